@@ -1,0 +1,72 @@
+// Package cli reads the command line and wires the program together.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"memplay/memory"
+)
+
+// Env is what the program takes from its process.
+type Env struct {
+	Getenv         func(string) string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+const overview = `Memory Playground: chat with a language model and watch its memory work.
+
+Usage:
+  memplay [serve] [flags]       open the playground
+  memplay replay FILE [flags]   run a recorded conversation through a strategy
+  memplay version
+`
+
+// Run runs one command and returns the exit code: 1 for a failure, 2 for bad usage or input.
+func Run(ctx context.Context, args []string, env Env) int {
+	err := dispatch(ctx, args, env)
+	if err == nil || errors.Is(err, pflag.ErrHelp) {
+		return 0
+	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("stopped")
+	}
+	fmt.Fprintln(env.Stderr, "memplay:", err)
+	if _, ok := errors.AsType[memory.InputError](err); ok {
+		return 2
+	}
+	return 1
+}
+
+func dispatch(ctx context.Context, args []string, env Env) error {
+	command := "serve"
+	if len(args) > 0 && (!strings.HasPrefix(args[0], "-") || args[0] == "--version") {
+		command, args = args[0], args[1:]
+	}
+	switch command {
+	case "serve":
+		return serve(ctx, args, env)
+	case "replay":
+		return replay(ctx, args, env)
+	case "version", "--version":
+		fmt.Fprintln(env.Stdout, "memplay", version())
+		return nil
+	case "help":
+		return dispatch(ctx, append(args, "--help"), env)
+	}
+	return memory.Invalid("there is no command %q\n\n%s", command, overview)
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

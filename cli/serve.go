@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/pkg/browser"
+	"github.com/spf13/pflag"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/model"
+	"memplay/storage/sqlite"
+	"memplay/web"
+)
+
+type serveOptions struct {
+	addr, publicURL string
+	ttl             time.Duration
+	noOpen          bool
+}
+
+func (o *serveOptions) define(f *pflag.FlagSet) {
+	f.StringVar(&o.addr, "addr", "127.0.0.1:8080", "Listen on this loopback `HOST:PORT`")
+	f.DurationVar(&o.ttl, "ttl", 0, "Remove chats that have not changed for this long, such as 1h (default: never)")
+	f.BoolVar(&o.noOpen, "no-open", false, "Do not open a browser")
+	f.StringVar(&o.publicURL, "public-url", "", "The `URL` that a proxy in front of memplay presents")
+}
+
+// check returns the public URL, or nil if there is none.
+func (o *serveOptions) check(args []string) (*url.URL, error) {
+	switch {
+	case len(args) > 0:
+		return nil, memory.Invalid("unexpected argument %q; a command comes before its flags", args[0])
+	case o.ttl < 0:
+		return nil, memory.InputError("--ttl cannot be negative")
+	case o.publicURL == "":
+		return nil, nil
+	}
+	u, err := url.Parse(o.publicURL)
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || len(u.Path) > 1 {
+		return nil, memory.InputError("--public-url must be a scheme and a host with no path, such as https://memplay.example.org")
+	}
+	return u, nil
+}
+
+func serve(ctx context.Context, args []string, env Env) (err error) {
+	var o serveOptions
+	f := newFlags(env, overview+"\nSettings given to serve are the defaults of new chats.\n", o.define, "addr", "ttl", "no-open", "public-url")
+	if err := f.parse(args); err != nil {
+		return err
+	}
+	publicURL, err := o.check(f.Args())
+	if err != nil {
+		return err
+	}
+	models, err := f.catalog()
+	if err != nil {
+		return err
+	}
+	go memory.New(f.settings).Settings.Encoding.Load()
+
+	listener, err := web.Listen(ctx, o.addr)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	path, err := f.databasePath()
+	if err != nil {
+		return err
+	}
+	store, err := sqlite.Open(ctx, path)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, store.Close()) }()
+
+	chats := chat.NewService(store, models, f.settings, o.ttl)
+	router, err := web.NewRouter(chats, publicURL)
+	if err != nil {
+		return err
+	}
+	address := "http://" + listener.Addr().String()
+	fmt.Fprintf(env.Stdout, "Memory Playground is at %s\nDatabase: %s\nModel: %s\nPress Ctrl+C to stop.\n", address, path, model.Label(f.settings.Model))
+	if !o.noOpen {
+		go openBrowser(address)
+	}
+
+	var sweeping sync.WaitGroup
+	defer sweeping.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	sweeping.Go(func() { sweep(ctx, chats) })
+	return web.Serve(ctx, listener, router)
+}
+
+// openBrowser may fail, as on a server: the address has been printed.
+func openBrowser(address string) {
+	browser.Stdout, browser.Stderr = io.Discard, io.Discard
+	_ = browser.OpenURL(address)
+}
+
+const sweepInterval = 10 * time.Second
+
+func sweep(ctx context.Context, chats *chat.Service) {
+	for {
+		if err := chats.Sweep(ctx); err != nil && ctx.Err() == nil {
+			slog.Error("expired chats could not be removed", "error", err)
+		}
+		select {
+		case <-time.After(sweepInterval):
+		case <-ctx.Done():
+			return
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/memory/model"
+	"memplay/memory/prose"
+)
+
+// printReplay writes a replay for people.
+func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool) error {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s: %s, %s\n\n", cmp.Or(title, "Replay"), prose.Count(len(r.Turns), "turn"), describeSettings(r.Memory))
+	if withPrompts {
+		for _, t := range r.Turns {
+			fmt.Fprintf(&out, "--- Prompt of turn %d (%s) ---\n%s\n\n", t.Number(), prose.Count(t.Parts.Total(), "token"), t.Prompt().Text())
+		}
+	}
+	printTurns(&out, r.Turns)
+	if m := r.Memory; m.Summary.Text != "" {
+		fmt.Fprintf(&out, "\nSummary, by %s:\n  %s\n", model.Label(m.Settings.Summarizer), strings.ReplaceAll(m.Summary.Text, "\n", "\n  "))
+	}
+	printProbes(&out, r)
+
+	totals, fullHistory := r.Totals(), 0
+	for _, t := range r.Turns {
+		fullHistory += t.FullHistory
+	}
+	fmt.Fprintf(&out, "\nTotal: %s in and %s out, in %s. Full history would take %s in.\n", prose.Count(totals.InputTokens, "token"),
+		prose.Number(totals.OutputTokens), prose.Count(totals.Calls, "call"), prose.Number(fullHistory))
+
+	_, err := io.WriteString(w, strings.Map(printable, out.String()))
+	return err
+}
+
+// printable keeps a transcript's control characters from driving the terminal.
+func printable(r rune) rune {
+	if unicode.IsControl(r) && r != '\n' && r != '\t' {
+		return -1
+	}
+	return r
+}
+
+func describeSettings(m memory.Memory) string {
+	text := m.Settings.Strategy
+	if names := m.Strategy().Settings; len(names) > 0 {
+		field, _ := memory.FieldNamed(names[0])
+		text += ", " + field.Name + " " + field.Get(*m.Settings)
+	}
+	text += ", counted with " + string(m.Settings.Encoding)
+	if m.Settings.Estimated() {
+		text += " (an estimate for this model)"
+	}
+	return text
+}
+
+func printTurns(out *strings.Builder, turns []memory.Turn) {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprintln(table, "Turn\tPrompt\tWindow\tMessages\tSummary\tSummary call\t  Input")
+	for _, t := range turns {
+		call := "-"
+		if t.Fold != nil {
+			call = prose.Number(t.Fold.Call.Tokens())
+		}
+		if t.Warning() != "" {
+			call = "failed"
+		}
+		fmt.Fprintf(table, "%d\t%s\t%s\t%d\t%d\t%s\t  %s\n", t.Number(), prose.Number(t.Parts.Total()), prose.Number(t.After.WindowTokens()),
+			len(t.After.Window()), t.After.SummaryTokens(), call, prose.Excerpt(t.Input().Content, 40))
+	}
+	_ = table.Flush() // a Builder takes every write
+}
+
+func printProbes(out *strings.Builder, r *lab.Replay) {
+	if len(r.Probes) == 0 {
+		return
+	}
+	var rows strings.Builder
+	kept := 0
+	for _, p := range r.Probes {
+		verdict := "lost"
+		if p.Kept {
+			verdict, kept = "kept in "+p.Where, kept+1
+		}
+		fmt.Fprintf(&rows, "  %-16s %s\n", verdict, prose.Excerpt(p.Question, 100))
+		if p.Answer != "" {
+			fmt.Fprintf(&rows, "  %-16s %s: %s\n", "", model.Label(r.Memory.Settings.Model), prose.Excerpt(p.Answer, 300))
+		}
+	}
+	fmt.Fprintf(out, "\nProbes: %d of %d kept (a match of the text, not a judgement of meaning)\n%s", kept, len(r.Probes), rows.String())
+}

@@ -1,0 +1,105 @@
+package handlers
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/views"
+)
+
+// Home leads to the chat that changed last, or to a new one.
+func (h *Handlers) Home(c echo.Context) error {
+	all, err := h.chats.List(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	if len(all) == 0 {
+		return h.NewChat(c)
+	}
+	return redirect(c, views.ChatURL(all[0].ID))
+}
+
+// NewChat starts a chat with the server's default settings.
+func (h *Handlers) NewChat(c echo.Context) error {
+	created, err := h.chats.Create(c.Request().Context(), "", 0, h.chats.Defaults())
+	if err != nil {
+		return err
+	}
+	return redirect(c, views.ChatURL(created.ID))
+}
+
+// Playground shows a chat: the whole page, or the panels of one that is open.
+func (h *Handlers) Playground(c echo.Context) error {
+	p, err := h.requested(c)
+	if err != nil {
+		return err
+	}
+	if fromHTMX(c) {
+		return render(c, http.StatusOK, views.Panels(p))
+	}
+	return render(c, http.StatusOK, views.Page(p))
+}
+
+// Prompt returns the whole of the prompt on show, as text.
+func (h *Handlers) Prompt(c echo.Context) error {
+	p, err := h.requested(c)
+	if err != nil {
+		return err
+	}
+	return c.String(http.StatusOK, p.PromptText())
+}
+
+// Menu lists the chats.
+func (h *Handlers) Menu(c echo.Context) error {
+	open, err := h.chat(c)
+	if err != nil {
+		return err
+	}
+	all, err := h.chats.List(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.ChatsMenu(open.Head, all))
+}
+
+// Rename gives a chat a title.
+func (h *Handlers) Rename(c echo.Context) error {
+	renamed, err := h.chats.Rename(c.Request().Context(), chatID(c), c.FormValue("title"))
+	if err != nil {
+		return err
+	}
+	return h.update(c, renamed)
+}
+
+// Fork copies a chat up to a turn, and leads to the copy.
+func (h *Handlers) Fork(c echo.Context) error {
+	turn, err := formNumber(c, "turn")
+	if err != nil {
+		return err
+	}
+	fork, err := h.chats.Fork(c.Request().Context(), chatID(c), turn)
+	if err != nil {
+		return err
+	}
+	return redirect(c, views.ChatURL(fork.ID))
+}
+
+// Clear empties a chat.
+func (h *Handlers) Clear(c echo.Context) error {
+	h.jobs.stopChat(chatID(c))
+	cleared, err := h.chats.Clear(c.Request().Context(), chatID(c))
+	if err != nil {
+		return err
+	}
+	return h.update(c, cleared, views.Working(""))
+}
+
+// Delete removes a chat and leads to another.
+func (h *Handlers) Delete(c echo.Context) error {
+	h.jobs.stopChat(chatID(c))
+	if err := h.chats.Delete(c.Request().Context(), chatID(c)); err != nil {
+		return err
+	}
+	return redirect(c, "/")
+}

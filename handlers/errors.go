@@ -1,0 +1,77 @@
+package handlers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/views"
+)
+
+var statuses = []struct {
+	err    error
+	status int
+}{
+	{chat.ErrNotFound, http.StatusNotFound},
+	{chat.ErrExists, http.StatusConflict},
+	{chat.ErrConflict, http.StatusConflict},
+	{memory.ErrTooLarge, http.StatusRequestEntityTooLarge},
+}
+
+// describe gives an error its status and words that are safe to show. An unexpected one is logged.
+func describe(err error) (status int, message string) {
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		err = memory.ErrTooLarge
+	}
+	for _, known := range statuses {
+		if errors.Is(err, known.err) {
+			return known.status, err.Error()
+		}
+	}
+	if _, ok := errors.AsType[memory.InputError](err); ok {
+		return http.StatusBadRequest, err.Error()
+	}
+	if failure, ok := errors.AsType[memory.ModelError](err); ok {
+		return http.StatusBadGateway, failure.Error()
+	}
+	if errors.Is(err, echo.ErrNotFound) {
+		return http.StatusNotFound, "there is nothing at this address"
+	}
+	if refusal, ok := errors.AsType[*echo.HTTPError](err); ok {
+		return refusal.Code, fmt.Sprint(refusal.Message)
+	}
+	if errors.Is(err, context.Canceled) {
+		return http.StatusServiceUnavailable, "the request was stopped before it finished"
+	}
+	slog.Error("a request failed", "error", err)
+	return http.StatusInternalServerError, "the chat could not be read or saved; check the disk, and see memplay's log for the cause"
+}
+
+type errorJSON struct {
+	Error string `json:"error"`
+}
+
+// Error answers a failed request in the form that its sender can use: JSON, a toast or a page.
+func Error(err error, c echo.Context) {
+	status, message := describe(err)
+	switch path := c.Request().URL.Path; {
+	case c.Response().Committed:
+		return
+	case strings.HasPrefix(path, "/api/"), path == "/healthz":
+		err = c.JSON(status, errorJSON{message})
+	case fromHTMX(c):
+		err = render(c, status, views.Toast(message))
+	default:
+		err = render(c, status, views.ErrorPage(http.StatusText(status), message))
+	}
+	if err != nil {
+		slog.Debug("an error could not be sent", "error", err)
+	}
+}

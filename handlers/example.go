@@ -1,0 +1,55 @@
+package handlers
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/views"
+)
+
+// examplePace gives a newcomer time to read each turn.
+const examplePace = 1700 * time.Millisecond
+
+// PlayExample plays the example's scripted turns, and then puts its questions to the chat's model.
+func (h *Handlers) PlayExample(c echo.Context) error {
+	current, err := h.chat(c)
+	if err != nil {
+		return err
+	}
+	if len(current.History) > 0 {
+		return memory.InputError("the example needs an empty chat; start a new one")
+	}
+	return h.runJob(c, lookingBack(c), "", func(ctx context.Context, s *stream) error {
+		if current.Title == "" {
+			if _, err := h.chats.Rename(ctx, current.ID, h.example.Title); err != nil {
+				return err
+			}
+		}
+		total := h.example.Transcript.Turns() + len(h.example.Probes)
+		for turn := 0; ; turn++ {
+			played, err := h.playTurn(ctx, s, current, turn)
+			if err != nil || turn == total-1 {
+				return err
+			}
+			s.show(played, views.Working(fmt.Sprintf("Playing the example: turn %d of %d", turn+1, total)))
+			select {
+			case <-time.After(examplePace):
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+	})
+}
+
+func (h *Handlers) playTurn(ctx context.Context, s *stream, c *chat.Chat, turn int) (*chat.Chat, error) {
+	script := h.example.Transcript
+	if turn >= script.Turns() {
+		return s.ask(ctx, c, h.example.Probes[turn-script.Turns()].Question)
+	}
+	return h.chats.SendScripted(ctx, c.ID, script[2*turn].Content, script[2*turn+1].Content, &turnProgress{stream: s})
+}

@@ -1,0 +1,104 @@
+// Package handlers turns requests into calls on the chat service, and the results into pages or JSON.
+package handlers
+
+import (
+	"bytes"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/transcript"
+	"memplay/views"
+)
+
+// Handlers has a method for each route.
+type Handlers struct {
+	chats   *chat.Service
+	example *transcript.Scenario
+	jobs    jobs
+}
+
+// New returns handlers over the given chats. An empty chat offers to play the example.
+func New(chats *chat.Service, example *transcript.Scenario) *Handlers {
+	return &Handlers{chats: chats, example: example}
+}
+
+func chatID(c echo.Context) string {
+	id, _ := url.PathUnescape(c.Param("id")) // a bad escape finds no chat
+	return id
+}
+
+func (h *Handlers) chat(c echo.Context) (*chat.Chat, error) {
+	return h.chats.Get(c.Request().Context(), chatID(c))
+}
+
+func (h *Handlers) playground(c *chat.Chat, view views.View) views.Playground {
+	return views.Playground{Chat: c, Models: h.chats.Models(), Example: h.example, View: view}
+}
+
+// requested is the playground that a GET's own URL names.
+func (h *Handlers) requested(c echo.Context) (views.Playground, error) {
+	found, err := h.chat(c)
+	return h.playground(found, views.ParseView(c.QueryParams())), err
+}
+
+// present is the view of the page that sent a change, brought back from any past turn.
+func present(c echo.Context) views.View {
+	_, rawQuery, _ := strings.Cut(c.Request().Header.Get("HX-Current-URL"), "?")
+	query, _ := url.ParseQuery(rawQuery) // whatever parses is enough
+	view := views.ParseView(query)
+	view.Turn = 0
+	return view
+}
+
+// update answers a change with the panels, and whatever else should follow.
+func (h *Handlers) update(c echo.Context, changed *chat.Chat, also ...templ.Component) error {
+	return render(c, http.StatusOK, append(also, views.Panels(h.playground(changed, present(c))))...)
+}
+
+// render buffers, so that a failure cannot leave half a page.
+func render(c echo.Context, status int, components ...templ.Component) error {
+	var page bytes.Buffer
+	if err := templ.Join(components...).Render(c.Request().Context(), &page); err != nil {
+		return err
+	}
+	return c.HTMLBlob(status, page.Bytes())
+}
+
+func fromHTMX(c echo.Context) bool { return c.Request().Header.Get("HX-Request") == "true" }
+
+func redirect(c echo.Context, to string) error {
+	if !fromHTMX(c) {
+		return c.Redirect(http.StatusSeeOther, to)
+	}
+	c.Response().Header().Set("HX-Redirect", to)
+	return c.NoContent(http.StatusNoContent)
+}
+
+// form returns the request's fields with plain line breaks.
+func form(c echo.Context) (url.Values, error) {
+	values, err := c.FormParams()
+	if err != nil {
+		return nil, echo.NewHTTPError(http.StatusBadRequest, "the form cannot be read").WithInternal(err)
+	}
+	for _, each := range values {
+		for i := range each {
+			each[i] = strings.ReplaceAll(each[i], "\r\n", "\n")
+		}
+	}
+	return values, nil
+}
+
+func formNumber(c echo.Context, name string) (int, error) {
+	n, err := strconv.Atoi(c.FormValue(name))
+	if err != nil {
+		return 0, memory.Invalid("%s must be a whole number", name)
+	}
+	return n, nil
+}

@@ -1,0 +1,82 @@
+package handlers
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/model"
+	"memplay/views"
+)
+
+// SummaryEditor opens the summary for editing.
+func (h *Handlers) SummaryEditor(c echo.Context) error {
+	p, err := h.requested(c)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.SummaryEditor(p))
+}
+
+// EditSummary saves a summary written by hand.
+func (h *Handlers) EditSummary(c echo.Context) error {
+	values, err := form(c)
+	if err != nil {
+		return err
+	}
+	covers, err := formNumber(c, "covers")
+	if err != nil {
+		return err
+	}
+	edited, err := h.chats.EditSummary(c.Request().Context(), chatID(c), values.Get("text"), covers)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.CloseSheet(), views.Panels(h.playground(edited, lookingAhead(c))))
+}
+
+// DiscardEdits rebuilds the summary without the edits made by hand.
+func (h *Handlers) DiscardEdits(c echo.Context) error {
+	rebuilt, err := h.chats.DiscardEdits(c.Request().Context(), chatID(c))
+	if err != nil {
+		return err
+	}
+	return h.update(c, rebuilt)
+}
+
+// SummaryCall opens the call that wrote the summary on show.
+func (h *Handlers) SummaryCall(c echo.Context) error {
+	p, err := h.requested(c)
+	if err != nil {
+		return err
+	}
+	m := p.Memory()
+	if m.Summary.Call == (memory.Call{}) {
+		return memory.InputError("no call wrote this summary; reload to see the chat as it is now")
+	}
+	return render(c, http.StatusOK, views.SummaryCall(chat.SummaryCharge(m, &m.Summary, chat.InTurn)))
+}
+
+// PreviewSummary shows the next summary. Only a POST may call a real model for it.
+func (h *Handlers) PreviewSummary(c echo.Context) error {
+	spending := model.Spending(c.Request().Method == http.MethodPost)
+	preview, current, err := h.chats.Preview(c.Request().Context(), chatID(c), spending)
+	if err != nil {
+		return err
+	}
+	return h.update(c, current, views.SummaryPreview(h.playground(current, present(c)), preview))
+}
+
+// CatchUp makes the summary calls that pending messages wait for, and streams its progress.
+func (h *Handlers) CatchUp(c echo.Context) error {
+	return h.runJob(c, present(c), "catch-up", func(ctx context.Context, s *stream) error {
+		_, err := h.chats.CatchUp(ctx, chatID(c), func(now *chat.Chat, done, total int) {
+			s.show(now, views.Working(fmt.Sprintf("Summarising: call %d of %d…", done+1, total)))
+		})
+		return err
+	})
+}

@@ -1,0 +1,86 @@
+package handlers
+
+import (
+	"context"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/model"
+	"memplay/views"
+)
+
+// Send runs a turn, and streams the reply and then the change of memory.
+func (h *Handlers) Send(c echo.Context) error {
+	values, err := form(c)
+	if err != nil {
+		return err
+	}
+	input := values.Get("input")
+	if err := memory.CheckInput(input); err != nil {
+		return err
+	}
+	current, err := h.chat(c)
+	if err != nil {
+		return err
+	}
+	return h.runJob(c, lookingBack(c), "composer", func(ctx context.Context, s *stream) error {
+		s.show(current)
+		_, err := s.ask(ctx, current, input)
+		return err
+	})
+}
+
+// lookingBack turns the page from the next prompt to the one that is being sent.
+func lookingBack(c echo.Context) views.View {
+	view := present(c)
+	if view.Tab == views.TabNext {
+		view.Tab = views.TabSent
+	}
+	return view
+}
+
+func (s *stream) ask(ctx context.Context, c *chat.Chat, input string) (*chat.Chat, error) {
+	s.send(views.Asked(input, model.Label(c.Settings.Model)))
+	return s.handlers.chats.Send(ctx, c.ID, input, &turnProgress{stream: s})
+}
+
+// turnProgress shows a turn as it goes.
+type turnProgress struct {
+	*stream
+	shown time.Time
+}
+
+// Each update redraws the whole reply, so they are spaced out.
+const redrawInterval = 40 * time.Millisecond
+
+func (p *turnProgress) Replying(text string) {
+	if text != "" && time.Since(p.shown) >= redrawInterval {
+		p.send(views.Replying(text))
+		p.shown = time.Now()
+	}
+}
+
+func (p *turnProgress) Answered(c *chat.Chat) {
+	p.signal("saved")
+	p.send(views.Announce(c.Last().Reply().Content))
+	// The built-in summariser is done before anyone could see its messages pending.
+	if summarizer := c.Memory.Settings.Summarizer; c.Memory.PendingCount() > 0 && summarizer != memory.Builtin {
+		p.show(c, views.Working("Updating the summary with "+summarizer+"…"))
+	}
+}
+
+// Undo removes the last turn.
+func (h *Handlers) Undo(c echo.Context) error {
+	turn, err := formNumber(c, "turn")
+	if err != nil {
+		return err
+	}
+	undone, err := h.chats.Undo(c.Request().Context(), chatID(c), turn)
+	if err != nil {
+		return err
+	}
+	return h.update(c, undone)
+}

@@ -1,0 +1,66 @@
+// Package chat runs turns against stored conversations.
+package chat
+
+import (
+	"slices"
+
+	"memplay/memory"
+)
+
+// Chat is a snapshot of a conversation. The Service never changes one that it has handed out.
+type Chat struct {
+	Head
+	// Settings are as the user chose them. Memory has them with the blanks filled in.
+	Settings memory.Settings
+	// Memory is what the next prompt is built from.
+	Memory memory.Memory
+	// History holds each turn as it happened, whatever the settings are now.
+	History []*memory.Turn
+
+	edits  []memory.Edit
+	extras []Charge
+	// logged is the settings and state that the log last spelled out, so that it need not repeat them.
+	logged memory.Memory
+}
+
+func (c *Chat) clone() *Chat {
+	next := *c
+	next.History, next.edits = slices.Clone(c.History), slices.Clone(c.edits)
+	return &next
+}
+
+// Last returns the latest turn, or nil.
+func (c *Chat) Last() *memory.Turn {
+	if len(c.History) == 0 {
+		return nil
+	}
+	return c.History[len(c.History)-1]
+}
+
+// Edit returns the latest summary written by hand, or nil.
+func (c *Chat) Edit() *memory.Edit {
+	if len(c.edits) == 0 {
+		return nil
+	}
+	return &c.edits[len(c.edits)-1]
+}
+
+// Rebuilt reports whether the settings that shape memory have changed since the last turn.
+func (c *Chat) Rebuilt() bool {
+	return c.Last() != nil && !c.Last().After.Settings.SameMemory(c.Settings)
+}
+
+// PendingCalls is the most calls that CatchUp would make.
+func (c *Chat) PendingCalls() int { return len(c.Memory.Backlog(c.Edit())) }
+
+// editsUpTo returns the edits that outlive a return to the given turn. A later edit
+// moves back with it, unless it covers messages that are gone.
+func (c *Chat) editsUpTo(turn int) (kept []memory.Edit) {
+	for _, e := range c.edits {
+		if e.Covers <= 2*turn {
+			e.Turn = min(e.Turn, turn)
+			kept = append(kept, e)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,80 @@
+package chat
+
+import (
+	"context"
+	"encoding/json"
+	"math"
+	"math/rand/v2"
+
+	"memplay/memory"
+	"memplay/memory/model"
+)
+
+// draft is a chat that is being changed, by whoever holds its lock.
+type draft struct {
+	*Chat
+	service *Service
+	saved   *Chat
+	unsaved []entry
+
+	clear     bool
+	cacheFrom string
+}
+
+func (s *Service) draftOf(c *Chat) *draft { return &draft{Chat: c.clone(), service: s, saved: c} }
+
+// log applies an entry and queues it for the store.
+func (d *draft) log(e entry, known memory.Transcript) {
+	if err := d.apply(e, known); err != nil {
+		panic("chat: a new log entry is invalid: " + err.Error())
+	}
+	d.unsaved = append(d.unsaved, e)
+}
+
+func (d *draft) logExtra(occasion Occasion, call memory.Summary) {
+	d.log(d.under(d.Memory.Settings, entry{Extra: &extra{occasion, call}}), nil)
+}
+
+// save commits what has changed, even if ctx is cancelled, and returns the new snapshot.
+// The draft stays usable.
+func (d *draft) save(ctx context.Context) (*Chat, error) {
+	if d.unchanged() {
+		return d.saved, nil
+	}
+	change := Change{Base: d.Revision, Clear: d.clear, CacheFrom: d.cacheFrom}
+	d.Revision, d.Updated, d.Turns = 1+rand.Int64N(math.MaxInt64), d.service.now().Round(0), len(d.History)
+	change.Head = d.Head
+
+	var err error
+	if change.Current, err = json.Marshal(current{d.Settings, d.Memory.State}); err != nil {
+		return nil, err
+	}
+	for _, e := range d.unsaved {
+		data, err := json.Marshal(e)
+		if err != nil {
+			return nil, err
+		}
+		change.Log = append(change.Log, data)
+	}
+	if err := d.service.store.Write(context.WithoutCancel(ctx), change); err != nil {
+		return nil, err
+	}
+	saved := d.Chat
+	d.service.open.Add(saved.ID, saved)
+	*d = *d.service.draftOf(saved)
+	return saved, nil
+}
+
+func (d *draft) unchanged() bool {
+	return d.Revision != 0 && len(d.unsaved) == 0 && !d.clear &&
+		d.Head == d.saved.Head && d.Settings == d.saved.Settings && d.Memory.State == d.saved.Memory.State
+}
+
+func (d *draft) summarizer(spending model.Spending) memory.Summarizer {
+	return d.service.models.Summarizer(d.service.store, d.ID, spending)
+}
+
+// rebuild derives memory afresh from the transcript. It never calls a real model.
+func (d *draft) rebuild(ctx context.Context, summarizer memory.Summarizer) {
+	d.Memory = memory.Rebuild(ctx, d.Settings, d.logged.Transcript, d.Edit(), summarizer)
+}

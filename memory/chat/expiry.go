@@ -1,0 +1,42 @@
+package chat
+
+import (
+	"context"
+	"errors"
+)
+
+// Sweep deletes the chats that have been idle too long. They are out of reach even before it runs.
+func (s *Service) Sweep(ctx context.Context) error {
+	heads, err := s.store.List(ctx)
+	for _, h := range heads {
+		if s.expired(h) {
+			err = errors.Join(err, s.removeIfExpired(ctx, h.ID))
+		}
+	}
+	return err
+}
+
+// removeIfExpired spares a chat that is in the middle of a change.
+func (s *Service) removeIfExpired(ctx context.Context, id string) error {
+	unlock, _ := s.locks.try(id)
+	if unlock == nil {
+		return nil
+	}
+	defer unlock()
+	head, err := s.store.Head(ctx, id)
+	if err == nil && s.expired(head) {
+		err = s.remove(ctx, id)
+	}
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	return err
+}
+
+func (s *Service) expired(h Head) bool {
+	ttl := s.ttl
+	if h.TTL > 0 {
+		ttl = h.TTL
+	}
+	return ttl > 0 && s.now().Sub(h.Updated) >= ttl
+}

@@ -1,0 +1,113 @@
+package chat
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"memplay/memory"
+	"memplay/memory/model"
+	"memplay/memory/prose"
+)
+
+var validID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._:@-]{0,127}$`)
+
+// Create starts an empty chat. An empty id gets a random one, and a ttl of 0 follows the server's.
+func (s *Service) Create(ctx context.Context, id string, ttl time.Duration, settings memory.Settings) (*Chat, error) {
+	if id == "" {
+		id = newID()
+	}
+	if !validID.MatchString(id) {
+		return nil, memory.InputError("id must be 1 to 128 letters, digits or . _ : @ -, and start with a letter or digit")
+	}
+	if err := s.check(settings, s.defaults); err != nil {
+		return nil, err
+	}
+	if err := s.removeIfExpired(ctx, id); err != nil {
+		return nil, err
+	}
+	return s.draftOf(&Chat{Head: Head{ID: id, TTL: ttl}, Settings: settings, Memory: memory.New(settings)}).save(ctx)
+}
+
+func newID() string { return strings.ToLower(rand.Text()[:16]) }
+
+// Fork copies a chat up to and including the given turn, with its present settings.
+func (s *Service) Fork(ctx context.Context, id string, turn int) (*Chat, error) {
+	source, err := s.Get(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if turn < 1 || turn > len(source.History) {
+		return nil, memory.Invalid("there is no turn %d to fork at; this chat has %s", turn, prose.Count(len(source.History), "turn"))
+	}
+	title := fmt.Sprintf("%s (fork at turn %d)", prose.Excerpt(source.Title, titleLength), turn)
+	d := s.draftOf(&Chat{Head: Head{ID: newID(), Title: title, TTL: source.TTL}, Settings: source.Settings})
+	d.cacheFrom = id
+	// The messages are shared with the source, so the fork's next append must copy.
+	shared := slices.Clip(source.Memory.Transcript[:2*turn])
+	for _, t := range source.History[:turn] {
+		d.log(d.exchangeEntry(*t), shared)
+		if t.Fold != nil {
+			d.log(entry{Fold: t.Fold}, nil)
+		}
+	}
+	for _, e := range source.edits {
+		if e.Turn <= turn {
+			d.log(entry{Edit: &e}, nil)
+		}
+	}
+	d.rebuild(ctx, s.models.Summarizer(s.store, id, model.CacheOnly))
+	return d.save(ctx)
+}
+
+// MaxTitle is the most characters in a chat's title.
+const MaxTitle = 120
+
+// Rename gives a chat a title.
+func (s *Service) Rename(ctx context.Context, id, title string) (*Chat, error) {
+	title = strings.Join(strings.Fields(title), " ")
+	if title == "" || utf8.RuneCountInString(title) > MaxTitle || !utf8.ValidString(title) {
+		return nil, memory.Invalid("a title must be 1 to %d characters of text", MaxTitle)
+	}
+	return s.change(ctx, id, func(d *draft) error {
+		d.Title = title
+		return nil
+	})
+}
+
+// Clear removes a chat's messages and everything derived from them. Its settings stay.
+func (s *Service) Clear(ctx context.Context, id string) (*Chat, error) {
+	return s.change(ctx, id, func(d *draft) error {
+		if len(d.History) > 0 && d.Title == autoTitle(d.History[0]) {
+			d.Title = ""
+		}
+		d.Chat, d.clear = &Chat{Head: d.Head, Settings: d.Settings, Memory: memory.New(d.Settings)}, true
+		return nil
+	})
+}
+
+// Delete removes a chat, once any turn that is running has ended.
+func (s *Service) Delete(ctx context.Context, id string) error {
+	unlock, err := s.locks.acquire(ctx, id)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return s.remove(ctx, id)
+}
+
+func (s *Service) remove(ctx context.Context, id string) error {
+	s.open.Remove(id)
+	return s.store.Delete(ctx, id)
+}
+
+// List returns the chats, the latest change first.
+func (s *Service) List(ctx context.Context) ([]Head, error) {
+	heads, err := s.store.List(ctx)
+	return slices.DeleteFunc(heads, s.expired), err
+}

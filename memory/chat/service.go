@@ -1,0 +1,98 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"memplay/memory"
+	"memplay/memory/model"
+)
+
+// Service reads and changes chats. Changes to one chat take turns; reads never wait for them.
+type Service struct {
+	store    Store
+	models   *model.Catalog
+	defaults memory.Settings
+	ttl      time.Duration
+	now      func() time.Time
+
+	locks locks
+	// open spares a chat from being decoded and counted again. A revision says if it is still current.
+	open *lru.Cache[string, *Chat]
+}
+
+const openChats = 256
+
+// NewService returns a service whose new chats have the given settings.
+// With a ttl of 0, only chats that have their own expire.
+func NewService(store Store, models *model.Catalog, defaults memory.Settings, ttl time.Duration) *Service {
+	open, _ := lru.New[string, *Chat](openChats) // fails only on a size below 1
+	return &Service{store: store, models: models, defaults: defaults, ttl: ttl, now: time.Now, open: open}
+}
+
+// Models returns the models on offer.
+func (s *Service) Models() *model.Catalog { return s.models }
+
+// Defaults returns the settings of a new chat.
+func (s *Service) Defaults() memory.Settings { return s.defaults }
+
+// Get returns a chat as it is now.
+func (s *Service) Get(ctx context.Context, id string) (*Chat, error) {
+	c, err := s.load(ctx, id)
+	if err == nil && s.expired(c.Head) && !s.locks.held(id) {
+		return nil, ErrNotFound
+	}
+	return c, err
+}
+
+// Ping reports whether the store can be read.
+func (s *Service) Ping(ctx context.Context) error {
+	if _, err := s.store.Head(ctx, "-"); !errors.Is(err, ErrNotFound) {
+		return err
+	}
+	return nil
+}
+
+func (s *Service) load(ctx context.Context, id string) (*Chat, error) {
+	head, err := s.store.Head(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if c, ok := s.open.Get(id); ok && c.Revision == head.Revision {
+		return c, nil
+	}
+	record, err := s.store.Load(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	c, err := decode(record)
+	if err == nil {
+		s.open.Add(id, c)
+	}
+	return c, err
+}
+
+// change waits for the chat, lets edit work on a draft of it, and saves the draft.
+func (s *Service) change(ctx context.Context, id string, edit func(*draft) error) (*Chat, error) {
+	unlock, err := s.locks.acquire(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+
+	c, err := s.load(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if s.expired(c.Head) {
+		return nil, ErrNotFound
+	}
+	d := s.draftOf(c)
+	if err := edit(d); err != nil {
+		return nil, err
+	}
+	return d.save(ctx)
+}

@@ -1,0 +1,43 @@
+package chat
+
+import (
+	"context"
+
+	"memplay/memory"
+	"memplay/memory/model"
+)
+
+// Configure lets patch change a chat's settings, and rebuilds memory if they shape it.
+// It never calls a real model: messages that would need one become pending.
+func (s *Service) Configure(ctx context.Context, id string, patch func(*memory.Settings) error) (*Chat, error) {
+	return s.change(ctx, id, func(d *draft) error {
+		old := d.Settings
+		if err := patch(&d.Settings); err != nil {
+			return err
+		}
+		if err := s.check(d.Settings, old); err != nil {
+			return err
+		}
+		if d.Settings.SameMemory(old) {
+			d.Memory.Settings = memory.New(d.Settings).Settings
+		} else {
+			d.rebuild(ctx, d.summarizer(model.CacheOnly))
+		}
+		return nil
+	})
+}
+
+// check lets a chat keep a model that is no longer offered, so that its other settings can still change.
+func (s *Service) check(settings, old memory.Settings) error {
+	if settings.Model != old.Model {
+		if _, err := s.models.Get(settings.Model); err != nil {
+			return err
+		}
+	}
+	if settings.Summarizer != old.Summarizer && settings.Summarizer != "" {
+		if _, err := s.models.Get(settings.Summarizer); err != nil {
+			return err
+		}
+	}
+	return settings.Validate()
+}

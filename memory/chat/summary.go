@@ -1,0 +1,110 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/model"
+	"memplay/memory/prose"
+)
+
+// CatchUp makes the calls that PendingCalls counts, saving after each one. It stops at the first
+// failure or when ctx is cancelled, and what it has done by then stays done.
+func (s *Service) CatchUp(ctx context.Context, id string, progress func(c *Chat, done, total int)) (*Chat, error) {
+	return s.change(ctx, id, func(d *draft) error {
+		stops := d.Memory.Backlog(d.Edit())
+		for done, stop := range stops {
+			progress(d.saved, done, len(stops))
+			var err error
+			if d.Memory, _, err = d.foldOutsideTurn(ctx, stop, CaughtUp); err != nil {
+				return err
+			}
+			if _, err := d.save(ctx); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Preview opens the call that would write the next summary, and leaves memory as it is.
+// Unless spending allows, a real model's answer is shown only if it is cached; otherwise the charge has no Output.
+func (s *Service) Preview(ctx context.Context, id string, spending model.Spending) (preview Charge, c *Chat, err error) {
+	c, err = s.change(ctx, id, func(d *draft) error {
+		m := d.Memory
+		if !m.Strategy().Summarizes {
+			return errNoSummary
+		}
+		_, next := m.Fold(ctx, d.summarizer(model.CacheOnly), m.NextFold())
+		if next == nil && spending == model.MayCall {
+			var err error
+			if _, next, err = d.foldOutsideTurn(ctx, m.NextFold(), Previewed); err != nil {
+				return err
+			}
+		}
+		if next == nil {
+			next = &memory.Summary{Previous: m.Summary.Text, From: m.PendingStart, To: m.NextFold()}
+		}
+		preview = SummaryCharge(m, next, Previewed)
+		return nil
+	})
+	return preview, c, err
+}
+
+// foldOutsideTurn bills the call if a real model was asked. A failure is saved with the bill and returned.
+func (d *draft) foldOutsideTurn(ctx context.Context, to int, occasion Occasion) (memory.Memory, *memory.Summary, error) {
+	m, attempt := d.Memory.Fold(ctx, d.summarizer(model.MayCall), to)
+	if attempt == nil {
+		return m, nil, ctx.Err()
+	}
+	if !attempt.Call.Cached && attempt.Call.Model != memory.Builtin {
+		d.logExtra(occasion, *attempt)
+	}
+	if !attempt.Failed() {
+		return m, attempt, nil
+	}
+	failure := ctx.Err()
+	if failure == nil {
+		failure = memory.ModelError(attempt.Call.Failure)
+	}
+	_, saveErr := d.save(ctx)
+	return m, attempt, errors.Join(failure, saveErr)
+}
+
+const errNoSummary = memory.InputError("this strategy keeps no summary; choose one that does")
+
+// EditSummary replaces the summary by hand. It must still cover the messages up to the given index.
+func (s *Service) EditSummary(ctx context.Context, id, text string, covers int) (*Chat, error) {
+	if err := memory.CheckText(text); err != nil {
+		return nil, err
+	}
+	return s.change(ctx, id, func(d *draft) error {
+		m, text := d.Memory, strings.TrimSpace(text)
+		switch size := m.Settings.Encoding.Count(text); {
+		case !m.Strategy().Summarizes:
+			return errNoSummary
+		case covers != m.PendingStart:
+			return memory.InputError("the summary has moved on since you opened it; copy your text and open it again")
+		case size > m.Settings.SummaryLimit:
+			return memory.Invalid("this summary has %s, over the cap (summary_limit) of %s; shorten it or raise the cap",
+				prose.Count(size, "token"), prose.Number(m.Settings.SummaryLimit))
+		case text == m.Summary.Text:
+			return nil
+		}
+		edit := memory.Edit{Text: text, Replaces: m.Summary.Text, Turn: len(d.History), Covers: covers}
+		d.log(entry{Edit: &edit}, nil)
+		d.Memory = m.Edited(edit)
+		return nil
+	})
+}
+
+// DiscardEdits rebuilds memory as if the summary had never been edited.
+func (s *Service) DiscardEdits(ctx context.Context, id string) (*Chat, error) {
+	return s.change(ctx, id, func(d *draft) error {
+		d.log(entry{DiscardEdits: true}, nil)
+		d.rebuild(ctx, d.summarizer(model.CacheOnly))
+		return nil
+	})
+}

@@ -1,0 +1,143 @@
+package memory
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"memplay/memory/prose"
+)
+
+// Control is the kind of value that a setting takes.
+type Control int
+
+// A ModelSpec is one of the models that the server offers, which the core cannot check.
+const (
+	Whole Control = iota
+	Decimal
+	OneOf
+	Text
+	ModelSpec
+)
+
+// Choice is one value of a OneOf setting.
+type Choice struct{ Value, Label string }
+
+// Field describes one setting, for flags, forms and validation alike.
+type Field struct {
+	Name, Label, Help string
+	Control           Control
+	Min, Max          int
+	Choices           []Choice
+	Optional          bool // empty text leaves the value to the provider
+
+	get func(*Settings) string
+	set func(*Settings, string) error
+}
+
+// Get returns the setting as text that Set accepts.
+func (f Field) Get(s Settings) string { return f.get(&s) }
+
+// Set parses and checks text, and stores it in s.
+func (f Field) Set(s *Settings, text string) error {
+	if err := f.set(s, text); err != nil {
+		return fmt.Errorf("%s %w", f.Name, err)
+	}
+	return nil
+}
+
+// Validate names the first setting that is out of range.
+func (s Settings) Validate() error {
+	for _, f := range Fields {
+		if err := f.Set(&s, f.Get(s)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f Field) whole(low, high int, at func(*Settings) *int) Field {
+	f.Control, f.Min, f.Max = Whole, low, high
+	f.get = func(s *Settings) string { return strconv.Itoa(*at(s)) }
+	f.set = func(s *Settings, text string) error {
+		n, err := f.parseNumber(text)
+		if err == nil {
+			*at(s) = int(n)
+		}
+		return err
+	}
+	return f
+}
+
+func optional[T int | float64](f Field, control Control, high int, at func(*Settings) *Optional[T]) Field {
+	f.Control, f.Max, f.Optional = control, high, true
+	f.get = func(s *Settings) string {
+		if !at(s).Set {
+			return ""
+		}
+		return fmt.Sprint(at(s).Value)
+	}
+	f.set = func(s *Settings, text string) error {
+		if strings.TrimSpace(text) == "" {
+			*at(s) = Optional[T]{}
+			return nil
+		}
+		n, err := f.parseNumber(text)
+		if err == nil {
+			*at(s) = Optional[T]{Value: T(n), Set: true}
+		}
+		return err
+	}
+	return f
+}
+
+func (f Field) parseNumber(text string) (float64, error) {
+	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	kind, fits := "number", err == nil && n >= float64(f.Min) && n <= float64(f.Max)
+	if f.Control == Whole {
+		kind, fits = "whole number", fits && n == math.Trunc(n)
+	}
+	if !fits {
+		return 0, Invalid("must be a %s from %s to %s, not %q", kind, prose.Number(f.Min), prose.Number(f.Max), prose.Excerpt(text, 40))
+	}
+	return n, nil
+}
+
+func oneOf[T ~string](f Field, at func(*Settings) *T, choices ...Choice) Field {
+	f.Control, f.Choices = OneOf, choices
+	f.get = func(s *Settings) string { return string(*at(s)) }
+	f.set = func(s *Settings, text string) error {
+		if !slices.ContainsFunc(choices, func(c Choice) bool { return c.Value == text }) {
+			return Invalid("must be one of %s, not %q", f.ChoiceList(), prose.Excerpt(text, 40))
+		}
+		*at(s) = T(text)
+		return nil
+	}
+	return f
+}
+
+// ChoiceList names the values of a OneOf setting, separated by commas.
+func (f Field) ChoiceList() string {
+	var values []string
+	for _, c := range f.Choices {
+		if c.Value != "" {
+			values = append(values, c.Value)
+		}
+	}
+	return strings.Join(values, ", ")
+}
+
+func (f Field) text(control Control, at func(*Settings) *string) Field {
+	f.Control = control
+	f.get = func(s *Settings) string { return *at(s) }
+	f.set = func(s *Settings, text string) error {
+		if err := CheckText(text); err != nil {
+			return fmt.Errorf("cannot be used: %w", err)
+		}
+		*at(s) = text
+		return nil
+	}
+	return f
+}

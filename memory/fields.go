@@ -1,0 +1,87 @@
+package memory
+
+import (
+	"slices"
+
+	"memplay/memory/tokens"
+)
+
+// Fields lists every setting. A name is the JSON key, and the flag with - for _.
+var Fields = []Field{
+	oneOf(describe("strategy", "Strategy", "What the next prompt holds"),
+		func(s *Settings) *string { return &s.Strategy }, strategyChoices()...),
+	describe("limit", "Token limit", "The most tokens that the recent window may hold").
+		whole(0, 1_000_000, func(s *Settings) *int { return &s.Limit }),
+	describe("k", "Exchanges (k)", "How many exchanges the recent window holds").
+		whole(0, 10_000, func(s *Settings) *int { return &s.K }),
+	// Any one character fits in four tokens, so a summary cut to the cap is never empty.
+	describe("summary_limit", "Summary cap", "The most tokens that the summary may hold").
+		whole(4, 100_000, func(s *Settings) *int { return &s.SummaryLimit }),
+	oneOf(describe("evict", "Evict", "What leaves a full window at a time"),
+		func(s *Settings) *Evict { return &s.Evict },
+		Choice{string(EvictMessage), "Single messages"}, Choice{string(EvictExchange), "Whole exchanges"}),
+	describe("prune_to", "Prune to (%)", "How far a full window shrinks, as a percentage of the limit").
+		whole(1, 100, func(s *Settings) *int { return &s.PruneTo }),
+	describe("reset_every", "Reset every", "Empty the memory after every so many turns; 0 is never").
+		whole(0, 10_000, func(s *Settings) *int { return &s.ResetEvery }),
+	oneOf(describe("format", "Prompt format", "How the prompt travels to the model"),
+		func(s *Settings) *Format { return &s.Format },
+		Choice{string(FormatChat), "Chat messages"}, Choice{string(FormatText), "One text transcript"}),
+	oneOf(describe("encoding", "Encoding", "The tiktoken vocabulary; by default the model's, else o200k_base"),
+		func(s *Settings) *tokens.Encoding { return &s.Encoding }, encodingChoices()...),
+	oneOf(describe("counting", "Counting", "What a message adds to the size of the window"),
+		func(s *Settings) *Counting { return &s.Counting },
+		Choice{string(CountChat), "Chat: content + 4"},
+		Choice{string(CountChat0301), "Chat of 2023: content + 5"},
+		Choice{string(CountPlain), "Plain: label and content"}),
+
+	describe("model", "Model", "The model that replies").
+		text(ModelSpec, func(s *Settings) *string { return &s.Model }),
+	describe("instructions", "Instructions", "The system text that opens every prompt").
+		text(Text, func(s *Settings) *string { return &s.Instructions }),
+	describe("max_reply", "Longest reply", "The most tokens in one reply").
+		whole(1, 200_000, func(s *Settings) *int { return &s.MaxReply }),
+	optional(describe("temperature", "Temperature", "Randomness of replies"),
+		Decimal, 2, func(s *Settings) *Optional[float64] { return &s.Temperature }),
+	optional(describe("top_p", "Top-p", "Probability mass that replies sample from"),
+		Decimal, 1, func(s *Settings) *Optional[float64] { return &s.TopP }),
+	optional(describe("top_k", "Top-k", "Number of tokens that replies sample from"),
+		Whole, 1000, func(s *Settings) *Optional[int] { return &s.TopK }),
+
+	describe("summarizer", "Summariser", "The model that writes the summary").
+		text(ModelSpec, func(s *Settings) *string { return &s.Summarizer }),
+	describe("summary_prompt", "Summary prompt", "What a real summariser is asked; {summary}, {new_lines} and {max_words} are filled in").
+		text(Text, func(s *Settings) *string { return &s.SummaryPrompt }),
+	optional(describe("summary_temperature", "Temperature", "Randomness of summaries"),
+		Decimal, 2, func(s *Settings) *Optional[float64] { return &s.SummaryTemperature }),
+	optional(describe("summary_top_p", "Top-p", "Probability mass that summaries sample from"),
+		Decimal, 1, func(s *Settings) *Optional[float64] { return &s.SummaryTopP }),
+	optional(describe("summary_top_k", "Top-k", "Number of tokens that summaries sample from"),
+		Whole, 1000, func(s *Settings) *Optional[int] { return &s.SummaryTopK }),
+}
+
+// FieldNamed looks a setting up by its JSON key.
+func FieldNamed(name string) (Field, bool) {
+	i := slices.IndexFunc(Fields, func(f Field) bool { return f.Name == name })
+	if i < 0 {
+		return Field{}, false
+	}
+	return Fields[i], true
+}
+
+func describe(name, label, help string) Field { return Field{Name: name, Label: label, Help: help} }
+
+func strategyChoices() (choices []Choice) {
+	for _, s := range Strategies {
+		choices = append(choices, Choice{s.Name, s.Label})
+	}
+	return choices
+}
+
+func encodingChoices() []Choice {
+	choices := []Choice{{"", "By model"}}
+	for _, enc := range tokens.Encodings {
+		choices = append(choices, Choice{string(enc), string(enc)})
+	}
+	return choices
+}

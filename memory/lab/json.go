@@ -1,0 +1,94 @@
+package lab
+
+import "memplay/memory"
+
+// ReplayJSON is the output of replay --json.
+type ReplayJSON struct {
+	Settings *memory.Settings `json:"settings"`
+	Turns    []TurnJSON       `json:"turns"`
+	Probes   []ProbeResult    `json:"probes"`
+	Totals   Totals           `json:"totals"`
+}
+
+// TurnJSON is a turn as the command line and the HTTP API both report it.
+type TurnJSON struct {
+	Turn    int        `json:"turn"`
+	Input   string     `json:"input"`
+	Reply   string     `json:"reply"`
+	Prompt  promptJSON `json:"prompt"`
+	Memory  MemoryJSON `json:"memory"`
+	Calls   []callJSON `json:"calls"`
+	Warning string     `json:"warning,omitempty"`
+	Notice  string     `json:"notice,omitempty"`
+}
+
+type promptJSON struct {
+	Tokens    int                  `json:"tokens"`
+	Parts     memory.Parts         `json:"parts"`
+	Estimated bool                 `json:"estimated,omitempty"`
+	Text      string               `json:"text,omitempty"`
+	Messages  []memory.ChatMessage `json:"messages,omitempty"`
+}
+
+// MemoryJSON is a state of memory. Its four counts of messages add up to the transcript.
+type MemoryJSON struct {
+	WindowMessages     int    `json:"window_messages"`
+	WindowTokens       int    `json:"window_tokens"`
+	Summary            string `json:"summary"`
+	SummaryTokens      int    `json:"summary_tokens"`
+	SummaryCut         bool   `json:"summary_cut,omitempty"`
+	SummarizedMessages int    `json:"summarized_messages"`
+	PendingMessages    int    `json:"pending_messages"`
+	ForgottenMessages  int    `json:"forgotten_messages"`
+}
+
+type callJSON struct {
+	Purpose      memory.Purpose `json:"purpose"`
+	Model        string         `json:"model"`
+	InputTokens  int            `json:"input_tokens"`
+	OutputTokens int            `json:"output_tokens"`
+	Cached       bool           `json:"cached"`
+	Usage        memory.Usage   `json:"usage,omitzero"`
+	Milliseconds int64          `json:"milliseconds,omitempty"`
+	Error        string         `json:"error,omitempty"`
+}
+
+// JSON reports the replay, with the text of each prompt if that is asked for.
+func (r *Replay) JSON(withPrompts bool) ReplayJSON {
+	out := ReplayJSON{Settings: r.Memory.Settings, Probes: append([]ProbeResult{}, r.Probes...), Totals: r.Totals()}
+	for _, turn := range r.Turns {
+		out.Turns = append(out.Turns, ReportTurn(turn, withPrompts))
+	}
+	return out
+}
+
+// ReportTurn reports a turn, with the text of its prompt if that is asked for.
+func ReportTurn(t memory.Turn, withPrompt bool) TurnJSON {
+	out := TurnJSON{
+		Turn: t.Number(), Input: t.Input().Content, Reply: t.Reply().Content,
+		Prompt: promptJSON{Tokens: t.Parts.Total(), Parts: t.Parts, Estimated: t.Before.Settings.Estimated()},
+		Memory: ReportMemory(t.After), Warning: t.Warning(), Notice: t.Notice(),
+	}
+	if withPrompt {
+		prompt := t.Prompt()
+		out.Prompt.Text, out.Prompt.Messages = prompt.Text(), prompt.Messages()
+	}
+	for _, c := range t.Calls() {
+		call := callJSON{c.Purpose, c.Model, c.InputTokens, c.OutputTokens, c.Cached, c.Usage, 0, c.Failure}
+		// Without a time, a replay that calls no real model gives the same bytes on every run.
+		if c.Model != memory.Builtin && !c.Cached {
+			call.Milliseconds = c.Took.Milliseconds()
+		}
+		out.Calls = append(out.Calls, call)
+	}
+	return out
+}
+
+// ReportMemory reports a state of memory.
+func ReportMemory(m memory.Memory) MemoryJSON {
+	return MemoryJSON{
+		WindowMessages: len(m.Window()), WindowTokens: m.WindowTokens(),
+		Summary: m.Summary.Text, SummaryTokens: m.SummaryTokens(), SummaryCut: m.Summary.Dropped != "",
+		SummarizedMessages: m.SummarizedCount(), PendingMessages: m.PendingCount(), ForgottenMessages: m.SummaryStart,
+	}
+}

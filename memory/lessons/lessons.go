@@ -1,0 +1,18 @@
+// Package lessons holds the conversations that ship with the playground.
+package lessons
+
+import (
+	"bytes"
+	_ "embed" // for the example
+
+	"memplay/memory/transcript"
+)
+
+//go:embed example.json
+var example []byte
+
+// Example returns the conversation that an empty chat offers to play.
+// Its replies are scripted, and its probes are for the chat's model to answer.
+func Example() (*transcript.Scenario, error) {
+	return transcript.ReadScenario(bytes.NewReader(example))
+}

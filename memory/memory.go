@@ -1,0 +1,116 @@
+package memory
+
+import (
+	"fmt"
+
+	"memplay/memory/prose"
+)
+
+// Bounds divides a transcript into four ranges, oldest first:
+// forgotten, summarised, pending, and the window.
+type Bounds struct {
+	SummaryStart int `json:"summary_start"`
+	PendingStart int `json:"pending_start"`
+	WindowStart  int `json:"window_start"`
+	// Left is how many messages the last turn pushed out of the window.
+	Left int `json:"left"`
+}
+
+// State is what a strategy has derived from a transcript.
+type State struct {
+	Bounds
+	Summary Summary `json:"summary,omitzero"`
+}
+
+// Memory is a conversation at one moment. It is a value: methods return a new one.
+type Memory struct {
+	Settings   *Settings // resolved, shared and never written to
+	Transcript Transcript
+	State
+}
+
+// New returns the memory of an empty conversation. The settings must be valid.
+func New(s Settings) Memory { return Memory{Settings: s.resolved()} }
+
+// Place is where a message stands in memory.
+type Place string
+
+// A Pending message has left the window but is not yet in the summary, so it is still sent whole.
+const (
+	InWindow   Place = "window"
+	Pending    Place = "pending"
+	Summarized Place = "summary"
+	Forgotten  Place = "forgotten"
+)
+
+// Place locates the message with the given index.
+func (b Bounds) Place(index int) Place {
+	switch {
+	case index >= b.WindowStart:
+		return InWindow
+	case index >= b.PendingStart:
+		return Pending
+	case index >= b.SummaryStart:
+		return Summarized
+	}
+	return Forgotten
+}
+
+// PendingCount is the number of messages that await a summary call.
+func (b Bounds) PendingCount() int { return b.WindowStart - b.PendingStart }
+
+// SummarizedCount is the number of messages that the summary covers.
+func (b Bounds) SummarizedCount() int { return b.PendingStart - b.SummaryStart }
+
+// Window returns the messages of the recent window.
+func (m Memory) Window() []*Message { return m.Transcript[m.WindowStart:] }
+
+// WindowTokens is the size of the window by the counting rule.
+func (m Memory) WindowTokens() int { return m.SizeFrom(m.WindowStart) }
+
+// SummaryTokens is the size of the summary's text.
+func (m Memory) SummaryTokens() int { return m.Settings.Encoding.CountLines(m.Summary.Text) }
+
+// advance takes in t, which is m's transcript and one more turn. It calls no model:
+// under a summarising strategy, what leaves the window becomes pending.
+func (m Memory) advance(t Transcript) Memory {
+	m.Transcript = t
+	if m.justReset() {
+		m.State = State{Bounds: Bounds{len(t), len(t), len(t), len(t) - m.WindowStart}}
+		return m
+	}
+	strategy := m.Strategy()
+	start := strategy.windowStart(m)
+	m.WindowStart, m.Left = start, start-m.WindowStart
+	if !strategy.Summarizes {
+		m.SummaryStart, m.PendingStart = start, start
+	}
+	return m
+}
+
+func (m Memory) justReset() bool {
+	return m.Settings.ResetEvery > 0 && m.Transcript.Turns()%m.Settings.ResetEvery == 0
+}
+
+// Explain says in one sentence what the last turn did to the window, and why.
+func (m Memory) Explain() string {
+	if len(m.Transcript) == 0 {
+		return "Nothing has been said yet, so the window is empty."
+	}
+	if m.justReset() {
+		return fmt.Sprintf("Memory is reset after every %s, so everything up to here was forgotten.", prose.Count(m.Settings.ResetEvery, "turn"))
+	}
+	outcome := "nothing left it"
+	if m.Left > 0 {
+		outcome = prose.Count(m.Left, "message")
+		switch m.Place(m.WindowStart - 1) {
+		case Summarized:
+			outcome += " moved into the summary"
+		case Pending:
+			outcome += " must wait for a summary call"
+		default:
+			outcome += " dropped out of memory"
+		}
+	}
+	return m.Strategy().reason(m) + ", so " + outcome + "."
+}

@@ -1,0 +1,103 @@
+// Package memory is the core of the playground: a transcript, the settings, and the
+// rules that derive a prompt from them. It knows nothing of HTTP, SQL or pages.
+package memory
+
+import (
+	"crypto/sha256"
+	"strings"
+	"sync/atomic"
+
+	"memplay/memory/tokens"
+)
+
+// Role says who wrote a message.
+type Role string
+
+// A transcript holds only User and Assistant messages; System appears in prompts.
+const (
+	System    Role = "system"
+	User      Role = "user"
+	Assistant Role = "assistant"
+)
+
+// Label is the role's name in a text transcript.
+func (r Role) Label() string {
+	switch r {
+	case System:
+		return "System"
+	case User:
+		return "Human"
+	}
+	return "AI"
+}
+
+// Message is one side of a turn. It never changes once it is in a transcript,
+// and it remembers its token counts.
+type Message struct {
+	Role    Role
+	Content string
+
+	digest [sha256.Size]byte // of the transcript up to and including this message
+	blanks int               // blank messages up to and including this one
+	own    counts
+	upTo   counts // running totals, so that any range is one subtraction
+}
+
+// NewMessage returns a message that may be appended to one transcript.
+func NewMessage(role Role, content string) *Message {
+	return &Message{Role: role, Content: content}
+}
+
+// blankText is sent in place of an empty message, which providers refuse.
+const blankText = "(empty)"
+
+func (m *Message) blank() bool { return strings.TrimSpace(m.Content) == "" }
+
+func (m *Message) sent() string {
+	if m.blank() {
+		return blankText
+	}
+	return m.Content
+}
+
+// form is a way of writing a message out. Each has its own token count.
+type form int
+
+const (
+	bare     form = iota // the content
+	labelled             // "Human: " and the content
+	line                 // a line of a text prompt, with its line break
+	forms
+)
+
+func (m *Message) text(f form) string {
+	switch f {
+	case labelled:
+		return m.Role.Label() + ": " + m.Content
+	case line:
+		return m.Role.Label() + ": " + m.sent() + "\n"
+	}
+	if m.blank() {
+		return ""
+	}
+	return m.Content
+}
+
+func (m *Message) count(enc tokens.Encoding, f form) int {
+	n, ok := m.own.get(enc, f)
+	if !ok {
+		n = enc.Count(m.text(f))
+		m.own.set(enc, f, n)
+	}
+	return n
+}
+
+// counts stores n+1, so that zero means unknown. Racing writers store the same value.
+type counts [len(tokens.Encodings)][forms]atomic.Int32
+
+func (c *counts) get(enc tokens.Encoding, f form) (n int, ok bool) {
+	n = int(c[enc.Index()][f].Load())
+	return n - 1, n > 0
+}
+
+func (c *counts) set(enc tokens.Encoding, f form, n int) { c[enc.Index()][f].Store(int32(n + 1)) }

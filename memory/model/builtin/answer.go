@@ -1,0 +1,93 @@
+package builtin
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/prose"
+)
+
+var (
+	asksEverything = regexp.MustCompile(`(?i)\b(?:know|remember|told you|tell you) (?:about me|so far)|\bwhat (?:else )?do you (?:still )?(?:know|remember)\W*$|\bwhat have (?:i|we) (?:told|said|discussed|talked)|\bwhat (?:did|were) we (?:talk|discuss)|\b(?:summari[sz]e|recap)\b|\babout (?:me|myself)\W*$`)
+	asksFirst      = regexp.MustCompile(`(?i)\bfirst (?:message|question|thing)\b|\b(?:say|said|ask|asked|tell you) first\b`)
+	asksLast       = regexp.MustCompile(`(?i)\b(?:last|previous) (?:message|question|thing)\b|\bi just (?:say|said|ask|asked|tell|told)\b`)
+)
+
+func answer(q question, facts []fact, p memory.Prompt) string {
+	switch {
+	case asksFirst.MatchString(q.text):
+		return quoteMessage(p, "oldest")
+	case asksLast.MatchString(q.text):
+		return quoteMessage(p, "newest")
+	case asksEverything.MatchString(q.text):
+		return overview(facts)
+	}
+	if best, ok := bestFit(q, facts); ok {
+		return best.cite()
+	}
+	return unknown
+}
+
+// A later fact takes over if it fits about as well, and more easily if it announces a change.
+const (
+	laterMargin  = 0.04
+	changeMargin = 0.35
+)
+
+func bestFit(q question, facts []fact) (best fact, found bool) {
+	top := 0.0
+	for _, f := range facts {
+		if f.echo && found && f.text == best.text {
+			continue // cite the original while the prompt still has it
+		}
+		margin := laterMargin
+		if f.traits.has(changes) && f.traits.has(hasValue) {
+			margin = changeMargin
+		}
+		if score := q.fit(f); score > 0 && score >= top-margin {
+			best, found, top = f, true, score
+		}
+	}
+	return best, found
+}
+
+const mostInOverview = 6
+
+// overview lists the weightiest things that the user has said, in their order.
+func overview(facts []fact) string {
+	var told []fact
+	for _, f := range facts {
+		if f.speaker != memory.Assistant && f.speaker != memory.System && !f.asks {
+			told = absorb(told, f)
+		}
+	}
+	if len(told) == 0 {
+		return unknown
+	}
+	ranked := slices.SortedStableFunc(slices.Values(told), func(a, b fact) int { return cmp.Compare(b.worth(), a.worth()) })
+	ranked = ranked[:min(len(ranked), mostInOverview)]
+	var lines []string
+	for _, f := range told {
+		if slices.Contains(ranked, f) {
+			lines = append(lines, "- "+f.cite())
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// quoteMessage quotes the oldest or newest earlier message from the user that the prompt has whole.
+func quoteMessage(p memory.Prompt, which string) string {
+	var found *memory.Piece
+	for piece := range p.Pieces() {
+		if m := piece.Message; m != nil && m != p.Input && m.Role == memory.User && (found == nil || which == "newest") {
+			found = &piece
+		}
+	}
+	if found == nil {
+		return unknown
+	}
+	return "The " + which + " of your messages that I have whole is “" + prose.Excerpt(found.Message.Content, longestSentence) + "” (from " + partNames[found.Part] + ")"
+}

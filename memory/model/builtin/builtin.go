@@ -1,0 +1,92 @@
+// Package builtin is the offline stand-in for a language model: deterministic rules
+// that see only the prompt, and so forget exactly what the strategy forgot.
+package builtin
+
+import (
+	"context"
+	"hash/fnv"
+	"regexp"
+	"slices"
+	"strings"
+
+	"memplay/memory"
+)
+
+// Model replies and summarises by rule.
+type Model struct{}
+
+const (
+	unknown  = "My prompt does not hold the answer to that."
+	greeting = "Hello! Tell me some facts, then ask about them later to see what I still have."
+	welcome  = "You're welcome."
+	unable   = "I am a set of rules, not a language model: I can only quote my prompt and do arithmetic."
+)
+
+var acknowledgements = []string{"Noted.", "Got it.", "Understood.", "All right, noted."}
+
+// isStock reports whether text is one of the model's own phrases, which hold no fact.
+func isStock(text string) bool {
+	return slices.ContainsFunc([]string{unknown, greeting, welcome, unable}, func(phrase string) bool { return strings.Contains(phrase, text) }) ||
+		slices.Contains(acknowledgements, text)
+}
+
+var (
+	greets   = regexp.MustCompile(`(?i)^\W*(?:(?:hi|hello|hey|hola|hallo|bonjour|good (?:morning|afternoon|evening)|how are you)\b|你好)`)
+	thanks   = regexp.MustCompile(`(?i)\b(?:thanks|thank you|cheers)\b`)
+	commands = regexp.MustCompile(`(?i)^(?:please |(?:can|could|would) you (?:please )?)?(?:write|explain|translate|draw|compose|generate|tell me a|give me an?|who are you|what are you\W*$|what can you do)\b`)
+)
+
+// Reply answers each question in the new message, or acknowledges it if it holds none.
+func (Model) Reply(_ context.Context, p memory.Prompt, progress func(string)) (memory.Completion, error) {
+	text, s := reply(p), p.Memory.Settings
+	answer := memory.Completion{Text: s.Encoding.Truncate(text, s.MaxReply)}
+	answer.Truncated = answer.Text != text
+	progress(answer.Text)
+	return answer, nil
+}
+
+// mostAnswers keeps the reply to a pasted questionnaire short.
+const mostAnswers = 5
+
+func reply(p memory.Prompt) string {
+	said := sentencesOf(p.Input.Content)
+	var (
+		facts   []fact
+		answers []string
+	)
+	for _, s := range said {
+		sum, isSum := arithmetic(s)
+		switch {
+		case len(answers) >= mostAnswers:
+		case isSum:
+			answers = append(answers, sum)
+		case commands.MatchString(s.text):
+			answers = append(answers, unable)
+		case s.asks && !s.smallTalk:
+			if facts == nil {
+				facts = factsIn(p)
+			}
+			for _, q := range s.questions() {
+				answers = append(answers, answer(q, facts, p))
+			}
+		}
+	}
+	if len(answers) > 0 {
+		return strings.Join(slices.Compact(answers), "\n\n")
+	}
+	return acknowledge(p.Input.Content, said)
+}
+
+func acknowledge(text string, said []*sentence) string {
+	if !slices.ContainsFunc(said, func(s *sentence) bool { return !s.smallTalk }) {
+		switch {
+		case greets.MatchString(text):
+			return greeting
+		case thanks.MatchString(text):
+			return welcome
+		}
+	}
+	h := fnv.New32a()
+	h.Write([]byte(text))
+	return acknowledgements[h.Sum32()%uint32(len(acknowledgements))]
+}

@@ -1,0 +1,124 @@
+package builtin
+
+import (
+	"strings"
+
+	"github.com/kljensen/snowball/english"
+)
+
+// wordSet holds stems.
+type wordSet map[string]bool
+
+func stems(words string) wordSet {
+	set := wordSet{}
+	for word := range strings.FieldsSeq(words) {
+		set[stem(word)] = true
+	}
+	return set
+}
+
+func stem(word string) string {
+	if base, ok := irregular[word]; ok {
+		word = base
+	}
+	return english.Stem(word, true)
+}
+
+// irregular maps the forms and spellings that a stemmer cannot join.
+var irregular = map[string]string{
+	"went": "go", "gone": "go", "bought": "buy", "paid": "pay", "flew": "fly", "flown": "fly", "left": "leave",
+	"met": "meet", "ate": "eat", "drove": "drive", "took": "take", "got": "get", "made": "make", "chose": "choose",
+	"chosen": "choose", "spent": "spend", "saw": "see", "seen": "see", "wrote": "write", "spoke": "speak", "ran": "run",
+	"taught": "teach", "grew": "grow", "lost": "lose", "found": "find", "sold": "sell", "gave": "give", "kept": "keep",
+	"children": "child", "kid": "child", "kids": "child", "mum": "mother", "mom": "mother", "dad": "father",
+	"favorite": "favourite", "fav": "favourite", "color": "colour", "colors": "colour", "neighbor": "neighbour",
+	"allergy": "allergic", "allergies": "allergic", "puppy": "dog", "kitten": "cat", "grandma": "grandmother",
+	"grandpa": "grandfather", "movie": "film", "movies": "film", "bicycle": "bike", "apartment": "flat", "mail": "email",
+}
+
+// plain holds words as they are written, because stemming would confuse them with content words.
+func plain(words string) wordSet {
+	set := wordSet{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+var (
+	// functionWords add to the stemmer's English list, and cover the commonest of some other languages.
+	functionWords = plain(`i'm i've i'd i'll we're we've we'll you're he's she's it's they're that's what's where's when's who's
+		how's there's let's don't doesn't didn't can't cannot won't isn't aren't wasn't haven't im ive dont whats u ur
+		would could shall may might must also really actually still already ever many much one something anything thing things
+		kind type sort way btw please remember recall remind tell told say said mention mentioned know earlier exactly us user human
+		el la los las un una de del en es mi mis que qué cuál cómo dónde cuándo quién y yo me por para con soy
+		le les une des du est je mon ma mes et où quel quelle quand qui comment suis à
+		der die das ein eine ist ich mein meine und wo wie wann wer bin im
+		o os um uma meu minha qual onde é eu em il mio mia sono dove è
+		я в и на мой моя меня где как что какой когда кто у`)
+
+	unspacedFunctionChars = "我你他她它们的了是在有吗呢吧啊什么哪里儿谁几多少怎样这那个很也都和就还要会请问私何"
+
+	smallTalk = stems(`hi hello hey hola hallo bonjour thanks thank cheers bye goodbye ok okay yes yeah yep sure right great good
+		nice cool fine wow oh ah hmm well sounds awesome amazing perfect lovely wonderful glad happy hear help welcome sorry
+		morning afternoon evening today going lot noted got understood course problem let else assist see later haha lol 好 谢`)
+
+	selfWords = plain(`i i'm i've i'd i'll im ive me we we're we've we'll us user human`)
+
+	// pointers open a sentence that leans on the one before it.
+	pointers = plain(`he she it they his her its their he's she's it's they're that's that`)
+
+	// others are the people and animals that a fact can be about instead of the speaker.
+	others = stems(`sister brother mother father parent wife husband partner girlfriend boyfriend son daughter child baby
+		friend boss manager colleague neighbour teacher landlord aunt uncle cousin niece nephew grandmother grandfather roommate
+		dog cat pet horse rabbit parrot hamster fish`)
+
+	// lightWords matter less than the things that a question names: people vary them freely.
+	lightWords = stems(`go get take make leave arrive land start begin end finish need want use keep put buy pay meet see come
+		give find stay travel visit plan book choose pick decide happen hold set bring play speak learn drive own wear
+		favourite current new usual next best day time date number long big due`)
+
+	colours = stems(`red orange yellow green blue purple pink brown black white grey gray teal turquoise violet silver gold navy beige`)
+
+	numberWords = plain(`two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+		eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million dozen twice`)
+)
+
+// kin lists, for a word in a question, the words that an answer might use instead.
+var kin = relate(
+	"live home reside address based > live home reside address based moved",
+	"job work occupation profession career employer > job work occupation profession career employer employed",
+	"budget spend afford > budget spend afford",
+	"cost price pay expensive > cost price pay spend fee",
+	"like love enjoy prefer favourite hobby > like love enjoy prefer favourite hobby fan",
+	"hate dislike > hate dislike stand",
+	"food eat diet dietary avoid allergic restriction meal > eat diet avoid allergic intolerant vegetarian vegan gluten halal kosher",
+	"drink > tea coffee wine beer juice",
+	"trip travel holiday vacation go visit destination fly flight > trip travel holiday vacation go visit destination fly flight land",
+	"arrive land > arrive land",
+	"stay hotel accommodation > stay hotel hostel guesthouse",
+	"pet animal > dog cat horse rabbit parrot hamster fish",
+	"child > son daughter baby",
+	"sibling > sister brother",
+	"spouse partner married > wife husband partner married",
+	"car vehicle > car drive",
+	"birthday born > birthday born",
+	"deadline due > deadline due",
+	"phone mobile > phone mobile",
+	"study major degree > study major degree",
+	"language > speak",
+	"instrument > piano guitar violin cello drums flute trumpet",
+	"sport > football soccer tennis basketball swimming running cycling golf",
+	"decide choose pick > decide choose pick agreed settled",
+)
+
+func relate(rows ...string) map[string]wordSet {
+	related := map[string]wordSet{}
+	for _, row := range rows {
+		asked, said, _ := strings.Cut(row, ">")
+		for word := range stems(asked) {
+			related[word] = stems(said)
+		}
+	}
+	return related
+}

@@ -1,0 +1,151 @@
+package builtin
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"memplay/memory"
+)
+
+// question is what one question asks for.
+type question struct {
+	text  string
+	terms []term
+	wants trait // asked for in so many words, such as a name or an age
+	value trait // the kind of value that would answer it
+	self  bool  // about the asker and nobody else
+}
+
+var (
+	secondQuestion = regexp.MustCompile(`(?i),? and ((?:what|where|when|who|which|how)\b)`)
+	secondThing    = regexp.MustCompile(`(?i)^(what(?:'s| is| are) my )([\pL ]+),? and (?:my )?([\pL ]+)\W*$`)
+	firstPerson    = regexp.MustCompile(`(?i)\b(?:i|my|me|we|our)\b`)
+	// These words only restate the kind of value that is asked for.
+	valueWords = regexp.MustCompile(`(?i)\b(?:what|which) (?:time|day|date|month|year|colou?r|city|town|country|place)\b|\bhow (?:long|big|far)\b`)
+)
+
+// questions splits "Who am I and where do I live?" in two.
+func (s *sentence) questions() (found []question) {
+	text := strings.ReplaceAll(s.text, "’", "'")
+	text = secondThing.ReplaceAllString(secondQuestion.ReplaceAllString(text, "\n$1"), "$1$2\n$1$3")
+	for part := range strings.SplitSeq(text, "\n") {
+		found = append(found, parseQuestion(part))
+	}
+	return found
+}
+
+func parseQuestion(text string) question {
+	q := question{text: text, value: traitsOf(text, valueCues)}
+	rest := valueWords.ReplaceAllString(text, "what")
+	for _, c := range askingCues {
+		if c.pattern.MatchString(rest) {
+			q.wants |= c.trait
+			rest = c.pattern.ReplaceAllString(rest, " ")
+		}
+	}
+	q.terms = slices.DeleteFunc(analyse(rest).terms, func(t term) bool { return asides[t.stem] })
+	q.self = firstPerson.MatchString(text) && !slices.ContainsFunc(q.terms, func(t term) bool { return others[t.stem] || t.value })
+	return q
+}
+
+var asides = stems("hi hello hey ok okay thanks sorry wait quick question forgot think")
+
+// fit rates f as an answer. Zero means that it is none.
+func (q question) fit(f fact) float64 {
+	traits, self := f.traits, f.self
+	if f.context != nil {
+		self = self || f.context.self
+		// A correction replaces the value, so only what the context is about carries over.
+		traits |= f.context.traits &^ hasValue
+	}
+	if f.asks || !q.plausible(f, traits, self) {
+		return 0
+	}
+
+	var matched, total float64
+	if q.wants != 0 {
+		matched, total = 1, 1
+	}
+	for i, t := range q.terms {
+		weight := 1.0
+		if lightWords[t.stem] || q.dispensable(i, f) {
+			weight = 0.4
+		}
+		match := f.match(t.stem, traits)
+		if match == 0 && (others[t.stem] || t.value && q.wants != 0) {
+			return 0 // about somebody else
+		}
+		matched, total = matched+weight*match, total+weight
+	}
+	if matched <= total/2 {
+		return 0
+	}
+
+	score := matched / total
+	if f.traits.has(q.value) {
+		score += 0.3
+	} else if f.traits.has(hasValue) {
+		score += 0.05
+	}
+	if f.speaker == memory.Assistant || f.speaker == memory.System {
+		score -= 0.1
+	}
+	return score
+}
+
+// plausible rules out a fact that shares words with the question but cannot answer it.
+func (q question) plausible(f fact, traits trait, self bool) bool {
+	if required := q.value & (hasDate | hasColour); required != 0 && !f.traits.has(required) && !f.holds("colour") {
+		return false
+	}
+	if q.wants != 0 && !traits.has(q.wants) && !f.saysAny(wantedWords[q.wants]) {
+		return false
+	}
+	if !q.self {
+		return true
+	}
+	if f.speaker == memory.System {
+		return len(q.terms) > 0 && f.holds(q.terms[0].stem) && f.traits.has(hasValue)
+	}
+	// "Where do I live?" is not answered by where my sister lives, nor by what the AI says of itself.
+	aboutOthers := f.saysAny(others) || f.leans && !f.traits.has(changes)
+	namesAThing := slices.ContainsFunc(q.terms, func(t term) bool { return !lightWords[t.stem] && !personal[t.stem] })
+	if f.speaker == memory.Assistant {
+		return namesAThing || !self && q.wants == 0
+	}
+	return self || namesAThing || !aboutOthers && (f.speaker == "" || !f.traits.has(hasName) || !isCapital(f.text))
+}
+
+var (
+	wantedWords = map[trait]wordSet{givesJob: kin[stem("job")], givesHome: kin[stem("live")], givesAge: stems("age")}
+	// personal words describe a person, so it matters whose they are.
+	personal = stems("live work like love enjoy prefer hate study allergic birthday born colour food hobby eat drink avoid address")
+)
+
+// dispensable reports whether term i only narrows the next one, which the fact has without
+// any such word: "the password is…" may answer for "the wifi password", and "the bank password" may not.
+func (q question) dispensable(i int, f fact) bool {
+	if i+1 == len(q.terms) || !q.terms[i+1].modified {
+		return false
+	}
+	return slices.ContainsFunc(f.terms, func(t term) bool { return t.stem == q.terms[i+1].stem && !t.modified })
+}
+
+// match is 1 if the fact has the word, a little less if it has a related one, and otherwise 0.
+func (f fact) match(word string, traits trait) float64 {
+	switch {
+	case f.holds(word), f.context != nil && f.context.holds(word):
+		return 1
+	case f.saysAny(kin[word]), traits.has(impliedBy[word]):
+		return 0.9
+	}
+	return 0
+}
+
+var impliedBy = map[string]trait{stem("live"): givesHome, stem("work"): givesJob, stem("colour"): hasColour}
+
+func (f fact) saysAny(words wordSet) bool {
+	has := func(t term) bool { return words[t.stem] }
+	return slices.ContainsFunc(f.terms, has) || f.context != nil && slices.ContainsFunc(f.context.terms, has)
+}

@@ -1,0 +1,161 @@
+package builtin
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/clipperhouse/uax29/v2/words"
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/kljensen/snowball/english"
+
+	"memplay/memory/prose"
+)
+
+// sentence is what the rules can tell about one sentence. It is shared and never written to.
+type sentence struct {
+	text   string
+	terms  []term // the content words, in order
+	traits trait
+
+	asks      bool
+	smallTalk bool
+	self      bool // about the speaker, and not only about the speaker's sister or dog
+	leans     bool // needs the sentence before it to make sense
+}
+
+type term struct {
+	stem     string
+	value    bool // a name, number or colour
+	modified bool // directly after another content word
+}
+
+func (s *sentence) holds(stem string) bool {
+	return slices.ContainsFunc(s.terms, func(t term) bool { return t.stem == stem })
+}
+
+// analysed spares a summary from being read afresh at each turn. It changes no result.
+var analysed, _ = lru.New[string, []*sentence](1 << 13)
+
+const longestRemembered = 2048
+
+func sentencesOf(text string) []*sentence {
+	if found, ok := analysed.Get(text); ok {
+		return found
+	}
+	var found []*sentence
+	for _, whole := range prose.Sentences(text) {
+		for _, part := range breakUp(strings.Join(strings.Fields(whole), " ")) {
+			found = append(found, analyse(part))
+		}
+	}
+	if len(text) <= longestRemembered {
+		analysed.Add(strings.Clone(text), found)
+	}
+	return found
+}
+
+// longestSentence, in bytes, keeps text without full stops quotable.
+const longestSentence = 280
+
+func breakUp(text string) (parts []string) {
+	for len(text) > longestSentence {
+		end := longestSentence
+		for !utf8.RuneStart(text[end]) {
+			end--
+		}
+		for _, pause := range []string{"; ", ", ", "，", " "} {
+			if i := strings.LastIndex(text[:end], pause); i > longestSentence/3 {
+				end = i + len(pause)
+				break
+			}
+		}
+		parts, text = append(parts, strings.TrimSpace(text[:end])), text[end:]
+	}
+	if text != "" {
+		parts = append(parts, text)
+	}
+	return parts
+}
+
+var (
+	opensQuestion = regexp.MustCompile(`(?i)^(?:(?:and|so|but|now|ok|okay|hey|hi|please)\W+)*(?:` +
+		`(?:what|whats|where|when|who|which|why|how)(?:'s|\b[^,.!]*$)|` +
+		`(?:do|does|did|am|is|are|was|were|have|can) (?:i|we|you|my|our|the)\b[^.!]*$|` +
+		`(?:tell|remind) me (?:wh|how|my|our|about|of|the|every)|summari[sz]e\b|recap\b)|什么|哪|谁|吗`)
+	// A request such as "Can you book a table for 8?" states a fact, whatever its last character.
+	request    = regexp.MustCompile(`(?i)^(?:please )?(?:can|could|would|will) you (?:please )?(?:book|add|note|remember (?:that|this)|keep|put|make|set|schedule|order|reserve|change|move)\b`)
+	correction = regexp.MustCompile(`(?i)\b(?:make (?:that|it)|i meant?|scratch that|(?:change|move)d? (?:that|it))\b|^(?:actually|sorry|no|wait|correction)\W+(?:it|that|he|she|they)\b`)
+)
+
+func analyse(text string) *sentence {
+	normal := strings.ReplaceAll(text, "’", "'")
+	s := &sentence{text: text, traits: traitsOf(normal, statementCues), leans: correction.MatchString(normal)}
+	s.asks = (strings.ContainsAny(lastRunes(normal, 2), "?？؟") || opensQuestion.MatchString(normal)) && !request.MatchString(normal)
+
+	var previous string
+	afterTerm := false
+	for position, word := range wordsOf(normal) {
+		lower := strings.ToLower(word)
+		t, isTerm := s.termFor(word, lower, position == 0)
+		s.leans = s.leans || (position == 0 && pointers[lower])
+		s.self = s.self || selfWords[lower] || ((previous == "my" || previous == "our") && !others[t.stem] && t.stem != "best")
+		if isTerm {
+			t.modified = afterTerm
+			s.terms = append(s.terms, t)
+			// "my sister Ana" and "my sister is Ana" name her.
+			if n := len(s.terms); n > 1 && others[s.terms[n-2].stem] && t.value && isCapital(word) && (afterTerm || previous == "is") {
+				s.traits |= givesName
+			}
+		}
+		previous, afterTerm = lower, isTerm
+	}
+	s.smallTalk = isStock(text) || (!s.traits.has(givesOwnName|hasNumber) && (!s.asks || greets.MatchString(text)) &&
+		!slices.ContainsFunc(s.terms, func(t term) bool { return !smallTalk[t.stem] }))
+	return s
+}
+
+// termFor reads one word, and notes the traits that it shows.
+func (s *sentence) termFor(word, lower string, opensSentence bool) (t term, isTerm bool) {
+	first, _ := utf8.DecodeRuneInString(word)
+	if prose.Unspaced(first) {
+		return term{stem: word}, !unicode.Is(unicode.Hiragana, first) && !strings.Contains(unspacedFunctionChars, word)
+	}
+	if english.IsStopWord(lower) || functionWords[lower] {
+		return term{}, false
+	}
+	t.stem = stem(lower)
+	var shown trait
+	switch {
+	case numberWords[lower] || strings.ContainsFunc(word, unicode.IsDigit):
+		shown = hasNumber
+	case colours[t.stem]:
+		shown = hasColour
+	case isCapital(word) && !opensSentence:
+		shown = hasName
+	}
+	s.traits |= shown
+	t.value = shown != 0
+	return t, true
+}
+
+func wordsOf(text string) (found []string) {
+	for it := words.FromString(text); it.Next(); {
+		if first, _ := utf8.DecodeRuneInString(it.Value()); unicode.IsLetter(first) || unicode.IsDigit(first) {
+			found = append(found, it.Value())
+		}
+	}
+	return found
+}
+
+func isCapital(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(first)
+}
+
+func lastRunes(text string, n int) string {
+	runes := []rune(text)
+	return string(runes[max(0, len(runes)-n):])
+}

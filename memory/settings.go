@@ -1,0 +1,141 @@
+package memory
+
+import (
+	"encoding/json"
+	"strings"
+
+	"memplay/memory/tokens"
+)
+
+// Builtin is the spec of the offline model.
+const Builtin = "builtin"
+
+// Format is the shape in which a prompt travels.
+type Format string
+
+// Role messages, or one Human/AI transcript inside a single user message.
+const (
+	FormatChat Format = "chat"
+	FormatText Format = "text"
+)
+
+// Evict is the unit in which a token window drops its oldest content.
+type Evict string
+
+// Single messages, or a user message together with its reply.
+const (
+	EvictMessage  Evict = "message"
+	EvictExchange Evict = "exchange"
+)
+
+// Settings is everything that a user can change about a chat. Fields describes each one.
+type Settings struct {
+	Strategy     string          `json:"strategy"`
+	Limit        int             `json:"limit"`
+	K            int             `json:"k"`
+	SummaryLimit int             `json:"summary_limit"`
+	Evict        Evict           `json:"evict"`
+	PruneTo      int             `json:"prune_to"`
+	ResetEvery   int             `json:"reset_every"`
+	Format       Format          `json:"format"`
+	Encoding     tokens.Encoding `json:"encoding"`
+	Counting     Counting        `json:"counting"`
+
+	Model        string            `json:"model"`
+	Instructions string            `json:"instructions"`
+	MaxReply     int               `json:"max_reply"`
+	Temperature  Optional[float64] `json:"temperature"`
+	TopP         Optional[float64] `json:"top_p"`
+	TopK         Optional[int]     `json:"top_k"`
+
+	Summarizer         string            `json:"summarizer"`
+	SummaryPrompt      string            `json:"summary_prompt"`
+	SummaryTemperature Optional[float64] `json:"summary_temperature"`
+	SummaryTopP        Optional[float64] `json:"summary_top_p"`
+	SummaryTopK        Optional[int]     `json:"summary_top_k"`
+}
+
+// DefaultSettings returns the settings of a new chat on the built-in model.
+func DefaultSettings() Settings {
+	return Settings{
+		Strategy:      summaryBuffer.Name,
+		Limit:         180,
+		K:             3,
+		SummaryLimit:  256,
+		Evict:         EvictMessage,
+		PruneTo:       100,
+		Format:        FormatChat,
+		Counting:      CountChat,
+		Model:         Builtin,
+		Instructions:  "You are a helpful assistant. Keep your answers short. If the conversation does not tell you something, say so.",
+		MaxReply:      1024,
+		SummaryPrompt: defaultSummaryPrompt,
+	}
+}
+
+// resolved fills in the settings that follow the model when they are empty.
+func (s Settings) resolved() *Settings {
+	if s.Encoding == "" {
+		s.Encoding, _ = s.modelEncoding()
+	}
+	if s.Summarizer == "" {
+		s.Summarizer = s.Model
+	}
+	return &s
+}
+
+// modelEncoding looks up the model's name without its provider and vendor prefixes.
+func (s *Settings) modelEncoding() (tokens.Encoding, bool) {
+	_, name, _ := strings.Cut(s.Model, ":")
+	return tokens.ForModel(strings.TrimPrefix(name, "openai/"))
+}
+
+// Estimated reports whether the model counts with another vocabulary than ours.
+func (s *Settings) Estimated() bool {
+	enc, known := s.modelEncoding()
+	return s.Model != Builtin && (!known || enc != s.Encoding)
+}
+
+// SameMemory reports whether s and other differ only in how replies are made.
+func (s Settings) SameMemory(other Settings) bool {
+	return s.memoryPart() == other.memoryPart()
+}
+
+func (s Settings) memoryPart() Settings {
+	m := *s.resolved()
+	m.Model, m.Instructions, m.Format, m.MaxReply = "", "", "", 0
+	m.Temperature, m.TopP, m.TopK = Optional[float64]{}, Optional[float64]{}, Optional[int]{}
+	return m
+}
+
+// Sampling holds the parameters of one model call.
+type Sampling struct {
+	MaxTokens   int
+	Temperature Optional[float64]
+	TopP        Optional[float64]
+	TopK        Optional[int]
+	Stop        []string
+}
+
+// Optional is a number that may be left to the provider. In JSON that is null.
+type Optional[T int | float64] struct {
+	Value T
+	Set   bool
+}
+
+// Pointer returns the value, or nil if it is not set.
+func (o Optional[T]) Pointer() *T {
+	if !o.Set {
+		return nil
+	}
+	return &o.Value
+}
+
+// MarshalJSON writes the number or null.
+func (o Optional[T]) MarshalJSON() ([]byte, error) { return json.Marshal(o.Pointer()) }
+
+// UnmarshalJSON reads a number or null.
+func (o *Optional[T]) UnmarshalJSON(data []byte) error {
+	*o = Optional[T]{Set: string(data) != "null"}
+	return json.Unmarshal(data, &o.Value)
+}

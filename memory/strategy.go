@@ -1,0 +1,25 @@
+package memory
+
+import "slices"
+
+// Strategy is a rule for what stays in the prompt word for word, and for what becomes of the rest.
+type Strategy struct {
+	Name, Label, Explanation string
+	// Settings names the fields that shape the window. The first is the one to reach for.
+	Settings []string
+	// Summarizes is true if messages that leave the window go into the summary.
+	Summarizes bool
+
+	// windowStart is given memory that has just gained a turn. It never moves the start back.
+	windowStart func(Memory) int
+	// reason says why the last turn left the window as it is, in a clause that ", so …" completes.
+	reason func(Memory) string
+}
+
+// Strategies is the table that menus, flags and validation read.
+var Strategies = []*Strategy{&none, &buffer, &window, &token, &summaryOnly, &summaryBuffer}
+
+// Strategy returns the strategy that the settings name.
+func (m Memory) Strategy() *Strategy {
+	return Strategies[slices.IndexFunc(Strategies, func(s *Strategy) bool { return s.Name == m.Settings.Strategy })]
+}

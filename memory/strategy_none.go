@@ -1,0 +1,11 @@
+package memory
+
+var none = Strategy{
+	Name:        "none",
+	Label:       "No memory",
+	Explanation: "Sends the new message alone. This is a model as it comes: it remembers nothing.",
+	windowStart: keepNothing,
+	reason:      func(Memory) string { return "This strategy keeps nothing" },
+}
+
+func keepNothing(m Memory) int { return len(m.Transcript) }

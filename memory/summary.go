@@ -1,0 +1,86 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"sort"
+	"strings"
+	"time"
+
+	"memplay/memory/prose"
+)
+
+// Summary is one version of the moving summary, with how it came to be.
+type Summary struct {
+	Text string `json:"text"`
+	// Dropped is the end of what was written, if it had to be cut to the cap.
+	Dropped string `json:"dropped,omitempty"`
+	// Previous is the version before, into which the messages [From, To) were folded.
+	Previous string `json:"previous,omitempty"`
+	From     int    `json:"from"`
+	To       int    `json:"to"`
+	Call     Call   `json:"call,omitzero"`
+	Edited   bool   `json:"edited,omitempty"` // by hand, so with no call
+}
+
+// Failed reports whether the call gave no usable summary.
+func (s *Summary) Failed() bool { return s.Call.Failure != "" }
+
+// Fold makes one call that adds the messages up to index to to the summary.
+// It returns the attempt, or nil if no call was made. A failed attempt leaves memory as it was.
+func (m Memory) Fold(ctx context.Context, model Summarizer, to int) (Memory, *Summary) {
+	if to <= m.PendingStart {
+		return m, nil
+	}
+	next := &Summary{Previous: m.Summary.Text, From: m.PendingStart, To: to}
+	request, started := m.Request(next), time.Now()
+	answer, err := model.Summarize(ctx, request)
+	if errors.Is(err, ErrNotCached) {
+		return m, nil
+	}
+	written := strings.TrimSpace(answer.Text)
+	answered := err == nil
+	if answered && written == "" {
+		err = ModelError("the summariser answered with nothing")
+	}
+	next.Call = newCall(ForSummary, m.Settings.Summarizer, started, answer, err)
+	if answered {
+		next.Call.InputTokens, next.Call.OutputTokens = request.tokens(), m.Settings.Encoding.CountLines(written)
+	}
+	if err == nil {
+		next.Text, next.Dropped = m.Settings.capSummary(written, answer.Truncated)
+	}
+	return m.Apply(next), next
+}
+
+// Apply returns memory as a Fold left it.
+func (m Memory) Apply(attempt *Summary) Memory {
+	if !attempt.Failed() {
+		m.Summary, m.PendingStart = *attempt, attempt.To
+	}
+	return m
+}
+
+// NextFold is the index up to which the next summary call would reach, at the least:
+// all that is pending, or else the rest of the window's oldest exchange.
+func (m Memory) NextFold() int {
+	if m.PendingCount() > 0 {
+		return m.WindowStart
+	}
+	return min(len(m.Transcript), m.WindowStart+2-m.WindowStart%2)
+}
+
+// capSummary cuts text to the cap at a sentence end, or mid-sentence if even the first is too long.
+// An unfinished text loses its last sentence, which the model broke off.
+func (s *Settings) capSummary(text string, unfinished bool) (kept, dropped string) {
+	if !unfinished && s.Encoding.CountLines(text) <= s.SummaryLimit {
+		return text, ""
+	}
+	sentences := prose.Sentences(text)
+	first := func(n int) string { return strings.TrimSpace(strings.Join(sentences[:n], "")) }
+	fitting := sort.Search(len(sentences)-1, func(i int) bool { return s.Encoding.Count(first(i+1)) > s.SummaryLimit })
+	if kept = first(fitting); kept == "" {
+		kept = s.Encoding.Truncate(text, s.SummaryLimit)
+	}
+	return kept, text[len(kept):]
+}

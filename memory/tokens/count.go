@@ -1,0 +1,97 @@
+package tokens
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+)
+
+// Count returns the number of tokens in text. Markers such as <|endoftext|> are ordinary text.
+func (e Encoding) Count(text string) int {
+	bpe, n := e.vocabulary().bpe, 0
+	for chunk := range boundedChunks(text) {
+		n += len(bpe.EncodeOrdinary(chunk))
+	}
+	return n
+}
+
+// Split yields the bytes of each token. A token may hold only part of a character.
+func (e Encoding) Split(text string) iter.Seq[string] {
+	bpe := e.vocabulary().bpe
+	return func(yield func(string) bool) {
+		for chunk := range boundedChunks(text) {
+			for _, id := range bpe.EncodeOrdinary(chunk) {
+				if !yield(bpe.Decode([]int{id})) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Truncate returns the start of text, in whole characters and at most limit tokens.
+func (e Encoding) Truncate(text string, limit int) string {
+	for keep := limit; keep > 0; keep-- {
+		var head strings.Builder
+		n := 0
+		for token := range e.Split(text) {
+			if n++; n > keep {
+				break
+			}
+			head.WriteString(token)
+		}
+		// A prefix can tokenise differently once it stands alone.
+		if prefix := strings.ToValidUTF8(head.String(), ""); e.Count(prefix) <= limit {
+			return prefix
+		}
+	}
+	return ""
+}
+
+// maxRun bounds a run of letters, digits, spaces or symbols, in bytes. Byte-pair
+// merging is quadratic in the run, and each cut can shift the count by a token or two.
+const maxRun = 2000
+
+// boundedChunks yields text whole unless it holds a run longer than maxRun.
+func boundedChunks(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		chunkStart, runStart, run := 0, 0, letters
+		if len(text) > maxRun {
+			for i, r := range text {
+				if class := classify(r, run); class != run {
+					run, runStart = class, i
+				} else if i-runStart >= maxRun {
+					if !yield(text[chunkStart:i]) {
+						return
+					}
+					chunkStart, runStart = i, i
+				}
+			}
+		}
+		yield(text[chunkStart:])
+	}
+}
+
+type runClass int
+
+const (
+	letters runClass = iota
+	digits
+	spaces
+	symbols
+)
+
+// classify follows tiktoken's patterns, in which marks join any run and line breaks join symbols.
+func classify(r rune, current runClass) runClass {
+	switch {
+	case unicode.IsLetter(r):
+		return letters
+	case unicode.IsNumber(r):
+		return digits
+	case unicode.IsMark(r), current == symbols && (r == '\n' || r == '\r'):
+		return current
+	case unicode.IsSpace(r):
+		return spaces
+	}
+	return symbols
+}

@@ -1,0 +1,24 @@
+-- +goose Up
+CREATE TABLE chats (
+    id       TEXT PRIMARY KEY,
+    title    TEXT    NOT NULL,
+    turns    INTEGER NOT NULL,
+    revision INTEGER NOT NULL,
+    updated  INTEGER NOT NULL, -- Unix nanoseconds
+    ttl      INTEGER NOT NULL, -- nanoseconds; 0 follows the server's
+    current  TEXT    NOT NULL  -- JSON: the settings and the state of memory
+) STRICT;
+
+CREATE TABLE entries (
+    chat  TEXT    NOT NULL REFERENCES chats (id) ON DELETE CASCADE,
+    seq   INTEGER NOT NULL,
+    entry TEXT    NOT NULL, -- JSON
+    PRIMARY KEY (chat, seq)
+) STRICT;
+
+CREATE TABLE cache (
+    owner TEXT NOT NULL, -- a chat's id, or a replayed file's digest
+    key   TEXT NOT NULL,
+    value BLOB NOT NULL,
+    PRIMARY KEY (owner, key)
+) STRICT;

@@ -1,0 +1,130 @@
+// Package sqlite keeps chats in one SQLite file.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pressly/goose/v3"
+	_ "modernc.org/sqlite" // the driver
+)
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// Store is a chat.Store with one writing connection and a pool of reading ones.
+type Store struct {
+	write, read *sql.DB
+}
+
+const (
+	readOnly = "mode=ro&_pragma=busy_timeout(5000)"
+	// In WAL mode, NORMAL loses nothing when the process dies; a power cut may lose the last commits.
+	readWrite = "_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)" +
+		"&_pragma=foreign_keys(ON)&_pragma=secure_delete(ON)"
+	readers = 4
+)
+
+// Open creates the database or brings it up to date. It refuses, untouched,
+// one that a newer version wrote or that belongs to another program.
+func Open(ctx context.Context, path string) (*Store, error) {
+	s, err := open(ctx, path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the database %s: %w", path, err)
+	}
+	return s, nil
+}
+
+func open(ctx context.Context, path string) (*Store, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := createPrivately(path); err != nil {
+		return nil, err
+	}
+	s := &Store{}
+	if s.read, err = connect(path, readOnly, readers); err != nil {
+		return nil, err
+	}
+	if s.write, err = connect(path, readWrite, 1); err != nil {
+		return nil, errors.Join(err, s.read.Close())
+	}
+	if err := s.migrate(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+// createPrivately makes an empty file if there is none, because SQLite would let everyone read it.
+func createPrivately(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return err
+	}
+	return f.Close()
+}
+
+func connect(path, options string, connections int) (*sql.DB, error) {
+	dsn := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
+	db, err := sql.Open("sqlite", dsn.String())
+	if err == nil {
+		db.SetMaxOpenConns(connections)
+		db.SetMaxIdleConns(connections)
+	}
+	return db, err
+}
+
+func (s *Store) migrate(ctx context.Context) error {
+	files, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return err
+	}
+	migrator, err := goose.NewProvider(goose.DialectSQLite3, s.write, files)
+	if err != nil {
+		return err
+	}
+	sources := migrator.ListSources()
+	if err := s.checkOurs(ctx, sources[len(sources)-1].Version); err != nil {
+		return err
+	}
+	_, err = migrator.Up(ctx)
+	return err
+}
+
+// checkOurs uses a reading connection, because the writer changes the file as soon as it connects.
+func (s *Store) checkOurs(ctx context.Context, latest int64) error {
+	var tables, versioned, ours int
+	err := s.read.QueryRowContext(ctx, `SELECT count(*), count(*) FILTER (WHERE name = 'goose_db_version'), count(*) FILTER (WHERE name = 'chats')
+		FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%'`).Scan(&tables, &versioned, &ours)
+	if err != nil {
+		return err
+	}
+	var version int64
+	if versioned > 0 {
+		if err := s.read.QueryRowContext(ctx, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`).Scan(&version); err != nil {
+			return err
+		}
+	}
+	switch {
+	case version > latest:
+		return fmt.Errorf("a newer memplay wrote it (format %d; this one reads up to %d); upgrade memplay, or name another file with --db", version, latest)
+	case tables > versioned && (ours == 0 || versioned == 0):
+		return errors.New("it belongs to another program; name another file with --db")
+	}
+	return nil
+}
+
+// Close closes the writer last, so that it can fold the write-ahead log into the file.
+func (s *Store) Close() error { return errors.Join(s.read.Close(), s.write.Close()) }

@@ -1,0 +1,82 @@
+package views
+
+import (
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/model"
+)
+
+var occasionNames = map[chat.Occasion]string{
+	chat.Undone:      ", undone",
+	chat.FailedReply: ", failed",
+	chat.CaughtUp:    ", rebuild",
+	chat.Previewed:   ", preview",
+}
+
+func chargeName(c chat.Charge) string {
+	name := "Reply"
+	if c.Purpose == memory.ForSummary {
+		name = "Summary"
+	}
+	if c.Occasion != chat.FailedReply && c.Failure != "" {
+		name += ", failed"
+	}
+	return name + occasionNames[c.Occasion]
+}
+
+func providerCount(c memory.Call) string {
+	if c.Usage == (memory.Usage{}) {
+		return "–"
+	}
+	text := number(c.Usage.InputTokens) + " + " + number(c.Usage.OutputTokens)
+	if c.Usage.CachedTokens > 0 {
+		text += " (" + number(c.Usage.CachedTokens) + " cached)"
+	}
+	return text
+}
+
+func callTime(c memory.Call) string {
+	switch {
+	case c.Cached:
+		return "cached"
+	case c.Model == memory.Scripted:
+		return "–"
+	}
+	return duration(c.Took)
+}
+
+const callsPerPage = 200
+
+// billPage returns the range of the bill that ends at end, or at its last call if end is out of range.
+func billPage(calls, end int) (from, to int) {
+	if end <= 0 || end > calls {
+		end = calls
+	}
+	return max(0, end-callsPerPage), end
+}
+
+// previewScope says which messages a previewed call takes in.
+func previewScope(m memory.Memory) string {
+	switch to := m.NextFold(); {
+	case to == m.PendingStart:
+		return "No message is waiting to leave the window, so the next summary depends on your next turn. Its lines will go into this request."
+	case m.PendingCount() > 0:
+		return "What the summary becomes when it takes in the pending " + messageRange(m.PendingStart, to) + "."
+	default:
+		return "What the summary would become if " + messageRange(m.PendingStart, to) + ", next in line, left the window now."
+	}
+}
+
+func requestText(r model.Request) string {
+	messages := r.Messages()
+	if len(messages) == 1 {
+		return messages[0].Content
+	}
+	var lines []string
+	for _, m := range messages {
+		lines = append(lines, m.Role.Label()+": "+m.Content)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,95 @@
+package views
+
+import (
+	"strings"
+
+	"memplay/memory"
+)
+
+// changeBlock is how one part of a prompt differs from the turn before.
+type changeBlock struct {
+	part    memory.Part
+	delta   int
+	text    []change // of a part that is not made of messages
+	entries []messageChanges
+}
+
+// messageChanges is a run of messages that left a part, stayed in it or joined it.
+type messageChanges struct {
+	change
+	count int
+}
+
+// changeBlocks compares the prompt on show with the one before it. The first is compared with nothing.
+func (p Playground) changeBlocks() (blocks []changeBlock) {
+	var before map[memory.Part][]memory.Piece
+	var beforeParts memory.Parts
+	if n := p.turnNumber(); n > 1 {
+		previous := p.Chat.History[n-2]
+		before, beforeParts = piecesByPart(previous.Prompt()), previous.Parts
+	}
+	after := piecesByPart(p.prompt())
+	for _, part := range memory.PartOrder {
+		old, now := before[part], after[part]
+		b := changeBlock{part: part, delta: p.prompt().Parts.Of(part) - beforeParts.Of(part)}
+		switch {
+		case len(old)+len(now) == 0, part == memory.PartFraming && b.delta == 0:
+			continue
+		case part == memory.PartWindow, part == memory.PartPending, part == memory.PartInput:
+			b.entries = diffMessages(old, now)
+		case textOf(old) != textOf(now):
+			b.text = wordDiff(textOf(old), textOf(now))
+		}
+		blocks = append(blocks, b)
+	}
+	return blocks
+}
+
+func piecesByPart(prompt memory.Prompt) map[memory.Part][]memory.Piece {
+	parts := map[memory.Part][]memory.Piece{}
+	for piece := range prompt.Pieces() {
+		parts[piece.Part] = append(parts[piece.Part], piece)
+	}
+	return parts
+}
+
+func textOf(pieces []memory.Piece) string {
+	if len(pieces) == 0 {
+		return ""
+	}
+	return strings.TrimSpace(pieces[0].Text)
+}
+
+func diffMessages(old, now []memory.Piece) (runs []messageChanges) {
+	inOld, inNow := messageSet(old), messageSet(now)
+	note := func(kind change, m *memory.Message) {
+		if len(runs) == 0 || runs[len(runs)-1].Type != kind.Type {
+			runs = append(runs, messageChanges{change: kind})
+		}
+		run := &runs[len(runs)-1]
+		if run.count++; run.count <= piecesAtEachEnd && kind.Type != kept {
+			run.Text += m.Role.Label() + ": " + m.Content + "\n"
+		}
+	}
+	for _, piece := range old {
+		if !inNow[piece.Message] {
+			note(change{Type: removed}, piece.Message)
+		}
+	}
+	for _, piece := range now {
+		if inOld[piece.Message] {
+			note(change{Type: kept}, piece.Message)
+		} else {
+			note(change{Type: added}, piece.Message)
+		}
+	}
+	return runs
+}
+
+func messageSet(pieces []memory.Piece) map[*memory.Message]bool {
+	set := make(map[*memory.Message]bool, len(pieces))
+	for _, piece := range pieces {
+		set[piece.Message] = true
+	}
+	return set
+}

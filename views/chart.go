@@ -1,0 +1,109 @@
+package views
+
+import (
+	"slices"
+	"strconv"
+
+	"memplay/memory"
+)
+
+// chart is laid out in shares of its box, so that it fills any width without stretching its text.
+type chart struct {
+	bars    []bar
+	slot    float64 // the width that each bar has to itself
+	top     int     // tokens at the top of the plot
+	history []point // what full history would have sent
+	stride  int     // turns from one bar to the next
+}
+
+type bar struct {
+	turn     int // 0 for the prompt that is yet to be sent
+	x        float64
+	parts    memory.Parts
+	label    string
+	tick     string
+	summary  bool // the turn made a summary call
+	selected bool
+}
+
+type point struct{ x, y float64 }
+
+const (
+	mostBars   = 48
+	fewestBars = 12
+	plotTop    = 0.1 // room for the marks above the bars
+	plotBottom = 0.82
+)
+
+func (p Playground) chart() chart {
+	history := p.Chat.History
+	c := chart{stride: max(1, (len(history)+mostBars-1)/mostBars)}
+	turns := sampleTurns(len(history), c.stride, p.turnNumber())
+	c.slot = 1 / float64(max(fewestBars, len(turns)+1))
+
+	next := p.Chat.Memory.Prompt(nil).Parts
+	tallest, fullest := next.Total(), 0
+	for i, n := range turns {
+		t := history[n-1]
+		b := bar{turn: n, x: c.slot * float64(i), parts: t.Parts, label: barLabel(t), summary: t.Fold != nil, selected: n == p.turnNumber()}
+		if every := 1 + len(turns)/13; (len(turns)-1-i)%every == every-1 || every == 1 {
+			b.tick = strconv.Itoa(n)
+		}
+		c.bars = append(c.bars, b)
+		tallest, fullest = max(tallest, t.Parts.Total()), max(fullest, t.FullHistory)
+	}
+	c.bars = append(c.bars, bar{x: c.slot * float64(len(turns)), parts: next, tick: "next", label: "Next turn: " + count(next.Total(), "token") + " before your message"})
+
+	// Full history leaves through the top rather than flatten the bars.
+	c.top = max(tallest, min(fullest, 2*tallest), 100)
+	for i, n := range turns {
+		c.history = append(c.history, point{c.centre(c.bars[i]), c.y(history[n-1].FullHistory)})
+	}
+	return c
+}
+
+// sampleTurns picks every so many turns back from the last, and the selected one.
+func sampleTurns(turns, stride, selected int) (picked []int) {
+	for n := turns; n > 0; n -= stride {
+		if selected <= n && selected > n-stride {
+			picked = append(picked, selected)
+		} else {
+			picked = append(picked, n)
+		}
+	}
+	slices.Reverse(picked)
+	return picked
+}
+
+func barLabel(t *memory.Turn) string {
+	label := "Turn " + number(t.Number()) + ": " + count(t.Parts.Total(), "token") + "; full history " + number(t.FullHistory)
+	if t.Fold != nil {
+		label += "; summary call " + number(t.Fold.Call.Tokens())
+	}
+	return label
+}
+
+func (c chart) y(tokens int) float64 {
+	return plotBottom - (plotBottom-plotTop)*float64(tokens)/float64(c.top)
+}
+
+func (c chart) centre(b bar) float64 { return b.x + c.slot/2 }
+
+// stack returns a bar's parts from the bottom up. Here a segment's start and width are vertical.
+func (c chart) stack(b bar) (segments []segment) {
+	below := 0
+	for _, part := range memory.PartOrder {
+		if n := b.parts.Of(part); n > 0 {
+			segments = append(segments, segment{class: partClass(part), start: c.y(below + n), width: c.y(below) - c.y(below+n)})
+			below += n
+		}
+	}
+	return segments
+}
+
+// legend lists the parts that some bar has.
+func (c chart) legend() []memory.Part {
+	return slices.DeleteFunc(slices.Clone(memory.PartOrder), func(part memory.Part) bool {
+		return part == memory.PartFraming || !slices.ContainsFunc(c.bars, func(b bar) bool { return b.parts.Of(part) > 0 })
+	})
+}

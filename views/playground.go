@@ -1,0 +1,56 @@
+package views
+
+import (
+	"cmp"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/model"
+	"memplay/memory/transcript"
+)
+
+// Playground is everything that the page is drawn from.
+type Playground struct {
+	Chat    *chat.Chat
+	Models  *model.Catalog
+	Example *transcript.Scenario
+	View    View
+}
+
+// past reports whether a turn is being shown as it was then.
+func (p Playground) past() bool { return p.View.Turn > 0 && p.View.Turn <= len(p.Chat.History) }
+
+// turn is the turn on show, or nil in an empty chat.
+func (p Playground) turn() *memory.Turn {
+	if p.past() {
+		return p.Chat.History[p.View.Turn-1]
+	}
+	return p.Chat.Last()
+}
+
+// Memory is the state on show.
+func (p Playground) Memory() memory.Memory {
+	if p.past() {
+		return p.turn().After
+	}
+	return p.Chat.Memory
+}
+
+func (p Playground) turnNumber() int { return p.Memory().Transcript.Turns() }
+
+// path is the address of something that belongs to the chat.
+func (p Playground) path(rest string) string { return ChatURL(p.Chat.ID) + rest }
+
+func (p Playground) url() string { return p.path(p.View.query()) }
+
+// turnURL leads to a turn, or to the present if turn is 0.
+func (p Playground) turnURL(turn int) string {
+	return p.path(View{Turn: turn, Tab: p.View.Tab}.query())
+}
+
+func (p Playground) tabURL(tab Tab) string {
+	p.View.Tab = tab
+	return p.url()
+}
+
+func title(h chat.Head) string { return cmp.Or(h.Title, "New chat") }

@@ -1,0 +1,162 @@
+package views
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"memplay/memory"
+	"memplay/memory/model"
+	"memplay/memory/tokens"
+)
+
+var partNames = map[memory.Part]string{
+	memory.PartInstructions: "Instructions",
+	memory.PartSummary:      "Summary",
+	memory.PartPending:      "Pending",
+	memory.PartWindow:       "Recent window",
+	memory.PartInput:        "New message",
+	memory.PartFraming:      "Framing",
+}
+
+func partClass(part memory.Part) string { return "part-" + string(part) }
+
+// showsNext reports whether the prompt on show is yet to be sent.
+func (p Playground) showsNext() bool { return p.View.Tab == TabNext || p.turn() == nil }
+
+func (p Playground) prompt() memory.Prompt {
+	if p.showsNext() {
+		return p.Memory().Prompt(nil)
+	}
+	return p.turn().Prompt()
+}
+
+// PromptText is what the Copy button takes.
+func (p Playground) PromptText() string {
+	prompt := p.prompt()
+	if p.View.Tab == TabJSON {
+		return string(p.Models.RequestBody(prompt.Memory.Settings.Model, prompt))
+	}
+	return prompt.Text()
+}
+
+func (p Playground) promptCaption() string {
+	size := count(p.prompt().Parts.Total(), "token")
+	if p.showsNext() {
+		return "for turn " + number(p.turnNumber()+1) + " · " + size + " so far"
+	}
+	return "sent in turn " + number(p.turnNumber()) + " · " + size
+}
+
+// promptFootnote says how the prompt was counted, with the provider's figure if it gave one.
+func (p Playground) promptFootnote() string {
+	s := p.prompt().Memory.Settings
+	note := "Counted with " + string(s.Encoding) + "."
+	if s.Estimated() {
+		note = "An estimate: counted with " + string(s.Encoding) + ", which is not this model's vocabulary."
+	}
+	if p.showsNext() {
+		return note
+	}
+	if usage := p.turn().Call.Usage; usage.InputTokens > 0 {
+		note += " The provider counted " + number(usage.InputTokens) + "."
+	}
+	return note
+}
+
+func (p Playground) requestNote() string {
+	switch spec := p.prompt().Memory.Settings.Model; {
+	case p.showsNext():
+		return "Nothing has been sent yet. Your message will end this request."
+	case p.turn().Call.Model == memory.Scripted:
+		return "This reply was scripted, so no request was made. This one would have been."
+	case spec == memory.Builtin:
+		return "The " + model.Label(spec) + " model needs no request. A real one would be sent this."
+	}
+	return ""
+}
+
+func partSegments(parts memory.Parts) (segments []segment) {
+	start := 0.0
+	for _, part := range memory.PartOrder {
+		if n := parts.Of(part); n > 0 {
+			width := float64(n) / float64(parts.Total())
+			segments = append(segments, segment{partClass(part), start, width, partNames[part] + ": " + count(n, "token")})
+			start += width
+		}
+	}
+	return segments
+}
+
+// block is one part of a prompt. Of a long one, only the two ends are shown.
+type block struct {
+	part       memory.Part
+	tokens     int
+	head, tail []memory.Piece
+	skipped    int
+}
+
+const piecesAtEachEnd = 30
+
+func blocksOf(prompt memory.Prompt) (blocks []block) {
+	for piece := range prompt.Pieces() {
+		if len(blocks) == 0 || blocks[len(blocks)-1].part != piece.Part {
+			blocks = append(blocks, block{part: piece.Part, tokens: prompt.Parts.Of(piece.Part)})
+		}
+		b := &blocks[len(blocks)-1]
+		switch {
+		case len(b.head) < piecesAtEachEnd:
+			b.head = append(b.head, piece)
+		case len(b.tail) < piecesAtEachEnd:
+			b.tail = append(b.tail, piece)
+		default:
+			b.tail, b.skipped = append(b.tail[1:], piece), b.skipped+1
+		}
+	}
+	if prompt.Input == nil {
+		blocks = slices.Insert(blocks, len(blocks)-1, block{part: memory.PartInput})
+	}
+	return blocks
+}
+
+// chip is a token, or the few that together make whole characters.
+type chip struct {
+	text   string
+	tokens int
+}
+
+const mostChips = 400
+
+// chipsOf returns the first tokens of a piece, and the number that it leaves out.
+func chipsOf(piece memory.Piece, enc tokens.Encoding) (chips []chip, more int) {
+	var next chip
+	more = piece.Tokens - piece.Overhead
+	for token := range enc.Split(piece.Text) {
+		if next = (chip{next.text + token, next.tokens + 1}); utf8.ValidString(next.text) {
+			if len(chips) == mostChips {
+				return chips, more
+			}
+			next.text = strings.ReplaceAll(next.text, "\n", "↵")
+			chips, more, next = append(chips, next), more-next.tokens, chip{}
+		}
+	}
+	return chips, 0
+}
+
+func overheadLabel(piece memory.Piece) string {
+	what := string(piece.Opens)
+	if what == "" {
+		what = "framing"
+	}
+	return what + " +" + strconv.Itoa(piece.Overhead)
+}
+
+// clipped keeps a huge text from swamping the page.
+func clipped(text string) string {
+	const most = 100_000
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "\n… and " + count(len(text)-most, "more byte")
+}

@@ -1,0 +1,60 @@
+package views
+
+import (
+	"memplay/memory"
+	"memplay/memory/model"
+)
+
+// summaryChanges marks what the latest version changed. Once a turn has passed without one, nothing is marked.
+func summaryChanges(m memory.Memory) []change {
+	if fresh := m.Summary.Edited || (m.Left > 0 && m.PendingCount() == 0); !fresh {
+		return []change{{Type: kept, Text: m.Summary.Text}}
+	}
+	return wordDiff(m.Summary.Previous, m.Summary.Text)
+}
+
+func hasSummary(m memory.Memory) bool { return m.Summary.Text != "" || m.Summary.Edited }
+
+func summaryAbsence(m memory.Memory) string {
+	switch {
+	case !m.Strategy().Summarizes && m.SummaryStart > 0:
+		return "This strategy keeps no summary. So far it has forgotten " + count(m.SummaryStart, "message") + "."
+	case !m.Strategy().Summarizes:
+		return "This strategy keeps no summary."
+	case m.PendingCount() > 0:
+		return "No summary has been written yet."
+	}
+	return "No summary yet. One is written when the first message leaves the recent window."
+}
+
+func summaryOrigin(m memory.Memory) string {
+	origin := "By " + model.Label(m.Summary.Call.Model) + "."
+	if m.Summary.Edited {
+		origin = "Edited by hand."
+	}
+	if m.SummarizedCount() > 0 {
+		origin = "Covers " + messageRange(m.SummaryStart, m.PendingStart) + ". " + origin
+	}
+	return origin
+}
+
+// pendingReason says why messages are pending, as far as the turn on show knows.
+func (p Playground) pendingReason() string {
+	if t := p.turn(); t.Warning() != "" && t.After.State == p.Memory().State {
+		return t.Warning()
+	}
+	return count(p.Memory().PendingCount(), "message") + " pending: out of the window, but sent whole until summarised. The next turn does that in one call."
+}
+
+func (p Playground) catchUpLabel() string {
+	return "Summarise now (" + count(p.Chat.PendingCalls(), "call") + ")"
+}
+
+// editInForce returns the hand edit that the present summary descends from, or nil.
+func (p Playground) editInForce() *memory.Edit {
+	edit, m := p.Chat.Edit(), p.Chat.Memory
+	if edit == nil || p.past() || !m.Strategy().Summarizes || 2*edit.Turn < m.SummaryStart {
+		return nil
+	}
+	return edit
+}

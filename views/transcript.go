@@ -1,0 +1,92 @@
+package views
+
+import (
+	"strconv"
+
+	"memplay/memory"
+	"memplay/memory/model"
+)
+
+const turnsPerPage = 40
+
+type bubble struct {
+	id      string
+	role    memory.Role
+	text    string
+	place   memory.Place
+	tokens  int
+	notes   []string
+	turn    int
+	opens   bool   // the recent window
+	warning string // about the turn that this reply ends
+}
+
+var placeNames = map[memory.Place]string{
+	memory.InWindow:   "in the window",
+	memory.Pending:    "pending",
+	memory.Summarized: "in the summary",
+	memory.Forgotten:  "forgotten",
+}
+
+// hiddenTurns is how many turns stand before the first one shown.
+func (p Playground) hiddenTurns() int {
+	return max(0, p.turnNumber()-turnsPerPage*(1+p.View.Pages))
+}
+
+func (p Playground) earlierURL() string {
+	p.View.Pages++
+	return p.url()
+}
+
+func (p Playground) bubbles() (bubbles []bubble) {
+	m := p.Memory()
+	for i := 2 * p.hiddenTurns(); i < len(m.Transcript); i++ {
+		msg, turn := m.Transcript[i], p.Chat.History[i/2]
+		b := bubble{
+			id: "message-" + strconv.Itoa(i+1), role: msg.Role, text: msg.Content, place: m.Place(i),
+			tokens: m.Settings.Size(msg), turn: turn.Number(), opens: i == m.WindowStart,
+		}
+		if msg.Role == memory.Assistant {
+			b.notes = replyNotes(turn)
+			if turn == p.turn() {
+				b.warning = turn.Notice()
+			}
+		}
+		bubbles = append(bubbles, b)
+	}
+	return bubbles
+}
+
+func replyNotes(t *memory.Turn) []string {
+	notes := []string{model.Label(t.Call.Model)}
+	if t.Stopped {
+		notes = append(notes, "stopped")
+	}
+	if t.Call.Truncated {
+		notes = append(notes, "cut at the longest reply")
+	}
+	return notes
+}
+
+// exampleCost says what playing the example would ask of real models, or is empty.
+func (p Playground) exampleCost() string {
+	s, calls := p.Chat.Memory.Settings, 0
+	if s.Model != memory.Builtin {
+		calls += len(p.Example.Probes)
+	}
+	if s.Summarizer != memory.Builtin && p.Chat.Memory.Strategy().Summarizes {
+		calls += p.Example.Transcript.Turns() + len(p.Example.Probes)
+	}
+	if calls == 0 {
+		return ""
+	}
+	return "It makes up to " + count(calls, "call") + " to a real model."
+}
+
+func (p Playground) undoQuestion() string {
+	question := "Remove the last message and its reply?"
+	if edit := p.Chat.Edit(); edit != nil && edit.Covers > len(p.Chat.Last().Before.Transcript) {
+		question += " Your edit of the summary covers them, so it goes too."
+	}
+	return question
+}

@@ -1,0 +1,72 @@
+// Package views draws the playground. Each panel has a Go file that works out
+// a plain view model from a chat, and a templ file that lays it out.
+package views
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+)
+
+// Tab is a way of looking at the prompt.
+type Tab string
+
+// The tabs of the prompt panel.
+const (
+	TabSent    Tab = "sent"
+	TabNext    Tab = "next"
+	TabChanges Tab = "changes"
+	TabTokens  Tab = "tokens"
+	TabJSON    Tab = "json"
+)
+
+type tabLabel struct {
+	tab   Tab
+	label string
+}
+
+var tabs = []tabLabel{{TabSent, "Sent"}, {TabNext, "Next"}, {TabChanges, "Changes"}, {TabTokens, "Tokens"}, {TabJSON, "Request JSON"}}
+
+// View is what the user is looking at. It lives in the page's URL.
+type View struct {
+	// Turn is the past turn being inspected, or 0 for the present.
+	Turn int
+	Tab  Tab
+	// Pages is how many pages of earlier messages have been asked for.
+	Pages int
+}
+
+// ParseView reads a query string. Whatever makes no sense in it is left at its default.
+func ParseView(query url.Values) View {
+	v := View{Tab: Tab(query.Get("view"))}
+	if !slices.ContainsFunc(tabs, func(t tabLabel) bool { return t.tab == v.Tab }) {
+		v.Tab = TabSent
+	}
+	if n, err := strconv.ParseUint(query.Get("turn"), 10, 20); err == nil {
+		v.Turn = int(n)
+	}
+	if n, err := strconv.ParseUint(query.Get("pages"), 10, 20); err == nil {
+		v.Pages = int(n)
+	}
+	return v
+}
+
+func (v View) query() string {
+	query := url.Values{}
+	if v.Turn > 0 {
+		query.Set("turn", strconv.Itoa(v.Turn))
+	}
+	if v.Tab != TabSent {
+		query.Set("view", string(v.Tab))
+	}
+	if v.Pages > 0 {
+		query.Set("pages", strconv.Itoa(v.Pages))
+	}
+	if len(query) == 0 {
+		return ""
+	}
+	return "?" + query.Encode()
+}
+
+// ChatURL is the address of a chat's page.
+func ChatURL(id string) string { return "/chats/" + url.PathEscape(id) }

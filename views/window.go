@@ -1,0 +1,83 @@
+package views
+
+import (
+	"slices"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/prose"
+)
+
+type windowRow struct {
+	speaker, excerpt string
+	tokens           int
+}
+
+const mostWindowRows = 40
+
+func windowRows(m memory.Memory) (rows []windowRow, more int) {
+	window := m.Window()
+	for _, msg := range window[:min(len(window), mostWindowRows)] {
+		rows = append(rows, windowRow{msg.Role.Label(), prose.Excerpt(msg.Content, 120), m.Settings.Size(msg)})
+	}
+	return rows, len(window) - len(rows)
+}
+
+func shapedBy(m memory.Memory, setting string) bool {
+	return slices.Contains(m.Strategy().Settings, setting)
+}
+
+func windowCaption(m memory.Memory) string {
+	size, messages := count(m.WindowTokens(), "token"), count(len(m.Window()), "message")
+	switch {
+	case shapedBy(m, "limit"):
+		size = number(m.WindowTokens()) + " / " + count(m.Settings.Limit, "token")
+	case shapedBy(m, "k"):
+		messages = number(len(m.Window())/2) + " / " + count(m.Settings.K, "exchange")
+	}
+	return size + " · " + messages
+}
+
+// windowSegments draws each message against the limit: of tokens, of exchanges, or none.
+func windowSegments(m memory.Memory) (segments []segment) {
+	rows, more := windowRows(m)
+	room := float64(m.WindowTokens())
+	switch {
+	case shapedBy(m, "limit"):
+		room = float64(m.Settings.Limit)
+	case shapedBy(m, "k") && len(rows) > 0:
+		room *= float64(2*m.Settings.K) / float64(len(m.Window()))
+	}
+	start := 0.0
+	add := func(tokens int, label string) {
+		width := float64(tokens) / room
+		segments, start = append(segments, segment{"part-window", start, width, label}), start+width
+	}
+	for _, row := range rows {
+		add(row.tokens, row.speaker+": "+count(row.tokens, "token"))
+	}
+	if more > 0 {
+		add(m.SizeFrom(m.WindowStart+len(rows))-windowOverhead(m), count(more, "more message"))
+	}
+	if overhead := windowOverhead(m); overhead > 0 {
+		add(overhead, "Framing: "+count(overhead, "token"))
+	}
+	return segments
+}
+
+// windowOverhead is what the counting rule adds to the window's messages.
+func windowOverhead(m memory.Memory) int {
+	if len(m.Window()) == 0 {
+		return 0
+	}
+	last := len(m.Transcript) - 1
+	return m.SizeFrom(last) - m.Settings.Size(m.Transcript[last])
+}
+
+func (p Playground) windowSentence() string {
+	explanation := p.Memory().Explain()
+	if p.past() || !p.Chat.Rebuilt() {
+		return explanation
+	}
+	return "Replayed with the new settings: " + strings.ToLower(explanation[:1]) + explanation[1:]
+}

@@ -1,0 +1,72 @@
+// Package web is the HTTP server: its routes, who may reach them, and how it starts and stops.
+package web
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"memplay/handlers"
+	"memplay/memory/chat"
+	"memplay/memory/lessons"
+	"memplay/static"
+)
+
+// NewRouter returns the whole application. publicURL is the address that a proxy presents, or nil.
+func NewRouter(chats *chat.Service, publicURL *url.URL) (http.Handler, error) {
+	example, err := lessons.Example()
+	if err != nil {
+		return nil, err
+	}
+	access, err := newAccess(publicURL)
+	if err != nil {
+		return nil, err
+	}
+	h := handlers.New(chats, example)
+
+	e := echo.New()
+	e.HTTPErrorHandler = handlers.Error
+	e.Use(middleware.Recover(), securityHeaders(), caching, access.guard, limitBody, middleware.GzipWithConfig(middleware.GzipConfig{Skipper: notWorthCompressing}))
+	e.StaticFS(static.Prefix, static.Files)
+
+	e.GET("/", h.Home)
+	e.POST("/chats", h.NewChat)
+	e.GET("/chats/:id", h.Playground)
+	e.PATCH("/chats/:id", h.Rename)
+	e.DELETE("/chats/:id", h.Delete)
+	e.GET("/chats/:id/menu", h.Menu)
+	e.POST("/chats/:id/fork", h.Fork)
+	e.POST("/chats/:id/clear", h.Clear)
+	e.PATCH("/chats/:id/settings", h.Configure)
+	e.GET("/chats/:id/prompt", h.Prompt)
+	e.POST("/chats/:id/turns", h.Send)
+	e.POST("/chats/:id/undo", h.Undo)
+	e.POST("/chats/:id/example", h.PlayExample)
+	e.GET("/chats/:id/summary/edit", h.SummaryEditor)
+	e.PUT("/chats/:id/summary/edit", h.EditSummary)
+	e.DELETE("/chats/:id/summary/edit", h.DiscardEdits)
+	e.GET("/chats/:id/summary/call", h.SummaryCall)
+	e.GET("/chats/:id/summary/preview", h.PreviewSummary)
+	e.POST("/chats/:id/summary/preview", h.PreviewSummary)
+	e.POST("/chats/:id/summary/catch-up", h.CatchUp)
+	e.GET("/chats/:id/calls", h.Bill)
+	e.GET("/chats/:id/calls/:call", h.Call)
+	e.POST("/jobs/:job/stop", h.Stop)
+
+	e.POST("/api/sessions", h.CreateSession)
+	e.GET("/api/sessions/:id", h.GetSession)
+	e.PATCH("/api/sessions/:id", h.PatchSession)
+	e.DELETE("/api/sessions/:id", h.DeleteSession)
+	e.POST("/api/sessions/:id/turns", h.PostTurn)
+	e.GET("/healthz", h.Health)
+	return e, nil
+}
+
+// Only the first load is worth compressing; updates and streams are better off without the delay.
+func notWorthCompressing(c echo.Context) bool {
+	r := c.Request()
+	return r.Method != http.MethodGet || r.Header.Get("HX-Request") != "" || strings.HasPrefix(r.URL.Path, "/api/")
+}
