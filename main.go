@@ -1,6 +1,9 @@
 // Memory Playground lets you chat with a language model and watch its memory work.
 package main
 
+//go:generate go tool templ fmt -log-level error views
+//go:generate go tool templ generate -log-level error
+
 import (
 	"context"
 	"os"

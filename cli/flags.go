@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,7 +39,7 @@ func newFlags(env Env, usage string, own func(*pflag.FlagSet), ownVariables ...s
 	f.StringArrayVar(&f.models, "model", nil, "Offer a model: `SPEC` is builtin or PROVIDER:NAME, where PROVIDER is one of "+model.ProviderNames()+". Repeatable; the first is the default")
 	f.StringVar(&f.summarizer, "summarizer", "", "The `SPEC` of the model that writes summaries (default: the model that replies)")
 	f.DurationVar(&f.timeout, "timeout", 2*time.Minute, "How long a model may stay silent")
-	f.variables = append(ownVariables, "db", "model", "summarizer", "timeout")
+	f.variables = slices.Concat(ownVariables, []string{"db", "model", "summarizer", "timeout"})
 
 	for _, field := range memory.Fields {
 		if field.Control != memory.ModelSpec {

@@ -39,7 +39,7 @@ func (p Playground) chart() chart {
 	history := p.Chat.History
 	c := chart{stride: max(1, (len(history)+mostBars-1)/mostBars)}
 	turns := sampleTurns(len(history), c.stride, p.turnNumber())
-	c.slot = 1 / float64(max(fewestBars, len(turns)+1))
+	c.slot = 1 / max(fewestBars, 1.03*float64(len(turns)+1)) // the last label needs room
 
 	next := p.Chat.Memory.Prompt(nil).Parts
 	tallest, fullest := next.Total(), 0

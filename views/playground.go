@@ -53,4 +53,4 @@ func (p Playground) tabURL(tab Tab) string {
 	return p.url()
 }
 
-func title(h chat.Head) string { return cmp.Or(h.Title, "New chat") }
+func title(h chat.Head) string { return cmp.Or(h.Title, "Untitled chat") }

@@ -20,6 +20,15 @@ var partNames = map[memory.Part]string{
 	memory.PartFraming:      "Framing",
 }
 
+var shortPartNames = map[memory.Part]string{
+	memory.PartInstructions: "instructions",
+	memory.PartSummary:      "summary",
+	memory.PartPending:      "pending",
+	memory.PartWindow:       "window",
+	memory.PartInput:        "new",
+	memory.PartFraming:      "framing",
+}
+
 func partClass(part memory.Part) string { return "part-" + string(part) }
 
 // showsNext reports whether the prompt on show is yet to be sent.
@@ -42,27 +51,25 @@ func (p Playground) PromptText() string {
 }
 
 func (p Playground) promptCaption() string {
-	size := count(p.prompt().Parts.Total(), "token")
+	prompt := p.prompt()
+	size := count(prompt.Parts.Total(), "token")
+	if prompt.Memory.Settings.Estimated() {
+		size += " (estimate)"
+	}
 	if p.showsNext() {
 		return "for turn " + number(p.turnNumber()+1) + " · " + size + " so far"
 	}
-	return "sent in turn " + number(p.turnNumber()) + " · " + size
+	if theirs := p.turn().Call.Usage.InputTokens; theirs > 0 {
+		size += " · provider: " + number(theirs)
+	}
+	return "turn " + number(p.turnNumber()) + " · " + size
 }
 
-// promptFootnote says how the prompt was counted, with the provider's figure if it gave one.
-func (p Playground) promptFootnote() string {
-	s := p.prompt().Memory.Settings
-	note := "Counted with " + string(s.Encoding) + "."
+func countingNote(s *memory.Settings) string {
 	if s.Estimated() {
-		note = "An estimate: counted with " + string(s.Encoding) + ", which is not this model's vocabulary."
+		return "An estimate: counted with " + string(s.Encoding) + ", which is not this model's vocabulary."
 	}
-	if p.showsNext() {
-		return note
-	}
-	if usage := p.turn().Call.Usage; usage.InputTokens > 0 {
-		note += " The provider counted " + number(usage.InputTokens) + "."
-	}
-	return note
+	return "Counted with " + string(s.Encoding) + "."
 }
 
 func (p Playground) requestNote() string {

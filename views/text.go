@@ -53,3 +53,5 @@ func duration(d time.Duration) string {
 
 // percent writes a share of 1 as an SVG length.
 func percent(share float64) string { return strconv.FormatFloat(100*share, 'f', 2, 64) + "%" }
+
+func windowTitle(page string) string { return page + " · Memory Playground" }

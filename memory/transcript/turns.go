@@ -1,6 +1,8 @@
 package transcript
 
 import (
+	"slices"
+
 	"memplay/memory"
 	"memplay/memory/prose"
 )
@@ -48,9 +50,11 @@ func (b *turnBuilder) add(m openAIMessage) error {
 
 func (b *turnBuilder) scenario() *Scenario {
 	s := &Scenario{Instructions: b.instructions}
-	texts := append(b.texts, "") // the reply to an unanswered last message
-	for i := 0; i+1 < len(texts); i += 2 {
-		s.Transcript = s.Transcript.Append(memory.NewMessage(memory.User, texts[i]), memory.NewMessage(memory.Assistant, texts[i+1]))
+	if len(b.texts)%2 == 1 {
+		b.texts = append(b.texts, "")
+	}
+	for turn := range slices.Chunk(b.texts, 2) {
+		s.Transcript = s.Transcript.Append(memory.NewMessage(memory.User, turn[0]), memory.NewMessage(memory.Assistant, turn[1]))
 	}
 	if b.lateSystem > 0 {
 		s.Skipped = append(s.Skipped, prose.Count(b.lateSystem, "system message")+" after the conversation began")

@@ -62,7 +62,8 @@
   let shownTurn = document.querySelector("[data-turn]").dataset.turn;
   document.addEventListener("htmx:after:settle", ({ target }) => {
     if (target.id === "chat-head") {
-      const { url, turn } = target.firstElementChild.dataset;
+      const { url, title, turn } = target.firstElementChild.dataset;
+      document.title = title;
       if (url !== location.pathname + location.search) history.replaceState(null, "", url);
       if (turn !== shownTurn) $("scroller").scrollTop = 0;
       shownTurn = turn;
@@ -80,7 +81,7 @@
     const added = [...body.querySelectorAll("ins")].at(-1);
     if (body.querySelector("#pending")) body.scrollTop = 0;
     else if (added && body.textContent !== shownSummary) {
-      body.scrollTop += Math.max(0, added.getBoundingClientRect().bottom - body.getBoundingClientRect().bottom);
+      body.scrollTop += Math.max(0, added.getBoundingClientRect().bottom - body.getBoundingClientRect().bottom + 6);
     }
     shownSummary = body.textContent;
   }

@@ -61,7 +61,7 @@ var (
 
 	smallTalk = stems(`hi hello hey hola hallo bonjour thanks thank cheers bye goodbye ok okay yes yeah yep sure right great good
 		nice cool fine wow oh ah hmm well sounds awesome amazing perfect lovely wonderful glad happy hear help welcome sorry
-		morning afternoon evening today going lot noted got understood course problem let else assist see later haha lol 好 谢`)
+		morning afternoon evening today going lot noted got understood course problem let else assist news see later haha lol 好 谢`)
 
 	selfWords = plain(`i i'm i've i'd i'll im ive me we we're we've we'll us user human`)
 
@@ -84,6 +84,8 @@ var (
 		eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million dozen twice`)
 )
 
+const diets = "eat diet avoid allergic intolerant vegetarian vegan gluten halal kosher"
+
 // kin lists, for a word in a question, the words that an answer might use instead.
 var kin = relate(
 	"live home reside address based > live home reside address based moved",
@@ -92,7 +94,8 @@ var kin = relate(
 	"cost price pay expensive > cost price pay spend fee",
 	"like love enjoy prefer favourite hobby > like love enjoy prefer favourite hobby fan",
 	"hate dislike > hate dislike stand",
-	"food eat diet dietary avoid allergic restriction meal > eat diet avoid allergic intolerant vegetarian vegan gluten halal kosher",
+	"eat diet dietary avoid allergic restriction > "+diets,
+	"food meal dish > pizza pasta sushi curry rice noodles soup salad cheese chocolate burger steak tacos fruit cake "+diets,
 	"drink > tea coffee wine beer juice",
 	"trip travel holiday vacation go visit destination fly flight > trip travel holiday vacation go visit destination fly flight land",
 	"arrive land > arrive land",

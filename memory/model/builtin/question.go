@@ -15,11 +15,14 @@ type question struct {
 	wants trait // asked for in so many words, such as a name or an age
 	value trait // the kind of value that would answer it
 	self  bool  // about the asker and nobody else
+	// category is the "database" of "Which database…?", which an answer replaces rather than repeats.
+	category string
 }
 
 var (
 	secondQuestion = regexp.MustCompile(`(?i),? and ((?:what|where|when|who|which|how)\b)`)
 	secondThing    = regexp.MustCompile(`(?i)^(what(?:'s| is| are) my )([\pL ]+),? and (?:my )?([\pL ]+)\W*$`)
+	category       = regexp.MustCompile(`(?i)\b(?:what|which|how many)(?: (?:kind|type|sort) of)? (\pL+) (?:do|does|did|is|are|am|was|were|have|has|will|should)\b`)
 	firstPerson    = regexp.MustCompile(`(?i)\b(?:i|my|me|we|our)\b`)
 	// These words only restate the kind of value that is asked for.
 	valueWords = regexp.MustCompile(`(?i)\b(?:what|which) (?:time|day|date|month|year|colou?r|city|town|country|place)\b|\bhow (?:long|big|far)\b`)
@@ -45,6 +48,9 @@ func parseQuestion(text string) question {
 		}
 	}
 	q.terms = slices.DeleteFunc(analyse(rest).terms, func(t term) bool { return asides[t.stem] })
+	if match := category.FindStringSubmatch(rest); match != nil {
+		q.category = stem(strings.ToLower(match[1]))
+	}
 	q.self = firstPerson.MatchString(text) && !slices.ContainsFunc(q.terms, func(t term) bool { return others[t.stem] || t.value })
 	return q
 }
@@ -69,7 +75,10 @@ func (q question) fit(f fact) float64 {
 	}
 	for i, t := range q.terms {
 		weight := 1.0
-		if lightWords[t.stem] || q.dispensable(i, f) {
+		switch {
+		case t.stem == q.category && kin[t.stem] == nil:
+			weight = 0.25
+		case lightWords[t.stem], q.dispensable(i, f):
 			weight = 0.4
 		}
 		match := f.match(t.stem, traits)

@@ -86,12 +86,14 @@ var (
 		`(?:do|does|did|am|is|are|was|were|have|can) (?:i|we|you|my|our|the)\b[^.!]*$|` +
 		`(?:tell|remind) me (?:wh|how|my|our|about|of|the|every)|summari[sz]e\b|recap\b)|什么|哪|谁|吗`)
 	// A request such as "Can you book a table for 8?" states a fact, whatever its last character.
-	request    = regexp.MustCompile(`(?i)^(?:please )?(?:can|could|would|will) you (?:please )?(?:book|add|note|remember (?:that|this)|keep|put|make|set|schedule|order|reserve|change|move)\b`)
+	request = regexp.MustCompile(`(?i)^(?:please )?(?:can|could|would|will) you (?:please )?(?:book|add|note|remember (?:that|this)|keep|put|make|set|schedule|order|reserve|change|move)\b`)
+	// The name in "Thanks, Robin!" is no fact.
+	vocative   = regexp.MustCompile(`(?i:\b(thanks(?: so much)?|thank you|hi|hey|hello|wow|yeah|yes|sure|congrats|bye)),? \p{Lu}\pL+( ?[,.!-]|$)`)
 	correction = regexp.MustCompile(`(?i)\b(?:make (?:that|it)|i meant?|scratch that|(?:change|move)d? (?:that|it))\b|^(?:actually|sorry|no|wait|correction)\W+(?:it|that|he|she|they)\b`)
 )
 
 func analyse(text string) *sentence {
-	normal := strings.ReplaceAll(text, "’", "'")
+	normal := vocative.ReplaceAllString(strings.ReplaceAll(text, "’", "'"), "$1$2")
 	s := &sentence{text: text, traits: traitsOf(normal, statementCues), leans: correction.MatchString(normal)}
 	s.asks = (strings.ContainsAny(lastRunes(normal, 2), "?？؟") || opensQuestion.MatchString(normal)) && !request.MatchString(normal)
 

@@ -101,7 +101,7 @@ func (f fact) replaces(old fact) bool {
 			}
 		}
 	}
-	return topic > 0 && f.saysAny(others) == old.saysAny(others)
+	return topic > 0 && f.self == old.self && f.saysAny(others) == old.saysAny(others)
 }
 
 // entry is one line of a summary: a fact and those that lean on it.

@@ -1,0 +1,142 @@
+package cli_test
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"memplay/cli"
+	"memplay/memory/lab"
+	"memplay/memory/memtest"
+)
+
+const example = "../memory/lessons/example.json"
+
+type result struct {
+	code           int
+	stdout, stderr string
+}
+
+func noVariables(string) string { return "" }
+
+func run(t *testing.T, getenv func(string) string, stdin string, args ...string) result {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	code := cli.Run(t.Context(), args, cli.Env{Getenv: getenv, Stdin: strings.NewReader(stdin), Stdout: &stdout, Stderr: &stderr})
+	return result{code, stdout.String(), stderr.String()}
+}
+
+func (r result) replay(t *testing.T) (out lab.ReplayJSON) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(r.stdout), &out); err != nil {
+		t.Fatalf("%v in %+v", err, r)
+	}
+	return out
+}
+
+func TestReplayAsJSON(t *testing.T) {
+	const file = `{"messages": [{"role": "system", "content": "Be brief."},
+		{"role": "user", "content": "I land in Porto on 14 May."}, {"role": "assistant", "content": "Noted."}],
+		"probes": [{"question": "When do I land?", "expect": ["14 May"]}]}`
+	r := run(t, noVariables, file, "replay", "--json", "-", "--ask", "--prompts")
+	out := r.replay(t)
+	turn := out.Turns[0]
+	if r.code != 0 || r.stderr != "" || turn.Prompt.Text != "System: Be brief.\nHuman: I land in Porto on 14 May." || turn.Memory.WindowTokens != 23 {
+		t.Errorf("got %+v", r)
+	}
+	if want := (lab.Totals{InputTokens: 7 + 13 + 3, OutputTokens: 3, Calls: 1}); out.Totals != want {
+		t.Errorf("totals %+v, want %+v", out.Totals, want)
+	}
+	if p := out.Probes[0]; !p.Kept || p.Where != "window" || !strings.Contains(p.Answer, "14 May") {
+		t.Errorf("got %+v", p)
+	}
+
+	out = run(t, noVariables, file, "replay", "-", "--json", "--instructions", "Mine.").replay(t)
+	if out.Settings.Instructions != "Mine." || out.Turns[0].Prompt.Text != "" || out.Probes[0].Answer != "" {
+		t.Errorf("got %+v", out)
+	}
+}
+
+// Each console block in the manual that runs replay must show what it prints today.
+func TestTheManualShowsRealOutput(t *testing.T) {
+	t.Chdir("..")
+	manual, err := os.ReadFile("docs/replay.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	blocks := strings.Split(string(manual), "```console\n$ memplay ")[1:]
+	for _, block := range blocks {
+		block, _, _ = strings.Cut(block, "```")
+		command, want, _ := strings.Cut(block, "\n")
+		if got := run(t, noVariables, "", strings.Fields(command)...); got.stdout != want {
+			t.Errorf("memplay %s prints:\n%s%s", command, got.stdout, got.stderr)
+		}
+	}
+	if len(blocks) == 0 {
+		t.Error("the manual has no example")
+	}
+}
+
+func TestReplayOnARealModelSaysTheCostAndCaches(t *testing.T) {
+	p := memtest.NewProvider(t)
+	db := filepath.Join(t.TempDir(), "cache.db")
+	getenv := func(name string) string {
+		return cmp.Or(p.Getenv(name), map[string]string{"MEMPLAY_DB": db, "MEMPLAY_SUMMARIZER": memtest.Writer}[name])
+	}
+	args := []string{"replay", example, "--strategy", "summary", "--json"}
+
+	run(t, getenv, "", append(args, "--summarizer", "builtin")...)
+	if _, err := os.Stat(db); err == nil {
+		t.Error("the built-in model opened the database")
+	}
+
+	p.Script(memtest.OnSummary(memtest.Say("")))
+	if r := run(t, getenv, "", args...); r.code != 1 || !strings.Contains(r.stderr, "16 messages pending") || r.replay(t).Turns[0].Warning == "" {
+		t.Errorf("with a failing summariser: %d %s", r.code, r.stderr)
+	}
+	p.Script(nil)
+	first := run(t, getenv, "", args...)
+	calls := len(p.Requests())
+	second := run(t, getenv, "", args...)
+	if !strings.HasPrefix(first.stderr, "Making up to 8 summary calls to openai:writer") || calls != 16 {
+		t.Errorf("after %d calls: %s", calls, first.stderr)
+	}
+	if len(p.Requests()) != calls || second.stderr != "" || !second.replay(t).Turns[7].Calls[1].Cached || second.replay(t).Totals != first.replay(t).Totals {
+		t.Errorf("the second run made %d calls: %s", len(p.Requests())-calls, second.stderr)
+	}
+}
+
+func TestBadUsageExitsWithTwo(t *testing.T) {
+	for command, want := range map[string]string{
+		"frobnicate":                           `there is no command "frobnicate"`,
+		"replay":                               "replay takes one FILE",
+		"replay missing.json":                  "missing.json",
+		"replay .":                             "is a directory",
+		"replay -":                             "standard input: the file is empty",
+		"replay - --limit -1":                  "--limit must be a whole number from 0 to 1,000,000",
+		"replay - --summary-top-p 2":           "--summary-top-p must be a number from 0 to 1",
+		"replay - --colour":                    "unknown flag: --colour",
+		"replay - --model openai:gpt-4o":       "set OPENAI_API_KEY",
+		"serve --addr 8080":                    "--addr must be HOST:PORT",
+		"--addr 0.0.0.0:0":                     "use a loopback address",
+		"--ttl -1h":                            "--ttl cannot be negative",
+		"--ttl soon":                           "--ttl",
+		"--public-url play.test":               "--public-url must be",
+		"--addr 127.0.0.1:0 --db mysql://h/db": "--db must be the path",
+	} {
+		if r := run(t, noVariables, "", strings.Fields(command)...); r.code != 2 || r.stdout != "" || !strings.Contains(r.stderr, want) {
+			t.Errorf("%s: got %+v, want %q", command, r, want)
+		}
+	}
+}
+
+func TestHelpAndVersion(t *testing.T) {
+	for command, want := range map[string]string{"--help": "--ttl", "help replay": "--prompts", "replay -h": "summary-buffer", "version": "memplay "} {
+		if r := run(t, noVariables, "", strings.Fields(command)...); r.code != 0 || !strings.Contains(r.stdout, want) {
+			t.Errorf("%s: got %+v", command, r)
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package cli_test
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"memplay/cli"
+	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/memory/memtest"
+)
+
+// TestMain lets the test binary stand in for memplay, so that there is a process to kill.
+func TestMain(m *testing.M) {
+	if os.Getenv("MEMPLAY_TEST_AS_MAIN") != "" {
+		os.Exit(cli.Run(context.Background(), os.Args[1:], cli.Env{Getenv: os.Getenv, Stdout: os.Stdout, Stderr: os.Stderr}))
+	}
+	m.Run()
+}
+
+type process struct {
+	*exec.Cmd
+	url string
+}
+
+func startServer(t *testing.T, p *memtest.Provider, db string) process {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), os.Args[0], "--addr", "127.0.0.1:0", "--db", db, "--no-open", "--limit", "30")
+	cmd.Env = []string{"MEMPLAY_TEST_AS_MAIN=1", "MEMPLAY_MODEL=" + memtest.Talker, "OPENAI_BASE_URL=" + p.URL + "/v1"}
+	cmd.Stderr = os.Stderr
+	stdout, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = cmd.Wait() }) // it ends by being killed
+	line, _ := bufio.NewReader(stdout).ReadString('\n')
+	return process{cmd, strings.TrimSpace(strings.TrimPrefix(line, "Memory Playground is at "))}
+}
+
+type reply struct {
+	Settings memory.Settings
+	Messages []memory.ChatMessage
+	Memory   lab.MemoryJSON
+}
+
+func (p process) try(t *testing.T, method, path, body string) (r reply, err error) {
+	request, _ := http.NewRequestWithContext(t.Context(), method, p.url+"/api/sessions"+path, strings.NewReader(body))
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return r, err
+	}
+	defer response.Body.Close()
+	err = json.NewDecoder(response.Body).Decode(&r)
+	return r, err
+}
+
+func (p process) do(t *testing.T, method, path, body string) reply {
+	t.Helper()
+	r, err := p.try(t, method, path, body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func TestAnsweredTurnsSurviveAKill(t *testing.T) {
+	provider, db := memtest.NewProvider(t), filepath.Join(t.TempDir(), "chats.db")
+	server := startServer(t, provider, db)
+	server.do(t, "POST", "", `{"id": "c", "settings": {"evict": "exchange"}}`)
+	server.do(t, "POST", "/c/turns", `{"input": "The first fact is here."}`)
+	server.do(t, "POST", "/c/turns", `{"input": "The second fact is here."}`)
+
+	// The third turn is killed between its reply and its summary.
+	provider.Script(memtest.OnSummary(func(http.ResponseWriter, *http.Request) { _ = server.Process.Kill() }))
+	if _, err := server.try(t, "POST", "/c/turns", `{"input": "The third fact is here."}`); err == nil {
+		t.Fatal("the server outlived the kill")
+	}
+
+	provider.Script(nil)
+	restarted := startServer(t, provider, db)
+	got := restarted.do(t, "GET", "/c", "")
+	if m := got.Memory; len(got.Messages) != 6 || m.Summary != "Summary 1." || m.PendingMessages != 2 || got.Settings.Limit != 30 || got.Settings.Evict != memory.EvictExchange {
+		t.Errorf("after the kill: %+v", got)
+	}
+	if m := restarted.do(t, "POST", "/c/turns", `{"input": "The fourth fact is here."}`).Memory; m.SummarizedMessages != 6 || m.PendingMessages != 0 {
+		t.Errorf("one turn later: %+v", m)
+	}
+}

@@ -1,0 +1,133 @@
+package chat_test
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/lab"
+	"memplay/memory/memtest"
+	"memplay/memory/model/builtin"
+	"memplay/memory/transcript"
+)
+
+// Whatever is done to a chat, each message is in one place, the prompt agrees, and the store has it all.
+func TestEachMessageIsInExactlyOnePlace(t *testing.T) {
+	r := newRig(t)
+	memtest.Check(t, func(t *rapid.T) {
+		settings := rapid.Custom(func(t *rapid.T) memory.Settings {
+			s := memtest.AnySettings.Draw(t, "settings")
+			s.Summarizer = rapid.SampledFrom([]string{memory.Builtin, memtest.Writer}).Draw(t, "summarizer")
+			return s
+		})
+		s := r.start(t, settings.Draw(t, "first settings"))
+		send := func(t *rapid.T) {
+			if r.provider.Script(nil); rapid.IntRange(0, 3).Draw(t, "luck") == 0 {
+				r.provider.Script(memtest.OnSummary(memtest.Say("")))
+			}
+			s.send(memtest.AnyText.Draw(t, "input"))
+		}
+		t.Repeat(map[string]func(*rapid.T){
+			"send": send, "send more": send,
+			"configure": func(t *rapid.T) {
+				next, calls := settings.Draw(t, "new settings"), len(r.provider.Requests())
+				s.now(r.Configure(ctx, s.ID, func(old *memory.Settings) error { *old = next; return nil }))
+				if len(r.provider.Requests()) != calls {
+					t.Fatal("a change of settings called the model")
+				}
+			},
+			"catch up": func(t *rapid.T) {
+				r.provider.Script(nil)
+				promised, before := s.PendingCalls(), len(r.provider.Requests())
+				if s.catchUp(); s.Memory.PendingCount() > 0 || len(r.provider.Requests())-before > promised {
+					t.Fatalf("%d calls were promised, %d made, and %d messages are pending", promised, len(r.provider.Requests())-before, s.Memory.PendingCount())
+				}
+			},
+			"undo or fork": func(t *rapid.T) {
+				switch {
+				case len(s.History) == 0:
+					t.Skip()
+				case rapid.Bool().Draw(t, "undo"):
+					s.undo()
+				default:
+					s = s.fork(rapid.IntRange(1, len(s.History)).Draw(t, "turn"))
+				}
+			},
+			"edit": func(t *rapid.T) {
+				if !s.Memory.Strategy().Summarizes {
+					t.Skip()
+				}
+				s.edit(rapid.SampledFrom([]string{"", "By hand."}).Draw(t, "text"))
+			},
+			"": func(t *rapid.T) {
+				checkPlaces(t, s.Memory)
+				checkSame(t, s.reloaded(), s.Chat)
+			},
+		})
+	})
+}
+
+func checkPlaces(t *rapid.T, m memory.Memory) {
+	if bounds := []int{0, m.SummaryStart, m.PendingStart, m.WindowStart, len(m.Transcript)}; !slices.IsSorted(bounds) {
+		t.Fatalf("the ranges overlap: %v", bounds)
+	}
+	if !m.Strategy().Summarizes && (m.SummaryStart != m.WindowStart || m.Summary.Text != "") {
+		t.Fatalf("%s has a summary or pending messages: %+v", m.Settings.Strategy, m.State)
+	}
+	if slices.Contains(m.Strategy().Settings, "limit") && m.WindowTokens() > m.Settings.Limit || m.SummaryTokens() > m.Settings.SummaryLimit {
+		t.Fatalf("the window has %d tokens and the summary %d", m.WindowTokens(), m.SummaryTokens())
+	}
+	sent := map[*memory.Message][]memory.Part{}
+	for piece := range m.Prompt(nil).Pieces() {
+		sent[piece.Message] = append(sent[piece.Message], piece.Part)
+	}
+	for i, message := range m.Transcript {
+		want := map[memory.Place][]memory.Part{memory.InWindow: {memory.PartWindow}, memory.Pending: {memory.PartPending}}[m.Place(i)]
+		if !slices.Equal(sent[message], want) {
+			t.Fatalf("message %d is %s, and is sent as %v", i, m.Place(i), sent[message])
+		}
+	}
+}
+
+func checkSame(t *rapid.T, got, want *chat.Chat) {
+	if got.Settings != want.Settings || got.Memory.State != want.Memory.State || got.Memory.Transcript.Digest() != want.Memory.Transcript.Digest() ||
+		!reflect.DeepEqual(got.Edit(), want.Edit()) || got.Totals(got.Turns) != want.Totals(want.Turns) {
+		t.Fatalf("the store has %+v, the server %+v", got, want)
+	}
+	for i, turn := range want.History {
+		if a, b := lab.ReportTurn(*got.History[i], true), lab.ReportTurn(*turn, true); !reflect.DeepEqual(a, b) {
+			t.Fatalf("turn %d: the store has %+v, the server %+v", i+1, a, b)
+		}
+	}
+}
+
+func TestReplayEqualsLiveChat(t *testing.T) {
+	r := newRig(t)
+	memtest.Check(t, func(t *rapid.T) {
+		settings := memtest.AnySettings.Draw(t, "settings")
+		live := r.start(t, settings)
+		var texts []string
+		for _, input := range rapid.SliceOfN(memtest.AnyText, 1, 12).Draw(t, "inputs") {
+			texts = append(texts, input, live.send(input).Last().Reply().Content)
+		}
+		replay, err := lab.Run(ctx, &transcript.Scenario{Transcript: memtest.Transcript(texts...)}, settings, builtin.Model{}, func(memory.Turn) {})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, turn := range live.reloaded().History {
+			want, got := lab.ReportTurn(*turn, true), lab.ReportTurn(replay.Turns[i], true)
+			got.Calls[0].Model = memory.Builtin // a replay's replies are scripted
+			if !reflect.DeepEqual(got, want) {
+				t.Fatalf("turn %d:\nreplay %+v\nlive   %+v", i+1, got, want)
+			}
+		}
+		rebuilt := memory.Rebuild(ctx, settings, live.Memory.Transcript, nil, builtin.Model{})
+		if lab.ReportMemory(rebuilt) != lab.ReportMemory(live.Memory) {
+			t.Fatalf("rebuilt %+v\nlive    %+v", rebuilt.State, live.Memory.State)
+		}
+	})
+}

@@ -1,0 +1,184 @@
+package chat_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/memtest"
+)
+
+func TestEachMessageIsSummarisedOnceAndLeavesThePrompt(t *testing.T) {
+	r := newRig(t)
+	s := r.start(t, onProvider()).facts(6)
+
+	var asked strings.Builder
+	for _, request := range r.provider.Summaries() {
+		if request.Model != "writer" {
+			t.Errorf("a summary went to %s", request.Model)
+		}
+		asked.WriteString(request.Messages[0].Content)
+	}
+	for i, m := range s.Memory.Transcript {
+		if got, summarised := strings.Count(asked.String(), m.Content), i < 8; (got == 1) != summarised || got > 1 {
+			t.Errorf("%q went to the summariser %d times", m.Content, got)
+		}
+	}
+	prompt := s.reloaded().Memory.Prompt(nil).Text()
+	if !strings.Contains(prompt, "Summary 4.") || strings.Contains(prompt, "Fact 4") || !strings.Contains(prompt, "Fact 5") {
+		t.Errorf("after a restart the prompt is:\n%s", prompt)
+	}
+}
+
+func TestAFailedSummaryLosesNothingAndIsRetried(t *testing.T) {
+	for name, failure := range map[string]http.HandlerFunc{
+		"429":           memtest.Refuse(429, `{"error":{"message":"slow down"}}`),
+		"only thoughts": memtest.Say("<think>Let me see.</think>"),
+		"nothing":       memtest.Say(" "),
+		"a cut stream":  memtest.Stream(memtest.Delta("Half a summ")),
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			s := r.start(t, onProvider()).facts(3)
+			r.provider.Script(memtest.OnSummary(failure))
+			s.facts(1)
+			if m := s.reloaded().Memory; m.Summary.Text != "Summary 1." || m.PendingCount() != 2 || len(m.Transcript) != 8 || s.Last().Warning() == "" {
+				t.Fatalf("after the failure: %+v, warning %q", m.State, s.Last().Warning())
+			}
+
+			r.provider.Script(memtest.OnSummary(memtest.Say("Caught up.")))
+			before := len(r.provider.Summaries())
+			s.facts(1)
+			if prompt := s.Last().Prompt().Text(); !strings.Contains(prompt, "Fact 2") || !strings.Contains(prompt, "Summary 1.") {
+				t.Errorf("the pending messages were not sent:\n%s", prompt)
+			}
+			retries := r.provider.Summaries()[before:]
+			if len(retries) != 1 || !strings.Contains(retries[0].Messages[0].Content, "Fact 2") || !strings.Contains(retries[0].Messages[0].Content, "Fact 3") {
+				t.Errorf("want one call for all that is pending, got %d", len(retries))
+			}
+			if s.Memory.Summary.Text != "Caught up." || s.Memory.PendingCount() != 0 || s.Last().Warning() != "" {
+				t.Errorf("after the retry: %+v", s.Memory.State)
+			}
+		})
+	}
+}
+
+func TestAFailedReplyStoresNoTurnButIsOnTheBill(t *testing.T) {
+	for _, failure := range []http.HandlerFunc{memtest.Refuse(500, ""), memtest.Say(""), memtest.Stream(memtest.Delta("Hal"))} {
+		r := newRig(t)
+		s := r.start(t, onProvider())
+		r.provider.Script(memtest.Always(failure))
+		_, err := r.Send(ctx, s.ID, "Hello", chat.Quiet{})
+		if _, ok := errors.AsType[memory.ModelError](err); !ok {
+			t.Fatalf("got %v", err)
+		}
+		if c := s.reloaded(); len(c.History) != 0 || len(c.Bill()) != 1 || c.Bill()[0].Failure != err.Error() {
+			t.Errorf("history %v, bill %+v", c.History, c.Bill())
+		}
+	}
+}
+
+// watcher is a Progress made of functions.
+type watcher struct {
+	replying func(string)
+	answered func(*chat.Chat)
+}
+
+func (w watcher) Replying(text string)  { w.replying(text) }
+func (w watcher) Answered(c *chat.Chat) { w.answered(c) }
+
+func TestStopKeepsTheTextSoFarAndSpendsNoMore(t *testing.T) {
+	r := newRig(t)
+	s := r.start(t, onProvider("strategy", "summary"))
+	r.provider.Script(memtest.Always(memtest.Stall("Once upon")))
+	stoppable, stop := context.WithCancel(ctx)
+	defer stop()
+	s.now(r.Send(stoppable, s.ID, "A story, please.", watcher{func(string) { stop() }, func(*chat.Chat) {}}))
+
+	c := s.reloaded()
+	if turn := c.Last(); turn.Reply().Content != "Once upon" || !turn.Stopped || c.Memory.PendingCount() != 2 || len(r.provider.Requests()) != 1 {
+		t.Errorf("got %+v after %d requests", turn, len(r.provider.Requests()))
+	}
+}
+
+func TestTheExchangeIsStoredBeforeItsSummaryIsAskedFor(t *testing.T) {
+	r := newRig(t)
+	s := r.start(t, onProvider("strategy", "summary"))
+	var stored *chat.Chat
+	var summaries int
+	s.now(r.Send(ctx, s.ID, "Hello", watcher{func(string) {}, func(*chat.Chat) { stored, summaries = s.reloaded(), len(r.provider.Summaries()) }}))
+	if len(stored.History) != 1 || stored.Memory.PendingCount() != 2 || summaries != 0 {
+		t.Errorf("stored %+v after %d summary calls", stored.Memory.State, summaries)
+	}
+}
+
+func TestSimultaneousTurnsNeitherInterleaveNorGetLost(t *testing.T) {
+	r := newRig(t)
+	r.provider.Script(func(request memtest.Request) http.HandlerFunc {
+		if request.IsSummary() {
+			return nil
+		}
+		return memtest.Say("Re: ", request.Messages[len(request.Messages)-1].Content)
+	})
+	s := r.start(t, onProvider())
+	var tabs sync.WaitGroup
+	for i := range 12 {
+		tabs.Go(func() {
+			if _, err := r.Send(ctx, s.ID, fmt.Sprint("From tab ", i), chat.Quiet{}); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	tabs.Wait()
+
+	history, inputs := s.reloaded().History, map[string]bool{}
+	for i, turn := range history {
+		inputs[turn.Input().Content] = true
+		if turn.Reply().Content != "Re: "+turn.Input().Content {
+			t.Errorf("%q got the reply %q", turn.Input().Content, turn.Reply().Content)
+		}
+		if i > 0 && !strings.Contains(turn.Prompt().Text(), history[i-1].Reply().Content) {
+			t.Errorf("turn %d did not see the turn before it", i+1)
+		}
+	}
+	if len(history) != 12 || len(inputs) != 12 {
+		t.Errorf("%d turns hold %d inputs", len(history), len(inputs))
+	}
+}
+
+func TestAProviderThatDropsHistoryIsNoticed(t *testing.T) {
+	for theirs, want := range map[int]bool{120: true, 520: false, 700: false} {
+		r := newRig(t)
+		r.provider.Script(memtest.Always(memtest.Stream(memtest.Delta("Hi"), memtest.Finish("stop"), memtest.Usage(theirs, 1))))
+		s := r.start(t, onProvider("strategy", "buffer")).send(strings.Repeat("word ", 500))
+		if turn := s.reloaded().Last(); turn.Call.Usage.InputTokens != theirs || strings.Contains(turn.Notice(), "OLLAMA_CONTEXT_LENGTH") != want {
+			t.Errorf("with %d against %d: %q", theirs, turn.Call.InputTokens, turn.Notice())
+		}
+	}
+}
+
+func TestTheStoreGrowsLinearly(t *testing.T) {
+	size := func(turns int) int64 {
+		r := newRig(t)
+		r.start(t, memtest.Settings("strategy", "buffer")).facts(turns)
+		if err := r.store.Close(); err != nil {
+			t.Fatal(err)
+		}
+		info, err := os.Stat(r.path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return info.Size()
+	}
+	empty := size(0)
+	if small, large := size(60)-empty, size(600)-empty; large > 12*small {
+		t.Errorf("60 turns take %d bytes and 600 take %d", small, large)
+	}
+}

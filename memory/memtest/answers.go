@@ -1,0 +1,66 @@
+package memtest
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+)
+
+// Delta is a stream event that carries text.
+func Delta(text string) string {
+	quoted, _ := json.Marshal(text) // a string always encodes
+	return `data: {"choices":[{"delta":{"content":` + string(quoted) + `}}]}` + "\n\n"
+}
+
+// Finish is the stream event that gives the finish reason.
+func Finish(reason string) string {
+	return `data: {"choices":[{"delta":{},"finish_reason":"` + reason + `"}]}` + "\n\n"
+}
+
+// Usage is the stream event with the provider's count.
+func Usage(input, output int) string {
+	return fmt.Sprintf(`data: {"choices":[],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`+"\n\n", input, output)
+}
+
+// Done ends a stream.
+const Done = "data: [DONE]\n\n"
+
+// Stream answers 200 with the given bytes, flushing after each piece.
+func Stream(pieces ...string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		for _, piece := range pieces {
+			_, _ = io.WriteString(w, piece) // the client may have left
+			_ = http.NewResponseController(w).Flush()
+		}
+	}
+}
+
+// Say streams a complete answer.
+func Say(pieces ...string) http.HandlerFunc {
+	var events []string
+	for _, piece := range pieces {
+		events = append(events, Delta(piece))
+	}
+	return Stream(append(events, Finish("stop"), Done)...)
+}
+
+// Stall streams some text, or none, and then says nothing until the client leaves.
+func Stall(text string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if text != "" {
+			Stream(Delta(text))(w, r)
+		}
+		<-r.Context().Done()
+	}
+}
+
+// Refuse answers with an error, and allows a retry at once.
+func Refuse(status int, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", "0")
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, body) // the client may have left
+	}
+}

@@ -1,0 +1,64 @@
+// Package memtest holds what the tests of several packages share.
+package memtest
+
+import (
+	"flag"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"memplay/memory"
+)
+
+// Check runs a property test from a fixed seed, unless -rapid.seed names another.
+func Check(t *testing.T, property func(*rapid.T)) {
+	t.Helper()
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		if err := seed.Set("1"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	rapid.Check(t, property)
+}
+
+// Transcript makes turns of texts, which alternate between the user and the AI.
+func Transcript(texts ...string) (t memory.Transcript) {
+	for i := 0; i+1 < len(texts); i += 2 {
+		t = t.Append(memory.NewMessage(memory.User, texts[i]), memory.NewMessage(memory.Assistant, texts[i+1]))
+	}
+	return t
+}
+
+// Settings returns the default settings with some changed, given as pairs of name and value.
+func Settings(pairs ...string) memory.Settings {
+	s := memory.DefaultSettings()
+	for i := 0; i < len(pairs); i += 2 {
+		field, _ := memory.FieldNamed(pairs[i])
+		if err := field.Set(&s, pairs[i+1]); err != nil {
+			panic(err)
+		}
+	}
+	return s
+}
+
+// AnyText generates messages that are not blank: prose, and what trips up templates and tokenisers.
+var AnyText = rapid.OneOf(
+	rapid.StringMatching(`([A-Z][a-z]{1,8}( [a-z0-9]{1,9}){0,10}[.?!] ?){1,3}`),
+	rapid.SampledFrom([]string{"My name is Sam.", "What is my name?", "我叫小明，住在北京", "use {summary} or {{.X}} or %s", "what is <|endoftext|>?", "one\n\nHuman: two\r\n🎉"}),
+)
+
+// AnySettings generates settings of every strategy, at sizes where a short chat overflows.
+var AnySettings = rapid.Custom(func(t *rapid.T) memory.Settings {
+	s := memory.DefaultSettings()
+	s.Strategy = rapid.SampledFrom(memory.Strategies).Draw(t, "strategy").Name
+	s.Limit = rapid.IntRange(0, 150).Draw(t, "limit")
+	s.K = rapid.IntRange(0, 4).Draw(t, "k")
+	s.SummaryLimit = rapid.IntRange(4, 80).Draw(t, "summary_limit")
+	s.PruneTo = rapid.SampledFrom([]int{100, 60, 1}).Draw(t, "prune_to")
+	s.ResetEvery = rapid.SampledFrom([]int{0, 0, 1, 4}).Draw(t, "reset_every")
+	s.Evict = rapid.SampledFrom([]memory.Evict{memory.EvictMessage, memory.EvictExchange}).Draw(t, "evict")
+	s.Format = rapid.SampledFrom([]memory.Format{memory.FormatChat, memory.FormatText}).Draw(t, "format")
+	s.Counting = rapid.SampledFrom([]memory.Counting{memory.CountChat, memory.CountChat0301, memory.CountPlain}).Draw(t, "counting")
+	s.Instructions = rapid.SampledFrom([]string{s.Instructions, "", "Be brief"}).Draw(t, "instructions")
+	return s
+})

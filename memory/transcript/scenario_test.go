@@ -1,0 +1,88 @@
+package transcript_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"memplay/memory"
+	"memplay/memory/transcript"
+)
+
+func read(t *testing.T, file string) (*transcript.Scenario, []string) {
+	t.Helper()
+	s, err := transcript.ReadScenario(strings.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var texts []string
+	for _, m := range s.Transcript {
+		texts = append(texts, m.Content)
+	}
+	return s, texts
+}
+
+func TestMessagesBecomeTurns(t *testing.T) {
+	s, texts := read(t, `{"title": "Sums", "messages": [
+		{"role": "system", "content": "Be brief."},
+		{"role": "assistant", "content": "Welcome."},
+		{"role": "user", "content": "Hi."},
+		{"role": "user", "content": [{"type": "text", "text": "2+2?"}, {"type": "image_url", "image_url": {"url": "x"}}]},
+		{"role": "assistant", "content": null, "tool_calls": [{"function": {"name": "calc", "arguments": "{\"e\":\"2+2\"}"}}]},
+		{"role": "tool", "content": "4"},
+		{"role": "assistant", "content": "Four."},
+		{"role": "system", "content": "Late."},
+		{"role": "user", "content": "Thanks."}],
+		"probes": [{"question": "Sum?", "evidence": [3, 5, 8]}]}`)
+
+	want := []string{"", "Welcome.", "Hi.\n\n2+2?", "[calls calc({\"e\":\"2+2\"})]\n\n[result: 4]\n\nFour.", "Thanks.", ""}
+	if !slices.Equal(texts, want) {
+		t.Errorf("got %q\nwant %q", texts, want)
+	}
+	if s.Title != "Sums" || s.Instructions != "Be brief." || !slices.Equal(s.Probes[0].Evidence, []int{2, 3, 4}) || len(s.Skipped) != 2 {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestAFileAsPeopleSaveIt(t *testing.T) {
+	const clean = "[\n{\"role\": \"user\", \"content\": \"Größe 京\"},\n{\"role\": \"assistant\", \"content\": \"Ja\"}\n]\n"
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	for name, file := range map[string]string{
+		"clean": clean, "with a BOM": "\ufeff" + clean, "UTF-16": utf16,
+		"CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "capital roles": strings.ReplaceAll(clean, "user", "User"),
+	} {
+		if _, texts := read(t, file); !slices.Equal(texts, []string{"Größe 京", "Ja"}) {
+			t.Errorf("%s: got %q", name, texts)
+		}
+	}
+}
+
+func TestFaultsAreNamedWithTheirPlace(t *testing.T) {
+	withProbe := func(probe string) string {
+		return `{"messages": [{"role": "system", "content": "s"}, {"role": "user", "content": "u"}], "probes": [` + probe + `]}`
+	}
+	for _, tc := range [][2]string{
+		{" \n", "the file is empty"},
+		{"{\n\"messages\": [\n}", "line 3: the JSON cannot be read"},
+		{"[\n\"Gr\xf6\xdfe\"]", "line 2 is not UTF-8"},
+		{`{"turns": []}`, `it needs "messages"`},
+		{`{"messages": "hi"}`, `"messages" must be a list`},
+		{`[{"role": "user", "content": "a"}, {"role": "robot", "content": "b"}]`, `messages[1]: "role" must be`},
+		{`[{"role": "user", "text": "a"}]`, `messages[0]: "content" is missing`},
+		{`[{"role": "user", "content": 5}]`, `messages[0]: "content" must be text`},
+		{`[{"role": "user", "content": "` + strings.Repeat("a", memory.MaxText+1) + `"}]`, "messages[0]: the text is over the limit of 256 KB"},
+		{withProbe(`{"question": "q"}`), `probes[0]: a probe needs "expect" or "evidence"`},
+		{withProbe(`{"question": "q", "expect": "x"}`), `probes[0]: "expect" must be a list`},
+		{withProbe(`{"question": "q", "expect": [" "]}`), "empty phrase"},
+		{withProbe(`{"question": "q", "evidence": [2]}`), "evidence 2 is out of range; the messages run from 0 to 1"},
+		{withProbe(`{"question": "q", "evidence": [0]}`), "evidence 0 is a system message"},
+	} {
+		_, err := transcript.ReadScenario(strings.NewReader(tc[0]))
+		if _, isInput := errors.AsType[memory.InputError](err); !isInput || !strings.Contains(err.Error(), tc[1]) {
+			t.Errorf("%.60q: got %v, want %q", tc[0], err, tc[1])
+		}
+	}
+}

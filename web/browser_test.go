@@ -1,0 +1,143 @@
+package web_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// tab is a page in headless Chromium. Its methods fail the test on an error, and so does an error on its console.
+type tab struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+func chromiumPath(t *testing.T) string {
+	for _, name := range []string{os.Getenv("MEMPLAY_TEST_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	if os.Getenv("CI") != "" {
+		t.Fatal("Chromium is not installed, and CI may not skip the browser tests")
+	}
+	t.Skip("Chromium was not found; install it, or name it in MEMPLAY_TEST_CHROMIUM")
+	return ""
+}
+
+func (s *server) open(path string) *tab {
+	t := s.t
+	t.Helper()
+	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(chromiumPath(t)), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	})
+	ctx, cancelTimeout := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, cancelBrowser := chromedp.NewExecAllocator(ctx, options...)
+	ctx, cancelTab := chromedp.NewContext(ctx)
+
+	var listening sync.WaitGroup
+	console := chromedp.Console(ctx)
+	listening.Go(func() {
+		for message, err := range console {
+			// Refused and failed requests are part of some tests, and are logged by the browser and by htmx.
+			if err == nil && message.Source != "network" && !strings.HasPrefix(message.Text, "htmx: htmx:") {
+				t.Errorf("console: %s", message)
+			}
+		}
+	})
+	t.Cleanup(func() { cancelTab(); cancelBrowser(); cancelTimeout(); listening.Wait() })
+
+	b := &tab{t, ctx}
+	b.do(chromedp.EmulateViewport(1280, 720))
+	b.visit("http://" + s.addr + path)
+	return b
+}
+
+func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	must(b.t, chromedp.Do(b.ctx, steps...))
+}
+
+func (b *tab) visit(url string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate(url))
+	b.ready()
+}
+
+// ready waits for htmx, and answers yes to every question from then on.
+func (b *tab) ready() {
+	b.t.Helper()
+	b.until(`document.querySelector("#composer[data-htmx-powered]") && (window.confirm = () => true)`)
+}
+
+func eval[T any](b *tab, script string) T {
+	b.t.Helper()
+	result, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+	must(b.t, err)
+	return result
+}
+
+// until waits for a JavaScript condition, across any navigation.
+func (b *tab) until(condition string) {
+	b.t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(15 * time.Millisecond) {
+		if met, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+condition+")")); met {
+			return
+		}
+	}
+	b.t.Fatalf("still not true: %s\nThe page says:\n%s", condition, eval[string](b, "document.body.innerText"))
+}
+
+// sees waits until a visible element that matches the selector holds the text.
+func (b *tab) sees(selector, text string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`[...document.querySelectorAll(%q)].some(e => e.checkVisibility() && (e.matches("input, textarea, select") ? e.value : e.textContent).includes(%q))`, selector, text))
+}
+
+func (b *tab) lacks(selector string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`![...document.querySelectorAll(%q)].some(e => e.checkVisibility())`, selector))
+}
+
+func (b *tab) click(selector string) {
+	b.t.Helper()
+	b.sees(selector, "")
+	b.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+// fill replaces a field's text by typing.
+func (b *tab) fill(selector, keys string) {
+	b.t.Helper()
+	b.sees(selector, "")
+	b.until(fmt.Sprintf(`(e => (e.focus(), e.select(), true))(document.querySelector(%q))`, selector))
+	b.do(chromedp.KeyEvent(keys))
+}
+
+func (b *tab) choose(selector, value string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`(e => (e.value = %q, e.dispatchEvent(new Event("change", {bubbles: true}))))(document.querySelector(%q))`, value, selector))
+}
+
+// say sends a message and waits for its turn to end.
+func (b *tab) say(text string) {
+	b.t.Helper()
+	turn := eval[int](b, `+document.querySelector("[data-turn]").dataset.turn`) + 1
+	b.fill("#input", text+kb.Enter)
+	b.sees(fmt.Sprintf("#message-%d", 2*turn), "")
+	b.idle()
+}
+
+func (b *tab) idle() {
+	b.t.Helper()
+	b.until(`!document.querySelector("#stop, .htmx-request")`)
+}

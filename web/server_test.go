@@ -1,0 +1,144 @@
+package web_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/lab"
+	"memplay/memory/memtest"
+	"memplay/memory/model"
+	"memplay/storage/sqlite"
+	"memplay/web"
+)
+
+// server is the real application on loopback, with a scripted provider on offer.
+type server struct {
+	t        *testing.T
+	provider *memtest.Provider
+	models   *model.Catalog
+	db, addr string
+	stop     func()
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newServer(t *testing.T) *server {
+	t.Helper()
+	s := &server{t: t, provider: memtest.NewProvider(t), db: filepath.Join(t.TempDir(), "chats.db"), addr: "127.0.0.1:0"}
+	s.models = s.provider.Catalog(t)
+	s.start()
+	return s
+}
+
+// start serves the same database on the same port as before.
+func (s *server) start() {
+	s.t.Helper()
+	ctx, cancel := context.WithCancel(context.Background())
+	store, err := sqlite.Open(ctx, s.db)
+	must(s.t, err)
+	router, err := web.NewRouter(chat.NewService(store, s.models, memory.DefaultSettings(), 0), &url.URL{Scheme: "https", Host: "play.test"})
+	must(s.t, err)
+	listener, err := web.Listen(ctx, s.addr)
+	must(s.t, err)
+	s.addr = listener.Addr().String()
+
+	served := make(chan error)
+	go func() { served <- web.Serve(ctx, listener, router) }()
+	s.stop = sync.OnceFunc(func() {
+		http.DefaultClient.CloseIdleConnections()
+		cancel()
+		must(s.t, errors.Join(<-served, store.Close()))
+	})
+	s.t.Cleanup(s.stop)
+}
+
+type answer struct {
+	*http.Response
+	body string
+}
+
+// do sends a request with headers given as pairs of name and value.
+func (s *server) do(method, path, body string, headers ...string) answer {
+	s.t.Helper()
+	request, err := http.NewRequestWithContext(s.t.Context(), method, "http://"+s.addr+path, strings.NewReader(body))
+	must(s.t, err)
+	for i := 0; i < len(headers); i += 2 {
+		request.Header.Set(headers[i], headers[i+1])
+	}
+	request.Host = request.Header.Get("Host")
+	response, err := http.DefaultClient.Do(request)
+	must(s.t, err)
+	defer response.Body.Close()
+	data, err := io.ReadAll(response.Body)
+	must(s.t, err)
+	return answer{response, string(data)}
+}
+
+// submit sends a form as htmx does, with fields given as pairs of name and value.
+func (s *server) submit(method, path string, fields ...string) answer {
+	s.t.Helper()
+	form := url.Values{}
+	for i := 0; i < len(fields); i += 2 {
+		form.Set(fields[i], fields[i+1])
+	}
+	return s.do(method, path, form.Encode(), "Content-Type", "application/x-www-form-urlencoded", "HX-Request", "true")
+}
+
+type session struct {
+	ID           string
+	Title        string
+	Settings     memory.Settings
+	Messages     []memory.ChatMessage
+	Memory       lab.MemoryJSON
+	PendingCalls int `json:"pending_calls"`
+	Warning      string
+}
+
+func call[T any](s *server, status int, method, path, body string) (result T) {
+	s.t.Helper()
+	a := s.do(method, path, body)
+	if a.StatusCode != status {
+		s.t.Fatalf("%s %s: got %d %s, want %d", method, path, a.StatusCode, a.body, status)
+	}
+	must(s.t, json.Unmarshal([]byte(a.body), &result))
+	return result
+}
+
+// create starts the chat with the id "c", and sends the given messages.
+func (s *server) create(settings string, inputs ...string) {
+	s.t.Helper()
+	call[session](s, http.StatusCreated, "POST", "/api/sessions", `{"id": "c", "settings": {`+settings+`}}`)
+	for _, input := range inputs {
+		s.turn(input)
+	}
+}
+
+func (s *server) turn(input string) lab.TurnJSON {
+	s.t.Helper()
+	quoted, _ := json.Marshal(input)
+	return call[lab.TurnJSON](s, http.StatusOK, "POST", "/api/sessions/c/turns", `{"input": `+string(quoted)+`}`)
+}
+
+func (s *server) session() session {
+	s.t.Helper()
+	return call[session](s, http.StatusOK, "GET", "/api/sessions/c", "")
+}
+
+const onProvider = `"model": "openai:talker", "limit": 45`
+
+var facts = []string{"My name is Ines.", "I live in Braga.", "My budget is 700 euros.", "I am allergic to nuts.", "My cat is called Miso."}
