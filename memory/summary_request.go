@@ -6,17 +6,19 @@ import (
 )
 
 // There is no worked example, because small models copy one into the summary as if it had happened.
-const defaultSummaryPrompt = `You keep the notes on a conversation. Rewrite the notes so that they also cover the new lines. Keep every name, number, date, preference and decision, and who said it. Where a fact has changed, keep the new one. Leave out small talk and add nothing of your own.
+const defaultSummaryPrompt = `Update the summary of a conversation so that it also covers the new lines. Keep every name, number, date, preference and decision, and who said it. If a fact changed, keep the new one. Leave out small talk and add nothing of your own. Write in the language of the conversation, in at most {max_words} words, and answer with the summary only.
 
-<notes>
+Summary so far:
+"""
 {summary}
-</notes>
+"""
 
-<new_lines>
+New lines:
+"""
 {new_lines}
-</new_lines>
+"""
 
-Answer with the rewritten notes only, in the language of the conversation, in at most {max_words} words.`
+Updated summary:`
 
 // SummaryRequest asks for some messages to be folded into a summary.
 type SummaryRequest struct {
@@ -40,10 +42,10 @@ func (r SummaryRequest) Folded() []*Message { return r.History[r.From:] }
 func (r SummaryRequest) Messages() []ChatMessage {
 	template := r.Settings.SummaryPrompt
 	if !strings.Contains(template, "{summary}") {
-		template += "\n\nThe summary so far:\n{summary}"
+		template += "\n\nSummary so far:\n{summary}"
 	}
 	if !strings.Contains(template, "{new_lines}") {
-		template += "\n\nThe new lines:\n{new_lines}"
+		template += "\n\nNew lines:\n{new_lines}"
 	}
 	var lines strings.Builder
 	for _, m := range r.Folded() {

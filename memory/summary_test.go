@@ -82,7 +82,7 @@ func TestTextIsSubstitutedOnce(t *testing.T) {
 
 func TestASummaryPromptWithoutPlaceholdersStillGetsTheText(t *testing.T) {
 	s := memtest.Settings("strategy", "summary", "summary_prompt", "Résume.")
-	want := "Résume.\n\nThe summary so far:\nOld.\n\nThe new lines:\nHuman: c\nAI: d"
+	want := "Résume.\n\nSummary so far:\nOld.\n\nNew lines:\nHuman: c\nAI: d"
 	if got := lastRequest(t, s, "Old.", "a", "b", "c", "d"); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

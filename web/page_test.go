@@ -71,7 +71,7 @@ func TestThePanelsTellWhatATurnDid(t *testing.T) {
 		"#prompt .part-instructions", "The same text", "#prompt .part-summary ins", "Summary 1.",
 		"#prompt .part-window del", facts[0], "#prompt .part-window ins", facts[2], "#prompt .part-window .aside", "2 messages stayed")
 	wantText(t, s.page("/chats/c?view=next"), "#prompt .part-summary", "Summary 2.", "#prompt .part-input", "Your next message")
-	wantText(t, s.page("/chats/c/summary/call"), ".code", "Summary 1. </notes> <new_lines> Human: "+facts[1])
+	wantText(t, s.page("/chats/c/summary/call"), ".code", `Summary 1. """ New lines: """ Human: `+facts[1])
 	if rows := s.page("/chats/c/calls").Find("tbody tr").Length(); rows != len(s.provider.Requests()) {
 		t.Errorf("the bill has %d of %d calls", rows, len(s.provider.Requests()))
 	}

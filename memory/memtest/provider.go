@@ -43,7 +43,9 @@ type Request struct {
 }
 
 // IsSummary reports whether the request uses the default summary prompt.
-func (r Request) IsSummary() bool { return strings.Contains(r.Messages[0].Content, "<new_lines>") }
+func (r Request) IsSummary() bool {
+	return strings.HasSuffix(r.Messages[0].Content, "Updated summary:")
+}
 
 // Script picks the answer to a request, or nil for the default one.
 type Script func(Request) http.HandlerFunc
