@@ -3,6 +3,7 @@ package cli_test
 import (
 	"cmp"
 	"encoding/json"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -101,11 +102,26 @@ func TestReplayOnARealModelSaysTheCostAndCaches(t *testing.T) {
 	first := run(t, getenv, "", args...)
 	calls := len(p.Requests())
 	second := run(t, getenv, "", args...)
-	if !strings.HasPrefix(first.stderr, "Making up to 8 summary calls to openai:writer") || calls != 16 {
+	if !strings.HasPrefix(first.stderr, "Making up to 8 summary calls to openai:writer") || calls != 5+8 {
 		t.Errorf("after %d calls: %s", calls, first.stderr)
 	}
 	if len(p.Requests()) != calls || second.stderr != "" || !second.replay(t).Turns[7].Calls[1].Cached || second.replay(t).Totals != first.replay(t).Totals {
 		t.Errorf("the second run made %d calls: %s", len(p.Requests())-calls, second.stderr)
+	}
+}
+
+func TestARerunAfterOneFailureSaysWhatItWillSpend(t *testing.T) {
+	p := memtest.NewProvider(t)
+	p.Script(func(memtest.Request) http.HandlerFunc {
+		if len(p.Requests()) == 2 {
+			return memtest.Say("")
+		}
+		return nil
+	})
+	args := []string{"replay", example, "--strategy", "summary", "--model", memtest.Writer, "--db", filepath.Join(t.TempDir(), "cache.db")}
+	run(t, p.Getenv, "", args...)
+	if r := run(t, p.Getenv, "", args...); !strings.HasPrefix(r.stderr, "Making up to 7 ") || len(p.Requests()) != 8+7 {
+		t.Errorf("after %d calls: %s", len(p.Requests()), r.stderr)
 	}
 }
 

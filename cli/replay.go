@@ -72,7 +72,7 @@ func replay(ctx context.Context, args []string, env Env) error {
 		err = printReplay(env.Stdout, scenario.Title, result, o.prompts)
 	}
 	if pending := result.Memory.PendingCount(); err == nil && pending > 0 {
-		err = fmt.Errorf("the summariser failed, and left %s pending; run again to retry only the failed calls", prose.Count(pending, "message"))
+		err = fmt.Errorf("the summariser failed, and left %s pending; run again to go on from the first failed call", prose.Count(pending, "message"))
 	}
 	return err
 }
@@ -117,8 +117,7 @@ func runReplay(ctx context.Context, f *flags, models *model.Catalog, s *transcri
 	defer func() { err = errors.Join(err, store.Close()) }()
 
 	owner := lab.CacheOwner(s.Transcript)
-	cached := memory.Rebuild(ctx, f.settings, s.Transcript, nil, models.Summarizer(store, owner, model.CacheOnly))
-	if calls := len(cached.Backlog(nil)); calls > 0 {
+	if calls := lab.Forecast(ctx, s.Transcript, f.settings, models.Summarizer(store, owner, model.CacheOnly)); calls > 0 {
 		fmt.Fprintf(f.env.Stderr, "Making up to %s to %s. Ctrl+C stops; finished calls stay cached.\n", prose.Count(calls, "summary call"), start.Settings.Summarizer)
 	}
 	return lab.Run(ctx, s, f.settings, models.Summarizer(store, owner, model.MayCall), func(t memory.Turn) {

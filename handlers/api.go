@@ -18,7 +18,7 @@ import (
 type sessionJSON struct {
 	ID           string               `json:"id"`
 	Title        string               `json:"title"`
-	Settings     *memory.Settings     `json:"settings"`
+	Settings     memory.Settings      `json:"settings"`
 	Messages     []memory.ChatMessage `json:"messages"`
 	Memory       lab.MemoryJSON       `json:"memory"`
 	PendingCalls int                  `json:"pending_calls"`
@@ -30,7 +30,10 @@ func session(c *chat.Chat) sessionJSON {
 	for _, m := range c.Memory.Transcript {
 		messages = append(messages, memory.ChatMessage{Role: m.Role, Content: m.Content})
 	}
-	return sessionJSON{ID: c.ID, Title: c.Title, Settings: c.Memory.Settings, Messages: messages, Memory: lab.ReportMemory(c.Memory), PendingCalls: c.PendingCalls()}
+	// The summariser stays as it was chosen, or sending these settings back would pin it to today's model.
+	settings := *c.Memory.Settings
+	settings.Summarizer = c.Settings.Summarizer
+	return sessionJSON{ID: c.ID, Title: c.Title, Settings: settings, Messages: messages, Memory: lab.ReportMemory(c.Memory), PendingCalls: c.PendingCalls()}
 }
 
 const maxTTL = 10 * 365 * 24 * 60 * 60

@@ -9,7 +9,6 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
-	"memplay/memory/model"
 	"memplay/views"
 )
 
@@ -61,14 +60,25 @@ func (h *Handlers) SummaryCall(c echo.Context) error {
 	return render(c, http.StatusOK, views.SummaryCall(chat.SummaryCharge(m, &m.Summary, chat.InTurn)))
 }
 
-// PreviewSummary shows the next summary. Only a POST may call a real model for it.
+// PreviewSummary shows the next summary, as far as that costs nothing.
 func (h *Handlers) PreviewSummary(c echo.Context) error {
-	spending := model.Spending(c.Request().Method == http.MethodPost)
-	preview, current, err := h.chats.Preview(c.Request().Context(), chatID(c), spending)
+	current, err := h.chat(c)
+	if err != nil {
+		return err
+	}
+	preview, err := h.chats.Preview(c.Request().Context(), current)
 	if err != nil {
 		return err
 	}
 	return h.update(c, current, views.SummaryPreview(h.playground(current, present(c)), preview))
+}
+
+// WritePreview has a real model write the next summary, and shows it.
+func (h *Handlers) WritePreview(c echo.Context) error {
+	if _, err := h.chats.WritePreview(c.Request().Context(), chatID(c)); err != nil {
+		return err
+	}
+	return h.PreviewSummary(c)
 }
 
 // CatchUp makes the summary calls that pending messages wait for, and streams its progress.

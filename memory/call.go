@@ -6,34 +6,6 @@ import (
 	"time"
 )
 
-// Replier answers a prompt.
-type Replier interface {
-	// Reply calls progress with all the text so far, each time that it grows.
-	// If it fails, the completion holds the text that had arrived.
-	Reply(ctx context.Context, p Prompt, progress func(text string)) (Completion, error)
-}
-
-// Summarizer writes the next version of a summary.
-type Summarizer interface {
-	Summarize(ctx context.Context, r SummaryRequest) (Completion, error)
-}
-
-// ErrNotCached comes from a Summarizer that may not call its model and has no stored answer.
-var ErrNotCached = errors.New("the summary needs a call to the model")
-
-// ModelError is a failed model call. Its text says what to check, and holds no key or address.
-type ModelError string
-
-func (e ModelError) Error() string { return string(e) }
-
-// Completion is what a model answered.
-type Completion struct {
-	Text      string `json:"text"`
-	Usage     Usage  `json:"usage,omitzero"`
-	Truncated bool   `json:"truncated,omitempty"` // the model ran into its token limit
-	Cached    bool   `json:"-"`
-}
-
 // Usage is the provider's own count for a call, or zero if it gave none.
 type Usage struct {
 	InputTokens  int `json:"input_tokens"`
@@ -69,9 +41,9 @@ type Call struct {
 // Tokens is input and output together, by our count.
 func (c Call) Tokens() int { return c.InputTokens + c.OutputTokens }
 
-// Shortfall reports whether the provider counted so much less than we sent
+// shortfall reports whether the provider counted so much less than we sent
 // that it probably dropped part of the prompt. Vocabularies alone differ by less.
-func (c Call) Shortfall() bool {
+func (c Call) shortfall() bool {
 	theirs, ours := c.Usage.InputTokens, c.InputTokens
 	return theirs > 0 && ours-theirs >= 32 && theirs*5 < ours*4
 }

@@ -10,13 +10,13 @@ func TestEachMessageIsCountedOnce(t *testing.T) {
 	}
 	s := DefaultSettings()
 	s.Strategy, s.Limit = "token", 16000
-	whole := Rebuild(t.Context(), s, transcript, nil, nil).WindowTokens()
+	whole := New(s).Rebuild(t.Context(), transcript, nil, nil).WindowTokens()
 
 	for _, m := range transcript {
 		m.Content = "x"
 	}
 	s.Limit = whole - 1
-	if m := Rebuild(t.Context(), s, transcript, nil, nil); whole != 500*15+3 || m.WindowTokens() != whole-9 {
+	if m := New(s).Rebuild(t.Context(), transcript, nil, nil); whole != 500*15+3 || m.WindowTokens() != whole-9 {
 		t.Errorf("the whole chat is %d tokens, and the window at a lower limit %d", whole, m.WindowTokens())
 	}
 }

@@ -10,6 +10,7 @@ const (
 	summaryLabel = "Summary of the conversation so far:\n"
 	quotedLabel  = "Your last message before the ones that follow:\n"
 	replyCue     = "AI:"
+	humanLine    = "\nHuman:"
 )
 
 // ChatMessage is a message as a provider receives it.
@@ -32,7 +33,7 @@ type Piece struct {
 }
 
 // Prompt is the one value that is counted, drawn and sent.
-// Making one takes constant time; its text is built only on demand.
+// Making one takes no longer in a long chat than in a short one; its text is built only on demand.
 type Prompt struct {
 	Memory Memory
 	Input  *Message // nil in a preview of the next prompt
@@ -119,7 +120,7 @@ func (p Prompt) Sampling() Sampling {
 	s := p.Memory.Settings
 	sampling := Sampling{MaxTokens: s.MaxReply, Temperature: s.Temperature, TopP: s.TopP, TopK: s.TopK}
 	if p.isText() {
-		sampling.Stop = []string{"\nHuman:"}
+		sampling.Stop = []string{humanLine}
 	}
 	return sampling
 }

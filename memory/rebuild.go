@@ -8,14 +8,18 @@ type Edit struct {
 	Replaces string `json:"replaces"`
 	// Turn is the turn after which it was written.
 	Turn int `json:"turn"`
-	// Covers is the index of the first message that it does not cover.
+	// The edit stands for the messages [From, Covers).
+	From   int `json:"from"`
 	Covers int `json:"covers"`
 }
 
-// Edited returns memory with the edit as its summary. The window cannot reach back
-// into what the edit covers, and whatever lies between the two becomes pending.
+// Edited returns memory with the edit as its summary, unless a reset has forgotten what it stands for.
+// The window cannot reach back into what the edit covers, and whatever lies between the two becomes pending.
 func (m Memory) Edited(e Edit) Memory {
-	m.PendingStart = max(e.Covers, m.SummaryStart)
+	if m.SummaryStart > e.From {
+		return m
+	}
+	m.PendingStart = e.Covers
 	if m.WindowStart < m.PendingStart {
 		m.WindowStart, m.Left = m.PendingStart, 0
 	}
@@ -24,10 +28,10 @@ func (m Memory) Edited(e Edit) Memory {
 	return m
 }
 
-// Rebuild derives the memory of t from turn 1, through the latest edit if there is one.
+// Rebuild takes m, which is empty or an earlier state of t, through the rest of t and through the latest edit.
 // Messages for which the model gives no summary pile up as pending, as they do in a live chat.
-func Rebuild(ctx context.Context, s Settings, t Transcript, edit *Edit, model Summarizer) Memory {
-	return New(s).replay(t, edit, func(m Memory) Memory {
+func (m Memory) Rebuild(ctx context.Context, t Transcript, edit *Edit, model Summarizer) Memory {
+	return m.replay(t, edit, func(m Memory) Memory {
 		m, _ = m.Fold(ctx, model, m.WindowStart)
 		return m
 	})
@@ -42,31 +46,31 @@ func (m Memory) Backlog(edit *Edit) []int {
 	var stops []int
 	reached := m.PendingStart
 	Memory{Settings: m.Settings}.replay(m.Transcript, edit, func(then Memory) Memory {
-		if then.WindowStart > reached {
+		if reached < then.WindowStart && then.WindowStart < m.WindowStart {
 			reached = then.WindowStart
 			stops = append(stops, reached)
 		}
 		return then
 	})
-	return stops
+	return append(stops, m.WindowStart)
 }
 
-// replay advances empty memory through t, and calls settle wherever a summary call belongs.
+// replay advances m through t, and calls settle wherever a summary call belongs.
 func (m Memory) replay(t Transcript, edit *Edit, settle func(Memory) Memory) Memory {
 	if !m.Strategy().Summarizes {
 		edit = nil
 	}
-	for turn := 0; turn <= t.Turns(); turn++ {
-		if turn > 0 {
-			m = m.advance(t[:2*turn])
-		}
+	for m.Transcript = t[:len(m.Transcript)]; ; m = m.advance(t[:len(m.Transcript)+2]) {
+		turn := m.Transcript.Turns()
 		if edit != nil && turn == edit.Turn {
 			m = m.Edited(*edit)
 		}
-		// The edit replaces whatever earlier calls would have written.
-		if edit == nil || turn >= edit.Turn {
+		// An edit that is still to come replaces whatever a call would write now.
+		if edit == nil || turn >= edit.Turn || m.SummaryStart > edit.From {
 			m = settle(m)
 		}
+		if turn == t.Turns() {
+			return m
+		}
 	}
-	return m
 }

@@ -17,7 +17,7 @@ func tenEach(turns int) []string {
 }
 
 func replayed(s memory.Settings, texts ...string) memory.Memory {
-	return memory.Rebuild(context.Background(), s, memtest.Transcript(texts...), nil, builtin.Model{})
+	return memory.New(s).Rebuild(context.Background(), memtest.Transcript(texts...), nil, builtin.Model{})
 }
 
 func TestStrategies(t *testing.T) {

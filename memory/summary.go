@@ -39,8 +39,8 @@ func (m Memory) Fold(ctx context.Context, model Summarizer, to int) (Memory, *Su
 		return m, nil
 	}
 	written := strings.TrimSpace(answer.Text)
-	answered := err == nil
-	if answered && written == "" {
+	answered := err == nil || answer != (Completion{})
+	if err == nil && written == "" {
 		err = ModelError("the summariser answered with nothing")
 	}
 	next.Call = newCall(ForSummary, m.Settings.Summarizer, started, answer, err)

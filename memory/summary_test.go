@@ -38,7 +38,7 @@ func TestALongSummaryIsCutToTheCap(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := memtest.Settings("strategy", "summary", "summary_limit", "16")
-			m := memory.Rebuild(t.Context(), s, memtest.Transcript("hi", "hello"), nil, &answering{Completion: tc.written})
+			m := memory.New(s).Rebuild(t.Context(), memtest.Transcript("hi", "hello"), nil, &answering{Completion: tc.written})
 			if m.Summary.Text != tc.want || m.SummaryTokens() > 16 {
 				t.Errorf("kept %q, want %q", m.Summary.Text, tc.want)
 			}
@@ -52,7 +52,7 @@ func TestALongSummaryIsCutToTheCap(t *testing.T) {
 func lastRequest(t *testing.T, s memory.Settings, summary string, texts ...string) string {
 	t.Helper()
 	model := &answering{Completion: memory.Completion{Text: summary}}
-	memory.Rebuild(t.Context(), s, memtest.Transcript(texts...), nil, model)
+	memory.New(s).Rebuild(t.Context(), memtest.Transcript(texts...), nil, model)
 	messages := model.requests[len(model.requests)-1].Messages()
 	if len(messages) != 1 || messages[0].Role != memory.User {
 		t.Fatalf("the transcript must be quoted inside one user message, got %q", messages)

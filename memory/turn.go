@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
@@ -50,15 +49,11 @@ func (m Memory) Ask(ctx context.Context, model Replier, input string, progress f
 	return turn, nil
 }
 
-var (
-	echoedCue    = regexp.MustCompile(`^\s*AI:`)
-	inventedTurn = regexp.MustCompile(`(?s)(?:^|\n)[ \t]*Human:.*`)
-)
-
 // ownReply drops what a model that continues a text transcript writes around its answer.
 func (s *Settings) ownReply(text string) string {
 	if s.Format == FormatText {
-		text = inventedTurn.ReplaceAllString(echoedCue.ReplaceAllString(text, ""), "")
+		text, _, _ = strings.Cut("\n"+strings.TrimSpace(text), humanLine)
+		text = strings.TrimPrefix(text, "\n"+replyCue)
 	}
 	return strings.TrimSpace(text)
 }
@@ -118,7 +113,7 @@ func (t Turn) Warning() string {
 // Notice says that the provider seems to have dropped part of a prompt, or is empty.
 func (t Turn) Notice() string {
 	for _, c := range t.Calls() {
-		if c.Shortfall() {
+		if c.shortfall() {
 			return fmt.Sprintf("The provider counted %s in the %s call, where we sent %s. It has probably dropped the oldest messages to fit its context; raise the context size (for Ollama, OLLAMA_CONTEXT_LENGTH) or lower the limit.",
 				prose.Count(c.Usage.InputTokens, "token"), c.Purpose, prose.Number(c.InputTokens))
 		}

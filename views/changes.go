@@ -31,7 +31,7 @@ func (p Playground) changeBlocks() (blocks []changeBlock) {
 	after := piecesByPart(p.prompt())
 	for _, part := range memory.PartOrder {
 		old, now := before[part], after[part]
-		b := changeBlock{part: part, delta: p.prompt().Parts.Of(part) - beforeParts.Of(part)}
+		b := changeBlock{part: part, delta: p.turn().Parts.Of(part) - beforeParts.Of(part)}
 		switch {
 		case len(old)+len(now) == 0, part == memory.PartFraming && b.delta == 0:
 			continue
@@ -68,7 +68,7 @@ func diffMessages(old, now []memory.Piece) (runs []messageChanges) {
 		}
 		run := &runs[len(runs)-1]
 		if run.count++; run.count <= piecesAtEachEnd && kind.Type != kept {
-			run.Text += m.Role.Label() + ": " + m.Content + "\n"
+			run.Text += m.Role.Label() + ": " + clipped(m.Content) + "\n"
 		}
 	}
 	for _, piece := range old {

@@ -1,8 +1,7 @@
 package views
 
 import (
-	"context"
-	"io"
+	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/yuin/goldmark"
@@ -12,6 +11,8 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"memplay/memory/memo"
 )
 
 // The parser knows no HTML, so a model's tags are shown as text rather than dropped.
@@ -41,9 +42,22 @@ var replyMarkdown = goldmark.New(
 	goldmark.WithRendererOptions(html.WithHardWraps()),
 )
 
-func markdown(source string) templ.Component {
-	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error { return replyMarkdown.Convert([]byte(source), w) })
-}
+// Parsing is quadratic in the nesting of a line, which a model caught in a loop can make very deep.
+const longestMarkdownLine = 4000
+
+// markdownHTML is remembered, because every update draws the whole visible chat again.
+var markdownHTML = memo.Func(1<<20, func(source string) string {
+	for line := range strings.Lines(source) {
+		if len(line) > longestMarkdownLine {
+			return `<p class="plain">` + templ.EscapeString(source) + "</p>"
+		}
+	}
+	var html strings.Builder
+	_ = replyMarkdown.Convert([]byte(source), &html) // a Builder takes every write
+	return html.String()
+})
+
+func markdown(source string) templ.Component { return templ.Raw(markdownHTML(source)) }
 
 // imagesAsLinks keeps a reply from making the browser fetch anything.
 type imagesAsLinks struct{}

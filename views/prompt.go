@@ -2,13 +2,9 @@ package views
 
 import (
 	"slices"
-	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"memplay/memory"
 	"memplay/memory/model"
-	"memplay/memory/tokens"
 )
 
 var partNames = map[memory.Part]string{
@@ -18,15 +14,6 @@ var partNames = map[memory.Part]string{
 	memory.PartWindow:       "Recent window",
 	memory.PartInput:        "New message",
 	memory.PartFraming:      "Framing",
-}
-
-var shortPartNames = map[memory.Part]string{
-	memory.PartInstructions: "instructions",
-	memory.PartSummary:      "summary",
-	memory.PartPending:      "pending",
-	memory.PartWindow:       "window",
-	memory.PartInput:        "new",
-	memory.PartFraming:      "framing",
 }
 
 func partClass(part memory.Part) string { return "part-" + string(part) }
@@ -44,7 +31,7 @@ func (p Playground) prompt() memory.Prompt {
 // PromptText is what the Copy button takes.
 func (p Playground) PromptText() string {
 	prompt := p.prompt()
-	if p.View.Tab == TabJSON {
+	if p.View.Tab == tabJSON {
 		return string(p.Models.RequestBody(prompt.Memory.Settings.Model, prompt))
 	}
 	return prompt.Text()
@@ -125,45 +112,4 @@ func blocksOf(prompt memory.Prompt) (blocks []block) {
 		blocks = slices.Insert(blocks, len(blocks)-1, block{part: memory.PartInput})
 	}
 	return blocks
-}
-
-// chip is a token, or the few that together make whole characters.
-type chip struct {
-	text   string
-	tokens int
-}
-
-const mostChips = 400
-
-// chipsOf returns the first tokens of a piece, and the number that it leaves out.
-func chipsOf(piece memory.Piece, enc tokens.Encoding) (chips []chip, more int) {
-	var next chip
-	more = piece.Tokens - piece.Overhead
-	for token := range enc.Split(piece.Text) {
-		if next = (chip{next.text + token, next.tokens + 1}); utf8.ValidString(next.text) {
-			if len(chips) == mostChips {
-				return chips, more
-			}
-			next.text = strings.ReplaceAll(next.text, "\n", "↵")
-			chips, more, next = append(chips, next), more-next.tokens, chip{}
-		}
-	}
-	return chips, 0
-}
-
-func overheadLabel(piece memory.Piece) string {
-	what := string(piece.Opens)
-	if what == "" {
-		what = "framing"
-	}
-	return what + " +" + strconv.Itoa(piece.Overhead)
-}
-
-// clipped keeps a huge text from swamping the page.
-func clipped(text string) string {
-	const most = 100_000
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "\n… and " + count(len(text)-most, "more byte")
 }

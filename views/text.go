@@ -55,3 +55,12 @@ func duration(d time.Duration) string {
 func percent(share float64) string { return strconv.FormatFloat(100*share, 'f', 2, 64) + "%" }
 
 func windowTitle(page string) string { return page + " · Memory Playground" }
+
+// clipped keeps a huge text from swamping the page.
+func clipped(text string) string {
+	const most = 32 << 10
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "\n… and " + count(len(text)-most, "more byte")
+}

@@ -68,21 +68,6 @@ func replyNotes(t *memory.Turn) []string {
 	return notes
 }
 
-// exampleCost says what playing the example would ask of real models, or is empty.
-func (p Playground) exampleCost() string {
-	s, calls := p.Chat.Memory.Settings, 0
-	if s.Model != memory.Builtin {
-		calls += len(p.Example.Probes)
-	}
-	if s.Summarizer != memory.Builtin && p.Chat.Memory.Strategy().Summarizes {
-		calls += p.Example.Transcript.Turns() + len(p.Example.Probes)
-	}
-	if calls == 0 {
-		return ""
-	}
-	return "It makes up to " + count(calls, "call") + " to a real model."
-}
-
 func (p Playground) undoQuestion() string {
 	question := "Remove the last message and its reply?"
 	if edit := p.Chat.Edit(); edit != nil && edit.Covers > len(p.Chat.Last().Before.Transcript) {

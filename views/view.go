@@ -15,9 +15,9 @@ type Tab string
 const (
 	TabSent    Tab = "sent"
 	TabNext    Tab = "next"
-	TabChanges Tab = "changes"
-	TabTokens  Tab = "tokens"
-	TabJSON    Tab = "json"
+	tabChanges Tab = "changes"
+	tabTokens  Tab = "tokens"
+	tabJSON    Tab = "json"
 )
 
 type tabLabel struct {
@@ -25,7 +25,7 @@ type tabLabel struct {
 	label string
 }
 
-var tabs = []tabLabel{{TabSent, "Sent"}, {TabNext, "Next"}, {TabChanges, "Changes"}, {TabTokens, "Tokens"}, {TabJSON, "Request JSON"}}
+var tabs = []tabLabel{{TabSent, "Sent"}, {TabNext, "Next"}, {tabChanges, "Changes"}, {tabTokens, "Tokens"}, {tabJSON, "Request JSON"}}
 
 // View is what the user is looking at. It lives in the page's URL.
 type View struct {

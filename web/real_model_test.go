@@ -39,7 +39,7 @@ func TestRealModelStreamsUntilASummaryForms(t *testing.T) {
 	if m := got.Memory; m.Summary == "" || m.SummaryTokens > 80 || m.WindowTokens > 100 || m.PendingMessages > 0 || len(got.Messages) != 2*turns {
 		t.Fatalf("got %+v", m)
 	}
-	if updates < turns {
+	if updates <= turns {
 		t.Errorf("%d turns streamed only %d updates", turns, updates)
 	}
 

@@ -50,7 +50,7 @@ func NewRouter(chats *chat.Service, publicURL *url.URL) (http.Handler, error) {
 	e.DELETE("/chats/:id/summary/edit", h.DiscardEdits)
 	e.GET("/chats/:id/summary/call", h.SummaryCall)
 	e.GET("/chats/:id/summary/preview", h.PreviewSummary)
-	e.POST("/chats/:id/summary/preview", h.PreviewSummary)
+	e.POST("/chats/:id/summary/preview", h.WritePreview)
 	e.POST("/chats/:id/summary/catch-up", h.CatchUp)
 	e.GET("/chats/:id/calls", h.Bill)
 	e.GET("/chats/:id/calls/:call", h.Call)

@@ -47,13 +47,6 @@ func turnCharges(t *memory.Turn, occasion Occasion) []Charge {
 	return charges
 }
 
-func (x *extra) charge(m memory.Memory) Charge {
-	if x.Occasion == FailedReply {
-		return Charge{Call: x.Call, Occasion: x.Occasion, Turn: m.Transcript.Turns() + 1}
-	}
-	return SummaryCharge(m, &x.Summary, x.Occasion)
-}
-
 // Bill lists every call: those of the turns in order, and then the rest in order.
 func (c *Chat) Bill() (bill []Charge) {
 	for _, t := range c.History {
@@ -62,7 +55,7 @@ func (c *Chat) Bill() (bill []Charge) {
 	return append(bill, c.extras...)
 }
 
-// Totals are tokens in and out together.
+// Totals are tokens in and out together. Calls answered from the cache cost nothing.
 type Totals struct {
 	Replies, Summaries int
 	// Other is what calls outside the turns have cost.
@@ -76,12 +69,12 @@ func (c *Chat) Totals(turn int) (totals Totals) {
 	for _, t := range c.History[:turn] {
 		totals.Replies += t.Call.Tokens()
 		totals.FullHistory += t.FullHistory + t.Call.OutputTokens
-		if t.Fold != nil {
+		if t.Fold != nil && !t.Fold.Call.Cached {
 			totals.Summaries += t.Fold.Call.Tokens()
 		}
 	}
 	for _, x := range c.extras {
-		if x.Turn <= turn || turn == len(c.History) {
+		if !x.Cached && (x.Turn <= turn || turn == len(c.History)) {
 			totals.Other += x.Tokens()
 		}
 	}

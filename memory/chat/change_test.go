@@ -9,7 +9,6 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/memtest"
-	"memplay/memory/model"
 )
 
 func TestALowerLimitActsAtOnceOnExistingMessages(t *testing.T) {
@@ -85,17 +84,18 @@ func TestCatchingUpCanBeCancelled(t *testing.T) {
 func TestAPreviewSpendsOnlyWhenAllowedAndOnlyOnce(t *testing.T) {
 	r := newRig(t)
 	s := r.start(t, onProvider()).facts(2)
-	for _, tc := range []struct {
-		spending model.Spending
-		want     string
-	}{{model.CacheOnly, ""}, {model.MayCall, "Summary 1."}, {model.CacheOnly, "Summary 1."}, {model.MayCall, "Summary 1."}} {
-		preview, c, err := r.Preview(ctx, s.ID, tc.spending)
-		if err != nil || preview.Output != tc.want || c.Memory.State != s.Memory.State {
-			t.Fatalf("got %q, %v; want %q and memory unchanged", preview.Output, err, tc.want)
+	before := s.Memory.State
+	for _, want := range []string{"", "Summary 1.", "Summary 1."} {
+		if preview, err := r.Preview(ctx, s.Chat); err != nil || preview.Output != want || s.Memory.State != before {
+			t.Fatalf("got %q, %v; want %q and memory unchanged", preview.Output, err, want)
 		}
+		s.now(r.WritePreview(ctx, s.ID))
 	}
 	if s.facts(1); !s.Last().Fold.Call.Cached || len(r.provider.Summaries()) != 1 || len(s.Bill()) != 3+1+1 {
 		t.Errorf("the next turn paid again: %+v", s.Last().Fold)
+	}
+	if totals := s.Totals(3); totals.Summaries+totals.Other != s.Last().Fold.Call.Tokens() {
+		t.Errorf("the one call is not counted once: %+v", totals)
 	}
 }
 
@@ -124,6 +124,10 @@ func TestAnEditIsACheckpoint(t *testing.T) {
 	s.now(s.rig.DiscardEdits(ctx, s.ID))
 	if text := s.Memory.Summary.Text; strings.Contains(text, note) || !strings.Contains(text, "Fact 1 ") {
 		t.Errorf("after discarding it, the summary is %q", text)
+	}
+	s.edit(note).facts(2).now(s.rig.DiscardEdits(ctx, s.ID))
+	if text := s.fork(5).set("limit", "0").set("limit", "45").Memory.Summary.Text; strings.Contains(text, note) {
+		t.Errorf("a discarded edit came back in a fork: %q", text)
 	}
 }
 
@@ -187,5 +191,37 @@ func TestClearRemovesEverythingDerived(t *testing.T) {
 	}
 	if s.facts(1).Last().Fold.Call.Cached {
 		t.Error("the cache survived")
+	}
+}
+
+func TestEarlierSettingsBringBackTheSummaryThatWasPaidFor(t *testing.T) {
+	r := newRig(t)
+	s := r.start(t, onProvider("strategy", "buffer")).facts(5).set("strategy", "summary-buffer").facts(5)
+	want := s.Memory.State
+	// The preview caches a first step that the chat never took.
+	s.set("limit", "5000").now(r.WritePreview(ctx, s.ID))
+	if s.set("limit", "45"); s.Memory.State != want || s.fork(10).Memory.State != want || s.facts(1).undo().Memory.State != want {
+		t.Errorf("got %+v, want %+v", s.Memory.State, want)
+	}
+}
+
+func TestAResetForgetsAnEdit(t *testing.T) {
+	s := newRig(t).start(t, memtest.Settings("strategy", "summary")).facts(4).edit("By hand.")
+	if text := s.set("reset_every", "4").Memory.Summary.Text; text != "" {
+		t.Errorf("on the turn of the reset: %q", text)
+	}
+	if text := s.set("reset_every", "3").Memory.Summary.Text; text != "User: Fact 4 is worth keeping." {
+		t.Errorf("a turn after the reset: %q", text)
+	}
+}
+
+func TestTheTitleFollowsTheFirstMessageUntilItIsChosen(t *testing.T) {
+	r := newRig(t)
+	s := r.start(t, r.Defaults()).send("My password is tulip.").undo()
+	if s.Title != "" || s.send("Hello again.").Title != "Hello again." {
+		t.Errorf("the title is %q", s.Title)
+	}
+	if s.now(r.Rename(ctx, s.ID, " My\nchat ")).now(r.Clear(ctx, s.ID)).facts(1); s.reloaded().Title != "My chat" {
+		t.Errorf("the title is %q", s.Title)
 	}
 }

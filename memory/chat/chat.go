@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/prose"
 )
 
 // Chat is a snapshot of a conversation. The Service never changes one that it has handed out.
@@ -17,8 +18,11 @@ type Chat struct {
 	// History holds each turn as it happened, whatever the settings are now.
 	History []*memory.Turn
 
-	edits  []memory.Edit
-	extras []Charge
+	named bool // by the user; otherwise the title follows the first message
+	edits []memory.Edit
+	// editsSince is the index of the first turn whose memory cannot hold a discarded edit.
+	editsSince int
+	extras     []Charge
 	// logged is the settings and state that the log last spelled out, so that it need not repeat them.
 	logged memory.Memory
 }
@@ -63,4 +67,13 @@ func (c *Chat) editsUpTo(turn int) (kept []memory.Edit) {
 		}
 	}
 	return kept
+}
+
+const titleLength = 40
+
+func (c *Chat) openingWords() string {
+	if len(c.History) == 0 {
+		return ""
+	}
+	return prose.Excerpt(c.History[0].Input().Content, titleLength)
 }

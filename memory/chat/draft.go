@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"memplay/memory"
 	"memplay/memory/model"
@@ -31,10 +32,6 @@ func (d *draft) log(e entry, known memory.Transcript) {
 	d.unsaved = append(d.unsaved, e)
 }
 
-func (d *draft) logExtra(occasion Occasion, call memory.Summary) {
-	d.log(d.under(d.Memory.Settings, entry{Extra: &extra{occasion, call}}), nil)
-}
-
 // save commits what has changed, even if ctx is cancelled, and returns the new snapshot.
 // The draft stays usable.
 func (d *draft) save(ctx context.Context) (*Chat, error) {
@@ -43,10 +40,13 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 	}
 	change := Change{Base: d.Revision, Clear: d.clear, CacheFrom: d.cacheFrom}
 	d.Revision, d.Updated, d.Turns = 1+rand.Int64N(math.MaxInt64), d.service.now().Round(0), len(d.History)
+	if !d.named {
+		d.Title = d.openingWords()
+	}
 	change.Head = d.Head
 
 	var err error
-	if change.Current, err = json.Marshal(current{d.Settings, d.Memory.State}); err != nil {
+	if change.Current, err = json.Marshal(current{d.Settings, d.Memory.State, d.named}); err != nil {
 		return nil, err
 	}
 	for _, e := range d.unsaved {
@@ -67,14 +67,22 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 
 func (d *draft) unchanged() bool {
 	return d.Revision != 0 && len(d.unsaved) == 0 && !d.clear &&
-		d.Head == d.saved.Head && d.Settings == d.saved.Settings && d.Memory.State == d.saved.Memory.State
+		d.Head == d.saved.Head && d.named == d.saved.named && d.Settings == d.saved.Settings && d.Memory.State == d.saved.Memory.State
 }
 
 func (d *draft) summarizer(spending model.Spending) memory.Summarizer {
 	return d.service.models.Summarizer(d.service.store, d.ID, spending)
 }
 
-// rebuild derives memory afresh from the transcript. It never calls a real model.
+// rebuild derives memory afresh from the transcript. If a turn was settled under the same settings,
+// it goes on from there, which is quicker and gives back the very summary that was paid for.
 func (d *draft) rebuild(ctx context.Context, summarizer memory.Summarizer) {
-	d.Memory = memory.Rebuild(ctx, d.Settings, d.logged.Transcript, d.Edit(), summarizer)
+	start := memory.New(d.Settings)
+	for _, t := range slices.Backward(d.History[d.editsSince:]) {
+		if t.After.Settings.SameMemory(d.Settings) && t.After.PendingCount() == 0 {
+			start.Transcript, start.State = t.After.Transcript, t.After.State
+			break
+		}
+	}
+	d.Memory = start.Rebuild(ctx, d.logged.Transcript, d.Edit(), summarizer)
 }

@@ -18,6 +18,7 @@ type entry struct {
 	Exchange     *exchange       `json:"exchange,omitempty"`
 	Fold         *memory.Summary `json:"fold,omitempty"` // the summary call of the last turn
 	Extra        *extra          `json:"extra,omitempty"`
+	FailedReply  *memory.Call    `json:"failed_reply,omitempty"`
 	Edit         *memory.Edit    `json:"edit,omitempty"`
 	DiscardEdits bool            `json:"discard_edits,omitempty"`
 	Undo         bool            `json:"undo,omitempty"`
@@ -55,16 +56,17 @@ func (c stateChange) applyTo(old memory.State) memory.State {
 	return memory.State{Bounds: c.Bounds, Summary: *c.Summary}
 }
 
-// extra is a call that belongs to no turn. Of a failed reply only Call is set.
+// extra is a summary call that belongs to no turn.
 type extra struct {
-	Occasion Occasion `json:"occasion"`
-	memory.Summary
+	Occasion Occasion       `json:"occasion"`
+	Summary  memory.Summary `json:"summary"`
 }
 
 // current is the part of a chat that each write replaces.
 type current struct {
 	Settings memory.Settings `json:"settings"`
 	State    memory.State    `json:"state"`
+	Named    bool            `json:"named,omitempty"`
 }
 
 // under adds the settings to e if they are not the ones that the log has.
@@ -97,17 +99,19 @@ func (c *Chat) apply(e entry, known memory.Transcript) error {
 		turn.After, turn.Fold = turn.After.Apply(e.Fold), e.Fold
 		c.History[len(c.History)-1], c.logged = &turn, turn.After
 	case e.Extra != nil && c.logged.Settings != nil:
-		c.extras = append(c.extras, e.Extra.charge(c.logged))
+		c.extras = append(c.extras, SummaryCharge(c.logged, &e.Extra.Summary, e.Extra.Occasion))
+	case e.FailedReply != nil:
+		c.extras = append(c.extras, Charge{Call: *e.FailedReply, Occasion: FailedReply, Turn: len(c.History) + 1})
 	case e.Edit != nil:
 		c.edits = append(c.edits, *e.Edit)
 	case e.DiscardEdits:
-		c.edits = nil
+		c.edits, c.editsSince = nil, len(c.History)
 	case e.Undo && c.Last() != nil:
 		c.extras = append(c.extras, turnCharges(c.Last(), Undone)...)
 		// Older snapshots still read the messages beyond the cut, so the next append must copy.
 		c.logged.Transcript = slices.Clip(c.Last().Before.Transcript)
 		c.History = c.History[:len(c.History)-1]
-		c.edits = c.editsUpTo(len(c.History))
+		c.edits, c.editsSince = c.editsUpTo(len(c.History)), min(c.editsSince, len(c.History))
 	default:
 		return errors.New("it is of an unknown kind or out of order")
 	}
@@ -143,7 +147,7 @@ func decode(r Record) (*Chat, error) {
 	if err := json.Unmarshal(r.Current, &now); err != nil {
 		return nil, fmt.Errorf("chat %s cannot be read: %w", r.ID, err)
 	}
-	c.Settings, c.Memory = now.Settings, memory.New(now.Settings)
+	c.Settings, c.Memory, c.named = now.Settings, memory.New(now.Settings), now.Named
 	c.Memory.Transcript, c.Memory.State = c.logged.Transcript, now.State
 	return c, nil
 }

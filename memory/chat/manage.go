@@ -46,7 +46,7 @@ func (s *Service) Fork(ctx context.Context, id string, turn int) (*Chat, error) 
 		return nil, memory.Invalid("there is no turn %d to fork at; this chat has %s", turn, prose.Count(len(source.History), "turn"))
 	}
 	title := fmt.Sprintf("%s (fork at turn %d)", prose.Excerpt(source.Title, titleLength), turn)
-	d := s.draftOf(&Chat{Head: Head{ID: newID(), Title: title, TTL: source.TTL}, Settings: source.Settings})
+	d := s.draftOf(&Chat{Head: Head{ID: newID(), Title: title, TTL: source.TTL}, named: true, Settings: source.Settings})
 	d.cacheFrom = id
 	// The messages are shared with the source, so the fork's next append must copy.
 	shared := slices.Clip(source.Memory.Transcript[:2*turn])
@@ -54,6 +54,9 @@ func (s *Service) Fork(ctx context.Context, id string, turn int) (*Chat, error) 
 		d.log(d.exchangeEntry(*t), shared)
 		if t.Fold != nil {
 			d.log(entry{Fold: t.Fold}, nil)
+		}
+		if t.Number() == min(source.editsSince, turn) {
+			d.log(entry{DiscardEdits: true}, nil)
 		}
 	}
 	for _, e := range source.edits {
@@ -75,7 +78,7 @@ func (s *Service) Rename(ctx context.Context, id, title string) (*Chat, error) {
 		return nil, memory.Invalid("a title must be 1 to %d characters of text", MaxTitle)
 	}
 	return s.change(ctx, id, func(d *draft) error {
-		d.Title = title
+		d.Title, d.named = title, true
 		return nil
 	})
 }
@@ -83,10 +86,7 @@ func (s *Service) Rename(ctx context.Context, id, title string) (*Chat, error) {
 // Clear removes a chat's messages and everything derived from them. Its settings stay.
 func (s *Service) Clear(ctx context.Context, id string) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
-		if len(d.History) > 0 && d.Title == autoTitle(d.History[0]) {
-			d.Title = ""
-		}
-		d.Chat, d.clear = &Chat{Head: d.Head, Settings: d.Settings, Memory: memory.New(d.Settings)}, true
+		d.Chat, d.clear = &Chat{Head: d.Head, named: d.named, Settings: d.Settings, Memory: memory.New(d.Settings)}, true
 		return nil
 	})
 }

@@ -125,7 +125,7 @@ func TestReplayEqualsLiveChat(t *testing.T) {
 				t.Fatalf("turn %d:\nreplay %+v\nlive   %+v", i+1, got, want)
 			}
 		}
-		rebuilt := memory.Rebuild(ctx, settings, live.Memory.Transcript, nil, builtin.Model{})
+		rebuilt := memory.New(settings).Rebuild(ctx, live.Memory.Transcript, nil, builtin.Model{})
 		if lab.ReportMemory(rebuilt) != lab.ReportMemory(live.Memory) {
 			t.Fatalf("rebuilt %+v\nlive    %+v", rebuilt.State, live.Memory.State)
 		}

@@ -18,7 +18,7 @@ func (s *Service) CatchUp(ctx context.Context, id string, progress func(c *Chat,
 		for done, stop := range stops {
 			progress(d.saved, done, len(stops))
 			var err error
-			if d.Memory, _, err = d.foldOutsideTurn(ctx, stop, CaughtUp); err != nil {
+			if d.Memory, err = d.foldOutsideTurn(ctx, stop, CaughtUp); err != nil {
 				return err
 			}
 			if _, err := d.save(ctx); err != nil {
@@ -29,48 +29,49 @@ func (s *Service) CatchUp(ctx context.Context, id string, progress func(c *Chat,
 	})
 }
 
-// Preview opens the call that would write the next summary, and leaves memory as it is.
-// Unless spending allows, a real model's answer is shown only if it is cached; otherwise the charge has no Output.
-func (s *Service) Preview(ctx context.Context, id string, spending model.Spending) (preview Charge, c *Chat, err error) {
-	c, err = s.change(ctx, id, func(d *draft) error {
-		m := d.Memory
-		if !m.Strategy().Summarizes {
+// Preview opens the call that would write c's next summary. It never calls a real model:
+// if the answer is not cached, the charge has no Output.
+func (s *Service) Preview(ctx context.Context, c *Chat) (Charge, error) {
+	m := c.Memory
+	if !m.Strategy().Summarizes {
+		return Charge{}, errNoSummary
+	}
+	_, next := m.Fold(ctx, s.models.Summarizer(s.store, c.ID, model.CacheOnly), m.NextFold())
+	if next == nil {
+		next = &memory.Summary{Previous: m.Summary.Text, From: m.PendingStart, To: m.NextFold()}
+	}
+	return SummaryCharge(m, next, Previewed), nil
+}
+
+// WritePreview makes the call that Preview shows, and leaves memory as it is.
+func (s *Service) WritePreview(ctx context.Context, id string) (*Chat, error) {
+	return s.change(ctx, id, func(d *draft) error {
+		if !d.Memory.Strategy().Summarizes {
 			return errNoSummary
 		}
-		_, next := m.Fold(ctx, d.summarizer(model.CacheOnly), m.NextFold())
-		if next == nil && spending == model.MayCall {
-			var err error
-			if _, next, err = d.foldOutsideTurn(ctx, m.NextFold(), Previewed); err != nil {
-				return err
-			}
-		}
-		if next == nil {
-			next = &memory.Summary{Previous: m.Summary.Text, From: m.PendingStart, To: m.NextFold()}
-		}
-		preview = SummaryCharge(m, next, Previewed)
-		return nil
+		_, err := d.foldOutsideTurn(ctx, d.Memory.NextFold(), Previewed)
+		return err
 	})
-	return preview, c, err
 }
 
 // foldOutsideTurn bills the call if a real model was asked. A failure is saved with the bill and returned.
-func (d *draft) foldOutsideTurn(ctx context.Context, to int, occasion Occasion) (memory.Memory, *memory.Summary, error) {
+func (d *draft) foldOutsideTurn(ctx context.Context, to int, occasion Occasion) (memory.Memory, error) {
 	m, attempt := d.Memory.Fold(ctx, d.summarizer(model.MayCall), to)
 	if attempt == nil {
-		return m, nil, ctx.Err()
+		return m, ctx.Err()
 	}
 	if !attempt.Call.Cached && attempt.Call.Model != memory.Builtin {
-		d.logExtra(occasion, *attempt)
+		d.log(d.under(m.Settings, entry{Extra: &extra{occasion, *attempt}}), nil)
 	}
 	if !attempt.Failed() {
-		return m, attempt, nil
+		return m, nil
 	}
 	failure := ctx.Err()
 	if failure == nil {
 		failure = memory.ModelError(attempt.Call.Failure)
 	}
 	_, saveErr := d.save(ctx)
-	return m, attempt, errors.Join(failure, saveErr)
+	return m, errors.Join(failure, saveErr)
 }
 
 const errNoSummary = memory.InputError("this strategy keeps no summary; choose one that does")
@@ -93,7 +94,7 @@ func (s *Service) EditSummary(ctx context.Context, id, text string, covers int) 
 		case text == m.Summary.Text:
 			return nil
 		}
-		edit := memory.Edit{Text: text, Replaces: m.Summary.Text, Turn: len(d.History), Covers: covers}
+		edit := memory.Edit{Text: text, Replaces: m.Summary.Text, Turn: len(d.History), From: m.SummaryStart, Covers: covers}
 		d.log(entry{Edit: &edit}, nil)
 		d.Memory = m.Edited(edit)
 		return nil

@@ -6,7 +6,6 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/model"
-	"memplay/memory/prose"
 )
 
 // Progress hears how a turn is going. Its methods run on the caller's goroutine.
@@ -39,7 +38,7 @@ func (s *Service) Send(ctx context.Context, id, input string, progress Progress)
 		}
 		turn, err := d.Memory.Ask(ctx, replier, input, progress.Replying)
 		if err != nil {
-			d.logExtra(FailedReply, memory.Summary{Call: turn.Call})
+			d.log(entry{FailedReply: &turn.Call}, nil)
 			_, saveErr := d.save(ctx)
 			return errors.Join(err, saveErr)
 		}
@@ -55,18 +54,11 @@ func (s *Service) SendScripted(ctx context.Context, id, input, reply string, pro
 	})
 }
 
-const titleLength = 40
-
-func autoTitle(first *memory.Turn) string { return prose.Excerpt(first.Input().Content, titleLength) }
-
 // complete commits the exchange before it updates memory, so that a crash
 // between the two leaves messages pending and loses nothing.
 func (d *draft) complete(ctx context.Context, turn memory.Turn, progress Progress) error {
 	d.log(d.exchangeEntry(turn), turn.After.Transcript)
 	d.Memory = turn.After
-	if d.Title == "" {
-		d.Title = autoTitle(&turn)
-	}
 	answered, err := d.save(ctx)
 	if err != nil {
 		return err

@@ -53,6 +53,10 @@ func TestAFailedSummaryLosesNothingAndIsRetried(t *testing.T) {
 				t.Fatalf("after the failure: %+v, warning %q", m.State, s.Last().Warning())
 			}
 
+			if billed := s.Last().Fold.Call.InputTokens > 0; billed != (name != "429") {
+				t.Errorf("the failed call is billed as %+v", s.Last().Fold.Call)
+			}
+
 			r.provider.Script(memtest.OnSummary(memtest.Say("Caught up.")))
 			before := len(r.provider.Summaries())
 			s.facts(1)

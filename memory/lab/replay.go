@@ -17,11 +17,38 @@ type Replay struct {
 	Probes []ProbeResult
 }
 
+// giveUpAfter this many failed turns in a row, a replay calls the model no more.
+const giveUpAfter = 5
+
+// Forecast is the most calls that Run would make, given a summariser that only reads the cache.
+// Each summary builds on the last, so from the first miss on, every call counts.
+func Forecast(ctx context.Context, t memory.Transcript, settings memory.Settings, cached memory.Summarizer) (calls int) {
+	for m := memory.New(settings); len(m.Transcript) < len(t); {
+		turn := m.Record(t)
+		if calls == 0 {
+			turn = turn.Settle(ctx, cached)
+		}
+		if m = turn.After; m.PendingCount() > 0 && m.Left > 0 {
+			calls++
+		}
+	}
+	return calls
+}
+
 // Run keeps the recorded replies and runs only memory. It calls progress after each turn.
 func Run(ctx context.Context, s *transcript.Scenario, settings memory.Settings, summarizer memory.Summarizer, progress func(memory.Turn)) (*Replay, error) {
 	r := &Replay{Memory: memory.New(settings), Turns: make([]memory.Turn, 0, s.Transcript.Turns())}
+	failures := 0
 	for range s.Transcript.Turns() {
-		turn := r.Memory.Record(s.Transcript).Settle(ctx, summarizer)
+		turn := r.Memory.Record(s.Transcript)
+		if failures < giveUpAfter {
+			turn = turn.Settle(ctx, summarizer)
+		}
+		if turn.Warning() != "" {
+			failures++
+		} else if turn.Fold != nil {
+			failures = 0
+		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

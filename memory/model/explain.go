@@ -76,8 +76,9 @@ func (r *remote) describeRefusal(refused *refusal) string {
 // scrub makes a provider's words fit to show and to store.
 func (r *remote) scrub(text string) string {
 	password, _ := r.base.User.Password()
-	for _, secret := range []string{r.key, r.base.String(), password, r.base.Host, r.base.Hostname()} {
-		if secret != "" {
+	for _, secret := range []string{r.key, r.base.String(), password, r.base.User.Username(), r.base.Host, r.base.Hostname(), r.base.Path, r.base.RawQuery} {
+		// A placeholder key such as "x", or the path /v1, is no secret and stands in ordinary words.
+		if len(secret) > 3 {
 			text = strings.ReplaceAll(text, secret, "[hidden]")
 		}
 	}

@@ -162,3 +162,13 @@ func TestAnUnreachableServerIsNotNamed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAGatewaysPathIsHiddenAndAPlaceholderKeyIsNot(t *testing.T) {
+	p := memtest.NewProvider(t)
+	p.Script(memtest.Always(memtest.Refuse(404, `{"error":"no maximum at /account-77/v1/chat/completions"}`)))
+	env := map[string]string{"OPENAI_BASE_URL": p.URL + "/account-77/v1", "OPENAI_API_KEY": "x"}
+	catalog, _ := model.NewCatalog([]string{memtest.Talker}, model.Config{Getenv: func(name string) string { return env[name] }, Timeout: time.Minute})
+	if _, err := reply(t.Context(), t, catalog, func(string) {}); err == nil || !strings.Contains(err.Error(), "(no maximum at [hidden]/chat/completions)") {
+		t.Errorf("got %v", err)
+	}
+}

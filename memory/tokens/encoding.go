@@ -9,6 +9,8 @@ import (
 
 	"github.com/pkoukk/tiktoken-go"
 	loader "github.com/pkoukk/tiktoken-go-loader"
+
+	"memplay/memory/memo"
 )
 
 // Encoding names a tiktoken vocabulary. Its methods panic on a name that is not in Encodings.
@@ -56,9 +58,9 @@ func (e Encoding) Index() int { return slices.Index(Encodings[:], e) }
 func (e Encoding) Load() { e.vocabulary() }
 
 type vocabulary struct {
-	once  sync.Once
-	bpe   *tiktoken.Tiktoken
-	lines *lineCounts
+	once      sync.Once
+	bpe       *tiktoken.Tiktoken
+	countLine func(string) int
 }
 
 var (
@@ -74,7 +76,7 @@ func (e Encoding) vocabulary() *vocabulary {
 		if err != nil {
 			panic(fmt.Sprintf("embedded vocabulary %s: %v", e, err))
 		}
-		v.bpe, v.lines = bpe, newLineCounts()
+		v.bpe, v.countLine = bpe, memo.Func(8<<20, e.Count)
 	})
 	return v
 }

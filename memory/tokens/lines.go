@@ -4,37 +4,15 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	lru "github.com/hashicorp/golang-lru/v2"
 )
-
-const (
-	rememberedLines = 1 << 14
-	longestLine     = 2048
-)
-
-type lineCounts = lru.Cache[string, int]
-
-func newLineCounts() *lineCounts {
-	counts, _ := lru.New[string, int](rememberedLines) // fails only on a size below 1
-	return counts
-}
 
 // CountLines equals Count, and is much faster on text whose lines it has met before,
 // such as instructions or a summary that changes a line at a time.
 func (e Encoding) CountLines(text string) int {
-	seen, total := e.vocabulary().lines, 0
+	countLine, total := e.vocabulary().countLine, 0
 	for text != "" {
 		end := safeBreak(text)
-		line := text[:end]
-		n, ok := seen.Get(line)
-		if !ok {
-			n = e.Count(line)
-			if len(line) <= longestLine {
-				seen.Add(strings.Clone(line), n)
-			}
-		}
-		total, text = total+n, text[end:]
+		total, text = total+countLine(text[:end]), text[end:]
 	}
 	return total
 }

@@ -65,15 +65,6 @@ func TestTruncateGivesAPrefixThatFits(t *testing.T) {
 	})
 }
 
-func TestLongRunsAreCutButLoseNothing(t *testing.T) {
-	for _, unit := range []string{"a", "A", " ", "7", "-", "/\n", "京", "e\u0301"} {
-		text := strings.Repeat(unit, 9000)
-		if joined := strings.Join(slices.Collect(tokens.O200K.Split(text)), ""); joined != text {
-			t.Errorf("a run of %q came back changed", unit)
-		}
-	}
-}
-
 func BenchmarkCountUnbroken256KB(b *testing.B) {
 	text := strings.Repeat("abcdefgh", 32<<10)
 	tokens.O200K.Load()

@@ -11,6 +11,7 @@
 
   // Messages. What was typed returns to the box unless the server says that it is saved.
 
+  const jobForms = "#composer, #play, #catch-up";
   let unsaved = "";
   let streamEnded = true;
   if (matchMedia("(pointer: fine)").matches) input.focus({ preventScroll: true });
@@ -18,8 +19,10 @@
   on("keydown", "#input", (_, event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
-    if (input.value.trim() && !$("stop")) input.form.requestSubmit();
+    if (input.value.trim()) input.form.requestSubmit();
   });
+  // The page has one Stop button, so it runs one job at a time.
+  on("htmx:config:request", jobForms, (form, event) => event.target === form && $("stop") && event.preventDefault());
   on("htmx:before:request", "#composer", (form, event) => {
     if (event.target !== form) return;
     [unsaved, input.value] = [input.value, ""];
@@ -29,7 +32,7 @@
   on("saved", "#composer", () => (unsaved = ""));
   on("htmx:sse:after:connection", "form", () => (streamEnded = false));
   on("ended", "form", () => (streamEnded = true));
-  on("htmx:finally:request", "#composer, #play, #catch-up", (form, event) => {
+  on("htmx:finally:request", jobForms, (form, event) => {
     if (event.target !== form) return;
     if (form === input.form && unsaved) {
       input.value = [unsaved, input.value].filter(Boolean).join("\n");

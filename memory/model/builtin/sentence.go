@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/clipperhouse/uax29/v2/words"
-	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/kljensen/snowball/english"
 
+	"memplay/memory/memo"
 	"memplay/memory/prose"
 )
 
@@ -36,26 +36,15 @@ func (s *sentence) holds(stem string) bool {
 	return slices.ContainsFunc(s.terms, func(t term) bool { return t.stem == stem })
 }
 
-// analysed spares a summary from being read afresh at each turn. It changes no result.
-var analysed, _ = lru.New[string, []*sentence](1 << 13)
-
-const longestRemembered = 2048
-
-func sentencesOf(text string) []*sentence {
-	if found, ok := analysed.Get(text); ok {
-		return found
-	}
-	var found []*sentence
+// sentencesOf is remembered, so that neither a turn nor a step of the slider reads old text afresh.
+var sentencesOf = memo.Func(6<<20, func(text string) (found []*sentence) {
 	for _, whole := range prose.Sentences(text) {
 		for _, part := range breakUp(strings.Join(strings.Fields(whole), " ")) {
 			found = append(found, analyse(part))
 		}
 	}
-	if len(text) <= longestRemembered {
-		analysed.Add(strings.Clone(text), found)
-	}
 	return found
-}
+})
 
 // longestSentence, in bytes, keeps text without full stops quotable.
 const longestSentence = 280

@@ -15,7 +15,7 @@ import (
 func summarize(limit int, texts ...string) memory.Memory {
 	s := withStrategy("summary")
 	s.SummaryLimit = limit
-	return memory.Rebuild(context.Background(), s, memtest.Transcript(texts...), nil, builtin.Model{})
+	return memory.New(s).Rebuild(context.Background(), memtest.Transcript(texts...), nil, builtin.Model{})
 }
 
 func TestSummaries(t *testing.T) {
