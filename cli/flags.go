@@ -60,6 +60,9 @@ func (f *flags) parse(args []string) error {
 		if setting, ok := refusal.GetFlag().Value.(settingFlag); ok {
 			return memory.Invalid("--%s%s", refusal.GetFlag().Name, strings.TrimPrefix(refusal.Unwrap().Error(), setting.field.Name))
 		}
+		if refusal.GetFlag().Value.Type() == "duration" {
+			return memory.Invalid("--%s must be a time such as 90s, 30m or 24h, not %q", refusal.GetFlag().Name, refusal.GetValue())
+		}
 	}
 	if err != nil {
 		return memory.Invalid("%v; see --help", err)

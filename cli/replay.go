@@ -57,11 +57,13 @@ func replay(ctx context.Context, args []string, env Env) error {
 	}
 
 	result, err := runReplay(ctx, f, models, scenario)
-	if err == nil && o.ask {
-		err = askProbes(ctx, env, models, result)
-	}
 	if err != nil {
 		return err
+	}
+	// The replay is worth printing even if a model failed.
+	var unanswered error
+	if o.ask {
+		unanswered = askProbes(ctx, env, models, result)
 	}
 	if o.json {
 		out := json.NewEncoder(env.Stdout)
@@ -74,7 +76,7 @@ func replay(ctx context.Context, args []string, env Env) error {
 	if pending := result.Memory.PendingCount(); err == nil && pending > 0 {
 		err = fmt.Errorf("the summariser failed, and left %s pending; run again to go on from the first failed call", prose.Count(pending, "message"))
 	}
-	return err
+	return cmp.Or(err, unanswered)
 }
 
 func readScenario(path string, env Env) (*transcript.Scenario, error) {

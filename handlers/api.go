@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -155,6 +156,9 @@ func decodeStrictly[T any](data []byte, into *T) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(into); err != nil {
+		if key, unknown := strings.CutPrefix(err.Error(), "json: unknown field "); unknown {
+			return memory.Invalid(`there is no key %s here; settings go inside "settings", and have _ where a flag has -`, key)
+		}
 		return memory.DescribeJSON(err)
 	}
 	if len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {

@@ -44,6 +44,9 @@ func describe(err error) (status int, message string) {
 	if errors.Is(err, echo.ErrNotFound) {
 		return http.StatusNotFound, "there is nothing at this address"
 	}
+	if errors.Is(err, echo.ErrMethodNotAllowed) {
+		return http.StatusMethodNotAllowed, "this address does not take that method; the Allow header lists those that it does"
+	}
 	if refusal, ok := errors.AsType[*echo.HTTPError](err); ok {
 		return refusal.Code, fmt.Sprint(refusal.Message)
 	}

@@ -44,8 +44,11 @@ func (h *Handlers) playground(c *chat.Chat, view views.View) views.Playground {
 
 // requested is the playground that a GET's own URL names.
 func (h *Handlers) requested(c echo.Context) (views.Playground, error) {
+	busy := h.chats.Busy(chatID(c)) // asked first, so that a turn that ends now is not missed
 	found, err := h.chat(c)
-	return h.playground(found, views.ParseView(c.QueryParams())), err
+	p := h.playground(found, views.ParseView(c.QueryParams()))
+	p.Busy = busy
+	return p, err
 }
 
 // present is the view of the page that sent a change, brought back from any past turn.

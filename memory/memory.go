@@ -1,11 +1,5 @@
 package memory
 
-import (
-	"fmt"
-
-	"memplay/memory/prose"
-)
-
 // Bounds divides a transcript into four ranges, oldest first:
 // forgotten, summarised, pending, and the window.
 type Bounds struct {
@@ -90,27 +84,4 @@ func (m Memory) advance(t Transcript) Memory {
 
 func (m Memory) justReset() bool {
 	return m.Settings.ResetEvery > 0 && m.Transcript.Turns()%m.Settings.ResetEvery == 0
-}
-
-// Explain says in one sentence what the last turn did to the window, and why.
-func (m Memory) Explain() string {
-	if len(m.Transcript) == 0 {
-		return "Nothing has been said yet, so the window is empty."
-	}
-	if m.justReset() {
-		return fmt.Sprintf("Memory is reset after every %s, so everything up to here was forgotten.", prose.Count(m.Settings.ResetEvery, "turn"))
-	}
-	outcome := "nothing left it"
-	if m.Left > 0 {
-		outcome = prose.Count(m.Left, "message")
-		switch m.Place(m.WindowStart - 1) {
-		case Summarized:
-			outcome += " moved into the summary"
-		case Pending:
-			outcome += " must wait for a summary call"
-		default:
-			outcome += " dropped out of memory"
-		}
-	}
-	return m.Strategy().reason(m) + ", so " + outcome + "."
 }

@@ -40,6 +40,15 @@ func (r SummaryRequest) Folded() []*Message { return r.History[r.From:] }
 // Messages is what a real model is sent. The lines are quoted inside one user message,
 // because a model that is handed chat turns goes on with the chat.
 func (r SummaryRequest) Messages() []ChatMessage {
+	var lines strings.Builder
+	for _, m := range r.Folded() {
+		lines.WriteString(m.text(line))
+	}
+	return []ChatMessage{{Role: User, Content: strings.Join(r.aroundLines(), strings.TrimSuffix(lines.String(), "\n"))}}
+}
+
+// aroundLines returns the filled-in prompt, split wherever the new lines go.
+func (r SummaryRequest) aroundLines() []string {
 	template := r.Settings.SummaryPrompt
 	if !strings.Contains(template, "{summary}") {
 		template += "\n\nSummary so far:\n{summary}"
@@ -47,17 +56,16 @@ func (r SummaryRequest) Messages() []ChatMessage {
 	if !strings.Contains(template, "{new_lines}") {
 		template += "\n\nNew lines:\n{new_lines}"
 	}
-	var lines strings.Builder
-	for _, m := range r.Folded() {
-		lines.WriteString(m.text(line))
+	words := strconv.Itoa(r.Settings.maxWords())
+	pieces := strings.Split(template, "{new_lines}")
+	for i, piece := range pieces {
+		pieces[i] = strings.ReplaceAll(strings.ReplaceAll(piece, "{max_words}", words), "{summary}", r.Previous)
 	}
-	text := strings.NewReplacer(
-		"{summary}", r.Previous,
-		"{new_lines}", strings.TrimSuffix(lines.String(), "\n"),
-		"{max_words}", strconv.Itoa(r.Settings.SummaryLimit*2/3), // a word is about 1.3 tokens; the rest is slack
-	).Replace(template)
-	return []ChatMessage{{Role: User, Content: text}}
+	return pieces
 }
+
+// maxWords leaves some slack under the cap: a word is about 1.3 tokens.
+func (s *Settings) maxWords() int { return s.SummaryLimit * 2 / 3 }
 
 // Sampling leaves room above the cap, so that a summary is cut at a sentence end by us
 // and a reasoning model can think first.
@@ -66,6 +74,14 @@ func (r SummaryRequest) Sampling() Sampling {
 	return Sampling{MaxTokens: max(1024, 4*s.SummaryLimit), Temperature: s.SummaryTemperature, TopP: s.SummaryTopP, TopK: s.SummaryTopK}
 }
 
+// tokens adds up cached counts. That of the last new line includes the line break after it.
 func (r SummaryRequest) tokens() int {
-	return r.Settings.Encoding.CountLines(r.Messages()[0].Content) + r.Settings.Counting.envelope() + replyPrimer
+	enc, total := r.Settings.Encoding, r.Settings.Counting.envelope()+replyPrimer
+	for i, piece := range r.aroundLines() {
+		if i > 0 {
+			total, piece = total+r.History.tokensFrom(r.From, enc, line), strings.TrimPrefix(piece, "\n")
+		}
+		total += enc.CountLines(piece)
+	}
+	return total
 }

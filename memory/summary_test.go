@@ -99,3 +99,11 @@ func TestATextReplyEndsWhereTheModelWritesForTheHuman(t *testing.T) {
 		}
 	}
 }
+
+func TestASummaryCallIsBilledForWhatItSends(t *testing.T) {
+	model := &answering{Completion: memory.Completion{Text: "Ines likes tea."}}
+	m := memory.New(memtest.Settings("strategy", "summary")).Rebuild(t.Context(), memtest.Transcript("I am Ines.", "Hello", "I like\ntea", "Good."), nil, model)
+	if want := m.Settings.Encoding.Count(model.requests[1].Messages()[0].Content) + 4 + 3; m.Summary.Call.InputTokens != want || m.Summary.Call.OutputTokens != 5 {
+		t.Errorf("billed %+v, want %d tokens in", m.Summary.Call, want)
+	}
+}

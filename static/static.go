@@ -14,11 +14,8 @@ import (
 //go:embed css js vendor icon.svg
 var Files embed.FS
 
-// Prefix is the path under which Files are served.
-const Prefix = "/static/"
-
-// URL is the address of an asset. It changes whenever an asset does, so it can be cached for good.
-func URL(name string) string { return Prefix + name + "?v=" + version() }
+// URL is the address of an asset. It changes whenever any asset does, so it can be cached for good.
+func URL(name string) string { return "/static/" + version() + "/" + name }
 
 // Stylesheets returns the address of each file under css/.
 func Stylesheets() (urls []string) {

@@ -745,7 +745,7 @@ func callRequest(c chat.Charge) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if c.Model == memory.Builtin && c.Purpose == memory.ForSummary {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 44, "<p class=\"detail\">The built-in summariser picks sentences by rule. It is billed for this request, which a real model would be sent.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 44, "<p class=\"detail\">The built-in summariser picks sentences by rule. Its figures are those of this request, which a real model would be sent.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -15,6 +15,8 @@ type Playground struct {
 	Models  *model.Catalog
 	Example *transcript.Scenario
 	View    View
+	// Busy makes the page look again shortly, for a turn that it did not start.
+	Busy bool
 }
 
 // past reports whether a turn is being shown as it was then.

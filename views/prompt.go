@@ -41,13 +41,13 @@ func (p Playground) promptCaption() string {
 	prompt := p.prompt()
 	size := count(prompt.Parts.Total(), "token")
 	if prompt.Memory.Settings.Estimated() {
-		size += " (estimate)"
+		size = "est. " + size
 	}
 	if p.showsNext() {
 		return "for turn " + number(p.turnNumber()+1) + " · " + size + " so far"
 	}
 	if theirs := p.turn().Call.Usage.InputTokens; theirs > 0 {
-		size += " · provider: " + number(theirs)
+		size += " · provider\u00a0" + number(theirs)
 	}
 	return "turn " + number(p.turnNumber()) + " · " + size
 }
@@ -112,4 +112,12 @@ func blocksOf(prompt memory.Prompt) (blocks []block) {
 		blocks = slices.Insert(blocks, len(blocks)-1, block{part: memory.PartInput})
 	}
 	return blocks
+}
+
+// figure shows why the summary counts for more here than against its cap.
+func (b block) figure(m memory.Memory) string {
+	if own := m.SummaryTokens(); b.part == memory.PartSummary {
+		return number(own) + " + " + number(b.tokens-own) + " for its heading = " + number(b.tokens)
+	}
+	return number(b.tokens)
 }

@@ -257,7 +257,7 @@ func promptPanel(p Playground) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = part(b.part, number(b.tokens)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = part(b.part, b.figure(prompt.Memory)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

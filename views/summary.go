@@ -21,6 +21,8 @@ func summaryAbsence(m memory.Memory) string {
 		return "This strategy keeps no summary. So far it has forgotten " + count(m.SummaryStart, "message") + "."
 	case !m.Strategy().Summarizes:
 		return "This strategy keeps no summary."
+	case m.SummaryStart > 0 && m.PendingCount() == 0:
+		return "The last reset emptied the summary. A new one is written when a message leaves the recent window."
 	case m.PendingCount() > 0:
 		return "No summary has been written yet."
 	}

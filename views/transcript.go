@@ -63,7 +63,7 @@ func replyNotes(t *memory.Turn) []string {
 		notes = append(notes, "stopped")
 	}
 	if t.Call.Truncated {
-		notes = append(notes, "cut at the longest reply")
+		notes = append(notes, "cut off at the reply limit")
 	}
 	return notes
 }

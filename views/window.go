@@ -2,7 +2,6 @@ package views
 
 import (
 	"slices"
-	"strings"
 
 	"memplay/memory"
 	"memplay/memory/prose"
@@ -75,9 +74,8 @@ func windowOverhead(m memory.Memory) int {
 }
 
 func (p Playground) windowSentence() string {
-	explanation := p.Memory().Explain()
 	if p.past() || !p.Chat.Rebuilt() {
-		return explanation
+		return p.Memory().Explain()
 	}
-	return "Replayed with the new settings: " + strings.ToLower(explanation[:1]) + explanation[1:]
+	return "With the new settings, " + p.Memory().Describe()
 }

@@ -111,7 +111,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{"POST /api/sessions", `{"ttl": -1}`, 400, "ttl must be from 0"},
 		{"POST /api/sessions", `{"settings": {"k": -1}}`, 400, "k must be a whole number from 0"},
 		{"POST /api/sessions", `{"settings": {"model": "openai:gpt-4o"}}`, 400, "not offered here"},
-		{"POST /api/sessions", `{"settings": {"base_url": "http://a.test"}}`, 400, `unknown field "base_url"`},
+		{"POST /api/sessions", `{"settings": {"base_url": "http://a.test"}}`, 400, `no key "base_url"`},
 		{"POST /api/sessions", `{} {}`, 400, "one JSON object"},
 		{"POST /api/sessions", `{"settings": `, 400, "the JSON cannot be read"},
 		{"PATCH /api/sessions/c", `{"settings": {"k": 1, "limit": 1000001}}`, 400, "limit must be a whole number from 0 to 1,000,000"},

@@ -90,17 +90,26 @@ func TestBrowserStreamStopRetryUndo(t *testing.T) {
 	b.sees("#input", "Go on")
 	b.idle()
 	s.provider.Script(nil)
+	b.until(`document.querySelector("#input").value += "\na later draft"`)
 	b.click("#retry")
 	b.sees("#message-3", "Go on")
 	b.lacks(".failure")
 	b.idle()
-	b.until(`document.querySelector("#input").value === ""`)
+	b.until(`document.querySelector("#input").value === "a later draft"`)
+	b.fill("#input", kb.Backspace)
 
 	b.click("#undo")
 	b.lacks("#message-3")
 	if got := len(s.session().Messages); got != 2 {
 		t.Errorf("%d messages are left", got)
 	}
+	b.sees("#input", "Go on")
+
+	s.provider.Script(memtest.Always(memtest.Stall("Half a reply")))
+	b.click("#send")
+	b.sees("#streaming", "Half a reply")
+	b.do(chromedp.Reload())
+	b.sees("#message-4", "Half a reply")
 }
 
 func TestBrowserAsksBeforeSpending(t *testing.T) {
@@ -139,6 +148,9 @@ func TestBrowserSettingsAndPastTurns(t *testing.T) {
 	b.fill("#limit", "-5"+kb.Enter)
 	b.sees("#toast", "must be a whole number from 0 to 1,000,000")
 	b.sees("#limit", "180")
+	b.fill("#limit", "170"+kb.Enter)
+	b.lacks("#toast")
+	b.sees("#window-sentence", "With the new settings, the window holds 10 of 10 messages.")
 
 	b.click("#open-settings")
 	b.fill("#more-instructions", "Speak like a pirate."+kb.Tab)
@@ -155,11 +167,13 @@ func TestBrowserSettingsAndPastTurns(t *testing.T) {
 	b.do(chromedp.Focus(chromedp.CSS("#next-turn")), chromedp.KeyEvent(kb.Enter))
 	b.sees(".banner", "Turn 3 of 5")
 	b.until(`location.search === "?turn=3" && document.activeElement.id === "next-turn"`)
+	b.until(`(history.back(), true)`)
+	b.sees(".banner", "Turn 2 of 5")
 
 	b.until(`navigator.clipboard.write = async ([item]) => { window.copied = await (await item.getType("text/plain")).text() }`)
 	b.click("#copy")
 	b.sees("#copy", "Copied")
-	if copied := eval[string](b, "window.copied"); !strings.HasPrefix(copied, "System: ") || !strings.HasSuffix(copied, "Human: "+facts[2]) {
+	if copied := eval[string](b, "window.copied"); !strings.HasPrefix(copied, "System: ") || !strings.HasSuffix(copied, "Human: "+facts[1]) {
 		t.Errorf("copied %q", copied)
 	}
 }

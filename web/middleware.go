@@ -24,7 +24,7 @@ func securityHeaders() echo.MiddlewareFunc {
 func caching(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		policy := "no-store"
-		if strings.HasPrefix(c.Request().URL.Path, static.Prefix) {
+		if strings.HasPrefix(c.Request().URL.Path, static.URL("")) {
 			policy = "public, max-age=31536000, immutable"
 		}
 		c.Response().Header().Set(echo.HeaderCacheControl, policy)

@@ -41,7 +41,7 @@ func TestThePromptPanelAddsUp(t *testing.T) {
 	total := s.turn("Size 🦜 京?").Prompt.Tokens
 	sum := func(figures *goquery.Selection) (n int) {
 		for _, figure := range figures.EachIter() {
-			each, err := strconv.Atoi(figure.Text()[strings.LastIndex(figure.Text(), "+")+1:])
+			each, err := strconv.Atoi(figure.Text()[strings.LastIndexAny(figure.Text(), "+ ")+1:])
 			must(t, err)
 			n += each
 		}
@@ -66,7 +66,7 @@ func TestThePanelsTellWhatATurnDid(t *testing.T) {
 		"#message-4 .meta", "in the summary", "#boundary + .message", facts[2], "#message-5 .meta", "in the window 11 tokens",
 		"#window-sentence", "over its limit of 45, so 2 messages moved into the summary",
 		"#summary-text del", "1", "#summary-text ins", "2", "#summary .footnote", "Covers messages 1–4",
-		"#prompt-caption", "(estimate)")
+		"#prompt-caption", "est. ")
 	wantText(t, s.page("/chats/c?view=changes"),
 		"#prompt .part-instructions", "The same text", "#prompt .part-summary ins", "Summary 1.",
 		"#prompt .part-window del", facts[0], "#prompt .part-window ins", facts[2], "#prompt .part-window .aside", "2 messages stayed")

@@ -30,7 +30,7 @@ func NewRouter(chats *chat.Service, publicURL *url.URL) (http.Handler, error) {
 	e := echo.New()
 	e.HTTPErrorHandler = handlers.Error
 	e.Use(middleware.Recover(), securityHeaders(), caching, access.guard, limitBody, middleware.GzipWithConfig(middleware.GzipConfig{Skipper: notWorthCompressing}))
-	e.StaticFS(static.Prefix, static.Files)
+	e.StaticFS(static.URL(""), static.Files)
 
 	e.GET("/", h.Home)
 	e.POST("/chats", h.NewChat)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"memplay/memory/memtest"
+	"memplay/static"
 	"memplay/web"
 )
 
@@ -44,7 +45,7 @@ func TestOnlyLoopbackIsBound(t *testing.T) {
 
 func TestEveryAnswerCarriesAStrictPolicy(t *testing.T) {
 	s := newServer(t)
-	for path, status := range map[string]int{"/": 200, "/healthz": 200, "/static/js/playground.js": 200, "/chats/nobody": 404} {
+	for path, status := range map[string]int{"/": 200, "/healthz": 200, static.URL("js/dom.js"): 200, "/chats/nobody": 404} {
 		a := s.do("GET", path, "")
 		if policy := a.Header.Get("Content-Security-Policy"); a.StatusCode != status || !strings.Contains(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
 			t.Errorf("%s: %d with the policy %q", path, a.StatusCode, policy)

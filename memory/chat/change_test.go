@@ -134,7 +134,7 @@ func TestAnEditIsACheckpoint(t *testing.T) {
 func TestBadEditsAreRefused(t *testing.T) {
 	r := newRig(t)
 	s := r.start(t, memtest.Settings("strategy", "summary", "summary_limit", "20")).facts(2)
-	if _, err := r.EditSummary(ctx, s.ID, strings.Repeat("word ", 30), 4); err == nil || !strings.Contains(err.Error(), "30 tokens, over the cap (summary_limit) of 20") {
+	if _, err := r.EditSummary(ctx, s.ID, strings.Repeat("word ", 30), 4); err == nil || !strings.Contains(err.Error(), "30 tokens, over the summary cap of 20") {
 		t.Errorf("a long edit: %v", err)
 	}
 	if _, err := r.EditSummary(ctx, s.ID, "Stale.", 2); err == nil || !strings.Contains(err.Error(), "moved on") {

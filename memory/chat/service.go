@@ -96,3 +96,6 @@ func (s *Service) change(ctx context.Context, id string, edit func(*draft) error
 	}
 	return d.save(ctx)
 }
+
+// Busy reports whether a turn or another change is running on the chat.
+func (s *Service) Busy(id string) bool { return s.locks.held(id) }

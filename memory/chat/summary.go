@@ -89,7 +89,7 @@ func (s *Service) EditSummary(ctx context.Context, id, text string, covers int) 
 		case covers != m.PendingStart:
 			return memory.InputError("the summary has moved on since you opened it; copy your text and open it again")
 		case size > m.Settings.SummaryLimit:
-			return memory.Invalid("this summary has %s, over the cap (summary_limit) of %s; shorten it or raise the cap",
+			return memory.Invalid("this summary has %s, over the summary cap of %s; shorten it or raise the cap",
 				prose.Count(size, "token"), prose.Number(m.Settings.SummaryLimit))
 		case text == m.Summary.Text:
 			return nil

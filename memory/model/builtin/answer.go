@@ -44,7 +44,7 @@ func bestFit(q question, facts []fact) (best fact, found bool) {
 			continue // cite the original while the prompt still has it
 		}
 		margin := laterMargin
-		if f.traits.has(changes) && f.traits.has(hasValue) {
+		if f.traits.has(changes) && (f.leans || f.traits.has(hasValue)) {
 			margin = changeMargin
 		}
 		if score := q.fit(f); score > 0 && score >= top-margin {

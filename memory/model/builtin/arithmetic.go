@@ -15,8 +15,9 @@ var (
 	expression = regexp.MustCompile(`(?i)[-(]*` + number + `(?:[ )]*(?:[-+*/×÷x]|plus|minus|times|multiplied by|divided by|% of|percent of)[ (]*-?` + number + `)+\)*`)
 	literal    = regexp.MustCompile(number)
 	// Dates and phone numbers look like sums, so nothing else of substance may stand in the sentence.
-	aroundSum = regexp.MustCompile(`(?i)^(?:\W|\b(?:and|so|now|ok|please|what|whats|s|is|are|does|do|how|much|can|could|you|tell|me|calculate|compute|work|out|equals?|make)\b)*$`)
-	operators = strings.NewReplacer("plus", "+", "minus", "-", "times", "*", "multiplied by", "*", "divided by", "/",
+	aroundSum        = regexp.MustCompile(`(?i)^(?:\W|\b(?:and|so|now|ok|please|what|whats|s|is|are|does|do|how|much|can|could|you|tell|me|calculate|compute|work|out|equals?|make)\b)*$`)
+	numberWithDashes = regexp.MustCompile(`^(?:[\d-]+|\d+/\d+/\d+)\.?$`)
+	operators        = strings.NewReplacer("plus", "+", "minus", "-", "times", "*", "multiplied by", "*", "divided by", "/",
 		"% of", "/100*", "percent of", "/100*", "×", "*", "x", "*", "÷", "/", "-", " - ")
 )
 
@@ -24,7 +25,7 @@ var (
 func arithmetic(s *sentence) (string, bool) {
 	sum := expression.FindString(s.text)
 	rest := strings.Replace(s.text, sum, "", 1)
-	if sum == "" || !aroundSum.MatchString(rest) || (!s.asks && !strings.ContainsAny(s.text, " +*×÷=")) {
+	if sum == "" || !aroundSum.MatchString(rest) || (!s.asks && numberWithDashes.MatchString(s.text)) {
 		return "", false
 	}
 	// As decimals, 7/2 is 3.5 and 010 is ten.

@@ -16,7 +16,7 @@ import (
 type Model struct{}
 
 const (
-	unknown  = "My prompt does not hold the answer to that."
+	unknown  = "My prompt does not hold the answer, as far as matching words can tell."
 	greeting = "Hello! Tell me some facts, then ask about them later to see what I still have."
 	welcome  = "You're welcome."
 	unable   = "I am a set of rules, not a language model: I can only quote my prompt and do arithmetic."
@@ -33,7 +33,7 @@ func isStock(text string) bool {
 var (
 	greets   = regexp.MustCompile(`(?i)^\W*(?:(?:hi|hello|hey|hola|hallo|bonjour|good (?:morning|afternoon|evening)|how are you)\b|你好)`)
 	thanks   = regexp.MustCompile(`(?i)\b(?:thanks|thank you|cheers)\b`)
-	commands = regexp.MustCompile(`(?i)^(?:please |(?:can|could|would) you (?:please )?)?(?:write|explain|translate|draw|compose|generate|tell me a|give me an?|who are you|what are you\W*$|what can you do)\b`)
+	commands = regexp.MustCompile(`(?i)^(?:please |(?:can|could|would) you (?:please )?)?(?:write|explain|translate|draw|compose|generate|tell me a|give me an?|who are you|what are you\W*$|what can you do|help\W*$)\b`)
 )
 
 // Reply answers each question in the new message, or acknowledges it if it holds none.

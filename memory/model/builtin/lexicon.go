@@ -34,6 +34,7 @@ var irregular = map[string]string{
 	"favorite": "favourite", "fav": "favourite", "color": "colour", "colors": "colour", "neighbor": "neighbour",
 	"allergy": "allergic", "allergies": "allergic", "puppy": "dog", "kitten": "cat", "grandma": "grandmother",
 	"grandpa": "grandfather", "movie": "film", "movies": "film", "bicycle": "bike", "apartment": "flat", "mail": "email",
+	"bday": "birthday", "owner": "own", "codenamed": "called", "nicknamed": "called",
 }
 
 // plain holds words as they are written, because stemming would confuse them with content words.
@@ -71,12 +72,12 @@ var (
 	// others are the people and animals that a fact can be about instead of the speaker.
 	others = stems(`sister brother mother father parent wife husband partner girlfriend boyfriend son daughter child baby
 		friend boss manager colleague neighbour teacher landlord aunt uncle cousin niece nephew grandmother grandfather roommate
-		dog cat pet horse rabbit parrot hamster fish`)
+		dog cat pet horse rabbit parrot hamster fish ` + dogs)
 
 	// lightWords matter less than the things that a question names: people vary them freely.
 	lightWords = stems(`go get take make leave arrive land start begin end finish need want use keep put buy pay meet see come
 		give find stay travel visit plan book choose pick decide happen hold set bring play speak learn drive own wear
-		favourite current new usual next best day time date number long big due`)
+		favourite current new usual next best day time date number long big due run address`)
 
 	colours = stems(`red orange yellow green blue purple pink brown black white grey gray teal turquoise violet silver gold navy beige`)
 
@@ -84,32 +85,41 @@ var (
 		eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million dozen twice`)
 )
 
-const diets = "eat diet avoid allergic intolerant vegetarian vegan gluten halal kosher"
+const (
+	diets = "eat diet avoid allergic intolerant vegetarian vegan gluten halal kosher"
+	dogs  = "beagle labrador retriever poodle terrier spaniel collie bulldog dachshund husky pug corgi greyhound"
+)
 
 // kin lists, for a word in a question, the words that an answer might use instead.
 var kin = relate(
-	"live home reside address based > live home reside address based moved",
-	"job work occupation profession career employer > job work occupation profession career employer employed",
+	"live home reside address based > live home reside address based moved relocated",
+	"dog > "+dogs,
+	"manager boss > manager boss report",
+	"problem issue bug > problem issue bug error fault broken",
+	"sales revenue income > sales revenue income turnover",
+	"team club > team club support fan",
+	"meeting > meeting standup call appointment",
+	"job work occupation profession career employer > job work occupation profession career employer employed joined hired",
 	"budget spend afford > budget spend afford",
 	"cost price pay expensive > cost price pay spend fee",
 	"like love enjoy prefer favourite hobby > like love enjoy prefer favourite hobby fan",
 	"hate dislike > hate dislike stand",
-	"eat diet dietary avoid allergic restriction > "+diets,
+	"eat diet dietary avoid allergic restriction meat > "+diets,
 	"food meal dish > pizza pasta sushi curry rice noodles soup salad cheese chocolate burger steak tacos fruit cake "+diets,
 	"drink > tea coffee wine beer juice",
 	"trip travel holiday vacation go visit destination fly flight > trip travel holiday vacation go visit destination fly flight land",
 	"arrive land > arrive land",
 	"stay hotel accommodation > stay hotel hostel guesthouse",
-	"pet animal > dog cat horse rabbit parrot hamster fish",
+	"pet animal > dog cat horse rabbit parrot hamster fish "+dogs,
 	"child > son daughter baby",
 	"sibling > sister brother",
 	"spouse partner married > wife husband partner married",
-	"car vehicle > car drive",
+	"car vehicle > car drive parked",
 	"birthday born > birthday born",
 	"deadline due > deadline due",
-	"phone mobile > phone mobile",
+	"phone mobile > phone mobile reach",
 	"study major degree > study major degree",
-	"language > speak",
+	"language > speak written",
 	"instrument > piano guitar violin cello drums flute trumpet",
 	"sport > football soccer tennis basketball swimming running cycling golf",
 	"decide choose pick > decide choose pick agreed settled",

@@ -55,7 +55,7 @@ func parseQuestion(text string) question {
 	return q
 }
 
-var asides = stems("hi hello hey ok okay thanks sorry wait quick question forgot think")
+var asides = stems("hi hello hey ok okay thanks sorry wait quick question forgot think give")
 
 // fit rates f as an answer. Zero means that it is none.
 func (q question) fit(f fact) float64 {
@@ -107,6 +107,9 @@ func (q question) fit(f fact) float64 {
 func (q question) plausible(f fact, traits trait, self bool) bool {
 	if required := q.value & (hasDate | hasColour); required != 0 && !f.traits.has(required) && !f.holds("colour") {
 		return false
+	}
+	if q.value.has(hasPlace) && f.traits.has(hasDate) && !traits.has(hasPlace) {
+		return false // it says when, not where
 	}
 	if q.wants != 0 && !traits.has(q.wants) && !f.saysAny(wantedWords[q.wants]) {
 		return false

@@ -38,13 +38,21 @@ func (s *sentence) holds(stem string) bool {
 
 // sentencesOf is remembered, so that neither a turn nor a step of the slider reads old text afresh.
 var sentencesOf = memo.Func(6<<20, func(text string) (found []*sentence) {
-	for _, whole := range prose.Sentences(text) {
+	for _, whole := range prose.Sentences(list.ReplaceAllStringFunc(text, onOneLine)) {
 		for _, part := range breakUp(strings.Join(strings.Fields(whole), " ")) {
 			found = append(found, analyse(part))
 		}
 	}
 	return found
 })
+
+// A list stays with the line that introduces it.
+var (
+	list   = regexp.MustCompile(`:[ \t]*(?:\n+[ \t]*(?:[-*•]|\d+[.)]) .*)+`)
+	bullet = regexp.MustCompile(`\.?[ \t]*\n+[ \t]*(?:[-*•]|\d+[.)]) +`)
+)
+
+func onOneLine(list string) string { return ":" + bullet.ReplaceAllString(list, ", ")[2:] }
 
 // longestSentence, in bytes, keeps text without full stops quotable.
 const longestSentence = 280
@@ -78,7 +86,11 @@ var (
 	request = regexp.MustCompile(`(?i)^(?:please )?(?:can|could|would|will) you (?:please )?(?:book|add|note|remember (?:that|this)|keep|put|make|set|schedule|order|reserve|change|move)\b`)
 	// The name in "Thanks, Robin!" is no fact.
 	vocative   = regexp.MustCompile(`(?i:\b(thanks(?: so much)?|thank you|hi|hey|hello|wow|yeah|yes|sure|congrats|bye)),? \p{Lu}\pL+( ?[,.!-]|$)`)
-	correction = regexp.MustCompile(`(?i)\b(?:make (?:that|it)|i meant?|scratch that|(?:change|move)d? (?:that|it))\b|^(?:actually|sorry|no|wait|correction)\W+(?:it|that|he|she|they)\b`)
+	correction = regexp.MustCompile(`(?i)\b(?:make (?:that|it)|i meant?|scratch that|(?:change|move)d? (?:that|it))\b|^(?:(?:actually|sorry|no|wait|oops|typo|correction)\W+)+(?:(?:it|that|he|she|they)\b|\S+(?: \S+)?$)|` +
+		`^(?:i|we) (?:have |just )?(?:switched|changed) to\b`)
+	place = regexp.MustCompile(`(?i)\b(?:in|at|to|from|near|on|under|behind|inside|beside) +(?:the +)?[\pL\d]`)
+	// A capital says nothing at the start of a sentence, unless a verb follows as it would a name.
+	nameAndVerb = regexp.MustCompile(`^\p{Lu}\p{Ll}+ (?:is|was|has|\p{Ll}{2,}s) `)
 )
 
 func analyse(text string) *sentence {
@@ -86,11 +98,18 @@ func analyse(text string) *sentence {
 	s := &sentence{text: text, traits: traitsOf(normal, statementCues), leans: correction.MatchString(normal)}
 	s.asks = (strings.ContainsAny(lastRunes(normal, 2), "?？؟") || opensQuestion.MatchString(normal)) && !request.MatchString(normal)
 
+	if s.leans {
+		s.traits |= changes
+	}
+	if place.MatchString(date.ReplaceAllString(normal, ".")) {
+		s.traits |= hasPlace
+	}
+
 	var previous string
 	afterTerm := false
 	for position, word := range wordsOf(normal) {
 		lower := strings.ToLower(word)
-		t, isTerm := s.termFor(word, lower, position == 0)
+		t, isTerm := s.termFor(word, lower, position == 0 && !nameAndVerb.MatchString(normal))
 		s.leans = s.leans || (position == 0 && pointers[lower])
 		s.self = s.self || selfWords[lower] || ((previous == "my" || previous == "our") && !others[t.stem] && t.stem != "best")
 		if isTerm {
@@ -109,7 +128,7 @@ func analyse(text string) *sentence {
 }
 
 // termFor reads one word, and notes the traits that it shows.
-func (s *sentence) termFor(word, lower string, opensSentence bool) (t term, isTerm bool) {
+func (s *sentence) termFor(word, lower string, capitalAnyway bool) (t term, isTerm bool) {
 	first, _ := utf8.DecodeRuneInString(word)
 	if prose.Unspaced(first) {
 		return term{stem: word}, !unicode.Is(unicode.Hiragana, first) && !strings.Contains(unspacedFunctionChars, word)
@@ -124,7 +143,7 @@ func (s *sentence) termFor(word, lower string, opensSentence bool) (t term, isTe
 		shown = hasNumber
 	case colours[t.stem]:
 		shown = hasColour
-	case isCapital(word) && !opensSentence:
+	case isCapital(word) && !capitalAnyway:
 		shown = hasName
 	}
 	s.traits |= shown

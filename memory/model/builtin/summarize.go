@@ -94,8 +94,9 @@ func (f fact) replaces(old fact) bool {
 		return false
 	}
 	topic := 0
-	for _, t := range old.terms {
-		if !t.value {
+	for i, t := range old.terms {
+		// A name that opens a sentence is its subject, not its value.
+		if (!t.value || i == 0) && !lightWords[t.stem] {
 			if topic++; !f.holds(t.stem) {
 				return false
 			}
@@ -127,22 +128,25 @@ func entriesOf(facts []fact) (entries []entry) {
 	return entries
 }
 
-// withinCap picks entries by worth per token, with a little favour for the newer ones.
+// withinCap picks entries by worth for their length, with a little favour for the newer ones.
 func withinCap(entries []entry, enc tokens.Encoding, limit int) string {
 	if len(entries) == 0 {
 		return ""
 	}
-	sizes, rank, order := make([]int, len(entries)), make([]float64, len(entries)), make([]int, len(entries))
+	rank, order := make([]float64, len(entries)), make([]int, len(entries))
 	for i, e := range entries {
-		sizes[i], order[i] = enc.CountLines(e.text+"\n"), i
-		rank[i] = e.worth * (1 + 0.3*float64(i)/float64(len(entries))) / float64(sizes[i]+20)
+		order[i] = i
+		rank[i] = e.worth * (1 + 0.3*float64(i)/float64(len(entries))) / float64(len(e.text)+80)
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank[b], rank[a]) })
 
 	chosen, room := make([]bool, len(entries)), limit
 	for _, i := range order {
-		if chosen[i] = sizes[i] <= room; chosen[i] {
-			room -= sizes[i]
+		if len(entries[i].text) > 8*room {
+			continue // not worth counting: prose has about four bytes to a token
+		}
+		if size := enc.CountLines(entries[i].text + "\n"); size <= room {
+			chosen[i], room = true, room-size
 		}
 	}
 	var lines []string

@@ -1,0 +1,60 @@
+// The message box. What was typed returns to it unless the server says that it is saved.
+import { $, on, succeeded, unreachable } from "./dom.js";
+
+const input = $("input");
+const jobForms = "#composer, #play, #catch-up";
+const focusInput = () => input.focus({ preventScroll: true });
+const putBack = (text) => (input.value = [text, input.value].filter(Boolean).join("\n"));
+
+let unsaved = "";
+let failed = "";
+let streamEnded = true;
+
+// A draft follows the tab through a reload or a fork.
+input.value ||= sessionStorage.draft ?? "";
+addEventListener("pagehide", () => (sessionStorage.draft = input.value));
+if (matchMedia("(pointer: fine)").matches) focusInput();
+
+on("keydown", "#input", (_, event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  if (input.value.trim()) input.form.requestSubmit();
+});
+
+// The page has one Stop button, so it runs one job at a time.
+on("htmx:config:request", jobForms, (form, event) => {
+  if (event.target === form && $("stop")) event.preventDefault();
+});
+
+on("htmx:before:request", "#composer", (form, { target, detail }) => {
+  if (target !== form) return;
+  // Retry sends the failed message alone, and leaves what was typed after it.
+  const retrying = detail.ctx.request.submitter?.id === "retry" && input.value.startsWith(failed + "\n");
+  unsaved = retrying ? failed : input.value;
+  input.value = input.value.slice(unsaved.length + 1);
+  detail.ctx.request.body.set("input", unsaved);
+  $("scroller").scrollTop = 0;
+  focusInput();
+});
+
+on("saved", "#composer", () => (unsaved = ""));
+on("htmx:sse:after:connection", jobForms, () => (streamEnded = false));
+on("ended", jobForms, () => (streamEnded = true));
+
+on("htmx:finally:request", jobForms, (form, event) => {
+  if (event.target !== form) return;
+  if (unsaved) putBack(unsaved);
+  [failed, unsaved] = [unsaved, ""];
+  $("job").replaceChildren();
+  document.querySelectorAll(".passing").forEach((element) => element.remove());
+  if (document.activeElement === document.body && matchMedia("(pointer: fine)").matches) focusInput();
+  if (!streamEnded) unreachable();
+  streamEnded = true;
+});
+
+// An undone message comes back to be corrected.
+on("htmx:after:request", "#undo", (_, event) => {
+  if (!succeeded(event)) return;
+  input.value ||= [...document.querySelectorAll("#transcript .user .plain")].at(-1).textContent;
+  focusInput();
+});

@@ -1,0 +1,29 @@
+// The toast, the dialog, the chats menu and the Copy button.
+import { $, on, succeeded, toast, unreachable } from "./dom.js";
+
+on("htmx:after:settle", "#toast-text", () => $("toast").showPopover());
+document.addEventListener("htmx:before:request", () => $("toast").hidePopover());
+document.addEventListener("htmx:error", unreachable);
+
+on("htmx:after:settle", "#sheet", (sheet) => {
+  if (!sheet.childElementCount) return sheet.close();
+  if (!sheet.open) sheet.showModal();
+  (sheet.querySelector("[autofocus]") ?? sheet.querySelector(".panel-body")).focus();
+});
+on("click", "[data-close]", () => $("sheet").close());
+on("htmx:after:swap", "#chats form, #clear", (_, event) => succeeded(event) && $("chats").hidePopover());
+
+on("click", "[data-copy]", async (button) => {
+  // Safari allows the write only if it starts during the click, so the item takes a promise.
+  const text = fetch(button.dataset.copy).then(async (response) => {
+    if (!response.ok) throw new Error(response.statusText);
+    return new Blob([await response.text()], { type: "text/plain" });
+  });
+  try {
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
+    button.textContent = $("announcer").textContent = "Copied";
+    setTimeout(() => (button.textContent = "Copy"), 1500);
+  } catch {
+    toast("The prompt could not be copied. Allow this page to use the clipboard, or select the text.");
+  }
+});
