@@ -11,12 +11,6 @@ import (
 	"memplay/memory/prose"
 )
 
-// Model plays every role that the core has for one.
-type Model interface {
-	memory.Replier
-	memory.Summarizer
-}
-
 // Catalog holds the models that the operator named, and the built-in one.
 type Catalog struct {
 	remotes []*remote
@@ -59,7 +53,7 @@ func (c *Catalog) Get(spec string) (Model, error) {
 		return builtin.Model{}, nil
 	}
 	if r := c.remote(spec); r != nil {
-		return r, nil
+		return roles{r}, nil
 	}
 	return nil, memory.Invalid("the model %q is not offered here; choose one of %s, or start memplay with --model naming it",
 		prose.Excerpt(spec, 80), strings.Join(c.Specs(), ", "))

@@ -31,14 +31,6 @@ type remote struct {
 	timeout  time.Duration
 }
 
-func (r *remote) Reply(ctx context.Context, p memory.Prompt, progress func(string)) (memory.Completion, error) {
-	return r.complete(ctx, p, progress)
-}
-
-func (r *remote) Summarize(ctx context.Context, req memory.SummaryRequest) (memory.Completion, error) {
-	return r.complete(ctx, req, func(string) {})
-}
-
 // complete retries only until the provider accepts the request, so nothing is paid for twice.
 func (r *remote) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, error) {
 	body := r.dialect.body(req)
