@@ -13,56 +13,72 @@ import (
 
 // Catalog holds the models that the operator named, and the built-in one.
 type Catalog struct {
-	remotes []*remote
+	specs     []string
+	endpoints map[string]endpoint
+	embedder  *remote // nil if there is none
 }
 
-// Config says how to reach the providers. Keys and addresses come from Getenv alone.
+// endpoint is a real model that can also show how it is asked.
+type endpoint interface {
+	completer
+	requestWriter
+}
+
+type requestWriter interface {
+	body(Request) []byte
+	ignored() []string
+}
+
+// Config says how to reach the providers. Keys and addresses come from Getenv alone,
+// except that the AWS and Google libraries find theirs in the process's environment.
 type Config struct {
 	Getenv func(string) string
 	// Timeout is the longest that a provider may stay silent.
 	Timeout time.Duration
+	// Embedder is the spec of the model that embeds. Empty or builtin means none.
+	Embedder string
 }
+
+func (c Config) get(name string) string { return strings.TrimSpace(c.Getenv(name)) }
 
 // NewCatalog checks each spec and its provider's variables. It contacts nothing.
 func NewCatalog(specs []string, config Config) (*Catalog, error) {
-	c := &Catalog{}
+	embedder, err := newEmbedder(config)
+	if err != nil {
+		return nil, err
+	}
+	c := &Catalog{endpoints: map[string]endpoint{}, embedder: embedder}
 	for _, spec := range specs {
 		if slices.Contains(c.Specs(), spec) {
 			continue
 		}
-		r, err := newRemote(spec, config)
-		if err != nil {
+		if c.endpoints[spec], err = newEndpoint(spec, config); err != nil {
 			return nil, err
 		}
-		c.remotes = append(c.remotes, r)
+		c.specs = append(c.specs, spec)
 	}
 	return c, nil
 }
 
-// Specs lists the offered models, the built-in one last.
-func (c *Catalog) Specs() (specs []string) {
-	for _, r := range c.remotes {
-		specs = append(specs, r.spec)
-	}
-	return append(specs, memory.Builtin)
-}
+// Specs lists the offered models, the built-in one last. The embedder is not among them.
+func (c *Catalog) Specs() []string { return append(slices.Clone(c.specs), memory.Builtin) }
 
 // Get returns an offered model.
 func (c *Catalog) Get(spec string) (Model, error) {
 	if spec == memory.Builtin {
 		return builtin.Model{}, nil
 	}
-	if r := c.remote(spec); r != nil {
-		return roles{r}, nil
+	if e, ok := c.endpoints[spec]; ok {
+		return roles{e}, nil
 	}
 	return nil, memory.Invalid("the model %q is not offered here; choose one of %s, or start memplay with --model naming it",
 		prose.Excerpt(spec, 80), strings.Join(c.Specs(), ", "))
 }
 
-// RequestBody is the JSON that a call sends, byte for byte. For a model that has
-// no endpoint here, it is what a plain OpenAI-style server would be sent.
-func (c *Catalog) RequestBody(spec string, call Request) []byte {
-	return c.dialect(spec).body(call)
+// RequestBody is the JSON that a call sends: byte for byte, but for Bedrock's spacing and order of
+// keys. For a model that has no endpoint here, it is what a plain OpenAI-style server would be sent.
+func (c *Catalog) RequestBody(spec string, r Request) []byte {
+	return c.dialect(spec).body(r)
 }
 
 // Ignored names the sampling settings that the model does not take.
@@ -73,16 +89,9 @@ func (c *Catalog) Ignored(spec string) []string {
 	return c.dialect(spec).ignored()
 }
 
-func (c *Catalog) remote(spec string) *remote {
-	if i := slices.IndexFunc(c.remotes, func(r *remote) bool { return r.spec == spec }); i >= 0 {
-		return c.remotes[i]
-	}
-	return nil
-}
-
-func (c *Catalog) dialect(spec string) dialect {
-	if r := c.remote(spec); r != nil {
-		return r.dialect
+func (c *Catalog) dialect(spec string) requestWriter {
+	if e, ok := c.endpoints[spec]; ok {
+		return e
 	}
 	_, name := splitSpec(spec)
 	return dialect{model: name, topK: true}

@@ -9,80 +9,100 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/sashabaranov/go-openai"
 
 	"memplay/memory"
-	"memplay/memory/prose"
 )
+
+// setupError is a fault found before the model was asked, which no retry mends. Its text is fit to show.
+type setupError string
+
+func (e setupError) Error() string { return string(e) }
+
+// checklist says what to check after each kind of failure, in words that follow "check".
+type checklist struct {
+	address string // there is no connection
+	access  string // 401 or 403
+	name    string // 404
+	request string // any other refusal that will not pass
+	answer  string // the answer cannot be read
+}
+
+const checkRequest = "the sampling settings, and that the prompt fits the model's context"
+
+func openAIChecklist(urlVar string, keyVars []string) checklist {
+	return checklist{
+		address: urlVar,
+		access:  strings.Join(slices.Concat(keyVars, []string{urlVar}), " and "),
+		name:    "the model's name, that it is installed, and " + urlVar,
+		request: checkRequest,
+		answer:  "that " + urlVar + " points at an OpenAI-style API (it usually ends in /v1), and that the prompt fits the model's context",
+	}
+}
 
 // explain turns a failure into a ModelError. Transport errors hold the
 // endpoint's address, so they are described and never quoted.
-func (r *remote) explain(err error) error {
+func (c caller) explain(err error, s secrets) error {
 	if err == nil {
 		return nil
 	}
-	return memory.ModelError(r.spec + " " + r.describe(err))
+	return memory.ModelError(c.spec + " " + c.describe(err, s))
 }
 
-func (r *remote) describe(err error) string {
-	urlVar := r.provider.urlVar
+func (c caller) describe(err error, s secrets) string {
+	if fault, ok := errors.AsType[setupError](err); ok {
+		return string(fault)
+	}
 	if refused, ok := errors.AsType[*refusal](err); ok {
-		return r.describeRefusal(refused)
+		return c.describeRefusal(refused, s)
 	}
 	if reported, ok := errors.AsType[streamError](err); ok {
-		return "failed while answering: " + r.scrub(string(reported))
+		return "failed while answering: " + s.scrub(string(reported))
 	}
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
-		return "cannot be reached, because its host name was not found; check the network and " + urlVar
+		return "cannot be reached, because its host name was not found; check the network and " + c.check.address
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return "cannot be reached, because its certificate is not trusted; check any proxy and " + urlVar
+		return "cannot be reached, because its certificate is not trusted; check any proxy and " + c.check.address
 	}
 	switch {
 	case errors.Is(err, errSilent):
-		return fmt.Sprintf("sent nothing for %s; check that its server is not overloaded, or raise --timeout", r.timeout)
+		return fmt.Sprintf("sent nothing for %s; check that its server is not overloaded, or raise --timeout", c.timeout)
 	case errors.Is(err, errCut):
 		return "broke off before the answer was complete; check its server's log, and try again"
 	case errors.Is(err, errUnreadable):
-		return fmt.Sprintf("sent an empty or unreadable answer; check that %s points at an OpenAI-style API (it usually ends in /v1), and that the prompt fits the model's context", urlVar)
+		return "sent an empty or unreadable answer; check " + c.check.answer
+	case errors.Is(err, errBadVectors):
+		return "did not send one vector for each text, all of one length; check that it is an embedding model"
+	case errors.Is(err, errNoGoogleToken):
+		return "could not get an access token from Google; check the network and the Google credentials, and try again"
 	case errors.Is(err, openai.ErrChatCompletionInvalidModel):
 		return "is a completion model; name a chat model"
 	}
-	return "cannot be reached; check that its server is running, the network, and " + urlVar
+	return "cannot be reached; check that its server is running, the network, and " + c.check.address
 }
 
-func (r *remote) describeRefusal(refused *refusal) string {
+func (c caller) describeRefusal(refused *refusal, s secrets) string {
 	said := fmt.Sprintf("answered %d %s", refused.status, refused.Error())
 	// The body of a 401 often quotes part of the key.
-	if message := r.scrub(errorMessage(refused.body)); message != "" && refused.status != http.StatusUnauthorized {
+	if message := s.scrub(errorMessage(refused.body)); message != "" && refused.status != http.StatusUnauthorized {
 		said += " (" + message + ")"
 	}
 	switch refused.status {
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return said + "; check " + strings.Join(append(r.provider.keyVars, r.provider.urlVar), " and ")
+		return said + "; check " + c.check.access
 	case http.StatusPaymentRequired, http.StatusTooManyRequests:
 		return said + "; check the account's credit and rate limits, or wait and try again"
 	case http.StatusNotFound:
-		return said + "; check the model's name, that it is installed, and " + r.provider.urlVar
+		return said + "; check " + c.check.name
 	}
 	if refused.transient() {
 		return said + "; check its server's status, and try again"
 	}
-	return said + "; check the sampling settings, and that the prompt fits the model's context"
-}
-
-// scrub makes a provider's words fit to show and to store.
-func (r *remote) scrub(text string) string {
-	password, _ := r.base.User.Password()
-	for _, secret := range []string{r.key, r.base.String(), password, r.base.User.Username(), r.base.Host, r.base.Hostname(), r.base.Path, r.base.RawQuery} {
-		// A placeholder key such as "x", or the path /v1, is no secret and stands in ordinary words.
-		if len(secret) > 3 {
-			text = strings.ReplaceAll(text, secret, "[hidden]")
-		}
-	}
-	return strings.TrimSuffix(prose.Excerpt(text, 300), ".")
+	return said + "; check " + c.check.request
 }
 
 // errorDetail is an object with a message, or a bare string.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"context"
 	"net"
 	"net/url"
 	"regexp"
@@ -11,7 +12,7 @@ import (
 	"memplay/memory"
 )
 
-// provider is a service that speaks OpenAI's chat completions.
+// provider is a service that speaks OpenAI's chat completions, and takes a fixed key or none.
 type provider struct {
 	name    string
 	keyVars []string // the first that is set holds the key
@@ -51,7 +52,17 @@ func ProviderNames() string {
 	for _, p := range providers {
 		names = append(names, p.name)
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(append(names, bedrockName, vertexName), ", ")
+}
+
+func newEndpoint(spec string, config Config) (endpoint, error) {
+	switch name, model := splitSpec(spec); {
+	case name == bedrockName && model != "":
+		return newBedrock(spec, model, config), nil
+	case name == vertexName && model != "":
+		return newVertex(spec, model, config)
+	}
+	return newRemote(spec, config)
 }
 
 func newRemote(spec string, config Config) (*remote, error) {
@@ -61,26 +72,38 @@ func newRemote(spec string, config Config) (*remote, error) {
 		return nil, memory.Invalid("the model %q must be builtin or PROVIDER:NAME, where PROVIDER is one of %s", spec, ProviderNames())
 	}
 	p := providers[i]
-	r := &remote{spec: spec, provider: p, timeout: config.Timeout}
+	var key string
 	for _, v := range p.keyVars {
-		r.key = cmp.Or(r.key, strings.TrimSpace(config.Getenv(v)))
+		key = cmp.Or(key, config.get(v))
 	}
 
-	address := strings.TrimRight(strings.TrimSpace(config.Getenv(p.urlVar)), "/")
+	address := strings.TrimRight(config.get(p.urlVar), "/")
 	switch {
-	case address == "" && r.key == "" && len(p.keyVars) > 0:
+	case address == "" && key == "" && len(p.keyVars) > 0:
 		return nil, memory.Invalid("%s needs a key: set %s, or %s for a server that takes none", spec, p.keyVars[0], p.urlVar)
 	case address == "":
 		address = p.url
 	case p.complete != nil:
 		address = p.complete(address)
 	}
+	base, err := parseAddress(address, p.urlVar)
+	if err != nil {
+		return nil, err
+	}
+	return &remote{
+		caller:  caller{spec: spec, timeout: config.Timeout, check: openAIChecklist(p.urlVar, p.keyVars)},
+		dialect: p.dialect(model, base),
+		base:    base,
+		key:     func(context.Context) (string, error) { return key, nil },
+	}, nil
+}
+
+func parseAddress(address, urlVar string) (*url.URL, error) {
 	base, err := url.Parse(address)
 	if err != nil || base.Host == "" || (base.Scheme != "http" && base.Scheme != "https") {
-		return nil, memory.Invalid("%s must be an http:// or https:// address", p.urlVar)
+		return nil, memory.Invalid("%s must be an http:// or https:// address", urlVar)
 	}
-	r.base, r.dialect = base, p.dialect(model, base)
-	return r, nil
+	return base, nil
 }
 
 func withV1(address string) string { return strings.TrimSuffix(address, "/v1") + "/v1" }

@@ -77,6 +77,8 @@ func TestBadSpecsAreRefused(t *testing.T) {
 		"gpt-4o":        "must be builtin or PROVIDER:NAME",
 		"acme:one":      "one of openai, ollama",
 		"openai:":       "PROVIDER:NAME",
+		"bedrock:":      "PROVIDER:NAME",
+		"vertex:gemini": "set GOOGLE_CLOUD_PROJECT",
 		"openai:gpt-4o": "set OPENAI_API_KEY",
 		"gemini:flash":  "GEMINI_BASE_URL must be an http",
 	} {

@@ -61,7 +61,10 @@ func (d dialect) body(r Request) []byte {
 	if d.keepMiddle {
 		body.Plugins = []plugin{{ID: "context-compression"}}
 	}
+	return indented(body)
+}
 
+func indented(body any) []byte {
 	var out bytes.Buffer
 	enc := json.NewEncoder(&out)
 	enc.SetEscapeHTML(false)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -16,12 +17,18 @@ const (
 	maxStream    = 64 << 20
 )
 
-// wire sits under go-openai for one attempt. It sends our own request body, and keeps
-// what the library loses: the headers of a refusal, and the text of errors inside a stream.
+// wire sits under a provider's library for one attempt. It keeps what the libraries lose:
+// the headers of a refusal, and the text of errors inside a stream.
 type wire struct {
-	body     []byte
-	accepted bool
-	received bytes.Buffer
+	client interface {
+		Do(*http.Request) (*http.Response, error)
+	}
+	body  []byte // if set, it is sent in place of the library's
+	heard func() // restarts the clock on the provider's silence
+
+	sent, accepted bool
+	received       bytes.Buffer
+	secrets        secrets
 }
 
 // refusal is an answer with a status other than success.
@@ -34,11 +41,15 @@ type refusal struct {
 func (r *refusal) Error() string { return http.StatusText(r.status) }
 
 func (w *wire) Do(req *http.Request) (*http.Response, error) {
-	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(w.body)), nil }
-	req.Body, _ = req.GetBody()
-	req.ContentLength = int64(len(w.body))
+	if w.body != nil {
+		req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(w.body)), nil }
+		req.Body, _ = req.GetBody()
+		req.ContentLength = int64(len(w.body))
+	}
+	w.sent = true
+	w.secrets.add(req.URL.Host, req.URL.Hostname(), strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer "))
 
-	resp, err := http.DefaultClient.Do(req)
+	resp, err := w.client.Do(req)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +68,7 @@ func (w *wire) Do(req *http.Request) (*http.Response, error) {
 
 // retryAdvice wraps the attempt's error for backoff.Retry.
 func (w *wire) retryAdvice(err error) error {
-	if w.accepted || errors.Is(err, errSilent) {
+	if _, setup := errors.AsType[setupError](err); setup || w.accepted || errors.Is(err, errSilent) {
 		return backoff.Permanent(err)
 	}
 	refused, ok := errors.AsType[*refusal](err)
@@ -81,6 +92,10 @@ func (r *refusal) transient() bool {
 	if bytes.Contains(r.body, []byte("insufficient_quota")) || bytes.Contains(r.body, []byte("exceed_context_size")) {
 		return false
 	}
-	return r.status == http.StatusRequestTimeout || r.status == http.StatusConflict ||
-		r.status == http.StatusTooManyRequests || r.status >= http.StatusInternalServerError
+	return transientStatus(r.status)
+}
+
+func transientStatus(status int) bool {
+	return status == http.StatusRequestTimeout || status == http.StatusConflict ||
+		status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
 }

@@ -1,0 +1,75 @@
+package model
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime"
+	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime/types"
+	"github.com/aws/smithy-go"
+
+	"memplay/memory"
+)
+
+// converseReply gathers a Converse stream. It is complete only after a stop reason.
+type converseReply struct {
+	stops  []string
+	text   strings.Builder
+	reason types.StopReason
+	usage  memory.Usage
+	events int
+}
+
+func (c *converseReply) read(stream *bedrockruntime.ConverseStreamEventStream, onEvent func()) error {
+	for event := range stream.Events() {
+		c.add(event)
+		onEvent()
+		if c.text.Len() >= memory.MaxText {
+			c.reason = types.StopReasonMaxTokens
+			return nil
+		}
+	}
+	if c.reason != "" {
+		return nil
+	}
+	if reported, ok := errors.AsType[smithy.APIError](stream.Err()); ok {
+		return streamError(cmp.Or(reported.ErrorMessage(), reported.ErrorCode()))
+	}
+	if c.events > 0 {
+		return errCut
+	}
+	return errUnreadable
+}
+
+func (c *converseReply) add(event types.ConverseStreamOutput) {
+	c.events++
+	switch e := event.(type) {
+	case *types.ConverseStreamOutputMemberContentBlockDelta:
+		if delta, ok := e.Value.Delta.(*types.ContentBlockDeltaMemberText); ok {
+			c.text.WriteString(delta.Value)
+		}
+	case *types.ConverseStreamOutputMemberMessageStop:
+		c.reason = e.Value.StopReason
+	case *types.ConverseStreamOutputMemberMetadata:
+		if u := e.Value.Usage; u != nil {
+			// Bedrock counts cached tokens apart from the input, where ours are part of it.
+			cached := aws.ToInt32(u.CacheReadInputTokens)
+			input := aws.ToInt32(u.InputTokens) + cached + aws.ToInt32(u.CacheWriteInputTokens)
+			c.usage = memory.Usage{InputTokens: int(input), OutputTokens: int(aws.ToInt32(u.OutputTokens)), CachedTokens: int(cached)}
+		}
+	}
+}
+
+func (c *converseReply) completion() memory.Completion {
+	text := withoutThoughts(c.text.String())
+	truncated := c.reason == types.StopReasonMaxTokens || c.reason == types.StopReasonModelContextWindowExceeded
+	// Some models write out the sequence that stopped them, and others cannot be sent one.
+	for _, stop := range c.stops {
+		if before, _, found := strings.Cut(text, stop); found {
+			text, truncated = before, false
+		}
+	}
+	return memory.Completion{Text: text, Usage: c.usage, Truncated: truncated}
+}

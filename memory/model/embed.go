@@ -1,0 +1,93 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/sashabaranov/go-openai"
+
+	"memplay/memory"
+	"memplay/memory/prose"
+)
+
+var errBadVectors = errors.New("the vectors do not match the texts")
+
+// newEmbedder returns nil if the configuration names no real model.
+func newEmbedder(config Config) (*remote, error) {
+	spec := config.Embedder
+	if spec == "" || spec == memory.Builtin {
+		return nil, nil
+	}
+	if name, _ := splitSpec(spec); name == "anthropic" || name == bedrockName || name == vertexName {
+		return nil, memory.Invalid("%s cannot be the embedder, because %s has no embeddings here; name a model of openai, ollama, gemini or openrouter, or builtin", spec, name)
+	}
+	r, err := newRemote(spec, config)
+	if err != nil {
+		return nil, err
+	}
+	r.check.request = "that it is an embedding model, and that each text fits its context"
+	r.check.answer = "that " + r.check.address + " points at an OpenAI-style API that serves embeddings"
+	return r, nil
+}
+
+// EmbedderSpec names the real model that embeds, and is empty if there is none.
+func (c *Catalog) EmbedderSpec() string {
+	if c.embedder == nil {
+		return ""
+	}
+	return c.embedder.spec
+}
+
+// Embed sends all the texts in one request, and returns a vector for each, in order and of one length.
+// Keeping within the provider's limits on their number and size is the caller's job.
+func (c *Catalog) Embed(ctx context.Context, spec string, texts []string) ([][]float32, memory.Usage, error) {
+	if c.embedder == nil || c.embedder.spec != spec {
+		return nil, memory.Usage{}, memory.Invalid("the embedder %q is not offered here; start memplay with --embedder naming it", prose.Excerpt(spec, 80))
+	}
+	if len(texts) == 0 {
+		return nil, memory.Usage{}, nil
+	}
+	var usage memory.Usage
+	vectors, err := call(ctx, c.embedder.caller, func(ctx context.Context, w *wire) ([][]float32, error) {
+		answer, err := c.embedder.embed(ctx, w, texts)
+		if err != nil {
+			return nil, err
+		}
+		usage.InputTokens = answer.Usage.PromptTokens
+		return inOrder(answer.Data, len(texts))
+	})
+	return vectors, usage, err
+}
+
+func (r *remote) embed(ctx context.Context, w *wire, texts []string) (answer openai.EmbeddingResponse, err error) {
+	client, err := r.client(ctx, w)
+	if err != nil {
+		return answer, err
+	}
+	answer, err = client.CreateEmbeddings(ctx, openai.EmbeddingRequest{Model: openai.EmbeddingModel(r.model), Input: texts})
+	switch {
+	case !w.accepted, err == nil && len(answer.Data) > 0:
+		return answer, err
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return answer, errCut
+	}
+	if message := errorMessage(w.received.Bytes()); message != "" {
+		return answer, streamError(message)
+	}
+	return answer, errUnreadable
+}
+
+func inOrder(data []openai.Embedding, count int) ([][]float32, error) {
+	if len(data) != count {
+		return nil, errBadVectors
+	}
+	vectors := make([][]float32, count)
+	for _, e := range data {
+		if e.Index < 0 || e.Index >= count || vectors[e.Index] != nil || len(e.Embedding) == 0 || len(e.Embedding) != len(data[0].Embedding) {
+			return nil, errBadVectors
+		}
+		vectors[e.Index] = e.Embedding
+	}
+	return vectors, nil
+}
