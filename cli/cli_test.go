@@ -102,7 +102,7 @@ func TestReplayOnARealModelSaysTheCostAndCaches(t *testing.T) {
 	first := run(t, getenv, "", args...)
 	calls := len(p.Requests())
 	second := run(t, getenv, "", args...)
-	if !strings.HasPrefix(first.stderr, "Making up to 8 summary calls to openai:writer") || calls != 5+8 {
+	if !strings.HasPrefix(first.stderr, "Making up to 8 calls to real models") || calls != 5+8 {
 		t.Errorf("after %d calls: %s", calls, first.stderr)
 	}
 	if len(p.Requests()) != calls || second.stderr != "" || !second.replay(t).Turns[7].Calls[1].Cached || second.replay(t).Totals != first.replay(t).Totals {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +14,8 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/model"
+	"memplay/memory/search"
+	"memplay/storage/sqlite"
 )
 
 // flags holds what every command takes: the database, the models and the settings.
@@ -24,6 +27,8 @@ type flags struct {
 	db         string
 	models     []string
 	summarizer string
+	embedder   string
+	search     string
 	timeout    time.Duration
 	settings   memory.Settings
 
@@ -37,13 +42,18 @@ func newFlags(env Env, usage string, own func(*pflag.FlagSet), ownVariables ...s
 	own(f.FlagSet)
 	f.StringVar(&f.db, "db", "", "The SQLite database at `PATH` (default: in your config directory)")
 	f.StringArrayVar(&f.models, "model", nil, "Offer a model: `SPEC` is builtin or PROVIDER:NAME, where PROVIDER is one of "+model.ProviderNames()+". Repeatable; the first is the default")
-	f.StringVar(&f.summarizer, "summarizer", "", "The `SPEC` of the model that writes summaries (default: the model that replies)")
+	f.StringVar(&f.summarizer, "summarizer", "", "The `SPEC` of the model that writes summaries and notes (default: the model that replies)")
+	f.StringVar(&f.embedder, "embedder", "", "The `SPEC` of the model that embeds exchanges for recall (default: none, so recall matches keywords)")
+	f.StringVar(&f.search, "search", "corpus", "Where the agent searches: `NAME` is one of "+search.Names)
 	f.DurationVar(&f.timeout, "timeout", 2*time.Minute, "How long a model may stay silent")
-	f.variables = slices.Concat(ownVariables, []string{"db", "model", "summarizer", "timeout"})
+	f.variables = slices.Concat(ownVariables, []string{"db", "model", "summarizer", "embedder", "search", "timeout"})
 
 	for _, field := range memory.Fields {
 		if field.Control != memory.ModelSpec {
-			f.Var(settingFlag{field, &f.settings}, strings.ReplaceAll(field.Name, "_", "-"), settingHelp(field))
+			flag := f.VarPF(settingFlag{field, &f.settings}, strings.ReplaceAll(field.Name, "_", "-"), "", settingHelp(field))
+			if field.Control == memory.Switch {
+				flag.NoOptDefVal = "true"
+			}
 		}
 	}
 	return f
@@ -87,10 +97,10 @@ func (f *flags) readVariables() error {
 	return nil
 }
 
-// catalog sets up the named models, and makes the first the default.
-func (f *flags) catalog() (*model.Catalog, error) {
+// crew sets up the named models and the search, and makes the first model the default.
+func (f *flags) crew() (crew model.Crew, err error) {
 	if f.timeout <= 0 {
-		return nil, memory.InputError("--timeout must be above zero")
+		return crew, memory.InputError("--timeout must be above zero")
 	}
 	specs := f.models
 	if len(specs) > 0 {
@@ -99,55 +109,25 @@ func (f *flags) catalog() (*model.Catalog, error) {
 	if f.settings.Summarizer = f.summarizer; f.summarizer != "" {
 		specs = append(specs, f.summarizer)
 	}
-	return model.NewCatalog(specs, model.Config{Getenv: f.env.Getenv, Timeout: f.timeout})
+	if crew.Catalog, err = model.NewCatalog(specs, model.Config{Getenv: f.env.Getenv, Timeout: f.timeout, Embedder: f.embedder}); err != nil {
+		return crew, err
+	}
+	f.settings.Embedder = crew.Catalog.EmbedderSpec()
+	crew.Searcher, err = search.New(f.search, f.env.Getenv)
+	return crew, err
 }
 
-func (f *flags) databasePath() (string, error) {
+func (f *flags) openStore(ctx context.Context) (store *sqlite.Store, path string, err error) {
 	if strings.Contains(f.db, "://") {
-		return "", memory.InputError("--db must be the path of a SQLite file")
+		return nil, "", memory.InputError("--db must be the path of a SQLite file")
 	}
-	if f.db != "" {
-		return f.db, nil
+	if path = f.db; path == "" {
+		dir, err := os.UserConfigDir()
+		if err != nil {
+			return nil, "", fmt.Errorf("%w; name a database with --db", err)
+		}
+		path = filepath.Join(dir, "memplay", "memplay.db")
 	}
-	dir, err := os.UserConfigDir()
-	if err != nil {
-		return "", fmt.Errorf("%w; name a database with --db", err)
-	}
-	return filepath.Join(dir, "memplay", "memplay.db"), nil
-}
-
-// settingFlag lets a setting be a flag.
-type settingFlag struct {
-	field    memory.Field
-	settings *memory.Settings
-}
-
-func (s settingFlag) Set(text string) error { return s.field.Set(s.settings, text) }
-
-// String is the default that help shows, which would be too long for a text.
-func (s settingFlag) String() string {
-	if s.field.Control == memory.Text {
-		return ""
-	}
-	return s.field.Get(*s.settings)
-}
-
-func (s settingFlag) Type() string {
-	switch s.field.Control {
-	case memory.Whole, memory.Decimal:
-		return "N"
-	case memory.OneOf:
-		return "NAME"
-	}
-	return "TEXT"
-}
-
-func settingHelp(f memory.Field) string {
-	switch {
-	case f.Control == memory.OneOf:
-		return f.Help + ". One of " + f.ChoiceList()
-	case f.Optional:
-		return f.Help + " (default: the provider's)"
-	}
-	return f.Help
+	store, err = sqlite.Open(ctx, path)
+	return store, path, err
 }

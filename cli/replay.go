@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -15,10 +16,9 @@ import (
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/model"
-	"memplay/memory/model/builtin"
 	"memplay/memory/prose"
+	"memplay/memory/recall"
 	"memplay/memory/transcript"
-	"memplay/storage/sqlite"
 )
 
 const replayUsage = `Usage: memplay replay FILE [flags]
@@ -44,7 +44,7 @@ func replay(ctx context.Context, args []string, env Env) error {
 	if f.NArg() != 1 {
 		return memory.InputError("replay takes one FILE, or - for standard input; see memplay replay --help")
 	}
-	models, err := f.catalog()
+	crew, err := f.crew()
 	if err != nil {
 		return err
 	}
@@ -56,14 +56,23 @@ func replay(ctx context.Context, args []string, env Env) error {
 		f.settings.Instructions = scenario.Instructions
 	}
 
-	result, err := runReplay(ctx, f, models, scenario)
+	crew.Owner, crew.Index = lab.CacheOwner(scenario.Transcript), &recall.Index{}
+	if memory.New(f.settings).RealCallsPerTurn() > 0 {
+		store, _, err := f.openStore(ctx)
+		if err != nil {
+			return err
+		}
+		defer store.Close()
+		crew.Cache = store
+	}
+	result, err := runReplay(ctx, f, crew, scenario)
 	if err != nil {
 		return err
 	}
 	// The replay is worth printing even if a model failed.
 	var unanswered error
 	if o.ask {
-		unanswered = askProbes(ctx, env, models, result)
+		unanswered = askProbes(ctx, env, crew, result)
 	}
 	if o.json {
 		out := json.NewEncoder(env.Stdout)
@@ -73,10 +82,19 @@ func replay(ctx context.Context, args []string, env Env) error {
 	} else {
 		err = printReplay(env.Stdout, scenario.Title, result, o.prompts)
 	}
-	if pending := result.Memory.PendingCount(); err == nil && pending > 0 {
-		err = fmt.Errorf("the summariser failed, and left %s pending; run again to go on from the first failed call", prose.Count(pending, "message"))
+	return cmp.Or(err, unfinished(result), unanswered)
+}
+
+// unfinished reports a failure that the rest of the replay did not make good.
+func unfinished(r *lab.Replay) error {
+	m := r.Memory
+	if pending := max(m.PendingCount(), len(m.Transcript)-m.NotedTo()); pending > 0 {
+		return fmt.Errorf("the summariser failed, and left %s pending; run again to go on from the first failed call", prose.Count(pending, "message"))
 	}
-	return cmp.Or(err, unanswered)
+	if warning := r.Turns[len(r.Turns)-1].Warning(); warning != "" {
+		return errors.New(warning)
+	}
+	return nil
 }
 
 func readScenario(path string, env Env) (*transcript.Scenario, error) {
@@ -102,42 +120,28 @@ func readScenario(path string, env Env) (*transcript.Scenario, error) {
 	return scenario, nil
 }
 
-// runReplay opens the database, for its call cache, only if a real model summarises.
-func runReplay(ctx context.Context, f *flags, models *model.Catalog, s *transcript.Scenario) (result *lab.Replay, err error) {
-	start := memory.New(f.settings)
-	if start.Settings.Summarizer == memory.Builtin || !start.Strategy().Summarizes {
-		return lab.Run(ctx, s, f.settings, builtin.Model{}, func(memory.Turn) {})
+// runReplay says what it will spend, and then reports each turn that calls a real model.
+func runReplay(ctx context.Context, f *flags, crew model.Crew, s *transcript.Scenario) (*lab.Replay, error) {
+	if crew.Cache != nil {
+		calls, err := lab.Forecast(ctx, s, f.settings, crew)
+		if err != nil {
+			return nil, err
+		}
+		if calls > 0 {
+			fmt.Fprintf(f.env.Stderr, "Making up to %s to real models. Ctrl+C stops; finished calls stay cached.\n", prose.Count(calls, "call"))
+		}
 	}
-	path, err := f.databasePath()
-	if err != nil {
-		return nil, err
-	}
-	store, err := sqlite.Open(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, store.Close()) }()
-
-	owner := lab.CacheOwner(s.Transcript)
-	if calls := lab.Forecast(ctx, s.Transcript, f.settings, models.Summarizer(store, owner, model.CacheOnly)); calls > 0 {
-		fmt.Fprintf(f.env.Stderr, "Making up to %s to %s. Ctrl+C stops; finished calls stay cached.\n", prose.Count(calls, "summary call"), start.Settings.Summarizer)
-	}
-	return lab.Run(ctx, s, f.settings, models.Summarizer(store, owner, model.MayCall), func(t memory.Turn) {
-		if t.Fold != nil && !t.Fold.Call.Cached {
-			status := cmp.Or(t.Warning(), t.Notice(), "summarised")
-			fmt.Fprintf(f.env.Stderr, "Turn %d of %d: %s\n", t.Number(), s.Transcript.Turns(), status)
+	spent := func(c memory.Call) bool { return c.Model != memory.Builtin && c.Model != memory.Scripted && !c.Cached }
+	return lab.Run(ctx, s, f.settings, crew, func(t memory.Turn) {
+		if slices.ContainsFunc(t.Calls(), spent) {
+			fmt.Fprintf(f.env.Stderr, "Turn %d of %d: %s\n", t.Number(), s.Transcript.Turns(), cmp.Or(t.Warning(), t.Notice(), "done"))
 		}
 	})
 }
 
-func askProbes(ctx context.Context, env Env, models *model.Catalog, result *lab.Replay) error {
-	spec := result.Memory.Settings.Model
-	replier, err := models.Get(spec)
-	if err != nil {
-		return err
-	}
-	if spec != memory.Builtin {
+func askProbes(ctx context.Context, env Env, crew model.Crew, result *lab.Replay) error {
+	if spec := result.Memory.Settings.Model; spec != memory.Builtin {
 		fmt.Fprintf(env.Stderr, "Asking %s %s.\n", spec, prose.Count(len(result.Probes), "question"))
 	}
-	return result.Ask(ctx, replier)
+	return result.Ask(ctx, crew)
 }

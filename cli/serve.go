@@ -16,7 +16,6 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/model"
-	"memplay/storage/sqlite"
 	"memplay/web"
 )
 
@@ -60,7 +59,7 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 	if err != nil {
 		return err
 	}
-	models, err := f.catalog()
+	crew, err := f.crew()
 	if err != nil {
 		return err
 	}
@@ -71,17 +70,13 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 		return err
 	}
 	defer listener.Close()
-	path, err := f.databasePath()
-	if err != nil {
-		return err
-	}
-	store, err := sqlite.Open(ctx, path)
+	store, path, err := f.openStore(ctx)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
 
-	chats := chat.NewService(store, models, f.settings, o.ttl)
+	chats := chat.NewService(store, crew.Catalog, crew.Searcher, f.settings, o.ttl)
 	router, err := web.NewRouter(chats, publicURL)
 	if err != nil {
 		return err

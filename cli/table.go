@@ -27,6 +27,12 @@ func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool) err
 	if m := r.Memory; m.Summary.Text != "" {
 		fmt.Fprintf(&out, "\nSummary, by %s:\n  %s\n", model.Label(m.Settings.Summarizer), strings.ReplaceAll(m.Summary.Text, "\n", "\n  "))
 	}
+	if entities := r.Memory.Notes.Entities(); len(entities) > 0 {
+		fmt.Fprintf(&out, "\nNotes, by %s:\n", model.Label(r.Memory.Settings.Summarizer))
+		for _, e := range entities {
+			fmt.Fprintf(&out, "  %s: %s\n", e.Name, e.Versions[0].Text)
+		}
+	}
 	printProbes(&out, r)
 
 	totals, fullHistory := r.Totals(), 0
@@ -54,6 +60,11 @@ func describeSettings(m memory.Memory) string {
 		field, _ := memory.FieldNamed(names[0])
 		text += ", " + field.Name + " " + field.Get(*m.Settings)
 	}
+	if m.Recalls() && m.Settings.Embeds() {
+		text += ", recall by " + m.Settings.Embedder + " (" + string(m.Settings.Retrieval) + ")"
+	} else if m.Recalls() {
+		text += ", recall by keyword matching"
+	}
 	text += ", counted with " + string(m.Settings.Encoding)
 	if m.Settings.Estimated() {
 		text += " (an estimate for this model)"
@@ -63,11 +74,14 @@ func describeSettings(m memory.Memory) string {
 
 func printTurns(out *strings.Builder, turns []memory.Turn) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintln(table, "Turn\tPrompt\tWindow\tMessages\tSummary\tSummary call\t  Input")
+	fmt.Fprintln(table, "Turn\tPrompt\tWindow\tMessages\tSummary\tMemory calls\t  Input")
 	for _, t := range turns {
-		call := "-"
-		if t.Fold != nil {
-			call = prose.Number(t.Fold.Call.Tokens())
+		call, tokens := "-", 0
+		for _, c := range t.Calls() {
+			if c.ForMemory() {
+				tokens += c.Tokens()
+				call = prose.Number(tokens)
+			}
 		}
 		if t.Warning() != "" {
 			call = "failed"

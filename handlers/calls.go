@@ -1,11 +1,14 @@
 package handlers
 
 import (
+	"context"
+	"fmt"
 	"net/http"
 	"strconv"
 
 	"github.com/labstack/echo/v4"
 
+	"memplay/memory/chat"
 	"memplay/views"
 )
 
@@ -31,4 +34,29 @@ func (h *Handlers) Call(c echo.Context) error {
 		return echo.ErrNotFound
 	}
 	return render(c, http.StatusOK, views.BilledCall(p, bill[n-1], n))
+}
+
+// CatchUp makes the calls that memory waits for, and streams its progress.
+func (h *Handlers) CatchUp(c echo.Context) error {
+	return h.runJob(c, present(c), "catch-up", func(ctx context.Context, s *stream) error {
+		_, err := h.chats.CatchUp(ctx, chatID(c), func(now *chat.Chat, done, total int) {
+			s.show(now, views.Working(fmt.Sprintf("Catching up: call %d of %d…", done+1, total)))
+		})
+		return err
+	})
+}
+
+// Step opens one of the calls that an agent made in a turn. The last is the reply.
+func (h *Handlers) Step(c echo.Context) error {
+	current, err := h.chat(c)
+	if err != nil {
+		return err
+	}
+	// What is not a number counts as 0, which is out of range.
+	turn, _ := strconv.Atoi(c.Param("turn"))
+	step, _ := strconv.Atoi(c.Param("step"))
+	if turn < 1 || turn > len(current.History) || step < 1 || step > len(current.History[turn-1].Steps)+1 {
+		return echo.ErrNotFound
+	}
+	return render(c, http.StatusOK, views.StepCall(chat.StepCharge(current.History[turn-1], step-1, chat.InTurn), step))
 }

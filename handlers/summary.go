@@ -1,8 +1,6 @@
 package handlers
 
 import (
-	"context"
-	"fmt"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -57,7 +55,11 @@ func (h *Handlers) SummaryCall(c echo.Context) error {
 	if m.Summary.Call == (memory.Call{}) {
 		return memory.InputError("no call wrote this summary; reload to see the chat as it is now")
 	}
-	return render(c, http.StatusOK, views.SummaryCall(chat.SummaryCharge(m, &m.Summary, chat.InTurn)))
+	charge := chat.SummaryCharge(m, &m.Summary, chat.InTurn)
+	if m.Summary.Inline {
+		charge = chat.StepCharge(p.Chat.History[m.Summary.To/2-1], 0, chat.InTurn)
+	}
+	return render(c, http.StatusOK, views.SummaryCall(charge))
 }
 
 // PreviewSummary shows the next summary, as far as that costs nothing.
@@ -79,14 +81,4 @@ func (h *Handlers) WritePreview(c echo.Context) error {
 		return err
 	}
 	return h.PreviewSummary(c)
-}
-
-// CatchUp makes the summary calls that pending messages wait for, and streams its progress.
-func (h *Handlers) CatchUp(c echo.Context) error {
-	return h.runJob(c, present(c), "catch-up", func(ctx context.Context, s *stream) error {
-		_, err := h.chats.CatchUp(ctx, chatID(c), func(now *chat.Chat, done, total int) {
-			s.show(now, views.Working(fmt.Sprintf("Summarising: call %d of %d…", done+1, total)))
-		})
-		return err
-	})
 }

@@ -51,15 +51,16 @@ func (s *stream) ask(ctx context.Context, c *chat.Chat, input string) (*chat.Cha
 type turnProgress struct {
 	*stream
 	shown time.Time
+	steps int
 }
 
 // Each update redraws the whole reply, so they are spaced out.
 const redrawInterval = 40 * time.Millisecond
 
-func (p *turnProgress) Replying(text string) {
-	if text != "" && time.Since(p.shown) >= redrawInterval {
-		p.send(views.Replying(text))
-		p.shown = time.Now()
+func (p *turnProgress) Replying(so memory.Partial) {
+	if len(so.Steps) > p.steps || so.Text != "" && time.Since(p.shown) >= redrawInterval {
+		p.send(views.Replying(so))
+		p.shown, p.steps = time.Now(), len(so.Steps)
 	}
 }
 
@@ -67,8 +68,9 @@ func (p *turnProgress) Answered(c *chat.Chat) {
 	p.signal("saved")
 	p.send(views.Announce(c.Last().Reply().Content))
 	// The built-in summariser is done before anyone could see its messages pending.
-	if summarizer := c.Memory.Settings.Summarizer; c.Memory.PendingCount() > 0 && summarizer != memory.Builtin {
-		p.show(c, views.Working("Updating the summary with "+summarizer+"…"))
+	m := c.Memory
+	if behind := m.PendingCount() > 0 || m.NotedTo() < len(m.Transcript); behind && m.Settings.Summarizer != memory.Builtin {
+		p.show(c, views.Working("Updating memory with "+m.Settings.Summarizer+"…"))
 	}
 }
 

@@ -18,8 +18,11 @@ type Purpose string
 
 // The purposes on a bill.
 const (
-	ForReply   Purpose = "reply"
-	ForSummary Purpose = "summary"
+	ForReply     Purpose = "reply"
+	ForAgent     Purpose = "agent" // a step before the reply
+	ForSummary   Purpose = "summary"
+	ForEntities  Purpose = "entities"
+	ForEmbedding Purpose = "embedding"
 )
 
 // Scripted stands as the model of a reply that came from a file.
@@ -37,6 +40,9 @@ type Call struct {
 	Truncated    bool          `json:"truncated,omitempty"`
 	Failure      string        `json:"error,omitempty"`
 }
+
+// ForMemory reports whether the call served memory rather than a reply.
+func (c Call) ForMemory() bool { return c.Purpose != ForReply && c.Purpose != ForAgent }
 
 // Tokens is input and output together, by our count.
 func (c Call) Tokens() int { return c.InputTokens + c.OutputTokens }

@@ -21,6 +21,11 @@ func (c Counting) envelope() int {
 	return 4
 }
 
+// oneMessage is the size of a request that holds only text.
+func (s *Settings) oneMessage(text string) int {
+	return s.Encoding.CountLines(text) + s.Counting.envelope() + replyPrimer
+}
+
 // Size is what msg adds to a window.
 func (s *Settings) Size(msg *Message) int {
 	if s.Counting == CountPlain {

@@ -22,8 +22,12 @@ func (m Memory) Explain() string {
 			outcome += " moved into the summary"
 		case Pending:
 			outcome += " must wait for a summary call"
-		default:
-			outcome += " dropped out of memory"
+		case Forgotten:
+			if m.Recalls() {
+				outcome += " can now only be recalled"
+			} else {
+				outcome += " dropped out of memory"
+			}
 		}
 	}
 	return m.Strategy().reason(m) + ", so " + outcome + "."

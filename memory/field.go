@@ -17,6 +17,7 @@ type Control int
 const (
 	Whole Control = iota
 	Decimal
+	Switch
 	OneOf
 	Text
 	ModelSpec
@@ -137,6 +138,20 @@ func (f Field) text(control Control, at func(*Settings) *string) Field {
 			return fmt.Errorf("cannot be used: %w", err)
 		}
 		*at(s) = text
+		return nil
+	}
+	return f
+}
+
+func (f Field) onOff(at func(*Settings) *bool) Field {
+	f.Control = Switch
+	f.get = func(s *Settings) string { return strconv.FormatBool(*at(s)) }
+	f.set = func(s *Settings, text string) error {
+		on, err := strconv.ParseBool(text)
+		if err != nil {
+			return Invalid("must be true or false, not %q", prose.Excerpt(text, 40))
+		}
+		*at(s) = on
 		return nil
 	}
 	return f

@@ -10,9 +10,9 @@ import (
 var Fields = []Field{
 	oneOf(describe("strategy", "Strategy", "What the next prompt holds"),
 		func(s *Settings) *string { return &s.Strategy }, strategyChoices()...),
-	describe("limit", "Token limit", "The most tokens that the recent window may hold").
+	describe("limit", "Token limit", "The most tokens that the recent window may hold, or that the vector strategy recalls").
 		whole(0, 1_000_000, func(s *Settings) *int { return &s.Limit }),
-	describe("k", "Exchanges (k)", "How many exchanges the recent window holds").
+	describe("k", "Exchanges (k)", "How many exchanges the recent window holds, or come before an inline summary").
 		whole(0, 10_000, func(s *Settings) *int { return &s.K }),
 	// Any one character fits in four tokens, so a summary cut to the cap is never empty.
 	describe("summary_limit", "Summary cap", "The most tokens that the summary may hold").
@@ -35,6 +35,20 @@ var Fields = []Field{
 		Choice{string(CountChat0301), "Chat of 2023: content + 5"},
 		Choice{string(CountPlain), "Plain: label and content"}),
 
+	describe("recall", "Recall budget", "Tokens of similar past exchanges to add to any strategy; 0 is off").
+		whole(0, 1_000_000, func(s *Settings) *int { return &s.Recall }),
+	describe("embedder", "Embedder", "The model that turns exchanges into vectors").
+		text(ModelSpec, func(s *Settings) *string { return &s.Embedder }),
+	oneOf(describe("retrieval", "Match by", "How exchanges are ranked; without an embedder, always by keywords"),
+		func(s *Settings) *Retrieval { return &s.Retrieval },
+		Choice{string(Fused), "Both, fused"}, Choice{string(ByEmbeddings), "Embeddings"}, Choice{string(ByKeywords), "Keywords (BM25)"}),
+	describe("entities", "Entities", "Add notes on people, places and things to any strategy").
+		onOff(func(s *Settings) *bool { return &s.Entities }),
+	describe("note_limit", "Note cap", "The most tokens in the note on one entity").
+		whole(4, 10_000, func(s *Settings) *int { return &s.NoteLimit }),
+
+	describe("agent", "Agent", "Reply through a loop that can search").
+		onOff(func(s *Settings) *bool { return &s.Agent }),
 	describe("model", "Model", "The model that replies").
 		text(ModelSpec, func(s *Settings) *string { return &s.Model }),
 	describe("instructions", "Instructions", "The system text that opens every prompt").
@@ -48,7 +62,7 @@ var Fields = []Field{
 	optional(describe("top_k", "Top-k", "Number of tokens that replies sample from"),
 		Whole, 1000, func(s *Settings) *Optional[int] { return &s.TopK }),
 
-	describe("summarizer", "Summariser", "The model that writes the summary").
+	describe("summarizer", "Summariser", "The model that writes the summary and the notes").
 		text(ModelSpec, func(s *Settings) *string { return &s.Summarizer }),
 	describe("summary_prompt", "Summary prompt", "What a real summariser is asked; {summary}, {new_lines} and {max_words} are filled in").
 		text(Text, func(s *Settings) *string { return &s.SummaryPrompt }),

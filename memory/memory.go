@@ -21,6 +21,7 @@ type Memory struct {
 	Settings   *Settings // resolved, shared and never written to
 	Transcript Transcript
 	State
+	Notes *Notes
 }
 
 // New returns the memory of an empty conversation. The settings must be valid.
@@ -71,6 +72,7 @@ func (m Memory) advance(t Transcript) Memory {
 	m.Transcript = t
 	if m.justReset() {
 		m.State = State{Bounds: Bounds{len(t), len(t), len(t), len(t) - m.WindowStart}}
+		m.Notes = nil
 		return m
 	}
 	strategy := m.Strategy()
@@ -82,6 +84,25 @@ func (m Memory) advance(t Transcript) Memory {
 	return m
 }
 
-func (m Memory) justReset() bool {
-	return m.Settings.ResetEvery > 0 && m.Transcript.Turns()%m.Settings.ResetEvery == 0
+func (m Memory) turnsSinceReset() int {
+	if m.Settings.ResetEvery == 0 {
+		return m.Transcript.Turns()
+	}
+	return m.Transcript.Turns() % m.Settings.ResetEvery
+}
+
+// lastReset is the index of the first message after the last reset.
+func (m Memory) lastReset() int { return len(m.Transcript) - 2*m.turnsSinceReset() }
+
+func (m Memory) justReset() bool { return m.Settings.ResetEvery > 0 && m.turnsSinceReset() == 0 }
+
+// RealCallsPerTurn is the most calls to real models that memory makes in a turn, the reply aside.
+func (m Memory) RealCallsPerTurn() (calls int) {
+	realSummarizer := m.Settings.Summarizer != Builtin
+	for _, makes := range []bool{realSummarizer && m.Strategy().Summarizes, realSummarizer && m.TakesNotes(), m.Recalls() && m.Settings.Embeds()} {
+		if makes {
+			calls++
+		}
+	}
+	return calls
 }

@@ -5,6 +5,15 @@ import (
 	"errors"
 )
 
+// Roles is everything outside the core that a turn can call on. A role that the settings do not use may be nil.
+type Roles struct {
+	Replier    Replier
+	Summarizer Summarizer
+	Extractor  Extractor
+	Retriever  Retriever
+	Searcher   Searcher
+}
+
 // Replier answers a prompt.
 type Replier interface {
 	// Reply calls progress with all the text so far, each time that it grows.
@@ -17,8 +26,25 @@ type Summarizer interface {
 	Summarize(ctx context.Context, r SummaryRequest) (Completion, error)
 }
 
-// ErrNotCached comes from a Summarizer that may not call its model and has no stored answer.
-var ErrNotCached = errors.New("the summary needs a call to the model")
+// Extractor rewrites the notes on what some messages name, as NoteLines, or answers NONE.
+type Extractor interface {
+	Extract(ctx context.Context, r NotesRequest) (Completion, error)
+}
+
+// Retriever ranks past exchanges. It cannot fail, because keywords are always there to fall back on.
+type Retriever interface {
+	Rank(ctx context.Context, q Query) Ranking
+}
+
+// Searcher is the agent's tool. Its errors are shown and stored, so they hold no key or address.
+type Searcher interface {
+	// Search returns passages, one a line, or nothing.
+	Search(ctx context.Context, query string) (string, error)
+	Source() string
+}
+
+// ErrNotCached comes from a Summarizer or an Extractor that may not call its model and has no stored answer.
+var ErrNotCached = errors.New("the answer needs a call to the model")
 
 // ModelError is a failed model call. Its text says what to check, and holds no key or address.
 type ModelError string

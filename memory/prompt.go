@@ -2,12 +2,15 @@ package memory
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
 // Stored turns refer to these labels, so changing one rewrites the prompts of past turns.
 const (
 	summaryLabel = "Summary of the conversation so far:\n"
+	notesLabel   = "Notes on what has come up:\n"
+	recallLabel  = "Earlier exchanges that may be relevant:\n"
 	quotedLabel  = "Your last message before the ones that follow:\n"
 	replyCue     = "AI:"
 	humanLine    = "\nHuman:"
@@ -37,17 +40,22 @@ type Piece struct {
 type Prompt struct {
 	Memory Memory
 	Input  *Message // nil in a preview of the next prompt
+	Recall *Recall  // nil if the past was not searched
+	Notes  []Note   // those that the prompt holds
+	Steps  []Step
 	Parts  Parts
 
 	system []Piece // everything before the conversation
 	first  int     // index of the first message after system
 }
 
-// Prompt builds the prompt for input, which is nil to preview the next one.
-func (m Memory) Prompt(input *Message) Prompt {
-	p := Prompt{Memory: m, Input: input}
+// Preview is the next prompt, as far as it is known without its message.
+func (m Memory) Preview() Prompt { return m.prompt(nil, nil, nil) }
+
+func (m Memory) prompt(input *Message, recall *Recall, steps []Step) Prompt {
+	p := Prompt{Memory: m, Input: input, Recall: recall, Notes: m.namedNotes(input), Steps: steps}
 	p.system, p.first = p.systemPieces()
-	for _, piece := range p.system {
+	for _, piece := range slices.Concat(p.system, p.stepPieces()) {
 		*p.Parts.at(piece.Part) += piece.Tokens
 	}
 	inWindow := p.tokensFrom(max(p.first, m.WindowStart))
@@ -69,12 +77,17 @@ func (p Prompt) Pieces() iter.Seq[Piece] {
 			}
 		}
 		for i := p.first; i < len(p.Memory.Transcript); i++ {
-			if !yield(p.messagePiece(p.partOf(i), p.Memory.Transcript[i])) {
+			if !yield(p.messagePiece(p.Memory.PartOf(i), p.Memory.Transcript[i])) {
 				return
 			}
 		}
-		if p.Input == nil || yield(p.messagePiece(PartInput, p.Input)) {
-			yield(p.framing())
+		if p.Input != nil && !yield(p.messagePiece(PartInput, p.Input)) {
+			return
+		}
+		for _, piece := range append(p.stepPieces(), p.framing()) {
+			if !yield(piece) {
+				return
+			}
 		}
 	}
 }
@@ -122,13 +135,27 @@ func (p Prompt) Sampling() Sampling {
 	if p.isText() {
 		sampling.Stop = []string{humanLine}
 	}
+	if s.Agent {
+		sampling.Stop = append(sampling.Stop, observationLine)
+	}
+	if p.Memory.AsksForSummary() {
+		sampling.MaxTokens += 2 * s.SummaryLimit
+	}
 	return sampling
+}
+
+// fullHistory is the size that the prompt would have with every message, and no other memory.
+func (p Prompt) fullHistory() int {
+	s := *p.Memory.Settings
+	s.Strategy = buffer.Name
+	return Memory{Settings: &s, Transcript: p.Memory.Transcript}.prompt(p.Input, nil, p.Steps).Parts.Total()
 }
 
 func (p Prompt) isText() bool { return p.Memory.Settings.Format == FormatText }
 
-func (p Prompt) partOf(index int) Part {
-	if p.Memory.Place(index) == Pending {
+// PartOf is the part that holds a message which is sent whole.
+func (b Bounds) PartOf(index int) Part {
+	if b.Place(index) == Pending {
 		return PartPending
 	}
 	return PartWindow

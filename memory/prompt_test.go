@@ -1,6 +1,7 @@
 package memory_test
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -9,10 +10,11 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/memtest"
+	"memplay/memory/model"
 )
 
 func ask(m memory.Memory, input string) memory.Prompt {
-	return m.Prompt(memory.NewMessage(memory.User, input))
+	return m.Look(context.Background(), memtest.Offline().Roles(model.CacheOnly).Retriever, memory.NewMessage(memory.User, input))
 }
 
 // Stored turns are drawn again with these labels, so this text must not change.
@@ -20,7 +22,7 @@ func TestPromptFormats(t *testing.T) {
 	conversation := []string{"I am Ines.", "Hello.", "Go on.", "Very well.", "And then?", ""}
 	settings := []string{"instructions", "Be brief.", "limit", "21"}
 
-	got := ask(replayed(memtest.Settings(settings...), conversation...), "Who am I?").Messages()
+	got := ask(memtest.Replay(memtest.Settings(settings...), conversation...), "Who am I?").Messages()
 	want := []memory.ChatMessage{
 		{Role: memory.System, Content: "Be brief.\n\nSummary of the conversation so far:\nUser: I am Ines.\n\nYour last message before the ones that follow:\nVery well."},
 		{Role: memory.User, Content: "And then?"},
@@ -31,7 +33,7 @@ func TestPromptFormats(t *testing.T) {
 		t.Errorf("chat format:\n got %q\nwant %q", got, want)
 	}
 
-	got = ask(replayed(memtest.Settings(append(settings, "format", "text")...), conversation...), "Who am I?").Messages()
+	got = ask(memtest.Replay(memtest.Settings(append(settings, "format", "text")...), conversation...), "Who am I?").Messages()
 	want = []memory.ChatMessage{{Role: memory.User, Content: "System: Be brief.\n\nSummary of the conversation so far:\nUser: I am Ines.\n" +
 		"AI: Very well.\nHuman: And then?\nAI: (empty)\nHuman: Who am I?\nAI:"}}
 	if !slices.Equal(got, want) {
@@ -50,7 +52,7 @@ func TestOneMessageCostsWhatOpenAIDocuments(t *testing.T) {
 
 func TestTheNewMessageIsSentWhateverTheLimit(t *testing.T) {
 	long := strings.Repeat("word ", 500)
-	messages := ask(replayed(memtest.Settings("strategy", "token", "limit", "50"), "Hi", long), long).Messages()
+	messages := ask(memtest.Replay(memtest.Settings("strategy", "token", "limit", "50"), "Hi", long), long).Messages()
 	if len(messages) != 2 || messages[1].Content != long {
 		t.Errorf("got %d messages", len(messages))
 	}
@@ -59,7 +61,7 @@ func TestTheNewMessageIsSentWhateverTheLimit(t *testing.T) {
 func TestPartsAddUpToWhatIsSent(t *testing.T) {
 	memtest.Check(t, func(t *rapid.T) {
 		texts := rapid.SliceOfN(rapid.OneOf(memtest.AnyText, rapid.Just("")), 0, 16).Draw(t, "messages")
-		m := replayed(memtest.AnySettings.Draw(t, "settings"), texts...)
+		m := memtest.Replay(memtest.AnySettings.Draw(t, "settings"), texts...)
 		p, s := ask(m, memtest.AnyText.Draw(t, "input")), m.Settings
 
 		byPart := map[memory.Part]int{}

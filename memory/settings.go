@@ -41,6 +41,13 @@ type Settings struct {
 	Encoding     tokens.Encoding `json:"encoding"`
 	Counting     Counting        `json:"counting"`
 
+	Recall    int       `json:"recall"`
+	Embedder  string    `json:"embedder"`
+	Retrieval Retrieval `json:"retrieval"`
+	Entities  bool      `json:"entities"`
+	NoteLimit int       `json:"note_limit"`
+
+	Agent        bool              `json:"agent"`
 	Model        string            `json:"model"`
 	Instructions string            `json:"instructions"`
 	MaxReply     int               `json:"max_reply"`
@@ -66,6 +73,8 @@ func DefaultSettings() Settings {
 		PruneTo:       100,
 		Format:        FormatChat,
 		Counting:      CountChat,
+		Retrieval:     Fused,
+		NoteLimit:     96,
 		Model:         Builtin,
 		Instructions:  "You are a helpful assistant. Keep your answers short. If the conversation does not tell you something, say so.",
 		MaxReply:      1024,
@@ -96,6 +105,9 @@ func (s *Settings) Estimated() bool {
 	return s.Model != Builtin && (!known || enc != s.Encoding)
 }
 
+// Embeds reports whether recall, if it is on, uses an embedder.
+func (s *Settings) Embeds() bool { return s.Embedder != "" && s.Retrieval != ByKeywords }
+
 // SameMemory reports whether s and other differ only in how replies are made.
 func (s Settings) SameMemory(other Settings) bool {
 	return s.memoryPart() == other.memoryPart()
@@ -103,7 +115,7 @@ func (s Settings) SameMemory(other Settings) bool {
 
 func (s Settings) memoryPart() Settings {
 	m := *s.resolved()
-	m.Model, m.Instructions, m.Format, m.MaxReply = "", "", "", 0
+	m.Model, m.Instructions, m.Format, m.MaxReply, m.Agent = "", "", "", 0, false
 	m.Temperature, m.TopP, m.TopK = Optional[float64]{}, Optional[float64]{}, Optional[int]{}
 	return m
 }

@@ -5,10 +5,14 @@ import "slices"
 // Strategy is a rule for what stays in the prompt word for word, and for what becomes of the rest.
 type Strategy struct {
 	Name, Label, Explanation string
-	// Settings names the fields that shape the window. The first is the one to reach for.
+	// Settings names the fields that shape it. The first is the one to reach for.
 	Settings []string
 	// Summarizes is true if messages that leave the window go into the summary.
 	Summarizes bool
+	// Recalls and TakesNotes turn a layer on. The budget of the first is then the limit.
+	Recalls, TakesNotes bool
+	// inline is true if the reply brings the summary with it.
+	inline bool
 
 	// windowStart is given memory that has just gained a turn. It never moves the start back.
 	windowStart func(Memory) int
@@ -17,7 +21,7 @@ type Strategy struct {
 }
 
 // Strategies is the table that menus, flags and validation read.
-var Strategies = []*Strategy{&none, &buffer, &window, &token, &summaryOnly, &summaryBuffer}
+var Strategies = []*Strategy{&none, &buffer, &window, &token, &summaryOnly, &summaryBuffer, &inlineSummary, &vector, &entity}
 
 // Strategy returns the strategy that the settings name.
 func (m Memory) Strategy() *Strategy {

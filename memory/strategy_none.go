@@ -3,7 +3,7 @@ package memory
 var none = Strategy{
 	Name:        "none",
 	Label:       "No memory",
-	Explanation: "Sends the new message alone. This is a model as it comes: it remembers nothing.",
+	Explanation: "Sends the new message alone. A model by itself remembers nothing.",
 	windowStart: keepNothing,
 	reason:      func(Memory) string { return "This strategy keeps nothing" },
 }

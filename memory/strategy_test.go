@@ -1,23 +1,17 @@
 package memory_test
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"testing"
 
 	"memplay/memory"
 	"memplay/memory/memtest"
-	"memplay/memory/model/builtin"
 )
 
 // tenEach returns turns whose messages each add ten tokens to a window.
 func tenEach(turns int) []string {
 	return slices.Repeat([]string{"one two three four five six"}, 2*turns)
-}
-
-func replayed(s memory.Settings, texts ...string) memory.Memory {
-	return memory.New(s).Rebuild(context.Background(), memtest.Transcript(texts...), nil, builtin.Model{})
 }
 
 func TestStrategies(t *testing.T) {
@@ -46,10 +40,16 @@ func TestStrategies(t *testing.T) {
 		{"strategy summary-buffer limit 0", 3, counts{0, 6, 0}, "The window is empty"},
 		{"strategy summary-buffer limit 23 reset_every 3", 3, counts{6, 0, 0}, "Memory is reset after every 3 turns"},
 		{"strategy summary-buffer limit 23 reset_every 3", 5, counts{6, 2, 2}, "moved into the summary"},
+		{"strategy inline-summary k 3", 2, counts{0, 0, 4}, "The summary starts after 3 exchanges, so nothing left it."},
+		{"strategy inline-summary k 3", 3, counts{0, 6, 0}, "From 3 exchanges on, only a summary is kept, so 6 messages moved into the summary."},
+		{"strategy inline-summary k 3", 4, counts{0, 8, 0}, "The reply brought a new summary with it, so 2 messages moved into the summary."},
+		{"strategy inline-summary k 2 reset_every 3", 4, counts{6, 0, 2}, "The summary starts after 2 exchanges"},
+		{"strategy vector", 3, counts{6, 0, 0}, "so 2 messages can now only be recalled."},
+		{"strategy entity k 1", 3, counts{4, 0, 2}, "room for 1 exchange"},
 		{"strategy buffer reset_every 2", 3, counts{4, 0, 2}, "nothing left it"},
 		{"strategy window k 3 reset_every 2", 3, counts{4, 0, 2}, "holds 1"},
 	} {
-		m := replayed(memtest.Settings(strings.Fields(tc.settings)...), tenEach(tc.turns)...)
+		m := memtest.Replay(memtest.Settings(strings.Fields(tc.settings)...), tenEach(tc.turns)...)
 		if got := (counts{m.SummaryStart, m.SummarizedCount(), len(m.Window())}); got != tc.want {
 			t.Errorf("%s after %d turns: got %+v, want %+v", tc.settings, tc.turns, got, tc.want)
 		}

@@ -5,7 +5,7 @@ import "memplay/memory/prose"
 var window = Strategy{
 	Name:        "window",
 	Label:       "Last k exchanges",
-	Explanation: "Keeps the last k exchanges word for word, however long they are, and forgets the rest.",
+	Explanation: "Keeps the last k exchanges, however long they are, and forgets the rest.",
 	Settings:    []string{"k"},
 	windowStart: func(m Memory) int { return max(m.WindowStart, len(m.Transcript)-2*m.Settings.K) },
 	reason: func(m Memory) string {

@@ -21,6 +21,7 @@ type Summary struct {
 	To       int    `json:"to"`
 	Call     Call   `json:"call,omitzero"`
 	Edited   bool   `json:"edited,omitempty"` // by hand, so with no call
+	Inline   bool   `json:"inline,omitempty"` // written with a reply, whose call this is
 }
 
 // Failed reports whether the call gave no usable summary.
@@ -50,11 +51,10 @@ func (m Memory) Fold(ctx context.Context, model Summarizer, to int) (Memory, *Su
 	if err == nil {
 		next.Text, next.Dropped = m.Settings.capSummary(written, answer.Truncated)
 	}
-	return m.Apply(next), next
+	return m.apply(next), next
 }
 
-// Apply returns memory as a Fold left it.
-func (m Memory) Apply(attempt *Summary) Memory {
+func (m Memory) apply(attempt *Summary) Memory {
 	if !attempt.Failed() {
 		m.Summary, m.PendingStart = *attempt, attempt.To
 	}
@@ -70,17 +70,21 @@ func (m Memory) NextFold() int {
 	return min(len(m.Transcript), m.WindowStart+2-m.WindowStart%2)
 }
 
-// capSummary cuts text to the cap at a sentence end, or mid-sentence if even the first is too long.
-// An unfinished text loses its last sentence, which the model broke off.
 func (s *Settings) capSummary(text string, unfinished bool) (kept, dropped string) {
-	if !unfinished && s.Encoding.CountLines(text) <= s.SummaryLimit {
+	return s.cut(text, s.SummaryLimit, unfinished)
+}
+
+// cut shortens text to a number of tokens at a sentence end, or mid-sentence if even the first is too long.
+// An unfinished text loses its last sentence, which the model broke off.
+func (s *Settings) cut(text string, limit int, unfinished bool) (kept, dropped string) {
+	if !unfinished && s.Encoding.CountLines(text) <= limit {
 		return text, ""
 	}
 	sentences := prose.Sentences(text)
 	first := func(n int) string { return strings.TrimSpace(strings.Join(sentences[:n], "")) }
-	fitting := sort.Search(len(sentences)-1, func(i int) bool { return s.Encoding.Count(first(i+1)) > s.SummaryLimit })
+	fitting := sort.Search(len(sentences)-1, func(i int) bool { return s.Encoding.Count(first(i+1)) > limit })
 	if kept = first(fitting); kept == "" {
-		kept = s.Encoding.Truncate(text, s.SummaryLimit)
+		kept = s.Encoding.Truncate(text, limit)
 	}
 	return kept, text[len(kept):]
 }

@@ -40,11 +40,7 @@ func (r SummaryRequest) Folded() []*Message { return r.History[r.From:] }
 // Messages is what a real model is sent. The lines are quoted inside one user message,
 // because a model that is handed chat turns goes on with the chat.
 func (r SummaryRequest) Messages() []ChatMessage {
-	var lines strings.Builder
-	for _, m := range r.Folded() {
-		lines.WriteString(m.text(line))
-	}
-	return []ChatMessage{{Role: User, Content: strings.Join(r.aroundLines(), strings.TrimSuffix(lines.String(), "\n"))}}
+	return []ChatMessage{{Role: User, Content: strings.Join(r.aroundLines(), strings.TrimSuffix(quoteLines(r.Folded()), "\n"))}}
 }
 
 // aroundLines returns the filled-in prompt, split wherever the new lines go.
@@ -56,7 +52,7 @@ func (r SummaryRequest) aroundLines() []string {
 	if !strings.Contains(template, "{new_lines}") {
 		template += "\n\nNew lines:\n{new_lines}"
 	}
-	words := strconv.Itoa(r.Settings.maxWords())
+	words := strconv.Itoa(wordsIn(r.Settings.SummaryLimit))
 	pieces := strings.Split(template, "{new_lines}")
 	for i, piece := range pieces {
 		pieces[i] = strings.ReplaceAll(strings.ReplaceAll(piece, "{max_words}", words), "{summary}", r.Previous)
@@ -64,14 +60,25 @@ func (r SummaryRequest) aroundLines() []string {
 	return pieces
 }
 
-// maxWords leaves some slack under the cap: a word is about 1.3 tokens.
-func (s *Settings) maxWords() int { return s.SummaryLimit * 2 / 3 }
+func quoteLines(messages []*Message) string {
+	var lines strings.Builder
+	for _, m := range messages {
+		lines.WriteString(m.text(line))
+	}
+	return lines.String()
+}
 
-// Sampling leaves room above the cap, so that a summary is cut at a sentence end by us
-// and a reasoning model can think first.
+// wordsIn leaves some slack under a cap: a word is about 1.3 tokens.
+func wordsIn(tokens int) int { return tokens * 2 / 3 }
+
+// Sampling leaves room above the cap, so that a summary is cut at a sentence end by us.
 func (r SummaryRequest) Sampling() Sampling {
-	s := r.Settings
-	return Sampling{MaxTokens: max(1024, 4*s.SummaryLimit), Temperature: s.SummaryTemperature, TopP: s.SummaryTopP, TopK: s.SummaryTopK}
+	return r.Settings.memorySampling(4 * r.Settings.SummaryLimit)
+}
+
+// memorySampling always leaves a reasoning model room to think first.
+func (s *Settings) memorySampling(tokens int) Sampling {
+	return Sampling{MaxTokens: max(1024, tokens), Temperature: s.SummaryTemperature, TopP: s.SummaryTopP, TopK: s.SummaryTopK}
 }
 
 // tokens adds up cached counts. That of the last new line includes the line break after it.

@@ -1,11 +1,10 @@
 package memory
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"memplay/memory/prose"
 )
@@ -13,71 +12,36 @@ import (
 // Turn is one exchange, with the memory on either side of it.
 type Turn struct {
 	Before, After Memory
-	Parts         Parts // of the prompt that was sent
-	FullHistory   int   // that prompt's total, had it held every message
-	Call          Call  // for the reply
+	Recall        *Recall // nil if recall was off
+	Steps         []Step  // an agent's calls before the one that answered
+	Parts         Parts   // of the prompt that got the reply
+	FullHistory   int     // that prompt's total, had it held every message and no other memory
+	Call          Call    // for the reply
+	Raw           string  // what the model wrote, if the reply is only part of it
 	Stopped       bool
-	Fold          *Summary // the turn's summary call, if it made one, failed or not
+	NoSummary     bool // the reply should have brought a summary, and did not
+
+	// The calls that updated memory, failed or not. Each is nil if it was not made.
+	Fold  *Summary
+	Noted *NoteUpdate
 }
 
-// Ask gets a reply to input and appends the exchange. Settle then completes the turn.
-// Cancelling ctx keeps the text so far as a stopped reply. On an error only Call is set.
-func (m Memory) Ask(ctx context.Context, model Replier, input string, progress func(text string)) (Turn, error) {
-	question := NewMessage(User, input)
-	prompt, started := m.Prompt(question), time.Now()
-	answer, err := model.Reply(ctx, prompt, func(text string) { progress(m.Settings.ownReply(text)) })
-
-	reply := NewMessage(Assistant, m.Settings.ownReply(answer.Text))
-	stopped := errors.Is(err, context.Canceled) && !reply.blank()
-	switch {
-	case stopped:
-		err = nil
-	case err == nil && reply.blank() && answer.Truncated:
-		err = ModelError("the model used up the longest reply before it wrote any answer; raise max_reply")
-	case err == nil && reply.blank():
-		err = ModelError("the model answered with nothing; try again, or check that the prompt fits its context")
-	}
-	call := newCall(ForReply, m.Settings.Model, started, answer, err)
-	if err == nil || answer != (Completion{}) {
-		call.InputTokens, call.OutputTokens = prompt.Parts.Total(), m.Settings.Encoding.Count(answer.Text)
-	}
-	if err != nil {
-		return Turn{Call: call}, err
-	}
-	turn := m.Record(m.Transcript.Append(question, reply))
-	turn.Call, turn.Stopped = call, stopped
-	return turn, nil
+// Settle folds everything that is pending into the summary in one call, and takes notes in another.
+// What a failed call leaves undone, the next turn does.
+func (t Turn) Settle(ctx context.Context, roles Roles) Turn {
+	t.After, t.Fold = t.After.Fold(ctx, roles.Summarizer, t.After.WindowStart)
+	t.After, t.Noted = t.After.TakeNotes(ctx, roles.Extractor, len(t.After.Transcript))
+	return t
 }
 
-// ownReply drops what a model that continues a text transcript writes around its answer.
-func (s *Settings) ownReply(text string) string {
-	if s.Format == FormatText {
-		text, _, _ = strings.Cut("\n"+strings.TrimSpace(text), humanLine)
-		text = strings.TrimPrefix(text, "\n"+replyCue)
+// Settled returns the turn as Settle left it, given the calls that it made. It is safe to repeat.
+func (t Turn) Settled(fold *Summary, noted *NoteUpdate) Turn {
+	if t.Fold, t.Noted = fold, noted; fold != nil {
+		t.After = t.After.apply(fold)
 	}
-	return strings.TrimSpace(text)
-}
-
-// Record takes the next turn from t, which must extend m's transcript, and bills
-// its reply as if a model had written it. Settle then completes the turn.
-func (m Memory) Record(t Transcript) Turn {
-	t = t[:len(m.Transcript)+2]
-	turn := Turn{Before: m, After: m.advance(t)}
-	turn.Parts = turn.Prompt().Parts
-	turn.FullHistory = Memory{Settings: m.Settings, Transcript: m.Transcript}.Prompt(turn.Input()).Parts.Total()
-	turn.Call = Call{
-		Purpose:      ForReply,
-		Model:        Scripted,
-		InputTokens:  turn.Parts.Total(),
-		OutputTokens: turn.Reply().count(m.Settings.Encoding, bare),
+	if noted != nil && t.After.NotedTo() < noted.To {
+		t.After.Notes = t.After.Notes.With(*noted)
 	}
-	return turn
-}
-
-// Settle folds everything that is pending into the summary, in one call.
-// If the call fails, the messages stay pending for the next turn.
-func (t Turn) Settle(ctx context.Context, model Summarizer) Turn {
-	t.After, t.Fold = t.After.Fold(ctx, model, t.After.WindowStart)
 	return t
 }
 
@@ -90,30 +54,73 @@ func (t Turn) Input() *Message { return t.After.Transcript[len(t.Before.Transcri
 // Reply is the answer to Input.
 func (t Turn) Reply() *Message { return t.After.Transcript[len(t.Before.Transcript)+1] }
 
-// Prompt is the prompt that the turn sent.
-func (t Turn) Prompt() Prompt { return t.Before.Prompt(t.Input()) }
+// ReplyTokens counts the reply's text.
+func (t Turn) ReplyTokens() int { return t.Reply().count(t.Before.Settings.Encoding, bare) }
 
-// Calls lists what the turn cost.
-func (t Turn) Calls() []Call {
-	if t.Fold == nil {
-		return []Call{t.Call}
-	}
-	return []Call{t.Call, t.Fold.Call}
+// Prompt is the prompt that got the reply.
+func (t Turn) Prompt() Prompt { return t.StepPrompt(len(t.Steps)) }
+
+// StepPrompt is the prompt of an agent's step, counted from 0.
+func (t Turn) StepPrompt(step int) Prompt {
+	return t.Before.prompt(t.Input(), t.Recall, t.Steps[:step])
 }
 
-// Warning says why memory could not be updated, or is empty.
+// Calls lists what the turn cost, in order.
+func (t Turn) Calls() (calls []Call) {
+	if t.Recall != nil && t.Recall.Embedding != nil {
+		calls = append(calls, t.Recall.Embedding.Call)
+	}
+	for _, step := range t.Steps {
+		calls = append(calls, step.Call)
+	}
+	calls = append(calls, t.Call)
+	if t.Fold != nil {
+		calls = append(calls, t.Fold.Call)
+	}
+	if t.Noted != nil {
+		calls = append(calls, t.Noted.Call)
+	}
+	return calls
+}
+
+// Warning says what memory could not do in this turn, or is empty.
 func (t Turn) Warning() string {
-	if t.Fold == nil || !t.Fold.Failed() {
+	return strings.Join(strings.Fields(t.RecallWarning()+" "+t.SummaryWarning()+" "+t.NotesWarning()), " ")
+}
+
+// RecallWarning says that the embedder failed, or is empty.
+func (t Turn) RecallWarning() string {
+	if t.Recall == nil || t.Recall.Embedding == nil || t.Recall.Embedding.Call.Failure == "" {
 		return ""
 	}
-	return fmt.Sprintf("The summary was not updated: %s. The old summary and %s stay in the prompt, and the next turn tries again.",
-		t.Fold.Call.Failure, prose.Count(t.After.PendingCount(), "pending message"))
+	return "Recall fell back on keywords: " + t.Recall.Embedding.Call.Failure + "."
+}
+
+// SummaryWarning says why the summary was not updated, or is empty.
+func (t Turn) SummaryWarning() string {
+	switch {
+	case t.NoSummary:
+		return fmt.Sprintf("The summary was not updated: %s. The answer is kept, and the exchange stays in the window until a reply brings a summary.",
+			cmp.Or(t.Call.Failure, "none could be read from the model's output"))
+	case t.Fold != nil && t.Fold.Failed():
+		return fmt.Sprintf("The summary was not updated: %s. The old summary and %s stay in the prompt, and the next turn tries again.",
+			t.Fold.Call.Failure, prose.Count(t.After.PendingCount(), "pending message"))
+	}
+	return ""
+}
+
+// NotesWarning says why the notes were not updated, or is empty.
+func (t Turn) NotesWarning() string {
+	if t.Noted == nil || t.Noted.Call.Failure == "" {
+		return ""
+	}
+	return "The notes were not updated: " + t.Noted.Call.Failure + ". The old notes stay, and the next turn tries again."
 }
 
 // Notice says that the provider seems to have dropped part of a prompt, or is empty.
 func (t Turn) Notice() string {
 	for _, c := range t.Calls() {
-		if c.shortfall() {
+		if c.Purpose != ForEmbedding && c.shortfall() {
 			return fmt.Sprintf("The provider counted %s in the %s call, where we sent %s. It has probably dropped the oldest messages to fit its context; raise the context size (for Ollama, OLLAMA_CONTEXT_LENGTH) or lower the limit.",
 				prose.Count(c.Usage.InputTokens, "token"), c.Purpose, prose.Number(c.InputTokens))
 		}

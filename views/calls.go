@@ -1,29 +1,27 @@
 package views
 
 import (
-	"strings"
-
 	"memplay/memory"
 	"memplay/memory/chat"
-	"memplay/memory/model"
 )
 
-var occasionNames = map[chat.Occasion]string{
-	chat.Undone:      ", undone",
-	chat.FailedReply: ", failed",
-	chat.CaughtUp:    ", rebuild",
-	chat.Previewed:   ", preview",
+var purposeNames = map[memory.Purpose]string{
+	memory.ForReply:     "Reply",
+	memory.ForAgent:     "Agent step",
+	memory.ForSummary:   "Summary",
+	memory.ForEntities:  "Notes",
+	memory.ForEmbedding: "Embedding",
 }
 
 func chargeName(c chat.Charge) string {
-	name := "Reply"
-	if c.Purpose == memory.ForSummary {
-		name = "Summary"
+	switch name := purposeNames[c.Purpose]; {
+	case c.Failure != "":
+		return name + ", failed"
+	case c.Occasion != chat.InTurn:
+		return name + ", " + string(c.Occasion)
+	default:
+		return name
 	}
-	if c.Occasion != chat.FailedReply && c.Failure != "" {
-		name += ", failed"
-	}
-	return name + occasionNames[c.Occasion]
 }
 
 func providerCount(c memory.Call) string {
@@ -67,16 +65,4 @@ func previewScope(m memory.Memory) string {
 	default:
 		return "What the summary would become if " + messageRange(m.PendingStart, to) + ", next in line, left the window now."
 	}
-}
-
-func requestText(r model.Request) string {
-	messages := r.Messages()
-	if len(messages) == 1 {
-		return messages[0].Content
-	}
-	var lines []string
-	for _, m := range messages {
-		lines = append(lines, m.Role.Label()+": "+m.Content)
-	}
-	return strings.Join(lines, "\n")
 }

@@ -35,7 +35,7 @@ func (p Playground) changeBlocks() (blocks []changeBlock) {
 		switch {
 		case len(old)+len(now) == 0, part == memory.PartFraming && b.delta == 0:
 			continue
-		case part == memory.PartWindow, part == memory.PartPending, part == memory.PartInput:
+		case part == memory.PartWindow, part == memory.PartPending, part == memory.PartInput, part == memory.PartRecall:
 			b.entries = diffMessages(old, now)
 		case textOf(old) != textOf(now):
 			b.text = wordDiff(textOf(old), textOf(now))
@@ -54,15 +54,19 @@ func piecesByPart(prompt memory.Prompt) map[memory.Part][]memory.Piece {
 }
 
 func textOf(pieces []memory.Piece) string {
-	if len(pieces) == 0 {
-		return ""
+	var lines []string
+	for _, piece := range pieces {
+		lines = append(lines, strings.TrimSpace(piece.Text))
 	}
-	return strings.TrimSpace(pieces[0].Text)
+	return strings.Join(lines, "\n")
 }
 
 func diffMessages(old, now []memory.Piece) (runs []messageChanges) {
 	inOld, inNow := messageSet(old), messageSet(now)
 	note := func(kind change, m *memory.Message) {
+		if m == nil {
+			return // a heading
+		}
 		if len(runs) == 0 || runs[len(runs)-1].Type != kind.Type {
 			runs = append(runs, messageChanges{change: kind})
 		}

@@ -17,13 +17,13 @@ type chart struct {
 }
 
 type bar struct {
-	turn     int // 0 for the prompt that is yet to be sent
-	x        float64
-	parts    memory.Parts
-	label    string
-	tick     string
-	summary  bool // the turn made a summary call
-	selected bool
+	turn       int // 0 for the prompt that is yet to be sent
+	x          float64
+	parts      memory.Parts
+	label      string
+	tick       string
+	memoryCall bool
+	selected   bool
 }
 
 type point struct{ x, y float64 }
@@ -41,11 +41,11 @@ func (p Playground) chart() chart {
 	turns := sampleTurns(len(history), c.stride, p.turnNumber())
 	c.slot = 1 / max(fewestBars, 1.03*float64(len(turns)+1)) // the last label needs room
 
-	next := p.Chat.Memory.Prompt(nil).Parts
+	next := p.Chat.Memory.Preview().Parts
 	tallest, fullest := next.Total(), 0
 	for i, n := range turns {
 		t := history[n-1]
-		b := bar{turn: n, x: c.slot * float64(i), parts: t.Parts, label: barLabel(t), summary: t.Fold != nil, selected: n == p.turnNumber()}
+		b := bar{turn: n, x: c.slot * float64(i), parts: t.Parts, label: barLabel(t), memoryCall: memoryTokens(t) > 0, selected: n == p.turnNumber()}
 		if every := 1 + len(turns)/13; (len(turns)-1-i)%every == every-1 || every == 1 {
 			b.tick = strconv.Itoa(n)
 		}
@@ -77,10 +77,19 @@ func sampleTurns(turns, stride, selected int) (picked []int) {
 
 func barLabel(t *memory.Turn) string {
 	label := "Turn " + number(t.Number()) + ": " + count(t.Parts.Total(), "token") + "; full history " + number(t.FullHistory)
-	if t.Fold != nil {
-		label += "; summary call " + number(t.Fold.Call.Tokens())
+	if tokens := memoryTokens(t); tokens > 0 {
+		label += "; memory calls " + number(tokens)
 	}
 	return label
+}
+
+func memoryTokens(t *memory.Turn) (tokens int) {
+	for _, call := range t.Calls() {
+		if call.ForMemory() {
+			tokens += call.Tokens()
+		}
+	}
+	return tokens
 }
 
 func (c chart) y(tokens int) float64 {

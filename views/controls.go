@@ -2,6 +2,7 @@ package views
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"memplay/memory"
@@ -20,18 +21,22 @@ func (p Playground) control(idPrefix, name string) control {
 	field, _ := memory.FieldNamed(name)
 	c := control{Field: field, id: idPrefix + name, value: field.Get(p.Chat.Settings), url: p.path("/settings")}
 	if field.Control == memory.ModelSpec {
-		c.Choices = p.modelChoices(c.value, name != "model")
+		c.Choices = p.modelChoices(name, c.value)
 	}
 	shapesWindow := func(s *memory.Strategy) bool { return slices.Contains(s.Settings, name) }
-	c.unused = slices.ContainsFunc(memory.Strategies, shapesWindow) && !shapesWindow(p.Chat.Memory.Strategy())
+	c.unused = slices.ContainsFunc(memory.Strategies, shapesWindow) && !shapesWindow(p.Chat.Memory.Strategy()) ||
+		name == "recall" && p.Chat.Memory.Strategy().Recalls
 	return c
 }
 
-func (p Playground) modelChoices(chosen string, mayFollow bool) (choices []memory.Choice) {
-	if mayFollow {
-		choices = append(choices, memory.Choice{Label: "The model that replies"})
-	}
+func (p Playground) modelChoices(setting, chosen string) (choices []memory.Choice) {
 	specs := p.Models.Specs()
+	switch setting {
+	case "summarizer":
+		choices = []memory.Choice{{Label: "The model that replies"}}
+	case "embedder":
+		choices, specs = []memory.Choice{{Label: "None"}}, strings.Fields(p.Models.EmbedderSpec())
+	}
 	for _, spec := range specs {
 		choices = append(choices, memory.Choice{Value: spec, Label: model.Label(spec)})
 	}
@@ -72,6 +77,29 @@ func (p Playground) slider() (s slider, ok bool) {
 	return s, true
 }
 
+// toggle is a layer that can be added to any strategy.
+type toggle struct {
+	name, label, help string
+	on, builtIn       bool   // a strategy may have the layer built in
+	next              string // the value that a click sends
+}
+
+// defaultRecall is the budget that the toggle starts with.
+const defaultRecall = "150"
+
+func (p Playground) toggles() []toggle {
+	m := p.Chat.Memory
+	recall := toggle{"recall", "Recall", "Add the past exchanges most like the new message", m.Recalls(), m.Strategy().Recalls, defaultRecall}
+	if recall.on {
+		recall.next = "0"
+	}
+	flag := func(name string, on, builtIn bool) toggle {
+		field, _ := memory.FieldNamed(name)
+		return toggle{name, field.Label, field.Help, on, builtIn, strconv.FormatBool(!on)}
+	}
+	return []toggle{recall, flag("entities", m.TakesNotes(), m.Strategy().TakesNotes), flag("agent", m.Settings.Agent, false)}
+}
+
 type controlGroup struct {
 	title, note string
 	controls    []control
@@ -87,12 +115,14 @@ func (p Playground) controlGroups() []controlGroup {
 	}
 	s := p.Chat.Memory.Settings
 	summaryNote := p.ignoredNote(s.Summarizer, "the summary prompt")
-	if !p.Chat.Memory.Strategy().Summarizes {
-		summaryNote = "This strategy keeps no summary."
+	embedderNote := ""
+	if p.Models.EmbedderSpec() == "" {
+		embedderNote = "Start memplay with --embedder to match by meaning."
 	}
 	return []controlGroup{
 		group("Window", "", "evict prune_to reset_every"),
-		group("Summary", summaryNote, "summarizer summary_limit summary_temperature summary_top_p summary_top_k summary_prompt"),
+		group("Recall", embedderNote, "recall embedder retrieval"),
+		group("Summary and notes", summaryNote, "summarizer summary_limit note_limit summary_temperature summary_top_p summary_top_k summary_prompt"),
 		group("Prompt", "", "format encoding counting instructions"),
 		group("Replies", p.ignoredNote(s.Model), "max_reply temperature top_p top_k"),
 	}

@@ -10,6 +10,11 @@ import (
 var partNames = map[memory.Part]string{
 	memory.PartInstructions: "Instructions",
 	memory.PartSummary:      "Summary",
+	memory.PartTools:        "Agent's format",
+	memory.PartInline:       "Summary request",
+	memory.PartNotes:        "Entity notes",
+	memory.PartRecall:       "Recalled",
+	memory.PartSteps:        "Agent's steps",
 	memory.PartPending:      "Pending",
 	memory.PartWindow:       "Recent window",
 	memory.PartInput:        "New message",
@@ -23,7 +28,7 @@ func (p Playground) showsNext() bool { return p.View.Tab == TabNext || p.turn() 
 
 func (p Playground) prompt() memory.Prompt {
 	if p.showsNext() {
-		return p.Memory().Prompt(nil)
+		return p.Memory().Preview()
 	}
 	return p.turn().Prompt()
 }
@@ -110,6 +115,12 @@ func blocksOf(prompt memory.Prompt) (blocks []block) {
 	}
 	if prompt.Input == nil {
 		blocks = slices.Insert(blocks, len(blocks)-1, block{part: memory.PartInput})
+		if prompt.Memory.Recalls() {
+			later := func(b block) bool {
+				return slices.Index(memory.PartOrder, b.part) > slices.Index(memory.PartOrder, memory.PartRecall)
+			}
+			blocks = slices.Insert(blocks, slices.IndexFunc(blocks, later), block{part: memory.PartRecall})
+		}
 	}
 	return blocks
 }

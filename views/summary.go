@@ -23,7 +23,7 @@ func summaryAbsence(m memory.Memory) string {
 		return "This strategy keeps no summary."
 	case m.SummaryStart > 0 && m.PendingCount() == 0:
 		return "The last reset emptied the summary. A new one is written when a message leaves the recent window."
-	case m.PendingCount() > 0:
+	case m.PendingCount() > 0, m.AsksForSummary():
 		return "No summary has been written yet."
 	}
 	return "No summary yet. One is written when the first message leaves the recent window."
@@ -31,6 +31,9 @@ func summaryAbsence(m memory.Memory) string {
 
 func summaryOrigin(m memory.Memory) string {
 	origin := "By " + model.Label(m.Summary.Call.Model) + "."
+	if m.Summary.Inline {
+		origin = "By " + model.Label(m.Summary.Call.Model) + ", with its reply."
+	}
 	if m.Summary.Edited {
 		origin = "Edited by hand."
 	}
@@ -40,16 +43,16 @@ func summaryOrigin(m memory.Memory) string {
 	return origin
 }
 
-// pendingReason says why messages are pending, as far as the turn on show knows.
-func (p Playground) pendingReason() string {
-	if t := p.turn(); t.Warning() != "" && t.After.State == p.Memory().State {
-		return t.Warning()
+// summaryBacklog says why the summary is behind, as far as the turn on show knows, or is empty.
+func (p Playground) summaryBacklog() string {
+	m := p.Memory()
+	if t := p.turn(); t != nil && t.SummaryWarning() != "" && t.After.State == m.State {
+		return t.SummaryWarning()
 	}
-	return count(p.Memory().PendingCount(), "message") + " pending: out of the window, but sent whole until summarised. The next turn does that in one call."
-}
-
-func (p Playground) catchUpLabel() string {
-	return "Summarise now (" + count(p.Chat.PendingCalls(), "call") + ")"
+	if m.PendingCount() == 0 {
+		return ""
+	}
+	return count(m.PendingCount(), "message") + " pending: out of the window, but sent whole until summarised. The next turn does that in one call."
 }
 
 // editInForce returns the hand edit that the present summary descends from, or nil.

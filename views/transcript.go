@@ -1,6 +1,7 @@
 package views
 
 import (
+	"slices"
 	"strconv"
 
 	"memplay/memory"
@@ -14,12 +15,18 @@ type bubble struct {
 	role    memory.Role
 	text    string
 	place   memory.Place
+	status  string
+	steps   []memory.Step
+	agent   bool
 	tokens  int
 	notes   []string
 	turn    int
 	opens   bool   // the recent window
 	warning string // about the turn that this reply ends
 }
+
+// recalledPlace only colours a message. In memory it is summarised or forgotten.
+const recalledPlace memory.Place = "recalled"
 
 var placeNames = map[memory.Place]string{
 	memory.InWindow:   "in the window",
@@ -39,15 +46,21 @@ func (p Playground) earlierURL() string {
 }
 
 func (p Playground) bubbles() (bubbles []bubble) {
-	m := p.Memory()
+	m, recalled := p.Memory(), p.recall().Recalled()
 	for i := 2 * p.hiddenTurns(); i < len(m.Transcript); i++ {
 		msg, turn := m.Transcript[i], p.Chat.History[i/2]
 		b := bubble{
 			id: "message-" + strconv.Itoa(i+1), role: msg.Role, text: msg.Content, place: m.Place(i),
 			tokens: m.Settings.Size(msg), turn: turn.Number(), opens: i == m.WindowStart,
 		}
+		if b.status = placeNames[b.place]; b.place == memory.Forgotten && m.Recallable(i) {
+			b.status = "can be recalled"
+		}
+		if slices.Contains(recalled, i) {
+			b.place, b.status = recalledPlace, "recalled for turn "+number(p.turnNumber())
+		}
 		if msg.Role == memory.Assistant {
-			b.notes = replyNotes(turn)
+			b.notes, b.steps, b.agent = replyNotes(turn), turn.Steps, turn.Before.Settings.Agent
 			if turn == p.turn() {
 				b.warning = turn.Notice()
 			}

@@ -4,12 +4,12 @@ import "memplay/memory"
 
 // exampleCost says what playing the example would ask of real models, or is empty.
 func (p Playground) exampleCost() string {
-	s, calls := p.Chat.Memory.Settings, 0
-	if s.Model != memory.Builtin {
-		calls += len(p.Example.Probes)
-	}
-	if s.Summarizer != memory.Builtin && p.Chat.Memory.Strategy().Summarizes {
-		calls += p.Example.Transcript.Turns() + len(p.Example.Probes)
+	m, questions := p.Chat.Memory, len(p.Example.Probes)
+	calls := m.RealCallsPerTurn() * (p.Example.Transcript.Turns() + questions)
+	if m.Settings.Model != memory.Builtin && m.Settings.Agent {
+		calls += questions * memory.MaxSteps
+	} else if m.Settings.Model != memory.Builtin {
+		calls += questions
 	}
 	if calls == 0 {
 		return ""

@@ -31,7 +31,7 @@ func windowCaption(m memory.Memory) string {
 	switch {
 	case shapedBy(m, "limit"):
 		size = number(m.WindowTokens()) + " / " + count(m.Settings.Limit, "token")
-	case shapedBy(m, "k"):
+	case shapedBy(m, "k") && !m.AsksForSummary():
 		messages = number(len(m.Window())/2) + " / " + count(m.Settings.K, "exchange")
 	}
 	return size + " · " + messages
@@ -44,7 +44,7 @@ func windowSegments(m memory.Memory) (segments []segment) {
 	switch {
 	case shapedBy(m, "limit"):
 		room = float64(m.Settings.Limit)
-	case shapedBy(m, "k") && len(rows) > 0:
+	case shapedBy(m, "k") && !m.AsksForSummary() && len(rows) > 0:
 		room *= float64(2*m.Settings.K) / float64(len(m.Window()))
 	}
 	start := 0.0

@@ -23,7 +23,7 @@ func TestASessionFromStartToEnd(t *testing.T) {
 	before := s.session()
 	s.stop()
 	s.start()
-	if after := s.session(); !reflect.DeepEqual(after, before) || after.Memory != turn.Memory || len(after.Messages) != 12 || !after.Settings.Temperature.Set {
+	if after := s.session(); !reflect.DeepEqual(after, before) || !reflect.DeepEqual(after.Memory, turn.Memory) || len(after.Messages) != 12 || !after.Settings.Temperature.Set {
 		t.Errorf("after a restart: %+v\nbefore: %+v", after, before)
 	}
 
@@ -62,7 +62,7 @@ func TestWhatIsShownIsWhatWasSent(t *testing.T) {
 	s := newServer(t)
 	s.create(onProvider, facts...)
 	turn := s.turn("what is <|endoftext|>? use {name} or {{.X}} or %s")
-	replies := slices.DeleteFunc(s.provider.Requests(), memtest.Request.IsSummary)
+	replies := s.provider.Of(memtest.Request.IsReply)
 	sent := replies[len(replies)-1]
 	if !slices.Equal(turn.Prompt.Messages, sent.Messages) || !turn.Prompt.Estimated {
 		t.Errorf("shown %+v\nsent %+v", turn.Prompt, sent.Messages)

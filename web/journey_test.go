@@ -125,7 +125,7 @@ func TestBrowserAsksBeforeSpending(t *testing.T) {
 	}
 	b.click("#summarise-now")
 	b.sees("#summary-text ins", "4")
-	b.lacks("#pending")
+	b.lacks(".backlog")
 	b.idle()
 
 	b.click("#preview-summary")

@@ -41,6 +41,13 @@ func TestBrowserLayoutAndAccessibility(t *testing.T) {
 		b.do(chromedp.KeyEvent(kb.Escape))
 	}
 
+	for _, layer := range []string{"recall", "entities", "agent"} {
+		b.click("#toggle-" + layer)
+		b.sees("#toggle-"+layer+`[aria-pressed="true"]`, "")
+	}
+	b.say("Is the capital of Peru like Braga?")
+	audit("every layer")
+
 	b.do(chromedp.EmulateViewport(360, 740))
 	b.until(`innerWidth === 360 && document.documentElement.scrollWidth <= 360`)
 	b.say("Can I chat on a phone?")

@@ -121,7 +121,7 @@ func TestEverySettingHasAControl(t *testing.T) {
 	s.submit("PATCH", "/chats/c/settings", "strategy", "window")
 	withK := s.page("/chats/c")
 	for _, field := range memory.Fields {
-		if selector := "[data-setting][name=" + field.Name + "]"; withLimit.Find(selector).Length()+withK.Find(selector).Length() == 0 {
+		if selector := "[hx-patch][name=" + field.Name + "]"; withLimit.Find(selector).Length()+withK.Find(selector).Length() == 0 {
 			t.Errorf("%s has no control", field.Name)
 		}
 	}

@@ -1,16 +1,20 @@
 package web_test
 
 import (
+	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"memplay/memory"
 	"memplay/memory/model"
 )
 
-// .ci/model-server starts a server and sets the variable.
-func TestRealModelStreamsUntilASummaryForms(t *testing.T) {
+// onRealModel starts the chat "c". .ci/model-server starts the models and sets the variables.
+func onRealModel(t *testing.T, settings string) *server {
+	t.Helper()
 	spec := os.Getenv("MEMPLAY_TEST_MODEL")
 	if spec == "" {
 		t.Skip("set MEMPLAY_TEST_MODEL to a model such as ollama:smollm2, or run under .ci/model-server")
@@ -18,11 +22,15 @@ func TestRealModelStreamsUntilASummaryForms(t *testing.T) {
 	s := newServer(t)
 	s.stop()
 	var err error
-	s.models, err = model.NewCatalog([]string{spec}, model.Config{Getenv: os.Getenv, Timeout: 5 * time.Minute})
+	s.models, err = model.NewCatalog([]string{spec}, model.Config{Getenv: os.Getenv, Timeout: 5 * time.Minute, Embedder: os.Getenv("MEMPLAY_TEST_EMBEDDER")})
 	must(t, err)
 	s.start()
-	s.create(`"model": "` + spec + `", "limit": 100, "summary_limit": 80, "max_reply": 40, "temperature": 0, "summary_temperature": 0`)
+	s.create(fmt.Sprintf(`"model": %q, "embedder": %q, "temperature": 0, "summary_temperature": 0, %s`, spec, s.models.EmbedderSpec(), settings))
+	return s
+}
 
+func TestRealModelStreamsUntilASummaryForms(t *testing.T) {
+	s := onRealModel(t, `"limit": 100, "summary_limit": 80, "max_reply": 40`)
 	turns, updates := 0, 0
 	for _, fact := range append(facts, facts...) {
 		stream := s.submit("POST", "/chats/c/turns", "input", fact).body
@@ -47,5 +55,35 @@ func TestRealModelStreamsUntilASummaryForms(t *testing.T) {
 	t.Logf("we counted %d prompt tokens, the provider %d", last.Prompt.Tokens, last.Calls[0].Usage.InputTokens)
 	if !strings.Contains(last.Prompt.Text, got.Memory.Summary) || last.Calls[0].Usage.InputTokens == 0 || last.Notice != "" {
 		t.Errorf("got %+v", last)
+	}
+}
+
+// Whatever a tiny model writes, every turn is answered and stored.
+func TestRealModelLosesNoTurnUnderAnyKindOfMemory(t *testing.T) {
+	for name, settings := range map[string]string{
+		"vector": `"strategy": "vector", "limit": 90`,
+		"entity": `"strategy": "entity", "k": 1`,
+		"inline": `"strategy": "inline-summary", "k": 1`,
+		"agent":  `"strategy": "window", "k": 1, "agent": true`,
+		"layers": `"limit": 40, "recall": 90, "entities": true, "format": "text"`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := onRealModel(t, settings+`, "summary_limit": 40, "note_limit": 20, "max_reply": 30`)
+			inputs := []string{"My cat is called Miso.", "I live in Braga.", "Do I own any animal?"}
+			for _, input := range inputs {
+				turn := s.turn(input)
+				t.Logf("%d calls; reply %q; warning %q", len(turn.Calls), turn.Reply, turn.Warning)
+				if r := turn.Recall; name == "vector" && turn.Turn == 3 && s.models.EmbedderSpec() != "" && (r.Method != memory.Fused || r.Candidates[0].Turn != 1) {
+					t.Errorf("the embedder did not find the cat: %+v", r)
+				}
+			}
+			s.stop()
+			s.start()
+			got := s.session()
+			t.Logf("summary %q; notes %v", got.Memory.Summary, got.Memory.Entities)
+			if len(got.Messages) != 2*len(inputs) || slices.ContainsFunc(got.Messages, func(m memory.ChatMessage) bool { return m.Content == "" }) {
+				t.Errorf("got %q", got.Messages)
+			}
+		})
 	}
 }

@@ -51,9 +51,10 @@ func NewRouter(chats *chat.Service, publicURL *url.URL) (http.Handler, error) {
 	e.GET("/chats/:id/summary/call", h.SummaryCall)
 	e.GET("/chats/:id/summary/preview", h.PreviewSummary)
 	e.POST("/chats/:id/summary/preview", h.WritePreview)
-	e.POST("/chats/:id/summary/catch-up", h.CatchUp)
+	e.POST("/chats/:id/catch-up", h.CatchUp)
 	e.GET("/chats/:id/calls", h.Bill)
 	e.GET("/chats/:id/calls/:call", h.Call)
+	e.GET("/chats/:id/turns/:turn/steps/:step", h.Step)
 	e.POST("/jobs/:job/stop", h.Stop)
 
 	e.POST("/api/sessions", h.CreateSession)

@@ -1,8 +1,12 @@
 package chat
 
 import (
+	"cmp"
+	"strings"
+
 	"memplay/memory"
 	"memplay/memory/model"
+	"memplay/memory/recall"
 )
 
 // Occasion says why a call was made.
@@ -10,11 +14,11 @@ type Occasion string
 
 // Only InTurn calls belong to the conversation as it stands.
 const (
-	InTurn      Occasion = "turn"
-	Undone      Occasion = "undone"
-	FailedReply Occasion = "failed"
-	CaughtUp    Occasion = "rebuild"
-	Previewed   Occasion = "preview"
+	InTurn    Occasion = "turn"
+	Undone    Occasion = "undone"
+	Abandoned Occasion = "abandoned"
+	CaughtUp  Occasion = "rebuild"
+	Previewed Occasion = "preview"
 )
 
 // Charge is a model call that can be opened.
@@ -22,8 +26,8 @@ type Charge struct {
 	memory.Call
 	Occasion Occasion
 	Turn     int
-	// Request is nil for a failed reply, whose message was never stored.
-	Request func() model.Request
+	// Request gives the text that was sent. It is nil for a turn that got no reply, whose message was never stored.
+	Request func() string
 	// Output is what the model wrote, and Dropped the rest of it if that was cut.
 	Output, Dropped string
 }
@@ -32,17 +36,51 @@ type Charge struct {
 func SummaryCharge(m memory.Memory, s *memory.Summary, occasion Occasion) Charge {
 	return Charge{
 		Call: s.Call, Occasion: occasion, Turn: m.Transcript.Turns(), Output: s.Text, Dropped: s.Dropped,
-		Request: func() model.Request { return m.Request(s) },
+		Request: func() string { return m.Request(s).Messages()[0].Content },
 	}
 }
 
-func turnCharges(t *memory.Turn, occasion Occasion) []Charge {
-	charges := []Charge{{
-		Call: t.Call, Occasion: occasion, Turn: t.Number(), Output: t.Reply().Content,
-		Request: func() model.Request { return t.Prompt() },
+func notesCharge(m memory.Memory, u *memory.NoteUpdate, occasion Occasion) Charge {
+	return Charge{Call: u.Call, Occasion: occasion, Turn: m.Transcript.Turns(), Output: u.Output, Request: func() string { return m.NotesText(u) }}
+}
+
+// embeddingCharge takes the query, if the call had one, from m's last turn.
+func embeddingCharge(m memory.Memory, e *memory.Embedding, occasion Occasion) Charge {
+	return Charge{Call: e.Call, Occasion: occasion, Turn: m.Transcript.Turns(), Request: func() string {
+		var texts []string
+		for _, turn := range e.Turns {
+			texts = append(texts, model.EmbeddedText(m.Settings, recall.Document(m.Transcript, turn-1)))
+		}
+		if e.Query {
+			texts = append(texts, model.EmbeddedText(m.Settings, m.Transcript[len(m.Transcript)-2].Content))
+		}
+		return strings.Join(texts, "\n\n———\n\n")
 	}}
+}
+
+// StepCharge opens a call to the replying model: one of an agent's steps, counted from 0, or after those the reply.
+func StepCharge(t *memory.Turn, step int, occasion Occasion) Charge {
+	c := Charge{Call: t.Call, Occasion: occasion, Turn: t.Number(), Output: cmp.Or(t.Raw, t.Reply().Content)}
+	if step < len(t.Steps) {
+		c.Call, c.Output = t.Steps[step].Call, t.Steps[step].Output
+	}
+	c.Request = func() string { return t.StepPrompt(step).Text() }
+	return c
+}
+
+// turnCharges is in the order of Turn.Calls.
+func turnCharges(t *memory.Turn, occasion Occasion) (charges []Charge) {
+	if t.Recall != nil && t.Recall.Embedding != nil {
+		charges = append(charges, embeddingCharge(t.After, t.Recall.Embedding, occasion))
+	}
+	for step := range len(t.Steps) + 1 {
+		charges = append(charges, StepCharge(t, step, occasion))
+	}
 	if t.Fold != nil {
 		charges = append(charges, SummaryCharge(t.After, t.Fold, occasion))
+	}
+	if t.Noted != nil {
+		charges = append(charges, notesCharge(t.After, t.Noted, occasion))
 	}
 	return charges
 }
@@ -57,7 +95,8 @@ func (c *Chat) Bill() (bill []Charge) {
 
 // Totals are tokens in and out together. Calls answered from the cache cost nothing.
 type Totals struct {
-	Replies, Summaries int
+	// Replies includes an agent's steps, and Memory is summaries, notes and embeddings.
+	Replies, Memory int
 	// Other is what calls outside the turns have cost.
 	Other int
 	// FullHistory is what the replies would have cost with every message in every prompt.
@@ -67,10 +106,17 @@ type Totals struct {
 // Totals adds up the bill as far as the given turn.
 func (c *Chat) Totals(turn int) (totals Totals) {
 	for _, t := range c.History[:turn] {
-		totals.Replies += t.Call.Tokens()
-		totals.FullHistory += t.FullHistory + t.Call.OutputTokens
-		if t.Fold != nil && !t.Fold.Call.Cached {
-			totals.Summaries += t.Fold.Call.Tokens()
+		for _, call := range t.Calls() {
+			switch {
+			case !call.ForMemory():
+				totals.Replies += call.Tokens()
+				totals.FullHistory += call.Tokens() + t.FullHistory - t.Parts.Total()
+			case !call.Cached:
+				totals.Memory += call.Tokens()
+			}
+		}
+		if t.Before.AsksForSummary() {
+			totals.FullHistory += t.ReplyTokens() - t.Call.OutputTokens
 		}
 	}
 	for _, x := range c.extras {

@@ -94,7 +94,7 @@ func TestAPreviewSpendsOnlyWhenAllowedAndOnlyOnce(t *testing.T) {
 	if s.facts(1); !s.Last().Fold.Call.Cached || len(r.provider.Summaries()) != 1 || len(s.Bill()) != 3+1+1 {
 		t.Errorf("the next turn paid again: %+v", s.Last().Fold)
 	}
-	if totals := s.Totals(3); totals.Summaries+totals.Other != s.Last().Fold.Call.Tokens() {
+	if totals := s.Totals(3); totals.Memory+totals.Other != s.Last().Fold.Call.Tokens() {
 		t.Errorf("the one call is not counted once: %+v", totals)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/prose"
+	"memplay/memory/recall"
 )
 
 // Chat is a snapshot of a conversation. The Service never changes one that it has handed out.
@@ -17,6 +18,10 @@ type Chat struct {
 	Memory memory.Memory
 	// History holds each turn as it happened, whatever the settings are now.
 	History []*memory.Turn
+	// Replayed is what the last message would recall now, if memory has been rebuilt with recall on.
+	Replayed *memory.Recall
+	// Unembedded is how many exchanges that can be recalled have no vector yet.
+	Unembedded int
 
 	named bool // by the user; otherwise the title follows the first message
 	edits []memory.Edit
@@ -25,6 +30,12 @@ type Chat struct {
 	extras     []Charge
 	// logged is the settings and state that the log last spelled out, so that it need not repeat them.
 	logged memory.Memory
+	// index is shared by a chat's snapshots, and used only by whoever holds its lock.
+	index *recall.Index
+}
+
+func newChat(h Head, s memory.Settings) *Chat {
+	return &Chat{Head: h, Settings: s, Memory: memory.New(s), index: &recall.Index{}}
 }
 
 func (c *Chat) clone() *Chat {
@@ -53,9 +64,6 @@ func (c *Chat) Edit() *memory.Edit {
 func (c *Chat) Rebuilt() bool {
 	return c.Last() != nil && !c.Last().After.Settings.SameMemory(c.Settings)
 }
-
-// PendingCalls is the most calls that CatchUp would make.
-func (c *Chat) PendingCalls() int { return len(c.Memory.Backlog(c.Edit())) }
 
 // editsUpTo returns the edits that outlive a return to the given turn. A later edit
 // moves back with it, unless it covers messages that are gone.

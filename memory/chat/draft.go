@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"memplay/memory"
 	"memplay/memory/model"
@@ -35,6 +34,9 @@ func (d *draft) log(e entry, known memory.Transcript) {
 // save commits what has changed, even if ctx is cancelled, and returns the new snapshot.
 // The draft stays usable.
 func (d *draft) save(ctx context.Context) (*Chat, error) {
+	if d.Unembedded = 0; d.Memory.Recalls() {
+		d.Unembedded = len(d.crew().Unembedded(ctx, d.Memory.Query("")))
+	}
 	if d.unchanged() {
 		return d.saved, nil
 	}
@@ -46,7 +48,7 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 	change.Head = d.Head
 
 	var err error
-	if change.Current, err = json.Marshal(current{d.Settings, d.Memory.State, d.named}); err != nil {
+	if change.Current, err = json.Marshal(current{d.Settings, changeFrom(d.logged, d.Memory), d.named, d.Replayed, d.Unembedded}); err != nil {
 		return nil, err
 	}
 	for _, e := range d.unsaved {
@@ -67,22 +69,8 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 
 func (d *draft) unchanged() bool {
 	return d.Revision != 0 && len(d.unsaved) == 0 && !d.clear &&
-		d.Head == d.saved.Head && d.named == d.saved.named && d.Settings == d.saved.Settings && d.Memory.State == d.saved.Memory.State
+		d.Head == d.saved.Head && d.named == d.saved.named && d.Settings == d.saved.Settings && d.Unembedded == d.saved.Unembedded &&
+		d.Memory.State == d.saved.Memory.State && d.Memory.Notes == d.saved.Memory.Notes
 }
 
-func (d *draft) summarizer(spending model.Spending) memory.Summarizer {
-	return d.service.models.Summarizer(d.service.store, d.ID, spending)
-}
-
-// rebuild derives memory afresh from the transcript. If a turn was settled under the same settings,
-// it goes on from there, which is quicker and gives back the very summary that was paid for.
-func (d *draft) rebuild(ctx context.Context, summarizer memory.Summarizer) {
-	start := memory.New(d.Settings)
-	for _, t := range slices.Backward(d.History[d.editsSince:]) {
-		if t.After.Settings.SameMemory(d.Settings) && t.After.PendingCount() == 0 {
-			start.Transcript, start.State = t.After.Transcript, t.After.State
-			break
-		}
-	}
-	d.Memory = start.Rebuild(ctx, d.logged.Transcript, d.Edit(), summarizer)
-}
+func (d *draft) crew() model.Crew { return d.service.crew(d.Chat) }

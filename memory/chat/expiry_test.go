@@ -7,12 +7,13 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/search"
 )
 
 func TestIdleChatsExpire(t *testing.T) {
 	r := newRig(t)
 	now := time.Now()
-	r.Service = chat.NewService(r.store, r.Models(), memory.DefaultSettings(), time.Hour)
+	r.Service = chat.NewService(r.store, r.Models(), search.Corpus{}, memory.DefaultSettings(), time.Hour)
 	r.SetClock(func() time.Time { return now })
 	idle, busy := r.start(t, r.Defaults()).facts(1), r.start(t, r.Defaults())
 	if _, err := r.Create(ctx, "lasting", 24*time.Hour, r.Defaults()); err != nil {
@@ -46,7 +47,7 @@ func TestAChatDoesNotExpireInMidTurn(t *testing.T) {
 	now := time.Now()
 	r.SetClock(func() time.Time { return now })
 	s := (&session{rig: r, t: t}).now(r.Create(ctx, "", time.Minute, r.Defaults()))
-	s.now(r.Send(ctx, s.ID, "Hello", watcher{answered: func(*chat.Chat) {}, replying: func(string) {
+	s.now(r.Send(ctx, s.ID, "Hello", watcher{answered: func(*chat.Chat) {}, replying: func(memory.Partial) {
 		now = now.Add(time.Hour)
 		if err := r.Sweep(ctx); err != nil {
 			t.Error(err)

@@ -9,64 +9,64 @@ import (
 	"memplay/memory"
 )
 
-// entry is one event in a chat's log. Settings may stand beside one other field.
+// entry is one event in a chat's log. Settings may stand beside any other field, and Fold beside Noted.
 // These JSON names, and those of the memory types inside, are the stored format.
 type entry struct {
 	// Settings apply to this entry and to those after it.
 	Settings *memory.Settings `json:"settings,omitempty"`
 
-	Exchange     *exchange       `json:"exchange,omitempty"`
-	Fold         *memory.Summary `json:"fold,omitempty"` // the summary call of the last turn
-	Extra        *extra          `json:"extra,omitempty"`
-	FailedReply  *memory.Call    `json:"failed_reply,omitempty"`
-	Edit         *memory.Edit    `json:"edit,omitempty"`
-	DiscardEdits bool            `json:"discard_edits,omitempty"`
-	Undo         bool            `json:"undo,omitempty"`
+	Exchange     *exchange          `json:"exchange,omitempty"`
+	Fold         *memory.Summary    `json:"fold,omitempty"`  // the summary call of the last turn
+	Noted        *memory.NoteUpdate `json:"noted,omitempty"` // and its call for notes
+	Extra        *extra             `json:"extra,omitempty"`
+	Abandoned    []memory.Call      `json:"abandoned,omitempty"` // the calls of a turn that got no reply
+	Edit         *memory.Edit       `json:"edit,omitempty"`
+	DiscardEdits bool               `json:"discard_edits,omitempty"`
+	Undo         bool               `json:"undo,omitempty"`
 }
 
 // exchange keeps a turn's prompt as the bounds of the messages in it, never as their text.
 type exchange struct {
-	Input       string       `json:"input"`
-	Reply       string       `json:"reply"`
-	Stopped     bool         `json:"stopped,omitempty"`
-	Before      stateChange  `json:"before"`
-	After       stateChange  `json:"after"`
-	Parts       memory.Parts `json:"parts"`
-	FullHistory int          `json:"full_history"`
-	Call        memory.Call  `json:"call"`
+	Input       string         `json:"input"`
+	Reply       string         `json:"reply"`
+	Raw         string         `json:"raw,omitempty"`
+	Recall      *memory.Recall `json:"recall,omitempty"`
+	Steps       []memory.Step  `json:"steps,omitempty"`
+	NoSummary   bool           `json:"no_summary,omitempty"`
+	Stopped     bool           `json:"stopped,omitempty"`
+	Before      stateChange    `json:"before"`
+	After       stateChange    `json:"after"`
+	Parts       memory.Parts   `json:"parts"`
+	FullHistory int            `json:"full_history"`
+	Call        memory.Call    `json:"call"`
 }
 
-// stateChange is a state, less its summary if that is the one before.
-type stateChange struct {
-	memory.Bounds
-	Summary *memory.Summary `json:"summary,omitempty"`
-}
-
-func changeFrom(old, state memory.State) stateChange {
-	if state.Summary == old.Summary {
-		return stateChange{Bounds: state.Bounds}
-	}
-	return stateChange{state.Bounds, &state.Summary}
-}
-
-func (c stateChange) applyTo(old memory.State) memory.State {
-	if c.Summary == nil {
-		return memory.State{Bounds: c.Bounds, Summary: old.Summary}
-	}
-	return memory.State{Bounds: c.Bounds, Summary: *c.Summary}
-}
-
-// extra is a summary call that belongs to no turn.
+// extra is a memory call that belongs to no turn. One of its pointers is set.
 type extra struct {
-	Occasion Occasion       `json:"occasion"`
-	Summary  memory.Summary `json:"summary"`
+	Occasion  Occasion           `json:"occasion"`
+	Summary   *memory.Summary    `json:"summary,omitempty"`
+	Notes     *memory.NoteUpdate `json:"notes,omitempty"`
+	Embedding *memory.Embedding  `json:"embedding,omitempty"`
+}
+
+func (x *extra) charge(m memory.Memory) Charge {
+	switch {
+	case x.Notes != nil:
+		return notesCharge(m, x.Notes, x.Occasion)
+	case x.Embedding != nil:
+		return embeddingCharge(m, x.Embedding, x.Occasion)
+	}
+	return SummaryCharge(m, x.Summary, x.Occasion)
 }
 
 // current is the part of a chat that each write replaces.
 type current struct {
 	Settings memory.Settings `json:"settings"`
-	State    memory.State    `json:"state"`
-	Named    bool            `json:"named,omitempty"`
+	// State is relative to the last one in the log.
+	State      stateChange    `json:"state"`
+	Named      bool           `json:"named,omitempty"`
+	Replayed   *memory.Recall `json:"replayed,omitempty"`
+	Unembedded int            `json:"unembedded,omitempty"`
 }
 
 // under adds the settings to e if they are not the ones that the log has.
@@ -79,8 +79,8 @@ func (c *Chat) under(s *memory.Settings, e entry) entry {
 
 func (c *Chat) exchangeEntry(t memory.Turn) entry {
 	return c.under(t.Before.Settings, entry{Exchange: &exchange{
-		Input: t.Input().Content, Reply: t.Reply().Content, Stopped: t.Stopped,
-		Before: changeFrom(c.logged.State, t.Before.State), After: changeFrom(t.Before.State, t.After.State),
+		Input: t.Input().Content, Reply: t.Reply().Content, Raw: t.Raw, Recall: t.Recall, Steps: t.Steps, NoSummary: t.NoSummary, Stopped: t.Stopped,
+		Before: changeFrom(c.logged, t.Before), After: changeFrom(t.Before, t.After),
 		Parts: t.Parts, FullHistory: t.FullHistory, Call: t.Call,
 	}})
 }
@@ -94,14 +94,15 @@ func (c *Chat) apply(e entry, known memory.Transcript) error {
 	switch {
 	case e.Exchange != nil && c.logged.Settings != nil:
 		c.applyExchange(e.Exchange, known)
-	case e.Fold != nil && c.Last() != nil:
-		turn := *c.Last()
-		turn.After, turn.Fold = turn.After.Apply(e.Fold), e.Fold
+	case (e.Fold != nil || e.Noted != nil) && c.Last() != nil:
+		turn := c.Last().Settled(e.Fold, e.Noted)
 		c.History[len(c.History)-1], c.logged = &turn, turn.After
 	case e.Extra != nil && c.logged.Settings != nil:
-		c.extras = append(c.extras, SummaryCharge(c.logged, &e.Extra.Summary, e.Extra.Occasion))
-	case e.FailedReply != nil:
-		c.extras = append(c.extras, Charge{Call: *e.FailedReply, Occasion: FailedReply, Turn: len(c.History) + 1})
+		c.extras = append(c.extras, e.Extra.charge(c.logged))
+	case e.Abandoned != nil:
+		for _, call := range e.Abandoned {
+			c.extras = append(c.extras, Charge{Call: call, Occasion: Abandoned, Turn: len(c.History) + 1})
+		}
 	case e.Edit != nil:
 		c.edits = append(c.edits, *e.Edit)
 	case e.DiscardEdits:
@@ -119,20 +120,22 @@ func (c *Chat) apply(e entry, known memory.Transcript) error {
 }
 
 func (c *Chat) applyExchange(x *exchange, known memory.Transcript) {
-	before := c.logged
-	before.State = x.Before.applyTo(before.State)
-	after := memory.Memory{Settings: before.Settings, State: x.After.applyTo(before.State)}
+	before := x.Before.applyTo(c.logged)
+	after := x.After.applyTo(before)
 	if end := len(before.Transcript) + 2; len(known) >= end {
 		after.Transcript = known[:end]
 	} else {
 		after.Transcript = before.Transcript.Append(memory.NewMessage(memory.User, x.Input), memory.NewMessage(memory.Assistant, x.Reply))
 	}
-	c.History = append(c.History, &memory.Turn{Before: before, After: after, Parts: x.Parts, FullHistory: x.FullHistory, Call: x.Call, Stopped: x.Stopped})
+	c.History = append(c.History, &memory.Turn{
+		Before: before, After: after, Recall: x.Recall, Steps: x.Steps, Parts: x.Parts, FullHistory: x.FullHistory,
+		Call: x.Call, Raw: x.Raw, Stopped: x.Stopped, NoSummary: x.NoSummary,
+	})
 	c.logged = after
 }
 
 func decode(r Record) (*Chat, error) {
-	c := &Chat{Head: r.Head}
+	c := newChat(r.Head, memory.DefaultSettings())
 	for i, data := range r.Log {
 		var e entry
 		err := json.Unmarshal(data, &e)
@@ -147,7 +150,8 @@ func decode(r Record) (*Chat, error) {
 	if err := json.Unmarshal(r.Current, &now); err != nil {
 		return nil, fmt.Errorf("chat %s cannot be read: %w", r.ID, err)
 	}
-	c.Settings, c.Memory, c.named = now.Settings, memory.New(now.Settings), now.Named
-	c.Memory.Transcript, c.Memory.State = c.logged.Transcript, now.State
+	c.Settings, c.named, c.Replayed, c.Unembedded = now.Settings, now.Named, now.Replayed, now.Unembedded
+	c.Memory = now.State.applyTo(c.logged)
+	c.Memory.Settings = memory.New(now.Settings).Settings
 	return c, nil
 }

@@ -11,7 +11,6 @@ import (
 	"unicode/utf8"
 
 	"memplay/memory"
-	"memplay/memory/model"
 	"memplay/memory/prose"
 )
 
@@ -31,7 +30,7 @@ func (s *Service) Create(ctx context.Context, id string, ttl time.Duration, sett
 	if err := s.removeIfExpired(ctx, id); err != nil {
 		return nil, err
 	}
-	return s.draftOf(&Chat{Head: Head{ID: id, TTL: ttl}, Settings: settings, Memory: memory.New(settings)}).save(ctx)
+	return s.draftOf(newChat(Head{ID: id, TTL: ttl}, settings)).save(ctx)
 }
 
 func newID() string { return strings.ToLower(rand.Text()[:16]) }
@@ -46,15 +45,13 @@ func (s *Service) Fork(ctx context.Context, id string, turn int) (*Chat, error) 
 		return nil, memory.Invalid("there is no turn %d to fork at; this chat has %s", turn, prose.Count(len(source.History), "turn"))
 	}
 	title := fmt.Sprintf("%s (fork at turn %d)", prose.Excerpt(source.Title, titleLength), turn)
-	d := s.draftOf(&Chat{Head: Head{ID: newID(), Title: title, TTL: source.TTL}, named: true, Settings: source.Settings})
-	d.cacheFrom = id
+	d := s.draftOf(newChat(Head{ID: newID(), Title: title, TTL: source.TTL}, source.Settings))
+	d.named, d.cacheFrom, d.Memory.Notes = true, id, source.Memory.Notes
 	// The messages are shared with the source, so the fork's next append must copy.
 	shared := slices.Clip(source.Memory.Transcript[:2*turn])
 	for _, t := range source.History[:turn] {
 		d.log(d.exchangeEntry(*t), shared)
-		if t.Fold != nil {
-			d.log(entry{Fold: t.Fold}, nil)
-		}
+		d.logSettling(*t)
 		if t.Number() == min(source.editsSince, turn) {
 			d.log(entry{DiscardEdits: true}, nil)
 		}
@@ -64,7 +61,13 @@ func (s *Service) Fork(ctx context.Context, id string, turn int) (*Chat, error) 
 			d.log(entry{Edit: &e}, nil)
 		}
 	}
-	d.rebuild(ctx, s.models.Summarizer(s.store, id, model.CacheOnly))
+	// The source's cache entries become the fork's only when it is saved.
+	crew := d.crew()
+	crew.Owner = id
+	d.rebuild(ctx, crew)
+	if d.Memory.Recalls() {
+		crew.Unembedded(ctx, d.Memory.Query("")) // loads the vectors
+	}
 	return d.save(ctx)
 }
 
@@ -86,7 +89,8 @@ func (s *Service) Rename(ctx context.Context, id, title string) (*Chat, error) {
 // Clear removes a chat's messages and everything derived from them. Its settings stay.
 func (s *Service) Clear(ctx context.Context, id string) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
-		d.Chat, d.clear = &Chat{Head: d.Head, named: d.named, Settings: d.Settings, Memory: memory.New(d.Settings)}, true
+		empty := newChat(d.Head, d.Settings)
+		empty.named, d.Chat, d.clear = d.named, empty, true
 		return nil
 	})
 }

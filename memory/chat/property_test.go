@@ -22,12 +22,13 @@ func TestEachMessageIsInExactlyOnePlace(t *testing.T) {
 		settings := rapid.Custom(func(t *rapid.T) memory.Settings {
 			s := memtest.AnySettings.Draw(t, "settings")
 			s.Summarizer = rapid.SampledFrom([]string{memory.Builtin, memtest.Writer}).Draw(t, "summarizer")
+			s.Embedder = rapid.SampledFrom([]string{"", memtest.Embedder}).Draw(t, "embedder")
 			return s
 		})
 		s := r.start(t, settings.Draw(t, "first settings"))
 		send := func(t *rapid.T) {
 			if r.provider.Script(nil); rapid.IntRange(0, 3).Draw(t, "luck") == 0 {
-				r.provider.Script(memtest.OnSummary(memtest.Say("")))
+				r.provider.Script(memtest.Always(memtest.Say("")))
 			}
 			s.send(memtest.AnyText.Draw(t, "input"))
 		}
@@ -43,7 +44,7 @@ func TestEachMessageIsInExactlyOnePlace(t *testing.T) {
 			"catch up": func(t *rapid.T) {
 				r.provider.Script(nil)
 				promised, before := s.PendingCalls(), len(r.provider.Requests())
-				if s.catchUp(); s.Memory.PendingCount() > 0 || len(r.provider.Requests())-before > promised {
+				if s.catchUp(); s.PendingCalls() > 0 || len(r.provider.Requests())-before > promised {
 					t.Fatalf("%d calls were promised, %d made, and %d messages are pending", promised, len(r.provider.Requests())-before, s.Memory.PendingCount())
 				}
 			},
@@ -82,7 +83,7 @@ func checkPlaces(t *rapid.T, m memory.Memory) {
 		t.Fatalf("the window has %d tokens and the summary %d", m.WindowTokens(), m.SummaryTokens())
 	}
 	sent := map[*memory.Message][]memory.Part{}
-	for piece := range m.Prompt(nil).Pieces() {
+	for piece := range m.Preview().Pieces() {
 		sent[piece.Message] = append(sent[piece.Message], piece.Part)
 	}
 	for i, message := range m.Transcript {
@@ -95,10 +96,19 @@ func checkPlaces(t *rapid.T, m memory.Memory) {
 
 func checkSame(t *rapid.T, got, want *chat.Chat) {
 	if got.Settings != want.Settings || got.Memory.State != want.Memory.State || got.Memory.Transcript.Digest() != want.Memory.Transcript.Digest() ||
+		got.Memory.Notes.Digest() != want.Memory.Notes.Digest() || got.PendingCalls() != want.PendingCalls() ||
 		!reflect.DeepEqual(got.Edit(), want.Edit()) || got.Totals(got.Turns) != want.Totals(want.Turns) {
 		t.Fatalf("the store has %+v, the server %+v", got, want)
 	}
+	for _, charge := range got.Bill() {
+		if charge.Request != nil && charge.Request() == "" {
+			t.Fatalf("a call cannot be opened: %+v", charge)
+		}
+	}
 	for i, turn := range want.History {
+		if m := turn.Before; turn.Parts.Recall > m.RecallBudget() || slices.ContainsFunc(turn.Recall.Recalled(), func(i int) bool { return !m.Recallable(i) }) {
+			t.Fatalf("turn %d recalled %v in %d tokens, with %+v", i+1, turn.Recall.Recalled(), turn.Parts.Recall, m.Bounds)
+		}
 		if a, b := lab.ReportTurn(*got.History[i], true), lab.ReportTurn(*turn, true); !reflect.DeepEqual(a, b) {
 			t.Fatalf("turn %d: the store has %+v, the server %+v", i+1, a, b)
 		}
@@ -109,12 +119,13 @@ func TestReplayEqualsLiveChat(t *testing.T) {
 	r := newRig(t)
 	memtest.Check(t, func(t *rapid.T) {
 		settings := memtest.AnySettings.Draw(t, "settings")
+		settings.Agent = false // a replay keeps the recorded reply, so it takes no steps
 		live := r.start(t, settings)
 		var texts []string
 		for _, input := range rapid.SliceOfN(memtest.AnyText, 1, 12).Draw(t, "inputs") {
 			texts = append(texts, input, live.send(input).Last().Reply().Content)
 		}
-		replay, err := lab.Run(ctx, &transcript.Scenario{Transcript: memtest.Transcript(texts...)}, settings, builtin.Model{}, func(memory.Turn) {})
+		replay, err := lab.Run(ctx, &transcript.Scenario{Transcript: memtest.Transcript(texts...)}, settings, memtest.Offline(), func(memory.Turn) {})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -125,8 +136,8 @@ func TestReplayEqualsLiveChat(t *testing.T) {
 				t.Fatalf("turn %d:\nreplay %+v\nlive   %+v", i+1, got, want)
 			}
 		}
-		rebuilt := memory.New(settings).Rebuild(ctx, live.Memory.Transcript, nil, builtin.Model{})
-		if lab.ReportMemory(rebuilt) != lab.ReportMemory(live.Memory) {
+		rebuilt := memory.New(settings).Rebuild(ctx, live.Memory.Transcript, nil, builtin.Model{}).RebuildNotes(ctx, nil, builtin.Model{})
+		if !reflect.DeepEqual(lab.ReportMemory(rebuilt), lab.ReportMemory(live.Memory)) {
 			t.Fatalf("rebuilt %+v\nlive    %+v", rebuilt.State, live.Memory.State)
 		}
 	})

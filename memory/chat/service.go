@@ -15,6 +15,7 @@ import (
 type Service struct {
 	store    Store
 	models   *model.Catalog
+	searcher memory.Searcher
 	defaults memory.Settings
 	ttl      time.Duration
 	now      func() time.Time
@@ -28,9 +29,9 @@ const openChats = 256
 
 // NewService returns a service whose new chats have the given settings.
 // With a ttl of 0, only chats that have their own expire.
-func NewService(store Store, models *model.Catalog, defaults memory.Settings, ttl time.Duration) *Service {
+func NewService(store Store, models *model.Catalog, searcher memory.Searcher, defaults memory.Settings, ttl time.Duration) *Service {
 	open, _ := lru.New[string, *Chat](openChats) // fails only on a size below 1
-	return &Service{store: store, models: models, defaults: defaults, ttl: ttl, now: time.Now, open: open}
+	return &Service{store: store, models: models, searcher: searcher, defaults: defaults, ttl: ttl, now: time.Now, open: open}
 }
 
 // Models returns the models on offer.
@@ -99,3 +100,7 @@ func (s *Service) change(ctx context.Context, id string, edit func(*draft) error
 
 // Busy reports whether a turn or another change is running on the chat.
 func (s *Service) Busy(id string) bool { return s.locks.held(id) }
+
+func (s *Service) crew(c *Chat) model.Crew {
+	return model.Crew{Catalog: s.models, Cache: s.store, Owner: c.ID, Index: c.index, Searcher: s.searcher}
+}

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"memplay/memory"
-	"memplay/memory/model"
+	"memplay/memory/prose"
 )
 
 // Configure lets patch change a chat's settings, and rebuilds memory if they shape it.
@@ -21,7 +21,7 @@ func (s *Service) Configure(ctx context.Context, id string, patch func(*memory.S
 		if d.Settings.SameMemory(old) {
 			d.Memory.Settings = memory.New(d.Settings).Settings
 		} else {
-			d.rebuild(ctx, d.summarizer(model.CacheOnly))
+			d.rebuild(ctx, d.crew())
 		}
 		return nil
 	})
@@ -38,6 +38,9 @@ func (s *Service) check(settings, old memory.Settings) error {
 		if _, err := s.models.Get(settings.Summarizer); err != nil {
 			return err
 		}
+	}
+	if settings.Embedder != old.Embedder && settings.Embedder != "" && settings.Embedder != s.models.EmbedderSpec() {
+		return memory.Invalid(`the embedder %q is not offered here; leave it "", or start memplay with --embedder naming it`, prose.Excerpt(settings.Embedder, 80))
 	}
 	return settings.Validate()
 }

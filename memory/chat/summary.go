@@ -2,32 +2,12 @@ package chat
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"memplay/memory"
 	"memplay/memory/model"
 	"memplay/memory/prose"
 )
-
-// CatchUp makes the calls that PendingCalls counts, saving after each one. It stops at the first
-// failure or when ctx is cancelled, and what it has done by then stays done.
-func (s *Service) CatchUp(ctx context.Context, id string, progress func(c *Chat, done, total int)) (*Chat, error) {
-	return s.change(ctx, id, func(d *draft) error {
-		stops := d.Memory.Backlog(d.Edit())
-		for done, stop := range stops {
-			progress(d.saved, done, len(stops))
-			var err error
-			if d.Memory, err = d.foldOutsideTurn(ctx, stop, CaughtUp); err != nil {
-				return err
-			}
-			if _, err := d.save(ctx); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
 
 // Preview opens the call that would write c's next summary. It never calls a real model:
 // if the answer is not cached, the charge has no Output.
@@ -36,7 +16,7 @@ func (s *Service) Preview(ctx context.Context, c *Chat) (Charge, error) {
 	if !m.Strategy().Summarizes {
 		return Charge{}, errNoSummary
 	}
-	_, next := m.Fold(ctx, s.models.Summarizer(s.store, c.ID, model.CacheOnly), m.NextFold())
+	_, next := m.Fold(ctx, s.crew(c).Roles(model.CacheOnly).Summarizer, m.NextFold())
 	if next == nil {
 		next = &memory.Summary{Previous: m.Summary.Text, From: m.PendingStart, To: m.NextFold()}
 	}
@@ -49,29 +29,9 @@ func (s *Service) WritePreview(ctx context.Context, id string) (*Chat, error) {
 		if !d.Memory.Strategy().Summarizes {
 			return errNoSummary
 		}
-		_, err := d.foldOutsideTurn(ctx, d.Memory.NextFold(), Previewed)
-		return err
+		_, call := d.foldOutsideTurn(ctx, d.Memory.NextFold(), Previewed)
+		return d.saveCall(ctx, call)
 	})
-}
-
-// foldOutsideTurn bills the call if a real model was asked. A failure is saved with the bill and returned.
-func (d *draft) foldOutsideTurn(ctx context.Context, to int, occasion Occasion) (memory.Memory, error) {
-	m, attempt := d.Memory.Fold(ctx, d.summarizer(model.MayCall), to)
-	if attempt == nil {
-		return m, ctx.Err()
-	}
-	if !attempt.Call.Cached && attempt.Call.Model != memory.Builtin {
-		d.log(d.under(m.Settings, entry{Extra: &extra{occasion, *attempt}}), nil)
-	}
-	if !attempt.Failed() {
-		return m, nil
-	}
-	failure := ctx.Err()
-	if failure == nil {
-		failure = memory.ModelError(attempt.Call.Failure)
-	}
-	_, saveErr := d.save(ctx)
-	return m, errors.Join(failure, saveErr)
 }
 
 const errNoSummary = memory.InputError("this strategy keeps no summary; choose one that does")
@@ -105,7 +65,7 @@ func (s *Service) EditSummary(ctx context.Context, id, text string, covers int) 
 func (s *Service) DiscardEdits(ctx context.Context, id string) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		d.log(entry{DiscardEdits: true}, nil)
-		d.rebuild(ctx, d.summarizer(model.CacheOnly))
+		d.rebuild(ctx, d.crew())
 		return nil
 	})
 }

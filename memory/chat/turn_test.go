@@ -31,7 +31,7 @@ func TestEachMessageIsSummarisedOnceAndLeavesThePrompt(t *testing.T) {
 			t.Errorf("%q went to the summariser %d times", m.Content, got)
 		}
 	}
-	prompt := s.reloaded().Memory.Prompt(nil).Text()
+	prompt := s.reloaded().Memory.Preview().Text()
 	if !strings.Contains(prompt, "Summary 4.") || strings.Contains(prompt, "Fact 4") || !strings.Contains(prompt, "Fact 5") {
 		t.Errorf("after a restart the prompt is:\n%s", prompt)
 	}
@@ -91,12 +91,12 @@ func TestAFailedReplyStoresNoTurnButIsOnTheBill(t *testing.T) {
 
 // watcher is a Progress made of functions.
 type watcher struct {
-	replying func(string)
+	replying func(memory.Partial)
 	answered func(*chat.Chat)
 }
 
-func (w watcher) Replying(text string)  { w.replying(text) }
-func (w watcher) Answered(c *chat.Chat) { w.answered(c) }
+func (w watcher) Replying(so memory.Partial) { w.replying(so) }
+func (w watcher) Answered(c *chat.Chat)      { w.answered(c) }
 
 func TestStopKeepsTheTextSoFarAndSpendsNoMore(t *testing.T) {
 	r := newRig(t)
@@ -104,7 +104,7 @@ func TestStopKeepsTheTextSoFarAndSpendsNoMore(t *testing.T) {
 	r.provider.Script(memtest.Always(memtest.Stall("Once upon")))
 	stoppable, stop := context.WithCancel(ctx)
 	defer stop()
-	s.now(r.Send(stoppable, s.ID, "A story, please.", watcher{func(string) { stop() }, func(*chat.Chat) {}}))
+	s.now(r.Send(stoppable, s.ID, "A story, please.", watcher{func(memory.Partial) { stop() }, func(*chat.Chat) {}}))
 
 	c := s.reloaded()
 	if turn := c.Last(); turn.Reply().Content != "Once upon" || !turn.Stopped || c.Memory.PendingCount() != 2 || len(r.provider.Requests()) != 1 {
@@ -117,7 +117,7 @@ func TestTheExchangeIsStoredBeforeItsSummaryIsAskedFor(t *testing.T) {
 	s := r.start(t, onProvider("strategy", "summary"))
 	var stored *chat.Chat
 	var summaries int
-	s.now(r.Send(ctx, s.ID, "Hello", watcher{func(string) {}, func(*chat.Chat) { stored, summaries = s.reloaded(), len(r.provider.Summaries()) }}))
+	s.now(r.Send(ctx, s.ID, "Hello", watcher{func(memory.Partial) {}, func(*chat.Chat) { stored, summaries = s.reloaded(), len(r.provider.Summaries()) }}))
 	if len(stored.History) != 1 || stored.Memory.PendingCount() != 2 || summaries != 0 {
 		t.Errorf("stored %+v after %d summary calls", stored.Memory.State, summaries)
 	}

@@ -12,14 +12,16 @@ type ReplayJSON struct {
 
 // TurnJSON is a turn as the command line and the HTTP API both report it.
 type TurnJSON struct {
-	Turn    int        `json:"turn"`
-	Input   string     `json:"input"`
-	Reply   string     `json:"reply"`
-	Prompt  promptJSON `json:"prompt"`
-	Memory  MemoryJSON `json:"memory"`
-	Calls   []callJSON `json:"calls"`
-	Warning string     `json:"warning,omitempty"`
-	Notice  string     `json:"notice,omitempty"`
+	Turn    int         `json:"turn"`
+	Input   string      `json:"input"`
+	Reply   string      `json:"reply"`
+	Prompt  promptJSON  `json:"prompt"`
+	Memory  MemoryJSON  `json:"memory"`
+	Calls   []callJSON  `json:"calls"`
+	Recall  *recallJSON `json:"recall,omitempty"`
+	Steps   []stepJSON  `json:"steps,omitempty"`
+	Warning string      `json:"warning,omitempty"`
+	Notice  string      `json:"notice,omitempty"`
 }
 
 type promptJSON struct {
@@ -32,14 +34,35 @@ type promptJSON struct {
 
 // MemoryJSON is a state of memory. Its four counts of messages add up to the transcript.
 type MemoryJSON struct {
-	WindowMessages     int    `json:"window_messages"`
-	WindowTokens       int    `json:"window_tokens"`
-	Summary            string `json:"summary"`
-	SummaryTokens      int    `json:"summary_tokens"`
-	SummaryCut         bool   `json:"summary_cut,omitempty"`
-	SummarizedMessages int    `json:"summarized_messages"`
-	PendingMessages    int    `json:"pending_messages"`
-	ForgottenMessages  int    `json:"forgotten_messages"`
+	WindowMessages     int          `json:"window_messages"`
+	WindowTokens       int          `json:"window_tokens"`
+	Summary            string       `json:"summary"`
+	SummaryTokens      int          `json:"summary_tokens"`
+	SummaryCut         bool         `json:"summary_cut,omitempty"`
+	SummarizedMessages int          `json:"summarized_messages"`
+	PendingMessages    int          `json:"pending_messages"`
+	ForgottenMessages  int          `json:"forgotten_messages"`
+	Entities           []entityJSON `json:"entities,omitempty"`
+}
+
+type entityJSON struct {
+	Name string `json:"name"`
+	Note string `json:"note"`
+	Turn int    `json:"turn"`
+}
+
+type recallJSON struct {
+	Method     memory.Retrieval   `json:"method"`
+	Searched   int                `json:"searched"`
+	Candidates []memory.Candidate `json:"candidates"`
+}
+
+type stepJSON struct {
+	Thought     string `json:"thought"`
+	Action      string `json:"action"`
+	Input       string `json:"input"`
+	Observation string `json:"observation"`
+	Prompt      string `json:"prompt,omitempty"`
 }
 
 type callJSON struct {
@@ -73,6 +96,15 @@ func ReportTurn(t memory.Turn, withPrompt bool) TurnJSON {
 		prompt := t.Prompt()
 		out.Prompt.Text, out.Prompt.Messages = prompt.Text(), prompt.Messages()
 	}
+	if r := t.Recall; r != nil {
+		out.Recall = &recallJSON{r.Method, r.Searched, append([]memory.Candidate{}, r.Candidates...)}
+	}
+	for i, step := range t.Steps {
+		out.Steps = append(out.Steps, stepJSON{Thought: step.Thought, Action: step.Action, Input: step.Input, Observation: step.Observation})
+		if withPrompt {
+			out.Steps[i].Prompt = t.StepPrompt(i).Text()
+		}
+	}
 	for _, c := range t.Calls() {
 		call := callJSON{c.Purpose, c.Model, c.InputTokens, c.OutputTokens, c.Cached, c.Usage, 0, c.Failure}
 		// Without a time, a replay that calls no real model gives the same bytes on every run.
@@ -86,7 +118,12 @@ func ReportTurn(t memory.Turn, withPrompt bool) TurnJSON {
 
 // ReportMemory reports a state of memory.
 func ReportMemory(m memory.Memory) MemoryJSON {
+	var entities []entityJSON
+	for _, e := range m.Notes.Entities() {
+		entities = append(entities, entityJSON{e.Name, e.Versions[0].Text, e.Versions[0].Turn})
+	}
 	return MemoryJSON{
+		Entities:       entities,
 		WindowMessages: len(m.Window()), WindowTokens: m.WindowTokens(),
 		Summary: m.Summary.Text, SummaryTokens: m.SummaryTokens(), SummaryCut: m.Summary.Dropped != "",
 		SummarizedMessages: m.SummarizedCount(), PendingMessages: m.PendingCount(), ForgottenMessages: m.SummaryStart,

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/prose"
 	"memplay/memory/transcript"
 )
 
@@ -20,40 +21,53 @@ type ProbeResult struct {
 
 // holdings is the text of a prompt's memory parts, without their labels, folded for matching.
 type holdings struct {
-	memory memory.Memory
-	texts  []heldText // newest first
+	prompt   memory.Prompt
+	recalled []int
+	texts    []heldText
 }
 
 type heldText struct {
-	place memory.Place
-	text  string
+	part memory.Part
+	text string
 }
 
-func holdingsOf(m memory.Memory) holdings {
-	h := holdings{memory: m}
+// holdingsOf has what every probe's prompt holds, the newest first.
+func holdingsOf(m memory.Memory) (h holdings) {
 	for i := len(m.Transcript) - 1; i >= m.PendingStart; i-- {
-		h.texts = append(h.texts, heldText{m.Place(i), fold(m.Transcript[i].Content)})
+		h.texts = append(h.texts, heldText{m.PartOf(i), prose.Fold(m.Transcript[i].Content)})
 	}
-	h.texts = append(h.texts, heldText{memory.Summarized, fold(m.Summary.Text)})
+	h.texts = append(h.texts, heldText{memory.PartSummary, prose.Fold(m.Summary.Text)})
 	return h
 }
 
-func (h holdings) check(p transcript.Probe) ProbeResult {
-	result := ProbeResult{Question: p.Question}
-	result.PromptTokens = h.memory.Prompt(memory.NewMessage(memory.User, p.Question)).Parts.Total()
+// with adds what one probe's question brings into its prompt.
+func (h holdings) with(p memory.Prompt) holdings {
+	h.prompt, h.recalled, h.texts = p, p.Recall.Recalled(), slices.Clip(h.texts)
+	for _, i := range h.recalled {
+		h.texts = append(h.texts, heldText{memory.PartRecall, prose.Fold(p.Memory.Transcript[i].Content)})
+	}
+	for _, note := range p.Notes {
+		h.texts = append(h.texts, heldText{memory.PartNotes, prose.Fold(note.Name + ": " + note.Text)})
+	}
+	return h
+}
 
-	var places []memory.Place
+const lost memory.Part = ""
+
+func (h holdings) check(p transcript.Probe) ProbeResult {
+	result := ProbeResult{Question: p.Question, PromptTokens: h.prompt.Parts.Total()}
+	var parts []memory.Part
 	for _, phrase := range p.Expect {
-		places = append(places, h.placeOfPhrase(fold(phrase)))
+		parts = append(parts, h.partWith(prose.Fold(phrase), memory.PartOrder...))
 	}
 	for _, index := range p.Evidence {
-		places = append(places, h.placeOfMessage(index))
+		parts = append(parts, h.partWithMessage(index))
 	}
-	if result.Kept = !slices.Contains(places, memory.Forgotten); result.Kept {
+	if result.Kept = !slices.Contains(parts, lost); result.Kept {
 		var names []string
-		for _, place := range []memory.Place{memory.Summarized, memory.Pending, memory.InWindow} {
-			if slices.Contains(places, place) {
-				names = append(names, string(place))
+		for _, part := range memory.PartOrder {
+			if slices.Contains(parts, part) {
+				names = append(names, string(part))
 			}
 		}
 		result.Where = strings.Join(names, "+")
@@ -61,20 +75,25 @@ func (h holdings) check(p transcript.Probe) ProbeResult {
 	return result
 }
 
-func (h holdings) placeOfPhrase(phrase string) memory.Place {
+func (h holdings) partWith(phrase string, among ...memory.Part) memory.Part {
 	for _, held := range h.texts {
-		if containsPhrase(held.text, phrase) {
-			return held.place
+		if slices.Contains(among, held.part) && prose.ContainsPhrase(held.text, phrase) {
+			return held.part
 		}
 	}
-	return memory.Forgotten
+	return lost
 }
 
-// placeOfMessage counts a summarised message only if the summary quotes all of it.
-func (h holdings) placeOfMessage(index int) memory.Place {
-	place, summary := h.memory.Place(index), h.texts[len(h.texts)-1].text
-	if place == memory.Summarized && !containsPhrase(summary, fold(h.memory.Transcript[index].Content)) {
-		return memory.Forgotten
+// partWithMessage counts a summary or a note only if it quotes all of the message.
+func (h holdings) partWithMessage(index int) memory.Part {
+	m := h.prompt.Memory
+	switch {
+	case index >= m.PendingStart:
+		return m.PartOf(index)
+	case slices.Contains(h.recalled, index):
+		return memory.PartRecall
+	case strings.TrimSpace(m.Transcript[index].Content) == "":
+		return lost
 	}
-	return place
+	return h.partWith(prose.Fold(m.Transcript[index].Content), memory.PartSummary, memory.PartNotes)
 }

@@ -6,32 +6,8 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/memtest"
-	"memplay/memory/model/builtin"
 	"memplay/memory/transcript"
 )
-
-func TestPhrasesMatchOnWordBoundaries(t *testing.T) {
-	for _, tc := range []struct {
-		text, phrase string
-		want         bool
-	}{
-		{"I land on 14\n  MAY.", "14 May", true},
-		{"Room 114 may be free", "14 May", false},
-		{"Tomorrow, then Tom's turn", "tom", true},
-		{"Tomorrow", "Tom", false},
-		{"It costs 1,900", "900", false},
-		{"It costs 900.50", "900", false},
-		{"It costs $900.", "900", true},
-		{"It costs US$900", "$900", true},
-		{"我住在北京附近", "北京", true},
-		{"STRASSE and cafe\u0301", "straße and café", true},
-		{"I don’t", "don't", true},
-	} {
-		if got := containsPhrase(fold(tc.text), fold(tc.phrase)); got != tc.want {
-			t.Errorf("%q in %q: got %v", tc.phrase, tc.text, got)
-		}
-	}
-}
 
 func TestProbes(t *testing.T) {
 	conversation := memtest.Transcript("I land in Porto on 14 May.", "Noted.", "Hello again! My code is 77.", "Fine.", "I like trams.", "Good.")
@@ -53,7 +29,7 @@ func TestProbes(t *testing.T) {
 		{"summary-buffer", transcript.Probe{Expect: []string{"conversation so far"}}, ""},
 	} {
 		scenario := &transcript.Scenario{Transcript: conversation, Probes: []transcript.Probe{tc.probe}}
-		r, err := Run(t.Context(), scenario, memtest.Settings("strategy", tc.strategy, "limit", "20"), builtin.Model{}, func(memory.Turn) {})
+		r, err := Run(t.Context(), scenario, memtest.Settings("strategy", tc.strategy, "limit", "20"), memtest.Offline(), func(memory.Turn) {})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -68,12 +44,12 @@ func TestAskedProbesLeaveNoTrace(t *testing.T) {
 		Transcript: memtest.Transcript("Hello.", "Hi."),
 		Probes:     []transcript.Probe{{Question: "My code is 77. What is my code?"}, {Question: "What is my code?"}},
 	}
-	r, err := Run(t.Context(), scenario, memory.DefaultSettings(), builtin.Model{}, func(memory.Turn) {})
+	r, err := Run(t.Context(), scenario, memory.DefaultSettings(), memtest.Offline(), func(memory.Turn) {})
 	if err != nil {
 		t.Fatal(err)
 	}
 	before := r.Totals()
-	if err := r.Ask(t.Context(), builtin.Model{}); err != nil {
+	if err := r.Ask(t.Context(), memtest.Offline()); err != nil {
 		t.Fatal(err)
 	}
 	if !strings.Contains(r.Probes[0].Answer, "77") || strings.Contains(r.Probes[1].Answer, "77") || r.Totals() != before {

@@ -6,6 +6,8 @@ import (
 	"encoding/hex"
 
 	"memplay/memory"
+	"memplay/memory/model"
+	"memplay/memory/recall"
 	"memplay/memory/transcript"
 )
 
@@ -20,52 +22,50 @@ type Replay struct {
 // giveUpAfter this many failed turns in a row, a replay calls the model no more.
 const giveUpAfter = 5
 
-// Forecast is the most calls that Run would make, given a summariser that only reads the cache.
-// Each summary builds on the last, so from the first miss on, every call counts.
-func Forecast(ctx context.Context, t memory.Transcript, settings memory.Settings, cached memory.Summarizer) (calls int) {
-	for m := memory.New(settings); len(m.Transcript) < len(t); {
-		turn := m.Record(t)
-		if calls == 0 {
-			turn = turn.Settle(ctx, cached)
-		}
-		if m = turn.After; m.PendingCount() > 0 && m.Left > 0 {
-			calls++
-		}
-	}
-	return calls
+// Forecast is the most calls to real models that Run would make.
+func Forecast(ctx context.Context, s *transcript.Scenario, settings memory.Settings, crew model.Crew) (int, error) {
+	crew.Index = &recall.Index{}
+	roles, calls := crew.DryRun()
+	_, err := run(ctx, s, settings, roles, roles, func(memory.Turn) {})
+	return *calls, err
 }
 
 // Run keeps the recorded replies and runs only memory. It calls progress after each turn.
-func Run(ctx context.Context, s *transcript.Scenario, settings memory.Settings, summarizer memory.Summarizer, progress func(memory.Turn)) (*Replay, error) {
+func Run(ctx context.Context, s *transcript.Scenario, settings memory.Settings, crew model.Crew, progress func(memory.Turn)) (*Replay, error) {
+	return run(ctx, s, settings, crew.Roles(model.MayCall), crew.Roles(model.CacheOnly), progress)
+}
+
+func run(ctx context.Context, s *transcript.Scenario, settings memory.Settings, roles, afterGivingUp memory.Roles, progress func(memory.Turn)) (*Replay, error) {
 	r := &Replay{Memory: memory.New(settings), Turns: make([]memory.Turn, 0, s.Transcript.Turns())}
 	failures := 0
 	for range s.Transcript.Turns() {
-		turn := r.Memory.Record(s.Transcript)
-		if failures < giveUpAfter {
-			turn = turn.Settle(ctx, summarizer)
-		}
-		if turn.Warning() != "" {
-			failures++
-		} else if turn.Fold != nil {
-			failures = 0
-		}
+		turn := r.Memory.Record(ctx, roles, s.Transcript).Settle(ctx, roles)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		r.Turns, r.Memory = append(r.Turns, turn), turn.After
 		progress(turn)
+		if turn.Warning() != "" {
+			failures++
+		} else if len(turn.Calls()) > 1 || turn.After.Summary.Inline {
+			failures = 0
+		}
+		if failures == giveUpAfter {
+			roles = afterGivingUp
+		}
 	}
 	held := holdingsOf(r.Memory)
 	for _, probe := range s.Probes {
-		r.Probes = append(r.Probes, held.check(probe))
+		prompt := r.Memory.Look(ctx, roles.Retriever, memory.NewMessage(memory.User, probe.Question))
+		r.Probes = append(r.Probes, held.with(prompt).check(probe))
 	}
-	return r, nil
+	return r, ctx.Err()
 }
 
 // Ask has a model answer each probe, alone and leaving no trace.
-func (r *Replay) Ask(ctx context.Context, model memory.Replier) error {
+func (r *Replay) Ask(ctx context.Context, crew model.Crew) error {
 	for i := range r.Probes {
-		turn, err := r.Memory.Ask(ctx, model, r.Probes[i].Question, func(string) {})
+		turn, err := r.Memory.Ask(ctx, crew.Roles(model.MayCall), r.Probes[i].Question, func(memory.Partial) {})
 		if err == nil {
 			err = ctx.Err()
 		}

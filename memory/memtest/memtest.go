@@ -2,12 +2,16 @@
 package memtest
 
 import (
+	"context"
 	"flag"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"memplay/memory"
+	"memplay/memory/model"
+	"memplay/memory/recall"
+	"memplay/memory/search"
 )
 
 // Check runs a property test from a fixed seed, unless -rapid.seed names another.
@@ -41,10 +45,24 @@ func Settings(pairs ...string) memory.Settings {
 	return s
 }
 
+// Offline returns a crew of the built-in model, keyword recall and the bundled corpus, for one conversation.
+func Offline() model.Crew {
+	return model.Crew{Catalog: &model.Catalog{}, Index: &recall.Index{}, Searcher: search.Corpus{}}
+}
+
+// Replay runs recorded turns through memory on the built-in model.
+func Replay(s memory.Settings, texts ...string) memory.Memory {
+	ctx, m, t, roles := context.Background(), memory.New(s), Transcript(texts...), Offline().Roles(model.MayCall)
+	for range t.Turns() {
+		m = m.Record(ctx, roles, t).Settle(ctx, roles).After
+	}
+	return m
+}
+
 // AnyText generates messages that are not blank: prose, and what trips up templates and tokenisers.
 var AnyText = rapid.OneOf(
 	rapid.StringMatching(`([A-Z][a-z]{1,8}( [a-z0-9]{1,9}){0,10}[.?!] ?){1,3}`),
-	rapid.SampledFrom([]string{"My name is Sam.", "What is my name?", "我叫小明，住在北京", "use {summary} or {{.X}} or %s", "what is <|endoftext|>?", "one\n\nHuman: two\r\n🎉"}),
+	rapid.SampledFrom([]string{"My name is Sam.", "What is my name?", "Ana lives in Rome.", "What is the capital of Peru?", "我叫小明，住在北京", "use {summary} or {{.X}} or %s", "what is <|endoftext|>?", "one\n\nHuman: two\r\n🎉"}),
 )
 
 // AnySettings generates settings of every strategy, at sizes where a short chat overflows.
@@ -60,5 +78,8 @@ var AnySettings = rapid.Custom(func(t *rapid.T) memory.Settings {
 	s.Format = rapid.SampledFrom([]memory.Format{memory.FormatChat, memory.FormatText}).Draw(t, "format")
 	s.Counting = rapid.SampledFrom([]memory.Counting{memory.CountChat, memory.CountChat0301, memory.CountPlain}).Draw(t, "counting")
 	s.Instructions = rapid.SampledFrom([]string{s.Instructions, "", "Be brief"}).Draw(t, "instructions")
+	s.Recall = rapid.SampledFrom([]int{0, 0, 60}).Draw(t, "recall")
+	s.Entities = rapid.IntRange(0, 2).Draw(t, "entities") == 0
+	s.Agent = rapid.IntRange(0, 3).Draw(t, "agent") == 0
 	return s
 })

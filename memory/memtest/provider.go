@@ -24,7 +24,7 @@ const (
 )
 
 // Provider is a scripted OpenAI-style server on loopback that records its requests.
-// Unless told otherwise it replies "Reply N." and summarises as "Summary N.".
+// Unless told otherwise it replies "Reply N.", summarises as "Summary N." and notes "User: Note N.".
 type Provider struct {
 	URL string
 
@@ -37,14 +37,20 @@ type Provider struct {
 type Request struct {
 	Model    string
 	Messages []memory.ChatMessage
+	Input    []string    // of an embeddings request
 	Body     []byte      `json:"-"`
 	Header   http.Header `json:"-"`
 	Path     string      `json:"-"`
 }
 
 // IsSummary reports whether the request uses the default summary prompt.
-func (r Request) IsSummary() bool {
-	return strings.HasSuffix(r.Messages[0].Content, "Updated summary:")
+func (r Request) IsSummary() bool { return r.endsWith("Updated summary:") }
+
+// IsNotes reports whether the request asks for entity notes.
+func (r Request) IsNotes() bool { return r.endsWith("Updated notes:") }
+
+func (r Request) endsWith(cue string) bool {
+	return len(r.Messages) > 0 && strings.HasSuffix(r.Messages[0].Content, cue)
 }
 
 // Script picks the answer to a request, or nil for the default one.
@@ -64,10 +70,10 @@ func (p *Provider) Getenv(name string) string {
 	return map[string]string{"OPENAI_BASE_URL": p.URL + "/v1", "OPENAI_API_KEY": Key}[name]
 }
 
-// Catalog offers Talker and Writer.
+// Catalog offers Talker, Writer and Embedder.
 func (p *Provider) Catalog(t testing.TB) *model.Catalog {
 	t.Helper()
-	catalog, err := model.NewCatalog([]string{Talker, Writer}, model.Config{Getenv: p.Getenv, Timeout: time.Minute})
+	catalog, err := model.NewCatalog([]string{Talker, Writer}, model.Config{Getenv: p.Getenv, Timeout: time.Minute, Embedder: Embedder})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -84,15 +90,18 @@ func (p *Provider) Script(s Script) {
 // Always answers every request in one way.
 func Always(answer http.HandlerFunc) Script { return func(Request) http.HandlerFunc { return answer } }
 
-// OnSummary answers summary requests in one way, and the others by default.
-func OnSummary(answer http.HandlerFunc) Script {
+// On answers one kind of request in one way, and the others by default.
+func On(kind func(Request) bool, answer http.HandlerFunc) Script {
 	return func(r Request) http.HandlerFunc {
-		if r.IsSummary() {
+		if kind(r) {
 			return answer
 		}
 		return nil
 	}
 }
+
+// OnSummary is On for summary requests.
+func OnSummary(answer http.HandlerFunc) Script { return On(Request.IsSummary, answer) }
 
 // Requests returns every request so far.
 func (p *Provider) Requests() []Request {
@@ -101,15 +110,21 @@ func (p *Provider) Requests() []Request {
 	return slices.Clone(p.requests)
 }
 
-// Summaries returns the summary requests so far.
-func (p *Provider) Summaries() []Request {
-	return slices.DeleteFunc(p.Requests(), func(r Request) bool { return !r.IsSummary() })
+// Of returns the requests of one kind so far.
+func (p *Provider) Of(kind func(Request) bool) []Request {
+	return slices.DeleteFunc(p.Requests(), func(r Request) bool { return !kind(r) })
 }
+
+// Summaries returns the summary requests so far.
+func (p *Provider) Summaries() []Request { return p.Of(Request.IsSummary) }
+
+// IsReply reports whether the request is no memory call.
+func (r Request) IsReply() bool { return !r.IsSummary() && !r.IsNotes() && !r.IsEmbedding() }
 
 func (p *Provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body) // a short body fails to parse
 	request := Request{Body: body, Header: r.Header, Path: r.URL.Path}
-	if json.Unmarshal(body, &request) != nil || !wellFormed(request.Messages) {
+	if json.Unmarshal(body, &request) != nil || !request.IsEmbedding() && !wellFormed(request.Messages) {
 		Refuse(http.StatusBadRequest, `{"error":{"message":"roles must alternate, and no message may be empty"}}`)(w, r)
 		return
 	}
@@ -124,10 +139,15 @@ func (p *Provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	if summaries := len(p.Summaries()); request.IsSummary() {
-		Say(fmt.Sprintf("Summary %d.", summaries))(w, r)
-	} else {
-		Say("Reply ", fmt.Sprintf("%d.", len(p.Requests())-summaries))(w, r)
+	switch {
+	case request.IsEmbedding():
+		embed(request.Input)(w, r)
+	case request.IsSummary():
+		Say(fmt.Sprintf("Summary %d.", len(p.Summaries())))(w, r)
+	case request.IsNotes():
+		Say(fmt.Sprintf("User: Note %d.", len(p.Of(Request.IsNotes))))(w, r)
+	default:
+		Say("Reply ", fmt.Sprintf("%d.", len(p.Of(Request.IsReply))))(w, r)
 	}
 }
 

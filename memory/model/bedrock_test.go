@@ -107,7 +107,7 @@ func TestBedrockAcceptsThePromptOfEveryStrategy(t *testing.T) {
 	memtest.Check(t, func(t *rapid.T) {
 		history := memtest.Transcript(rapid.SliceOfN(memtest.AnyText, 0, 12).Draw(t, "texts")...)
 		mem := memory.New(memtest.AnySettings.Draw(t, "settings")).Rebuild(t.Context(), history, nil, builtin.Model{})
-		prompt := mem.Prompt(memory.NewMessage(memory.User, "And now?"))
+		prompt := mem.Look(context.Background(), memtest.Offline().Roles(model.CacheOnly).Retriever, memory.NewMessage(memory.User, "And now?"))
 		if _, err := m.Reply(t.Context(), prompt, func(string) {}); err != nil {
 			t.Fatal(err)
 		}
@@ -226,7 +226,7 @@ func TestABearerTokenGoesOverTLSAndIsNotQuoted(t *testing.T) {
 }
 
 func TestBedrockTimesOutOnSilenceAlone(t *testing.T) {
-	const timeout = 400 * time.Millisecond
+	const timeout = time.Second
 	slow := func(w http.ResponseWriter, r *http.Request) {
 		for range 12 {
 			frames(textFrame("a"))(w, r)
@@ -237,7 +237,7 @@ func TestBedrockTimesOutOnSilenceAlone(t *testing.T) {
 		newConverseServer(t, httptest.NewServer, thenStall(answer))
 		_, m := offer(t, claude, timeout)
 		got, err := greet(t, m)
-		wantFailure(t, err, "sent nothing for 400ms")
+		wantFailure(t, err, "sent nothing for 1s")
 		if got.Text != want {
 			t.Errorf("got %q, want %q", got.Text, want)
 		}

@@ -19,68 +19,68 @@ type Cache interface {
 	Cache(ctx context.Context, owner, key string, value []byte) error
 }
 
-// Spending says whether a call that is not cached may be made.
-type Spending bool
-
-// The built-in model costs nothing, so it runs under either.
-const (
-	CacheOnly Spending = false
-	MayCall   Spending = true
-)
-
-// Summarizer returns a summariser that follows each request's settings, and answers from the owner's cache when it can.
-func (c *Catalog) Summarizer(cache Cache, owner string, spending Spending) memory.Summarizer {
-	return cachedSummarizer{c, cache, owner, spending}
+// callKey is a call's model, parameters and input.
+type callKey struct {
+	Model     string
+	Purpose   memory.Purpose
+	Texts     []string
+	Sampling  memory.Sampling
+	Cap, From int
+	History   [sha256.Size]byte
 }
 
-type cachedSummarizer struct {
-	catalog  *Catalog
-	cache    Cache
-	owner    string
-	spending Spending
+func (k callKey) hash() string {
+	identity, _ := json.Marshal(k) // strings and checked numbers always encode
+	sum := sha256.Sum256(identity)
+	return hex.EncodeToString(sum[:])
 }
 
-func (s cachedSummarizer) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.Completion, error) {
-	model, unavailable := s.catalog.Get(r.Settings.Summarizer)
-	if r.Settings.Summarizer == memory.Builtin {
-		return model.Summarize(ctx, r)
+// cached answers a memory call from the cache, or makes it if spending allows.
+func (c *cast) cached(ctx context.Context, spec string, key func() string, call func(Model) (memory.Completion, error)) (memory.Completion, error) {
+	model, unavailable := c.Catalog.Get(spec)
+	if spec == memory.Builtin {
+		return call(model)
 	}
-	// A Stop must neither hide an answer that is stored nor lose one that was paid for.
-	storeCtx, key := context.WithoutCancel(ctx), summaryKey(r)
-	answer := memory.Completion{Cached: true}
-	stored, err := s.cache.Cached(storeCtx, s.owner, key)
+	stored, err := c.lookUp(ctx, key())
 	switch {
 	case err != nil:
-		return memory.Completion{}, fmt.Errorf("the call cache cannot be read: %w", err)
-	case stored != nil:
+		return memory.Completion{}, err
+	case stored != nil && c.misses == 0:
+		answer := memory.Completion{Cached: true}
 		err := json.Unmarshal(stored, &answer)
 		return answer, err
-	case s.spending == CacheOnly, ctx.Err() != nil:
+	case c.spending == dryRun:
+		c.misses++
+		return memory.Completion{Text: "NONE"}, nil
+	case !c.mayCall(ctx):
 		return memory.Completion{}, memory.ErrNotCached
 	case unavailable != nil:
 		return memory.Completion{}, unavailable
 	}
 
-	answer, err = model.Summarize(ctx, r)
+	answer, err := call(model)
 	if err == nil && strings.TrimSpace(answer.Text) != "" {
 		value, _ := json.Marshal(answer) // strings and numbers always encode
-		if err := s.cache.Cache(storeCtx, s.owner, key, value); err != nil {
-			slog.Warn("a summary could not be cached", "error", err)
-		}
+		c.keep(ctx, key(), value)
 	}
 	return answer, err
 }
 
-// summaryKey hashes the model, its parameters and its input. The transcript's digest stands
-// for the messages, so that a lookup costs the same however many are pending.
-func summaryKey(r memory.SummaryRequest) string {
-	s := r.Settings
-	identity, _ := json.Marshal(struct {
-		Model, Prompt, Previous string
-		Sampling                memory.Sampling
-		Cap, From               int
-		History                 [sha256.Size]byte
-	}{s.Summarizer, s.SummaryPrompt, r.Previous, r.Sampling(), s.SummaryLimit, r.From, r.History.Digest()})
-	sum := sha256.Sum256(identity)
-	return hex.EncodeToString(sum[:])
+// mayCall is false once a turn has been stopped, so that it spends no more.
+func (c *cast) mayCall(ctx context.Context) bool { return c.spending == MayCall && ctx.Err() == nil }
+
+// A Stop must neither hide an answer that is stored nor lose one that was paid for, so these two outlast it.
+
+func (c Crew) lookUp(ctx context.Context, key string) ([]byte, error) {
+	value, err := c.Cache.Cached(context.WithoutCancel(ctx), c.Owner, key)
+	if err != nil {
+		return nil, fmt.Errorf("the call cache cannot be read: %w", err)
+	}
+	return value, nil
+}
+
+func (c Crew) keep(ctx context.Context, key string, value []byte) {
+	if err := c.Cache.Cache(context.WithoutCancel(ctx), c.Owner, key, value); err != nil {
+		slog.Warn("an answer could not be cached", "error", err)
+	}
 }

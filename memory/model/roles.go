@@ -10,6 +10,7 @@ import (
 type Model interface {
 	memory.Replier
 	memory.Summarizer
+	memory.Extractor
 }
 
 // completer is a real model, whatever protocol it speaks. Its contract is that of memory.Replier.
@@ -25,5 +26,9 @@ func (m roles) Reply(ctx context.Context, p memory.Prompt, progress func(string)
 }
 
 func (m roles) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.Completion, error) {
+	return m.complete(ctx, r, func(string) {})
+}
+
+func (m roles) Extract(ctx context.Context, r memory.NotesRequest) (memory.Completion, error) {
 	return m.complete(ctx, r, func(string) {})
 }

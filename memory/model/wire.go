@@ -41,11 +41,17 @@ type refusal struct {
 func (r *refusal) Error() string { return http.StatusText(r.status) }
 
 func (w *wire) Do(req *http.Request) (*http.Response, error) {
-	if w.body != nil {
-		req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(w.body)), nil }
-		req.Body, _ = req.GetBody()
-		req.ContentLength = int64(len(w.body))
+	// The AWS SDK closes its body once the answer starts. If net/http is still looking for the body's end
+	// by then, it takes that for an error and drops the connection. So the body is always our own.
+	if w.body == nil {
+		var err error
+		if w.body, err = io.ReadAll(req.Body); err != nil {
+			return nil, err
+		}
 	}
+	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(w.body)), nil }
+	req.Body, _ = req.GetBody()
+	req.ContentLength = int64(len(w.body))
 	w.sent = true
 	w.secrets.add(req.URL.Host, req.URL.Hostname(), strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer "))
 

@@ -18,11 +18,11 @@ addEventListener("popstate", refresh);
 addEventListener("focus", () => setTimeout(() => document.querySelector(".htmx-request") || refresh(), 300));
 
 let shownSummary = "";
-on("htmx:after:settle", "#summary", () => {
+on("htmx:after:settle", "#side", () => {
   const body = $("summary-body");
   if (!body || body.textContent === shownSummary) return;
   shownSummary = body.textContent;
   const added = [...body.querySelectorAll("ins")].at(-1);
-  if ($("pending")) body.scrollTop = 0;
+  if (body.querySelector(".backlog")) body.scrollTop = 0;
   else if (added) body.scrollTop += Math.max(0, added.getBoundingClientRect().bottom - body.getBoundingClientRect().bottom + 6);
 });

@@ -60,7 +60,7 @@ const mostInOverview = 6
 func overview(facts []fact) string {
 	var told []fact
 	for _, f := range facts {
-		if f.speaker != memory.Assistant && f.speaker != memory.System && !f.asks {
+		if (f.speaker == memory.User || f.speaker == "") && !f.asks {
 			told = absorb(told, f)
 		}
 	}

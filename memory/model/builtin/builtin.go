@@ -26,7 +26,7 @@ var acknowledgements = []string{"Noted.", "Got it.", "Understood.", "All right, 
 
 // isStock reports whether text is one of the model's own phrases, which hold no fact.
 func isStock(text string) bool {
-	return slices.ContainsFunc([]string{unknown, greeting, welcome, unable}, func(phrase string) bool { return strings.Contains(phrase, text) }) ||
+	return slices.ContainsFunc([]string{unknown, greeting, welcome, unable, noReferent, notFound}, func(phrase string) bool { return strings.Contains(phrase, text) }) ||
 		slices.Contains(acknowledgements, text)
 }
 
@@ -37,12 +37,21 @@ var (
 )
 
 // Reply answers each question in the new message, or acknowledges it if it holds none.
-func (Model) Reply(_ context.Context, p memory.Prompt, progress func(string)) (memory.Completion, error) {
-	text, s := reply(p), p.Memory.Settings
-	answer := memory.Completion{Text: s.Encoding.Truncate(text, s.MaxReply)}
+func (m Model) Reply(ctx context.Context, p memory.Prompt, progress func(string)) (answer memory.Completion, err error) {
+	s, write := p.Memory.Settings, reply
+	if s.Agent {
+		write = agentStep
+	}
+	text := write(p)
+	answer.Text = s.Encoding.Truncate(text, s.MaxReply)
 	answer.Truncated = answer.Text != text
+	if p.Memory.AsksForSummary() {
+		var summary memory.Completion
+		summary, err = m.Summarize(ctx, p.InlineRequest(answer.Text))
+		answer.Text = memory.InlineReply(answer.Text, summary.Text)
+	}
 	progress(answer.Text)
-	return answer, nil
+	return answer, err
 }
 
 // mostAnswers keeps the reply to a pasted questionnaire short.

@@ -33,6 +33,8 @@ func factsIn(p memory.Prompt) (facts []fact) {
 			facts = appendMessage(facts, piece.Message, piece.Part)
 		case piece.Part == memory.PartSummary:
 			facts = appendSummary(facts, p.Memory.Summary.Text)
+		case piece.Part == memory.PartNotes:
+			facts = appendNotes(facts, p.Notes)
 		case piece.Part == memory.PartInstructions:
 			facts = appendText(facts, p.Memory.Settings.Instructions, fact{speaker: memory.System, part: piece.Part})
 		}
@@ -54,7 +56,7 @@ func appendSummary(facts []fact, summary string) []fact {
 }
 
 // quotation matches a line of one of the model's own answers.
-var quotation = regexp.MustCompile(`^(?:- )?(You said|I said|My prompt says): “(.*)” \(from [^()]*\)$`)
+var quotation = regexp.MustCompile(`^(?:- )?(You said|I said|My prompt says|The search says): “(.*)” \(from [^()]*\)$`)
 
 func appendMessage(facts []fact, m *memory.Message, part memory.Part) []fact {
 	if m.Role == memory.User || !strings.Contains(m.Content, "” (from ") {
@@ -118,12 +120,14 @@ func attribution(speaker memory.Role) string {
 		return "You said"
 	case memory.Assistant:
 		return "I said"
+	case searchRole:
+		return "The search says"
 	}
 	return "My prompt says"
 }
 
 func speakerOf(opening string) memory.Role {
-	for _, speaker := range []memory.Role{memory.User, memory.Assistant} {
+	for _, speaker := range []memory.Role{memory.User, memory.Assistant, searchRole} {
 		if attribution(speaker) == opening {
 			return speaker
 		}
@@ -134,6 +138,9 @@ func speakerOf(opening string) memory.Role {
 var partNames = map[memory.Part]string{
 	memory.PartInstructions: "the instructions",
 	memory.PartSummary:      "the summary",
+	memory.PartNotes:        "the entity notes",
+	memory.PartRecall:       "a recalled exchange",
+	memory.PartSteps:        "the search result",
 	memory.PartPending:      "the pending messages",
 	memory.PartWindow:       "the recent window",
 	memory.PartInput:        "this message",

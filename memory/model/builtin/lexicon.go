@@ -3,7 +3,7 @@ package builtin
 import (
 	"strings"
 
-	"github.com/kljensen/snowball/english"
+	"memplay/memory/prose"
 )
 
 // wordSet holds stems.
@@ -17,25 +17,7 @@ func stems(words string) wordSet {
 	return set
 }
 
-func stem(word string) string {
-	if base, ok := irregular[word]; ok {
-		word = base
-	}
-	return english.Stem(word, true)
-}
-
-// irregular maps the forms and spellings that a stemmer cannot join.
-var irregular = map[string]string{
-	"went": "go", "gone": "go", "bought": "buy", "paid": "pay", "flew": "fly", "flown": "fly", "left": "leave",
-	"met": "meet", "ate": "eat", "drove": "drive", "took": "take", "got": "get", "made": "make", "chose": "choose",
-	"chosen": "choose", "spent": "spend", "saw": "see", "seen": "see", "wrote": "write", "spoke": "speak", "ran": "run",
-	"taught": "teach", "grew": "grow", "lost": "lose", "found": "find", "sold": "sell", "gave": "give", "kept": "keep",
-	"children": "child", "kid": "child", "kids": "child", "mum": "mother", "mom": "mother", "dad": "father",
-	"favorite": "favourite", "fav": "favourite", "color": "colour", "colors": "colour", "neighbor": "neighbour",
-	"allergy": "allergic", "allergies": "allergic", "puppy": "dog", "kitten": "cat", "grandma": "grandmother",
-	"grandpa": "grandfather", "movie": "film", "movies": "film", "bicycle": "bike", "apartment": "flat", "mail": "email",
-	"bday": "birthday", "owner": "own", "codenamed": "called", "nicknamed": "called",
-}
+var stem = prose.Stem
 
 // plain holds words as they are written, because stemming would confuse them with content words.
 func plain(words string) wordSet {
@@ -47,19 +29,6 @@ func plain(words string) wordSet {
 }
 
 var (
-	// functionWords add to the stemmer's English list, and cover the commonest of some other languages.
-	functionWords = plain(`i'm i've i'd i'll we're we've we'll you're he's she's it's they're that's what's where's when's who's
-		how's there's let's don't doesn't didn't can't cannot won't isn't aren't wasn't haven't im ive dont whats u ur
-		would could shall may might must also really actually still already ever many much one something anything thing things
-		kind type sort way btw please remember recall remind tell told say said mention mentioned know earlier exactly us user human
-		el la los las un una de del en es mi mis que qué cuál cómo dónde cuándo quién y yo me por para con soy
-		le les une des du est je mon ma mes et où quel quelle quand qui comment suis à
-		der die das ein eine ist ich mein meine und wo wie wann wer bin im
-		o os um uma meu minha qual onde é eu em il mio mia sono dove è
-		я в и на мой моя меня где как что какой когда кто у`)
-
-	unspacedFunctionChars = "我你他她它们的了是在有吗呢吧啊什么哪里儿谁几多少怎样这那个很也都和就还要会请问私何"
-
 	smallTalk = stems(`hi hello hey hola hallo bonjour thanks thank cheers bye goodbye ok okay yes yeah yep sure right great good
 		nice cool fine wow oh ah hmm well sounds awesome amazing perfect lovely wonderful glad happy hear help welcome sorry
 		morning afternoon evening today going lot noted got understood course problem let else assist news see later haha lol 好 谢`)
@@ -93,6 +62,10 @@ const (
 // kin lists, for a word in a question, the words that an answer might use instead.
 var kin = relate(
 	"live home reside address based > live home reside address based moved relocated",
+	"currency money > currency",
+	"population inhabitants > population",
+	"speak > speak language",
+	"continent > asia europe africa america oceania",
 	"dog > "+dogs,
 	"manager boss > manager boss report",
 	"problem issue bug > problem issue bug error fault broken",

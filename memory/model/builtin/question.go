@@ -23,7 +23,8 @@ var (
 	secondQuestion = regexp.MustCompile(`(?i),? and ((?:what|where|when|who|which|how)\b)`)
 	secondThing    = regexp.MustCompile(`(?i)^(what(?:'s| is| are) my )([\pL ]+),? and (?:my )?([\pL ]+)\W*$`)
 	category       = regexp.MustCompile(`(?i)\b(?:what|which|how many)(?: (?:kind|type|sort) of)? (\pL+) (?:do|does|did|is|are|am|was|were|have|has|will|should)\b`)
-	firstPerson    = regexp.MustCompile(`(?i)\b(?:i|my|me|we|our)\b`)
+	firstPerson    = regexp.MustCompile(`(?i)\b(?:i|im|my|me|we|our)\b|我|私`)
+	howManyLive    = regexp.MustCompile(`(?i)\bhow many people live\b`)
 	// These words only restate the kind of value that is asked for.
 	valueWords = regexp.MustCompile(`(?i)\b(?:what|which) (?:time|day|date|month|year|colou?r|city|town|country|place)\b|\bhow (?:long|big|far)\b`)
 )
@@ -40,7 +41,7 @@ func (s *sentence) questions() (found []question) {
 
 func parseQuestion(text string) question {
 	q := question{text: text, value: traitsOf(text, valueCues)}
-	rest := valueWords.ReplaceAllString(text, "what")
+	rest := valueWords.ReplaceAllString(howManyLive.ReplaceAllString(text, "what population of"), "what")
 	for _, c := range askingCues {
 		if c.pattern.MatchString(rest) {
 			q.wants |= c.trait
@@ -70,6 +71,7 @@ func (q question) fit(f fact) float64 {
 	}
 
 	var matched, total float64
+	onTopic := q.wants != 0 || !slices.ContainsFunc(q.terms, func(t term) bool { return !t.value && !lightWords[t.stem] })
 	if q.wants != 0 {
 		matched, total = 1, 1
 	}
@@ -85,9 +87,10 @@ func (q question) fit(f fact) float64 {
 		if match == 0 && (others[t.stem] || t.value && q.wants != 0) {
 			return 0 // about somebody else
 		}
-		matched, total = matched+weight*match, total+weight
+		matched, total, onTopic = matched+weight*match, total+weight, onTopic || match > 0 && !t.value
 	}
-	if matched <= total/2 {
+	// Sharing a name is not enough.
+	if matched <= total/2 || !onTopic {
 		return 0
 	}
 
@@ -138,7 +141,7 @@ var (
 // dispensable reports whether term i only narrows the next one, which the fact has without
 // any such word: "the password is…" may answer for "the wifi password", and "the bank password" may not.
 func (q question) dispensable(i int, f fact) bool {
-	if i+1 == len(q.terms) || !q.terms[i+1].modified {
+	if i+1 == len(q.terms) || !q.terms[i+1].modified || q.terms[i].value {
 		return false
 	}
 	return slices.ContainsFunc(f.terms, func(t term) bool { return t.stem == q.terms[i+1].stem && !t.modified })

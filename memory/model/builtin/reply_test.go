@@ -5,7 +5,8 @@ import (
 	"testing"
 
 	"memplay/memory"
-	"memplay/memory/model/builtin"
+	"memplay/memory/memtest"
+	"memplay/memory/model"
 )
 
 const unknown = "does not hold the answer"
@@ -13,13 +14,13 @@ const unknown = "does not hold the answer"
 // talk sends each message in turn and returns the last reply.
 func talk(t *testing.T, s memory.Settings, messages ...string) string {
 	t.Helper()
-	m, reply := memory.New(s), ""
+	m, reply, roles := memory.New(s), "", memtest.Offline().Roles(model.MayCall)
 	for _, message := range messages {
-		turn, err := m.Ask(t.Context(), builtin.Model{}, message, func(string) {})
+		turn, err := m.Ask(t.Context(), roles, message, func(memory.Partial) {})
 		if err != nil {
 			t.Fatalf("%q: %v", message, err)
 		}
-		m, reply = turn.Settle(t.Context(), builtin.Model{}).After, turn.Reply().Content
+		m, reply = turn.Settle(t.Context(), roles).After, turn.Reply().Content
 	}
 	return reply
 }
@@ -192,6 +193,40 @@ func TestAcknowledgesWithoutRepeating(t *testing.T) {
 		reply := talk(t, withStrategy("buffer"), statement)
 		if len(reply) > 20 || strings.ContainsAny(reply, "0123456789小") || strings.Contains(reply, "Sam") {
 			t.Errorf("%q got %q", statement, reply)
+		}
+	}
+}
+
+func TestEveryKindOfMemoryBringsAFactBack(t *testing.T) {
+	messages := []string{"My sister Ana lives in Rome.", "She is a pilot.", "Ana moved to Oslo.", "The sky is clear.", "I had soup."}
+	for strategy, source := range map[string]string{"vector": "a recalled exchange", "entity": "the entity notes", "inline-summary": "the summary"} {
+		s := memtest.Settings("strategy", strategy, "k", "1")
+		for question, want := range map[string]string{"Where does Ana live?": "Oslo.” (from " + source, "What is my sister's name?": "Ana", "Where does Tom live?": unknown} {
+			if reply := talk(t, s, append(messages, question)...); !strings.Contains(reply, want) {
+				t.Errorf("%s: %s got %q, want %q", strategy, question, reply, want)
+			}
+		}
+	}
+}
+
+func TestAgentFollowUps(t *testing.T) {
+	for _, tc := range [][3]string{
+		{"buffer", "What is the capital of Japan?", "Tokyo"},
+		{"buffer", "What is the capital of Japan?|and what is their currency?", "yen"},
+		{"summary", "What is the capital of Japan?|and what is their currency?", "yen"},
+		{"none", "What is the capital of Japan?|and what is their currency?", "cannot search"},
+		{"buffer", "What is the capital of Japan?|What is the capital of Peru?|What language do they speak there?", "Spanish"},
+		{"buffer", "What is the currency of Peru?|What is the capital of Japan?|And what is their currency?", "yen"},
+		{"buffer", "What is the currency of Japan?|And Ghana?", "cedi"},
+		{"buffer", "whats the capital of kenya|how many people live there?", "55 million"},
+		{"buffer", "I am going to South Korea.|What is its capital?", "Seoul"},
+		{"buffer", "Which country has Machu Picchu?", "Peru"},
+		{"buffer", "What is the capital of Atlantis?", "did not find"},
+		{"buffer", "My name is Sam.|What is my name?", "Sam"},
+		{"buffer", "What is 6 times 7?", "42"},
+	} {
+		if reply := talk(t, memtest.Settings("strategy", tc[0], "agent", "true"), strings.Split(tc[1], "|")...); !strings.Contains(reply, tc[2]) {
+			t.Errorf("%s: %s\n  got %q, want %q in it", tc[0], tc[1], reply, tc[2])
 		}
 	}
 }

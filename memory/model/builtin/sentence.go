@@ -7,9 +7,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/clipperhouse/uax29/v2/words"
-	"github.com/kljensen/snowball/english"
-
 	"memplay/memory/memo"
 	"memplay/memory/prose"
 )
@@ -17,13 +14,15 @@ import (
 // sentence is what the rules can tell about one sentence. It is shared and never written to.
 type sentence struct {
 	text   string
-	terms  []term // the content words, in order
+	terms  []term   // the content words, in order
+	names  []string // runs of capitalised words
 	traits trait
 
-	asks      bool
-	smallTalk bool
-	self      bool // about the speaker, and not only about the speaker's sister or dog
-	leans     bool // needs the sentence before it to make sense
+	asks        bool
+	smallTalk   bool
+	firstPerson bool
+	self        bool // about the speaker, and not only about the speaker's sister or dog
+	leans       bool // needs the sentence before it to make sense
 }
 
 type term struct {
@@ -90,7 +89,7 @@ var (
 		`^(?:i|we) (?:have |just )?(?:switched|changed) to\b`)
 	place = regexp.MustCompile(`(?i)\b(?:in|at|to|from|near|on|under|behind|inside|beside) +(?:the +)?[\pL\d]`)
 	// A capital says nothing at the start of a sentence, unless a verb follows as it would a name.
-	nameAndVerb = regexp.MustCompile(`^\p{Lu}\p{Ll}+ (?:is|was|has|\p{Ll}{2,}s) `)
+	nameAndVerb = regexp.MustCompile(`^\p{Lu}\p{Ll}+ (?:\p{Lu}\p{Ll}+ )?(?:now |just )?(?:is|was|has|\p{Ll}{2,}(?:s|ed)) `)
 )
 
 func analyse(text string) *sentence {
@@ -105,9 +104,12 @@ func analyse(text string) *sentence {
 		s.traits |= hasPlace
 	}
 
+	s.firstPerson = firstPerson.MatchString(normal)
+
 	var previous string
+	afterName := false
 	afterTerm := false
-	for position, word := range wordsOf(normal) {
+	for position, word := range prose.Words(normal) {
 		lower := strings.ToLower(word)
 		t, isTerm := s.termFor(word, lower, position == 0 && !nameAndVerb.MatchString(normal))
 		s.leans = s.leans || (position == 0 && pointers[lower])
@@ -120,7 +122,13 @@ func analyse(text string) *sentence {
 				s.traits |= givesName
 			}
 		}
-		previous, afterTerm = lower, isTerm
+		isName := isTerm && t.value && isCapital(word) && !date.MatchString("in "+lower) && !smallTalk[t.stem]
+		if name := strings.TrimSuffix(word, "'s"); isName && afterName && strings.Contains(normal, s.names[len(s.names)-1]+" "+name) {
+			s.names[len(s.names)-1] += " " + name
+		} else if isName {
+			s.names = append(s.names, name)
+		}
+		previous, afterTerm, afterName = lower, isTerm, isName
 	}
 	s.smallTalk = isStock(text) || (!s.traits.has(givesOwnName|hasNumber) && (!s.asks || greets.MatchString(text)) &&
 		!slices.ContainsFunc(s.terms, func(t term) bool { return !smallTalk[t.stem] }))
@@ -129,11 +137,7 @@ func analyse(text string) *sentence {
 
 // termFor reads one word, and notes the traits that it shows.
 func (s *sentence) termFor(word, lower string, capitalAnyway bool) (t term, isTerm bool) {
-	first, _ := utf8.DecodeRuneInString(word)
-	if prose.Unspaced(first) {
-		return term{stem: word}, !unicode.Is(unicode.Hiragana, first) && !strings.Contains(unspacedFunctionChars, word)
-	}
-	if english.IsStopWord(lower) || functionWords[lower] {
+	if prose.IsFunctionWord(lower) {
 		return term{}, false
 	}
 	t.stem = stem(lower)
@@ -149,15 +153,6 @@ func (s *sentence) termFor(word, lower string, capitalAnyway bool) (t term, isTe
 	s.traits |= shown
 	t.value = shown != 0
 	return t, true
-}
-
-func wordsOf(text string) (found []string) {
-	for it := words.FromString(text); it.Next(); {
-		if first, _ := utf8.DecodeRuneInString(it.Value()); unicode.IsLetter(first) || unicode.IsDigit(first) {
-			found = append(found, it.Value())
-		}
-	}
-	return found
 }
 
 func isCapital(word string) bool {

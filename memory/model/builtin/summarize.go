@@ -46,7 +46,7 @@ func label(speaker memory.Role) string {
 	switch speaker {
 	case memory.User:
 		return userLabel
-	case memory.Assistant:
+	case memory.Assistant, searchRole:
 		return aiLabel
 	}
 	return ""
@@ -69,6 +69,8 @@ func (f fact) worth() float64 {
 		}
 	}
 	switch {
+	case f.speaker == "" && f.part == memory.PartNotes:
+		return worth + 1
 	case f.speaker == "" && !f.echo:
 		return worth + 10 // written by hand
 	case f.speaker == memory.User && !f.asks:
@@ -97,7 +99,7 @@ func (f fact) replaces(old fact) bool {
 	for i, t := range old.terms {
 		// A name that opens a sentence is its subject, not its value.
 		if (!t.value || i == 0) && !lightWords[t.stem] {
-			if topic++; !f.holds(t.stem) {
+			if topic++; f.match(t.stem, 0) == 0 {
 				return false
 			}
 		}

@@ -1,4 +1,4 @@
-package lab
+package prose
 
 import (
 	"regexp"
@@ -8,19 +8,17 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
-
-	"memplay/memory/prose"
 )
 
 var straightQuotes = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`)
 
-// fold removes the differences of case, spacing and Unicode form.
-func fold(text string) string {
+// Fold removes the differences of case, spacing and Unicode form.
+func Fold(text string) string {
 	return strings.Join(strings.Fields(straightQuotes.Replace(cases.Fold().String(norm.NFKC.String(text)))), " ")
 }
 
-// containsPhrase reports whether folded text holds a folded phrase between word boundaries.
-func containsPhrase(text, phrase string) bool {
+// ContainsPhrase reports whether folded text holds a folded phrase between word boundaries.
+func ContainsPhrase(text, phrase string) bool {
 	for from := 0; from <= len(text); {
 		i := strings.Index(text[from:], phrase)
 		if i < 0 {
@@ -48,5 +46,5 @@ func isBoundary(text string, at int) bool {
 
 // Hangul is left out with the unspaced scripts, because its particles attach to the word.
 func inWord(r rune) bool {
-	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !prose.Unspaced(r) && !unicode.Is(unicode.Hangul, r)
+	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !Unspaced(r) && !unicode.Is(unicode.Hangul, r)
 }

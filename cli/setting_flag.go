@@ -1,0 +1,41 @@
+package cli
+
+import "memplay/memory"
+
+// settingFlag lets a setting be a flag.
+type settingFlag struct {
+	field    memory.Field
+	settings *memory.Settings
+}
+
+func (s settingFlag) Set(text string) error { return s.field.Set(s.settings, text) }
+
+// String is the default that help shows, which would be too long for a text.
+func (s settingFlag) String() string {
+	if s.field.Control == memory.Text || s.field.Control == memory.Switch {
+		return ""
+	}
+	return s.field.Get(*s.settings)
+}
+
+func (s settingFlag) Type() string {
+	switch s.field.Control {
+	case memory.Whole, memory.Decimal:
+		return "N"
+	case memory.Switch:
+		return "bool"
+	case memory.OneOf:
+		return "NAME"
+	}
+	return "TEXT"
+}
+
+func settingHelp(f memory.Field) string {
+	switch {
+	case f.Control == memory.OneOf:
+		return f.Help + ". One of " + f.ChoiceList()
+	case f.Optional:
+		return f.Help + " (default: the provider's)"
+	}
+	return f.Help
+}

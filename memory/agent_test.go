@@ -1,0 +1,79 @@
+package memory_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"memplay/memory"
+	"memplay/memory/memtest"
+)
+
+// actor says its lines in turn, and then repeats the last.
+type actor struct {
+	lines   []string
+	prompts []memory.Prompt
+}
+
+func (a *actor) Reply(_ context.Context, p memory.Prompt, _ func(string)) (memory.Completion, error) {
+	a.prompts = append(a.prompts, p)
+	return memory.Completion{Text: a.lines[min(len(a.prompts), len(a.lines))-1]}, nil
+}
+
+type echoSearch struct{}
+
+func (echoSearch) Source() string { return "a test" }
+
+func (echoSearch) Search(_ context.Context, query string) (string, error) {
+	if query == "broken" {
+		return "", errors.New("it is down")
+	}
+	return strings.TrimPrefix("Found "+query+".", "Found nothing."), nil
+}
+
+func TestAgentLoop(t *testing.T) {
+	const search, done = "Thought: Hm.\nAction: Search\nAction Input: ", "Thought: Now I know.\nFinal Answer: Yen."
+	for name, tc := range map[string]struct {
+		lines        []string
+		observations []string
+		reply        string
+	}{
+		"no search":             {[]string{done}, nil, "Yen."},
+		"one search":            {[]string{search + `"Japan"`, done}, []string{"Found Japan."}, "Yen."},
+		"bold labels":           {[]string{"**Action:** search\n**Action Input:** Japan", "**Final Answer:** Yen."}, []string{"Found Japan."}, "Yen."},
+		"brackets":              {[]string{"Action 1: Search[Japan]", done}, []string{"Found Japan."}, "Yen."},
+		"a made-up observation": {[]string{search + "Japan\nObservation: Euro.\nFinal Answer: Euro.", done}, []string{"Found Japan."}, "Yen."},
+		"an unknown tool":       {[]string{"Action: Calculator\nAction Input: 2+2", done}, []string{`no tool called "Calculator"`}, "Yen."},
+		"unreadable once":       {[]string{"Let me think.", done}, []string{"could not be read"}, "Yen."},
+		"unreadable twice":      {[]string{"Yen, I think."}, []string{"could not be read"}, "Yen, I think."},
+		"a failing search":      {[]string{search + "broken", search + "nothing", done}, []string{"The search failed: it is down.", "Nothing was found."}, "Yen."},
+		"never done":            {[]string{search + "x"}, []string{"Found", "Found", "Found", "No steps are left"}, "(The agent was stopped after 5 steps without an answer.)"},
+	} {
+		for _, format := range []string{"chat", "text"} {
+			t.Run(name+", "+format, func(t *testing.T) {
+				model := &actor{lines: tc.lines}
+				m := memory.New(memtest.Settings("agent", "true", "format", format))
+				turn, err := m.Ask(t.Context(), memory.Roles{Replier: model, Searcher: echoSearch{}}, "Currency?", func(memory.Partial) {})
+				if err != nil || turn.Reply().Content != tc.reply || len(turn.Steps) != len(tc.observations) {
+					t.Fatalf("got %+v, %v", turn.Steps, err)
+				}
+				for i, want := range tc.observations {
+					if !strings.Contains(turn.Steps[i].Observation, want) || !strings.Contains(model.prompts[i+1].Text(), want) {
+						t.Errorf("step %d observed %q, want %q", i+1, turn.Steps[i].Observation, want)
+					}
+				}
+				for i, sent := range model.prompts {
+					counted := 3
+					for _, message := range sent.Messages() {
+						counted += m.Settings.Encoding.Count(message.Content) + 4
+					}
+					if !slices.Equal(turn.StepPrompt(i).Messages(), sent.Messages()) || turn.Calls()[i].InputTokens != counted || strings.Contains(sent.Text(), "Euro") {
+						t.Errorf("step %d is billed as %+v, and sent %d tokens:\n%s", i+1, turn.Calls()[i], counted, sent.Text())
+					}
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package chat
+
+import (
+	"context"
+	"errors"
+
+	"memplay/memory"
+	"memplay/memory/model"
+)
+
+// PendingCalls is the most calls that CatchUp would make.
+func (c *Chat) PendingCalls() int {
+	calls := len(c.Memory.Backlog(c.Edit())) + (len(c.Memory.Transcript)-c.Memory.NotedTo())/2
+	// A single batch goes along with the next turn's query.
+	if c.Unembedded > model.EmbeddingBatch {
+		calls += (c.Unembedded + model.EmbeddingBatch - 1) / model.EmbeddingBatch
+	}
+	return calls
+}
+
+// CatchUp makes the calls that PendingCalls counts, saving after each one. It stops at the first
+// failure or when ctx is cancelled, and what it has done by then stays done.
+func (s *Service) CatchUp(ctx context.Context, id string, progress func(c *Chat, done, total int)) (*Chat, error) {
+	return s.change(ctx, id, func(d *draft) error {
+		stops, total := d.Memory.Backlog(d.Edit()), d.PendingCalls()
+		for done := range total {
+			progress(d.saved, done, total)
+			var call *memory.Call
+			switch roles := d.crew().Roles(model.MayCall); {
+			case done < len(stops):
+				d.Memory, call = d.foldOutsideTurn(ctx, stops[done], CaughtUp)
+			case d.Memory.NotedTo() < len(d.Memory.Transcript):
+				var update *memory.NoteUpdate
+				if d.Memory, update = d.Memory.TakeNotes(ctx, roles.Extractor, d.Memory.NotedTo()+2); update != nil {
+					call = d.logExtra(extra{Occasion: CaughtUp, Notes: update}, update.Call)
+				}
+			default:
+				if e := d.crew().EmbedBatch(ctx, d.Memory.Query("")); e != nil {
+					call = d.logExtra(extra{Occasion: CaughtUp, Embedding: e}, e.Call)
+				}
+			}
+			if err := d.saveCall(ctx, call); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (d *draft) foldOutsideTurn(ctx context.Context, to int, occasion Occasion) (memory.Memory, *memory.Call) {
+	m, attempt := d.Memory.Fold(ctx, d.crew().Roles(model.MayCall).Summarizer, to)
+	if attempt == nil {
+		return m, nil
+	}
+	return m, d.logExtra(extra{Occasion: occasion, Summary: attempt}, attempt.Call)
+}
+
+// logExtra bills a call outside a turn if a real model was asked, and returns the call.
+func (d *draft) logExtra(x extra, call memory.Call) *memory.Call {
+	if !call.Cached && call.Model != memory.Builtin {
+		d.log(d.under(d.Memory.Settings, entry{Extra: &x}), nil)
+	}
+	return &call
+}
+
+// saveCall saves the draft, and then reports a stop or the failure of the call, which may be nil.
+func (d *draft) saveCall(ctx context.Context, call *memory.Call) error {
+	_, err := d.save(ctx)
+	if ctx.Err() == nil && call != nil && call.Failure != "" {
+		return errors.Join(memory.ModelError(call.Failure), err)
+	}
+	return errors.Join(ctx.Err(), err)
+}

@@ -1,0 +1,142 @@
+package chat_test
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/memtest"
+	"memplay/memory/search"
+)
+
+// restart replaces the service, so that nothing is left in memory.
+func (r *rig) restart() {
+	r.Service = chat.NewService(r.store, r.Models(), search.Corpus{}, memory.DefaultSettings(), 0)
+}
+
+func withEmbedder(more ...string) memory.Settings {
+	return memtest.Settings(append([]string{"strategy", "vector", "embedder", memtest.Embedder, "limit", "25"}, more...)...)
+}
+
+func TestEachExchangeIsEmbeddedOnceAndAlone(t *testing.T) {
+	r := newRig(t)
+	s := r.start(t, withEmbedder()).send("My cat is Miso.").facts(3)
+	r.restart()
+	s.set("limit", "26").facts(1).undo().fork(4).facts(1)
+	if s.send("Name of the feline?"); !strings.Contains(s.Last().Prompt().Text(), "Miso") || s.Last().Recall.Method != memory.Fused {
+		t.Errorf("a question with no word in common got:\n%s", s.Last().Prompt().Text())
+	}
+	embedded := r.provider.Embedded()
+	if len(slices.Compact(slices.Sorted(slices.Values(embedded)))) != len(embedded) || len(r.provider.Requests()) != 5 {
+		t.Errorf("%d calls embedded %q", len(r.provider.Requests()), embedded)
+	}
+	if slices.ContainsFunc(embedded, func(text string) bool { return strings.Count(text, "\n") > 1 }) {
+		t.Errorf("a document holds more than one exchange: %q", embedded)
+	}
+	if calls := s.reloaded().Last().Calls(); calls[0].Purpose != memory.ForEmbedding || calls[0].InputTokens == 0 {
+		t.Errorf("the bill has %+v", calls)
+	}
+}
+
+func TestAFailingEmbedderLosesNoTurn(t *testing.T) {
+	r := newRig(t)
+	s := r.start(t, withEmbedder()).send("My cat is Miso.")
+	r.provider.Script(memtest.Always(memtest.Refuse(500, "")))
+	if turn := s.send("Who is my cat?").Last(); !strings.Contains(turn.Reply().Content, "Miso") || turn.Recall.Method != memory.ByKeywords || !strings.Contains(turn.Warning(), "fell back on keywords") {
+		t.Errorf("got %q, and the warning %q", turn.Reply().Content, turn.Warning())
+	}
+	r.provider.Script(nil)
+	if turn := s.facts(1).Last(); turn.Recall.Method != memory.Fused || !slices.Equal(turn.Recall.Embedding.Turns, []int{2, 1}) {
+		t.Errorf("the next turn: %+v", turn.Recall)
+	}
+}
+
+func TestALongChatIsEmbeddedInBatchesAndOnlyWhenAsked(t *testing.T) {
+	r := newRig(t)
+	s := r.start(t, withEmbedder("strategy", "token")).facts(200).set("strategy", "vector")
+	if len(r.provider.Requests()) != 0 || s.PendingCalls() != 4 || s.Replayed.Method != memory.ByKeywords {
+		t.Fatalf("%d calls were made, and %d are pending", len(r.provider.Requests()), s.PendingCalls())
+	}
+	if s.facts(1); len(r.provider.Embedded()) != 64 || s.Last().Recall.Method != memory.ByKeywords || s.PendingCalls() != 3 {
+		t.Errorf("a turn embedded %d texts, and left %d calls", len(r.provider.Embedded()), s.PendingCalls())
+	}
+	if s.catchUp(); len(r.provider.Requests()) != 4 || len(r.provider.Embedded()) != 201 || s.facts(1).Last().Recall.Method != memory.Fused {
+		t.Errorf("%d calls embedded %d texts", len(r.provider.Requests()), len(r.provider.Embedded()))
+	}
+}
+
+func TestClearRemovesVectorsAndEntities(t *testing.T) {
+	r := newRig(t)
+	s := r.start(t, withEmbedder("entities", "true")).send("My cat is Miso.").facts(1)
+	s.now(r.Clear(ctx, s.ID))
+	if prompt := s.facts(1).send("Who is my cat Miso?").Last().Prompt(); strings.Count(prompt.Text(), "Miso") != 1 {
+		t.Errorf("got:\n%s", prompt.Text())
+	}
+	s.now(r.Clear(ctx, s.ID))
+	if s.send("My cat is Miso.").facts(1).Last().Recall.Embedding.Call.Cached {
+		t.Error("the vectors survived")
+	}
+}
+
+func TestNotesFromARealModel(t *testing.T) {
+	r := newRig(t)
+	s := r.start(t, onProvider("strategy", "entity")).facts(2)
+	note := func() string { return s.reloaded().Memory.Notes.Entities()[0].Versions[0].Text }
+	calls := func() int { return len(r.provider.Of(memtest.Request.IsNotes)) }
+
+	r.provider.Script(memtest.On(memtest.Request.IsNotes, memtest.Say("")))
+	if s.facts(1); note() != "Note 2." || !strings.Contains(s.Last().Warning(), "notes were not updated") || s.PendingCalls() != 1 {
+		t.Errorf("after a failure the note is %q, and the warning %q", note(), s.Last().Warning())
+	}
+	r.provider.Script(nil)
+	if s.send("What about me?"); !strings.Contains(s.Last().Prompt().Text(), "User: Note 2.") || s.Last().Noted.From != 4 || note() != "Note 4." {
+		t.Errorf("the next turn read from %d, and wrote %q", s.Last().Noted.From, note())
+	}
+
+	s.set("k", "1").set("strategy", "token").set("entities", "true")
+	if note() != "Note 4." || s.fork(2).Memory.Notes.Len() != 2 || calls() != 4 {
+		t.Errorf("other settings lost the notes, or made %d calls", calls())
+	}
+	if s.set("note_limit", "50"); s.PendingCalls() != 4 || calls() != 4 {
+		t.Errorf("%d calls are pending", s.PendingCalls())
+	}
+	if s.catchUp(); note() != "Note 8." || len(s.reloaded().Bill()) != len(r.provider.Requests()) {
+		t.Errorf("the note is %q, and the bill has %d of %d calls", note(), len(s.Bill()), len(r.provider.Requests()))
+	}
+}
+
+func TestInlineSummaryTakesOneCallATurn(t *testing.T) {
+	r := newRig(t)
+	s := r.start(t, onProvider("strategy", "inline-summary", "k", "2")).facts(2)
+	if s.facts(1); len(s.Memory.Window()) != 2 || s.reloaded().Last().Warning() == "" || s.Last().Reply().Content != "Reply 3." {
+		t.Errorf("after a reply in prose: %+v", s.Memory.State)
+	}
+	r.provider.Script(memtest.Always(memtest.Say(memory.InlineReply("Fine.", "All four."))))
+	if s.facts(1); !strings.Contains(s.Last().Prompt().Text(), "Fact 3") || s.Memory.SummarizedCount() != 8 || len(r.provider.Requests()) != 4+1 {
+		t.Errorf("%d calls gave %+v", len(r.provider.Requests()), s.Memory.State)
+	}
+	r.restart()
+	if s.facts(1).undo(); s.Memory.Summary.Text != "All four." || s.fork(4).Memory.Summary.Text != "All four." {
+		t.Errorf("undo or fork lost the summary: %+v", s.Memory.State)
+	}
+}
+
+func TestTheStepsOfAFailedAgentTurnAreOnTheBill(t *testing.T) {
+	r := newRig(t)
+	r.provider.Script(func(memtest.Request) http.HandlerFunc {
+		if len(r.provider.Requests()) == 1 {
+			return memtest.Say("Action: Search\nAction Input: Peru")
+		}
+		return memtest.Refuse(400, "")
+	})
+	s := r.start(t, onProvider("agent", "true"))
+	if _, err := r.Send(ctx, s.ID, "Capital of Peru?", chat.Quiet{}); err == nil {
+		t.Fatal("the turn succeeded")
+	}
+	if c := s.reloaded(); len(c.Bill()) != 2 || c.Totals(0).Other == 0 || !strings.Contains(r.provider.Requests()[1].Messages[3].Content, "Lima") {
+		t.Errorf("the bill is %+v", c.Bill())
+	}
+}

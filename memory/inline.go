@@ -1,0 +1,111 @@
+package memory
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Stored turns refer to this text, as they do to the prompt's labels.
+const inlineDirective = `Reply with one JSON object and nothing else. It has two strings. "answer" is your reply to the new message. "summary" is the summary so far, updated with every message below and your answer, in at most %d words and in the language of the conversation. It keeps every name, number, date, preference and decision.`
+
+// AsksForSummary reports whether the reply must bring the new summary with it.
+// An agent has a format of its own, so its summary takes a separate call.
+func (m Memory) AsksForSummary() bool {
+	return m.Strategy().inline && !m.Settings.Agent && m.turnsSinceReset() >= m.Settings.K
+}
+
+// InlineReply is what a model that follows the directive writes.
+func InlineReply(answer, summary string) string {
+	var out strings.Builder
+	enc := json.NewEncoder(&out)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(struct { // strings always encode
+		Answer  string `json:"answer"`
+		Summary string `json:"summary"`
+	}{answer, summary})
+	return strings.TrimSpace(out.String())
+}
+
+// InlineRequest is the summary that p asks for, given the answer.
+func (p Prompt) InlineRequest(answer string) SummaryRequest {
+	m := p.Memory
+	history := slices.Clip(m.Transcript).Append(NewMessage(User, p.Input.Content), NewMessage(Assistant, answer))
+	return SummaryRequest{Settings: m.Settings, Previous: m.Summary.Text, History: history, From: m.PendingStart}
+}
+
+// A string ends at a quote that is followed by another key or the object's end, so that one
+// which the model forgot to escape does not end it. The second group is empty while it is still open.
+const looseString = `"\s*:\s*"((?s:\\.|[^\\])*?)(?:("\s*(?:,\s*"\w+"\s*:|,?\s*\}))|"?[\s,]*(?:"\w*"?\s*)?\\?$)`
+
+var (
+	answerField  = regexp.MustCompile(`(?i)"answer` + looseString)
+	summaryField = regexp.MustCompile(`(?i)"summary` + looseString)
+	escape       = regexp.MustCompile(`(?:\\u[0-9a-fA-F]{4})+|\\["\\/bfnrt]`)
+	opensJSON    = regexp.MustCompile("^(?:`{1,3}(?:j|js|jso|json)?\\s*)?(?:\\{|$)")
+)
+
+// readInline takes the answer and the summary from a reply that may be fenced, unfinished, or hold
+// raw line breaks. With no answer in it, the whole text is the answer. A summary counts only if it is complete.
+func readInline(text string) (answer, summary string) {
+	if match := summaryField.FindStringSubmatch(text); match != nil && match[2] != "" {
+		summary = unescape(match[1])
+	}
+	if match := answerField.FindStringSubmatch(text); match != nil && unescape(match[1]) != "" {
+		return unescape(match[1]), summary
+	}
+	return text, ""
+}
+
+// inlineSoFar is the answer in a reply that is still arriving.
+func inlineSoFar(text string) string {
+	if answer, _ := readInline(text); answer != text || !opensJSON.MatchString(text) {
+		return answer
+	}
+	return ""
+}
+
+func unescape(text string) string {
+	return strings.TrimSpace(escape.ReplaceAllStringFunc(text, func(escaped string) (plain string) {
+		_ = json.Unmarshal([]byte(`"`+escaped+`"`), &plain) // the pattern admits only valid escapes
+		return plain
+	}))
+}
+
+// withInline takes in the summary that came with the reply. Without one, the exchange stays in the window.
+func (t Turn) withInline(summary string) Turn {
+	m := &t.After
+	switch {
+	case m.justReset():
+	case summary == "":
+		m.WindowStart, m.Left, t.NoSummary = t.Before.WindowStart, 0, true
+	default:
+		next := Summary{Previous: m.Summary.Text, From: m.PendingStart, To: len(m.Transcript), Call: t.Call, Inline: true}
+		next.Text, next.Dropped = m.Settings.capSummary(summary, false)
+		*m = m.apply(&next)
+	}
+	return t
+}
+
+// recordInline has the summariser stand in for a recorded reply's summary, and bills the two as the one call that a live turn makes.
+func (t Turn) recordInline(ctx context.Context, model Summarizer) Turn {
+	whole := t.Before
+	whole.Transcript = t.After.Transcript
+	_, attempt := whole.Fold(ctx, model, len(whole.Transcript))
+	if attempt == nil {
+		return t.withInline("")
+	}
+	summary, input := attempt.Text+attempt.Dropped, t.Call.InputTokens
+	t.Raw = InlineReply(t.Reply().Content, summary)
+	t.Call = attempt.Call
+	t.Call.Purpose, t.Call.Usage, t.Call.Truncated = ForReply, Usage{}, false
+	t.Call.InputTokens, t.Call.OutputTokens = input, t.Before.Settings.Encoding.Count(t.Raw)
+	return t.withInline(summary)
+}
+
+func (s *Settings) inlineDirective() string {
+	return fmt.Sprintf(inlineDirective, wordsIn(s.SummaryLimit))
+}

@@ -1,0 +1,85 @@
+package memory_test
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+
+	"memplay/memory"
+	"memplay/memory/memtest"
+	"memplay/memory/model"
+)
+
+func TestInlineRepliesAsModelsWriteThem(t *testing.T) {
+	for _, tc := range []struct{ name, output, answer, summary string }{
+		{"clean", `{"answer": "Hi \"Sam\" \u00e9\ud83c\udf89", "summary": "Sam said hi."}`, `Hi "Sam" é🎉`, "Sam said hi."},
+		{"fenced, with chatter", "Sure!\n```json\n{\n  \"answer\": \"Hi\",\n  \"summary\": \"S.\"\n}\n```\nDone.", "Hi", "S."},
+		{"raw line breaks", "{\"answer\": \"One\nTwo\\nThree\", \"summary\": \"A.\nB.\"}", "One\nTwo\nThree", "A.\nB."},
+		{"the summary first", `{"Summary": "S.", "Answer": "Hi",}`, "Hi", "S."},
+		{"unescaped quotes", `{"answer": "Say "hello", please", "summary": "S."}`, `Say "hello", please`, "S."},
+		{"a path and braces", `{"answer": "C:\\new {x} \d", "summary": "S."}`, `C:\new {x} \d`, "S."},
+		{"plain prose", "Hello there.", "Hello there.", ""},
+		{"no summary", `{"answer": "Hi"}`, "Hi", ""},
+		{"cut inside the summary", `{"answer": "Hi", "summary": "Sam sa`, "Hi", ""},
+		{"cut inside the answer", `{"answer": "Once upon`, "Once upon", ""},
+		{"other keys", `{"reply": "Hi", "summary": "S."}`, `{"reply": "Hi", "summary": "S."}`, ""},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			roles := memory.Roles{Replier: &answering{Completion: memory.Completion{Text: tc.output}}}
+			turn, err := memory.New(memtest.Settings("strategy", "inline-summary", "k", "0")).Ask(t.Context(), roles, "Hi", func(memory.Partial) {})
+			if err != nil {
+				t.Fatal(err)
+			}
+			turn = turn.Settle(t.Context(), roles)
+			if got := turn.After; turn.Reply().Content != tc.answer || got.Summary.Text != tc.summary || len(turn.Calls()) != 1 {
+				t.Errorf("got the answer %q and the summary %q", turn.Reply().Content, got.Summary.Text)
+			}
+			if unread := tc.summary == ""; unread != (len(turn.After.Window()) == 2) || unread != strings.Contains(turn.Warning(), "stays in the window") {
+				t.Errorf("the window has %d messages, and the warning is %q", len(turn.After.Window()), turn.Warning())
+			}
+		})
+	}
+}
+
+// typist streams its text a byte at a time.
+type typist string
+
+func (text typist) Reply(_ context.Context, _ memory.Prompt, progress func(string)) (memory.Completion, error) {
+	for i := range text {
+		progress(string(text[:i+1]))
+	}
+	return memory.Completion{Text: string(text)}, nil
+}
+
+func TestOnlyTheAnswerIsStreamed(t *testing.T) {
+	for settings, output := range map[string]typist{
+		"strategy inline-summary k 0": "```json\n{\"answer\": \"Hello you\", \"summary\": \"A secret.\"}\n```",
+		"agent true":                  "Thought: A secret.\nFinal Answer: Hello you",
+	} {
+		var last string
+		_, err := memory.New(memtest.Settings(strings.Fields(settings)...)).Ask(t.Context(), memory.Roles{Replier: output}, "Hi", func(so memory.Partial) {
+			if last = so.Text; last != "Hello you"[:min(len(last), 9)] {
+				t.Errorf("%s: streamed %q", settings, last)
+			}
+		})
+		if err != nil || last != "Hello you" {
+			t.Errorf("%s: ended with %q, %v", settings, last, err)
+		}
+	}
+}
+
+func TestAReplayedInlineTurnIsOneCombinedCall(t *testing.T) {
+	m, roles := memory.New(memtest.Settings("strategy", "inline-summary", "k", "2")), memtest.Offline().Roles(model.MayCall)
+	transcript := memtest.Transcript("I am Ines.", "Hello.", "I am 30.", "Noted.", "I like tea.", "Good.")
+	var calls []int
+	var turn memory.Turn
+	for range 3 {
+		turn = m.Record(t.Context(), roles, transcript).Settle(t.Context(), roles)
+		m, calls = turn.After, append(calls, len(turn.Calls()))
+	}
+	output := m.Settings.Encoding.Count(memory.InlineReply("Good.", m.Summary.Text))
+	if !slices.Equal(calls, []int{1, 2, 1}) || turn.Call.OutputTokens != output || turn.Call.InputTokens != turn.Parts.Total() || turn.Parts.Inline == 0 || !strings.Contains(m.Summary.Text, "tea") {
+		t.Errorf("calls by turn %v; the last is %+v, and the summary %q", calls, turn.Call, m.Summary.Text)
+	}
+}

@@ -1,0 +1,81 @@
+package model
+
+import (
+	"context"
+	"encoding/hex"
+
+	"memplay/memory"
+	"memplay/memory/recall"
+)
+
+// Crew is what plays the core's roles for one conversation. Each role follows the settings of the request that it gets.
+type Crew struct {
+	Catalog *Catalog
+	// Cache may be nil if no real model makes memory calls.
+	Cache Cache
+	// Owner is the chat or file that the cache entries belong to.
+	Owner    string
+	Index    *recall.Index
+	Searcher memory.Searcher
+}
+
+// Spending says whether a memory call that is not cached may be made.
+type Spending int
+
+// The built-in model costs nothing, so it runs under any of them.
+const (
+	CacheOnly Spending = iota
+	MayCall
+	dryRun
+)
+
+// Roles returns the crew as the core sees it.
+func (c Crew) Roles(spending Spending) memory.Roles {
+	return (&cast{Crew: c, spending: spending}).roles()
+}
+
+// DryRun returns roles that answer with placeholders where they would call a model, and a count of those calls.
+// A call builds on the ones before, so from the first miss on, all count.
+func (c Crew) DryRun() (roles memory.Roles, calls *int) {
+	dry := &cast{Crew: c, spending: dryRun}
+	return dry.roles(), &dry.misses
+}
+
+type cast struct {
+	Crew
+	spending Spending
+	misses   int
+}
+
+func (c *cast) roles() memory.Roles {
+	return memory.Roles{Replier: c, Summarizer: c, Extractor: c, Retriever: c, Searcher: c.Searcher}
+}
+
+func (c *cast) Reply(ctx context.Context, p memory.Prompt, progress func(string)) (memory.Completion, error) {
+	model, err := c.Catalog.Get(p.Memory.Settings.Model)
+	if err != nil {
+		return memory.Completion{}, err
+	}
+	return model.Reply(ctx, p, progress)
+}
+
+// In a key, the transcript's digest stands for the messages, so that a lookup costs the same however many are pending.
+
+func (c *cast) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.Completion, error) {
+	s := r.Settings
+	return c.cached(ctx, s.Summarizer,
+		func() string {
+			return callKey{s.Summarizer, memory.ForSummary, []string{s.SummaryPrompt, r.Previous}, r.Sampling(), s.SummaryLimit, r.From, r.History.Digest()}.hash()
+		},
+		func(m Model) (memory.Completion, error) { return m.Summarize(ctx, r) })
+}
+
+func (c *cast) Extract(ctx context.Context, r memory.NotesRequest) (memory.Completion, error) {
+	s := r.Settings
+	return c.cached(ctx, s.Summarizer,
+		func() string {
+			notes := r.Notes.Digest()
+			return callKey{s.Summarizer, memory.ForEntities, []string{hex.EncodeToString(notes[:])}, r.Sampling(), s.NoteLimit, r.From, r.History.Digest()}.hash()
+		},
+		func(m Model) (memory.Completion, error) { return m.Extract(ctx, r) })
+}

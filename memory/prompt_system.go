@@ -1,0 +1,89 @@
+package memory
+
+import (
+	"slices"
+	"strings"
+)
+
+// Each piece is counted with the line break that ends it, and the next starts with a letter.
+// No token spans such a join, so the parts add up to the count of the whole.
+
+// systemPieces returns the system message, and the index of the first message that follows it.
+func (p Prompt) systemPieces() (pieces []Piece, first int) {
+	m, s := p.Memory, p.Memory.Settings
+	// A heading's section follows it directly. The others are paragraphs.
+	add := func(part Part, text string) {
+		if n := len(pieces); n > 0 && !strings.HasSuffix(pieces[n-1].Text, "\n") {
+			pieces[n-1].Text += "\n\n"
+		}
+		pieces = append(pieces, Piece{Part: part, Text: text})
+	}
+	if s.hasInstructions() {
+		add(PartInstructions, s.Instructions)
+	}
+	if s.Agent {
+		add(PartTools, agentDirective)
+	}
+	if m.AsksForSummary() {
+		add(PartInline, s.inlineDirective())
+	}
+	if m.Summary.Text != "" {
+		add(PartSummary, summaryLabel+m.Summary.Text)
+	}
+	if len(p.Notes) > 0 {
+		add(PartNotes, notesLabel+strings.TrimSuffix(NoteLines(p.Notes), "\n"))
+	}
+	if recalled := p.Recall.Recalled(); len(recalled) > 0 {
+		add(PartRecall, recallLabel)
+		for _, i := range recalled {
+			pieces = append(pieces, linePiece(PartRecall, m.Transcript[i], s))
+		}
+	}
+	// Strict providers refuse a conversation that opens with the AI, so that message is quoted.
+	var quoted *Message
+	if first = m.PendingStart; first%2 == 1 && !p.isText() {
+		add(m.PartOf(first), quotedLabel)
+		quoted, first = m.Transcript[first], first+1
+	}
+	if len(pieces) > 0 {
+		p.finishSystem(pieces, quoted)
+	}
+	return pieces, first
+}
+
+// finishSystem opens and closes the system message, and counts its pieces. The last is the heading of quoted, if that is set.
+func (p Prompt) finishSystem(pieces []Piece, quoted *Message) {
+	s, first, last := p.Memory.Settings, &pieces[0], &pieces[len(pieces)-1]
+	if p.isText() {
+		first.Text = System.Label() + ": " + first.Text
+		last.Text = strings.TrimSuffix(last.Text, "\n") + "\n"
+	} else {
+		first.Opens, first.Overhead = System, s.Counting.envelope()
+	}
+	for i := range pieces {
+		if piece := &pieces[i]; piece.Message == nil {
+			piece.Tokens = s.Encoding.CountLines(piece.Text) + piece.Overhead
+		}
+	}
+	if quoted != nil {
+		last.Message, last.Text, last.Tokens = quoted, last.Text+quoted.sent(), last.Tokens+p.sentTokens(quoted)
+	}
+}
+
+func (s *Settings) hasInstructions() bool { return strings.TrimSpace(s.Instructions) != "" }
+
+// Beyond k and this many exchanges, a window is not searched for names.
+const namingExchanges = 10
+
+// namedNotes returns the notes on what the newest messages of the window, or the new one, name.
+func (m Memory) namedNotes(input *Message) []Note {
+	if m.Notes == nil {
+		return nil
+	}
+	window := m.Window()
+	recent := slices.Clip(window[max(0, len(window)-2*max(m.Settings.K, namingExchanges)):])
+	if input != nil {
+		recent = append(recent, input)
+	}
+	return m.Notes.namedIn(recent)
+}

@@ -1,0 +1,131 @@
+package memory
+
+import (
+	"context"
+	"slices"
+)
+
+// Retrieval is a way of finding past exchanges.
+type Retrieval string
+
+// Without an embedder, each of them falls back on keywords.
+const (
+	Fused        Retrieval = "fused"
+	ByEmbeddings Retrieval = "embeddings"
+	ByKeywords   Retrieval = "keywords"
+)
+
+// Query asks how like Text each of the exchanges [From, To) of History is. They count from 0.
+type Query struct {
+	Settings *Settings
+	Text     string
+	History  Transcript
+	From, To int
+}
+
+// Ranking is the answer to a Query.
+type Ranking struct {
+	// Method is how the exchanges were really ranked, which a failed call can change.
+	Method Retrieval `json:"method"`
+	// Candidates are the exchanges with a score above 0, the best first.
+	Candidates []Candidate `json:"candidates"`
+	Embedding  *Embedding  `json:"embedding,omitempty"`
+}
+
+// Embedding is one call to an embedder, for some turns and perhaps the new message.
+type Embedding struct {
+	Turns []int `json:"turns,omitempty"`
+	Query bool  `json:"query,omitempty"`
+	Call  Call  `json:"call"`
+}
+
+// Candidate is one past exchange.
+type Candidate struct {
+	Turn int `json:"turn"`
+	// Score blends the two figures after it, and adds a share of the neighbouring exchanges' scores.
+	Score      float64 `json:"score"`
+	Keywords   float64 `json:"keywords"`   // BM25
+	Similarity float64 `json:"similarity"` // cosine
+	Tokens     int     `json:"tokens"`
+	Fits       bool    `json:"fits"`
+}
+
+// Recall is what a search of the past found for one message.
+type Recall struct {
+	// Ranking keeps every candidate that fits, and the best few that do not.
+	Ranking
+	Searched int `json:"searched"` // exchanges
+	Budget   int `json:"budget"`
+	// Before is the index of the first message that the prompt holds anyway.
+	Before int `json:"before"`
+}
+
+const runnersUp = 8
+
+// Recalls reports whether prompts hold recalled exchanges.
+func (m Memory) Recalls() bool { return m.Strategy().Recalls || m.Settings.Recall > 0 }
+
+// RecallBudget is the most tokens of recalled text, labels included.
+func (m Memory) RecallBudget() int {
+	if m.Strategy().Recalls {
+		return m.Settings.Limit
+	}
+	return m.Settings.Recall
+}
+
+// Query asks about what has left the prompt since the last reset.
+func (m Memory) Query(text string) Query {
+	return Query{Settings: m.Settings, Text: text, History: m.Transcript, From: m.lastReset() / 2, To: (m.PendingStart + 1) / 2}
+}
+
+// Recall fills the budget with the best exchanges for q, passing over those that are too big.
+// It returns nil if recall is off.
+func (m Memory) Recall(ctx context.Context, retriever Retriever, q Query) *Recall {
+	if !m.Recalls() {
+		return nil
+	}
+	r := &Recall{Ranking: retriever.Rank(ctx, q), Searched: max(0, q.To-q.From), Budget: m.RecallBudget(), Before: m.PendingStart}
+	// The heading may have to open the system message, which costs no more than an envelope.
+	room, passed := r.Budget-m.Settings.Encoding.CountLines(recallLabel), 0
+	if !m.Settings.hasInstructions() {
+		room -= m.Settings.Counting.envelope()
+	}
+	ranked := r.Candidates
+	r.Candidates = nil
+	for _, c := range ranked {
+		for _, msg := range r.messages(m.Transcript, c) {
+			c.Tokens += msg.count(m.Settings.Encoding, line)
+		}
+		if c.Fits = c.Tokens <= room; c.Fits {
+			room -= c.Tokens
+		} else if passed++; passed > runnersUp {
+			continue
+		}
+		r.Candidates = append(r.Candidates, c)
+	}
+	return r
+}
+
+// messages leaves out a reply that the window still holds.
+func (r *Recall) messages(t Transcript, c Candidate) []*Message {
+	return t[2*c.Turn-2 : min(2*c.Turn, r.Before)]
+}
+
+// Recalled returns the indexes of the messages that fitted, in time order. r may be nil.
+func (r *Recall) Recalled() (indexes []int) {
+	if r == nil {
+		return nil
+	}
+	for _, c := range r.Candidates {
+		for i := 2*c.Turn - 2; c.Fits && i < min(2*c.Turn, r.Before); i++ {
+			indexes = append(indexes, i)
+		}
+	}
+	slices.Sort(indexes)
+	return indexes
+}
+
+// Recallable reports whether a search could bring the message with this index back.
+func (m Memory) Recallable(index int) bool {
+	return m.Recalls() && index >= m.lastReset() && index < m.PendingStart
+}

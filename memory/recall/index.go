@@ -1,0 +1,54 @@
+// Package recall finds the past exchanges that are most like a message.
+package recall
+
+import (
+	"crypto/sha256"
+
+	"memplay/memory"
+)
+
+// Index follows one conversation as it grows, and reads each exchange once.
+// It is not safe for concurrent use.
+type Index struct {
+	words   Keywords
+	digests [][sha256.Size]byte // of the transcript up to each exchange
+
+	embedder string
+	vectors  [][]float32 // nil where there is none yet
+}
+
+// Sync brings the index in line with t, and returns how many exchanges it already had.
+// A change of embedder drops the vectors, and then none counts as had.
+func (x *Index) Sync(t memory.Transcript, embedder string) (had int) {
+	had = min(len(x.digests), t.Turns())
+	for had > 0 && x.digests[had-1] != t[:2*had].Digest() {
+		had--
+	}
+	x.words.Truncate(had)
+	x.digests, x.vectors = x.digests[:had], x.vectors[:had]
+	for i := had; i < t.Turns(); i++ {
+		x.words.Add(Document(t, i))
+		x.digests, x.vectors = append(x.digests, t[:2*i+2].Digest()), append(x.vectors, nil)
+	}
+	if x.embedder != embedder {
+		x.embedder, had = embedder, 0
+		clear(x.vectors)
+	}
+	return had
+}
+
+// Document is the text of one exchange, counted from 0.
+func Document(t memory.Transcript, i int) string { return t[2*i].Content + "\n" + t[2*i+1].Content }
+
+// SetVector stores the embedding of an exchange.
+func (x *Index) SetVector(i int, vector []float32) { x.vectors[i] = unit(vector) }
+
+// Unembedded lists the exchanges of [from, to) that have no vector, the newest first.
+func (x *Index) Unembedded(from, to int) (missing []int) {
+	for i := to - 1; i >= from; i-- {
+		if x.vectors[i] == nil {
+			missing = append(missing, i)
+		}
+	}
+	return missing
+}

@@ -1,0 +1,65 @@
+package search_test
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"memplay/memory/search"
+)
+
+func TestCorpus(t *testing.T) {
+	for query, want := range map[string]string{"currency Japan": "the yen", "machu picchu": "Peru is", "currency": "", "capital Atlantis": "", "": ""} {
+		got, err := search.Corpus{}.Search(t.Context(), query)
+		if err != nil || !strings.Contains(got, want) || (got == "") != (want == "") {
+			t.Errorf("%q found %q, %v", query, got, err)
+		}
+	}
+}
+
+func TestServices(t *testing.T) {
+	const key, query = "serp-secret", "Café & co?"
+	for _, tc := range []struct {
+		name         string
+		status       int
+		body         string
+		found, fails string
+	}{
+		{"wikipedia", 200, `{"query":{"pages":[{"index":2,"title":"B","extract":"Second."},{"index":1,"title":"A","extract":"First\nline."}]}}`, "A: First line.\nB: Second.", ""},
+		{"wikipedia", 200, `{"batchcomplete":true}`, "", ""},
+		{"wikipedia", 200, `{"error":{"code":"maxlag"}}`, "", `reported "maxlag"`},
+		{"wikipedia", 429, `slow down`, "", "429 Too Many Requests"},
+		{"serpapi", 200, `{"answer_box":{"answer":"Yen"},"organic_results":[{"link":"x"},{"title":"T","snippet":"S."}]}`, "Yen\nT: S.", ""},
+		{"serpapi", 200, `{"answer_box":[{"result":"4"}],"knowledge_graph":{"title":"K","description":"D."}}`, "4\nK: D.", ""},
+		{"serpapi", 200, `{"error":"No results.","search_metadata":{"status":"Success"}}`, "", ""},
+		{"serpapi", 200, `{"error":"Bad ` + key + `"}`, "", "Bad [hidden]"},
+		{"serpapi", 401, `{"error":"` + key + `"}`, "", "401 Unauthorized"},
+		{"serpapi", 200, `<html>`, "", "cannot be read"},
+		{"serpapi", 0, "", "", "SerpAPI cannot be reached"},
+	} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			q := r.URL.Query()
+			if q.Get("q")+q.Get("gsrsearch") != query || (q.Get("api_key") == key) != (tc.name == "serpapi") || !strings.HasPrefix(r.UserAgent(), "memplay/") {
+				t.Errorf("%s was sent %s as %s", tc.name, r.URL, r.UserAgent())
+			}
+			if tc.status == 0 {
+				panic(http.ErrAbortHandler)
+			}
+			w.WriteHeader(tc.status)
+			_, _ = io.WriteString(w, tc.body)
+		}))
+		searcher, err := search.New(tc.name, func(name string) string {
+			return map[string]string{"WIKIPEDIA_API_URL": server.URL, "SERPAPI_URL": server.URL, "SERPAPI_API_KEY": key}[name]
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		found, err := searcher.Search(t.Context(), query)
+		server.Close()
+		if found != tc.found || (err != nil) != (tc.fails != "") || err != nil && (!strings.Contains(err.Error(), tc.fails) || strings.Contains(err.Error(), key)) {
+			t.Errorf("%s, %s: got %q, %v", tc.name, tc.body, found, err)
+		}
+	}
+}

@@ -1,0 +1,51 @@
+package views
+
+import (
+	"slices"
+
+	"memplay/memory"
+)
+
+type entityCard struct {
+	memory.Entity
+	inPrompt bool
+}
+
+const mostEntities = 100
+
+// entityCards lists the entities, those in the prompt on show first.
+func (p Playground) entityCards() (cards []entityCard, inPrompt int) {
+	sent := p.prompt().Notes
+	for _, e := range p.Memory().Notes.Entities() {
+		if slices.ContainsFunc(sent, func(n memory.Note) bool { return n.Name == e.Name }) {
+			cards, inPrompt = slices.Insert(cards, inPrompt, entityCard{e, true}), inPrompt+1
+		} else {
+			cards = append(cards, entityCard{Entity: e})
+		}
+	}
+	return cards, inPrompt
+}
+
+// noteChanges marks what the turn on show changed in a note.
+func (p Playground) noteChanges(e memory.Entity) []change {
+	switch newest := e.Versions[0]; {
+	case newest.Turn != p.turnNumber():
+		return []change{{Type: kept, Text: newest.Text}}
+	case len(e.Versions) == 1:
+		return []change{{Type: added, Text: newest.Text}}
+	default:
+		return wordDiff(e.Versions[1].Text, newest.Text)
+	}
+}
+
+func (p Playground) notesBacklog() string {
+	m := p.Memory()
+	switch unread := len(m.Transcript) - m.NotedTo(); {
+	case unread == 0:
+		return ""
+	case p.turn().NotesWarning() != "":
+		return p.turn().NotesWarning()
+	default:
+		return "No notes have been taken from the last " + count(unread, "message") + ". The next turn reads them in one call."
+	}
+}

@@ -1,0 +1,83 @@
+package views
+
+import (
+	"strconv"
+
+	"memplay/memory"
+	"memplay/memory/model"
+	"memplay/memory/prose"
+)
+
+// recall is the search on show: the turn's own, or its message's under settings that have changed since.
+func (p Playground) recall() *memory.Recall {
+	switch {
+	case p.turn() == nil:
+		return nil
+	case !p.past() && p.Chat.Rebuilt():
+		return p.Chat.Replayed
+	}
+	return p.turn().Recall
+}
+
+func methodName(method memory.Retrieval, embedder string) string {
+	switch method {
+	case memory.Fused:
+		return "keywords fused with " + embedder
+	case memory.ByEmbeddings:
+		return embedder
+	}
+	return "keyword matching (BM25)"
+}
+
+func (p Playground) recallSentence(r *memory.Recall) string {
+	if r == nil || r.Searched == 0 {
+		return "Nothing to recall yet. Each new message is compared with the exchanges that have left the prompt."
+	}
+	asked := "“" + prose.Excerpt(p.turn().Input().Content, 50) + "”"
+	if r != p.turn().Recall {
+		asked += ", if asked again,"
+	}
+	fitted, _ := recallUse(r)
+	outcome := "Nothing matched."
+	if len(r.Candidates) > 0 {
+		outcome = number(fitted) + " fitted the budget."
+	}
+	return asked + " was compared with " + count(r.Searched, "exchange") + " by " + methodName(r.Method, p.Memory().Settings.Embedder) + ". " + outcome
+}
+
+func recallUse(r *memory.Recall) (exchanges, tokens int) {
+	if r == nil {
+		return 0, 0
+	}
+	for _, c := range r.Candidates {
+		if c.Fits {
+			exchanges, tokens = exchanges+1, tokens+c.Tokens
+		}
+	}
+	return exchanges, tokens
+}
+
+const mostCandidates = 60
+
+// scoreDetail gives the figures behind a score. An exchange with none owes it to its neighbours.
+func scoreDetail(c memory.Candidate, method memory.Retrieval) string {
+	keywords, similarity := "BM25 "+strconv.FormatFloat(c.Keywords, 'f', 1, 64), "cosine "+decimal(c.Similarity)
+	switch {
+	case method == memory.Fused:
+		return keywords + ", " + similarity
+	case method == memory.ByEmbeddings:
+		return similarity
+	case c.Keywords == 0:
+		return "near a match"
+	}
+	return keywords
+}
+
+func decimal(x float64) string { return strconv.FormatFloat(x, 'f', 2, 64) }
+
+func (p Playground) embeddingBacklog() string {
+	if p.past() || p.Chat.Unembedded <= model.EmbeddingBatch {
+		return ""
+	}
+	return count(p.Chat.Unembedded, "exchange") + " have yet to be embedded. Each turn embeds " + number(model.EmbeddingBatch) + ", and goes by keywords until all are done."
+}
