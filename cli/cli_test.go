@@ -3,6 +3,7 @@ package cli_test
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -154,5 +155,33 @@ func TestHelpAndVersion(t *testing.T) {
 		if r := run(t, noVariables, "", strings.Fields(command)...); r.code != 0 || !strings.Contains(r.stdout, want) {
 			t.Errorf("%s: got %+v", command, r)
 		}
+	}
+}
+
+func TestADeadEmbedderFailsTheReplayAndSparesTheSummariser(t *testing.T) {
+	p := memtest.NewProvider(t)
+	p.Script(memtest.On(memtest.Request.IsEmbedding, memtest.Refuse(404, "")))
+	r := run(t, p.Getenv, "", "replay", example, "--strategy", "summary", "--recall", "100", "--json",
+		"--summarizer", memtest.Writer, "--embedder", memtest.Embedder, "--db", filepath.Join(t.TempDir(), "cache.db"))
+	if r.code != 1 || !strings.Contains(r.stderr, "memplay: Recall fell back on keywords") || r.replay(t).Probes[0].Warning == "" {
+		t.Errorf("got %d: %s", r.code, r.stderr)
+	}
+	if summaries, embeddings := len(p.Summaries()), len(p.Of(memtest.Request.IsEmbedding)); summaries != 8 || embeddings != 5 {
+		t.Errorf("made %d summary calls and %d embedding calls", summaries, embeddings)
+	}
+}
+
+func TestEveryLayerIsForecastAndCached(t *testing.T) {
+	p := memtest.NewProvider(t)
+	args := []string{"replay", "--entities", example, "--strategy", "inline-summary", "--recall", "100", "--json",
+		"--model", memtest.Writer, "--embedder", memtest.Embedder, "--db", filepath.Join(t.TempDir(), "cache.db")}
+	first := run(t, p.Getenv, "", args...)
+	calls := len(p.Requests())
+	if second := run(t, p.Getenv, "", args...); !strings.HasPrefix(first.stderr, fmt.Sprintf("Making up to %d calls", calls)) ||
+		len(p.Requests()) != calls || second.replay(t).Totals != first.replay(t).Totals {
+		t.Errorf("%d calls and then %d, after saying: %s", calls, len(p.Requests())-calls, first.stderr)
+	}
+	if r := run(t, p.Getenv, "", append(args, "--agent", "--ask")...); !strings.Contains(r.stderr, "2 questions, in up to 10 calls") {
+		t.Errorf("an agent's questions were announced as: %s", r.stderr)
 	}
 }

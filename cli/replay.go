@@ -94,6 +94,11 @@ func unfinished(r *lab.Replay) error {
 	if warning := r.Turns[len(r.Turns)-1].Warning(); warning != "" {
 		return errors.New(warning)
 	}
+	for _, probe := range r.Probes {
+		if probe.Warning != "" {
+			return fmt.Errorf("the probe %q: %s", prose.Excerpt(probe.Question, 60), probe.Warning)
+		}
+	}
 	return nil
 }
 
@@ -131,7 +136,9 @@ func runReplay(ctx context.Context, f *flags, crew model.Crew, s *transcript.Sce
 			fmt.Fprintf(f.env.Stderr, "Making up to %s to real models. Ctrl+C stops; finished calls stay cached.\n", prose.Count(calls, "call"))
 		}
 	}
-	spent := func(c memory.Call) bool { return c.Model != memory.Builtin && c.Model != memory.Scripted && !c.Cached }
+	spent := func(c memory.Call) bool {
+		return c.Model != memory.Builtin && c.Model != memory.Scripted && !c.Cached && c.Failure != string(model.ErrGaveUp)
+	}
 	return lab.Run(ctx, s, f.settings, crew, func(t memory.Turn) {
 		if slices.ContainsFunc(t.Calls(), spent) {
 			fmt.Fprintf(f.env.Stderr, "Turn %d of %d: %s\n", t.Number(), s.Transcript.Turns(), cmp.Or(t.Warning(), t.Notice(), "done"))
@@ -140,8 +147,8 @@ func runReplay(ctx context.Context, f *flags, crew model.Crew, s *transcript.Sce
 }
 
 func askProbes(ctx context.Context, env Env, crew model.Crew, result *lab.Replay) error {
-	if spec := result.Memory.Settings.Model; spec != memory.Builtin {
-		fmt.Fprintf(env.Stderr, "Asking %s %s.\n", spec, prose.Count(len(result.Probes), "question"))
+	if s, questions := result.Memory.Settings, len(result.Probes); s.Model != memory.Builtin {
+		fmt.Fprintf(env.Stderr, "Asking %s %s, in up to %s.\n", s.Model, prose.Count(questions, "question"), prose.Count(questions*s.CallsPerReply(), "call"))
 	}
 	return result.Ask(ctx, crew)
 }

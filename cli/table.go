@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -60,10 +61,19 @@ func describeSettings(m memory.Memory) string {
 		field, _ := memory.FieldNamed(names[0])
 		text += ", " + field.Name + " " + field.Get(*m.Settings)
 	}
+	if m.Recalls() && !m.Strategy().Recalls {
+		text += ", recall " + strconv.Itoa(m.RecallBudget())
+	}
 	if m.Recalls() && m.Settings.Embeds() {
-		text += ", recall by " + m.Settings.Embedder + " (" + string(m.Settings.Retrieval) + ")"
+		text += ", by " + m.Settings.Embedder + " (" + string(m.Settings.Retrieval) + ")"
 	} else if m.Recalls() {
-		text += ", recall by keyword matching"
+		text += ", by keyword matching"
+	}
+	if m.Settings.Entities {
+		text += ", entities"
+	}
+	if m.Settings.Agent {
+		text += ", agent"
 	}
 	text += ", counted with " + string(m.Settings.Encoding)
 	if m.Settings.Estimated() {
@@ -74,7 +84,15 @@ func describeSettings(m memory.Memory) string {
 
 func printTurns(out *strings.Builder, turns []memory.Turn) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintln(table, "Turn\tPrompt\tWindow\tMessages\tSummary\tMemory calls\t  Input")
+	m, layerHeads := turns[0].Before, ""
+	var layers []memory.Part
+	if m.Recalls() {
+		layers, layerHeads = append(layers, memory.PartRecall), layerHeads+"Recalled\t"
+	}
+	if m.TakesNotes() {
+		layers, layerHeads = append(layers, memory.PartNotes), layerHeads+"Notes\t"
+	}
+	fmt.Fprintln(table, "Turn\tPrompt\t"+layerHeads+"Window\tMessages\tSummary\tMemory calls\t  Input")
 	for _, t := range turns {
 		call, tokens := "-", 0
 		for _, c := range t.Calls() {
@@ -86,7 +104,11 @@ func printTurns(out *strings.Builder, turns []memory.Turn) {
 		if t.Warning() != "" {
 			call = "failed"
 		}
-		fmt.Fprintf(table, "%d\t%s\t%s\t%d\t%d\t%s\t  %s\n", t.Number(), prose.Number(t.Parts.Total()), prose.Number(t.After.WindowTokens()),
+		fmt.Fprintf(table, "%d\t%s\t", t.Number(), prose.Number(t.Parts.Total()))
+		for _, part := range layers {
+			fmt.Fprintf(table, "%s\t", prose.Number(t.Parts.Of(part)))
+		}
+		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t  %s\n", prose.Number(t.After.WindowTokens()),
 			len(t.After.Window()), t.After.SummaryTokens(), call, prose.Excerpt(t.Input().Content, 40))
 	}
 	_ = table.Flush() // a Builder takes every write

@@ -58,8 +58,12 @@ type turnProgress struct {
 const redrawInterval = 40 * time.Millisecond
 
 func (p *turnProgress) Replying(so memory.Partial) {
-	if len(so.Steps) > p.steps || so.Text != "" && time.Since(p.shown) >= redrawInterval {
-		p.send(views.Replying(so))
+	stepped := len(so.Steps) > p.steps
+	if !stepped && time.Since(p.shown) < redrawInterval {
+		return
+	}
+	if text := so.Text(); stepped || text != "" {
+		p.send(views.Replying(so.Steps, text))
 		p.shown, p.steps = time.Now(), len(so.Steps)
 	}
 }

@@ -1,10 +1,10 @@
 package memory
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 
 	"memplay/memory/prose"
@@ -21,13 +21,21 @@ Thought: why you can answer
 Final Answer: your reply`
 
 const (
-	// MaxSteps bounds the calls of one agent turn, the last of which must answer.
-	MaxSteps         = 5
+	// maxSteps bounds the calls of one agent turn, the last of which must answer.
+	maxSteps         = 5
 	observationLabel = "Observation: "
 	observationLine  = "\nObservation:"
 	observationLimit = 300 // tokens
 	searchTool       = "Search"
 )
+
+// CallsPerReply is the most calls that one reply takes.
+func (s *Settings) CallsPerReply() int {
+	if s.Agent {
+		return maxSteps
+	}
+	return 1
+}
 
 // Step is a call in which the agent did not answer, and what it was told in return.
 type Step struct {
@@ -40,32 +48,6 @@ type Step struct {
 	// Source is where the search looked, if one was made.
 	Source string `json:"source,omitempty"`
 	Call   Call   `json:"call"`
-}
-
-// Small models dress the labels up in bold, numbers and other capitals.
-var (
-	finalLabel  = regexp.MustCompile(`(?i)[*_]*final answer[*_]*\s*:[*_]*`)
-	actionLines = regexp.MustCompile(`(?i)(?:^|\n)\W*action ?\d*[*_]*\s*:[*_ ]*([^\n]*?)[*_ ]*(?:\s*\n\W*action ?\d* ?input[*_]*\s*:[*_]*\s*([^\n]*)|[\[(]([^\n]*)[\])])`)
-	thoughtLine = regexp.MustCompile(`(?i)^\W*thought[*_]*\s*:[*_]*`)
-)
-
-// readStep returns the final answer if the output gives one before any action. Otherwise the answer is empty.
-// Whatever follows an action is dropped, for the model has made its observation up.
-func readStep(output string) (step Step, answer string) {
-	final, action := finalLabel.FindStringIndex(output), actionLines.FindStringSubmatchIndex(output)
-	switch {
-	case final != nil && (action == nil || final[0] < action[0]):
-		answer, _, _ = strings.Cut(output[final[1]:], observationLine)
-		answer = strings.TrimSpace(answer)
-	case action != nil:
-		match := actionLines.FindStringSubmatch(output)
-		step.Thought = strings.TrimSpace(thoughtLine.ReplaceAllString(output[:action[0]], ""))
-		step.Action, step.Input = strings.Trim(match[1], " `\"'.[]"), strings.Trim(cmp.Or(match[2], match[3]), " `\"\r")
-		output = output[:action[1]]
-	}
-	step.Output, _, _ = strings.Cut(output, observationLine)
-	step.Output = cmp.Or(strings.TrimSpace(step.Output), blankText)
-	return step, answer
 }
 
 // act carries a step out. Nothing that goes wrong here ends the turn: the agent is told, and goes on.
@@ -96,28 +78,40 @@ func (s *Settings) act(ctx context.Context, searcher Searcher, step Step, last b
 func runAgent(ctx context.Context, roles Roles, p Prompt, progress func(Partial)) (Prompt, response, error) {
 	for {
 		r, err := p.send(ctx, roles.Replier, finalAnswer, progress)
+		if errors.Is(err, errEmptyReply) && len(p.Steps) > 0 {
+			r.call.Failure, err = "", nil // the steps so far are worth keeping
+		}
 		if err != nil || r.text != "" {
 			return p, r, err
 		}
 		step, _ := readStep(r.raw)
-		// A model that has twice ignored the format is taken at its word.
 		ignoresFormat := step.Action == "" && len(p.Steps) > 0 && p.Steps[len(p.Steps)-1].Action == ""
-		switch outOfSteps := len(p.Steps) == MaxSteps-1; {
-		case ignoresFormat, outOfSteps && step.Action == "":
-			r.text = step.Output
-			return p, r, nil
-		case outOfSteps:
-			r.text = fmt.Sprintf("(The agent was stopped after %d steps without an answer.)", MaxSteps)
+		if ignoresFormat || len(p.Steps) == maxSteps-1 {
+			r.text = lastResort(append(slices.Clip(p.Steps), step))
 			return p, r, nil
 		}
 		step.Call = r.call
 		step.Call.Purpose = ForAgent
-		p = p.Memory.prompt(p.Input, p.Recall, append(p.Steps, p.Memory.Settings.act(ctx, roles.Searcher, step, len(p.Steps) == MaxSteps-2)))
-		progress(Partial{Steps: p.Steps})
+		p = p.Memory.prompt(p.Input, p.Recall, append(p.Steps, p.Memory.Settings.act(ctx, roles.Searcher, step, len(p.Steps) == maxSteps-2)))
+		progress(Partial{p.Steps, func() string { return "" }})
 	}
 }
 
 func finalAnswer(output string) string {
 	_, answer := readStep(output)
+	return answer
+}
+
+// lastResort takes a model that has ignored the format at its word: the first plain text since its last action.
+func lastResort(steps []Step) string {
+	answer := fmt.Sprintf("(The agent was stopped after %d steps without an answer.)", len(steps))
+	for _, step := range slices.Backward(steps) {
+		if step.Action != "" {
+			break
+		}
+		if text := strings.TrimSpace(finalLabel.ReplaceAllString(thoughtLine.ReplaceAllString(step.Output, ""), "")); text != "" && text != blankText {
+			answer = text
+		}
+	}
 	return answer
 }

@@ -10,7 +10,8 @@ import (
 // Partial is a reply that is under way.
 type Partial struct {
 	Steps []Step
-	Text  string
+	// Text gives the answer so far. Picking that out of the output takes time, so it is done only on demand.
+	Text func() string
 }
 
 // Look builds the prompt for input, searching the past if recall is on.
@@ -77,22 +78,27 @@ type response struct {
 	stopped bool
 }
 
+const errEmptyReply = ModelError("the model answered with nothing; try again, or check that the prompt fits its context")
+
 // send makes one call. It fails unless the model wrote something, or was stopped after some of its text.
 func (p Prompt) send(ctx context.Context, model Replier, forUser func(raw string) string, progress func(Partial)) (response, error) {
 	s, started := p.Memory.Settings, time.Now()
-	answer, err := model.Reply(ctx, p, func(text string) { progress(Partial{p.Steps, forUser(s.ownReply(text))}) })
+	answer, err := model.Reply(ctx, p, func(text string) { progress(Partial{p.Steps, func() string { return forUser(s.ownReply(text)) }}) })
 
+	answered := err == nil || answer != (Completion{})
 	r := response{raw: s.ownReply(answer.Text)}
 	r.text = forUser(r.raw)
-	switch r.stopped = errors.Is(err, context.Canceled) && r.text != ""; {
+	r.stopped = errors.Is(err, context.Canceled) && r.text != ""
+	switch {
 	case r.stopped:
 		err = nil
 	case err == nil && r.raw == "" && answer.Truncated:
 		err = ModelError("the model used up the longest reply before it wrote any answer; raise max_reply")
 	case err == nil && r.raw == "":
-		err = ModelError("the model answered with nothing; try again, or check that the prompt fits its context")
+		err = errEmptyReply
 	}
-	if r.call = newCall(ForReply, s.Model, started, answer, err); err == nil || answer != (Completion{}) {
+	r.call = newCall(ForReply, s.Model, started, answer, err)
+	if answered {
 		r.call.InputTokens, r.call.OutputTokens = p.Parts.Total(), s.Encoding.Count(answer.Text)
 	}
 	return r, err

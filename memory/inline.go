@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -35,44 +34,6 @@ func (p Prompt) InlineRequest(answer string) SummaryRequest {
 	m := p.Memory
 	history := slices.Clip(m.Transcript).Append(NewMessage(User, p.Input.Content), NewMessage(Assistant, answer))
 	return SummaryRequest{Settings: m.Settings, Previous: m.Summary.Text, History: history, From: m.PendingStart}
-}
-
-// A string ends at a quote that is followed by another key or the object's end, so that one
-// which the model forgot to escape does not end it. The second group is empty while it is still open.
-const looseString = `"\s*:\s*"((?s:\\.|[^\\])*?)(?:("\s*(?:,\s*"\w+"\s*:|,?\s*\}))|"?[\s,]*(?:"\w*"?\s*)?\\?$)`
-
-var (
-	answerField  = regexp.MustCompile(`(?i)"answer` + looseString)
-	summaryField = regexp.MustCompile(`(?i)"summary` + looseString)
-	escape       = regexp.MustCompile(`(?:\\u[0-9a-fA-F]{4})+|\\["\\/bfnrt]`)
-	opensJSON    = regexp.MustCompile("^(?:`{1,3}(?:j|js|jso|json)?\\s*)?(?:\\{|$)")
-)
-
-// readInline takes the answer and the summary from a reply that may be fenced, unfinished, or hold
-// raw line breaks. With no answer in it, the whole text is the answer. A summary counts only if it is complete.
-func readInline(text string) (answer, summary string) {
-	if match := summaryField.FindStringSubmatch(text); match != nil && match[2] != "" {
-		summary = unescape(match[1])
-	}
-	if match := answerField.FindStringSubmatch(text); match != nil && unescape(match[1]) != "" {
-		return unescape(match[1]), summary
-	}
-	return text, ""
-}
-
-// inlineSoFar is the answer in a reply that is still arriving.
-func inlineSoFar(text string) string {
-	if answer, _ := readInline(text); answer != text || !opensJSON.MatchString(text) {
-		return answer
-	}
-	return ""
-}
-
-func unescape(text string) string {
-	return strings.TrimSpace(escape.ReplaceAllStringFunc(text, func(escaped string) (plain string) {
-		_ = json.Unmarshal([]byte(`"`+escaped+`"`), &plain) // the pattern admits only valid escapes
-		return plain
-	}))
 }
 
 // withInline takes in the summary that came with the reply. Without one, the exchange stays in the window.

@@ -23,7 +23,15 @@ func TestInlineRepliesAsModelsWriteThem(t *testing.T) {
 		{"no summary", `{"answer": "Hi"}`, "Hi", ""},
 		{"cut inside the summary", `{"answer": "Hi", "summary": "Sam sa`, "Hi", ""},
 		{"cut inside the answer", `{"answer": "Once upon`, "Once upon", ""},
-		{"other keys", `{"reply": "Hi", "summary": "S."}`, `{"reply": "Hi", "summary": "S."}`, ""},
+		{"a third key", `{"answer": "Hi", "follow-up": "x", "new summary": "S."}`, "Hi", "S."},
+		{"no comma", "{\"answer\": \"Hi\"\n\"summary\": \"S.\"}", "Hi", "S."},
+		{"code in the answer", `{"answer": "Use {'a': 'b'}", "summary": "S."}`, "Use {'a': 'b'}", "S."},
+		{"a number", `{"answer":42,"summary":"S."}`, "42", "S."},
+		{"single quotes", `{'answer': 'It's hot', 'summary': 'S.'}`, "It's hot", "S."},
+		{"bare keys and a synonym", `{response: "Hi", summary: "S."}`, "Hi", "S."},
+		{"the answer outside", "Hello!\n" + `{"summary": "S."}`, "Hello!", "S."},
+		{"a placeholder summary", `{"answer": "Hi", "summary": "..."}`, "Hi", ""},
+		{"other keys", `{"text": "Hi", "summary": "S."}`, `{"text": "Hi", "summary": "S."}`, ""},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			roles := memory.Roles{Replier: &answering{Completion: memory.Completion{Text: tc.output}}}
@@ -59,7 +67,7 @@ func TestOnlyTheAnswerIsStreamed(t *testing.T) {
 	} {
 		var last string
 		_, err := memory.New(memtest.Settings(strings.Fields(settings)...)).Ask(t.Context(), memory.Roles{Replier: output}, "Hi", func(so memory.Partial) {
-			if last = so.Text; last != "Hello you"[:min(len(last), 9)] {
+			if last = so.Text(); last != "Hello you"[:min(len(last), 9)] {
 				t.Errorf("%s: streamed %q", settings, last)
 			}
 		})

@@ -2,11 +2,7 @@ package memory
 
 import (
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
-
-	"memplay/memory/prose"
 )
 
 const notesPrompt = `Keep notes on the people, places and things in a conversation. For each one that the new lines say something about, write one line: its name, a colon, and all that is now known of it, in at most %d words and in the language of the conversation. Call the human %s. Keep what the old note says, except where a fact has changed. If the new lines say nothing about any of them, write NONE.
@@ -41,8 +37,10 @@ func (r NotesRequest) Context() []*Message { return r.History[r.context:r.From] 
 // New returns the messages to read.
 func (r NotesRequest) New() []*Message { return r.History[r.From:] }
 
-// Known returns the notes on what the request's messages name.
-func (r NotesRequest) Known() []Note { return r.Notes.namedIn(r.History[r.context:]) }
+// Known returns the notes on what the request's messages name, and on the user, whose note may speak of those too.
+func (r NotesRequest) Known() []Note {
+	return r.Notes.namedIn(append([]*Message{NewMessage(User, UserEntity)}, r.History[r.context:]...))
+}
 
 // Messages is what a real model is sent.
 func (r NotesRequest) Messages() []ChatMessage {
@@ -69,39 +67,4 @@ func NoteLines(notes []Note) string {
 		lines.WriteString(n.Name + ": " + n.Text + "\n")
 	}
 	return lines.String()
-}
-
-var (
-	noteLine = regexp.MustCompile(`^[\s>*•"-]*(?:\d+[.)] +)?(?i:output: *)?[*_"]*([^:：*_"]{1,60}?)[*_"]*(?:: |：|:\*\* ) *(.+)`)
-	noNote   = regexp.MustCompile(`(?i)^\PL*(?:none|n/a|nothing(?: new)?|no changes?|unknown)[.\s"*]*$`)
-)
-
-// parse keeps the lines that look like notes on something that the messages name.
-// Small models add labels, commentary and entities of their own.
-func (r NotesRequest) parse(output string) (changes []Note) {
-	var said strings.Builder
-	for _, m := range r.History[r.context:] {
-		said.WriteString(prose.Fold(m.Content) + "\n")
-	}
-	entities := r.Notes.Entities()
-	for text := range strings.Lines(output) {
-		match := noteLine.FindStringSubmatch(strings.TrimSpace(text))
-		if match == nil || noNote.MatchString(match[2]) {
-			continue
-		}
-		note, name := Note{Name: strings.TrimSpace(match[1])}, prose.Fold(match[1])
-		note.Text, _ = r.Settings.cut(match[2], r.Settings.NoteLimit, false)
-		if name == "user" || name == "human" {
-			note.Name = UserEntity
-		} else if name == "" || name == "ai" || !prose.ContainsPhrase(said.String(), name) {
-			continue
-		}
-		if i := slices.IndexFunc(entities, func(e Entity) bool { return strings.EqualFold(e.Name, note.Name) }); i >= 0 {
-			if note.Name = entities[i].Name; note.Text == entities[i].Versions[0].Text {
-				continue
-			}
-		}
-		changes = append(slices.DeleteFunc(changes, func(n Note) bool { return strings.EqualFold(n.Name, note.Name) }), note)
-	}
-	return changes
 }

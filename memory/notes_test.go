@@ -15,8 +15,11 @@ func (a *answering) Extract(context.Context, memory.NotesRequest) (memory.Comple
 
 func TestNotesAsModelsWriteThem(t *testing.T) {
 	for output, want := range map[string][]memory.Note{
-		"NONE":                                  nil,
-		"Output: NONE.":                         nil,
+		"NONE":          nil,
+		"Output: NONE.": nil,
+		"Ana: unchanged\nRome: (no change)\nUser: No new information.":         nil,
+		"Ana:\n- a sister\n- in Rome\nRome - a city":                           {{"Ana", "a sister; in Rome"}, {"Rome", "a city"}},
+		"```json\n{\n  \"Ana\": \"a sister\",\n  \"Rome\": \"a city\"\n}\n```": {{"Ana", "a sister"}, {"Rome", "a city"}},
 		"Ana: None.":                            nil,
 		"There is nothing to note.":             nil,
 		"Napoleon: Not mentioned.\nAI: Polite.": nil,
@@ -58,5 +61,24 @@ func TestAResetEmptiesTheLayers(t *testing.T) {
 		"Ana lives in Rome.", "Noted.", "Hello.", "Hi.", "Tom lives in Oslo.", "Noted.")
 	if p := ask(m, "Where do Ana and Tom live?"); len(p.Notes) != 1 || !slices.Equal(p.Recall.Recalled(), []int{4, 5}) {
 		t.Errorf("got\n%s", p.Text())
+	}
+}
+
+func TestANoteThatWasBrokenOffIsDropped(t *testing.T) {
+	m := memory.New(memtest.Settings("entities", "true"))
+	m.Transcript = memtest.Transcript("Ana lives in Rome.", "Noted.")
+	_, update := m.TakeNotes(t.Context(), &answering{Completion: memory.Completion{Text: "Rome: A city.\nAna: Lives in", Truncated: true}}, 2)
+	if want := []memory.Note{{"Rome", "A city."}}; !slices.Equal(update.Changes, want) {
+		t.Errorf("got %q", update.Changes)
+	}
+}
+
+func TestAFirstNameUpdatesTheWholeName(t *testing.T) {
+	m := memtest.Replay(memtest.Settings("entities", "true"), "Ana Silva lives in Rome.", "Noted.")
+	m.Transcript = memtest.Transcript("Ana Silva lives in Rome.", "Noted.", "Hello.", "Hi.", "Ana has moved.", "Noted.")
+	m, _ = m.TakeNotes(t.Context(), &answering{Completion: memory.Completion{Text: "NONE"}}, 4)
+	_, update := m.TakeNotes(t.Context(), &answering{Completion: memory.Completion{Text: "ana silva: Lives in Paris."}}, 6)
+	if want := []memory.Note{{"Ana Silva", "Lives in Paris."}}; !slices.Equal(update.Changes, want) {
+		t.Errorf("got %q", update.Changes)
 	}
 }

@@ -36,7 +36,7 @@ type Piece struct {
 }
 
 // Prompt is the one value that is counted, drawn and sent.
-// Making one takes no longer in a long chat than in a short one; its text is built only on demand.
+// Making one never walks the transcript: its text is built only on demand.
 type Prompt struct {
 	Memory Memory
 	Input  *Message // nil in a preview of the next prompt

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -71,19 +70,3 @@ func (p Prompt) finishSystem(pieces []Piece, quoted *Message) {
 }
 
 func (s *Settings) hasInstructions() bool { return strings.TrimSpace(s.Instructions) != "" }
-
-// Beyond k and this many exchanges, a window is not searched for names.
-const namingExchanges = 10
-
-// namedNotes returns the notes on what the newest messages of the window, or the new one, name.
-func (m Memory) namedNotes(input *Message) []Note {
-	if m.Notes == nil {
-		return nil
-	}
-	window := m.Window()
-	recent := slices.Clip(window[max(0, len(window)-2*max(m.Settings.K, namingExchanges)):])
-	if input != nil {
-		recent = append(recent, input)
-	}
-	return m.Notes.namedIn(recent)
-}

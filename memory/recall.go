@@ -52,15 +52,20 @@ type Candidate struct {
 
 // Recall is what a search of the past found for one message.
 type Recall struct {
-	// Ranking keeps every candidate that fits, and the best few that do not.
+	// Ranking keeps the best candidates that fit, and the best few that do not.
 	Ranking
-	Searched int `json:"searched"` // exchanges
-	Budget   int `json:"budget"`
+	// AlsoFitted holds the turns of the rest that fit. Their scores would make a large budget costly to store.
+	AlsoFitted []int `json:"also_fitted,omitempty"`
+	Searched   int   `json:"searched"` // exchanges
+	Budget     int   `json:"budget"`
 	// Before is the index of the first message that the prompt holds anyway.
 	Before int `json:"before"`
 }
 
-const runnersUp = 8
+const (
+	scoresKept = 40
+	runnersUp  = 8
+)
 
 // Recalls reports whether prompts hold recalled exchanges.
 func (m Memory) Recalls() bool { return m.Strategy().Recalls || m.Settings.Recall > 0 }
@@ -93,36 +98,53 @@ func (m Memory) Recall(ctx context.Context, retriever Retriever, q Query) *Recal
 	ranked := r.Candidates
 	r.Candidates = nil
 	for _, c := range ranked {
-		for _, msg := range r.messages(m.Transcript, c) {
-			c.Tokens += msg.count(m.Settings.Encoding, line)
-		}
-		if c.Fits = c.Tokens <= room; c.Fits {
+		from, to := r.span(c.Turn)
+		c.Tokens = m.Transcript[:to].tokensFrom(from, m.Settings.Encoding, line)
+		c.Fits = c.Tokens <= room
+		if c.Fits {
 			room -= c.Tokens
-		} else if passed++; passed > runnersUp {
-			continue
+		} else {
+			passed++
 		}
-		r.Candidates = append(r.Candidates, c)
+		switch {
+		case c.Fits && len(r.Candidates) >= scoresKept:
+			r.AlsoFitted = append(r.AlsoFitted, c.Turn)
+		case c.Fits, passed <= runnersUp:
+			r.Candidates = append(r.Candidates, c)
+		}
 	}
 	return r
 }
 
-// messages leaves out a reply that the window still holds.
-func (r *Recall) messages(t Transcript, c Candidate) []*Message {
-	return t[2*c.Turn-2 : min(2*c.Turn, r.Before)]
-}
+// span is the messages of a turn, less a reply that the window still holds.
+func (r *Recall) span(turn int) (from, to int) { return 2*turn - 2, min(2*turn, r.Before) }
 
 // Recalled returns the indexes of the messages that fitted, in time order. r may be nil.
 func (r *Recall) Recalled() (indexes []int) {
 	if r == nil {
 		return nil
 	}
+	turns := slices.Clone(r.AlsoFitted)
 	for _, c := range r.Candidates {
-		for i := 2*c.Turn - 2; c.Fits && i < min(2*c.Turn, r.Before); i++ {
+		if c.Fits {
+			turns = append(turns, c.Turn)
+		}
+	}
+	slices.Sort(turns)
+	for _, turn := range turns {
+		for i, to := r.span(turn); i < to; i++ {
 			indexes = append(indexes, i)
 		}
 	}
-	slices.Sort(indexes)
 	return indexes
+}
+
+// Warning says that the embedder failed, or is empty. r may be nil.
+func (r *Recall) Warning() string {
+	if r == nil || r.Embedding == nil || r.Embedding.Call.Failure == "" {
+		return ""
+	}
+	return "Recall fell back on keywords: " + r.Embedding.Call.Failure + "."
 }
 
 // Recallable reports whether a search could bring the message with this index back.

@@ -113,6 +113,12 @@ func (s Settings) SameMemory(other Settings) bool {
 	return s.memoryPart() == other.memoryPart()
 }
 
+// SameSummary reports whether s and other give the same window and summary, whatever their layers.
+func (s Settings) SameSummary(other Settings) bool {
+	s.Recall, s.Embedder, s.Retrieval, s.Entities, s.NoteLimit = other.Recall, other.Embedder, other.Retrieval, other.Entities, other.NoteLimit
+	return s.SameMemory(other)
+}
+
 func (s Settings) memoryPart() Settings {
 	m := *s.resolved()
 	m.Model, m.Instructions, m.Format, m.MaxReply, m.Agent = "", "", "", 0, false

@@ -93,7 +93,7 @@ func TestATextReplyEndsWhereTheModelWritesForTheHuman(t *testing.T) {
 	for format, want := range map[string]string{"text": "Paris.", "chat": strings.TrimSpace(runaway)} {
 		var streamed []string
 		model := &answering{Completion: memory.Completion{Text: runaway}}
-		turn, err := memory.New(memtest.Settings("format", format)).Ask(t.Context(), memory.Roles{Replier: model}, "Capital?\nAI: no", func(so memory.Partial) { streamed = append(streamed, so.Text) })
+		turn, err := memory.New(memtest.Settings("format", format)).Ask(t.Context(), memory.Roles{Replier: model}, "Capital?\nAI: no", func(so memory.Partial) { streamed = append(streamed, so.Text()) })
 		if err != nil || turn.Reply().Content != want || !slices.Equal(streamed, []string{want}) || len(turn.After.Transcript) != 2 {
 			t.Errorf("%s: streamed %q, then %v", format, streamed, err)
 		}

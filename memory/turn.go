@@ -36,7 +36,8 @@ func (t Turn) Settle(ctx context.Context, roles Roles) Turn {
 
 // Settled returns the turn as Settle left it, given the calls that it made. It is safe to repeat.
 func (t Turn) Settled(fold *Summary, noted *NoteUpdate) Turn {
-	if t.Fold, t.Noted = fold, noted; fold != nil {
+	t.Fold, t.Noted = fold, noted
+	if fold != nil {
 		t.After = t.After.apply(fold)
 	}
 	if noted != nil && t.After.NotedTo() < noted.To {
@@ -85,15 +86,7 @@ func (t Turn) Calls() (calls []Call) {
 
 // Warning says what memory could not do in this turn, or is empty.
 func (t Turn) Warning() string {
-	return strings.Join(strings.Fields(t.RecallWarning()+" "+t.SummaryWarning()+" "+t.NotesWarning()), " ")
-}
-
-// RecallWarning says that the embedder failed, or is empty.
-func (t Turn) RecallWarning() string {
-	if t.Recall == nil || t.Recall.Embedding == nil || t.Recall.Embedding.Call.Failure == "" {
-		return ""
-	}
-	return "Recall fell back on keywords: " + t.Recall.Embedding.Call.Failure + "."
+	return strings.Join(strings.Fields(t.Recall.Warning()+" "+t.SummaryWarning()+" "+t.NotesWarning()), " ")
 }
 
 // SummaryWarning says why the summary was not updated, or is empty.

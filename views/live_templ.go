@@ -172,7 +172,7 @@ func Asked(input, model string) templ.Component {
 }
 
 // Replying shows the reply so far.
-func Replying(so memory.Partial) templ.Component {
+func Replying(taken []memory.Step, text string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -201,17 +201,17 @@ func Replying(so memory.Partial) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = steps(so.Steps, nil).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = steps(taken, nil).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if so.Text == "" {
+			if text == "" {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<p class=\"status\">Thinking…</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = messageBody(memory.Assistant, so.Text).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = messageBody(memory.Assistant, text).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

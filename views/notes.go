@@ -16,7 +16,12 @@ const mostEntities = 100
 // entityCards lists the entities, those in the prompt on show first.
 func (p Playground) entityCards() (cards []entityCard, inPrompt int) {
 	sent := p.prompt().Notes
-	for _, e := range p.Memory().Notes.Entities() {
+	entities := p.Memory().Notes.Entities()
+	// The user's note is long and nearly always sent, so it would hide the ones that explain a prompt.
+	if i := slices.IndexFunc(entities, func(e memory.Entity) bool { return e.Name == memory.UserEntity }); i >= 0 {
+		entities = slices.Concat(entities[:i], entities[i+1:], entities[i:i+1])
+	}
+	for _, e := range entities {
 		if slices.ContainsFunc(sent, func(n memory.Note) bool { return n.Name == e.Name }) {
 			cards, inPrompt = slices.Insert(cards, inPrompt, entityCard{e, true}), inPrompt+1
 		} else {

@@ -65,12 +65,12 @@ func notesPanel(p Playground) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if len(cards) == 0 {
+		if len(cards) == 0 && p.notesBacklog() == "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p class=\"empty\">No notes yet. Mention a person, a place or a thing by name.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else {
+		} else if len(cards) > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<ul class=\"cards\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

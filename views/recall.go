@@ -8,12 +8,12 @@ import (
 	"memplay/memory/prose"
 )
 
-// recall is the search on show: the turn's own, or its message's under settings that have changed since.
+// recall is the search on show: the turn's own or, beside the next prompt, its message's under settings that have changed since.
 func (p Playground) recall() *memory.Recall {
 	switch {
 	case p.turn() == nil:
 		return nil
-	case !p.past() && p.Chat.Rebuilt():
+	case !p.past() && p.Chat.Rebuilt() && (p.showsNext() || p.turn().Recall == nil):
 		return p.Chat.Replayed
 	}
 	return p.turn().Recall
@@ -33,31 +33,29 @@ func (p Playground) recallSentence(r *memory.Recall) string {
 	if r == nil || r.Searched == 0 {
 		return "Nothing to recall yet. Each new message is compared with the exchanges that have left the prompt."
 	}
-	asked := "“" + prose.Excerpt(p.turn().Input().Content, 50) + "”"
-	if r != p.turn().Recall {
-		asked += ", if asked again,"
-	}
-	fitted, _ := recallUse(r)
-	outcome := "Nothing matched."
-	if len(r.Candidates) > 0 {
-		outcome = number(fitted) + " fitted the budget."
-	}
-	return asked + " was compared with " + count(r.Searched, "exchange") + " by " + methodName(r.Method, p.Memory().Settings.Embedder) + ". " + outcome
-}
-
-func recallUse(r *memory.Recall) (exchanges, tokens int) {
-	if r == nil {
-		return 0, 0
-	}
+	s, fitted := p.Memory().Settings, len(r.AlsoFitted)
 	for _, c := range r.Candidates {
 		if c.Fits {
-			exchanges, tokens = exchanges+1, tokens+c.Tokens
+			fitted++
 		}
 	}
-	return exchanges, tokens
+	text := "“" + prose.Excerpt(p.turn().Input().Content, 50) + "” against " + count(r.Searched, "exchange") + ", by " + methodName(r.Method, s.Embedder) + ": "
+	switch {
+	case len(r.Candidates) == 0:
+		text += "nothing matches."
+	case fitted == len(r.Candidates)+len(r.AlsoFitted):
+		text += number(fitted) + " scored, and the budget has room."
+	default:
+		text += "the budget has room for " + number(fitted) + " of those that scored."
+	}
+	if r == p.turn().Recall {
+		return text
+	}
+	if s.Embeds() && r.Method == memory.ByKeywords {
+		text += " Embeddings start with the next turn."
+	}
+	return "With the new settings, " + text
 }
-
-const mostCandidates = 60
 
 // scoreDetail gives the figures behind a score. An exchange with none owes it to its neighbours.
 func scoreDetail(c memory.Candidate, method memory.Retrieval) string {
@@ -68,7 +66,7 @@ func scoreDetail(c memory.Candidate, method memory.Retrieval) string {
 	case method == memory.ByEmbeddings:
 		return similarity
 	case c.Keywords == 0:
-		return "near a match"
+		return "by its neighbours"
 	}
 	return keywords
 }

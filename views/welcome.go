@@ -6,10 +6,8 @@ import "memplay/memory"
 func (p Playground) exampleCost() string {
 	m, questions := p.Chat.Memory, len(p.Example.Probes)
 	calls := m.RealCallsPerTurn() * (p.Example.Transcript.Turns() + questions)
-	if m.Settings.Model != memory.Builtin && m.Settings.Agent {
-		calls += questions * memory.MaxSteps
-	} else if m.Settings.Model != memory.Builtin {
-		calls += questions
+	if m.Settings.Model != memory.Builtin {
+		calls += questions * m.Settings.CallsPerReply()
 	}
 	if calls == 0 {
 		return ""

@@ -35,9 +35,12 @@ func (s *Service) CatchUp(ctx context.Context, id string, progress func(c *Chat,
 					call = d.logExtra(extra{Occasion: CaughtUp, Notes: update}, update.Call)
 				}
 			default:
-				if e := d.crew().EmbedBatch(ctx, d.Memory.Query("")); e != nil {
+				if e := d.crew().EmbedBatch(ctx, d.outsideWindow()); e != nil {
 					call = d.logExtra(extra{Occasion: CaughtUp, Embedding: e}, e.Call)
 				}
+			}
+			if done == total-1 {
+				d.replayRecall(ctx, d.crew().Roles(model.CacheOnly).Retriever)
 			}
 			if err := d.saveCall(ctx, call); err != nil {
 				return err

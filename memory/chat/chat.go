@@ -20,7 +20,7 @@ type Chat struct {
 	History []*memory.Turn
 	// Replayed is what the last message would recall now, if memory has been rebuilt with recall on.
 	Replayed *memory.Recall
-	// Unembedded is how many exchanges that can be recalled have no vector yet.
+	// Unembedded is how many exchanges outside the window have no vector yet.
 	Unembedded int
 
 	named bool // by the user; otherwise the title follows the first message

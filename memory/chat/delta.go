@@ -34,7 +34,8 @@ func changeFrom(old, m memory.Memory) stateChange {
 }
 
 func (c stateChange) applyTo(m memory.Memory) memory.Memory {
-	if m.Bounds = c.Bounds; c.Summary != nil {
+	m.Bounds = c.Bounds
+	if c.Summary != nil {
 		m.Summary = *c.Summary
 	}
 	for m.Notes.Len() > c.NotesKept {

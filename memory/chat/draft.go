@@ -34,9 +34,7 @@ func (d *draft) log(e entry, known memory.Transcript) {
 // save commits what has changed, even if ctx is cancelled, and returns the new snapshot.
 // The draft stays usable.
 func (d *draft) save(ctx context.Context) (*Chat, error) {
-	if d.Unembedded = 0; d.Memory.Recalls() {
-		d.Unembedded = len(d.crew().Unembedded(ctx, d.Memory.Query("")))
-	}
+	d.syncIndex(ctx, d.crew())
 	if d.unchanged() {
 		return d.saved, nil
 	}
@@ -69,7 +67,7 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 
 func (d *draft) unchanged() bool {
 	return d.Revision != 0 && len(d.unsaved) == 0 && !d.clear &&
-		d.Head == d.saved.Head && d.named == d.saved.named && d.Settings == d.saved.Settings && d.Unembedded == d.saved.Unembedded &&
+		d.Head == d.saved.Head && d.named == d.saved.named && d.Settings == d.saved.Settings && d.Unembedded == d.saved.Unembedded && d.Replayed == d.saved.Replayed &&
 		d.Memory.State == d.saved.Memory.State && d.Memory.Notes == d.saved.Memory.Notes
 }
 

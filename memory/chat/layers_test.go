@@ -36,8 +36,12 @@ func TestEachExchangeIsEmbeddedOnceAndAlone(t *testing.T) {
 	if slices.ContainsFunc(embedded, func(text string) bool { return strings.Count(text, "\n") > 1 }) {
 		t.Errorf("a document holds more than one exchange: %q", embedded)
 	}
-	if calls := s.reloaded().Last().Calls(); calls[0].Purpose != memory.ForEmbedding || calls[0].InputTokens == 0 {
-		t.Errorf("the bill has %+v", calls)
+	sent := 0
+	for _, text := range r.provider.Requests()[4].Input {
+		sent += s.Memory.Settings.Encoding.Count(text)
+	}
+	if calls := s.reloaded().Last().Calls(); calls[0].Purpose != memory.ForEmbedding || calls[0].InputTokens != sent {
+		t.Errorf("%d tokens were sent, and the bill has %+v", sent, calls)
 	}
 }
 
@@ -119,7 +123,7 @@ func TestInlineSummaryTakesOneCallATurn(t *testing.T) {
 		t.Errorf("%d calls gave %+v", len(r.provider.Requests()), s.Memory.State)
 	}
 	r.restart()
-	if s.facts(1).undo(); s.Memory.Summary.Text != "All four." || s.fork(4).Memory.Summary.Text != "All four." {
+	if s.facts(1).undo().set("recall", "50").set("entities", "true"); s.Memory.Summary.Text != "All four." || s.fork(4).Memory.Summary.Text != "All four." {
 		t.Errorf("undo or fork lost the summary: %+v", s.Memory.State)
 	}
 }
@@ -138,5 +142,17 @@ func TestTheStepsOfAFailedAgentTurnAreOnTheBill(t *testing.T) {
 	}
 	if c := s.reloaded(); len(c.Bill()) != 2 || c.Totals(0).Other == 0 || !strings.Contains(r.provider.Requests()[1].Messages[3].Content, "Lima") {
 		t.Errorf("the bill is %+v", c.Bill())
+	}
+}
+
+func TestCatchingUpCountsTheEmbeddingsThatItsSummariesBring(t *testing.T) {
+	r := newRig(t)
+	s := r.start(t, withEmbedder("strategy", "buffer", "summarizer", memtest.Writer))
+	for range 70 {
+		s.send("The same again.")
+	}
+	promised := s.set("recall", "50").set("strategy", "summary").PendingCalls()
+	if s.catchUp(); promised != 70+2 || s.PendingCalls() != 0 || s.Replayed.Searched != 69 || len(r.provider.Embedded()) != 1 {
+		t.Errorf("%d calls were promised, %d are left, and %d texts were embedded", promised, s.PendingCalls(), len(r.provider.Embedded()))
 	}
 }

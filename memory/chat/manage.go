@@ -65,9 +65,7 @@ func (s *Service) Fork(ctx context.Context, id string, turn int) (*Chat, error) 
 	crew := d.crew()
 	crew.Owner = id
 	d.rebuild(ctx, crew)
-	if d.Memory.Recalls() {
-		crew.Unembedded(ctx, d.Memory.Query("")) // loads the vectors
-	}
+	d.syncIndex(ctx, crew)
 	return d.save(ctx)
 }
 

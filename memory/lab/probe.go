@@ -17,6 +17,7 @@ type ProbeResult struct {
 	Where        string `json:"where"`
 	PromptTokens int    `json:"prompt_tokens"`
 	Answer       string `json:"answer,omitempty"`
+	Warning      string `json:"warning,omitempty"`
 }
 
 // holdings is the text of a prompt's memory parts, without their labels, folded for matching.
@@ -55,7 +56,7 @@ func (h holdings) with(p memory.Prompt) holdings {
 const lost memory.Part = ""
 
 func (h holdings) check(p transcript.Probe) ProbeResult {
-	result := ProbeResult{Question: p.Question, PromptTokens: h.prompt.Parts.Total()}
+	result := ProbeResult{Question: p.Question, PromptTokens: h.prompt.Parts.Total(), Warning: h.prompt.Recall.Warning()}
 	var parts []memory.Part
 	for _, phrase := range p.Expect {
 		parts = append(parts, h.partWith(prose.Fold(phrase), memory.PartOrder...))

@@ -19,25 +19,21 @@ type Replay struct {
 	Probes []ProbeResult
 }
 
-// giveUpAfter this many failed turns in a row, a replay calls the model no more.
-const giveUpAfter = 5
-
 // Forecast is the most calls to real models that Run would make.
 func Forecast(ctx context.Context, s *transcript.Scenario, settings memory.Settings, crew model.Crew) (int, error) {
 	crew.Index = &recall.Index{}
 	roles, calls := crew.DryRun()
-	_, err := run(ctx, s, settings, roles, roles, func(memory.Turn) {})
+	_, err := run(ctx, s, settings, roles, func(memory.Turn) {})
 	return *calls, err
 }
 
 // Run keeps the recorded replies and runs only memory. It calls progress after each turn.
 func Run(ctx context.Context, s *transcript.Scenario, settings memory.Settings, crew model.Crew, progress func(memory.Turn)) (*Replay, error) {
-	return run(ctx, s, settings, crew.Roles(model.MayCall), crew.Roles(model.CacheOnly), progress)
+	return run(ctx, s, settings, crew.Roles(model.MayCall), progress)
 }
 
-func run(ctx context.Context, s *transcript.Scenario, settings memory.Settings, roles, afterGivingUp memory.Roles, progress func(memory.Turn)) (*Replay, error) {
+func run(ctx context.Context, s *transcript.Scenario, settings memory.Settings, roles memory.Roles, progress func(memory.Turn)) (*Replay, error) {
 	r := &Replay{Memory: memory.New(settings), Turns: make([]memory.Turn, 0, s.Transcript.Turns())}
-	failures := 0
 	for range s.Transcript.Turns() {
 		turn := r.Memory.Record(ctx, roles, s.Transcript).Settle(ctx, roles)
 		if err := ctx.Err(); err != nil {
@@ -45,14 +41,6 @@ func run(ctx context.Context, s *transcript.Scenario, settings memory.Settings, 
 		}
 		r.Turns, r.Memory = append(r.Turns, turn), turn.After
 		progress(turn)
-		if turn.Warning() != "" {
-			failures++
-		} else if len(turn.Calls()) > 1 || turn.After.Summary.Inline {
-			failures = 0
-		}
-		if failures == giveUpAfter {
-			roles = afterGivingUp
-		}
 	}
 	held := holdingsOf(r.Memory)
 	for _, probe := range s.Probes {

@@ -3,8 +3,10 @@ package model
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -36,7 +38,7 @@ func (k callKey) hash() string {
 }
 
 // cached answers a memory call from the cache, or makes it if spending allows.
-func (c *cast) cached(ctx context.Context, spec string, key func() string, call func(Model) (memory.Completion, error)) (memory.Completion, error) {
+func (c *cast) cached(ctx context.Context, spec string, purpose memory.Purpose, key func() string, call func(Model) (memory.Completion, error)) (memory.Completion, error) {
 	model, unavailable := c.Catalog.Get(spec)
 	if spec == memory.Builtin {
 		return call(model)
@@ -58,13 +60,24 @@ func (c *cast) cached(ctx context.Context, spec string, key func() string, call 
 		return memory.Completion{}, unavailable
 	}
 
-	answer, err := call(model)
-	if err == nil && strings.TrimSpace(answer.Text) != "" {
+	var answer memory.Completion
+	err = c.patiently(purpose, func() (err error) {
+		if answer, err = call(model); err == nil && strings.TrimSpace(answer.Text) == "" {
+			return errBlank
+		}
+		return err
+	})
+	if errors.Is(err, errBlank) {
+		return answer, nil // the core says what that means, and bills it
+	}
+	if err == nil {
 		value, _ := json.Marshal(answer) // strings and numbers always encode
 		c.keep(ctx, key(), value)
 	}
 	return answer, err
 }
+
+var errBlank = errors.New("the answer is blank")
 
 // mayCall is false once a turn has been stopped, so that it spends no more.
 func (c *cast) mayCall(ctx context.Context) bool { return c.spending == MayCall && ctx.Err() == nil }
@@ -83,4 +96,23 @@ func (c Crew) keep(ctx context.Context, key string, value []byte) {
 	if err := c.Cache.Cache(context.WithoutCancel(ctx), c.Owner, key, value); err != nil {
 		slog.Warn("an answer could not be cached", "error", err)
 	}
+}
+
+// storedVector returns nil for an entry that cannot be read, which is then embedded again.
+func (c Crew) storedVector(ctx context.Context, spec, text string) []float32 {
+	value, err := c.lookUp(ctx, vectorKey(spec, text))
+	vector := make([]float32, len(value)/4)
+	if _, decodeErr := binary.Decode(value, binary.LittleEndian, vector); err != nil || decodeErr != nil || len(vector) == 0 {
+		return nil
+	}
+	return vector
+}
+
+func (c Crew) keepVector(ctx context.Context, spec, text string, vector []float32) {
+	value, _ := binary.Append(nil, binary.LittleEndian, vector) // floats have a fixed size
+	c.keep(ctx, vectorKey(spec, text), value)
+}
+
+func vectorKey(spec, text string) string {
+	return callKey{Model: spec, Purpose: memory.ForEmbedding, Texts: []string{text}}.hash()
 }

@@ -31,13 +31,13 @@ const (
 
 // Roles returns the crew as the core sees it.
 func (c Crew) Roles(spending Spending) memory.Roles {
-	return (&cast{Crew: c, spending: spending}).roles()
+	return c.cast(spending).roles()
 }
 
 // DryRun returns roles that answer with placeholders where they would call a model, and a count of those calls.
 // A call builds on the ones before, so from the first miss on, all count.
 func (c Crew) DryRun() (roles memory.Roles, calls *int) {
-	dry := &cast{Crew: c, spending: dryRun}
+	dry := c.cast(dryRun)
 	return dry.roles(), &dry.misses
 }
 
@@ -45,6 +45,28 @@ type cast struct {
 	Crew
 	spending Spending
 	misses   int
+	failures map[memory.Purpose]int // in a row
+}
+
+func (c Crew) cast(spending Spending) *cast {
+	return &cast{Crew: c, spending: spending, failures: map[memory.Purpose]int{}}
+}
+
+// ErrGaveUp stands for a call that was not made, because the last five of its kind failed.
+// Only a replay keeps its roles for long enough to meet it.
+const ErrGaveUp = memory.ModelError("the model was not asked again after five failures in a row")
+
+func (c *cast) patiently(purpose memory.Purpose, call func() error) error {
+	if c.failures[purpose] == 5 {
+		return ErrGaveUp
+	}
+	err := call()
+	if err == nil {
+		delete(c.failures, purpose)
+	} else {
+		c.failures[purpose]++
+	}
+	return err
 }
 
 func (c *cast) roles() memory.Roles {
@@ -63,7 +85,7 @@ func (c *cast) Reply(ctx context.Context, p memory.Prompt, progress func(string)
 
 func (c *cast) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.Completion, error) {
 	s := r.Settings
-	return c.cached(ctx, s.Summarizer,
+	return c.cached(ctx, s.Summarizer, memory.ForSummary,
 		func() string {
 			return callKey{s.Summarizer, memory.ForSummary, []string{s.SummaryPrompt, r.Previous}, r.Sampling(), s.SummaryLimit, r.From, r.History.Digest()}.hash()
 		},
@@ -72,7 +94,7 @@ func (c *cast) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.C
 
 func (c *cast) Extract(ctx context.Context, r memory.NotesRequest) (memory.Completion, error) {
 	s := r.Settings
-	return c.cached(ctx, s.Summarizer,
+	return c.cached(ctx, s.Summarizer, memory.ForEntities,
 		func() string {
 			notes := r.Notes.Digest()
 			return callKey{s.Summarizer, memory.ForEntities, []string{hex.EncodeToString(notes[:])}, r.Sampling(), s.NoteLimit, r.From, r.History.Digest()}.hash()

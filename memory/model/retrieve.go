@@ -2,7 +2,7 @@ package model
 
 import (
 	"context"
-	"encoding/binary"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,27 +21,30 @@ const (
 // While any lack one, it goes by keywords.
 func (c *cast) Rank(ctx context.Context, q memory.Query) memory.Ranking {
 	ranking := memory.Ranking{Method: memory.ByKeywords}
+	missing := c.SyncIndex(ctx, q)
 	var vector []float32
-	if missing := c.Unembedded(ctx, q); q.Settings.Embeds() && q.From < q.To {
-		complete := len(missing) <= EmbeddingBatch
-		if vector, ranking.Embedding = c.embed(ctx, q, missing, complete); vector != nil {
-			ranking.Method = q.Settings.Retrieval
-		}
+	if q.Settings.Embeds() && q.From < q.To {
+		vector, ranking.Embedding = c.embed(ctx, q, missing, len(missing) <= EmbeddingBatch)
+	}
+	if vector != nil {
+		ranking.Method = q.Settings.Retrieval
 	}
 	ranking.Candidates = c.Index.Rank(q, ranking.Method, vector)
 	return ranking
 }
 
-// Unembedded brings the index up to date, and lists the exchanges of q that still need a vector, the newest first.
-func (c Crew) Unembedded(ctx context.Context, q memory.Query) []int {
-	if !q.Settings.Embeds() {
+// SyncIndex brings the index up to date from the transcript and the cache.
+// It returns the exchanges of q that still need a vector, the newest first.
+func (c Crew) SyncIndex(ctx context.Context, q memory.Query) (missing []int) {
+	s := q.Settings
+	if !s.Embeds() {
 		c.Index.Sync(q.History, "")
 		return nil
 	}
 	// Older exchanges are restored free of charge. The newest goes on the next turn's bill, cached or not,
 	// so that a replay costs the same on every run.
-	for i := c.Index.Sync(q.History, q.Settings.Embedder); i < q.History.Turns()-1; i++ {
-		if vector := c.storedVector(ctx, q.Settings.Embedder, EmbeddedText(q.Settings, recall.Document(q.History, i))); vector != nil {
+	for i := c.Index.Sync(q.History, s.Embedder); i < q.History.Turns()-1; i++ {
+		if vector := c.storedVector(ctx, s.Embedder, EmbeddedText(s, recall.Document(q.History, i))); vector != nil {
 			c.Index.SetVector(i, vector)
 		}
 	}
@@ -50,91 +53,98 @@ func (c Crew) Unembedded(ctx context.Context, q memory.Query) []int {
 
 // EmbedBatch makes one call for the next batch of q's exchanges. It returns nil if it made none.
 func (c Crew) EmbedBatch(ctx context.Context, q memory.Query) *memory.Embedding {
-	_, call := (&cast{Crew: c, spending: MayCall}).embed(ctx, q, c.Unembedded(ctx, q), false)
+	_, call := c.cast(MayCall).embed(ctx, q, c.SyncIndex(ctx, q), false)
 	return call
 }
 
+// embedding is one text of a call: an exchange, or the query if turn is 0.
+type embedding struct {
+	turn   int
+	text   string
+	vector []float32
+}
+
 // embed gives a batch of the exchanges their vectors, and returns that of the query if it is asked for and could be had.
-func (c *cast) embed(ctx context.Context, q memory.Query, exchanges []int, withQuery bool) ([]float32, *memory.Embedding) {
-	s, exchanges := q.Settings, exchanges[:min(len(exchanges), EmbeddingBatch)]
-	e := &memory.Embedding{Query: withQuery, Call: memory.Call{Purpose: memory.ForEmbedding, Model: s.Embedder}}
-	var texts []string
-	for _, i := range exchanges {
-		texts, e.Turns = append(texts, EmbeddedText(s, recall.Document(q.History, i))), append(e.Turns, i+1)
+func (c *cast) embed(ctx context.Context, q memory.Query, exchanges []int, withQuery bool) (query []float32, e *memory.Embedding) {
+	var batch []*embedding
+	for _, i := range exchanges[:min(len(exchanges), EmbeddingBatch)] {
+		batch = append(batch, &embedding{turn: i + 1, text: EmbeddedText(q.Settings, recall.Document(q.History, i))})
 	}
 	if withQuery {
-		texts = append(texts, EmbeddedText(s, q.Text))
+		batch = append(batch, &embedding{text: EmbeddedText(q.Settings, q.Text)})
 	}
-	if len(texts) == 0 {
-		return nil, nil
-	}
-
-	vectors, err := c.vectors(ctx, s, texts, &e.Call)
-	switch {
-	case err != nil:
-		e.Call.Failure = err.Error()
-		return nil, e
-	case vectors == nil:
-		return nil, nil
-	}
-	for _, text := range texts {
-		e.Call.InputTokens += s.Encoding.Count(text)
-	}
-	for n, i := range exchanges {
-		c.Index.SetVector(i, vectors[n])
-	}
-	if !withQuery {
+	if e = c.fill(ctx, q.Settings, batch); e == nil || e.Call.Failure != "" {
 		return nil, e
 	}
-	return vectors[len(exchanges)], e
-}
-
-// vectors sends only the texts that are not cached. It returns nil if that would take a call which it may not make.
-func (c *cast) vectors(ctx context.Context, s *memory.Settings, texts []string, call *memory.Call) ([][]float32, error) {
-	vectors := make([][]float32, len(texts))
-	var unknown []string
-	for i, text := range texts {
-		if vectors[i] = c.storedVector(ctx, s.Embedder, text); vectors[i] == nil {
-			unknown = append(unknown, text)
+	for _, item := range batch {
+		if item.turn == 0 {
+			query = item.vector
+		} else {
+			c.Index.SetVector(item.turn-1, item.vector)
 		}
 	}
-	switch call.Cached = len(unknown) == 0; {
-	case call.Cached:
-		return vectors, nil
+	return query, e
+}
+
+// fill finds each text's vector, and sends only those that are not cached. The record is of
+// what was sent, or of everything if nothing had to be. It is nil if a call was needed and not allowed.
+func (c *cast) fill(ctx context.Context, s *memory.Settings, batch []*embedding) *memory.Embedding {
+	var unknown []*embedding
+	var texts []string
+	for _, item := range batch {
+		if item.vector = c.storedVector(ctx, s.Embedder, item.text); item.vector == nil && !slices.Contains(texts, item.text) {
+			unknown, texts = append(unknown, item), append(texts, item.text)
+		}
+	}
+	switch {
+	case len(batch) == 0:
+		return nil
+	case len(unknown) == 0:
+		return record(s, batch, memory.Call{Cached: true})
 	case c.spending == dryRun:
 		c.misses++
-		return nil, nil
+		return nil
 	case !c.mayCall(ctx):
-		return nil, nil
-	}
-
-	started := time.Now()
-	fresh, usage, err := c.Catalog.Embed(ctx, s.Embedder, unknown)
-	if call.Took, call.Usage = time.Since(started), usage; err != nil {
-		return nil, err
-	}
-	for i, text := range texts {
-		if vectors[i] == nil {
-			vectors[i], fresh = fresh[0], fresh[1:]
-			value, _ := binary.Append(nil, binary.LittleEndian, vectors[i]) // floats have a fixed size
-			c.keep(ctx, vectorKey(s.Embedder, text), value)
-		}
-	}
-	return vectors, nil
-}
-
-// storedVector returns nil for an entry that cannot be read, which is then embedded again.
-func (c Crew) storedVector(ctx context.Context, spec, text string) []float32 {
-	value, err := c.lookUp(ctx, vectorKey(spec, text))
-	vector := make([]float32, len(value)/4)
-	if _, decodeErr := binary.Decode(value, binary.LittleEndian, vector); err != nil || decodeErr != nil || len(vector) == 0 {
 		return nil
 	}
-	return vector
+
+	var call memory.Call
+	var vectors [][]float32
+	started := time.Now()
+	err := c.patiently(memory.ForEmbedding, func() (err error) {
+		vectors, call.Usage, err = c.Catalog.Embed(ctx, s.Embedder, texts)
+		return err
+	})
+	call.Took = time.Since(started)
+	if err != nil {
+		call.Failure = err.Error()
+		return record(s, unknown, call)
+	}
+	for i, text := range texts {
+		c.keepVector(ctx, s.Embedder, text, vectors[i])
+	}
+	for _, item := range batch {
+		if item.vector == nil {
+			item.vector = vectors[slices.Index(texts, item.text)]
+		}
+	}
+	return record(s, unknown, call)
 }
 
-func vectorKey(spec, text string) string {
-	return callKey{Model: spec, Purpose: memory.ForEmbedding, Texts: []string{text}}.hash()
+func record(s *memory.Settings, items []*embedding, call memory.Call) *memory.Embedding {
+	e := &memory.Embedding{Call: call}
+	e.Call.Purpose, e.Call.Model = memory.ForEmbedding, s.Embedder
+	for _, item := range items {
+		if item.turn == 0 {
+			e.Query = true
+		} else {
+			e.Turns = append(e.Turns, item.turn)
+		}
+		if call.Failure == "" {
+			e.Call.InputTokens += s.Encoding.Count(item.text)
+		}
+	}
+	return e
 }
 
 // EmbeddedText is what an embedder is sent for a text: its start, and never nothing.

@@ -17,6 +17,8 @@ type fact struct {
 	echo bool
 	// context is the sentence that this one leans on, if it does.
 	context *sentence
+	// role is what the prompt says elsewhere of the person named here, such as that she is a sister.
+	role string
 }
 
 // In a summary, each line starts with its speaker.
@@ -37,6 +39,17 @@ func factsIn(p memory.Prompt) (facts []fact) {
 			facts = appendNotes(facts, p.Notes)
 		case piece.Part == memory.PartInstructions:
 			facts = appendText(facts, p.Memory.Settings.Instructions, fact{speaker: memory.System, part: piece.Part})
+		}
+	}
+	relations := map[string]string{}
+	for _, f := range facts {
+		if f.relation != "" {
+			relations[f.names[0]] = f.relation
+		}
+	}
+	for i, f := range facts {
+		if len(f.names) > 0 {
+			facts[i].role = relations[f.names[0]]
 		}
 	}
 	return facts

@@ -54,15 +54,21 @@ func (f fact) subjects(known []memory.Note) (names []string) {
 		if f.speaker == memory.User && s.firstPerson {
 			names = append(names, memory.UserEntity)
 		}
-		for _, name := range s.names {
-			i := slices.IndexFunc(known, func(n memory.Note) bool { return strings.HasPrefix(n.Name+" ", name+" ") })
-			if i >= 0 {
-				name = known[i].Name
+		for i, name := range s.names {
+			if s == f.context && i > 0 {
+				break // "she" is whoever that sentence was about, not the town that it mentions
+			}
+			if at := slices.IndexFunc(known, func(n memory.Note) bool { return strings.HasPrefix(n.Name+" ", name+" ") }); at >= 0 {
+				name = known[at].Name
 			}
 			names = append(names, name)
 		}
 		for _, n := range known {
-			if n.Name != memory.UserEntity && prose.ContainsPhrase(prose.Fold(s.text), prose.Fold(n.Name)) {
+			// A change also reaches the user's note, if that speaks of the same person or thing.
+			if n.Name == memory.UserEntity && s.traits.has(changes) && len(s.names) > 0 && prose.ContainsPhrase(n.Text, s.names[0]) {
+				names = append(names, n.Name)
+			}
+			if n.Name != memory.UserEntity && (s == f.sentence || len(s.names) == 0) && prose.ContainsPhrase(prose.Fold(s.text), prose.Fold(n.Name)) {
 				names = append(names, n.Name)
 			}
 		}

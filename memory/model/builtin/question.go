@@ -150,7 +150,7 @@ func (q question) dispensable(i int, f fact) bool {
 // match is 1 if the fact has the word, a little less if it has a related one, and otherwise 0.
 func (f fact) match(word string, traits trait) float64 {
 	switch {
-	case f.holds(word), f.context != nil && f.context.holds(word):
+	case f.holds(word), f.role == word, f.context != nil && f.context.holds(word):
 		return 1
 	case f.saysAny(kin[word]), traits.has(impliedBy[word]):
 		return 0.9
@@ -162,5 +162,5 @@ var impliedBy = map[string]trait{stem("live"): givesHome, stem("work"): givesJob
 
 func (f fact) saysAny(words wordSet) bool {
 	has := func(t term) bool { return words[t.stem] }
-	return slices.ContainsFunc(f.terms, has) || f.context != nil && slices.ContainsFunc(f.context.terms, has)
+	return words[f.role] || slices.ContainsFunc(f.terms, has) || f.context != nil && slices.ContainsFunc(f.context.terms, has)
 }

@@ -120,6 +120,7 @@ var conversations = [][2]string{
 	{"What is 5 - -3?", "= 8"},
 	{"What is 1/0?", "no value"},
 	{"What happens on 3/4?", unknown},
+	{"Biscuit is my beagle. He is four years old.|Biscuit just turned five.|How old is my dog?", "five"},
 	{"1/0", "no value"},
 	{"my email is kim@example.org|what's my email address", "kim@"},
 	{"Remember this number: 48213|What number did I give you?", "48213"},
@@ -201,7 +202,7 @@ func TestEveryKindOfMemoryBringsAFactBack(t *testing.T) {
 	messages := []string{"My sister Ana lives in Rome.", "She is a pilot.", "Ana moved to Oslo.", "The sky is clear.", "I had soup."}
 	for strategy, source := range map[string]string{"vector": "a recalled exchange", "entity": "the entity notes", "inline-summary": "the summary"} {
 		s := memtest.Settings("strategy", strategy, "k", "1")
-		for question, want := range map[string]string{"Where does Ana live?": "Oslo.” (from " + source, "What is my sister's name?": "Ana", "Where does Tom live?": unknown} {
+		for question, want := range map[string]string{"Where does Ana live?": "Oslo.” (from " + source, "What is my sister's name?": "Ana", "Where does my sister live?": "Oslo", "Where does Tom live?": unknown} {
 			if reply := talk(t, s, append(messages, question)...); !strings.Contains(reply, want) {
 				t.Errorf("%s: %s got %q, want %q", strategy, question, reply, want)
 			}
@@ -221,6 +222,15 @@ func TestAgentFollowUps(t *testing.T) {
 		{"buffer", "whats the capital of kenya|how many people live there?", "55 million"},
 		{"buffer", "I am going to South Korea.|What is its capital?", "Seoul"},
 		{"buffer", "Which country has Machu Picchu?", "Peru"},
+		{"buffer", "What is the currency of Kenya?|What is the capital of South Korea?|Thanks! And the currency?", "won"},
+		{"buffer", "What is the capital of South Korea?|What is the capital of North Korea?", "did not find"},
+		{"buffer", "Where is Machu Picchu?|What do they speak there?", "Spanish"},
+		{"buffer", "What is the capital of Italy?|What language do they speak?|What about Brazil?", "Portuguese"},
+		{"buffer", "What is the currency of Kenya?|I'm going to Egypt next month.|Which currency will I need?", "Egyptian pound"},
+		{"buffer", "Tell me Kenya's capital.", "Nairobi"},
+		{"buffer", "What's the population of the USA?", "340 million"},
+		{"buffer", "The meeting is on Monday.|When is the meeting?", "Monday"},
+		{"buffer", "Ana is a pilot. She lives in Oslo.|Where does she live?", "Oslo"},
 		{"buffer", "What is the capital of Atlantis?", "did not find"},
 		{"buffer", "My name is Sam.|What is my name?", "Sam"},
 		{"buffer", "What is 6 times 7?", "42"},

@@ -7,16 +7,16 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"memplay/memory/memo"
 	"memplay/memory/prose"
 )
 
 // sentence is what the rules can tell about one sentence. It is shared and never written to.
 type sentence struct {
-	text   string
-	terms  []term   // the content words, in order
-	names  []string // runs of capitalised words
-	traits trait
+	text     string
+	terms    []term   // the content words, in order
+	names    []string // runs of capitalised words
+	relation string   // what the first name is to the speaker, such as a sister
+	traits   trait
 
 	asks        bool
 	smallTalk   bool
@@ -35,52 +35,11 @@ func (s *sentence) holds(stem string) bool {
 	return slices.ContainsFunc(s.terms, func(t term) bool { return t.stem == stem })
 }
 
-// sentencesOf is remembered, so that neither a turn nor a step of the slider reads old text afresh.
-var sentencesOf = memo.Func(6<<20, func(text string) (found []*sentence) {
-	for _, whole := range prose.Sentences(list.ReplaceAllStringFunc(text, onOneLine)) {
-		for _, part := range breakUp(strings.Join(strings.Fields(whole), " ")) {
-			found = append(found, analyse(part))
-		}
-	}
-	return found
-})
-
-// A list stays with the line that introduces it.
-var (
-	list   = regexp.MustCompile(`:[ \t]*(?:\n+[ \t]*(?:[-*•]|\d+[.)]) .*)+`)
-	bullet = regexp.MustCompile(`\.?[ \t]*\n+[ \t]*(?:[-*•]|\d+[.)]) +`)
-)
-
-func onOneLine(list string) string { return ":" + bullet.ReplaceAllString(list, ", ")[2:] }
-
-// longestSentence, in bytes, keeps text without full stops quotable.
-const longestSentence = 280
-
-func breakUp(text string) (parts []string) {
-	for len(text) > longestSentence {
-		end := longestSentence
-		for !utf8.RuneStart(text[end]) {
-			end--
-		}
-		for _, pause := range []string{"; ", ", ", "，", " "} {
-			if i := strings.LastIndex(text[:end], pause); i > longestSentence/3 {
-				end = i + len(pause)
-				break
-			}
-		}
-		parts, text = append(parts, strings.TrimSpace(text[:end])), text[end:]
-	}
-	if text != "" {
-		parts = append(parts, text)
-	}
-	return parts
-}
-
 var (
 	opensQuestion = regexp.MustCompile(`(?i)^(?:(?:and|so|but|now|ok|okay|hey|hi|please)\W+)*(?:` +
 		`(?:what|whats|where|when|who|which|why|how)(?:'s|\b[^,.!]*$)|` +
 		`(?:do|does|did|am|is|are|was|were|have|can) (?:i|we|you|my|our|the)\b[^.!]*$|` +
-		`(?:tell|remind) me (?:wh|how|my|our|about|of|the|every)|summari[sz]e\b|recap\b)|什么|哪|谁|吗`)
+		`(?:tell|remind) me (?:wh|how|my|our|about|of|the|every|\pL+'s)|name (?:an?|the) |(?:the )?\pL+ of \pL+$|summari[sz]e\b|recap\b)|什么|哪|谁|吗`)
 	// A request such as "Can you book a table for 8?" states a fact, whatever its last character.
 	request = regexp.MustCompile(`(?i)^(?:please )?(?:can|could|would|will) you (?:please )?(?:book|add|note|remember (?:that|this)|keep|put|make|set|schedule|order|reserve|change|move)\b`)
 	// The name in "Thanks, Robin!" is no fact.
@@ -89,7 +48,9 @@ var (
 		`^(?:i|we) (?:have |just )?(?:switched|changed) to\b`)
 	place = regexp.MustCompile(`(?i)\b(?:in|at|to|from|near|on|under|behind|inside|beside) +(?:the +)?[\pL\d]`)
 	// A capital says nothing at the start of a sentence, unless a verb follows as it would a name.
-	nameAndVerb = regexp.MustCompile(`^\p{Lu}\p{Ll}+ (?:\p{Lu}\p{Ll}+ )?(?:now |just )?(?:is|was|has|\p{Ll}{2,}(?:s|ed)) `)
+	nameAndVerb = regexp.MustCompile(`^\p{Lu}\p{Ll}+ (?:\p{Lu}\p{Ll}+ )?(?:now |just |also )?(?:is|was|has|had|will|quit|got|went|bought|said|left|` +
+		`(?:live|move|like|love|hate|manage|handle|use|charge|owe|studie|teache)[sd]|(?:work|own|play|turn|join|want|need|start|visit|prefer|call)(?:s|ed)|runs|leads|says)\b`)
+	notAName = regexp.MustCompile(`^\pL+(?:ing|ly|one|body) `)
 )
 
 func analyse(text string) *sentence {
@@ -111,7 +72,7 @@ func analyse(text string) *sentence {
 	afterTerm := false
 	for position, word := range prose.Words(normal) {
 		lower := strings.ToLower(word)
-		t, isTerm := s.termFor(word, lower, position == 0 && !nameAndVerb.MatchString(normal))
+		t, isTerm := s.termFor(word, lower, isCapital(word) && capitalAnyway(normal, word))
 		s.leans = s.leans || (position == 0 && pointers[lower])
 		s.self = s.self || selfWords[lower] || ((previous == "my" || previous == "our") && !others[t.stem] && t.stem != "best")
 		if isTerm {
@@ -122,7 +83,7 @@ func analyse(text string) *sentence {
 				s.traits |= givesName
 			}
 		}
-		isName := isTerm && t.value && isCapital(word) && !date.MatchString("in "+lower) && !smallTalk[t.stem]
+		isName := isTerm && t.value && isCapital(word) && !numberWords[lower] && !date.MatchString("in "+lower) && !smallTalk[t.stem]
 		if name := strings.TrimSuffix(word, "'s"); isName && afterName && strings.Contains(normal, s.names[len(s.names)-1]+" "+name) {
 			s.names[len(s.names)-1] += " " + name
 		} else if isName {
@@ -130,13 +91,23 @@ func analyse(text string) *sentence {
 		}
 		previous, afterTerm, afterName = lower, isTerm, isName
 	}
+	if i := slices.IndexFunc(s.terms, func(t term) bool { return others[t.stem] }); i >= 0 && len(s.names) > 0 && (s.traits.has(givesName) || strings.HasPrefix(normal, s.names[0]+" is ")) {
+		s.relation = s.terms[i].stem
+	}
 	s.smallTalk = isStock(text) || (!s.traits.has(givesOwnName|hasNumber) && (!s.asks || greets.MatchString(text)) &&
 		!slices.ContainsFunc(s.terms, func(t term) bool { return !smallTalk[t.stem] }))
 	return s
 }
 
+// capitalAnyway reports whether word opens the sentence, or a clause after a colon or a dash, with no sign that it is a name.
+func capitalAnyway(text, word string) bool {
+	before, after, _ := strings.Cut(text, word)
+	opens := strings.TrimRight(before, ` "“'(*`) == "" || strings.ContainsAny(lastRunes(before, 2), ":–—") || strings.HasSuffix(before, "- ")
+	return opens && (!nameAndVerb.MatchString(word+after) || notAName.MatchString(word+after))
+}
+
 // termFor reads one word, and notes the traits that it shows.
-func (s *sentence) termFor(word, lower string, capitalAnyway bool) (t term, isTerm bool) {
+func (s *sentence) termFor(word, lower string, plainCapital bool) (t term, isTerm bool) {
 	if prose.IsFunctionWord(lower) {
 		return term{}, false
 	}
@@ -147,7 +118,7 @@ func (s *sentence) termFor(word, lower string, capitalAnyway bool) (t term, isTe
 		shown = hasNumber
 	case colours[t.stem]:
 		shown = hasColour
-	case isCapital(word) && !capitalAnyway:
+	case isCapital(word) && !plainCapital:
 		shown = hasName
 	}
 	s.traits |= shown

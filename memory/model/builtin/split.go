@@ -1,0 +1,51 @@
+package builtin
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"memplay/memory/memo"
+	"memplay/memory/prose"
+)
+
+// sentencesOf is remembered, so that neither a turn nor a step of the slider reads old text afresh.
+var sentencesOf = memo.Func(6<<20, func(text string) (found []*sentence) {
+	for _, whole := range prose.Sentences(list.ReplaceAllStringFunc(text, onOneLine)) {
+		for _, part := range breakUp(strings.Join(strings.Fields(whole), " ")) {
+			found = append(found, analyse(part))
+		}
+	}
+	return found
+})
+
+// A list stays with the line that introduces it.
+var (
+	list   = regexp.MustCompile(`:[ \t]*(?:\n+[ \t]*(?:[-*•]|\d+[.)]) .*)+`)
+	bullet = regexp.MustCompile(`\.?[ \t]*\n+[ \t]*(?:[-*•]|\d+[.)]) +`)
+)
+
+func onOneLine(list string) string { return ":" + bullet.ReplaceAllString(list, ", ")[2:] }
+
+// longestSentence, in bytes, keeps text without full stops quotable.
+const longestSentence = 280
+
+func breakUp(text string) (parts []string) {
+	for len(text) > longestSentence {
+		end := longestSentence
+		for !utf8.RuneStart(text[end]) {
+			end--
+		}
+		for _, pause := range []string{"; ", ", ", "，", " "} {
+			if i := strings.LastIndex(text[:end], pause); i > longestSentence/3 {
+				end = i + len(pause)
+				break
+			}
+		}
+		parts, text = append(parts, strings.TrimSpace(text[:end])), text[end:]
+	}
+	if text != "" {
+		parts = append(parts, text)
+	}
+	return parts
+}

@@ -1,0 +1,50 @@
+package memory
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"memplay/memory/prose"
+)
+
+var (
+	noteLine = regexp.MustCompile(`^[\s>*•"{|-]*(?:\d+[.)] +)?(?i:output: *)?[*_"]*([^:：*_"|]{1,60}?)[*_"]*(?:: |：|:\*\* | [-–—|] )[ "]*(.*?)[\s",|}]*$`)
+	// A name alone on its line may have its note below it, as a list.
+	listedNote = regexp.MustCompile(`(?m):\**[ \t]*(?:\n[ \t]*[-*•] [^:\n]*$)+`)
+	listItem   = regexp.MustCompile(`\s*\n[ \t]*[-*•] `)
+	noNote     = regexp.MustCompile(`(?i)^[^\pL\d]*(?:none|n/a|nothing(?: new)?|no (?:new )?(?:changes?|information|info|notes?|updates?)|unchanged|same(?: as before)?|unknown|not mentioned)?[^\pL\d]*$`)
+)
+
+// parse keeps the lines that look like notes on something that the messages name.
+// Small models add labels, commentary and entities of their own.
+func (r NotesRequest) parse(output string, unfinished bool) (changes []Note) {
+	if unfinished {
+		output = output[:strings.LastIndex(output, "\n")+1]
+	}
+	output = listedNote.ReplaceAllStringFunc(output, func(list string) string {
+		return ": " + strings.Join(listItem.Split(list, -1)[1:], "; ")
+	})
+	said, known := foldedText(r.History[r.context:]), r.Known()
+	for text := range strings.Lines(output) {
+		match := noteLine.FindStringSubmatch(strings.TrimSpace(text))
+		if match == nil || noNote.MatchString(match[2]) {
+			continue
+		}
+		note, name := Note{Name: strings.TrimSpace(match[1])}, prose.Fold(match[1])
+		note.Text, _ = r.Settings.cut(match[2], r.Settings.NoteLimit, false)
+		if name == "user" || name == "human" {
+			note.Name = UserEntity
+		}
+		if i := slices.IndexFunc(known, func(n Note) bool { return strings.EqualFold(n.Name, note.Name) }); i >= 0 {
+			note.Name = known[i].Name
+			if note == known[i] {
+				continue
+			}
+		} else if note.Name != UserEntity && (name == "" || name == "ai" || !prose.ContainsPhrase(said, name)) {
+			continue
+		}
+		changes = append(slices.DeleteFunc(changes, func(n Note) bool { return strings.EqualFold(n.Name, note.Name) }), note)
+	}
+	return changes
+}

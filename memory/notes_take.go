@@ -1,0 +1,72 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+)
+
+// TakesNotes reports whether notes on entities are kept.
+func (m Memory) TakesNotes() bool { return m.Strategy().TakesNotes || m.Settings.Entities }
+
+// NotedTo is the index of the first message that notes have yet to be taken from.
+func (m Memory) NotedTo() int {
+	switch {
+	case !m.TakesNotes():
+		return len(m.Transcript)
+	case m.Notes == nil:
+		return m.lastReset()
+	}
+	return m.Notes.Last.To
+}
+
+// TakeNotes makes one call that reads the messages up to index to. It returns the attempt,
+// or nil if no call was made. After a failure the same messages are read again next time.
+func (m Memory) TakeNotes(ctx context.Context, model Extractor, to int) (Memory, *NoteUpdate) {
+	if to <= m.NotedTo() {
+		return m, nil
+	}
+	request := NotesRequest{Settings: m.Settings, Notes: m.Notes, History: m.Transcript[:to], From: m.NotedTo(), context: max(m.lastReset(), m.NotedTo()-2)}
+	started := time.Now()
+	answer, err := model.Extract(ctx, request)
+	if errors.Is(err, ErrNotCached) {
+		return m, nil
+	}
+	u := &NoteUpdate{From: request.From, To: to, Known: request.Known(), Output: strings.TrimSpace(answer.Text)}
+	answered := err == nil || answer != (Completion{})
+	if err == nil && u.Output == "" {
+		err = ModelError("the model answered with nothing")
+	}
+	u.Call = newCall(ForEntities, m.Settings.Summarizer, started, answer, err)
+	if answered {
+		u.Call.InputTokens, u.Call.OutputTokens = m.Settings.oneMessage(m.NotesText(u)), m.Settings.Encoding.CountLines(u.Output)
+	}
+	if err == nil {
+		u.Changes = request.parse(u.Output, answer.Truncated)
+	}
+	m.Notes = m.Notes.With(*u)
+	return m, u
+}
+
+// RebuildNotes gives m those of notes that its transcript still supports, and takes the rest turn by turn.
+func (m Memory) RebuildNotes(ctx context.Context, notes *Notes, model Extractor) Memory {
+	for notes != nil && notes.Last.To > len(m.Transcript) {
+		notes = notes.Earlier
+	}
+	m.Notes = notes
+	if notes != nil && (notes.Last.To <= m.lastReset() || !m.TakesNotes()) {
+		m.Notes = nil
+	}
+	for to := m.NotedTo() + 2; to <= len(m.Transcript); to += 2 {
+		m, _ = m.TakeNotes(ctx, model, to)
+	}
+	return m
+}
+
+// SameNotes reports whether m and other take their notes in the same way.
+func (m Memory) SameNotes(other Memory) bool {
+	a, b := m.Settings, other.Settings
+	return m.TakesNotes() == other.TakesNotes() && a.Summarizer == b.Summarizer && a.NoteLimit == b.NoteLimit && a.ResetEvery == b.ResetEvery &&
+		a.Encoding == b.Encoding && a.SummaryTemperature == b.SummaryTemperature && a.SummaryTopP == b.SummaryTopP && a.SummaryTopK == b.SummaryTopK
+}
