@@ -115,13 +115,13 @@ func (p Prompt) Text() string {
 		if piece.Opens != "" && b.Len() > 0 {
 			b.WriteByte('\n')
 		}
-		b.WriteString(piece.Labelled())
+		b.WriteString(piece.withRole())
 	}
 	return b.String()
 }
 
-// Labelled is Text, after the name of the role if the piece opens a chat message.
-func (p Piece) Labelled() string {
+// withRole is Text, after the name of the role if the piece opens a chat message.
+func (p Piece) withRole() string {
 	if p.Opens == "" {
 		return p.Text
 	}

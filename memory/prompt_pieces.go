@@ -25,7 +25,7 @@ func (p Prompt) stepPieces() (pieces []Piece) {
 		case !p.isText():
 			piece.Overhead = s.Counting.envelope()
 		case piece.Opens == Assistant:
-			*piece = Piece{Text: piece.Labelled() + "\n"}
+			*piece = Piece{Text: piece.withRole() + "\n"}
 		default:
 			*piece = Piece{Text: piece.Text + "\n"}
 		}

@@ -79,7 +79,8 @@ func TestBrowserCombined(t *testing.T) {
 	for _, part := range []string{"summary", "notes", "recall"} {
 		b.sees("#prompt .part-"+part, "Braga")
 	}
-	b.sees("#prompt .part-window", "Miso")
+	b.click("#jump-window")
+	b.until(`document.querySelector("#prompt .part.part-window").getBoundingClientRect().top < document.querySelector("#prompt").getBoundingClientRect().bottom - 60`)
 	b.click("#toggle-recall")
 	b.lacks("#recall")
 }

@@ -4,6 +4,10 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/sashabaranov/go-openai"
 
@@ -40,7 +44,7 @@ func (c *Catalog) EmbedderSpec() string {
 }
 
 // Embed sends all the texts in one request, and returns a vector for each, in order and of one length.
-// Keeping within the provider's limits on their number and size is the caller's job.
+// If the provider refuses a text as too long, the longer ones are halved.
 func (c *Catalog) Embed(ctx context.Context, spec string, texts []string) ([][]float32, memory.Usage, error) {
 	if c.embedder == nil || c.embedder.spec != spec {
 		return nil, memory.Usage{}, memory.Invalid("the embedder %q is not offered here; start memplay with --embedder naming it", prose.Excerpt(spec, 80))
@@ -51,6 +55,11 @@ func (c *Catalog) Embed(ctx context.Context, spec string, texts []string) ([][]f
 	var usage memory.Usage
 	vectors, err := call(ctx, c.embedder.caller, func(ctx context.Context, w *wire) ([][]float32, error) {
 		answer, err := c.embedder.embed(ctx, w, texts)
+		// Our tokens are not the embedder's, and one text that it always refused would block every later batch.
+		for tries := 0; tries < 3 && tooLong(err); tries++ {
+			texts, w.body = halveLongest(texts), nil
+			answer, err = c.embedder.embed(ctx, w, texts)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -58,6 +67,21 @@ func (c *Catalog) Embed(ctx context.Context, spec string, texts []string) ([][]f
 		return inOrder(answer.Data, len(texts))
 	})
 	return vectors, usage, err
+}
+
+var lengthComplaint = regexp.MustCompile(`(?i)too (?:long|large)|maximum (?:context|input)|exceeds? the (?:context|max)`)
+
+func tooLong(err error) bool {
+	refused, ok := errors.AsType[*refusal](err)
+	return ok && refused.status != http.StatusTooManyRequests && lengthComplaint.Match(refused.body)
+}
+
+func halveLongest(texts []string) (shorter []string) {
+	half := max(8, len(slices.MaxFunc(texts, func(a, b string) int { return len(a) - len(b) }))/2)
+	for _, text := range texts {
+		shorter = append(shorter, strings.ToValidUTF8(text[:min(len(text), half)], ""))
+	}
+	return shorter
 }
 
 func (r *remote) embed(ctx context.Context, w *wire, texts []string) (answer openai.EmbeddingResponse, err error) {

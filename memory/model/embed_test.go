@@ -115,3 +115,12 @@ func TestBadEmbeddersAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestATextThatIsTooLongIsHalved(t *testing.T) {
+	p := memtest.NewProvider(t)
+	p.Script(memtest.On(func(r memtest.Request) bool { return len(r.Input[1]) > 100 }, memtest.Refuse(500, `{"error":{"message":"input is too large to process"}}`)))
+	vectors, _, err := p.Catalog(t).Embed(t.Context(), memtest.Embedder, []string{"short", strings.Repeat("京", 100)})
+	if sent := p.Requests(); err != nil || len(vectors) != 2 || len(sent) != 3 || !slices.Equal(sent[2].Input, []string{"short", strings.Repeat("京", 25)}) {
+		t.Errorf("got %v after %q", err, p.Embedded())
+	}
+}

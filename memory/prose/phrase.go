@@ -46,5 +46,5 @@ func isBoundary(text string, at int) bool {
 
 // Hangul is left out with the unspaced scripts, because its particles attach to the word.
 func inWord(r rune) bool {
-	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !Unspaced(r) && !unicode.Is(unicode.Hangul, r)
+	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !unspaced(r) && !unicode.Is(unicode.Hangul, r)
 }

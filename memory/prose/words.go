@@ -36,7 +36,7 @@ func Terms(text string) []string {
 
 // IsFunctionWord reports whether a word in lower case says nothing of what a text is about.
 func IsFunctionWord(word string) bool {
-	if first, _ := utf8.DecodeRuneInString(word); Unspaced(first) {
+	if first, _ := utf8.DecodeRuneInString(word); unspaced(first) {
 		return unicode.Is(unicode.Hiragana, first) || strings.Contains(unspacedFunctionChars, word)
 	}
 	_, listed := slices.BinarySearch(functionWords, word)

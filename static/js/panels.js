@@ -26,3 +26,8 @@ on("htmx:after:settle", "#side", () => {
   if (body.querySelector(".backlog")) body.scrollTop = 0;
   else if (added) body.scrollTop += Math.max(0, added.getBoundingClientRect().bottom - body.getBoundingClientRect().bottom + 6);
 });
+
+on("click", "[data-jump]", (button) => {
+  const body = document.querySelector("#prompt .panel-body");
+  body.scrollTop = body.querySelector("." + button.dataset.jump)?.offsetTop ?? body.scrollTop;
+});

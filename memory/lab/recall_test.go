@@ -1,0 +1,45 @@
+package lab
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"memplay/memory"
+	"memplay/memory/memtest"
+	"memplay/memory/transcript"
+)
+
+// The data's licence keeps it out of this project.
+func TestKeywordRecallOnLoCoMo(t *testing.T) {
+	pattern := os.Getenv("MEMPLAY_TEST_LOCOMO")
+	if pattern == "" {
+		t.Skip("set MEMPLAY_TEST_LOCOMO to a pattern that matches LoCoMo conversations as scenario files")
+	}
+	paths, _ := filepath.Glob(pattern)
+	kept, probes := 0, 0
+	for _, path := range paths {
+		file, err := os.Open(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		scenario, err := transcript.ReadScenario(file)
+		file.Close()
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, err := Run(t.Context(), scenario, memtest.Settings("strategy", "vector", "limit", "2000"), memtest.Offline(), func(memory.Turn) {})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, p := range r.Probes {
+			if probes++; p.Kept {
+				kept++
+			}
+		}
+	}
+	t.Logf("kept %d of %d probes", kept, probes)
+	if probes == 0 || kept*100 < probes*80 {
+		t.Error("that is below 80%")
+	}
+}
