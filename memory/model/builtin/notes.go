@@ -10,6 +10,9 @@ import (
 	"memplay/memory/prose"
 )
 
+// mostNotes bounds one answer, as its token limit bounds a real model's.
+const mostNotes = 40
+
 // Extract adds each new statement to the note of everything that it names. A name is
 // a run of capitalised words, and what the user says of themselves goes under memory.UserEntity.
 func (Model) Extract(_ context.Context, r memory.NotesRequest) (memory.Completion, error) {
@@ -30,6 +33,9 @@ func (Model) Extract(_ context.Context, r memory.NotesRequest) (memory.Completio
 			continue
 		}
 		for _, name := range f.subjects(known) {
+			if about[name] == nil && len(names) == mostNotes {
+				continue
+			}
 			if about[name] == nil {
 				names, about[name] = append(names, name), knownFacts(known, name)
 			}

@@ -2,6 +2,7 @@ package builtin_test
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -67,4 +68,16 @@ func TestSummaryIsNeverEmptyNorOverItsCap(t *testing.T) {
 			t.Fatalf("cap %d: %d tokens in %+v", limit, m.SummaryTokens(), m.State)
 		}
 	})
+}
+
+func TestNotesNameOnlyWhatLooksLikeAName(t *testing.T) {
+	var many strings.Builder
+	for i := range 500 {
+		fmt.Fprintf(&many, "I met Guest%c%c. ", 'a'+i/26, 'a'+i%26)
+	}
+	for text, want := range map[string]int{"Looks good. Maybe on Monday. Note: Keep going.": 0, "Carlos quit. We saw New York.": 3, many.String(): 40} {
+		if got := memtest.Replay(withStrategy("entity"), text, "OK.").Notes.Entities(); len(got) != want {
+			t.Errorf("%.40q gave %d entities, want %d", text, len(got), want)
+		}
+	}
 }
