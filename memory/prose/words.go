@@ -45,7 +45,7 @@ func IsFunctionWord(word string) bool {
 
 // Stem reduces a word in lower case to the form that its relatives share.
 func Stem(word string) string {
-	if base, ok := irregular[word]; ok {
+	if base, ok := irregular[strings.TrimSuffix(word, "'s")]; ok {
 		word = base
 	}
 	return english.Stem(word, true)

@@ -40,7 +40,7 @@ func agentStep(p memory.Prompt) string {
 		return f.speaker == searchRole || f.speaker == memory.Assistant && f.part == memory.PartSummary
 	})
 	if !pronoun.MatchString(said[i].text) && !ellipsis.MatchString(said[i].text) {
-		if known := answer(parseQuestion(said[i].text), told, p); known != unknown {
+		if known := answer(parseQuestion(said[i].text), told, p); known != unknown && !strings.HasPrefix(known, unsure) {
 			return final("My prompt holds the answer.", known)
 		}
 	}

@@ -28,6 +28,10 @@ func answer(q question, facts []fact, p memory.Prompt) string {
 	if best, ok := bestFit(q, facts); ok {
 		return best.cite()
 	}
+	q.loose = true
+	if near, ok := bestFit(q, facts); ok {
+		return unsure + "\n" + near.cite()
+	}
 	return unknown
 }
 

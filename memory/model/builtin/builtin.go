@@ -17,6 +17,7 @@ type Model struct{}
 
 const (
 	unknown  = "My prompt does not hold the answer, as far as matching words can tell."
+	unsure   = "I am not sure, but this comes closest."
 	greeting = "Hello! Tell me some facts, then ask about them later to see what I still have."
 	welcome  = "You're welcome."
 	unable   = "I am a set of rules, not a language model: I can only quote my prompt and do arithmetic."

@@ -44,7 +44,7 @@ var (
 	request = regexp.MustCompile(`(?i)^(?:please )?(?:can|could|would|will) you (?:please )?(?:book|add|note|remember (?:that|this)|keep|put|make|set|schedule|order|reserve|change|move)\b`)
 	// The name in "Thanks, Robin!" is no fact.
 	vocative   = regexp.MustCompile(`(?i:\b(thanks(?: so much)?|thank you|hi|hey|hello|wow|yeah|yes|sure|congrats|bye)),? \p{Lu}\pL+( ?[,.!-]|$)`)
-	correction = regexp.MustCompile(`(?i)\b(?:make (?:that|it)|i meant?|scratch that|(?:change|move)d? (?:that|it))\b|^(?:(?:actually|sorry|no|wait|oops|typo|correction)\W+)+(?:(?:it|that|he|she|they)\b|\S+(?: \S+)?$)|` +
+	correction = regexp.MustCompile(`(?i)\b(?:make (?:that|it)|i meant?|scratch that|changed my mind|(?:change|move)d? (?:that|it))\b|^(?:(?:actually|sorry|no|wait|oops|typo|correction)\W+)+(?:(?:it|that|he|she|they)\b|\S+(?: \S+)?$)|` +
 		`^(?:i|we) (?:have |just )?(?:switched|changed) to\b`)
 	place = regexp.MustCompile(`(?i)\b(?:in|at|to|from|near|on|under|behind|inside|beside) +(?:the +)?[\pL\d]`)
 	// A capital says nothing at the start of a sentence, unless a verb follows as it would a name.
@@ -56,7 +56,7 @@ var (
 func analyse(text string) *sentence {
 	normal := vocative.ReplaceAllString(strings.ReplaceAll(text, "’", "'"), "$1$2")
 	s := &sentence{text: text, traits: traitsOf(normal, statementCues), leans: correction.MatchString(normal)}
-	s.asks = (strings.ContainsAny(lastRunes(normal, 2), "?？؟") || opensQuestion.MatchString(normal)) && !request.MatchString(normal)
+	s.asks = (strings.ContainsAny(lastRunes(normal, 2), "?？؟") || opensQuestion.MatchString(normal) || commands.MatchString(normal)) && !request.MatchString(normal)
 
 	if s.leans {
 		s.traits |= changes

@@ -53,11 +53,11 @@ var date = regexp.MustCompile(`(?i)\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)d
 var statementCues = []cue{
 	{hasDate, date},
 	cueFor(givesOwnName, `(?i:\bmy (?:first |full )?name(?:'s| is|:)|\bcall me\b|\bi go by\b|\b(?:user|human)(?:'s name is| is (?:named|called))|me llamo|je m'appelle|ich hei(?:ß|ss)e|меня зовут)|`+
-		iAm+`(?:called |\p{Lu}\pL+(?:[,.!]|$| and | from | \p{Lu}))|^(?i:hi|hello|hey)\W+`+iAm+`\pL+\W*$|^(?i:(?:hi|hello|hey)\W+)?(?:[Tt]his is \p{Lu}|\p{Lu}\pL+ here\b)|我叫|我的名字|私の名前`),
+		iAm+`(?:called |\p{Lu}\pL+(?:[,.!]|$| and | from | \p{Lu}))|^(?i:hi|hello|hey)\W+`+iAm+`\pL+\W*$|`+iAm+`\pL+\W+(?i:nice|pleased|good) to meet|^(?i:(?:hi|hello|hey)\W+)?(?:[Tt]his is \p{Lu}|\p{Lu}\pL+ here\b)|我叫|我的名字|私の名前`),
 	cueFor(givesName, `(?i)\b(?:called|(?:code|nick)?named|names?)\b`),
 	cueFor(givesAge, `(?i)\b(?:years?[ -]old|aged? \d|turned \w+(?:[,.!]|$)|(?:i'm|im|am|is|he's|she's|turn(?:ed|s)?) \d\d?(?:[,.!]|$| and | now| in | next ))|岁`),
-	cueFor(givesJob, `(?i)\b(?:i'm|im|am|is|as|he's|she's) an? (?:[\pL-]+ ){0,2}(?:\pL{3,}(?:er|or|ist|cian|ant)|architect|nurse|student|chef|cook|pilot|vet|judge|analyst|mechanic|midwife|librarian)\b|\bi (?:teach|run an?)\b`),
-	cueFor(givesHome, iAm+`(?:\pL+,? )?(?:from|in) \p{Lu}|(?i:\b(?:come from|grew up in)\b)`),
+	cueFor(givesJob, `(?i)\b(?:i'm|im|am|is|as|he's|she's) an? (?:[\pL-]+ ){0,2}(?:\pL{3,}(?:er|or|ist|cian|ant)|architect|nurse|student|chef|cook|pilot|vet|judge|analyst|mechanic|midwife|librarian)\b|\bi (?:teach|run an?)\b|^i(?:'m|m| am) an? \pL+\W*$|\bwant to be an? `),
+	cueFor(givesHome, iAm+`(?:\pL+,? )?(?:from|in) \p{Lu}|(?i:\b(?:(?:comes?|is|are) from|grew up in)\b)`),
 	cueFor(prefers, `(?i)\b(?:likes?|loves?|prefers?|enjoys?|hates?|dislikes?|favou?rite|allerg\w+|intolerant|vegetarian|vegan|afraid|never|always|can't|cannot|don't|avoid|must|needs?|wants?)\b|喜欢|过敏|讨厌`),
 	cueFor(decides, `(?i)\b(?:decided?|agreed?|chose|chosen|booked|plan(?:s|ning)?|let's|we'll|i'll|going (?:to|with)|deadline|budget|remember|don't forget)\b|决定`),
 	cueFor(changes, `(?i)\b(?:actually|instead|now|changed?|moved|switched|turned|slipped|pushed|quit|renamed|typo|oops|wait|correction|no longer|any ?more|make (?:that|it)|rescheduled|postponed|update[d:]|raised|increased|gone (?:up|down)|went (?:up|down)|meant|scratch that)(?:\b| )|改|搬|现在`),
