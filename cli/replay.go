@@ -112,7 +112,7 @@ func readScenario(path string, env Env) (*transcript.Scenario, error) {
 		defer file.Close()
 		name, source = path, file
 	}
-	scenario, err := transcript.ReadScenario(source)
+	scenario, err := transcript.Read(source, 0)
 	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
 		return nil, memory.InputError(err.Error())
 	}

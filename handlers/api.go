@@ -27,14 +27,10 @@ type sessionJSON struct {
 }
 
 func session(c *chat.Chat) sessionJSON {
-	messages := make([]memory.ChatMessage, 0, len(c.Memory.Transcript))
-	for _, m := range c.Memory.Transcript {
-		messages = append(messages, memory.ChatMessage{Role: m.Role, Content: m.Content})
-	}
 	// The summariser stays as it was chosen, or sending these settings back would pin it to today's model.
 	settings := *c.Memory.Settings
 	settings.Summarizer = c.Settings.Summarizer
-	return sessionJSON{ID: c.ID, Title: c.Title, Settings: settings, Messages: messages, Memory: lab.ReportMemory(c.Memory), PendingCalls: c.PendingCalls()}
+	return sessionJSON{ID: c.ID, Title: c.Title, Settings: settings, Messages: c.Memory.Transcript.Messages(), Memory: lab.ReportMemory(c.Memory), PendingCalls: c.PendingCalls()}
 }
 
 const maxTTL = 10 * 365 * 24 * 60 * 60

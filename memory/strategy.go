@@ -23,7 +23,21 @@ type Strategy struct {
 // Strategies is the table that menus, flags and validation read.
 var Strategies = []*Strategy{&none, &buffer, &window, &token, &summaryOnly, &summaryBuffer, &inlineSummary, &vector, &entity}
 
+// StrategyNamed looks a strategy up, and returns nil if there is none.
+func StrategyNamed(name string) *Strategy {
+	if i := slices.IndexFunc(Strategies, func(s *Strategy) bool { return s.Name == name }); i >= 0 {
+		return Strategies[i]
+	}
+	return nil
+}
+
 // Strategy returns the strategy that the settings name.
-func (m Memory) Strategy() *Strategy {
-	return Strategies[slices.IndexFunc(Strategies, func(s *Strategy) bool { return s.Name == m.Settings.Strategy })]
+func (m Memory) Strategy() *Strategy { return StrategyNamed(m.Settings.Strategy) }
+
+// Knob is the name of the setting to reach for first, or empty if the strategy has none.
+func (s *Strategy) Knob() string {
+	if len(s.Settings) == 0 {
+		return ""
+	}
+	return s.Settings[0]
 }

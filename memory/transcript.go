@@ -27,6 +27,15 @@ func (t Transcript) Append(input, reply *Message) Transcript {
 // Turns is the number of exchanges.
 func (t Transcript) Turns() int { return len(t) / 2 }
 
+// Messages returns the transcript as a provider or a file would have it.
+func (t Transcript) Messages() []ChatMessage {
+	messages := make([]ChatMessage, len(t))
+	for i, m := range t {
+		messages[i] = ChatMessage{Role: m.Role, Content: m.Content}
+	}
+	return messages
+}
+
 // Digest identifies the transcript's content in constant time.
 func (t Transcript) Digest() (digest [sha256.Size]byte) {
 	if len(t) > 0 {

@@ -23,7 +23,7 @@ func TestKeywordRecallOnLoCoMo(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		scenario, err := transcript.ReadScenario(file)
+		scenario, err := transcript.Read(file, 0)
 		file.Close()
 		if err != nil {
 			t.Fatal(err)

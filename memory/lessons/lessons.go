@@ -14,5 +14,5 @@ var example []byte
 // Example returns the conversation that an empty chat offers to play.
 // Its replies are scripted, and its probes are for the chat's model to answer.
 func Example() (*transcript.Scenario, error) {
-	return transcript.ReadScenario(bytes.NewReader(example))
+	return transcript.Read(bytes.NewReader(example), 0)
 }

@@ -3,99 +3,86 @@ package transcript
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"memplay/memory"
 )
 
-type openAIMessage struct {
-	Role         string        `json:"role"`
-	Content      content       `json:"content"`
-	Refusal      string        `json:"refusal"`
+type functionCall struct {
+	Name      string
+	Arguments json.RawMessage
+	Input     json.RawMessage // of a custom tool
+	Args      json.RawMessage // LangChain's
+}
+
+func (c functionCall) part() part {
+	return toolCall(c.Name, slices.Concat(c.Arguments, c.Input, c.Args))
+}
+
+// chatMessage is a message of Chat Completions or an item of the Responses API. LangChain's have the same shape, with a type for a role.
+type chatMessage struct {
+	Role, Type, Refusal string
+	Content, Output     json.RawMessage
+	functionCall
 	FunctionCall *functionCall `json:"function_call"`
 	ToolCalls    []struct {
-		Function functionCall `json:"function"`
+		functionCall
+		Function, Custom *functionCall
 	} `json:"tool_calls"`
 }
 
-type functionCall struct {
-	Name      string          `json:"name"`
-	Arguments json.RawMessage `json:"arguments"`
-}
-
-// String writes the arguments as JSON, whether the file has them as a string of it or as an object.
-func (c functionCall) String() string {
-	arguments := string(c.Arguments)
-	_ = json.Unmarshal(c.Arguments, &arguments) // an object stays as it is
-	return "[calls " + c.Name + "(" + arguments + ")]"
-}
-
-// content is a string, null, or a list of parts.
-type content struct {
-	present bool
-	text    []string
-	nonText int // images, sound and files
-}
-
-func (c *content) UnmarshalJSON(data []byte) error {
-	c.present = true
-	if data[0] != '[' {
-		c.text = make([]string, 1)
-		return json.Unmarshal(data, &c.text[0])
+func openAIMessage(raw json.RawMessage) (message, error) {
+	var m chatMessage
+	if err := decode(raw, &m); err != nil {
+		return message{}, err
 	}
-	var parts []struct{ Text, Refusal string }
-	if json.Unmarshal(data, &parts) != nil {
-		return memory.InputError(`"content" must be text or a list of {"type", "text"} parts`)
+	return m.message()
+}
+
+func (m chatMessage) message() (message, error) {
+	switch m.Type {
+	case "function_call", "custom_tool_call":
+		return message{memory.Assistant, []part{m.part()}}, nil
+	case "function_call_output", "custom_tool_call_output":
+		return message{memory.Assistant, toolResult(looseContent(m.Output))}, nil
+	case "reasoning":
+		return skipped(reasoning), nil
 	}
-	for _, p := range parts {
-		if text := cmp.Or(p.Text, p.Refusal); text != "" {
-			c.text = append(c.text, text)
-		} else {
-			c.nonText++
+	if m.Role == "" && strings.HasSuffix(m.Type, "_call") { // a tool that the provider ran
+		return skipped(noText), nil
+	}
+
+	speaker := cmp.Or(m.Role, langChainSpeaker(m.Type))
+	var c content
+	if strings.EqualFold(speaker, "tool") || strings.EqualFold(speaker, "function") {
+		c = content{present: true, parts: looseContent(m.Content)}
+	} else if m.Content != nil {
+		if err := decode(m.Content, &c); err != nil {
+			return message{}, err
 		}
 	}
-	return nil
+	parts := append(c.parts, m.calls(c.parts)...)
+	if m.Refusal != "" {
+		parts = append(parts, part{text: m.Refusal})
+	}
+	said, err := spoken("role", speaker, parts)
+	if err == nil && !c.present && len(parts) == 0 {
+		err = memory.InputError(`"content" is missing`)
+	}
+	if c.results {
+		said.role = memory.Assistant
+	}
+	return said, err
 }
 
-// speaker returns who the message belongs to. Tool results belong to the reply that asked for them.
-func (m openAIMessage) speaker() (memory.Role, error) {
-	switch strings.ToLower(strings.TrimSpace(m.Role)) {
-	case "system", "developer":
-		return memory.System, nil
-	case "user", "human":
-		return memory.User, nil
-	case "assistant", "ai", "tool", "function":
-		return memory.Assistant, nil
-	}
-	return "", memory.Invalid(`"role" must be user, assistant, system, developer, tool or function, not %q`, m.Role)
-}
-
-func (m openAIMessage) text() (string, error) {
-	lines := m.Content.text
-	if role := strings.ToLower(m.Role); role == "tool" || role == "function" {
-		lines = []string{"[result: " + strings.Join(lines, "\n") + "]"}
-	}
-	lines = append(lines, m.Refusal)
+// calls leaves out those that the content has already.
+func (m chatMessage) calls(have []part) (parts []part) {
 	if m.FunctionCall != nil {
-		lines = append(lines, m.FunctionCall.String())
+		parts = append(parts, m.FunctionCall.part())
 	}
 	for _, call := range m.ToolCalls {
-		lines = append(lines, call.Function.String())
+		parts = append(parts, cmp.Or(call.Function, call.Custom, &call.functionCall).part())
 	}
-	text := join("\n", lines...)
-	if text == "" && !m.Content.present {
-		return "", memory.InputError(`"content" is missing`)
-	}
-	return text, nil
-}
-
-// join leaves out the pieces that are blank.
-func join(separator string, pieces ...string) string {
-	var kept []string
-	for _, p := range pieces {
-		if strings.TrimSpace(p) != "" {
-			kept = append(kept, p)
-		}
-	}
-	return strings.Join(kept, separator)
+	return slices.DeleteFunc(parts, func(p part) bool { return slices.Contains(have, p) })
 }

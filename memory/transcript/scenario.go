@@ -1,18 +1,11 @@
-// Package transcript reads conversations from files.
+// Package transcript reads conversations from the files that people have, and writes them out again.
 package transcript
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"memplay/memory"
 )
@@ -24,109 +17,111 @@ type Scenario struct {
 	Instructions string
 	Transcript   memory.Transcript
 	Probes       []Probe
+	// Edit and Answers come from an exported chat: its summary as written by hand, and what real models wrote for its memory.
+	Edit    *memory.Edit
+	Answers []Answer
 	// Skipped says what in the file was left out.
 	Skipped []string
+
+	settings json.RawMessage // checked
 }
 
-// Probe is a question put after the last turn.
+// Answer is an entry of the call cache.
+type Answer struct {
+	Key   string          `json:"key"`
+	Value json.RawMessage `json:"value"`
+}
+
+// Settings returns base with the file's instructions, and with whatever settings the file names.
+func (s *Scenario) Settings(base memory.Settings) memory.Settings {
+	if s.Instructions != "" {
+		base.Instructions = s.Instructions
+	}
+	_ = json.Unmarshal(s.settings, &base) // absent, or checked when the file was read
+	return base
+}
+
+// Probe is a question put after the last turn. The page calls it a tracked fact.
 type Probe struct {
 	Question string `json:"question"`
 	// Expect holds phrases that memory must contain.
-	Expect []string `json:"expect"`
+	Expect []string `json:"expect,omitempty"`
 	// Evidence holds the indexes of messages that memory must contain whole: in a file,
 	// of the file's own messages, and in a Scenario, of its Transcript.
-	Evidence []int `json:"evidence"`
+	Evidence []int `json:"evidence,omitempty"`
 }
 
-type scenarioFile struct {
-	Title    string            `json:"title"`
-	Messages []json.RawMessage `json:"messages"`
+// MaxProbes is the most probes on one conversation.
+const MaxProbes = 2000
+
+// Check refuses a probe that could not be put or decided.
+func (p Probe) Check() error {
+	switch {
+	case blank(p.Question):
+		return memory.InputError(`"question" is missing`)
+	case len(p.Expect)+len(p.Evidence) == 0:
+		return memory.InputError(`a probe needs "expect" or "evidence", or nothing decides whether it is kept`)
+	case slices.ContainsFunc(p.Expect, blank):
+		return memory.InputError(`"expect" holds an empty phrase`)
+	}
+	return memory.CheckText(p.Question + strings.Join(p.Expect, ""))
+}
+
+// Equal reports whether two probes ask and expect the same.
+func (p Probe) Equal(other Probe) bool {
+	return p.Question == other.Question && slices.Equal(p.Expect, other.Expect) && slices.Equal(p.Evidence, other.Evidence)
+}
+
+// extras is what a scenario file holds besides its messages.
+type extras struct {
+	Settings json.RawMessage   `json:"settings"`
 	Probes   []json.RawMessage `json:"probes"`
+	Edit     *memory.Edit      `json:"summary_edit"`
+	Answers  []Answer          `json:"answers"`
 }
 
-const maxFile = 200 << 20
-
-// ReadScenario reads an OpenAI-style message list: a bare array, or an object with messages and probes.
-// A fault in the file is a memory.InputError that names its place.
-func ReadScenario(r io.Reader) (*Scenario, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxFile+1))
-	if err != nil {
-		return nil, err
+// addTo checks each extra. places gives the index in s of each of the file's messages.
+func (x extras) addTo(s *Scenario, places []int) error {
+	if len(x.Probes) > MaxProbes {
+		return memory.InputError("there are more than 2,000 probes")
 	}
-	file, err := parseFile(data)
-	if err != nil {
-		return nil, err
-	}
-
-	var turns turnBuilder
-	for i, raw := range file.Messages {
-		var m openAIMessage
-		if err := memory.DescribeJSON(json.Unmarshal(raw, &m)); err != nil {
-			return nil, fmt.Errorf("messages[%d]: %w", i, err)
-		}
-		if err := turns.add(m); err != nil {
-			return nil, fmt.Errorf("messages[%d]: %w", i, err)
-		}
-	}
-	s := turns.scenario()
-	if s.Title = file.Title; len(s.Transcript) == 0 {
-		return nil, memory.InputError(`the file holds no conversation; it needs "messages": a list of {"role", "content"}`)
-	}
-	for i, raw := range file.Probes {
-		probe, err := parseProbe(raw, turns.places)
+	for i, raw := range x.Probes {
+		probe, err := parseProbe(raw, places)
 		if err != nil {
-			return nil, fmt.Errorf("probes[%d]: %w", i, err)
+			return fmt.Errorf("probes[%d]: %w", i, err)
 		}
 		s.Probes = append(s.Probes, probe)
 	}
-	return s, nil
+	if x.Settings != nil {
+		settings := memory.DefaultSettings()
+		err := decode(x.Settings, &settings)
+		if err == nil {
+			err = settings.Validate()
+		}
+		if err != nil {
+			return fmt.Errorf("settings: %w", err)
+		}
+	}
+	if e := x.Edit; e != nil && (e.From < 0 || e.From > e.Covers || e.Turn < 0 || e.Turn > s.Transcript.Turns() || e.Covers > 2*e.Turn || len(e.Text) > memory.MaxText) {
+		return memory.InputError("summary_edit does not fit the messages; remove it to import them without it")
+	}
+	s.settings, s.Edit, s.Answers = x.Settings, x.Edit, x.Answers
+	return nil
 }
 
-func parseFile(data []byte) (file scenarioFile, err error) {
-	text := bytes.TrimSpace(data)
-	switch {
-	case len(data) > maxFile:
-		return file, memory.InputError("the file is over the limit of 200 MB")
-	case len(text) == 0:
-		return file, memory.InputError("the file is empty")
-	case !utf8.Valid(data):
-		return file, memory.Invalid("line %d is not UTF-8; save the file as UTF-8", lineAt(data, firstInvalid(data)))
-	case text[0] == '[':
-		err = json.Unmarshal(data, &file.Messages)
-	default:
-		err = json.Unmarshal(data, &file)
-	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return file, fmt.Errorf("line %d: %w", lineAt(data, int(syntax.Offset)-1), memory.DescribeJSON(err))
-	}
-	return file, memory.DescribeJSON(err)
-}
-
-func lineAt(data []byte, offset int) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
-
-func firstInvalid(data []byte) int { return bytes.IndexRune(data, utf8.RuneError) }
-
-// parseProbe turns the file's indexes into the transcript's, by places.
 func parseProbe(raw json.RawMessage, places []int) (p Probe, err error) {
-	if err := json.Unmarshal(raw, &p); err != nil {
-		return p, memory.DescribeJSON(err)
-	}
-	blank := func(text string) bool { return strings.TrimSpace(text) == "" }
-	switch {
-	case blank(p.Question):
-		return p, memory.InputError(`"question" is missing`)
-	case len(p.Expect)+len(p.Evidence) == 0:
-		return p, memory.InputError(`a probe needs "expect" or "evidence", or nothing decides whether it is kept`)
-	case slices.ContainsFunc(p.Expect, blank):
-		return p, memory.InputError(`"expect" holds an empty phrase`)
+	if err := decode(raw, &p); err != nil {
+		return p, err
 	}
 	for i, index := range p.Evidence {
 		if index < 0 || index >= len(places) {
 			return p, memory.Invalid("evidence %d is out of range; the messages run from 0 to %d", index, len(places)-1)
 		}
 		if p.Evidence[i] = places[index]; p.Evidence[i] == nowhere {
-			return p, memory.Invalid("evidence %d is a system message, which is not part of memory", index)
+			return p, memory.Invalid("evidence %d is a system message or was skipped, so it is not part of memory", index)
 		}
 	}
-	return p, memory.CheckText(p.Question)
+	return p, p.Check()
 }
+
+func blank(text string) bool { return strings.TrimSpace(text) == "" }

@@ -14,7 +14,7 @@ import (
 
 func read(t *testing.T, file string) (*transcript.Scenario, []string) {
 	t.Helper()
-	s, err := transcript.ReadScenario(strings.NewReader(file))
+	s, err := transcript.Read(strings.NewReader(file), 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,8 +67,22 @@ func TestFaultsAreNamedWithTheirPlace(t *testing.T) {
 	for _, tc := range [][2]string{
 		{" \n", "the file is empty"},
 		{"{\n\"messages\": [\n}", "line 3: the JSON cannot be read"},
+		{"[{\"role\": \"user\",\n\"content\": [\n\"a\",\n]}]", "line 4: the JSON cannot be read"},
+		{"{\"role\": \"user\", \"content\": \"a\"}\n\n{\"role\": \"user\", \"content\": 5}", `line 3: "content" must be text`},
+		{"[{\"role\": \"user\",\n\"content\": \"a", "line 2: the JSON ends too soon"},
+		{"[\n7]", "line 2: a message or a conversation must be a JSON object"},
+		{strings.Repeat("[", 1e6), "must be a JSON object"},
+		{"Dear diary,", `lines that start with "User:"`},
+		{"User: a\nAI: " + strings.Repeat("b\n", memory.MaxText), "line 2: the text is over the limit of 256 KB"},
+		{"User: a\nAI: " + strings.Repeat("b", 3*memory.MaxText), "line 2: the text is over the limit of 256 KB"},
+		{`{"conversations": [{"from": "human"}]}`, `conversations[0]: "value" is missing`},
+		{`{"mapping": {"a": {"message": {"content": {"parts": ["x"]}}}}}`, `mapping["a"]: "author.role" is missing`},
+		{`{"title": "T", "mapping": null}`, "the conversation has no messages"},
+		{`{"settings": {"limit": -1}, "messages": [{"role": "user", "content": "a"}]}`, "settings: limit must be"},
+		{`{"summary_edit": {"turn": 1, "covers": 3}, "messages": [{"role": "user", "content": "a"}]}`, "summary_edit does not fit"},
+		{"PK\x03\x04 and so on", "the .zip is damaged"},
 		{"[\n\"Gr\xf6\xdfe\"]", "line 2 is not UTF-8"},
-		{`{"turns": []}`, `it needs "messages"`},
+		{`{"turns": []}`, `JSON needs "messages"`},
 		{`{"messages": "hi"}`, `"messages" must be a list`},
 		{`[{"role": "user", "content": "a"}, {"role": "robot", "content": "b"}]`, `messages[1]: "role" must be`},
 		{`[{"role": "user", "text": "a"}]`, `messages[0]: "content" is missing`},
@@ -80,7 +94,7 @@ func TestFaultsAreNamedWithTheirPlace(t *testing.T) {
 		{withProbe(`{"question": "q", "evidence": [2]}`), "evidence 2 is out of range; the messages run from 0 to 1"},
 		{withProbe(`{"question": "q", "evidence": [0]}`), "evidence 0 is a system message"},
 	} {
-		_, err := transcript.ReadScenario(strings.NewReader(tc[0]))
+		_, err := transcript.Read(strings.NewReader(tc[0]), 0)
 		if _, isInput := errors.AsType[memory.InputError](err); !isInput || !strings.Contains(err.Error(), tc[1]) {
 			t.Errorf("%.60q: got %v, want %q", tc[0], err, tc[1])
 		}

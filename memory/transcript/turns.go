@@ -1,7 +1,9 @@
 package transcript
 
 import (
+	"encoding/json"
 	"slices"
+	"strings"
 
 	"memplay/memory"
 	"memplay/memory/prose"
@@ -13,54 +15,91 @@ const nowhere = -1
 // turnBuilder shapes a file's messages into turns: runs of one role merge,
 // leading system messages become the instructions, and a missing side is empty.
 type turnBuilder struct {
-	instructions string
-	texts        []string // the user's at even indexes
-	places       []int    // for each message of the file, its index in texts
-	lateSystem   int
-	nonText      int
+	instructions strings.Builder
+	texts        []*strings.Builder // the user's at even indexes
+	places       []int              // for each message of the file, its index in texts
+	omitted      []tally
 }
 
-func (b *turnBuilder) add(m openAIMessage) error {
-	role, err := m.speaker()
-	if err != nil {
-		return err
-	}
-	text, err := m.text()
-	if err != nil {
-		return err
-	}
-	b.nonText += m.Content.nonText
+type tally struct {
+	omission
+	count int
+}
 
-	if role == memory.System {
-		b.places = append(b.places, nowhere)
-		if len(b.texts) > 0 {
-			b.lateSystem++
-			return nil
+func (b *turnBuilder) addAll(items []item, read func(json.RawMessage) (message, error)) error {
+	for _, it := range items {
+		m, err := read(it.raw)
+		if err == nil {
+			err = b.add(m)
 		}
-		b.instructions = join("\n\n", b.instructions, text)
-		return memory.CheckText(b.instructions)
+		if err != nil {
+			return it.fault(err)
+		}
 	}
-	for len(b.texts) == 0 || (len(b.texts)%2 == 1) != (role == memory.User) {
-		b.texts = append(b.texts, "")
+	return nil
+}
+
+func (b *turnBuilder) add(m message) error {
+	if m.role == memory.System && len(b.texts) > 0 {
+		m = skipped(lateSystem)
 	}
-	last := len(b.texts) - 1
-	b.texts[last], b.places = join("\n\n", b.texts[last], text), append(b.places, last)
-	return memory.CheckText(b.texts[last])
+	if m.role == "" || m.role == memory.System {
+		b.places = append(b.places, nowhere)
+		return b.instruct(m.parts)
+	}
+	for len(b.texts) == 0 || (len(b.texts)%2 == 1) != (m.role == memory.User) {
+		b.texts = append(b.texts, &strings.Builder{})
+	}
+	b.places = append(b.places, len(b.texts)-1)
+	return b.write(b.texts[len(b.texts)-1], m.parts)
+}
+
+func (b *turnBuilder) instruct(parts []part) error { return b.write(&b.instructions, parts) }
+
+// What is attached leaves this much of a message for the words that follow it.
+const roomForWords = 64 << 10
+
+// write puts a line break between the parts of a message, and a blank line between messages.
+func (b *turnBuilder) write(r *strings.Builder, parts []part) error {
+	separator := "\n\n"
+	for _, p := range parts {
+		switch {
+		case p.omitted != omission{}:
+			b.omit(p.omitted)
+		case p.attached && r.Len()+len(p.text) > memory.MaxText-roomForWords:
+			b.omit(oversized)
+		case !blank(p.text):
+			if r.Len() > 0 {
+				r.WriteString(separator)
+			}
+			r.WriteString(p.text)
+			separator = "\n"
+		}
+	}
+	if r.Len() > memory.MaxText {
+		return memory.ErrTooLarge
+	}
+	return nil
+}
+
+func (b *turnBuilder) omit(what omission) {
+	i := slices.IndexFunc(b.omitted, func(t tally) bool { return t.omission == what })
+	if i < 0 {
+		i, b.omitted = len(b.omitted), append(b.omitted, tally{omission: what})
+	}
+	b.omitted[i].count++
 }
 
 func (b *turnBuilder) scenario() *Scenario {
-	s := &Scenario{Instructions: b.instructions}
+	s := &Scenario{Instructions: b.instructions.String()}
 	if len(b.texts)%2 == 1 {
-		b.texts = append(b.texts, "")
+		b.texts = append(b.texts, &strings.Builder{})
 	}
 	for turn := range slices.Chunk(b.texts, 2) {
-		s.Transcript = s.Transcript.Append(memory.NewMessage(memory.User, turn[0]), memory.NewMessage(memory.Assistant, turn[1]))
+		s.Transcript = s.Transcript.Append(memory.NewMessage(memory.User, turn[0].String()), memory.NewMessage(memory.Assistant, turn[1].String()))
 	}
-	if b.lateSystem > 0 {
-		s.Skipped = append(s.Skipped, prose.Count(b.lateSystem, "system message")+" after the conversation began")
-	}
-	if b.nonText > 0 {
-		s.Skipped = append(s.Skipped, prose.Count(b.nonText, "part")+" without text, such as images")
+	for _, t := range b.omitted {
+		s.Skipped = append(s.Skipped, prose.Count(t.count, t.noun)+t.rest)
 	}
 	return s
 }

@@ -1,0 +1,23 @@
+package transcript
+
+import (
+	"encoding/json"
+	"io"
+
+	"memplay/memory"
+)
+
+// WriteJSON writes a scenario file from which Read gets s back, with these settings.
+func (s *Scenario) WriteJSON(w io.Writer, settings memory.Settings) error {
+	out := json.NewEncoder(w)
+	out.SetEscapeHTML(false)
+	out.SetIndent("", "  ")
+	return out.Encode(struct {
+		Title    string               `json:"title"`
+		Settings memory.Settings      `json:"settings"`
+		Messages []memory.ChatMessage `json:"messages"`
+		Probes   []Probe              `json:"probes"`
+		Edit     *memory.Edit         `json:"summary_edit,omitempty"`
+		Answers  []Answer             `json:"answers,omitempty"`
+	}{s.Title, settings, s.Transcript.Messages(), append([]Probe{}, s.Probes...), s.Edit, s.Answers})
+}

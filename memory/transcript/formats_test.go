@@ -1,0 +1,183 @@
+package transcript_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"memplay/memory"
+	"memplay/memory/transcript"
+)
+
+func sample(t testing.TB, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("testdata", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestEachFormat(t *testing.T) {
+	const ask, call, result = "I am Zoë. 2+2?", `[calls calc({"e":"2+2"})]`, "[result: 4]"
+	withTools := []string{ask, call + "\n\n" + result + "\n\nFour.", "Thanks.", ""}
+	for _, tc := range []struct {
+		file, title, instructions string
+		texts                     []string
+		skipped                   []string // how each starts
+	}{
+		{"openai.json", "Sums", "Be brief.", withTools, []string{"1 part without text"}},
+		{"responses.jsonl", "", "Be brief.", withTools, []string{"1 block of reasoning"}},
+		{"langchain.json", "", "Be brief.", withTools, nil},
+		{"sharegpt.json", "", "Be brief.", withTools, nil},
+		{"claude.json", "Sums", "", []string{ask, call + "\n" + result + "\nFour.", "[attached a.txt: Thanks.]", ""},
+			[]string{"1 message on other branches", "1 part without text", "1 block of reasoning"}},
+		{"chatgpt.json", "Sums", "", []string{ask, result + "\n\nFour.", "Thanks.", ""},
+			[]string{"1 message on other branches", "2 messages that the app hides", "1 part without text", "1 block of reasoning"}},
+		{"labelled.txt", "", "Be brief.", []string{"I am Zoë. What is wrong here?\n```\nuser: root\n```\nsystem: Ubuntu", "Nothing.\n\nIt is fine.", "Thanks.", ""},
+			[]string{"1 line before the first speaker"}},
+	} {
+		clean := sample(t, tc.file)
+		for how, file := range map[string]string{
+			"clean": clean, "from Windows": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), "zipped": zipped(t, "chat/"+tc.file, clean, "__MACOSX/._"+tc.file, "x"),
+		} {
+			s, texts := read(t, file)
+			if !slices.Equal(texts, tc.texts) || s.Title != tc.title || s.Instructions != tc.instructions || !slices.EqualFunc(s.Skipped, tc.skipped, strings.HasPrefix) {
+				t.Errorf("%s, %s: got %q\n%+v", tc.file, how, texts, s)
+			}
+		}
+	}
+}
+
+func TestOddButOrdinaryFiles(t *testing.T) {
+	node := func(id, parent, role, time string) string {
+		return `"` + id + `": {"parent": "` + parent + `", "message": {"author": {"role": "` + role + `"}, "create_time": ` + time + `, "content": {"parts": ["` + id + `"]}}}`
+	}
+	for name, tc := range map[string]struct {
+		file  string
+		texts []string
+	}{
+		"a cycle":         {`{"current_node": "b", "mapping": {` + node("a", "b", "user", "1") + "," + node("b", "a", "assistant", "2") + `}}`, []string{"a", "b"}},
+		"no current node": {`{"mapping": {` + node("new", "a", "assistant", "3") + "," + node("a", "", "user", "1") + "," + node("old", "a", "assistant", "2") + `}}`, []string{"a", "new"}},
+		"a flat Claude file": {`{"chat_messages": [{"sender": "human", "text": "a"}, {"sender": "assistant", "text": "` +
+			"```\\nThis block is not supported on your current device yet.\\n```\\n" + `b"}]}`, []string{"a", "b"}},
+		"Anthropic's tool result": {`{"system": [{"type": "text", "text": "s"}], "messages": [{"role": "user", "content": "a"},
+			{"role": "assistant", "content": [{"type": "tool_use", "name": "f", "input": {}}]},
+			{"role": "user", "content": [{"type": "tool_result", "content": "r"}]}]}`, []string{"a", "[calls f({})]\n\n[result: r]"}},
+		"a result that is JSON": {`[{"role": "tool", "content": {"n":1}}]`, []string{"", `[result: {"n":1}]`}},
+		"a huge result":         {`[{"role": "tool", "content": "` + strings.Repeat("r", memory.MaxText) + `"}, {"role": "assistant", "content": "b"}]`, []string{"", "b"}},
+		"bold, indented labels": {"  **User:** a\n  **AI**: **b**\n      user: c", []string{"a", "**b**\n      user: c"}},
+		"an open code block":    {"User: ```a\nUser: b\nAI: c", []string{"```a\n\nb", "c"}},
+	} {
+		if _, texts := read(t, tc.file); !slices.Equal(texts, tc.texts) {
+			t.Errorf("%s: got %q", name, texts)
+		}
+	}
+}
+
+// zipped takes pairs of name and content.
+func zipped(t *testing.T, files ...string) string {
+	t.Helper()
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for file := range slices.Chunk(files, 2) {
+		w, err := archive.Create(file[0])
+		if err == nil {
+			_, err = io.WriteString(w, file[1])
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestAFileOfManyConversations(t *testing.T) {
+	const good, bad, last = `{"messages": [{"role": "user", "content": "first"}]}`, `{"title": "Lost"}`, `[{"role": "user", "content": "third"}]`
+	for name, file := range map[string]string{
+		"JSON Lines": good + "\n" + bad + "\n" + last + "\n",
+		"a list":     "[" + good + "," + bad + "," + last + "]",
+		"an export":  zipped(t, "conversations-001.json", last, "user.json", "{}", "conversations-000.json", "["+good+","+bad+"]"),
+	} {
+		_, err := transcript.Read(strings.NewReader(file), 0)
+		want := []transcript.Listing{{Number: 1, Title: "first", Turns: 1}, {Number: 2, Title: "Lost", Problem: "the conversation has no messages"}, {Number: 3, Title: "third", Turns: 1}}
+		if choice, ok := errors.AsType[*transcript.Choice](err); !ok || choice.Total != 3 || !slices.Equal(choice.Listed, want) {
+			t.Fatalf("%s: got %#v", name, err)
+		}
+		if s, err := transcript.Read(strings.NewReader(file), 3); err != nil || s.Transcript[0].Content != "third" {
+			t.Errorf("%s: got %v, %v", name, s, err)
+		}
+		for n, want := range map[int]string{2: "conversation 2: the conversation has no messages", 4: "there is no conversation 4; the file holds 3"} {
+			if _, err := transcript.Read(strings.NewReader(file), n); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%s: got %v, want %q", name, err, want)
+			}
+		}
+	}
+}
+
+// endless repeats some text, and counts what it has given.
+type endless struct {
+	text string
+	read int
+}
+
+func (e *endless) Read(p []byte) (int, error) {
+	n := copy(p, e.text[e.read%len(e.text):])
+	e.read += n
+	return n, nil
+}
+
+func TestTooManyMessagesAreRefusedBeforeTheRestIsRead(t *testing.T) {
+	const m = `{"role":"user","content":""}`
+	for _, tc := range [][2]string{{"", m + "\n"}, {"[", m + ","}, {`{"messages":[`, m + ","}, {`[{"mapping":{`, `"a":{},`}, {"", "AI:\n"}} {
+		rest := &endless{text: tc[1]}
+		_, err := transcript.Read(io.MultiReader(strings.NewReader(tc[0]), rest), 0)
+		if err == nil || !strings.Contains(err.Error(), "limit of 50,000 messages") || rest.read > 60_000*len(tc[1]) {
+			t.Errorf("%q: got %v after %d bytes", tc, err, rest.read)
+		}
+	}
+	if s, _ := read(t, strings.Repeat("User: a\nAI: b\n", 25_000)); len(s.Transcript) != 50_000 {
+		t.Errorf("got %d messages", len(s.Transcript))
+	}
+}
+
+func TestTooManyBytesAreRefused(t *testing.T) {
+	var bomb bytes.Buffer
+	archive := zip.NewWriter(&bomb)
+	_, err := archive.CreateRaw(&zip.FileHeader{Name: "conversations.json", Method: zip.Deflate, UncompressedSize64: transcript.MaxFile + 1})
+	if err := errors.Join(err, archive.Close()); err != nil {
+		t.Fatal(err)
+	}
+	for name, file := range map[string]io.Reader{"unpacked": &bomb, "packed": &endless{text: "PK\x03\x04" + strings.Repeat(" ", 1<<20)}} {
+		if _, err := transcript.Read(file, 0); !errors.Is(err, transcript.ErrTooLarge) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	names, _ := os.ReadDir("testdata")
+	for _, name := range names {
+		if !name.IsDir() {
+			f.Add(sample(f, name.Name()))
+		}
+	}
+	f.Fuzz(func(t *testing.T, file string) {
+		s, err := transcript.Read(strings.NewReader(file), 1)
+		if _, isInput := errors.AsType[memory.InputError](err); err != nil && !isInput {
+			t.Fatalf("%v is not an InputError", err)
+		}
+		if err == nil && (len(s.Transcript) == 0 || len(s.Transcript)%2 == 1) {
+			t.Fatalf("got %d messages", len(s.Transcript))
+		}
+	})
+}

@@ -1,0 +1,87 @@
+package transcript
+
+import (
+	"encoding/json"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/prose"
+)
+
+// message is what every format's messages are read into. One without a role is skipped.
+type message struct {
+	role  memory.Role
+	parts []part
+}
+
+// part is a piece of a message: its text, or the reason why it has none.
+type part struct {
+	text string
+	// attached marks a tool's result or a file's text, which is left out if the message would be too long with it.
+	attached bool
+	omitted  omission
+}
+
+// omission is a kind of thing that is left out, as a noun and what follows it.
+type omission struct{ noun, rest string }
+
+var (
+	lateSystem  = omission{"system message", " after the conversation began"}
+	noText      = omission{"part", " without text, such as images"}
+	reasoning   = omission{"block", " of reasoning"}
+	hidden      = omission{"message", " that the app hides, such as the user's profile and its own tool calls"}
+	otherBranch = omission{"message", " on other branches, from edits and retries"}
+	oversized   = omission{"attachment", " (a file or a tool's text) that would take a message near 256 KB"}
+	preamble    = omission{"line", " before the first speaker"}
+)
+
+func skipped(why omission) message { return message{parts: []part{{omitted: why}}} }
+
+// toolCall writes the arguments as JSON, whether the file has them as a string of it or as an object.
+func toolCall(name string, arguments json.RawMessage) part {
+	var text string
+	if json.Unmarshal(arguments, &text) != nil {
+		compact, _ := json.Marshal(arguments) // it has been parsed
+		text = strings.TrimPrefix(string(compact), "null")
+	}
+	return part{text: "[calls " + name + "(" + text + ")]", attached: true}
+}
+
+// toolResult wraps the text of some parts, and passes on what they omit.
+func toolResult(parts []part) (wrapped []part) {
+	var texts []string
+	for _, p := range parts {
+		if texts = append(texts, p.text); p.omitted != (omission{}) {
+			wrapped = append(wrapped, p)
+		}
+	}
+	return append(wrapped, part{text: "[result: " + join("\n", texts...) + "]", attached: true})
+}
+
+// spoken makes a message of parts by the name that any format has for its speaker. A tool's result belongs to the reply that asked for it.
+func spoken(key, speaker string, parts []part) (message, error) {
+	switch strings.ToLower(strings.TrimSpace(speaker)) {
+	case "system", "developer":
+		return message{memory.System, parts}, nil
+	case "user", "human":
+		return message{memory.User, parts}, nil
+	case "assistant", "ai", "gpt", "chatgpt", "model", "bot", "bing", "bard":
+		return message{memory.Assistant, parts}, nil
+	case "tool", "function", "observation":
+		return message{memory.Assistant, toolResult(parts)}, nil
+	case "":
+		return message{}, memory.Invalid("%q is missing", key)
+	}
+	return message{}, memory.Invalid("%q must be user, assistant, system or tool, not %q", key, prose.Excerpt(speaker, 40))
+}
+
+// join leaves out the pieces that are blank.
+func join(separator string, pieces ...string) string {
+	var kept []string
+	for _, p := range pieces {
+		if !blank(p) {
+			kept = append(kept, p)
+		}
+	}
+	return strings.Join(kept, separator)
+}

@@ -1,0 +1,93 @@
+package transcript
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"memplay/memory"
+	"memplay/memory/prose"
+)
+
+// Choice is the error for a file that holds several conversations, when none was named.
+type Choice struct {
+	Total int
+	// Listed describes them in order, up to mostListed.
+	Listed []Listing
+}
+
+const mostListed = 5000
+
+// Listing describes one conversation of a file.
+type Listing struct {
+	Number int    `json:"number"`
+	Title  string `json:"title"`
+	Turns  int    `json:"turns"`
+	// Problem says why it cannot be imported, or is empty.
+	Problem string `json:"problem,omitempty"`
+}
+
+func (c *Choice) Error() string { return c.Unwrap().Error() }
+
+// Unwrap makes a Choice bad input to a caller that cannot offer one.
+func (c *Choice) Unwrap() error {
+	return memory.Invalid("the file holds %s; choose one by its number", prose.Count(c.Total, "conversation"))
+}
+
+const errNoConversation = memory.InputError(`no conversation was found; JSON needs "messages": a list of {"role", "content"}, ` +
+	`or the shape of a ChatGPT, Claude, LangChain or ShareGPT export, and text needs lines that start with "User:" and "Assistant:"`)
+
+// errPicked ends the reading once the wanted conversation has been found.
+var errPicked = errors.New("picked")
+
+// picker keeps the wanted conversation or, if none is, the first and a list of them all.
+type picker struct {
+	wanted int
+	choice Choice
+	picked *Scenario
+	fault  error
+}
+
+func (p *picker) offer(read conversation) error {
+	p.choice.Total++
+	switch n := p.choice.Total; {
+	case n == p.wanted:
+		if p.picked, p.fault = read(); p.fault != nil && n > 1 {
+			p.fault = fmt.Errorf("conversation %d: %w", n, p.fault)
+		}
+		return errPicked
+	case p.wanted == 0 && n <= mostListed:
+		s, err := read()
+		if n == 1 {
+			p.picked, p.fault = s, err
+		}
+		p.choice.Listed = append(p.choice.Listed, listing(n, s, err))
+	}
+	return nil
+}
+
+func listing(number int, s *Scenario, fault error) Listing {
+	l := Listing{Number: number, Turns: s.Transcript.Turns()}
+	for _, m := range s.Transcript[:min(2, len(s.Transcript))] {
+		l.Title = cmp.Or(l.Title, prose.Excerpt(m.Content, 80))
+	}
+	l.Title = cmp.Or(prose.Excerpt(s.Title, 80), l.Title, "Untitled")
+	if fault != nil {
+		l.Problem = fault.Error()
+	}
+	return l
+}
+
+func (p *picker) result() (*Scenario, error) {
+	switch total := p.choice.Total; {
+	case total == 0:
+		return nil, errNoConversation
+	case p.wanted < 0 || p.wanted > total:
+		return nil, memory.Invalid("there is no conversation %d; the file holds %s, counted from 1", p.wanted, prose.Count(total, "conversation"))
+	case p.wanted == 0 && total > 1:
+		return nil, &p.choice
+	case p.fault != nil:
+		return nil, p.fault
+	}
+	return p.picked, nil
+}

@@ -1,0 +1,91 @@
+package transcript
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"memplay/memory"
+)
+
+// MaxFile is the most bytes in a file, packed or unpacked.
+const MaxFile = 200 << 20
+
+// ErrTooLarge refuses a file above MaxFile.
+const ErrTooLarge = memory.InputError("the file is over the limit of 200 MB; split it, or take out the conversation that you need")
+
+const (
+	maxMessages = 50_000
+	errTooLong  = memory.InputError("the conversation is over the limit of 50,000 messages")
+)
+
+// Read returns one conversation of a file in any format that the package knows, holding no more than one in memory.
+// They count from 1. With 0 the file must hold only one, or the error is a *Choice.
+// A fault in the file is a memory.InputError that names its place.
+func Read(r io.Reader, conversation int) (*Scenario, error) {
+	p := &picker{wanted: conversation}
+	file := bufio.NewReader(http.MaxBytesReader(nil, io.NopCloser(r), MaxFile))
+	read := readPlain
+	if start, _ := file.Peek(len(zipMagic)); string(start) == zipMagic { // an error comes again with the next read
+		read = readZip
+	}
+	err := read(file, p.offer)
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return nil, ErrTooLarge
+	}
+	if err != nil && !errors.Is(err, errPicked) {
+		return nil, err
+	}
+	return p.result()
+}
+
+// A sink is given each conversation of a file in turn. Its error ends the reading.
+type sink func(conversation) error
+
+// conversation is read only if it is asked for, so that a fault in one does not keep the others out of reach.
+type conversation func() (*Scenario, error)
+
+// readPlain reads JSON, or else labelled text.
+func readPlain(r io.Reader, emit sink) error {
+	lines := &lineCounter{}
+	text := bufio.NewReader(io.TeeReader(transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator)), lines))
+	start, err := text.Peek(text.Size())
+	switch start = bytes.TrimSpace(start); {
+	case len(start) == 0 && errors.Is(err, io.EOF):
+		return memory.InputError("the file is empty")
+	case err != nil && !errors.Is(err, io.EOF):
+	case len(start) == 0 || start[0] == '[' || start[0] == '{':
+		err = readJSON(newStream(text, lines), emit)
+	default:
+		err = readText(text, lines, emit)
+	}
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		return memory.Invalid("line %d is not UTF-8; save the file as UTF-8", lines.last())
+	}
+	return err
+}
+
+// lineCounter is written a file as it is read, and turns offsets into line numbers. They must not go back.
+type lineCounter struct {
+	ahead          bytes.Buffer
+	offset, breaks int
+}
+
+func (c *lineCounter) Write(p []byte) (int, error) { return c.ahead.Write(p) }
+
+func (c *lineCounter) at(offset int) int {
+	passed := c.ahead.Next(max(0, offset-c.offset))
+	c.offset, c.breaks = c.offset+len(passed), c.breaks+bytes.Count(passed, []byte("\n"))
+	return c.breaks + 1
+}
+
+func (c *lineCounter) last() int { return c.at(c.offset + c.ahead.Len()) }
+
+func atLine(line int, err error) error { return fmt.Errorf("line %d: %w", line, err) }

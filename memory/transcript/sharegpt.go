@@ -1,0 +1,30 @@
+package transcript
+
+import (
+	"encoding/json"
+
+	"memplay/memory"
+)
+
+func shareGPTMessage(raw json.RawMessage) (message, error) {
+	var m struct {
+		From  string
+		Value content
+	}
+	if err := decode(raw, &m); err != nil {
+		return message{}, err
+	}
+	if !m.Value.present {
+		return message{}, memory.InputError(`"value" is missing`)
+	}
+	if m.From != "function_call" {
+		return spoken("from", m.From, m.Value.parts)
+	}
+	for i, p := range m.Value.parts {
+		var call functionCall
+		if json.Unmarshal([]byte(p.text), &call) == nil && call.Name != "" {
+			m.Value.parts[i] = call.part()
+		}
+	}
+	return message{memory.Assistant, m.Value.parts}, nil
+}

@@ -1,0 +1,89 @@
+package transcript
+
+import (
+	"archive/zip"
+	"compress/flate"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"memplay/memory"
+)
+
+const zipMagic = "PK\x03\x04"
+
+// readZip goes through a temporary file, because an archive's index is at its end.
+func readZip(r io.Reader, emit sink) error {
+	spool, err := os.CreateTemp("", "memplay-*.zip")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(spool.Name())
+	defer spool.Close()
+	size, err := io.Copy(spool, r)
+	if err != nil {
+		return err
+	}
+	archive, err := zip.NewReader(spool, size)
+	if err != nil {
+		return errDamaged
+	}
+	entries, err := conversationFiles(archive.File)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if err := readEntry(entry, emit); err != nil {
+			return fmt.Errorf("%s: %w", entry.Name, err)
+		}
+	}
+	return nil
+}
+
+const errDamaged = memory.InputError("the .zip is damaged, incomplete or locked; download it again, or unpack it and import its conversations.json")
+
+var (
+	exportName     = regexp.MustCompile(`(?i)^conversations(?:-\d+)?\.json$`)
+	transcriptName = regexp.MustCompile(`(?i)^[^.].*\.(?:jsonl?|txt|md)$`)
+)
+
+// conversationFiles picks an export's conversations.json or its numbered parts, or else a lone transcript.
+func conversationFiles(all []*zip.File) ([]*zip.File, error) {
+	named := func(name *regexp.Regexp) []*zip.File {
+		return slices.DeleteFunc(slices.Clone(all), func(f *zip.File) bool { return !name.MatchString(path.Base(f.Name)) })
+	}
+	files := named(exportName)
+	if len(files) == 0 {
+		if files = named(transcriptName); len(files) != 1 {
+			return nil, memory.InputError("the .zip holds no conversations.json; unpack it and import the file that you mean")
+		}
+	}
+	// archive/zip refuses to unpack more than an entry declares.
+	room := uint64(MaxFile)
+	for _, f := range files {
+		if f.UncompressedSize64 > room {
+			return nil, fmt.Errorf("unpacked, %w", ErrTooLarge)
+		}
+		room -= f.UncompressedSize64
+	}
+	slices.SortFunc(files, func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) })
+	return files, nil
+}
+
+func readEntry(entry *zip.File, emit sink) error {
+	file, err := entry.Open()
+	if err != nil {
+		return errDamaged
+	}
+	defer file.Close()
+	err = readPlain(file, emit)
+	if _, corrupt := errors.AsType[flate.CorruptInputError](err); corrupt || errors.Is(err, zip.ErrChecksum) || errors.Is(err, zip.ErrFormat) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errDamaged
+	}
+	return err
+}
