@@ -26,6 +26,8 @@ const overview = `Memory Playground: chat with a language model and watch its me
 Usage:
   memplay [serve] [flags]       open the playground
   memplay replay FILE [flags]   run a recorded conversation through a strategy
+  memplay tune FILE [flags]     find the cheapest settings that keep its facts
+  memplay import FILE [flags]   store it as a chat, to study or continue in the playground
   memplay version
 `
 
@@ -55,6 +57,10 @@ func dispatch(ctx context.Context, args []string, env Env) error {
 		return serve(ctx, args, env)
 	case "replay":
 		return replay(ctx, args, env)
+	case "tune":
+		return tune(ctx, args, env)
+	case "import":
+		return importFile(ctx, args, env)
 	case "version", "--version":
 		fmt.Fprintln(env.Stdout, "memplay", version())
 		return nil

@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/lab"
 	"memplay/memory/model"
 	"memplay/memory/search"
 	"memplay/storage/sqlite"
@@ -31,6 +33,8 @@ type flags struct {
 	search     string
 	timeout    time.Duration
 	settings   memory.Settings
+	priceList  []string
+	prices     lab.Prices // set by crew
 
 	variables []string // the flags that MEMPLAY_* can set
 }
@@ -46,11 +50,12 @@ func newFlags(env Env, usage string, own func(*pflag.FlagSet), ownVariables ...s
 	f.StringVar(&f.embedder, "embedder", "", "The `SPEC` of the model that embeds exchanges for recall (default: none, so recall matches keywords)")
 	f.StringVar(&f.search, "search", "corpus", "Where the agent searches: `NAME` is one of "+search.Names)
 	f.DurationVar(&f.timeout, "timeout", 2*time.Minute, "How long a model may stay silent")
-	f.variables = slices.Concat(ownVariables, []string{"db", "model", "summarizer", "embedder", "search", "timeout"})
+	f.StringArrayVar(&f.priceList, "price", nil, "What a million tokens cost, as `[SPEC=]INPUT,CACHED,OUTPUT`; without SPEC, on the default model. Repeatable")
+	f.variables = slices.Concat(ownVariables, []string{"db", "model", "summarizer", "embedder", "search", "timeout", "price"})
 
 	for _, field := range memory.Fields {
 		if field.Control != memory.ModelSpec {
-			flag := f.VarPF(settingFlag{field, &f.settings}, strings.ReplaceAll(field.Name, "_", "-"), "", settingHelp(field))
+			flag := f.VarPF(settingFlag{field, &f.settings}, flagName(field), "", settingHelp(field))
 			if field.Control == memory.Switch {
 				flag.NoOptDefVal = "true"
 			}
@@ -80,7 +85,7 @@ func (f *flags) parse(args []string) error {
 	return f.readVariables()
 }
 
-// readVariables fills in the flags that were not given. MEMPLAY_MODEL may list several, with commas.
+// readVariables fills in the flags that were not given. MEMPLAY_MODEL may list several with commas, and MEMPLAY_PRICE with spaces.
 func (f *flags) readVariables() error {
 	for _, name := range f.variables {
 		variable := "MEMPLAY_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
@@ -88,10 +93,15 @@ func (f *flags) readVariables() error {
 		if value == "" || f.Changed(name) {
 			continue
 		}
-		if name == "model" {
+		switch name {
+		case "model":
 			f.models = strings.Fields(strings.ReplaceAll(value, ",", " "))
-		} else if err := f.Set(name, value); err != nil {
-			return memory.Invalid("%s: %v", variable, err)
+		case "price":
+			f.priceList = strings.Fields(value)
+		default:
+			if err := f.Set(name, value); err != nil {
+				return memory.Invalid("%s: %v", variable, err)
+			}
 		}
 	}
 	return nil
@@ -113,8 +123,33 @@ func (f *flags) crew() (crew model.Crew, err error) {
 		return crew, err
 	}
 	f.settings.Embedder = crew.Catalog.EmbedderSpec()
+	if err := f.readPrices(crew.Catalog); err != nil {
+		return crew, err
+	}
 	crew.Searcher, err = search.New(f.search, f.env.Getenv)
 	return crew, err
+}
+
+func (f *flags) readPrices(models *model.Catalog) error {
+	for _, text := range f.priceList {
+		spec, list := f.settings.Model, text
+		if i := strings.LastIndex(text, "="); i >= 0 {
+			spec, list = text[:i], text[i+1:]
+		}
+		amounts := strings.Split(list, ",")
+		if len(amounts) != 3 {
+			return memory.Invalid("--price takes three amounts for a million tokens, input, cached and output, such as 2.50,1.25,10, not %q", text)
+		}
+		if !slices.Contains(models.Priceable(), spec) {
+			return memory.Invalid("--price names %q, which is none of the models here: %s", spec, strings.Join(models.Priceable(), ", "))
+		}
+		price, err := lab.ParsePrice(spec, amounts[0], amounts[1], amounts[2])
+		if err != nil {
+			return err
+		}
+		f.prices = append(f.prices, price)
+	}
+	return nil
 }
 
 func (f *flags) openStore(ctx context.Context) (store *sqlite.Store, path string, err error) {
@@ -130,4 +165,8 @@ func (f *flags) openStore(ctx context.Context) (store *sqlite.Store, path string
 	}
 	store, err = sqlite.Open(ctx, path)
 	return store, path, err
+}
+
+func (f *flags) service(store chat.Store, crew model.Crew, ttl time.Duration) *chat.Service {
+	return chat.NewService(chat.Config{Store: store, Models: crew.Catalog, Searcher: crew.Searcher, Defaults: f.settings, Prices: f.prices, TTL: ttl})
 }

@@ -76,7 +76,7 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
 
-	chats := chat.NewService(store, crew.Catalog, crew.Searcher, f.settings, o.ttl)
+	chats := f.service(store, crew, o.ttl)
 	router, err := web.NewRouter(chats, publicURL)
 	if err != nil {
 		return err

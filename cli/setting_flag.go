@@ -1,6 +1,10 @@
 package cli
 
-import "memplay/memory"
+import (
+	"strings"
+
+	"memplay/memory"
+)
 
 // settingFlag lets a setting be a flag.
 type settingFlag struct {
@@ -39,3 +43,5 @@ func settingHelp(f memory.Field) string {
 	}
 	return f.Help
 }
+
+func flagName(f memory.Field) string { return strings.ReplaceAll(f.Name, "_", "-") }

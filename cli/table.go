@@ -16,7 +16,7 @@ import (
 )
 
 // printReplay writes a replay for people.
-func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool) error {
+func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool, prices lab.Prices) error {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s: %s, %s\n\n", cmp.Or(title, "Replay"), prose.Count(len(r.Turns), "turn"), describeSettings(r.Memory))
 	if withPrompts {
@@ -36,12 +36,15 @@ func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool) err
 	}
 	printProbes(&out, r)
 
-	totals, fullHistory := r.Totals(), 0
+	totals, fullHistory := r.Bill(), 0
 	for _, t := range r.Turns {
 		fullHistory += t.FullHistory
 	}
 	fmt.Fprintf(&out, "\nTotal: %s in and %s out, in %s. Full history would take %s in.\n", prose.Count(totals.InputTokens, "token"),
 		prose.Number(totals.OutputTokens), prose.Count(totals.Calls, "call"), prose.Number(fullHistory))
+	if cost, known := prices.Cost(totals); known {
+		fmt.Fprintf(&out, "Estimated cost: %s, with %d%% of the input from a provider's cache.\n", lab.Money(cost), totals.CachedPercent())
+	}
 
 	_, err := io.WriteString(w, strings.Map(printable, out.String()))
 	return err
@@ -57,8 +60,7 @@ func printable(r rune) rune {
 
 func describeSettings(m memory.Memory) string {
 	text := m.Settings.Strategy
-	if names := m.Strategy().Settings; len(names) > 0 {
-		field, _ := memory.FieldNamed(names[0])
+	if field, ok := memory.FieldNamed(m.Strategy().Knob()); ok {
 		text += ", " + field.Name + " " + field.Get(*m.Settings)
 	}
 	if m.Recalls() && !m.Strategy().Recalls {

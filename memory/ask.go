@@ -56,8 +56,13 @@ func (m Memory) Ask(ctx context.Context, roles Roles, input string, progress fun
 // Record takes the next turn from t, which must extend m's transcript, and bills
 // its reply as if a model had written it. Settle then completes the turn.
 func (m Memory) Record(ctx context.Context, roles Roles, t Transcript) Turn {
-	t = t[:len(m.Transcript)+2]
-	turn := m.Look(ctx, roles.Retriever, t[len(m.Transcript)]).turn(t)
+	return m.Look(ctx, roles.Retriever, t[len(m.Transcript)]).Record(ctx, roles, t)
+}
+
+// Record is Memory.Record for one who has looked already: p must be the prompt of t's next turn.
+func (p Prompt) Record(ctx context.Context, roles Roles, t Transcript) Turn {
+	m := p.Memory
+	turn := p.turn(t[:len(m.Transcript)+2])
 	turn.Call = Call{Purpose: ForReply, Model: Scripted, InputTokens: turn.Parts.Total(), OutputTokens: turn.ReplyTokens()}
 	if m.AsksForSummary() {
 		turn = turn.recordInline(ctx, roles.Summarizer)

@@ -25,8 +25,11 @@ const (
 	ForEmbedding Purpose = "embedding"
 )
 
-// Scripted stands as the model of a reply that came from a file.
-const Scripted = "scripted"
+// These stand as the model of a reply that came from a file.
+const (
+	Scripted = "scripted"
+	Imported = "imported"
+)
 
 // Call is one line of the bill. A call that failed before any answer has no tokens.
 type Call struct {
@@ -43,6 +46,14 @@ type Call struct {
 
 // ForMemory reports whether the call served memory rather than a reply.
 func (c Call) ForMemory() bool { return c.Purpose != ForReply && c.Purpose != ForAgent }
+
+// Recorded reports whether the call stands for a reply that came from a file.
+func (c Call) Recorded() bool { return c.Model == Scripted || c.Model == Imported }
+
+// Spent reports whether a real model was asked.
+func (c Call) Spent() bool {
+	return c.Model != Builtin && !c.Recorded() && !c.Cached && c.Failure != string(ErrGaveUp)
+}
 
 // Tokens is input and output together, by our count.
 func (c Call) Tokens() int { return c.InputTokens + c.OutputTokens }

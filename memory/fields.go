@@ -72,6 +72,11 @@ var Fields = []Field{
 		Decimal, 1, func(s *Settings) *Optional[float64] { return &s.SummaryTopP }),
 	optional(describe("summary_top_k", "Top-k", "Number of tokens that summaries sample from"),
 		Whole, 1000, func(s *Settings) *Optional[int] { return &s.SummaryTopK }),
+
+	describe("cache_min", "Cache minimum", "The shortest shared prefix, in tokens, that a provider's prompt cache takes").
+		whole(0, 1_000_000, func(s *Settings) *int { return &s.CacheMin }),
+	describe("cache_step", "Cache step", "The steps, in tokens, by which a cached prefix grows beyond the minimum").
+		whole(1, 1_000_000, func(s *Settings) *int { return &s.CacheStep }),
 }
 
 // FieldNamed looks a setting up by its JSON key.

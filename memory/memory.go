@@ -106,3 +106,15 @@ func (m Memory) RealCallsPerTurn() (calls int) {
 	}
 	return calls
 }
+
+// Models lists the specs that a turn can call, the one that replies first.
+func (m Memory) Models() []string {
+	s, specs := m.Settings, []string{m.Settings.Model}
+	if (m.Strategy().Summarizes || m.TakesNotes()) && s.Summarizer != s.Model {
+		specs = append(specs, s.Summarizer)
+	}
+	if m.Recalls() && s.Embeds() {
+		specs = append(specs, s.Embedder)
+	}
+	return specs
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"memplay/memory/prose"
 	"memplay/memory/tokens"
 )
 
@@ -39,6 +40,7 @@ type Message struct {
 
 	digest [sha256.Size]byte // of the transcript up to and including this message
 	blanks int               // blank messages up to and including this one
+	folded atomic.Pointer[string]
 	own    counts
 	upTo   counts // running totals, so that any range is one subtraction
 }
@@ -46,6 +48,16 @@ type Message struct {
 // NewMessage returns a message that may be appended to one transcript.
 func NewMessage(role Role, content string) *Message {
 	return &Message{Role: role, Content: content}
+}
+
+// Folded is the content as prose.Fold leaves it.
+func (m *Message) Folded() string {
+	folded := m.folded.Load()
+	if folded == nil {
+		folded = new(prose.Fold(m.Content))
+		m.folded.Store(folded)
+	}
+	return *folded
 }
 
 // blankText is sent in place of an empty message, which providers refuse.

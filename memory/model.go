@@ -51,6 +51,10 @@ type ModelError string
 
 func (e ModelError) Error() string { return string(e) }
 
+// ErrGaveUp stands for a call that was not made, because the last five of its kind failed.
+// Only a replay keeps its roles for long enough to meet it.
+const ErrGaveUp = ModelError("the model was not asked again after five failures in a row")
+
 // Completion is what a model answered.
 type Completion struct {
 	Text      string `json:"text"`

@@ -1,7 +1,7 @@
 package memory
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -48,27 +48,27 @@ func withChanges(notes []indexedNote, changes []Note) []indexedNote {
 	return notes
 }
 
-var firstPerson = regexp.MustCompile(`\b(?:i|im|me|my|mine|myself|we|our|us)\b|我|私`)
+var firstPerson = strings.Fields("i im me my mine myself we our us 我 私")
 
 // namedIn returns the notes on whatever the messages name, in the order of current.
 func (n *Notes) namedIn(messages []*Message) (notes []Note) {
-	if n == nil {
-		return nil
-	}
-	said := foldedText(messages)
-	namesUser := slices.ContainsFunc(messages, func(m *Message) bool { return m.Role == User && firstPerson.MatchString(strings.ToLower(m.Content)) })
 	for _, note := range n.current() {
-		if note.Name == UserEntity && namesUser || prose.ContainsPhrase(said, note.whole) || note.first != "" && prose.ContainsPhrase(said, note.first) {
+		if slices.ContainsFunc(messages, note.namedBy) {
 			notes = append(notes, note.Note)
 		}
 	}
 	return notes
 }
 
+func (n indexedNote) namedBy(m *Message) bool {
+	says := func(phrase string) bool { return prose.ContainsPhrase(m.Folded(), phrase) }
+	return says(cmp.Or(n.first, n.whole)) || n.Name == UserEntity && m.Role == User && slices.ContainsFunc(firstPerson, says)
+}
+
 func foldedText(messages []*Message) string {
 	var text strings.Builder
 	for _, m := range messages {
-		text.WriteString(prose.Fold(m.Content) + "\n")
+		text.WriteString(m.Folded() + "\n")
 	}
 	return text.String()
 }

@@ -62,9 +62,9 @@ func (r NotesRequest) text(known []Note) string {
 
 // NoteLines writes notes as a prompt holds them, and as an Extractor returns them.
 func NoteLines(notes []Note) string {
-	var lines strings.Builder
+	lines := make([]string, 0, 4*len(notes))
 	for _, n := range notes {
-		lines.WriteString(n.Name + ": " + n.Text + "\n")
+		lines = append(lines, n.Name, ": ", n.Text, "\n")
 	}
-	return lines.String()
+	return strings.Join(lines, "")
 }

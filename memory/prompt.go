@@ -55,7 +55,7 @@ func (m Memory) Preview() Prompt { return m.prompt(nil, nil, nil) }
 func (m Memory) prompt(input *Message, recall *Recall, steps []Step) Prompt {
 	p := Prompt{Memory: m, Input: input, Recall: recall, Notes: m.namedNotes(input), Steps: steps}
 	p.system, p.first = p.systemPieces()
-	for _, piece := range slices.Concat(p.system, p.stepPieces()) {
+	for _, piece := range append(slices.Clip(p.system), p.stepPieces()...) {
 		*p.Parts.at(piece.Part) += piece.Tokens
 	}
 	inWindow := p.tokensFrom(max(p.first, m.WindowStart))

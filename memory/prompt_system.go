@@ -10,6 +10,8 @@ import (
 // systemPieces returns the system message, and the index of the first message that follows it.
 func (p Prompt) systemPieces() (pieces []Piece, first int) {
 	m, s := p.Memory, p.Memory.Settings
+	recalled := p.Recall.Recalled()
+	pieces = make([]Piece, 0, len(recalled)+4)
 	// A heading's section follows it directly. The others are paragraphs.
 	add := func(part Part, text string) {
 		if n := len(pieces); n > 0 && !strings.HasSuffix(pieces[n-1].Text, "\n") {
@@ -32,7 +34,7 @@ func (p Prompt) systemPieces() (pieces []Piece, first int) {
 	if len(p.Notes) > 0 {
 		add(PartNotes, notesLabel+strings.TrimSuffix(NoteLines(p.Notes), "\n"))
 	}
-	if recalled := p.Recall.Recalled(); len(recalled) > 0 {
+	if len(recalled) > 0 {
 		add(PartRecall, recallLabel)
 		for _, i := range recalled {
 			pieces = append(pieces, linePiece(PartRecall, m.Transcript[i], s))

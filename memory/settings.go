@@ -60,6 +60,9 @@ type Settings struct {
 	SummaryTemperature Optional[float64] `json:"summary_temperature"`
 	SummaryTopP        Optional[float64] `json:"summary_top_p"`
 	SummaryTopK        Optional[int]     `json:"summary_top_k"`
+
+	CacheMin  int `json:"cache_min"`
+	CacheStep int `json:"cache_step"`
 }
 
 // DefaultSettings returns the settings of a new chat on the built-in model.
@@ -79,6 +82,8 @@ func DefaultSettings() Settings {
 		Instructions:  "You are a helpful assistant. Keep your answers short. If the conversation does not tell you something, say so.",
 		MaxReply:      1024,
 		SummaryPrompt: defaultSummaryPrompt,
+		CacheMin:      1024,
+		CacheStep:     128,
 	}
 }
 
@@ -108,7 +113,7 @@ func (s *Settings) Estimated() bool {
 // Embeds reports whether recall, if it is on, uses an embedder.
 func (s *Settings) Embeds() bool { return s.Embedder != "" && s.Retrieval != ByKeywords }
 
-// SameMemory reports whether s and other differ only in how replies are made.
+// SameMemory reports whether s and other differ only in how replies are made and priced.
 func (s Settings) SameMemory(other Settings) bool {
 	return s.memoryPart() == other.memoryPart()
 }
@@ -122,6 +127,7 @@ func (s Settings) SameSummary(other Settings) bool {
 func (s Settings) memoryPart() Settings {
 	m := *s.resolved()
 	m.Model, m.Instructions, m.Format, m.MaxReply, m.Agent = "", "", "", 0, false
+	m.CacheMin, m.CacheStep = 0, 0
 	m.Temperature, m.TopP, m.TopK = Optional[float64]{}, Optional[float64]{}, Optional[int]{}
 	return m
 }

@@ -11,6 +11,8 @@ type Strategy struct {
 	Summarizes bool
 	// Recalls and TakesNotes turn a layer on. The budget of the first is then the limit.
 	Recalls, TakesNotes bool
+	// Niche keeps it out of a sweep that does not name it.
+	Niche bool
 	// inline is true if the reply brings the summary with it.
 	inline bool
 

@@ -8,6 +8,7 @@ var inlineSummary = Strategy{
 	Explanation: "After k exchanges, one call a turn returns both the answer and the new summary.",
 	Settings:    []string{"k"},
 	Summarizes:  true,
+	Niche:       true,
 	inline:      true,
 	windowStart: func(m Memory) int {
 		if m.turnsSinceReset() < m.Settings.K {

@@ -43,19 +43,23 @@ func (r SummaryRequest) Messages() []ChatMessage {
 	return []ChatMessage{{Role: User, Content: strings.Join(r.aroundLines(), strings.TrimSuffix(quoteLines(r.Folded()), "\n"))}}
 }
 
-// aroundLines returns the filled-in prompt, split wherever the new lines go.
-func (r SummaryRequest) aroundLines() []string {
-	template := r.Settings.SummaryPrompt
+// SummaryTemplate is the summary prompt with a place for both {summary} and {new_lines}, and with {max_words} filled in.
+func (s *Settings) SummaryTemplate() string {
+	template := s.SummaryPrompt
 	if !strings.Contains(template, "{summary}") {
 		template += "\n\nSummary so far:\n{summary}"
 	}
 	if !strings.Contains(template, "{new_lines}") {
 		template += "\n\nNew lines:\n{new_lines}"
 	}
-	words := strconv.Itoa(wordsIn(r.Settings.SummaryLimit))
-	pieces := strings.Split(template, "{new_lines}")
+	return strings.ReplaceAll(template, "{max_words}", strconv.Itoa(wordsIn(s.SummaryLimit)))
+}
+
+// aroundLines returns the filled-in prompt, split wherever the new lines go.
+func (r SummaryRequest) aroundLines() []string {
+	pieces := strings.Split(r.Settings.SummaryTemplate(), "{new_lines}")
 	for i, piece := range pieces {
-		pieces[i] = strings.ReplaceAll(strings.ReplaceAll(piece, "{max_words}", words), "{summary}", r.Previous)
+		pieces[i] = strings.ReplaceAll(piece, "{summary}", r.Previous)
 	}
 	return pieces
 }

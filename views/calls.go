@@ -39,7 +39,7 @@ func callTime(c memory.Call) string {
 	switch {
 	case c.Cached:
 		return "cached"
-	case c.Model == memory.Scripted:
+	case c.Recorded():
 		return "–"
 	}
 	return duration(c.Took)

@@ -68,8 +68,8 @@ func (p Playground) requestNote() string {
 	switch spec := p.prompt().Memory.Settings.Model; {
 	case p.showsNext():
 		return "Nothing has been sent yet. Your message will end this request."
-	case p.turn().Call.Model == memory.Scripted:
-		return "This reply was scripted, so no request was made. This one would have been."
+	case p.turn().Call.Recorded():
+		return "This reply was " + p.turn().Call.Model + ", so no request was made. This one would have been."
 	case spec == memory.Builtin:
 		return "The " + model.Label(spec) + " model needs no request. A real one would be sent this."
 	}

@@ -52,7 +52,7 @@ func (s *server) start() {
 	ctx, cancel := context.WithCancel(context.Background())
 	store, err := sqlite.Open(ctx, s.db)
 	must(s.t, err)
-	router, err := web.NewRouter(chat.NewService(store, s.models, search.Corpus{}, memory.DefaultSettings(), 0), &url.URL{Scheme: "https", Host: "play.test"})
+	router, err := web.NewRouter(chat.NewService(chat.Config{Store: store, Models: s.models, Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()}), &url.URL{Scheme: "https", Host: "play.test"})
 	must(s.t, err)
 	listener, err := web.Listen(ctx, s.addr)
 	must(s.t, err)

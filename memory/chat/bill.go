@@ -19,6 +19,7 @@ const (
 	Abandoned Occasion = "abandoned"
 	CaughtUp  Occasion = "rebuild"
 	Previewed Occasion = "preview"
+	InLab     Occasion = "lab"
 )
 
 // Charge is a model call that can be opened.
@@ -26,7 +27,7 @@ type Charge struct {
 	memory.Call
 	Occasion Occasion
 	Turn     int
-	// Request gives the text that was sent. It is nil for a turn that got no reply, whose message was never stored.
+	// Request gives the text that was sent. It is nil for a turn that got no reply and for the lab's calls, which store none.
 	Request func() string
 	// Output is what the model wrote, and Dropped the rest of it if that was cut.
 	Output, Dropped string

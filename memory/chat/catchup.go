@@ -60,7 +60,7 @@ func (d *draft) foldOutsideTurn(ctx context.Context, to int, occasion Occasion) 
 
 // logExtra bills a call outside a turn if a real model was asked, and returns the call.
 func (d *draft) logExtra(x extra, call memory.Call) *memory.Call {
-	if !call.Cached && call.Model != memory.Builtin {
+	if call.Spent() {
 		d.log(d.under(d.Memory.Settings, entry{Extra: &x}), nil)
 	}
 	return &call

@@ -7,6 +7,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/prose"
 	"memplay/memory/recall"
+	"memplay/memory/transcript"
 )
 
 // Chat is a snapshot of a conversation. The Service never changes one that it has handed out.
@@ -22,6 +23,8 @@ type Chat struct {
 	Replayed *memory.Recall
 	// Unembedded is how many exchanges outside the window have no vector yet.
 	Unembedded int
+	// Probes are the facts that the user tracks.
+	Probes []transcript.Probe
 
 	named bool // by the user; otherwise the title follows the first message
 	edits []memory.Edit
@@ -32,10 +35,12 @@ type Chat struct {
 	logged memory.Memory
 	// index is shared by a chat's snapshots, and used only by whoever holds its lock.
 	index *recall.Index
+	// readers is the index of those who do not.
+	readers *sharedIndex
 }
 
 func newChat(h Head, s memory.Settings) *Chat {
-	return &Chat{Head: h, Settings: s, Memory: memory.New(s), index: &recall.Index{}}
+	return &Chat{Head: h, Settings: s, Memory: memory.New(s), index: &recall.Index{}, readers: &sharedIndex{}}
 }
 
 func (c *Chat) clone() *Chat {

@@ -14,7 +14,7 @@ import (
 
 // restart replaces the service, so that nothing is left in memory.
 func (r *rig) restart() {
-	r.Service = chat.NewService(r.store, r.Models(), search.Corpus{}, memory.DefaultSettings(), 0)
+	r.Service = chat.NewService(chat.Config{Store: r.store, Models: r.Models(), Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()})
 }
 
 func withEmbedder(more ...string) memory.Settings {

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/memory/transcript"
 )
 
 // entry is one event in a chat's log. Settings may stand beside any other field, and Fold beside Noted.
@@ -23,6 +25,9 @@ type entry struct {
 	Edit         *memory.Edit       `json:"edit,omitempty"`
 	DiscardEdits bool               `json:"discard_edits,omitempty"`
 	Undo         bool               `json:"undo,omitempty"`
+	Track        []transcript.Probe `json:"track,omitempty"`
+	Untrack      []transcript.Probe `json:"untrack,omitempty"`
+	Spent        []lab.Spend        `json:"spent,omitempty"` // by comparisons, sweeps and questions
 }
 
 // exchange keeps a turn's prompt as the bounds of the messages in it, never as their text.
@@ -103,6 +108,14 @@ func (c *Chat) apply(e entry, known memory.Transcript) error {
 		for _, call := range e.Abandoned {
 			c.extras = append(c.extras, Charge{Call: call, Occasion: Abandoned, Turn: len(c.History) + 1})
 		}
+	case e.Spent != nil:
+		for _, spend := range e.Spent {
+			c.extras = append(c.extras, Charge{Call: spend.Call, Occasion: InLab, Turn: len(c.History), Output: spend.Output})
+		}
+	case e.Track != nil:
+		c.Probes = slices.Concat(c.Probes, e.Track)
+	case e.Untrack != nil:
+		c.Probes = slices.DeleteFunc(slices.Clone(c.Probes), func(p transcript.Probe) bool { return slices.ContainsFunc(e.Untrack, p.Equal) })
 	case e.Edit != nil:
 		c.edits = append(c.edits, *e.Edit)
 	case e.DiscardEdits:
@@ -113,6 +126,7 @@ func (c *Chat) apply(e entry, known memory.Transcript) error {
 		c.logged.Transcript = slices.Clip(c.Last().Before.Transcript)
 		c.History = c.History[:len(c.History)-1]
 		c.edits, c.editsSince = c.editsUpTo(len(c.History)), min(c.editsSince, len(c.History))
+		c.Probes = c.probesUpTo(len(c.History))
 	default:
 		return errors.New("it is of an unknown kind or out of order")
 	}
@@ -146,7 +160,7 @@ func decode(r Record) (*Chat, error) {
 			return nil, fmt.Errorf("entry %d of chat %s cannot be read: %w", i+1, r.ID, err)
 		}
 	}
-	var now current
+	now := current{Settings: memory.DefaultSettings()} // for those that are newer than the chat
 	if err := json.Unmarshal(r.Current, &now); err != nil {
 		return nil, fmt.Errorf("chat %s cannot be read: %w", r.ID, err)
 	}

@@ -61,6 +61,7 @@ func (s *Service) Fork(ctx context.Context, id string, turn int) (*Chat, error) 
 			d.log(entry{Edit: &e}, nil)
 		}
 	}
+	d.track(source.probesUpTo(turn))
 	// The source's cache entries become the fork's only when it is saved.
 	crew := d.crew()
 	crew.Owner = id

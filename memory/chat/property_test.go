@@ -11,8 +11,8 @@ import (
 	"memplay/memory/chat"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
+	"memplay/memory/model"
 	"memplay/memory/model/builtin"
-	"memplay/memory/transcript"
 )
 
 // Whatever is done to a chat, each message is in one place, the prompt agrees, and the store has it all.
@@ -125,7 +125,7 @@ func TestReplayEqualsLiveChat(t *testing.T) {
 		for _, input := range rapid.SliceOfN(memtest.AnyText, 1, 12).Draw(t, "inputs") {
 			texts = append(texts, input, live.send(input).Last().Reply().Content)
 		}
-		replay, err := lab.Run(ctx, &transcript.Scenario{Transcript: memtest.Transcript(texts...)}, settings, memtest.Offline(), func(memory.Turn) {})
+		replay, err := lab.NewBench(memtest.Transcript(texts...), nil, memtest.Offline()).Replay(ctx, settings, model.MayCall, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

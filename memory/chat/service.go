@@ -8,8 +8,22 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"memplay/memory"
+	"memplay/memory/lab"
 	"memplay/memory/model"
 )
+
+// Config is what a Service works with.
+type Config struct {
+	Store    Store
+	Models   *model.Catalog
+	Searcher memory.Searcher
+	// Defaults are the settings of a new chat.
+	Defaults memory.Settings
+	// Prices hold until the user sets their own.
+	Prices lab.Prices
+	// TTL is how long a chat may be idle. With 0, only chats that have their own expire.
+	TTL time.Duration
+}
 
 // Service reads and changes chats. Changes to one chat take turns; reads never wait for them.
 type Service struct {
@@ -17,6 +31,7 @@ type Service struct {
 	models   *model.Catalog
 	searcher memory.Searcher
 	defaults memory.Settings
+	prices   lab.Prices
 	ttl      time.Duration
 	now      func() time.Time
 
@@ -27,11 +42,10 @@ type Service struct {
 
 const openChats = 256
 
-// NewService returns a service whose new chats have the given settings.
-// With a ttl of 0, only chats that have their own expire.
-func NewService(store Store, models *model.Catalog, searcher memory.Searcher, defaults memory.Settings, ttl time.Duration) *Service {
+// NewService returns a service over c's store.
+func NewService(c Config) *Service {
 	open, _ := lru.New[string, *Chat](openChats) // fails only on a size below 1
-	return &Service{store: store, models: models, searcher: searcher, defaults: defaults, ttl: ttl, now: time.Now, open: open}
+	return &Service{store: c.Store, models: c.Models, searcher: c.Searcher, defaults: c.Defaults, prices: c.Prices, ttl: c.TTL, now: time.Now, open: open}
 }
 
 // Models returns the models on offer.

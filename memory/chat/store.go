@@ -28,6 +28,15 @@ type Store interface {
 	// Delete removes a chat with its cache entries.
 	Delete(ctx context.Context, id string) error
 	model.Cache
+	Shelf
+}
+
+// Shelf keeps small documents that belong to no chat.
+type Shelf interface {
+	// Document returns nil if there is none under the key.
+	Document(ctx context.Context, key string) ([]byte, error)
+	// Revise replaces a document, or nil, with what edit makes of it, as one step. It may call edit more than once.
+	Revise(ctx context.Context, key string, edit func(old []byte) ([]byte, error)) error
 }
 
 // Head is what is known of a chat without reading its log.

@@ -78,7 +78,7 @@ type callJSON struct {
 
 // JSON reports the replay, with the text of each prompt if that is asked for.
 func (r *Replay) JSON(withPrompts bool) ReplayJSON {
-	out := ReplayJSON{Settings: r.Memory.Settings, Probes: append([]ProbeResult{}, r.Probes...), Totals: r.Totals()}
+	out := ReplayJSON{Settings: r.Memory.Settings, Probes: append([]ProbeResult{}, r.Probes...), Totals: r.Bill().Totals}
 	for _, turn := range r.Turns {
 		out.Turns = append(out.Turns, ReportTurn(turn, withPrompts))
 	}

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"memplay/memory"
 	"memplay/memory/memtest"
+	"memplay/memory/model"
 	"memplay/memory/transcript"
 )
 
@@ -28,7 +28,7 @@ func TestKeywordRecallOnLoCoMo(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		r, err := Run(t.Context(), scenario, memtest.Settings("strategy", "vector", "limit", "2000"), memtest.Offline(), func(memory.Turn) {})
+		r, err := NewBench(scenario.Transcript, scenario.Probes, memtest.Offline()).Replay(t.Context(), memtest.Settings("strategy", "vector", "limit", "2000"), model.MayCall, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

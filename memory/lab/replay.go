@@ -1,91 +1,66 @@
-// Package lab runs memory over recorded conversations and measures what it keeps.
 package lab
 
 import (
 	"context"
-	"encoding/hex"
+	"slices"
 
 	"memplay/memory"
 	"memplay/memory/model"
-	"memplay/memory/recall"
-	"memplay/memory/transcript"
 )
 
 // Replay is a recorded conversation run through a strategy.
 type Replay struct {
+	Outcome
 	Turns []memory.Turn
-	// Memory is the state after the last turn.
-	Memory memory.Memory
-	Probes []ProbeResult
+
+	retriever memory.Retriever
 }
 
-// Forecast is the most calls to real models that Run would make.
-func Forecast(ctx context.Context, s *transcript.Scenario, settings memory.Settings, crew model.Crew) (int, error) {
-	crew.Index = &recall.Index{}
-	roles, calls := crew.DryRun()
-	_, err := run(ctx, s, settings, roles, func(memory.Turn) {})
-	return *calls, err
-}
-
-// Run keeps the recorded replies and runs only memory. It calls progress after each turn.
-func Run(ctx context.Context, s *transcript.Scenario, settings memory.Settings, crew model.Crew, progress func(memory.Turn)) (*Replay, error) {
-	return run(ctx, s, settings, crew.Roles(model.MayCall), progress)
-}
-
-func run(ctx context.Context, s *transcript.Scenario, settings memory.Settings, roles memory.Roles, progress func(memory.Turn)) (*Replay, error) {
-	r := &Replay{Memory: memory.New(settings), Turns: make([]memory.Turn, 0, s.Transcript.Turns())}
-	for range s.Transcript.Turns() {
-		turn := r.Memory.Record(ctx, roles, s.Transcript).Settle(ctx, roles)
-		if err := ctx.Err(); err != nil {
-			return nil, err
+// Replay runs every turn, and then puts the probes. It calls progress, which may be nil, after each turn.
+func (b *Bench) Replay(ctx context.Context, settings memory.Settings, spending model.Spending, progress func(memory.Turn)) (*Replay, error) {
+	crew := b.freshCrew()
+	r := &Replay{Turns: make([]memory.Turn, 0, b.Transcript.Turns()), retriever: crew.Roles(model.CacheOnly).Retriever}
+	var err error
+	r.Outcome, err = b.play(ctx, settings, crew.Roles(spending), func(t memory.Turn, _ memory.Prompt) {
+		if r.Turns = append(r.Turns, t); progress != nil {
+			progress(t)
 		}
-		r.Turns, r.Memory = append(r.Turns, turn), turn.After
-		progress(turn)
-	}
-	held := holdingsOf(r.Memory)
-	for _, probe := range s.Probes {
-		prompt := r.Memory.Look(ctx, roles.Retriever, memory.NewMessage(memory.User, probe.Question))
-		r.Probes = append(r.Probes, held.with(prompt).check(probe))
-	}
-	return r, ctx.Err()
+	})
+	return r, err
 }
 
-// Ask has a model answer each probe, alone and leaving no trace.
-func (r *Replay) Ask(ctx context.Context, crew model.Crew) error {
-	for i := range r.Probes {
-		turn, err := r.Memory.Ask(ctx, crew.Roles(model.MayCall), r.Probes[i].Question, func(memory.Partial) {})
-		if err == nil {
+// Timeline gives the replay's states to a map of facts.
+func (r *Replay) Timeline() Timeline {
+	return Timeline{r.Memory.Transcript, func(turn int) memory.Memory { return r.Turns[turn-1].After }, r.retriever}
+}
+
+// Answer is what a model replied to a question that left no trace.
+type Answer struct {
+	Text         string
+	PromptTokens int
+}
+
+// Ask has m's model answer each question alone. It calls answered after each.
+func (b *Bench) Ask(ctx context.Context, m memory.Memory, questions []string, answered func(i int, a Answer)) error {
+	roles := b.freshCrew().Roles(model.MayCall)
+	m.Transcript = slices.Clip(m.Transcript) // or the answer would take the place of the next recorded turn
+	for i, question := range questions {
+		turn, err := m.Ask(ctx, roles, question, func(memory.Partial) {})
+		if b.report(turn); err == nil {
 			err = ctx.Err()
 		}
 		if err != nil {
 			return err
 		}
-		r.Probes[i].Answer = turn.Reply().Content
+		answered(i, Answer{turn.Reply().Content, turn.Parts.Total()})
 	}
 	return nil
 }
 
-// Totals is what a conversation would cost live.
-type Totals struct {
-	InputTokens  int `json:"input_tokens"`
-	OutputTokens int `json:"output_tokens"`
-	Calls        int `json:"calls"`
-}
-
-// Totals counts every call of every turn, cached or not. Probes are left out.
-func (r *Replay) Totals() (totals Totals) {
-	for _, turn := range r.Turns {
-		for _, call := range turn.Calls() {
-			totals.InputTokens += call.InputTokens
-			totals.OutputTokens += call.OutputTokens
-			totals.Calls++
-		}
+// Questions lists those of the bench's facts.
+func (b *Bench) Questions() (questions []string) {
+	for _, f := range b.Facts {
+		questions = append(questions, f.Question)
 	}
-	return totals
-}
-
-// CacheOwner names the cache entries of a replayed conversation. No chat id can look like it.
-func CacheOwner(t memory.Transcript) string {
-	digest := t.Digest()
-	return "file/" + hex.EncodeToString(digest[:])
+	return questions
 }

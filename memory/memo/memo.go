@@ -2,44 +2,43 @@
 package memo
 
 import (
-	"math"
 	"strings"
 	"sync"
-
-	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
 // entryCost stands for what an entry takes besides its text.
 const entryCost = 128
 
 // Func returns f with its latest results remembered, for texts of up to budget bytes in all.
+// They are kept in two generations, so that a hit writes nothing and readers never wait for each other.
 func Func[V any](budget int, f func(string) V) func(string) V {
 	var (
-		mu   sync.Mutex
-		held int
+		mu         sync.RWMutex
+		young, old map[string]V
+		held       int
 	)
-	// The size is only refused below 1; the budget is what bounds the cache.
-	results, _ := simplelru.NewLRU(math.MaxInt, func(text string, _ V) { held -= len(text) + entryCost })
-
 	return func(text string) V {
-		mu.Lock()
-		result, ok := results.Get(text)
-		mu.Unlock()
-		if ok {
+		mu.RLock()
+		result, isYoung := young[text]
+		isOld := false
+		if !isYoung {
+			result, isOld = old[text]
+		}
+		mu.RUnlock()
+		if isYoung {
 			return result
 		}
 		text = strings.Clone(text) // a substring would keep its whole source alive
-		result = f(text)
+		if !isOld {
+			result = f(text)
+		}
 
 		mu.Lock()
 		defer mu.Unlock()
-		if !results.Contains(text) {
-			held += len(text) + entryCost
-			results.Add(text, result)
+		if held += len(text) + entryCost; young == nil || held > budget/2 {
+			young, old, held = map[string]V{}, young, len(text)+entryCost
 		}
-		for held > budget {
-			results.RemoveOldest()
-		}
+		young[text] = result
 		return result
 	}
 }

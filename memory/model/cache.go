@@ -47,13 +47,14 @@ func (c *cast) cached(ctx context.Context, spec string, purpose memory.Purpose, 
 	switch {
 	case err != nil:
 		return memory.Completion{}, err
-	case stored != nil && c.misses == 0:
+	case stored != nil && !c.missed:
 		answer := memory.Completion{Cached: true}
 		err := json.Unmarshal(stored, &answer)
 		return answer, err
 	case c.spending == dryRun:
-		c.misses++
-		return memory.Completion{Text: "NONE"}, nil
+		// Like a real answer, the placeholder differs from call to call, and so do the keys that build on it.
+		c.missed, c.forecast.keys[key()] = true, true
+		return memory.Completion{Text: key()[:12]}, nil
 	case !c.mayCall(ctx):
 		return memory.Completion{}, memory.ErrNotCached
 	case unavailable != nil:

@@ -63,6 +63,9 @@ func NewCatalog(specs []string, config Config) (*Catalog, error) {
 // Specs lists the offered models, the built-in one last. The embedder is not among them.
 func (c *Catalog) Specs() []string { return append(slices.Clone(c.specs), memory.Builtin) }
 
+// Priceable lists everything that can be on a bill: the offered models, and then the embedder.
+func (c *Catalog) Priceable() []string { return append(c.Specs(), strings.Fields(c.EmbedderSpec())...) }
+
 // Get returns an offered model.
 func (c *Catalog) Get(spec string) (Model, error) {
 	if spec == memory.Builtin {

@@ -34,17 +34,28 @@ func (c Crew) Roles(spending Spending) memory.Roles {
 	return c.cast(spending).roles()
 }
 
-// DryRun returns roles that answer with placeholders where they would call a model, and a count of those calls.
+// Forecast gathers the calls that dry runs would make. One that several need counts once, as it would be made once.
+type Forecast struct{ keys map[string]bool }
+
+// Calls is the most calls that the runs would make.
+func (f *Forecast) Calls() int { return len(f.keys) }
+
+// DryRun returns roles that answer with placeholders where they would call a model, and add those calls to f.
 // A call builds on the ones before, so from the first miss on, all count.
-func (c Crew) DryRun() (roles memory.Roles, calls *int) {
+func (c Crew) DryRun(f *Forecast) memory.Roles {
+	if f.keys == nil {
+		f.keys = map[string]bool{}
+	}
 	dry := c.cast(dryRun)
-	return dry.roles(), &dry.misses
+	dry.forecast = f
+	return dry.roles()
 }
 
 type cast struct {
 	Crew
 	spending Spending
-	misses   int
+	forecast *Forecast
+	missed   bool
 	failures map[memory.Purpose]int // in a row
 }
 
@@ -52,13 +63,9 @@ func (c Crew) cast(spending Spending) *cast {
 	return &cast{Crew: c, spending: spending, failures: map[memory.Purpose]int{}}
 }
 
-// ErrGaveUp stands for a call that was not made, because the last five of its kind failed.
-// Only a replay keeps its roles for long enough to meet it.
-const ErrGaveUp = memory.ModelError("the model was not asked again after five failures in a row")
-
 func (c *cast) patiently(purpose memory.Purpose, call func() error) error {
 	if c.failures[purpose] == 5 {
-		return ErrGaveUp
+		return memory.ErrGaveUp
 	}
 	err := call()
 	if err == nil {

@@ -55,6 +55,24 @@ func ProviderNames() string {
 	return strings.Join(append(names, bedrockName, vertexName), ", ")
 }
 
+// Public is how anyone reaches an OpenAI-style model. It holds nothing from this server's environment.
+type Public struct {
+	Provider, Model, URL string
+	// KeyVariable is empty if the provider takes no key.
+	KeyVariable string
+}
+
+// PublicEndpoint returns false for a model that is not behind an OpenAI-style endpoint with a fixed key.
+func PublicEndpoint(spec string) (Public, bool) {
+	name, model := splitSpec(spec)
+	for _, p := range providers {
+		if p.name == name {
+			return Public{name, model, p.url, cmp.Or(p.keyVars...)}, true
+		}
+	}
+	return Public{}, false
+}
+
 func newEndpoint(spec string, config Config) (endpoint, error) {
 	switch name, model := splitSpec(spec); {
 	case name == bedrockName && model != "":

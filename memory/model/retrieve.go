@@ -102,7 +102,7 @@ func (c *cast) fill(ctx context.Context, s *memory.Settings, batch []*embedding)
 	case len(unknown) == 0:
 		return record(s, batch, memory.Call{Cached: true})
 	case c.spending == dryRun:
-		c.misses++
+		c.forecast.keys[callKey{Model: s.Embedder, Texts: texts}.hash()] = true
 		return nil
 	case !c.mayCall(ctx):
 		return nil

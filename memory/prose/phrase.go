@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,7 +13,20 @@ var straightQuotes = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "�
 
 // Fold removes the differences of case, spacing and Unicode form.
 func Fold(text string) string {
-	return strings.Join(strings.Fields(straightQuotes.Replace(cases.Fold().String(norm.NFKC.String(text)))), " ")
+	var folded strings.Builder
+	folded.Grow(len(text))
+	for word := range strings.FieldsSeq(text) {
+		if folded.Len() > 0 {
+			folded.WriteByte(' ')
+		}
+		// Most words are ASCII, for which the full rules are slow and change nothing more.
+		if utf8.RuneCountInString(word) < len(word) {
+			folded.WriteString(straightQuotes.Replace(cases.Fold().String(norm.NFKC.String(word))))
+		} else {
+			folded.WriteString(strings.ToLower(word))
+		}
+	}
+	return folded.String()
 }
 
 // ContainsPhrase reports whether folded text holds a folded phrase between word boundaries.
@@ -32,16 +44,17 @@ func ContainsPhrase(text, phrase string) bool {
 	return false
 }
 
-// A number goes on across a separator: 900 is neither in 1,900 nor in 900.50.
-var insideNumber = regexp.MustCompile(`\d[.,]\x00\d|\d\x00[.,]\d`)
-
 func isBoundary(text string, at int) bool {
 	before, _ := utf8.DecodeLastRuneInString(text[:at])
 	after, _ := utf8.DecodeRuneInString(text[at:])
-	if inWord(before) && inWord(after) {
-		return false
-	}
-	return !insideNumber.MatchString(text[max(0, at-2):at] + "\x00" + text[at:min(len(text), at+2)])
+	splitsWord := inWord(before) && inWord(after)
+	return !splitsWord && !separatesDigits(text, at) && !separatesDigits(text, at-1)
+}
+
+// A number goes on across a separator: 900 is neither in 1,900 nor in 900.50.
+func separatesDigits(text string, at int) bool {
+	digit := func(i int) bool { return i >= 0 && i < len(text) && '0' <= text[i] && text[i] <= '9' }
+	return digit(at-1) && digit(at+1) && (text[at] == '.' || text[at] == ',')
 }
 
 // Hangul is left out with the unspaced scripts, because its particles attach to the word.

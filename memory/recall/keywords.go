@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"memplay/memory/memo"
 	"memplay/memory/prose"
 )
 
@@ -22,12 +23,15 @@ const (
 	lengthPenalty = 0.75
 )
 
+// termsOf is remembered, because every replay of a conversation indexes and asks the same texts.
+var termsOf = memo.Func(4<<20, func(text string) []string { return slices.Sorted(slices.Values(prose.Terms(text))) })
+
 // Add indexes the next document.
 func (k *Keywords) Add(text string) {
 	if k.postings == nil {
 		k.postings = map[string][]posting{}
 	}
-	document, terms := int32(len(k.lengths)), prose.Terms(text)
+	document, terms := int32(len(k.lengths)), termsOf(text)
 	for _, term := range terms {
 		list := k.postings[term]
 		if n := len(list); n > 0 && list[n-1].document == document {
@@ -60,7 +64,7 @@ func (k *Keywords) Scores(query string, from, to int) []float64 {
 	for _, length := range k.lengths[from:to] {
 		total += length
 	}
-	for _, term := range slices.Compact(slices.Sorted(slices.Values(prose.Terms(query)))) {
+	for _, term := range slices.Compact(slices.Clone(termsOf(query))) {
 		list := k.postings[term]
 		list = list[firstFrom(list, from):firstFrom(list, to)]
 		rarity := math.Log(1 + (float64(len(scores)-len(list))+0.5)/(float64(len(list))+0.5))

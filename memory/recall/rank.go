@@ -39,6 +39,7 @@ func (x *Index) Rank(q memory.Query, method memory.Retrieval, vector []float32) 
 	for i := range own {
 		own[i] = (1-share)*keywords[i]/cmp.Or(best, 1) + share*(similarity[i]-low)/(high-low)
 	}
+	ranked = make([]memory.Candidate, 0, len(own))
 	for i := range own {
 		if score := withNeighbours(own, i); score > 0 {
 			ranked = append(ranked, memory.Candidate{Turn: q.From + i + 1, Score: score, Keywords: keywords[i], Similarity: similarity[i]})

@@ -7,10 +7,20 @@ import (
 )
 
 // Count returns the number of tokens in text. Markers such as <|endoftext|> are ordinary text.
-func (e Encoding) Count(text string) int {
-	bpe, n := e.vocabulary().bpe, 0
+func (e Encoding) Count(text string) (n int) {
+	// No token spans the start of a space that follows a visible character, so words are counted apart, and remembered.
+	v, start := e.vocabulary(), 0
+	for i := 1; i <= len(text); i++ {
+		if i == len(text) || text[i] == ' ' && '!' <= text[i-1] && text[i-1] <= '~' {
+			n, start = n+v.countWord(text[start:i]), i
+		}
+	}
+	return n
+}
+
+func (v *vocabulary) count(text string) (n int) {
 	for chunk := range boundedChunks(text) {
-		n += len(bpe.EncodeOrdinary(chunk))
+		n += len(v.bpe.EncodeOrdinary(chunk))
 	}
 	return n
 }

@@ -58,9 +58,9 @@ func (e Encoding) Index() int { return slices.Index(Encodings[:], e) }
 func (e Encoding) Load() { e.vocabulary() }
 
 type vocabulary struct {
-	once      sync.Once
-	bpe       *tiktoken.Tiktoken
-	countLine func(string) int
+	once                 sync.Once
+	bpe                  *tiktoken.Tiktoken
+	countWord, countLine func(string) int
 }
 
 var (
@@ -76,7 +76,7 @@ func (e Encoding) vocabulary() *vocabulary {
 		if err != nil {
 			panic(fmt.Sprintf("embedded vocabulary %s: %v", e, err))
 		}
-		v.bpe, v.countLine = bpe, memo.Func(8<<20, e.Count)
+		v.bpe, v.countWord, v.countLine = bpe, memo.Func(8<<20, v.count), memo.Func(8<<20, e.Count)
 	})
 	return v
 }

@@ -39,14 +39,15 @@ func TestForModel(t *testing.T) {
 	}
 }
 
-var lines = rapid.OneOf(rapid.String(), rapid.StringMatching(`([a-cA-C京 .:/'1\t\r]{0,5}\n{0,2}){0,8}`))
+var lines = rapid.OneOf(rapid.String(), rapid.StringMatching(`([a-cA-C京 .:/'1\t\r]{0,5}\n{0,2}){0,8}`),
+	rapid.StringMatching(`([stA京é.:/'12\t\n\x{a0}\x{301}]{0,4} {0,3}){0,12}`))
 
-func TestCountLinesEqualsCount(t *testing.T) {
+func TestCountingInPiecesEqualsCountingWhole(t *testing.T) {
 	memtest.Check(t, func(t *rapid.T) {
 		text := lines.Draw(t, "text")
 		for _, enc := range tokens.Encodings {
-			if got, want := enc.CountLines(text), enc.Count(text); got != want {
-				t.Fatalf("%s: %d by lines, %d whole", enc, got, want)
+			if byLines, byWords, whole := enc.CountLines(text), enc.Count(text), len(slices.Collect(enc.Split(text))); byLines != whole || byWords != whole {
+				t.Fatalf("%s: %d by lines, %d by words, %d whole", enc, byLines, byWords, whole)
 			}
 		}
 	})

@@ -41,6 +41,13 @@ func (s *Scenario) Settings(base memory.Settings) memory.Settings {
 	return base
 }
 
+// WithoutSettings returns a copy that leaves any settings as they are.
+func (s *Scenario) WithoutSettings() *Scenario {
+	bare := *s
+	bare.Instructions, bare.settings = "", nil
+	return &bare
+}
+
 // Probe is a question put after the last turn. The page calls it a tracked fact.
 type Probe struct {
 	Question string `json:"question"`
@@ -104,6 +111,9 @@ func (x extras) addTo(s *Scenario, places []int) error {
 	}
 	if e := x.Edit; e != nil && (e.From < 0 || e.From > e.Covers || e.Turn < 0 || e.Turn > s.Transcript.Turns() || e.Covers > 2*e.Turn || len(e.Text) > memory.MaxText) {
 		return memory.InputError("summary_edit does not fit the messages; remove it to import them without it")
+	}
+	if slices.ContainsFunc(x.Answers, func(a Answer) bool { return len(a.Key)+len(a.Value) > memory.MaxText }) {
+		return fmt.Errorf("answers: %w", memory.ErrTooLarge)
 	}
 	s.settings, s.Edit, s.Answers = x.Settings, x.Edit, x.Answers
 	return nil

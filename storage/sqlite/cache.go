@@ -7,8 +7,12 @@ import (
 )
 
 // Cached returns a stored answer, or nil.
-func (s *Store) Cached(ctx context.Context, owner, key string) (value []byte, err error) {
-	err = s.read.QueryRowContext(ctx, `SELECT value FROM cache WHERE owner = ? AND key = ?`, owner, key).Scan(&value)
+func (s *Store) Cached(ctx context.Context, owner, key string) ([]byte, error) {
+	return optional(s.read.QueryRowContext(ctx, `SELECT value FROM cache WHERE owner = ? AND key = ?`, owner, key))
+}
+
+func optional(row *sql.Row) (value []byte, err error) {
+	err = row.Scan(&value)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}

@@ -61,6 +61,7 @@ const headColumns = `id, title, turns, revision, updated, ttl`
 // querier is a database or a transaction.
 type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 }
 
 func head(ctx context.Context, q querier, id string) (chat.Head, error) {

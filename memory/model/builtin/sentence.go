@@ -61,7 +61,11 @@ func analyse(text string) *sentence {
 	if s.leans {
 		s.traits |= changes
 	}
-	if place.MatchString(date.ReplaceAllString(normal, ".")) {
+	undated := normal
+	if s.traits.has(hasDate) {
+		undated = date.ReplaceAllString(normal, ".")
+	}
+	if place.MatchString(undated) {
 		s.traits |= hasPlace
 	}
 
@@ -132,6 +136,10 @@ func isCapital(word string) bool {
 }
 
 func lastRunes(text string, n int) string {
-	runes := []rune(text)
-	return string(runes[max(0, len(runes)-n):])
+	start := len(text)
+	for range n {
+		_, size := utf8.DecodeLastRuneInString(text[:start])
+		start -= size
+	}
+	return text[start:]
 }

@@ -13,11 +13,14 @@ import (
 var sentencesOf = memo.Func(6<<20, func(text string) (found []*sentence) {
 	for _, whole := range prose.Sentences(list.ReplaceAllStringFunc(text, onOneLine)) {
 		for _, part := range breakUp(strings.Join(strings.Fields(whole), " ")) {
-			found = append(found, analyse(part))
+			found = append(found, analysed(part))
 		}
 	}
 	return found
 })
+
+// analysed serves a sentence that comes again in another text, as those of a note or a summary do.
+var analysed = memo.Func(4<<20, analyse)
 
 // A list stays with the line that introduces it.
 var (

@@ -14,13 +14,13 @@ import (
 // Summarize keeps the weightiest sentences of the old summary and the new messages
 // that fit the cap, word for word and in their order, each after its speaker.
 func (Model) Summarize(_ context.Context, r memory.SummaryRequest) (memory.Completion, error) {
-	all := appendSummary(nil, r.Previous)
+	all := appendSummary(make([]fact, 0, strings.Count(r.Previous, "\n")+16), r.Previous)
 	old := len(all)
 	for _, m := range r.Folded() {
 		all = appendMessage(all, m, memory.PartSummary)
 	}
-	kept := slices.Clone(all[:old])
-	for _, f := range all[old:] {
+	kept := all[:old]
+	for _, f := range slices.Clone(all[old:]) {
 		if f.worth() > 0 {
 			kept = absorb(kept, f)
 		}
@@ -114,7 +114,8 @@ type entry struct {
 	worth float64
 }
 
-func entriesOf(facts []fact) (entries []entry) {
+func entriesOf(facts []fact) []entry {
+	entries := make([]entry, 0, len(facts))
 	for _, f := range facts {
 		i := len(entries) - 1
 		for f.context != nil && i >= 0 && entries[i].head != f.context {
@@ -151,7 +152,7 @@ func withinCap(entries []entry, enc tokens.Encoding, limit int) string {
 			chosen[i], room = true, room-size
 		}
 	}
-	var lines []string
+	lines := make([]string, 0, len(entries))
 	for i, e := range entries {
 		if chosen[i] {
 			lines = append(lines, e.text)

@@ -22,3 +22,8 @@ CREATE TABLE cache (
     value BLOB NOT NULL,
     PRIMARY KEY (owner, key)
 ) STRICT;
+
+CREATE TABLE documents (
+    key   TEXT PRIMARY KEY,
+    value TEXT NOT NULL -- JSON
+) STRICT;

@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/memory/model"
+	"memplay/memory/prose"
+	"memplay/memory/transcript"
+	"memplay/storage/sqlite"
+)
+
+const fileUsage = `FILE is a scenario, OpenAI, LangChain or ShareGPT messages, a ChatGPT or Claude export (.zip or .json),
+or text with User: and Assistant: labels. - is standard input.
+`
+
+// study is what the commands that take a FILE start from.
+type study struct {
+	*flags
+	scenario *transcript.Scenario
+	crew     model.Crew
+	store    *sqlite.Store // nil unless it is needed
+}
+
+// newStudy parses the flags and reads the file. A setting comes from its flag, or else from the file; models come from flags alone.
+func newStudy(command, usage string, own func(*pflag.FlagSet), args []string, env Env) (*study, error) {
+	var conversation int
+	f := newFlags(env, usage+fileUsage, func(f *pflag.FlagSet) {
+		own(f)
+		f.IntVar(&conversation, "conversation", 0, "Take conversation `N`, counted from 1, of a file that holds several")
+	})
+	if err := f.parse(args); err != nil {
+		return nil, err
+	}
+	if f.NArg() != 1 {
+		return nil, memory.Invalid("%s takes one FILE, or - for standard input; see memplay %[1]s --help", command)
+	}
+	if f.Changed("conversation") && conversation < 1 {
+		return nil, memory.InputError("--conversation counts from 1")
+	}
+	crew, err := f.crew()
+	if err != nil {
+		return nil, err
+	}
+	scenario, err := readScenario(f.Arg(0), conversation, env)
+	if err != nil {
+		return nil, err
+	}
+	fromFile := scenario.Settings(f.settings)
+	for _, field := range memory.Fields {
+		if field.Control != memory.ModelSpec && !f.Changed(flagName(field)) {
+			if err := field.Set(&f.settings, field.Get(fromFile)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return &study{flags: f, scenario: scenario, crew: crew}, nil
+}
+
+func readScenario(path string, conversation int, env Env) (*transcript.Scenario, error) {
+	name, source := "standard input", env.Stdin
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, memory.InputError(err.Error())
+		}
+		defer file.Close()
+		if info, err := file.Stat(); err == nil && info.Size() > transcript.MaxFile {
+			return nil, fmt.Errorf("%s: %w", path, transcript.ErrTooLarge)
+		}
+		name, source = path, file
+	}
+	scenario, err := transcript.Read(source, conversation)
+	if choice, ok := errors.AsType[*transcript.Choice](err); ok {
+		printChoice(env.Stderr, choice)
+		return nil, fmt.Errorf("%s: %w, with --conversation N", name, err)
+	}
+	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
+		return nil, memory.InputError(err.Error())
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	for _, skipped := range scenario.Skipped {
+		fmt.Fprintf(env.Stderr, "Skipped %s.\n", skipped)
+	}
+	return scenario, nil
+}
+
+func printChoice(w io.Writer, choice *transcript.Choice) {
+	for _, l := range choice.Listed {
+		detail := prose.Count(l.Turns, "turn")
+		if l.Problem != "" {
+			detail = "cannot be read: " + l.Problem
+		}
+		fmt.Fprintln(w, strings.Map(printable, fmt.Sprintf("%5d  %s (%s)", l.Number, l.Title, detail)))
+	}
+}
+
+// bench opens the database only if some of the settings need its cache, and then says how many calls they will make.
+func (s *study) bench(ctx context.Context, probes []transcript.Probe, all ...memory.Settings) (bench *lab.Bench, calls int, err error) {
+	s.crew.Owner = lab.CacheOwner(s.scenario.Transcript)
+	if lab.CallsRealModels(all...) {
+		if s.store, _, err = s.openStore(ctx); err != nil {
+			return nil, 0, err
+		}
+		s.crew.Cache = s.store
+	}
+	bench = lab.NewBench(s.scenario.Transcript, probes, s.crew)
+	if calls, err = bench.Forecast(ctx, all...); calls > 0 {
+		fmt.Fprintf(s.env.Stderr, "Making up to %s to real models. Ctrl+C stops; finished calls stay cached.\n", prose.Count(calls, "call"))
+	}
+	return bench, calls, err
+}
+
+func (s *study) close() {
+	if s.store != nil {
+		_ = s.store.Close() // the results have been printed, and only cached answers could be lost
+	}
+}
+
+func printJSON[T any](w io.Writer, report T) error {
+	out := json.NewEncoder(w)
+	out.SetEscapeHTML(false)
+	out.SetIndent("", "  ")
+	return out.Encode(report)
+}

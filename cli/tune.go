@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/memory/model"
+	"memplay/memory/prose"
+)
+
+const tuneUsage = `Usage: memplay tune FILE [flags]
+
+Replays a conversation with many settings, and names the cheapest that keep its probes.
+If it has none, facts are suggested from its messages. The exit code is 1 if nothing meets the target.
+`
+
+type tuneOptions struct {
+	grid         lab.Grid
+	target, rank string
+	json, csv    bool
+}
+
+func (o *tuneOptions) define(f *pflag.FlagSet) {
+	f.StringVar(&o.grid.Strategies, "strategies", "", "The strategies to try, as a `LIST` with commas (default: all but none and inline-summary)")
+	f.StringVar(&o.grid.Limits, "limits", "", "The `LIST` of token limits to try (default: a range that suits the conversation)")
+	f.StringVar(&o.grid.Ks, "ks", "", "The `LIST` of values of k to try (default: a range that suits the conversation)")
+	f.StringVar(&o.grid.SummaryLimits, "summary-limits", "", "The `LIST` of summary caps to try (default: a range, or with --limits or a real summariser just --summary-limit)")
+	f.StringVar(&o.target, "target", "100", "The `PERCENT` of probes to keep")
+	f.StringVar(&o.rank, "rank", "tokens", "The `MEASURE` of cheapness: tokens, or money, which needs --price")
+	f.BoolVar(&o.json, "json", false, "Print JSON instead of a table")
+	f.BoolVar(&o.csv, "csv", false, "Print CSV instead of a table")
+}
+
+// plan lets a setting's own flag stand for a list of one.
+func (o *tuneOptions) plan(s *study) (all []memory.Settings, goal lab.Goal, err error) {
+	if o.json && o.csv {
+		return nil, goal, memory.InputError("choose one of --json and --csv")
+	}
+	for _, one := range []struct {
+		list        *string
+		flag, value string
+	}{
+		{&o.grid.Strategies, "strategy", s.settings.Strategy}, {&o.grid.Limits, "limit", strconv.Itoa(s.settings.Limit)},
+		{&o.grid.Ks, "k", strconv.Itoa(s.settings.K)}, {&o.grid.SummaryLimits, "summary-limit", strconv.Itoa(s.settings.SummaryLimit)},
+	} {
+		if s.Changed(one.flag) {
+			*one.list = cmp.Or(*one.list, one.value)
+		}
+	}
+	if goal, err = lab.ParseGoal(o.target, o.rank, s.prices); err != nil {
+		return nil, goal, err
+	}
+	all, err = o.grid.Suited(s.scenario.Transcript, s.settings).Settings(s.settings)
+	if missing := s.prices.Missing(all...); goal.ByMoney && missing != nil {
+		err = memory.Invalid("--rank money needs a price for %s, such as --price %s=2.50,1.25,10", strings.Join(missing, " and "), missing[0])
+	}
+	return all, goal, err
+}
+
+func tune(ctx context.Context, args []string, env Env) error {
+	var o tuneOptions
+	s, err := newStudy("tune", tuneUsage, o.define, args, env)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	all, goal, err := o.plan(s)
+	if err != nil {
+		return err
+	}
+	probes, suggested := lab.ProbesOrSuggestions(s.scenario.Transcript, s.scenario.Probes)
+	if len(probes) == 0 {
+		return memory.InputError(`the file has no "probes", and no message states a fact that could be suggested; add some`)
+	}
+	if suggested {
+		fmt.Fprintf(env.Stderr, "The file has no probes, so the sweep tracks %s suggested from its messages.\n", prose.Count(len(probes), "fact"))
+	}
+	bench, calls, err := s.bench(ctx, probes, all...)
+	if err != nil {
+		return err
+	}
+	sweep := lab.NewSweep(all, s.settings)
+	made := 0
+	bench.Spent = func(lab.Spend) {
+		if made++; made%10 == 0 {
+			fmt.Fprintf(env.Stderr, "Call %d of up to %d, with %d of %d settings done\n", made, calls, sweep.Done(), len(all))
+		}
+	}
+	// What was finished before a failure or Ctrl+C is worth printing.
+	stopped := bench.Run(ctx, sweep, model.MayCall, func() {})
+	tuning := sweep.Tuning(goal)
+	if len(tuning.Results) == 0 {
+		return stopped
+	}
+
+	switch {
+	case o.json:
+		report := tuning.JSON()
+		if suggested {
+			report.Suggested = probes
+		}
+		err = printJSON(env.Stdout, report)
+	case o.csv:
+		err = tuning.WriteCSV(env.Stdout)
+	default:
+		err = printTuning(env.Stdout, s.scenario.Title, bench, suggested, tuning)
+	}
+	if caveat := lab.Caveat(all...); caveat != "" {
+		fmt.Fprintln(env.Stderr, caveat)
+	}
+	if err = cmp.Or(stopped, err); err == nil && tuning.Best() == nil {
+		err = errors.New("no settings keep " + goal.Aim())
+	}
+	return err
+}

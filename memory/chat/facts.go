@@ -1,0 +1,79 @@
+package chat
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/memory/model"
+	"memplay/memory/recall"
+	"memplay/memory/transcript"
+)
+
+// Track adds the probes that the chat does not have yet. They may not name messages as evidence.
+func (s *Service) Track(ctx context.Context, id string, probes ...transcript.Probe) (*Chat, error) {
+	for _, p := range probes {
+		if err := p.Check(); err != nil {
+			return nil, err
+		}
+	}
+	return s.change(ctx, id, func(d *draft) error {
+		if d.track(probes); len(d.Probes) > transcript.MaxProbes {
+			return memory.InputError("a chat may track 2,000 facts; remove some first")
+		}
+		return nil
+	})
+}
+
+func (d *draft) track(probes []transcript.Probe) {
+	added := slices.DeleteFunc(slices.Clone(probes), func(p transcript.Probe) bool { return slices.ContainsFunc(d.Probes, p.Equal) })
+	if len(added) > 0 {
+		d.log(entry{Track: added}, nil)
+	}
+}
+
+// Untrack removes the probes that match.
+func (s *Service) Untrack(ctx context.Context, id string, matches func(transcript.Probe) bool) (*Chat, error) {
+	return s.change(ctx, id, func(d *draft) error {
+		if gone := slices.DeleteFunc(slices.Clone(d.Probes), func(p transcript.Probe) bool { return !matches(p) }); len(gone) > 0 {
+			d.log(entry{Untrack: gone}, nil)
+		}
+		return nil
+	})
+}
+
+// probesUpTo leaves out those whose evidence comes after the given turn.
+func (c *Chat) probesUpTo(turn int) []transcript.Probe {
+	return slices.DeleteFunc(slices.Clone(c.Probes), func(p transcript.Probe) bool {
+		return slices.ContainsFunc(p.Evidence, func(index int) bool { return index >= 2*turn })
+	})
+}
+
+// Timeline gives the chat's memory after each turn, as it was then.
+func (s *Service) Timeline(c *Chat) lab.Timeline {
+	crew := s.crew(c)
+	crew.Index = &c.readers.index
+	return lab.Timeline{
+		Transcript: c.Memory.Transcript,
+		After:      func(turn int) memory.Memory { return c.History[turn-1].After },
+		Retriever:  lockedRetriever{&c.readers.mu, crew.Roles(model.CacheOnly).Retriever},
+	}
+}
+
+type sharedIndex struct {
+	mu    sync.Mutex
+	index recall.Index
+}
+
+type lockedRetriever struct {
+	mu *sync.Mutex
+	memory.Retriever
+}
+
+func (r lockedRetriever) Rank(ctx context.Context, q memory.Query) memory.Ranking {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.Retriever.Rank(ctx, q)
+}

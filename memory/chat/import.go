@@ -1,0 +1,112 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"memplay/memory"
+	"memplay/memory/model"
+	"memplay/memory/prose"
+	"memplay/memory/transcript"
+)
+
+// Import stores a conversation as a new chat, by replaying it. It never calls a real model: what would need one is left pending.
+// The notices say what of the file the chat lacks.
+func (s *Service) Import(ctx context.Context, from *transcript.Scenario) (c *Chat, notices []string, err error) {
+	for _, skipped := range from.Skipped {
+		notices = append(notices, "Skipped "+skipped+".")
+	}
+	settings, swapped := s.withOfferedModels(from.Settings(s.defaults))
+	empty, err := s.Create(ctx, "", 0, settings)
+	if err != nil {
+		return nil, nil, err
+	}
+	c, err = s.change(ctx, empty.ID, func(d *draft) error { return d.fill(ctx, from) })
+	if err != nil {
+		return nil, nil, errors.Join(err, s.remove(context.WithoutCancel(ctx), empty.ID))
+	}
+	return c, append(notices, swapped...), nil
+}
+
+// withOfferedModels puts the default in place of each model that this server does not have.
+func (s *Service) withOfferedModels(settings memory.Settings) (_ memory.Settings, notices []string) {
+	for _, role := range []struct {
+		spec     *string
+		fallback string
+		offered  []string
+	}{
+		{&settings.Model, s.defaults.Model, s.models.Specs()},
+		{&settings.Summarizer, s.defaults.Summarizer, append(s.models.Specs(), "")},
+		{&settings.Embedder, s.defaults.Embedder, []string{s.models.EmbedderSpec(), ""}},
+	} {
+		if !slices.Contains(role.offered, *role.spec) {
+			notices = append(notices, fmt.Sprintf("The file's model %q is not offered here, so the default takes its place.", prose.Excerpt(*role.spec, 80)))
+			*role.spec = role.fallback
+		}
+	}
+	return settings, slices.Compact(notices)
+}
+
+func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
+	for _, answer := range from.Answers {
+		if err := d.service.store.Cache(ctx, d.ID, answer.Key, answer.Value); err != nil {
+			return err
+		}
+	}
+	d.Title = prose.Excerpt(from.Title, MaxTitle-1)
+	d.named = d.Title != ""
+	roles := d.crew().Roles(model.CacheOnly)
+	for {
+		if e := from.Edit; e != nil && e.Turn == len(d.History) {
+			if d.log(entry{Edit: e}, nil); d.Memory.Strategy().Summarizes {
+				d.Memory = d.Memory.Edited(*e)
+			}
+		}
+		if len(d.History) == from.Transcript.Turns() || ctx.Err() != nil {
+			break
+		}
+		turn := d.Memory.Record(ctx, roles, from.Transcript)
+		if turn.Call.Recorded() {
+			turn.Call.Model = memory.Imported
+		}
+		d.log(d.exchangeEntry(turn), turn.After.Transcript)
+		turn = turn.Settle(ctx, roles)
+		d.logSettling(turn)
+		d.Memory = turn.After
+	}
+	// An inline summary that is not cached has left its exchanges in the window, where they should be pending.
+	if d.Last() != nil && d.Last().NoSummary {
+		d.Memory = memory.New(d.Settings).Rebuild(ctx, d.logged.Transcript, d.Edit(), roles.Summarizer).RebuildNotes(ctx, d.Memory.Notes, roles.Extractor)
+	}
+	d.track(from.Probes)
+	return ctx.Err()
+}
+
+// Export returns what Import needs to make the chat again. That includes
+// the answers of real models from which its present memory is built.
+func (s *Service) Export(ctx context.Context, c *Chat) *transcript.Scenario {
+	out := &transcript.Scenario{Title: c.Title, Transcript: c.Memory.Transcript, Probes: c.Probes, Edit: c.Edit()}
+	if c.Memory.Settings.Summarizer != memory.Builtin {
+		crew := s.crew(c)
+		crew.Cache = recorder{s.store, out}
+		roles := crew.Roles(model.CacheOnly)
+		memory.New(c.Settings).Rebuild(ctx, out.Transcript, out.Edit, roles.Summarizer).RebuildNotes(ctx, nil, roles.Extractor)
+	}
+	return out
+}
+
+// recorder adds each answer that is read from a cache to a scenario.
+type recorder struct {
+	Store
+	into *transcript.Scenario
+}
+
+func (r recorder) Cached(ctx context.Context, owner, key string) ([]byte, error) {
+	value, err := r.Store.Cached(ctx, owner, key)
+	if value != nil {
+		r.into.Answers = append(r.into.Answers, transcript.Answer{Key: key, Value: value})
+	}
+	return value, err
+}

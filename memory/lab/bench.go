@@ -1,0 +1,153 @@
+// Package lab runs experiments on a recorded conversation: replays, facts kept and lost, costs, and sweeps of settings.
+package lab
+
+import (
+	"context"
+	"encoding/hex"
+	"fmt"
+	"slices"
+
+	"memplay/memory"
+	"memplay/memory/model"
+	"memplay/memory/prose"
+	"memplay/memory/recall"
+	"memplay/memory/transcript"
+)
+
+// Bench holds one conversation with its facts. It keeps the recorded replies and runs only memory.
+type Bench struct {
+	Transcript memory.Transcript
+	Facts      []*Fact
+	// Spent hears of each call to a real model, one at a time. It may be nil.
+	Spent func(Spend)
+
+	crew model.Crew
+}
+
+// Spend is a call to a real model, with what it wrote.
+type Spend struct {
+	Call   memory.Call `json:"call"`
+	Output string      `json:"output,omitempty"`
+}
+
+// NewBench returns a bench on which crew plays the roles. Each run gets an index of its own.
+func NewBench(t memory.Transcript, probes []transcript.Probe, crew model.Crew) *Bench {
+	return &Bench{Transcript: t, Facts: Track(t, probes), crew: crew}
+}
+
+// CacheOwner names the cache entries of a replayed file. No chat id can look like it.
+func CacheOwner(t memory.Transcript) string {
+	digest := t.Digest()
+	return "file/" + hex.EncodeToString(digest[:])
+}
+
+func (b *Bench) freshCrew() model.Crew {
+	crew := b.crew
+	crew.Index = &recall.Index{}
+	return crew
+}
+
+// CallsRealModels reports whether a replay with any of the settings needs a real model, or its cached answers.
+func CallsRealModels(all ...memory.Settings) bool {
+	return slices.ContainsFunc(all, func(s memory.Settings) bool { return memory.New(s).RealCallsPerTurn() > 0 })
+}
+
+// Forecast is the most calls to real models that replays with all these settings would make.
+func (b *Bench) Forecast(ctx context.Context, all ...memory.Settings) (int, error) {
+	var forecast model.Forecast
+	dry := *b
+	dry.Spent = nil
+	for _, settings := range all {
+		if !CallsRealModels(settings) {
+			continue
+		}
+		if _, err := dry.play(ctx, settings, b.freshCrew().DryRun(&forecast), func(memory.Turn, memory.Prompt) {}); err != nil {
+			return 0, err
+		}
+	}
+	return forecast.Calls(), nil
+}
+
+// Outcome is where a replay ends.
+type Outcome struct {
+	// Memory is the state after the last turn.
+	Memory memory.Memory
+	Probes []ProbeResult
+
+	warning string // of the last turn
+}
+
+// play is the one loop behind replays, forecasts and sweeps.
+func (b *Bench) play(ctx context.Context, settings memory.Settings, roles memory.Roles, each func(memory.Turn, memory.Prompt)) (o Outcome, err error) {
+	o.Memory = memory.New(settings)
+	for i := range b.Transcript.Turns() {
+		prompt := o.Memory.Look(ctx, roles.Retriever, b.Transcript[2*i])
+		turn := prompt.Record(ctx, roles, b.Transcript).Settle(ctx, roles)
+		b.report(turn)
+		if err := ctx.Err(); err != nil {
+			return o, err
+		}
+		each(turn, prompt)
+		if o.Memory = turn.After; turn.Number() == b.Transcript.Turns() {
+			o.warning = turn.Warning()
+		}
+	}
+	for _, fact := range b.Facts {
+		prompt := fact.Prompt(ctx, o.Memory, roles.Retriever)
+		b.report(memory.Turn{Recall: prompt.Recall})
+		o.Probes = append(o.Probes, fact.result(prompt))
+	}
+	return o, ctx.Err()
+}
+
+func (b *Bench) report(t memory.Turn) {
+	if b.Spent == nil {
+		return
+	}
+	for _, call := range t.Calls() {
+		if call.Spent() && call.Purpose != "" {
+			b.Spent(Spend{call, output(t, call.Purpose)})
+		}
+	}
+}
+
+func output(t memory.Turn, purpose memory.Purpose) string {
+	switch {
+	case purpose == memory.ForSummary:
+		return t.Fold.Text + t.Fold.Dropped
+	case purpose == memory.ForEntities:
+		return t.Noted.Output
+	case purpose == memory.ForReply && t.Raw == "" && len(t.After.Transcript) > 0:
+		return t.Reply().Content
+	case purpose == memory.ForReply:
+		return t.Raw
+	}
+	return ""
+}
+
+// Kept counts the facts that memory holds at the end.
+func (o Outcome) Kept() (kept int) {
+	for _, p := range o.Probes {
+		if p.Kept {
+			kept++
+		}
+	}
+	return kept
+}
+
+// Unfinished reports a model's failure that the rest of the replay did not make good.
+func (o Outcome) Unfinished() error {
+	m := o.Memory
+	if pending := max(m.PendingCount(), len(m.Transcript)-m.NotedTo()); pending > 0 {
+		return memory.ModelError("the summariser failed, and left " + prose.Count(pending, "message") + " pending; run again to go on from the first failed call")
+	}
+	if o.warning != "" {
+		return memory.ModelError(o.warning)
+	}
+	for _, probe := range o.Probes {
+		if probe.Warning != "" {
+			return memory.ModelError(fmt.Sprintf("the probe %q: %s", prose.Excerpt(probe.Question, 60), probe.Warning))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+package lab
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/prose"
+	"memplay/memory/transcript"
+)
+
+// Fact is a probe, with the places where a conversation says what it expects.
+type Fact struct {
+	transcript.Probe
+	// Said is the turn by which all of it has been said, or 0 if some of it never is.
+	Said int
+
+	needs    []need
+	question *memory.Message
+}
+
+// need is a phrase or a whole message that memory must hold.
+type need struct {
+	folded   string
+	messages []int // that hold it, in order
+}
+
+// Track finds each probe in t.
+func Track(t memory.Transcript, probes []transcript.Probe) []*Fact {
+	facts := make([]*Fact, len(probes))
+	for i, probe := range probes {
+		f := &Fact{Probe: probe, question: memory.NewMessage(memory.User, probe.Question)}
+		for _, phrase := range probe.Expect {
+			folded := prose.Fold(phrase)
+			f.needs = append(f.needs, need{folded, mentions(t, folded)})
+		}
+		for _, index := range probe.Evidence {
+			f.needs = append(f.needs, need{t[index].Folded(), []int{index}})
+		}
+		for _, n := range f.needs {
+			if len(n.messages) == 0 {
+				f.Said = 0
+				break
+			}
+			f.Said = max(f.Said, turnOf(n.messages[0]))
+		}
+		facts[i] = f
+	}
+	return facts
+}
+
+func mentions(t memory.Transcript, folded string) (indexes []int) {
+	for i, m := range t {
+		if prose.ContainsPhrase(m.Folded(), folded) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+func turnOf(message int) int { return message/2 + 1 }
+
+// Label is a short name for the fact.
+func (f *Fact) Label() string {
+	if len(f.Expect) == 0 {
+		return f.Question
+	}
+	return strings.Join(f.Expect, ", ")
+}
+
+// Prompt is what the fact's question would be sent with, were it the next message.
+func (f *Fact) Prompt(ctx context.Context, m memory.Memory, retriever memory.Retriever) memory.Prompt {
+	return m.Look(ctx, retriever, f.question)
+}
+
+// Where returns the parts of p that hold the fact, in their order there. It is empty unless they hold all of it.
+func (f *Fact) Where(p memory.Prompt) []memory.Part {
+	var found []memory.Part
+	recalled := p.Recall.Recalled()
+	for _, n := range f.needs {
+		part, held := n.partIn(p, recalled)
+		if !held {
+			return nil
+		}
+		found = append(found, part)
+	}
+	return slices.DeleteFunc(slices.Clone(memory.PartOrder), func(part memory.Part) bool { return !slices.Contains(found, part) })
+}
+
+// partIn looks at the memory parts without their labels, and prefers what is there whatever the question.
+func (n need) partIn(p memory.Prompt, recalled []int) (part memory.Part, held bool) {
+	m := p.Memory
+	if said, _ := slices.BinarySearch(n.messages, len(m.Transcript)); said > 0 && n.messages[said-1] >= m.PendingStart {
+		return m.PartOf(n.messages[said-1]), true
+	}
+	holds := func(text string) bool { return n.folded != "" && prose.ContainsPhrase(prose.Fold(text), n.folded) }
+	switch {
+	case holds(m.Summary.Text):
+		return memory.PartSummary, true
+	case slices.ContainsFunc(recalled, func(i int) bool { _, found := slices.BinarySearch(n.messages, i); return found }):
+		return memory.PartRecall, true
+	}
+	return memory.PartNotes, slices.ContainsFunc(p.Notes, func(note memory.Note) bool { return holds(note.Name + ": " + note.Text) })
+}
+
+// AnsweredBy reports whether an answer holds every expected phrase. Of a fact with none, that cannot be told.
+func (f *Fact) AnsweredBy(answer string) (right, known bool) {
+	folded := prose.Fold(answer)
+	lacks := func(n need) bool { return !prose.ContainsPhrase(folded, n.folded) }
+	return !slices.ContainsFunc(f.needs[:len(f.Expect)], lacks), len(f.Expect) > 0
+}
+
+// ProbeResult says whether memory still holds what a question needs.
+type ProbeResult struct {
+	Question string `json:"question"`
+	Kept     bool   `json:"kept"`
+	// Where names the parts that hold it, joined by "+". It is empty if the probe is lost.
+	Where        string `json:"where"`
+	PromptTokens int    `json:"prompt_tokens"`
+	Answer       string `json:"answer,omitempty"`
+	Warning      string `json:"warning,omitempty"`
+}
+
+func (f *Fact) result(p memory.Prompt) ProbeResult {
+	var names []string
+	for _, part := range f.Where(p) {
+		names = append(names, string(part))
+	}
+	return ProbeResult{Question: f.Question, Kept: names != nil, Where: strings.Join(names, "+"), PromptTokens: p.Parts.Total(), Warning: p.Recall.Warning()}
+}

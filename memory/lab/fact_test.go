@@ -1,0 +1,90 @@
+package lab
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"memplay/memory"
+	"memplay/memory/memtest"
+	"memplay/memory/model"
+	"memplay/memory/transcript"
+)
+
+func TestProbes(t *testing.T) {
+	conversation := memtest.Transcript("I land in Porto on 14 May.", "Noted.", "Hello again! My code is 77.", "Fine.", "I like trams.", "Good.")
+	for _, tc := range []struct {
+		strategy string
+		probe    transcript.Probe
+		where    string
+	}{
+		{"buffer", transcript.Probe{Expect: []string{"14 May"}}, "window"},
+		{"token", transcript.Probe{Expect: []string{"14 May"}}, ""},
+		{"token", transcript.Probe{Expect: []string{"trams", "14 May"}}, ""},
+		{"token", transcript.Probe{Evidence: []int{4}}, "window"},
+		{"token", transcript.Probe{Evidence: []int{0, 4}}, ""},
+		{"summary-buffer", transcript.Probe{Expect: []string{"14 May"}}, "summary"},
+		{"summary-buffer", transcript.Probe{Expect: []string{"trams"}, Evidence: []int{0}}, "summary+window"},
+		{"summary-buffer", transcript.Probe{Evidence: []int{2}}, ""}, // only half of it is in the summary
+		{"buffer", transcript.Probe{Question: "Is it a zebra?", Expect: []string{"zebra"}}, ""},
+		{"buffer", transcript.Probe{Expect: []string{"helpful assistant"}}, ""},
+		{"summary-buffer", transcript.Probe{Expect: []string{"conversation so far"}}, ""},
+	} {
+		_, r := replay(t, conversation, memtest.Settings("strategy", tc.strategy, "limit", "20"), tc.probe)
+		if got := r.Probes[0]; got.Where != tc.where || got.Kept != (tc.where != "") {
+			t.Errorf("%s, %+v: got %+v, want %q", tc.strategy, tc.probe, got, tc.where)
+		}
+	}
+}
+
+func replay(t rapid.TB, conversation memory.Transcript, settings memory.Settings, probes ...transcript.Probe) (*Bench, *Replay) {
+	t.Helper()
+	bench := NewBench(conversation, probes, memtest.Offline())
+	r, err := bench.Replay(context.Background(), settings, model.MayCall, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return bench, r
+}
+
+func TestQuestionsLeaveNoTrace(t *testing.T) {
+	bench, r := replay(t, memtest.Transcript("Hello.", "Hi.", "Bye.", "Bye."), memory.DefaultSettings())
+	var answers []string
+	err := bench.Ask(t.Context(), r.Turns[0].After, []string{"My code is 77. What is my code?", "What is my code?"}, func(_ int, a Answer) { answers = append(answers, a.Text) })
+	if err != nil || !strings.Contains(answers[0], "77") || strings.Contains(answers[1], "77") || bench.Transcript[2].Content != "Bye." {
+		t.Errorf("got %q, %v", answers, err)
+	}
+}
+
+func TestTheMapShowsWhereEachFactLives(t *testing.T) {
+	conversation := memtest.Transcript("Hello.", "Hi.", "My cat Miso is 3.", "Noted.", "Thanks.", "Sure.", "Thanks.", "Sure.")
+	probes := []transcript.Probe{{Question: "How old is my cat?", Expect: []string{"Miso"}}, {Question: "And the dog?", Expect: []string{"Rex"}}}
+	for strategy, want := range map[string]string{
+		"buffer": "[unsaid window window window] 0", "window": "[unsaid window lost lost] 3", "none": "[unsaid lost lost lost] 2",
+		"summary": "[unsaid summary summary summary] 0", "vector": "[unsaid recall recall recall] 0", "entity": "[unsaid window notes notes] 0",
+	} {
+		bench, r := replay(t, conversation, memtest.Settings("strategy", strategy, "k", "1"), probes...)
+		rows := r.Timeline().Map(t.Context(), bench.Facts, 10).Rows
+		if got := fmt.Sprint(rows[0].Cells, rows[0].LostAt); got != want || rows[1].Cells[3] != Unsaid {
+			t.Errorf("%s: got %s and %v, want %s", strategy, got, rows[1].Cells, want)
+		}
+	}
+}
+
+// However few its columns, the map names a turn that did lose the fact, and ends as the probes do.
+func TestASparseMapNamesTheTurnOfLoss(t *testing.T) {
+	conversation, probes := memtest.LongConversation(1, 30, 4)
+	memtest.Check(t, func(t *rapid.T) {
+		bench, r := replay(t, conversation, memtest.AnySettings.Draw(t, "settings"), probes...)
+		full := r.Timeline().Map(t.Context(), bench.Facts, 30)
+		for i, row := range r.Timeline().Map(t.Context(), bench.Facts, rapid.IntRange(1, 9).Draw(t, "columns")).Rows {
+			cells, at := full.Rows[i].Cells, row.LostAt
+			if (at == 0) != r.Probes[i].Kept || at > 0 && (cells[at-1] != Lost || at > row.Said && !cells[at-2].Kept()) {
+				t.Fatalf("lost at %d of %v; the probe says %+v", at, cells, r.Probes[i])
+			}
+		}
+	})
+}

@@ -1,0 +1,150 @@
+package lab
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/prose"
+)
+
+// Grid is what a sweep tries, as lists with commas or spaces between their values.
+type Grid struct {
+	Strategies string
+	// Each strategy takes those of the three that shape it.
+	Limits, Ks, SummaryLimits string
+}
+
+const mostSettings = 1000
+
+// Suited fills each empty list with values that suit the conversation. A real summariser gets fewer,
+// because each costs calls. Whoever names the limits gets no summary cap but that of base.
+func (g Grid) Suited(t memory.Transcript, base memory.Settings) Grid {
+	m := memory.New(base)
+	m.Transcript = t
+	size, limits, ks, caps := m.SizeFrom(0), 10, 6, []int{base.SummaryLimit}
+	if m.Settings.Summarizer != memory.Builtin {
+		limits, ks = 5, 3
+	} else if len(split(g.Limits)) == 0 {
+		caps = summaryCaps(size)
+	}
+	fill := func(list *string, values ...string) {
+		if len(split(*list)) == 0 {
+			*list = strings.Join(values, ", ")
+		}
+	}
+	var strategies []string
+	for _, s := range memory.Strategies {
+		if !s.Niche {
+			strategies = append(strategies, s.Name)
+		}
+	}
+	fill(&g.Strategies, strategies...)
+	fill(&g.Limits, written(ladder(size/max(1, t.Turns()), min(size, 200_000), limits))...)
+	fill(&g.Ks, written(ladder(1, min(t.Turns(), 1000), ks))...)
+	fill(&g.SummaryLimits, written(caps)...)
+	return g
+}
+
+// ladder returns at most n round numbers from low up to below high, each about as many times the one before.
+func ladder(low, high, n int) (picked []int) {
+	var round []int
+	for scale := 1; len(round) == 0 || scale < high; scale *= 10 {
+		for _, tenths := range []int{10, 15, 20, 30, 50, 70} {
+			if value := tenths * scale / 10; value >= low && (value < high || len(round) == 0) && !slices.Contains(round, value) {
+				round = append(round, value)
+			}
+		}
+	}
+	if len(round) <= n {
+		return round
+	}
+	for i := range n {
+		picked = append(picked, round[int(math.Round(float64(i*(len(round)-1))/float64(n-1)))])
+	}
+	return picked
+}
+
+// summaryCaps go down in quarters from half of the conversation, or from 1,024.
+func summaryCaps(size int) (caps []int) {
+	top := 1024
+	for top > 32 && top > size/2 {
+		top /= 2
+	}
+	for c := top; c >= 32 && len(caps) < 3; c /= 4 {
+		caps = slices.Insert(caps, 0, c)
+	}
+	return caps
+}
+
+func written(values []int) (texts []string) {
+	for _, v := range values {
+		texts = append(texts, strconv.Itoa(v))
+	}
+	return texts
+}
+
+func split(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
+
+// Names reports whether the grid has the strategy.
+func (g Grid) Names(strategy string) bool { return slices.Contains(split(g.Strategies), strategy) }
+
+// Settings lists every combination once, each with the rest of base.
+func (g Grid) Settings(base memory.Settings) (all []memory.Settings, err error) {
+	lists := []struct{ name, values string }{{"limit", g.Limits}, {"k", g.Ks}, {"summary_limit", g.SummaryLimits}}
+	for _, list := range lists {
+		if _, err := vary([]memory.Settings{base}, list.name, list.values); err != nil {
+			return nil, err
+		}
+	}
+	strategies, err := vary([]memory.Settings{base}, "strategy", g.Strategies)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range strategies {
+		strategy, family := memory.StrategyNamed(s.Strategy), []memory.Settings{s}
+		for _, list := range lists {
+			if list.name == strategy.Knob() || list.name == "summary_limit" && strategy.Summarizes {
+				if family, err = vary(family, list.name, list.values); err != nil {
+					return nil, err
+				}
+			}
+		}
+		if all = append(all, family...); len(all) > mostSettings {
+			return nil, errTooMany
+		}
+	}
+	return all, nil
+}
+
+const errTooMany = memory.InputError("a sweep may try 1,000 settings; name fewer strategies or values")
+
+// vary returns each of the settings with each of the values.
+func vary(from []memory.Settings, name, values string) (varied []memory.Settings, err error) {
+	field, _ := memory.FieldNamed(name)
+	for _, s := range from {
+		for _, value := range split(values) {
+			if len(value) > 1 && value[0] == '0' {
+				return nil, memory.Invalid("%q looks like a number with a comma in it; write 1000, not 1,000", prose.Excerpt(values, 60))
+			}
+			if err := field.Set(&s, value); err != nil {
+				return nil, err
+			}
+			if !slices.Contains(varied, s) {
+				varied = append(varied, s)
+			}
+			if len(varied) > mostSettings {
+				return nil, errTooMany
+			}
+		}
+	}
+	return varied, nil
+}
+
+// FullHistory is the baseline of a sweep: base with every message in every prompt, and no other memory.
+func FullHistory(base memory.Settings) memory.Settings {
+	base.Strategy, base.Recall, base.Entities, base.ResetEvery = "buffer", 0, false, 0
+	return base
+}

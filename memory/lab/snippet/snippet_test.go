@@ -1,0 +1,144 @@
+package snippet
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"memplay/memory"
+	"memplay/memory/memtest"
+)
+
+func write(t *testing.T, settings memory.Settings, conversation memory.Transcript) string {
+	t.Helper()
+	code, err := LangChain(settings, conversation)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return code
+}
+
+func TestEachStrategyHasAMemory(t *testing.T) {
+	for _, s := range memory.Strategies {
+		if code := write(t, memtest.Settings("strategy", s.Name), nil); strings.Contains(code, "memory=memory") == (s.Name == "none") {
+			t.Errorf("%s:\n%s", s.Name, code)
+		}
+	}
+}
+
+func TestSettingsWithNoEquivalentAreStated(t *testing.T) {
+	plain := []string{"strategy", "token", "model", "openai:gpt-4o"}
+	if code := write(t, memtest.Settings(plain...), nil); strings.Contains(code, "No equivalent") {
+		t.Errorf("got\n%s", code)
+	}
+	for _, pair := range [][]string{
+		{"evict", "exchange"}, {"prune_to", "50"}, {"reset_every", "4"}, {"counting", "plain"}, {"top_k", "5"}, {"agent", "true"}, {"model", "bedrock:x"}, {"strategy", "inline-summary"},
+	} {
+		if code := write(t, memtest.Settings(append(plain, pair...)...), nil); !strings.Contains(code, "\n# - "+pair[0]) {
+			t.Errorf("%v:\n%s", pair, code)
+		}
+	}
+}
+
+const awkward = "Say \"\"\"{name}\"\"\" \\N{x} \\\n'); raise SystemExit(3) #\r\u2028\x00 京🎉"
+
+func TestTextStaysInsideItsString(t *testing.T) {
+	code := write(t, memtest.Settings("instructions", awkward, "summary_prompt", awkward, "model", "openai:"+awkward, "summarizer", "vertex:"+awkward), nil)
+	if strings.ContainsAny(code, "\r\u2028\x00") || strings.Contains(code, "\n')") || !strings.Contains(code, "{{name}}") {
+		t.Errorf("got\n%s", code)
+	}
+}
+
+// converse goes on from a snippet: it forgets the greeting, and says what it is given on standard input.
+const converse = `
+import json, sys
+if chain.memory:
+    chain.memory.clear()
+for line in json.load(sys.stdin):
+    chain.predict(input=line)
+`
+
+func TestSnippetsRunOnLangChain(t *testing.T) {
+	interpreter := os.Getenv("MEMPLAY_TEST_PYTHON")
+	if interpreter == "" {
+		t.Skip("run .ci/langchain, which sets MEMPLAY_TEST_PYTHON to a Python that has LangChain")
+	}
+	var inputs, texts []string
+	for i := range 7 {
+		inputs = append(inputs, fmt.Sprint("Line ", i, strings.Repeat(" of Größe 京", i%3), "."))
+		texts = append(texts, inputs[i], "Fine.")
+	}
+	cases := [][]string{
+		{"strategy", "token", "encoding", "cl100k_base", "counting", "chat-0301", "model", "openai:my-local-7b"},
+		{"strategy", "window", "format", "text"}, {"strategy", "buffer", "instructions", ""},
+		{"strategy", "summary-buffer", "instructions", awkward, "summary_prompt", awkward, "temperature", "0", "summary_top_p", "0.5"},
+		{"strategy", "summary-buffer", "recall", "100", "entities", "true"}, {"strategy", "entity", "recall", "100", "format", "text"},
+		{"strategy", "token", "model", "openrouter:a/b"},
+	}
+	for _, s := range memory.Strategies {
+		cases = append(cases, []string{"strategy", s.Name})
+	}
+	for _, pairs := range cases {
+		t.Run(fmt.Sprintf("%.50q", pairs), func(t *testing.T) {
+			settings := memtest.Settings(append([]string{"limit", "45", "k", "2"}, pairs...)...)
+			var last []memory.ChatMessage
+			server := httptest.NewServer(unstreamed(func(request []memory.ChatMessage) { last = request }))
+			defer server.Close()
+			code := strings.ReplaceAll(write(t, settings, memtest.Transcript(texts...)), "https://openrouter.ai/api", server.URL)
+
+			stdin, _ := json.Marshal(inputs)
+			run := exec.CommandContext(t.Context(), interpreter, "-W", "ignore", "-c", code+converse)
+			run.Env = append(os.Environ(), "OPENAI_BASE_URL="+server.URL+"/v1", "OPENAI_API_KEY="+memtest.Key, "OPENROUTER_API_KEY="+memtest.Key, "NO_PROXY=127.0.0.1")
+			run.Stdin = strings.NewReader(string(stdin))
+			if out, err := run.CombinedOutput(); err != nil || string(out) != "Fine.\n" {
+				t.Fatalf("%v\n%s\n%s", err, out, code)
+			}
+			checkLastPrompt(t, memtest.Replay(settings, texts[:len(texts)-2]...), inputs, last)
+		})
+	}
+}
+
+// checkLastPrompt wants the instructions, and word for word just the inputs that our window holds.
+func checkLastPrompt(t *testing.T, ours memory.Memory, inputs []string, request []memory.ChatMessage) {
+	t.Helper()
+	var sent string
+	for _, m := range request {
+		sent += m.Content + "\n"
+	}
+	var held []int
+	for i, input := range inputs[:len(inputs)-1] {
+		if strings.Contains(sent, input) {
+			held = append(held, 2*i)
+		}
+	}
+	window := slices.DeleteFunc([]int{0, 2, 4, 6, 8, 10}, func(i int) bool { return i < ours.WindowStart })
+	if right := slices.Equal(held, window); ours.Recalls() && len(held) <= len(window) || !ours.Recalls() && !right || !strings.Contains(sent, ours.Settings.Instructions) {
+		t.Errorf("our window has the inputs %v, and LangChain sent %v:\n%s", window, held, sent)
+	}
+}
+
+// unstreamed is an OpenAI-style server that says "Fine." to everything, and reports each request for a reply.
+func unstreamed(replying func([]memory.ChatMessage)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var request struct {
+			Messages []memory.ChatMessage
+			Input    json.RawMessage
+			Limit    int `json:"max_completion_tokens"`
+		}
+		if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		if request.Limit > 0 {
+			replying(request.Messages)
+		}
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintf(w, `{"choices": [{"message": {"role": "assistant", "content": "Fine."}, "finish_reason": "stop"}], "data": [{"index": 0, "embedding": [1, %d]}]}`, len(request.Input))
+	}
+}

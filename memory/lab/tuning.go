@@ -1,0 +1,173 @@
+package lab
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/prose"
+)
+
+// Goal is what a sweep looks for.
+type Goal struct {
+	// Target is the percentage of facts to keep.
+	Target float64
+	// ByMoney ranks by cost in place of tokens.
+	ByMoney bool
+	Prices  Prices
+}
+
+// ParseGoal reads a target and a rank, either of which may be empty.
+func ParseGoal(target, rank string, prices Prices) (Goal, error) {
+	percent, err := strconv.ParseFloat(strings.TrimSuffix(cmp.Or(strings.TrimSpace(target), "100"), "%"), 64)
+	if inRange := percent >= 0 && percent <= 100; err != nil || !inRange {
+		return Goal{}, memory.Invalid("target must be a percentage from 0 to 100, not %q", prose.Excerpt(target, 40))
+	}
+	if rank != "" && rank != "tokens" && rank != "money" {
+		return Goal{}, memory.Invalid("rank must be tokens or money, not %q", prose.Excerpt(rank, 40))
+	}
+	return Goal{percent, rank == "money", prices}, nil
+}
+
+// Spend is what the goal ranks by.
+func (g Goal) Spend(r Result) float64 {
+	if g.ByMoney {
+		cost, _ := g.Prices.Cost(r.Bill)
+		return cost
+	}
+	return float64(r.Tokens())
+}
+
+// Meets reports whether r keeps enough.
+func (g Goal) Meets(r Result) bool { return float64(100*r.Kept) >= g.Target*float64(r.Probes)-1e-9 }
+
+// Tuning is the results of a sweep, judged by a goal.
+type Tuning struct {
+	Goal
+	// Results are in the order of the grid, which settles ties.
+	Results []Result
+	// FullHistory is the baseline, whether or not the grid has it.
+	FullHistory Result
+}
+
+// Ranked returns the results, the cheapest first, and of two as cheap the one that keeps more.
+func (t Tuning) Ranked() []Result {
+	return slices.SortedStableFunc(slices.Values(t.Results), func(a, b Result) int {
+		return cmp.Or(cmp.Compare(t.Spend(a), t.Spend(b)), b.Kept-a.Kept)
+	})
+}
+
+// Frontier returns the results that keep more than any cheaper one does, the cheapest first.
+func (t Tuning) Frontier() (frontier []Result) {
+	for _, r := range t.Ranked() {
+		if len(frontier) == 0 || r.Kept > frontier[len(frontier)-1].Kept {
+			frontier = append(frontier, r)
+		}
+	}
+	return frontier
+}
+
+// Best is the cheapest result that meets the target, or nil.
+func (t Tuning) Best() *Result {
+	frontier := t.Frontier()
+	if i := slices.IndexFunc(frontier, t.Meets); i >= 0 {
+		return &frontier[i]
+	}
+	return nil
+}
+
+// Aim completes "The cheapest that keeps…".
+func (g Goal) Aim() string {
+	if g.Target == 100 {
+		return "every fact"
+	}
+	return strconv.FormatFloat(g.Target, 'f', -1, 64) + "% of the facts"
+}
+
+// Verdict sets the best result against full history, or says why there is none.
+func (t Tuning) Verdict() string {
+	best, full := t.Best(), t.FullHistory
+	switch {
+	case best == nil && !t.Meets(full):
+		return fmt.Sprintf("Not even full history keeps %s: it has %d of %d, because no message holds what the others expect.", t.Aim(), full.Kept, full.Probes)
+	case best == nil:
+		return fmt.Sprintf("None of these settings keeps %s. Full history does, for %s.", t.Aim(), t.amount(full))
+	case t.Meets(full) && t.Spend(full) <= t.Spend(*best) && best.Settings == full.Settings:
+		return "Full history is the cheapest here: nothing else that was tried keeps as much for less."
+	case t.Meets(full) && t.Spend(full) <= t.Spend(*best):
+		return fmt.Sprintf("Full history is cheaper still: %s, against %s.", t.amount(full), t.amount(*best))
+	}
+	return t.AgainstFullHistory(*best)
+}
+
+// AgainstFullHistory says how much more or less than the baseline a result spends.
+func (t Tuning) AgainstFullHistory(r Result) string {
+	less, more := "fewer tokens", "more tokens"
+	if t.ByMoney {
+		less, more = "cheaper", "dearer"
+	}
+	return change(t.Spend(t.FullHistory), t.Spend(r), less, more) + " than full history, which takes " + t.amount(t.FullHistory) + "."
+}
+
+func change(from, to float64, less, more string) string {
+	if to == from || from == 0 {
+		return "No " + more
+	}
+	percent := 100 * math.Abs(to-from) / from
+	text := prose.Number(int(percent)) + "% " // rounded down, so that nothing is ever 100% cheaper
+	if percent < 1 {
+		text = "Under 1% "
+	}
+	if to < from {
+		return text + less
+	}
+	return text + more
+}
+
+func (g Goal) amount(r Result) string {
+	if g.ByMoney {
+		return "an estimated " + Money(g.Spend(r))
+	}
+	return prose.Count(r.Tokens(), "token")
+}
+
+// FalseEconomy describes the leanest result that sends fewer tokens than full history and yet costs more,
+// for want of a prefix to cache. It is empty if there is none.
+func (t Tuning) FalseEconomy() string {
+	full := t.FullHistory
+	fullCost, _ := t.Prices.Cost(full.Bill)
+	for _, r := range (Tuning{Results: t.Results}).Ranked() {
+		if cost, _ := t.Prices.Cost(r.Bill); r.Tokens() < full.Tokens() && cost > fullCost && t.withoutCache(r) < t.withoutCache(full) {
+			return fmt.Sprintf("%s sends %s than full history and yet costs an estimated %s, against %s. "+
+				"Its prompts keep changing near their start, so a provider's cache serves %d%% of its input, and %d%% of full history's.",
+				r.Settings.Label(), strings.ToLower(change(float64(full.Tokens()), float64(r.Tokens()), "fewer tokens", "")), Money(cost), Money(fullCost), r.CachedPercent(), full.CachedPercent())
+		}
+	}
+	return ""
+}
+
+func (t Tuning) withoutCache(r Result) float64 {
+	plain := slices.Clone(t.Prices)
+	for i := range plain {
+		plain[i].Cached = plain[i].Input
+	}
+	cost, _ := plain.Cost(r.Bill)
+	return cost
+}
+
+// CachedPercent is the share of the input that a provider's cache would serve.
+func (b Bill) CachedPercent() int { return 100 * b.CachedTokens / max(1, b.InputTokens) }
+
+// Caveat warns of results that the built-in model had a hand in, or is empty.
+func Caveat(all ...memory.Settings) string {
+	for _, settings := range all {
+		if m := memory.New(settings); m.Settings.Summarizer == memory.Builtin && (m.Strategy().Summarizes || m.TakesNotes()) {
+			return "Summaries and notes here are by the built-in model (rules, no LLM), and do not predict what a real model would keep."
+		}
+	}
+	return ""
+}

@@ -1,0 +1,59 @@
+package memory
+
+import "strings"
+
+// CachedTokens estimates how much of p a provider's prompt cache would hold from the prompt before it.
+func (p Prompt) CachedTokens(before Prompt) int {
+	s := p.Memory.Settings
+	if min(p.Parts.Total(), before.Parts.Total()) < s.CacheMin {
+		return 0
+	}
+	shared := p.sharedPrefix(before)
+	if shared < s.CacheMin {
+		return 0
+	}
+	return shared - (shared-s.CacheMin)%s.CacheStep
+}
+
+// sharedPrefix counts the tokens with which both prompts start. before must be the prompt of the turn before.
+func (p Prompt) sharedPrefix(before Prompt) (shared int) {
+	for i := 0; ; i++ {
+		if i == len(p.system) && i == len(before.system) && p.first == before.first {
+			// From here on p repeats every message of before, its input included.
+			return before.Parts.Total() - before.Parts.Steps - before.Parts.Framing
+		}
+		ours, theirs := p.pieceAt(i), before.pieceAt(i)
+		if ours.Opens != theirs.Opens || ours.Text == "" {
+			return shared
+		}
+		if ours.Text != theirs.Text {
+			return shared + p.Memory.Settings.Encoding.CountLines(sharedWords(ours.Text, theirs.Text))
+		}
+		shared += ours.Tokens
+	}
+}
+
+// pieceAt counts the pieces up to the input from 0. Beyond them it returns an empty one.
+func (p Prompt) pieceAt(i int) Piece {
+	switch t, index := p.Memory.Transcript, p.first+i-len(p.system); {
+	case i < len(p.system):
+		return p.system[i]
+	case index < len(t):
+		return p.messagePiece(PartWindow, t[index])
+	case index == len(t) && p.Input != nil:
+		return p.messagePiece(PartInput, p.Input)
+	}
+	return Piece{}
+}
+
+// sharedWords is the start that a and b share, less any word in which they part.
+func sharedWords(a, b string) string {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	if n == min(len(a), len(b)) {
+		return a[:n]
+	}
+	return a[:max(0, strings.LastIndexAny(a[:n], " \n"))]
+}
