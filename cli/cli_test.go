@@ -62,12 +62,17 @@ func TestReplayAsJSON(t *testing.T) {
 	}
 }
 
-// Each console block in the manual that runs replay must show what it prints today.
+// Each console block in the manual that runs memplay must show what it prints today.
 func TestTheManualShowsRealOutput(t *testing.T) {
 	t.Chdir("..")
-	manual, err := os.ReadFile("docs/replay.md")
-	if err != nil {
-		t.Fatal(err)
+	var manual []byte
+	pages, _ := filepath.Glob("docs/*.md")
+	for _, page := range pages {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		manual = append(manual, text...)
 	}
 	blocks := strings.Split(string(manual), "```console\n$ memplay ")[1:]
 	for _, block := range blocks {
@@ -137,6 +142,13 @@ func TestBadUsageExitsWithTwo(t *testing.T) {
 		"replay - --summary-top-p 2":           "--summary-top-p must be a number from 0 to 1",
 		"replay - --colour":                    "unknown flag: --colour",
 		"replay - --model openai:gpt-4o":       "set OPENAI_API_KEY",
+		"replay - --conversation 0":            "counts from 1",
+		"replay - --price 1,2":                 "--price takes three amounts",
+		"replay - --price openai:x=1,2,3":      "none of the models here",
+		"tune " + example + " --rank money":    "needs a price for builtin",
+		"tune " + example + " --target 101":    "target must be a percentage",
+		"tune " + example + " --limits 10,x":   "limit must be a whole number",
+		"tune " + example + " --json --csv":    "choose one",
 		"serve --addr 8080":                    "--addr must be HOST:PORT",
 		"--addr 0.0.0.0:0":                     "use a loopback address",
 		"--ttl -1h":                            "--ttl cannot be negative",

@@ -91,6 +91,9 @@ func readScenario(path string, conversation int, env Env) (*transcript.Scenario,
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	if path != "-" && conversation == 0 {
+		scenario.NameAfter(path)
+	}
 	for _, skipped := range scenario.Skipped {
 		fmt.Fprintf(env.Stderr, "Skipped %s.\n", skipped)
 	}

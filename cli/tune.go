@@ -12,7 +12,6 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/lab"
-	"memplay/memory/model"
 	"memplay/memory/prose"
 )
 
@@ -95,7 +94,7 @@ func tune(ctx context.Context, args []string, env Env) error {
 		}
 	}
 	// What was finished before a failure or Ctrl+C is worth printing.
-	stopped := bench.Run(ctx, sweep, model.MayCall, func() {})
+	stopped := bench.Run(ctx, sweep, func() {})
 	tuning := sweep.Tuning(goal)
 	if len(tuning.Results) == 0 {
 		return stopped

@@ -14,6 +14,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lab"
+	"memplay/memory/transcript"
 )
 
 type sessionJSON struct {
@@ -24,13 +25,15 @@ type sessionJSON struct {
 	Memory       lab.MemoryJSON       `json:"memory"`
 	PendingCalls int                  `json:"pending_calls"`
 	Warning      string               `json:"warning,omitempty"`
+	Probes       []transcript.Probe   `json:"probes,omitempty"`
+	Notices      []string             `json:"notices,omitempty"`
 }
 
 func session(c *chat.Chat) sessionJSON {
 	// The summariser stays as it was chosen, or sending these settings back would pin it to today's model.
 	settings := *c.Memory.Settings
 	settings.Summarizer = c.Settings.Summarizer
-	return sessionJSON{ID: c.ID, Title: c.Title, Settings: settings, Messages: c.Memory.Transcript.Messages(), Memory: lab.ReportMemory(c.Memory), PendingCalls: c.PendingCalls()}
+	return sessionJSON{ID: c.ID, Title: c.Title, Settings: settings, Messages: c.Memory.Transcript.Messages(), Memory: lab.ReportMemory(c.Memory), PendingCalls: c.PendingCalls(), Probes: c.Probes}
 }
 
 const maxTTL = 10 * 365 * 24 * 60 * 60

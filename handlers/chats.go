@@ -60,7 +60,7 @@ func (h *Handlers) Menu(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.ChatsMenu(open.Head, all))
+	return render(c, http.StatusOK, views.ChatsMenu(open.Head, all, views.ParseSection(c.QueryParam("from"))))
 }
 
 // Rename gives a chat a title.

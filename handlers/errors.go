@@ -12,6 +12,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/transcript"
 	"memplay/views"
 )
 
@@ -23,6 +24,7 @@ var statuses = []struct {
 	{chat.ErrExists, http.StatusConflict},
 	{chat.ErrConflict, http.StatusConflict},
 	{memory.ErrTooLarge, http.StatusRequestEntityTooLarge},
+	{transcript.ErrTooLarge, http.StatusRequestEntityTooLarge},
 }
 
 // describe gives an error its status and words that are safe to show. An unexpected one is logged.
@@ -58,7 +60,8 @@ func describe(err error) (status int, message string) {
 }
 
 type errorJSON struct {
-	Error string `json:"error"`
+	Error         string               `json:"error"`
+	Conversations []transcript.Listing `json:"conversations,omitempty"`
 }
 
 // Error answers a failed request in the form that its sender can use: JSON, a toast or a page.
@@ -68,7 +71,7 @@ func Error(err error, c echo.Context) {
 	case c.Response().Committed:
 		return
 	case strings.HasPrefix(path, "/api/"), path == "/healthz":
-		err = c.JSON(status, errorJSON{message})
+		err = c.JSON(status, errorJSON{Error: message})
 	case fromHTMX(c):
 		err = render(c, status, views.Toast(message))
 	default:

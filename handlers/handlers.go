@@ -9,10 +9,12 @@ import (
 	"strings"
 
 	"github.com/a-h/templ"
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/labstack/echo/v4"
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/lab"
 	"memplay/memory/transcript"
 	"memplay/views"
 )
@@ -22,11 +24,14 @@ type Handlers struct {
 	chats   *chat.Service
 	example *transcript.Scenario
 	jobs    jobs
+	// findings spare a sweep from being run again for another target, price or download.
+	findings *lru.Cache[findingsKey, *lab.Findings]
 }
 
 // New returns handlers over the given chats. An empty chat offers to play the example.
 func New(chats *chat.Service, example *transcript.Scenario) *Handlers {
-	return &Handlers{chats: chats, example: example}
+	findings, _ := lru.New[findingsKey, *lab.Findings](64) // fails only on a size below 1
+	return &Handlers{chats: chats, example: example, findings: findings}
 }
 
 func chatID(c echo.Context) string {
@@ -39,16 +44,19 @@ func (h *Handlers) chat(c echo.Context) (*chat.Chat, error) {
 }
 
 func (h *Handlers) playground(c *chat.Chat, view views.View) views.Playground {
-	return views.Playground{Chat: c, Models: h.chats.Models(), Example: h.example, View: view}
+	return views.Playground{Chat: c, Models: h.chats.Models(), Example: h.example, View: view, Timeline: h.chats.Timeline(c)}
 }
 
 // requested is the playground that a GET's own URL names.
 func (h *Handlers) requested(c echo.Context) (views.Playground, error) {
 	busy := h.chats.Busy(chatID(c)) // asked first, so that a turn that ends now is not missed
 	found, err := h.chat(c)
+	if err != nil {
+		return views.Playground{}, err
+	}
 	p := h.playground(found, views.ParseView(c.QueryParams()))
 	p.Busy = busy
-	return p, err
+	return p, nil
 }
 
 // present is the view of the page that sent a change, brought back from any past turn.

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -20,22 +21,32 @@ import (
 type stream struct {
 	handlers *Handlers
 	response *echo.Response
-	view     views.View
+	job      string
+	view     views.View // of the playground, if that is the page
+	shown    time.Time
 }
 
-// runJob streams work that the user can stop. If it fails, the page offers to submit retryForm again.
-func (h *Handlers) runJob(c echo.Context, view views.View, retryForm string, work func(context.Context, *stream) error) error {
-	ctx, id, end := h.jobs.start(c.Request().Context(), chatID(c))
-	defer end()
+// startJob turns the response into a stream, for work that the user can stop. end closes it.
+func (h *Handlers) startJob(c echo.Context) (ctx context.Context, s *stream, end func()) {
+	ctx, id, done := h.jobs.start(c.Request().Context(), chatID(c))
 	c.Response().Header().Set(echo.HeaderContentType, "text/event-stream")
 	c.Response().Header().Set("X-Accel-Buffering", "no")
 	c.Response().WriteHeader(http.StatusOK)
+	s = &stream{handlers: h, response: c.Response(), job: id}
+	return ctx, s, func() {
+		s.signal("ended")
+		done()
+	}
+}
 
-	s := &stream{h, c.Response(), view}
-	s.send(views.Started(id))
+// runJob streams work on the playground. If it fails, the page offers to submit retryForm again.
+func (h *Handlers) runJob(c echo.Context, view views.View, retryForm string, work func(context.Context, *stream) error) error {
+	ctx, s, end := h.startJob(c)
+	defer end()
+	s.view = view
+	s.send(views.Started(s.job))
 	outcome := views.Working("")
-	if err := work(ctx, s); err != nil && !errors.Is(err, context.Canceled) {
-		_, message := describe(err)
+	if message := failure(work(ctx, s)); message != "" {
 		outcome = views.Failed(message, retryForm)
 	}
 	if now, err := h.chats.Get(context.WithoutCancel(ctx), chatID(c)); err == nil {
@@ -43,8 +54,30 @@ func (h *Handlers) runJob(c echo.Context, view views.View, retryForm string, wor
 	} else {
 		s.send(outcome)
 	}
-	s.signal("ended")
 	return nil
+}
+
+// failure words a job's error. A stop is none.
+func failure(err error) (message string) {
+	if err != nil && !errors.Is(err, context.Canceled) {
+		_, message = describe(err)
+	}
+	return message
+}
+
+// due spaces out updates that may come faster than anyone reads.
+func (s *stream) due(interval time.Duration) bool {
+	if time.Since(s.shown) < interval {
+		return false
+	}
+	s.shown = time.Now()
+	return true
+}
+
+const progressInterval = 200 * time.Millisecond
+
+func (s *stream) progress(slot, text string, done, total int) {
+	s.send(views.Progressing(slot, views.Progress{Job: s.job, Text: text, Done: done, Total: total}))
 }
 
 // show brings the panels up to date.

@@ -50,7 +50,6 @@ func (s *stream) ask(ctx context.Context, c *chat.Chat, input string) (*chat.Cha
 // turnProgress shows a turn as it goes.
 type turnProgress struct {
 	*stream
-	shown time.Time
 	steps int
 }
 

@@ -118,3 +118,14 @@ func (m Memory) Models() []string {
 	}
 	return specs
 }
+
+// RealCallsToAsk is the most calls to real models that a reply takes, with no update of memory after it.
+func (m Memory) RealCallsToAsk() (calls int) {
+	if m.Settings.Model != Builtin {
+		calls = m.Settings.CallsPerReply()
+	}
+	if m.Recalls() && m.Settings.Embeds() {
+		calls++
+	}
+	return calls
+}

@@ -1,8 +1,10 @@
 package views
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"memplay/memory"
 )
@@ -115,4 +117,13 @@ func (c chart) legend() []memory.Part {
 	return slices.DeleteFunc(slices.Clone(memory.PartOrder), func(part memory.Part) bool {
 		return part == memory.PartFraming || !slices.ContainsFunc(c.bars, func(b bar) bool { return b.parts.Of(part) > 0 })
 	})
+}
+
+// polyline writes points for a view box of 1 by 1. A lone point is doubled, so that it shows.
+func polyline(points []point) string {
+	var text strings.Builder
+	for _, p := range append(slices.Clip(points), points[len(points)-1]) {
+		fmt.Fprintf(&text, "%.4f,%.4f ", p.x, p.y)
+	}
+	return text.String()
 }

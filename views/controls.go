@@ -5,37 +5,57 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/a-h/templ"
+
 	"memplay/memory"
 	"memplay/memory/model"
 )
 
+// settingsForm draws some settings as controls.
+type settingsForm struct {
+	settings memory.Settings
+	models   *model.Catalog
+	// The prefixes go before each control's id and name.
+	idPrefix, namePrefix string
+	// live has a control send its value as it changes. Each sends only itself, so a stale tab cannot undo another's change.
+	live templ.Attributes
+}
+
+func (p Playground) form(idPrefix string) settingsForm {
+	return settingsForm{settings: p.Chat.Settings, models: p.Models, idPrefix: idPrefix, live: liveControl("hx-patch", p.path("/settings"))}
+}
+
+func liveControl(verb, url string) templ.Attributes {
+	return templ.Attributes{"data-setting": true, verb: url, "hx-sync": "this:queue last"}
+}
+
 // control is one setting as a form shows it.
 type control struct {
 	memory.Field
-	id, value string
-	url       string // where a new value goes
-	unused    bool   // by the chosen strategy
+	id, name, value string
+	live            templ.Attributes
+	unused          bool // by the chosen strategy
 }
 
-func (p Playground) control(idPrefix, name string) control {
+func (f settingsForm) control(name string) control {
 	field, _ := memory.FieldNamed(name)
-	c := control{Field: field, id: idPrefix + name, value: field.Get(p.Chat.Settings), url: p.path("/settings")}
+	c := control{Field: field, id: f.idPrefix + name, name: f.namePrefix + name, value: field.Get(f.settings), live: f.live}
 	if field.Control == memory.ModelSpec {
-		c.Choices = p.modelChoices(name, c.value)
+		c.Choices = f.modelChoices(name, c.value)
 	}
+	chosen := memory.StrategyNamed(f.settings.Strategy)
 	shapesWindow := func(s *memory.Strategy) bool { return slices.Contains(s.Settings, name) }
-	c.unused = slices.ContainsFunc(memory.Strategies, shapesWindow) && !shapesWindow(p.Chat.Memory.Strategy()) ||
-		name == "recall" && p.Chat.Memory.Strategy().Recalls
+	c.unused = slices.ContainsFunc(memory.Strategies, shapesWindow) && !shapesWindow(chosen) || name == "recall" && chosen.Recalls
 	return c
 }
 
-func (p Playground) modelChoices(setting, chosen string) (choices []memory.Choice) {
-	specs := p.Models.Specs()
+func (f settingsForm) modelChoices(setting, chosen string) (choices []memory.Choice) {
+	specs := f.models.Specs()
 	switch setting {
 	case "summarizer":
 		choices = []memory.Choice{{Label: "The model that replies"}}
 	case "embedder":
-		choices, specs = []memory.Choice{{Label: "None"}}, strings.Fields(p.Models.EmbedderSpec())
+		choices, specs = []memory.Choice{{Label: "None"}}, strings.Fields(f.models.EmbedderSpec())
 	}
 	for _, spec := range specs {
 		choices = append(choices, memory.Choice{Value: spec, Label: model.Label(spec)})
@@ -61,11 +81,10 @@ type slider struct {
 
 func (p Playground) slider() (s slider, ok bool) {
 	m := p.Chat.Memory
-	names := m.Strategy().Settings
-	if len(names) == 0 {
+	if m.Strategy().Knob() == "" {
 		return s, false
 	}
-	s = slider{control: p.control("", names[0]), top: 500}
+	s = slider{control: p.form("").control(m.Strategy().Knob()), top: 500}
 	needed := max(m.Settings.Limit, m.SizeFrom(0))
 	if s.Name == "k" {
 		s.top, needed = 10, max(m.Settings.K, m.Transcript.Turns())
@@ -105,32 +124,35 @@ type controlGroup struct {
 	controls    []control
 }
 
-func (p Playground) controlGroups() []controlGroup {
-	group := func(title, note, names string) controlGroup {
-		g := controlGroup{title: title, note: note}
-		for name := range strings.FieldsSeq(names) {
-			g.controls = append(g.controls, p.control("more-", name))
-		}
-		return g
+func (f settingsForm) group(title, note, names string) controlGroup {
+	g := controlGroup{title: title, note: note}
+	for name := range strings.FieldsSeq(names) {
+		g.controls = append(g.controls, f.control(name))
 	}
-	s := p.Chat.Memory.Settings
-	summaryNote := p.ignoredNote(s.Summarizer, "the summary prompt")
+	return g
+}
+
+// groups has every setting that the playground's bars do not.
+func (f settingsForm) groups() []controlGroup {
+	s := memory.New(f.settings).Settings
+	summaryNote := f.ignoredNote(s.Summarizer, "the summary prompt")
 	embedderNote := ""
-	if p.Models.EmbedderSpec() == "" {
+	if f.models.EmbedderSpec() == "" {
 		embedderNote = "Start memplay with --embedder to match by meaning."
 	}
 	return []controlGroup{
-		group("Window", "", "evict prune_to reset_every"),
-		group("Recall", embedderNote, "recall embedder retrieval"),
-		group("Summary and notes", summaryNote, "summarizer summary_limit note_limit summary_temperature summary_top_p summary_top_k summary_prompt"),
-		group("Prompt", "", "format encoding counting instructions"),
-		group("Replies", p.ignoredNote(s.Model), "max_reply temperature top_p top_k"),
+		f.group("Window", "", "evict prune_to reset_every"),
+		f.group("Recall", embedderNote, "recall embedder retrieval"),
+		f.group("Summary and notes", summaryNote, "summarizer summary_limit note_limit summary_temperature summary_top_p summary_top_k summary_prompt"),
+		f.group("Prompt", "", "format encoding counting instructions"),
+		f.group("Replies", f.ignoredNote(s.Model), "max_reply temperature top_p top_k"),
+		f.group("Prompt caching", "Only for the estimates of cost on Compare and Tune.", "cache_min cache_step"),
 	}
 }
 
 // ignoredNote says which settings have no effect on a model. The built-in one ignores more.
-func (p Playground) ignoredNote(spec string, alsoByBuiltin ...string) string {
-	ignored := p.Models.Ignored(spec)
+func (f settingsForm) ignoredNote(spec string, alsoByBuiltin ...string) string {
+	ignored := f.models.Ignored(spec)
 	if spec == memory.Builtin {
 		ignored = slices.Concat(ignored, alsoByBuiltin)
 	}

@@ -1,20 +1,20 @@
 package views
 
 import (
-	"cmp"
-
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/lab"
 	"memplay/memory/model"
 	"memplay/memory/transcript"
 )
 
 // Playground is everything that the page is drawn from.
 type Playground struct {
-	Chat    *chat.Chat
-	Models  *model.Catalog
-	Example *transcript.Scenario
-	View    View
+	Chat     *chat.Chat
+	Models   *model.Catalog
+	Example  *transcript.Scenario
+	View     View
+	Timeline lab.Timeline
 	// Busy makes the page look again shortly, for a turn that it did not start.
 	Busy bool
 }
@@ -54,5 +54,3 @@ func (p Playground) tabURL(tab Tab) string {
 	p.View.Tab = tab
 	return p.url()
 }
-
-func title(h chat.Head) string { return cmp.Or(h.Title, "Untitled chat") }

@@ -14,6 +14,8 @@ func number(n int) string { return prose.Number(n) }
 
 func count(n int, noun string) string { return prose.Count(n, noun) }
 
+func excerpt(text string, n int) string { return prose.Excerpt(text, n) }
+
 func signed(n int) string {
 	switch {
 	case n > 0:

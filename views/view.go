@@ -70,3 +70,6 @@ func (v View) query() string {
 
 // ChatURL is the address of a chat's page.
 func ChatURL(id string) string { return "/chats/" + url.PathEscape(id) }
+
+// NextPromptURL leads to a chat's page, turned to the prompt that its next turn would send.
+func NextPromptURL(id string) string { return ChatURL(id) + View{Tab: TabNext}.query() }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -77,7 +78,7 @@ func (b *tab) visit(url string) {
 // ready waits for htmx, and answers yes to every question from then on.
 func (b *tab) ready() {
 	b.t.Helper()
-	b.until(`document.querySelector("#composer[data-htmx-powered]") && (window.confirm = () => true)`)
+	b.until(`document.readyState === "complete" && document.querySelector("#new-chat[data-htmx-powered]") && (window.confirm = () => true)`)
 }
 
 func eval[T any](b *tab, script string) T {
@@ -140,4 +141,28 @@ func (b *tab) say(text string) {
 func (b *tab) idle() {
 	b.t.Helper()
 	b.until(`!document.querySelector("#stop, .htmx-request")`)
+}
+
+// follow clicks something that leads to another page, and waits for that page to show the selector.
+func (b *tab) follow(selector, arrival string) {
+	b.t.Helper()
+	b.until(`window.leaving = true`)
+	b.click(selector)
+	b.until(`!window.leaving`)
+	b.ready()
+	b.sees(arrival, "")
+}
+
+func (b *tab) upload(selector, path string) {
+	b.t.Helper()
+	path, err := filepath.Abs(path)
+	must(b.t, err)
+	b.sees(selector, "")
+	b.do(chromedp.SetUploadFiles(chromedp.CSS(selector), []string{path}))
+}
+
+func (b *tab) closeSheet() {
+	b.t.Helper()
+	b.click("#sheet .panel-head [data-close]")
+	b.lacks("#sheet")
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
+	"memplay/handlers"
 	"memplay/memory"
 	"memplay/static"
 )
@@ -37,7 +38,11 @@ const maxBody = 13 * memory.MaxText
 
 func limitBody(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, maxBody)
+		limit := int64(maxBody)
+		if strings.HasSuffix(c.Path(), "/import") {
+			limit = handlers.MaxUpload
+		}
+		c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, limit)
 		return next(c)
 	}
 }

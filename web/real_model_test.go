@@ -87,3 +87,19 @@ func TestRealModelLosesNoTurnUnderAnyKindOfMemory(t *testing.T) {
 		})
 	}
 }
+
+func TestRealModelSweepIsBilledOnceAndRepeatsForFree(t *testing.T) {
+	s := onRealModel(t, `"summary_limit": 30, "max_reply": 20, "strategy": "none", "summary_prompt": "Say in one short line what this is about: {summary} {new_lines}"`)
+	for _, fact := range facts[:3] {
+		s.turn(fact)
+	}
+	plan := []string{"strategies", "summary,vector", "limits", "40,80"}
+	sweep := s.submit("POST", "/chats/c/tune", append(plan, "confirm", "20")...).body
+	billed := strings.Count(s.do("GET", "/chats/c/calls", "").body, ", lab")
+	s.stop()
+	s.start()
+	again := s.submit("POST", "/chats/c/tune", plan...).body
+	if billed < 3 || !strings.Contains(sweep, "All 3 settings") || !strings.Contains(again, "All 3 settings") || strings.Contains(again, "needs-calls") {
+		t.Errorf("%d calls were billed. The second sweep says:\n%s", billed, again)
+	}
+}

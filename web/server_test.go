@@ -18,6 +18,7 @@ import (
 	"memplay/memory/memtest"
 	"memplay/memory/model"
 	"memplay/memory/search"
+	"memplay/memory/transcript"
 	"memplay/storage/sqlite"
 	"memplay/web"
 )
@@ -108,6 +109,7 @@ type session struct {
 	Memory       lab.MemoryJSON
 	PendingCalls int `json:"pending_calls"`
 	Warning      string
+	Probes       []transcript.Probe
 }
 
 func call[T any](s *server, status int, method, path, body string) (result T) {

@@ -12,7 +12,7 @@ import (
 	"memplay/memory/transcript"
 )
 
-// Track adds the probes that the chat does not have yet. They may not name messages as evidence.
+// Track adds the probes that the chat does not have yet. Any evidence must be in its transcript.
 func (s *Service) Track(ctx context.Context, id string, probes ...transcript.Probe) (*Chat, error) {
 	for _, p := range probes {
 		if err := p.Check(); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"memplay/memory/chat"
 	"memplay/memory/lab"
+	"memplay/memory/transcript"
 )
 
 // storedChat is a chat's rows, and what they meant when they were written.
@@ -22,10 +23,11 @@ type meaning struct {
 	Memory lab.MemoryJSON
 	Totals chat.Totals
 	Bill   []string
+	Probes []transcript.Probe
 }
 
 func meaningOf(c *chat.Chat) meaning {
-	m := meaning{Memory: lab.ReportMemory(c.Memory), Totals: c.Totals(len(c.History))}
+	m := meaning{Memory: lab.ReportMemory(c.Memory), Totals: c.Totals(len(c.History)), Probes: c.Probes}
 	for _, turn := range c.History {
 		report := lab.ReportTurn(*turn, true)
 		report.Prompt.Messages = nil // the text says the same

@@ -5,7 +5,6 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/memtest"
-	"memplay/memory/model"
 	"memplay/memory/tokens"
 )
 
@@ -22,7 +21,7 @@ func BenchmarkSweep(b *testing.B) {
 	tokens.O200K.Load()
 	for seed := uint64(0); b.Loop(); seed++ {
 		conversation, probes := memtest.LongConversation(seed, 300, 20)
-		if err := NewBench(conversation, probes, memtest.Offline()).Run(b.Context(), NewSweep(all, base), model.MayCall, func() {}); err != nil {
+		if err := NewBench(conversation, probes, memtest.Offline()).Run(b.Context(), NewSweep(all, base), func() {}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -66,7 +66,7 @@ func (f *Fact) Label() string {
 	if len(f.Expect) == 0 {
 		return f.Question
 	}
-	return strings.Join(f.Expect, ", ")
+	return f.Expected()
 }
 
 // Prompt is what the fact's question would be sent with, were it the next message.

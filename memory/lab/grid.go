@@ -142,9 +142,3 @@ func vary(from []memory.Settings, name, values string) (varied []memory.Settings
 	}
 	return varied, nil
 }
-
-// FullHistory is the baseline of a sweep: base with every message in every prompt, and no other memory.
-func FullHistory(base memory.Settings) memory.Settings {
-	base.Strategy, base.Recall, base.Entities, base.ResetEvery = "buffer", 0, false, 0
-	return base
-}

@@ -29,6 +29,14 @@ func (b *Bench) Replay(ctx context.Context, settings memory.Settings, spending m
 	return r, err
 }
 
+// Whole reports whether memory got every answer that its last state needs, as a replay from the cache may not.
+func (r *Replay) Whole() bool {
+	unembedded := func(t memory.Turn) bool {
+		return t.Recall != nil && t.Recall.Searched > 0 && t.Recall.Method == memory.ByKeywords
+	}
+	return r.Unfinished() == nil && (!r.Memory.Settings.Embeds() || !slices.ContainsFunc(r.Turns, unembedded))
+}
+
 // Timeline gives the replay's states to a map of facts.
 func (r *Replay) Timeline() Timeline {
 	return Timeline{r.Memory.Transcript, func(turn int) memory.Memory { return r.Turns[turn-1].After }, r.retriever}

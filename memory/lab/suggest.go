@@ -14,6 +14,8 @@ import (
 
 const (
 	mostSuggestions = 12
+	// Vague phrases are used only to make up this many.
+	fewestSuggestions = 4
 	// messagesRead bounds the reading of each stretch of a long conversation, and bytesRead that of each message.
 	messagesRead = 60
 	bytesRead    = 4000
@@ -25,22 +27,36 @@ type candidate struct {
 	rank    int // among those of its stretch
 }
 
+// tier puts last what is vague, or so often repeated that any memory has it.
+func (c candidate) tier() int {
+	switch {
+	case c.Vague:
+		return 2
+	case c.Worth < 0.5:
+		return 1
+	}
+	return 0
+}
+
+func byWorth(a, b candidate) int { return cmp.Or(a.tier()-b.tier(), cmp.Compare(b.Worth, a.Worth)) }
+
 // Suggest picks facts to track, by rule: names, dates, amounts and preferences, spread over the
 // conversation. It passes over a value that is changed later, and prefers one that is seldom repeated.
 func Suggest(t memory.Transcript) (probes []transcript.Probe) {
 	all := candidates(t)
-	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(a.rank-b.rank, cmp.Compare(b.Worth, a.Worth)) })
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(a.tier()-b.tier(), a.rank-b.rank, byWorth(a, b)) })
 	var picked []candidate
 	for _, c := range all {
+		if len(picked) == mostSuggestions || c.tier() > 0 && len(picked) >= fewestSuggestions {
+			break
+		}
 		overlaps := func(p candidate) bool {
 			a, b := prose.Fold(p.Phrase), prose.Fold(c.Phrase)
-			return p.Sentence == c.Sentence || strings.Contains(a, b) || strings.Contains(b, a)
+			return p.Sentence == c.Sentence && c.tier() > 0 || strings.Contains(a, b) || strings.Contains(b, a)
 		}
 		changes := func(later candidate) bool { return later.message > c.message && later.Replaces(c.Highlight) }
 		if !slices.ContainsFunc(picked, overlaps) && !slices.ContainsFunc(all, changes) {
-			if picked = append(picked, c); len(picked) == mostSuggestions {
-				break
-			}
+			picked = append(picked, c)
 		}
 	}
 	slices.SortStableFunc(picked, func(a, b candidate) int { return a.message - b.message })
@@ -75,7 +91,6 @@ func candidates(t memory.Transcript) (all []candidate) {
 				}
 			}
 		}
-		byWorth := func(a, b candidate) int { return cmp.Compare(b.Worth, a.Worth) }
 		slices.SortStableFunc(found, byWorth)
 		found = found[:min(len(found), mostSuggestions)]
 		for i, c := range found {

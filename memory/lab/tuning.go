@@ -96,9 +96,9 @@ func (t Tuning) Verdict() string {
 		return fmt.Sprintf("Not even full history keeps %s: it has %d of %d, because no message holds what the others expect.", t.Aim(), full.Kept, full.Probes)
 	case best == nil:
 		return fmt.Sprintf("None of these settings keeps %s. Full history does, for %s.", t.Aim(), t.amount(full))
-	case t.Meets(full) && t.Spend(full) <= t.Spend(*best) && best.Settings == full.Settings:
+	case t.Meets(full) && t.Spend(full) == t.Spend(*best):
 		return "Full history is the cheapest here: nothing else that was tried keeps as much for less."
-	case t.Meets(full) && t.Spend(full) <= t.Spend(*best):
+	case t.Meets(full) && t.Spend(full) < t.Spend(*best):
 		return fmt.Sprintf("Full history is cheaper still: %s, against %s.", t.amount(full), t.amount(*best))
 	}
 	return t.AgainstFullHistory(*best)

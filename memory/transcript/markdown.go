@@ -37,11 +37,7 @@ func (s *Scenario) WriteMarkdown(w io.Writer, m memory.Memory) error {
 		notes = append(notes, "- "+inline(e.Name+": "+e.Versions[0].Text))
 	}
 	for _, p := range s.Probes {
-		expected := slices.Clone(p.Expect)
-		for _, index := range p.Evidence {
-			expected = append(expected, fmt.Sprint("message ", index+1))
-		}
-		facts = append(facts, "- "+inline(p.Question+" → "+strings.Join(expected, "; ")))
+		facts = append(facts, "- "+inline(p.Question+" → "+p.Expected()))
 	}
 	section("Entity notes", strings.Join(notes, "\n"))
 	section("Tracked facts", strings.Join(facts, "\n"))

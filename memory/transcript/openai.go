@@ -62,7 +62,7 @@ func (m chatMessage) message() (message, error) {
 			return message{}, err
 		}
 	}
-	parts := append(c.parts, m.calls(c.parts)...)
+	parts := slices.Concat(c.parts, m.calls(c.parts))
 	if m.Refusal != "" {
 		parts = append(parts, part{text: m.Refusal})
 	}

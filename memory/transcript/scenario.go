@@ -2,8 +2,12 @@
 package transcript
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -41,6 +45,12 @@ func (s *Scenario) Settings(base memory.Settings) memory.Settings {
 	return base
 }
 
+// NameAfter gives a scenario that has no title the name of its file, which may be empty.
+func (s *Scenario) NameAfter(file string) {
+	_, name := filepath.Split(file)
+	s.Title = cmp.Or(s.Title, strings.TrimSuffix(name, filepath.Ext(name)))
+}
+
 // WithoutSettings returns a copy that leaves any settings as they are.
 func (s *Scenario) WithoutSettings() *Scenario {
 	bare := *s
@@ -74,9 +84,24 @@ func (p Probe) Check() error {
 	return memory.CheckText(p.Question + strings.Join(p.Expect, ""))
 }
 
+// Expected says in words what memory must hold.
+func (p Probe) Expected() string {
+	needs := slices.Clone(p.Expect)
+	for _, index := range p.Evidence {
+		needs = append(needs, fmt.Sprint("message ", index+1))
+	}
+	return strings.Join(needs, ", ")
+}
+
 // Equal reports whether two probes ask and expect the same.
 func (p Probe) Equal(other Probe) bool {
 	return p.Question == other.Question && slices.Equal(p.Expect, other.Expect) && slices.Equal(p.Evidence, other.Evidence)
+}
+
+// Key names a probe by what it asks and expects.
+func (p Probe) Key() string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %d", p.Question, p.Expect, p.Evidence))
+	return hex.EncodeToString(sum[:8])
 }
 
 // extras is what a scenario file holds besides its messages.

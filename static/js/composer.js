@@ -1,5 +1,5 @@
 // The message box. What was typed returns to it unless the server says that it is saved.
-import { $, on, succeeded, unreachable } from "./dom.js";
+import { $, on, succeeded } from "./dom.js";
 
 const input = $("input");
 const jobForms = "#composer, #play, #catch-up";
@@ -8,7 +8,6 @@ const putBack = (text) => (input.value = [text, input.value].filter(Boolean).joi
 
 let unsaved = "";
 let failed = "";
-let streamEnded = true;
 
 // A draft follows the tab through a reload or a fork.
 input.value ||= sessionStorage.draft ?? "";
@@ -38,23 +37,18 @@ on("htmx:before:request", "#composer", (form, { target, detail }) => {
 });
 
 on("saved", "#composer", () => (unsaved = ""));
-on("htmx:sse:after:connection", jobForms, () => (streamEnded = false));
-on("ended", jobForms, () => (streamEnded = true));
 
 on("htmx:finally:request", jobForms, (form, event) => {
   if (event.target !== form) return;
   if (unsaved) putBack(unsaved);
   [failed, unsaved] = [unsaved, ""];
   $("job").replaceChildren();
-  document.querySelectorAll(".passing").forEach((element) => element.remove());
   if (document.activeElement === document.body && matchMedia("(pointer: fine)").matches) focusInput();
-  if (!streamEnded) unreachable();
-  streamEnded = true;
 });
 
 // An undone message comes back to be corrected.
 on("htmx:after:request", "#undo", (_, event) => {
   if (!succeeded(event)) return;
-  input.value ||= [...document.querySelectorAll("#transcript .user .plain")].at(-1).textContent;
+  input.value ||= [...document.querySelectorAll("#transcript .user")].at(-1).querySelector(".plain")?.textContent ?? "";
   focusInput();
 });

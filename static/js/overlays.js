@@ -5,11 +5,17 @@ on("htmx:after:settle", "#toast-text", () => $("toast").showPopover());
 document.addEventListener("htmx:before:request", () => $("toast").hidePopover());
 document.addEventListener("htmx:error", unreachable);
 
-on("htmx:after:settle", "#sheet", (sheet) => {
+on("htmx:after:settle", "#sheet", (sheet, { target }) => {
+  if (target !== sheet) return target.querySelector("[autofocus]")?.focus();
   if (!sheet.childElementCount) return sheet.close();
   if (!sheet.open) sheet.showModal();
+  $("chats").hidePopover();
   (sheet.querySelector("[autofocus]") ?? sheet.querySelector(".panel-body")).focus();
+  sheet.querySelector("mark")?.scrollIntoView({ block: "nearest" });
 });
+// Closing the sheet stops any job in it.
+$("sheet").addEventListener("close", () => $("sheet").querySelector(".progress button")?.click());
+on("click", "#all [data-pick]", () => $("results").scrollIntoView({ block: "nearest" }));
 on("click", "[data-close]", () => $("sheet").close());
 on("htmx:after:swap", "#chats form, #clear", (_, event) => succeeded(event) && $("chats").hidePopover());
 
@@ -24,6 +30,6 @@ on("click", "[data-copy]", async (button) => {
     button.textContent = $("announcer").textContent = "Copied";
     setTimeout(() => (button.textContent = "Copy"), 1500);
   } catch {
-    toast("The prompt could not be copied. Allow this page to use the clipboard, or select the text.");
+    toast("It could not be copied. Allow this page to use the clipboard, or select the text.");
   }
 });

@@ -1,19 +1,14 @@
-// Keeps the address, the title and the scroll positions in step with what the server draws.
+// Keeps the playground's panels current, and scrolled to what has changed.
+import { refresh } from "./address.js";
 import { $, on } from "./dom.js";
 
-let shownTurn = document.querySelector("[data-turn]").dataset.turn;
-let followedLink = false;
-
-on("click", "a[hx-get]", () => (followedLink = true));
-on("htmx:after:settle", "#chat-head", (head) => {
-  const { url, title, turn } = head.firstElementChild.dataset;
-  if (url !== location.pathname + location.search) history[followedLink ? "pushState" : "replaceState"](null, "", url);
-  if (turn !== shownTurn) $("scroller").scrollTop = 0;
-  [document.title, shownTurn, followedLink] = [title, turn, false];
+const turnOnShow = () => document.querySelector("[data-turn]").dataset.turn;
+let shownTurn = turnOnShow();
+on("htmx:after:settle", "#chat-head", () => {
+  if (turnOnShow() !== shownTurn) $("scroller").scrollTop = 0;
+  shownTurn = turnOnShow();
 });
 
-const refresh = () => htmx.ajax("GET", location.pathname + location.search, { source: "#chat-head", swap: "none" });
-addEventListener("popstate", refresh);
 // Another tab may have changed the chat. The delay lets the click that brought the focus go first.
 addEventListener("focus", () => setTimeout(() => document.querySelector(".htmx-request") || refresh(), 300));
 

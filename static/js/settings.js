@@ -5,7 +5,11 @@ function showSavedValue(control) {
   control.value = control.options ? control.querySelector("[selected]")?.value : control.defaultValue;
 }
 
-on("input", "input[type=range]", (slider) => ($(slider.name).value = slider.value));
+on("input", ".slider [type=range]", (slider) => ($(slider.name).value = slider.value));
+on("click", "[data-turn-choice]", (column) => {
+  $("turn").value = column.dataset.turnChoice;
+  $("turn").dispatchEvent(new Event("input"));
+});
 on("htmx:response:error", "[data-setting]:not(textarea)", showSavedValue);
 document.addEventListener("htmx:after:settle", ({ target }) => {
   target.querySelectorAll("[data-setting]:not(textarea, :focus, [hx-morph-skip])").forEach(showSavedValue);

@@ -93,18 +93,20 @@ func TestSnippetsRunOnLangChain(t *testing.T) {
 			code := strings.ReplaceAll(write(t, settings, memtest.Transcript(texts...)), "https://openrouter.ai/api", server.URL)
 
 			stdin, _ := json.Marshal(inputs)
-			run := exec.CommandContext(t.Context(), interpreter, "-W", "ignore", "-c", code+converse)
+			run := exec.CommandContext(t.Context(), interpreter, "-c", code+converse)
 			run.Env = append(os.Environ(), "OPENAI_BASE_URL="+server.URL+"/v1", "OPENAI_API_KEY="+memtest.Key, "OPENROUTER_API_KEY="+memtest.Key, "NO_PROXY=127.0.0.1")
 			run.Stdin = strings.NewReader(string(stdin))
-			if out, err := run.CombinedOutput(); err != nil || string(out) != "Fine.\n" {
-				t.Fatalf("%v\n%s\n%s", err, out, code)
+			var complaints strings.Builder // always some, because LangChain deprecates these classes
+			run.Stderr = &complaints
+			if out, err := run.Output(); err != nil || string(out) != "Fine.\n" {
+				t.Fatalf("%v\n%s%s\n%s", err, out, &complaints, code)
 			}
 			checkLastPrompt(t, memtest.Replay(settings, texts[:len(texts)-2]...), inputs, last)
 		})
 	}
 }
 
-// checkLastPrompt wants the instructions, and word for word just the inputs that our window holds.
+// checkLastPrompt wants the instructions, the inputs that our window holds, and others only if they are recalled.
 func checkLastPrompt(t *testing.T, ours memory.Memory, inputs []string, request []memory.ChatMessage) {
 	t.Helper()
 	var sent string
@@ -118,7 +120,8 @@ func checkLastPrompt(t *testing.T, ours memory.Memory, inputs []string, request 
 		}
 	}
 	window := slices.DeleteFunc([]int{0, 2, 4, 6, 8, 10}, func(i int) bool { return i < ours.WindowStart })
-	if right := slices.Equal(held, window); ours.Recalls() && len(held) <= len(window) || !ours.Recalls() && !right || !strings.Contains(sent, ours.Settings.Instructions) {
+	lacksWindow := slices.ContainsFunc(window, func(i int) bool { return !slices.Contains(held, i) })
+	if holdsMore := len(held) > len(window); lacksWindow || holdsMore != ours.Recalls() || !strings.Contains(sent, ours.Settings.Instructions) {
 		t.Errorf("our window has the inputs %v, and LangChain sent %v:\n%s", window, held, sent)
 	}
 }

@@ -15,6 +15,8 @@ type Highlight struct {
 	Worth            float64
 	// OwnName is true if the phrase is what the speaker is called.
 	OwnName bool
+	// Vague is true if the phrase may be no value at all, as when it is only the sentence's last words of substance.
+	Vague bool
 
 	fact fact
 }
@@ -22,32 +24,48 @@ type Highlight struct {
 // Replaces reports whether h announces a change to old.
 func (h Highlight) Replaces(old Highlight) bool { return h.fact.replaces(old.fact) }
 
-// Highlights returns the values in a message's statements, or for a statement with none, its last words of substance.
+// Highlights returns those of a message's statements.
 func Highlights(m *memory.Message) (found []Highlight) {
 	for _, f := range appendMessage(nil, m, memory.PartWindow) {
 		if f.asks || f.echo || f.worth() == 0 {
 			continue
 		}
-		add := func(phrase string, weight float64) {
+		add := func(phrase string, vague bool) {
 			within := func(h Highlight) bool { return h.Sentence == f.text && strings.Contains(h.Phrase, phrase) }
 			if phrase != "" && len(phrase) < len(f.text)-1 && !slices.ContainsFunc(found, within) {
 				own := f.traits.has(givesOwnName) && len(f.names) > 0 && phrase == f.names[0]
-				found = append(found, Highlight{f.text, phrase, weight * f.worth(), own, f})
+				found = append(found, Highlight{f.text, phrase, f.worth(), own, vague, f})
 			}
 		}
 		before := len(found)
 		for _, amount := range amounts.FindAllStringSubmatch(f.text, 3) {
-			add(withUnit(amount), 1)
+			add(withUnit(amount), false)
 		}
 		for _, name := range f.names {
-			add(name, 0.9)
+			add(name, capitalAlone(f.text, name))
+		}
+		add(weekday.FindString(f.text), false)
+		if liked := preference.FindStringSubmatch(f.text); liked != nil && f.speaker == memory.User && !prose.IsFunctionWord(strings.ToLower(liked[1])) {
+			add(liked[1], false)
 		}
 		if len(found) == before {
-			add(lastKeywords(f.text), 0.7)
+			add(lastKeywords(f.text), true)
 		}
 	}
 	return found
 }
+
+// capitalAlone reports whether a one-word name opens its sentence, where any word would have the capital.
+func capitalAlone(text, name string) bool {
+	before, _, _ := strings.Cut(text, name)
+	return !strings.Contains(name, " ") && (before == "" || strings.HasSuffix(before, ": "))
+}
+
+var weekday = regexp.MustCompile(`(?i)\b(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b`)
+
+// preference matches a word that is liked, avoided or lived by, if its clause ends there.
+var preference = regexp.MustCompile(`(?i)\b(?:allergic to|intolerant to|afraid of|(?:i|we|he|she) (?:really )?(?:like|love|hate|prefer|avoid|dislike)s?|` +
+	`(?:can't|cannot|don't|never) (?:eat|drink|stand|use)|favou?rite \pL+ is|(?:i'm|i am|work as) an?) (?:\pL+ )?(\pL{3,})(?:[,.;!]|$| and | but | so | because )`)
 
 // amounts matches a word with a digit in it, and the words on either side.
 var amounts = regexp.MustCompile(`(?:\b(\p{Latin}+) )?([$€£]?(?:\b[A-Za-z]+-?)?\d(?:[\w.,:/-]*\w)?%?)(?: (\p{Latin}+))?`)
@@ -56,6 +74,7 @@ var amounts = regexp.MustCompile(`(?:\b(\p{Latin}+) )?([$€£]?(?:\b[A-Za-z]+-?
 func withUnit(match []string) string {
 	before, number, after := match[1], match[2], match[3]
 	switch {
+	case strings.HasSuffix(number, "%"):
 	case after != "" && (date.MatchString(number+" "+after) && isCapital(after) || after == "am" || !prose.IsFunctionWord(strings.ToLower(after))):
 		return number + " " + after
 	case before != "" && len(number) < 3 && (date.MatchString(before+" "+number) && isCapital(before) || !prose.IsFunctionWord(strings.ToLower(before))):
@@ -71,7 +90,7 @@ func lastKeywords(text string) string {
 	clauses := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",;:，、；", r) })
 	clause := slices.MaxFunc(append(clauses, ""), func(a, b string) int { return len(prose.Keywords(a)) - len(prose.Keywords(b)) })
 	words := prose.Keywords(clause)
-	if len(words) < 2 {
+	if len(words) < 3 {
 		return ""
 	}
 	// The first keyword is left for the question.

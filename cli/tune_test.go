@@ -1,0 +1,122 @@
+package cli_test
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"memplay/memory/chat"
+	"memplay/memory/lab"
+	"memplay/memory/memtest"
+	"memplay/storage/sqlite"
+)
+
+const bakery = "../docs/bakery.txt"
+
+func (r result) tuning(t *testing.T) (out lab.TuningJSON) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(r.stdout), &out); err != nil {
+		t.Fatalf("%v in %+v", err, r)
+	}
+	return out
+}
+
+func TestEachTunedResultEqualsItsReplay(t *testing.T) {
+	r := run(t, noVariables, "", "tune", example, "--strategies", "token,summary-buffer", "--limits", "60,400", "--format", "text", "--json")
+	out := r.tuning(t)
+	if r.code != 0 || len(out.Results) != 4 || out.Best.Settings.Strategy != "token" || out.Best.Settings.Limit != 400 || !strings.Contains(r.stderr, "do not predict") {
+		t.Fatalf("got %+v", r)
+	}
+	for _, got := range out.Results {
+		replay := run(t, noVariables, "", "replay", example, "--json", "--format", "text", "--strategy", got.Settings.Strategy, "--limit", strconv.Itoa(got.Settings.Limit)).replay(t)
+		kept, peak := 0, 0
+		for _, p := range replay.Probes {
+			if p.Kept {
+				kept++
+			}
+		}
+		for _, turn := range replay.Turns {
+			peak = max(peak, turn.Prompt.Tokens)
+		}
+		if *got.Settings != *replay.Settings || got.TotalTokens != replay.Totals.Tokens() || got.Kept != kept || got.PeakPromptTokens != peak {
+			t.Errorf("got %+v, and its replay keeps %d for %+v", got, kept, replay.Totals)
+		}
+	}
+}
+
+func TestAMissedTargetExitsWithOne(t *testing.T) {
+	args := []string{"tune", example, "--strategy", "token", "--limit", "150", "--json"}
+	if r := run(t, noVariables, "", args...); r.code != 1 || !strings.Contains(r.stdout, `"best": null`) || len(r.tuning(t).Results) != 1 {
+		t.Errorf("got %+v", r)
+	}
+	if r := run(t, noVariables, "", append(args, "--target", "50")...); r.code != 0 || r.tuning(t).Best.Kept != 1 {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestTuneByMoneyAsCSV(t *testing.T) {
+	args := strings.Fields("tune " + bakery + " --strategies buffer,token --limits 700 --target 10 --csv --cache-min 100 --cache-step 1 --price 1,0.1,4")
+	for rank, best := range map[string]string{"tokens": "token", "money": "buffer"} {
+		rows, err := csv.NewReader(strings.NewReader(run(t, noVariables, "", append(args, "--rank", rank)...).stdout)).ReadAll()
+		if err != nil || len(rows) != 3 {
+			t.Fatal(rows, err)
+		}
+		for _, row := range rows[1:] {
+			if (row[len(row)-1] == "true") != (row[0] == best) {
+				t.Errorf("by %s: got %q", rank, rows)
+			}
+		}
+	}
+}
+
+func TestARepeatedSweepMakesNoNewCalls(t *testing.T) {
+	p := memtest.NewProvider(t)
+	args := []string{"tune", example, "--json", "--target", "0", "--model", memtest.Writer, "--embedder", memtest.Embedder, "--db", filepath.Join(t.TempDir(), "cache.db")}
+	first := run(t, p.Getenv, "", args...)
+	calls := len(p.Requests())
+	if !strings.HasPrefix(first.stderr, fmt.Sprintf("Making up to %d calls", calls)) {
+		t.Errorf("%d calls, after saying: %s", calls, first.stderr)
+	}
+	if second := run(t, p.Getenv, "", args...); len(p.Requests()) != calls || second != (result{0, first.stdout, ""}) {
+		t.Errorf("the second sweep made %d calls: %s", len(p.Requests())-calls, second.stderr)
+	}
+}
+
+func TestAFailingModelEndsTheSweep(t *testing.T) {
+	p := memtest.NewProvider(t)
+	p.Script(memtest.Always(memtest.Refuse(http.StatusUnauthorized, "")))
+	r := run(t, p.Getenv, "", "tune", example, "--json", "--model", memtest.Writer, "--db", filepath.Join(t.TempDir(), "cache.db"))
+	if r.code != 1 || !strings.Contains(r.stderr, "OPENAI_API_KEY") || len(p.Requests()) != 5 || len(r.tuning(t).Results) == 0 {
+		t.Errorf("after %d calls: %d %s", len(p.Requests()), r.code, r.stderr)
+	}
+}
+
+func TestSettingsComeFromFlagsThenTheFileAndModelsFromFlagsAlone(t *testing.T) {
+	const file = `{"settings": {"strategy": "token", "limit": 9, "model": "openai:x"}, "messages": [{"role": "user", "content": "a"}]}`
+	if s := run(t, noVariables, file, "replay", "-", "--json", "--limit", "7").replay(t).Settings; s.Strategy != "token" || s.Limit != 7 || s.Model != "builtin" {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestAFileOfManyIsListed(t *testing.T) {
+	const file = `[{"role": "user", "content": "First\u001b[2J"}]` + "\n" + `[{"role": "user", "content": "Second"}]`
+	if r := run(t, noVariables, file, "replay", "-"); r.code != 2 || !strings.Contains(r.stderr, "1  First[2J (1 turn)") || !strings.Contains(r.stderr, "--conversation N") {
+		t.Errorf("got %+v", r)
+	}
+	db := filepath.Join(t.TempDir(), "chats.db")
+	r := run(t, noVariables, file, "import", "-", "--conversation", "2", "--db", db, "--k", "9")
+	store, err := sqlite.Open(t.Context(), db)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer store.Close()
+	c, err := chat.NewService(chat.Config{Store: store}).Get(t.Context(), strings.TrimPrefix(strings.TrimSpace(r.stdout), "/chats/"))
+	if err != nil || c.Title != "Second" || c.Settings.K != 9 {
+		t.Errorf("got %+v, %v after %+v", c, err, r)
+	}
+}

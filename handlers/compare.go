@@ -1,0 +1,161 @@
+package handlers
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+	"golang.org/x/sync/errgroup"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/memory/model"
+	"memplay/views"
+)
+
+func (h *Handlers) study(c echo.Context) (s views.Study, bench *lab.Bench, err error) {
+	if s.Chat, err = h.chat(c); err != nil {
+		return s, nil, err
+	}
+	bench, s.Suggested = h.bench(s.Chat)
+	s.Facts = bench.Facts
+	s.Prices, err = h.chats.Prices(c.Request().Context())
+	return s, bench, err
+}
+
+// comparison reads lanes, a turn and a question. It replays nothing.
+func (h *Handlers) comparison(c echo.Context, query url.Values) (views.Comparison, *lab.Bench, error) {
+	study, bench, err := h.study(c)
+	if err != nil {
+		return views.Comparison{}, nil, err
+	}
+	v := views.Comparison{Study: study, Models: h.chats.Models(), Turn: turnIn(study.Chat, query.Get("turn")), Question: strings.TrimSpace(query.Get("q"))}
+	lanes, err := views.ParseLanes(query, study.Chat)
+	for _, settings := range views.WithDefaultLanes(lanes, study.Chat) {
+		v.Lanes = append(v.Lanes, views.Lane{Settings: settings})
+	}
+	return v, bench, cmp.Or(err, memory.CheckText(v.Question))
+}
+
+// replayLanes fills in the lanes from the cache, and counts the calls that it lacks.
+func replayLanes(ctx context.Context, v *views.Comparison, bench *lab.Bench) (err error) {
+	if v.Calls, err = bench.Forecast(ctx, v.Settings()...); err != nil || v.Chat.Last() == nil {
+		return err
+	}
+	var lanes errgroup.Group
+	for i := range v.Lanes {
+		lanes.Go(func() error {
+			replay, err := bench.Replay(ctx, v.Lanes[i].Settings, model.CacheOnly, nil)
+			if err == nil && replay.Whole() {
+				v.Lanes[i].Replay = replay
+			}
+			return err
+		})
+	}
+	return lanes.Wait()
+}
+
+// askLanes puts the question in each lane. Unless it may spend, that is only those in which asking reaches nothing outside the program.
+func askLanes(ctx context.Context, v views.Comparison, bench *lab.Bench, maySpend bool) (failure error) {
+	for i, l := range v.Lanes {
+		if v.Question == "" || l.Replay == nil || !maySpend && (l.Replay.Memory.RealCallsToAsk() > 0 || l.Settings.Agent) {
+			continue
+		}
+		err := bench.Ask(ctx, l.Replay.Turns[v.Shown()-1].After, []string{v.Question}, func(_ int, a lab.Answer) { v.Lanes[i].Answer = &a })
+		failure = cmp.Or(failure, err)
+	}
+	return failure
+}
+
+// Compare shows a chat in several lanes, and never calls a real model. A POST brings a lane's settings, which may be too long for a URL.
+func (h *Handlers) Compare(c echo.Context) error {
+	values, err := form(c)
+	if err != nil {
+		return err
+	}
+	v, bench, err := h.comparison(c, values)
+	if err != nil {
+		return err
+	}
+	ctx := c.Request().Context()
+	if err := replayLanes(ctx, &v, bench); err != nil {
+		return err
+	}
+	if err := askLanes(ctx, v, bench, false); err != nil {
+		return err
+	}
+	switch {
+	case !fromHTMX(c):
+		return render(c, http.StatusOK, views.ComparePage(v))
+	case v.Chat.Last() == nil:
+		return redirect(c, c.Request().URL.Path)
+	case c.Request().Method == http.MethodPost:
+		return render(c, http.StatusOK, views.CloseSheet(), views.Compared(v))
+	}
+	return render(c, http.StatusOK, views.Compared(v))
+}
+
+// LaneSettings opens the settings of one lane.
+func (h *Handlers) LaneSettings(c echo.Context) error {
+	v, _, err := h.comparison(c, c.QueryParams())
+	if err != nil {
+		return err
+	}
+	i := slices.Index(views.LaneLetters[:len(v.Lanes)], c.QueryParam("lane"))
+	if i < 0 {
+		return echo.ErrNotFound
+	}
+	return render(c, http.StatusOK, views.LaneSettings(v, i))
+}
+
+// RunLanes makes the calls that the page has announced: those that its lanes need if they are confirmed, or else those that answer a question.
+func (h *Handlers) RunLanes(c echo.Context) error {
+	_, rawQuery, _ := strings.Cut(c.FormValue("lanes"), "?")
+	query, _ := url.ParseQuery(rawQuery) // whatever parses is enough
+	confirmed, _ := strconv.Atoi(c.FormValue("confirm"))
+	if confirmed == 0 {
+		query.Set("q", c.FormValue("q"))
+	}
+	v, bench, err := h.comparison(c, query)
+	if err != nil {
+		return err
+	}
+	if v.Chat.Last() == nil {
+		return errEmptyChat
+	}
+	ctx, out, end := h.startJob(c)
+	defer end()
+
+	out.progress("running", "Working…", 0, 1)
+	spent := func(calls int) {
+		if confirmed > 0 && out.due(progressInterval) {
+			out.progress("running", fmt.Sprintf("Call %d of up to %d", calls, confirmed), calls, confirmed)
+		}
+	}
+	err = h.chats.Experiment(ctx, v.Chat.ID, bench, spent, func() error {
+		failure := makeCalls(ctx, bench, v.Settings(), confirmed)
+		// What was paid for is shown even after a stop.
+		if err := replayLanes(c.Request().Context(), &v, bench); err != nil {
+			return err
+		}
+		return cmp.Or(failure, askLanes(ctx, v, bench, confirmed == 0))
+	})
+	out.send(views.Compared(v), views.Ended("running", failure(err)))
+	return nil
+}
+
+const errEmptyChat = memory.InputError("this chat has no messages any more; reload the page")
+
+// makeCalls does nothing if the settings need more calls than were confirmed, as when the chat has grown since.
+func makeCalls(ctx context.Context, bench *lab.Bench, all []memory.Settings, confirmed int) error {
+	if calls, err := bench.Forecast(ctx, all...); err != nil || calls == 0 || calls > confirmed {
+		return err
+	}
+	return bench.Run(ctx, lab.NewSweep(all, all[0]), func() {})
+}

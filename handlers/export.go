@@ -1,0 +1,64 @@
+package handlers
+
+import (
+	"cmp"
+	"mime"
+	"net/http"
+	"strings"
+	"unicode"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/lab/snippet"
+	"memplay/memory/prose"
+	"memplay/views"
+)
+
+// Export downloads a chat as JSON that imports again, or as Markdown.
+func (h *Handlers) Export(c echo.Context) error {
+	current, err := h.chat(c)
+	if err != nil {
+		return err
+	}
+	scenario := h.chats.Export(c.Request().Context(), current)
+	switch c.QueryParam("format") {
+	case "", "json":
+		return scenario.WriteJSON(download(c, current, ".json", echo.MIMEApplicationJSON), current.Settings)
+	case "markdown":
+		return scenario.WriteMarkdown(download(c, current, ".md", "text/markdown; charset=utf-8"), current.Memory)
+	}
+	return memory.InputError("format must be json or markdown")
+}
+
+// download names the response after the words of the chat's title, which are safe in any file system.
+func download(c echo.Context, about *chat.Chat, suffix, mediaType string) *echo.Response {
+	name := strings.Join(strings.FieldsFunc(prose.Excerpt(about.Title, 60), func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
+	}), "-")
+	header := c.Response().Header()
+	header.Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": cmp.Or(name, "chat") + suffix}))
+	header.Set(echo.HeaderContentType, mediaType)
+	return c.Response()
+}
+
+// Code shows the settings of the lane in the query, or else the chat's, as a LangChain program. Outside htmx it is plain text.
+func (h *Handlers) Code(c echo.Context) error {
+	current, err := h.chat(c)
+	if err != nil {
+		return err
+	}
+	lanes, err := views.ParseLanes(c.QueryParams(), current)
+	if err != nil {
+		return err
+	}
+	code, err := snippet.LangChain(append(lanes, current.Settings)[0], current.Memory.Transcript)
+	if err != nil {
+		return err
+	}
+	if !fromHTMX(c) {
+		return c.String(http.StatusOK, code)
+	}
+	return render(c, http.StatusOK, views.Code(code, c.Request().URL.RequestURI()))
+}

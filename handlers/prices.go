@@ -1,0 +1,49 @@
+package handlers
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/views"
+)
+
+// Prices opens the price list.
+func (h *Handlers) Prices(c echo.Context) error {
+	prices, err := h.chats.Prices(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.PriceList(h.chats.Models().Priceable(), prices))
+}
+
+// SetPrices saves it. Each field comes once for each model.
+func (h *Handlers) SetPrices(c echo.Context) error {
+	values, err := form(c)
+	if err != nil {
+		return err
+	}
+	models, input, cached, output := values["model"], values["input"], values["cached"], values["output"]
+	if len(input) != len(models) || len(cached) != len(models) || len(output) != len(models) {
+		return memory.InputError("each model needs an input, a cached and an output price, even if they are empty")
+	}
+	var prices lab.Prices
+	for i, spec := range models {
+		if strings.TrimSpace(input[i]+cached[i]+output[i]) == "" || !slices.Contains(h.chats.Models().Priceable(), spec) {
+			continue
+		}
+		price, err := lab.ParsePrice(spec, input[i], cached[i], output[i])
+		if err != nil {
+			return err
+		}
+		prices = append(prices, price)
+	}
+	if err := h.chats.SetPrices(c.Request().Context(), prices); err != nil {
+		return err
+	}
+	return revised(c, views.CloseSheet())
+}

@@ -1,0 +1,101 @@
+package handlers
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/lab"
+	"memplay/memory/model"
+	"memplay/views"
+)
+
+// subject is the lane in the query, replayed from the cache, or else the chat's own memory.
+func (h *Handlers) subject(c echo.Context) (s views.Subject, bench *lab.Bench, err error) {
+	if s.Chat, err = h.chat(c); err != nil {
+		return s, nil, err
+	}
+	lanes, err := views.ParseLanes(c.QueryParams(), s.Chat)
+	if err != nil {
+		return s, nil, err
+	}
+	bench, _ = h.bench(s.Chat)
+	if s.Facts = bench.Facts; lanes == nil {
+		s.Timeline, s.Now = h.chats.Timeline(s.Chat), s.Chat.Memory
+		return s, bench, nil
+	}
+	replay, err := bench.Replay(c.Request().Context(), lanes[0], model.CacheOnly, nil)
+	s.Lane, s.Timeline, s.Now = &lanes[0], replay.Timeline(), replay.Memory
+	return s, bench, err
+}
+
+// bench has the chat's tracked facts or, if it has none, suggested ones.
+func (h *Handlers) bench(c *chat.Chat) (bench *lab.Bench, suggested bool) {
+	probes, suggested := lab.ProbesOrSuggestions(c.Memory.Transcript, c.Probes)
+	return h.chats.Bench(c, probes), suggested
+}
+
+// turnIn reads the number of one of the chat's turns. Anything else is 0, for the present.
+func turnIn(c *chat.Chat, text string) int {
+	if turn, _ := strconv.Atoi(text); turn > 0 && turn <= len(c.History) {
+		return turn
+	}
+	return 0
+}
+
+// FactPrompt opens a cell of a map of facts.
+func (h *Handlers) FactPrompt(c echo.Context) error {
+	s, _, err := h.subject(c)
+	if err != nil {
+		return err
+	}
+	key, turn, _ := strings.Cut(c.QueryParam("cell"), "-")
+	i := slices.IndexFunc(s.Facts, func(f *lab.Fact) bool { return f.Key() == key })
+	if i < 0 {
+		return memory.InputError("that fact is no longer tracked; reload the page")
+	}
+	return render(c, http.StatusOK, views.FactPrompt(views.FactAt{Subject: s, Fact: s.Facts[i], Turn: turnIn(s.Chat, turn)}))
+}
+
+// Questions offers to put the facts' questions to the model.
+func (h *Handlers) Questions(c echo.Context) error {
+	s, _, err := h.subject(c)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.Questions(s, turnIn(s.Chat, c.QueryParam("turn"))))
+}
+
+// Answer puts them, and streams the answers.
+func (h *Handlers) Answer(c echo.Context) error {
+	s, bench, err := h.subject(c)
+	if err != nil {
+		return err
+	}
+	ctx, out, end := h.startJob(c)
+	defer end()
+
+	var answers []lab.Answer
+	turn := turnIn(s.Chat, c.QueryParam("turn"))
+	show := func() {
+		if out.due(progressInterval) {
+			out.send(views.Answers(s, turn, answers))
+			out.progress("asking", fmt.Sprintf("%d of %d answered", len(answers), len(s.Facts)), len(answers), len(s.Facts))
+		}
+	}
+	show()
+	err = h.chats.Experiment(ctx, s.Chat.ID, bench, func(int) {}, func() error {
+		return bench.Ask(ctx, s.At(turn), bench.Questions(), func(_ int, a lab.Answer) {
+			answers = append(answers, a)
+			show()
+		})
+	})
+	out.send(views.Answers(s, turn, answers), views.Ended("asking", failure(err)))
+	return nil
+}

@@ -1,0 +1,138 @@
+package handlers
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/views"
+)
+
+// findingsKey is all that a result depends on besides its settings.
+type findingsKey struct {
+	chat, facts string
+	transcript  [sha256.Size]byte
+}
+
+func (h *Handlers) findingsOn(s views.Study) *lab.Findings {
+	var facts strings.Builder
+	for _, f := range s.Facts {
+		facts.WriteString(f.Key())
+	}
+	key := findingsKey{s.Chat.ID, facts.String(), s.Chat.Memory.Transcript.Digest()}
+	findings, known := h.findings.Get(key)
+	if !known {
+		findings = &lab.Findings{}
+		h.findings.Add(key, findings)
+	}
+	return findings
+}
+
+// tuner reads a plan from the query or the form, and finds what results it has already.
+func (h *Handlers) tuner(c echo.Context) (t views.Tuner, bench *lab.Bench, err error) {
+	values, err := form(c)
+	if err != nil {
+		return t, nil, err
+	}
+	if values.Has("ticked") && !values.Has("strategies") {
+		return t, nil, memory.InputError("tick at least one strategy")
+	}
+	if t.Study, bench, err = h.study(c); err != nil {
+		return t, nil, err
+	}
+	t.Plan = views.ParsePlan(values)
+	if t.Goal, err = lab.ParseGoal(t.Plan.Target, t.Plan.Rank, t.Prices); err != nil {
+		return t, nil, err
+	}
+	all, err := t.Plan.Suited(bench.Transcript, t.Chat.Settings).Settings(t.Chat.Settings)
+	if t.Goal.ByMoney {
+		t.Unpriced = t.Prices.Missing(all...)
+		t.Goal.ByMoney = t.Unpriced == nil
+	}
+	t.Sweep = lab.NewSweep(all, t.Chat.Settings)
+	t.Sweep.Findings = h.findingsOn(t.Study)
+	return t, bench, err
+}
+
+// Tune shows a sweep as far as it has been run.
+func (h *Handlers) Tune(c echo.Context) error {
+	t, _, err := h.tuner(c)
+	if err != nil {
+		return err
+	}
+	if fromHTMX(c) {
+		return render(c, http.StatusOK, views.Tuned(t))
+	}
+	t.Running = true // the page starts it
+	return render(c, http.StatusOK, views.TunePage(t))
+}
+
+// RunSweep streams the rest of a sweep. If that needs more calls to real models than the form confirms, it only says how many.
+func (h *Handlers) RunSweep(c echo.Context) error {
+	t, bench, err := h.tuner(c)
+	if err != nil {
+		return err
+	}
+	ctx, out, end := h.startJob(c)
+	defer end()
+	if left := t.Sweep.Left(); len(left) > 0 && len(t.Facts) > 0 {
+		out.progress("running", "Starting…", 0, 1)
+		confirmed, _ := strconv.Atoi(c.FormValue("confirm"))
+		var calls int
+		if calls, err = bench.Forecast(ctx, left...); calls > confirmed {
+			t.Calls = calls
+		} else if err == nil {
+			err = h.sweep(ctx, out, t, bench, calls)
+		}
+	}
+	out.send(views.Tuned(t), views.Ended("running", failure(err)))
+	return nil
+}
+
+func (h *Handlers) sweep(ctx context.Context, out *stream, t views.Tuner, bench *lab.Bench, calls int) error {
+	t.Running = true
+	made, drawn := 0, -1
+	show := func() {
+		if !out.due(progressInterval) {
+			return
+		}
+		done, total := t.Sweep.Done(), len(t.Sweep.All)
+		if done != drawn {
+			drawn = done
+			out.send(views.Tuned(t))
+		}
+		text := fmt.Sprintf("%d of %d settings tried", done, total)
+		if calls > 0 {
+			text, done, total = fmt.Sprintf("%s · call %d of up to %d", text, made, calls), made, calls
+		}
+		out.progress("running", text, done, total)
+	}
+	show()
+	spent := func(calls int) {
+		made = calls
+		show()
+	}
+	return h.chats.Experiment(ctx, t.Chat.ID, bench, spent, func() error { return bench.Run(ctx, t.Sweep, show) })
+}
+
+// TuneCSV downloads a sweep's results. It first runs what is left of it, if that costs nothing.
+func (h *Handlers) TuneCSV(c echo.Context) error {
+	t, bench, err := h.tuner(c)
+	if err != nil {
+		return err
+	}
+	ctx := c.Request().Context()
+	if !lab.CallsRealModels(t.Sweep.Left()...) && len(t.Facts) > 0 {
+		if err := bench.Run(ctx, t.Sweep, func() {}); err != nil {
+			return err
+		}
+	}
+	return t.Sweep.Tuning(t.Goal).WriteCSV(download(c, t.Chat, "-tune.csv", "text/csv; charset=utf-8"))
+}

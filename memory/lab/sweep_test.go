@@ -1,0 +1,111 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"memplay/memory"
+	"memplay/memory/memtest"
+)
+
+func sweep(t rapid.TB, bench *Bench, goal Goal, all ...memory.Settings) Tuning {
+	t.Helper()
+	s := NewSweep(all, all[0])
+	if err := bench.Run(context.Background(), s, func() {}); err != nil {
+		t.Fatal(err)
+	}
+	return s.Tuning(goal)
+}
+
+func TestEachResultEqualsAReplayAndTheBestIsTheCheapest(t *testing.T) {
+	conversation, probes := memtest.LongConversation(2, 10, 4)
+	memtest.Check(t, func(t *rapid.T) {
+		all := rapid.SliceOfN(memtest.AnySettings, 1, 5).Draw(t, "settings")
+		tuning := sweep(t, NewBench(conversation, probes, memtest.Offline()), Goal{Target: float64(25 * rapid.IntRange(0, 4).Draw(t, "quarters"))}, all...)
+		best := tuning.Best()
+		for i, got := range tuning.Results {
+			_, r := replay(t, conversation, all[i], probes...)
+			if want := (Result{all[i], r.Kept(), 4, r.Bill()}); fmt.Sprint(got) != fmt.Sprint(want) {
+				t.Fatalf("got %+v, want %+v", got, want)
+			}
+			if float64(25*got.Kept) >= tuning.Target && (best == nil || best.Tokens() > got.Tokens()) {
+				t.Fatalf("%+v beats %+v", got, best)
+			}
+		}
+		if len(tuning.Results) != len(all) || best != nil && float64(25*best.Kept) < tuning.Target {
+			t.Fatalf("%d results, and the best is %+v", len(tuning.Results), best)
+		}
+	})
+}
+
+func TestVerdicts(t *testing.T) {
+	short, long := 3, 60
+	for _, tc := range []struct {
+		turns      int
+		strategies string
+		unsaid     bool
+		want       string
+	}{
+		{short, "summary buffer", false, "Full history is the cheapest here"},
+		{short, "summary", false, "Full history is cheaper still"},
+		{long, "buffer vector", false, "% fewer tokens than full history"},
+		{long, "token", false, "None of these settings keeps every fact. Full history does"},
+		{long, "buffer", true, "Not even full history keeps every fact: it has 2 of 3"},
+	} {
+		conversation, probes := memtest.LongConversation(3, tc.turns, 3)
+		if tc.unsaid {
+			probes[0].Expect = []string{"zebra"}
+		}
+		all, _ := Grid{tc.strategies, "300", "", "1000"}.Settings(memory.DefaultSettings())
+		if got := sweep(t, NewBench(conversation, probes, memtest.Offline()), Goal{Target: 100}, all...).Verdict(); !strings.Contains(got, tc.want) {
+			t.Errorf("%+v: got %q", tc, got)
+		}
+	}
+}
+
+func TestAStoppedSweepGoesOnWhereItWas(t *testing.T) {
+	conversation, probes := memtest.LongConversation(4, 10, 2)
+	base := memory.DefaultSettings()
+	all, _ := Grid{}.Suited(conversation, base).Settings(base)
+	bench, s := NewBench(conversation, probes, memtest.Offline()), NewSweep(all, base)
+	ctx, stop := context.WithCancel(t.Context())
+	if err := bench.Run(ctx, s, stop); !errors.Is(err, context.Canceled) || len(s.Left()) == 0 {
+		t.Fatalf("got %v with %d left", err, len(s.Left()))
+	}
+	left, runs := len(s.Left()), 0
+	if err := bench.Run(t.Context(), s, func() { runs++ }); err != nil || runs != left || left == len(all) || s.Done() != len(all) {
+		t.Errorf("got %v after %d runs, for %d of %d", err, runs, left, len(all))
+	}
+}
+
+func TestGrids(t *testing.T) {
+	conversation, _ := memtest.LongConversation(5, 100, 0)
+	base := memory.DefaultSettings()
+	want := Grid{"buffer, window, token, summary, summary-buffer, vector, entity", "70, 100, 150, 300, 500, 700, 1000, 2000, 3000, 5000", "1, 3, 7, 15, 30, 70", "64, 256, 1024"}
+	if got := (Grid{}).Suited(conversation, base); got != want {
+		t.Errorf("got %q", got)
+	}
+	all, err := Grid{Strategies: "token,buffer, summary-buffer token", Limits: "100,200,100"}.Suited(conversation, base).Settings(base)
+	var labels []string
+	for _, s := range all {
+		labels = append(labels, s.Label())
+	}
+	if got := strings.Join(labels, "; "); err != nil ||
+		got != "Token window · 100; Token window · 200; Full history; Summary + recent window · 100 · cap 256; Summary + recent window · 200 · cap 256" {
+		t.Errorf("got %s, %v", got, err)
+	}
+	many := strings.Join(written(rapid.SliceOfNDistinct(rapid.IntRange(4, 9999), 40, 40, rapid.ID).Example(1)), " ")
+	for grid, want := range map[Grid]string{
+		{Strategies: "tokens"}: "strategy must be one of", {Strategies: "buffer", Limits: "-1"}: "limit must be", {Limits: "1,000"}: "write 1000",
+		{Strategies: "summary-buffer", Limits: many, SummaryLimits: many}: "may try 1,000 settings",
+	} {
+		if _, err := grid.Settings(base); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.60q: got %v, want %q", grid, err, want)
+		}
+	}
+}

@@ -1,0 +1,17 @@
+// Keeps the address and the title in step with what the server draws.
+import { $, on } from "./dom.js";
+
+let followedLink = false;
+on("click", "a[hx-get]", () => (followedLink = true));
+
+function showAddress() {
+  const { url, title } = $("address").dataset;
+  if (url !== location.pathname + location.search) history[followedLink ? "pushState" : "replaceState"](null, "", url);
+  [document.title, followedLink] = [title, false];
+}
+document.addEventListener("htmx:after:settle", ({ target }) => target.contains($("address")) && showAddress());
+if ($("address")) showAddress();
+
+// Only the playground can be drawn again from any of its addresses without its forms falling behind.
+export const refresh = () => htmx.ajax("GET", location.pathname + location.search, { source: "#address", swap: "none" });
+addEventListener("popstate", () => ($("composer") ? refresh() : location.reload()));

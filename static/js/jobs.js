@@ -1,0 +1,13 @@
+// A job is a form whose answer is a stream. Its data-job names the element that shows its progress.
+import { $, on, unreachable } from "./dom.js";
+
+const cut = new WeakSet();
+on("htmx:sse:after:connection", "[data-job]", (form) => cut.add(form));
+on("ended", "[data-job]", (form) => cut.delete(form));
+
+on("htmx:finally:request", "[data-job]", (form, { target, detail }) => {
+  // A job that the page has replaced with another leaves its place to that one.
+  if (target !== form || (detail.ctx.request.signal.aborted && form.matches("[hx-sync$=replace]"))) return;
+  $(form.dataset.job).querySelectorAll(".passing").forEach((element) => element.remove());
+  if (cut.delete(form)) unreachable();
+});

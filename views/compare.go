@@ -1,0 +1,178 @@
+package views
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/lab"
+	"memplay/memory/model"
+)
+
+// Study is what the Compare and Tune pages share.
+type Study struct {
+	Chat  *chat.Chat
+	Facts []*lab.Fact
+	// Suggested is true if the chat tracks no facts of its own.
+	Suggested bool
+	Prices    lab.Prices
+}
+
+func (s Study) factsLabel() string {
+	if s.Suggested {
+		return count(len(s.Facts), "suggested fact")
+	}
+	return count(len(s.Facts), "tracked fact")
+}
+
+// Comparison is one conversation replayed in several lanes.
+type Comparison struct {
+	Study
+	Models *model.Catalog
+	Lanes  []Lane
+	// Turn is the turn on show, or 0 for the last.
+	Turn     int
+	Question string
+	// Calls is how many calls to real models the lanes still need.
+	Calls int
+}
+
+// Lane is one set of settings.
+type Lane struct {
+	Settings memory.Settings
+	// Replay is nil if it cannot be had without calls.
+	Replay *lab.Replay
+	// Answer is nil if the question has not been put.
+	Answer *lab.Answer
+}
+
+// Settings lists those of each lane.
+func (c Comparison) Settings() (all []memory.Settings) {
+	for _, l := range c.Lanes {
+		all = append(all, l.Settings)
+	}
+	return all
+}
+
+// Shown is the number of the turn on show.
+func (c Comparison) Shown() int {
+	if c.Turn > 0 {
+		return c.Turn
+	}
+	return len(c.Chat.History)
+}
+
+func (c Comparison) link(rest string, lanes []memory.Settings, turn int) string {
+	query := laneQuery(c.Chat, lanes...)
+	if turn > 0 && turn < len(c.Chat.History) {
+		query.Set("turn", strconv.Itoa(turn))
+	}
+	if c.Question != "" {
+		query.Set("q", c.Question)
+	}
+	return InCompare.of(c.Chat.Head) + rest + "?" + query.Encode()
+}
+
+func (c Comparison) url() string             { return c.turnURL(c.Turn) }
+func (c Comparison) turnURL(turn int) string { return c.link("", c.Settings(), turn) }
+
+func (c Comparison) withLaneURL() string {
+	return c.link("", append(c.Settings(), anotherLane(c.Settings())), c.Turn)
+}
+
+func (c Comparison) withoutLaneURL(i int) string {
+	return c.link("", slices.Delete(c.Settings(), i, i+1), c.Turn)
+}
+
+// lane is a Lane with what is worked out for the page.
+type lane struct {
+	Lane
+	index   int
+	letter  string
+	subject Subject
+	grid    factGrid
+	bill    lab.Bill
+}
+
+func (l lane) name() string { return strings.ToUpper(l.letter) }
+
+func (c Comparison) lanes(ctx context.Context) (lanes []lane) {
+	for i, each := range c.Lanes {
+		l := lane{Lane: each, index: i, letter: LaneLetters[i], subject: Subject{Chat: c.Chat, Lane: &each.Settings, Facts: c.Facts}}
+		if l.Replay != nil {
+			l.subject.Timeline, l.subject.Now = l.Replay.Timeline(), l.Replay.Memory
+			l.grid, l.bill = l.subject.grid(ctx, 72/len(c.Lanes), c.Turn), l.Replay.Bill()
+		}
+		lanes = append(lanes, l)
+	}
+	return lanes
+}
+
+func laneKeys(lanes []lane) []lab.Whereabouts {
+	var grids []factGrid
+	for _, l := range lanes {
+		grids = append(grids, l.grid)
+	}
+	return keysOf(grids...)
+}
+
+func (c Comparison) form(l lane) settingsForm {
+	return settingsForm{settings: l.Settings, models: c.Models, idPrefix: l.letter + "-", namePrefix: l.letter + ".", live: liveControl("hx-get", c.url())}
+}
+
+// extras is what a lane's label says beyond its two controls, and its model.
+func (l lane) extras() string {
+	words := strings.Split(l.Settings.Label(), " · ")[1:]
+	if memory.StrategyNamed(l.Settings.Strategy).Knob() != "" {
+		words = words[1:]
+	}
+	for _, spec := range memory.New(l.Settings).Models() {
+		words = append(words, model.Label(spec))
+	}
+	return strings.Join(words, " · ")
+}
+
+func (c Comparison) askCost() string {
+	calls := 0
+	for _, s := range c.Settings() {
+		calls += memory.New(s).RealCallsToAsk()
+	}
+	if calls == 0 {
+		return ""
+	}
+	return " (up to " + count(calls, "call") + ")"
+}
+
+func (c Comparison) falseEconomy(lanes []lane) string {
+	t := lab.Tuning{Goal: lab.Goal{Prices: c.Prices}}
+	for _, l := range lanes {
+		r := lab.Result{Settings: l.Settings, Bill: l.bill}
+		if _, priced := c.Prices.Cost(l.bill); l.Replay == nil || !priced {
+			continue
+		}
+		if t.Results = append(t.Results, r); l.Settings.Strategy == "buffer" {
+			t.FullHistory = r
+		}
+	}
+	return t.FalseEconomy()
+}
+
+// turnCost is the price of one turn, or empty.
+func (c Comparison) turnCost(l lane) string {
+	before, after := l.Replay.BillTo(c.Shown()-1), l.Replay.BillTo(c.Shown())
+	from, _ := c.Prices.Cost(before)
+	to, priced := c.Prices.Cost(after)
+	if !priced {
+		return ""
+	}
+	return "est. " + lab.Money(to-from) + ", with " + count(after.CachedTokens-before.CachedTokens, "token") + " cached"
+}
+
+// laneGroups has every setting of a lane that its own controls do not.
+func laneGroups(models *model.Catalog, lanes []memory.Settings, i int) []controlGroup {
+	f := settingsForm{settings: lanes[i], models: models, idPrefix: "lane-", namePrefix: LaneLetters[i] + "."}
+	return append([]controlGroup{f.group("Model and layers", "", "model entities agent")}, f.groups()...)
+}

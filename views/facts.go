@@ -1,0 +1,189 @@
+package views
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/lab"
+)
+
+const keptMeans = "“Kept” means that the phrase is in the prompt. It is a match of the text, not a test of the model."
+
+// Subject is a memory in which facts are followed: a chat's own, or a lane's.
+type Subject struct {
+	Chat *chat.Chat
+	// Lane is nil for the chat's own memory.
+	Lane     *memory.Settings
+	Timeline lab.Timeline
+	// Now is the memory that the next turn would start from.
+	Now   memory.Memory
+	Facts []*lab.Fact
+}
+
+// At returns memory after a turn, or Now if there is no such turn.
+func (s Subject) At(turn int) memory.Memory {
+	if turn < 1 || turn > len(s.Chat.History) {
+		return s.Now
+	}
+	return s.Timeline.After(turn)
+}
+
+func (s Subject) url(rest string, extra ...string) string {
+	query := url.Values{}
+	if s.Lane != nil {
+		query = laneQuery(s.Chat, *s.Lane)
+	}
+	for i := 0; i < len(extra); i += 2 {
+		query.Set(extra[i], extra[i+1])
+	}
+	return ChatURL(s.Chat.ID) + rest + "?" + query.Encode()
+}
+
+func (p Playground) subject() Subject {
+	return Subject{Chat: p.Chat, Timeline: p.Timeline, Now: p.Chat.Memory, Facts: lab.Track(p.Chat.Memory.Transcript, p.Chat.Probes)}
+}
+
+// factGrid is a map of facts as it is drawn.
+type factGrid struct {
+	turns    []int // 0 stands for now
+	rows     []factRow
+	hidden   int
+	selected int
+}
+
+type factRow struct {
+	lab.FactRow
+	status string
+	opens  int // the turn that its label leads to
+}
+
+// mostFactRows keeps a map of hundreds of probes quick and legible.
+const mostFactRows = 40
+
+// grid gives a chat that has been rebuilt one more column, for what its memory holds now.
+func (s Subject) grid(ctx context.Context, columns, selected int) factGrid {
+	shown := s.Facts[:min(len(s.Facts), mostFactRows)]
+	m := s.Timeline.Map(ctx, shown, columns)
+	g := factGrid{turns: m.Turns, hidden: len(s.Facts) - len(shown)}
+	if i, _ := slices.BinarySearch(m.Turns, selected); i < len(m.Turns) && selected > 0 {
+		g.selected = m.Turns[i]
+	}
+	last := s.Chat.Last()
+	rebuilt := s.Lane == nil && (last == nil || s.Chat.Rebuilt() || last.After.State != s.Now.State)
+	if rebuilt {
+		g.turns = append(g.turns, 0)
+	}
+	for _, row := range m.Rows {
+		if rebuilt {
+			row.Cells, row.LostAt = append(row.Cells, s.Timeline.Locate(ctx, row.Fact, s.Now)), 0
+		}
+		r := factRow{row, whereabouts[row.Cells[len(row.Cells)-1]].short, row.LostAt}
+		if row.LostAt > 0 {
+			r.status = "lost at turn " + number(row.LostAt)
+		}
+		g.rows = append(g.rows, r)
+	}
+	return g
+}
+
+func (s Subject) kept(ctx context.Context, m memory.Memory) (kept int) {
+	for _, f := range s.Facts {
+		if s.Timeline.Locate(ctx, f, m).Kept() {
+			kept++
+		}
+	}
+	return kept
+}
+
+// A cell's mark says what its colour does.
+var whereabouts = map[lab.Whereabouts]struct{ short, mark, sentence string }{
+	lab.Unsaid:                          {"not said", "", "No message has said it by then."},
+	lab.Lost:                            {"lost", "×", "Lost: it has been said, and no part of the prompt holds it."},
+	lab.Whereabouts(memory.PartWindow):  {"window", "", "Kept, word for word, in the recent window."},
+	lab.Whereabouts(memory.PartPending): {"pending", "P", "Kept, word for word, in messages that wait for a summary call."},
+	lab.Whereabouts(memory.PartSummary): {"summary", "S", "Kept in the summary."},
+	lab.Whereabouts(memory.PartRecall):  {"recalled", "R", "Kept: its question recalls an exchange that holds it."},
+	lab.Whereabouts(memory.PartNotes):   {"notes", "N", "Kept in the entity notes."},
+}
+
+// keysOf lists the whereabouts that some cell has.
+func keysOf(grids ...factGrid) (keys []lab.Whereabouts) {
+	for _, key := range []lab.Whereabouts{"window", "pending", "summary", "recall", "notes", lab.Lost, lab.Unsaid} {
+		inRow := func(r factRow) bool { return slices.Contains(r.Cells, key) }
+		if slices.ContainsFunc(grids, func(g factGrid) bool { return slices.ContainsFunc(g.rows, inRow) }) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func afterTurn(turn int) string {
+	if turn == 0 {
+		return "now"
+	}
+	return "after turn " + number(turn)
+}
+
+// cellKey names a fact and a turn in a request.
+func cellKey(f *lab.Fact, turn int) string { return f.Key() + "-" + strconv.Itoa(turn) }
+
+// firstLoss is a sentence on the fact that went first, of those that are lost at the end.
+func (g factGrid) firstLoss() string {
+	var first *factRow
+	for i, row := range g.rows {
+		if row.LostAt > 0 && (first == nil || row.LostAt < first.LostAt) {
+			first = &g.rows[i]
+		}
+	}
+	switch {
+	case first == nil && g.hidden > 0:
+		return "None of these is lost."
+	case first == nil:
+		return "Nothing is lost."
+	}
+	return fmt.Sprintf("First loss: “%s” at turn %s.", excerpt(first.Label(), 40), number(first.LostAt))
+}
+
+// FactAt is one cell of a map, opened.
+type FactAt struct {
+	Subject
+	Fact *lab.Fact
+	// Turn is 0 for now.
+	Turn int
+}
+
+// cause says what the turn did to memory, if that is when the fact was lost.
+func (f FactAt) cause(ctx context.Context) (text string, summary []change) {
+	m := f.At(f.Turn)
+	if f.Turn == 0 || f.Timeline.Locate(ctx, f.Fact, m) != lab.Lost {
+		return "", nil
+	}
+	before := lab.Unsaid
+	if f.Turn > 1 {
+		before = f.Timeline.Locate(ctx, f.Fact, f.At(f.Turn-1))
+	}
+	switch {
+	case before == lab.Lost:
+		return "", nil
+	case len(m.Window()) == 0 && m.Recalls() && m.Summary.Text == "" || before == lab.Whereabouts(memory.PartRecall):
+		return "The exchanges that scored best for the question filled the recall budget, or none that holds it matched.", nil
+	case before == lab.Whereabouts(memory.PartNotes):
+		return "The note that held it was rewritten, or neither the window nor the question names its entity any more.", nil
+	case m.Summary.Text == "":
+		return m.Explain(), nil
+	}
+	return m.Explain() + " The new summary, within its cap of " + count(m.Settings.SummaryLimit, "token") + ", leaves it out:", summaryChanges(m)
+}
+
+func (s Subject) callsToAsk(m memory.Memory) string {
+	calls := m.RealCallsToAsk() * len(s.Facts)
+	if calls == 0 {
+		return ""
+	}
+	return "up to " + count(calls, "call") + " to a real model"
+}

@@ -1,0 +1,48 @@
+package views
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+)
+
+// lettering is how a prompt's text is set: as tokens, or as lines in which a fact may be marked.
+type lettering struct {
+	chips    bool
+	phrases  *regexp.Regexp
+	messages []*memory.Message
+}
+
+func marking(f *lab.Fact, t memory.Transcript) (how lettering) {
+	var patterns []string
+	for _, phrase := range f.Expect {
+		patterns = append(patterns, strings.Join(strings.Fields(regexp.QuoteMeta(phrase)), `\s+`))
+	}
+	if patterns != nil {
+		how.phrases, _ = regexp.Compile(`(?i)` + strings.Join(patterns, "|")) // a phrase that is too long goes unmarked
+	}
+	for _, index := range f.Evidence {
+		how.messages = append(how.messages, t[index])
+	}
+	return how
+}
+
+// line adds no white space of its own, because its container keeps what there is.
+func (how lettering) line(piece memory.Piece) templ.Component {
+	var parts []templ.Component
+	if piece.Opens != "" {
+		parts = append(parts, speaker(piece.Opens))
+	}
+	text, from := clipped(strings.TrimRight(piece.Text, "\n")), 0
+	if how.phrases != nil && piece.Part != memory.PartInput && piece.Part != memory.PartInstructions {
+		for _, at := range how.phrases.FindAllStringIndex(text, -1) {
+			parts, from = append(parts, stretch(text[from:at[0]], false), stretch(text[at[0]:at[1]], true)), at[1]
+		}
+	}
+	return templ.Join(append(parts, stretch(text[from:], slices.Contains(how.messages, piece.Message)))...)
+}

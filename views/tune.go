@@ -1,0 +1,110 @@
+package views
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/memory/model"
+)
+
+// Plan is what the user has asked of a sweep. It lives in the page's URL, and whatever is empty has its default.
+type Plan struct {
+	lab.Grid
+	Target, Rank string
+	// Pick is the key of the result on show in place of the best.
+	Pick string
+}
+
+// ParsePlan reads a query or the page's form.
+func ParsePlan(values url.Values) Plan {
+	return Plan{
+		lab.Grid{Strategies: strings.Join(values["strategies"], ","), Limits: values.Get("limits"), Ks: values.Get("ks"), SummaryLimits: values.Get("summary_limits")},
+		values.Get("target"), values.Get("rank"), values.Get("pick"),
+	}
+}
+
+func (p Plan) query() string {
+	query := url.Values{
+		"strategies": {p.Strategies}, "limits": {p.Limits}, "ks": {p.Ks}, "summary_limits": {p.SummaryLimits}, "target": {p.Target}, "rank": {p.Rank}, "pick": {p.Pick},
+	}
+	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" })
+	return strings.TrimSuffix("?"+strings.ReplaceAll(query.Encode(), "%2C", ","), "?")
+}
+
+// Tuner is a sweep as far as it has come.
+type Tuner struct {
+	Study
+	Plan  Plan
+	Goal  lab.Goal
+	Sweep lab.Sweep
+	// Unpriced names the models that keep it from ranking by money.
+	Unpriced []string
+	// Calls is how many calls to real models wait for the user's word.
+	Calls   int
+	Running bool
+}
+
+func (t Tuner) title() string { return "Tune: " + title(t.Chat.Head) }
+
+func (t Tuner) url(rest string) string { return InTune.of(t.Chat.Head) + rest + t.Plan.query() }
+
+func resultKey(r lab.Result) string {
+	s := r.Settings
+	return fmt.Sprint(s.Strategy, ",", s.Limit, ",", s.K, ",", s.SummaryLimit)
+}
+
+func (t Tuner) pickURL(r lab.Result) string {
+	t.Plan.Pick = resultKey(r)
+	return t.url("")
+}
+
+// suited has the values that an empty list stands for.
+func (t Tuner) suited() lab.Grid { return t.Plan.Suited(t.Chat.Memory.Transcript, t.Chat.Settings) }
+
+// outcome is a tuning with what the page shows of it.
+type outcome struct {
+	lab.Tuning
+	frontier []lab.Result
+	best     *lab.Result
+	// shown is the picked result, or the best, or failing that the one that keeps most.
+	shown            lab.Result
+	heading, verdict string
+}
+
+func (t Tuner) outcome(tuning lab.Tuning) outcome {
+	o := outcome{Tuning: tuning, frontier: tuning.Frontier(), best: tuning.Best(), verdict: tuning.Verdict()}
+	picked := slices.IndexFunc(o.Results, func(r lab.Result) bool { return resultKey(r) == t.Plan.Pick })
+	switch {
+	case picked >= 0 && !o.isBest(o.Results[picked]):
+		o.shown, o.heading, o.verdict = o.Results[picked], "Selected", o.AgainstFullHistory(o.Results[picked])
+	case o.best != nil && len(o.Results) < len(t.Sweep.All):
+		o.shown, o.heading = *o.best, "Cheapest so far that keeps "+o.Aim()
+	case o.best != nil:
+		o.shown, o.heading = *o.best, "Cheapest that keeps "+o.Aim()
+	default:
+		o.shown, o.heading = o.frontier[len(o.frontier)-1], "The most that any of these keeps"
+	}
+	return o
+}
+
+func (o outcome) isBest(r lab.Result) bool { return o.best != nil && o.best.Settings == r.Settings }
+
+// compareURL sets a result beside full history and the chat's own settings.
+func (t Tuner) compareURL(o outcome) string {
+	var lanes []memory.Settings
+	for _, s := range []memory.Settings{o.FullHistory.Settings, t.Chat.Settings, o.shown.Settings} {
+		if !slices.ContainsFunc(lanes, func(other memory.Settings) bool { return other.Label() == s.Label() }) {
+			lanes = append(lanes, s)
+		}
+	}
+	return Comparison{Study: t.Study}.link("", lanes, 0)
+}
+
+func (t Tuner) basis() string {
+	return "Every other setting is the chat's, and its summariser is " + model.Label(t.Chat.Memory.Settings.Summarizer) + "."
+}

@@ -1,0 +1,133 @@
+package views
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+)
+
+// scatter plots facts kept against what is spent, in shares of its box. Spending has a logarithmic scale, because it spans decades.
+type scatter struct {
+	low, high float64
+	ticks     []tick
+	dots      []dot
+	baseline  float64 // where full history stands
+	// series join the results that differ only in their limit or k, and steps follow the frontier.
+	series     []series
+	steps      []point
+	strategies []*memory.Strategy
+}
+
+type tick struct {
+	x     float64
+	label string
+}
+
+type dot struct {
+	point
+	lab.Result
+	onFrontier bool
+}
+
+type series struct {
+	strategy string
+	cap      int
+	points   []point
+}
+
+const (
+	scatterTop    = 0.07
+	scatterBottom = 0.92
+	scatterMargin = 0.04
+)
+
+func scatterY(share float64) float64 { return scatterBottom - (scatterBottom-scatterTop)*share }
+
+func (s scatter) x(spend float64) float64 {
+	return scatterMargin + (1-2*scatterMargin)*math.Log(max(spend, s.low)/s.low)/math.Log(s.high/s.low)
+}
+
+func (o outcome) scatter() (s scatter) {
+	ranked := o.Ranked()
+	for _, r := range ranked {
+		s.low, s.high = cmp.Or(s.low, o.Spend(r)), o.Spend(r)
+	}
+	s.high = max(s.high, o.Spend(o.FullHistory))
+	if s.low = cmp.Or(min(s.low, o.Spend(o.FullHistory)), s.low, 1); s.high < 2*s.low {
+		s.low, s.high = s.low/1.3, max(s.high, s.low)*1.3
+	}
+	s.addTicks(o.ByMoney)
+	for _, r := range ranked {
+		d := dot{point{s.x(o.Spend(r)), scatterY(float64(r.Kept) / float64(r.Probes))}, r, r.In(o.frontier)}
+		s.dots = append(s.dots, d)
+		s.join(d)
+		if d.onFrontier {
+			if n := len(s.steps); n > 0 {
+				s.steps = append(s.steps, point{d.x, s.steps[n-1].y})
+			}
+			s.steps = append(s.steps, d.point)
+		}
+	}
+	s.steps = append(s.steps, point{1, s.steps[len(s.steps)-1].y})
+	s.strategies = slices.DeleteFunc(slices.Clone(memory.Strategies), func(strategy *memory.Strategy) bool {
+		return !slices.ContainsFunc(s.series, func(line series) bool { return line.strategy == strategy.Name })
+	})
+	slices.Reverse(s.dots) // so that the cheaper of two lies on top
+	s.baseline = s.x(o.Spend(o.FullHistory))
+	return s
+}
+
+func (s *scatter) join(d dot) {
+	like := series{strategy: d.Settings.Strategy}
+	if memory.StrategyNamed(like.strategy).Knob() != "" {
+		like.cap = d.Settings.SummaryLimit
+	}
+	i := slices.IndexFunc(s.series, func(line series) bool { return line.strategy == like.strategy && line.cap == like.cap })
+	if i < 0 {
+		i, s.series = len(s.series), append(s.series, like)
+	}
+	s.series[i].points = append(s.series[i].points, d.point)
+}
+
+// addTicks takes the finest set of round numbers of which at most six fit.
+func (s *scatter) addTicks(money bool) {
+	for _, multiples := range [][]float64{{1, 1.5, 2, 3, 4, 5, 7}, {1, 2, 5}, {1, 3}, {1}} {
+		s.ticks = nil
+		for exponent := math.Floor(math.Log10(s.low)); exponent <= math.Log10(s.high); exponent++ {
+			for _, multiple := range multiples {
+				value := multiple * math.Pow(10, exponent)
+				label := number(int(math.Round(value)))
+				if money {
+					label = "$" + strconv.FormatFloat(value, 'f', -1, 32)
+				}
+				if value >= s.low && value <= s.high {
+					s.ticks = append(s.ticks, tick{s.x(value), label})
+				}
+			}
+		}
+		if len(s.ticks) <= 6 {
+			return
+		}
+	}
+}
+
+// shapes tell strategies apart without their colours. They are in the order of memory.Strategies, and wrap around.
+var shapes = []string{
+	"M-5-1.5h10v3h-10z",
+	"M0-7 1.9-2.4 6.7-2.2 3 1 4.1 5.7 0 3.1-4.1 5.7-3 1-6.7-2.2-1.9-2.4z",
+	"M-4-4h8v8h-8z",
+	"M-4.6 0a4.6 4.6 0 1 0 9.2 0a4.6 4.6 0 1 0-9.2 0",
+	"M0 5.5 5.5-4h-11z",
+	"M0-5.5 5.5 4h-11z",
+	"M-4-5.5 5.5 0-4 5.5z",
+	"M0-6 6 0 0 6-6 0z",
+	"M-2-5.5h4v3.5h3.5v4h-3.5v3.5h-4v-3.5h-3.5v-4h3.5z",
+}
+
+func shapeOf(strategy string) string {
+	return shapes[slices.Index(memory.Strategies, memory.StrategyNamed(strategy))%len(shapes)]
+}
