@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
+	"strings"
 
 	"memplay/memory"
 )
@@ -70,8 +71,11 @@ func (c chatGPTContent) parts() []part {
 		}
 		parts = append(parts, part{text: p.Text})
 	}
-	for i := range parts {
-		parts[i].text = citation.ReplaceAllString(parts[i].text, "")
+	for i, p := range parts {
+		// The pattern is slow, and few texts have a citation.
+		if slices.ContainsFunc([]string{"\ue200", "\ue203", "\ue204", "†"}, func(mark string) bool { return strings.Contains(p.text, mark) }) {
+			parts[i].text = citation.ReplaceAllString(p.text, "")
+		}
 	}
 	return slices.DeleteFunc(parts, func(p part) bool { return p == part{} })
 }
