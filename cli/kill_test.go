@@ -28,11 +28,13 @@ func TestMain(m *testing.M) {
 type process struct {
 	*exec.Cmd
 	url string
+	// greeting is what it printed as it started.
+	greeting string
 }
 
-func startServer(t *testing.T, p *memtest.Provider, db string) process {
+func startServer(t testing.TB, p *memtest.Provider, db string, flags ...string) process {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), os.Args[0], "--addr", "127.0.0.1:0", "--db", db, "--no-open", "--limit", "30")
+	cmd := exec.CommandContext(t.Context(), os.Args[0], append([]string{"--addr", "127.0.0.1:0", "--db", db, "--no-open"}, flags...)...)
 	cmd.Env = []string{"MEMPLAY_TEST_AS_MAIN=1", "MEMPLAY_MODEL=" + memtest.Talker, "OPENAI_BASE_URL=" + p.URL + "/v1"}
 	cmd.Stderr = os.Stderr
 	stdout, err := cmd.StdoutPipe()
@@ -43,8 +45,12 @@ func startServer(t *testing.T, p *memtest.Provider, db string) process {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = cmd.Wait() }) // it ends by being killed
-	line, _ := bufio.NewReader(stdout).ReadString('\n')
-	return process{cmd, strings.TrimSpace(strings.TrimPrefix(line, "Memory Playground is at "))}
+	var greeting string
+	for lines := bufio.NewScanner(stdout); !strings.Contains(greeting, "Ctrl+C") && lines.Scan(); {
+		greeting += lines.Text() + "\n"
+	}
+	first, _, _ := strings.Cut(greeting, "\n")
+	return process{cmd, strings.TrimPrefix(first, "Memory Playground is at "), greeting}
 }
 
 type reply struct {
@@ -75,7 +81,7 @@ func (p process) do(t *testing.T, method, path, body string) reply {
 
 func TestAnsweredTurnsSurviveAKill(t *testing.T) {
 	provider, db := memtest.NewProvider(t), filepath.Join(t.TempDir(), "chats.db")
-	server := startServer(t, provider, db)
+	server := startServer(t, provider, db, "--limit", "30")
 	server.do(t, "POST", "", `{"id": "c", "settings": {"evict": "exchange"}}`)
 	server.do(t, "POST", "/c/turns", `{"input": "The first fact is here."}`)
 	server.do(t, "POST", "/c/turns", `{"input": "The second fact is here."}`)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,9 +14,12 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/pflag"
 
+	"memplay/handlers"
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/lessons"
 	"memplay/memory/model"
+	"memplay/memory/transcript"
 	"memplay/web"
 )
 
@@ -23,13 +27,17 @@ type serveOptions struct {
 	addr, publicURL string
 	ttl             time.Duration
 	noOpen          bool
+	lessons         string
+	workshopOptions
 }
 
 func (o *serveOptions) define(f *pflag.FlagSet) {
-	f.StringVar(&o.addr, "addr", "127.0.0.1:8080", "Listen on this loopback `HOST:PORT`")
+	f.StringVar(&o.addr, "addr", "127.0.0.1:8080", "Listen on this `HOST:PORT`; any but loopback needs --workshop")
 	f.DurationVar(&o.ttl, "ttl", 0, "Remove chats that have not changed for this long, such as 1h (default: never)")
 	f.BoolVar(&o.noOpen, "no-open", false, "Do not open a browser")
 	f.StringVar(&o.publicURL, "public-url", "", "The `URL` that a proxy in front of memplay presents")
+	f.StringVar(&o.lessons, "lessons", "", "Offer the lessons in `DIR` after the built-in ones")
+	o.workshopOptions.define(f)
 }
 
 // check returns the public URL, or nil if there is none.
@@ -51,12 +59,13 @@ func (o *serveOptions) check(args []string) (*url.URL, error) {
 
 func serve(ctx context.Context, args []string, env Env) (err error) {
 	var o serveOptions
-	f := newFlags(env, overview+"\nSettings given to serve are the defaults of new chats.\n", o.define, "addr", "ttl", "no-open", "public-url")
+	f := newFlags(env, overview+"\nSettings given to serve are the defaults of new chats.\n", o.define, "addr", "ttl", "no-open", "public-url", "lessons",
+		"workshop", "join-code", "budget", "room-budget", "parallel")
 	if err := f.parse(args); err != nil {
 		return err
 	}
 	publicURL, err := o.check(f.Args())
-	if err != nil {
+	if err := cmp.Or(err, o.workshopOptions.check(f.FlagSet)); err != nil {
 		return err
 	}
 	crew, err := f.crew()
@@ -65,7 +74,7 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 	}
 	go memory.New(f.settings).Settings.Encoding.Load()
 
-	listener, err := web.Listen(ctx, o.addr)
+	listener, err := web.Listen(ctx, o.addr, o.workshop)
 	if err != nil {
 		return err
 	}
@@ -77,12 +86,23 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 	defer func() { err = errors.Join(err, store.Close()) }()
 
 	chats := f.service(store, crew, o.ttl)
-	router, err := web.NewRouter(chats, publicURL)
+	config := handlers.Config{Chats: chats}
+	if config.Example, config.Course, err = loadLessons(ctx, o.lessons, chats); err != nil {
+		return err
+	}
+	address, origins := web.Origins(listener, publicURL)
+	fmt.Fprintf(env.Stdout, "Memory Playground is at %s\nDatabase: %s\nModel: %s\n", address, path, model.Label(f.settings.Model))
+	if o.workshop {
+		config.Origins = origins
+		if config.Room, address, err = o.openRoom(ctx, env.Stdout, store, config, address); err != nil {
+			return err
+		}
+	}
+	router, err := web.NewRouter(config, publicURL)
 	if err != nil {
 		return err
 	}
-	address := "http://" + listener.Addr().String()
-	fmt.Fprintf(env.Stdout, "Memory Playground is at %s\nDatabase: %s\nModel: %s\nPress Ctrl+C to stop.\n", address, path, model.Label(f.settings.Model))
+	fmt.Fprintln(env.Stdout, "Press Ctrl+C to stop.")
 	if !o.noOpen {
 		go openBrowser(address)
 	}
@@ -93,6 +113,24 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 	defer stop()
 	sweeping.Go(func() { sweep(ctx, chats) })
 	return web.Serve(ctx, listener, router)
+}
+
+// loadLessons plays a teacher's lessons through, so that a mistake shows now and not in front of a class.
+func loadLessons(ctx context.Context, dir string, chats *chat.Service) (example *transcript.Scenario, course lessons.Course, err error) {
+	if example, err = lessons.Example(); err != nil {
+		return nil, nil, err
+	}
+	if course, err = lessons.Ours(); err != nil || dir == "" {
+		return example, course, err
+	}
+	theirs, err := lessons.Load(dir)
+	if err == nil {
+		err = lessons.Rehearse(ctx, theirs, chats)
+	}
+	if err != nil {
+		err = fmt.Errorf("the lessons cannot be used:\n%w", err)
+	}
+	return example, course.With(theirs), err
 }
 
 // openBrowser may fail, as on a server: the address has been printed.

@@ -94,15 +94,15 @@ func readScenario(path string, conversation int, env Env) (*transcript.Scenario,
 	if path != "-" && conversation == 0 {
 		scenario.NameAfter(path)
 	}
-	for _, skipped := range scenario.Skipped {
-		fmt.Fprintf(env.Stderr, "Skipped %s.\n", skipped)
+	for _, notice := range scenario.Notices {
+		fmt.Fprintln(env.Stderr, strings.Map(printable, notice))
 	}
 	return scenario, nil
 }
 
 func printChoice(w io.Writer, choice *transcript.Choice) {
 	for _, l := range choice.Listed {
-		detail := prose.Count(l.Turns, "turn")
+		detail := strings.TrimSuffix(prose.Count(l.Turns, "turn")+", "+l.Date, ", ")
 		if l.Problem != "" {
 			detail = "cannot be read: " + l.Problem
 		}

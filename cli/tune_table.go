@@ -29,7 +29,7 @@ func printTuning(w io.Writer, title string, bench *lab.Bench, suggested bool, t 
 	if best := t.Best(); best != nil {
 		fmt.Fprintf(&out, "Cheapest that keeps %s: %s\n", t.Aim(), flagsOf(best.Settings))
 	}
-	fmt.Fprintln(&out, strings.TrimSpace(t.Verdict()+"\n"+t.FalseEconomy()))
+	fmt.Fprintln(&out, strings.TrimSpace(t.Verdict()+"\n"+t.FalseEconomy(t.Best())))
 	_, err := io.WriteString(w, strings.Map(printable, out.String()))
 	return err
 }

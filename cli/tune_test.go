@@ -13,6 +13,7 @@ import (
 	"memplay/memory/chat"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
+	"memplay/memory/transcript"
 	"memplay/storage/sqlite"
 )
 
@@ -91,7 +92,7 @@ func TestAFailingModelEndsTheSweep(t *testing.T) {
 	p := memtest.NewProvider(t)
 	p.Script(memtest.Always(memtest.Refuse(http.StatusUnauthorized, "")))
 	r := run(t, p.Getenv, "", "tune", example, "--json", "--model", memtest.Writer, "--db", filepath.Join(t.TempDir(), "cache.db"))
-	if r.code != 1 || !strings.Contains(r.stderr, "OPENAI_API_KEY") || len(p.Requests()) != 5 || len(r.tuning(t).Results) == 0 {
+	if r.code != 1 || !strings.Contains(r.stderr, "OPENAI_API_KEY") || len(p.Requests()) != 3 || len(r.tuning(t).Results) == 0 {
 		t.Errorf("after %d calls: %d %s", len(p.Requests()), r.code, r.stderr)
 	}
 }
@@ -118,5 +119,35 @@ func TestAFileOfManyIsListed(t *testing.T) {
 	c, err := chat.NewService(chat.Config{Store: store}).Get(t.Context(), strings.TrimPrefix(strings.TrimSpace(r.stdout), "/chats/"))
 	if err != nil || c.Title != "Second" || c.Settings.K != 9 {
 		t.Errorf("got %+v, %v after %+v", c, err, r)
+	}
+}
+
+func TestAPassingFailureNeverChangesAResult(t *testing.T) {
+	p := memtest.NewProvider(t)
+	p.Script(func(memtest.Request) http.HandlerFunc {
+		if len(p.Requests()) == 3 {
+			return memtest.Say("")
+		}
+		return nil
+	})
+	args := []string{"tune", example, "--strategies", "summary,buffer", "--json", "--model", memtest.Writer, "--db", filepath.Join(t.TempDir(), "cache.db")}
+	if r := run(t, p.Getenv, "", args...); r.code != 1 || !strings.Contains(r.stderr, "has no result: in turn 3") || len(r.tuning(t).Results) != 1 {
+		t.Errorf("got %d %s", r.code, r.stderr)
+	}
+	if r := run(t, p.Getenv, "", args...); r.code != 0 || len(p.Requests()) != 8+1 {
+		t.Errorf("after %d calls: %s", len(p.Requests()), r.stderr)
+	}
+}
+
+func TestEmbeddingsAreForecastBeyondOneBatch(t *testing.T) {
+	p := memtest.NewProvider(t)
+	conversation, probes := memtest.LongConversation(1, 70, 5)
+	var file strings.Builder
+	if err := (&transcript.Scenario{Transcript: conversation, Probes: probes}).WriteJSON(&file, memtest.Settings("strategy", "vector")); err != nil {
+		t.Fatal(err)
+	}
+	r := run(t, p.Getenv, file.String(), "replay", "-", "--embedder", memtest.Embedder, "--db", filepath.Join(t.TempDir(), "cache.db"))
+	if !strings.HasPrefix(r.stderr, fmt.Sprintf("Making up to %d calls", len(p.Requests()))) {
+		t.Errorf("%d calls, after saying: %.80s", len(p.Requests()), r.stderr)
 	}
 }

@@ -102,7 +102,7 @@ func (h *Handlers) PatchSession(c echo.Context) error {
 
 // DeleteSession serves DELETE /api/sessions/ID.
 func (h *Handlers) DeleteSession(c echo.Context) error {
-	h.jobs.stopChat(chatID(c))
+	h.jobs.stopChat(h.chats.Ref(chatID(c)))
 	if err := h.chats.Delete(c.Request().Context(), chatID(c)); err != nil {
 		return err
 	}
@@ -125,8 +125,8 @@ func (h *Handlers) PostTurn(c echo.Context) error {
 }
 
 // Health serves GET /healthz.
-func (h *Handlers) Health(c echo.Context) error {
-	if err := h.chats.Ping(c.Request().Context()); err != nil {
+func (a *App) Health(c echo.Context) error {
+	if err := a.config.Chats.Ping(c.Request().Context()); err != nil {
 		_, message := describe(err)
 		return echo.NewHTTPError(http.StatusServiceUnavailable, message)
 	}

@@ -14,7 +14,7 @@ import (
 
 // Bill lists a chat's model calls.
 func (h *Handlers) Bill(c echo.Context) error {
-	p, err := h.requested(c)
+	p, err := h.own(c)
 	if err != nil {
 		return err
 	}
@@ -24,7 +24,7 @@ func (h *Handlers) Bill(c echo.Context) error {
 
 // Call opens one call of the bill.
 func (h *Handlers) Call(c echo.Context) error {
-	p, err := h.requested(c)
+	p, err := h.own(c)
 	if err != nil {
 		return err
 	}
@@ -48,10 +48,11 @@ func (h *Handlers) CatchUp(c echo.Context) error {
 
 // Step opens one of the calls that an agent made in a turn. The last is the reply.
 func (h *Handlers) Step(c echo.Context) error {
-	current, err := h.chat(c)
+	p, err := h.requested(c)
 	if err != nil {
 		return err
 	}
+	current := p.Chat
 	// What is not a number counts as 0, which is out of range.
 	turn, _ := strconv.Atoi(c.Param("turn"))
 	step, _ := strconv.Atoi(c.Param("step"))

@@ -5,19 +5,29 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"memplay/memory/chat"
 	"memplay/views"
 )
 
-// Home leads to the chat that changed last, or to a new one.
+// Home leads to a page of the chat that changed last, or of a new one.
 func (h *Handlers) Home(c echo.Context) error {
-	all, err := h.chats.List(c.Request().Context())
+	latest, err := h.latest()
+	if err == nil && latest.ID == "" {
+		var created *chat.Chat
+		if created, err = h.chats.Create(c.Request().Context(), "", 0, h.chats.Defaults()); err == nil {
+			latest = created.Head
+		}
+	}
 	if err != nil {
 		return err
 	}
-	if len(all) == 0 {
-		return h.NewChat(c)
-	}
-	return redirect(c, views.ChatURL(all[0].ID))
+	return redirect(c, views.ChatURL(latest.ID)+string(views.ParseSection(c.Path())))
+}
+
+// latest is the zero Head if the person has no chat.
+func (h *Handlers) latest() (chat.Head, error) {
+	all, err := h.chats.List(h.ctx)
+	return append(all, chat.Head{})[0], err
 }
 
 // NewChat starts a chat with the server's default settings.
@@ -31,6 +41,9 @@ func (h *Handlers) NewChat(c echo.Context) error {
 
 // Playground shows a chat: the whole page, or the panels of one that is open.
 func (h *Handlers) Playground(c echo.Context) error {
+	if h.follows(c) {
+		return h.follow(c)
+	}
 	p, err := h.requested(c)
 	if err != nil {
 		return err
@@ -72,13 +85,20 @@ func (h *Handlers) Rename(c echo.Context) error {
 	return h.update(c, renamed)
 }
 
-// Fork copies a chat up to a turn, and leads to the copy.
+// Fork copies a chat, or the broadcast, up to a turn, and leads to the copy.
 func (h *Handlers) Fork(c echo.Context) error {
 	turn, err := formNumber(c, "turn")
 	if err != nil {
 		return err
 	}
-	fork, err := h.chats.Fork(c.Request().Context(), chatID(c), turn)
+	source, err := h.chat(c)
+	if h.follows(c) {
+		source, err = h.config.Room.Watched(c.Request().Context())
+	}
+	if err != nil {
+		return err
+	}
+	fork, err := h.chats.Fork(c.Request().Context(), source, turn)
 	if err != nil {
 		return err
 	}
@@ -87,7 +107,7 @@ func (h *Handlers) Fork(c echo.Context) error {
 
 // Clear empties a chat.
 func (h *Handlers) Clear(c echo.Context) error {
-	h.jobs.stopChat(chatID(c))
+	h.jobs.stopChat(h.chats.Ref(chatID(c)))
 	cleared, err := h.chats.Clear(c.Request().Context(), chatID(c))
 	if err != nil {
 		return err
@@ -97,7 +117,7 @@ func (h *Handlers) Clear(c echo.Context) error {
 
 // Delete removes a chat and leads to another.
 func (h *Handlers) Delete(c echo.Context) error {
-	h.jobs.stopChat(chatID(c))
+	h.jobs.stopChat(h.chats.Ref(chatID(c)))
 	if err := h.chats.Delete(c.Request().Context(), chatID(c)); err != nil {
 		return err
 	}

@@ -15,7 +15,6 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/lab"
-	"memplay/memory/model"
 	"memplay/views"
 )
 
@@ -24,7 +23,7 @@ func (h *Handlers) study(c echo.Context) (s views.Study, bench *lab.Bench, err e
 		return s, nil, err
 	}
 	bench, s.Suggested = h.bench(s.Chat)
-	s.Facts = bench.Facts
+	s.Facts, s.Bar = bench.Facts, h.bar()
 	s.Prices, err = h.chats.Prices(c.Request().Context())
 	return s, bench, err
 }
@@ -44,14 +43,14 @@ func (h *Handlers) comparison(c echo.Context, query url.Values) (views.Compariso
 }
 
 // replayLanes fills in the lanes from the cache, and counts the calls that it lacks.
-func replayLanes(ctx context.Context, v *views.Comparison, bench *lab.Bench) (err error) {
+func (h *Handlers) replayLanes(ctx context.Context, v *views.Comparison, bench *lab.Bench) (err error) {
 	if v.Calls, err = bench.Forecast(ctx, v.Settings()...); err != nil || v.Chat.Last() == nil {
 		return err
 	}
 	var lanes errgroup.Group
 	for i := range v.Lanes {
 		lanes.Go(func() error {
-			replay, err := bench.Replay(ctx, v.Lanes[i].Settings, model.CacheOnly, nil)
+			replay, err := h.notebook.replay(ctx, v.Chat, bench, v.Lanes[i].Settings)
 			if err == nil && replay.Whole() {
 				v.Lanes[i].Replay = replay
 			}
@@ -61,14 +60,20 @@ func replayLanes(ctx context.Context, v *views.Comparison, bench *lab.Bench) (er
 	return lanes.Wait()
 }
 
-// askLanes puts the question in each lane. Unless it may spend, that is only those in which asking reaches nothing outside the program.
-func askLanes(ctx context.Context, v views.Comparison, bench *lab.Bench, maySpend bool) (failure error) {
+// askLanes puts the question in each lane. Unless it may spend, a lane in which that costs something gets its last answer, if it has one.
+func (h *Handlers) askLanes(ctx context.Context, v views.Comparison, bench *lab.Bench, maySpend bool) (failure error) {
 	for i, l := range v.Lanes {
-		if v.Question == "" || l.Replay == nil || !maySpend && (l.Replay.Memory.RealCallsToAsk() > 0 || l.Settings.Agent) {
+		if v.Question == "" || l.Replay == nil {
 			continue
 		}
-		err := bench.Ask(ctx, l.Replay.Turns[v.Shown()-1].After, []string{v.Question}, func(_ int, a lab.Answer) { v.Lanes[i].Answer = &a })
-		failure = cmp.Or(failure, err)
+		key := answerKey{laneKey{keyOf(v.Chat, nil), l.Settings}, v.Shown(), v.Question}
+		if maySpend || l.Replay.Memory.AsksFreely() {
+			err := bench.Ask(ctx, l.Replay.Turns[v.Shown()-1].After, []string{v.Question}, func(_ int, a lab.Answer) { h.notebook.answers.Add(key, a) })
+			failure = cmp.Or(failure, err)
+		}
+		if answer, known := h.notebook.answers.Get(key); known {
+			v.Lanes[i].Answer = &answer
+		}
 	}
 	return failure
 }
@@ -84,10 +89,10 @@ func (h *Handlers) Compare(c echo.Context) error {
 		return err
 	}
 	ctx := c.Request().Context()
-	if err := replayLanes(ctx, &v, bench); err != nil {
+	if err := h.replayLanes(ctx, &v, bench); err != nil {
 		return err
 	}
-	if err := askLanes(ctx, v, bench, false); err != nil {
+	if err := h.askLanes(ctx, v, bench, false); err != nil {
 		return err
 	}
 	switch {
@@ -101,17 +106,41 @@ func (h *Handlers) Compare(c echo.Context) error {
 	return render(c, http.StatusOK, views.Compared(v))
 }
 
+// chosenLane returns a comparison, and the index of the lane that the request names.
+func (h *Handlers) chosenLane(c echo.Context) (v views.Comparison, lane int, err error) {
+	values, err := form(c)
+	if err == nil {
+		v, _, err = h.comparison(c, values)
+	}
+	if lane = slices.Index(views.LaneLetters[:len(v.Lanes)], values.Get("lane")); err == nil && lane < 0 {
+		err = echo.ErrNotFound
+	}
+	return v, lane, err
+}
+
 // LaneSettings opens the settings of one lane.
 func (h *Handlers) LaneSettings(c echo.Context) error {
-	v, _, err := h.comparison(c, c.QueryParams())
+	v, lane, err := h.chosenLane(c)
 	if err != nil {
 		return err
 	}
-	i := slices.Index(views.LaneLetters[:len(v.Lanes)], c.QueryParam("lane"))
-	if i < 0 {
-		return echo.ErrNotFound
+	return render(c, http.StatusOK, views.LaneSettings(v, lane))
+}
+
+// UseLane makes a lane's settings the chat's, and leads to its playground.
+func (h *Handlers) UseLane(c echo.Context) error {
+	v, lane, err := h.chosenLane(c)
+	if err != nil {
+		return err
 	}
-	return render(c, http.StatusOK, views.LaneSettings(v, i))
+	_, err = h.chats.Configure(c.Request().Context(), v.Chat.ID, func(s *memory.Settings) error {
+		*s = v.Lanes[lane].Settings
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return redirect(c, views.NextPromptURL(v.Chat.ID))
 }
 
 // RunLanes makes the calls that the page has announced: those that its lanes need if they are confirmed, or else those that answer a question.
@@ -141,11 +170,12 @@ func (h *Handlers) RunLanes(c echo.Context) error {
 	err = h.chats.Experiment(ctx, v.Chat.ID, bench, spent, func() error {
 		failure := makeCalls(ctx, bench, v.Settings(), confirmed)
 		// What was paid for is shown even after a stop.
-		if err := replayLanes(c.Request().Context(), &v, bench); err != nil {
+		if err := h.replayLanes(c.Request().Context(), &v, bench); err != nil {
 			return err
 		}
-		return cmp.Or(failure, askLanes(ctx, v, bench, confirmed == 0))
+		return cmp.Or(failure, h.askLanes(ctx, v, bench, confirmed == 0))
 	})
+	v.Bar = h.bar()
 	out.send(views.Compared(v), views.Ended("running", failure(err)))
 	return nil
 }

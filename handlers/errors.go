@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/lessons"
+	"memplay/memory/model"
+	"memplay/memory/room"
 	"memplay/memory/transcript"
 	"memplay/views"
 )
@@ -21,6 +23,11 @@ var statuses = []struct {
 	status int
 }{
 	{chat.ErrNotFound, http.StatusNotFound},
+	{lessons.ErrNoLesson, http.StatusNotFound},
+	{room.ErrNoBroadcast, http.StatusNotFound},
+	{room.ErrNotJoined, http.StatusUnauthorized},
+	{room.ErrWrongCode, http.StatusForbidden},
+	{room.ErrTooManyTries, http.StatusTooManyRequests},
 	{chat.ErrExists, http.StatusConflict},
 	{chat.ErrConflict, http.StatusConflict},
 	{memory.ErrTooLarge, http.StatusRequestEntityTooLarge},
@@ -39,6 +46,9 @@ func describe(err error) (status int, message string) {
 	}
 	if _, ok := errors.AsType[memory.InputError](err); ok {
 		return http.StatusBadRequest, err.Error()
+	}
+	if refusal, ok := errors.AsType[model.BudgetError](err); ok {
+		return http.StatusTooManyRequests, refusal.Error()
 	}
 	if failure, ok := errors.AsType[memory.ModelError](err); ok {
 		return http.StatusBadGateway, failure.Error()
@@ -67,10 +77,10 @@ type errorJSON struct {
 // Error answers a failed request in the form that its sender can use: JSON, a toast or a page.
 func Error(err error, c echo.Context) {
 	status, message := describe(err)
-	switch path := c.Request().URL.Path; {
+	switch {
 	case c.Response().Committed:
 		return
-	case strings.HasPrefix(path, "/api/"), path == "/healthz":
+	case wantsJSON(c):
 		err = c.JSON(status, errorJSON{Error: message})
 	case fromHTMX(c):
 		err = render(c, status, views.Toast(message))

@@ -26,30 +26,37 @@ func (h *Handlers) PlayExample(c echo.Context) error {
 	}
 	return h.runJob(c, lookingBack(c), "", func(ctx context.Context, s *stream) error {
 		if current.Title == "" {
-			if _, err := h.chats.Rename(ctx, current.ID, h.example.Title); err != nil {
+			if _, err := h.chats.Rename(ctx, current.ID, h.config.Example.Title); err != nil {
 				return err
 			}
 		}
-		total := h.example.Transcript.Turns() + len(h.example.Probes)
+		total := h.config.Example.Transcript.Turns() + len(h.config.Example.Probes)
 		for turn := 0; ; turn++ {
 			played, err := h.playTurn(ctx, s, current, turn)
 			if err != nil || turn == total-1 {
 				return err
 			}
 			s.show(played, views.Working(fmt.Sprintf("Playing the example: turn %d of %d", turn+1, total)))
-			select {
-			case <-time.After(examplePace):
-			case <-ctx.Done():
-				return ctx.Err()
+			if err := pause(ctx, examplePace); err != nil {
+				return err
 			}
 		}
 	})
 }
 
 func (h *Handlers) playTurn(ctx context.Context, s *stream, c *chat.Chat, turn int) (*chat.Chat, error) {
-	script := h.example.Transcript
+	script := h.config.Example.Transcript
 	if turn >= script.Turns() {
-		return s.ask(ctx, c, h.example.Probes[turn-script.Turns()].Question)
+		return s.ask(ctx, c, h.config.Example.Probes[turn-script.Turns()].Question)
 	}
 	return h.chats.SendScripted(ctx, c.ID, script[2*turn].Content, script[2*turn+1].Content, &turnProgress{stream: s})
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }

@@ -22,10 +22,8 @@ func (h *Handlers) Facts(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, factList(current))
+	return render(c, http.StatusOK, views.FactList(current, suggestions(current), true))
 }
-
-func factList(c *chat.Chat) templ.Component { return views.FactList(c, suggestions(c)) }
 
 // suggestions leaves out those whose phrase is tracked already.
 func suggestions(c *chat.Chat) []transcript.Probe {
@@ -74,7 +72,7 @@ func (h *Handlers) Track(c echo.Context) error {
 	if values.Has("close") {
 		return revised(c, views.CloseSheet())
 	}
-	return revised(c, factList(current))
+	return revised(c, views.FactList(current, suggestions(current), !values.Has("suggested")))
 }
 
 // Untrack removes the fact that the query names, or all of them.
@@ -84,7 +82,7 @@ func (h *Handlers) Untrack(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return revised(c, factList(current))
+	return revised(c, views.FactList(current, suggestions(current), false))
 }
 
 // revised answers a change that is made in a sheet, and has whichever page is under it draw itself again.

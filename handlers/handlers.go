@@ -3,36 +3,19 @@ package handlers
 
 import (
 	"bytes"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
 
 	"github.com/a-h/templ"
-	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/labstack/echo/v4"
 
 	"memplay/memory"
 	"memplay/memory/chat"
-	"memplay/memory/lab"
-	"memplay/memory/transcript"
 	"memplay/views"
 )
-
-// Handlers has a method for each route.
-type Handlers struct {
-	chats   *chat.Service
-	example *transcript.Scenario
-	jobs    jobs
-	// findings spare a sweep from being run again for another target, price or download.
-	findings *lru.Cache[findingsKey, *lab.Findings]
-}
-
-// New returns handlers over the given chats. An empty chat offers to play the example.
-func New(chats *chat.Service, example *transcript.Scenario) *Handlers {
-	findings, _ := lru.New[findingsKey, *lab.Findings](64) // fails only on a size below 1
-	return &Handlers{chats: chats, example: example, findings: findings}
-}
 
 func chatID(c echo.Context) string {
 	id, _ := url.PathUnescape(c.Param("id")) // a bad escape finds no chat
@@ -44,11 +27,24 @@ func (h *Handlers) chat(c echo.Context) (*chat.Chat, error) {
 }
 
 func (h *Handlers) playground(c *chat.Chat, view views.View) views.Playground {
-	return views.Playground{Chat: c, Models: h.chats.Models(), Example: h.example, View: view, Timeline: h.chats.Timeline(c)}
+	guide, err := h.tutor().Guide(h.ctx, c)
+	if err != nil {
+		guide = nil // the chat matters more
+		slog.Error("the progress of a lesson could not be read", "error", err)
+	}
+	return views.Playground{Chat: c, Models: h.chats.Models(), Example: h.config.Example, View: view, Timeline: h.chats.Timeline(c), Bar: h.bar(), Guide: guide}
 }
 
-// requested is the playground that a GET's own URL names.
+// requested is the playground that a GET's own URL names: one of the person's chats, or the broadcast.
 func (h *Handlers) requested(c echo.Context) (views.Playground, error) {
+	if h.follows(c) {
+		return h.followed(c)
+	}
+	return h.own(c)
+}
+
+// own is requested for what followers may not see, such as the bill, which has the turns that were undone.
+func (h *Handlers) own(c echo.Context) (views.Playground, error) {
 	busy := h.chats.Busy(chatID(c)) // asked first, so that a turn that ends now is not missed
 	found, err := h.chat(c)
 	if err != nil {
@@ -80,6 +76,11 @@ func render(c echo.Context, status int, components ...templ.Component) error {
 		return err
 	}
 	return c.HTMLBlob(status, page.Bytes())
+}
+
+func wantsJSON(c echo.Context) bool {
+	path := c.Request().URL.Path
+	return strings.HasPrefix(path, "/api/") || path == "/healthz"
 }
 
 func fromHTMX(c echo.Context) bool { return c.Request().Header.Get("HX-Request") == "true" }

@@ -16,12 +16,32 @@ import (
 	"memplay/views"
 )
 
-// MaxUpload has room for the largest file and the form around it.
-const MaxUpload = transcript.MaxFile + 1<<20
+// maxUpload has room for the largest file and the form around it.
+const maxUpload = transcript.MaxFile + 1<<20
+
+// A participant shares one laptop with the room, and so may import less.
+const (
+	participantUpload   = 20 << 20
+	participantMessages = 5000
+)
+
+var errTooMuchForARoom = echo.NewHTTPError(http.StatusRequestEntityTooLarge, "in a workshop an import may hold 20 MB and 5,000 messages; for more, run memplay on your own machine")
+
+func (h *Handlers) shares() bool { return h.seat != nil && !h.seat.Presents() }
+
+// limitUpload bounds the request's body, and returns the refusal for one that is too large.
+func (h *Handlers) limitUpload(c echo.Context) (refused bool, refusal error) {
+	limit, refusal := int64(maxUpload), error(transcript.ErrTooLarge)
+	if h.shares() {
+		limit, refusal = participantUpload, errTooMuchForARoom
+	}
+	c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, limit)
+	return c.Request().ContentLength > limit, refusal
+}
 
 // ImportForm opens the form.
 func (h *Handlers) ImportForm(c echo.Context) error {
-	return render(c, http.StatusOK, views.ImportForm())
+	return render(c, http.StatusOK, views.ImportForm(h.shares()))
 }
 
 // Import makes a chat of an uploaded file or of pasted text. A refusal stands in the form, which keeps what it holds.
@@ -38,12 +58,13 @@ func (h *Handlers) Import(c echo.Context) error {
 }
 
 func (h *Handlers) importUpload(c echo.Context) (*chat.Chat, []string, error) {
-	if c.Request().ContentLength > MaxUpload {
-		return nil, nil, transcript.ErrTooLarge
+	refused, tooLarge := h.limitUpload(c)
+	if refused {
+		return nil, nil, tooLarge
 	}
 	file, upload, err := c.Request().FormFile("file")
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return nil, nil, transcript.ErrTooLarge
+		return nil, nil, tooLarge
 	}
 	switch {
 	case err == nil:
@@ -68,6 +89,9 @@ func (h *Handlers) importFrom(c echo.Context, file io.Reader, name, conversation
 	if err != nil {
 		return nil, nil, err
 	}
+	if h.shares() && len(scenario.Transcript) > participantMessages {
+		return nil, nil, errTooMuchForARoom
+	}
 	if number == 0 {
 		scenario.NameAfter(name)
 	}
@@ -76,8 +100,8 @@ func (h *Handlers) importFrom(c echo.Context, file io.Reader, name, conversation
 
 // ImportSession serves POST /api/import, whose body is the file.
 func (h *Handlers) ImportSession(c echo.Context) error {
-	if c.Request().ContentLength > transcript.MaxFile {
-		return transcript.ErrTooLarge
+	if refused, tooLarge := h.limitUpload(c); refused {
+		return tooLarge
 	}
 	imported, notices, err := h.importFrom(c, c.Request().Body, "", c.QueryParam("conversation"))
 	if choice, ok := errors.AsType[*transcript.Choice](err); ok {

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"sync"
 
+	"memplay/memory/chat"
+
 	"github.com/labstack/echo/v4"
 )
 
@@ -16,11 +18,11 @@ type jobs struct {
 }
 
 type job struct {
-	chat string
+	chat chat.Ref
 	stop context.CancelFunc
 }
 
-func (j *jobs) start(ctx context.Context, chat string) (jobCtx context.Context, id string, end func()) {
+func (j *jobs) start(ctx context.Context, on chat.Ref) (jobCtx context.Context, id string, end func()) {
 	jobCtx, stop := context.WithCancel(ctx)
 	id = rand.Text()
 	j.mu.Lock()
@@ -28,31 +30,35 @@ func (j *jobs) start(ctx context.Context, chat string) (jobCtx context.Context, 
 	if j.running == nil {
 		j.running = map[string]job{}
 	}
-	j.running[id] = job{chat, stop}
-	return jobCtx, id, func() { j.stop(id) }
+	j.running[id] = job{on, stop}
+	return jobCtx, id, func() { j.stop(id, on.Owner) }
 }
 
-func (j *jobs) stop(id string) {
+func (j *jobs) stop(id, owner string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if found, ok := j.running[id]; ok {
+	if found, ok := j.running[id]; ok && found.chat.Owner == owner {
 		found.stop()
 		delete(j.running, id)
 	}
 }
 
-func (j *jobs) stopChat(chat string) {
+func (j *jobs) stopChat(on chat.Ref) { j.stopEach(func(each job) bool { return each.chat == on }) }
+
+func (j *jobs) stopParticipants() { j.stopEach(func(each job) bool { return each.chat.Owner != "" }) }
+
+func (j *jobs) stopEach(matches func(job) bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for _, each := range j.running {
-		if each.chat == chat {
+		if matches(each) {
 			each.stop()
 		}
 	}
 }
 
-// Stop cancels a job. Its own stream then reports how it ended.
+// Stop cancels one of the person's jobs. Its own stream then reports how it ended.
 func (h *Handlers) Stop(c echo.Context) error {
-	h.jobs.stop(c.Param("job"))
+	h.jobs.stop(c.Param("job"), h.chats.Ref("").Owner)
 	return c.NoContent(http.StatusNoContent)
 }

@@ -12,7 +12,6 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lab"
-	"memplay/memory/model"
 	"memplay/views"
 )
 
@@ -30,7 +29,7 @@ func (h *Handlers) subject(c echo.Context) (s views.Subject, bench *lab.Bench, e
 		s.Timeline, s.Now = h.chats.Timeline(s.Chat), s.Chat.Memory
 		return s, bench, nil
 	}
-	replay, err := bench.Replay(c.Request().Context(), lanes[0], model.CacheOnly, nil)
+	replay, err := h.notebook.replay(c.Request().Context(), s.Chat, bench, lanes[0])
 	s.Lane, s.Timeline, s.Now = &lanes[0], replay.Timeline(), replay.Memory
 	return s, bench, err
 }
@@ -52,6 +51,12 @@ func turnIn(c *chat.Chat, text string) int {
 // FactPrompt opens a cell of a map of facts.
 func (h *Handlers) FactPrompt(c echo.Context) error {
 	s, _, err := h.subject(c)
+	if h.follows(c) {
+		var p views.Playground
+		if p, err = h.followed(c); err == nil {
+			s = p.Subject()
+		}
+	}
 	if err != nil {
 		return err
 	}

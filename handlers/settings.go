@@ -9,8 +9,7 @@ import (
 	"memplay/views"
 )
 
-// Configure changes the settings that the form names. The field restore names one to put back to its default,
-// and open leads to the playground.
+// Configure changes the settings that the form names. The field restore names one to put back to its default.
 func (h *Handlers) Configure(c echo.Context) error {
 	values, err := form(c)
 	if err != nil {
@@ -31,9 +30,6 @@ func (h *Handlers) Configure(c echo.Context) error {
 	})
 	if err != nil {
 		return err
-	}
-	if values.Has("open") {
-		return redirect(c, views.NextPromptURL(changed.ID))
 	}
 	return render(c, http.StatusOK, views.SettingsChanged(h.playground(changed, lookingAhead(c))))
 }

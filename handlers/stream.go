@@ -13,6 +13,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"memplay/memory/chat"
+	"memplay/memory/model"
+	"memplay/memory/room"
 	"memplay/views"
 )
 
@@ -28,12 +30,12 @@ type stream struct {
 
 // startJob turns the response into a stream, for work that the user can stop. end closes it.
 func (h *Handlers) startJob(c echo.Context) (ctx context.Context, s *stream, end func()) {
-	ctx, id, done := h.jobs.start(c.Request().Context(), chatID(c))
+	ctx, id, done := h.jobs.start(c.Request().Context(), h.chats.Ref(chatID(c)))
 	c.Response().Header().Set(echo.HeaderContentType, "text/event-stream")
 	c.Response().Header().Set("X-Accel-Buffering", "no")
 	c.Response().WriteHeader(http.StatusOK)
 	s = &stream{handlers: h, response: c.Response(), job: id}
-	return ctx, s, func() {
+	return room.WithWaiting(ctx, func(ahead int) { s.send(views.Queued(ahead)) }), s, func() {
 		s.signal("ended")
 		done()
 	}
@@ -46,8 +48,10 @@ func (h *Handlers) runJob(c echo.Context, view views.View, retryForm string, wor
 	s.view = view
 	s.send(views.Started(s.job))
 	outcome := views.Working("")
-	if message := failure(work(ctx, s)); message != "" {
-		outcome = views.Failed(message, retryForm)
+	err := work(ctx, s)
+	if message := failure(err); message != "" {
+		_, broke := errors.AsType[model.BudgetError](err)
+		outcome = views.Failed(message, retryForm, broke, chatID(c))
 	}
 	if now, err := h.chats.Get(context.WithoutCancel(ctx), chatID(c)); err == nil {
 		s.show(now, outcome)

@@ -12,7 +12,7 @@ import (
 
 // SummaryEditor opens the summary for editing.
 func (h *Handlers) SummaryEditor(c echo.Context) error {
-	p, err := h.requested(c)
+	p, err := h.own(c)
 	if err != nil {
 		return err
 	}

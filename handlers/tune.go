@@ -2,11 +2,9 @@ package handlers
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -14,26 +12,6 @@ import (
 	"memplay/memory/lab"
 	"memplay/views"
 )
-
-// findingsKey is all that a result depends on besides its settings.
-type findingsKey struct {
-	chat, facts string
-	transcript  [sha256.Size]byte
-}
-
-func (h *Handlers) findingsOn(s views.Study) *lab.Findings {
-	var facts strings.Builder
-	for _, f := range s.Facts {
-		facts.WriteString(f.Key())
-	}
-	key := findingsKey{s.Chat.ID, facts.String(), s.Chat.Memory.Transcript.Digest()}
-	findings, known := h.findings.Get(key)
-	if !known {
-		findings = &lab.Findings{}
-		h.findings.Add(key, findings)
-	}
-	return findings
-}
 
 // tuner reads a plan from the query or the form, and finds what results it has already.
 func (h *Handlers) tuner(c echo.Context) (t views.Tuner, bench *lab.Bench, err error) {
@@ -57,7 +35,7 @@ func (h *Handlers) tuner(c echo.Context) (t views.Tuner, bench *lab.Bench, err e
 		t.Goal.ByMoney = t.Unpriced == nil
 	}
 	t.Sweep = lab.NewSweep(all, t.Chat.Settings)
-	t.Sweep.Findings = h.findingsOn(t.Study)
+	t.Sweep.Findings = h.notebook.findingsOn(t.Study)
 	return t, bench, err
 }
 
@@ -87,11 +65,12 @@ func (h *Handlers) RunSweep(c echo.Context) error {
 		confirmed, _ := strconv.Atoi(c.FormValue("confirm"))
 		var calls int
 		if calls, err = bench.Forecast(ctx, left...); calls > confirmed {
-			t.Calls = calls
+			t.Calls, err = calls, bench.Run(ctx, t.Sweep.WithoutCalls(), func() {})
 		} else if err == nil {
 			err = h.sweep(ctx, out, t, bench, calls)
 		}
 	}
+	t.Bar = h.bar()
 	out.send(views.Tuned(t), views.Ended("running", failure(err)))
 	return nil
 }
@@ -122,17 +101,23 @@ func (h *Handlers) sweep(ctx context.Context, out *stream, t views.Tuner, bench 
 	return h.chats.Experiment(ctx, t.Chat.ID, bench, spent, func() error { return bench.Run(ctx, t.Sweep, show) })
 }
 
-// TuneCSV downloads a sweep's results. It first runs what is left of it, if that costs nothing.
+// TuneCSV downloads a sweep's results. It first runs as much of the rest as costs nothing.
 func (h *Handlers) TuneCSV(c echo.Context) error {
 	t, bench, err := h.tuner(c)
 	if err != nil {
 		return err
 	}
 	ctx := c.Request().Context()
-	if !lab.CallsRealModels(t.Sweep.Left()...) && len(t.Facts) > 0 {
-		if err := bench.Run(ctx, t.Sweep, func() {}); err != nil {
-			return err
-		}
+	calls, err := bench.Forecast(ctx, t.Sweep.Left()...)
+	if err != nil {
+		return err
+	}
+	free := t.Sweep
+	if calls > 0 {
+		free = free.WithoutCalls()
+	}
+	if err := bench.Run(ctx, free, func() {}); err != nil {
+		return err
 	}
 	return t.Sweep.Tuning(t.Goal).WriteCSV(download(c, t.Chat, "-tune.csv", "text/csv; charset=utf-8"))
 }

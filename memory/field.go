@@ -41,6 +41,17 @@ type Field struct {
 // Get returns the setting as text that Set accepts.
 func (f Field) Get(s Settings) string { return f.get(&s) }
 
+// Describe returns the setting as a page words it.
+func (f Field) Describe(s Settings) string {
+	text := f.Get(s)
+	for _, c := range append(slices.Clip(f.Choices), Choice{"true", "on"}, Choice{"false", "off"}) {
+		if c.Value == text {
+			return c.Label
+		}
+	}
+	return text
+}
+
 // Set parses and checks text, and stores it in s.
 func (f Field) Set(s *Settings, text string) error {
 	if err := f.set(s, text); err != nil {

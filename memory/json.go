@@ -18,7 +18,8 @@ func DescribeJSON(err error) error {
 	}
 	subject, want := "the value", "an object"
 	if mismatch.Field != "" {
-		subject = `"` + mismatch.Field + `"`
+		// The path also has the names of Go's embedded structs.
+		subject = `"` + strings.ToLower(mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:]) + `"`
 	}
 	switch mismatch.Type.Kind() {
 	case reflect.String:

@@ -129,3 +129,6 @@ func (m Memory) RealCallsToAsk() (calls int) {
 	}
 	return calls
 }
+
+// AsksFreely reports whether a reply reaches nothing outside the program. An agent's search may.
+func (m Memory) AsksFreely() bool { return m.RealCallsToAsk() == 0 && !m.Settings.Agent }

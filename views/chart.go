@@ -67,7 +67,7 @@ func (p Playground) chart() chart {
 // sampleTurns picks every so many turns back from the last, and the selected one.
 func sampleTurns(turns, stride, selected int) (picked []int) {
 	for n := turns; n > 0; n -= stride {
-		if selected <= n && selected > n-stride {
+		if selected <= n && selected > max(0, n-stride) {
 			picked = append(picked, selected)
 		} else {
 			picked = append(picked, n)

@@ -19,6 +19,7 @@ type Study struct {
 	// Suggested is true if the chat tracks no facts of its own.
 	Suggested bool
 	Prices    lab.Prices
+	Bar       Bar
 }
 
 func (s Study) factsLabel() string {
@@ -26,6 +27,20 @@ func (s Study) factsLabel() string {
 		return count(len(s.Facts), "suggested fact")
 	}
 	return count(len(s.Facts), "tracked fact")
+}
+
+// unsaid warns of facts that no message holds, or is empty.
+func (s Study) unsaid() string {
+	var labels []string
+	for _, f := range s.Facts {
+		if f.Said == 0 {
+			labels = append(labels, "“"+excerpt(f.Label(), 40)+"”")
+		}
+	}
+	if labels == nil {
+		return ""
+	}
+	return "No message holds " + excerpt(strings.Join(labels, " or "), 300) + ", so not even full history keeps that. A phrase must be spelt as it was said."
 }
 
 // Comparison is one conversation replayed in several lanes.
@@ -157,7 +172,7 @@ func (c Comparison) falseEconomy(lanes []lane) string {
 			t.FullHistory = r
 		}
 	}
-	return t.FalseEconomy()
+	return t.FalseEconomy(nil)
 }
 
 // turnCost is the price of one turn, or empty.

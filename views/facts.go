@@ -44,7 +44,8 @@ func (s Subject) url(rest string, extra ...string) string {
 	return ChatURL(s.Chat.ID) + rest + "?" + query.Encode()
 }
 
-func (p Playground) subject() Subject {
+// Subject is the chat's own memory with its tracked facts.
+func (p Playground) Subject() Subject {
 	return Subject{Chat: p.Chat, Timeline: p.Timeline, Now: p.Chat.Memory, Facts: lab.Track(p.Chat.Memory.Transcript, p.Chat.Probes)}
 }
 
@@ -144,9 +145,9 @@ func (g factGrid) firstLoss() string {
 	case first == nil && g.hidden > 0:
 		return "None of these is lost."
 	case first == nil:
-		return "Nothing is lost."
+		return "Nothing that was said is lost."
 	}
-	return fmt.Sprintf("First loss: “%s” at turn %s.", excerpt(first.Label(), 40), number(first.LostAt))
+	return fmt.Sprintf("First lost for good: “%s” at turn %s.", excerpt(first.Label(), 40), number(first.LostAt))
 }
 
 // FactAt is one cell of a map, opened.
@@ -182,8 +183,11 @@ func (f FactAt) cause(ctx context.Context) (text string, summary []change) {
 
 func (s Subject) callsToAsk(m memory.Memory) string {
 	calls := m.RealCallsToAsk() * len(s.Facts)
-	if calls == 0 {
+	switch {
+	case m.AsksFreely():
 		return ""
+	case calls == 0:
+		return "the agent may search"
 	}
 	return "up to " + count(calls, "call") + " to a real model"
 }

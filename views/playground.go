@@ -4,6 +4,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lab"
+	"memplay/memory/lessons"
 	"memplay/memory/model"
 	"memplay/memory/transcript"
 )
@@ -15,12 +16,27 @@ type Playground struct {
 	Example  *transcript.Scenario
 	View     View
 	Timeline lab.Timeline
+	Bar      Bar
+	// Guide is nil unless the chat is a lesson's.
+	Guide *lessons.Guide
+	// Following is true for the presenter's chat as the room sees it, in which nothing can be changed.
+	Following bool
 	// Busy makes the page look again shortly, for a turn that it did not start.
 	Busy bool
 }
 
 // past reports whether a turn is being shown as it was then.
 func (p Playground) past() bool { return p.View.Turn > 0 && p.View.Turn <= len(p.Chat.History) }
+
+// changeable reports whether what is on show is the present state of the person's own chat.
+func (p Playground) changeable() bool { return !p.past() && !p.Following }
+
+func (p Playground) scripts() []string {
+	if p.Following {
+		return []string{"panels"}
+	}
+	return []string{"composer", "panels", "selection", "guide"}
+}
 
 // turn is the turn on show, or nil in an empty chat.
 func (p Playground) turn() *memory.Turn {

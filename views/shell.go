@@ -4,24 +4,68 @@ import (
 	"cmp"
 
 	"memplay/memory/chat"
+	"memplay/memory/room"
 )
 
-// Section is one of a chat's pages, as the end of its path.
+// Section is a page, as the end of its path.
 type Section string
 
-// The sections, in the order of the top bar.
+// The pages of a chat.
 const (
 	InPlayground Section = ""
 	InCompare    Section = "/compare"
 	InTune       Section = "/tune"
 )
 
-var sections = []struct {
-	Section
-	label string
-}{{InPlayground, "Playground"}, {InCompare, "Compare"}, {InTune, "Tune"}}
+// These pages belong to no chat of the person's.
+const (
+	inLessons Section = "/lessons"
+	inRoom    Section = "/present"
+	inFollow  Section = "/chats/" + Broadcast
+)
 
-// ParseSection reads what the chats menu was opened from. Anything unknown is the playground.
+// Role is what someone is in a workshop.
+type Role int
+
+// Outside a workshop, they are neither.
+const (
+	Participant Role = iota + 1
+	Presenter
+)
+
+// Bar is what the top bar shows of a workshop.
+type Bar struct {
+	Role Role
+	// Allowance is nil if no budget applies.
+	Allowance *room.Allowance
+	// Broadcast is the id of the presenter's chat that the room is watching, and is told only to them.
+	Broadcast string
+}
+
+type link struct {
+	Section
+	label, url string
+}
+
+// links lead to the pages of the open chat or, if that is the zero Head, of the latest.
+func (b Bar) links(open chat.Head) []link {
+	links := []link{{InPlayground, "Playground", "/"}, {InCompare, "Compare", "/compare"}, {InTune, "Tune", "/tune"}}
+	for i := range links {
+		if open.ID != "" {
+			links[i].url = links[i].of(open)
+		}
+	}
+	links = append(links, link{inLessons, "Lessons", string(inLessons)})
+	switch b.Role {
+	case Participant:
+		return append(links, link{inFollow, "Follow", string(inFollow)})
+	case Presenter:
+		return append(links, link{inRoom, "Room", string(inRoom)})
+	}
+	return links
+}
+
+// ParseSection reads the name of a chat's page. Anything unknown is the playground.
 func ParseSection(text string) Section {
 	if s := Section(text); s == InCompare || s == InTune {
 		return s

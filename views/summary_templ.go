@@ -27,7 +27,7 @@ func summaryPanel(p Playground) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		m := p.Memory()
-		changeable := m.Strategy().Summarizes && !p.past()
+		changeable := m.Strategy().Summarizes && p.changeable()
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"panel-head\"><h2 id=\"summary-heading\">Moving summary</h2>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -172,7 +172,7 @@ func summaryPanel(p Playground) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			if edit := p.editInForce(); edit != nil {
+			if edit := p.editInForce(); edit != nil && !p.Following {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<p>Rebuilds start from your edit after turn ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -51,7 +51,10 @@ type Tuner struct {
 
 func (t Tuner) title() string { return "Tune: " + title(t.Chat.Head) }
 
-func (t Tuner) url(rest string) string { return InTune.of(t.Chat.Head) + rest + t.Plan.query() }
+func (t Tuner) url(rest string) string {
+	t.Plan.Pick = ""
+	return InTune.of(t.Chat.Head) + rest + t.Plan.query()
+}
 
 func resultKey(r lab.Result) string {
 	s := r.Settings
@@ -60,7 +63,7 @@ func resultKey(r lab.Result) string {
 
 func (t Tuner) pickURL(r lab.Result) string {
 	t.Plan.Pick = resultKey(r)
-	return t.url("")
+	return InTune.of(t.Chat.Head) + t.Plan.query()
 }
 
 // suited has the values that an empty list stands for.

@@ -61,10 +61,12 @@ func (o outcome) scatter() (s scatter) {
 		s.low, s.high = s.low/1.3, max(s.high, s.low)*1.3
 	}
 	s.addTicks(o.ByMoney)
+	for _, r := range o.Results {
+		s.join(r, s.place(o, r))
+	}
 	for _, r := range ranked {
-		d := dot{point{s.x(o.Spend(r)), scatterY(float64(r.Kept) / float64(r.Probes))}, r, r.In(o.frontier)}
+		d := dot{s.place(o, r), r, r.In(o.frontier)}
 		s.dots = append(s.dots, d)
-		s.join(d)
 		if d.onFrontier {
 			if n := len(s.steps); n > 0 {
 				s.steps = append(s.steps, point{d.x, s.steps[n-1].y})
@@ -81,16 +83,20 @@ func (o outcome) scatter() (s scatter) {
 	return s
 }
 
-func (s *scatter) join(d dot) {
-	like := series{strategy: d.Settings.Strategy}
+func (s scatter) place(o outcome, r lab.Result) point {
+	return point{s.x(o.Spend(r)), scatterY(float64(r.Kept) / float64(r.Probes))}
+}
+
+func (s *scatter) join(r lab.Result, at point) {
+	like := series{strategy: r.Settings.Strategy}
 	if memory.StrategyNamed(like.strategy).Knob() != "" {
-		like.cap = d.Settings.SummaryLimit
+		like.cap = r.Settings.SummaryLimit
 	}
 	i := slices.IndexFunc(s.series, func(line series) bool { return line.strategy == like.strategy && line.cap == like.cap })
 	if i < 0 {
 		i, s.series = len(s.series), append(s.series, like)
 	}
-	s.series[i].points = append(s.series[i].points, d.point)
+	s.series[i].points = append(s.series[i].points, at)
 }
 
 // addTicks takes the finest set of round numbers of which at most six fit.

@@ -73,7 +73,7 @@ func welcome(p Playground) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</p><p class=\"detail\">Or <button class=\"link\" hx-get=\"/import\">import a conversation of your own</button>.</p></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</p><p class=\"detail\">Or <button class=\"link\" hx-get=\"/import\">import a conversation of your own</button>, or <a href=\"/lessons\">take a lesson</a>.</p></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

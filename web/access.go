@@ -9,14 +9,15 @@ import (
 	"github.com/labstack/echo/v4"
 )
 
-// access keeps other web sites away from a server that has no login.
+// access keeps other web sites away from the server.
 type access struct {
 	publicHost string
+	workshop   bool
 	origins    *http.CrossOriginProtection
 }
 
-func newAccess(publicURL *url.URL) (*access, error) {
-	a := &access{origins: http.NewCrossOriginProtection()}
+func newAccess(publicURL *url.URL, workshop bool) (*access, error) {
+	a := &access{workshop: workshop, origins: http.NewCrossOriginProtection()}
 	if publicURL == nil {
 		return a, nil
 	}
@@ -28,8 +29,8 @@ func (a *access) guard(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		// A site that points its own name at 127.0.0.1 is the same origin as us, but cannot hide that name.
 		host := (&url.URL{Host: c.Request().Host}).Hostname()
-		if !isLoopback(host) && (a.publicHost == "" || !strings.EqualFold(host, a.publicHost)) {
-			return echo.NewHTTPError(http.StatusForbidden, "this server answers only to localhost; behind a proxy, start it with --public-url")
+		if ours := isLoopback(host) || a.workshop && isLocalName(host) || a.publicHost != "" && strings.EqualFold(host, a.publicHost); !ours {
+			return echo.NewHTTPError(http.StatusForbidden, "this server does not answer to that name; behind a proxy or a name in DNS, start it with --public-url")
 		}
 		if a.origins.Check(c.Request()) != nil {
 			return echo.NewHTTPError(http.StatusForbidden, "another site may not change chats here; use the playground's own page")
@@ -41,4 +42,10 @@ func (a *access) guard(next echo.HandlerFunc) echo.HandlerFunc {
 func isLoopback(host string) bool {
 	ip, err := netip.ParseAddr(host)
 	return strings.EqualFold(host, "localhost") || (err == nil && ip.IsLoopback())
+}
+
+// isLocalName reports whether host is an address, or a name that no web site can have.
+func isLocalName(host string) bool {
+	_, err := netip.ParseAddr(host)
+	return err == nil || !strings.Contains(host, ".") || strings.HasSuffix(strings.ToLower(host), ".local")
 }

@@ -78,7 +78,7 @@ func (b *tab) visit(url string) {
 // ready waits for htmx, and answers yes to every question from then on.
 func (b *tab) ready() {
 	b.t.Helper()
-	b.until(`document.readyState === "complete" && document.querySelector("#new-chat[data-htmx-powered]") && (window.confirm = () => true)`)
+	b.until(`document.readyState === "complete" && !document.querySelector("#new-chat:not([data-htmx-powered])") && (window.confirm = () => true)`)
 }
 
 func eval[T any](b *tab, script string) T {
@@ -140,7 +140,7 @@ func (b *tab) say(text string) {
 
 func (b *tab) idle() {
 	b.t.Helper()
-	b.until(`!document.querySelector("#stop, .htmx-request")`)
+	b.until(`!document.querySelector("#stop, .htmx-request:not([data-poll])")`)
 }
 
 // follow clicks something that leads to another page, and waits for that page to show the selector.

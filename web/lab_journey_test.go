@@ -32,7 +32,7 @@ func TestBrowserImportTrackLoseTuneApply(t *testing.T) {
 	b.sees("#facts-kept", "0 of 1 kept")
 
 	b.follow("#to-compare", "#lanes")
-	b.sees("#b-loss", "First loss: “48,000 euros” at turn 6.")
+	b.sees("#b-loss", "First lost for good: “48,000 euros” at turn 6.")
 	b.click("#b-map .cell.part-lost")
 	b.sees("#sheet-heading", "after turn 6")
 	b.sees("#fact-cause", "dropped out of memory")

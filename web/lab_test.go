@@ -54,6 +54,7 @@ func TestLanesSpendOnlyWhatIsConfirmed(t *testing.T) {
 	if a := s.submit("POST", "/chats/c/compare/run", "lanes", lanes, "q", "Who?"); !strings.Contains(a.body, "Reply 1.") || len(s.provider.Requests()) != 6 || len(s.session().Messages) != 10 {
 		t.Errorf("after %d calls: %s", len(s.provider.Requests()), a.body)
 	}
+	wantText(t, s.page(strings.Replace(lanes, "Who", "Who%3F", 1)), "#a-answer", "Reply 1.")
 }
 
 func TestTheCSVHasEveryResult(t *testing.T) {
@@ -94,5 +95,18 @@ func TestBadLabRequestsAreNamed(t *testing.T) {
 	s.submit("POST", "/chats/c/clear")
 	for _, path := range []string{"/compare", "/tune"} {
 		wantText(t, s.page("/chats/c"+path), "main", "no messages yet")
+	}
+}
+
+func TestTheLabDrawsAConversationOfAnyLength(t *testing.T) {
+	s := newServer(t)
+	for _, turns := range []int{1, 2, 49, 61, 121} {
+		path := "/chats/" + call[session](s, http.StatusCreated, "POST", "/api/import", strings.Repeat("User: My code is 4172.\nAI: Noted.\n", turns)).ID
+		s.submit("POST", path+"/facts", "question", "Who?", "expect", "Nobody")
+		wantText(t, s.page(path), "#facts", "not said")
+		wantText(t, s.page(path+"/compare"), "#turn-bar", fmt.Sprint("Turn ", turns), "#unsaid", "“Nobody”")
+		if a := s.submit("POST", path+"/tune", "strategies", "token", "limits", "50"); !strings.Contains(a.body, "Not even full history") {
+			t.Errorf("%d turns: %s", turns, a.body)
+		}
 	}
 }

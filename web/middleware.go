@@ -7,7 +7,6 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
-	"memplay/handlers"
 	"memplay/memory"
 	"memplay/static"
 )
@@ -38,11 +37,10 @@ const maxBody = 13 * memory.MaxText
 
 func limitBody(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		limit := int64(maxBody)
-		if strings.HasSuffix(c.Path(), "/import") {
-			limit = handlers.MaxUpload
+		// An import sets a limit of its own.
+		if !strings.HasSuffix(c.Path(), "/import") {
+			c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, maxBody)
 		}
-		c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, limit)
 		return next(c)
 	}
 }

@@ -10,82 +10,109 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"memplay/handlers"
-	"memplay/memory/chat"
-	"memplay/memory/lessons"
 	"memplay/static"
 )
 
-// NewRouter returns the whole application. publicURL is the address that a proxy presents, or nil.
-func NewRouter(chats *chat.Service, publicURL *url.URL) (http.Handler, error) {
-	example, err := lessons.Example()
-	if err != nil {
-		return nil, err
-	}
-	access, err := newAccess(publicURL)
-	if err != nil {
-		return nil, err
-	}
-	h := handlers.New(chats, example)
+type person = handlers.Handlers
 
+// personal lists the routes that act for one person. Being here is what keeps each to that person's chats.
+var personal = []struct {
+	method, path string
+	route        handlers.Route
+}{
+	{http.MethodGet, "/", (*person).Home},
+	{http.MethodGet, "/compare", (*person).Home},
+	{http.MethodGet, "/tune", (*person).Home},
+	{http.MethodPost, "/chats", (*person).NewChat},
+	{http.MethodGet, "/chats/:id", (*person).Playground},
+	{http.MethodPatch, "/chats/:id", (*person).Rename},
+	{http.MethodDelete, "/chats/:id", (*person).Delete},
+	{http.MethodGet, "/chats/:id/menu", (*person).Menu},
+	{http.MethodPost, "/chats/:id/fork", (*person).Fork},
+	{http.MethodPost, "/chats/:id/clear", (*person).Clear},
+	{http.MethodPatch, "/chats/:id/settings", (*person).Configure},
+	{http.MethodGet, "/chats/:id/prompt", (*person).Prompt},
+	{http.MethodPost, "/chats/:id/turns", (*person).Send},
+	{http.MethodPost, "/chats/:id/undo", (*person).Undo},
+	{http.MethodPost, "/chats/:id/example", (*person).PlayExample},
+	{http.MethodGet, "/chats/:id/summary/edit", (*person).SummaryEditor},
+	{http.MethodPut, "/chats/:id/summary/edit", (*person).EditSummary},
+	{http.MethodDelete, "/chats/:id/summary/edit", (*person).DiscardEdits},
+	{http.MethodGet, "/chats/:id/summary/call", (*person).SummaryCall},
+	{http.MethodGet, "/chats/:id/summary/preview", (*person).PreviewSummary},
+	{http.MethodPost, "/chats/:id/summary/preview", (*person).WritePreview},
+	{http.MethodPost, "/chats/:id/catch-up", (*person).CatchUp},
+	{http.MethodGet, "/chats/:id/calls", (*person).Bill},
+	{http.MethodGet, "/chats/:id/calls/:call", (*person).Call},
+	{http.MethodGet, "/chats/:id/turns/:turn/steps/:step", (*person).Step},
+	{http.MethodPost, "/jobs/:job/stop", (*person).Stop},
+
+	{http.MethodGet, "/import", (*person).ImportForm},
+
+	{http.MethodPost, "/import", (*person).Import},
+	{http.MethodGet, "/chats/:id/export", (*person).Export},
+	{http.MethodGet, "/chats/:id/code", (*person).Code},
+	{http.MethodGet, "/chats/:id/facts", (*person).Facts},
+	{http.MethodPost, "/chats/:id/facts", (*person).Track},
+	{http.MethodDelete, "/chats/:id/facts", (*person).Untrack},
+	{http.MethodGet, "/chats/:id/facts/selection", (*person).Selection},
+	{http.MethodGet, "/chats/:id/facts/prompt", (*person).FactPrompt},
+	{http.MethodGet, "/chats/:id/facts/answers", (*person).Questions},
+	{http.MethodPost, "/chats/:id/facts/answers", (*person).Answer},
+	{http.MethodGet, "/chats/:id/compare", (*person).Compare},
+	{http.MethodPost, "/chats/:id/compare", (*person).Compare},
+	{http.MethodGet, "/chats/:id/compare/settings", (*person).LaneSettings},
+	{http.MethodPost, "/chats/:id/compare/use", (*person).UseLane},
+	{http.MethodPost, "/chats/:id/compare/run", (*person).RunLanes},
+	{http.MethodGet, "/chats/:id/tune", (*person).Tune},
+	{http.MethodPost, "/chats/:id/tune", (*person).RunSweep},
+	{http.MethodGet, "/chats/:id/tune/csv", (*person).TuneCSV},
+	{http.MethodGet, "/prices", (*person).Prices},
+	{http.MethodPut, "/prices", (*person).SetPrices},
+
+	{http.MethodGet, "/lessons", (*person).Lessons},
+	{http.MethodPost, "/lessons/:lesson", (*person).OpenLesson},
+	{http.MethodPost, "/chats/:id/guide/run", (*person).RunStep},
+	{http.MethodPost, "/chats/:id/guide/next", (*person).NextStep},
+	{http.MethodPost, "/chats/:id/guide/hide", (*person).HideGuide},
+
+	{http.MethodPost, "/api/sessions", (*person).CreateSession},
+	{http.MethodGet, "/api/sessions/:id", (*person).GetSession},
+	{http.MethodPatch, "/api/sessions/:id", (*person).PatchSession},
+	{http.MethodDelete, "/api/sessions/:id", (*person).DeleteSession},
+	{http.MethodPost, "/api/sessions/:id/turns", (*person).PostTurn},
+	{http.MethodGet, "/api/sessions/:id/export", (*person).Export},
+	{http.MethodPost, "/api/import", (*person).ImportSession},
+}
+
+// NewRouter returns the whole application. publicURL is the address that a proxy presents, or nil.
+func NewRouter(config handlers.Config, publicURL *url.URL) (*echo.Echo, error) {
+	access, err := newAccess(publicURL, config.Room != nil)
+	if err != nil {
+		return nil, err
+	}
 	e := echo.New()
-	e.HTTPErrorHandler = handlers.Error
+	e.HTTPErrorHandler, e.IPExtractor = handlers.Error, echo.ExtractIPDirect()
+	if publicURL != nil {
+		e.IPExtractor = echo.ExtractIPFromXFFHeader()
+	}
 	e.Use(middleware.Recover(), securityHeaders(), caching, access.guard, limitBody, middleware.GzipWithConfig(middleware.GzipConfig{Skipper: notWorthCompressing}))
 	e.StaticFS(static.URL(""), static.Files)
 
-	e.GET("/", h.Home)
-	e.POST("/chats", h.NewChat)
-	e.GET("/chats/:id", h.Playground)
-	e.PATCH("/chats/:id", h.Rename)
-	e.DELETE("/chats/:id", h.Delete)
-	e.GET("/chats/:id/menu", h.Menu)
-	e.POST("/chats/:id/fork", h.Fork)
-	e.POST("/chats/:id/clear", h.Clear)
-	e.PATCH("/chats/:id/settings", h.Configure)
-	e.GET("/chats/:id/prompt", h.Prompt)
-	e.POST("/chats/:id/turns", h.Send)
-	e.POST("/chats/:id/undo", h.Undo)
-	e.POST("/chats/:id/example", h.PlayExample)
-	e.GET("/chats/:id/summary/edit", h.SummaryEditor)
-	e.PUT("/chats/:id/summary/edit", h.EditSummary)
-	e.DELETE("/chats/:id/summary/edit", h.DiscardEdits)
-	e.GET("/chats/:id/summary/call", h.SummaryCall)
-	e.GET("/chats/:id/summary/preview", h.PreviewSummary)
-	e.POST("/chats/:id/summary/preview", h.WritePreview)
-	e.POST("/chats/:id/catch-up", h.CatchUp)
-	e.GET("/chats/:id/calls", h.Bill)
-	e.GET("/chats/:id/calls/:call", h.Call)
-	e.GET("/chats/:id/turns/:turn/steps/:step", h.Step)
-	e.POST("/jobs/:job/stop", h.Stop)
-
-	e.GET("/import", h.ImportForm)
-	e.POST("/import", h.Import)
-	e.GET("/chats/:id/export", h.Export)
-	e.GET("/chats/:id/code", h.Code)
-	e.GET("/chats/:id/facts", h.Facts)
-	e.POST("/chats/:id/facts", h.Track)
-	e.DELETE("/chats/:id/facts", h.Untrack)
-	e.GET("/chats/:id/facts/selection", h.Selection)
-	e.GET("/chats/:id/facts/prompt", h.FactPrompt)
-	e.GET("/chats/:id/facts/answers", h.Questions)
-	e.POST("/chats/:id/facts/answers", h.Answer)
-	e.GET("/chats/:id/compare", h.Compare)
-	e.POST("/chats/:id/compare", h.Compare)
-	e.GET("/chats/:id/compare/settings", h.LaneSettings)
-	e.POST("/chats/:id/compare/run", h.RunLanes)
-	e.GET("/chats/:id/tune", h.Tune)
-	e.POST("/chats/:id/tune", h.RunSweep)
-	e.GET("/chats/:id/tune/csv", h.TuneCSV)
-	e.GET("/prices", h.Prices)
-	e.PUT("/prices", h.SetPrices)
-
-	e.POST("/api/sessions", h.CreateSession)
-	e.GET("/api/sessions/:id", h.GetSession)
-	e.PATCH("/api/sessions/:id", h.PatchSession)
-	e.DELETE("/api/sessions/:id", h.DeleteSession)
-	e.POST("/api/sessions/:id/turns", h.PostTurn)
-	e.GET("/api/sessions/:id/export", h.Export)
-	e.POST("/api/import", h.ImportSession)
-	e.GET("/healthz", h.Health)
+	app := handlers.New(config)
+	e.GET("/healthz", app.Health)
+	for _, r := range personal {
+		e.Add(r.method, r.path, app.Personal(r.route))
+	}
+	if config.Room != nil {
+		e.GET("/join", app.JoinForm)
+		e.POST("/join", app.Join)
+		e.POST("/api/join", app.JoinAPI)
+		e.GET("/present/:key", app.TakeTheFloor)
+		e.GET("/present", app.Presenter((*person).Present))
+		e.PUT("/broadcast", app.Presenter((*person).Broadcast))
+		e.DELETE("/present", app.Presenter((*person).StartOver))
+	}
 	return e, nil
 }
 

@@ -12,8 +12,8 @@ import (
 	"memplay/memory"
 )
 
-// Listen binds an address, which must be on loopback because the server has no login.
-func Listen(ctx context.Context, addr string) (net.Listener, error) {
+// Listen binds an address. Outside a workshop there is no login, so it must be on loopback.
+func Listen(ctx context.Context, addr string, workshop bool) (net.Listener, error) {
 	host, port, err := net.SplitHostPort(addr)
 	if err == nil {
 		_, err = strconv.ParseUint(port, 10, 16)
@@ -21,8 +21,8 @@ func Listen(ctx context.Context, addr string) (net.Listener, error) {
 	if err != nil {
 		return nil, memory.Invalid("--addr must be HOST:PORT, such as 127.0.0.1:8080, not %q", addr)
 	}
-	if !isLoopback(host) {
-		return nil, memory.Invalid("--addr %s would open your chats and keys to the network, which needs a workshop mode that this version lacks; use a loopback address such as 127.0.0.1:%s", addr, port)
+	if !isLoopback(host) && !workshop {
+		return nil, memory.Invalid("--addr %s would open your chats and keys to the network; add --workshop, which gives each person their own, or use a loopback address such as 127.0.0.1:%s", addr, port)
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
 	if err != nil {

@@ -12,11 +12,16 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/labstack/echo/v4"
+
+	"memplay/handlers"
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lab"
+	"memplay/memory/lessons"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/room"
 	"memplay/memory/search"
 	"memplay/memory/transcript"
 	"memplay/storage/sqlite"
@@ -30,6 +35,11 @@ type server struct {
 	models   *model.Catalog
 	db, addr string
 	stop     func()
+	router   *echo.Echo
+	// workshop turns that mode on at the next start, and token is then sent with each request.
+	workshop *room.Config
+	room     *room.Room
+	token    string
 }
 
 func must(t *testing.T, err error) {
@@ -53,14 +63,25 @@ func (s *server) start() {
 	ctx, cancel := context.WithCancel(context.Background())
 	store, err := sqlite.Open(ctx, s.db)
 	must(s.t, err)
-	router, err := web.NewRouter(chat.NewService(chat.Config{Store: store, Models: s.models, Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()}), &url.URL{Scheme: "https", Host: "play.test"})
+	config := handlers.Config{Chats: chat.NewService(chat.Config{Store: store, Models: s.models, Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()})}
+	config.Course, err = lessons.Ours()
 	must(s.t, err)
-	listener, err := web.Listen(ctx, s.addr)
+	config.Example, err = lessons.Example()
+	must(s.t, err)
+	listener, err := web.Listen(ctx, s.addr, false)
+	must(s.t, err)
+	if s.workshop != nil {
+		config.Room, err = room.Open(ctx, store, config.Chats, *s.workshop)
+		must(s.t, err)
+		_, config.Origins = web.Origins(listener, nil)
+	}
+	s.room = config.Room
+	s.router, err = web.NewRouter(config, &url.URL{Scheme: "https", Host: "play.test"})
 	must(s.t, err)
 	s.addr = listener.Addr().String()
 
 	served := make(chan error)
-	go func() { served <- web.Serve(ctx, listener, router) }()
+	go func() { served <- web.Serve(ctx, listener, s.router) }()
 	s.stop = sync.OnceFunc(func() {
 		http.DefaultClient.CloseIdleConnections()
 		cancel()
@@ -81,6 +102,9 @@ func (s *server) do(method, path, body string, headers ...string) answer {
 	must(s.t, err)
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
+	}
+	if s.token != "" {
+		request.Header.Set("Authorization", "Bearer "+s.token)
 	}
 	request.Host = request.Header.Get("Host")
 	response, err := http.DefaultClient.Do(request)

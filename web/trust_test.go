@@ -37,7 +37,7 @@ func TestOnlyOurOwnHostAndOriginAreServed(t *testing.T) {
 
 func TestOnlyLoopbackIsBound(t *testing.T) {
 	for _, addr := range []string{":0", "0.0.0.0:0", "[::]:0"} {
-		if _, err := web.Listen(t.Context(), addr); err == nil || !strings.Contains(err.Error(), "use a loopback address") {
+		if _, err := web.Listen(t.Context(), addr, false); err == nil || !strings.Contains(err.Error(), "use a loopback address") {
 			t.Errorf("%s: got %v", addr, err)
 		}
 	}

@@ -18,7 +18,7 @@ type draft struct {
 	unsaved []entry
 
 	clear     bool
-	cacheFrom string
+	cacheFrom Ref
 }
 
 func (s *Service) draftOf(c *Chat) *draft { return &draft{Chat: c.clone(), service: s, saved: c} }
@@ -28,7 +28,7 @@ func (d *draft) log(e entry, known memory.Transcript) {
 	if err := d.apply(e, known); err != nil {
 		panic("chat: a new log entry is invalid: " + err.Error())
 	}
-	d.unsaved = append(d.unsaved, e)
+	d.unsaved, d.Tokens = append(d.unsaved, e), d.Tokens+e.tokens()
 }
 
 // save commits what has changed, even if ctx is cancelled, and returns the new snapshot.
@@ -60,7 +60,7 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 		return nil, err
 	}
 	saved := d.Chat
-	d.service.open.Add(saved.ID, saved)
+	d.service.open.Add(saved.Ref(), saved)
 	*d = *d.service.draftOf(saved)
 	return saved, nil
 }

@@ -5,27 +5,25 @@ import (
 	"errors"
 )
 
-// Sweep deletes the chats that have been idle too long. They are out of reach even before it runs.
+// Sweep deletes everyone's chats that have been idle too long. They are out of reach even before it runs.
 func (s *Service) Sweep(ctx context.Context) error {
-	heads, err := s.store.List(ctx)
+	heads, err := s.store.Idle(ctx, s.now(), s.ttl)
 	for _, h := range heads {
-		if s.expired(h) {
-			err = errors.Join(err, s.removeIfExpired(ctx, h.ID))
-		}
+		err = errors.Join(err, s.removeIfExpired(ctx, h.Ref()))
 	}
 	return err
 }
 
 // removeIfExpired spares a chat that is in the middle of a change.
-func (s *Service) removeIfExpired(ctx context.Context, id string) error {
-	unlock, _ := s.locks.try(id)
+func (s *Service) removeIfExpired(ctx context.Context, ref Ref) error {
+	unlock, _ := s.locks.try(ref)
 	if unlock == nil {
 		return nil
 	}
 	defer unlock()
-	head, err := s.store.Head(ctx, id)
+	head, err := s.store.Head(ctx, ref)
 	if err == nil && s.expired(head) {
-		err = s.remove(ctx, id)
+		err = s.remove(ctx, ref)
 	}
 	if errors.Is(err, ErrNotFound) {
 		return nil

@@ -32,7 +32,7 @@ func TestIdleChatsExpire(t *testing.T) {
 	if err := r.Sweep(ctx); err != nil {
 		t.Fatal(err)
 	}
-	if stored, _ := r.store.List(ctx); len(stored) != 2 || stored[0].ID != busy.ID || stored[1].ID != "lasting" {
+	if stored, _ := r.store.List(ctx, ""); len(stored) != 2 || stored[0].ID != busy.ID || stored[1].ID != "lasting" {
 		t.Errorf("stored %+v", stored)
 	}
 

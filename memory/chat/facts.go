@@ -58,22 +58,12 @@ func (s *Service) Timeline(c *Chat) lab.Timeline {
 	return lab.Timeline{
 		Transcript: c.Memory.Transcript,
 		After:      func(turn int) memory.Memory { return c.History[turn-1].After },
-		Retriever:  lockedRetriever{&c.readers.mu, crew.Roles(model.CacheOnly).Retriever},
+		Retriever:  crew.Roles(model.CacheOnly).Retriever,
+		Lock:       &c.readers.mu,
 	}
 }
 
 type sharedIndex struct {
 	mu    sync.Mutex
 	index recall.Index
-}
-
-type lockedRetriever struct {
-	mu *sync.Mutex
-	memory.Retriever
-}
-
-func (r lockedRetriever) Rank(ctx context.Context, q memory.Query) memory.Ranking {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.Retriever.Rank(ctx, q)
 }

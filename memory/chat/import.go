@@ -15,9 +15,6 @@ import (
 // Import stores a conversation as a new chat, by replaying it. It never calls a real model: what would need one is left pending.
 // The notices say what of the file the chat lacks.
 func (s *Service) Import(ctx context.Context, from *transcript.Scenario) (c *Chat, notices []string, err error) {
-	for _, skipped := range from.Skipped {
-		notices = append(notices, "Skipped "+skipped+".")
-	}
 	settings, swapped := s.withOfferedModels(from.Settings(s.defaults))
 	empty, err := s.Create(ctx, "", 0, settings)
 	if err != nil {
@@ -25,9 +22,9 @@ func (s *Service) Import(ctx context.Context, from *transcript.Scenario) (c *Cha
 	}
 	c, err = s.change(ctx, empty.ID, func(d *draft) error { return d.fill(ctx, from) })
 	if err != nil {
-		return nil, nil, errors.Join(err, s.remove(context.WithoutCancel(ctx), empty.ID))
+		return nil, nil, errors.Join(err, s.remove(context.WithoutCancel(ctx), empty.Ref()))
 	}
-	return c, append(notices, swapped...), nil
+	return c, slices.Concat(from.Notices, swapped), nil
 }
 
 // withOfferedModels puts the default in place of each model that this server does not have.
@@ -51,30 +48,19 @@ func (s *Service) withOfferedModels(settings memory.Settings) (_ memory.Settings
 
 func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
 	for _, answer := range from.Answers {
-		if err := d.service.store.Cache(ctx, d.ID, answer.Key, answer.Value); err != nil {
+		if err := d.service.store.Cache(ctx, d.Ref().String(), answer.Key, answer.Value); err != nil {
 			return err
 		}
 	}
 	d.Title = prose.Excerpt(from.Title, MaxTitle-1)
 	d.named = d.Title != ""
 	roles := d.crew().Roles(model.CacheOnly)
-	for {
-		if e := from.Edit; e != nil && e.Turn == len(d.History) {
-			if d.log(entry{Edit: e}, nil); d.Memory.Strategy().Summarizes {
-				d.Memory = d.Memory.Edited(*e)
-			}
+	d.takeEdit(from.Edit)
+	for end := len(from.Transcript); len(d.Memory.Transcript) < end; {
+		batch := from.Transcript[:min(end, len(d.Memory.Transcript)+2*importBatch)]
+		if err := d.service.person.Pace.Do(ctx, func() error { return d.record(ctx, roles, batch, from.Edit) }); err != nil {
+			return err
 		}
-		if len(d.History) == from.Transcript.Turns() || ctx.Err() != nil {
-			break
-		}
-		turn := d.Memory.Record(ctx, roles, from.Transcript)
-		if turn.Call.Recorded() {
-			turn.Call.Model = memory.Imported
-		}
-		d.log(d.exchangeEntry(turn), turn.After.Transcript)
-		turn = turn.Settle(ctx, roles)
-		d.logSettling(turn)
-		d.Memory = turn.After
 	}
 	// An inline summary that is not cached has left its exchanges in the window, where they should be pending.
 	if d.Last() != nil && d.Last().NoSummary {
@@ -82,6 +68,39 @@ func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
 	}
 	d.track(from.Probes)
 	return ctx.Err()
+}
+
+// importBatch is the turns in one write, so that other chats never wait long for the database.
+const importBatch = 100
+
+// record replays and saves the turns of t that the draft lacks.
+func (d *draft) record(ctx context.Context, roles memory.Roles, t memory.Transcript, edit *memory.Edit) error {
+	for len(d.History) < t.Turns() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		turn := d.Memory.Record(ctx, roles, t)
+		if turn.Call.Recorded() {
+			turn.Call.Model = memory.Imported
+		}
+		d.log(d.exchangeEntry(turn), turn.After.Transcript)
+		turn = turn.Settle(ctx, roles)
+		d.logSettling(turn)
+		d.Memory = turn.After
+		d.takeEdit(edit)
+	}
+	_, err := d.save(ctx)
+	return err
+}
+
+// takeEdit applies e, which may be nil, if it was made after the draft's last turn.
+func (d *draft) takeEdit(e *memory.Edit) {
+	if e == nil || e.Turn != len(d.History) {
+		return
+	}
+	if d.log(entry{Edit: e}, nil); d.Memory.Strategy().Summarizes {
+		d.Memory = d.Memory.Edited(*e)
+	}
 }
 
 // Export returns what Import needs to make the chat again. That includes

@@ -10,7 +10,9 @@ import (
 
 // Bench puts a chat on the lab's bench, with its own call cache. Work that may call a real model goes through Experiment.
 func (s *Service) Bench(c *Chat, probes []transcript.Probe) *lab.Bench {
-	return lab.NewBench(c.Memory.Transcript, probes, s.crew(c))
+	bench := lab.NewBench(c.Memory.Transcript, probes, s.crew(c))
+	bench.Pace = s.person.Pace
+	return bench
 }
 
 // Experiment runs work on one of the chat's benches, and then puts its calls on the chat's bill, however it ended.

@@ -8,10 +8,10 @@ import (
 // locks holds a mutex for each chat in use. Waiting for one can be cancelled.
 type locks struct {
 	mu   sync.Mutex
-	busy map[string]chan struct{} // closed on release
+	busy map[Ref]chan struct{} // closed on release
 }
 
-func (l *locks) acquire(ctx context.Context, id string) (unlock func(), err error) {
+func (l *locks) acquire(ctx context.Context, id Ref) (unlock func(), err error) {
 	for {
 		unlock, released := l.try(id)
 		if unlock != nil {
@@ -26,14 +26,14 @@ func (l *locks) acquire(ctx context.Context, id string) (unlock func(), err erro
 }
 
 // try returns either the means to unlock, or a channel that closes when the holder lets go.
-func (l *locks) try(id string) (unlock func(), released <-chan struct{}) {
+func (l *locks) try(id Ref) (unlock func(), released <-chan struct{}) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if done, ok := l.busy[id]; ok {
 		return nil, done
 	}
 	if l.busy == nil {
-		l.busy = map[string]chan struct{}{}
+		l.busy = map[Ref]chan struct{}{}
 	}
 	done := make(chan struct{})
 	l.busy[id] = done
@@ -45,7 +45,7 @@ func (l *locks) try(id string) (unlock func(), released <-chan struct{}) {
 	}, nil
 }
 
-func (l *locks) held(id string) bool {
+func (l *locks) held(id Ref) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.busy[id] != nil

@@ -30,6 +30,27 @@ type entry struct {
 	Spent        []lab.Spend        `json:"spent,omitempty"` // by comparisons, sweeps and questions
 }
 
+// tokens adds up the entry's calls, less those that the cache answered.
+func (e entry) tokens() (total int) {
+	turn := memory.Turn{Fold: e.Fold, Noted: e.Noted}
+	if x := e.Exchange; x != nil {
+		turn.Recall, turn.Steps, turn.Call = x.Recall, x.Steps, x.Call
+	}
+	calls := append(turn.Calls(), e.Abandoned...)
+	if e.Extra != nil {
+		calls = append(calls, e.Extra.charge(memory.Memory{}).Call)
+	}
+	for _, spend := range e.Spent {
+		calls = append(calls, spend.Call)
+	}
+	for _, call := range calls {
+		if !call.Cached {
+			total += call.Tokens()
+		}
+	}
+	return total
+}
+
 // exchange keeps a turn's prompt as the bounds of the messages in it, never as their text.
 type exchange struct {
 	Input       string         `json:"input"`

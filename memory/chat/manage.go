@@ -3,6 +3,7 @@ package chat
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -27,26 +28,22 @@ func (s *Service) Create(ctx context.Context, id string, ttl time.Duration, sett
 	if err := s.check(settings, s.defaults); err != nil {
 		return nil, err
 	}
-	if err := s.removeIfExpired(ctx, id); err != nil {
+	if err := s.removeIfExpired(ctx, s.Ref(id)); err != nil {
 		return nil, err
 	}
-	return s.draftOf(newChat(Head{ID: id, TTL: ttl}, settings)).save(ctx)
+	return s.draftOf(newChat(Head{Owner: s.person.ID, ID: id, TTL: ttl}, settings)).save(ctx)
 }
 
 func newID() string { return strings.ToLower(rand.Text()[:16]) }
 
-// Fork copies a chat up to and including the given turn, with its present settings.
-func (s *Service) Fork(ctx context.Context, id string, turn int) (*Chat, error) {
-	source, err := s.Get(ctx, id)
-	if err != nil {
-		return nil, err
-	}
+// Fork copies a chat up to and including the given turn, with its present settings. The copy is the person's, whoever owns the source.
+func (s *Service) Fork(ctx context.Context, source *Chat, turn int) (*Chat, error) {
 	if turn < 1 || turn > len(source.History) {
 		return nil, memory.Invalid("there is no turn %d to fork at; this chat has %s", turn, prose.Count(len(source.History), "turn"))
 	}
 	title := fmt.Sprintf("%s (fork at turn %d)", prose.Excerpt(source.Title, titleLength), turn)
-	d := s.draftOf(newChat(Head{ID: newID(), Title: title, TTL: source.TTL}, source.Settings))
-	d.named, d.cacheFrom, d.Memory.Notes = true, id, source.Memory.Notes
+	d := s.draftOf(newChat(Head{Owner: s.person.ID, ID: newID(), Title: title, TTL: source.TTL}, source.Settings))
+	d.named, d.cacheFrom, d.Memory.Notes = true, source.Ref(), source.Memory.Notes
 	// The messages are shared with the source, so the fork's next append must copy.
 	shared := slices.Clip(source.Memory.Transcript[:2*turn])
 	for _, t := range source.History[:turn] {
@@ -64,7 +61,7 @@ func (s *Service) Fork(ctx context.Context, id string, turn int) (*Chat, error) 
 	d.track(source.probesUpTo(turn))
 	// The source's cache entries become the fork's only when it is saved.
 	crew := d.crew()
-	crew.Owner = id
+	crew.Owner = source.Ref().String()
 	d.rebuild(ctx, crew)
 	d.syncIndex(ctx, crew)
 	return d.save(ctx)
@@ -89,28 +86,39 @@ func (s *Service) Rename(ctx context.Context, id, title string) (*Chat, error) {
 func (s *Service) Clear(ctx context.Context, id string) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		empty := newChat(d.Head, d.Settings)
-		empty.named, d.Chat, d.clear = d.named, empty, true
+		empty.named, empty.Tokens, d.Chat, d.clear = d.named, 0, empty, true
 		return nil
 	})
 }
 
 // Delete removes a chat, once any turn that is running has ended.
 func (s *Service) Delete(ctx context.Context, id string) error {
-	unlock, err := s.locks.acquire(ctx, id)
+	unlock, err := s.locks.acquire(ctx, s.Ref(id))
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	return s.remove(ctx, id)
+	return s.remove(ctx, s.Ref(id))
 }
 
-func (s *Service) remove(ctx context.Context, id string) error {
-	s.open.Remove(id)
-	return s.store.Delete(ctx, id)
+func (s *Service) remove(ctx context.Context, ref Ref) error {
+	s.open.Remove(ref)
+	return s.store.Delete(ctx, ref)
 }
 
 // List returns the chats, the latest change first.
 func (s *Service) List(ctx context.Context) ([]Head, error) {
-	heads, err := s.store.List(ctx)
+	heads, err := s.store.List(ctx, s.person.ID)
 	return slices.DeleteFunc(heads, s.expired), err
+}
+
+// DeleteAll removes every chat of the person's.
+func (s *Service) DeleteAll(ctx context.Context) error {
+	heads, err := s.store.List(ctx, s.person.ID)
+	for _, h := range heads {
+		if failure := s.Delete(ctx, h.ID); !errors.Is(failure, ErrNotFound) {
+			err = errors.Join(err, failure)
+		}
+	}
+	return err
 }

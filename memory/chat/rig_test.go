@@ -95,7 +95,7 @@ func (s *session) catchUp() {
 
 func (s *session) fork(turn int) *session {
 	s.t.Helper()
-	return (&session{rig: s.rig, t: s.t}).now(s.rig.Fork(ctx, s.ID, turn))
+	return (&session{rig: s.rig, t: s.t}).now(s.rig.Fork(ctx, s.Chat, turn))
 }
 
 // reloaded reads the chat as a server that has just started would.

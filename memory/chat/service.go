@@ -25,7 +25,7 @@ type Config struct {
 	TTL time.Duration
 }
 
-// Service reads and changes chats. Changes to one chat take turns; reads never wait for them.
+// Service reads and changes one person's chats. Changes to one chat take turns; reads never wait for them.
 type Service struct {
 	store    Store
 	models   *model.Catalog
@@ -35,18 +35,36 @@ type Service struct {
 	ttl      time.Duration
 	now      func() time.Time
 
-	locks locks
+	person Person
+	locks  *locks
 	// open spares a chat from being decoded and counted again. A revision says if it is still current.
-	open *lru.Cache[string, *Chat]
+	open *lru.Cache[Ref, *Chat]
 }
 
-const openChats = 256
+const openChats = 512
 
-// NewService returns a service over c's store.
+// NewService returns the service of the person who runs the server.
 func NewService(c Config) *Service {
-	open, _ := lru.New[string, *Chat](openChats) // fails only on a size below 1
-	return &Service{store: c.Store, models: c.Models, searcher: c.Searcher, defaults: c.Defaults, prices: c.Prices, ttl: c.TTL, now: time.Now, open: open}
+	open, _ := lru.New[Ref, *Chat](openChats) // fails only on a size below 1
+	return &Service{store: c.Store, models: c.Models, searcher: c.Searcher, defaults: c.Defaults, prices: c.Prices, ttl: c.TTL, now: time.Now, locks: &locks{}, open: open}
 }
+
+// Person is an owner of chats, with what stands between them and whatever they share with others. Either may be nil.
+type Person struct {
+	ID   string
+	Gate model.Gate
+	Pace lab.Pace
+}
+
+// For returns the service of another person, over the same store.
+func (s *Service) For(p Person) *Service {
+	theirs := *s
+	theirs.person = p
+	return &theirs
+}
+
+// Ref names one of the person's chats.
+func (s *Service) Ref(id string) Ref { return Ref{s.person.ID, id} }
 
 // Models returns the models on offer.
 func (s *Service) Models() *model.Catalog { return s.models }
@@ -57,7 +75,7 @@ func (s *Service) Defaults() memory.Settings { return s.defaults }
 // Get returns a chat as it is now.
 func (s *Service) Get(ctx context.Context, id string) (*Chat, error) {
 	c, err := s.load(ctx, id)
-	if err == nil && s.expired(c.Head) && !s.locks.held(id) {
+	if err == nil && s.expired(c.Head) && !s.locks.held(s.Ref(id)) {
 		return nil, ErrNotFound
 	}
 	return c, err
@@ -65,34 +83,34 @@ func (s *Service) Get(ctx context.Context, id string) (*Chat, error) {
 
 // Ping reports whether the store can be read.
 func (s *Service) Ping(ctx context.Context) error {
-	if _, err := s.store.Head(ctx, "-"); !errors.Is(err, ErrNotFound) {
+	if _, err := s.store.Head(ctx, Ref{}); !errors.Is(err, ErrNotFound) {
 		return err
 	}
 	return nil
 }
 
 func (s *Service) load(ctx context.Context, id string) (*Chat, error) {
-	head, err := s.store.Head(ctx, id)
+	head, err := s.store.Head(ctx, s.Ref(id))
 	if err != nil {
 		return nil, err
 	}
-	if c, ok := s.open.Get(id); ok && c.Revision == head.Revision {
+	if c, ok := s.open.Get(s.Ref(id)); ok && c.Revision == head.Revision {
 		return c, nil
 	}
-	record, err := s.store.Load(ctx, id)
+	record, err := s.store.Load(ctx, s.Ref(id))
 	if err != nil {
 		return nil, err
 	}
 	c, err := decode(record)
 	if err == nil {
-		s.open.Add(id, c)
+		s.open.Add(s.Ref(id), c)
 	}
 	return c, err
 }
 
 // change waits for the chat, lets edit work on a draft of it, and saves the draft.
 func (s *Service) change(ctx context.Context, id string, edit func(*draft) error) (*Chat, error) {
-	unlock, err := s.locks.acquire(ctx, id)
+	unlock, err := s.locks.acquire(ctx, s.Ref(id))
 	if err != nil {
 		return nil, err
 	}
@@ -113,8 +131,8 @@ func (s *Service) change(ctx context.Context, id string, edit func(*draft) error
 }
 
 // Busy reports whether a turn or another change is running on the chat.
-func (s *Service) Busy(id string) bool { return s.locks.held(id) }
+func (s *Service) Busy(id string) bool { return s.locks.held(s.Ref(id)) }
 
 func (s *Service) crew(c *Chat) model.Crew {
-	return model.Crew{Catalog: s.models, Cache: s.store, Owner: c.ID, Index: c.index, Searcher: s.searcher}
+	return model.Crew{Catalog: s.models, Cache: s.store, Gate: s.person.Gate, Owner: c.Ref().String(), Index: c.index, Searcher: s.searcher}
 }

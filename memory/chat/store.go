@@ -4,9 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 	"time"
 
 	"memplay/memory/model"
+	"memplay/memory/shelf"
 )
 
 // Errors that a Store returns and a Service passes on.
@@ -21,29 +23,36 @@ var (
 type Store interface {
 	// Write applies the whole change or none of it.
 	Write(ctx context.Context, c Change) error
-	Head(ctx context.Context, id string) (Head, error)
-	Load(ctx context.Context, id string) (Record, error)
-	// List returns every head, the latest change first.
-	List(ctx context.Context) ([]Head, error)
+	Head(ctx context.Context, ref Ref) (Head, error)
+	Load(ctx context.Context, ref Ref) (Record, error)
+	// List returns an owner's heads, the latest change first.
+	List(ctx context.Context, owner string) ([]Head, error)
+	// Idle returns the chats of any owner that have outlived their TTL, or else the given one if that is not 0.
+	Idle(ctx context.Context, now time.Time, ttl time.Duration) ([]Head, error)
 	// Delete removes a chat with its cache entries.
-	Delete(ctx context.Context, id string) error
+	Delete(ctx context.Context, ref Ref) error
 	model.Cache
-	Shelf
+	shelf.Shelf
 }
 
-// Shelf keeps small documents that belong to no chat.
-type Shelf interface {
-	// Document returns nil if there is none under the key.
-	Document(ctx context.Context, key string) ([]byte, error)
-	// Revise replaces a document, or nil, with what edit makes of it, as one step. It may call edit more than once.
-	Revise(ctx context.Context, key string, edit func(old []byte) ([]byte, error)) error
-}
+// Ref names a chat. Each owner has ids of their own, so nobody can name another's chat.
+type Ref struct{ Owner, ID string }
+
+// String is unique to the chat, and owns its cache entries.
+func (r Ref) String() string { return strings.TrimPrefix(r.Owner+"/"+r.ID, "/") }
+
+// Ref names the chat.
+func (h Head) Ref() Ref { return Ref{h.Owner, h.ID} }
 
 // Head is what is known of a chat without reading its log.
 type Head struct {
+	// Owner is empty for the person who runs the server.
+	Owner string
 	ID    string
 	Title string
 	Turns int
+	// Tokens is the sum of the bill, in and out, whatever the model.
+	Tokens int
 	// Revision is a new random number after every write, and never 0.
 	Revision int64
 	Updated  time.Time
@@ -65,6 +74,6 @@ type Change struct {
 	Base int64
 	// Clear first empties the log and the chat's cache entries.
 	Clear bool
-	// CacheFrom names a chat whose cache entries are copied to this one.
-	CacheFrom string
+	// CacheFrom names a chat whose cache entries are copied to this one, if it is set.
+	CacheFrom Ref
 }

@@ -2,6 +2,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"fmt"
@@ -20,8 +21,24 @@ type Bench struct {
 	Facts      []*Fact
 	// Spent hears of each call to a real model, one at a time. It may be nil.
 	Spent func(Spend)
+	Pace  Pace
 
 	crew model.Crew
+}
+
+// Pace waits for a turn at the processor, which leave gives back. A nil Pace never waits.
+type Pace func(context.Context) (leave func(), err error)
+
+// Do runs work in its turn.
+func (p Pace) Do(ctx context.Context, work func() error) error {
+	if p != nil {
+		leave, err := p(ctx)
+		if err != nil {
+			return err
+		}
+		defer leave()
+	}
+	return work()
 }
 
 // Spend is a call to a real model, with what it wrote.
@@ -61,7 +78,7 @@ func (b *Bench) Forecast(ctx context.Context, all ...memory.Settings) (int, erro
 		if !CallsRealModels(settings) {
 			continue
 		}
-		if _, err := dry.play(ctx, settings, b.freshCrew().DryRun(&forecast), func(memory.Turn, memory.Prompt) {}); err != nil {
+		if _, err := dry.play(ctx, settings, b.freshCrew().DryRun(&forecast), b.Pace, func(memory.Turn, memory.Prompt) error { return nil }); err != nil {
 			return 0, err
 		}
 	}
@@ -77,23 +94,37 @@ type Outcome struct {
 	warning string // of the last turn
 }
 
+// paceOf is nil for a run that may wait on a model, which would hold up others while it left the processor idle.
+func (b *Bench) paceOf(settings memory.Settings, spending model.Spending) Pace {
+	if spending == model.MayCall && CallsRealModels(settings) {
+		return nil
+	}
+	return b.Pace
+}
+
 // play is the one loop behind replays, forecasts and sweeps.
-func (b *Bench) play(ctx context.Context, settings memory.Settings, roles memory.Roles, each func(memory.Turn, memory.Prompt)) (o Outcome, err error) {
+func (b *Bench) play(ctx context.Context, settings memory.Settings, roles memory.Roles, pace Pace, each func(memory.Turn, memory.Prompt) error) (o Outcome, err error) {
+	if pace != nil {
+		err = pace.Do(ctx, func() (err error) {
+			o, err = b.play(ctx, settings, roles, nil, each)
+			return err
+		})
+		return o, err
+	}
 	o.Memory = memory.New(settings)
 	for i := range b.Transcript.Turns() {
 		prompt := o.Memory.Look(ctx, roles.Retriever, b.Transcript[2*i])
 		turn := prompt.Record(ctx, roles, b.Transcript).Settle(ctx, roles)
 		b.report(turn)
-		if err := ctx.Err(); err != nil {
+		if err := cmp.Or(ctx.Err(), each(turn, prompt)); err != nil {
 			return o, err
 		}
-		each(turn, prompt)
 		if o.Memory = turn.After; turn.Number() == b.Transcript.Turns() {
 			o.warning = turn.Warning()
 		}
 	}
 	for _, fact := range b.Facts {
-		prompt := fact.Prompt(ctx, o.Memory, roles.Retriever)
+		prompt := o.Memory.Look(ctx, roles.Retriever, fact.question)
 		b.report(memory.Turn{Recall: prompt.Recall})
 		o.Probes = append(o.Probes, fact.result(prompt))
 	}

@@ -33,28 +33,30 @@ type use struct {
 	input, cached, output int
 }
 
-// meter keeps the prompt that the next one may share a prefix with.
-type meter struct {
-	Bill
-	previous memory.Prompt
+// promptCache stands for a provider's, which holds the last prompt.
+type promptCache struct{ previous memory.Prompt }
+
+// serve returns how many of a prompt's tokens the cache has.
+func (c *promptCache) serve(p memory.Prompt) (cached int) {
+	if c.previous.Input != nil {
+		cached = p.CachedTokens(c.previous)
+	}
+	c.previous = p
+	return cached
 }
 
-func (m *meter) add(t memory.Turn, prompt memory.Prompt) {
-	s, cached := t.Before.Settings, 0
-	if m.Calls > 0 {
-		cached = prompt.CachedTokens(m.previous)
-	}
-	m.previous = prompt
-	m.PeakPrompt, m.CachedTokens = max(m.PeakPrompt, t.Parts.Total()), m.CachedTokens+cached
-	m.useOf(s.Model).cached += cached
+func (b *Bill) add(t memory.Turn, cached int) {
+	s := t.Before.Settings
+	b.PeakPrompt, b.CachedTokens = max(b.PeakPrompt, t.Parts.Total()), b.CachedTokens+cached
+	b.useOf(s.Model).cached += cached
 
 	for _, call := range t.Calls() {
 		if !call.ForMemory() {
 			call.Model = s.Model // a recorded reply stands for one of its
 		}
-		u := m.useOf(call.Model)
+		u := b.useOf(call.Model)
 		u.input, u.output = u.input+call.InputTokens, u.output+call.OutputTokens
-		m.Totals = Totals{m.InputTokens + call.InputTokens, m.OutputTokens + call.OutputTokens, m.Calls + 1}
+		b.Totals = Totals{b.InputTokens + call.InputTokens, b.OutputTokens + call.OutputTokens, b.Calls + 1}
 	}
 }
 
@@ -67,12 +69,11 @@ func (b *Bill) useOf(model string) *use {
 }
 
 // BillTo adds up the turns as far as the given one.
-func (r *Replay) BillTo(turn int) Bill {
-	var m meter
-	for _, t := range r.Turns[:turn] {
-		m.add(t, t.Prompt())
+func (r *Replay) BillTo(turn int) (b Bill) {
+	for i, t := range r.Turns[:turn] {
+		b.add(t, r.cached[i])
 	}
-	return m.Bill
+	return b
 }
 
 // Bill adds up every turn.

@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -69,13 +68,8 @@ func (f *Fact) Label() string {
 	return f.Expected()
 }
 
-// Prompt is what the fact's question would be sent with, were it the next message.
-func (f *Fact) Prompt(ctx context.Context, m memory.Memory, retriever memory.Retriever) memory.Prompt {
-	return m.Look(ctx, retriever, f.question)
-}
-
-// Where returns the parts of p that hold the fact, in their order there. It is empty unless they hold all of it.
-func (f *Fact) Where(p memory.Prompt) []memory.Part {
+// where returns the parts of p that hold the fact, in their order there. It is empty unless they hold all of it.
+func (f *Fact) where(p memory.Prompt) []memory.Part {
 	var found []memory.Part
 	recalled := p.Recall.Recalled()
 	for _, n := range f.needs {
@@ -124,7 +118,7 @@ type ProbeResult struct {
 
 func (f *Fact) result(p memory.Prompt) ProbeResult {
 	var names []string
-	for _, part := range f.Where(p) {
+	for _, part := range f.where(p) {
 		names = append(names, string(part))
 	}
 	return ProbeResult{Question: f.Question, Kept: names != nil, Where: strings.Join(names, "+"), PromptTokens: p.Parts.Total(), Warning: p.Recall.Warning()}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sort"
+	"sync"
 
 	"memplay/memory"
 )
@@ -13,13 +14,19 @@ type Timeline struct {
 	Transcript memory.Transcript
 	// After counts turns from 1.
 	After func(turn int) memory.Memory
-	// Retriever makes no calls.
+	// Retriever makes no calls, and is used only under Lock.
 	Retriever memory.Retriever
+	Lock      sync.Locker
 }
 
-// Prompt is what a fact's question would be sent with, given m, a state of the timeline's conversation.
+// Look returns the prompt that a question would be sent with, given m, a state of the timeline's conversation.
+func (t Timeline) Look(ctx context.Context, m memory.Memory, question *memory.Message) memory.Prompt {
+	return m.Look(ctx, hindsight{t}, question)
+}
+
+// Prompt is Look for a fact's question.
 func (t Timeline) Prompt(ctx context.Context, f *Fact, m memory.Memory) memory.Prompt {
-	return f.Prompt(ctx, m, hindsight{t})
+	return t.Look(ctx, m, f.question)
 }
 
 // hindsight searches an earlier state with the index of the whole conversation, which gives
@@ -27,6 +34,8 @@ func (t Timeline) Prompt(ctx context.Context, f *Fact, m memory.Memory) memory.P
 type hindsight struct{ Timeline }
 
 func (h hindsight) Rank(ctx context.Context, q memory.Query) memory.Ranking {
+	h.Lock.Lock()
+	defer h.Lock.Unlock()
 	q.History = h.Transcript
 	return h.Retriever.Rank(ctx, q)
 }
@@ -50,7 +59,7 @@ func (t Timeline) Locate(ctx context.Context, f *Fact, m memory.Memory) Whereabo
 		return Unsaid
 	}
 	// A summary can hold words that no message has.
-	if parts := f.Where(t.Prompt(ctx, f, m)); len(parts) > 0 {
+	if parts := f.where(t.Prompt(ctx, f, m)); len(parts) > 0 {
 		return Whereabouts(parts[0])
 	}
 	if f.Said == 0 {
@@ -70,7 +79,7 @@ type FactMap struct {
 type FactRow struct {
 	*Fact
 	Cells []Whereabouts
-	// LostAt is the turn that lost it for good, or 0 if it is not lost at the end.
+	// LostAt is the turn that lost it for good, or 0 if it is not lost at the end. A return that is over by the next column goes unseen.
 	LostAt int
 }
 

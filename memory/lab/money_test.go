@@ -69,11 +69,11 @@ func TestASlidingWindowCanSendLessAndCostMore(t *testing.T) {
 	tuning := sweep(t, NewBench(conversation, probes, memtest.Offline()), goal, window, pruned, full)
 	ranked := tuning.Ranked()
 	if ranked[0].Settings != pruned || ranked[2].Settings != window || ranked[2].Tokens() >= ranked[1].Tokens() ||
-		!strings.HasPrefix(tuning.FalseEconomy(), "Token window · 2,000 sends") {
-		t.Errorf("got %q of %+v", tuning.FalseEconomy(), ranked)
+		!strings.HasPrefix(tuning.FalseEconomy(nil), "Token window · 2,000 sends") {
+		t.Errorf("got %q of %+v", tuning.FalseEconomy(nil), ranked)
 	}
-	if tuning.Prices[0].Cached = 1; tuning.FalseEconomy() != "" {
-		t.Errorf("without a cheaper cache: %s", tuning.FalseEconomy())
+	if tuning.Prices[0].Cached = 1; tuning.FalseEconomy(nil) != "" {
+		t.Errorf("without a cheaper cache: %s", tuning.FalseEconomy(nil))
 	}
 }
 

@@ -41,7 +41,7 @@ func (c candidate) tier() int {
 func byWorth(a, b candidate) int { return cmp.Or(a.tier()-b.tier(), cmp.Compare(b.Worth, a.Worth)) }
 
 // Suggest picks facts to track, by rule: names, dates, amounts and preferences, spread over the
-// conversation. It passes over a value that is changed later, and prefers one that is seldom repeated.
+// conversation. It prefers a value that is seldom repeated, and passes over one that another of its candidates changes.
 func Suggest(t memory.Transcript) (probes []transcript.Probe) {
 	all := candidates(t)
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(a.tier()-b.tier(), a.rank-b.rank, byWorth(a, b)) })
@@ -52,7 +52,7 @@ func Suggest(t memory.Transcript) (probes []transcript.Probe) {
 		}
 		overlaps := func(p candidate) bool {
 			a, b := prose.Fold(p.Phrase), prose.Fold(c.Phrase)
-			return p.Sentence == c.Sentence && c.tier() > 0 || strings.Contains(a, b) || strings.Contains(b, a)
+			return p.Sentence == c.Sentence && (c.tier() > 0 || adjacent(c.Sentence, p.Phrase, c.Phrase)) || strings.Contains(a, b) || strings.Contains(b, a)
 		}
 		changes := func(later candidate) bool { return later.message > c.message && later.Replaces(c.Highlight) }
 		if !slices.ContainsFunc(picked, overlaps) && !slices.ContainsFunc(all, changes) {
@@ -78,15 +78,25 @@ func ProbesOrSuggestions(t memory.Transcript, probes []transcript.Probe) (chosen
 	return Suggest(t), true
 }
 
+// adjacent reports whether two phrases are halves of one value, as in "14 May, 2027".
+func adjacent(sentence, a, b string) bool {
+	sentence = strings.ReplaceAll(sentence, ", ", " ")
+	return strings.Contains(sentence, a+" "+b) || strings.Contains(sentence, b+" "+a)
+}
+
+// Code, headings and tables hold no sentences.
+var notProse = regexp.MustCompile("(?s:```.*?(?:```|$))|(?m:^ *[#|].*)")
+
 // candidates returns the best few of each stretch.
 func candidates(t memory.Transcript) (all []candidate) {
 	for stretch := range mostSuggestions {
 		from, to := stretch*len(t)/mostSuggestions, (stretch+1)*len(t)/mostSuggestions
 		var found []candidate
 		for i := from; i < min(to, from+messagesRead); i++ {
-			text, _, _ := strings.Cut(t[i].Content, "```") // code holds no facts about the talk
-			for _, h := range builtin.Highlights(memory.NewMessage(t[i].Role, strings.ToValidUTF8(text[:min(len(text), bytesRead)], ""))) {
-				if prose.ContainsPhrase(t[i].Folded(), prose.Fold(h.Phrase)) {
+			text := notProse.ReplaceAllString(t[i].Content[:min(len(t[i].Content), bytesRead)], "")
+			for _, h := range builtin.Highlights(memory.NewMessage(t[i].Role, strings.ToValidUTF8(unmarked(text), ""))) {
+				askable := h.OwnName || len(prose.Keywords(strings.Replace(h.Sentence, h.Phrase, "", 1))) > 0
+				if askable && prose.ContainsPhrase(t[i].Folded(), prose.Fold(h.Phrase)) {
 					found = append(found, candidate{Highlight: h, message: i})
 				}
 			}
@@ -105,52 +115,4 @@ func candidates(t memory.Transcript) (all []candidate) {
 		all = append(all, found...)
 	}
 	return all
-}
-
-// wordsAround is how much of its sentence a question keeps on either side of the gap.
-const wordsAround = 8
-
-// cloze asks for a phrase by leaving it out of its sentence.
-func cloze(sentence, phrase string) string {
-	before, after, _ := strings.Cut(sentence, phrase)
-	if words := strings.SplitAfter(before, " "); len(words) > wordsAround+1 {
-		before = "…" + strings.Join(words[len(words)-wordsAround-1:], "")
-	}
-	if words := strings.Split(after, " "); len(words) > wordsAround+1 {
-		after = strings.Join(words[:wordsAround+1], " ") + "…"
-	}
-	return strings.TrimRight(strings.TrimSpace(strings.ReplaceAll(before+"___"+after, phrase, "___")), ".!?,;:。！？") + "?"
-}
-
-// Selected makes a probe of text that was selected on a page, where Markdown's marks are gone and a word may be cut.
-func Selected(m *memory.Message, selection string) (transcript.Probe, error) {
-	words := prose.Words(selection)
-	if len(words) == 0 || len(words) > 60 {
-		return transcript.Probe{}, memory.InputError("select from 1 to 60 words to track")
-	}
-	for i := range words {
-		words[i] = regexp.QuoteMeta(words[i])
-	}
-	source := strings.Join(strings.Fields(m.Content), " ")
-	phrase := strings.Join(strings.Fields(selection), " ")
-	if !prose.ContainsPhrase(source, phrase) {
-		const restOfWord = `[\p{Latin}\p{Cyrillic}\p{Greek}\d]*`
-		loosely, err := regexp.Compile(`(?:\d+[.,])*` + restOfWord + strings.Join(words, `[^\pL\pN]*`) + restOfWord + `(?:[.,]\d+)*`)
-		if err != nil {
-			return transcript.Probe{}, memory.InputError("the selection is not text")
-		}
-		phrase = cmp.Or(loosely.FindString(source), phrase)
-	}
-	sentence := source
-	for _, s := range prose.Sentences(m.Content) {
-		if s = strings.Join(strings.Fields(s), " "); prose.ContainsPhrase(s, phrase) {
-			sentence = s
-			break
-		}
-	}
-	question := cloze(sentence, phrase)
-	if len(prose.Keywords(strings.ReplaceAll(question, "___", ""))) == 0 {
-		question = "What was said about " + strings.Join(prose.Keywords(prose.Excerpt(sentence, 60)), " ") + "?"
-	}
-	return transcript.Probe{Question: question, Expect: []string{phrase}}, nil
 }

@@ -15,7 +15,7 @@ func TestSuggestions(t *testing.T) {
 	var got []string
 	for _, p := range Suggest(memtest.Transcript(
 		"Hi, I'm Ravi.", "Hello!", "My budget is 900 euros.", "Noted.", "That makes sense. Is 7 a prime?", "Yes.", "I'm allergic to nuts.", "Noted.",
-		"Actually, my budget is now 1,200 euros.", "Fine.", "We fly on 3 June to San Remo.", "Try this:\n```\nwait 30 seconds\n```")) {
+		"Actually, my budget is now 1,200 euros.", "Fine.", "We fly on 3 June to San Remo.", "## Visit Big Ben\nTry this:\n```\nwait 30 seconds\n```")) {
 		got = append(got, p.Question+" "+p.Expected())
 	}
 	want := []string{"What is my name? Ravi", "I'm allergic to ___? nuts", "Actually, my budget is now ___? 1,200 euros", "We fly on ___ to San Remo? 3 June", "We fly on 3 June to ___? San Remo"}
@@ -43,7 +43,7 @@ func TestFullHistoryKeepsEverySuggestion(t *testing.T) {
 func TestASelectionBecomesAPhraseOfItsMessage(t *testing.T) {
 	m := memory.NewMessage(memory.Assistant, "Hello. The **river** cruise\nleaves Porto. It costs 1,200.50 euros. 我住在北京。")
 	for selection, want := range map[string]string{
-		"river cruise": "river** cruise", "leaves Port": "leaves Porto", "200": "1,200.50", " euros.\n": "euros.", "北京": "北京",
+		"river cruise": "cruise", "leaves Port": "leaves Porto", "200": "1,200.50", " euros.\n": "euros.", "北京": "北京",
 	} {
 		p, err := Selected(m, selection)
 		if err != nil || p.Expect[0] != want || Track(memtest.Transcript("", m.Content), []transcript.Probe{p})[0].Said != 1 {

@@ -1,7 +1,9 @@
 package lab
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -52,8 +54,13 @@ type Sweep struct {
 
 // NewSweep returns a sweep with no findings, whose baseline has the rest of base.
 func NewSweep(all []memory.Settings, base memory.Settings) Sweep {
-	base.Strategy, base.Recall, base.Entities, base.ResetEvery = "buffer", 0, false, 0
-	return Sweep{all, base, &Findings{}}
+	return Sweep{all, FullHistory(base), &Findings{}}
+}
+
+// FullHistory is s with every message in every prompt, and no other memory.
+func FullHistory(s memory.Settings) memory.Settings {
+	s.Strategy, s.Recall, s.Entities, s.ResetEvery = "buffer", 0, false, 0
+	return s
 }
 
 // Left lists the settings that have no result yet, the baseline first.
@@ -81,8 +88,17 @@ func (s Sweep) Tuning(goal Goal) Tuning {
 	return t
 }
 
-// Run replays with each of the settings that are left, and calls progress, one at a time, after each.
-// It stops at the first replay that a model's failure leaves unfinished.
+// WithoutCalls is the part of the sweep that needs no real model.
+func (s Sweep) WithoutCalls() Sweep {
+	s.All = slices.DeleteFunc(slices.Clone(s.All), func(settings memory.Settings) bool { return CallsRealModels(settings) })
+	return s
+}
+
+// mostFailures is how many settings may fail before a sweep takes its model to be down.
+const mostFailures = 3
+
+// Run replays with each of the settings that are left, and calls progress, one at a time, after each. A replay ends at
+// its first failed call, which would change its figures, and stays left. The error then describes the first that did.
 func (b *Bench) Run(ctx context.Context, s Sweep, progress func()) error {
 	left := s.Left()
 	workers, ctx := errgroup.WithContext(ctx)
@@ -90,36 +106,49 @@ func (b *Bench) Run(ctx context.Context, s Sweep, progress func()) error {
 	if CallsRealModels(left...) {
 		workers.SetLimit(1) // so that each finds what the ones before have cached
 	}
-	var reporting sync.Mutex
+	var (
+		reporting sync.Mutex
+		failures  []error
+	)
 	for _, settings := range left {
 		workers.Go(func() error {
 			result, err := b.try(ctx, settings)
-			if err != nil {
-				return err
-			}
-			s.Findings.add(result)
 			reporting.Lock()
 			defer reporting.Unlock()
-			progress()
-			return nil
+			if failure, ok := errors.AsType[memory.ModelError](err); ok {
+				failures = append(failures, memory.ModelError(settings.Label()+" has no result: "+failure.Error()+". Run again to go on from that call"))
+				if len(failures) < mostFailures {
+					return nil
+				}
+				return failures[0]
+			}
+			if err == nil {
+				s.Findings.add(result)
+				progress()
+			}
+			return err
 		})
 	}
-	return workers.Wait()
+	err := workers.Wait()
+	return cmp.Or(err, cmp.Or(failures...))
 }
 
 func (b *Bench) try(ctx context.Context, settings memory.Settings) (Result, error) {
-	var m meter
-	cause := ""
-	o, err := b.play(ctx, settings, b.freshCrew().Roles(model.MayCall), func(t memory.Turn, p memory.Prompt) {
-		if m.add(t, p); cause == "" && t.Warning() != "" {
-			cause = t.Warning()
+	var (
+		bill  Bill
+		cache promptCache
+	)
+	o, err := b.play(ctx, settings, b.freshCrew().Roles(model.MayCall), b.paceOf(settings, model.MayCall), func(t memory.Turn, p memory.Prompt) error {
+		bill.add(t, cache.serve(p))
+		for _, call := range t.Calls() {
+			if call.Failure != "" {
+				return memory.ModelError(fmt.Sprintf("in turn %d, %s", t.Number(), call.Failure))
+			}
 		}
+		return nil
 	})
-	if err != nil {
-		return Result{}, err
+	if err == nil {
+		err = o.Unfinished()
 	}
-	if err := o.Unfinished(); err != nil {
-		return Result{}, memory.ModelError(fmt.Sprintf("the sweep stopped at %s: %v. %s", settings.Label(), err, cause))
-	}
-	return Result{settings, o.Kept(), len(o.Probes), m.Bill}, nil
+	return Result{settings, o.Kept(), len(o.Probes), bill}, err
 }

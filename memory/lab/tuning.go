@@ -42,8 +42,8 @@ func (g Goal) Spend(r Result) float64 {
 	return float64(r.Tokens())
 }
 
-// Meets reports whether r keeps enough.
-func (g Goal) Meets(r Result) bool { return float64(100*r.Kept) >= g.Target*float64(r.Probes)-1e-9 }
+// meets reports whether r keeps enough.
+func (g Goal) meets(r Result) bool { return float64(100*r.Kept) >= g.Target*float64(r.Probes)-1e-9 }
 
 // Tuning is the results of a sweep, judged by a goal.
 type Tuning struct {
@@ -74,7 +74,7 @@ func (t Tuning) Frontier() (frontier []Result) {
 // Best is the cheapest result that meets the target, or nil.
 func (t Tuning) Best() *Result {
 	frontier := t.Frontier()
-	if i := slices.IndexFunc(frontier, t.Meets); i >= 0 {
+	if i := slices.IndexFunc(frontier, t.meets); i >= 0 {
 		return &frontier[i]
 	}
 	return nil
@@ -92,13 +92,13 @@ func (g Goal) Aim() string {
 func (t Tuning) Verdict() string {
 	best, full := t.Best(), t.FullHistory
 	switch {
-	case best == nil && !t.Meets(full):
+	case best == nil && !t.meets(full):
 		return fmt.Sprintf("Not even full history keeps %s: it has %d of %d, because no message holds what the others expect.", t.Aim(), full.Kept, full.Probes)
 	case best == nil:
 		return fmt.Sprintf("None of these settings keeps %s. Full history does, for %s.", t.Aim(), t.amount(full))
-	case t.Meets(full) && t.Spend(full) == t.Spend(*best):
+	case t.meets(full) && t.Spend(full) == t.Spend(*best):
 		return "Full history is the cheapest here: nothing else that was tried keeps as much for less."
-	case t.Meets(full) && t.Spend(full) < t.Spend(*best):
+	case t.meets(full) && t.Spend(full) < t.Spend(*best):
 		return fmt.Sprintf("Full history is cheaper still: %s, against %s.", t.amount(full), t.amount(*best))
 	}
 	return t.AgainstFullHistory(*best)
@@ -135,12 +135,17 @@ func (g Goal) amount(r Result) string {
 	return prose.Count(r.Tokens(), "token")
 }
 
-// FalseEconomy describes the leanest result that sends fewer tokens than full history and yet costs more,
-// for want of a prefix to cache. It is empty if there is none.
-func (t Tuning) FalseEconomy() string {
+// FalseEconomy describes a result that sends fewer tokens than full history and yet costs more, for want of a prefix to cache:
+// the one on show, which may be nil, or else the leanest that is worth a look. It is empty if there is none.
+func (t Tuning) FalseEconomy(onShow *Result) string {
 	full := t.FullHistory
 	fullCost, _ := t.Prices.Cost(full.Bill)
-	for _, r := range (Tuning{Results: t.Results}).Ranked() {
+	byTokens := Tuning{Results: t.Results}
+	candidates := slices.Concat(byTokens.Frontier(), byTokens.Ranked())
+	if onShow != nil {
+		candidates = slices.Insert(candidates, 0, *onShow)
+	}
+	for _, r := range candidates {
 		if cost, _ := t.Prices.Cost(r.Bill); r.Tokens() < full.Tokens() && cost > fullCost && t.withoutCache(r) < t.withoutCache(full) {
 			return fmt.Sprintf("%s sends %s than full history and yet costs an estimated %s, against %s. "+
 				"Its prompts keep changing near their start, so a provider's cache serves %d%% of its input, and %d%% of full history's.",

@@ -39,7 +39,7 @@ func (k callKey) hash() string {
 
 // cached answers a memory call from the cache, or makes it if spending allows.
 func (c *cast) cached(ctx context.Context, spec string, purpose memory.Purpose, key func() string, call func(Model) (memory.Completion, error)) (memory.Completion, error) {
-	model, unavailable := c.Catalog.Get(spec)
+	model, unavailable := c.model(spec)
 	if spec == memory.Builtin {
 		return call(model)
 	}

@@ -13,6 +13,8 @@ type Crew struct {
 	Catalog *Catalog
 	// Cache may be nil if no real model makes memory calls.
 	Cache Cache
+	// Gate may be nil.
+	Gate Gate
 	// Owner is the chat or file that the cache entries belong to.
 	Owner    string
 	Index    *recall.Index
@@ -81,7 +83,7 @@ func (c *cast) roles() memory.Roles {
 }
 
 func (c *cast) Reply(ctx context.Context, p memory.Prompt, progress func(string)) (memory.Completion, error) {
-	model, err := c.Catalog.Get(p.Memory.Settings.Model)
+	model, err := c.model(p.Memory.Settings.Model)
 	if err != nil {
 		return memory.Completion{}, err
 	}

@@ -103,7 +103,10 @@ func (c *cast) fill(ctx context.Context, s *memory.Settings, batch []*embedding)
 		return record(s, batch, memory.Call{Cached: true})
 	case c.spending == dryRun:
 		c.forecast.keys[callKey{Model: s.Embedder, Texts: texts}.hash()] = true
-		return nil
+		for _, item := range batch {
+			item.vector = []float32{1} // so that the run goes on as a real one would
+		}
+		return &memory.Embedding{}
 	case !c.mayCall(ctx):
 		return nil
 	}
@@ -112,7 +115,7 @@ func (c *cast) fill(ctx context.Context, s *memory.Settings, batch []*embedding)
 	var vectors [][]float32
 	started := time.Now()
 	err := c.patiently(memory.ForEmbedding, func() (err error) {
-		vectors, call.Usage, err = c.Catalog.Embed(ctx, s.Embedder, texts)
+		vectors, call.Usage, err = c.embedTexts(ctx, s.Embedder, texts)
 		return err
 	})
 	call.Took = time.Since(started)

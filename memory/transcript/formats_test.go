@@ -30,7 +30,7 @@ func TestEachFormat(t *testing.T) {
 	for _, tc := range []struct {
 		file, title, instructions string
 		texts                     []string
-		skipped                   []string // how each starts
+		skipped                   []string // something of each notice
 	}{
 		{"openai.json", "Sums", "Be brief.", withTools, []string{"1 part without text"}},
 		{"responses.jsonl", "", "Be brief.", withTools, []string{"1 block of reasoning"}},
@@ -48,7 +48,7 @@ func TestEachFormat(t *testing.T) {
 			"clean": clean, "from Windows": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), "zipped": zipped(t, "chat/"+tc.file, clean, "__MACOSX/._"+tc.file, "x"),
 		} {
 			s, texts := read(t, file)
-			if !slices.Equal(texts, tc.texts) || s.Title != tc.title || s.Instructions != tc.instructions || !slices.EqualFunc(s.Skipped, tc.skipped, strings.HasPrefix) {
+			if !slices.Equal(texts, tc.texts) || s.Title != tc.title || s.Instructions != tc.instructions || !slices.EqualFunc(s.Notices, tc.skipped, strings.Contains) {
 				t.Errorf("%s, %s: got %q\n%+v", tc.file, how, texts, s)
 			}
 		}
@@ -73,6 +73,8 @@ func TestOddButOrdinaryFiles(t *testing.T) {
 		"a result that is JSON": {`[{"role": "tool", "content": {"n":1}}]`, []string{"", `[result: {"n":1}]`}},
 		"a huge result":         {`[{"role": "tool", "content": "` + strings.Repeat("r", memory.MaxText) + `"}, {"role": "assistant", "content": "b"}]`, []string{"", "b"}},
 		"bold, indented labels": {"  **User:** a\n  **AI**: **b**\n      user: c", []string{"a", "**b**\n      user: c"}},
+		"copied from ChatGPT":   {"You said:\na\nChatGPT said:\nb\nMe: c\nYou said:\nd", []string{"a", "b\nMe: c", "d", ""}},
+		"with times":            {"[10:01] Human: a\n[2026-05-14 10:02 am] Claude: b\nYou: c", []string{"a", "b\nYou: c"}},
 		"an open code block":    {"User: ```a\nUser: b\nAI: c", []string{"```a\n\nb", "c"}},
 	} {
 		if _, texts := read(t, tc.file); !slices.Equal(texts, tc.texts) {
@@ -180,4 +182,15 @@ func FuzzRead(f *testing.F) {
 			t.Fatalf("got %d messages", len(s.Transcript))
 		}
 	})
+}
+
+func TestWhatLooksWrongIsSaid(t *testing.T) {
+	for file, want := range map[string]string{
+		"Human: a\nHAL: b\nHuman: c": "Only one speaker was found",
+		`{"settings": {"limt": 5}, "messages": [{"role": "user", "content": "a"}]}`: "unknown here: limt",
+	} {
+		if s, _ := read(t, file); len(s.Notices) != 1 || !strings.Contains(s.Notices[0], want) {
+			t.Errorf("%q: got %q", file, s.Notices)
+		}
+	}
 }

@@ -142,11 +142,12 @@ func (s stream) messages(format string) (items []item, err error) {
 	return items, err
 }
 
-// isConversation takes an object with no sign of being a message for a conversation that lacks its messages, as some in an export do.
+// isConversation is also true of one that has a title and has lost its messages, as some in an export have.
 func (o object) isConversation() bool {
-	return o.format != "" || !slices.ContainsFunc(o.keys, func(key string) bool {
-		return slices.Contains([]string{"role", "content", "from", "value", "type", "text"}, key)
-	})
+	has := func(keys ...string) bool {
+		return slices.ContainsFunc(o.keys, func(key string) bool { return slices.Contains(keys, key) })
+	}
+	return o.format != "" || has("title", "uuid", "conversation_id") && !has("role", "content", "from", "type", "text")
 }
 
 // read returns a scenario even with an error, for its title.
@@ -154,8 +155,10 @@ func (o object) read() (*Scenario, error) {
 	var head struct {
 		Title, Name string
 		System      content
-		ChatGPTLeaf string `json:"current_node"`
-		ClaudeLeaf  string `json:"current_leaf_message_uuid"`
+		ChatGPTLeaf string          `json:"current_node"`
+		ClaudeLeaf  string          `json:"current_leaf_message_uuid"`
+		ChatGPTTime json.RawMessage `json:"create_time"`
+		ClaudeTime  json.RawMessage `json:"created_at"`
 		extras
 	}
 	var turns turnBuilder
@@ -173,6 +176,7 @@ func (o object) read() (*Scenario, error) {
 		}
 	}
 	s := turns.scenario()
+	s.started = dayOf(slices.Concat(head.ChatGPTTime, head.ClaudeTime))
 	switch s.Title = cmp.Or(head.Title, head.Name); {
 	case err != nil:
 		return s, err

@@ -16,6 +16,9 @@ import (
 	"memplay/memory/prose"
 )
 
+// exportByline is the third line of what WriteMarkdown writes.
+var exportByline = regexp.MustCompile(`^[\d,]+ turns?\. Memory: `)
+
 // WriteMarkdown writes s for people to read, with what m, its memory, holds at the end.
 // As on the page, replies are Markdown without HTML, and everything else is plain text.
 func (s *Scenario) WriteMarkdown(w io.Writer, m memory.Memory) error {

@@ -63,14 +63,14 @@ func spoken(key, speaker string, parts []part) (message, error) {
 	switch strings.ToLower(strings.TrimSpace(speaker)) {
 	case "system", "developer":
 		return message{memory.System, parts}, nil
-	case "user", "human":
+	case "user", "human", "you", "me":
 		return message{memory.User, parts}, nil
-	case "assistant", "ai", "gpt", "chatgpt", "model", "bot", "bing", "bard":
+	case "assistant", "ai", "gpt", "chatgpt", "model", "bot", "bing", "bard", "claude", "gemini":
 		return message{memory.Assistant, parts}, nil
 	case "tool", "function", "observation":
 		return message{memory.Assistant, toolResult(parts)}, nil
 	case "":
-		return message{}, memory.Invalid("%q is missing", key)
+		return message{}, memory.Invalid(`%q is missing; if this is no message but a conversation, it needs "messages": a list of {"role", "content"}`, key)
 	}
 	return message{}, memory.Invalid("%q must be user, assistant, system or tool, not %q", key, prose.Excerpt(speaker, 40))
 }

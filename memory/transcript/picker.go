@@ -2,8 +2,10 @@ package transcript
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"memplay/memory"
 	"memplay/memory/prose"
@@ -23,6 +25,8 @@ type Listing struct {
 	Number int    `json:"number"`
 	Title  string `json:"title"`
 	Turns  int    `json:"turns"`
+	// Date is the day on which it began, if the file says.
+	Date string `json:"date,omitempty"`
 	// Problem says why it cannot be imported, or is empty.
 	Problem string `json:"problem,omitempty"`
 }
@@ -67,7 +71,7 @@ func (p *picker) offer(read conversation) error {
 }
 
 func listing(number int, s *Scenario, fault error) Listing {
-	l := Listing{Number: number, Turns: s.Transcript.Turns()}
+	l := Listing{Number: number, Turns: s.Transcript.Turns(), Date: s.started}
 	for _, m := range s.Transcript[:min(2, len(s.Transcript))] {
 		l.Title = cmp.Or(l.Title, prose.Excerpt(m.Content, 80))
 	}
@@ -90,4 +94,18 @@ func (p *picker) result() (*Scenario, error) {
 		return nil, p.fault
 	}
 	return p.picked, nil
+}
+
+// dayOf reads Unix seconds or an RFC 3339 time. Anything else gives no day.
+func dayOf(raw json.RawMessage) string {
+	var (
+		seconds float64
+		moment  time.Time
+	)
+	if json.Unmarshal(raw, &seconds) == nil && seconds > 0 {
+		moment = time.Unix(int64(seconds), 0)
+	} else if json.Unmarshal(raw, &moment) != nil || moment.IsZero() {
+		return ""
+	}
+	return moment.Format(time.DateOnly)
 }

@@ -61,7 +61,7 @@ func readPlain(r io.Reader, emit sink) error {
 	case len(start) == 0 && errors.Is(err, io.EOF):
 		return memory.InputError("the file is empty")
 	case err != nil && !errors.Is(err, io.EOF):
-	case len(start) == 0 || start[0] == '[' || start[0] == '{':
+	case len(start) == 0 || start[0] == '{' || start[0] == '[' && !speakerLabel.Match(start):
 		err = readJSON(newStream(text, lines), emit)
 	default:
 		err = readText(text, lines, emit)

@@ -3,15 +3,15 @@ package transcript
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/prose"
 )
 
 // Scenario is a recorded conversation, with questions about what memory should keep of it.
@@ -24,10 +24,11 @@ type Scenario struct {
 	// Edit and Answers come from an exported chat: its summary as written by hand, and what real models wrote for its memory.
 	Edit    *memory.Edit
 	Answers []Answer
-	// Skipped says what in the file was left out.
-	Skipped []string
+	// Notices say, each in a sentence, what in the file was left out or looks wrong.
+	Notices []string
 
 	settings json.RawMessage // checked
+	started  string
 }
 
 // Answer is an entry of the call cache.
@@ -58,52 +59,6 @@ func (s *Scenario) WithoutSettings() *Scenario {
 	return &bare
 }
 
-// Probe is a question put after the last turn. The page calls it a tracked fact.
-type Probe struct {
-	Question string `json:"question"`
-	// Expect holds phrases that memory must contain.
-	Expect []string `json:"expect,omitempty"`
-	// Evidence holds the indexes of messages that memory must contain whole: in a file,
-	// of the file's own messages, and in a Scenario, of its Transcript.
-	Evidence []int `json:"evidence,omitempty"`
-}
-
-// MaxProbes is the most probes on one conversation.
-const MaxProbes = 2000
-
-// Check refuses a probe that could not be put or decided.
-func (p Probe) Check() error {
-	switch {
-	case blank(p.Question):
-		return memory.InputError(`"question" is missing`)
-	case len(p.Expect)+len(p.Evidence) == 0:
-		return memory.InputError(`a probe needs "expect" or "evidence", or nothing decides whether it is kept`)
-	case slices.ContainsFunc(p.Expect, blank):
-		return memory.InputError(`"expect" holds an empty phrase`)
-	}
-	return memory.CheckText(p.Question + strings.Join(p.Expect, ""))
-}
-
-// Expected says in words what memory must hold.
-func (p Probe) Expected() string {
-	needs := slices.Clone(p.Expect)
-	for _, index := range p.Evidence {
-		needs = append(needs, fmt.Sprint("message ", index+1))
-	}
-	return strings.Join(needs, ", ")
-}
-
-// Equal reports whether two probes ask and expect the same.
-func (p Probe) Equal(other Probe) bool {
-	return p.Question == other.Question && slices.Equal(p.Expect, other.Expect) && slices.Equal(p.Evidence, other.Evidence)
-}
-
-// Key names a probe by what it asks and expects.
-func (p Probe) Key() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %d", p.Question, p.Expect, p.Evidence))
-	return hex.EncodeToString(sum[:8])
-}
-
 // extras is what a scenario file holds besides its messages.
 type extras struct {
 	Settings json.RawMessage   `json:"settings"`
@@ -125,38 +80,39 @@ func (x extras) addTo(s *Scenario, places []int) error {
 		s.Probes = append(s.Probes, probe)
 	}
 	if x.Settings != nil {
-		settings := memory.DefaultSettings()
-		err := decode(x.Settings, &settings)
-		if err == nil {
-			err = settings.Validate()
-		}
-		if err != nil {
+		if err := s.checkSettings(x.Settings); err != nil {
 			return fmt.Errorf("settings: %w", err)
 		}
 	}
 	if e := x.Edit; e != nil && (e.From < 0 || e.From > e.Covers || e.Turn < 0 || e.Turn > s.Transcript.Turns() || e.Covers > 2*e.Turn || len(e.Text) > memory.MaxText) {
 		return memory.InputError("summary_edit does not fit the messages; remove it to import them without it")
 	}
-	if slices.ContainsFunc(x.Answers, func(a Answer) bool { return len(a.Key)+len(a.Value) > memory.MaxText }) {
-		return fmt.Errorf("answers: %w", memory.ErrTooLarge)
+	if len(x.Answers) > len(s.Transcript) || slices.ContainsFunc(x.Answers, Answer.malformed) {
+		return memory.InputError("answers is not as an export writes it; remove it to import the messages without it")
 	}
 	s.settings, s.Edit, s.Answers = x.Settings, x.Edit, x.Answers
 	return nil
 }
 
-func parseProbe(raw json.RawMessage, places []int) (p Probe, err error) {
-	if err := decode(raw, &p); err != nil {
-		return p, err
+func (a Answer) malformed() bool {
+	return len(a.Key)+len(a.Value) > memory.MaxText || json.Unmarshal(a.Value, new(memory.Completion)) != nil
+}
+
+// checkSettings only notes an unknown key, because other programs' files have settings of their own.
+func (s *Scenario) checkSettings(raw json.RawMessage) error {
+	var keys map[string]json.RawMessage
+	settings := memory.DefaultSettings()
+	if err := cmp.Or(decode(raw, &settings), decode(raw, &keys), settings.Validate()); err != nil {
+		return err
 	}
-	for i, index := range p.Evidence {
-		if index < 0 || index >= len(places) {
-			return p, memory.Invalid("evidence %d is out of range; the messages run from 0 to %d", index, len(places)-1)
-		}
-		if p.Evidence[i] = places[index]; p.Evidence[i] == nowhere {
-			return p, memory.Invalid("evidence %d is a system message or was skipped, so it is not part of memory", index)
-		}
+	maps.DeleteFunc(keys, func(key string, _ json.RawMessage) bool {
+		_, known := memory.FieldNamed(key)
+		return known
+	})
+	if len(keys) > 0 {
+		s.Notices = append(s.Notices, "Skipped settings that are unknown here: "+prose.Excerpt(strings.Join(slices.Sorted(maps.Keys(keys)), ", "), 200)+".")
 	}
-	return p, p.Check()
+	return nil
 }
 
 func blank(text string) bool { return strings.TrimSpace(text) == "" }

@@ -42,7 +42,7 @@ func TestMessagesBecomeTurns(t *testing.T) {
 	if !slices.Equal(texts, want) {
 		t.Errorf("got %q\nwant %q", texts, want)
 	}
-	if s.Title != "Sums" || s.Instructions != "Be brief." || !slices.Equal(s.Probes[0].Evidence, []int{2, 3, 4}) || len(s.Skipped) != 2 {
+	if s.Title != "Sums" || s.Instructions != "Be brief." || !slices.Equal(s.Probes[0].Evidence, []int{2, 3, 4}) || len(s.Notices) != 2 {
 		t.Errorf("got %+v", s)
 	}
 }
@@ -82,7 +82,11 @@ func TestFaultsAreNamedWithTheirPlace(t *testing.T) {
 		{`{"summary_edit": {"turn": 1, "covers": 3}, "messages": [{"role": "user", "content": "a"}]}`, "summary_edit does not fit"},
 		{"PK\x03\x04 and so on", "the .zip is damaged"},
 		{"[\n\"Gr\xf6\xdfe\"]", "line 2 is not UTF-8"},
-		{`{"turns": []}`, `JSON needs "messages"`},
+		{`{"turns": []}`, `it needs "messages"`},
+		{`[{"role": "user", "content": "a"}, {}]`, `messages[1]: "role" is missing`},
+		{`[{"role": "user", "content": "a", "name": 5}]`, `"name" must be text`},
+		{`{"answers": [{"key": "k"}], "messages": [{"role": "user", "content": "a"}]}`, "answers is not as an export writes it"},
+		{"# T\n\n1 turn. Memory: Full history.\n\n**User:**\n\n> a", "import the JSON export"},
 		{`{"messages": "hi"}`, `"messages" must be a list`},
 		{`[{"role": "user", "content": "a"}, {"role": "robot", "content": "b"}]`, `messages[1]: "role" must be`},
 		{`[{"role": "user", "text": "a"}]`, `messages[0]: "content" is missing`},

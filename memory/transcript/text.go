@@ -11,8 +11,16 @@ import (
 	"memplay/memory"
 )
 
-// A speaker's label may be in Markdown's bold.
-var speakerLabel = regexp.MustCompile(`(?i)^([\s\pZ]*)(?:\*\*)?(human|user|ai|assistant|system)(?:\*\*)?[\t\pZ]*[:：](?:\*\*\B)?`)
+// A speaker's label may be in Markdown's bold, and have a time in brackets before it.
+var speakerLabel = regexp.MustCompile(`(?i)^([\s\pZ]*)(?:\[[\d\pP\pZapmtz+]{4,30}\] *)?(?:\*\*)?` +
+	`(human|user|ai|assistant|system|you|me|chatgpt|claude|gemini|bot)(?: said)?(?:\*\*)?[\t\pZ]*[:：](?:\*\*\B)?`)
+
+var usualLabels = []string{"human", "user", "ai", "assistant", "system"}
+
+func roleOf(label string) memory.Role {
+	m, _ := spoken("", label, nil) // it knows every label
+	return m.role
+}
 
 // textReader gathers lines into messages, each of which starts at a speaker's label.
 type textReader struct {
@@ -41,7 +49,11 @@ func readText(r io.Reader, lines *lineCounter, emit sink) error {
 	if err := errors.Join(scanner.Err(), t.endMessage()); err != nil || len(t.turns.texts) == 0 {
 		return err
 	}
-	return emit(func() (*Scenario, error) { return t.turns.scenario(), nil })
+	s := t.turns.scenario()
+	if len(t.turns.places) > 1 && (!t.hasSpoken(memory.User) || !t.hasSpoken(memory.Assistant)) {
+		s.Notices = append(s.Notices, `Only one speaker was found, so all of it is one message. Label the other "User:" or "Assistant:".`)
+	}
+	return emit(func() (*Scenario, error) { return s, nil })
 }
 
 func (t *textReader) add(text string, line int) error {
@@ -57,13 +69,16 @@ func (t *textReader) add(text string, line int) error {
 		}
 		t.speaker, t.line, t.fenced, text = label[2], line, false, text[len(label[0]):]
 	}
+	t.fenced = t.fenced != (strings.Count(text, "```")%2 == 1)
 	if t.speaker == "" {
+		if line == 3 && exportByline.MatchString(text) {
+			return memory.InputError("this is the Markdown export, which is for reading; import the JSON export")
+		}
 		if !blank(text) {
 			t.turns.omit(preamble)
 		}
 		return nil
 	}
-	t.fenced = t.fenced != (strings.Count(text, "```")%2 == 1)
 	if t.text.WriteString(text + "\n"); t.text.Len() > 2*memory.MaxText {
 		return atLine(t.line, memory.ErrTooLarge)
 	}
@@ -76,12 +91,18 @@ func (t *textReader) opensMessage(indent int, label string) bool {
 	switch {
 	case t.speaker == "":
 		return true
+	case !slices.Contains(usualLabels, strings.ToLower(label)) && t.hasSpoken(roleOf(label)):
+		return slices.Contains(t.labels, label) // "You:" is also an ordinary thing to write
 	case strings.EqualFold(label, "system"):
 		return strings.EqualFold(t.speaker, label)
 	case t.fenced:
 		return indent <= t.indent && slices.Contains(t.labels, label)
 	}
 	return indent <= t.indent+1 || slices.Contains(t.labels, label)
+}
+
+func (t *textReader) hasSpoken(role memory.Role) bool {
+	return slices.ContainsFunc(t.labels, func(label string) bool { return roleOf(label) == role })
 }
 
 func (t *textReader) endMessage() error {

@@ -99,7 +99,7 @@ func (b *turnBuilder) scenario() *Scenario {
 		s.Transcript = s.Transcript.Append(memory.NewMessage(memory.User, turn[0].String()), memory.NewMessage(memory.Assistant, turn[1].String()))
 	}
 	for _, t := range b.omitted {
-		s.Skipped = append(s.Skipped, prose.Count(t.count, t.noun)+t.rest)
+		s.Notices = append(s.Notices, "Skipped "+prose.Count(t.count, t.noun)+t.rest+".")
 	}
 	return s
 }

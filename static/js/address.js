@@ -14,4 +14,4 @@ if ($("address")) showAddress();
 
 // Only the playground can be drawn again from any of its addresses without its forms falling behind.
 export const refresh = () => htmx.ajax("GET", location.pathname + location.search, { source: "#address", swap: "none" });
-addEventListener("popstate", () => ($("composer") ? refresh() : location.reload()));
+addEventListener("popstate", () => ($("chat-head") ? refresh() : location.reload()));

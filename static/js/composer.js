@@ -2,7 +2,7 @@
 import { $, on, succeeded } from "./dom.js";
 
 const input = $("input");
-const jobForms = "#composer, #play, #catch-up";
+const jobForms = "[data-job=live]";
 const focusInput = () => input.focus({ preventScroll: true });
 const putBack = (text) => (input.value = [text, input.value].filter(Boolean).join("\n"));
 
@@ -12,7 +12,7 @@ let failed = "";
 // A draft follows the tab through a reload or a fork.
 input.value ||= sessionStorage.draft ?? "";
 addEventListener("pagehide", () => (sessionStorage.draft = input.value));
-if (matchMedia("(pointer: fine)").matches) focusInput();
+if (matchMedia("(pointer: fine)").matches && !$("guide")) focusInput();
 
 on("keydown", "#input", (_, event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -51,4 +51,12 @@ on("htmx:after:request", "#undo", (_, event) => {
   if (!succeeded(event)) return;
   input.value ||= [...document.querySelectorAll("#transcript .user")].at(-1).querySelector(".plain")?.textContent ?? "";
   focusInput();
+});
+
+// Someone out of budget has moved to the built-in model, so their message can go again.
+on("htmx:after:swap", "[data-go-on]", (_, event) => {
+  if (!succeeded(event)) return;
+  $("budget")?.hidePopover();
+  if ($("retry")) $("retry").click();
+  else $("live").replaceChildren();
 });

@@ -9,5 +9,6 @@ on("htmx:finally:request", "[data-job]", (form, { target, detail }) => {
   // A job that the page has replaced with another leaves its place to that one.
   if (target !== form || (detail.ctx.request.signal.aborted && form.matches("[hx-sync$=replace]"))) return;
   $(form.dataset.job).querySelectorAll(".passing").forEach((element) => element.remove());
+  $("queue").replaceChildren();
   if (cut.delete(form)) unreachable();
 });

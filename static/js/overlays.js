@@ -2,8 +2,18 @@
 import { $, on, succeeded, toast, unreachable } from "./dom.js";
 
 on("htmx:after:settle", "#toast-text", () => $("toast").showPopover());
-document.addEventListener("htmx:before:request", () => $("toast").hidePopover());
-document.addEventListener("htmx:error", unreachable);
+// A page that polls must not wipe a message that is being read, but does take back its own complaint.
+let pollFailed = false;
+const polls = (event) => event.target.matches?.("[data-poll]");
+document.addEventListener("htmx:before:request", (event) => polls(event) || $("toast").hidePopover());
+document.addEventListener("htmx:error", (event) => {
+  pollFailed = polls(event);
+  unreachable();
+});
+document.addEventListener("htmx:after:request", (event) => {
+  if (pollFailed && polls(event)) $("toast").hidePopover();
+  pollFailed = false;
+});
 
 on("htmx:after:settle", "#sheet", (sheet, { target }) => {
   if (target !== sheet) return target.querySelector("[autofocus]")?.focus();
@@ -26,10 +36,20 @@ on("click", "[data-copy]", async (button) => {
     return new Blob([await response.text()], { type: "text/plain" });
   });
   try {
-    await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
+    if (navigator.clipboard) await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
+    else copyOverHTTP(await (await text).text());
     button.textContent = $("announcer").textContent = "Copied";
     setTimeout(() => (button.textContent = "Copy"), 1500);
   } catch {
     toast("It could not be copied. Allow this page to use the clipboard, or select the text.");
   }
 });
+
+// A room's server is usually plain HTTP, where browsers withhold the clipboard API.
+function copyOverHTTP(text) {
+  const fill = (event) => (event.clipboardData.setData("text/plain", text), event.preventDefault());
+  document.addEventListener("copy", fill);
+  const copied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  if (!copied) throw new Error("refused");
+}

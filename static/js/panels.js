@@ -10,7 +10,7 @@ on("htmx:after:settle", "#chat-head", () => {
 });
 
 // Another tab may have changed the chat. The delay lets the click that brought the focus go first.
-addEventListener("focus", () => setTimeout(() => document.querySelector(".htmx-request") || refresh(), 300));
+addEventListener("focus", () => setTimeout(() => document.querySelector(".htmx-request, [data-poll]") || refresh(), 300));
 
 let shownSummary = "";
 on("htmx:after:settle", "#side", () => {

@@ -47,7 +47,7 @@ func TestAChatComesBackAsWritten(t *testing.T) {
 	must(t, s.Write(t.Context(), change("a", 1, "3")))
 	must(t, s.Close())
 
-	got, err := open(t, path).Load(t.Context(), "a")
+	got, err := open(t, path).Load(t.Context(), chat.Ref{ID: "a"})
 	if want := change("a", 1, "1", "2", "3").Record; err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}
@@ -66,7 +66,7 @@ func TestAWriteOnAStaleRevisionChangesNothing(t *testing.T) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
-	if got, _ := s.Load(t.Context(), "a"); len(got.Log) != 1 || got.Revision != 1 {
+	if got, _ := s.Load(t.Context(), chat.Ref{ID: "a"}); len(got.Log) != 1 || got.Revision != 1 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -77,8 +77,8 @@ func TestDeleteLeavesNoTextInTheFile(t *testing.T) {
 	must(t, s.Write(t.Context(), change("a", 0, `"a private message"`)))
 	must(t, s.Cache(t.Context(), "a", "key", []byte("a private summary")))
 	must(t, s.Cache(t.Context(), "b", "key", []byte("kept")))
-	must(t, s.Delete(t.Context(), "a"))
-	if err := s.Delete(t.Context(), "a"); !errors.Is(err, chat.ErrNotFound) {
+	must(t, s.Delete(t.Context(), chat.Ref{ID: "a"}))
+	if err := s.Delete(t.Context(), chat.Ref{ID: "a"}); !errors.Is(err, chat.ErrNotFound) {
 		t.Errorf("deleting twice: %v", err)
 	}
 	must(t, s.Close())

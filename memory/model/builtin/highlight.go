@@ -42,7 +42,8 @@ func Highlights(m *memory.Message) (found []Highlight) {
 			add(withUnit(amount), false)
 		}
 		for _, name := range f.names {
-			add(name, capitalAlone(f.text, name))
+			// Replies are full of the names of products and terms.
+			add(name, capitalAlone(f.text, name) || f.speaker != memory.User && !strings.Contains(name, " "))
 		}
 		add(weekday.FindString(f.text), false)
 		if liked := preference.FindStringSubmatch(f.text); liked != nil && f.speaker == memory.User && !prose.IsFunctionWord(strings.ToLower(liked[1])) {

@@ -1,13 +1,17 @@
 -- +goose Up
 CREATE TABLE chats (
-    id       TEXT PRIMARY KEY,
+    id       TEXT PRIMARY KEY, -- OWNER/ID, or ID alone if the owner is ''
+    owner    TEXT    NOT NULL,
     title    TEXT    NOT NULL,
     turns    INTEGER NOT NULL,
+    tokens   INTEGER NOT NULL,
     revision INTEGER NOT NULL,
     updated  INTEGER NOT NULL, -- Unix nanoseconds
     ttl      INTEGER NOT NULL, -- nanoseconds; 0 follows the server's
     current  TEXT    NOT NULL  -- JSON: the settings and the state of memory
 ) STRICT;
+
+CREATE INDEX chats_by_owner ON chats (owner);
 
 CREATE TABLE entries (
     chat  TEXT    NOT NULL REFERENCES chats (id) ON DELETE CASCADE,

@@ -1,4 +1,3 @@
-// Package lessons holds the conversations that ship with the playground.
 package lessons
 
 import (

@@ -1,0 +1,111 @@
+package cli_test
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"memplay/memory/memtest"
+)
+
+// send reads all of the answer, and fails unless it is a success.
+func (p process) send(ctx context.Context, client *http.Client, token, method, path, body string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, method, p.url+path, strings.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {"application/x-www-form-urlencoded"}, "Hx-Request": {"true"}}
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	if response.StatusCode >= 300 {
+		err = fmt.Errorf("%s %s: %s %.200s", method, path, response.Status, answer)
+	}
+	return answer, err
+}
+
+func (p process) post(ctx context.Context, client *http.Client, token, path, body string) ([]byte, error) {
+	return p.send(ctx, client, token, http.MethodPost, path, body)
+}
+
+const (
+	participants = 200
+	turnsEach    = 30
+)
+
+// BenchmarkWorkshop has a room send a turn a second each to a server in another process, through the route
+// of the page, whose answer is all its panels. A turn's time runs from when it was due, so a backlog shows.
+func BenchmarkWorkshop(b *testing.B) {
+	for b.Loop() {
+		server := startServer(b, memtest.NewProvider(b), filepath.Join(b.TempDir(), "chats.db"), "--workshop", "--join-code", "load", "--model", "builtin")
+		took := make([]time.Duration, participants*turnsEach)
+		room, ctx := errgroup.WithContext(b.Context())
+		start := time.Now().Add(3 * time.Second)
+		for i := range participants {
+			room.Go(func() error {
+				return server.attend(ctx, i, start.Add(time.Duration(i)*time.Second/participants), took[i*turnsEach:][:turnsEach])
+			})
+		}
+		if err := room.Wait(); err != nil {
+			b.Fatal(err)
+		}
+		slices.Sort(took)
+		b.ReportMetric(took[len(took)/2].Seconds()*1000, "p50-ms")
+		b.ReportMetric(took[len(took)*95/100].Seconds()*1000, "p95-ms")
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", server.Process.Pid)) // only Linux has it
+		if peak := regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status); peak != nil {
+			kilobytes, _ := strconv.ParseFloat(string(peak[1]), 64)
+			b.ReportMetric(kilobytes/1024, "peak-MB")
+		}
+	}
+}
+
+// attend is one participant, who at the end must find every turn in their chat.
+func (p process) attend(ctx context.Context, seed int, due time.Time, took []time.Duration) error {
+	client := &http.Client{Transport: &http.Transport{}}
+	defer client.CloseIdleConnections()
+	var seat struct{ Token string }
+	answer, err := p.post(ctx, client, "", "/api/join", `{"code": "load"}`)
+	if err := cmp.Or(err, json.Unmarshal(answer, &seat)); err != nil {
+		return err
+	}
+	if _, err := p.post(ctx, client, seat.Token, "/api/sessions", `{"id": "c"}`); err != nil {
+		return err
+	}
+	script, _ := memtest.LongConversation(uint64(seed), turnsEach, 0)
+	for turn := range turnsEach {
+		time.Sleep(time.Until(due))
+		if _, err := p.post(ctx, client, seat.Token, "/chats/c/turns", "input="+url.QueryEscape(script[2*turn].Content)); err != nil {
+			return err
+		}
+		took[turn], due = time.Since(due), due.Add(time.Second)
+	}
+	var stored reply
+	answer, err = p.send(ctx, client, seat.Token, http.MethodGet, "/api/sessions/c", "")
+	if err := cmp.Or(err, json.Unmarshal(answer, &stored)); err != nil {
+		return err
+	}
+	for turn := range turnsEach {
+		if len(stored.Messages) != 2*turnsEach || stored.Messages[2*turn].Content != script[2*turn].Content {
+			return fmt.Errorf("participant %d has lost turn %d", seed, turn+1)
+		}
+	}
+	return nil
+}

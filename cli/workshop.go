@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/pflag"
+
+	"memplay/handlers"
+	"memplay/memory"
+	"memplay/memory/prose"
+	"memplay/memory/room"
+	"memplay/memory/shelf"
+	"memplay/views"
+)
+
+type workshopOptions struct {
+	workshop bool
+	room     room.Config
+}
+
+func (o *workshopOptions) define(f *pflag.FlagSet) {
+	f.BoolVar(&o.workshop, "workshop", false, "Serve a room: each person joins with a code, and has their own chats")
+	f.StringVar(&o.room.Code, "join-code", "", "The `CODE` with which participants join (default: made up, and kept in the database)")
+	f.IntVar(&o.room.Budget, "budget", 0, "The most `TOKENS` that each participant may spend on real models (default: no limit)")
+	f.IntVar(&o.room.RoomBudget, "room-budget", 0, "The most `TOKENS` that all participants together may spend on them (default: no limit)")
+	f.IntVar(&o.room.Parallel, "parallel", 4, "The most `CALLS` to real models at once in a workshop; the rest queue")
+}
+
+func (o *workshopOptions) check(f *pflag.FlagSet) error {
+	for _, name := range []string{"join-code", "budget", "room-budget", "parallel"} {
+		if !f.Changed(name) {
+			continue
+		}
+		if !o.workshop {
+			return memory.Invalid("--%s needs --workshop", name)
+		}
+		// A budget of 0 could mean nothing or everything.
+		if n, err := f.GetInt(name); err == nil && n < 1 {
+			return memory.Invalid("--%s must be at least 1; leave it out for its default", name)
+		}
+	}
+	if n := utf8.RuneCountInString(room.PlainCode(o.room.Code)); f.Changed("join-code") && (n < 3 || n > 64) {
+		return memory.InputError("--join-code must have 3 to 64 characters, not counting spaces and dashes")
+	}
+	return nil
+}
+
+// openRoom prints how to join, and returns the presenter's link.
+func (o *workshopOptions) openRoom(ctx context.Context, out io.Writer, store shelf.Shelf, app handlers.Config, local string) (r *room.Room, link string, err error) {
+	if r, err = room.Open(ctx, store, app.Chats, o.room); err != nil {
+		return nil, "", err
+	}
+	state, err := r.State(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	fmt.Fprintf(out, "\nParticipants join at %s\n", views.JoinURL(app.Origins[0], state.Code))
+	for _, origin := range app.Origins[1:] {
+		fmt.Fprintf(out, "  or, on another network, at %s\n", views.JoinURL(origin, state.Code))
+	}
+	if app.Origins[0] == local && (strings.Contains(local, "//127.") || strings.Contains(local, "[::1]")) {
+		fmt.Fprintln(out, "  Only this machine can reach that. For a room, add --addr :8080")
+	}
+	if strings.HasPrefix(app.Origins[0], "https://") {
+		local = app.Origins[0]
+	}
+	link = local + "/present/" + state.PresenterKey
+	fmt.Fprintf(out, "Join code: %s\nPresenter link (keep it to yourself): %s\n", state.Code, link)
+	if len(app.Chats.Models().Priceable()) > 1 {
+		fmt.Fprintf(out, "Budget on real models: %s for each participant, %s for the room\n", budget(o.room.Budget), budget(o.room.RoomBudget))
+	}
+	fmt.Fprintln(out)
+	return r, link, nil
+}
+
+func budget(tokens int) string {
+	if tokens == 0 {
+		return "no limit"
+	}
+	return prose.Count(tokens, "token")
+}

@@ -1,0 +1,39 @@
+package cli_test
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"memplay/memory/memtest"
+)
+
+var workshopLinks = regexp.MustCompile(`join at http://127\.0\.0\.1:\d+/join\?code=(\w{6})\n(?s:.*)Presenter link.*: http://127\.0\.0\.1:\d+(/present/\w{20,})\n`)
+
+func TestAWorkshopPrintsItsLinksAndKeepsThem(t *testing.T) {
+	provider, db := memtest.NewProvider(t), filepath.Join(t.TempDir(), "chats.db")
+	first := startServer(t, provider, db, "--workshop", "--budget", "5000")
+	_ = first.Process.Kill() // it has served its purpose, however it ends
+	second := startServer(t, provider, db, "--workshop")
+	before, after := workshopLinks.FindStringSubmatch(first.greeting), workshopLinks.FindStringSubmatch(second.greeting)
+	if before == nil || after == nil || before[1] != after[1] || before[2] != after[2] || !strings.Contains(first.greeting, "5,000 tokens for each participant") {
+		t.Fatalf("it printed\n%s\nand then\n%s", first.greeting, second.greeting)
+	}
+	if _, err := second.post(t.Context(), http.DefaultClient, "", "/api/join", `{"code": "`+after[1]+`"}`); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAMistakeInALessonStopsTheStart(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "mine.yaml"), []byte("title: Mine\nstep: []\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	r := run(t, noVariables, "", "--addr", "127.0.0.1:0", "--no-open", "--db", filepath.Join(dir, "db"), "--lessons", dir)
+	if r.code != 2 || !strings.Contains(r.stderr, filepath.Join(dir, "mine.yaml")+`:2: there is no key "step"`) {
+		t.Errorf("got %+v", r)
+	}
+}

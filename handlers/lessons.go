@@ -1,0 +1,101 @@
+package handlers
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/memory/chat"
+	"memplay/views"
+)
+
+// Lessons lists the course, with how far the person has come.
+func (h *Handlers) Lessons(c echo.Context) error {
+	progress, err := h.tutor().Progress(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.LessonsPage(h.bar(), h.config.Course, progress))
+}
+
+// OpenLesson leads to the chat of a lesson, which "again" starts afresh.
+func (h *Handlers) OpenLesson(c echo.Context) error {
+	again := c.FormValue("again") != ""
+	if n := h.config.Course.Number(c.Param("lesson")); n > 0 && again {
+		h.jobs.stopChat(h.chats.Ref(h.config.Course[n-1].ChatID()))
+	}
+	opened, err := h.tutor().Open(c.Request().Context(), c.Param("lesson"), again)
+	if err != nil {
+		return err
+	}
+	return redirect(c, views.ChatURL(opened.ID))
+}
+
+// RunStep streams a step of a lesson. The form may bring the learner's guess.
+func (h *Handlers) RunStep(c echo.Context) error {
+	step, err := formNumber(c, "step")
+	if err != nil {
+		return err
+	}
+	var guess *bool
+	if yes, err := strconv.ParseBool(c.FormValue("guess")); err == nil {
+		guess = &yes
+	}
+	// Where the step ends is what its text speaks of: the prompt that was sent, or without a turn the next one.
+	view := views.View{Tab: views.TabSent}
+	return h.runJob(c, view, "", func(ctx context.Context, s *stream) error {
+		err := h.tutor().Run(ctx, chatID(c), step, guess, stage{s})
+		if now, _ := h.chats.Get(h.ctx, chatID(c)); now != nil && now.Rebuilt() {
+			s.view.Tab = views.TabNext
+		}
+		return err
+	})
+}
+
+// stage shows a step on the page that started it.
+type stage struct{ *stream }
+
+// A scripted turn stays long enough to be seen, but a long script does not drag.
+const (
+	turnPace   = 900 * time.Millisecond
+	scriptPace = 4 * time.Second
+)
+
+func (s stage) Played(ctx context.Context, c *chat.Chat, turn, turns int) error {
+	s.show(c, views.Working(fmt.Sprintf("Playing the script: turn %d of %d", turn, turns)))
+	return pause(ctx, min(turnPace, scriptPace/time.Duration(turns)))
+}
+
+func (s stage) Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error) {
+	return s.ask(ctx, c, question)
+}
+
+// NextStep goes on from a step, or ends the lesson if its challenge is met.
+func (h *Handlers) NextStep(c echo.Context) error {
+	step, err := formNumber(c, "step")
+	if err != nil {
+		return err
+	}
+	current, err := h.tutor().Advance(c.Request().Context(), chatID(c), step)
+	if err != nil {
+		return err
+	}
+	return h.update(c, current)
+}
+
+// HideGuide folds the guide away, or brings it back.
+func (h *Handlers) HideGuide(c echo.Context) error {
+	step, err := formNumber(c, "step")
+	if err != nil {
+		return err
+	}
+	current, err := h.tutor().Hide(c.Request().Context(), chatID(c), step, c.FormValue("hidden") == "true")
+	if err != nil {
+		return err
+	}
+	return h.update(c, current)
+}

@@ -1,0 +1,79 @@
+package handlers
+
+import (
+	"context"
+	"crypto/sha256"
+	"io"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/lab"
+	"memplay/memory/model"
+	"memplay/views"
+)
+
+// notebook remembers the lab's recent work, so that another turn, target or price does not repeat it. Nothing depends on its being kept.
+type notebook struct {
+	findings *lru.Cache[studyKey, *lab.Findings]
+	replays  *lru.Cache[laneKey, *lab.Replay]
+	answers  *lru.Cache[answerKey, lab.Answer]
+}
+
+func newNotebook() notebook {
+	return notebook{newLRU[studyKey, *lab.Findings](256), newLRU[laneKey, *lab.Replay](12), newLRU[answerKey, lab.Answer](1024)}
+}
+
+func newLRU[K comparable, V any](size int) *lru.Cache[K, V] {
+	cache, _ := lru.New[K, V](size) // fails only on a size below 1
+	return cache
+}
+
+// studyKey is all that a result depends on besides its settings.
+type studyKey struct {
+	chat              chat.Ref
+	transcript, facts [sha256.Size]byte
+}
+
+type laneKey struct {
+	studyKey
+	settings memory.Settings
+}
+
+type answerKey struct {
+	laneKey
+	turn     int
+	question string
+}
+
+func keyOf(c *chat.Chat, facts []*lab.Fact) studyKey {
+	keys := sha256.New()
+	for _, f := range facts {
+		_, _ = io.WriteString(keys, f.Key()) // a hash takes every write
+	}
+	return studyKey{c.Ref(), c.Memory.Transcript.Digest(), [sha256.Size]byte(keys.Sum(nil))}
+}
+
+func (n notebook) findingsOn(s views.Study) *lab.Findings {
+	key := keyOf(s.Chat, s.Facts)
+	findings, known := n.findings.Get(key)
+	if !known {
+		findings = &lab.Findings{}
+		n.findings.Add(key, findings)
+	}
+	return findings
+}
+
+// replay runs a lane from the call cache. One that may yet gain from more calls is not remembered.
+func (n notebook) replay(ctx context.Context, c *chat.Chat, bench *lab.Bench, settings memory.Settings) (*lab.Replay, error) {
+	key := laneKey{keyOf(c, bench.Facts), settings}
+	if replay, known := n.replays.Get(key); known {
+		return replay, nil
+	}
+	replay, err := bench.Replay(ctx, settings, model.CacheOnly, nil)
+	if err == nil && !lab.CallsRealModels(settings) {
+		n.replays.Add(key, replay)
+	}
+	return replay, err
+}

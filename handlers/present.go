@@ -1,0 +1,69 @@
+package handlers
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/memory/lessons"
+	"memplay/views"
+)
+
+// Present shows the room: how to join it, what it is watching, and who is in it. An open page gets only the roster.
+func (h *Handlers) Present(c echo.Context) error {
+	v, err := h.roomView()
+	if err != nil {
+		return err
+	}
+	if fromHTMX(c) {
+		return render(c, http.StatusOK, views.RosterChanged(v))
+	}
+	return render(c, http.StatusOK, views.RoomPage(v))
+}
+
+func (h *Handlers) roomView() (v views.Room, err error) {
+	v = views.Room{Bar: h.bar(), Config: h.config.Room.Config, Origins: h.config.Origins, Course: h.config.Course}
+	state, err := h.config.Room.State(h.ctx)
+	if err != nil {
+		return v, err
+	}
+	if v.Chats, err = h.chats.List(h.ctx); err != nil {
+		return v, err
+	}
+	ledger, err := h.seat.Ledger(h.ctx)
+	if err != nil {
+		return v, err
+	}
+	v.Code, v.Spent = state.Code, ledger.Total()
+
+	seats, err := h.config.Room.Seats(h.ctx)
+	for _, seat := range seats {
+		row := views.Attendee{Name: seat.Name, Spent: ledger[seat.ID]}
+		if row.Chats, err = seat.Chats().List(h.ctx); err != nil {
+			return v, err
+		}
+		if row.Progress, err = (lessons.Tutor{Chats: seat.Chats()}).Progress(h.ctx); err != nil {
+			return v, err
+		}
+		v.Roster = append(v.Roster, row)
+	}
+	return v, err
+}
+
+// Broadcast lets the room watch the chat that the form names, or none.
+func (h *Handlers) Broadcast(c echo.Context) error {
+	if err := h.config.Room.Broadcast(c.Request().Context(), c.FormValue("chat")); err != nil {
+		return err
+	}
+	c.Response().Header().Set("HX-Trigger", "revised")
+	return c.NoContent(http.StatusNoContent)
+}
+
+// StartOver begins a new workshop.
+func (h *Handlers) StartOver(c echo.Context) error {
+	h.jobs.stopParticipants()
+	if err := h.config.Room.StartOver(h.ctx); err != nil {
+		return err
+	}
+	return redirect(c, "/present")
+}

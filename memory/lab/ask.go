@@ -1,0 +1,40 @@
+package lab
+
+import (
+	"context"
+	"slices"
+
+	"memplay/memory"
+	"memplay/memory/model"
+)
+
+// Answer is what a model replied to a question that left no trace.
+type Answer struct {
+	Text         string
+	PromptTokens int
+}
+
+// Ask has m's model answer each question alone. It calls answered after each.
+func (b *Bench) Ask(ctx context.Context, m memory.Memory, questions []string, answered func(i int, a Answer)) error {
+	roles := b.freshCrew().Roles(model.MayCall)
+	m.Transcript = slices.Clip(m.Transcript) // or the answer would take the place of the next recorded turn
+	for i, question := range questions {
+		turn, err := m.Ask(ctx, roles, question, func(memory.Partial) {})
+		if b.report(turn); err == nil {
+			err = ctx.Err()
+		}
+		if err != nil {
+			return err
+		}
+		answered(i, Answer{turn.Reply().Content, turn.Parts.Total()})
+	}
+	return nil
+}
+
+// Questions lists those of the bench's facts.
+func (b *Bench) Questions() (questions []string) {
+	for _, f := range b.Facts {
+		questions = append(questions, f.Question)
+	}
+	return questions
+}

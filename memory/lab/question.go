@@ -1,0 +1,66 @@
+package lab
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/prose"
+	"memplay/memory/transcript"
+)
+
+// wordsAround is how much of its sentence a question keeps on either side of the gap.
+const wordsAround = 8
+
+var emphasis = regexp.MustCompile("\\*+|`+|__+|~~")
+
+func unmarked(markdown string) string { return emphasis.ReplaceAllString(markdown, "") }
+
+// cloze asks for a phrase by leaving it out of its sentence.
+func cloze(sentence, phrase string) string {
+	before, after, _ := strings.Cut(sentence, phrase)
+	if words := strings.SplitAfter(before, " "); len(words) > wordsAround+1 {
+		before = "…" + strings.Join(words[len(words)-wordsAround-1:], "")
+	}
+	if words := strings.Split(after, " "); len(words) > wordsAround+1 {
+		after = strings.Join(words[:wordsAround+1], " ") + "…"
+	}
+	return strings.TrimRight(strings.TrimSpace(strings.ReplaceAll(before+"___"+after, phrase, "___")), ".!?,;:。！？") + "?"
+}
+
+// Selected makes a probe of text that was selected on a page, where Markdown's marks are gone and a word may be cut.
+func Selected(m *memory.Message, selection string) (transcript.Probe, error) {
+	words := prose.Words(selection)
+	if len(words) == 0 || len(words) > 60 {
+		return transcript.Probe{}, memory.InputError("select from 1 to 60 words to track")
+	}
+	for i := range words {
+		words[i] = regexp.QuoteMeta(words[i])
+	}
+	source := strings.Join(strings.Fields(m.Content), " ")
+	phrase := strings.Join(strings.Fields(selection), " ")
+	if !prose.ContainsPhrase(source, phrase) {
+		const restOfWord = `[\p{Latin}\p{Cyrillic}\p{Greek}\d]*`
+		loosely, err := regexp.Compile(`(?:\d+[.,])*` + restOfWord + strings.Join(words, `[^\pL\pN]*`) + restOfWord + `(?:[.,]\d+)*`)
+		if err != nil {
+			return transcript.Probe{}, memory.InputError("the selection is not text")
+		}
+		// A phrase with marks in it would be lost to any summary, so it is the longest stretch between them.
+		stretches := emphasis.Split(cmp.Or(loosely.FindString(source), phrase), -1)
+		phrase = strings.TrimSpace(slices.MaxFunc(stretches, func(a, b string) int { return len(a) - len(b) }))
+	}
+	sentence := source
+	for _, s := range prose.Sentences(m.Content) {
+		if s = strings.Join(strings.Fields(s), " "); prose.ContainsPhrase(s, phrase) {
+			sentence = s
+			break
+		}
+	}
+	question := cloze(unmarked(sentence), phrase)
+	if len(prose.Keywords(strings.ReplaceAll(question, "___", ""))) == 0 {
+		question = "What was said about " + strings.Join(prose.Keywords(prose.Excerpt(sentence, 60)), " ") + "?"
+	}
+	return transcript.Probe{Question: question, Expect: []string{phrase}}, nil
+}

@@ -1,0 +1,105 @@
+package lessons
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"memplay/memory"
+)
+
+// checker gathers the mistakes that can be seen without playing a lesson.
+type checker struct {
+	source
+	mistakes error
+}
+
+func (c *checker) note(path string, err error) {
+	if err != nil {
+		c.mistakes = errors.Join(c.mistakes, c.mistake(path, err))
+	}
+}
+
+func (c *checker) require(met bool, path, complaint string) {
+	if !met {
+		c.note(path, errors.New(complaint))
+	}
+}
+
+func (l *Lesson) check() error {
+	c := &checker{source: l.source}
+	c.require(strings.TrimSpace(l.Title) != "" && len([]rune(l.Title)) <= 80, "title", "a lesson needs a title of up to 80 characters")
+	c.require(len(l.Steps) > 0, "steps", "a lesson needs steps")
+	c.changes("settings", l.Settings)
+	for i, step := range l.Steps {
+		path := fmt.Sprint("steps.", i)
+		c.scene(path, step.Scene)
+		c.figuresIn(path+".then", step.Then)
+		c.conditions(path+".claims", step.Claims)
+		if p := step.Predict; p != (Prediction{}) {
+			_, err := parseCondition(p.YesIf)
+			c.note(path+".predict.yes_if", err)
+			c.require(p.Question != "", path+".predict", "a prediction needs a question")
+		}
+	}
+
+	ch := l.Challenge
+	if c.require(len(ch.Goals) > 0, "challenge", "a lesson needs a challenge with goals"); len(ch.Goals) > 0 {
+		c.scene("challenge", ch.Scene)
+		c.require(len(ch.Solution.Set)+len(ch.Solution.Say) > 0, "challenge.solution", "a challenge needs a solution: what to set, or what to say")
+	}
+	for i, goal := range ch.Goals {
+		path := fmt.Sprint("challenge.goals.", i)
+		c.require(goal.Label != "" && len(goal.Checks) > 0, path, "a goal needs a label and checks")
+		c.figuresIn(path+".label", goal.Label)
+		c.conditions(path+".checks", goal.Checks)
+	}
+	c.figuresIn("challenge.then", ch.Then)
+	c.changes("challenge.solution.set", ch.Solution.Set)
+	return c.mistakes
+}
+
+func (c *checker) scene(path string, s Scene) {
+	c.require(strings.TrimSpace(s.Text) != "", path, `"text" is missing`)
+	var names []string
+	for _, p := range panels {
+		names = append(names, string(p.Panel))
+	}
+	c.require(s.Watch.Label() != "", path+".watch", `"watch" must be one of `+strings.Join(names, ", "))
+	c.changes(path+".set", s.Set)
+	for i, x := range s.Script {
+		path := fmt.Sprint(path, ".script.", i)
+		c.require(strings.TrimSpace(x.User) != "" && strings.TrimSpace(x.AI) != "", path, `a scripted turn needs "user" and "ai"`)
+		c.note(path, cmp.Or(memory.CheckText(x.User), memory.CheckText(x.AI)))
+	}
+}
+
+func (c *checker) changes(path string, changes Changes) {
+	for _, name := range slices.Sorted(maps.Keys(changes)) {
+		switch field, known := memory.FieldNamed(name); {
+		case !known:
+			c.note(path+"."+name, fmt.Errorf("there is no setting %q; the names have _ where a flag has -", name))
+		case field.Control == memory.ModelSpec:
+			c.note(path+"."+name, errors.New("a lesson cannot choose a model; it starts on the built-in one, and the learner may change that"))
+		default:
+			c.note(path+"."+name, field.Set(new(memory.Settings), changes[name]))
+		}
+	}
+}
+
+func (c *checker) conditions(path string, texts []string) {
+	for i, text := range texts {
+		_, err := parseCondition(text)
+		c.note(fmt.Sprint(path, ".", i), err)
+	}
+}
+
+func (c *checker) figuresIn(path, text string) {
+	for _, match := range placeholder.FindAllStringSubmatch(text, -1) {
+		_, err := parseAmount(match[1])
+		c.note(path, err)
+	}
+}

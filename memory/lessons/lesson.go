@@ -1,0 +1,136 @@
+// Package lessons holds the guided lessons as data, and runs them in ordinary chats.
+package lessons
+
+import (
+	"slices"
+
+	"memplay/memory"
+)
+
+// Lesson is one file. docs/lessons.md describes its keys.
+type Lesson struct {
+	// ID is the file's name, less its number and its extension.
+	ID        string `yaml:"-"`
+	Title     string
+	Summary   string
+	Minutes   int
+	Settings  Changes
+	Steps     []Step
+	Challenge Challenge
+
+	source source
+}
+
+// Changes are some settings by their JSON keys, each as text that memory.Field.Set takes.
+type Changes map[string]string
+
+func (c Changes) applyTo(s *memory.Settings) error {
+	for _, field := range memory.Fields {
+		if text, named := c[field.Name]; named {
+			if err := field.Set(s, text); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Scene is something to read, a panel to watch, and what is then done to the chat, in the order of these fields.
+type Scene struct {
+	Text  string
+	Watch Panel
+
+	Clear  bool
+	Set    Changes
+	Script []Exchange
+	// Ask is sent to the chat's model, which answers from the real prompt.
+	Ask string
+}
+
+// Exchange is a turn whose reply is scripted.
+type Exchange struct {
+	User string
+	AI   string
+}
+
+// Step is a scene with a prediction before it and an explanation after.
+type Step struct {
+	Scene   `yaml:",inline"`
+	Predict Prediction
+	// Then may name figures in braces.
+	Then string
+	// Claims are what Then says has happened.
+	Claims []string
+}
+
+// Prediction is a question whose answer is yes if a condition holds after the step. A step may have none.
+type Prediction struct {
+	Question string
+	YesIf    string `yaml:"yes_if"`
+}
+
+// Challenge is a scene after which the learner takes over.
+type Challenge struct {
+	Scene `yaml:",inline"`
+	Goals []Goal
+	Hint  string
+	// Then is what was to be learnt.
+	Then     string
+	Solution Solution
+}
+
+// Goal is met if all its checks hold. With Ask, they look at the prompt that this question would get.
+type Goal struct {
+	Label  string
+	Ask    string
+	Checks []string
+}
+
+// Solution is one way to meet the goals, which proves that there is one.
+type Solution struct {
+	Set Changes
+	Say []string
+}
+
+// Panel names a part of the playground.
+type Panel string
+
+// panels lists what a scene can point at, with the name by which the page knows each.
+var panels = []struct {
+	Panel
+	Label string
+}{
+	{"chat", "Chat"}, {"prompt", "Formatted prompt"}, {"window", "Recent window"}, {"summary", "Moving summary"}, {"recall", "Recall"},
+	{"notes", "Entity notes"}, {"chart", "Prompt tokens by turn"}, {"toolbar", "Strategy and its settings"},
+}
+
+// Label is empty for a panel that does not exist.
+func (p Panel) Label() string {
+	for _, known := range panels {
+		if known.Panel == p {
+			return known.Label
+		}
+	}
+	return ""
+}
+
+// scene returns that of a step, counted from 0. The challenge comes after the last.
+func (l *Lesson) scene(step int) Scene {
+	if step < len(l.Steps) {
+		return l.Steps[step].Scene
+	}
+	return l.Challenge.Scene
+}
+
+const chatPrefix = "lesson-"
+
+// ChatID names the chat in which a person takes the lesson.
+func (l *Lesson) ChatID() string { return chatPrefix + l.ID }
+
+// Course is the lessons on offer, in order.
+type Course []*Lesson
+
+// Number counts lessons from 1, and is 0 if there is none with the id.
+func (c Course) Number(id string) int {
+	return 1 + slices.IndexFunc(c, func(l *Lesson) bool { return l.ID == id })
+}

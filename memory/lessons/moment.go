@@ -1,0 +1,124 @@
+package lessons
+
+import (
+	"context"
+	"slices"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/lab"
+	"memplay/memory/model"
+)
+
+// moment is a chat as conditions see it.
+type moment struct {
+	ctx          context.Context
+	chats        *chat.Service
+	chat, before *chat.Chat
+	// asked is a question whose prompt stands in for the one that was sent last, or is empty.
+	asked string
+}
+
+func (at moment) last() memory.Turn {
+	if t := at.chat.Last(); t != nil {
+		return *t
+	}
+	return memory.Turn{}
+}
+
+func (at moment) prompt() memory.Prompt {
+	switch {
+	case at.asked != "":
+		return at.chats.Timeline(at.chat).Look(at.ctx, at.chat.Memory, memory.NewMessage(memory.User, at.asked))
+	case at.chat.Last() == nil:
+		return at.chat.Memory.Preview()
+	}
+	return at.last().Prompt()
+}
+
+// inPrompt returns the text of some parts of the prompt.
+func inPrompt(parts ...memory.Part) func(moment) []string {
+	return func(at moment) (texts []string) {
+		for piece := range at.prompt().Pieces() {
+			if slices.Contains(parts, piece.Part) {
+				texts = append(texts, piece.Text)
+			}
+		}
+		return texts
+	}
+}
+
+// places are what "has" and "lacks" look in. The window, the summary and the notes are as they stand now.
+var places = map[string]func(moment) []string{
+	"prompt": inPrompt(memory.PartSummary, memory.PartNotes, memory.PartRecall, memory.PartPending, memory.PartWindow),
+	"recall": inPrompt(memory.PartRecall),
+	"window": func(at moment) (texts []string) {
+		for _, m := range at.chat.Memory.Window() {
+			texts = append(texts, m.Content)
+		}
+		return texts
+	},
+	"summary": func(at moment) []string { return []string{at.chat.Memory.Summary.Text} },
+	"notes": func(at moment) (texts []string) {
+		for _, e := range at.chat.Memory.Notes.Entities() {
+			texts = append(texts, e.Name+": "+e.Versions[0].Text)
+		}
+		return texts
+	},
+	"input": inPrompt(memory.PartInput),
+	"reply": func(at moment) []string {
+		if at.chat.Last() == nil {
+			return nil
+		}
+		return []string{at.last().Reply().Content}
+	},
+	"search": func(at moment) (texts []string) {
+		for _, step := range at.last().Steps {
+			texts = append(texts, step.Input)
+		}
+		return texts
+	},
+}
+
+// overCalls adds something up over the calls of the chat's turns.
+func overCalls(of func(memory.Call) int) func(moment) int {
+	return func(at moment) (total int) {
+		for _, t := range at.chat.History {
+			for _, call := range t.Calls() {
+				total += of(call)
+			}
+		}
+		return total
+	}
+}
+
+// replayed is the bill of the chat's messages from turn 1, under its settings or with full history. It calls no real model.
+func (at moment) replayed(fullHistory bool) lab.Bill {
+	settings := at.chat.Settings
+	if fullHistory {
+		settings = lab.FullHistory(settings)
+	}
+	bench := at.chats.Bench(at.chat, nil)
+	bench.Pace = nil // a lesson's chat is short, and its guide must not wait behind a sweep
+	// An error is the end of the request, whose answer nobody will read.
+	replay, _ := bench.Replay(at.ctx, settings, model.CacheOnly, nil)
+	return replay.Bill()
+}
+
+var figures = map[string]func(moment) int{
+	"turns":              func(at moment) int { return len(at.chat.History) },
+	"prompt_tokens":      func(at moment) int { return at.prompt().Parts.Total() },
+	"full_prompt_tokens": func(at moment) int { return at.last().FullHistory },
+	"next_tokens":        func(at moment) int { return at.chat.Memory.Preview().Parts.Total() },
+	"window_tokens":      func(at moment) int { return at.chat.Memory.WindowTokens() },
+	"window_messages":    func(at moment) int { return len(at.chat.Memory.Window()) },
+	"summary_tokens":     func(at moment) int { return at.chat.Memory.SummaryTokens() },
+	"calls":              overCalls(func(memory.Call) int { return 1 }),
+	"input_tokens":       overCalls(func(c memory.Call) int { return c.InputTokens }),
+	"output_tokens":      overCalls(func(c memory.Call) int { return c.OutputTokens }),
+	"total_tokens":       overCalls(memory.Call.Tokens),
+	"replay_tokens":      func(at moment) int { return at.replayed(false).Tokens() },
+	"full_input_tokens":  func(at moment) int { return at.replayed(true).InputTokens },
+	"full_output_tokens": func(at moment) int { return at.replayed(true).OutputTokens },
+	"full_tokens":        func(at moment) int { return at.replayed(true).Tokens() },
+}

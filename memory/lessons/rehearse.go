@@ -1,0 +1,84 @@
+package lessons
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+)
+
+// Rehearse plays each lesson on the built-in model, as a learner of its own whose chats it then deletes. It reports, by file and line,
+// each claim that is not borne out, each panel that is not on show, and a challenge that needs no work or that its solution does not meet.
+func Rehearse(ctx context.Context, course Course, chats *chat.Service) (mistakes error) {
+	t := Tutor{course, chats.For(chat.Person{ID: "rehearsal"})}
+	for _, l := range course {
+		c := &checker{source: l.source}
+		err := t.rehearse(ctx, l, c)
+		mistakes = errors.Join(mistakes, c.mistakes, err)
+	}
+	return errors.Join(mistakes, t.Chats.DeleteAll(ctx))
+}
+
+type emptyHouse struct{ chats *chat.Service }
+
+func (emptyHouse) Played(context.Context, *chat.Chat, int, int) error { return nil }
+
+func (h emptyHouse) Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error) {
+	return h.chats.Send(ctx, c.ID, question, chat.Quiet{})
+}
+
+func (t Tutor) rehearse(ctx context.Context, l *Lesson, check *checker) error {
+	before, err := t.Open(ctx, l.ID, true)
+	for i := 0; err == nil; i++ {
+		if err := t.Run(ctx, before.ID, i, nil, emptyHouse{t.Chats}); err != nil {
+			return err
+		}
+		if i == len(l.Steps) {
+			return t.solve(ctx, l, check)
+		}
+		var after *chat.Chat
+		if after, err = t.Advance(ctx, before.ID, i); err == nil {
+			path := fmt.Sprint("steps.", i)
+			check.claims(path+".claims", moment{ctx, t.Chats, after, before, ""}, l.Steps[i].Claims)
+			check.onShow(path, l.Steps[i].Watch, after.Memory)
+			before = after
+		}
+	}
+	return err
+}
+
+func (t Tutor) solve(ctx context.Context, l *Lesson, check *checker) error {
+	g, c, err := t.guideAt(ctx, l.ChatID(), len(l.Steps))
+	if err != nil {
+		return err
+	}
+	check.require(!g.Solved(), "challenge.goals", "the goals are met before the learner has done anything")
+	check.onShow("challenge", l.Challenge.Watch, c.Memory)
+	c, err = t.Chats.Configure(ctx, c.ID, l.Challenge.Solution.Set.applyTo)
+	for _, input := range l.Challenge.Solution.Say {
+		if err == nil {
+			c, err = t.Chats.Send(ctx, c.ID, input, chat.Quiet{})
+		}
+	}
+	if err != nil {
+		return check.mistake("challenge.solution", err)
+	}
+	for i, goal := range l.Challenge.Goals {
+		check.claims(fmt.Sprint("challenge.goals.", i, ".checks"), moment{ctx, t.Chats, c, c, goal.Ask}, goal.Checks)
+	}
+	return nil
+}
+
+func (c *checker) claims(path string, at moment, texts []string) {
+	for i, text := range texts {
+		holds, found := at.holds(text)
+		c.require(holds, fmt.Sprint(path, ".", i), fmt.Sprintf("%q is not so when the lesson is played; found %s", text, found))
+	}
+}
+
+func (c *checker) onShow(path string, p Panel, m memory.Memory) {
+	absent := p == "recall" && !m.Recalls() || p == "notes" && !m.TakesNotes() || p == "window" && m.Strategy().Recalls || p == "summary" && !m.Strategy().Summarizes
+	c.require(!absent, path+".watch", fmt.Sprintf("the settings at this point have no %s to watch", p))
+}

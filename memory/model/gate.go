@@ -1,0 +1,93 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"memplay/memory"
+	"memplay/memory/tokens"
+)
+
+// Gate stands before every call to a real model.
+type Gate interface {
+	// Admit waits for the call's turn and sets tokens aside for it. It may allow less output than is asked for.
+	// done must be called with what the call used.
+	Admit(ctx context.Context, input, output int) (allowed int, done func(used int), err error)
+}
+
+// BudgetError is a Gate's refusal. Its text is fit to show.
+type BudgetError string
+
+func (e BudgetError) Error() string { return string(e) }
+
+// model returns an offered model, behind the gate if there is one.
+func (c Crew) model(spec string) (Model, error) {
+	m, err := c.Catalog.Get(spec)
+	if remote, ok := m.(roles); ok && c.Gate != nil {
+		return roles{gated{remote.completer, c.Gate}}, nil
+	}
+	return m, err
+}
+
+type gated struct {
+	completer
+	gate Gate
+}
+
+// envelope is a little more than any provider adds to a message.
+const envelope = 8
+
+func (g gated) complete(ctx context.Context, r Request, progress func(string)) (memory.Completion, error) {
+	input, sampling := 0, r.Sampling()
+	for _, m := range r.Messages() {
+		input += tokens.O200K.CountLines(m.Content) + envelope
+	}
+	asked := sampling.MaxTokens
+	allowed, done, err := g.gate.Admit(ctx, input, asked)
+	if err != nil {
+		return memory.Completion{}, err
+	}
+	sampling.MaxTokens = allowed
+	answer, err := g.completer.complete(ctx, resampled{r, sampling}, progress)
+
+	// The provider's count is what is paid for. A call that was stopped has had its input read.
+	used := answer.Usage.InputTokens + answer.Usage.OutputTokens
+	if used == 0 && (err == nil || answer.Text != "" || errors.Is(err, context.Canceled)) {
+		used = input + tokens.O200K.Count(answer.Text)
+	}
+	done(used)
+	// Half a reply is worth having, but half a summary must not be cached as the answer.
+	if _, isReply := r.(memory.Prompt); err == nil && !isReply && answer.Truncated && allowed < asked {
+		err = BudgetError("the token budget ran out before the model had finished")
+	}
+	return answer, err
+}
+
+type resampled struct {
+	Request
+	sampling memory.Sampling
+}
+
+func (r resampled) Sampling() memory.Sampling { return r.sampling }
+
+// embedTexts is Catalog.Embed behind the gate.
+func (c Crew) embedTexts(ctx context.Context, spec string, texts []string) ([][]float32, memory.Usage, error) {
+	if c.Gate == nil {
+		return c.Catalog.Embed(ctx, spec, texts)
+	}
+	input := 0
+	for _, text := range texts {
+		input += tokens.O200K.Count(text)
+	}
+	_, done, err := c.Gate.Admit(ctx, input, 0)
+	if err != nil {
+		return nil, memory.Usage{}, err
+	}
+	vectors, usage, err := c.Catalog.Embed(ctx, spec, texts)
+	if err != nil && ctx.Err() == nil {
+		input = 0
+	}
+	done(cmp.Or(usage.InputTokens, input))
+	return vectors, usage, err
+}

@@ -1,0 +1,176 @@
+package room
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math"
+	"sync"
+
+	"memplay/memory/model"
+	"memplay/memory/prose"
+	"memplay/memory/shelf"
+)
+
+// Ledger is the tokens that each participant has spent on real models, by the id of their seat. A call is
+// entered at its most before it is made and corrected after, so a crash can only leave too much on it.
+type Ledger map[string]int
+
+// Total is what the room has spent.
+func (l Ledger) Total() (total int) {
+	for _, spent := range l {
+		total += spent
+	}
+	return total
+}
+
+func (s Seat) ledger() shelf.Doc[Ledger] {
+	return shelf.Doc[Ledger]{Shelf: s.room.shelf, Key: "ledger/" + s.workshop}
+}
+
+// Ledger returns the room's.
+func (s Seat) Ledger(ctx context.Context) (Ledger, error) { return s.ledger().Read(ctx) }
+
+// Allowance is what a participant may still spend, under the tighter of the two budgets.
+type Allowance struct {
+	Left int
+	// OfRoom is true if it is the room's budget that binds.
+	OfRoom bool
+}
+
+// Capped reports whether any budget applies to the seat.
+func (s Seat) Capped() bool { return !s.Presents() && s.room.Budget+s.room.RoomBudget > 0 }
+
+// Allowance works out the seat's from a ledger.
+func (s Seat) Allowance(l Ledger) Allowance {
+	a := Allowance{Left: math.MaxInt}
+	if s.room.Budget > 0 {
+		a.Left = s.room.Budget - l[s.ID]
+	}
+	if left := s.room.RoomBudget - l.Total(); s.room.RoomBudget > 0 && left < a.Left {
+		a = Allowance{left, true}
+	}
+	a.Left = max(0, a.Left)
+	return a
+}
+
+const (
+	// leastOutput is the shortest answer that is worth a call.
+	leastOutput = 16
+	// mostOutput keeps one call from setting aside the whole of the room's budget.
+	mostOutput = 4096
+)
+
+type waitingKey struct{}
+
+// Served is what a Waiting func is told when the wait is over.
+const Served = -1
+
+// WithWaiting has calls under ctx tell report how many others wait in front of them, if they must wait.
+func WithWaiting(ctx context.Context, report func(ahead int)) context.Context {
+	return context.WithValue(ctx, waitingKey{}, report)
+}
+
+// Admit makes a Seat a model.Gate. The presenter queues like anyone else, and has no budget.
+func (s Seat) Admit(ctx context.Context, input, output int) (allowed int, done func(used int), err error) {
+	report, _ := ctx.Value(waitingKey{}).(func(int))
+	waited := false
+	leave, err := s.room.model.enter(ctx, s.ID, func(ahead int) {
+		if waited = report != nil; waited {
+			report(ahead)
+		}
+	})
+	if err != nil {
+		return 0, nil, err
+	}
+	if waited {
+		report(Served)
+	}
+	if s.Presents() {
+		return output, func(int) { leave() }, nil
+	}
+	if s.Capped() {
+		output = min(output, mostOutput)
+	}
+	if allowed, err = s.hold(ctx, input, output); err != nil {
+		leave()
+		return 0, nil, err
+	}
+	return allowed, func(used int) {
+		defer leave()
+		s.release(context.WithoutCancel(ctx), used-input-allowed)
+	}, nil
+}
+
+// holds counts this server's calls whose tokens are set aside, most of which will come back.
+type holds struct {
+	mu       sync.Mutex
+	open     int
+	released signal
+}
+
+var errHeldByOthers = errors.New("other calls hold the tokens")
+
+// hold enters a call in the ledger. If the room's budget is short while other calls hold some of it, it waits for them.
+func (s Seat) hold(ctx context.Context, input, output int) (allowed int, err error) {
+	h := &s.room.holds
+	for {
+		h.mu.Lock()
+		_, err = s.ledger().Revise(ctx, func(l *Ledger) error {
+			a := s.Allowance(*l)
+			switch allowed = min(output, a.Left-input); {
+			case allowed < output && a.OfRoom && h.open > 0:
+				return errHeldByOthers
+			case allowed < min(output, leastOutput):
+				return a.refusal(input + min(output, leastOutput))
+			}
+			l.add(s.ID, input+allowed)
+			return nil
+		})
+		if err == nil {
+			h.open++
+		}
+		released := h.released.next()
+		h.mu.Unlock()
+		if !errors.Is(err, errHeldByOthers) {
+			return allowed, err
+		}
+		select {
+		case <-released:
+		case <-ctx.Done():
+			return 0, ctx.Err()
+		}
+	}
+}
+
+func (s Seat) release(ctx context.Context, correction int) {
+	h := &s.room.holds
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	_, err := s.ledger().Revise(ctx, func(l *Ledger) error {
+		l.add(s.ID, correction)
+		return nil
+	})
+	if err != nil {
+		slog.Warn("a call stays in the ledger at its most", "error", err)
+	}
+	h.open--
+	h.released.fire()
+}
+
+func (l *Ledger) add(seat string, tokens int) {
+	if *l == nil {
+		*l = Ledger{}
+	}
+	(*l)[seat] += tokens
+}
+
+func (a Allowance) refusal(needed int) error {
+	whose := "your"
+	if a.OfRoom {
+		whose = "the room's"
+	}
+	return model.BudgetError(fmt.Sprintf("%s budget has %s left, and this call needs at least %s; the built-in model is free",
+		whose, prose.Count(a.Left, "token"), prose.Number(needed)))
+}

@@ -1,0 +1,125 @@
+// Package room runs a workshop: who is in it, what they watch, and their fair share of one key and one laptop.
+// All that must outlast a restart, or be the same on several servers, is on the shelf.
+package room
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"runtime"
+	"strings"
+
+	"memplay/memory/chat"
+	"memplay/memory/shelf"
+)
+
+// Config is what the operator sets. A budget of 0 is none.
+type Config struct {
+	// Code is the join code, or empty for one that is made up.
+	Code               string
+	Budget, RoomBudget int
+	// Parallel is the most calls to real models at once.
+	Parallel int
+}
+
+// Room is one workshop.
+type Room struct {
+	Config
+	shelf shelf.Shelf
+	chats *chat.Service
+
+	attempts         *attempts
+	model, processor *line
+	holds            holds
+}
+
+// State is the room as every server sees it.
+type State struct {
+	// ID changes when a new workshop starts.
+	ID           string `json:"id"`
+	Code         string `json:"code"`
+	PresenterKey string `json:"presenter_key"`
+	// Secret signs the participants' tokens.
+	Secret string `json:"secret"`
+	// Broadcast is the id of the presenter's chat that everyone may watch, or empty.
+	Broadcast string `json:"broadcast,omitempty"`
+}
+
+// Open returns the workshop that the store holds, or starts one. chats is the presenter's service.
+func Open(ctx context.Context, store shelf.Shelf, chats *chat.Service, config Config) (*Room, error) {
+	// Half of the processors are left for turns.
+	r := &Room{Config: config, shelf: store, chats: chats, attempts: newAttempts(), model: newLine(config.Parallel), processor: newLine(max(1, runtime.GOMAXPROCS(0)/2))}
+	_, err := r.state().Revise(ctx, func(s *State) error {
+		if s.ID == "" {
+			*s = newState(rand.Text())
+		}
+		return nil
+	})
+	return r, err
+}
+
+func newState(presenterKey string) State {
+	// The code is read off a wall, so it has none of the characters that look like others.
+	code := strings.NewReplacer("I", "", "O", "", "S", "", "Z", "", "2", "", "5", "").Replace(rand.Text() + rand.Text())[:6]
+	return State{ID: randomID(), Code: code, PresenterKey: presenterKey, Secret: rand.Text()}
+}
+
+func randomID() string { return strings.ToLower(rand.Text()[:16]) }
+
+func (r *Room) state() shelf.Doc[State] { return shelf.Doc[State]{Shelf: r.shelf, Key: "room"} }
+
+// State returns the room as it is now.
+func (r *Room) State(ctx context.Context) (State, error) {
+	s, err := r.state().Read(ctx)
+	s.Code = cmp.Or(r.Code, s.Code)
+	return s, err
+}
+
+// Broadcast lets everyone watch one of the presenter's chats, or with an empty id, none.
+func (r *Room) Broadcast(ctx context.Context, id string) error {
+	if id != "" {
+		if _, err := r.chats.Get(ctx, id); err != nil {
+			return err
+		}
+	}
+	_, err := r.state().Revise(ctx, func(s *State) error {
+		s.Broadcast = id
+		return nil
+	})
+	return err
+}
+
+// ErrNoBroadcast says that there is nothing to follow.
+var ErrNoBroadcast = errors.New("the presenter is not broadcasting")
+
+// Watched returns the chat that is being broadcast.
+func (r *Room) Watched(ctx context.Context) (*chat.Chat, error) {
+	s, err := r.State(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c, err := r.chats.Get(ctx, s.Broadcast)
+	if errors.Is(err, chat.ErrNotFound) {
+		return nil, ErrNoBroadcast
+	}
+	return c, err
+}
+
+// StartOver begins a new workshop, with a new code and fresh budgets. The old participants are shut out, and their chats deleted.
+func (r *Room) StartOver(ctx context.Context) error {
+	seats, err := r.Seats(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = r.state().Revise(ctx, func(s *State) error {
+		*s = newState(s.PresenterKey)
+		return nil
+	})
+	for _, seat := range seats {
+		if err == nil {
+			err = seat.Chats().DeleteAll(ctx)
+		}
+	}
+	return err
+}

@@ -1,0 +1,21 @@
+// Leads the eye and the keyboard through a lesson's guide.
+import { $, on } from "./dom.js";
+
+let shownStage = $("guide-body")?.dataset.stage;
+on("htmx:after:settle", "#guide", () => {
+  const body = $("guide-body");
+  if (body?.dataset.stage === shownStage) return;
+  shownStage = body?.dataset.stage;
+  const outcome = $("outcome") ?? $("goals");
+  if (body) body.scrollTop = outcome ? outcome.offsetTop - 8 : 0;
+  $("announcer").textContent = (outcome ?? body)?.innerText ?? "";
+  if (document.activeElement === document.body || $("guide").contains(document.activeElement)) {
+    ($("guide").querySelector(".guide-foot .primary:enabled, .folded") ?? body).focus({ preventScroll: true });
+  }
+});
+
+// On a narrow screen the panel is somewhere below.
+on("click", "#watch", () => {
+  const { watch } = $("guide-body").dataset;
+  ($(watch) ?? document.querySelector("." + watch))?.scrollIntoView({ behavior: "smooth", block: "center" });
+});

@@ -1,0 +1,70 @@
+package views
+
+import (
+	"fmt"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/lessons"
+	"memplay/memory/model"
+)
+
+// standing says how far someone is in a lesson that they have opened.
+func standing(l *lessons.Lesson, p lessons.Place) string {
+	switch {
+	case p.Outcome != nil && p.Outcome.Finished:
+		return "done"
+	case p.Step >= len(l.Steps):
+		return "challenge"
+	}
+	return fmt.Sprintf("step %d of %d", p.Step+1, len(l.Steps))
+}
+
+// upNext is the first lesson that has not been passed, or nil.
+func upNext(course lessons.Course, progress lessons.Progress) *lessons.Lesson {
+	for _, l := range course {
+		if !progress.Lessons[l.ID].Passed {
+			return l
+		}
+	}
+	return nil
+}
+
+func lessonURL(l *lessons.Lesson) string { return "/lessons/" + l.ID }
+
+// agenda lists what running a scene will do, so that nothing in the chat comes as a surprise.
+func (p Playground) agenda(s lessons.Scene) (items []string) {
+	if s.Clear {
+		items = append(items, "Clears the chat")
+	}
+	after := p.Chat.Settings
+	var changes []string
+	for _, field := range memory.Fields {
+		if text, named := s.Set[field.Name]; named && field.Set(&after, text) == nil && field.Get(after) != field.Get(p.Chat.Settings) {
+			changes = append(changes, field.Label+": "+excerpt(field.Describe(after), 40))
+		}
+	}
+	if changes != nil {
+		items = append(items, "Sets "+strings.Join(changes, "; "))
+	}
+	m := memory.New(after)
+	calls := m.RealCallsPerTurn() * len(s.Script)
+	if len(s.Script) > 0 {
+		items = append(items, "Plays "+count(len(s.Script), "scripted turn"))
+	}
+	if s.Ask != "" {
+		items = append(items, "Sends “"+strings.TrimSpace(s.Ask)+"”, answered live by "+model.Label(after.Model))
+		calls += m.RealCallsPerTurn() + m.RealCallsToAsk()
+	}
+	if calls > 0 {
+		items = append(items, "Makes up to "+count(calls, "call")+" to a real model")
+	}
+	return items
+}
+
+func yesOrNo(yes bool) string {
+	if yes {
+		return "yes"
+	}
+	return "no"
+}

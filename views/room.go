@@ -1,0 +1,102 @@
+package views
+
+import (
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"rsc.io/qr"
+
+	"memplay/memory/chat"
+	"memplay/memory/lessons"
+	"memplay/memory/room"
+)
+
+const (
+	// Broadcast stands for a chat's id in the addresses of the presenter's chat. No chat can have it.
+	Broadcast = "~live"
+	// NothingSeen is the revision of a follower who is waiting for a broadcast to start.
+	NothingSeen = "0"
+)
+
+// JoinURL is the link that brings its code along.
+func JoinURL(origin, code string) string { return origin + "/join?code=" + url.QueryEscape(code) }
+
+// Room is the presenter's page.
+type Room struct {
+	room.Config
+	Bar     Bar
+	Origins []string
+	Course  lessons.Course
+	// Chats are the presenter's.
+	Chats []chat.Head
+	// Spent is by all participants, on real models.
+	Spent  int
+	Roster []Attendee
+}
+
+// Attendee is a participant, of whose chats the presenter sees only figures.
+type Attendee struct {
+	Name     string
+	Progress lessons.Progress
+	Chats    []chat.Head
+	Spent    int
+}
+
+func (a Attendee) totals() (turns, tokens int) {
+	for _, h := range a.Chats {
+		turns, tokens = turns+h.Turns, tokens+h.Tokens
+	}
+	return turns, tokens
+}
+
+func (a Attendee) lastSeen() string {
+	switch {
+	case len(a.Chats) == 0:
+		return "not yet"
+	case time.Since(a.Chats[0].Updated) < time.Minute:
+		return "just now"
+	}
+	return humanize.Time(a.Chats[0].Updated)
+}
+
+func (r Room) whereIs(a Attendee) (lesson, step string) {
+	n := r.Course.Number(a.Progress.Latest)
+	if n == 0 {
+		return "–", ""
+	}
+	l := r.Course[n-1]
+	return fmt.Sprint(n, ". ", l.Title), standing(l, a.Progress.Lessons[l.ID])
+}
+
+func against(spent, budget int) string {
+	if budget == 0 {
+		return number(spent)
+	}
+	return number(spent) + " / " + number(budget)
+}
+
+// qrCode returns the dark squares of text's code as an SVG path, with the view box that gives it its quiet border.
+func qrCode(text string) (path, viewBox string) {
+	code, err := qr.Encode(text, qr.M)
+	if err != nil {
+		return "", "0 0 1 1" // the link stands beside it
+	}
+	var squares strings.Builder
+	for y := range code.Size {
+		for x := range code.Size {
+			if code.Black(x, y) {
+				fmt.Fprintf(&squares, "M%d %dh1v1h-1z", x, y)
+			}
+		}
+	}
+	return squares.String(), fmt.Sprint("-4 -4 ", code.Size+8, " ", code.Size+8)
+}
+
+// pollURL asks for the broadcast unless it is still as it is on show.
+func (p Playground) pollURL() string {
+	return p.path("?seen=" + strconv.FormatInt(p.Chat.Revision, 10) + strings.Replace(p.View.query(), "?", "&", 1))
+}
