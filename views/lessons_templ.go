@@ -52,7 +52,7 @@ func LessonsPage(bar Bar, course lessons.Course, progress lessons.Progress) temp
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</div></header><main class=\"lab course\"><div class=\"course-head\"><h2>How a language model remembers</h2><p>Each lesson runs in the playground with a guide beside it. You predict what will happen, run it, and see why. They need no key and no network.</p><p id=\"course-progress\" class=\"detail\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</div></header><main class=\"lab course\"><div class=\"course-head\"><h2>How a language model remembers</h2><p>Each lesson runs in the playground with a guide beside it. You predict what will happen, run it, and see why.</p><p id=\"course-progress\" class=\"detail\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

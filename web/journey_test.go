@@ -218,3 +218,18 @@ func TestBrowserPlaysTheExample(t *testing.T) {
 	b.sees("#message-18", "Thursday at 3 pm, when the quays are quieter.” (from the recent window)")
 	b.sees("#message-20", "shellfish, by the way.” (from the summary)")
 }
+
+func TestBrowserASlowRedrawDoesNotUndoATurn(t *testing.T) {
+	t.Parallel()
+	b := newServer(t).open("/")
+	b.until(`(document.addEventListener("htmx:before:request", ({target, detail}) => target.id === "address" &&
+		(detail.ctx.fetch = (...request) => fetch(...request).then(answer => new Promise(give => window.deliver = () => give(answer))))),
+		dispatchEvent(new Event("focus")))`)
+	b.until(`window.deliver`)
+	b.fill("#input", facts[0]+kb.Enter)
+	b.sees("#message-2", "")
+	b.lacks("#stop")
+	b.until(`(deliver(), true)`)
+	b.idle()
+	b.sees("#message-2", "")
+}

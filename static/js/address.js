@@ -15,3 +15,11 @@ if ($("address")) showAddress();
 // Only the playground can be drawn again from any of its addresses without its forms falling behind.
 export const refresh = () => htmx.ajax("GET", location.pathname + location.search, { source: "#address", swap: "none" });
 addEventListener("popstate", () => ($("chat-head") ? refresh() : location.reload()));
+
+// A redraw that another request has overtaken would put back what that one changed.
+let overtaken = false;
+document.addEventListener("htmx:before:request", ({ target }) => {
+  if (target.id === "address") overtaken = false;
+  else if (!target.closest("#sheet, [data-poll], button[hx-get]")) overtaken = true;
+});
+on("htmx:after:request", "#address", (_, event) => overtaken && event.preventDefault());

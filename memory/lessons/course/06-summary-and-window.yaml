@@ -15,8 +15,8 @@ steps:
         ai: Tell the movers that, since they charge for stairs.
     then: Everything still fits the window, so there is nothing to summarise and no extra call. A short chat costs just what full history would.
     claims: [summary_tokens = 0, calls = 2, total_tokens = full_tokens]
-  - text: Keep talking until the window overflows. Watch the oldest messages turn from blue to amber.
-    watch: chat
+  - text: Keep talking until the window overflows. In the chat, the oldest messages will turn from blue to amber.
+    watch: summary
     script:
       - user: I own an upright piano.
         ai: That needs people who have carried one before, and a tuner a few weeks after.
