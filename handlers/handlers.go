@@ -55,11 +55,16 @@ func (h *Handlers) own(c echo.Context) (views.Playground, error) {
 	return p, nil
 }
 
-// present is the view of the page that sent a change, brought back from any past turn.
-func present(c echo.Context) views.View {
+// onShow is the view of the page that sent a request.
+func onShow(c echo.Context) views.View {
 	_, rawQuery, _ := strings.Cut(c.Request().Header.Get("HX-Current-URL"), "?")
 	query, _ := url.ParseQuery(rawQuery) // whatever parses is enough
-	view := views.ParseView(query)
+	return views.ParseView(query)
+}
+
+// present is that view, brought back from any past turn.
+func present(c echo.Context) views.View {
+	view := onShow(c)
 	view.Turn = 0
 	return view
 }

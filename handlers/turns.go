@@ -27,7 +27,10 @@ func (h *Handlers) Send(c echo.Context) error {
 		return err
 	}
 	return h.runJob(c, lookingBack(c), "composer", func(ctx context.Context, s *stream) error {
-		s.show(current)
+		// A page that shows a past turn returns to the present first.
+		if onShow(c).Turn > 0 {
+			s.show(current)
+		}
 		_, err := s.ask(ctx, current, input)
 		return err
 	})
