@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -17,7 +15,7 @@ import (
 	"memplay/memory/lab"
 	"memplay/memory/model"
 	"memplay/memory/search"
-	"memplay/storage/sqlite"
+	"memplay/storage"
 )
 
 // flags holds what every command takes: the database, the models and the settings.
@@ -44,7 +42,7 @@ func newFlags(env Env, usage string, own func(*pflag.FlagSet), ownVariables ...s
 	f := &flags{FlagSet: pflag.NewFlagSet("memplay", pflag.ContinueOnError), env: env, usage: usage, settings: memory.DefaultSettings()}
 	f.SortFlags, f.Usage = false, func() {}
 	own(f.FlagSet)
-	f.StringVar(&f.db, "db", "", "The SQLite database at `PATH` (default: in your config directory)")
+	f.StringVar(&f.db, "db", "", "The SQLite database at `PATH`, or cassandra://HOSTS/KEYSPACE (default: a file in your config directory)")
 	f.StringArrayVar(&f.models, "model", nil, "Offer a model: `SPEC` is builtin or PROVIDER:NAME, where PROVIDER is one of "+model.ProviderNames()+". Repeatable; the first is the default")
 	f.StringVar(&f.summarizer, "summarizer", "", "The `SPEC` of the model that writes summaries and notes (default: the model that replies)")
 	f.StringVar(&f.embedder, "embedder", "", "The `SPEC` of the model that embeds exchanges for recall (default: none, so recall matches keywords)")
@@ -152,19 +150,8 @@ func (f *flags) readPrices(models *model.Catalog) error {
 	return nil
 }
 
-func (f *flags) openStore(ctx context.Context) (store *sqlite.Store, path string, err error) {
-	if strings.Contains(f.db, "://") {
-		return nil, "", memory.InputError("--db must be the path of a SQLite file")
-	}
-	if path = f.db; path == "" {
-		dir, err := os.UserConfigDir()
-		if err != nil {
-			return nil, "", fmt.Errorf("%w; name a database with --db", err)
-		}
-		path = filepath.Join(dir, "memplay", "memplay.db")
-	}
-	store, err = sqlite.Open(ctx, path)
-	return store, path, err
+func (f *flags) openStore(ctx context.Context, ttl time.Duration) (store storage.Store, name string, err error) {
+	return storage.Open(ctx, f.db, ttl, f.env.Getenv)
 }
 
 func (f *flags) service(store chat.Store, crew model.Crew, ttl time.Duration) *chat.Service {

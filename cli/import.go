@@ -21,7 +21,7 @@ func importFile(ctx context.Context, args []string, env Env) error {
 		return err
 	}
 	defer s.close()
-	if s.store, _, err = s.openStore(ctx); err != nil {
+	if s.store, _, err = s.openStore(ctx, 0); err != nil {
 		return err
 	}
 	c, _, err := s.service(s.store, s.crew, 0).Import(ctx, s.scenario.WithoutSettings())

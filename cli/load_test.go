@@ -22,14 +22,18 @@ import (
 	"memplay/memory/memtest"
 )
 
-// send reads all of the answer, and fails unless it is a success.
-func (p process) send(ctx context.Context, client *http.Client, token, method, path, body string) ([]byte, error) {
+func (p process) open(ctx context.Context, client *http.Client, token, method, path, body string) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, p.url+path, strings.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
 	request.Header = http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {"application/x-www-form-urlencoded"}, "Hx-Request": {"true"}}
-	response, err := client.Do(request)
+	return client.Do(request)
+}
+
+// send reads all of the answer, and fails unless it is a success.
+func (p process) send(ctx context.Context, client *http.Client, token, method, path, body string) ([]byte, error) {
+	response, err := p.open(ctx, client, token, method, path, body)
 	if err != nil {
 		return nil, err
 	}

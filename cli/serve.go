@@ -79,7 +79,7 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 		return err
 	}
 	defer listener.Close()
-	store, path, err := f.openStore(ctx)
+	store, path, err := f.openStore(ctx, o.ttl)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 	"memplay/memory/model"
 	"memplay/memory/prose"
 	"memplay/memory/transcript"
-	"memplay/storage/sqlite"
+	"memplay/storage"
 )
 
 const fileUsage = `FILE is a scenario, OpenAI, LangChain or ShareGPT messages, a ChatGPT or Claude export (.zip or .json),
@@ -29,7 +29,7 @@ type study struct {
 	*flags
 	scenario *transcript.Scenario
 	crew     model.Crew
-	store    *sqlite.Store // nil unless it is needed
+	store    storage.Store // nil unless it is needed
 }
 
 // newStudy parses the flags and reads the file. A setting comes from its flag, or else from the file; models come from flags alone.
@@ -114,7 +114,7 @@ func printChoice(w io.Writer, choice *transcript.Choice) {
 func (s *study) bench(ctx context.Context, probes []transcript.Probe, all ...memory.Settings) (bench *lab.Bench, calls int, err error) {
 	s.crew.Owner = lab.CacheOwner(s.scenario.Transcript)
 	if lab.CallsRealModels(all...) {
-		if s.store, _, err = s.openStore(ctx); err != nil {
+		if s.store, _, err = s.openStore(ctx, 0); err != nil {
 			return nil, 0, err
 		}
 		s.crew.Cache = s.store

@@ -102,9 +102,11 @@ func (h *Handlers) bar() (bar views.Bar) {
 	switch {
 	case h.seat == nil:
 	case h.seat.Presents():
-		var state room.State
-		state, err = h.config.Room.State(h.ctx)
-		bar = views.Bar{Role: views.Presenter, Broadcast: state.Broadcast}
+		var watched *chat.Chat
+		if watched, err = h.config.Room.Watched(h.ctx); err == nil {
+			bar.Broadcast = watched.ID
+		}
+		bar.Role = views.Presenter
 	case h.seat.Capped():
 		var ledger room.Ledger
 		ledger, err = h.seat.Ledger(h.ctx)
@@ -112,7 +114,7 @@ func (h *Handlers) bar() (bar views.Bar) {
 	default:
 		bar.Role = views.Participant
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, room.ErrNoBroadcast) {
 		slog.Error("the room could not be read", "error", err)
 	}
 	return bar

@@ -38,7 +38,7 @@ func (h *Handlers) Call(c echo.Context) error {
 
 // CatchUp makes the calls that memory waits for, and streams its progress.
 func (h *Handlers) CatchUp(c echo.Context) error {
-	return h.runJob(c, present(c), "catch-up", func(ctx context.Context, s *stream) error {
+	return h.runJob(c, backToNow(c), "catch-up", func(ctx context.Context, s *stream) error {
 		_, err := h.chats.CatchUp(ctx, chatID(c), func(now *chat.Chat, done, total int) {
 			s.show(now, views.Working(fmt.Sprintf("Catching up: call %d of %d…", done+1, total)))
 		})

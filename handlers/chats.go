@@ -44,7 +44,7 @@ func (h *Handlers) Playground(c echo.Context) error {
 	if h.follows(c) {
 		return h.follow(c)
 	}
-	p, err := h.requested(c)
+	p, err := h.own(c)
 	if err != nil {
 		return err
 	}
@@ -91,9 +91,11 @@ func (h *Handlers) Fork(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	source, err := h.chat(c)
+	var source *chat.Chat
 	if h.follows(c) {
 		source, err = h.config.Room.Watched(c.Request().Context())
+	} else {
+		source, err = h.chat(c)
 	}
 	if err != nil {
 		return err

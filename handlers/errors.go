@@ -47,6 +47,10 @@ func describe(err error) (status int, message string) {
 	if _, ok := errors.AsType[memory.InputError](err); ok {
 		return http.StatusBadRequest, err.Error()
 	}
+	if failure, ok := errors.AsType[chat.StoreError](err); ok {
+		slog.Error("the database failed", "error", err)
+		return http.StatusServiceUnavailable, failure.Error()
+	}
 	if refusal, ok := errors.AsType[model.BudgetError](err); ok {
 		return http.StatusTooManyRequests, refusal.Error()
 	}
@@ -66,7 +70,7 @@ func describe(err error) (status int, message string) {
 		return http.StatusServiceUnavailable, "the request was stopped before it finished"
 	}
 	slog.Error("a request failed", "error", err)
-	return http.StatusInternalServerError, "the chat could not be read or saved; check the disk, and see memplay's log for the cause"
+	return http.StatusInternalServerError, "something went wrong in memplay, and its log has the cause; what was saved before is safe"
 }
 
 type errorJSON struct {

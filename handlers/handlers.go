@@ -62,8 +62,8 @@ func onShow(c echo.Context) views.View {
 	return views.ParseView(query)
 }
 
-// present is that view, brought back from any past turn.
-func present(c echo.Context) views.View {
+// backToNow is that view, brought back from any past turn.
+func backToNow(c echo.Context) views.View {
 	view := onShow(c)
 	view.Turn = 0
 	return view
@@ -71,7 +71,7 @@ func present(c echo.Context) views.View {
 
 // update answers a change with the panels, and whatever else should follow.
 func (h *Handlers) update(c echo.Context, changed *chat.Chat, also ...templ.Component) error {
-	return render(c, http.StatusOK, append(also, views.Panels(h.playground(changed, present(c))))...)
+	return render(c, http.StatusOK, append(also, views.Panels(h.playground(changed, backToNow(c))))...)
 }
 
 // render buffers, so that a failure cannot leave half a page.

@@ -5,8 +5,10 @@ import (
 	"crypto/rand"
 	"net/http"
 	"sync"
+	"time"
 
 	"memplay/memory/chat"
+	"memplay/memory/shelf"
 
 	"github.com/labstack/echo/v4"
 )
@@ -34,13 +36,15 @@ func (j *jobs) start(ctx context.Context, on chat.Ref) (jobCtx context.Context, 
 	return jobCtx, id, func() { j.stop(id, on.Owner) }
 }
 
-func (j *jobs) stop(id, owner string) {
+func (j *jobs) stop(id, owner string) (running bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if found, ok := j.running[id]; ok && found.chat.Owner == owner {
+	found, running := j.running[id]
+	if running = running && found.chat.Owner == owner; running {
 		found.stop()
 		delete(j.running, id)
 	}
+	return running
 }
 
 func (j *jobs) stopChat(on chat.Ref) { j.stopEach(func(each job) bool { return each.chat == on }) }
@@ -59,6 +63,24 @@ func (j *jobs) stopEach(matches func(job) bool) {
 
 // Stop cancels one of the person's jobs. Its own stream then reports how it ended.
 func (h *Handlers) Stop(c echo.Context) error {
-	h.jobs.stop(c.Param("job"), h.chats.Ref("").Owner)
+	if id := c.Param("job"); !h.jobs.stop(id, h.chats.Ref("").Owner) && h.seat != nil && len(id) < 64 {
+		if _, err := h.lastStopped().Revise(h.ctx, func(job *string) error { *job = id; return nil }); err != nil {
+			return err
+		}
+	}
 	return c.NoContent(http.StatusNoContent)
+}
+
+// lastStopped carries a stop to a job on another server of the same workshop.
+func (h *Handlers) lastStopped() shelf.Doc[string] {
+	return chat.PersonalDoc[string](h.chats, "stopped")
+}
+
+// watchForStop ends a job whose stop has reached another server.
+func (h *Handlers) watchForStop(ctx context.Context, id string, stop func()) {
+	for pause(ctx, 400*time.Millisecond) == nil {
+		if stopped, _ := h.lastStopped().Read(ctx); stopped == id { // after a failure it looks again
+			stop()
+		}
+	}
 }

@@ -65,6 +65,9 @@ func (n notebook) findingsOn(s views.Study) *lab.Findings {
 	return findings
 }
 
+// A replay of no more turns than this is quick to run again, and would push out those that are not.
+const quickTurns = 100
+
 // replay runs a lane from the call cache. One that may yet gain from more calls is not remembered.
 func (n notebook) replay(ctx context.Context, c *chat.Chat, bench *lab.Bench, settings memory.Settings) (*lab.Replay, error) {
 	key := laneKey{keyOf(c, bench.Facts), settings}
@@ -72,7 +75,7 @@ func (n notebook) replay(ctx context.Context, c *chat.Chat, bench *lab.Bench, se
 		return replay, nil
 	}
 	replay, err := bench.Replay(ctx, settings, model.CacheOnly, nil)
-	if err == nil && !lab.CallsRealModels(settings) {
+	if err == nil && !lab.CallsRealModels(settings) && len(c.History) > quickTurns {
 		n.replays.Add(key, replay)
 	}
 	return replay, err

@@ -48,15 +48,22 @@ func turnIn(c *chat.Chat, text string) int {
 	return 0
 }
 
+// onView is the subject, or the broadcast.
+func (h *Handlers) onView(c echo.Context) (s views.Subject, err error) {
+	if !h.follows(c) {
+		s, _, err = h.subject(c)
+		return s, err
+	}
+	p, err := h.followed(c)
+	if err != nil {
+		return s, err
+	}
+	return p.Subject(), nil
+}
+
 // FactPrompt opens a cell of a map of facts.
 func (h *Handlers) FactPrompt(c echo.Context) error {
-	s, _, err := h.subject(c)
-	if h.follows(c) {
-		var p views.Playground
-		if p, err = h.followed(c); err == nil {
-			s = p.Subject()
-		}
-	}
+	s, err := h.onView(c)
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ func (h *Handlers) Configure(c echo.Context) error {
 
 // lookingAhead turns the page to the next prompt, because what was sent cannot show a change of memory.
 func lookingAhead(c echo.Context) views.View {
-	view := present(c)
+	view := backToNow(c)
 	view.Tab = views.TabNext
 	return view
 }

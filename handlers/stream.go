@@ -19,7 +19,7 @@ import (
 )
 
 // stream sends a job's updates to the page as server-sent events.
-// A failed write needs no handling: the request's context ends with the connection.
+// A failed write needs no handling: net/http then ends the request's context.
 type stream struct {
 	handlers *Handlers
 	response *echo.Response
@@ -31,6 +31,9 @@ type stream struct {
 // startJob turns the response into a stream, for work that the user can stop. end closes it.
 func (h *Handlers) startJob(c echo.Context) (ctx context.Context, s *stream, end func()) {
 	ctx, id, done := h.jobs.start(c.Request().Context(), h.chats.Ref(chatID(c)))
+	if h.seat != nil {
+		go h.watchForStop(ctx, id, done)
+	}
 	c.Response().Header().Set(echo.HeaderContentType, "text/event-stream")
 	c.Response().Header().Set("X-Accel-Buffering", "no")
 	c.Response().WriteHeader(http.StatusOK)
@@ -104,7 +107,11 @@ func (s *stream) send(components ...templ.Component) {
 // signal fires a DOM event on the form that started the job.
 func (s *stream) signal(event string) { s.write("event: " + event) }
 
+// writeTime is how long a browser may leave an event unread. One that has lost its network would otherwise keep its chat, and its place at the model.
+const writeTime = 5 * time.Second
+
 func (s *stream) write(event string) {
+	_ = http.NewResponseController(s.response.Writer).SetWriteDeadline(time.Now().Add(writeTime)) // a recorder has none
 	_, _ = io.WriteString(s.response, event+"\n\n")
 	s.response.Flush()
 }

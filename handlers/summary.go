@@ -72,7 +72,7 @@ func (h *Handlers) PreviewSummary(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.update(c, current, views.SummaryPreview(h.playground(current, present(c)), preview))
+	return h.update(c, current, views.SummaryPreview(h.playground(current, backToNow(c)), preview))
 }
 
 // WritePreview has a real model write the next summary, and shows it.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"github.com/labstack/echo/v4"
@@ -41,7 +42,11 @@ func (h *Handlers) tuner(c echo.Context) (t views.Tuner, bench *lab.Bench, err e
 
 // Tune shows a sweep as far as it has been run.
 func (h *Handlers) Tune(c echo.Context) error {
-	t, _, err := h.tuner(c)
+	t, bench, err := h.tuner(c)
+	// The link to a result may reach a server that did not run the sweep, or no longer remembers it.
+	if err == nil && t.Plan.Pick != "" && !slices.ContainsFunc(t.Sweep.Tuning(t.Goal).Results, t.Plan.Picks) {
+		err = runForFree(c.Request().Context(), t.Sweep, bench)
+	}
 	if err != nil {
 		return err
 	}
@@ -101,23 +106,26 @@ func (h *Handlers) sweep(ctx context.Context, out *stream, t views.Tuner, bench 
 	return h.chats.Experiment(ctx, t.Chat.ID, bench, spent, func() error { return bench.Run(ctx, t.Sweep, show) })
 }
 
-// TuneCSV downloads a sweep's results. It first runs as much of the rest as costs nothing.
+// TuneCSV downloads a sweep's results.
 func (h *Handlers) TuneCSV(c echo.Context) error {
 	t, bench, err := h.tuner(c)
 	if err != nil {
 		return err
 	}
-	ctx := c.Request().Context()
-	calls, err := bench.Forecast(ctx, t.Sweep.Left()...)
-	if err != nil {
-		return err
-	}
-	free := t.Sweep
-	if calls > 0 {
-		free = free.WithoutCalls()
-	}
-	if err := bench.Run(ctx, free, func() {}); err != nil {
+	if err := runForFree(c.Request().Context(), t.Sweep, bench); err != nil {
 		return err
 	}
 	return t.Sweep.Tuning(t.Goal).WriteCSV(download(c, t.Chat, "-tune.csv", "text/csv; charset=utf-8"))
+}
+
+// runForFree runs as much of a sweep as costs nothing.
+func runForFree(ctx context.Context, sweep lab.Sweep, bench *lab.Bench) error {
+	calls, err := bench.Forecast(ctx, sweep.Left()...)
+	if err != nil {
+		return err
+	}
+	if calls > 0 {
+		sweep = sweep.WithoutCalls()
+	}
+	return bench.Run(ctx, sweep, func() {})
 }

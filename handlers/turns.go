@@ -38,7 +38,7 @@ func (h *Handlers) Send(c echo.Context) error {
 
 // lookingBack turns the page from the next prompt to the one that is being sent.
 func lookingBack(c echo.Context) views.View {
-	view := present(c)
+	view := backToNow(c)
 	if view.Tab == views.TabNext {
 		view.Tab = views.TabSent
 	}

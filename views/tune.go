@@ -61,6 +61,9 @@ func resultKey(r lab.Result) string {
 	return fmt.Sprint(s.Strategy, ",", s.Limit, ",", s.K, ",", s.SummaryLimit)
 }
 
+// Picks reports whether r is the result that the plan asks to see.
+func (p Plan) Picks(r lab.Result) bool { return resultKey(r) == p.Pick }
+
 func (t Tuner) pickURL(r lab.Result) string {
 	t.Plan.Pick = resultKey(r)
 	return InTune.of(t.Chat.Head) + t.Plan.query()
@@ -81,7 +84,7 @@ type outcome struct {
 
 func (t Tuner) outcome(tuning lab.Tuning) outcome {
 	o := outcome{Tuning: tuning, frontier: tuning.Frontier(), best: tuning.Best(), verdict: tuning.Verdict()}
-	picked := slices.IndexFunc(o.Results, func(r lab.Result) bool { return resultKey(r) == t.Plan.Pick })
+	picked := slices.IndexFunc(o.Results, t.Plan.Picks)
 	switch {
 	case picked >= 0 && !o.isBest(o.Results[picked]):
 		o.shown, o.heading, o.verdict = o.Results[picked], "Selected", o.AgainstFullHistory(o.Results[picked])

@@ -1,17 +1,18 @@
 package web_test
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"memplay/memory/memtest"
 	"memplay/memory/room"
@@ -22,7 +23,7 @@ func (s *server) becomeWorkshop(config room.Config) *server {
 	s.t.Helper()
 	config.Code, config.Parallel = "Blue-42", max(1, config.Parallel)
 	s.stop()
-	s.workshop = &config
+	s.workshop, s.addr = &config, "127.0.0.1:0"
 	s.start()
 	state, err := s.room.State(s.t.Context())
 	must(s.t, err)
@@ -113,6 +114,9 @@ func TestABroadcastCanBeReadAndForkedButNotChanged(t *testing.T) {
 	wantText(t, ana.page("/chats/~live"), "#summary", "Ines")
 	presenter.submit("DELETE", "/chats/c")
 	wantText(t, ana.page("/chats/~live"), "main", "not broadcasting")
+	presenter.create("", "A private chat with the same id.")
+	wantText(t, ana.page("/chats/~live"), "main", "not broadcasting")
+	wantText(t, presenter.page("/present"), "#roster td:nth-of-type(4)", "0")
 }
 
 func TestGuessingTheCodeIsLimited(t *testing.T) {
@@ -216,38 +220,21 @@ func TestOnePersonsSweepLeavesTheOthersTheirTurns(t *testing.T) {
 	<-held
 	ben.importBakery()
 	stream := ben.stream("/chats/c/turns", "input=Hello")
-	stream.until("You are next")
+	stream.Until("You are next")
 	close(inQueue)
-	stream.until("event: ended")
+	stream.Until("event: ended")
 	sweeping.Wait()
 	if calls := s.provider.Requests(); len(calls) != 6 || !calls[1].IsReply() {
 		t.Errorf("Ben's was not the second of %d calls", len(calls))
 	}
 }
 
-type eventStream struct {
-	t     *testing.T
-	lines *bufio.Reader
-}
-
-func (s *server) stream(path, form string) eventStream {
-	request, err := http.NewRequestWithContext(s.t.Context(), "POST", "http://"+s.addr+path, strings.NewReader(form))
+func (s *server) stream(path, form string) memtest.Events {
+	request, err := http.NewRequestWithContext(s.t.Context(), http.MethodPost, "http://"+s.addr+path, strings.NewReader(form))
 	must(s.t, err)
 	request.Header = http.Header{"Authorization": {"Bearer " + s.token}, "Content-Type": {"application/x-www-form-urlencoded"}}
-	response, err := http.DefaultClient.Do(request) //nolint:bodyclose // it ends with the test
-	must(s.t, err)
-	return eventStream{s.t, bufio.NewReader(response.Body)}
-}
-
-func (e eventStream) until(text string) {
-	e.t.Helper()
-	for line := ""; !strings.Contains(line, text); {
-		var err error
-		if line, err = e.lines.ReadString('\n'); err != nil {
-			e.t.Errorf("the stream ended without %q", text)
-			return
-		}
-	}
+	response, err := http.DefaultClient.Do(request) //nolint:bodyclose // Listen does
+	return memtest.Listen(s.t, response, err)
 }
 
 func TestANewWorkshopShutsOutTheOld(t *testing.T) {
@@ -264,4 +251,54 @@ func TestANewWorkshopShutsOutTheOld(t *testing.T) {
 	if database, _ := os.ReadFile(s.db); strings.Contains(string(database), "Zanzibar") {
 		t.Error("the old chat is still in the database")
 	}
+}
+
+func TestACallWithoutTheProvidersCountIsStillCharged(t *testing.T) {
+	s := newServer(t)
+	presenter, ana := s.becomeWorkshop(room.Config{Budget: 700}), s.join("Ana")
+	ana.create(onProvider + `, "strategy": "summary"`)
+	thoughts := append([]string{memtest.Delta("<think>")}, slices.Repeat([]string{memtest.Delta("hm ")}, 299)...)
+	s.provider.Script(memtest.Always(memtest.Stream(thoughts...)))
+	ana.do("POST", "/api/sessions/c/turns", `{"input": "Hello."}`)
+	wantText(t, presenter.page("/present"), "#roster", "341 / 700")
+
+	// A summary that the budget cuts short is not taken for the answer.
+	s.provider.Script(memtest.OnSummary(memtest.Stream(memtest.Delta("Half. A sum"), memtest.Finish("length"), memtest.Done)))
+	if turn := ana.turn("Hello."); turn.Memory.Summary != "" || !strings.Contains(turn.Warning, "budget ran out") {
+		t.Errorf("got %+v", turn)
+	}
+}
+
+func TestOnlyItsOwnerStopsAJob(t *testing.T) {
+	s := newServer(t)
+	s.becomeWorkshop(room.Config{})
+	ana, ben, goOn := s.join("Ana"), s.join("Ben"), make(chan struct{})
+	ana.create(onProvider)
+	s.provider.Script(memtest.Always(func(w http.ResponseWriter, r *http.Request) {
+		memtest.Stream(memtest.Delta("Once "))(w, r)
+		<-goOn
+		memtest.Say("upon a time.")(w, r)
+	}))
+	stream := ana.stream("/chats/c/turns", "input=Go")
+	ben.submit("POST", regexp.MustCompile(`/jobs/\w+/stop`).FindString(stream.Until("Once")))
+	close(goOn)
+	stream.Until("upon a time.")
+}
+
+func TestABrowserThatStopsReadingGivesUpItsPlace(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	s.becomeWorkshop(room.Config{})
+	ana, ben := s.join("Ana"), s.join("Ben")
+	ana.create(onProvider)
+	ben.create(onProvider)
+	s.provider.Script(memtest.Always(func(w http.ResponseWriter, r *http.Request) {
+		for r.Context().Err() == nil {
+			memtest.Stream(memtest.Delta(strings.Repeat("\"'&\n", 50)))(w, r)
+			time.Sleep(5 * time.Millisecond)
+		}
+	}))
+	ana.stream("/chats/c/turns", "input=Go").Until("&amp;")
+	s.provider.Script(nil)
+	ben.turn("Hello.")
 }

@@ -2,6 +2,7 @@
 package chat
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"memplay/memory"
@@ -26,8 +27,12 @@ type Chat struct {
 	// Probes are the facts that the user tracks.
 	Probes []transcript.Probe
 
-	named bool // by the user; otherwise the title follows the first message
-	edits []memory.Edit
+	// Stamp tells it from another chat that has had its id.
+	Stamp int64
+
+	offline bool // its agent searches the bundled corpus, whatever the server's search
+	named   bool // by the user; otherwise the title follows the first message
+	edits   []memory.Edit
 	// editsSince is the index of the first turn whose memory cannot hold a discarded edit.
 	editsSince int
 	extras     []Charge
@@ -40,7 +45,7 @@ type Chat struct {
 }
 
 func newChat(h Head, s memory.Settings) *Chat {
-	return &Chat{Head: h, Settings: s, Memory: memory.New(s), index: &recall.Index{}, readers: &sharedIndex{}}
+	return &Chat{Head: h, Stamp: rand.Int64(), Settings: s, Memory: memory.New(s), index: &recall.Index{}, readers: &sharedIndex{}}
 }
 
 func (c *Chat) clone() *Chat {

@@ -46,7 +46,7 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 	change.Head = d.Head
 
 	var err error
-	if change.Current, err = json.Marshal(current{d.Settings, changeFrom(d.logged, d.Memory), d.named, d.Replayed, d.Unembedded}); err != nil {
+	if change.Current, err = json.Marshal(current{d.Settings, changeFrom(d.logged, d.Memory), d.named, d.Replayed, d.Unembedded, d.Stamp, d.offline}); err != nil {
 		return nil, err
 	}
 	for _, e := range d.unsaved {

@@ -56,11 +56,9 @@ func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
 	d.named = d.Title != ""
 	roles := d.crew().Roles(model.CacheOnly)
 	d.takeEdit(from.Edit)
-	for end := len(from.Transcript); len(d.Memory.Transcript) < end; {
-		batch := from.Transcript[:min(end, len(d.Memory.Transcript)+2*importBatch)]
-		if err := d.service.person.Pace.Do(ctx, func() error { return d.record(ctx, roles, batch, from.Edit) }); err != nil {
-			return err
-		}
+	err := d.service.person.Pace.Each(ctx, from.Transcript.Turns(), func(int) error { return d.record(ctx, roles, from) })
+	if err != nil {
+		return err
 	}
 	// An inline summary that is not cached has left its exchanges in the window, where they should be pending.
 	if d.Last() != nil && d.Last().NoSummary {
@@ -73,23 +71,20 @@ func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
 // importBatch is the turns in one write, so that other chats never wait long for the database.
 const importBatch = 100
 
-// record replays and saves the turns of t that the draft lacks.
-func (d *draft) record(ctx context.Context, roles memory.Roles, t memory.Transcript, edit *memory.Edit) error {
-	for len(d.History) < t.Turns() {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		turn := d.Memory.Record(ctx, roles, t)
-		if turn.Call.Recorded() {
-			turn.Call.Model = memory.Imported
-		}
-		d.log(d.exchangeEntry(turn), turn.After.Transcript)
-		turn = turn.Settle(ctx, roles)
-		d.logSettling(turn)
-		d.Memory = turn.After
-		d.takeEdit(edit)
+// record replays the next turn of a file.
+func (d *draft) record(ctx context.Context, roles memory.Roles, from *transcript.Scenario) (err error) {
+	turn := d.Memory.Record(ctx, roles, from.Transcript)
+	if turn.Call.Recorded() {
+		turn.Call.Model = memory.Imported
 	}
-	_, err := d.save(ctx)
+	d.log(d.exchangeEntry(turn), turn.After.Transcript)
+	turn = turn.Settle(ctx, roles)
+	d.logSettling(turn)
+	d.Memory, d.Tokens = turn.After, 0 // they were spent elsewhere
+	d.takeEdit(from.Edit)
+	if turn.Number()%importBatch == 0 {
+		_, err = d.save(ctx)
+	}
 	return err
 }
 

@@ -93,6 +93,8 @@ type current struct {
 	Named      bool           `json:"named,omitempty"`
 	Replayed   *memory.Recall `json:"replayed,omitempty"`
 	Unembedded int            `json:"unembedded,omitempty"`
+	Stamp      int64          `json:"stamp"`
+	Offline    bool           `json:"offline,omitempty"`
 }
 
 // under adds the settings to e if they are not the ones that the log has.
@@ -186,6 +188,7 @@ func decode(r Record) (*Chat, error) {
 		return nil, fmt.Errorf("chat %s cannot be read: %w", r.ID, err)
 	}
 	c.Settings, c.named, c.Replayed, c.Unembedded = now.Settings, now.Named, now.Replayed, now.Unembedded
+	c.Stamp, c.offline = now.Stamp, now.Offline
 	c.Memory = now.State.applyTo(c.logged)
 	c.Memory.Settings = memory.New(now.Settings).Settings
 	return c, nil

@@ -34,6 +34,16 @@ func (s *Service) Create(ctx context.Context, id string, ttl time.Duration, sett
 	return s.draftOf(newChat(Head{Owner: s.person.ID, ID: id, TTL: ttl}, settings)).save(ctx)
 }
 
+// CreateOffline starts a chat with a title, whose agent searches only the bundled corpus. Its id must be free.
+func (s *Service) CreateOffline(ctx context.Context, id, title string, settings memory.Settings) (*Chat, error) {
+	if err := s.removeIfExpired(ctx, s.Ref(id)); err != nil {
+		return nil, err
+	}
+	c := newChat(Head{Owner: s.person.ID, ID: id, Title: title}, settings)
+	c.named, c.offline = true, true
+	return s.draftOf(c).save(ctx)
+}
+
 func newID() string { return strings.ToLower(rand.Text()[:16]) }
 
 // Fork copies a chat up to and including the given turn, with its present settings. The copy is the person's, whoever owns the source.
@@ -59,6 +69,7 @@ func (s *Service) Fork(ctx context.Context, source *Chat, turn int) (*Chat, erro
 		}
 	}
 	d.track(source.probesUpTo(turn))
+	d.Tokens = 0 // they were spent in the source
 	// The source's cache entries become the fork's only when it is saved.
 	crew := d.crew()
 	crew.Owner = source.Ref().String()
@@ -86,14 +97,15 @@ func (s *Service) Rename(ctx context.Context, id, title string) (*Chat, error) {
 func (s *Service) Clear(ctx context.Context, id string) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		empty := newChat(d.Head, d.Settings)
-		empty.named, empty.Tokens, d.Chat, d.clear = d.named, 0, empty, true
+		empty.named, empty.Stamp, empty.offline, empty.Tokens = d.named, d.Stamp, d.offline, 0
+		d.Chat, d.clear = empty, true
 		return nil
 	})
 }
 
 // Delete removes a chat, once any turn that is running has ended.
 func (s *Service) Delete(ctx context.Context, id string) error {
-	unlock, err := s.locks.acquire(ctx, s.Ref(id))
+	unlock, err := s.lock(ctx, id)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/model"
+	"memplay/memory/search"
 )
 
 // Config is what a Service works with.
@@ -110,7 +111,7 @@ func (s *Service) load(ctx context.Context, id string) (*Chat, error) {
 
 // change waits for the chat, lets edit work on a draft of it, and saves the draft.
 func (s *Service) change(ctx context.Context, id string, edit func(*draft) error) (*Chat, error) {
-	unlock, err := s.locks.acquire(ctx, s.Ref(id))
+	unlock, err := s.lock(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -130,9 +131,27 @@ func (s *Service) change(ctx context.Context, id string, edit func(*draft) error
 	return d.save(ctx)
 }
 
-// Busy reports whether a turn or another change is running on the chat.
+// lock waits for this server's other changes to the chat, and then for those of other servers.
+func (s *Service) lock(ctx context.Context, id string) (unlock func(), err error) {
+	unlockHere, err := s.locks.acquire(ctx, s.Ref(id))
+	if err != nil {
+		return nil, err
+	}
+	release, err := s.store.Hold(ctx, s.Ref(id))
+	if err != nil {
+		unlockHere()
+		return nil, err
+	}
+	return func() { release(); unlockHere() }, nil
+}
+
+// Busy reports whether a turn or another change is running on the chat, on this server.
 func (s *Service) Busy(id string) bool { return s.locks.held(s.Ref(id)) }
 
 func (s *Service) crew(c *Chat) model.Crew {
-	return model.Crew{Catalog: s.models, Cache: s.store, Gate: s.person.Gate, Owner: c.Ref().String(), Index: c.index, Searcher: s.searcher}
+	crew := model.Crew{Catalog: s.models, Cache: s.store, Gate: s.person.Gate, Owner: c.Ref().String(), Index: c.index, Searcher: s.searcher}
+	if c.offline {
+		crew.Searcher = search.Corpus{}
+	}
+	return crew
 }

@@ -18,9 +18,17 @@ var (
 	ErrConflict = errors.New("another server changed this chat at the same time; try again")
 )
 
+// StoreError is a failure of the database itself. Its text says what to check, and is fit to show.
+type StoreError string
+
+func (e StoreError) Error() string { return string(e) }
+
 // Store keeps each chat as a small head, which is replaced, and a log, which only grows.
 // It does not look inside the JSON.
 type Store interface {
+	// Hold waits until no other server is changing the chat, and keeps them waiting until release. It only
+	// spares them a conflict: Write's check of the revision is what keeps a chat whole.
+	Hold(ctx context.Context, ref Ref) (release func(), err error)
 	// Write applies the whole change or none of it.
 	Write(ctx context.Context, c Change) error
 	Head(ctx context.Context, ref Ref) (Head, error)
@@ -28,6 +36,7 @@ type Store interface {
 	// List returns an owner's heads, the latest change first.
 	List(ctx context.Context, owner string) ([]Head, error)
 	// Idle returns the chats of any owner that have outlived their TTL, or else the given one if that is not 0.
+	// A store that removes them by itself returns none.
 	Idle(ctx context.Context, now time.Time, ttl time.Duration) ([]Head, error)
 	// Delete removes a chat with its cache entries.
 	Delete(ctx context.Context, ref Ref) error
@@ -41,9 +50,6 @@ type Ref struct{ Owner, ID string }
 // String is unique to the chat, and owns its cache entries.
 func (r Ref) String() string { return strings.TrimPrefix(r.Owner+"/"+r.ID, "/") }
 
-// Ref names the chat.
-func (h Head) Ref() Ref { return Ref{h.Owner, h.ID} }
-
 // Head is what is known of a chat without reading its log.
 type Head struct {
 	// Owner is empty for the person who runs the server.
@@ -51,7 +57,7 @@ type Head struct {
 	ID    string
 	Title string
 	Turns int
-	// Tokens is the sum of the bill, in and out, whatever the model.
+	// Tokens is what its calls have used, in and out and whatever the model, since it was made or cleared.
 	Tokens int
 	// Revision is a new random number after every write, and never 0.
 	Revision int64
@@ -59,6 +65,9 @@ type Head struct {
 	// TTL is the chat's own idle limit, or 0 to follow the server's.
 	TTL time.Duration
 }
+
+// Ref names the chat.
+func (h Head) Ref() Ref { return Ref{h.Owner, h.ID} }
 
 // Record is a chat as it is stored.
 type Record struct {
@@ -76,4 +85,17 @@ type Change struct {
 	Clear bool
 	// CacheFrom names a chat whose cache entries are copied to this one, if it is set.
 	CacheFrom Ref
+}
+
+// CheckBase refuses the change unless it was made on the stored revision, which is 0 if there is no such chat.
+func (c Change) CheckBase(stored int64) error {
+	switch {
+	case stored == c.Base:
+		return nil
+	case c.Base == 0:
+		return ErrExists
+	case stored == 0:
+		return ErrNotFound
+	}
+	return ErrConflict
 }

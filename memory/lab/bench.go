@@ -26,21 +26,6 @@ type Bench struct {
 	crew model.Crew
 }
 
-// Pace waits for a turn at the processor, which leave gives back. A nil Pace never waits.
-type Pace func(context.Context) (leave func(), err error)
-
-// Do runs work in its turn.
-func (p Pace) Do(ctx context.Context, work func() error) error {
-	if p != nil {
-		leave, err := p(ctx)
-		if err != nil {
-			return err
-		}
-		defer leave()
-	}
-	return work()
-}
-
 // Spend is a call to a real model, with what it wrote.
 type Spend struct {
 	Call   memory.Call `json:"call"`
@@ -104,31 +89,24 @@ func (b *Bench) paceOf(settings memory.Settings, spending model.Spending) Pace {
 
 // play is the one loop behind replays, forecasts and sweeps.
 func (b *Bench) play(ctx context.Context, settings memory.Settings, roles memory.Roles, pace Pace, each func(memory.Turn, memory.Prompt) error) (o Outcome, err error) {
-	if pace != nil {
-		err = pace.Do(ctx, func() (err error) {
-			o, err = b.play(ctx, settings, roles, nil, each)
-			return err
-		})
-		return o, err
-	}
 	o.Memory = memory.New(settings)
-	for i := range b.Transcript.Turns() {
+	turns := b.Transcript.Turns()
+	err = pace.Each(ctx, turns+len(b.Facts), func(i int) error {
+		if i >= turns {
+			prompt := o.Memory.Look(ctx, roles.Retriever, b.Facts[i-turns].question)
+			b.report(memory.Turn{Recall: prompt.Recall})
+			o.Probes = append(o.Probes, b.Facts[i-turns].result(prompt))
+			return ctx.Err()
+		}
 		prompt := o.Memory.Look(ctx, roles.Retriever, b.Transcript[2*i])
 		turn := prompt.Record(ctx, roles, b.Transcript).Settle(ctx, roles)
 		b.report(turn)
-		if err := cmp.Or(ctx.Err(), each(turn, prompt)); err != nil {
-			return o, err
-		}
-		if o.Memory = turn.After; turn.Number() == b.Transcript.Turns() {
+		if o.Memory = turn.After; i == turns-1 {
 			o.warning = turn.Warning()
 		}
-	}
-	for _, fact := range b.Facts {
-		prompt := o.Memory.Look(ctx, roles.Retriever, fact.question)
-		b.report(memory.Turn{Recall: prompt.Recall})
-		o.Probes = append(o.Probes, fact.result(prompt))
-	}
-	return o, ctx.Err()
+		return cmp.Or(ctx.Err(), each(turn, prompt))
+	})
+	return o, err
 }
 
 func (b *Bench) report(t memory.Turn) {

@@ -11,7 +11,7 @@ import (
 	"memplay/memory"
 )
 
-// checker gathers the mistakes that can be seen without playing a lesson.
+// checker gathers a lesson's mistakes.
 type checker struct {
 	source
 	mistakes error
@@ -29,6 +29,7 @@ func (c *checker) require(met bool, path, complaint string) {
 	}
 }
 
+// check finds those that can be seen without playing it.
 func (l *Lesson) check() error {
 	c := &checker{source: l.source}
 	c.require(strings.TrimSpace(l.Title) != "" && len([]rune(l.Title)) <= 80, "title", "a lesson needs a title of up to 80 characters")

@@ -9,7 +9,6 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/model"
-	"memplay/memory/search"
 	"memplay/storage/sqlite"
 )
 
@@ -27,7 +26,7 @@ func newTutor(t *testing.T) Tutor {
 	t.Cleanup(func() { store.Close() })
 	course, err := Ours()
 	must(t, err)
-	return Tutor{course, chat.NewService(chat.Config{Store: store, Models: &model.Catalog{}, Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()})}
+	return Tutor{course, chat.NewService(chat.Config{Store: store, Models: &model.Catalog{}, Defaults: memory.DefaultSettings()})}
 }
 
 func TestEveryLessonDoesWhatItSays(t *testing.T) {
@@ -95,5 +94,23 @@ func TestAStoppedStepGoesOnWhereItWas(t *testing.T) {
 	must(t, tutor.Run(ctx, c.ID, 0, nil, emptyHouse{}))
 	if g, c, err := tutor.guideAt(ctx, c.ID, 0); err != nil || c.Turns != 4 || g.Outcome.OffScript {
 		t.Errorf("got %+v after %d turns, %v", g, c.Turns, err)
+	}
+}
+
+// secondTab runs the same step while the first is pausing.
+type secondTab struct {
+	emptyHouse
+	run func() error
+}
+
+func (s secondTab) Played(context.Context, *chat.Chat, int, int) error { return s.run() }
+
+func TestTwoTabsPlayAScriptOnce(t *testing.T) {
+	tutor, ctx := newTutor(t), t.Context()
+	c, err := tutor.Open(ctx, "full-history", false)
+	must(t, err)
+	err = tutor.Run(ctx, c.ID, 0, nil, secondTab{run: func() error { return tutor.Run(ctx, c.ID, 0, nil, emptyHouse{}) }})
+	if c, _ = tutor.Chats.Get(ctx, c.ID); !errors.Is(err, errMovedOn) || c.Turns != 4 {
+		t.Errorf("got %v after %d turns", err, c.Turns)
 	}
 }

@@ -2,8 +2,6 @@ package lessons
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"memplay/memory/chat"
 	"memplay/memory/shelf"
@@ -24,6 +22,15 @@ func (p Progress) Passed(c Course) (passed int) {
 		}
 	}
 	return passed
+}
+
+// in moves a place that is beyond the end, as after the teacher has shortened the lesson, to its challenge.
+func (p Progress) in(l *Lesson) Place {
+	place := p.Lessons[l.ID]
+	if place.Step > len(l.Steps) {
+		return Place{Step: len(l.Steps), Passed: place.Passed}
+	}
+	return place
 }
 
 // Place is where someone stands in one lesson.
@@ -67,7 +74,7 @@ func (t Tutor) Progress(ctx context.Context) (Progress, error) { return t.progre
 // move changes the person's place in a lesson, even if ctx has ended.
 func (t Tutor) move(ctx context.Context, l *Lesson, change func(*Place)) error {
 	_, err := t.progress().Revise(context.WithoutCancel(ctx), func(p *Progress) error {
-		place := p.Lessons[l.ID]
+		place := p.in(l)
 		change(&place)
 		if p.Lessons == nil {
 			p.Lessons = map[string]Place{}
@@ -76,54 +83,4 @@ func (t Tutor) move(ctx context.Context, l *Lesson, change func(*Place)) error {
 		return nil
 	})
 	return err
-}
-
-// Guide is a lesson as it stands beside its chat.
-type Guide struct {
-	*Lesson
-	Place
-	Number int
-	// Next is the lesson after this one, or nil.
-	Next *Lesson
-	// Goals is set once the challenge has been set up.
-	Goals []GoalState
-}
-
-// GoalState is a goal with its figures filled in.
-type GoalState struct {
-	Label string
-	Met   bool
-}
-
-// Guide returns nil for a chat that is no lesson's.
-func (t Tutor) Guide(ctx context.Context, c *chat.Chat) (*Guide, error) {
-	id, isLesson := strings.CutPrefix(c.ID, chatPrefix)
-	n := t.Course.Number(id)
-	if !isLesson || n == 0 {
-		return nil, nil
-	}
-	p, err := t.Progress(ctx)
-	g := &Guide{Lesson: t.Course[n-1], Place: p.Lessons[id], Number: n}
-	g.Step = min(g.Step, len(g.Steps)) // the teacher may have shortened the lesson
-	if n < len(t.Course) {
-		g.Next = t.Course[n]
-	}
-	if g.AtChallenge() && g.Outcome != nil {
-		for _, goal := range g.Challenge.Goals {
-			at := moment{ctx, t.Chats, c, c, goal.Ask}
-			g.Goals = append(g.Goals, GoalState{at.fill(goal.Label), at.allHold(goal.Checks)})
-		}
-	}
-	return g, err
-}
-
-// AtChallenge reports whether the steps are over.
-func (g *Guide) AtChallenge() bool { return g.Step == len(g.Steps) }
-
-// Scene is the one on show.
-func (g *Guide) Scene() Scene { return g.scene(g.Step) }
-
-// Solved reports whether the chat meets every goal.
-func (g *Guide) Solved() bool {
-	return g.Goals != nil && !slices.ContainsFunc(g.Goals, func(goal GoalState) bool { return !goal.Met })
 }

@@ -15,7 +15,7 @@ import (
 var ErrNoLesson = errors.New("there is no such lesson")
 
 // Open returns the person's chat for a lesson. If there is none, or if again is set, the lesson starts from its first step.
-// It starts on the built-in model, so that it costs nothing and goes as it says.
+// It starts on the built-in model and the bundled corpus, so that it costs nothing and goes as it says.
 func (t Tutor) Open(ctx context.Context, id string, again bool) (*chat.Chat, error) {
 	n := t.Course.Number(id)
 	if n == 0 {
@@ -36,10 +36,11 @@ func (t Tutor) Open(ctx context.Context, id string, again bool) (*chat.Chat, err
 	if err := cmp.Or(l.Settings.applyTo(&settings), t.move(ctx, l, func(p *Place) { *p = Place{Passed: p.Passed} })); err != nil {
 		return nil, err
 	}
-	if _, err := t.Chats.Create(ctx, l.ChatID(), 0, settings); err != nil && !errors.Is(err, chat.ErrExists) {
-		return nil, err
+	c, err = t.Chats.CreateOffline(ctx, l.ChatID(), fmt.Sprintf("Lesson %d: %s", n, l.Title), settings)
+	if errors.Is(err, chat.ErrExists) { // another tab was quicker
+		return t.Chats.Get(ctx, l.ChatID())
 	}
-	return t.Chats.Rename(ctx, l.ChatID(), fmt.Sprintf("Lesson %d: %s", n, l.Title))
+	return c, err
 }
 
 // Stage shows a step as it runs.
@@ -49,6 +50,8 @@ type Stage interface {
 	// Ask sends a live question.
 	Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error)
 }
+
+const errMovedOn = memory.InputError("the lesson has moved on in another tab; reload to see where it is")
 
 // guideAt refuses a request from a page that shows another step.
 func (t Tutor) guideAt(ctx context.Context, chatID string, step int) (*Guide, *chat.Chat, error) {
@@ -63,7 +66,7 @@ func (t Tutor) guideAt(ctx context.Context, chatID string, step int) (*Guide, *c
 	case g == nil:
 		return nil, nil, ErrNoLesson
 	case g.Step != step:
-		return nil, nil, memory.InputError("the lesson has moved on in another tab; reload to see where it is")
+		return nil, nil, errMovedOn
 	}
 	return g, c, nil
 }
@@ -79,11 +82,18 @@ func (t Tutor) Run(ctx context.Context, chatID string, step int, guess *bool, st
 		before = asOf(c, g.From)
 	}
 	for done := g.Done; done < len(actions); done++ {
-		if c, err = actions[done].do(ctx, c); err != nil {
-			return err
+		// The action is claimed first, so that two tabs cannot both carry it out.
+		claimed := false
+		err = t.move(ctx, g.Lesson, func(p *Place) {
+			if claimed = p.Step == step && p.Done == done; claimed {
+				p.Done, p.From = done+1, len(before.History)
+			}
+		})
+		if err != nil || !claimed {
+			return cmp.Or(err, error(errMovedOn))
 		}
-		if err := t.move(ctx, g.Lesson, func(p *Place) { p.Done, p.From = done+1, len(before.History) }); err != nil {
-			return err
+		if c, err = actions[done].do(ctx, c); err != nil {
+			return errors.Join(err, t.move(ctx, g.Lesson, func(p *Place) { p.Done = min(p.Done, done) }))
 		}
 		if turn := actions[done].turn; turn > 0 && done+1 < len(actions) {
 			if err := stage.Played(ctx, c, turn, len(g.Scene().Script)); err != nil {

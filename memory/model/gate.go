@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -48,15 +47,20 @@ func (g gated) complete(ctx context.Context, r Request, progress func(string)) (
 	if err != nil {
 		return memory.Completion{}, err
 	}
+	used, events := input+allowed, 0
+	defer func() { done(used) }()
 	sampling.MaxTokens = allowed
-	answer, err := g.completer.complete(ctx, resampled{r, sampling}, progress)
+	answer, err := g.completer.complete(ctx, resampled{r, sampling}, func(text string) {
+		events++
+		progress(text)
+	})
 
-	// The provider's count is what is paid for. A call that was stopped has had its input read.
-	used := answer.Usage.InputTokens + answer.Usage.OutputTokens
-	if used == 0 && (err == nil || answer.Text != "" || errors.Is(err, context.Canceled)) {
-		used = input + tokens.O200K.Count(answer.Text)
+	// The provider's count is what is paid for. Without it, a call that was begun has had its input read,
+	// and each event of its stream holds a token at the least, even if that is reasoning which is not in the text.
+	used = answer.Usage.InputTokens + answer.Usage.OutputTokens
+	if used == 0 && (err == nil || events > 0 || errors.Is(err, context.Canceled)) {
+		used = input + min(allowed, max(events, tokens.O200K.Count(answer.Text)))
 	}
-	done(used)
 	// Half a reply is worth having, but half a summary must not be cached as the answer.
 	if _, isReply := r.(memory.Prompt); err == nil && !isReply && answer.Truncated && allowed < asked {
 		err = BudgetError("the token budget ran out before the model had finished")
@@ -84,10 +88,10 @@ func (c Crew) embedTexts(ctx context.Context, spec string, texts []string) ([][]
 	if err != nil {
 		return nil, memory.Usage{}, err
 	}
+	defer func() { done(input) }()
 	vectors, usage, err := c.Catalog.Embed(ctx, spec, texts)
-	if err != nil && ctx.Err() == nil {
-		input = 0
+	if usage.InputTokens > 0 || err != nil && ctx.Err() == nil {
+		input = usage.InputTokens
 	}
-	done(cmp.Or(usage.InputTokens, input))
 	return vectors, usage, err
 }

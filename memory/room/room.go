@@ -44,6 +44,8 @@ type State struct {
 	Secret string `json:"secret"`
 	// Broadcast is the id of the presenter's chat that everyone may watch, or empty.
 	Broadcast string `json:"broadcast,omitempty"`
+	// Stamp is that chat's, so that a later one with its id stays private.
+	Stamp int64 `json:"stamp,omitempty"`
 }
 
 // Open returns the workshop that the store holds, or starts one. chats is the presenter's service.
@@ -78,13 +80,16 @@ func (r *Room) State(ctx context.Context) (State, error) {
 
 // Broadcast lets everyone watch one of the presenter's chats, or with an empty id, none.
 func (r *Room) Broadcast(ctx context.Context, id string) error {
+	var stamp int64
 	if id != "" {
-		if _, err := r.chats.Get(ctx, id); err != nil {
+		c, err := r.chats.Get(ctx, id)
+		if err != nil {
 			return err
 		}
+		stamp = c.Stamp
 	}
 	_, err := r.state().Revise(ctx, func(s *State) error {
-		s.Broadcast = id
+		s.Broadcast, s.Stamp = id, stamp
 		return nil
 	})
 	return err
@@ -100,13 +105,13 @@ func (r *Room) Watched(ctx context.Context) (*chat.Chat, error) {
 		return nil, err
 	}
 	c, err := r.chats.Get(ctx, s.Broadcast)
-	if errors.Is(err, chat.ErrNotFound) {
+	if errors.Is(err, chat.ErrNotFound) || err == nil && c.Stamp != s.Stamp {
 		return nil, ErrNoBroadcast
 	}
 	return c, err
 }
 
-// StartOver begins a new workshop, with a new code and fresh budgets. The old participants are shut out, and their chats deleted.
+// StartOver begins a new workshop, with a new code and fresh budgets. The old participants are shut out, and their names and chats deleted.
 func (r *Room) StartOver(ctx context.Context) error {
 	seats, err := r.Seats(ctx)
 	if err != nil {
@@ -116,10 +121,15 @@ func (r *Room) StartOver(ctx context.Context) error {
 		*s = newState(s.PresenterKey)
 		return nil
 	})
-	for _, seat := range seats {
-		if err == nil {
-			err = seat.Chats().DeleteAll(ctx)
-		}
+	if err != nil || len(seats) == 0 {
+		return err
 	}
-	return err
+	for _, seat := range seats {
+		err = errors.Join(err, seat.Chats().DeleteAll(ctx))
+	}
+	_, forgetting := r.seats(seats[0].workshop).Revise(ctx, func(seats *[]Seat) error {
+		*seats = nil
+		return nil
+	})
+	return errors.Join(err, forgetting)
 }

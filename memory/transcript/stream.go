@@ -16,7 +16,21 @@ type stream struct {
 	lines *lineCounter
 }
 
-func newStream(r io.Reader, lines *lineCounter) stream { return stream{json.NewDecoder(r), lines} }
+func newStream(r io.Reader, lines *lineCounter) stream {
+	return stream{json.NewDecoder(fullReads{r}), lines}
+}
+
+// fullReads fills the decoder's buffer, which then doubles. After short reads it scans a run of white space again each time.
+type fullReads struct{ io.Reader }
+
+func (r fullReads) Read(p []byte) (n int, err error) {
+	for n < len(p) && err == nil {
+		var more int
+		more, err = r.Reader.Read(p[n:])
+		n += more
+	}
+	return n, err
+}
 
 func (s stream) line() int { return s.lines.at(int(s.InputOffset())) }
 

@@ -41,16 +41,11 @@ func (s *Store) Write(ctx context.Context, c chat.Change) error {
 func writeHead(ctx context.Context, tx *sql.Tx, c chat.Change) error {
 	var stored int64
 	err := tx.QueryRowContext(ctx, `SELECT revision FROM chats WHERE id = ?`, c.Ref().String()).Scan(&stored)
-	switch {
-	case err != nil && !errors.Is(err, sql.ErrNoRows):
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return err
-	case stored == c.Base:
-	case c.Base == 0:
-		return chat.ErrExists
-	case stored == 0:
-		return chat.ErrNotFound
-	default:
-		return chat.ErrConflict
+	}
+	if err := c.CheckBase(stored); err != nil {
+		return err
 	}
 	_, err = tx.ExecContext(ctx, `INSERT INTO chats (`+headColumns+`, current) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
 		ON CONFLICT (id) DO UPDATE SET title = ?3, turns = ?4, tokens = ?5, revision = ?6, updated = ?7, ttl = ?8, current = ?9`,
@@ -161,3 +156,6 @@ func collect[T any](rows *sql.Rows, err error, scan func(*sql.Rows) (T, error)) 
 	}
 	return all, rows.Err()
 }
+
+// Hold has nothing to wait for, because a file serves one server.
+func (s *Store) Hold(context.Context, chat.Ref) (release func(), err error) { return func() {}, nil }

@@ -40,7 +40,7 @@ func change(id string, base int64, entries ...string) chat.Change {
 	return c
 }
 
-func TestAChatComesBackAsWritten(t *testing.T) {
+func TestAnyPathWillDo(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new folder", "what? 100% #1.db")
 	s := open(t, path)
 	must(t, s.Write(t.Context(), change("a", 0, "1", "2")))
@@ -53,21 +53,6 @@ func TestAChatComesBackAsWritten(t *testing.T) {
 	}
 	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
 		t.Errorf("the data is not in the named file: %v", err)
-	}
-}
-
-func TestAWriteOnAStaleRevisionChangesNothing(t *testing.T) {
-	s := open(t, filepath.Join(t.TempDir(), "db"))
-	must(t, s.Write(t.Context(), change("a", 0, "1")))
-	for want, c := range map[error]chat.Change{
-		chat.ErrExists: change("a", 0, "2"), chat.ErrConflict: change("a", 7, "2"), chat.ErrNotFound: change("b", 1, "2"),
-	} {
-		if err := s.Write(t.Context(), c); !errors.Is(err, want) {
-			t.Errorf("got %v, want %v", err, want)
-		}
-	}
-	if got, _ := s.Load(t.Context(), chat.Ref{ID: "a"}); len(got.Log) != 1 || got.Revision != 1 {
-		t.Errorf("got %+v", got)
 	}
 }
 

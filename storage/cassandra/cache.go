@@ -1,0 +1,50 @@
+package cassandra
+
+import (
+	"context"
+	"errors"
+
+	gocql "github.com/apache/cassandra-gocql-driver/v2"
+
+	"memplay/memory/chat"
+)
+
+// Cached returns a stored answer, or nil.
+func (s *Store) Cached(ctx context.Context, owner, key string) (value []byte, err error) {
+	err = optional(ctx, s.plain(`SELECT value FROM cache WHERE owner = ? AND key = ?`, owner, key), &value)
+	return value, err
+}
+
+// optional leaves its destinations as they are if there is no row.
+func optional(ctx context.Context, q *gocql.Query, into ...any) error {
+	if err := q.ScanContext(ctx, into...); !errors.Is(err, gocql.ErrNotFound) {
+		return explain(ctx, err)
+	}
+	return nil
+}
+
+const insertCached = `INSERT INTO cache (owner, key, value) VALUES (?, ?, ?) USING TTL ?`
+
+// Cache stores an answer for as long as its chat's other rows, or if its owner is no chat, as long as those of one with the server's TTL.
+func (s *Store) Cache(ctx context.Context, owner, key string, value []byte) error {
+	life := s.lifeOf(chat.Head{})
+	if err := optional(ctx, s.plain(`SELECT life FROM heads WHERE chat = ?`, owner), &life); err != nil {
+		return err
+	}
+	return s.exec(ctx, insertCached, owner, key, value, 2*life)
+}
+
+func (s *Store) copyCache(ctx context.Context, from string, to head) error {
+	type cached struct {
+		key   string
+		value []byte
+	}
+	all, err := collect(ctx, s.plain(`SELECT key, value FROM cache WHERE owner = ?`, from), func(row gocql.Scanner, c *cached) error { return row.Scan(&c.key, &c.value) })
+	if err != nil {
+		return err
+	}
+	return inBatches(ctx, s.session, all, func(b *gocql.Batch, c cached) int {
+		b.Query(insertCached, to.key(), c.key, c.value, 2*to.life)
+		return len(c.value)
+	})
+}

@@ -1,0 +1,122 @@
+package cassandra
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"memplay/memory/chat"
+)
+
+// Write puts a change's rows where no reader looks, and then swaps the head to point at them.
+func (s *Store) Write(ctx context.Context, c chat.Change) error {
+	old, err := s.head(ctx, c.Ref(), nil)
+	if err != nil && !errors.Is(err, chat.ErrNotFound) {
+		return err
+	}
+	if err := c.CheckBase(old.Revision); err != nil {
+		return err
+	}
+	next := head{c.Head, old.generation, old.tip, s.lifeOf(c.Head), old.refreshed}
+	if c.Base == 0 || c.Clear {
+		next.generation, next.tip, next.refreshed = randomMarker(), 0, time.Now().UnixNano()
+	}
+	if err := s.prepare(ctx, c, old, &next); err != nil {
+		return err
+	}
+	applied, err := s.commit(ctx, next, c.Current, c.Base)
+	switch {
+	case err != nil:
+		return err
+	case !applied:
+		s.abandon(ctx, old, next)
+		if c.Base == 0 {
+			return chat.ErrExists
+		}
+		return chat.ErrConflict
+	case c.Clear:
+		return s.removeBody(ctx, old)
+	}
+	return nil
+}
+
+// prepare writes all that next will point at.
+func (s *Store) prepare(ctx context.Context, c chat.Change, old head, next *head) (err error) {
+	if next.generation != old.generation {
+		err = s.list(ctx, *next)
+	} else if old.needsRefresh(next.life) {
+		err = s.refresh(ctx, next)
+	}
+	if err == nil && c.CacheFrom.ID != "" {
+		err = s.copyCache(ctx, c.CacheFrom.String(), *next)
+	}
+	if err != nil || len(c.Log) == 0 {
+		return err
+	}
+	rows := make([]row, len(c.Log))
+	for i, entry := range c.Log {
+		rows[i] = row{c.Revision, i, next.tip, entry}
+	}
+	next.tip = c.Revision
+	return s.writeRows(ctx, *next, rows)
+}
+
+// abandon removes the rows of a write that lost a race. Any that stay are never read.
+func (s *Store) abandon(ctx context.Context, old, lost head) {
+	err := s.exec(ctx, `DELETE FROM log WHERE chat = ? AND generation = ? AND commit_id = ?`, lost.key(), lost.generation, lost.Revision)
+	if lost.generation != old.generation {
+		err = errors.Join(err, s.unlist(ctx, lost))
+	}
+	if err != nil {
+		slog.Warn("the rows of a change that was refused could not be removed", "error", err)
+	}
+}
+
+func (s *Store) unlist(ctx context.Context, h head) error {
+	return s.exec(ctx, `DELETE FROM owned WHERE owner = ? AND chat = ? AND generation = ?`, h.Owner+"/", h.key(), h.generation)
+}
+
+// Load returns a whole chat as of one moment.
+func (s *Store) Load(ctx context.Context, ref chat.Ref) (r chat.Record, err error) {
+	// If the log is not all there, the chat has been cleared or deleted since its head was read.
+	for range 3 {
+		h, err := s.head(ctx, ref, (*[]byte)(&r.Current))
+		if err != nil {
+			return r, err
+		}
+		rows, err := s.readRows(ctx, h)
+		if err != nil {
+			return r, err
+		}
+		if log, whole := chain(rows, h.tip); whole {
+			r.Head, r.Log = h.Head, log
+			return r, nil
+		}
+	}
+	return r, chat.StoreError("part of this chat is missing from the database (Cassandra); repair the keyspace, or restore it from a backup")
+}
+
+// Delete removes a chat with its log and its cache entries.
+func (s *Store) Delete(ctx context.Context, ref chat.Ref) error {
+	for {
+		h, err := s.head(ctx, ref, nil)
+		if err != nil {
+			return err
+		}
+		applied, err := s.session.Query(`DELETE FROM heads WHERE chat = ? IF revision = ?`, h.key(), h.Revision).MapScanCASContext(ctx, map[string]any{})
+		if err != nil {
+			return explain(ctx, err)
+		}
+		if applied {
+			return s.removeBody(context.WithoutCancel(ctx), h)
+		}
+	}
+}
+
+func (s *Store) removeBody(ctx context.Context, h head) error {
+	return errors.Join(
+		s.exec(ctx, `DELETE FROM log WHERE chat = ? AND generation = ?`, h.key(), h.generation),
+		s.exec(ctx, `DELETE FROM cache WHERE owner = ?`, h.key()),
+		s.unlist(ctx, h))
+}

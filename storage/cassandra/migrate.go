@@ -1,0 +1,45 @@
+package cassandra
+
+import (
+	"context"
+	_ "embed" // for the schema
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"memplay/memory"
+
+	gocql "github.com/apache/cassandra-gocql-driver/v2"
+)
+
+//go:embed schema.cql
+var schema string
+
+const format = 1
+
+// migrate changes nothing in a keyspace that is up to date, so that a server needs no right to create tables after the first start.
+func migrate(ctx context.Context, session *gocql.Session, keyspace string) error {
+	var version int
+	quoted := `"` + keyspace + `"`
+	err := session.Query(`SELECT version FROM `+quoted+`.memplay_format WHERE key = 'format'`).ScanContext(ctx, &version)
+	refusal, refused := errors.AsType[gocql.RequestError](err)
+	switch absent := errors.Is(err, gocql.ErrNotFound) || refused && refusal.Code() == gocql.ErrCodeInvalid; {
+	case version > format:
+		return memory.Invalid("a newer memplay wrote the keyspace %s (format %d; this one reads up to %d); upgrade memplay, or name another", keyspace, version, format)
+	case !absent:
+		return err
+	}
+
+	statements := strings.Split(strings.TrimSuffix(strings.ReplaceAll(schema, "KEYSPACE", quoted), ";\n"), ";\n")
+	if err := session.Query(`SELECT keyspace_name FROM system_schema.keyspaces WHERE keyspace_name = ?`, keyspace).ScanContext(ctx, new(string)); errors.Is(err, gocql.ErrNotFound) {
+		const create = `CREATE KEYSPACE IF NOT EXISTS %s WITH replication = {'class': 'NetworkTopologyStrategy', 'replication_factor': %d}`
+		statements = slices.Insert(statements, 0, fmt.Sprintf(create, quoted, min(3, len(session.GetHosts()))))
+	}
+	for _, statement := range append(statements, fmt.Sprintf(`INSERT INTO %s.memplay_format (key, version) VALUES ('format', %d)`, quoted, format)) {
+		if err := session.Query(statement).ExecContext(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}

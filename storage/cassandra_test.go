@@ -1,0 +1,131 @@
+package storage_test
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	gocql "github.com/apache/cassandra-gocql-driver/v2"
+
+	"memplay/memory/chat"
+	"memplay/storage"
+)
+
+// admin is a session of the test's own, on the keyspace that db names.
+func admin(t *testing.T, db string) *gocql.Session {
+	t.Helper()
+	host, keyspace, _ := strings.Cut(strings.TrimPrefix(db, "cassandra://"), "/")
+	cluster := gocql.NewCluster(host)
+	cluster.Keyspace, cluster.Authenticator = keyspace, gocql.PasswordAuthenticator{Username: os.Getenv("CASSANDRA_USERNAME"), Password: os.Getenv("CASSANDRA_PASSWORD")}
+	session, err := cluster.CreateSession()
+	must(t, err)
+	t.Cleanup(session.Close)
+	return session
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("still not so: " + what)
+		}
+	}
+}
+
+func TestAChatExpiresWholeAndNeverWhileInUse(t *testing.T) {
+	t.Parallel()
+	db := onCassandra(t)
+	store, session := open(t, db, 4*time.Second), admin(t, db)
+	c := contract{t, store, store, "ana"}
+	revision := c.write(c.change("a", 0, "0"))
+	must(t, store.Cache(t.Context(), "ana/a", "key", []byte("kept")))
+
+	// The first rows were written for 12 seconds.
+	writes, rewrites := 1, map[int64]bool{}
+	for start := time.Now(); time.Since(start) < 14*time.Second; writes++ {
+		time.Sleep(250 * time.Millisecond)
+		revision = c.write(c.change("a", revision, fmt.Sprint(writes)))
+		var written int64
+		must(t, session.Query(`SELECT writetime(value) FROM cache WHERE owner = 'ana/a'`).Scan(&written))
+		rewrites[written] = true
+	}
+	heads, err := store.List(t.Context(), "ana")
+	if len(c.log("a")) != writes || c.cached("a") != "kept" || len(heads) != 1 || err != nil || len(rewrites) > 5 {
+		t.Fatalf("after %d writes and %d rewrites: %v, listed %v, %v", writes, len(rewrites), c.log("a"), heads, err)
+	}
+
+	eventually(t, "the chat is gone, and was whole until then", func() bool {
+		record, err := store.Load(t.Context(), c.ref("a"))
+		if !errors.Is(err, chat.ErrNotFound) && len(record.Log) != writes {
+			t.Fatalf("got %d entries, %v", len(record.Log), err)
+		}
+		return err != nil
+	})
+	for _, table := range []string{"heads", "log", "cache", "owned"} {
+		eventually(t, table+" is empty", func() bool { return session.Query(`SELECT * FROM `+table).Iter().NumRows() == 0 })
+	}
+}
+
+func TestAChangeOfTTLReachesOldRows(t *testing.T) {
+	t.Parallel()
+	db := onCassandra(t)
+	c := contract{T: t, one: open(t, db, time.Hour), owner: "ana"}
+	revision := c.write(c.change("a", 0, "1"))
+	c.one = open(t, db, 0)
+	c.write(c.change("a", revision))
+	for _, column := range []string{"ttl(revision) FROM heads", "ttl(entry) FROM log"} {
+		var left *int
+		if err := admin(t, db).Query(`SELECT ` + column).Scan(&left); err != nil || left != nil {
+			t.Errorf("%s: got %v, %v", column, left, err)
+		}
+	}
+}
+
+func TestAHoldLastsUntilItIsReleased(t *testing.T) {
+	t.Parallel()
+	db, ref := onCassandra(t), chat.Ref{ID: "a"}
+	one, other := open(t, db, 0), open(t, db, 0)
+	release, err := one.Hold(t.Context(), ref)
+	must(t, err)
+	longerThanALease, cancel := context.WithTimeout(t.Context(), 8*time.Second)
+	defer cancel()
+	if _, err := other.Hold(longerThanALease, ref); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
+	release()
+	release, err = other.Hold(t.Context(), ref)
+	must(t, err)
+	release()
+}
+
+func TestPasswordTLSAndFormatAreChecked(t *testing.T) {
+	t.Parallel()
+	db := onCassandra(t)
+	try := func(variable, value string) error {
+		store, _, err := storage.Open(t.Context(), db, 0, func(name string) string { return cmp.Or(map[string]string{variable: value}[name], os.Getenv(name)) })
+		if err == nil {
+			store.Close()
+		}
+		return err
+	}
+	must(t, try("CASSANDRA_CA_FILE", os.Getenv("MEMPLAY_TEST_CASSANDRA_CA")))
+	must(t, admin(t, db).Query(`UPDATE memplay_format SET version = 99 WHERE key = 'format'`).Exec())
+	for _, tc := range [][3]string{{"CASSANDRA_PASSWORD", "hunter2", "password are incorrect"}, {"CASSANDRA_TLS", "true", "certificate"}, {"", "", "a newer memplay"}} {
+		if err := try(tc[0], tc[1]); err == nil || !strings.Contains(err.Error(), tc[2]) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: got %v", tc[0], err)
+		}
+	}
+}
+
+func TestABadAddressIsRefusedWithoutRepeatingIt(t *testing.T) {
+	for _, name := range []string{"cassandra://", "cassandra://127.0.0.1", "cassandra://127.0.0.1/a;b", "cassandra://ana:hunter2@127.0.0.1/a", "mysql://ana:hunter2@127.0.0.1/a"} {
+		if _, _, err := storage.Open(t.Context(), name, 0, os.Getenv); err == nil || !strings.Contains(err.Error(), "--db must be") || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
