@@ -73,11 +73,7 @@ func BenchmarkWorkshop(b *testing.B) {
 		slices.Sort(took)
 		b.ReportMetric(took[len(took)/2].Seconds()*1000, "p50-ms")
 		b.ReportMetric(took[len(took)*95/100].Seconds()*1000, "p95-ms")
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", server.Process.Pid)) // only Linux has it
-		if peak := regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status); peak != nil {
-			kilobytes, _ := strconv.ParseFloat(string(peak[1]), 64)
-			b.ReportMetric(kilobytes/1024, "peak-MB")
-		}
+		server.reportMemory(b, "VmHWM", "peak-MB")
 	}
 }
 
@@ -112,4 +108,37 @@ func (p process) attend(ctx context.Context, seed int, due time.Time, took []tim
 		}
 	}
 	return nil
+}
+
+// BenchmarkStart times the first page of a new database from the launch, and reads the memory once a turn has loaded the vocabulary.
+func BenchmarkStart(b *testing.B) {
+	provider := memtest.NewProvider(b)
+	var took time.Duration
+	for b.Loop() {
+		launched := time.Now()
+		server := startServer(b, provider, filepath.Join(b.TempDir(), "chats.db"), "--model", "builtin")
+		page, err := http.Get(server.url)
+		if err != nil || page.StatusCode != http.StatusOK {
+			b.Fatal(page, err)
+		}
+		_, _ = io.Copy(io.Discard, page.Body) // only the time matters
+		page.Body.Close()
+		took += time.Since(launched)
+		if _, err := server.post(b.Context(), http.DefaultClient, "", page.Request.URL.Path+"/turns", "input=Hello"); err != nil {
+			b.Fatal(err)
+		}
+		time.Sleep(500 * time.Millisecond)
+		server.reportMemory(b, "VmRSS", "resident-MB")
+		_ = server.Process.Kill() // it may have gone
+	}
+	b.ReportMetric(took.Seconds()*1000/float64(b.N), "first-page-ms")
+}
+
+// reportMemory reports nothing except on Linux.
+func (p process) reportMemory(b *testing.B, figure, unit string) {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid))
+	if found := regexp.MustCompile(figure + `:\s*(\d+)`).FindSubmatch(status); found != nil {
+		kilobytes, _ := strconv.ParseFloat(string(found[1]), 64)
+		b.ReportMetric(kilobytes/1024, unit)
+	}
 }

@@ -14,7 +14,11 @@ func (a *App) JoinForm(c echo.Context) error {
 	if _, err := a.identify(c); err == nil {
 		return redirect(c, "/")
 	}
-	return render(c, http.StatusOK, views.JoinPage(c.QueryParam("code"), "", ""))
+	var why string
+	if _, err := c.Cookie(cookieName); err == nil && c.QueryParam("code") == "" {
+		why = "the workshop that you were in has ended; join the new one with its code"
+	}
+	return render(c, http.StatusOK, views.JoinPage(c.QueryParam("code"), "", why))
 }
 
 // Join gives a browser its seat, and leads to the lessons.

@@ -1,13 +1,17 @@
 package memory_test
 
 import (
+	"context"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"memplay/memory"
 	"memplay/memory/memtest"
 	"memplay/memory/model/builtin"
+	"memplay/memory/recall"
+	"memplay/memory/tokens"
 )
 
 // One step of the slider on 1,000 messages of 2.5 KB.
@@ -31,4 +35,50 @@ func BenchmarkChangeOfLimit(b *testing.B) {
 			}
 		})
 	}
+}
+
+func BenchmarkCountingAnUnbrokenMessage(b *testing.B) {
+	tokens.O200K.Load()
+	random, letters := rand.New(rand.NewPCG(1, 1)), make([]byte, memory.MaxText)
+	for b.Loop() {
+		for i := range letters {
+			letters[i] = 'a' + byte(random.IntN(26))
+		}
+		tokens.O200K.Count(string(letters))
+	}
+}
+
+func BenchmarkSearchOf10000Messages(b *testing.B) {
+	conversation, probes := memtest.LongConversation(1, 5000, 20)
+	m := memory.New(memtest.Settings("strategy", "vector", "limit", "2000")).Rebuild(b.Context(), conversation, nil, nil)
+	index, random := &recall.Index{}, rand.New(rand.NewPCG(1, 1))
+	vector := func() (v []float32) {
+		for range 384 {
+			v = append(v, random.Float32())
+		}
+		return v
+	}
+	index.Sync(conversation, "")
+	for i := range conversation.Turns() {
+		index.SetVector(i, vector())
+	}
+	for _, method := range []memory.Retrieval{memory.ByKeywords, memory.Fused} {
+		b.Run(string(method), func(b *testing.B) {
+			retriever := ranker{index, method, vector()}
+			for i := 0; b.Loop(); i++ {
+				m.Look(b.Context(), retriever, memory.NewMessage(memory.User, probes[i%20].Question+" "+conversation[2*i%10_000].Content))
+			}
+		})
+	}
+}
+
+// ranker searches an index with no call to an embedder.
+type ranker struct {
+	index  *recall.Index
+	method memory.Retrieval
+	query  []float32
+}
+
+func (r ranker) Rank(_ context.Context, q memory.Query) memory.Ranking {
+	return memory.Ranking{Method: r.method, Candidates: r.index.Rank(q, r.method, r.query)}
 }

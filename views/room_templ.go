@@ -293,7 +293,7 @@ func roster(r Room) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<table class=\"list\"><thead><tr><th>Name</th><th>Lesson</th><th class=\"figure optional\">Passed</th><th class=\"figure optional\">Turns</th><th class=\"figure\" title=\"In their chats, on any model\">Tokens</th><th class=\"figure\">On real models</th><th class=\"figure optional\">Active</th></tr></thead> <tbody>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<table class=\"list\"><thead><tr><th>Name</th><th>Lesson</th><th class=\"figure optional\">Passed</th><th class=\"figure optional\">Turns</th><th class=\"figure\" title=\"In their chats, on any model\">Tokens</th><th class=\"figure\" title=\"A call that is under way counts at its largest\">On real models</th><th class=\"figure optional\">Active</th></tr></thead> <tbody>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -2,10 +2,13 @@ package web_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -22,17 +25,20 @@ import (
 type benchChat struct {
 	router http.Handler
 	path   string
+	store  *sqlite.Store
+	db     string
 }
 
 func newBenchChat(b *testing.B, messages int, settings ...string) benchChat {
 	b.Helper()
-	store, err := sqlite.Open(b.Context(), filepath.Join(b.TempDir(), "chats.db"))
+	db := filepath.Join(b.TempDir(), "chats.db")
+	store, err := sqlite.Open(b.Context(), db)
 	if err != nil {
 		b.Fatal(err)
 	}
 	b.Cleanup(func() { store.Close() })
 	chats := chat.NewService(chat.Config{Store: store, Models: &model.Catalog{}, Defaults: memtest.Settings(settings...)})
-	conversation, _ := memtest.LongConversation(1, messages/2, 0)
+	conversation, _ := memtest.LongConversation(rand.Uint64(), messages/2, 0)
 	c, _, err := chats.Import(b.Context(), &transcript.Scenario{Transcript: conversation})
 	if err != nil {
 		b.Fatal(err)
@@ -41,7 +47,7 @@ func newBenchChat(b *testing.B, messages int, settings ...string) benchChat {
 	if err != nil {
 		b.Fatal(err)
 	}
-	return benchChat{router, "http://localhost/chats/" + c.ID}
+	return benchChat{router, "http://localhost/chats/" + c.ID, store, db}
 }
 
 // submit returns the size of the answer.
@@ -56,15 +62,57 @@ func (c benchChat) submit(b *testing.B, method, path, form string) int {
 
 // BenchmarkTurn sends a message from the page. Run it for a fixed, small number of rounds, as each makes the chat longer.
 func BenchmarkTurn(b *testing.B) {
-	inputs, _ := memtest.LongConversation(2, 1000, 0)
 	for _, strategy := range []string{"window", "token", "summary", "summary-buffer"} {
 		for _, messages := range []int{100, 10_000} {
 			b.Run(fmt.Sprint(strategy, "/", messages), func(b *testing.B) {
 				c, sent := newBenchChat(b, messages, "strategy", strategy), 0
+				inputs, _ := memtest.LongConversation(rand.Uint64(), 1000, 0)
+				runtime.GC() // of what the import left
 				for i := 0; b.Loop(); i++ {
 					sent += c.submit(b, "POST", "/turns", "input="+url.QueryEscape(inputs[2*i%len(inputs)].Content))
 				}
 				b.ReportMetric(float64(sent)/float64(b.N), "sent-B/op")
+			})
+		}
+	}
+}
+
+// BenchmarkChangeOfLimit moves the slider of a token window over 2,000 messages, with every panel drawn.
+func BenchmarkChangeOfLimit(b *testing.B) {
+	for _, limit := range []int{2000, 8000} {
+		b.Run(fmt.Sprint(limit), func(b *testing.B) {
+			c := newBenchChat(b, 2000, "strategy", "token")
+			for i := 0; b.Loop(); i++ {
+				c.submit(b, "PATCH", "/settings", fmt.Sprint("limit=", limit+i%100))
+			}
+		})
+	}
+}
+
+// BenchmarkGrowth imports a conversation, and reports what the open chat holds in memory and what it takes on disk.
+func BenchmarkGrowth(b *testing.B) {
+	heap := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc)
+	}
+	newBenchChat(b, 2)
+	for _, strategy := range []string{"window", "token", "summary", "buffer", "vector"} {
+		for _, messages := range []int{1000, 10_000} {
+			b.Run(fmt.Sprint(strategy, "/", messages), func(b *testing.B) {
+				var c benchChat
+				for b.Loop() {
+					c = newBenchChat(b, messages, "strategy", strategy)
+				}
+				open := heap()
+				runtime.KeepAlive(c.router)
+				c.router = nil
+				b.ReportMetric((open-heap())/1e6, "held-MB")
+				c.store.Close()
+				if file, err := os.Stat(c.db); err == nil {
+					b.ReportMetric(float64(file.Size())/1e6, "disk-MB")
+				}
 			})
 		}
 	}

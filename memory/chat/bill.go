@@ -104,21 +104,27 @@ type Totals struct {
 	FullHistory int
 }
 
+// with adds a turn's calls.
+func (totals Totals) with(t *memory.Turn) Totals {
+	for _, call := range t.Calls() {
+		switch {
+		case !call.ForMemory():
+			totals.Replies += call.Tokens()
+			totals.FullHistory += call.Tokens() + t.FullHistory - t.Parts.Total()
+		case !call.Cached:
+			totals.Memory += call.Tokens()
+		}
+	}
+	if t.Before.AsksForSummary() {
+		totals.FullHistory += t.ReplyTokens() - t.Call.OutputTokens
+	}
+	return totals
+}
+
 // Totals adds up the bill as far as the given turn.
 func (c *Chat) Totals(turn int) (totals Totals) {
-	for _, t := range c.History[:turn] {
-		for _, call := range t.Calls() {
-			switch {
-			case !call.ForMemory():
-				totals.Replies += call.Tokens()
-				totals.FullHistory += call.Tokens() + t.FullHistory - t.Parts.Total()
-			case !call.Cached:
-				totals.Memory += call.Tokens()
-			}
-		}
-		if t.Before.AsksForSummary() {
-			totals.FullHistory += t.ReplyTokens() - t.Call.OutputTokens
-		}
+	if turn > 0 {
+		totals = c.before[turn-1].with(c.History[turn-1])
 	}
 	for _, x := range c.extras {
 		if !x.Cached && (x.Turn <= turn || turn == len(c.History)) {

@@ -36,6 +36,8 @@ type Chat struct {
 	// editsSince is the index of the first turn whose memory cannot hold a discarded edit.
 	editsSince int
 	extras     []Charge
+	// before has the totals of the turns before each of History.
+	before []Totals
 	// logged is the settings and state that the log last spelled out, so that it need not repeat them.
 	logged memory.Memory
 	// index is shared by a chat's snapshots, and used only by whoever holds its lock.

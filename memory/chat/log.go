@@ -147,7 +147,7 @@ func (c *Chat) apply(e entry, known memory.Transcript) error {
 		c.extras = append(c.extras, turnCharges(c.Last(), Undone)...)
 		// Older snapshots still read the messages beyond the cut, so the next append must copy.
 		c.logged.Transcript = slices.Clip(c.Last().Before.Transcript)
-		c.History = c.History[:len(c.History)-1]
+		c.History, c.before = c.History[:len(c.History)-1], slices.Clip(c.before[:len(c.History)-1])
 		c.edits, c.editsSince = c.editsUpTo(len(c.History)), min(c.editsSince, len(c.History))
 		c.Probes = c.probesUpTo(len(c.History))
 	default:
@@ -164,6 +164,11 @@ func (c *Chat) applyExchange(x *exchange, known memory.Transcript) {
 	} else {
 		after.Transcript = before.Transcript.Append(memory.NewMessage(memory.User, x.Input), memory.NewMessage(memory.Assistant, x.Reply))
 	}
+	var totals Totals
+	if n := len(c.History); n > 0 {
+		totals = c.before[n-1].with(c.Last())
+	}
+	c.before = append(c.before, totals)
 	c.History = append(c.History, &memory.Turn{
 		Before: before, After: after, Recall: x.Recall, Steps: x.Steps, Parts: x.Parts, FullHistory: x.FullHistory,
 		Call: x.Call, Raw: x.Raw, Stopped: x.Stopped, NoSummary: x.NoSummary,

@@ -5,6 +5,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/memtest"
+	"memplay/memory/model"
 	"memplay/memory/tokens"
 )
 
@@ -24,5 +25,35 @@ func BenchmarkSweep(b *testing.B) {
 		if err := NewBench(conversation, probes, memtest.Offline()).Run(b.Context(), NewSweep(all, base), func() {}); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+// BenchmarkReplay sets a replay of 2,000 new messages against one pass of the tokeniser over them.
+func BenchmarkReplay(b *testing.B) {
+	tokens.O200K.Load()
+	seed := uint64(0)
+	each := func(name string, work func(*testing.B, memory.Transcript)) {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				b.StopTimer()
+				seed++
+				conversation, _ := memtest.LongConversation(seed, 1000, 0)
+				b.StartTimer()
+				work(b, conversation)
+			}
+		})
+	}
+	each("tokenise", func(_ *testing.B, t memory.Transcript) {
+		for _, m := range t {
+			for range tokens.O200K.Split(m.Content) { //nolint:revive // only the time matters
+			}
+		}
+	})
+	for _, limit := range []string{"200", "2000", "8000"} {
+		each("token/"+limit, func(b *testing.B, t memory.Transcript) {
+			if _, err := NewBench(t, nil, memtest.Offline()).Replay(b.Context(), memtest.Settings("strategy", "token", "limit", limit), model.MayCall, nil); err != nil {
+				b.Fatal(err)
+			}
+		})
 	}
 }

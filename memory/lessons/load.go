@@ -91,7 +91,7 @@ func idOf(name string) string {
 
 var (
 	yamlLine     = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
-	unknownKey   = regexp.MustCompile(`field (\S+) not found in type .*`)
+	unknownKey   = regexp.MustCompile(`field (.+) not found in type .*`)
 	wrongKind    = regexp.MustCompile(`cannot unmarshal .* into (\S+)$`)
 	kindsInWords = []struct{ prefix, words string }{{"[]", "a list"}, {"string", "text"}, {"lessons.Panel", "text"}, {"int", "a whole number"}, {"bool", "true or false"}, {"", "keys with values"}}
 )
@@ -129,7 +129,7 @@ func inOurWords(complaint string) string {
 			}
 		}
 	}
-	return unknownKey.ReplaceAllString(complaint, `there is no key "$1" here`)
+	return unknownKey.ReplaceAllString(complaint, `there is no key "$1" here; inside { }, text with a comma needs quotes`)
 }
 
 // source is a lesson's file, for the places of its mistakes.

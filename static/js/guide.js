@@ -1,6 +1,12 @@
 // Leads the eye and the keyboard through a lesson's guide.
 import { $, on } from "./dom.js";
 
+// What a lesson speaks of in a prompt comes after the instructions.
+function showMemoryInPrompt() {
+  const prompt = document.querySelector("#prompt .panel-body");
+  prompt.scrollTop = prompt.querySelector(".part:not(.part-instructions, .part-tools)")?.offsetTop ?? 0;
+}
+
 let shownStage = $("guide-body")?.dataset.stage;
 on("htmx:after:settle", "#guide", () => {
   const body = $("guide-body");
@@ -8,6 +14,7 @@ on("htmx:after:settle", "#guide", () => {
   shownStage = body?.dataset.stage;
   const outcome = $("outcome") ?? $("goals");
   if (body) body.scrollTop = outcome ? outcome.offsetTop - 8 : 0;
+  if (outcome) requestAnimationFrame(showMemoryInPrompt);
   $("announcer").textContent = (outcome ?? body)?.innerText ?? "";
   if (document.activeElement === document.body || $("guide").contains(document.activeElement)) {
     ($("guide").querySelector(".guide-foot .primary:enabled, .folded") ?? body).focus({ preventScroll: true });

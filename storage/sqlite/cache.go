@@ -16,11 +16,11 @@ func optional(row *sql.Row) (value []byte, err error) {
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}
-	return value, err
+	return value, explain(err)
 }
 
 // Cache stores an answer.
 func (s *Store) Cache(ctx context.Context, owner, key string, value []byte) error {
 	_, err := s.write.ExecContext(ctx, `INSERT OR REPLACE INTO cache VALUES (?, ?, ?)`, owner, key, value)
-	return err
+	return explain(err)
 }

@@ -131,19 +131,19 @@ func (s *Store) Delete(ctx context.Context, ref chat.Ref) error {
 func transact(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
 	tx, err := db.BeginTx(ctx, nil)
 	if err != nil {
-		return err
+		return explain(err)
 	}
 	if err := work(tx); err != nil {
 		_ = tx.Rollback() // the first error is the one to report
-		return err
+		return explain(err)
 	}
-	return tx.Commit()
+	return explain(tx.Commit())
 }
 
 // collect takes the two results of a query.
 func collect[T any](rows *sql.Rows, err error, scan func(*sql.Rows) (T, error)) ([]T, error) {
 	if err != nil {
-		return nil, err
+		return nil, explain(err)
 	}
 	defer rows.Close()
 	var all []T
@@ -154,7 +154,7 @@ func collect[T any](rows *sql.Rows, err error, scan func(*sql.Rows) (T, error)) 
 		}
 		all = append(all, item)
 	}
-	return all, rows.Err()
+	return all, explain(rows.Err())
 }
 
 // Hold has nothing to wait for, because a file serves one server.

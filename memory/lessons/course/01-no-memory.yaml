@@ -5,14 +5,14 @@ settings: {strategy: none}
 steps:
   - text: >
       A chat feels like talking to someone who is listening. Underneath, each reply comes from one call to a model,
-      and the model is given one piece of text: the **prompt**. Start by introducing yourself as Imani.
+      and the model is given one piece of text: the **prompt**. This step introduces you as Imani.
     watch: prompt
     ask: My name is Imani and I live in Leeds.
     then: >
       That panel is everything the model received: some instructions and your message, {prompt_tokens} tokens in all.
       A **token** is the unit in which models read and charge, about three quarters of a word.
     claims: [window_messages = 0, prompt_tokens < 60]
-  - text: Your name is right there in the chat, one message up. Now ask for it.
+  - text: Your name is right there in the chat, one message up. This step asks for it.
     watch: prompt
     predict: {question: "Will it know your name?", yes_if: reply has Imani}
     ask: What is my name?
@@ -21,7 +21,7 @@ steps:
       It did not forget your name, because it kept nothing from the first call to forget.
     claims: [prompt lacks Imani, reply lacks Imani]
   - text: >
-      Now change one thing. With **Full history**, the application pastes every earlier message into the prompt.
+      This step changes one thing. With **Full history**, the application pastes every earlier message into the prompt.
       The model is the same one, and has learnt nothing since.
     watch: prompt
     predict: {question: "Will it know your name this time?", yes_if: reply has Imani}
@@ -42,7 +42,7 @@ challenge:
   goals:
     - {label: Memory is off, checks: [strategy is none, recall is 0, entities is false]}
     - {label: Its last reply says Leeds, checks: [reply has Leeds]}
-  hint: The model reads all of the prompt, and your new message is part of that. One message can hold both a fact and a question.
+  hint: The model reads all of the prompt, and your new message is part of that. Send two sentences in one message, the fact and then "Where do I live?"
   then: You did by hand what every kind of memory does for you. The other lessons are about choosing what to put in, and what that costs.
   solution:
     say: ["I live in Leeds. Where do I live?"]

@@ -36,7 +36,7 @@ steps:
       It went from {before_total_tokens} to {total_tokens}: about three times as much. Every turn pays again for all the turns before it,
       so the total is the area of this staircase. In a long chat, twice the turns cost nearly four times as much.
     claims: [total_tokens > 2.7 * before_total_tokens, total_tokens < 3.5 * before_total_tokens]
-  - text: What do you get for that? Ask about the very first message.
+  - text: What do you get for that? The next question is about the very first message.
     watch: prompt
     predict: {question: "Will it still know where the quiz is?", yes_if: reply has Red Lion}
     ask: Where is the quiz night?
@@ -46,14 +46,15 @@ steps:
     claims: [reply has Red Lion, prompt_tokens > 250]
 challenge:
   text: >
-    Suppose that only the recent talk about money matters now. Choose another **Strategy** at the top, and adjust it until
-    the next prompt is much smaller and still holds the fee and the charity. The panels follow as you go.
+    Suppose that only the recent talk about money matters now. The strategy changes to **Last k exchanges**, which sends just the newest few.
+    Lower *k* with the slider at the top until the next prompt is much smaller, and still holds the fee and the charity.
   watch: toolbar
+  set: {strategy: window, k: 9}
   goals:
-    - {label: "Keep the fee, 6 pounds", ask: "What is the entry fee?", checks: [prompt has 6 pounds]}
-    - {label: Keep the Lifeboat Fund, ask: "Where does the money go?", checks: [prompt has Lifeboat Fund]}
+    - {label: "Keep the fee, 6 pounds", checks: [window has 6 pounds, window has answer sheets]}
+    - {label: Keep the Lifeboat Fund, checks: [window has Lifeboat Fund]}
     - {label: "At most 160 tokens in the next prompt (now {next_tokens})", checks: [next_tokens <= 160]}
-  hint: Try Last k exchanges, and move the slider.
+  hint: Go down one step at a time. The panels and these goals follow as you go.
   then: You cut the prompt to {next_tokens} tokens by deciding what it could do without. Every other strategy is a rule for making that decision.
   solution:
-    set: {strategy: window, k: 3}
+    set: {k: 3}

@@ -15,8 +15,8 @@ steps:
       - user: There are also a lot of ferns.
         ai: Keep their soil damp, and keep them out of direct sun.
     then: >
-      The third exchange pushed the first one out. In the chat it has turned grey, above the line where the window starts.
-      However long the talk goes on, the window will hold {window_messages} messages.
+      The third exchange pushed the first one out. The prompt beside it still has it, because that shows what was **Sent** before this reply;
+      its **Next** view shows what is left. However long the talk goes on, the window will hold {window_messages} messages.
     claims: [window_messages = 4, window lacks 4172, window has Pepper]
   - text: The cat was mentioned two exchanges ago.
     watch: prompt
@@ -32,7 +32,7 @@ steps:
       A window goes by age alone. It kept the ferns and dropped the code, and nothing tells the model that anything is missing.
       The built-in model admits it. A real one may make a code up.
     claims: [prompt lacks 4172, prompt has ferns, reply lacks 4172]
-  - text: By now the message that named the cat has left the window too. Ask once more.
+  - text: By now the message that named the cat has left the window too. The step asks once more.
     watch: prompt
     predict: {question: "Will it still know the cat's name?", yes_if: reply has Pepper}
     ask: What is the cat called?
@@ -55,9 +55,9 @@ challenge:
     - {user: "And is it open in the evening?", ai: "It is open until eight on weekdays."}
   goals:
     - {label: The strategy is Last k exchanges, checks: [strategy is window]}
-    - {label: The window has QX5530, checks: [window has QX5530]}
+    - {label: The window has the exchange with QX5530, checks: [window has QX5530, window has waiting for a van]}
     - {label: "At most 8 messages in the window (now {window_messages})", checks: [window_messages <= 8]}
-  hint: Move the slider, and watch the line in the chat climb.
-  then: That k is right for this moment. One more exchange and the number is gone again, so no k is safe for a fact that must last.
+  hint: Move the slider, and watch the first message in the Recent window panel.
+  then: That k is right for this moment only. As the talk goes on the number slides out again, so no k is safe for a fact that must last.
   solution:
     set: {k: 4}

@@ -3,7 +3,7 @@ summary: Three exchanges can be tiny or huge. A token limit bounds what you real
 minutes: 4
 settings: {strategy: window, k: 3}
 steps:
-  - text: The window keeps the last 3 exchanges. Begin with three short ones about a bicycle.
+  - text: The window keeps the last 3 exchanges. Here come three short ones about a bicycle.
     watch: window
     script:
       - {user: "My bike has a flat tyre.", ai: "Front or back?"}
@@ -23,7 +23,7 @@ steps:
           Run your fingers around the inside of the tyre to find whatever caused the hole. Put the tube back with a little air in it,
           work the tyre on with your thumbs, check that nothing is pinched, and pump it up.
     then: >
-      The same {window_messages} messages went from {before_window_tokens} tokens to {window_tokens}. Models charge by the token and
+      There are still {window_messages} messages in the window, but it went from {before_window_tokens} tokens to {window_tokens}. Models charge by the token and
       run out of room by the token, so a limit on exchanges promises nothing about either.
     claims: [window_messages = 6, window_tokens > 2 * before_window_tokens]
   - text: >
@@ -36,7 +36,7 @@ steps:
       Nothing is. Messages leave oldest first and whole, and that reply is over the limit by itself, so it pushed out everything
       before it and then had to go too. The bound holds, at a price: set a limit well above your longest message.
     claims: [window_messages = 0]
-  - text: Raise the limit to 220, and add two short exchanges.
+  - text: This step raises the limit to 220, and adds two short exchanges.
     watch: window
     predict: {question: "Will the window hold more than 3 exchanges?", yes_if: window_messages > 6}
     set: {limit: 220}
@@ -48,14 +48,14 @@ steps:
       Its size is what stays fixed. The limit covers the window alone; the instructions and your new message come on top.
     claims: [window_messages > 6, window_tokens <= 220]
 challenge:
-  text: The limit drops to 60. You are off to buy a spare tube, so find one that keeps the tyre size, with little to spare.
+  text: The limit drops to 60. You are off to buy a spare tube, so find a limit that keeps the tyre size, with little to spare.
   watch: toolbar
   set: {strategy: token, limit: 60}
   goals:
     - {label: The strategy is Token window, checks: [strategy is token]}
-    - {label: The window has 700x32, checks: [window has 700x32]}
+    - {label: The window has the message with 700x32, checks: [window has The back one. The tyre size is 700x32]}
     - {label: It has dropped the first message, checks: [window lacks flat tyre]}
-  hint: Each message in the chat shows its tokens. Raise the limit until the line passes the tyre size, and no further. Arrow keys move the slider by one.
+  hint: Raise the limit until the tyre size appears at the top of the Recent window panel, and no further. Arrow keys move the slider by one.
   then: It took {window_tokens} tokens to keep one short fact, because a window must keep everything said since. A summary does not have to.
   solution:
     set: {limit: 240}

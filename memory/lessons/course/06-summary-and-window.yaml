@@ -15,7 +15,7 @@ steps:
         ai: Tell the movers that, since they charge for stairs.
     then: Everything still fits the window, so there is nothing to summarise and no extra call. A short chat costs just what full history would.
     claims: [summary_tokens = 0, calls = 2, total_tokens = full_tokens]
-  - text: Keep talking until the window overflows. In the chat, the oldest messages will turn from blue to amber.
+  - text: The talk goes on until the window overflows.
     watch: summary
     script:
       - user: I own an upright piano.
@@ -25,14 +25,14 @@ steps:
       - user: What should I pack first?
         ai: Start with books and winter clothes, and leave the kettle for last.
     then: >
-      Each message that left the window went into the summary, once, and from then on only the summary speaks for it.
+      Each message that left the window went into the summary, once, and from then on only the summary speaks for it. Scroll up in the chat to see which: they have turned amber.
       The window is back under its limit, at {window_tokens} tokens.
     claims: [summary has 3 August, window lacks Cardiff, window_tokens <= 90]
-  - text: The last reply was plain advice, with no name or number. A summary alone would have dropped it.
-    watch: prompt
+  - text: People often refer back to what was just said. The next question is about the last reply.
+    watch: chat
     predict: {question: "Will it know what it advised?", yes_if: reply has winter clothes}
     ask: What did you say about the kettle?
-    then: That came from the window, in the exact words. Recent turns are the ones that people refer back to, and they are kept whole.
+    then: The reply says where it found that, which was the window. Recent turns are kept whole, so they never depend on what a summariser thought important.
     claims: [reply has winter clothes, reply has recent window]
   - text: The date of the move left the window several turns ago.
     watch: prompt
@@ -43,7 +43,7 @@ steps:
       with the instructions and your message on top, however long the chat runs.
     claims: [reply has 3 August, reply has from the summary]
 challenge:
-  text: The summary's cap is about to be cut to 12 tokens, and the window will be far too large. Keep four facts within the budget.
+  text: The challenge starts from bad settings, with a summary cap of 12 tokens, and a window that is far too large. Keep four facts within the budget.
   watch: toolbar
   set: {strategy: summary-buffer, limit: 400, summary_limit: 12}
   goals:

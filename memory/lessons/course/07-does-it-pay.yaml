@@ -25,7 +25,7 @@ steps:
     claims: [prompt_tokens < full_prompt_tokens, input_tokens > full_input_tokens, output_tokens > full_output_tokens]
   - text: >
       With summaries, every turn from here on costs about the same. With full history, the dashed line, every turn costs more than the last.
-      Play eleven more.
+      This step plays eleven more, and that line will climb out of the chart.
     watch: chart
     predict: {question: "After sixteen turns, is the total below full history's?", yes_if: total_tokens < full_tokens}
     script:
@@ -65,8 +65,8 @@ challenge:
     - {label: The strategy is Summary + recent window, checks: [strategy is summary-buffer]}
     - {label: Keep plot 27, ask: "Which plot is mine?", checks: [prompt has plot 27]}
     - {label: Keep 120 pounds, ask: "How much can I spend?", checks: [prompt has 120 pounds]}
-    - {label: "At most 6,800 tokens for the whole chat (now {replay_tokens})", checks: [replay_tokens <= 6800]}
-  hint: Under More settings, Prune to makes a full window shrink well below its limit, so that several turns pass before the next call. Try it with a limit near 200.
-  then: Fewer, larger summary calls brought it to {replay_tokens} tokens, against {full_tokens} for full history. The Tune page searches like this for you.
+    - {label: "At most 6,000 tokens for the whole chat (now {replay_tokens})", checks: [replay_tokens <= 6000]}
+  hint: Set the limit near 200, and Prune to, under More settings, near 20%. A full window then shrinks a long way, and several turns pass before the next call.
+  then: That comes to {replay_tokens} tokens, against {full_tokens} for full history. Each summary call has a fixed cost, so the largest saving is to make fewer. The Tune page searches like this for you.
   solution:
     set: {limit: 200, prune_to: 20}

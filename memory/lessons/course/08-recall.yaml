@@ -16,15 +16,15 @@ steps:
       - {user: "I am learning the clarinet.", ai: "A little practice each day is best."}
     then: There is no window and no summary. Each message is marked "can be recalled", and none is in the prompt unless a search brings it back.
     claims: [window_messages = 0, summary_tokens = 0]
-  - text: Ask about the oldest message of all.
+  - text: The first question is about the oldest message of all.
     watch: recall
     predict: {question: "Will it know when the passport expires?", yes_if: reply has November}
     ask: When does my passport expire?
     then: >
-      That exchange shares the words "passport" and "expire" with the question, so it scored best and went into the prompt.
-      Age does not matter here. It would work as well after a thousand turns, with a prompt of the same size.
-    claims: [recall has November, reply has November, recall lacks clarinet]
-  - text: You said what you drive. Ask about it in other words.
+      That exchange shares the words "passport" and "expire" with the question, so it scored best and went into the prompt. So did its neighbour,
+      because a topic often runs over several turns. Age does not matter here. It would work as well after a thousand turns, with a prompt of the same size.
+    claims: [recall has November, recall has maple42, reply has November, recall lacks clarinet]
+  - text: You said what you drive. The next question asks about it in other words.
     watch: recall
     predict: {question: "Will the search find the Skoda?", yes_if: recall has Skoda}
     ask: Which car do I have?
@@ -32,7 +32,7 @@ steps:
       "Car" and "drive" are different words, and this search goes by words. An **embedding** model matches by meaning, and would
       probably find it. But any search can miss, and then the model is told nothing.
     claims: [recall lacks Skoda, reply lacks Skoda]
-  - text: Now state a fact, and follow it up at once, the way people do.
+  - text: This step states a fact and follows it up at once, the way people do.
     watch: recall
     predict: {question: "Will it know what \"that\" means?", yes_if: reply has Friday}
     script:
@@ -49,7 +49,7 @@ challenge:
   goals:
     - {label: "The lesson on Friday is sent with any message", ask: "When is that?", checks: [prompt has Friday]}
     - {label: The wifi password is recalled, ask: "What is the wifi password?", checks: [recall has maple42]}
-    - {label: "That question takes at most 200 tokens (now {prompt_tokens})", ask: "What is the wifi password?", checks: [prompt_tokens <= 200]}
+    - {label: "Asking for the password takes at most 200 tokens (now {prompt_tokens})", ask: "What is the wifi password?", checks: [prompt_tokens <= 200]}
   hint: Recall is also a layer. Choose Last k exchanges, and then tick Recall on the right of the bar.
   then: A short window for the thread, and recall for the distant past. Many assistants that seem to remember everything work much like this.
   solution:

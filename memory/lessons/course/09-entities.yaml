@@ -29,11 +29,11 @@ steps:
     predict: {question: "Will Priya's note still say Tuesday?", yes_if: notes has Tuesday}
     script:
       - {user: "Priya now rehearses on Thursday.", ai: "I hope that suits the others."}
-      - {user: "We still need a prompter.", ai: "Ask someone with a clear, quiet voice."}
+      - {user: "A prompter would be useful.", ai: "Ask someone with a clear, quiet voice."}
     ask: When does Priya rehearse?
     then: The note was rewritten, so the prompt has the present state and not the history. You can open its earlier versions; the model cannot.
-    claims: [notes lacks Tuesday, notes has Thursday, reply has Thursday, prompt lacks Tuesday]
-  - text: Now ask about the one fact that had no name in it.
+    claims: [notes lacks Tuesday, notes has Thursday, notes lacks prompter, reply has Thursday, prompt lacks Tuesday]
+  - text: The last question is about the tickets, which had no name.
     watch: prompt
     predict: {question: "Will it know the ticket price?", yes_if: reply has 8 pounds}
     ask: How much do the tickets cost?

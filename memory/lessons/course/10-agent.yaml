@@ -18,11 +18,11 @@ steps:
     predict: {question: "Will it search for the right country?", yes_if: search has Kenya}
     ask: And what is their currency?
     then: >
-      Look at the action's input. It says Kenya, though your message did not. The model found that in the window and wrote it
+      Look at the line that starts with Search. It says Kenya, though your message did not. The model found that in the window and wrote it
       into the search. The tool supplied the fact, and memory supplied the question.
     claims: [prompt has Kenya, search has Kenya, reply has shilling]
-  - text: Now switch memory off. The agent keeps its tool, and the passages still have the answer.
-    watch: prompt
+  - text: This step switches memory off. The agent keeps its tool, and the passages still have the answer.
+    watch: chat
     predict: {question: "Will it search for the right country?", yes_if: search has Kenya}
     set: {strategy: none}
     ask: And what language do they speak?
@@ -42,10 +42,10 @@ challenge:
     - {user: "Thanks, that is helpful.", ai: "You are welcome."}
     - {user: "I should start packing soon.", ai: "Take layers, and good shoes."}
   goals:
-    - {label: Your message does not name Peru, checks: [input lacks Peru, input lacks Lima, input has currency]}
-    - {label: Memory has it, checks: [prompt has Peru]}
+    - {label: "First, get Peru into the window", checks: [window has Peru]}
+    - {label: "Then ask about the currency, without naming Peru", checks: [input lacks Peru, input lacks Lima, input has currency]}
     - {label: The agent searched for Peru, checks: [search has Peru]}
-  hint: With k = 1 the window has only the packing. Raise k until the line in the chat is above the first message, and then ask.
+  hint: With k = 1 the window has only the packing. Raise k until the first goal is met, and then ask. Each try pushes Peru one exchange further back.
   then: An agent sends its memory again with every step, so memory costs it more than it costs a plain chat, and it cannot do without it.
   solution:
     set: {k: 3}
