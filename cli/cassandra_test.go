@@ -145,6 +145,15 @@ func TestAWorkshopNeedsNoStickyRouting(t *testing.T) {
 	c.ask(1, "POST", job, "")
 	want(stream.Until("event: ended"), "stopped")
 
+	// So does a clear.
+	stream = c.servers[0].stream(t, c.token, "/chats/c/turns", "input=Go")
+	stream.Until("Once upon")
+	c.ask(1, "POST", "/chats/c/clear", "")
+	stream.Until("event: ended")
+	if answer, err := c.try(1, "GET", "/api/sessions/%ff", ""); !strings.Contains(fmt.Sprint(err), "404") {
+		t.Errorf("a bad id: got %s, %v", answer, err)
+	}
+
 	c.provider.Script(nil)
 	var refusals [2]error
 	var sending sync.WaitGroup
@@ -156,7 +165,9 @@ func TestAWorkshopNeedsNoStickyRouting(t *testing.T) {
 		})
 	}
 	sending.Wait()
-	want(fmt.Sprint(refusals), "429 Too Many Requests {\"error\":\"your budget has")
+	for _, refusal := range refusals {
+		want(fmt.Sprint(refusal), "429 Too Many Requests {\"error\":\"your budget has")
+	}
 }
 
 func TestAServerOutlastsItsCassandra(t *testing.T) {

@@ -102,7 +102,7 @@ func (h *Handlers) PatchSession(c echo.Context) error {
 
 // DeleteSession serves DELETE /api/sessions/ID.
 func (h *Handlers) DeleteSession(c echo.Context) error {
-	h.jobs.stopChat(h.chats.Ref(chatID(c)))
+	h.stopChat(chatID(c))
 	if err := h.chats.Delete(c.Request().Context(), chatID(c)); err != nil {
 		return err
 	}

@@ -109,7 +109,7 @@ func (h *Handlers) Fork(c echo.Context) error {
 
 // Clear empties a chat.
 func (h *Handlers) Clear(c echo.Context) error {
-	h.jobs.stopChat(h.chats.Ref(chatID(c)))
+	h.stopChat(chatID(c))
 	cleared, err := h.chats.Clear(c.Request().Context(), chatID(c))
 	if err != nil {
 		return err
@@ -119,7 +119,7 @@ func (h *Handlers) Clear(c echo.Context) error {
 
 // Delete removes a chat and leads to another.
 func (h *Handlers) Delete(c echo.Context) error {
-	h.jobs.stopChat(h.chats.Ref(chatID(c)))
+	h.stopChat(chatID(c))
 	if err := h.chats.Delete(c.Request().Context(), chatID(c)); err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ func (h *Handlers) requested(c echo.Context) (views.Playground, error) {
 
 // own is requested for what followers may not see, such as the bill, which has the turns that were undone.
 func (h *Handlers) own(c echo.Context) (views.Playground, error) {
-	busy := h.chats.Busy(chatID(c)) // asked first, so that a turn that ends now is not missed
+	busy := h.chats.Busy(h.ctx, chatID(c)) // asked first, so that a turn that ends now is not missed
 	found, err := h.chat(c)
 	if err != nil {
 		return views.Playground{}, err

@@ -3,14 +3,9 @@ package handlers
 import (
 	"context"
 	"crypto/rand"
-	"net/http"
 	"sync"
-	"time"
 
 	"memplay/memory/chat"
-	"memplay/memory/shelf"
-
-	"github.com/labstack/echo/v4"
 )
 
 // jobs knows the streams that are running, so that another request can stop one.
@@ -47,8 +42,6 @@ func (j *jobs) stop(id, owner string) (running bool) {
 	return running
 }
 
-func (j *jobs) stopChat(on chat.Ref) { j.stopEach(func(each job) bool { return each.chat == on }) }
-
 func (j *jobs) stopParticipants() { j.stopEach(func(each job) bool { return each.chat.Owner != "" }) }
 
 func (j *jobs) stopEach(matches func(job) bool) {
@@ -57,30 +50,6 @@ func (j *jobs) stopEach(matches func(job) bool) {
 	for _, each := range j.running {
 		if matches(each) {
 			each.stop()
-		}
-	}
-}
-
-// Stop cancels one of the person's jobs. Its own stream then reports how it ended.
-func (h *Handlers) Stop(c echo.Context) error {
-	if id := c.Param("job"); !h.jobs.stop(id, h.chats.Ref("").Owner) && h.seat != nil && len(id) < 64 {
-		if _, err := h.lastStopped().Revise(h.ctx, func(job *string) error { *job = id; return nil }); err != nil {
-			return err
-		}
-	}
-	return c.NoContent(http.StatusNoContent)
-}
-
-// lastStopped carries a stop to a job on another server of the same workshop.
-func (h *Handlers) lastStopped() shelf.Doc[string] {
-	return chat.PersonalDoc[string](h.chats, "stopped")
-}
-
-// watchForStop ends a job whose stop has reached another server.
-func (h *Handlers) watchForStop(ctx context.Context, id string, stop func()) {
-	for pause(ctx, 400*time.Millisecond) == nil {
-		if stopped, _ := h.lastStopped().Read(ctx); stopped == id { // after a failure it looks again
-			stop()
 		}
 	}
 }

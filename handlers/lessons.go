@@ -26,7 +26,7 @@ func (h *Handlers) Lessons(c echo.Context) error {
 func (h *Handlers) OpenLesson(c echo.Context) error {
 	again := c.FormValue("again") != ""
 	if n := h.config.Course.Number(c.Param("lesson")); n > 0 && again {
-		h.jobs.stopChat(h.chats.Ref(h.config.Course[n-1].ChatID()))
+		h.stopChat(h.config.Course[n-1].ChatID())
 	}
 	opened, err := h.tutor().Open(c.Request().Context(), c.Param("lesson"), again)
 	if err != nil {

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -14,6 +16,7 @@ import (
 
 	"memplay/memory/chat"
 	"memplay/storage"
+	"memplay/storage/storagetest"
 )
 
 // admin is a session of the test's own, on the keyspace that db names.
@@ -67,7 +70,10 @@ func TestAChatExpiresWholeAndNeverWhileInUse(t *testing.T) {
 		return err != nil
 	})
 	for _, table := range []string{"heads", "log", "cache", "owned"} {
-		eventually(t, table+" is empty", func() bool { return session.Query(`SELECT * FROM `+table).Iter().NumRows() == 0 })
+		eventually(t, table+" is empty", func() bool {
+			rows := session.Query(`SELECT * FROM ` + table).Iter()
+			return rows.NumRows() == 0 && rows.Close() == nil
+		})
 	}
 }
 
@@ -86,6 +92,60 @@ func TestAChangeOfTTLReachesOldRows(t *testing.T) {
 	}
 }
 
+func TestAShorterTTLThatLosesARaceLeavesTheRowsAlone(t *testing.T) {
+	t.Parallel()
+	db := onCassandra(t)
+	lasting, brief, session := open(t, db, 0), open(t, db, time.Hour), admin(t, db)
+	c := contract{T: t, one: lasting, owner: "ana"}
+	for n := range 10 {
+		id := fmt.Sprint(n)
+		revision := c.write(c.change(id, 0, "1"))
+		var racing sync.WaitGroup
+		var results [2]error
+		for i, store := range []chat.Store{lasting, brief} {
+			racing.Go(func() { results[i] = store.Write(t.Context(), c.change(id, revision)) })
+		}
+		racing.Wait()
+		var generation int64
+		var head, log int
+		must(t, session.Query(`SELECT generation, ttl(revision) FROM heads WHERE chat = ?`, "ana/"+id).Scan(&generation, &head))
+		must(t, session.Query(`SELECT ttl(entry) FROM log WHERE chat = ? AND generation = ?`, "ana/"+id, generation).Scan(&log))
+		if (head == 0) != (log == 0) || log < head {
+			t.Errorf("the head has %d s left and the log %d s, after %v", head, log, results)
+		}
+	}
+}
+
+func TestALoadThatMeetsADeleteIsWholeOrFails(t *testing.T) {
+	t.Parallel()
+	store := open(t, onCassandra(t), 0)
+	c := contract{T: t, one: store, owner: "ana"}
+	for range 3 {
+		c.write(c.change("a", 0, slices.Repeat([]string{"1"}, 3000)...))
+		var deleting sync.WaitGroup
+		deleting.Go(func() { _ = store.Delete(t.Context(), c.ref("a")) }) // the next write fails if this does
+		if record, err := store.Load(t.Context(), c.ref("a")); !errors.Is(err, chat.ErrNotFound) && len(record.Log) != 3000 {
+			t.Errorf("got %d entries, %v", len(record.Log), err)
+		}
+		deleting.Wait()
+	}
+}
+
+func TestAWriteWhoseAnswerIsLostIsSettled(t *testing.T) {
+	t.Parallel()
+	host, keyspace := storagetest.Cassandra(t)
+	cable := storagetest.NewCable(t, host)
+	c := contract{T: t, one: open(t, "cassandra://"+cable.Addr+"/"+keyspace, 0), owner: "ana"}
+	change := c.change("a", c.write(c.change("a", 0, "1")), "2")
+	change.Title = "only the swap holds this"
+	cable.DropAfter(change.Title)
+	err := c.one.Write(t.Context(), change)
+	c.other = open(t, "cassandra://"+host+"/"+keyspace, 0)
+	if saved := len(c.log("a")) == 2; saved != (err == nil) && !strings.Contains(fmt.Sprint(err), "may have saved") {
+		t.Errorf("the log is %v, after %v", c.log("a"), err)
+	}
+}
+
 func TestAHoldLastsUntilItIsReleased(t *testing.T) {
 	t.Parallel()
 	db, ref := onCassandra(t), chat.Ref{ID: "a"}
@@ -98,6 +158,9 @@ func TestAHoldLastsUntilItIsReleased(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	release()
+	if held, err := other.Held(t.Context(), ref); held || err != nil {
+		t.Errorf("after its release: held %v, %v", held, err)
+	}
 	release, err = other.Hold(t.Context(), ref)
 	must(t, err)
 	release()
@@ -123,7 +186,7 @@ func TestPasswordTLSAndFormatAreChecked(t *testing.T) {
 }
 
 func TestABadAddressIsRefusedWithoutRepeatingIt(t *testing.T) {
-	for _, name := range []string{"cassandra://", "cassandra://127.0.0.1", "cassandra://127.0.0.1/a;b", "cassandra://ana:hunter2@127.0.0.1/a", "mysql://ana:hunter2@127.0.0.1/a"} {
+	for _, name := range []string{"cassandra://", "cassandra:/127.0.0.1/a", "cassandra://127.0.0.1", "cassandra://127.0.0.1/a;b", "cassandra://ana:hunter2@127.0.0.1/a", "mysql://ana:hunter2@127.0.0.1/a"} {
 		if _, _, err := storage.Open(t.Context(), name, 0, os.Getenv); err == nil || !strings.Contains(err.Error(), "--db must be") || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v", name, err)
 		}

@@ -32,7 +32,7 @@ func Open(ctx context.Context, name string, ttl time.Duration, getenv func(strin
 			return nil, "", err
 		}
 		return store, name, nil
-	case strings.Contains(name, "://"):
+	case strings.Contains(name, "://") || strings.HasPrefix(strings.ToLower(name), "cassandra:"):
 		return nil, "", memory.InputError("--db must be the path of a SQLite file, or cassandra://HOSTS/KEYSPACE")
 	case name == "":
 		dir, err := os.UserConfigDir()

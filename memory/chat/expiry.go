@@ -21,6 +21,10 @@ func (s *Service) removeIfExpired(ctx context.Context, ref Ref) error {
 		return nil
 	}
 	defer unlock()
+	if held, err := s.store.Held(ctx, ref); held || err != nil {
+		return err
+	}
+	// An expired chat takes no new change, so none can begin between here and its removal.
 	head, err := s.store.Head(ctx, ref)
 	if err == nil && s.expired(head) {
 		err = s.remove(ctx, ref)

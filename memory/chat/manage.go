@@ -121,6 +121,12 @@ func (s *Service) remove(ctx context.Context, ref Ref) error {
 // List returns the chats, the latest change first.
 func (s *Service) List(ctx context.Context) ([]Head, error) {
 	heads, err := s.store.List(ctx, s.person.ID)
+	for _, h := range heads {
+		// A store with its own expiry cannot find the chats that were written before the TTL was set.
+		if s.expired(h) {
+			err = errors.Join(err, s.removeIfExpired(ctx, h.Ref()))
+		}
+	}
 	return slices.DeleteFunc(heads, s.expired), err
 }
 

@@ -76,7 +76,7 @@ func (s *Service) Defaults() memory.Settings { return s.defaults }
 // Get returns a chat as it is now.
 func (s *Service) Get(ctx context.Context, id string) (*Chat, error) {
 	c, err := s.load(ctx, id)
-	if err == nil && s.expired(c.Head) && !s.locks.held(s.Ref(id)) {
+	if err == nil && s.expired(c.Head) && !s.Busy(ctx, id) {
 		return nil, ErrNotFound
 	}
 	return c, err
@@ -91,6 +91,9 @@ func (s *Service) Ping(ctx context.Context) error {
 }
 
 func (s *Service) load(ctx context.Context, id string) (*Chat, error) {
+	if !validID.MatchString(id) {
+		return nil, ErrNotFound
+	}
 	head, err := s.store.Head(ctx, s.Ref(id))
 	if err != nil {
 		return nil, err
@@ -133,6 +136,9 @@ func (s *Service) change(ctx context.Context, id string, edit func(*draft) error
 
 // lock waits for this server's other changes to the chat, and then for those of other servers.
 func (s *Service) lock(ctx context.Context, id string) (unlock func(), err error) {
+	if !validID.MatchString(id) {
+		return nil, ErrNotFound
+	}
 	unlockHere, err := s.locks.acquire(ctx, s.Ref(id))
 	if err != nil {
 		return nil, err
@@ -145,8 +151,14 @@ func (s *Service) lock(ctx context.Context, id string) (unlock func(), err error
 	return func() { release(); unlockHere() }, nil
 }
 
-// Busy reports whether a turn or another change is running on the chat, on this server.
-func (s *Service) Busy(id string) bool { return s.locks.held(s.Ref(id)) }
+// Busy reports whether a turn or another change is running on the chat, on any server.
+func (s *Service) Busy(ctx context.Context, id string) bool {
+	if s.locks.held(s.Ref(id)) {
+		return true
+	}
+	held, _ := s.store.Held(ctx, s.Ref(id)) // the read of the chat itself reports a failure
+	return held
+}
 
 func (s *Service) crew(c *Chat) model.Crew {
 	crew := model.Crew{Catalog: s.models, Cache: s.store, Gate: s.person.Gate, Owner: c.Ref().String(), Index: c.index, Searcher: s.searcher}

@@ -12,7 +12,13 @@ document.addEventListener("htmx:error", (event) => {
 });
 document.addEventListener("htmx:after:request", (event) => {
   if (pollFailed && polls(event)) $("toast").hidePopover();
-  pollFailed = false;
+  pollFailed = polls(event) && !succeeded(event);
+  // A proxy's own error page is not ours to show.
+  const { response, text } = event.detail.ctx;
+  if (response.status >= 500 && !text?.includes("toast-text")) {
+    event.preventDefault();
+    unreachable();
+  }
 });
 
 on("htmx:after:settle", "#sheet", (sheet, { target }) => {

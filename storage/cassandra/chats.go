@@ -36,7 +36,12 @@ func (s *Store) Write(ctx context.Context, c chat.Change) error {
 		}
 		return chat.ErrConflict
 	case c.Clear:
-		return s.removeBody(ctx, old)
+		err = s.removeBody(ctx, old)
+	case c.Base != 0 && longer(old.life, next.life) != next.life:
+		err = s.refresh(ctx, next, next.life)
+	}
+	if err != nil {
+		slog.Warn("a change was saved, but rows that it outdates remain", "error", err)
 	}
 	return nil
 }
@@ -46,7 +51,9 @@ func (s *Store) prepare(ctx context.Context, c chat.Change, old head, next *head
 	if next.generation != old.generation {
 		err = s.list(ctx, *next)
 	} else if old.needsRefresh(next.life) {
-		err = s.refresh(ctx, next)
+		// The old head must keep its rows until the swap has been made.
+		next.refreshed = time.Now().UnixNano()
+		err = s.refresh(ctx, *next, longer(old.life, next.life))
 	}
 	if err == nil && c.CacheFrom.ID != "" {
 		err = s.copyCache(ctx, c.CacheFrom.String(), *next)
@@ -79,7 +86,7 @@ func (s *Store) unlist(ctx context.Context, h head) error {
 
 // Load returns a whole chat as of one moment.
 func (s *Store) Load(ctx context.Context, ref chat.Ref) (r chat.Record, err error) {
-	// If the log is not all there, the chat has been cleared or deleted since its head was read.
+	// A clear or a delete can take rows away while they are being read.
 	for range 3 {
 		h, err := s.head(ctx, ref, (*[]byte)(&r.Current))
 		if err != nil {
@@ -89,7 +96,11 @@ func (s *Store) Load(ctx context.Context, ref chat.Ref) (r chat.Record, err erro
 		if err != nil {
 			return r, err
 		}
-		if log, whole := chain(rows, h.tip); whole {
+		after, err := s.head(ctx, ref, nil)
+		if err != nil {
+			return r, err
+		}
+		if log, whole := chain(rows, h.tip); whole && after.generation == h.generation {
 			r.Head, r.Log = h.Head, log
 			return r, nil
 		}
@@ -104,12 +115,13 @@ func (s *Store) Delete(ctx context.Context, ref chat.Ref) error {
 		if err != nil {
 			return err
 		}
-		applied, err := s.session.Query(`DELETE FROM heads WHERE chat = ? IF revision = ?`, h.key(), h.Revision).MapScanCASContext(ctx, map[string]any{})
+		lasting := context.WithoutCancel(ctx)
+		applied, err := s.swap(lasting, s.session.Query(`DELETE FROM heads WHERE chat = ? IF revision = ?`, h.key(), h.Revision), s.revisionOf(h), 0)
 		if err != nil {
-			return explain(ctx, err)
+			return err
 		}
 		if applied {
-			return s.removeBody(context.WithoutCancel(ctx), h)
+			return s.removeBody(lasting, h)
 		}
 	}
 }

@@ -31,13 +31,20 @@ func (h head) needsRefresh(life int) bool {
 	return life != h.life || life > 0 && time.Since(time.Unix(0, h.refreshed)) > time.Duration(life)*time.Second*3/4
 }
 
-func (s *Store) refresh(ctx context.Context, h *head) error {
-	h.refreshed = time.Now().UnixNano()
-	rows, err := s.readRows(ctx, *h)
+func longer(a, b int) (life int) {
+	if a == 0 || b == 0 {
+		return 0
+	}
+	return max(a, b)
+}
+
+func (s *Store) refresh(ctx context.Context, h head, life int) error {
+	h.life = life
+	rows, err := s.readRows(ctx, h)
 	if err != nil {
 		return err
 	}
-	return errors.Join(s.writeRows(ctx, *h, rows), s.copyCache(ctx, h.key(), *h), s.list(ctx, *h))
+	return errors.Join(s.writeRows(ctx, h, rows), s.copyCache(ctx, h.key(), h), s.list(ctx, h))
 }
 
 // Idle returns no chats, because Cassandra removes them.

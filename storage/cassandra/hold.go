@@ -11,20 +11,27 @@ import (
 // holdSeconds is how long a chat stays held by a server that has died.
 const holdSeconds = 6
 
+func holdKey(ref chat.Ref) string { return ref.Owner + "/" + ref.ID }
+
+// Held reports whether any server has a lease on the chat.
+func (s *Store) Held(ctx context.Context, ref chat.Ref) (bool, error) {
+	var holder int64
+	err := optional(ctx, s.plain(`SELECT holder FROM holds WHERE chat = ?`, holdKey(ref)), &holder)
+	return holder != 0, err
+}
+
 // Hold takes a lease on the chat, and renews it until release.
 func (s *Store) Hold(ctx context.Context, ref chat.Ref) (release func(), err error) {
-	key, holder, lasting := ref.Owner+"/"+ref.ID, randomMarker(), context.WithoutCancel(ctx)
+	key, holder, lasting := holdKey(ref), randomMarker(), context.WithoutCancel(ctx)
 	take := func(from *int64) (bool, error) {
 		return s.swap(lasting, s.session.Query(`UPDATE holds USING TTL ? SET holder = ? WHERE chat = ? IF holder = ?`, holdSeconds, holder, key, from),
 			s.session.Query(`SELECT holder FROM holds WHERE chat = ?`, key), holder)
 	}
 	for {
 		// Those who wait only read, or they would contend with the holder.
-		var other int64
-		if err := optional(ctx, s.plain(`SELECT holder FROM holds WHERE chat = ?`, key), &other); err != nil {
+		if held, err := s.Held(ctx, ref); err != nil {
 			return nil, err
-		}
-		if other == 0 {
+		} else if !held {
 			if taken, err := take(nil); err != nil {
 				return nil, err
 			} else if taken {

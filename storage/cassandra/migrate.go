@@ -5,6 +5,7 @@ import (
 	_ "embed" // for the schema
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,7 +35,7 @@ func migrate(ctx context.Context, session *gocql.Session, keyspace string) error
 	statements := strings.Split(strings.TrimSuffix(strings.ReplaceAll(schema, "KEYSPACE", quoted), ";\n"), ";\n")
 	if err := session.Query(`SELECT keyspace_name FROM system_schema.keyspaces WHERE keyspace_name = ?`, keyspace).ScanContext(ctx, new(string)); errors.Is(err, gocql.ErrNotFound) {
 		const create = `CREATE KEYSPACE IF NOT EXISTS %s WITH replication = {'class': 'NetworkTopologyStrategy', 'replication_factor': %d}`
-		statements = slices.Insert(statements, 0, fmt.Sprintf(create, quoted, min(3, len(session.GetHosts()))))
+		statements = slices.Insert(statements, 0, fmt.Sprintf(create, quoted, replicas(session.GetHosts())))
 	}
 	for _, statement := range append(statements, fmt.Sprintf(`INSERT INTO %s.memplay_format (key, version) VALUES ('format', %d)`, quoted, format)) {
 		if err := session.Query(statement).ExecContext(ctx); err != nil {
@@ -42,4 +43,13 @@ func migrate(ctx context.Context, session *gocql.Session, keyspace string) error
 		}
 	}
 	return nil
+}
+
+// replicas applies to each data centre, so the smallest one bounds it.
+func replicas(hosts []*gocql.HostInfo) int {
+	nodes := map[string]int{}
+	for _, host := range hosts {
+		nodes[host.DataCenter()]++
+	}
+	return slices.Min(slices.AppendSeq([]int{3}, maps.Values(nodes)))
 }

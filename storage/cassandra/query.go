@@ -15,6 +15,7 @@ import (
 
 const (
 	errUnreachable = chat.StoreError("the database (Cassandra) cannot be reached or is too busy; nothing that was saved is lost, so try again in a moment")
+	errUnsettled   = chat.StoreError("the database (Cassandra) cannot be reached, and may have saved this change; reload before you try again")
 	errRefused     = chat.StoreError("the database (Cassandra) refused a statement; memplay's log has its reason")
 )
 
@@ -64,18 +65,27 @@ func collect[T any](ctx context.Context, q *gocql.Query, scan func(gocql.Scanner
 	return all, explain(ctx, errors.Join(err, rows.Err()))
 }
 
-// swap runs a lightweight transaction that sets a row's marker, such as its revision, to ours. One that
-// times out may have been applied, so the marker is then read in a way that settles it.
+// swap runs a lightweight transaction that sets a row's marker, such as its revision, to ours, or with 0 deletes the row.
+// One that fails after it was sent may have been applied, so the marker is then read in a way that settles it.
 func (s *Store) swap(ctx context.Context, change, marker *gocql.Query, ours int64) (applied bool, err error) {
 	applied, err = change.MapScanCASContext(ctx, map[string]any{})
-	if _, answered := errors.AsType[gocql.RequestError](err); err == nil || !answered && !errors.Is(err, gocql.ErrTimeoutNoResponse) {
+	if err == nil || errors.Is(err, gocql.ErrNoConnections) {
 		return applied, explain(ctx, err)
 	}
-	var now int64
-	if marker.Consistency(gocql.Serial).ScanContext(ctx, &now) == nil && now == ours {
-		return true, nil
+	settling, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	defer cancel()
+	for {
+		var now int64
+		if unread := marker.Consistency(gocql.Serial).ScanContext(settling, &now); unread == nil || errors.Is(unread, gocql.ErrNotFound) {
+			if now == ours {
+				return true, nil
+			}
+			return false, explain(ctx, err)
+		}
+		if backOff(settling, 100*time.Millisecond) != nil {
+			return false, fmt.Errorf("%w: %w", errUnsettled, err)
+		}
 	}
-	return false, explain(ctx, err)
 }
 
 func randomMarker() int64 { return 1 + rand.Int64N(math.MaxInt64) }

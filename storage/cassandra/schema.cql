@@ -26,12 +26,13 @@ CREATE TABLE IF NOT EXISTS KEYSPACE.log (
     PRIMARY KEY ((chat, generation), commit_id, part)
 );
 
+-- Tombstones go early, because a row that comes back does no harm.
 CREATE TABLE IF NOT EXISTS KEYSPACE.owned (
     owner      text,             -- with a / after it, because a key cannot be empty
     chat       text,
     generation bigint,
     PRIMARY KEY (owner, chat, generation)
-);
+) WITH gc_grace_seconds = 10800;
 
 CREATE TABLE IF NOT EXISTS KEYSPACE.cache (
     owner text,                  -- a chat, or a replayed file's digest

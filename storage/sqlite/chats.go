@@ -159,3 +159,6 @@ func collect[T any](rows *sql.Rows, err error, scan func(*sql.Rows) (T, error)) 
 
 // Hold has nothing to wait for, because a file serves one server.
 func (s *Store) Hold(context.Context, chat.Ref) (release func(), err error) { return func() {}, nil }
+
+// Held is never true, for the same reason.
+func (s *Store) Held(context.Context, chat.Ref) (bool, error) { return false, nil }

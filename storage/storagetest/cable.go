@@ -1,6 +1,7 @@
 package storagetest
 
 import (
+	"bytes"
 	"io"
 	"net"
 	"sync"
@@ -14,6 +15,7 @@ type Cable struct {
 	mu   sync.Mutex
 	cut  bool
 	open []net.Conn
+	last []byte
 }
 
 // NewCable listens on loopback until the test ends.
@@ -47,7 +49,7 @@ func (c *Cable) carry(near, far net.Conn) {
 	c.Cut(cut)
 	for _, way := range [][2]net.Conn{{near, far}, {far, near}} {
 		go func() {
-			_, _ = io.Copy(way[0], way[1]) // either end may close
+			_, _ = io.Copy(watched{way[0], way[1], c}, way[1]) // either end may close
 			way[0].Close()
 		}()
 	}
@@ -63,4 +65,26 @@ func (c *Cable) Cut(cut bool) {
 		}
 		c.open = nil
 	}
+}
+
+// DropAfter delivers the next message that holds text, and drops its connection before any answer.
+func (c *Cable) DropAfter(text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.last = []byte(text)
+}
+
+type watched struct {
+	to, from net.Conn
+	cable    *Cable
+}
+
+func (w watched) Write(message []byte) (int, error) {
+	w.cable.mu.Lock()
+	if w.cable.last != nil && bytes.Contains(message, w.cable.last) {
+		w.cable.last = nil
+		w.from.Close()
+	}
+	w.cable.mu.Unlock()
+	return w.to.Write(message)
 }

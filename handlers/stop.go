@@ -1,0 +1,69 @@
+package handlers
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/memory/chat"
+	"memplay/memory/shelf"
+)
+
+// stopOrder carries a stop to another server. It names a job, or a chat whose jobs began before At.
+type stopOrder struct {
+	Job  string    `json:"job,omitempty"`
+	Chat string    `json:"chat,omitempty"`
+	At   time.Time `json:"at"`
+}
+
+func (o stopOrder) covers(job stopOrder) bool {
+	return o.Job == job.Job || o.Chat != "" && o.Chat == job.Chat && o.At.After(job.At)
+}
+
+func (h *Handlers) stopOrders() shelf.Doc[[]stopOrder] {
+	return chat.PersonalDoc[[]stopOrder](h.chats, "stops")
+}
+
+func (h *Handlers) order(stop stopOrder) error {
+	const kept = 16
+	_, err := h.stopOrders().Revise(h.ctx, func(orders *[]stopOrder) error {
+		*orders = append((*orders)[max(0, len(*orders)-kept+1):], stop)
+		return nil
+	})
+	return err
+}
+
+// Stop cancels one of the person's jobs. Its own stream then reports how it ended.
+func (h *Handlers) Stop(c echo.Context) error {
+	if id := c.Param("job"); !h.jobs.stop(id, h.chats.Ref("").Owner) && len(id) < 64 {
+		if err := h.order(stopOrder{Job: id}); err != nil {
+			return err
+		}
+	}
+	return c.NoContent(http.StatusNoContent)
+}
+
+// stopChat cancels a chat's jobs, so that the change which follows need not wait for them.
+func (h *Handlers) stopChat(id string) {
+	h.jobs.stopEach(func(each job) bool { return each.chat == h.chats.Ref(id) })
+	if !h.chats.Busy(h.ctx, id) {
+		return
+	}
+	if err := h.order(stopOrder{Chat: id, At: time.Now()}); err != nil {
+		slog.Warn("a stop could not be passed to other servers", "error", err)
+	}
+}
+
+// watchForStop ends a job whose stop has reached another server.
+func (h *Handlers) watchForStop(ctx context.Context, job stopOrder, stop func()) {
+	for pause(ctx, 400*time.Millisecond) == nil {
+		orders, _ := h.stopOrders().Read(ctx) // after a failure it looks again
+		if slices.ContainsFunc(orders, func(o stopOrder) bool { return o.covers(job) }) {
+			stop()
+		}
+	}
+}
