@@ -1,18 +1,22 @@
 package web_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
 
 	"memplay/handlers"
+	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
@@ -27,6 +31,7 @@ type benchChat struct {
 	path   string
 	store  *sqlite.Store
 	db     string
+	said   memory.Transcript
 }
 
 func newBenchChat(b *testing.B, messages int, settings ...string) benchChat {
@@ -47,7 +52,7 @@ func newBenchChat(b *testing.B, messages int, settings ...string) benchChat {
 	if err != nil {
 		b.Fatal(err)
 	}
-	return benchChat{router, "http://localhost/chats/" + c.ID, store, db}
+	return benchChat{router, "http://localhost/chats/" + c.ID, store, db, conversation}
 }
 
 // submit returns the size of the answer.
@@ -85,8 +90,28 @@ func BenchmarkChangeOfLimit(b *testing.B) {
 			for i := 0; b.Loop(); i++ {
 				c.submit(b, "PATCH", "/settings", fmt.Sprint("limit=", limit+i%100))
 			}
+			if python := os.Getenv("MEMPLAY_TEST_PYTHON"); python != "" {
+				theirs := langChainSeconds(b, python, c.said, limit)
+				b.ReportMetric(theirs, "langchain-s")
+				b.ReportMetric(theirs*float64(b.N)/b.Elapsed().Seconds(), "times-faster")
+			}
 		})
 	}
+}
+
+func langChainSeconds(b *testing.B, python string, said memory.Transcript, limit int) (seconds float64) {
+	var texts []string
+	for _, m := range said {
+		texts = append(texts, m.Content)
+	}
+	input, _ := json.Marshal(texts) // strings always encode
+	replay := exec.CommandContext(b.Context(), python, "testdata/token_buffer.py", fmt.Sprint(limit))
+	replay.Stdin, replay.Stderr = bytes.NewReader(input), os.Stderr
+	out, err := replay.Output()
+	if _, unread := fmt.Sscan(string(out), &seconds); err != nil || unread != nil {
+		b.Fatal(err, unread)
+	}
+	return seconds
 }
 
 // BenchmarkGrowth imports a conversation, and reports what the open chat holds in memory and what it takes on disk.
@@ -107,7 +132,7 @@ func BenchmarkGrowth(b *testing.B) {
 				}
 				open := heap()
 				runtime.KeepAlive(c.router)
-				c.router = nil
+				c.router, c.said = nil, nil
 				b.ReportMetric((open-heap())/1e6, "held-MB")
 				c.store.Close()
 				if file, err := os.Stat(c.db); err == nil {
