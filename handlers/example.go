@@ -51,12 +51,3 @@ func (h *Handlers) playTurn(ctx context.Context, s *stream, c *chat.Chat, turn i
 	}
 	return h.chats.SendScripted(ctx, c.ID, script[2*turn].Content, script[2*turn+1].Content, &turnProgress{stream: s})
 }
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}

@@ -2,17 +2,14 @@
 package handlers
 
 import (
-	"bytes"
 	"log/slog"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/views"
 )
@@ -45,7 +42,10 @@ func (h *Handlers) requested(c echo.Context) (views.Playground, error) {
 
 // own is requested for what followers may not see, such as the bill, which has the turns that were undone.
 func (h *Handlers) own(c echo.Context) (views.Playground, error) {
-	busy := h.chats.Busy(h.ctx, chatID(c)) // asked first, so that a turn that ends now is not missed
+	busy, err := h.chats.Busy(h.ctx, chatID(c)) // asked first, so that a turn that ends now is not missed
+	if err != nil {
+		return views.Playground{}, err
+	}
 	found, err := h.chat(c)
 	if err != nil {
 		return views.Playground{}, err
@@ -72,50 +72,4 @@ func backToNow(c echo.Context) views.View {
 // update answers a change with the panels, and whatever else should follow.
 func (h *Handlers) update(c echo.Context, changed *chat.Chat, also ...templ.Component) error {
 	return render(c, http.StatusOK, append(also, views.Panels(h.playground(changed, backToNow(c))))...)
-}
-
-// render buffers, so that a failure cannot leave half a page.
-func render(c echo.Context, status int, components ...templ.Component) error {
-	var page bytes.Buffer
-	if err := templ.Join(components...).Render(c.Request().Context(), &page); err != nil {
-		return err
-	}
-	return c.HTMLBlob(status, page.Bytes())
-}
-
-func wantsJSON(c echo.Context) bool {
-	path := c.Request().URL.Path
-	return strings.HasPrefix(path, "/api/") || path == "/healthz"
-}
-
-func fromHTMX(c echo.Context) bool { return c.Request().Header.Get("HX-Request") == "true" }
-
-func redirect(c echo.Context, to string) error {
-	if !fromHTMX(c) {
-		return c.Redirect(http.StatusSeeOther, to)
-	}
-	c.Response().Header().Set("HX-Redirect", to)
-	return c.NoContent(http.StatusNoContent)
-}
-
-// form returns the request's fields with plain line breaks.
-func form(c echo.Context) (url.Values, error) {
-	values, err := c.FormParams()
-	if err != nil {
-		return nil, echo.NewHTTPError(http.StatusBadRequest, "the form cannot be read").WithInternal(err)
-	}
-	for _, each := range values {
-		for i := range each {
-			each[i] = strings.ReplaceAll(each[i], "\r\n", "\n")
-		}
-	}
-	return values, nil
-}
-
-func formNumber(c echo.Context, name string) (int, error) {
-	n, err := strconv.Atoi(c.FormValue(name))
-	if err != nil {
-		return 0, memory.Invalid("%s must be a whole number", name)
-	}
-	return n, nil
 }

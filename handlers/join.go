@@ -1,11 +1,13 @@
 package handlers
 
 import (
+	"errors"
 	"net/http"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
+	"memplay/memory/room"
 	"memplay/views"
 )
 
@@ -13,6 +15,8 @@ import (
 func (a *App) JoinForm(c echo.Context) error {
 	if _, err := a.identify(c); err == nil {
 		return redirect(c, "/")
+	} else if !errors.Is(err, room.ErrNotJoined) {
+		return err
 	}
 	var why string
 	if _, err := c.Cookie(cookieName); err == nil && c.QueryParam("code") == "" {
@@ -25,6 +29,8 @@ func (a *App) JoinForm(c echo.Context) error {
 func (a *App) Join(c echo.Context) error {
 	if _, err := a.identify(c); err == nil {
 		return redirect(c, "/")
+	} else if !errors.Is(err, room.ErrNotJoined) {
+		return err
 	}
 	code, name := c.FormValue("code"), c.FormValue("name")
 	token, err := a.config.Room.Join(c.Request().Context(), c.RealIP(), code, name)

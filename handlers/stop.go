@@ -39,7 +39,7 @@ func (h *Handlers) order(stop stopOrder) error {
 
 // Stop cancels one of the person's jobs. Its own stream then reports how it ended.
 func (h *Handlers) Stop(c echo.Context) error {
-	if id := c.Param("job"); !h.jobs.stop(id, h.chats.Ref("").Owner) && len(id) < 64 {
+	if id := c.Param("job"); !h.jobs.stop(id, h.chats.Ref("").Owner) && len(id) <= chat.MaxID {
 		if err := h.order(stopOrder{Job: id}); err != nil {
 			return err
 		}
@@ -50,7 +50,7 @@ func (h *Handlers) Stop(c echo.Context) error {
 // stopChat cancels a chat's jobs, so that the change which follows need not wait for them.
 func (h *Handlers) stopChat(id string) {
 	h.jobs.stopEach(func(each job) bool { return each.chat == h.chats.Ref(id) })
-	if !h.chats.Busy(h.ctx, id) {
+	if len(id) > chat.MaxID {
 		return
 	}
 	if err := h.order(stopOrder{Chat: id, At: time.Now()}); err != nil {

@@ -5,7 +5,7 @@ import (
 	"errors"
 )
 
-// Sweep deletes everyone's chats that have been idle too long. They are out of reach even before it runs.
+// Sweep deletes the chats that have been idle too long, unless the store does so itself. They are out of reach even before it runs.
 func (s *Service) Sweep(ctx context.Context) error {
 	heads, err := s.store.Idle(ctx, s.now(), s.ttl)
 	for _, h := range heads {
@@ -16,6 +16,9 @@ func (s *Service) Sweep(ctx context.Context) error {
 
 // removeIfExpired spares a chat that is in the middle of a change.
 func (s *Service) removeIfExpired(ctx context.Context, ref Ref) error {
+	if head, err := s.store.Head(ctx, ref); err != nil || !s.expired(head) {
+		return unlessMissing(err)
+	}
 	unlock, _ := s.locks.try(ref)
 	if unlock == nil {
 		return nil
@@ -24,11 +27,19 @@ func (s *Service) removeIfExpired(ctx context.Context, ref Ref) error {
 	if held, err := s.store.Held(ctx, ref); held || err != nil {
 		return err
 	}
-	// An expired chat takes no new change, so none can begin between here and its removal.
+	release, err := s.store.Hold(ctx, ref)
+	if err != nil {
+		return err
+	}
+	defer release()
 	head, err := s.store.Head(ctx, ref)
 	if err == nil && s.expired(head) {
 		err = s.remove(ctx, ref)
 	}
+	return unlessMissing(err)
+}
+
+func unlessMissing(err error) error {
 	if errors.Is(err, ErrNotFound) {
 		return nil
 	}

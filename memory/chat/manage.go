@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"log/slog"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +15,9 @@ import (
 	"memplay/memory"
 	"memplay/memory/prose"
 )
+
+// MaxID is the length of the longest id.
+const MaxID = 128
 
 var validID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._:@-]{0,127}$`)
 
@@ -118,13 +122,16 @@ func (s *Service) remove(ctx context.Context, ref Ref) error {
 	return s.store.Delete(ctx, ref)
 }
 
-// List returns the chats, the latest change first.
+// List returns the chats, the latest change first, and removes those that have expired.
 func (s *Service) List(ctx context.Context) ([]Head, error) {
 	heads, err := s.store.List(ctx, s.person.ID)
 	for _, h := range heads {
 		// A store with its own expiry cannot find the chats that were written before the TTL was set.
-		if s.expired(h) {
-			err = errors.Join(err, s.removeIfExpired(ctx, h.Ref()))
+		if !s.expired(h) {
+			continue
+		}
+		if err := s.removeIfExpired(ctx, h.Ref()); err != nil {
+			slog.Warn("an expired chat could not be removed", "error", err)
 		}
 	}
 	return slices.DeleteFunc(heads, s.expired), err

@@ -1,8 +1,8 @@
 package chat
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -76,18 +76,19 @@ func (s *Service) Defaults() memory.Settings { return s.defaults }
 // Get returns a chat as it is now.
 func (s *Service) Get(ctx context.Context, id string) (*Chat, error) {
 	c, err := s.load(ctx, id)
-	if err == nil && s.expired(c.Head) && !s.Busy(ctx, id) {
-		return nil, ErrNotFound
+	if err != nil || !s.expired(c.Head) {
+		return c, err
 	}
-	return c, err
+	if busy, err := s.Busy(ctx, id); !busy {
+		return nil, cmp.Or(err, ErrNotFound)
+	}
+	return c, nil
 }
 
 // Ping reports whether the store can be read.
 func (s *Service) Ping(ctx context.Context) error {
-	if _, err := s.store.Head(ctx, Ref{}); !errors.Is(err, ErrNotFound) {
-		return err
-	}
-	return nil
+	_, err := s.store.Head(ctx, Ref{})
+	return unlessMissing(err)
 }
 
 func (s *Service) load(ctx context.Context, id string) (*Chat, error) {
@@ -152,12 +153,11 @@ func (s *Service) lock(ctx context.Context, id string) (unlock func(), err error
 }
 
 // Busy reports whether a turn or another change is running on the chat, on any server.
-func (s *Service) Busy(ctx context.Context, id string) bool {
-	if s.locks.held(s.Ref(id)) {
-		return true
+func (s *Service) Busy(ctx context.Context, id string) (bool, error) {
+	if here := s.locks.held(s.Ref(id)); here || !validID.MatchString(id) {
+		return here, nil
 	}
-	held, _ := s.store.Held(ctx, s.Ref(id)) // the read of the chat itself reports a failure
-	return held
+	return s.store.Held(ctx, s.Ref(id))
 }
 
 func (s *Service) crew(c *Chat) model.Crew {

@@ -29,6 +29,7 @@ type Store interface {
 	// Hold waits until no other server is changing the chat, and keeps them waiting until release. It only
 	// spares them a conflict: Write's check of the revision is what keeps a chat whole.
 	Hold(ctx context.Context, ref Ref) (release func(), err error)
+	// Held reports whether any server, this one included, has a hold on the chat.
 	Held(ctx context.Context, ref Ref) (bool, error)
 	// Write applies the whole change or none of it.
 	Write(ctx context.Context, c Change) error

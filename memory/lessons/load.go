@@ -129,7 +129,7 @@ func inOurWords(complaint string) string {
 			}
 		}
 	}
-	return unknownKey.ReplaceAllString(complaint, `there is no key "$1" here; inside { }, text with a comma needs quotes`)
+	return unknownKey.ReplaceAllString(complaint, `there is no key "$1" here; check its spelling, and that any text with a comma inside { } has quotes`)
 }
 
 // source is a lesson's file, for the places of its mistakes.

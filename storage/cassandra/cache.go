@@ -2,7 +2,6 @@ package cassandra
 
 import (
 	"context"
-	"errors"
 
 	gocql "github.com/apache/cassandra-gocql-driver/v2"
 
@@ -13,14 +12,6 @@ import (
 func (s *Store) Cached(ctx context.Context, owner, key string) (value []byte, err error) {
 	err = optional(ctx, s.plain(`SELECT value FROM cache WHERE owner = ? AND key = ?`, owner, key), &value)
 	return value, err
-}
-
-// optional leaves its destinations as they are if there is no row.
-func optional(ctx context.Context, q *gocql.Query, into ...any) error {
-	if err := q.ScanContext(ctx, into...); !errors.Is(err, gocql.ErrNotFound) {
-		return explain(ctx, err)
-	}
-	return nil
 }
 
 const insertCached = `INSERT INTO cache (owner, key, value) VALUES (?, ?, ?) USING TTL ?`

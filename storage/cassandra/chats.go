@@ -3,6 +3,7 @@ package cassandra
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -80,10 +81,6 @@ func (s *Store) abandon(ctx context.Context, old, lost head) {
 	}
 }
 
-func (s *Store) unlist(ctx context.Context, h head) error {
-	return s.exec(ctx, `DELETE FROM owned WHERE owner = ? AND chat = ? AND generation = ?`, h.Owner+"/", h.key(), h.generation)
-}
-
 // Load returns a whole chat as of one moment.
 func (s *Store) Load(ctx context.Context, ref chat.Ref) (r chat.Record, err error) {
 	// A clear or a delete can take rows away while they are being read.
@@ -127,8 +124,11 @@ func (s *Store) Delete(ctx context.Context, ref chat.Ref) error {
 }
 
 func (s *Store) removeBody(ctx context.Context, h head) error {
-	return errors.Join(
+	err := errors.Join(
 		s.exec(ctx, `DELETE FROM log WHERE chat = ? AND generation = ?`, h.key(), h.generation),
-		s.exec(ctx, `DELETE FROM cache WHERE owner = ?`, h.key()),
-		s.unlist(ctx, h))
+		s.exec(ctx, `DELETE FROM cache WHERE owner = ?`, h.key()))
+	if err != nil {
+		return fmt.Errorf("the text of %s (generation %d) remains: %w", h.key(), h.generation, err)
+	}
+	return s.unlist(ctx, h)
 }

@@ -93,3 +93,7 @@ func (s *Store) List(ctx context.Context, owner string) (heads []chat.Head, err 
 func (s *Store) list(ctx context.Context, h head) error {
 	return s.exec(ctx, `INSERT INTO owned (owner, chat, generation) VALUES (?, ?, ?) USING TTL ?`, h.Owner+"/", h.key(), h.generation, 2*h.life)
 }
+
+func (s *Store) unlist(ctx context.Context, h head) error {
+	return s.exec(ctx, `DELETE FROM owned WHERE owner = ? AND chat = ? AND generation = ?`, h.Owner+"/", h.key(), h.generation)
+}

@@ -99,3 +99,11 @@ func backOff(ctx context.Context, about time.Duration) error {
 		return ctx.Err()
 	}
 }
+
+// optional leaves its destinations as they are if there is no row.
+func optional(ctx context.Context, q *gocql.Query, into ...any) error {
+	if err := q.ScanContext(ctx, into...); !errors.Is(err, gocql.ErrNotFound) {
+		return explain(ctx, err)
+	}
+	return nil
+}
