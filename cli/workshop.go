@@ -62,8 +62,8 @@ func (o *workshopOptions) openRoom(ctx context.Context, out io.Writer, store she
 	for _, origin := range app.Origins[1:] {
 		fmt.Fprintf(out, "  or, on another network, at %s\n", views.JoinURL(origin, state.Code))
 	}
-	if app.Origins[0] == local && (strings.Contains(local, "//127.") || strings.Contains(local, "[::1]")) {
-		fmt.Fprintln(out, "  Only this machine can reach that. For a room, add --addr :8080")
+	if warning := views.OnlyThisMachine(app.Origins[0]); warning != "" {
+		fmt.Fprintln(out, "  "+warning)
 	}
 	if strings.HasPrefix(app.Origins[0], "https://") {
 		local = app.Origins[0]

@@ -141,10 +141,10 @@ func (f settingsForm) groups() []controlGroup {
 		embedderNote = "Start memplay with --embedder to match by meaning."
 	}
 	return []controlGroup{
+		f.group("Prompt", "", "instructions format encoding counting"),
 		f.group("Window", "", "evict prune_to reset_every"),
 		f.group("Recall", embedderNote, "recall embedder retrieval"),
 		f.group("Summary and notes", summaryNote, "summarizer summary_limit note_limit summary_temperature summary_top_p summary_top_k summary_prompt"),
-		f.group("Prompt", "", "format encoding counting instructions"),
 		f.group("Replies", f.ignoredNote(s.Model), "max_reply temperature top_p top_k"),
 		f.group("Prompt caching", "Only for the estimates of cost on Compare and Tune.", "cache_min cache_step"),
 	}

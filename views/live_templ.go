@@ -41,7 +41,7 @@ func composer(p Playground) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "\" hx-sync=\"this:drop\" data-job=\"live\"><label class=\"visually-hidden\" for=\"input\">Your message. Enter sends it; Shift and Enter starts a new line.</label> <textarea id=\"input\" name=\"input\" rows=\"1\" dir=\"auto\" placeholder=\"Tell it something, or ask…\" autocomplete=\"off\" required></textarea> <button id=\"send\" class=\"primary\">Send</button><div id=\"job\"></div></form>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "\" hx-sync=\"this:drop\" data-job=\"live\"><label class=\"visually-hidden\" for=\"input\">Your message. Enter sends it; Shift and Enter starts a new line.</label> <textarea id=\"input\" name=\"input\" rows=\"1\" dir=\"auto\" placeholder=\"Tell it or ask it…\" autocomplete=\"off\" required></textarea> <button id=\"send\" class=\"primary\">Send</button><div id=\"job\"></div></form>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -25,6 +25,14 @@ const (
 // JoinURL is the link that brings its code along.
 func JoinURL(origin, code string) string { return origin + "/join?code=" + url.QueryEscape(code) }
 
+// OnlyThisMachine is a warning if nobody else can reach the origin, and otherwise empty.
+func OnlyThisMachine(origin string) string {
+	if strings.HasPrefix(origin, "http://127.") || strings.HasPrefix(origin, "http://[::1]") {
+		return "Only this machine can reach that. For a room, add --addr :8080"
+	}
+	return ""
+}
+
 // Room is the presenter's page.
 type Room struct {
 	room.Config

@@ -1,7 +1,11 @@
 package lab
 
 import (
+	"crypto/rand"
+	"strings"
 	"testing"
+
+	"github.com/pkoukk/tiktoken-go"
 
 	"memplay/memory"
 	"memplay/memory/memtest"
@@ -28,32 +32,55 @@ func BenchmarkSweep(b *testing.B) {
 	}
 }
 
-// BenchmarkReplay sets a replay of 2,000 new messages against one pass of the tokeniser over them.
+// BenchmarkReplay sets a replay of 2,000 new messages against one pass of tiktoken-go over them. Counts are
+// remembered by word, so the generated talk, which has few words, is the best case, and words that never recur are the worst.
 func BenchmarkReplay(b *testing.B) {
 	tokens.O200K.Load()
+	plain, err := tiktoken.GetEncoding(string(tokens.O200K))
+	if err != nil {
+		b.Fatal(err)
+	}
 	seed := uint64(0)
-	each := func(name string, work func(*testing.B, memory.Transcript)) {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				b.StopTimer()
-				seed++
-				conversation, _ := memtest.LongConversation(seed, 1000, 0)
-				b.StartTimer()
-				work(b, conversation)
-			}
-		})
+	talk := func() memory.Transcript {
+		seed++
+		conversation, _ := memtest.LongConversation(seed, 1000, 0)
+		return conversation
 	}
-	each("tokenise", func(_ *testing.B, t memory.Transcript) {
-		for _, m := range t {
-			for range tokens.O200K.Split(m.Content) { //nolint:revive // only the time matters
-			}
+	for _, text := range []struct {
+		name string
+		next func() memory.Transcript
+	}{{"talk", talk}, {"unrepeated", unrepeated}} {
+		each := func(name string, work func(*testing.B, memory.Transcript)) {
+			b.Run(text.name+"/"+name, func(b *testing.B) {
+				for b.Loop() {
+					b.StopTimer()
+					conversation := text.next()
+					b.StartTimer()
+					work(b, conversation)
+				}
+			})
 		}
-	})
-	for _, limit := range []string{"200", "2000", "8000"} {
-		each("token/"+limit, func(b *testing.B, t memory.Transcript) {
-			if _, err := NewBench(t, nil, memtest.Offline()).Replay(b.Context(), memtest.Settings("strategy", "token", "limit", limit), model.MayCall, nil); err != nil {
-				b.Fatal(err)
+		each("tokenise", func(_ *testing.B, t memory.Transcript) {
+			for _, m := range t {
+				plain.EncodeOrdinary(m.Content)
 			}
 		})
+		for _, limit := range []string{"200", "2000", "8000"} {
+			each(limit, func(b *testing.B, t memory.Transcript) {
+				if _, err := NewBench(t, nil, memtest.Offline()).Replay(b.Context(), memtest.Settings("strategy", "token", "limit", limit), model.MayCall, nil); err != nil {
+					b.Fatal(err)
+				}
+			})
+		}
 	}
+}
+
+func unrepeated() memory.Transcript {
+	texts := make([]string, 2000)
+	for i := range texts {
+		for range 25 {
+			texts[i] += " " + strings.ToLower(rand.Text()[:7])
+		}
+	}
+	return memtest.Transcript(texts...)
 }

@@ -43,6 +43,22 @@ func TestEachResultEqualsAReplayAndTheBestIsTheCheapest(t *testing.T) {
 	})
 }
 
+func TestANearMissIsNamedOnlyIfItIsCloseAndMuchCheaper(t *testing.T) {
+	result := func(kept, tokens int) (r Result) {
+		r.Settings, r.Kept, r.Probes, r.InputTokens = memtest.Settings("strategy", "token", "limit", "100"), kept, 10, tokens
+		return r
+	}
+	for _, tc := range []struct {
+		kept, tokens int
+		want         string
+	}{{9, 400, "If 9 of 10 will do, Token window · 100 takes 400 tokens."}, {9, 600, ""}, {7, 100, ""}} {
+		tuning := Tuning{Goal: Goal{Target: 100}, Results: []Result{result(10, 1000), result(tc.kept, tc.tokens)}}
+		if got := tuning.NearMiss(); got != tc.want {
+			t.Errorf("%+v: got %q", tc, got)
+		}
+	}
+}
+
 func TestVerdicts(t *testing.T) {
 	short, long := 3, 60
 	for _, tc := range []struct {

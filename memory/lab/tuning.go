@@ -104,6 +104,17 @@ func (t Tuning) Verdict() string {
 	return t.AgainstFullHistory(*best)
 }
 
+// NearMiss names what keeps nearly as much as the best for under half its spend, or is empty.
+func (t Tuning) NearMiss() string {
+	best := t.Best()
+	for _, r := range slices.Backward(t.Frontier()) {
+		if best != nil && 5*r.Kept >= 4*best.Kept && 2*t.Spend(r) < t.Spend(*best) {
+			return fmt.Sprintf("If %d of %d will do, %s takes %s.", r.Kept, r.Probes, r.Settings.Label(), t.amount(r))
+		}
+	}
+	return ""
+}
+
 // AgainstFullHistory says how much more or less than the baseline a result spends.
 func (t Tuning) AgainstFullHistory(r Result) string {
 	less, more := "fewer tokens", "more tokens"
