@@ -31,9 +31,9 @@ func open(t *testing.T, path string) *sqlite.Store {
 	return s
 }
 
-func change(id string, base int64, entries ...string) chat.Change {
+func change(base int64, entries ...string) chat.Change {
 	c := chat.Change{Base: base}
-	c.Head, c.Current = chat.Head{ID: id, Title: "It's", Revision: base + 1, Updated: time.Unix(base, 5), TTL: time.Hour}, json.RawMessage(`{}`)
+	c.Head, c.Current = chat.Head{ID: "a", Title: "It's", Revision: base + 1, Updated: time.Unix(base, 5), TTL: time.Hour}, json.RawMessage(`{}`)
 	for _, e := range entries {
 		c.Log = append(c.Log, json.RawMessage(e))
 	}
@@ -43,12 +43,12 @@ func change(id string, base int64, entries ...string) chat.Change {
 func TestAnyPathWillDo(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new folder", "what? 100% #1.db")
 	s := open(t, path)
-	must(t, s.Write(t.Context(), change("a", 0, "1", "2")))
-	must(t, s.Write(t.Context(), change("a", 1, "3")))
+	must(t, s.Write(t.Context(), change(0, "1", "2")))
+	must(t, s.Write(t.Context(), change(1, "3")))
 	must(t, s.Close())
 
 	got, err := open(t, path).Load(t.Context(), chat.Ref{ID: "a"})
-	if want := change("a", 1, "1", "2", "3").Record; err != nil || !reflect.DeepEqual(got, want) {
+	if want := change(1, "1", "2", "3").Record; err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}
 	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
@@ -59,7 +59,7 @@ func TestAnyPathWillDo(t *testing.T) {
 func TestDeleteLeavesNoTextInTheFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "db")
 	s := open(t, path)
-	must(t, s.Write(t.Context(), change("a", 0, `"a private message"`)))
+	must(t, s.Write(t.Context(), change(0, `"a private message"`)))
 	must(t, s.Cache(t.Context(), "a", "key", []byte("a private summary")))
 	must(t, s.Cache(t.Context(), "b", "key", []byte("kept")))
 	must(t, s.Delete(t.Context(), chat.Ref{ID: "a"}))
