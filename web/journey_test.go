@@ -53,7 +53,7 @@ func TestBrowserChatSummaryLimitRestart(t *testing.T) {
 	b.sees("#input", "Anyone there?")
 
 	// A proxy answers in its place.
-	b.until(`document.querySelector("#toast").hidePopover(), window.fetch = async () => new Response("<h1>Bad Gateway</h1>", {status: 502})`)
+	b.until(`(document.querySelector("#toast").hidePopover(), window.fetch = async () => new Response("<h1>Bad Gateway</h1>", {status: 502}))`)
 	b.click("#input")
 	b.do(chromedp.KeyEvent(kb.Enter))
 	b.until(`document.querySelector("#toast").matches(":popover-open") && !document.body.innerText.includes("Bad Gateway")`)
