@@ -27,11 +27,11 @@ func (v *vocabulary) count(text string) (n int) {
 
 // Split yields the bytes of each token. A token may hold only part of a character.
 func (e Encoding) Split(text string) iter.Seq[string] {
-	bpe := e.vocabulary().bpe
+	v := e.vocabulary()
 	return func(yield func(string) bool) {
 		for chunk := range boundedChunks(text) {
-			for _, id := range bpe.EncodeOrdinary(chunk) {
-				if !yield(bpe.Decode([]int{id})) {
+			for _, id := range v.bpe.EncodeOrdinary(chunk) {
+				if !yield(v.tokens[id]) {
 					return
 				}
 			}

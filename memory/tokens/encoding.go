@@ -2,15 +2,10 @@
 package tokens
 
 import (
-	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pkoukk/tiktoken-go"
-	loader "github.com/pkoukk/tiktoken-go-loader"
-
-	"memplay/memory/memo"
 )
 
 // Encoding names a tiktoken vocabulary. Its methods panic on a name that is not in Encodings.
@@ -54,29 +49,5 @@ var families = []struct {
 // Index is the position of e in Encodings, or -1.
 func (e Encoding) Index() int { return slices.Index(Encodings[:], e) }
 
-// Load builds the encoder, which otherwise happens on first use and takes a few hundred milliseconds.
+// Load builds the encoder, which otherwise happens on first use.
 func (e Encoding) Load() { e.vocabulary() }
-
-type vocabulary struct {
-	once                 sync.Once
-	bpe                  *tiktoken.Tiktoken
-	countWord, countLine func(string) int
-}
-
-var (
-	vocabularies [len(Encodings)]vocabulary
-	goOffline    = sync.OnceFunc(func() { tiktoken.SetBpeLoader(loader.NewOfflineLoader()) })
-)
-
-func (e Encoding) vocabulary() *vocabulary {
-	v := &vocabularies[e.Index()]
-	v.once.Do(func() {
-		goOffline()
-		bpe, err := tiktoken.GetEncoding(string(e))
-		if err != nil {
-			panic(fmt.Sprintf("embedded vocabulary %s: %v", e, err))
-		}
-		v.bpe, v.countWord, v.countLine = bpe, memo.Func(8<<20, v.count), memo.Func(8<<20, e.Count)
-	})
-	return v
-}
