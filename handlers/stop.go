@@ -39,7 +39,7 @@ func (h *Handlers) order(stop stopOrder) error {
 
 // Stop cancels one of the person's jobs. Its own stream then reports how it ended.
 func (h *Handlers) Stop(c echo.Context) error {
-	if id := c.Param("job"); !h.jobs.stop(id, h.chats.Ref("").Owner) && len(id) <= chat.MaxID {
+	if id := c.Param("job"); !h.jobs.stop(id, h.chats.Ref("").Owner) && len(id) < 64 {
 		if err := h.order(stopOrder{Job: id}); err != nil {
 			return err
 		}
