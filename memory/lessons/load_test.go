@@ -59,7 +59,7 @@ func TestAMistakeIsReportedByFileAndLine(t *testing.T) {
 		{`, ai: "A fine town."`, "", `a.yaml:11: a scripted turn needs "user" and "ai"`},
 		{"{prompt_tokens}", "{tokens}", `a.yaml:13: there is no figure "tokens"`},
 		{"reply lacks Miso]", "it forgets]", `a.yaml:14: "it forgets" is not a condition`},
-		{"reply lacks Miso]", "reply has Miso]", `a.yaml:14: "reply has Miso" is not so when the lesson is played; found "My prompt does not`},
+		{"reply lacks Miso]", "reply has Miso]", `a.yaml:14: "reply has Miso" is not so when the lesson is played; found "My word matching`},
 		{"[prompt has Miso]", "[prompt lacks Miso]", "a.yaml:18: the goals are met before"},
 		{"set: {k: 3}", "set: {k: 2}", `a.yaml:19: "prompt has Miso" is not so`},
 	} {

@@ -53,8 +53,12 @@ func isBoundary(text string, at int) bool {
 
 // A number goes on across a separator: 900 is neither in 1,900 nor in 900.50.
 func separatesDigits(text string, at int) bool {
-	digit := func(i int) bool { return i >= 0 && i < len(text) && '0' <= text[i] && text[i] <= '9' }
-	return digit(at-1) && digit(at+1) && (text[at] == '.' || text[at] == ',')
+	if at < 0 || at >= len(text) || text[at] != '.' && text[at] != ',' {
+		return false
+	}
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[at+1:])
+	return unicode.IsDigit(before) && unicode.IsDigit(after)
 }
 
 // Hangul is left out with the unspaced scripts, because its particles attach to the word.

@@ -39,6 +39,14 @@ func (e Encoding) Split(text string) iter.Seq[string] {
 	}
 }
 
+// Rank returns the place of a short text in the vocabulary, if it is one token. Commoner text ranks lower.
+func (e Encoding) Rank(text string) (rank int, isToken bool) {
+	if ids := e.vocabulary().bpe.EncodeOrdinary(text); len(ids) == 1 {
+		return ids[0], true
+	}
+	return 0, false
+}
+
 // Truncate returns the start of text, in whole characters and at most limit tokens.
 func (e Encoding) Truncate(text string, limit int) string {
 	for keep := limit; keep > 0; keep-- {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"memplay/internal/english"
 	"memplay/memory"
 	"memplay/memory/prose"
 )
@@ -13,8 +14,8 @@ import (
 const searchRole memory.Role = "search"
 
 const (
-	noReferent = "My prompt does not say who or what that refers to, so I cannot search for it."
-	notFound   = "The search did not find the answer."
+	noReferent = "I found no name in my prompt for what that refers to, so I cannot search for it."
+	notFound   = "My word matching did not find an answer in the search result."
 )
 
 var asksOfSelf = regexp.MustCompile(`(?i)\b(?:my|our|about me|(?:am|do|did|was|have) (?:i|we))\b`)
@@ -22,16 +23,20 @@ var asksOfSelf = regexp.MustCompile(`(?i)\b(?:my|our|about me|(?:am|do|did|was|h
 // agentStep searches once for a question about the world that the user has not answered, and then answers.
 func agentStep(p memory.Prompt) string {
 	said := sentencesOf(p.Input.Content)
-	i := slices.IndexFunc(said, func(s *sentence) bool { return s.asks && !s.smallTalk && !commands.MatchString(s.text) })
-	if i < 0 || asksOfSelf.MatchString(said[i].text) {
+	i := slices.IndexFunc(said, func(s *sentence) bool { return isQuestion(s) && !commands.MatchString(s.tidy) })
+	if i < 0 || asksOfSelf.MatchString(said[i].tidy) {
 		return final("This needs no search.", reply(p))
 	}
-	if sum, ok := arithmetic(said[i]); ok {
+	asked := said[i]
+	if sum, ok := arithmetic(asked); ok {
 		return final("I can work this out.", sum)
+	}
+	if word := heOrShe.FindString(asked.tidy); word != "" && len(asked.names) == 0 {
+		return final("“"+word+"” is a person in this conversation, whom a search would not know.", reply(p))
 	}
 
 	facts := factsIn(p)
-	text, thought := resolve(said[i], facts)
+	text, thought := resolve(asked, facts)
 	if len(p.Steps) > 0 {
 		return answerFromSearch(parseQuestion(text), p.Steps[len(p.Steps)-1].Observation)
 	}
@@ -39,19 +44,21 @@ func agentStep(p memory.Prompt) string {
 	told := slices.DeleteFunc(slices.Clone(facts), func(f fact) bool {
 		return f.speaker == searchRole || f.speaker == memory.Assistant && f.part == memory.PartSummary
 	})
-	if !pronoun.MatchString(said[i].text) && !ellipsis.MatchString(said[i].text) {
-		if known := answer(parseQuestion(said[i].text), told, p); known != unknown && !strings.HasPrefix(known, unsure) {
-			return final("My prompt holds the answer.", known)
+	if !pronoun.MatchString(asked.tidy) && otherSubject(asked) == "" {
+		if known := answer(parseQuestion(asked.tidy), told, p); known != unknown && !strings.HasPrefix(known, unsure) {
+			return final(foundInPrompt, known)
 		}
 	}
 	if text == "" {
 		return final(thought, noReferent)
 	}
-	if known, ok := bestFit(parseQuestion(text), told); ok && thought != "" {
-		return final(thought+"My prompt holds the answer.", known.cite())
+	if known, how := bestFit(parseQuestion(text), told); how.sure && thought != "" {
+		return final(thought+foundInPrompt, known.cite())
 	}
 	return "Thought: " + thought + "I need to look this up.\nAction: Search\nAction Input: " + strings.Join(prose.Keywords(text), " ")
 }
+
+const foundInPrompt = "A sentence of my prompt matches the question."
 
 func final(thought, answer string) string {
 	return "Thought: " + strings.TrimSpace(thought) + "\nFinal Answer: " + answer
@@ -61,18 +68,21 @@ func final(thought, answer string) string {
 func answerFromSearch(q question, observation string) string {
 	var facts []fact
 	for passage := range strings.Lines(observation) {
-		terms := prose.Terms(passage)
-		if !slices.ContainsFunc(q.terms, func(t term) bool { return t.value && !slices.Contains(terms, t.stem) }) {
+		var stems []string
+		for _, word := range prose.Keywords(strings.ToLower(passage)) {
+			stems = append(stems, english.Stem(word))
+		}
+		if !slices.ContainsFunc(q.terms, func(t askedTerm) bool { return t.value && !slices.Contains(stems, t.stem) }) {
 			facts = appendText(facts, strings.TrimSpace(passage), fact{speaker: searchRole, part: memory.PartSteps})
 		}
 	}
 	q.self = false
-	if rest := slices.DeleteFunc(slices.Clone(q.terms), func(t term) bool { return t.value }); len(rest) > 0 {
+	if rest := slices.DeleteFunc(slices.Clone(q.terms), func(t askedTerm) bool { return t.value }); len(rest) > 0 {
 		q.terms = rest
 	}
-	best, ok := bestFit(q, facts)
-	if !ok {
-		return final("The result does not hold the answer.", notFound)
+	best, how := bestFit(q, facts)
+	if !how.sure {
+		return final("No sentence of the result matches the question.", notFound)
 	}
-	return final("The result holds the answer.", best.cite())
+	return final("A sentence of the result matches the question.", best.cite())
 }

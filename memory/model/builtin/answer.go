@@ -25,12 +25,11 @@ func answer(q question, facts []fact, p memory.Prompt) string {
 	case asksEverything.MatchString(q.text):
 		return overview(facts)
 	}
-	if best, ok := bestFit(q, facts); ok {
+	switch best, how := bestFit(q, facts); {
+	case how.sure:
 		return best.cite()
-	}
-	q.loose = true
-	if near, ok := bestFit(q, facts); ok {
-		return unsure + "\n" + near.cite()
+	case how.score > 0:
+		return unsure + "\n" + best.cite()
 	}
 	return unknown
 }
@@ -41,21 +40,22 @@ const (
 	changeMargin = 0.35
 )
 
-func bestFit(q question, facts []fact) (best fact, found bool) {
-	top := 0.0
+// bestFit prefers any sure answer to a guess.
+func bestFit(q question, facts []fact) (best fact, top fit) {
 	for _, f := range facts {
-		if f.echo && found && f.text == best.text {
+		if f.echo && top.score > 0 && f.text == best.text {
 			continue // cite the original while the prompt still has it
 		}
 		margin := laterMargin
-		if f.traits.has(changes) && (f.leans || f.traits.has(hasValue)) {
+		if f.traits.has(changes) && (f.leans || f.traits.has(hasValue)) && top.sure {
 			margin = changeMargin
 		}
-		if score := q.fit(f); score > 0 && score >= top-margin {
-			best, found, top = f, true, score
+		how := q.fit(f)
+		if how.score > 0 && (how.sure && !top.sure || how.sure == top.sure && how.score >= top.score-margin) {
+			best, top = f, how
 		}
 	}
-	return best, found
+	return best, top
 }
 
 const mostInOverview = 6

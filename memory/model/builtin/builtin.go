@@ -8,16 +8,19 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"memplay/memory"
+	"memplay/memory/prose"
 )
 
 // Model replies and summarises by rule.
 type Model struct{}
 
 const (
-	unknown  = "My prompt does not hold the answer, as far as matching words can tell."
-	unsure   = "I am not sure, but this comes closest."
+	// The model cannot tell what its prompt lacks, only what its matching found.
+	unknown  = "My word matching found nothing that fits your question."
+	unsure   = "My word matching found nothing that fits well, so I am not sure. This comes closest:"
 	greeting = "Hello! Tell me some facts, then ask about them later to see what I still have."
 	welcome  = "You're welcome."
 	unable   = "I am a set of rules, not a language model: I can only quote my prompt and do arithmetic."
@@ -27,14 +30,31 @@ var acknowledgements = []string{"Noted.", "Got it.", "Understood.", "All right, 
 
 // isStock reports whether text is one of the model's own phrases, which hold no fact.
 func isStock(text string) bool {
-	return slices.ContainsFunc([]string{unknown, greeting, welcome, unable, noReferent, notFound}, func(phrase string) bool { return strings.Contains(phrase, text) }) ||
-		slices.Contains(acknowledgements, text)
+	return stockSentences()[text]
 }
 
+// Stored chats hold these replies, which the model no longer gives.
+var formerPhrases = []string{
+	"My prompt does not hold the answer, as far as matching words can tell.",
+	"I am not sure, but this comes closest.",
+	"My prompt does not say who or what that refers to, so I cannot search for it.",
+	"The search did not find the answer.",
+}
+
+var stockSentences = sync.OnceValue(func() map[string]bool {
+	all := map[string]bool{}
+	for _, phrase := range slices.Concat([]string{unknown, unsure, greeting, welcome, unable, noReferent, notFound}, acknowledgements, formerPhrases) {
+		for _, sentence := range prose.Sentences(phrase) {
+			all[strings.TrimSpace(sentence)] = true
+		}
+	}
+	return all
+})
+
 var (
-	greets   = regexp.MustCompile(`(?i)^\W*(?:(?:hi|hello|hey|hola|hallo|bonjour|good (?:morning|afternoon|evening)|how are you)\b|你好)`)
-	thanks   = regexp.MustCompile(`(?i)\b(?:thanks|thank you|cheers)\b`)
-	commands = regexp.MustCompile(`(?i)^(?:please |(?:can|could|would) you (?:please )?)?(?:write|explain|translate|draw|compose|generate|tell me a|give me an?|who are you|what are you\W*$|what can you do|help\W*$)\b`)
+	greets   = regexp.MustCompile(`(?i)^\W*(?:(?:hi|hiya|yo|hello|hey|hola|hallo|bonjour|good (?:morning|afternoon|evening)|how (?:are|r) (?:you|u))\b|你好)`)
+	thanks   = regexp.MustCompile(`(?i)\b(?:thanks|thank you|thx|cheers)\b`)
+	commands = regexp.MustCompile(`(?i)^(?:please |(?:can|could|would) you (?:please )?)?(?:write|explain|translate|draw|compose|generate|tell me a|give me an?|who are you\W*$|what are you\W*$|what can you do|help\W*$)\b`)
 )
 
 // Reply answers each question in the new message, or acknowledges it if it holds none.
@@ -70,9 +90,9 @@ func reply(p memory.Prompt) string {
 		case len(answers) >= mostAnswers:
 		case isSum:
 			answers = append(answers, sum)
-		case commands.MatchString(s.text):
+		case commands.MatchString(s.tidy):
 			answers = append(answers, unable)
-		case s.asks && !s.smallTalk:
+		case isQuestion(s):
 			if facts == nil {
 				facts = factsIn(p)
 			}

@@ -1,10 +1,12 @@
 package builtin
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
 
+	"memplay/internal/english"
 	"memplay/memory"
 )
 
@@ -41,18 +43,21 @@ func factsIn(p memory.Prompt) (facts []fact) {
 			facts = appendText(facts, p.Memory.Settings.Instructions, fact{speaker: memory.System, part: piece.Part})
 		}
 	}
+	addRoles(facts)
+	return facts
+}
+
+// addRoles gives each fact about a named person what another says of them.
+func addRoles(facts []fact) {
 	relations := map[string]string{}
 	for _, f := range facts {
 		if f.relation != "" {
-			relations[f.names[0]] = f.relation
+			relations[f.firstName()] = f.relation
 		}
 	}
 	for i, f := range facts {
-		if len(f.names) > 0 {
-			facts[i].role = relations[f.names[0]]
-		}
+		facts[i].role = relations[f.firstName()]
 	}
-	return facts
 }
 
 func appendSummary(facts []fact, summary string) []fact {
@@ -85,13 +90,14 @@ func appendMessage(facts []fact, m *memory.Message, part memory.Part) []fact {
 
 // appendText adds the sentences of text that say anything, as facts like the given one.
 func appendText(facts []fact, text string, like fact) []fact {
+	start := len(facts)
 	for _, s := range sentencesOf(text) {
 		if s.smallTalk {
 			continue
 		}
 		f := like
 		f.sentence = s
-		if s.leans {
+		if s.leans || len(facts) > start && s.isFragment() {
 			f.context = antecedent(facts, f.speaker)
 		}
 		facts = append(facts, f)
@@ -110,6 +116,54 @@ func antecedent(facts []fact, speaker memory.Role) *sentence {
 		}
 	}
 	return nil
+}
+
+// allTerms yields the terms of the fact and of its context, whether said or implied.
+func (f fact) allTerms() iter.Seq[term] {
+	return func(yield func(term) bool) {
+		lists := [5][]term{f.terms, f.implied}
+		if f.context != nil {
+			lists[2], lists[3] = f.context.terms, f.context.implied
+		}
+		if f.role != "" {
+			lists[4] = []term{{stem: f.role, ofOther: true}}
+		}
+		for _, terms := range lists {
+			for _, t := range terms {
+				if !yield(t) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// allTraits adds what the context is about. Its values do not carry over, because a correction replaces them.
+func (f fact) allTraits() trait {
+	if f.context == nil {
+		return f.traits
+	}
+	return f.traits | f.context.traits&^hasValue
+}
+
+func (f fact) mentionsPerson() bool {
+	for t := range f.allTerms() {
+		if t.isPerson() {
+			return true
+		}
+	}
+	return false
+}
+
+// says reports whether the fact has a word, or one that may stand for it.
+func (f fact) says(stem string) bool {
+	relatives := english.RelativesOf(stem)
+	for t := range f.allTerms() {
+		if relatives[t.stem] >= english.SameOrKind {
+			return true
+		}
+	}
+	return false
 }
 
 // quote is the fact in its speaker's words.

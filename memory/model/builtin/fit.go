@@ -2,126 +2,182 @@ package builtin
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
+	"memplay/internal/english"
 	"memplay/memory"
 )
 
-// fit rates f as an answer. Zero means that it is none.
-func (q question) fit(f fact) float64 {
-	traits, self := f.traits, f.self
-	if f.context != nil {
-		self = self || f.context.self
-		// A correction replaces the value, so only what the context is about carries over.
-		traits |= f.context.traits &^ hasValue
-	}
-	if f.asks || !q.plausible(f, traits, self) {
-		return 0
-	}
-
-	var matched, total float64
-	onTopic := q.wants != 0 || !slices.ContainsFunc(q.terms, func(t term) bool { return !t.value && !lightWords[t.stem] })
-	if q.wants != 0 {
-		matched, total = 1, 1
-	}
-	for i, t := range q.terms {
-		weight := 1.0
-		switch {
-		case t.stem == q.category && kin[t.stem] == nil:
-			weight = 0.25
-		case lightWords[t.stem], q.dispensable(i, f):
-			weight = 0.4
-		}
-		match := f.match(t.stem, traits)
-		if match == 0 && (others[t.stem] || t.value && (q.wants != 0 || q.loose)) {
-			return 0 // about somebody else
-		}
-		matched, total, onTopic = matched+weight*match, total+weight, onTopic || match > 0 && (!t.value || strings.ContainsFunc(t.stem, unicode.IsDigit))
-	}
-	// Sharing a name is not enough, though sharing a code or a number is.
-	if enough := matched > total/2 || q.loose && matched >= 0.45*total && len(q.terms) > 0 && !q.conflicts(f); !enough || !onTopic {
-		return 0
-	}
-
-	score := matched / total
-	if f.traits.has(q.value) {
-		score += 0.3
-	} else if f.traits.has(hasValue) {
-		score += 0.05
-	}
-	if f.speaker == memory.Assistant || f.speaker == memory.System {
-		score -= 0.1
-	}
-	return score
+// fit is how well a fact answers a question. The zero value is no answer at all.
+type fit struct {
+	score float64
+	// sure is true if the fact has every word that matters, said of the right person, and the kind of value asked for.
+	sure bool
 }
 
-// plausible rules out a fact that shares words with the question but cannot answer it.
-func (q question) plausible(f fact, traits trait, self bool) bool {
-	if required := q.value & (hasDate | hasColour); required != 0 && !f.traits.has(required) && !f.holds("colour") {
-		return false
-	}
-	if q.value.has(hasPlace) && f.traits.has(hasDate) && !traits.has(hasPlace) {
-		return false // it says when, not where
-	}
-	if q.wants != 0 && !traits.has(q.wants) && !f.saysAny(wantedWords[q.wants]) {
-		return false
-	}
-	if !q.self {
-		return true
-	}
-	if f.speaker == memory.System {
-		return len(q.terms) > 0 && f.holds(q.terms[0].stem) && f.traits.has(hasValue)
-	}
-	// "Where do I live?" is not answered by where my sister lives, nor by what the AI says of itself.
-	aboutOthers := f.saysAny(others) || f.leans && !f.traits.has(changes)
-	namesAThing := slices.ContainsFunc(q.terms, func(t term) bool { return !lightWords[t.stem] && !personal[t.stem] })
-	if f.speaker == memory.Assistant {
-		return namesAThing || !self && q.wants == 0
-	}
-	return self || namesAThing || !aboutOthers && (f.speaker == "" || !f.traits.has(hasName) || !isCapital(f.text))
-}
+var numberStem = english.Stem("number")
 
-var (
-	wantedWords = map[trait]wordSet{givesJob: kin[stem("job")], givesHome: kin[stem("live")], givesAge: stems("age")}
-	// personal words describe a person, so it matters whose they are.
-	personal = stems("live work like love enjoy prefer hate study allergic birthday born colour food hobby eat drink avoid address")
+// The weights of a question's terms.
+const (
+	fullWeight     = 1.0
+	lightWeight    = 0.4
+	categoryWeight = 0.6
 )
 
-// dispensable reports whether term i only narrows the next one, which the fact has without
-// any such word: "the password is…" may answer for "the wifi password", and "the bank password" may not.
-func (q question) dispensable(i int, f fact) bool {
-	if i+1 == len(q.terms) || !q.terms[i+1].modified || q.terms[i].value {
-		return false
+// leastGuess is the lowest share of a question's weight that is worth offering as a guess.
+const leastGuess = 0.15
+
+func (q question) fit(f fact) fit {
+	if f.asks || !q.mayBeAnsweredBy(f) {
+		return fit{}
 	}
-	return slices.ContainsFunc(f.terms, func(t term) bool { return t.stem == q.terms[i+1].stem && !t.modified })
+	var matched, total float64
+	sure, onTopic, hasAnchor := q.hasValueIn(f), false, false
+	if q.ownName {
+		matched, total, onTopic, hasAnchor = 1, 1, true, true
+	}
+	onlyCommonWords := !slices.ContainsFunc(q.terms, func(t askedTerm) bool { return t.isTopical() && !t.category })
+	for i, t := range q.terms {
+		closeness, wrongPerson := q.closeness(t, f)
+		found := closeness >= english.Misspelt
+		if !found && (t.isPerson() && closeness == english.Unrelated && f.mentionsPerson() || wrongPerson && english.Personal.Has(t.stem)) {
+			return fit{} // it is about somebody else
+		}
+		weight := t.weight()
+		matched, total = matched+weight*float64(closeness), total+weight
+		onTopic = onTopic || closeness > 0 && (t.isTopical() || onlyCommonWords)
+		hasAnchor = hasAnchor || found
+		sure = sure && (found || !wrongPerson && q.dispensable(i, f))
+	}
+	if !onTopic || matched < leastGuess*total {
+		return fit{}
+	}
+	return fit{score: matched/total + q.preference(f), sure: sure && hasAnchor}
 }
 
-// conflicts reports whether f is about another thing of the kind: "the door code" for "the locker code".
-func (q question) conflicts(f fact) bool {
-	for i, t := range q.terms[1:] {
-		if t.modified && f.holds(t.stem) && f.match(q.terms[i].stem, 0) == 0 {
+func (t askedTerm) weight() float64 {
+	switch {
+	case english.Light.Has(t.stem):
+		return lightWeight
+	case t.category, english.General.Has(t.stem):
+		return categoryWeight
+	}
+	return fullWeight
+}
+
+// isTopical reports whether the term says what the question is about.
+func (t askedTerm) isTopical() bool {
+	return !english.Light.Has(t.stem) && !english.General.Has(t.stem)
+}
+
+func (q question) hasOnlyLightWords() bool {
+	return !slices.ContainsFunc(q.terms, func(t askedTerm) bool { return !english.Light.Has(t.stem) })
+}
+
+// mayBeAnsweredBy rules a fact out by who said it.
+func (q question) mayBeAnsweredBy(f fact) bool {
+	switch {
+	case q.ownName:
+		return f.allTraits().has(givesOwnName) && (f.speaker != memory.Assistant || !f.self)
+	case !q.self:
+		return true
+	case f.speaker == memory.System:
+		return f.traits.has(hasValue)
+	case f.speaker == memory.Assistant && f.self:
+		// What the AI says of itself is not about the user.
+		return slices.ContainsFunc(q.terms, func(t askedTerm) bool { return t.isTopical() && !english.Personal.Has(t.stem) })
+	}
+	return true
+}
+
+// closeness is that of the fact's best word for t. wrongPerson is true if it has the word only of somebody else.
+func (q question) closeness(t askedTerm, f fact) (best english.Closeness, wrongPerson bool) {
+	consider := func(said term) {
+		c := t.relatives[said.stem]
+		if c == english.Unrelated {
+			c = english.Resemblance(t.stem, said.stem)
+		}
+		if c >= english.Misspelt && q.conflictsInPerson(t, said) {
+			c, wrongPerson = english.SameTopic, true
+		}
+		best = max(best, c)
+	}
+	for said := range f.allTerms() {
+		consider(said)
+	}
+	return best, wrongPerson && best < english.Misspelt
+}
+
+// conflictsInPerson tells "my sister lives in Rome" from where I live, and "I'm 34" from my son's age.
+func (q question) conflictsInPerson(asked askedTerm, said term) bool {
+	if q.self {
+		// "My wife" does say that I am married.
+		return said.ofOther && !said.isName && (!said.isPerson() || english.Personal.Has(asked.stem))
+	}
+	return (q.ofOther || asked.ofOther && (asked.stem == ageStem || asked.stem == jobStem)) && !said.ofOther
+}
+
+// dispensable reports whether a fact can answer without term i of the question.
+func (q question) dispensable(i int, f fact) bool {
+	t := q.terms[i]
+	narrowsNext := i+1 < len(q.terms) && q.terms[i+1].modified
+	switch {
+	case t.value || t.isPerson():
+		return false
+	case narrowsNext && t.stem != nameStem:
+		// "The password is…" may answer for "the wifi password", and "the bank password" may not.
+		head := q.terms[i+1]
+		return english.Light.Has(t.stem) && !english.General.Has(t.stem) ||
+			slices.ContainsFunc(f.terms, func(said term) bool { return said.stem == head.stem && !said.modified && f.traits.has(hasNumber) })
+	case t.category && t.stem == numberStem:
+		return f.traits.has(hasNumber)
+	case t.category:
+		return q.replacesCategory(t, f)
+	}
+	return english.Light.Has(t.stem) && !q.hasOnlyLightWords()
+}
+
+// replacesCategory reports whether a fact has a word that can stand for the "book" of "what book am i reading":
+// a name that is no person's or place's, or a word that the table lacks, straight after the question's own verb.
+func (q question) replacesCategory(category askedTerm, f fact) bool {
+	for i, said := range f.terms {
+		if q.has(said.stem) {
+			continue
+		}
+		namesThing := said.isName && (f.leans || !f.traits.has(hasPlace)) && !f.traits.has(givesName|givesOwnName)
+		followsVerb := said.modified && q.has(f.terms[i-1].stem) && category.relatives[f.terms[i-1].stem] > english.Unrelated
+		if namesThing || followsVerb && !english.IsListed(said.stem) {
 			return true
 		}
 	}
-	// Light words are shared by chance, as in "favourite food" and "favourite colour".
-	return !slices.ContainsFunc(q.terms, func(t term) bool { return !lightWords[t.stem] && f.match(t.stem, 0) > 0 })
+	return false
 }
 
-// match is 1 if the fact has the word, a little less if it has a related one, and otherwise 0.
-func (f fact) match(word string, traits trait) float64 {
+// hasValueIn reports whether the fact holds the kind of value that the question asks for, if it asks for one.
+func (q question) hasValueIn(f fact) bool {
+	isNew := func(t term) bool { return !q.has(t.stem) }
 	switch {
-	case f.holds(word), f.role == word, f.context != nil && f.context.holds(word):
-		return 1
-	case f.saysAny(kin[word]), traits.has(impliedBy[word]):
-		return 0.9
+	case q.value.has(hasDate | hasNumber | hasReason):
+		return f.traits.has(q.value & (hasDate | hasNumber | hasReason))
+	case q.value.has(hasPlace):
+		return f.allTraits().has(hasPlace) || slices.ContainsFunc(f.terms, func(t term) bool { return t.isName && isNew(t) })
+	case q.value.has(hasName):
+		return slices.ContainsFunc(f.terms, func(t term) bool { return (t.isName || t.isPerson() || !english.IsKnown(t.stem)) && isNew(t) })
 	}
-	return 0
+	return true
 }
 
-var impliedBy = map[string]trait{stem("live"): givesHome, stem("work"): givesJob, stem("colour"): hasColour}
-
-func (f fact) saysAny(words wordSet) bool {
-	has := func(t term) bool { return words[t.stem] }
-	return words[f.role] || slices.ContainsFunc(f.terms, has) || f.context != nil && slices.ContainsFunc(f.context.terms, has)
+// preference favours a fact with a value in it, and what the user said.
+func (q question) preference(f fact) (bonus float64) {
+	if f.traits.has(q.value) {
+		bonus += 0.3
+	} else if f.traits.has(hasValue) {
+		bonus += 0.05
+	}
+	if f.traits.has(givesJob) && q.has(jobStem) {
+		bonus += 0.2 // "I'm a nurse" names the job, which "I walk to work" does not
+	}
+	if f.speaker == memory.Assistant || f.speaker == memory.System {
+		bonus -= 0.1
+	}
+	return bonus
 }

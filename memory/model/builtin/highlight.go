@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"memplay/internal/english"
 	"memplay/memory"
 	"memplay/memory/prose"
 )
@@ -27,33 +28,50 @@ func (h Highlight) Replaces(old Highlight) bool { return h.fact.replaces(old.fac
 // Highlights returns those of a message's statements.
 func Highlights(m *memory.Message) (found []Highlight) {
 	for _, f := range appendMessage(nil, m, memory.PartWindow) {
-		if f.asks || f.echo || f.worth() == 0 {
-			continue
-		}
-		add := func(phrase string, vague bool) {
-			within := func(h Highlight) bool { return h.Sentence == f.text && strings.Contains(h.Phrase, phrase) }
-			if phrase != "" && len(phrase) < len(f.text)-1 && !slices.ContainsFunc(found, within) {
-				own := f.traits.has(givesOwnName) && len(f.names) > 0 && phrase == f.names[0]
-				found = append(found, Highlight{f.text, phrase, f.worth(), own, vague, f})
-			}
-		}
-		before := len(found)
-		for _, amount := range amounts.FindAllStringSubmatch(f.text, 3) {
-			add(withUnit(amount), false)
-		}
-		for _, name := range f.names {
-			// Replies are full of the names of products and terms.
-			add(name, capitalAlone(f.text, name) || f.speaker != memory.User && !strings.Contains(name, " "))
-		}
-		add(weekday.FindString(f.text), false)
-		if liked := preference.FindStringSubmatch(f.text); liked != nil && f.speaker == memory.User && !prose.IsFunctionWord(strings.ToLower(liked[1])) {
-			add(liked[1], false)
-		}
-		if len(found) == before {
-			add(lastKeywords(f.text), true)
+		if !f.asks && !f.echo && f.worth() > 0 {
+			found = append(found, f.highlights()...)
 		}
 	}
 	return found
+}
+
+func (f fact) highlights() (found []Highlight) {
+	add := func(phrase string, vague bool) {
+		within := func(h Highlight) bool { return strings.Contains(h.Phrase, phrase) }
+		if phrase != "" && len(phrase) < len(f.text)-1 && !slices.ContainsFunc(found, within) {
+			own := f.traits.has(givesOwnName) && strings.EqualFold(phrase, f.firstName())
+			found = append(found, Highlight{Sentence: f.text, Phrase: phrase, Worth: f.worth(), OwnName: own, Vague: vague, fact: f})
+		}
+	}
+	for _, amount := range amounts.FindAllStringSubmatch(f.text, 3) {
+		add(withUnit(amount), false)
+	}
+	for _, n := range f.names {
+		name := asWritten(f.text, n.text)
+		// Replies are full of the names of products and terms.
+		add(name, capitalAlone(f.text, name) || f.speaker != memory.User && !strings.Contains(name, " "))
+	}
+	add(weekday.FindString(f.text), false)
+	if liked := preference.FindStringSubmatch(f.text); liked != nil && f.speaker == memory.User && !prose.IsFunctionWord(strings.ToLower(liked[1])) {
+		add(liked[1], false)
+	}
+	if found == nil {
+		add(lastKeywords(f.text), true)
+	}
+	return found
+}
+
+// asWritten finds a name in text that may have it in lower case.
+func asWritten(text, name string) string {
+	if strings.Contains(text, name) {
+		return name
+	}
+	for start := range text {
+		if end := start + len(name); end <= len(text) && strings.EqualFold(text[start:end], name) {
+			return text[start:end]
+		}
+	}
+	return ""
 }
 
 // capitalAlone reports whether a one-word name opens its sentence, where any word would have the capital.
@@ -69,16 +87,16 @@ var preference = regexp.MustCompile(`(?i)\b(?:allergic to|intolerant to|afraid o
 	`(?:can't|cannot|don't|never) (?:eat|drink|stand|use)|favou?rite \pL+ is|(?:i'm|i am|work as) an?) (?:\pL+ )?(\pL{3,})(?:[,.;!]|$| and | but | so | because )`)
 
 // amounts matches a word with a digit in it, and the words on either side.
-var amounts = regexp.MustCompile(`(?:\b(\p{Latin}+) )?([$€£]?(?:\b[A-Za-z]+-?)?\d(?:[\w.,:/-]*\w)?%?)(?: (\p{Latin}+))?`)
+var amounts = regexp.MustCompile(`(?:\b(\p{Latin}+) )?([$€£]?(?:\b[A-Za-z]+-?)?\p{Nd}(?:[\w\p{Nd}.,:/-]*[\w\p{Nd}])?%?)(?: (\p{Latin}+))?`)
 
 // withUnit adds the word that says what a number counts: the one after it, or else the one before.
 func withUnit(match []string) string {
 	before, number, after := match[1], match[2], match[3]
 	switch {
 	case strings.HasSuffix(number, "%"):
-	case after != "" && (date.MatchString(number+" "+after) && isCapital(after) || after == "am" || !prose.IsFunctionWord(strings.ToLower(after))):
+	case after != "" && (date.MatchString(number+" "+after) && english.IsCapitalised(after) || after == "am" || !prose.IsFunctionWord(strings.ToLower(after))):
 		return number + " " + after
-	case before != "" && len(number) < 3 && (date.MatchString(before+" "+number) && isCapital(before) || !prose.IsFunctionWord(strings.ToLower(before))):
+	case before != "" && len(number) < 3 && (date.MatchString(before+" "+number) && english.IsCapitalised(before) || !prose.IsFunctionWord(strings.ToLower(before))):
 		return before + " " + number
 	case len(number) < 2:
 		return ""

@@ -13,8 +13,8 @@ import (
 // mostNotes bounds one answer, as its token limit bounds a real model's.
 const mostNotes = 40
 
-// Extract adds each new statement to the note of everything that it names. A name is
-// a run of capitalised words, and what the user says of themselves goes under memory.UserEntity.
+// Extract adds each new statement to the note of everything that it names. A name is a run of words that have
+// capitals, or would have from a careful writer. What the user says of themselves goes under memory.UserEntity.
 func (Model) Extract(_ context.Context, r memory.NotesRequest) (memory.Completion, error) {
 	var facts []fact
 	for _, m := range r.Context() {
@@ -60,7 +60,8 @@ func (f fact) subjects(known []memory.Note) (names []string) {
 		if f.speaker == memory.User && s.firstPerson {
 			names = append(names, memory.UserEntity)
 		}
-		for i, name := range s.names {
+		for i, n := range s.names {
+			name := n.text
 			if s == f.context && i > 0 {
 				break // "she" is whoever that sentence was about, not the town that it mentions
 			}
@@ -71,7 +72,7 @@ func (f fact) subjects(known []memory.Note) (names []string) {
 		}
 		for _, n := range known {
 			// A change also reaches the user's note, if that speaks of the same person or thing.
-			if n.Name == memory.UserEntity && s.traits.has(changes) && len(s.names) > 0 && prose.ContainsPhrase(n.Text, s.names[0]) {
+			if n.Name == memory.UserEntity && s.traits.has(changes) && len(s.names) > 0 && prose.ContainsPhrase(prose.Fold(n.Text), prose.Fold(s.firstName())) {
 				names = append(names, n.Name)
 			}
 			if n.Name != memory.UserEntity && (s == f.sentence || len(s.names) == 0) && prose.ContainsPhrase(prose.Fold(s.text), prose.Fold(n.Name)) {
@@ -108,7 +109,7 @@ func appendNotes(facts []fact, notes []memory.Note) []fact {
 			like.speaker = memory.User
 		}
 		for _, f := range appendText(nil, note.Text, like) {
-			if like.speaker == "" && f.context == nil && !strings.Contains(f.text, strings.Fields(note.Name)[0]) {
+			if like.speaker == "" && f.context == nil && !strings.Contains(prose.Fold(f.text), prose.Fold(strings.Fields(note.Name)[0])) {
 				f.context = analyse(note.Name)
 			}
 			if f.traits.has(changes) {

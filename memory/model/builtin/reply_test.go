@@ -9,7 +9,10 @@ import (
 	"memplay/memory/model"
 )
 
-const unknown = "does not hold the answer"
+const (
+	unknown = "word matching found nothing"
+	guess   = "not sure"
+)
 
 // talk sends each message in turn and returns the last reply.
 func talk(t *testing.T, s memory.Settings, messages ...string) string {
@@ -121,7 +124,7 @@ var conversations = [][2]string{
 	{"What is 1/0?", "no value"},
 	{"What happens on 3/4?", unknown},
 	{"Biscuit is my beagle. He is four years old.|Biscuit just turned five.|How old is my dog?", "five"},
-	{"My thesis is about coral reefs.|Remind me what my thesis topic is", "not sure, but this comes closest.\nYou said: “My thesis"},
+	{"My thesis is about coral reefs.|Remind me what my thesis topic is", "not sure. This comes closest:\nYou said: “My thesis"},
 	{"I can't stand mushrooms.|What food do I hate?", "mushrooms"},
 	{"i'm daniel, nice to meet you|who am i?", "daniel"},
 	{"i'm a barista|what's my job?", "barista"},
@@ -240,6 +243,10 @@ func TestAgentFollowUps(t *testing.T) {
 		{"buffer", "What's the population of the USA?", "340 million"},
 		{"buffer", "The meeting is on Monday.|When is the meeting?", "Monday"},
 		{"buffer", "Ana is a pilot. She lives in Oslo.|Where does she live?", "Oslo"},
+		{"buffer", "What is the capital of Japan?|and france?", "Paris"},
+		{"buffer", "What is the capital of Japan?|and france?|what is their currency", "euro"},
+		{"buffer", "My sister lives in Lisbon.|where does she live", "You said: “My sister lives in Lisbon.”"},
+		{"buffer", "My sister lives in Lisbon.|What language does she speak?", unknown},
 		{"buffer", "What is the capital of Atlantis?", "did not find"},
 		{"buffer", "My name is Sam.|What is my name?", "Sam"},
 		{"buffer", "What is 6 times 7?", "42"},

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"memplay/internal/english"
 	"memplay/memory/memo"
 	"memplay/memory/prose"
 )
@@ -12,8 +13,10 @@ import (
 // sentencesOf is remembered, so that neither a turn nor a step of the slider reads old text afresh.
 var sentencesOf = memo.Func(6<<20, func(text string) (found []*sentence) {
 	for _, whole := range prose.Sentences(list.ReplaceAllStringFunc(text, onOneLine)) {
-		for _, part := range breakUp(strings.Join(strings.Fields(whole), " ")) {
-			found = append(found, analysed(part))
+		for _, clause := range english.Clauses(strings.Join(strings.Fields(whole), " ")) {
+			for _, part := range breakUp(clause) {
+				found = append(found, analysed(part))
+			}
 		}
 	}
 	return found

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"memplay/internal/english"
 	"memplay/memory"
 	"memplay/memory/prose"
 	"memplay/memory/tokens"
@@ -98,13 +99,14 @@ func (f fact) replaces(old fact) bool {
 	topic := 0
 	for i, t := range old.terms {
 		// A name that opens a sentence is its subject, not its value.
-		if (!t.value || i == 0) && !lightWords[t.stem] {
-			if topic++; f.match(t.stem, 0) == 0 {
+		if (!t.value || i == 0) && !english.Light.Has(t.stem) {
+			if !f.says(t.stem) {
 				return false
 			}
+			topic++
 		}
 	}
-	return topic > 0 && f.self == old.self && f.saysAny(others) == old.saysAny(others)
+	return topic > 0 && f.self == old.self && f.mentionsPerson() == old.mentionsPerson()
 }
 
 // entry is one line of a summary: a fact and those that lean on it.

@@ -1,0 +1,126 @@
+package english
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	segments "github.com/clipperhouse/uax29/v2/words"
+)
+
+// wordList holds words in lower case and in their usual spelling.
+type wordList []string
+
+// at is empty beyond either end.
+func (l wordList) at(i int) string {
+	if i < 0 || i >= len(l) {
+		return ""
+	}
+	return l[i]
+}
+
+// span is where a word stands in a text.
+type span struct{ start, end int }
+
+func readWords(text string) (list wordList, spans []span) {
+	for it := segments.FromString(text); it.Next(); {
+		if first, _ := utf8.DecodeRuneInString(it.Value()); unicode.IsLetter(first) || unicode.IsDigit(first) {
+			word := strings.ToLower(strings.ReplaceAll(it.Value(), "’", "'"))
+			if usual := usualSpelling(word); usual != word && !isAcronym(it.Value(), text) {
+				word = usual
+			}
+			list, spans = append(list, word), append(spans, span{start: it.Start(), end: it.End()})
+		}
+	}
+	return list, spans
+}
+
+func usualSpelling(word string) string {
+	if usual, ok := words().spellings[word]; ok {
+		return usual
+	}
+	if owner, isPossessive := strings.CutSuffix(word, "'s"); isPossessive && len(owner) > 1 {
+		return usualSpelling(owner) + "'s"
+	}
+	return unstretched(word)
+}
+
+// unstretched turns "looove" into "love", if that gives a word of the table.
+func unstretched(word string) string {
+	for i := 2; i < len(word); i++ {
+		if word[i] != word[i-1] || word[i] != word[i-2] {
+			continue
+		}
+		rest := strings.TrimLeft(word[i:], word[i:i+1])
+		for _, shorter := range []string{word[:i-1] + rest, word[:i] + rest} {
+			if IsListed(Stem(shorter)) {
+				return shorter
+			}
+		}
+		break
+	}
+	return word
+}
+
+// isAcronym tells "vitamin N" and "the DOC format" from text that is all in capitals.
+func isAcronym(word, text string) bool {
+	return word == strings.ToUpper(word) && text != strings.ToUpper(text)
+}
+
+// Tidy rewrites a sentence as a careful writer would have it: with the usual spellings, ASCII digits, and capitals on names.
+// It adds no capital if the writer has shown that they use them.
+func Tidy(sentence string) string {
+	sentence = ASCIIDigits(strings.ReplaceAll(sentence, "’", "'"))
+	shouted := sentence == strings.ToUpper(sentence) && strings.Count(sentence, " ") > 1
+	if shouted {
+		sentence = strings.ToLower(sentence)
+	}
+	list, spans := readWords(sentence)
+	usesCapitals := len(spans) > 0 && slices.ContainsFunc(spans[1:], func(s span) bool {
+		word := sentence[s.start:s.end]
+		return IsCapitalised(word) && word != strings.ToUpper(word) && !strings.HasPrefix(word, "I'")
+	})
+
+	var tidy strings.Builder
+	from := 0
+	for i, s := range spans {
+		word := sentence[s.start:s.end]
+		switch {
+		case !strings.EqualFold(word, list[i]):
+			word = list[i]
+		case !usesCapitals && isNameAt(list, i):
+			word = Capitalise(word)
+		}
+		tidy.WriteString(sentence[from:s.start] + word)
+		from = s.end
+	}
+	return tidy.String() + sentence[from:]
+}
+
+// ASCIIDigits replaces the digits of any script with 0 to 9.
+func ASCIIDigits(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf || !unicode.IsDigit(r) {
+			return r
+		}
+		// Unicode keeps digits in runs of ten that start with zero.
+		zero := r
+		for unicode.IsDigit(zero - 1) {
+			zero--
+		}
+		return '0' + (r-zero)%10
+	}, text)
+}
+
+// PhraseAt returns the one word that stands for a phrase at the start of some words in lower case, and the phrase's length.
+// The length is 0 if there is no such phrase.
+func PhraseAt(list []string) (word string, length int) {
+	const longest = 4
+	for length = min(longest, len(list)); length > 1; length-- {
+		if word, ok := words().phrases[strings.Join(list[:length], " ")]; ok {
+			return word, length
+		}
+	}
+	return "", 0
+}
