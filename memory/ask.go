@@ -90,7 +90,7 @@ func (p Prompt) send(ctx context.Context, model Replier, forUser func(raw string
 	s, started := p.Memory.Settings, time.Now()
 	answer, err := model.Reply(ctx, p, func(text string) { progress(Partial{p.Steps, func() string { return forUser(s.ownReply(text)) }}) })
 
-	answered := err == nil || answer != (Completion{})
+	answered := err == nil || answer.begun()
 	r := response{raw: s.ownReply(answer.Text)}
 	r.text = forUser(r.raw)
 	r.stopped = errors.Is(err, context.Canceled) && r.text != ""

@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 )
 
@@ -42,6 +43,44 @@ type Call struct {
 	Took         time.Duration `json:"nanoseconds,omitempty"`
 	Truncated    bool          `json:"truncated,omitempty"`
 	Failure      string        `json:"error,omitempty"`
+	// Retried is the attempt before the last one, if the call was made more than once.
+	Retried *Attempt `json:"retried,omitempty"`
+}
+
+// Attempt is a try at a call that failed and was repeated. It is never written to.
+type Attempt struct {
+	Failure string        `json:"error"`
+	Took    time.Duration `json:"nanoseconds"`
+	Earlier *Attempt      `json:"earlier,omitempty"`
+}
+
+// Attempts returns a line of the bill for each time that the model was asked, oldest first. The last has the call's outcome.
+func (c Call) Attempts() []Call {
+	var failed []Call
+	for a := c.Retried; a != nil; a = a.Earlier {
+		failed = append(failed, Call{Purpose: c.Purpose, Model: c.Model, Took: a.Took, Failure: a.Failure})
+		c.Took -= a.Took
+	}
+	slices.Reverse(failed)
+	c.Retried = nil
+	return append(failed, c)
+}
+
+// stoppedFailure is stored with the call, so it is part of the format.
+const stoppedFailure = "the call was stopped"
+
+// Stopped reports whether the user ended the call before it had a usable answer.
+func (c Call) Stopped() bool { return c.Failure == stoppedFailure }
+
+// FailureOf words a call's error, which may be nil, as Call.Failure holds it.
+func FailureOf(err error) string {
+	switch {
+	case errors.Is(err, context.Canceled):
+		return stoppedFailure
+	case err != nil:
+		return err.Error()
+	}
+	return ""
 }
 
 // ForMemory reports whether the call served memory rather than a reply.
@@ -66,12 +105,8 @@ func (c Call) shortfall() bool {
 }
 
 func newCall(purpose Purpose, model string, started time.Time, c Completion, err error) Call {
-	call := Call{Purpose: purpose, Model: model, Cached: c.Cached, Usage: c.Usage, Took: time.Since(started), Truncated: c.Truncated}
-	switch {
-	case errors.Is(err, context.Canceled):
-		call.Failure = "the call was stopped"
-	case err != nil:
-		call.Failure = err.Error()
+	return Call{
+		Purpose: purpose, Model: model, Cached: c.Cached, Usage: c.Usage, Took: time.Since(started),
+		Truncated: c.Truncated, Failure: FailureOf(err), Retried: c.Retried,
 	}
-	return call
 }

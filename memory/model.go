@@ -61,4 +61,12 @@ type Completion struct {
 	Usage     Usage  `json:"usage,omitzero"`
 	Truncated bool   `json:"truncated,omitempty"` // the model ran into its token limit
 	Cached    bool   `json:"-"`
+	// Retried holds the attempts that failed first. It is set even if the last one failed too.
+	Retried *Attempt `json:"-"`
+}
+
+// begun reports whether the model got as far as answering.
+func (c Completion) begun() bool {
+	c.Retried = nil
+	return c != Completion{}
 }

@@ -21,6 +21,11 @@ func (m Memory) NotedTo() int {
 	return m.Notes.Last.To
 }
 
+// Noted reports whether the notes that memory holds were taken with the message of this index in view.
+func (m Memory) Noted(index int) bool {
+	return m.TakesNotes() && index >= m.lastReset() && index < m.NotedTo()
+}
+
 // TakeNotes makes one call that reads the messages up to index to. It returns the attempt,
 // or nil if no call was made. After a failure the same messages are read again next time.
 func (m Memory) TakeNotes(ctx context.Context, model Extractor, to int) (Memory, *NoteUpdate) {
@@ -34,7 +39,7 @@ func (m Memory) TakeNotes(ctx context.Context, model Extractor, to int) (Memory,
 		return m, nil
 	}
 	u := &NoteUpdate{From: request.From, To: to, Known: request.Known(), Output: strings.TrimSpace(answer.Text)}
-	answered := err == nil || answer != (Completion{})
+	answered := err == nil || answer.begun()
 	if err == nil && u.Output == "" {
 		err = ModelError("the model answered with nothing")
 	}

@@ -40,7 +40,7 @@ func (m Memory) Fold(ctx context.Context, model Summarizer, to int) (Memory, *Su
 		return m, nil
 	}
 	written := strings.TrimSpace(answer.Text)
-	answered := err == nil || answer != (Completion{})
+	answered := err == nil || answer.begun()
 	if err == nil && written == "" {
 		err = ModelError("the summariser answered with nothing")
 	}

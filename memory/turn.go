@@ -18,6 +18,7 @@ type Turn struct {
 	FullHistory   int     // that prompt's total, had it held every message and no other memory
 	Call          Call    // for the reply
 	Raw           string  // what the model wrote, if the reply is only part of it
+	MessageID     string  // the sender's name for the message, if it gave one
 	Stopped       bool
 	NoSummary     bool // the reply should have brought a summary, and did not
 

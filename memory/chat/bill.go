@@ -27,7 +27,11 @@ type Charge struct {
 	memory.Call
 	Occasion Occasion
 	Turn     int
-	// Request gives the text that was sent. It is nil for a turn that got no reply and for the lab's calls, which store none.
+	// Repeated is true for an attempt that failed and was made again.
+	Repeated bool
+	// Interrupted is true for a reply that was stopped after some of its text.
+	Interrupted bool
+	// Request gives the text that was sent. It is nil if that was not stored, as for the lab's calls.
 	Request func() string
 	// Output is what the model wrote, and Dropped the rest of it if that was cut.
 	Output, Dropped string
@@ -61,9 +65,9 @@ func embeddingCharge(m memory.Memory, e *memory.Embedding, occasion Occasion) Ch
 
 // StepCharge opens a call to the replying model: one of an agent's steps, counted from 0, or after those the reply.
 func StepCharge(t *memory.Turn, step int, occasion Occasion) Charge {
-	c := Charge{Call: t.Call, Occasion: occasion, Turn: t.Number(), Output: cmp.Or(t.Raw, t.Reply().Content)}
+	c := Charge{Call: t.Call, Occasion: occasion, Turn: t.Number(), Output: cmp.Or(t.Raw, t.Reply().Content), Interrupted: t.Stopped}
 	if step < len(t.Steps) {
-		c.Call, c.Output = t.Steps[step].Call, t.Steps[step].Output
+		c.Call, c.Output, c.Interrupted = t.Steps[step].Call, t.Steps[step].Output, false
 	}
 	c.Request = func() string { return t.StepPrompt(step).Text() }
 	return c
@@ -86,13 +90,25 @@ func turnCharges(t *memory.Turn, occasion Occasion) (charges []Charge) {
 	return charges
 }
 
-// Bill lists every call: those of the turns in order, and then the rest in order.
+// Bill lists every attempt at a call: those of the turns in order, and then the rest in order.
 func (c *Chat) Bill() (bill []Charge) {
+	var calls []Charge
 	for _, t := range c.History {
-		bill = append(bill, turnCharges(t, InTurn)...)
+		calls = append(calls, turnCharges(t, InTurn)...)
 	}
-	return append(bill, c.extras...)
+	for _, call := range append(calls, c.extras...) {
+		attempts := call.Attempts()
+		for _, failed := range attempts[:len(attempts)-1] {
+			bill = append(bill, Charge{Call: failed, Occasion: call.Occasion, Turn: call.Turn, Repeated: true, Request: call.Request})
+		}
+		call.Call = attempts[len(attempts)-1]
+		bill = append(bill, call)
+	}
+	return bill
 }
+
+// HasCalls reports whether the bill has any line.
+func (c *Chat) HasCalls() bool { return len(c.History)+len(c.extras) > 0 }
 
 // Totals are tokens in and out together. Calls answered from the cache cost nothing.
 type Totals struct {

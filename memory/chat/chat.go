@@ -24,6 +24,8 @@ type Chat struct {
 	Replayed *memory.Recall
 	// Unembedded is how many exchanges outside the window have no vector yet.
 	Unembedded int
+	// LastRecall is the budget that recall had when it was last turned off, or 0.
+	LastRecall int
 	// Probes are the facts that the user tracks.
 	Probes []transcript.Probe
 
@@ -62,6 +64,16 @@ func (c *Chat) Last() *memory.Turn {
 		return nil
 	}
 	return c.History[len(c.History)-1]
+}
+
+// TurnOf returns the turn whose message has the given id, or nil.
+func (c *Chat) TurnOf(messageID string) *memory.Turn {
+	for _, t := range slices.Backward(c.History) {
+		if messageID != "" && t.MessageID == messageID {
+			return t
+		}
+	}
+	return nil
 }
 
 // Edit returns the latest summary written by hand, or nil.

@@ -45,8 +45,12 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 	}
 	change.Head = d.Head
 
+	now := current{
+		Settings: d.Settings, State: changeFrom(d.logged, d.Memory), Named: d.named, Replayed: d.Replayed,
+		Unembedded: d.Unembedded, Stamp: d.Stamp, Offline: d.offline, LastRecall: d.LastRecall,
+	}
 	var err error
-	if change.Current, err = json.Marshal(current{d.Settings, changeFrom(d.logged, d.Memory), d.named, d.Replayed, d.Unembedded, d.Stamp, d.offline}); err != nil {
+	if change.Current, err = json.Marshal(now); err != nil {
 		return nil, err
 	}
 	for _, e := range d.unsaved {

@@ -21,7 +21,8 @@ type entry struct {
 	Fold         *memory.Summary    `json:"fold,omitempty"`  // the summary call of the last turn
 	Noted        *memory.NoteUpdate `json:"noted,omitempty"` // and its call for notes
 	Extra        *extra             `json:"extra,omitempty"`
-	Abandoned    []memory.Call      `json:"abandoned,omitempty"` // the calls of a turn that got no reply
+	Abandoned    []memory.Call      `json:"abandoned,omitempty"`  // the calls of a turn that got no reply
+	Unanswered   *exchange          `json:"unanswered,omitempty"` // and, beside them, what it sent
 	Edit         *memory.Edit       `json:"edit,omitempty"`
 	DiscardEdits bool               `json:"discard_edits,omitempty"`
 	Undo         bool               `json:"undo,omitempty"`
@@ -54,6 +55,7 @@ func (e entry) tokens() (total int) {
 // exchange keeps a turn's prompt as the bounds of the messages in it, never as their text.
 type exchange struct {
 	Input       string         `json:"input"`
+	MessageID   string         `json:"message_id,omitempty"`
 	Reply       string         `json:"reply"`
 	Raw         string         `json:"raw,omitempty"`
 	Recall      *memory.Recall `json:"recall,omitempty"`
@@ -65,6 +67,14 @@ type exchange struct {
 	Parts       memory.Parts   `json:"parts"`
 	FullHistory int            `json:"full_history"`
 	Call        memory.Call    `json:"call"`
+}
+
+// charges opens the calls of an exchange that got no reply. logged is the state before it.
+func (x *exchange) charges(logged memory.Memory) []Charge {
+	t := memory.Turn{Before: x.Before.applyTo(logged), Recall: x.Recall, Steps: x.Steps, Call: x.Call}
+	t.After = t.Before
+	t.After.Transcript = slices.Clip(t.Before.Transcript).Append(memory.NewMessage(memory.User, x.Input), memory.NewMessage(memory.Assistant, ""))
+	return turnCharges(&t, Abandoned)
 }
 
 // extra is a memory call that belongs to no turn. One of its pointers is set.
@@ -95,6 +105,7 @@ type current struct {
 	Unembedded int            `json:"unembedded,omitempty"`
 	Stamp      int64          `json:"stamp"`
 	Offline    bool           `json:"offline,omitempty"`
+	LastRecall int            `json:"last_recall,omitempty"`
 }
 
 // under adds the settings to e if they are not the ones that the log has.
@@ -107,7 +118,8 @@ func (c *Chat) under(s *memory.Settings, e entry) entry {
 
 func (c *Chat) exchangeEntry(t memory.Turn) entry {
 	return c.under(t.Before.Settings, entry{Exchange: &exchange{
-		Input: t.Input().Content, Reply: t.Reply().Content, Raw: t.Raw, Recall: t.Recall, Steps: t.Steps, NoSummary: t.NoSummary, Stopped: t.Stopped,
+		Input: t.Input().Content, MessageID: t.MessageID, Reply: t.Reply().Content, Raw: t.Raw,
+		Recall: t.Recall, Steps: t.Steps, NoSummary: t.NoSummary, Stopped: t.Stopped,
 		Before: changeFrom(c.logged, t.Before), After: changeFrom(t.Before, t.After),
 		Parts: t.Parts, FullHistory: t.FullHistory, Call: t.Call,
 	}})
@@ -127,6 +139,8 @@ func (c *Chat) apply(e entry, known memory.Transcript) error {
 		c.History[len(c.History)-1], c.logged = &turn, turn.After
 	case e.Extra != nil && c.logged.Settings != nil:
 		c.extras = append(c.extras, e.Extra.charge(c.logged))
+	case e.Unanswered != nil && c.logged.Settings != nil:
+		c.extras = append(c.extras, e.Unanswered.charges(c.logged)...)
 	case e.Abandoned != nil:
 		for _, call := range e.Abandoned {
 			c.extras = append(c.extras, Charge{Call: call, Occasion: Abandoned, Turn: len(c.History) + 1})
@@ -171,7 +185,7 @@ func (c *Chat) applyExchange(x *exchange, known memory.Transcript) {
 	c.before = append(c.before, totals)
 	c.History = append(c.History, &memory.Turn{
 		Before: before, After: after, Recall: x.Recall, Steps: x.Steps, Parts: x.Parts, FullHistory: x.FullHistory,
-		Call: x.Call, Raw: x.Raw, Stopped: x.Stopped, NoSummary: x.NoSummary,
+		Call: x.Call, Raw: x.Raw, MessageID: x.MessageID, Stopped: x.Stopped, NoSummary: x.NoSummary,
 	})
 	c.logged = after
 }
@@ -193,7 +207,7 @@ func decode(r Record) (*Chat, error) {
 		return nil, fmt.Errorf("chat %s cannot be read: %w", r.ID, err)
 	}
 	c.Settings, c.named, c.Replayed, c.Unembedded = now.Settings, now.Named, now.Replayed, now.Unembedded
-	c.Stamp, c.offline = now.Stamp, now.Offline
+	c.Stamp, c.offline, c.LastRecall = now.Stamp, now.Offline, now.LastRecall
 	c.Memory = now.State.applyTo(c.logged)
 	c.Memory.Settings = memory.New(now.Settings).Settings
 	return c, nil

@@ -21,13 +21,15 @@ const MaxID = 128
 
 var validID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._:@-]{0,127}$`)
 
+const idRule = "must be 1 to 128 letters, digits or . _ : @ -, and start with a letter or digit"
+
 // Create starts an empty chat. An empty id gets a random one, and a ttl of 0 follows the server's.
 func (s *Service) Create(ctx context.Context, id string, ttl time.Duration, settings memory.Settings) (*Chat, error) {
 	if id == "" {
 		id = newID()
 	}
 	if !validID.MatchString(id) {
-		return nil, memory.InputError("id must be 1 to 128 letters, digits or . _ : @ -, and start with a letter or digit")
+		return nil, memory.InputError("id " + idRule)
 	}
 	if err := s.check(settings, s.defaults); err != nil {
 		return nil, err
@@ -48,6 +50,22 @@ func (s *Service) CreateOffline(ctx context.Context, id, title string, settings 
 	return s.draftOf(c).save(ctx)
 }
 
+// Blank returns the id of a chat with no messages: the one on show if that is empty and has no title, or else a new one.
+func (s *Service) Blank(ctx context.Context, onShow string) (id string, err error) {
+	busy, err := s.Busy(ctx, onShow)
+	if err != nil {
+		return "", err
+	}
+	c, err := s.Get(ctx, onShow)
+	if errors.Is(err, ErrNotFound) || err == nil && (busy || c.Turns > 0 || c.Title != "") {
+		c, err = s.Create(ctx, "", 0, s.defaults)
+	}
+	if err != nil {
+		return "", err
+	}
+	return c.ID, nil
+}
+
 func newID() string { return strings.ToLower(rand.Text()[:16]) }
 
 // Fork copies a chat up to and including the given turn, with its present settings. The copy is the person's, whoever owns the source.
@@ -57,7 +75,7 @@ func (s *Service) Fork(ctx context.Context, source *Chat, turn int) (*Chat, erro
 	}
 	title := fmt.Sprintf("%s (fork at turn %d)", prose.Excerpt(source.Title, titleLength), turn)
 	d := s.draftOf(newChat(Head{Owner: s.person.ID, ID: newID(), Title: title, TTL: source.TTL}, source.Settings))
-	d.named, d.cacheFrom, d.Memory.Notes = true, source.Ref(), source.Memory.Notes
+	d.named, d.cacheFrom, d.Memory.Notes, d.LastRecall = true, source.Ref(), source.Memory.Notes, source.LastRecall
 	// The messages are shared with the source, so the fork's next append must copy.
 	shared := slices.Clip(source.Memory.Transcript[:2*turn])
 	for _, t := range source.History[:turn] {
@@ -102,6 +120,7 @@ func (s *Service) Clear(ctx context.Context, id string) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		empty := newChat(d.Head, d.Settings)
 		empty.named, empty.Stamp, empty.offline, empty.Tokens = d.named, d.Stamp, d.offline, 0
+		empty.LastRecall = d.LastRecall
 		d.Chat, d.clear = empty, true
 		return nil
 	})

@@ -37,7 +37,9 @@ type Service struct {
 	now      func() time.Time
 
 	person Person
-	locks  *locks
+	// precondition may refuse a change, given the chat as it is then. It may be nil.
+	precondition func(*Chat) error
+	locks        *locks
 	// open spares a chat from being decoded and counted again. A revision says if it is still current.
 	open *lru.Cache[Ref, *Chat]
 }
@@ -127,6 +129,11 @@ func (s *Service) change(ctx context.Context, id string, edit func(*draft) error
 	}
 	if s.expired(c.Head) {
 		return nil, ErrNotFound
+	}
+	if s.precondition != nil {
+		if err := s.precondition(c); err != nil {
+			return nil, err
+		}
 	}
 	d := s.draftOf(c)
 	if err := edit(d); err != nil {

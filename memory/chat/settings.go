@@ -18,6 +18,9 @@ func (s *Service) Configure(ctx context.Context, id string, patch func(*memory.S
 		if err := s.check(d.Settings, old); err != nil {
 			return err
 		}
+		if old.Recall > 0 && d.Settings.Recall == 0 {
+			d.LastRecall = old.Recall
+		}
 		if d.Settings.SameMemory(old) {
 			d.Memory.Settings = memory.New(d.Settings).Settings
 		} else {

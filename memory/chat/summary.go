@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/lab"
 	"memplay/memory/model"
 	"memplay/memory/prose"
 )
@@ -23,14 +24,29 @@ func (s *Service) Preview(ctx context.Context, c *Chat) (Charge, error) {
 	return SummaryCharge(m, next, Previewed), nil
 }
 
-// WritePreview makes the call that Preview shows, and leaves memory as it is.
+// WritePreview makes the call that Preview shows, and leaves memory as it is. The chat stays free while the model writes.
 func (s *Service) WritePreview(ctx context.Context, id string) (*Chat, error) {
-	return s.change(ctx, id, func(d *draft) error {
-		if !d.Memory.Strategy().Summarizes {
-			return errNoSummary
+	c, err := s.Get(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	m := c.Memory
+	if !m.Strategy().Summarizes {
+		return nil, errNoSummary
+	}
+	_, attempt := m.Fold(ctx, s.crew(c).Roles(model.MayCall).Summarizer, m.NextFold())
+	if attempt == nil {
+		return c, ctx.Err()
+	}
+	return s.change(context.WithoutCancel(ctx), id, func(d *draft) error {
+		now := d.Memory.Transcript
+		if *d.Memory.Settings == *m.Settings && len(now) >= attempt.To && now[:attempt.To].Digest() == m.Transcript[:attempt.To].Digest() {
+			d.logExtra(extra{Occasion: Previewed, Summary: attempt}, attempt.Call)
+		} else if attempt.Call.Spent() {
+			// Its request can no longer be built from the chat, so it is billed without one.
+			d.log(entry{Spent: []lab.Spend{{Call: attempt.Call, Output: attempt.Text}}}, nil)
 		}
-		_, call := d.foldOutsideTurn(ctx, d.Memory.NextFold(), Previewed)
-		return d.saveCall(ctx, call)
+		return d.saveCall(ctx, &attempt.Call)
 	})
 }
 

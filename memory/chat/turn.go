@@ -28,21 +28,55 @@ func (Quiet) Answered(*Chat) {}
 // Send runs one turn. Cancelling ctx stops it and keeps the reply so far, if there is any.
 // A failed memory call is no error: it shows in the turn's Warning.
 func (s *Service) Send(ctx context.Context, id, input string, progress Progress) (*Chat, error) {
+	return s.SendOnce(ctx, id, "", input, progress)
+}
+
+// SendOnce is Send for a message with an id of the sender's choosing, who may send it again if they miss the answer.
+// If a turn has that id already, no other is made.
+func (s *Service) SendOnce(ctx context.Context, id, messageID, input string, progress Progress) (*Chat, error) {
 	if err := memory.CheckInput(input); err != nil {
 		return nil, err
 	}
+	if messageID != "" && !validID.MatchString(messageID) {
+		return nil, memory.InputError("message_id " + idRule)
+	}
 	return s.change(ctx, id, func(d *draft) error {
+		if stored := d.TurnOf(messageID); stored != nil {
+			if stored.Input().Content != input {
+				return memory.Invalid("message_id was used in turn %d for another text; give each message its own", stored.Number())
+			}
+			progress.Answered(d.saved)
+			return nil
+		}
 		if _, err := s.models.Get(d.Settings.Model); err != nil {
 			return err
 		}
 		turn, err := d.Memory.Ask(ctx, d.crew().Roles(model.MayCall), input, progress.Replying)
 		if err != nil {
-			d.log(entry{Abandoned: turn.Calls()}, nil)
+			d.logUnanswered(input, turn)
 			_, saveErr := d.save(ctx)
 			return errors.Join(err, saveErr)
 		}
+		turn.MessageID = messageID
 		return d.complete(ctx, turn, progress)
 	})
+}
+
+// logUnanswered bills the calls of a turn that got no reply, and keeps their prompt.
+func (d *draft) logUnanswered(input string, t memory.Turn) {
+	sent := &exchange{Input: input, Recall: t.Recall, Steps: t.Steps, Before: changeFrom(d.logged, d.Memory), Call: t.Call}
+	d.log(d.under(d.Memory.Settings, entry{Abandoned: t.Calls(), Unanswered: sent}), nil)
+}
+
+// HasMessage reports whether a turn has the message with the given id. It first waits for any turn that is running.
+func (s *Service) HasMessage(ctx context.Context, id, messageID string) (bool, error) {
+	unlock, err := s.lock(ctx, id)
+	if err != nil {
+		return false, unlessMissing(err)
+	}
+	defer unlock()
+	c, err := s.load(ctx, id)
+	return err == nil && c.TurnOf(messageID) != nil, unlessMissing(err)
 }
 
 // SendScripted runs one turn whose reply is given.
@@ -78,12 +112,20 @@ func (d *draft) logSettling(t memory.Turn) {
 
 // Undo removes the last turn, which must be the given one. Its calls stay on the bill.
 func (s *Service) Undo(ctx context.Context, id string, turn int) (*Chat, error) {
-	return s.change(ctx, id, func(d *draft) error {
+	c, _, err := s.TakeBack(ctx, id, turn)
+	return c, err
+}
+
+// TakeBack is Undo, and also returns the user's message.
+func (s *Service) TakeBack(ctx context.Context, id string, turn int) (c *Chat, input string, err error) {
+	c, err = s.change(ctx, id, func(d *draft) error {
 		if turn != len(d.History) || turn == 0 {
 			return memory.Invalid("turn %d is not the last turn, so nothing was undone; reload to see the chat as it is now", turn)
 		}
+		input = d.Last().Input().Content
 		d.log(entry{Undo: true}, nil)
 		d.rebuild(ctx, d.crew())
 		return nil
 	})
+	return c, input, err
 }

@@ -83,8 +83,13 @@ func TestAFailedReplyStoresNoTurnButIsOnTheBill(t *testing.T) {
 		if _, ok := errors.AsType[memory.ModelError](err); !ok {
 			t.Fatalf("got %v", err)
 		}
-		if c := s.reloaded(); len(c.History) != 0 || len(c.Bill()) != 1 || c.Bill()[0].Failure != err.Error() {
-			t.Errorf("history %v, bill %+v", c.History, c.Bill())
+		c := s.reloaded()
+		bill := c.Bill()
+		if len(c.History) != 0 || len(bill) != len(r.provider.Requests()) {
+			t.Fatalf("%d requests gave history %v and bill %+v", len(r.provider.Requests()), c.History, bill)
+		}
+		if last := bill[len(bill)-1]; last.Failure != err.Error() || !strings.Contains(last.Request(), "Hello") {
+			t.Errorf("the last call is %+v", last)
 		}
 	}
 }

@@ -74,6 +74,7 @@ type callJSON struct {
 	Usage        memory.Usage   `json:"usage,omitzero"`
 	Milliseconds int64          `json:"milliseconds,omitempty"`
 	Error        string         `json:"error,omitempty"`
+	Attempts     int            `json:"attempts,omitempty"`
 }
 
 // JSON reports the replay, with the text of each prompt if that is asked for.
@@ -106,7 +107,13 @@ func ReportTurn(t memory.Turn, withPrompt bool) TurnJSON {
 		}
 	}
 	for _, c := range t.Calls() {
-		call := callJSON{c.Purpose, c.Model, c.InputTokens, c.OutputTokens, c.Cached, c.Usage, 0, c.Failure}
+		call := callJSON{
+			Purpose: c.Purpose, Model: c.Model, InputTokens: c.InputTokens, OutputTokens: c.OutputTokens,
+			Cached: c.Cached, Usage: c.Usage, Error: c.Failure,
+		}
+		if c.Retried != nil {
+			call.Attempts = len(c.Attempts())
+		}
 		// Without a time, a replay that calls no real model gives the same bytes on every run.
 		if c.Model != memory.Builtin && !c.Cached {
 			call.Milliseconds = c.Took.Milliseconds()

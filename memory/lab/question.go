@@ -14,9 +14,13 @@ import (
 // wordsAround is how much of its sentence a question keeps on either side of the gap.
 const wordsAround = 8
 
-var emphasis = regexp.MustCompile("\\*+|`+|__+|~~")
+var (
+	emphasis = regexp.MustCompile("\\*+|`+|__+|~~")
+	// marksOrCode also matches a word such as ab*cd*ef, whose asterisks belong to the text.
+	marksOrCode = regexp.MustCompile(`(\w+(?:\*\w+)+)|` + emphasis.String())
+)
 
-func unmarked(markdown string) string { return emphasis.ReplaceAllString(markdown, "") }
+func unmarked(markdown string) string { return marksOrCode.ReplaceAllString(markdown, "$1") }
 
 // cloze asks for a phrase by leaving it out of its sentence.
 func cloze(sentence, phrase string) string {

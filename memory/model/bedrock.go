@@ -48,7 +48,7 @@ func newBedrock(spec, model string, config Config) *bedrock {
 
 func (b *bedrock) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, error) {
 	input := b.request(req).input(b.model)
-	return call(ctx, b.caller, func(ctx context.Context, w *wire) (memory.Completion, error) {
+	return b.completion(ctx, func(ctx context.Context, w *wire) (memory.Completion, error) {
 		client, err := b.client(ctx)
 		if err != nil {
 			return memory.Completion{}, err

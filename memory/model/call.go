@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"memplay/memory"
 )
 
 const (
@@ -25,12 +27,13 @@ type caller struct {
 }
 
 // call retries only until the provider accepts the request, so nothing is paid for twice.
-// It returns what the last attempt did, and nil, the context's error or a ModelError.
-func call[T any](ctx context.Context, c caller, attempt func(context.Context, *wire) (T, error)) (T, error) {
+// It returns what the last attempt did, the attempts before it, and nil, the context's error or a ModelError.
+func call[T any](ctx context.Context, c caller, attempt func(context.Context, *wire) (T, error)) (T, *memory.Attempt, error) {
 	var (
-		w       *wire
-		answer  T
-		failure error
+		answer        T
+		last, earlier *memory.Attempt
+		failure       error
+		tries         int
 	)
 	_, _ = backoff.Retry(ctx, func() (struct{}, error) {
 		ctx, cancel := context.WithCancelCause(ctx)
@@ -38,16 +41,31 @@ func call[T any](ctx context.Context, c caller, attempt func(context.Context, *w
 		watchdog := time.AfterFunc(c.timeout, func() { cancel(errSilent) })
 		defer watchdog.Stop()
 
-		w = &wire{client: http.DefaultClient, heard: func() { watchdog.Reset(c.timeout) }}
-		answer, failure = attempt(ctx, w)
-		if failure != nil && errors.Is(context.Cause(ctx), errSilent) {
-			failure = errSilent
+		w, started := &wire{client: http.DefaultClient, heard: func() { watchdog.Reset(c.timeout) }}, time.Now()
+		var err error
+		if answer, err = attempt(ctx, w); err != nil && errors.Is(context.Cause(ctx), errSilent) {
+			err = errSilent
 		}
-		return struct{}{}, w.retryAdvice(failure)
-	}, backoff.WithMaxTries(maxAttempts), backoff.WithMaxElapsedTime(retryBudget))
+		failure, earlier = c.explain(err, w.secrets), last
+		last = &memory.Attempt{Failure: memory.FailureOf(failure), Took: time.Since(started), Earlier: earlier}
+		if !w.changed {
+			tries++
+		}
+		if tries == maxAttempts {
+			return struct{}{}, backoff.Permanent(err)
+		}
+		return struct{}{}, w.retryAdvice(err)
+	}, backoff.WithMaxElapsedTime(retryBudget))
 
 	if failure != nil && ctx.Err() != nil {
-		return answer, ctx.Err()
+		return answer, earlier, ctx.Err()
 	}
-	return answer, c.explain(failure, w.secrets)
+	return answer, earlier, failure
+}
+
+// completion is call for a chat completion, which carries its own earlier attempts.
+func (c caller) completion(ctx context.Context, attempt func(context.Context, *wire) (memory.Completion, error)) (memory.Completion, error) {
+	answer, retried, err := call(ctx, c, attempt)
+	answer.Retried = retried
+	return answer, err
 }

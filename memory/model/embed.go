@@ -46,27 +46,43 @@ func (c *Catalog) EmbedderSpec() string {
 // Embed sends all the texts in one request, and returns a vector for each, in order and of one length.
 // If the provider refuses a text as too long, the longer ones are halved.
 func (c *Catalog) Embed(ctx context.Context, spec string, texts []string) ([][]float32, memory.Usage, error) {
+	e, err := c.embedAll(ctx, spec, texts)
+	return e.vectors, e.usage, err
+}
+
+// embedded is the outcome of a call to an embedder.
+type embedded struct {
+	vectors [][]float32
+	usage   memory.Usage
+	retried *memory.Attempt
+}
+
+// mostHalvings bounds the repeats of a request whose texts were too long.
+const mostHalvings = 3
+
+func (c *Catalog) embedAll(ctx context.Context, spec string, texts []string) (embedded, error) {
 	if c.embedder == nil || c.embedder.spec != spec {
-		return nil, memory.Usage{}, memory.Invalid("the embedder %q is not offered here; start memplay with --embedder naming it", prose.Excerpt(spec, 80))
+		return embedded{}, memory.Invalid("the embedder %q is not offered here; start memplay with --embedder naming it", prose.Excerpt(spec, 80))
 	}
 	if len(texts) == 0 {
-		return nil, memory.Usage{}, nil
+		return embedded{}, nil
 	}
-	var usage memory.Usage
-	vectors, err := call(ctx, c.embedder.caller, func(ctx context.Context, w *wire) ([][]float32, error) {
+	halvings := 0
+	e, retried, err := call(ctx, c.embedder.caller, func(ctx context.Context, w *wire) (e embedded, err error) {
 		answer, err := c.embedder.embed(ctx, w, texts)
 		// Our tokens are not the embedder's, and one text that it always refused would block every later batch.
-		for tries := 0; tries < 3 && tooLong(err); tries++ {
-			texts, w.body = halveLongest(texts), nil
-			answer, err = c.embedder.embed(ctx, w, texts)
+		if tooLong(err) && halvings < mostHalvings {
+			texts, halvings, w.changed = halveLongest(texts), halvings+1, true
 		}
 		if err != nil {
-			return nil, err
+			return e, err
 		}
-		usage.InputTokens = answer.Usage.PromptTokens
-		return inOrder(answer.Data, len(texts))
+		e.usage.InputTokens = answer.Usage.PromptTokens
+		e.vectors, err = inOrder(answer.Data, len(texts))
+		return e, err
 	})
-	return vectors, usage, err
+	e.retried = retried
+	return e, err
 }
 
 var lengthComplaint = regexp.MustCompile(`(?i)too (?:long|large)|maximum (?:context|input)|exceeds? the (?:context|max)`)

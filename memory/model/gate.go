@@ -76,9 +76,9 @@ type resampled struct {
 func (r resampled) Sampling() memory.Sampling { return r.sampling }
 
 // embedTexts is Catalog.Embed behind the gate.
-func (c Crew) embedTexts(ctx context.Context, spec string, texts []string) ([][]float32, memory.Usage, error) {
+func (c Crew) embedTexts(ctx context.Context, spec string, texts []string) (embedded, error) {
 	if c.Gate == nil {
-		return c.Catalog.Embed(ctx, spec, texts)
+		return c.Catalog.embedAll(ctx, spec, texts)
 	}
 	input := 0
 	for _, text := range texts {
@@ -86,12 +86,12 @@ func (c Crew) embedTexts(ctx context.Context, spec string, texts []string) ([][]
 	}
 	_, done, err := c.Gate.Admit(ctx, input, 0)
 	if err != nil {
-		return nil, memory.Usage{}, err
+		return embedded{}, err
 	}
 	defer func() { done(input) }()
-	vectors, usage, err := c.Catalog.Embed(ctx, spec, texts)
-	if usage.InputTokens > 0 || err != nil && ctx.Err() == nil {
-		input = usage.InputTokens
+	e, err := c.Catalog.embedAll(ctx, spec, texts)
+	if e.usage.InputTokens > 0 || err != nil && ctx.Err() == nil {
+		input = e.usage.InputTokens
 	}
-	return vectors, usage, err
+	return e, err
 }

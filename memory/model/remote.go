@@ -23,7 +23,7 @@ type remote struct {
 
 func (r *remote) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, error) {
 	body := r.body(req)
-	return call(ctx, r.caller, func(ctx context.Context, w *wire) (memory.Completion, error) {
+	return r.completion(ctx, func(ctx context.Context, w *wire) (memory.Completion, error) {
 		w.body = body
 		client, err := r.client(ctx, w)
 		if err != nil {

@@ -111,24 +111,22 @@ func (c *cast) fill(ctx context.Context, s *memory.Settings, batch []*embedding)
 		return nil
 	}
 
-	var call memory.Call
-	var vectors [][]float32
+	var answer embedded
 	started := time.Now()
 	err := c.patiently(memory.ForEmbedding, func() (err error) {
-		vectors, call.Usage, err = c.embedTexts(ctx, s.Embedder, texts)
+		answer, err = c.embedTexts(ctx, s.Embedder, texts)
 		return err
 	})
-	call.Took = time.Since(started)
+	call := memory.Call{Usage: answer.usage, Took: time.Since(started), Failure: memory.FailureOf(err), Retried: answer.retried}
 	if err != nil {
-		call.Failure = err.Error()
 		return record(s, unknown, call)
 	}
 	for i, text := range texts {
-		c.keepVector(ctx, s.Embedder, text, vectors[i])
+		c.keepVector(ctx, s.Embedder, text, answer.vectors[i])
 	}
 	for _, item := range batch {
 		if item.vector == nil {
-			item.vector = vectors[slices.Index(texts, item.text)]
+			item.vector = answer.vectors[slices.Index(texts, item.text)]
 		}
 	}
 	return record(s, unknown, call)

@@ -27,6 +27,7 @@ type wire struct {
 	heard func() // restarts the clock on the provider's silence
 
 	sent, accepted bool
+	changed        bool // the next attempt will send another request, so it is made at once and whatever this one's failure
 	received       bytes.Buffer
 	secrets        secrets
 }
@@ -74,6 +75,9 @@ func (w *wire) Do(req *http.Request) (*http.Response, error) {
 
 // retryAdvice wraps the attempt's error for backoff.Retry.
 func (w *wire) retryAdvice(err error) error {
+	if w.changed {
+		return backoff.RetryAfter(0)
+	}
 	if _, setup := errors.AsType[setupError](err); setup || w.accepted || errors.Is(err, errSilent) {
 		return backoff.Permanent(err)
 	}
