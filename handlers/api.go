@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -112,16 +113,17 @@ func (h *Handlers) DeleteSession(c echo.Context) error {
 // PostTurn serves POST /api/sessions/ID/turns.
 func (h *Handlers) PostTurn(c echo.Context) error {
 	var body struct {
-		Input string `json:"input"`
+		Input     string `json:"input"`
+		MessageID string `json:"message_id"`
 	}
 	if err := bind(c, &body); err != nil {
 		return err
 	}
-	after, err := h.chats.Send(c.Request().Context(), chatID(c), body.Input, chat.Quiet{})
+	after, err := h.chats.SendOnce(c.Request().Context(), chatID(c), body.MessageID, body.Input, chat.Quiet{})
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, lab.ReportTurn(*after.Last(), true))
+	return c.JSON(http.StatusOK, lab.ReportTurn(*cmp.Or(after.TurnOf(body.MessageID), after.Last()), true))
 }
 
 // Health serves GET /healthz.

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"errors"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -30,13 +31,13 @@ func (h *Handlers) latest() (chat.Head, error) {
 	return append(all, chat.Head{})[0], err
 }
 
-// NewChat starts a chat with the server's default settings.
+// NewChat starts a chat with the server's default settings, unless the one that the form names as "from" is still empty.
 func (h *Handlers) NewChat(c echo.Context) error {
-	created, err := h.chats.Create(c.Request().Context(), "", 0, h.chats.Defaults())
+	id, err := h.chats.Blank(c.Request().Context(), c.FormValue("from"))
 	if err != nil {
 		return err
 	}
-	return redirect(c, views.ChatURL(created.ID))
+	return redirect(c, views.ChatURL(id))
 }
 
 // Playground shows a chat: the whole page, or the panels of one that is open.
@@ -49,7 +50,7 @@ func (h *Handlers) Playground(c echo.Context) error {
 		return err
 	}
 	if fromHTMX(c) {
-		return render(c, http.StatusOK, views.Panels(p))
+		return render(c, http.StatusOK, views.SettingsChanged(p))
 	}
 	return render(c, http.StatusOK, views.Page(p))
 }
@@ -63,17 +64,19 @@ func (h *Handlers) Prompt(c echo.Context) error {
 	return c.String(http.StatusOK, p.PromptText())
 }
 
-// Menu lists the chats.
+// Menu lists the chats, even if the open one has been deleted.
 func (h *Handlers) Menu(c echo.Context) error {
-	open, err := h.chat(c)
-	if err != nil {
+	var open chat.Head
+	if found, err := h.chat(c); err == nil {
+		open = found.Head
+	} else if !errors.Is(err, chat.ErrNotFound) {
 		return err
 	}
 	all, err := h.chats.List(c.Request().Context())
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.ChatsMenu(open.Head, all, views.ParseSection(c.QueryParam("from"))))
+	return render(c, http.StatusOK, views.ChatsMenu(open, all, views.ParseSection(c.QueryParam("from"))))
 }
 
 // Rename gives a chat a title.
@@ -98,6 +101,9 @@ func (h *Handlers) Fork(c echo.Context) error {
 		source, err = h.chat(c)
 	}
 	if err != nil {
+		return err
+	}
+	if err := chat.MessagesTo(turn).Check(source, c.FormValue(seenField)); err != nil {
 		return err
 	}
 	fork, err := h.chats.Fork(c.Request().Context(), source, turn)

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"memplay/memory"
+	"memplay/memory/chat"
 	"memplay/memory/lab"
 	"memplay/views"
 )
@@ -133,7 +134,7 @@ func (h *Handlers) UseLane(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = h.chats.Configure(c.Request().Context(), v.Chat.ID, func(s *memory.Settings) error {
+	_, err = h.ifStill(c, chat.Settings).Configure(c.Request().Context(), v.Chat.ID, func(s *memory.Settings) error {
 		*s = v.Lanes[lane].Settings
 		return nil
 	})

@@ -47,6 +47,9 @@ func describe(err error) (status int, message string) {
 	if _, ok := errors.AsType[memory.InputError](err); ok {
 		return http.StatusBadRequest, err.Error()
 	}
+	if stale, ok := errors.AsType[chat.StaleError](err); ok {
+		return http.StatusConflict, stale.Error()
+	}
 	if failure, ok := errors.AsType[chat.StoreError](err); ok {
 		slog.Error("the database failed", "error", err)
 		return http.StatusServiceUnavailable, failure.Error()
@@ -87,6 +90,10 @@ func Error(err error, c echo.Context) {
 	case wantsJSON(c):
 		err = c.JSON(status, errorJSON{Error: message})
 	case fromHTMX(c):
+		if _, stale := errors.AsType[chat.StaleError](err); stale {
+			c.Response().Header().Set("HX-Trigger", "revised")
+			message += "; it now shows the chat as it is"
+		}
 		err = render(c, status, views.Toast(message))
 	default:
 		err = render(c, status, views.ErrorPage(http.StatusText(status), message))

@@ -31,8 +31,19 @@ func (h *Handlers) SetPrices(c echo.Context) error {
 	if len(input) != len(models) || len(cached) != len(models) || len(output) != len(models) {
 		return memory.InputError("each model needs an input, a cached and an output price, even if they are empty")
 	}
+	saved, err := h.chats.Prices(c.Request().Context())
+	if err != nil {
+		return err
+	}
 	var prices lab.Prices
 	for i, spec := range models {
+		// A row that was left as it was shown keeps whatever another tab has saved since.
+		if shown := values["shown"]; i < len(shown) && shown[i] == strings.Join([]string{input[i], cached[i], output[i]}, " ") {
+			if price, priced := saved.Of(spec); priced {
+				prices = append(prices, price)
+			}
+			continue
+		}
 		if strings.TrimSpace(input[i]+cached[i]+output[i]) == "" || !slices.Contains(h.chats.Models().Priceable(), spec) {
 			continue
 		}

@@ -2,10 +2,14 @@ package handlers
 
 import (
 	"net/http"
+	"net/url"
+	"slices"
 
+	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"memplay/memory"
+	"memplay/memory/chat"
 	"memplay/views"
 )
 
@@ -15,7 +19,9 @@ func (h *Handlers) Configure(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	changed, err := h.chats.Configure(c.Request().Context(), chatID(c), func(s *memory.Settings) error {
+	// Only a long text is worth guarding, and its control sends nothing else.
+	text := textSettingIn(values)
+	changed, err := h.ifStill(c, chat.Setting(text)).Configure(c.Request().Context(), chatID(c), func(s *memory.Settings) error {
 		for _, field := range memory.Fields {
 			if values.Get("restore") == field.Name {
 				values.Set(field.Name, field.Get(h.chats.Defaults()))
@@ -29,9 +35,19 @@ func (h *Handlers) Configure(c echo.Context) error {
 		return nil
 	})
 	if err != nil {
-		return err
+		return h.offerToOverwrite(c, err, chat.Setting(text), func(now *chat.Chat) templ.Component { return views.SettingConflict(text, now) })
 	}
+	c.Response().Header().Set(seenHeader, chat.Setting(text).Version(changed))
 	return render(c, http.StatusOK, views.SettingsChanged(h.playground(changed, lookingAhead(c))))
+}
+
+// textSettingIn returns the text setting that a form changes or restores.
+// If there is none, any setting will do, since the form has no version either.
+func textSettingIn(values url.Values) memory.Field {
+	i := slices.IndexFunc(memory.Fields, func(f memory.Field) bool {
+		return f.Control == memory.Text && (values.Has(f.Name) || values.Get("restore") == f.Name)
+	})
+	return memory.Fields[max(i, 0)]
 }
 
 // lookingAhead turns the page to the next prompt, because what was sent cannot show a change of memory.

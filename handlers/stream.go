@@ -54,12 +54,17 @@ func (h *Handlers) runJob(c echo.Context, view views.View, retryForm string, wor
 		_, broke := errors.AsType[model.BudgetError](err)
 		outcome = views.Failed(message, retryForm, broke, chatID(c))
 	}
-	if now, err := h.chats.Get(context.WithoutCancel(ctx), chatID(c)); err == nil {
+	s.showLatest(chatID(c), outcome)
+	return nil
+}
+
+// showLatest sends a job's outcome, with the panels of its chat if that can still be read.
+func (s *stream) showLatest(id string, outcome templ.Component) {
+	if now, err := s.handlers.chats.Get(s.handlers.ctx, id); err == nil {
 		s.show(now, outcome)
 	} else {
 		s.send(outcome)
 	}
-	return nil
 }
 
 // failure words a job's error. A stop is none.

@@ -29,16 +29,16 @@ func (h *Handlers) EditSummary(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	edited, err := h.chats.EditSummary(c.Request().Context(), chatID(c), values.Get("text"), covers)
+	edited, err := h.ifStill(c, chat.Summary).EditSummary(c.Request().Context(), chatID(c), values.Get("text"), covers)
 	if err != nil {
-		return err
+		return h.offerToOverwrite(c, err, chat.Summary, views.SummaryConflict)
 	}
 	return render(c, http.StatusOK, views.CloseSheet(), views.Panels(h.playground(edited, lookingAhead(c))))
 }
 
 // DiscardEdits rebuilds the summary without the edits made by hand.
 func (h *Handlers) DiscardEdits(c echo.Context) error {
-	rebuilt, err := h.chats.DiscardEdits(c.Request().Context(), chatID(c))
+	rebuilt, err := h.ifStill(c, chat.Summary).DiscardEdits(c.Request().Context(), chatID(c))
 	if err != nil {
 		return err
 	}
@@ -75,10 +75,22 @@ func (h *Handlers) PreviewSummary(c echo.Context) error {
 	return h.update(c, current, views.SummaryPreview(h.playground(current, backToNow(c)), preview))
 }
 
-// WritePreview has a real model write the next summary, and shows it.
+// WritePreview has a real model write the next summary, as a job that can be stopped, and shows it.
 func (h *Handlers) WritePreview(c echo.Context) error {
-	if _, err := h.chats.WritePreview(c.Request().Context(), chatID(c)); err != nil {
-		return err
+	ctx, out, end := h.startJob(c)
+	defer end()
+	out.view = backToNow(c)
+	out.progress("previewing", "Waiting for the model…", 0, 0)
+
+	var preview chat.Charge
+	current, err := h.chats.WritePreview(ctx, chatID(c))
+	if err == nil {
+		preview, err = h.chats.Preview(h.ctx, current)
 	}
-	return h.PreviewSummary(c)
+	if err != nil {
+		out.showLatest(chatID(c), views.Ended("previewing", failure(err)))
+		return nil
+	}
+	out.show(current, views.PreviewWritten(current.Memory, preview))
+	return nil
 }

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"context"
+	"net/http"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -31,7 +32,7 @@ func (h *Handlers) Send(c echo.Context) error {
 		if onShow(c).Turn > 0 {
 			s.show(current)
 		}
-		_, err := s.ask(ctx, current, input)
+		_, err := s.askOnce(ctx, current, values.Get("message_id"), input)
 		return err
 	})
 }
@@ -46,8 +47,23 @@ func lookingBack(c echo.Context) views.View {
 }
 
 func (s *stream) ask(ctx context.Context, c *chat.Chat, input string) (*chat.Chat, error) {
+	return s.askOnce(ctx, c, "", input)
+}
+
+func (s *stream) askOnce(ctx context.Context, c *chat.Chat, messageID, input string) (*chat.Chat, error) {
 	s.send(views.Asked(input, model.Label(c.Settings.Model)))
-	return s.handlers.chats.Send(ctx, c.ID, input, &turnProgress{stream: s})
+	return s.handlers.chats.SendOnce(ctx, c.ID, messageID, input, &turnProgress{stream: s})
+}
+
+// HasMessage tells a page that missed the end of a turn whether its message was stored.
+func (h *Handlers) HasMessage(c echo.Context) error {
+	stored, err := h.chats.HasMessage(c.Request().Context(), chatID(c), c.Param("message"))
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, struct {
+		Stored bool `json:"stored"`
+	}{Stored: stored})
 }
 
 // turnProgress shows a turn as it goes.
@@ -80,15 +96,15 @@ func (p *turnProgress) Answered(c *chat.Chat) {
 	}
 }
 
-// Undo removes the last turn.
+// Undo removes the last turn, and hands its message back.
 func (h *Handlers) Undo(c echo.Context) error {
 	turn, err := formNumber(c, "turn")
 	if err != nil {
 		return err
 	}
-	undone, err := h.chats.Undo(c.Request().Context(), chatID(c), turn)
+	undone, input, err := h.ifStill(c, chat.Messages).TakeBack(c.Request().Context(), chatID(c), turn)
 	if err != nil {
 		return err
 	}
-	return h.update(c, undone)
+	return h.update(c, undone, views.TakenBack(input))
 }

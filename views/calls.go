@@ -15,6 +15,10 @@ var purposeNames = map[memory.Purpose]string{
 
 func chargeName(c chat.Charge) string {
 	switch name := purposeNames[c.Purpose]; {
+	case c.Stopped() || c.Interrupted:
+		return name + ", stopped"
+	case c.Repeated:
+		return name + ", failed and retried"
 	case c.Failure != "":
 		return name + ", failed"
 	case c.Occasion != chat.InTurn:

@@ -660,7 +660,7 @@ func totals(p Playground) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		t := p.Chat.Totals(p.turnNumber())
-		if t.Replies+t.Other > 0 {
+		if p.Chat.HasCalls() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 48, "<p id=\"totals\" class=\"detail push\" title=\"Tokens in and out together. Memory calls write summaries, notes and embeddings.\">So far: replies <b>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -1,6 +1,8 @@
 package views
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,6 +10,7 @@ import (
 	"github.com/a-h/templ"
 
 	"memplay/memory"
+	"memplay/memory/chat"
 	"memplay/memory/model"
 )
 
@@ -19,10 +22,15 @@ type settingsForm struct {
 	idPrefix, namePrefix string
 	// live has a control send its value as it changes. Each sends only itself, so a stale tab cannot undo another's change.
 	live templ.Attributes
+	// chat is nil unless the settings are saved to one as they change.
+	chat *chat.Chat
 }
 
+const drawerPrefix = "more-"
+
 func (p Playground) form(idPrefix string) settingsForm {
-	return settingsForm{settings: p.Chat.Settings, models: p.Models, idPrefix: idPrefix, live: liveControl("hx-patch", p.path("/settings"))}
+	live := liveControl("hx-patch", p.path("/settings"))
+	return settingsForm{settings: p.Chat.Settings, models: p.Models, idPrefix: idPrefix, live: live, chat: p.Chat}
 }
 
 func liveControl(verb, url string) templ.Attributes {
@@ -35,13 +43,20 @@ type control struct {
 	id, name, value string
 	live            templ.Attributes
 	unused          bool // by the chosen strategy
+	// seen is the version of a text that is saved to a chat, and is otherwise empty.
+	seen string
 }
+
+func (c control) url() string { return fmt.Sprint(c.live["hx-patch"]) }
 
 func (f settingsForm) control(name string) control {
 	field, _ := memory.FieldNamed(name)
 	c := control{Field: field, id: f.idPrefix + name, name: f.namePrefix + name, value: field.Get(f.settings), live: f.live}
 	if field.Control == memory.ModelSpec {
 		c.Choices = f.modelChoices(name, c.value)
+	}
+	if field.Control == memory.Text && f.chat != nil {
+		c.seen = chat.Setting(field).Version(f.chat)
 	}
 	chosen := memory.StrategyNamed(f.settings.Strategy)
 	shapesWindow := func(s *memory.Strategy) bool { return slices.Contains(s.Settings, name) }
@@ -103,12 +118,15 @@ type toggle struct {
 	next              string // the value that a click sends
 }
 
-// defaultRecall is the budget that the toggle starts with.
-const defaultRecall = "150"
+// defaultRecall is the budget that the toggle starts with, in a chat that has had none.
+const defaultRecall = 150
 
 func (p Playground) toggles() []toggle {
 	m := p.Chat.Memory
-	recall := toggle{"recall", "Recall", "Add the past exchanges most like the new message", m.Recalls(), m.Strategy().Recalls, defaultRecall}
+	recall := toggle{
+		name: "recall", label: "Recall", help: "Add the past exchanges most like the new message",
+		on: m.Recalls(), builtIn: m.Strategy().Recalls, next: strconv.Itoa(cmp.Or(p.Chat.LastRecall, defaultRecall)),
+	}
 	if recall.on {
 		recall.next = "0"
 	}

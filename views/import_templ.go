@@ -45,7 +45,7 @@ func ImportForm(shared bool) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<form id=\"import\" class=\"editor\" hx-post=\"/import\" hx-encoding=\"multipart/form-data\" hx-sync=\"this:drop\"><p class=\"detail\">A ChatGPT or Claude export (the .zip or its JSON), OpenAI, LangChain or ShareGPT messages, a chat exported from here, or text with <code>User:</code> and <code>Assistant:</code> labels. ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<form id=\"import\" class=\"editor\" hx-post=\"/import\" hx-encoding=\"multipart/form-data\" hx-sync=\"this:drop\" data-keep=\"/import\"><p class=\"detail\">A ChatGPT or Claude export (the .zip or its JSON), OpenAI, LangChain or ShareGPT messages, a chat exported from here, or text with <code>User:</code> and <code>Assistant:</code> labels. ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -99,7 +99,7 @@ func ImportForm(shared bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "\" spellcheck=\"false\"></textarea><div id=\"import-outcome\"></div><div class=\"actions\"><button id=\"import-submit\" class=\"primary\">Import</button> <button type=\"button\" data-close>Cancel</button><p class=\"status while-sending\" role=\"status\">Reading and replaying…</p></div></form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "\" spellcheck=\"false\"></textarea><div id=\"import-outcome\"></div><div class=\"actions\"><button id=\"import-submit\" class=\"primary\">Import</button> <button type=\"button\" data-close data-discard>Cancel</button><p class=\"status while-sending\" role=\"status\">Reading and replaying…</p></div></form>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

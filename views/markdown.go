@@ -2,12 +2,14 @@ package views
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/a-h/templ"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
@@ -33,13 +35,17 @@ var replyMarkdown = goldmark.New(
 			util.Prioritized(parser.NewCodeSpanParser(), 100),
 			util.Prioritized(parser.NewLinkParser(), 200),
 			util.Prioritized(parser.NewAutoLinkParser(), 300),
-			util.Prioritized(parser.NewEmphasisParser(), 500),
+			util.Prioritized(outsideWords{parser.NewEmphasisParser()}, 500),
+			util.Prioritized(outsideWords{extension.NewStrikethroughParser()}, 500),
 		),
 		parser.WithASTTransformers(util.Prioritized(imagesAsLinks{}, 100)),
 	)),
 	// Alignment by style attribute would break the Content-Security-Policy.
-	goldmark.WithExtensions(extension.Strikethrough, extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
-	goldmark.WithRendererOptions(html.WithHardWraps()),
+	goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
+	goldmark.WithRendererOptions(
+		html.WithHardWraps(),
+		renderer.WithNodeRenderers(util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 500)),
+	),
 )
 
 // Parsing is quadratic in the nesting of a line, which a model caught in a loop can make very deep.
@@ -58,6 +64,21 @@ var markdownHTML = memo.Func(1<<20, func(source string) string {
 })
 
 func markdown(source string) templ.Component { return templ.Raw(markdownHTML(source)) }
+
+// outsideWords keeps marks that belong to the text, as in ab*cd*ef, 2**8, __init__ and ~5, from opening a span.
+type outsideWords struct{ parser.InlineParser }
+
+func (p outsideWords) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	before := block.PrecendingCharacter()
+	node := p.InlineParser.Parse(parent, block, pc)
+	if mark, ok := node.(*parser.Delimiter); ok {
+		// Chinese and Japanese have no spaces, so there emphasis does start between letters.
+		insideWord := unicode.In(before, unicode.Digit, unicode.Latin, unicode.Greek, unicode.Cyrillic) || before == ')' || before == ']'
+		unusual := mark.Char == '_' && mark.Length > 1 || mark.Char == '~' && mark.Length == 1
+		mark.CanOpen = mark.CanOpen && !insideWord && !unusual
+	}
+	return node
+}
 
 // imagesAsLinks keeps a reply from making the browser fetch anything.
 type imagesAsLinks struct{}

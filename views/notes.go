@@ -4,12 +4,16 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/model"
 )
 
 type entityCard struct {
 	memory.Entity
-	inPrompt bool
+	// sent is the text of the note in the prompt on show, or is empty. A turn rewrites its notes after its prompt has gone.
+	sent string
 }
+
+func (c entityCard) sentAsShown() bool { return c.sent == c.Versions[0].Text }
 
 const mostEntities = 100
 
@@ -22,8 +26,8 @@ func (p Playground) entityCards() (cards []entityCard, inPrompt int) {
 		entities = slices.Concat(entities[:i], entities[i+1:], entities[i:i+1])
 	}
 	for _, e := range entities {
-		if slices.ContainsFunc(sent, func(n memory.Note) bool { return n.Name == e.Name }) {
-			cards, inPrompt = slices.Insert(cards, inPrompt, entityCard{e, true}), inPrompt+1
+		if i := slices.IndexFunc(sent, func(n memory.Note) bool { return n.Name == e.Name }); i >= 0 {
+			cards, inPrompt = slices.Insert(cards, inPrompt, entityCard{Entity: e, sent: sent[i].Text}), inPrompt+1
 		} else {
 			cards = append(cards, entityCard{Entity: e})
 		}
@@ -41,6 +45,17 @@ func (p Playground) noteChanges(e memory.Entity) []change {
 	default:
 		return wordDiff(e.Versions[1].Text, newest.Text)
 	}
+}
+
+// notesAbsence says why there are no notes.
+func notesAbsence(m memory.Memory) string {
+	switch {
+	case !m.Noted(len(m.Transcript) - 1):
+		return "No notes yet. Mention a person, a place or a thing by name."
+	case m.Settings.Summarizer == memory.Builtin:
+		return "The built-in rules found no statement about you, and none with a name. They can miss a name in lower case, so try a capital letter."
+	}
+	return "No note could be read from what " + model.Label(m.Settings.Summarizer) + " wrote. Every call, beside the chart, has its answers."
 }
 
 func (p Playground) notesBacklog() string {

@@ -19,6 +19,14 @@ func (p Playground) recall() *memory.Recall {
 	return p.turn().Recall
 }
 
+// recalledWord says whether the search on show was really made for its turn.
+func (p Playground) recalledWord() string {
+	if p.recall() == p.turn().Recall {
+		return "recalled"
+	}
+	return "would be recalled"
+}
+
 func methodName(method memory.Retrieval, embedder string) string {
 	switch method {
 	case memory.Fused:

@@ -26,6 +26,21 @@ func TestMarkdownShowsHTMLAsTextAndLoadsNothing(t *testing.T) {
 	}
 }
 
+func TestMarkdownKeepsMarksThatBelongToTheText(t *testing.T) {
+	for source, want := range map[string]string{
+		"The code is ab*cd*ef":   "The code is ab*cd*ef",
+		"2*3*4 and 2**8 or 2**9": "2*3*4 and 2**8 or 2**9",
+		"call __init__ in a_b_c": "call __init__ in a_b_c",
+		"about ~5 or ~6~":        "about ~5 or ~6~",
+		"*this* and (**that**)":  "<em>this</em> and (<strong>that</strong>)",
+		"~~gone~~ and 这是**重点**词": "<del>gone</del> and 这是<strong>重点</strong>词",
+	} {
+		if got := strings.TrimSpace(markdownHTML(source)); got != "<p>"+want+"</p>" {
+			t.Errorf("%q: got %q", source, got)
+		}
+	}
+}
+
 func marked(changes []change) string {
 	var out strings.Builder
 	for _, c := range changes {

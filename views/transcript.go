@@ -18,6 +18,7 @@ type bubble struct {
 	status  string
 	steps   []memory.Step
 	agent   bool
+	plain   bool // the user's text is no Markdown, and nor is the built-in model's, which quotes it
 	tokens  int
 	notes   []string
 	turn    int
@@ -31,8 +32,21 @@ const recalledPlace memory.Place = "recalled"
 var placeNames = map[memory.Place]string{
 	memory.InWindow:   "in the window",
 	memory.Pending:    "pending",
-	memory.Summarized: "in the summary",
+	memory.Summarized: "summarised", // which does not say that the summary kept it
 	memory.Forgotten:  "forgotten",
+}
+
+// placeName calls a message forgotten only if no layer may bring some of it back.
+func placeName(m memory.Memory, index int) string {
+	place := m.Place(index)
+	switch {
+	case place != memory.Forgotten:
+	case m.Recallable(index):
+		return "can be recalled"
+	case m.Noted(index):
+		return "left to the notes"
+	}
+	return placeNames[place]
 }
 
 // hiddenTurns is how many turns stand before the first one shown.
@@ -53,11 +67,9 @@ func (p Playground) bubbles() (bubbles []bubble) {
 			id: "message-" + strconv.Itoa(i+1), role: msg.Role, text: msg.Content, place: m.Place(i),
 			tokens: m.Settings.Size(msg), turn: turn.Number(), opens: i == m.WindowStart,
 		}
-		if b.status = placeNames[b.place]; b.place == memory.Forgotten && m.Recallable(i) {
-			b.status = "can be recalled"
-		}
+		b.status, b.plain = placeName(m, i), msg.Role == memory.User || turn.Call.Model == memory.Builtin
 		if slices.Contains(recalled, i) {
-			b.place, b.status = recalledPlace, "recalled for turn "+number(p.turnNumber())
+			b.place, b.status = recalledPlace, p.recalledWord()+" for turn "+number(p.turnNumber())
 		}
 		if msg.Role == memory.Assistant {
 			b.notes, b.steps, b.agent = replyNotes(turn), turn.Steps, turn.Before.Settings.Agent

@@ -74,8 +74,13 @@ func windowOverhead(m memory.Memory) int {
 }
 
 func (p Playground) windowSentence() string {
-	if p.past() || !p.Chat.Rebuilt() {
-		return p.Memory().Explain()
+	m, edit := p.Memory(), p.editInForce()
+	heldBack := ""
+	if edit != nil && edit.Covers > 0 && m.WindowStart == edit.Covers {
+		heldBack = " Your edit of the summary stands for " + messageRange(edit.From, edit.Covers) + ", so the window starts after that, whatever its limit."
 	}
-	return "With the new settings, " + p.Memory().Describe()
+	if p.past() || !p.Chat.Rebuilt() {
+		return m.Explain() + heldBack
+	}
+	return "With the new settings, " + m.Describe() + heldBack
 }

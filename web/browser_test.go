@@ -18,8 +18,9 @@ import (
 
 // tab is a page in headless Chromium. Its methods fail the test on an error, and so does an error on its console.
 type tab struct {
-	t   *testing.T
-	ctx context.Context
+	t     *testing.T
+	ctx   context.Context
+	close func()
 }
 
 func chromiumPath(t *testing.T) string {
@@ -44,8 +45,19 @@ func (s *server) open(path string) *tab {
 	})
 	ctx, cancelTimeout := context.WithTimeout(context.Background(), 3*time.Minute)
 	ctx, cancelBrowser := chromedp.NewExecAllocator(ctx, options...)
-	ctx, cancelTab := chromedp.NewContext(ctx)
+	t.Cleanup(func() { cancelBrowser(); cancelTimeout() })
+	return openTab(ctx, t, "http://"+s.addr+path)
+}
 
+// secondTab opens the page that b shows, in the same browser.
+func (b *tab) secondTab() *tab {
+	b.t.Helper()
+	return openTab(b.ctx, b.t, eval[string](b, "location.href"))
+}
+
+func openTab(browser context.Context, t *testing.T, url string) *tab {
+	t.Helper()
+	ctx, closeTab := chromedp.NewContext(browser)
 	var listening sync.WaitGroup
 	console := chromedp.Console(ctx)
 	listening.Go(func() {
@@ -56,11 +68,11 @@ func (s *server) open(path string) *tab {
 			}
 		}
 	})
-	t.Cleanup(func() { cancelTab(); cancelBrowser(); cancelTimeout(); listening.Wait() })
+	t.Cleanup(func() { closeTab(); listening.Wait() })
 
-	b := &tab{t, ctx}
+	b := &tab{t: t, ctx: ctx, close: closeTab}
 	b.do(chromedp.EmulateViewport(1280, 720))
-	b.visit("http://" + s.addr + path)
+	b.visit(url)
 	return b
 }
 
@@ -114,6 +126,26 @@ func (b *tab) click(selector string) {
 	b.t.Helper()
 	b.sees(selector, "")
 	b.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+func (b *tab) doubleClick(selector string) {
+	b.t.Helper()
+	b.sees(selector, "")
+	const centre = `(r => ({X: r.left + r.width / 2, Y: r.top + r.height / 2}))(document.querySelector(%q).getBoundingClientRect())`
+	at := eval[struct{ X, Y float64 }](b, fmt.Sprintf(centre, selector))
+	b.do(chromedp.MouseClickXY(at.X, at.Y), chromedp.MouseClickXY(at.X, at.Y, chromedp.ClickCount(2)))
+}
+
+// holds waits until the message box has the text and no other. chromedp types a line break even where the page prevents it.
+func (b *tab) holds(text string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`document.querySelector("#input").value.trim() === %q`, text))
+}
+
+func (b *tab) reload() {
+	b.t.Helper()
+	b.do(chromedp.Reload())
+	b.ready()
 }
 
 // fill replaces a field's text by typing.

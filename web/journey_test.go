@@ -23,7 +23,7 @@ func TestBrowserChatSummaryLimitRestart(t *testing.T) {
 		b.say(fmt.Sprintf("Stop number %d of the tour is a long way up the hill.", i))
 	}
 	b.sees("#summary-text ins", "Ines")
-	b.sees("#message-1", "in the summary")
+	b.sees("#message-1", "summarised")
 	b.say("What is my name?")
 	b.sees(".message.assistant", "Ines.” (from the summary)")
 

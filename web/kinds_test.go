@@ -15,8 +15,7 @@ func (b *tab) restart(s *server) {
 	b.idle()
 	s.stop()
 	s.start()
-	b.do(chromedp.Reload())
-	b.ready()
+	b.reload()
 }
 
 func TestBrowserVector(t *testing.T) {
@@ -96,10 +95,10 @@ func TestBrowserInlineSummary(t *testing.T) {
 	s.provider.Script(memtest.Always(memtest.Say("```json\n", `{"answer": "A fine budget.", "summary": "Ines of Braga`+"\n"+`has 700."}`, "\n```")))
 	b.say(facts[2])
 	b.restart(s)
-	b.sees("#message-6 .markdown", "A fine budget.")
+	b.sees("#message-6 .plain", "A fine budget.")
 	b.sees("#prompt .part-inline", "JSON")
 	b.sees("#summary-text", "has 700")
-	b.sees("#message-3", "in the summary")
+	b.sees("#message-3", "summarised")
 	b.click("#summary-call")
 	b.sees("#sheet", `"answer": "A fine budget."`)
 }
@@ -113,7 +112,7 @@ func TestBrowserAgentWithAndWithoutMemory(t *testing.T) {
 	b.say("And what is their currency?")
 	b.restart(s)
 	b.sees("#message-4 .steps code", "Japan currency")
-	b.sees("#message-4 .markdown", "the yen")
+	b.sees("#message-4 .plain", "the yen")
 	b.sees("#prompt .part-steps", "Observation")
 	b.click("#message-4 .steps button")
 	b.sees("#sheet", "Action Input: Japan currency")

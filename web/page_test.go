@@ -63,7 +63,7 @@ func TestThePanelsTellWhatATurnDid(t *testing.T) {
 	s := newServer(t)
 	s.create(onProvider, facts[:4]...)
 	wantText(t, s.page("/chats/c"),
-		"#message-4 .meta", "in the summary", "#boundary + .message", facts[2], "#message-5 .meta", "in the window 11 tokens",
+		"#message-4 .meta", "summarised", "#boundary + .message", facts[2], "#message-5 .meta", "in the window 11 tokens",
 		"#window-sentence", "over its limit of 45, so 2 messages moved into the summary",
 		"#summary-text del", "1", "#summary-text ins", "2", "#summary .footnote", "Covers messages 1–4",
 		"#prompt-caption", "est. ")

@@ -45,6 +45,8 @@ var personal = []struct {
 	{http.MethodGet, "/chats/:id/calls", (*person).Bill},
 	{http.MethodGet, "/chats/:id/calls/:call", (*person).Call},
 	{http.MethodGet, "/chats/:id/turns/:turn/steps/:step", (*person).Step},
+	{http.MethodGet, "/chats/:id/turns/:turn/why", (*person).WhyNot},
+	{http.MethodGet, "/chats/:id/messages/:message", (*person).HasMessage},
 	{http.MethodPost, "/jobs/:job/stop", (*person).Stop},
 
 	{http.MethodGet, "/import", (*person).ImportForm},

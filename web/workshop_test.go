@@ -52,6 +52,8 @@ func TestNobodyReachesAnothersChatOnAnyRoute(t *testing.T) {
 	anas := strings.Split(ana.token, ".")[0]
 
 	open := []string{"/healthz", "/join", "/api/join", "/present/:key"}
+	// These also answer for a chat that has been deleted.
+	needNoChat := []string{"/chats/:id/menu", "/chats/:id/messages/:message"}
 	const form = "turn=1&step=0&input=x&title=x&text=x&covers=2&question=x&expect=x&lane=a&message=1&chat=c&limit=1"
 	for _, route := range s.router.Routes() {
 		if slices.Contains(open, route.Path) || strings.HasPrefix(route.Path, "/static/") {
@@ -66,7 +68,8 @@ func TestNobodyReachesAnothersChatOnAnyRoute(t *testing.T) {
 			send := func(as *server) answer {
 				return as.do(route.Method, path, body, "Content-Type", "application/x-www-form-urlencoded", "HX-Request", "true")
 			}
-			if a := send(ben); strings.Contains(a.body, "Zanzibar") || strings.Contains(route.Path, ":id") && a.StatusCode < 400 && id != "~live" && !strings.Contains(a.body, "no such chat") {
+			mustRefuse := strings.Contains(route.Path, ":id") && id != "~live" && !slices.Contains(needNoChat, route.Path)
+			if a := send(ben); strings.Contains(a.body, "Zanzibar") || mustRefuse && a.StatusCode < 400 && !strings.Contains(a.body, "no such chat") {
 				t.Errorf("%s %s: another participant got %d %.200s", route.Method, path, a.StatusCode, a.body)
 			}
 			for _, token := range []string{"", anas + ".00", "."} {

@@ -1,18 +1,46 @@
-// The message box. What was typed returns to it unless the server says that it is saved.
+// The message box. What was typed returns to it unless the server says that it is stored.
+import { refresh } from "./address.js";
 import { $, on, succeeded } from "./dom.js";
+import { forget, isStored, newID, reclaim, remember } from "./outbox.js";
 
 const input = $("input");
+const chat = $("composer").dataset.chat;
 const jobForms = "[data-job=live]";
 const focusInput = () => input.focus({ preventScroll: true });
-const putBack = (text) => (input.value = [text, input.value].filter(Boolean).join("\n"));
 
-let unsaved = "";
-let failed = "";
-
-// A draft follows the tab through a reload or a fork.
+// A draft follows the tab through a reload or to another chat.
+function setDraft(text) {
+  sessionStorage.draft = input.value = text;
+}
 input.value ||= sessionStorage.draft ?? "";
+on("input", "#input", () => (sessionStorage.draft = input.value));
 addEventListener("pagehide", () => (sessionStorage.draft = input.value));
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 if (matchMedia("(pointer: fine)").matches && !$("guide")) focusInput();
+
+const putBack = (text) => setDraft(input.value.trim() ? text + "\n" + input.value : text);
+const opensDraft = (text) => (input.value + "\n").startsWith(text + "\n");
+const takeFromDraft = (text) => setDraft(input.value.slice(text.length + 1));
+
+// The message that last came back keeps its id, so that sending it again cannot store it twice.
+const returned = () => JSON.parse(sessionStorage.returned ?? "null");
+
+function giveBack(message) {
+  putBack(message.text);
+  sessionStorage.returned = JSON.stringify(message);
+}
+
+// After a cut, the message may have been stored all the same. It then leaves the box, unless it has been changed.
+async function checkReturned() {
+  const message = returned();
+  if (!message || !(await isStored(message)) || returned()?.id !== message.id) return;
+  sessionStorage.removeItem("returned");
+  if (opensDraft(message.text)) takeFromDraft(message.text);
+  if (!$("stop")) refresh();
+}
+addEventListener("online", checkReturned);
+checkReturned();
+reclaim(chat, giveBack);
 
 on("keydown", "#input", (_, event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -25,31 +53,68 @@ on("htmx:config:request", jobForms, (form, event) => {
   if (event.target === form && $("stop")) event.preventDefault();
 });
 
+let sending = null;
+
 on("htmx:before:request", "#composer", (form, { target, detail }) => {
   if (target !== form) return;
+  const earlier = returned();
   // Retry sends the failed message alone, and leaves what was typed after it.
-  const retrying = detail.ctx.request.submitter?.id === "retry" && input.value.startsWith(failed + "\n");
-  unsaved = retrying ? failed : input.value;
-  input.value = input.value.slice(unsaved.length + 1);
-  detail.ctx.request.body.set("input", unsaved);
+  const retrying = earlier && detail.ctx.request.submitter?.id === "retry" && opensDraft(earlier.text);
+  const text = retrying ? earlier.text : input.value;
+  sending = { id: earlier?.text === text && earlier.chat === chat ? earlier.id : newID(), chat, text };
+  remember(sending);
+  sessionStorage.removeItem("returned");
+  takeFromDraft(text);
+  detail.ctx.request.body.set("input", text);
+  detail.ctx.request.body.set("message_id", sending.id);
   $("scroller").scrollTop = 0;
   focusInput();
 });
 
-on("saved", "#composer", () => (unsaved = ""));
+on("saved", "#composer", () => {
+  forget(sending);
+  sending = null;
+});
+
+// Undo during a job stops it first. If that leaves the message unanswered, there is nothing more to undo.
+let undoWhenStopped = false;
+let undoConfirmed = false;
+
+on("htmx:before:request", "#undo", (_, event) => {
+  if (!$("stop")) return;
+  event.preventDefault();
+  undoWhenStopped = true;
+  $("stop").click();
+});
+
+on("htmx:confirm", "#undo", (_, event) => {
+  if (!undoConfirmed) return;
+  undoConfirmed = false;
+  event.preventDefault();
+  event.detail.issueRequest();
+});
 
 on("htmx:finally:request", jobForms, (form, event) => {
   if (event.target !== form) return;
-  if (unsaved) putBack(unsaved);
-  [failed, unsaved] = [unsaved, ""];
+  const unanswered = sending;
+  sending = null;
   $("job").replaceChildren();
+  if (unanswered) {
+    giveBack(unanswered);
+    forget(unanswered);
+    checkReturned();
+  } else if (undoWhenStopped && $("undo")) {
+    undoConfirmed = true;
+    $("undo").click();
+  }
+  undoWhenStopped = false;
   if (document.activeElement === document.body && matchMedia("(pointer: fine)").matches) focusInput();
 });
 
-// An undone message comes back to be corrected.
-on("htmx:after:request", "#undo", (_, event) => {
-  if (!succeeded(event)) return;
-  input.value ||= [...document.querySelectorAll("#transcript .user")].at(-1).querySelector(".plain")?.textContent ?? "";
+// An undone message comes back to be corrected, ahead of whatever the box holds.
+on("htmx:after:settle", "#taken-back", (holder) => {
+  putBack(holder.firstElementChild.dataset.text);
+  holder.replaceChildren();
   focusInput();
 });
 

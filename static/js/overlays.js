@@ -2,10 +2,11 @@
 import { $, on, succeeded, toast, unreachable } from "./dom.js";
 
 on("htmx:after:settle", "#toast-text", () => $("toast").showPopover());
-// A page that polls must not wipe a message that is being read, but does take back its own complaint.
+// A page that polls or redraws itself must not wipe a message that is being read, but does take back its own complaint.
 let pollFailed = false;
 const polls = (event) => event.target.matches?.("[data-poll]");
-document.addEventListener("htmx:before:request", (event) => polls(event) || $("toast").hidePopover());
+const redraws = (event) => event.target.matches?.("#address, #elsewhere");
+document.addEventListener("htmx:before:request", (event) => polls(event) || redraws(event) || $("toast").hidePopover());
 document.addEventListener("htmx:error", (event) => {
   pollFailed = polls(event);
   unreachable();

@@ -18,5 +18,5 @@ document.addEventListener("htmx:after:settle", ({ target }) => {
 // A slider's range follows its value, and must hold still under the pointer.
 on("pointerdown", "input[type=range]", (slider) => slider.toggleAttribute("hx-morph-skip", true));
 for (const type of ["pointerup", "pointercancel"]) {
-  addEventListener(type, () => document.querySelector("[hx-morph-skip]")?.removeAttribute("hx-morph-skip"));
+  addEventListener(type, () => document.querySelector("input[hx-morph-skip]")?.removeAttribute("hx-morph-skip"));
 }

@@ -1,0 +1,38 @@
+package handlers
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"memplay/memory/chat"
+	"memplay/views"
+)
+
+// A form's field "seen" holds the version of what it would overwrite. The header "Seen" gives the page the version to send next.
+const (
+	seenField  = "seen"
+	seenHeader = "Seen"
+)
+
+// ifStill returns a service that refuses a change if the aspect is no longer as the request's page showed it.
+func (h *Handlers) ifStill(c echo.Context, aspect chat.Aspect) *chat.Service {
+	return h.chats.IfStill(aspect, c.FormValue(seenField))
+}
+
+// offerToOverwrite answers a stale save of some text with what it would replace. Saving again then goes through.
+// Any other error is returned as it is.
+func (h *Handlers) offerToOverwrite(c echo.Context, err error, aspect chat.Aspect, conflict func(now *chat.Chat) templ.Component) error {
+	stale, isStale := errors.AsType[chat.StaleError](err)
+	if !isStale {
+		return err
+	}
+	now, err := h.chat(c)
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set(seenHeader, aspect.Version(now))
+	return render(c, http.StatusConflict, conflict(now), views.Toast(stale.Error()+"; your text is kept"))
+}

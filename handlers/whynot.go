@@ -1,0 +1,24 @@
+package handlers
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/internal/whynot"
+	"memplay/memory"
+	"memplay/views"
+)
+
+// WhyNot explains what a turn's prompt had of its question's subject.
+func (h *Handlers) WhyNot(c echo.Context) error {
+	p, err := h.requested(c)
+	if err != nil {
+		return err
+	}
+	turn := turnIn(p.Chat, c.Param("turn"))
+	if turn == 0 {
+		return memory.InputError("that turn is gone; reload to see the chat as it is now")
+	}
+	return render(c, http.StatusOK, views.WhyNot(p, whynot.Explain(p.Chat.History, turn)))
+}

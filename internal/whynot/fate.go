@@ -1,0 +1,71 @@
+package whynot
+
+import (
+	"slices"
+
+	"memplay/memory"
+)
+
+// trace fills in the fate of a passage of message. The prompt is that of history's last turn.
+func (p *Passage) trace(history []*memory.Turn, prompt memory.Prompt, message *memory.Message) {
+	if p.SaidAt > len(history) {
+		p.Fate = SaidLater
+		return
+	}
+	if p.Fate, p.Part = p.placeIn(prompt, message); p.Fate.Kept() {
+		return
+	}
+
+	var afterLoss memory.Memory
+	p.Loss, afterLoss = p.loss(history)
+	p.UnsentNote = p.noteWithAnswer(prompt.Memory)
+	switch {
+	case prompt.Memory.Recallable(p.Message):
+		p.Fate = NotRecalled
+		p.NoRoom = prompt.Recall != nil && slices.ContainsFunc(prompt.Recall.Candidates, func(c memory.Candidate) bool { return c.Turn == p.SaidAt })
+		p.RecalledBefore = slices.ContainsFunc(history, func(t *memory.Turn) bool { return slices.Contains(t.Recall.Recalled(), p.Message) })
+	case afterLoss.Place(p.Message) == memory.Summarized:
+		p.Fate = SummarisedAway
+	default:
+		p.Fate = Dropped
+	}
+}
+
+// placeIn prefers the message itself to a quotation of it, and that to its answer alone. The fate is 0 if the prompt has none of them.
+func (p *Passage) placeIn(prompt memory.Prompt, message *memory.Message) (fate Fate, part memory.Part) {
+	for piece := range prompt.Pieces() {
+		isWrittenMemory := piece.Part == memory.PartSummary || piece.Part == memory.PartNotes
+		switch {
+		case piece.Message == message:
+			return Sent, piece.Part
+		case fate != Sent && p.isIn(piece.Text):
+			fate, part = Sent, piece.Part
+		case fate == 0 && isWrittenMemory && p.answerIsIn(piece.Text):
+			fate, part = AnswerSent, piece.Part
+		}
+	}
+	return fate, part
+}
+
+// loss walks back to the last state of memory that held the passage. It also returns the state after that one.
+func (p *Passage) loss(history []*memory.Turn) (Loss, memory.Memory) {
+	holds := func(m memory.Memory) bool { return p.Message >= m.PendingStart || p.answerIsIn(m.Summary.Text) }
+	for number := len(history) - 1; ; number-- {
+		turn, next := history[number-1], history[number]
+		switch {
+		case holds(turn.After):
+			return Loss{Turn: number, ByChange: true}, next.Before
+		case number == p.SaidAt || holds(turn.Before):
+			return Loss{Turn: number}, turn.After
+		}
+	}
+}
+
+func (p *Passage) noteWithAnswer(m memory.Memory) string {
+	for _, e := range m.Notes.Entities() {
+		if p.answerIsIn(e.Versions[0].Text) {
+			return e.Name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,114 @@
+// Package whynot explains a reply: it finds the passages of a conversation that bear on the turn's question,
+// and says what had become of each by the time of that turn's prompt.
+package whynot
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/model/builtin"
+	"memplay/memory/prose"
+	"memplay/memory/transcript"
+)
+
+// Fate is what had become of a passage.
+type Fate int
+
+// The fates. A passage that recall could have brought back is NotRecalled, however it left the window.
+const (
+	Sent           Fate = iota + 1 // word for word
+	AnswerSent                     // a summary or a note has its answer, in other words
+	SummarisedAway                 // a summary took it in, and lacks its answer
+	Dropped
+	NotRecalled
+	SaidLater
+)
+
+// Kept reports whether the prompt had the passage or its answer.
+func (f Fate) Kept() bool { return f == Sent || f == AnswerSent }
+
+// Passage is a sentence of the conversation, with its fate.
+type Passage struct {
+	builtin.Match
+	Speaker memory.Role
+	// SaidAt is the turn that has it.
+	SaidAt int
+	Fate   Fate
+
+	// Part is where the prompt had it, if it was kept.
+	Part memory.Part
+	// Loss is when it left memory, unless it was kept or said later.
+	Loss Loss
+	// NoRoom is true if recall found it and the budget was full. RecalledBefore is true if an earlier turn did recall it.
+	NoRoom, RecalledBefore bool
+	// UnsentNote names an entity whose note has the answer, and was not in the prompt.
+	UnsentNote string
+	// InReply is true if the reply has the passage's answer.
+	InReply bool
+}
+
+// Loss is the moment at which memory stopped holding a passage.
+type Loss struct {
+	Turn int
+	// ByChange is true if it was a change of settings or an edit of the summary, after that turn.
+	ByChange bool
+}
+
+// Report explains one turn.
+type Report struct {
+	Turn     *memory.Turn
+	Passages []Passage // the best first
+}
+
+const mostPassages = 4
+
+// Explain reports on a turn of a history, counted from 1. It calls no model.
+func Explain(history []*memory.Turn, number int) Report {
+	turn, whole := history[number-1], history[len(history)-1].After.Transcript
+	matches := builtin.Search(whole, turn.Input().Content)
+	// The reply is what is being explained, so it is no evidence.
+	reply := len(turn.After.Transcript) - 1
+	matches = slices.DeleteFunc(matches, func(m builtin.Match) bool { return m.Message == reply })
+	// Of two that are as sure, one that the model could have seen says more about its reply.
+	slices.SortStableFunc(matches, func(a, b builtin.Match) int {
+		return cmp.Or(falseFirst(!a.Sure, !b.Sure), falseFirst(a.Message > reply, b.Message > reply))
+	})
+
+	report, prompt := Report{Turn: turn}, turn.Prompt()
+	for _, match := range matches[:min(len(matches), mostPassages)] {
+		p := Passage{Match: match, Speaker: whole[match.Message].Role, SaidAt: whole[:match.Message].Turns() + 1}
+		p.InReply = p.answerIsIn(turn.Reply().Content)
+		p.trace(history[:number], prompt, whole[match.Message])
+		report.Passages = append(report.Passages, p)
+	}
+	return report
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
+}
+
+// Probe is the fact that follows a passage through memory.
+func (r Report) Probe(p Passage) transcript.Probe {
+	const longestQuestion = 300
+	return transcript.Probe{Question: prose.Excerpt(r.Turn.Input().Content, longestQuestion), Expect: []string{cmp.Or(p.Answer, p.words())}}
+}
+
+// words is the sentence without the mark that ends it, which a note may add.
+func (p Passage) words() string { return strings.TrimRight(p.Sentence, ".!。！") }
+
+func (p Passage) isIn(text string) bool {
+	return prose.ContainsPhrase(prose.Fold(text), prose.Fold(p.words()))
+}
+
+func (p Passage) answerIsIn(text string) bool {
+	return p.Answer != "" && prose.ContainsPhrase(prose.Fold(text), prose.Fold(p.Answer)) || p.isIn(text)
+}

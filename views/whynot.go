@@ -1,0 +1,108 @@
+package views
+
+import (
+	"strings"
+
+	"memplay/internal/whynot"
+	"memplay/memory"
+)
+
+// whyNotVerdict sums a report up by its best passage. It says no more than the match allows.
+func whyNotVerdict(r whynot.Report) string {
+	if len(r.Passages) == 0 {
+		return "Word matching found no passage on this in the whole chat. It may never have been said, or it was said in other words."
+	}
+	best, verdict := r.Passages[0], ""
+	switch {
+	case best.Fate.Kept() && best.InReply:
+		verdict = "memory kept it, and the reply has it, so it seems that the model did know."
+	case best.Fate.Kept():
+		verdict = "memory kept it, and the model missed it."
+		if best.Answer != "" {
+			verdict += " The reply lacks “" + best.Answer + "”, unless it says so in other words."
+		}
+	case best.Fate == whynot.SaidLater:
+		verdict = "it had not been said yet."
+	case best.InReply:
+		verdict = "memory did not send it. The reply has “" + best.Answer + "” all the same, from elsewhere or by a guess."
+	default:
+		verdict = "memory did not send it, so the model could not read it."
+	}
+	if !best.Sure {
+		return "No passage matches well. If the first one is the answer, then " + verdict
+	}
+	return sentence(verdict)
+}
+
+func fateLabel(p whynot.Passage) string {
+	switch p.Fate {
+	case whynot.Sent:
+		return "Sent"
+	case whynot.AnswerSent:
+		return "Sent in other words"
+	case whynot.SummarisedAway:
+		return "Summarised away " + lossMoment(p.Loss)
+	case whynot.Dropped:
+		return "Dropped " + lossMoment(p.Loss)
+	case whynot.SaidLater:
+		return "Said later"
+	}
+	if p.RecalledBefore {
+		return "Not recalled this time"
+	}
+	return "Never recalled"
+}
+
+func lossMoment(l whynot.Loss) string {
+	if l.ByChange {
+		return "after turn " + number(l.Turn)
+	}
+	return "at turn " + number(l.Turn)
+}
+
+// fateDetail gives what was checked.
+func fateDetail(p whynot.Passage) string {
+	var detail string
+	switch part := "“" + partNames[p.Part] + "”"; p.Fate {
+	case whynot.Sent:
+		return "The prompt had it word for word, under " + part + "."
+	case whynot.AnswerSent:
+		return "The prompt had “" + p.Answer + "” under " + part + ", though not this sentence."
+	case whynot.SaidLater:
+		return "It came after this reply."
+	case whynot.SummarisedAway:
+		detail = "A summary took its message in, but the one that was sent lacks these words. It may have them in another form."
+	case whynot.Dropped:
+		detail = "Its message was no longer in the window or under a summary."
+	case whynot.NotRecalled:
+		detail = "It left the window " + lossMoment(p.Loss) + ", and recall did not rank it high enough for this message."
+		if p.NoRoom {
+			detail = "It left the window " + lossMoment(p.Loss) + ". Recall found it, but the budget had no room for it."
+		}
+	}
+	if p.Loss.ByChange {
+		detail += " A change of settings or an edit of the summary did that."
+	}
+	if p.UnsentNote != "" {
+		detail += " The note on " + p.UnsentNote + " has it, but that note was not sent, because nothing recent named it."
+	}
+	return strings.TrimSpace(detail)
+}
+
+// fateClass colours a passage as the part that held it.
+func fateClass(p whynot.Passage) string {
+	switch {
+	case p.Fate.Kept():
+		return partClass(p.Part)
+	case p.Fate == whynot.SaidLater:
+		return "part-unsaid"
+	}
+	return "part-lost"
+}
+
+func speakerName(role memory.Role) string {
+	if role == memory.User {
+		return "You"
+	}
+	return "The AI"
+}
