@@ -31,20 +31,19 @@ func (h *Handlers) SetPrices(c echo.Context) error {
 	if len(input) != len(models) || len(cached) != len(models) || len(output) != len(models) {
 		return memory.InputError("each model needs an input, a cached and an output price, even if they are empty")
 	}
-	saved, err := h.chats.Prices(c.Request().Context())
-	if err != nil {
-		return err
-	}
-	var prices lab.Prices
+	var (
+		edited []string
+		prices lab.Prices
+	)
 	for i, spec := range models {
 		// A row that was left as it was shown keeps whatever another tab has saved since.
-		if shown := values["shown"]; i < len(shown) && shown[i] == strings.Join([]string{input[i], cached[i], output[i]}, " ") {
-			if price, priced := saved.Of(spec); priced {
-				prices = append(prices, price)
-			}
+		shown := values["shown"]
+		untouched := i < len(shown) && shown[i] == strings.Join([]string{input[i], cached[i], output[i]}, " ")
+		if untouched || !slices.Contains(h.chats.Models().Priceable(), spec) {
 			continue
 		}
-		if strings.TrimSpace(input[i]+cached[i]+output[i]) == "" || !slices.Contains(h.chats.Models().Priceable(), spec) {
+		edited = append(edited, spec)
+		if strings.TrimSpace(input[i]+cached[i]+output[i]) == "" {
 			continue
 		}
 		price, err := lab.ParsePrice(spec, input[i], cached[i], output[i])
@@ -53,7 +52,7 @@ func (h *Handlers) SetPrices(c echo.Context) error {
 		}
 		prices = append(prices, price)
 	}
-	if err := h.chats.SetPrices(c.Request().Context(), prices); err != nil {
+	if err := h.chats.SetPricesOf(c.Request().Context(), edited, prices); err != nil {
 		return err
 	}
 	return revised(c, views.CloseSheet())

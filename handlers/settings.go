@@ -3,7 +3,6 @@ package handlers
 import (
 	"net/http"
 	"net/url"
-	"slices"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -20,8 +19,12 @@ func (h *Handlers) Configure(c echo.Context) error {
 		return err
 	}
 	// Only a long text is worth guarding, and its control sends nothing else.
-	text := textSettingIn(values)
-	changed, err := h.ifStill(c, chat.Setting(text)).Configure(c.Request().Context(), chatID(c), func(s *memory.Settings) error {
+	chats := h.chats
+	text, hasText := textSettingIn(values)
+	if hasText {
+		chats = h.ifStill(c, chat.Setting(text))
+	}
+	changed, err := chats.Configure(c.Request().Context(), chatID(c), func(s *memory.Settings) error {
 		for _, field := range memory.Fields {
 			if values.Get("restore") == field.Name {
 				values.Set(field.Name, field.Get(h.chats.Defaults()))
@@ -34,20 +37,25 @@ func (h *Handlers) Configure(c echo.Context) error {
 		}
 		return nil
 	})
-	if err != nil {
+	switch {
+	case err != nil && hasText && !values.Has("restore"):
 		return h.offerToOverwrite(c, err, chat.Setting(text), func(now *chat.Chat) templ.Component { return views.SettingConflict(text, now) })
+	case err != nil:
+		return err
+	case hasText:
+		c.Response().Header().Set(seenHeader, chat.Setting(text).Version(changed))
 	}
-	c.Response().Header().Set(seenHeader, chat.Setting(text).Version(changed))
 	return render(c, http.StatusOK, views.SettingsChanged(h.playground(changed, lookingAhead(c))))
 }
 
 // textSettingIn returns the text setting that a form changes or restores.
-// If there is none, any setting will do, since the form has no version either.
-func textSettingIn(values url.Values) memory.Field {
-	i := slices.IndexFunc(memory.Fields, func(f memory.Field) bool {
-		return f.Control == memory.Text && (values.Has(f.Name) || values.Get("restore") == f.Name)
-	})
-	return memory.Fields[max(i, 0)]
+func textSettingIn(values url.Values) (field memory.Field, found bool) {
+	for _, f := range memory.Fields {
+		if f.Control == memory.Text && (values.Has(f.Name) || values.Get("restore") == f.Name) {
+			return f, true
+		}
+	}
+	return memory.Field{}, false
 }
 
 // lookingAhead turns the page to the next prompt, because what was sent cannot show a change of memory.

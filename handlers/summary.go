@@ -82,15 +82,11 @@ func (h *Handlers) WritePreview(c echo.Context) error {
 	out.view = backToNow(c)
 	out.progress("previewing", "Waiting for the model…", 0, 0)
 
-	var preview chat.Charge
-	current, err := h.chats.WritePreview(ctx, chatID(c))
-	if err == nil {
-		preview, err = h.chats.Preview(h.ctx, current)
-	}
-	if err != nil {
+	current, written, err := h.chats.NextSummary(ctx, chatID(c))
+	if err != nil || written == nil {
 		out.showLatest(chatID(c), views.Ended("previewing", failure(err)))
 		return nil
 	}
-	out.show(current, views.PreviewWritten(current.Memory, preview))
+	out.show(current, views.PreviewWritten(written))
 	return nil
 }

@@ -479,7 +479,7 @@ func SummaryPreview(p Playground, c chat.Charge) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if c.Output != "" {
-				templ_7745c5c3_Err = previewText(m, c).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = previewText(m.Summary.Text, c.Output, c.Call).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -534,7 +534,7 @@ func SummaryPreview(p Playground, c chat.Charge) templ.Component {
 }
 
 // PreviewWritten shows the next summary in the open preview.
-func PreviewWritten(m memory.Memory, c chat.Charge) templ.Component {
+func PreviewWritten(s *memory.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -563,7 +563,7 @@ func PreviewWritten(m memory.Memory, c chat.Charge) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = previewText(m, c).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = previewText(s.Previous, s.Text, s.Call).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -577,7 +577,7 @@ func PreviewWritten(m memory.Memory, c chat.Charge) templ.Component {
 	})
 }
 
-func previewText(m memory.Memory, c chat.Charge) templ.Component {
+func previewText(before, after string, call memory.Call) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -598,7 +598,7 @@ func previewText(m memory.Memory, c chat.Charge) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = diffText(wordDiff(m.Summary.Text, c.Output)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = diffText(wordDiff(before, after)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -606,7 +606,7 @@ func previewText(m memory.Memory, c chat.Charge) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = callFigures(c.Call).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = callFigures(call).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -15,7 +15,7 @@ var (
 		`(?:did i (?:mention|tell you|say)|have i (?:mentioned|told you)|did you know|(?:can|would) you believe|(?:can|could|will) you remember|guess what) ` +
 		`(?:that |this |(?:i|i'm|i've|we|we're) |my .*\b(?:is|are|was|has) \w))`)
 	asksByTelling = regexp.MustCompile(`^(?:(?:tell|remind|give|show) me (?:wh|how|my|our|about|of|the|every|if|again|\S+'s)|name (?:an?|the) |list (?:my|all|every)|` +
-		`summari[sz]e\b|recap\b|any \S+(?: \S+){0,3}$|(?:you )?(?:remember|recall|know) (?:wh|how|if|me$|my \S+(?: \S+)?$)|` +
+		`summari[sz]e\b|recap\b|(?:you )?(?:remember|recall|know) (?:wh|how|if|me$|my \S+(?: \S+)?$)|` +
 		`i (?:\S+ )?(?:forgot|forget|forgotten|wonder|wondering|remember) (?:wh|how|if))`)
 )
 
@@ -33,8 +33,9 @@ func Asks(sentence string) bool {
 	case endsAsStatement.MatchString(sentence) || len(list) == 0:
 		return false
 	}
+	asksForAny := list[0] == "any" && len(list) <= 5
 	namesAnother := all[0] == "and" && len(list) <= 2 && IsName(list[len(list)-1])
-	return opensWithQuestionWord(list) || opensWithQuestionVerb(list) || isBareRequest(list) || namesAnother
+	return opensWithQuestionWord(list) || opensWithQuestionVerb(list) || isBareRequest(list) || namesAnother || asksForAny
 }
 
 func withoutOpeners(list wordList) wordList {

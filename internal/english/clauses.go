@@ -60,31 +60,38 @@ func turningPoint(sentence wordList, ending string, commaBefore func(int) bool) 
 	if endsAsStatement.MatchString(ending) && !isInverted(rest) || rest.at(0) == "if" {
 		return 0
 	}
-	for i := start + 2; i < len(sentence)-1; i++ {
-		joined := takesClause.Has(sentence[i-1]) && !commaBefore(i) || Conjunction.Has(sentence[i-1]) && isInverted(rest)
+	// Nobody types a longer clause before turning, and each word tried costs a reading of those before it.
+	const longestClause = 60
+	opensAsQuestion := isInverted(rest)
+	for i := start + 2; i < min(len(sentence)-1, longestClause); i++ {
+		before := sentence[i-1]
+		// In "tell me what do i owe" and "is it red and do i like it" the next words belong to the same clause.
+		continues := takesClause.Has(before) && !commaBefore(i) || Conjunction.Has(before) && opensAsQuestion
+		mayTurn := !continues || before == "so" || before == "but" || before == "and"
+		insideQuestion := isBareSubject(before) || slices.ContainsFunc(sentence[max(start, i-4):i], wh.Has)
 		switch {
-		case joined && sentence[i-1] != "so" && sentence[i-1] != "but" && sentence[i-1] != "and":
-		case startsQuestion(sentence[i:], ending) && !isBareSubject(sentence[i-1]) && !slices.ContainsFunc(sentence[max(start, i-4):i], wh.Has):
+		case mayTurn && !insideQuestion && startsQuestion(sentence[i:], ending, commaBefore(i)):
 			if !Asks(strings.Join(sentence[:i], " ")) {
 				return i
 			}
-		case isInverted(rest) && !joined && startsStatement(sentence[i:]) && (commaBefore(i) || endsGreeting(sentence[i-1])):
+		case opensAsQuestion && !continues && startsStatement(sentence[i:]) && (commaBefore(i) || endsGreeting(before)):
 			return i
 		}
 	}
 	return 0
 }
 
-func startsQuestion(list wordList, ending string) bool {
+func startsQuestion(list wordList, ending string, afterComma bool) bool {
+	marked := strings.Contains(ending, "?")
 	switch list[0] {
 	case "who", "which", "who's":
 		// "Anna, who is my boss" is no question.
-		return isInverted(list) && (strings.Contains(ending, "?") || list[0] == "who's" || slices.ContainsFunc(list, isBareSubject))
+		return isInverted(list) && (marked || list[0] == "who's" || slices.ContainsFunc(list, isBareSubject))
 	case "any":
-		return strings.Contains(ending, "?") || slices.ContainsFunc([]string{"tips", "ideas", "advice", "suggestions"}, func(w string) bool { return slices.Contains(list, w) })
+		return marked || slices.ContainsFunc(list, advice.Has)
 	case "is", "was", "had", "have":
-		// "The thing is I moved" is no question either.
-		return isInverted(list) && list[1] == "you"
+		// Nor is "my plan is you drive".
+		return isInverted(list) && list[1] == "you" && (marked || afterComma)
 	}
 	return isInverted(list)
 }

@@ -122,6 +122,7 @@ const (
 	takesClause  Class = "takes-clause"
 	bareVerb     Class = "bare-verb"
 	pastVerb     Class = "past-verb"
+	advice       Class = "advice"
 	attribute    Class = "attribute"
 	abbreviation Class = "abbreviation"
 	givenName    Class = "given-name"

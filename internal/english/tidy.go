@@ -24,11 +24,13 @@ func (l wordList) at(i int) string {
 type span struct{ start, end int }
 
 func readWords(text string) (list wordList, spans []span) {
+	hasLowerCase := strings.ContainsFunc(text, unicode.IsLower)
 	for it := segments.FromString(text); it.Next(); {
 		if first, _ := utf8.DecodeRuneInString(it.Value()); unicode.IsLetter(first) || unicode.IsDigit(first) {
 			word := strings.ToLower(strings.ReplaceAll(it.Value(), "’", "'"))
-			if usual := usualSpelling(word); usual != word && !isAcronym(it.Value(), text) {
-				word = usual
+			// As in "vitamin N" and "the DOC format".
+			if isAcronym := hasLowerCase && !strings.ContainsFunc(it.Value(), unicode.IsLower); !isAcronym {
+				word = usualSpelling(word)
 			}
 			list, spans = append(list, word), append(spans, span{start: it.Start(), end: it.End()})
 		}
@@ -61,11 +63,6 @@ func unstretched(word string) string {
 		break
 	}
 	return word
-}
-
-// isAcronym tells "vitamin N" and "the DOC format" from text that is all in capitals.
-func isAcronym(word, text string) bool {
-	return word == strings.ToUpper(word) && text != strings.ToUpper(text)
 }
 
 // Tidy rewrites a sentence as a careful writer would have it: with the usual spellings, ASCII digits, and capitals on names.

@@ -38,9 +38,10 @@ func (p *Passage) placeIn(prompt memory.Prompt, message *memory.Message) (fate F
 		switch {
 		case piece.Message == message:
 			return Sent, piece.Part
+		case piece.Part == memory.PartInput: // "do i live in leeds" does not say that I do
 		case fate != Sent && p.isIn(piece.Text):
 			fate, part = Sent, piece.Part
-		case fate == 0 && isWrittenMemory && p.answerIsIn(piece.Text):
+		case fate == 0 && isWrittenMemory && p.isRetoldIn(piece.Text):
 			fate, part = AnswerSent, piece.Part
 		}
 	}
@@ -49,7 +50,7 @@ func (p *Passage) placeIn(prompt memory.Prompt, message *memory.Message) (fate F
 
 // loss walks back to the last state of memory that held the passage. It also returns the state after that one.
 func (p *Passage) loss(history []*memory.Turn) (Loss, memory.Memory) {
-	holds := func(m memory.Memory) bool { return p.Message >= m.PendingStart || p.answerIsIn(m.Summary.Text) }
+	holds := func(m memory.Memory) bool { return p.Message >= m.PendingStart || p.isRetoldIn(m.Summary.Text) }
 	for number := len(history) - 1; ; number-- {
 		turn, next := history[number-1], history[number]
 		switch {
@@ -63,7 +64,7 @@ func (p *Passage) loss(history []*memory.Turn) (Loss, memory.Memory) {
 
 func (p *Passage) noteWithAnswer(m memory.Memory) string {
 	for _, e := range m.Notes.Entities() {
-		if p.answerIsIn(e.Versions[0].Text) {
+		if p.isRetoldIn(e.Name + ": " + e.Versions[0].Text) {
 			return e.Name
 		}
 	}

@@ -112,3 +112,17 @@ func (p Passage) isIn(text string) bool {
 func (p Passage) answerIsIn(text string) bool {
 	return p.Answer != "" && prose.ContainsPhrase(prose.Fold(text), prose.Fold(p.Answer)) || p.isIn(text)
 }
+
+// isRetoldIn reports whether one sentence of text has the passage's answer and, if the passage has other words of substance, one of those.
+// So "Ana flies to Paris" does not retell "I was born in Paris".
+func (p Passage) isRetoldIn(text string) bool {
+	if p.isIn(text) || !p.answerIsIn(text) {
+		return p.isIn(text)
+	}
+	answer := prose.Terms(p.Answer)
+	topic := slices.DeleteFunc(prose.Terms(p.Sentence), func(term string) bool { return slices.Contains(answer, term) })
+	isTopic := func(term string) bool { return slices.Contains(topic, term) }
+	return slices.ContainsFunc(prose.Sentences(text), func(sentence string) bool {
+		return p.answerIsIn(sentence) && (len(topic) == 0 || slices.ContainsFunc(prose.Terms(sentence), isTopic))
+	})
+}

@@ -64,6 +64,18 @@ func TestAFactThatCameLaterIsNotBlamedOnMemory(t *testing.T) {
 	}
 }
 
+func TestLikeWordsElsewhereInThePromptDoNotCountAsSent(t *testing.T) {
+	for want, history := range map[whynot.Fate][]*memory.Turn{
+		whynot.Dropped: play(t, memtest.Settings("strategy", "none"), "i live in leeds", "do i live in leeds?"),
+		whynot.SummarisedAway: play(t, memtest.Settings("strategy", "summary", "summary_limit", "18"),
+			"I was born in Paris.", "Ana Lopez flies to Paris on 3 March.", "where was i born"),
+	} {
+		if got := whynot.Explain(history, len(history)).Passages[0]; got.SaidAt != 1 || got.Fate != want {
+			t.Errorf("got %+v, want fate %d", got, want)
+		}
+	}
+}
+
 func TestAPassageIsCalledSentOnlyIfThePromptHasIt(t *testing.T) {
 	memtest.Check(t, func(t *rapid.T) {
 		history := play(t, memtest.AnySettings.Draw(t, "settings"), rapid.SliceOfN(memtest.AnyText, 1, 8).Draw(t, "inputs")...)

@@ -28,8 +28,13 @@ func (s *Service) Prices(ctx context.Context) (lab.Prices, error) {
 
 // SetPrices replaces the user's prices for the models on offer. Those of other models are kept for when they return.
 func (s *Service) SetPrices(ctx context.Context, prices lab.Prices) error {
+	return s.SetPricesOf(ctx, s.models.Priceable(), prices)
+}
+
+// SetPricesOf replaces the user's prices for some models, and leaves the rest.
+func (s *Service) SetPricesOf(ctx context.Context, models []string, prices lab.Prices) error {
 	_, err := s.profile().Revise(ctx, func(p *profile) error {
-		p.Prices = append(slices.DeleteFunc(p.Prices, func(old lab.Price) bool { return slices.Contains(s.models.Priceable(), old.Model) }), prices...)
+		p.Prices = append(slices.DeleteFunc(p.Prices, func(old lab.Price) bool { return slices.Contains(models, old.Model) }), prices...)
 		return nil
 	})
 	return err

@@ -26,19 +26,25 @@ func (s *Service) Preview(ctx context.Context, c *Chat) (Charge, error) {
 
 // WritePreview makes the call that Preview shows, and leaves memory as it is. The chat stays free while the model writes.
 func (s *Service) WritePreview(ctx context.Context, id string) (*Chat, error) {
+	c, _, err := s.NextSummary(ctx, id)
+	return c, err
+}
+
+// NextSummary is WritePreview, and also returns what was written, which a turn may have overtaken by then.
+func (s *Service) NextSummary(ctx context.Context, id string) (*Chat, *memory.Summary, error) {
 	c, err := s.Get(ctx, id)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	m := c.Memory
 	if !m.Strategy().Summarizes {
-		return nil, errNoSummary
+		return nil, nil, errNoSummary
 	}
 	_, attempt := m.Fold(ctx, s.crew(c).Roles(model.MayCall).Summarizer, m.NextFold())
 	if attempt == nil {
-		return c, ctx.Err()
+		return c, nil, ctx.Err()
 	}
-	return s.change(context.WithoutCancel(ctx), id, func(d *draft) error {
+	c, err = s.change(context.WithoutCancel(ctx), id, func(d *draft) error {
 		now := d.Memory.Transcript
 		if *d.Memory.Settings == *m.Settings && len(now) >= attempt.To && now[:attempt.To].Digest() == m.Transcript[:attempt.To].Digest() {
 			d.logExtra(extra{Occasion: Previewed, Summary: attempt}, attempt.Call)
@@ -48,6 +54,7 @@ func (s *Service) WritePreview(ctx context.Context, id string) (*Chat, error) {
 		}
 		return d.saveCall(ctx, &attempt.Call)
 	})
+	return c, attempt, err
 }
 
 const errNoSummary = memory.InputError("this strategy keeps no summary; choose one that does")

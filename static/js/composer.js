@@ -27,20 +27,23 @@ const returned = () => JSON.parse(sessionStorage.returned ?? "null");
 
 function giveBack(message) {
   putBack(message.text);
-  sessionStorage.returned = JSON.stringify(message);
+  sessionStorage.returned = JSON.stringify({ ...message, mayBeStored: true });
 }
 
 // After a cut, the message may have been stored all the same. It then leaves the box, unless it has been changed.
 async function checkReturned() {
   const message = returned();
-  if (!message || !(await isStored(message)) || returned()?.id !== message.id) return;
+  const stored = message && (await isStored(message));
+  if (!message || returned()?.id !== message.id) return;
+  if (stored === false) sessionStorage.returned = JSON.stringify({ ...message, mayBeStored: false });
+  if (!stored) return;
   sessionStorage.removeItem("returned");
   if (opensDraft(message.text)) takeFromDraft(message.text);
   if (!$("stop")) refresh();
 }
 addEventListener("online", checkReturned);
 checkReturned();
-reclaim(chat, giveBack);
+reclaim(chat, giveBack).then(checkReturned);
 
 on("keydown", "#input", (_, event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -58,8 +61,9 @@ let sending = null;
 on("htmx:before:request", "#composer", (form, { target, detail }) => {
   if (target !== form) return;
   const earlier = returned();
-  // Retry sends the failed message alone, and leaves what was typed after it.
-  const retrying = earlier && detail.ctx.request.submitter?.id === "retry" && opensDraft(earlier.text);
+  // The message that came back goes alone, and leaves what was typed after it, on Retry or if it may be stored already.
+  const goesAlone = detail.ctx.request.submitter?.id === "retry" || earlier?.mayBeStored;
+  const retrying = earlier && goesAlone && opensDraft(earlier.text);
   const text = retrying ? earlier.text : input.value;
   sending = { id: earlier?.text === text && earlier.chat === chat ? earlier.id : newID(), chat, text };
   remember(sending);

@@ -8,13 +8,13 @@ const thisTab = (sessionStorage.tab ||= newID());
 export const remember = (message) => localStorage.setItem(PREFIX + message.id, JSON.stringify({ ...message, tab: thisTab }));
 export const forget = (message) => localStorage.removeItem(PREFIX + message.id);
 
-// The server answers once any turn in that chat has ended. If it cannot be reached, the message counts as not stored.
+// The server answers once any turn in that chat has ended. If it cannot be reached, the answer is undefined.
 export async function isStored(message) {
   try {
     const response = await fetch(`${message.chat}/messages/${message.id}`);
-    return (await response.json()).stored === true;
+    return (await response.json()).stored;
   } catch {
-    return false;
+    return undefined;
   }
 }
 

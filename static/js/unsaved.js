@@ -29,8 +29,6 @@ function restore(root) {
     textOf(editor).value = kept.text;
     if (kept.seen) seenOf(editor).value = kept.seen;
     keep(editor);
-    // A setting has no form to submit, and applies at once.
-    if (!editor.matches("form")) save(editor);
   }
 }
 addEventListener("load", () => restore(document));
@@ -55,5 +53,5 @@ on("htmx:after:request", "[data-keep]", (editor, event) => {
   const seen = event.detail.ctx.response.headers.get("Seen");
   if (seen) seenOf(editor).value = seen;
   if (succeeded(event) && sentText.get(editor) === textOf(editor).value) discard(editor);
-  else editor.toggleAttribute("hx-morph-skip", true);
+  else if (!event.target.matches("[data-discard]")) editor.toggleAttribute("hx-morph-skip", true);
 });

@@ -126,7 +126,7 @@ func (f fact) allTerms() iter.Seq[term] {
 			lists[2], lists[3] = f.context.terms, f.context.implied
 		}
 		if f.role != "" {
-			lists[4] = []term{{stem: f.role, ofOther: true}}
+			lists[4] = []term{{stem: f.role, ofOther: true, borrowed: true}}
 		}
 		for _, terms := range lists {
 			for _, t := range terms {

@@ -99,6 +99,9 @@ func (q question) closeness(t askedTerm, f fact) (best english.Closeness, wrongP
 		if c >= english.Misspelt && q.conflictsInPerson(t, said) {
 			c, wrongPerson = english.SameTopic, true
 		}
+		if said.borrowed {
+			c = min(c, english.Misspelt) // enough to be sure, and less than the sentence that says it
+		}
 		best = max(best, c)
 	}
 	for said := range f.allTerms() {

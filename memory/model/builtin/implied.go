@@ -63,7 +63,7 @@ func (r *reader) isAge(i int, t term) bool {
 	if before == "only" || before == "now" || before == "nearly" || before == "almost" {
 		before = r.at(i - 2)
 	}
-	_, counted := r.termAt(min(i+1, len(r.lower)-1))
+	_, _, counted := r.termAt(min(i+1, len(r.lower)-1))
 	saysWhen := date.MatchString(next) || next == "next" || next == "last"
 	countsSomething := counted && next != "" && !saysWhen && !english.NumberWord.Has(next)
 	describesSomeone := slices.Contains(beWords, before) || strings.HasSuffix(before, "s") && english.IsPerson(english.Stem(before))

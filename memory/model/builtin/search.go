@@ -30,7 +30,8 @@ func Search(t memory.Transcript, text string) (matches []Match) {
 	var facts []fact
 	var messageOf []int
 	for _, i := range worthReading(t, questions) {
-		for facts = appendMessage(facts, t[i], memory.PartWindow); len(messageOf) < len(facts); {
+		facts = appendMessage(facts, t[i], memory.PartWindow)
+		for len(messageOf) < len(facts) {
 			messageOf = append(messageOf, i)
 		}
 	}
@@ -127,7 +128,7 @@ func (q question) answerIn(f fact) string {
 		lower := strings.ToLower(word)
 		stem, rank := english.Stem(lower), 3
 		switch {
-		case q.has(stem) || english.Filler.Has(lower):
+		case q.has(stem) || !isNew(word) || english.Filler.Has(lower):
 			continue
 		case english.Light.Has(stem):
 			rank = 1

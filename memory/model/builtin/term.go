@@ -17,6 +17,7 @@ type term struct {
 	isName   bool
 	modified bool // directly after another content word
 	ofOther  bool // said of someone other than the speaker
+	borrowed bool // from another sentence about the same person
 }
 
 func (t term) isPerson() bool { return !t.isName && english.IsPerson(t.stem) }
@@ -47,7 +48,8 @@ func (s *sentence) readWords() {
 
 	afterTerm, afterName := false, false
 	for i := 0; i < len(r.lower); i++ {
-		t, isTerm := r.termAt(i)
+		t, shown, isTerm := r.termAt(i)
+		r.traits |= shown
 		r.followSubject(i, t)
 		if phrase, length := english.PhraseAt(r.lower[i:]); length > 0 {
 			t, isTerm = term{stem: english.Stem(phrase)}, !english.Filler.Has(phrase)
@@ -65,14 +67,13 @@ func (s *sentence) readWords() {
 	}
 }
 
-// termAt reads one word, and notes the trait that it shows.
-func (r *reader) termAt(i int) (t term, isTerm bool) {
+// termAt reads one word, with the trait that it shows.
+func (r *reader) termAt(i int) (t term, shown trait, isTerm bool) {
 	word, lower := r.written[i], r.lower[i]
 	if prose.IsFunctionWord(lower) || english.Filler.Has(lower) {
-		return term{}, false
+		return term{}, 0, false
 	}
 	t.stem = english.Stem(lower)
-	var shown trait
 	switch {
 	case english.NumberWord.Has(lower) || strings.ContainsFunc(word, unicode.IsDigit):
 		shown = hasNumber
@@ -82,9 +83,8 @@ func (r *reader) termAt(i int) (t term, isTerm bool) {
 		shown = hasName
 		t.isName = !date.MatchString("in "+lower) && !english.SmallTalk.Has(t.stem)
 	}
-	r.traits |= shown
 	t.value = shown != 0
-	return t, true
+	return t, shown, true
 }
 
 // followSubject keeps track of whom the words are about: "my" and "I" turn to the speaker,

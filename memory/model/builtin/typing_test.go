@@ -37,6 +37,9 @@ var typedOnAPhone = [][2]string{
 	{"how are you, i live in leeds|where do i live", "leeds"},
 	{"I live in Leeds, where do I live?", "Leeds"},
 	{"I live in Leeds, where do I live?|ok|where do i live", "Leeds"},
+	{"Anna is my dentist.|Anna lives in Rome.|Who is my dentist?", "Anna is my dentist"},
+	{"my plan is you drive and i cook|whats my plan", "you drive"},
+	{"Any allergies: peanuts.|what am i allergic to", "peanuts"},
 	{"im a paramedic|i take the tram to work|what is my job", "paramedic"},
 	{"im a paramedic|moved to calgary for work|what is my job", "paramedic"},
 }
