@@ -102,10 +102,8 @@ func (p Prompt) send(ctx context.Context, model Replier, forUser func(raw string
 	case err == nil && r.raw == "":
 		err = errEmptyReply
 	}
-	r.call = newCall(ForReply, s.Model, started, answer, err)
-	if answered {
-		r.call.InputTokens, r.call.OutputTokens = p.Parts.Total(), s.Encoding.Count(answer.Text)
-	}
+	r.call = newCall(ForReply, s.Model, started, answer, err).WithInput(p.Parts.Total(), answered)
+	r.call.OutputTokens = s.Encoding.Count(answer.Text)
 	return r, err
 }
 

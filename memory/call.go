@@ -32,7 +32,7 @@ const (
 	Imported = "imported"
 )
 
-// Call is one line of the bill. A call that failed before any answer has no tokens.
+// Call is one line of the bill. A call that never reached the model, or that the provider refused, has no tokens.
 type Call struct {
 	Purpose      Purpose       `json:"purpose"`
 	Model        string        `json:"model"`
@@ -51,14 +51,46 @@ type Call struct {
 type Attempt struct {
 	Failure string        `json:"error"`
 	Took    time.Duration `json:"nanoseconds"`
-	Earlier *Attempt      `json:"earlier,omitempty"`
+	// Delivered is true if the provider took the request. It then charges for InputTokens, which is our count.
+	Delivered   bool     `json:"delivered,omitempty"`
+	InputTokens int      `json:"input_tokens,omitempty"`
+	Earlier     *Attempt `json:"earlier,omitempty"`
+}
+
+// WithInput gives the size of the request to each attempt that was delivered. delivered says that of the last one.
+func (c Call) WithInput(tokens int, delivered bool) Call {
+	if delivered {
+		c.InputTokens = tokens
+	}
+	c.Retried = c.Retried.withInput(tokens)
+	return c
+}
+
+func (a *Attempt) withInput(tokens int) *Attempt {
+	if a == nil {
+		return nil
+	}
+	counted := *a
+	counted.Earlier = a.Earlier.withInput(tokens)
+	if a.Delivered {
+		counted.InputTokens = tokens
+	}
+	return &counted
+}
+
+// RetriedTokens is what the attempts before the last one cost.
+func (c Call) RetriedTokens() (tokens int) {
+	for a := c.Retried; a != nil; a = a.Earlier {
+		tokens += a.InputTokens
+	}
+	return tokens
 }
 
 // Attempts returns a line of the bill for each time that the model was asked, oldest first. The last has the call's outcome.
 func (c Call) Attempts() []Call {
 	var failed []Call
 	for a := c.Retried; a != nil; a = a.Earlier {
-		failed = append(failed, Call{Purpose: c.Purpose, Model: c.Model, Took: a.Took, Failure: a.Failure})
+		failed = append(failed, Call{Purpose: c.Purpose, Model: c.Model, InputTokens: a.InputTokens, Took: a.Took, Failure: a.Failure})
 		c.Took -= a.Took
 	}
 	slices.Reverse(failed)

@@ -63,9 +63,11 @@ type Completion struct {
 	Cached    bool   `json:"-"`
 	// Retried holds the attempts that failed first. It is set even if the last one failed too.
 	Retried *Attempt `json:"-"`
+	// Delivered is true if the last attempt failed after the provider had taken the request.
+	Delivered bool `json:"-"`
 }
 
-// begun reports whether the model got as far as answering.
+// begun reports whether a call that failed had reached the model.
 func (c Completion) begun() bool {
 	c.Retried = nil
 	return c != Completion{}

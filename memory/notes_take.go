@@ -43,10 +43,8 @@ func (m Memory) TakeNotes(ctx context.Context, model Extractor, to int) (Memory,
 	if err == nil && u.Output == "" {
 		err = ModelError("the model answered with nothing")
 	}
-	u.Call = newCall(ForEntities, m.Settings.Summarizer, started, answer, err)
-	if answered {
-		u.Call.InputTokens, u.Call.OutputTokens = m.Settings.oneMessage(m.NotesText(u)), m.Settings.Encoding.CountLines(u.Output)
-	}
+	u.Call = newCall(ForEntities, m.Settings.Summarizer, started, answer, err).WithInput(m.Settings.oneMessage(m.NotesText(u)), answered)
+	u.Call.OutputTokens = m.Settings.Encoding.CountLines(u.Output)
 	if err == nil {
 		u.Changes = request.parse(u.Output, answer.Truncated)
 	}

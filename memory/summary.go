@@ -44,10 +44,8 @@ func (m Memory) Fold(ctx context.Context, model Summarizer, to int) (Memory, *Su
 	if err == nil && written == "" {
 		err = ModelError("the summariser answered with nothing")
 	}
-	next.Call = newCall(ForSummary, m.Settings.Summarizer, started, answer, err)
-	if answered {
-		next.Call.InputTokens, next.Call.OutputTokens = request.tokens(), m.Settings.Encoding.CountLines(written)
-	}
+	next.Call = newCall(ForSummary, m.Settings.Summarizer, started, answer, err).WithInput(request.tokens(), answered)
+	next.Call.OutputTokens = m.Settings.Encoding.CountLines(written)
 	if err == nil {
 		next.Text, next.Dropped = m.Settings.capSummary(written, answer.Truncated)
 	}

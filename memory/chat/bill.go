@@ -114,7 +114,7 @@ func (c *Chat) HasCalls() bool { return len(c.History)+len(c.extras) > 0 }
 type Totals struct {
 	// Replies includes an agent's steps, and Memory is summaries, notes and embeddings.
 	Replies, Memory int
-	// Other is what calls outside the turns have cost.
+	// Other is what calls outside the turns, and attempts that were retried, have cost.
 	Other int
 	// FullHistory is what the replies would have cost with every message in every prompt.
 	FullHistory int
@@ -123,6 +123,7 @@ type Totals struct {
 // with adds a turn's calls.
 func (totals Totals) with(t *memory.Turn) Totals {
 	for _, call := range t.Calls() {
+		totals.Other += call.RetriedTokens()
 		switch {
 		case !call.ForMemory():
 			totals.Replies += call.Tokens()
@@ -144,7 +145,7 @@ func (c *Chat) Totals(turn int) (totals Totals) {
 	}
 	for _, x := range c.extras {
 		if !x.Cached && (x.Turn <= turn || turn == len(c.History)) {
-			totals.Other += x.Tokens()
+			totals.Other += x.Tokens() + x.RetriedTokens()
 		}
 	}
 	return totals

@@ -46,7 +46,7 @@ func (e entry) tokens() (total int) {
 	}
 	for _, call := range calls {
 		if !call.Cached {
-			total += call.Tokens()
+			total += call.Tokens() + call.RetriedTokens()
 		}
 	}
 	return total

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"time"
 )
 
 // Delta is a stream event that carries text.
@@ -62,5 +63,18 @@ func Refuse(status int, body string) http.HandlerFunc {
 		w.Header().Set("Retry-After", "0")
 		w.WriteHeader(status)
 		_, _ = io.WriteString(w, body) // the client may have left
+	}
+}
+
+// Drop takes the request, and closes the connection with no answer.
+func Drop(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
+
+// Repeat streams one event again and again until the client leaves.
+func Repeat(event string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		for r.Context().Err() == nil {
+			Stream(event)(w, r)
+			time.Sleep(time.Millisecond)
+		}
 	}
 }

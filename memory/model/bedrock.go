@@ -46,30 +46,29 @@ func newBedrock(spec, model string, config Config) *bedrock {
 	return &bedrock{caller: caller{spec: spec, timeout: config.Timeout, check: bedrockChecklist}, converseDialect: newConverseDialect(model)}
 }
 
-func (b *bedrock) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, error) {
-	input := b.request(req).input(b.model)
-	return b.completion(ctx, func(ctx context.Context, w *wire) (memory.Completion, error) {
+func (b *bedrock) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, *wire, error) {
+	input, reply := b.request(req).input(b.model), converseReply{stops: stopSequences(req.Sampling())}
+	w, err := b.caller.timed(ctx, func(ctx context.Context, w *wire) error {
 		client, err := b.client(ctx)
 		if err != nil {
-			return memory.Completion{}, err
+			return err
 		}
 		output, err := client.ConverseStream(ctx, input, through(w))
 		if err != nil {
 			if !w.sent && !errors.Is(err, errAWSCredentials) {
 				err = errAWSAddress
 			}
-			return memory.Completion{}, err
+			return err
 		}
 		stream := output.GetStream()
 		defer stream.Close()
-
-		reply := converseReply{stops: stopSequences(req.Sampling())}
-		err = reply.read(stream, func() {
-			w.heard()
-			progress(reply.completion().Text)
+		return reply.read(stream, func() {
+			text := reply.completion().Text
+			w.noteAnswer(text)
+			progress(text)
 		})
-		return reply.completion(), err
 	})
+	return reply.completion(), w, err
 }
 
 // client reads the AWS configuration on first use, since that may contact the instance's metadata service.

@@ -178,7 +178,7 @@ func TestBedrockFailuresSayWhatToCheck(t *testing.T) {
 		"a cut":           {frames(textFrame("Hal")), "broke off", 1},
 		"an empty 200":    {frames(), "empty or unreadable", 1},
 		"HTML with a 200": {memtest.Stream("<html>Please sign in to continue</html>"), "points at Bedrock's runtime API", 1},
-		"a hang-up":       {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, "cannot be reached", 3},
+		"a hang-up":       {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, "dropped the connection", 3},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newConverseServer(t, httptest.NewServer, tc.answer)

@@ -26,46 +26,52 @@ type caller struct {
 	check   checklist
 }
 
-// call retries only until the provider accepts the request, so nothing is paid for twice.
-// It returns what the last attempt did, the attempts before it, and nil, the context's error or a ModelError.
-func call[T any](ctx context.Context, c caller, attempt func(context.Context, *wire) (T, error)) (T, *memory.Attempt, error) {
+// attempt makes one request. Its error is fit to show, or is the context's.
+// The wire says how far the request got, and is nil if a gate refused it.
+type attempt func(context.Context) (*wire, error)
+
+// retry repeats an attempt until the provider starts to answer, or a retry cannot help.
+// It returns the attempts before the last, and the error of the last or of the context.
+func retry(ctx context.Context, try attempt) (earlier *memory.Attempt, failure error) {
 	var (
-		answer        T
-		last, earlier *memory.Attempt
-		failure       error
-		tries         int
+		last  *memory.Attempt
+		tries int
 	)
 	_, _ = backoff.Retry(ctx, func() (struct{}, error) {
-		ctx, cancel := context.WithCancelCause(ctx)
-		defer cancel(nil)
-		watchdog := time.AfterFunc(c.timeout, func() { cancel(errSilent) })
-		defer watchdog.Stop()
-
-		w, started := &wire{client: http.DefaultClient, heard: func() { watchdog.Reset(c.timeout) }}, time.Now()
-		var err error
-		if answer, err = attempt(ctx, w); err != nil && errors.Is(context.Cause(ctx), errSilent) {
-			err = errSilent
+		var w *wire
+		w, failure = try(ctx)
+		earlier = last
+		if w == nil || failure == nil {
+			return struct{}{}, backoff.Permanent(failure)
 		}
-		failure, earlier = c.explain(err, w.secrets), last
-		last = &memory.Attempt{Failure: memory.FailureOf(failure), Took: time.Since(started), Earlier: earlier}
+		last = &memory.Attempt{Failure: memory.FailureOf(failure), Took: w.took, Delivered: w.delivered(), Earlier: earlier}
 		if !w.changed {
 			tries++
 		}
 		if tries == maxAttempts {
-			return struct{}{}, backoff.Permanent(err)
+			return struct{}{}, backoff.Permanent(failure)
 		}
-		return struct{}{}, w.retryAdvice(err)
+		return struct{}{}, w.retryAdvice()
 	}, backoff.WithMaxElapsedTime(retryBudget))
 
 	if failure != nil && ctx.Err() != nil {
-		return answer, earlier, ctx.Err()
+		return earlier, ctx.Err()
 	}
-	return answer, earlier, failure
+	return earlier, failure
 }
 
-// completion is call for a chat completion, which carries its own earlier attempts.
-func (c caller) completion(ctx context.Context, attempt func(context.Context, *wire) (memory.Completion, error)) (memory.Completion, error) {
-	answer, retried, err := call(ctx, c, attempt)
-	answer.Retried = retried
-	return answer, err
+// timed runs send on a new wire, and ends it if the provider stays silent. Its error is a ModelError.
+func (c caller) timed(ctx context.Context, send func(context.Context, *wire) error) (*wire, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	watchdog := time.AfterFunc(c.timeout, func() { cancel(errSilent) })
+	defer watchdog.Stop()
+
+	w, started := &wire{client: http.DefaultClient, heard: func() { watchdog.Reset(c.timeout) }}, time.Now()
+	w.fault = send(ctx, w)
+	w.took = time.Since(started)
+	if w.fault != nil && errors.Is(context.Cause(ctx), errSilent) {
+		w.fault = errSilent
+	}
+	return w, c.explain(w.fault, w)
 }

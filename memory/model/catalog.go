@@ -33,7 +33,7 @@ type requestWriter interface {
 // except that the AWS and Google libraries find theirs in the process's environment.
 type Config struct {
 	Getenv func(string) string
-	// Timeout is the longest that a provider may stay silent.
+	// Timeout is the longest that a provider may go without adding to its answer.
 	Timeout time.Duration
 	// Embedder is the spec of the model that embeds. Empty or builtin means none.
 	Embedder string

@@ -63,8 +63,9 @@ func (c *converseReply) add(event types.ConverseStreamOutput) {
 }
 
 func (c *converseReply) completion() memory.Completion {
-	text := withoutThoughts(c.text.String())
-	truncated := c.reason == types.StopReasonMaxTokens || c.reason == types.StopReasonModelContextWindowExceeded
+	text, isCut := withinMaxText(c.text.String())
+	text = withoutThoughts(text)
+	truncated := isCut || c.reason == types.StopReasonMaxTokens || c.reason == types.StopReasonModelContextWindowExceeded
 	// Some models write out the sequence that stopped them, and others cannot be sent one.
 	for _, stop := range c.stops {
 		if before, _, found := strings.Cut(text, stop); found {

@@ -46,7 +46,7 @@ func (c *Catalog) EmbedderSpec() string {
 // Embed sends all the texts in one request, and returns a vector for each, in order and of one length.
 // If the provider refuses a text as too long, the longer ones are halved.
 func (c *Catalog) Embed(ctx context.Context, spec string, texts []string) ([][]float32, memory.Usage, error) {
-	e, err := c.embedAll(ctx, spec, texts)
+	e, err := c.embedAll(ctx, nil, spec, texts)
 	return e.vectors, e.usage, err
 }
 
@@ -55,34 +55,46 @@ type embedded struct {
 	vectors [][]float32
 	usage   memory.Usage
 	retried *memory.Attempt
+	// delivered is true if the provider had the last request, even if that then failed.
+	delivered bool
 }
 
 // mostHalvings bounds the repeats of a request whose texts were too long.
 const mostHalvings = 3
 
-func (c *Catalog) embedAll(ctx context.Context, spec string, texts []string) (embedded, error) {
+func (c *Catalog) embedAll(ctx context.Context, gate Gate, spec string, texts []string) (embedded, error) {
 	if c.embedder == nil || c.embedder.spec != spec {
 		return embedded{}, memory.Invalid("the embedder %q is not offered here; start memplay with --embedder naming it", prose.Excerpt(spec, 80))
 	}
 	if len(texts) == 0 {
 		return embedded{}, nil
 	}
+	var e embedded
 	halvings := 0
-	e, retried, err := call(ctx, c.embedder.caller, func(ctx context.Context, w *wire) (e embedded, err error) {
-		answer, err := c.embedder.embed(ctx, w, texts)
+	retried, err := retry(ctx, func(ctx context.Context) (w *wire, err error) {
+		e, w, err = c.embedder.embedBehind(ctx, gate, texts)
 		// Our tokens are not the embedder's, and one text that it always refused would block every later batch.
-		if tooLong(err) && halvings < mostHalvings {
+		if w != nil && tooLong(w.fault) && halvings < mostHalvings {
 			texts, halvings, w.changed = halveLongest(texts), halvings+1, true
 		}
-		if err != nil {
-			return e, err
-		}
-		e.usage.InputTokens = answer.Usage.PromptTokens
-		e.vectors, err = inOrder(answer.Data, len(texts))
-		return e, err
+		return w, err
 	})
 	e.retried = retried
 	return e, err
+}
+
+func (r *remote) embedOnce(ctx context.Context, texts []string) (e embedded, w *wire, err error) {
+	w, err = r.timed(ctx, func(ctx context.Context, w *wire) error {
+		answer, err := r.embed(ctx, w, texts)
+		if err != nil {
+			return err
+		}
+		e.usage.InputTokens = answer.Usage.PromptTokens
+		e.vectors, err = inOrder(answer.Data, len(texts))
+		return err
+	})
+	e.delivered = w.delivered()
+	return e, w, err
 }
 
 var lengthComplaint = regexp.MustCompile(`(?i)too (?:long|large)|maximum (?:context|input)|exceeds? the (?:context|max)`)

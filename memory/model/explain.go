@@ -45,14 +45,15 @@ func openAIChecklist(urlVar string, keyVars []string) checklist {
 
 // explain turns a failure into a ModelError. Transport errors hold the
 // endpoint's address, so they are described and never quoted.
-func (c caller) explain(err error, s secrets) error {
+func (c caller) explain(err error, w *wire) error {
 	if err == nil {
 		return nil
 	}
-	return memory.ModelError(c.spec + " " + c.describe(err, s))
+	return memory.ModelError(c.spec + " " + c.describe(err, w))
 }
 
-func (c caller) describe(err error, s secrets) string {
+func (c caller) describe(err error, w *wire) string {
+	s := w.secrets
 	if fault, ok := errors.AsType[setupError](err); ok {
 		return string(fault)
 	}
@@ -69,6 +70,8 @@ func (c caller) describe(err error, s secrets) string {
 		return "cannot be reached, because its certificate is not trusted; check any proxy and " + c.check.address
 	}
 	switch {
+	case errors.Is(err, errSilent) && w.received.Len() > 0 && w.longestAnswer == 0:
+		return fmt.Sprintf("sent nothing for %s but reasoning or empty events; if it needs longer to think, raise --timeout", c.timeout)
 	case errors.Is(err, errSilent):
 		return fmt.Sprintf("sent nothing for %s; check that its server is not overloaded, or raise --timeout", c.timeout)
 	case errors.Is(err, errCut):
@@ -81,6 +84,8 @@ func (c caller) describe(err error, s secrets) string {
 		return "could not get an access token from Google; check the network and the Google credentials, and try again"
 	case errors.Is(err, openai.ErrChatCompletionInvalidModel):
 		return "is a completion model; name a chat model"
+	case w.delivered():
+		return "took the request and then dropped the connection; check its server's log, the network, and " + c.check.address
 	}
 	return "cannot be reached; check that its server is running, the network, and " + c.check.address
 }

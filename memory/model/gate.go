@@ -2,13 +2,12 @@ package model
 
 import (
 	"context"
-	"errors"
 
 	"memplay/memory"
 	"memplay/memory/tokens"
 )
 
-// Gate stands before every call to a real model.
+// Gate stands before every request to a real model, so a call that is retried passes it each time.
 type Gate interface {
 	// Admit waits for the call's turn and sets tokens aside for it. It may allow less output than is asked for.
 	// done must be called with what the call used.
@@ -37,7 +36,7 @@ type gated struct {
 // envelope is a little more than any provider adds to a message.
 const envelope = 8
 
-func (g gated) complete(ctx context.Context, r Request, progress func(string)) (memory.Completion, error) {
+func (g gated) complete(ctx context.Context, r Request, progress func(string)) (memory.Completion, *wire, error) {
 	input, sampling := 0, r.Sampling()
 	for _, m := range r.Messages() {
 		input += tokens.O200K.CountLines(m.Content) + envelope
@@ -45,27 +44,27 @@ func (g gated) complete(ctx context.Context, r Request, progress func(string)) (
 	asked := sampling.MaxTokens
 	allowed, done, err := g.gate.Admit(ctx, input, asked)
 	if err != nil {
-		return memory.Completion{}, err
+		return memory.Completion{}, nil, err
 	}
 	used, events := input+allowed, 0
 	defer func() { done(used) }()
 	sampling.MaxTokens = allowed
-	answer, err := g.completer.complete(ctx, resampled{r, sampling}, func(text string) {
+	answer, w, err := g.completer.complete(ctx, resampled{r, sampling}, func(text string) {
 		events++
 		progress(text)
 	})
 
-	// The provider's count is what is paid for. Without it, a call that was begun has had its input read,
+	// The provider's count is what is paid for. Without it, a request that was delivered has had its input read,
 	// and each event of its stream holds a token at the least, even if that is reasoning which is not in the text.
 	used = answer.Usage.InputTokens + answer.Usage.OutputTokens
-	if used == 0 && (err == nil || events > 0 || errors.Is(err, context.Canceled)) {
+	if used == 0 && w.delivered() {
 		used = input + min(allowed, max(events, tokens.O200K.Count(answer.Text)))
 	}
 	// Half a reply is worth having, but half a summary must not be cached as the answer.
 	if _, isReply := r.(memory.Prompt); err == nil && !isReply && answer.Truncated && allowed < asked {
 		err = BudgetError("the token budget ran out before the model had finished")
 	}
-	return answer, err
+	return answer, w, err
 }
 
 type resampled struct {
@@ -75,23 +74,23 @@ type resampled struct {
 
 func (r resampled) Sampling() memory.Sampling { return r.sampling }
 
-// embedTexts is Catalog.Embed behind the gate.
-func (c Crew) embedTexts(ctx context.Context, spec string, texts []string) (embedded, error) {
-	if c.Gate == nil {
-		return c.Catalog.embedAll(ctx, spec, texts)
+// embedBehind is one attempt at an embedding, behind a gate that may be nil.
+func (r *remote) embedBehind(ctx context.Context, gate Gate, texts []string) (embedded, *wire, error) {
+	if gate == nil {
+		return r.embedOnce(ctx, texts)
 	}
-	input := 0
+	used := 0
 	for _, text := range texts {
-		input += tokens.O200K.Count(text)
+		used += tokens.O200K.Count(text)
 	}
-	_, done, err := c.Gate.Admit(ctx, input, 0)
+	_, done, err := gate.Admit(ctx, used, 0)
 	if err != nil {
-		return embedded{}, err
+		return embedded{}, nil, err
 	}
-	defer func() { done(input) }()
-	e, err := c.Catalog.embedAll(ctx, spec, texts)
-	if e.usage.InputTokens > 0 || err != nil && ctx.Err() == nil {
-		input = e.usage.InputTokens
+	defer func() { done(used) }()
+	e, w, err := r.embedOnce(ctx, texts)
+	if e.usage.InputTokens > 0 || !w.delivered() {
+		used = e.usage.InputTokens
 	}
-	return e, err
+	return e, w, err
 }

@@ -21,27 +21,26 @@ type remote struct {
 	account string
 }
 
-func (r *remote) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, error) {
-	body := r.body(req)
-	return r.completion(ctx, func(ctx context.Context, w *wire) (memory.Completion, error) {
-		w.body = body
+func (r *remote) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, *wire, error) {
+	var reply streamedReply
+	w, err := r.timed(ctx, func(ctx context.Context, w *wire) error {
+		w.body = r.body(req)
 		client, err := r.client(ctx, w)
 		if err != nil {
-			return memory.Completion{}, err
+			return err
 		}
 		stream, err := client.CreateChatCompletionStream(ctx, openai.ChatCompletionRequest{Model: r.model})
 		if err != nil {
-			return memory.Completion{}, err
+			return err
 		}
 		defer stream.Close()
-
-		var reply streamedReply
-		err = reply.read(stream, w, func() {
-			w.heard()
-			progress(reply.completion().Text)
+		return reply.read(stream, w, func() {
+			text := reply.completion().Text
+			w.noteAnswer(text)
+			progress(text)
 		})
-		return reply.completion(), err
 	})
+	return reply.completion(), w, err
 }
 
 // client serves one attempt.

@@ -135,6 +135,35 @@ func TestASilentProviderTimesOut(t *testing.T) {
 	}
 }
 
+func TestOnlyMoreOfTheAnswerRestartsTheClock(t *testing.T) {
+	thinking := func(w http.ResponseWriter, r *http.Request) {
+		memtest.Stream(memtest.Delta("<think>"))(w, r)
+		memtest.Repeat(memtest.Delta("hm "))(w, r)
+	}
+	for name, answer := range map[string]http.HandlerFunc{
+		"empty":      memtest.Repeat(memtest.Delta("")),
+		"spaces":     memtest.Repeat(memtest.Delta(" ")),
+		"reasoning":  memtest.Repeat(`data: {"choices":[{"delta":{"reasoning":"hm"}}]}` + "\n\n"),
+		"think tags": thinking,
+	} {
+		p := memtest.NewProvider(t)
+		p.Script(memtest.Always(answer))
+		catalog, _ := model.NewCatalog([]string{memtest.Talker}, model.Config{Getenv: p.Getenv, Timeout: 100 * time.Millisecond})
+		if _, err := reply(t.Context(), t, catalog, func(string) {}); err == nil || !strings.Contains(err.Error(), "sent nothing for 100ms") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestOneHugeEventIsCutToTheSizeOfAMessage(t *testing.T) {
+	p := memtest.NewProvider(t)
+	p.Script(memtest.Always(memtest.Say("x" + strings.Repeat("é", 1<<20))))
+	got, err := reply(t.Context(), t, p.Catalog(t), func(string) {})
+	if err != nil || !got.Truncated || len(got.Text) != memory.MaxText-1 {
+		t.Errorf("got %d bytes, truncated %v, %v", len(got.Text), got.Truncated, err)
+	}
+}
+
 func TestStoppingKeepsTheTextSoFar(t *testing.T) {
 	p := memtest.NewProvider(t)
 	p.Script(memtest.Always(memtest.Stall("Once upon")))
@@ -158,7 +187,7 @@ func TestAnUnreachableServerIsNotNamed(t *testing.T) {
 	}()
 	p := &memtest.Provider{URL: "http://" + listener.Addr().String()}
 	_, err = reply(t.Context(), t, p.Catalog(t), func(string) {})
-	if err == nil || !strings.Contains(err.Error(), "cannot be reached; check that its server is running") || strings.Contains(err.Error(), "127.0.0.1") {
+	if err == nil || !strings.Contains(err.Error(), "the network, and OPENAI_BASE_URL") || strings.Contains(err.Error(), "127.0.0.1") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -100,7 +100,7 @@ func (c *cast) fill(ctx context.Context, s *memory.Settings, batch []*embedding)
 	case len(batch) == 0:
 		return nil
 	case len(unknown) == 0:
-		return record(s, batch, memory.Call{Cached: true})
+		return record(s, batch, memory.Call{Cached: true}, true)
 	case c.spending == dryRun:
 		c.forecast.keys[callKey{Model: s.Embedder, Texts: texts}.hash()] = true
 		for _, item := range batch {
@@ -114,12 +114,12 @@ func (c *cast) fill(ctx context.Context, s *memory.Settings, batch []*embedding)
 	var answer embedded
 	started := time.Now()
 	err := c.patiently(memory.ForEmbedding, func() (err error) {
-		answer, err = c.embedTexts(ctx, s.Embedder, texts)
+		answer, err = c.Catalog.embedAll(ctx, c.Gate, s.Embedder, texts)
 		return err
 	})
 	call := memory.Call{Usage: answer.usage, Took: time.Since(started), Failure: memory.FailureOf(err), Retried: answer.retried}
 	if err != nil {
-		return record(s, unknown, call)
+		return record(s, unknown, call, answer.delivered)
 	}
 	for i, text := range texts {
 		c.keepVector(ctx, s.Embedder, text, answer.vectors[i])
@@ -129,22 +129,22 @@ func (c *cast) fill(ctx context.Context, s *memory.Settings, batch []*embedding)
 			item.vector = answer.vectors[slices.Index(texts, item.text)]
 		}
 	}
-	return record(s, unknown, call)
+	return record(s, unknown, call, true)
 }
 
-func record(s *memory.Settings, items []*embedding, call memory.Call) *memory.Embedding {
+func record(s *memory.Settings, items []*embedding, call memory.Call, delivered bool) *memory.Embedding {
 	e := &memory.Embedding{Call: call}
 	e.Call.Purpose, e.Call.Model = memory.ForEmbedding, s.Embedder
+	input := 0
 	for _, item := range items {
 		if item.turn == 0 {
 			e.Query = true
 		} else {
 			e.Turns = append(e.Turns, item.turn)
 		}
-		if call.Failure == "" {
-			e.Call.InputTokens += s.Encoding.Count(item.text)
-		}
+		input += s.Encoding.Count(item.text)
 	}
+	e.Call = e.Call.WithInput(input, delivered)
 	return e
 }
 

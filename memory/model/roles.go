@@ -13,22 +13,33 @@ type Model interface {
 	memory.Extractor
 }
 
-// completer is a real model, whatever protocol it speaks. Its contract is that of memory.Replier.
+// completer is a real model, whatever protocol it speaks.
 type completer interface {
-	complete(ctx context.Context, r Request, progress func(text string)) (memory.Completion, error)
+	// complete is one attempt. Otherwise its contract is that of memory.Replier.
+	complete(ctx context.Context, r Request, progress func(text string)) (memory.Completion, *wire, error)
 }
 
 // roles has a real model play each role, by sending it that role's request.
 type roles struct{ completer }
 
 func (m roles) Reply(ctx context.Context, p memory.Prompt, progress func(string)) (memory.Completion, error) {
-	return m.complete(ctx, p, progress)
+	return m.call(ctx, p, progress)
 }
 
 func (m roles) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.Completion, error) {
-	return m.complete(ctx, r, func(string) {})
+	return m.call(ctx, r, func(string) {})
 }
 
 func (m roles) Extract(ctx context.Context, r memory.NotesRequest) (memory.Completion, error) {
-	return m.complete(ctx, r, func(string) {})
+	return m.call(ctx, r, func(string) {})
+}
+
+func (m roles) call(ctx context.Context, r Request, progress func(string)) (answer memory.Completion, err error) {
+	retried, err := retry(ctx, func(ctx context.Context) (w *wire, err error) {
+		answer, w, err = m.complete(ctx, r, progress)
+		answer.Delivered = err != nil && w != nil && w.delivered()
+		return w, err
+	})
+	answer.Retried = retried
+	return answer, err
 }

@@ -122,7 +122,16 @@ func (s *streamedReply) end(received []byte) error {
 }
 
 func (s *streamedReply) completion() memory.Completion {
-	return memory.Completion{Text: withoutThoughts(s.text.String()), Usage: s.usage, Truncated: s.finish == openai.FinishReasonLength}
+	text, isCut := withinMaxText(s.text.String())
+	return memory.Completion{Text: withoutThoughts(text), Usage: s.usage, Truncated: isCut || s.finish == openai.FinishReasonLength}
+}
+
+// withinMaxText cuts what a model wrote to the size of a message, which a single event can overshoot by far.
+func withinMaxText(text string) (kept string, isCut bool) {
+	if len(text) <= memory.MaxText {
+		return text, false
+	}
+	return strings.Clone(strings.ToValidUTF8(text[:memory.MaxText], "")), true
 }
 
 // withoutThoughts removes the reasoning that some models write first, even while it is unfinished.

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -27,9 +29,15 @@ type wire struct {
 	heard func() // restarts the clock on the provider's silence
 
 	sent, accepted bool
-	changed        bool // the next attempt will send another request, so it is made at once and whatever this one's failure
-	received       bytes.Buffer
-	secrets        secrets
+	// written is set once the whole request is on the network. net/http does that from a goroutine of its own.
+	written atomic.Bool
+	fault   error // as the library gave it
+	took    time.Duration
+	// longestAnswer is the most text, in bytes, that the stream has had so far.
+	longestAnswer int
+	changed       bool // the next attempt will send another request, so it is made at once and whatever this one's failure
+	received      bytes.Buffer
+	secrets       secrets
 }
 
 // refusal is an answer with a status other than success.
@@ -56,7 +64,8 @@ func (w *wire) Do(req *http.Request) (*http.Response, error) {
 	w.sent = true
 	w.secrets.add(req.URL.Host, req.URL.Hostname(), strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer "))
 
-	resp, err := w.client.Do(req)
+	trace := &httptrace.ClientTrace{WroteRequest: func(info httptrace.WroteRequestInfo) { w.written.Store(info.Err == nil) }}
+	resp, err := w.client.Do(req.WithContext(httptrace.WithClientTrace(req.Context(), trace)))
 	if err != nil {
 		return nil, err
 	}
@@ -73,8 +82,23 @@ func (w *wire) Do(req *http.Request) (*http.Response, error) {
 	return resp, nil
 }
 
+// delivered reports whether the provider got the request and did not refuse it, so that it would charge for the input.
+func (w *wire) delivered() bool {
+	_, refused := errors.AsType[*refusal](w.fault)
+	return w.accepted || w.written.Load() && !refused
+}
+
+// noteAnswer restarts the clock if the answer has grown. Empty events and reasoning do not, or they could go on for ever.
+func (w *wire) noteAnswer(text string) {
+	if size := len(strings.TrimSpace(text)); size > w.longestAnswer {
+		w.longestAnswer = size
+		w.heard()
+	}
+}
+
 // retryAdvice wraps the attempt's error for backoff.Retry.
-func (w *wire) retryAdvice(err error) error {
+func (w *wire) retryAdvice() error {
+	err := w.fault
 	if w.changed {
 		return backoff.RetryAfter(0)
 	}
