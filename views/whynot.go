@@ -1,6 +1,7 @@
 package views
 
 import (
+	"slices"
 	"strings"
 
 	"memplay/internal/whynot"
@@ -9,13 +10,22 @@ import (
 
 // whyNotVerdict sums a report up by its best passage. It says no more than the match allows.
 func whyNotVerdict(r whynot.Report) string {
-	if len(r.Passages) == 0 {
+	switch {
+	case len(r.Turn.Steps) > 0 && !slices.ContainsFunc(r.Passages, func(p whynot.Passage) bool { return p.Sure }):
+		return "No passage of the chat matches well, and the agent searched elsewhere. Its steps, above the reply, show what it found."
+	case len(r.Passages) == 0:
 		return "Word matching found no passage on this in the whole chat. It may never have been said, or it was said in other words."
+	case !r.Asks:
+		return "This message does not read as a question. These passages come closest to its subject."
 	}
 	best, verdict := r.Passages[0], ""
 	switch {
+	case r.Turn.Call.Recorded() && best.Fate != whynot.SaidLater:
+		return recordedVerdict(best)
 	case best.Fate.Kept() && best.InReply:
 		verdict = "memory kept it, and the reply has it, so it seems that the model did know."
+	case best.Fate.Kept() && (r.Turn.Stopped || r.Turn.Call.Truncated):
+		verdict = "memory kept it. The reply was stopped or cut short, perhaps before it came to that."
 	case best.Fate.Kept():
 		verdict = "memory kept it, and the model missed it."
 		if best.Answer != "" {
@@ -32,6 +42,15 @@ func whyNotVerdict(r whynot.Report) string {
 		return "No passage matches well. If the first one is the answer, then " + verdict
 	}
 	return sentence(verdict)
+}
+
+// recordedVerdict blames no model, because the one that wrote the reply never saw our prompt.
+func recordedVerdict(best whynot.Passage) string {
+	would := "would not have sent"
+	if best.Fate.Kept() {
+		would = "would have sent"
+	}
+	return "This reply came from a file, so what its model saw is unknown. With this chat's settings, memory " + would + " the first passage."
 }
 
 func fateLabel(p whynot.Passage) string {
@@ -75,9 +94,9 @@ func fateDetail(p whynot.Passage) string {
 	case whynot.Dropped:
 		detail = "Its message was no longer in the window or under a summary."
 	case whynot.NotRecalled:
-		detail = "It left the window " + lossMoment(p.Loss) + ", and recall did not rank it high enough for this message."
+		detail = "Only recall could send it, and that did not find it like enough to this message."
 		if p.NoRoom {
-			detail = "It left the window " + lossMoment(p.Loss) + ". Recall found it, but the budget had no room for it."
+			detail = "Only recall could send it. Recall found it, but the budget had no room for it."
 		}
 	}
 	if p.Loss.ByChange {

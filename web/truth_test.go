@@ -97,3 +97,25 @@ func TestTheBuiltInModelQuotesAsterisks(t *testing.T) {
 	s.create("", "my code is *ab*cd*ef", "whats my code")
 	wantText(t, s.page("/chats/c"), "#message-4", "*ab*cd*ef")
 }
+
+func TestTheVerdictSaysOnlyWhatWasChecked(t *testing.T) {
+	for _, tc := range []struct{ name, settings, inputs, want string }{
+		{name: "a fact that changed", settings: `"strategy": "window", "k": 1`, inputs: "i live in leeds|i moved to york|where do i live", want: "did know"},
+		{name: "an answer in the instructions", settings: `"instructions": "His dog is Biscuit."`, inputs: "whats my dogs name", want: "did know"},
+		{name: "a statement", inputs: "i live in leeds|my sister lives in lisbon|i live near a park", want: "does not read as a question"},
+		{name: "a search", settings: `"agent": true`, inputs: "whats the capital of japan", want: "the agent searched"},
+		{name: "a cut reply", settings: `"max_reply": 3`, inputs: "my dog is called biscuit|whats my dogs name", want: "cut short"},
+		{name: "one shared word", settings: `"strategy": "summary", "summary_limit": 16`, want: "did not send it",
+			inputs: "i live in leeds|my brother Tom flew to Leeds in 2019|where do i live"},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			s, inputs := newServer(t), strings.Split(tc.inputs, "|")
+			s.create(tc.settings, inputs...)
+			wantText(t, s.page("/chats/c/turns/"+strconv.Itoa(len(inputs))+"/why"), "#why-verdict", tc.want)
+		})
+	}
+
+	s := newServer(t)
+	imported := call[session](s, http.StatusCreated, "POST", "/api/import", "User: i live in leeds\nAI: ok\nUser: where do i live\nAI: No idea.")
+	wantText(t, s.page("/chats/"+imported.ID+"/turns/2/why"), "#why-verdict", "what its model saw is unknown")
+}

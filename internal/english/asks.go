@@ -34,7 +34,7 @@ func Asks(sentence string) bool {
 		return false
 	}
 	asksForAny := list[0] == "any" && len(list) <= 5
-	namesAnother := all[0] == "and" && len(list) <= 2 && IsName(list[len(list)-1])
+	namesAnother := all[0] == "and" && len(list) <= 2 && (IsName(list[len(list)-1]) || attribute.Has(list[len(list)-1]))
 	return opensWithQuestionWord(list) || opensWithQuestionVerb(list) || isBareRequest(list) || namesAnother || asksForAny
 }
 

@@ -81,6 +81,13 @@ func passesForName(word string) bool {
 	return mayName(word) && !IsListed(Stem(word)) && usageOf(word) != lowerCase && !inflected.MatchString(word)
 }
 
+// isBarePossessive accepts the "annas" of "annas birthday".
+func isBarePossessive(sentence wordList, i int) bool {
+	owner, endsInS := strings.CutSuffix(sentence[i], "s")
+	next := sentence.at(i + 1)
+	return endsInS && IsName(owner) && !IsName(sentence[i]) && usageOf(sentence[i]) != lowerCase && next != "" && !prose.IsFunctionWord(next)
+}
+
 // introduction matches a sentence without its openers and fillers, in which _ stands for the speaker's name.
 var introduction = regexp.MustCompile(`\b(?:i'm|i am|am)(?: called)? _|\bcalls? me _|^(?:it's|its|this is) _(?: here)?$|^(?:the )?name(?:s|'s| is) _|^_ (?:here|speaking|is my name)\b`)
 

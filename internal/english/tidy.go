@@ -88,6 +88,8 @@ func Tidy(sentence string) string {
 			word = list[i]
 		case !usesCapitals && isNameAt(list, i):
 			word = Capitalise(word)
+		case isBarePossessive(list, i):
+			word = Capitalise(strings.TrimSuffix(list[i], "s")) + "'s"
 		}
 		tidy.WriteString(sentence[from:s.start] + word)
 		from = s.end

@@ -33,7 +33,7 @@ func (f Fate) Kept() bool { return f == Sent || f == AnswerSent }
 type Passage struct {
 	builtin.Match
 	Speaker memory.Role
-	// SaidAt is the turn that has it.
+	// SaidAt is the turn that has it, or 0 if it stands only in the prompt.
 	SaidAt int
 	Fate   Fate
 
@@ -60,6 +60,8 @@ type Loss struct {
 type Report struct {
 	Turn     *memory.Turn
 	Passages []Passage // the best first
+	// Asks is false if the turn's message does not read as a question.
+	Asks bool
 }
 
 const mostPassages = 4
@@ -67,31 +69,38 @@ const mostPassages = 4
 // Explain reports on a turn of a history, counted from 1. It calls no model.
 func Explain(history []*memory.Turn, number int) Report {
 	turn, whole := history[number-1], history[len(history)-1].After.Transcript
-	matches := builtin.Search(whole, turn.Input().Content)
-	// The reply is what is being explained, so it is no evidence.
-	reply := len(turn.After.Transcript) - 1
-	matches = slices.DeleteFunc(matches, func(m builtin.Match) bool { return m.Message == reply })
-	// Of two that are as sure, one that the model could have seen says more about its reply.
-	slices.SortStableFunc(matches, func(a, b builtin.Match) int {
-		return cmp.Or(falseFirst(!a.Sure, !b.Sure), falseFirst(a.Message > reply, b.Message > reply))
-	})
+	question, reply := turn.Input().Content, len(turn.After.Transcript)-1
+	// The reply is what is being explained, so it is no evidence. What came before it says more about it than what came after.
+	matches := builtin.Search(whole[:reply], question)
+	if len(whole) > reply+1 {
+		later := slices.DeleteFunc(builtin.Search(whole, question), func(m builtin.Match) bool {
+			return m.Message <= reply || slices.ContainsFunc(matches, func(earlier builtin.Match) bool { return earlier.Sentence == m.Sentence })
+		})
+		matches = append(matches, later...)
+	}
+	slices.SortStableFunc(matches, func(a, b builtin.Match) int { return sureFirst(a) - sureFirst(b) })
 
-	report, prompt := Report{Turn: turn}, turn.Prompt()
+	report, prompt := Report{Turn: turn, Asks: builtin.Asks(question)}, turn.Prompt()
 	for _, match := range matches[:min(len(matches), mostPassages)] {
 		p := Passage{Match: match, Speaker: whole[match.Message].Role, SaidAt: whole[:match.Message].Turns() + 1}
 		p.InReply = p.answerIsIn(turn.Reply().Content)
 		p.trace(history[:number], prompt, whole[match.Message])
 		report.Passages = append(report.Passages, p)
 	}
+
+	// Instructions, or a summary that was written by hand, may have an answer that no message gave.
+	wasSaid := slices.ContainsFunc(report.Passages, func(p Passage) bool { return p.Sure && p.Fate != SaidLater })
+	if match, part := builtin.SearchBesideMessages(prompt); !wasSaid && match.Sure {
+		p := Passage{Match: match, Fate: Sent, Part: part}
+		p.InReply = p.answerIsIn(turn.Reply().Content)
+		report.Passages = slices.Insert(report.Passages, 0, p)
+	}
 	return report
 }
 
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
+func sureFirst(m builtin.Match) int {
+	if m.Sure {
 		return 0
-	case b:
-		return -1
 	}
 	return 1
 }

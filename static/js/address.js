@@ -20,6 +20,6 @@ addEventListener("popstate", () => ($("chat-head") ? refresh() : location.reload
 let overtaken = false;
 document.addEventListener("htmx:before:request", ({ target }) => {
   if (target.id === "address") overtaken = false;
-  else if (!target.closest("#sheet, [data-poll], button[hx-get]")) overtaken = true;
+  else if (!target.closest?.("#sheet, [data-poll], button[hx-get]")) overtaken = true;
 });
 on("htmx:after:request", "#address", (_, event) => overtaken && event.preventDefault());

@@ -247,6 +247,7 @@ func TestAgentFollowUps(t *testing.T) {
 		{"buffer", "What is the capital of Japan?|and france?|what is their currency", "euro"},
 		{"buffer", "My sister lives in Lisbon.|where does she live", "You said: “My sister lives in Lisbon.”"},
 		{"buffer", "My sister lives in Lisbon.|What language does she speak?", unknown},
+		{"buffer", "whats the capital of kenya|and its population", "55 million"},
 		{"buffer", "What is the capital of Atlantis?", "did not find"},
 		{"buffer", "My name is Sam.|What is my name?", "Sam"},
 		{"buffer", "What is 6 times 7?", "42"},

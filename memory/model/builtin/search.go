@@ -36,23 +36,26 @@ func Search(t memory.Transcript, text string) (matches []Match) {
 		}
 	}
 	addRoles(facts)
-	listed := map[string]bool{}
 	// A statement that stands in for a question would be its own best match.
-	isStatement := !slices.ContainsFunc(sentencesOf(text), isQuestion)
-	for i, f := range slices.Backward(facts) {
-		if f.echo || listed[f.text] || isStatement && t[messageOf[i]].Content == text {
-			continue
-		}
-		for _, q := range questions {
-			if how := q.fit(f); how.score > 0 && !listed[f.text] {
-				listed[f.text] = true
-				matches = append(matches, Match{Message: messageOf[i], Sentence: f.text, Answer: q.answerIn(f), Sure: how.sure, score: how.score})
+	isStatement := !Asks(text)
+	listed := map[string]bool{}
+	for _, q := range questions {
+		quoted, _ := bestFit(q, facts)
+		for i, f := range slices.Backward(facts) {
+			how := q.fit(f)
+			if how.score == 0 || f.echo || listed[f.text] || isStatement && t[messageOf[i]].Content == text {
+				continue
 			}
+			match := Match{Message: messageOf[i], Sentence: f.text, Answer: q.answerIn(f), Sure: how.sure, score: how.score}
+			if f.sentence == quoted.sentence {
+				match.score += quotedFirst
+			}
+			matches, listed[f.text] = append(matches, match), true
 		}
 	}
 	rank := func(m Match) float64 {
 		if m.Sure {
-			return m.score + 10
+			return m.score + sureFirst
 		}
 		return m.score
 	}
@@ -60,13 +63,34 @@ func Search(t memory.Transcript, text string) (matches []Match) {
 	return matches
 }
 
+// A sure match ranks above any guess. Next comes the sentence that the model would quote, such as a correction.
+const (
+	sureFirst   = 100
+	quotedFirst = 10
+)
+
+// SearchBesideMessages returns the part of a prompt, other than a message, that surely answers its question: the instructions,
+// the summary or the notes. The match has no message, and no sentence if there is no such part.
+func SearchBesideMessages(p memory.Prompt) (Match, memory.Part) {
+	written := []memory.Part{memory.PartInstructions, memory.PartSummary, memory.PartNotes}
+	facts := slices.DeleteFunc(factsIn(p), func(f fact) bool { return !slices.Contains(written, f.part) })
+	for _, q := range questionsIn(p.Input.Content) {
+		if f, how := bestFit(q, facts); how.sure {
+			return Match{Message: -1, Sentence: f.text, Answer: q.answerIn(f), Sure: true}, f.part
+		}
+	}
+	return Match{}, ""
+}
+
+// Asks reports whether the model takes any sentence of text for a question.
+func Asks(text string) bool { return slices.ContainsFunc(sentencesOf(text), isQuestion) }
+
 func isQuestion(s *sentence) bool { return s.asks && !s.smallTalk }
 
 // questionsIn takes every sentence for a question if none is one.
 func questionsIn(text string) (questions []question) {
-	said := sentencesOf(text)
-	asksAny := slices.ContainsFunc(said, isQuestion)
-	for _, s := range said {
+	asksAny := Asks(text)
+	for _, s := range sentencesOf(text) {
 		if len(questions) < mostAnswers && (isQuestion(s) || !asksAny && !s.smallTalk) {
 			questions = append(questions, s.questions()...)
 		}
@@ -117,7 +141,10 @@ func (q question) answerIn(f fact) string {
 	}
 	ofKindAsked := func(value string) bool {
 		isDate, isName := date.MatchString(value), slices.ContainsFunc(f.names, func(n name) bool { return strings.EqualFold(n.text, value) })
-		return q.value.has(hasDate) && isDate || q.value.has(hasNumber) && !isName || (q.ownName || q.value.has(hasName|hasPlace)) && isName
+		if q.value.has(hasPlace) {
+			return slices.ContainsFunc(f.names, func(n name) bool { return n.isPlace && strings.EqualFold(n.text, value) })
+		}
+		return q.value.has(hasDate) && isDate || q.value.has(hasNumber) && !isName || (q.ownName || q.value.has(hasName)) && isName
 	}
 	if i := slices.IndexFunc(values, ofKindAsked); i >= 0 || len(values) > 0 {
 		return values[max(i, 0)]

@@ -55,7 +55,7 @@ var (
 	// The name in "Thanks, Robin!" is no fact.
 	vocative   = regexp.MustCompile(`(?i:\b(thanks(?: so much)?|thank you|hi|hey|hello|wow|yeah|yes|sure|congrats|bye)),? \p{Lu}\pL+( ?[,.!-]|$)`)
 	correction = regexp.MustCompile(`(?i)\b(?:make (?:that|it)|i meant?|scratch that|changed my mind|(?:change|move)d? (?:that|it))\b|` +
-		`^(?:(?:actually|sorry|no|wait|oops|typo|correction)\W+)+(?:(?:it|that|he|she|they)\b|\S+(?: \S+)?$)|` +
+		`^(?:(?:actually|sorry|no|wait|oops|typo|correction)\W+)+(?:(?:its?|that|he|she|they)\b|\S+(?: \S+)?$)|` +
 		`^(?:i|we) (?:have |just )?(?:switched|changed) to\b`)
 	place       = regexp.MustCompile(`(?i)\b(?:in|at|to|from|near|on|under|behind|inside|outside|beside) +(?:the +)?[\pL\d]`)
 	firstPerson = regexp.MustCompile(`(?i)\b(?:i|my|me|we|our)\b|我|私`)

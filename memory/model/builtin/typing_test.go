@@ -40,6 +40,8 @@ var typedOnAPhone = [][2]string{
 	{"Anna is my dentist.|Anna lives in Rome.|Who is my dentist?", "Anna is my dentist"},
 	{"my plan is you drive and i cook|whats my plan", "you drive"},
 	{"Any allergies: peanuts.|what am i allergic to", "peanuts"},
+	{"have my driving test on friday|actually its on monday|when is my driving test", "monday"},
+	{"annas birthday is 9 june|my birthday is 3 may|whens annas birthday", "9 june"},
 	{"im a paramedic|i take the tram to work|what is my job", "paramedic"},
 	{"im a paramedic|moved to calgary for work|what is my job", "paramedic"},
 }
@@ -59,6 +61,7 @@ func TestIsNotSureOfWhatWasNeverSaid(t *testing.T) {
 	for _, messages := range []string{
 		"im tired|whats my name",
 		"its raining|whats my name",
+		"my wife is anna|my birthday is 3 may|whens annas birthday",
 		"im vegan|whats my name",
 		"im 24 weeks pregnant|how old am i",
 		"my midwife is called sue|whats my job",
