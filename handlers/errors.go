@@ -44,6 +44,9 @@ func describe(err error) (status int, message string) {
 			return known.status, err.Error()
 		}
 	}
+	if _, ok := errors.AsType[memory.LimitError](err); ok {
+		return http.StatusRequestEntityTooLarge, err.Error()
+	}
 	if _, ok := errors.AsType[memory.InputError](err); ok {
 		return http.StatusBadRequest, err.Error()
 	}

@@ -16,27 +16,44 @@ import (
 	"memplay/views"
 )
 
-// maxUpload has room for the largest file and the form around it.
-const maxUpload = transcript.MaxFile + 1<<20
-
 // A participant shares one laptop with the room, and so may import less.
 const (
-	participantUpload   = 20 << 20
+	participantFile     = 20 << 20
 	participantMessages = 5000
-)
 
-var errTooMuchForARoom = echo.NewHTTPError(http.StatusRequestEntityTooLarge, "in a workshop an import may hold 20 MB and 5,000 messages; for more, run memplay on your own machine")
+	errTooMuchForARoom = memory.LimitError("in a workshop an import may hold 20 MB, packed or unpacked, and 5,000 messages; for more, run memplay on your own machine")
+)
 
 func (h *Handlers) shares() bool { return h.seat != nil && !h.seat.Presents() }
 
-// limitUpload bounds the request's body, and returns the refusal for one that is too large.
-func (h *Handlers) limitUpload(c echo.Context) (refused bool, refusal error) {
-	limit, refusal := int64(maxUpload), error(transcript.ErrTooLarge)
+// fileLimit is the most bytes that the person may import, and the error that says so.
+func (h *Handlers) fileLimit() (maxBytes int64, refusal error) {
 	if h.shares() {
-		limit, refusal = participantUpload, errTooMuchForARoom
+		return participantFile, errTooMuchForARoom
 	}
-	c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, limit)
-	return c.Request().ContentLength > limit, refusal
+	return transcript.MaxFile, transcript.ErrTooLarge
+}
+
+// receive bounds the request's body, and runs read once the person's other uploads are done.
+// Whatever finds the file too large, the error names their limit.
+func (h *Handlers) receive(c echo.Context, roomForForm int64, read func() error) error {
+	maxBytes, refusal := h.fileLimit()
+	if c.Request().ContentLength > maxBytes+roomForForm {
+		return refusal
+	}
+	c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, maxBytes+roomForForm)
+	if h.seat != nil {
+		done, err := h.seat.StartUpload(c.Request().Context())
+		if err != nil {
+			return err
+		}
+		defer done()
+	}
+	err := read()
+	if _, over := errors.AsType[*http.MaxBytesError](err); over || errors.Is(err, transcript.ErrTooLarge) {
+		return refusal
+	}
+	return err
 }
 
 // ImportForm opens the form.
@@ -46,7 +63,15 @@ func (h *Handlers) ImportForm(c echo.Context) error {
 
 // Import makes a chat of an uploaded file or of pasted text. A refusal stands in the form, which keeps what it holds.
 func (h *Handlers) Import(c echo.Context) error {
-	imported, notices, err := h.importUpload(c)
+	var (
+		imported *chat.Chat
+		notices  []string
+	)
+	const roomForForm = 1 << 20
+	err := h.receive(c, roomForForm, func() (err error) {
+		imported, notices, err = h.importUpload(c)
+		return err
+	})
 	if choice, ok := errors.AsType[*transcript.Choice](err); ok {
 		return render(c, http.StatusOK, views.ImportChoice(choice))
 	}
@@ -58,20 +83,13 @@ func (h *Handlers) Import(c echo.Context) error {
 }
 
 func (h *Handlers) importUpload(c echo.Context) (*chat.Chat, []string, error) {
-	refused, tooLarge := h.limitUpload(c)
-	if refused {
-		return nil, nil, tooLarge
-	}
 	file, upload, err := c.Request().FormFile("file")
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return nil, nil, tooLarge
-	}
 	switch {
 	case err == nil:
 		defer file.Close()
 		return h.importFrom(c, file, upload.Filename, c.FormValue("conversation"))
 	case errors.Is(err, multipart.ErrMessageTooLarge):
-		return nil, nil, memory.InputError("that is too much to paste; save it as a file and choose that")
+		return nil, nil, memory.LimitError("that is over the limit of 10 MB for pasted text; save it as a file and choose that")
 	case !errors.Is(err, http.ErrMissingFile) && !errors.Is(err, http.ErrNotMultipart):
 		return nil, nil, echo.NewHTTPError(http.StatusBadRequest, "the upload cannot be read; try again").WithInternal(err)
 	case strings.TrimSpace(c.FormValue("text")) == "":
@@ -85,7 +103,8 @@ func (h *Handlers) importFrom(c echo.Context, file io.Reader, name, conversation
 	if conversation != "" && (err != nil || number < 1) {
 		return nil, nil, memory.InputError("conversation must be a whole number, counted from 1")
 	}
-	scenario, err := transcript.Read(file, number)
+	maxBytes, _ := h.fileLimit()
+	scenario, err := transcript.ReadAtMost(file, number, maxBytes)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -100,10 +119,14 @@ func (h *Handlers) importFrom(c echo.Context, file io.Reader, name, conversation
 
 // ImportSession serves POST /api/import, whose body is the file.
 func (h *Handlers) ImportSession(c echo.Context) error {
-	if refused, tooLarge := h.limitUpload(c); refused {
-		return tooLarge
-	}
-	imported, notices, err := h.importFrom(c, c.Request().Body, "", c.QueryParam("conversation"))
+	var (
+		imported *chat.Chat
+		notices  []string
+	)
+	err := h.receive(c, 0, func() (err error) {
+		imported, notices, err = h.importFrom(c, c.Request().Body, "", c.QueryParam("conversation"))
+		return err
+	})
 	if choice, ok := errors.AsType[*transcript.Choice](err); ok {
 		return c.JSON(http.StatusBadRequest, errorJSON{Error: choice.Error() + ", with ?conversation=N", Conversations: choice.Listed})
 	}

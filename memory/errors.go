@@ -14,6 +14,13 @@ func (e InputError) Error() string { return string(e) }
 // Invalid formats an InputError.
 func Invalid(format string, args ...any) error { return InputError(fmt.Sprintf(format, args...)) }
 
+// LimitError refuses something that is over a stated limit, which its text names. It is also an InputError.
+type LimitError string
+
+func (e LimitError) Error() string { return string(e) }
+
+func (e LimitError) Unwrap() error { return InputError(e) }
+
 // MaxText is the most bytes that a message or a text setting may hold.
 const MaxText = 256 << 10
 

@@ -21,7 +21,7 @@ func (s *Service) Track(ctx context.Context, id string, probes ...transcript.Pro
 	}
 	return s.change(ctx, id, func(d *draft) error {
 		if d.track(probes); len(d.Probes) > transcript.MaxProbes {
-			return memory.InputError("a chat may track 2,000 facts; remove some first")
+			return memory.LimitError("a chat may track 2,000 facts; remove some first")
 		}
 		return nil
 	})

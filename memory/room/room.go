@@ -31,6 +31,7 @@ type Room struct {
 
 	attempts         *attempts
 	model, processor *line
+	uploads          *line
 	holds            holds
 }
 
@@ -50,8 +51,10 @@ type State struct {
 
 // Open returns the workshop that the store holds, or starts one. chats is the presenter's service.
 func Open(ctx context.Context, store shelf.Shelf, chats *chat.Service, config Config) (*Room, error) {
-	// Half of the processors are left for turns.
-	r := &Room{Config: config, shelf: store, chats: chats, attempts: newAttempts(), model: newLine(config.Parallel), processor: newLine(max(1, runtime.GOMAXPROCS(0)/2))}
+	r := &Room{
+		Config: config, shelf: store, chats: chats, attempts: newAttempts(), model: newLine(config.Parallel), uploads: newLine(mostSeats),
+		processor: newLine(max(1, runtime.GOMAXPROCS(0)/2)), // the rest are left for turns
+	}
 	_, err := r.state().Revise(ctx, func(s *State) error {
 		if s.ID == "" {
 			*s = newState(rand.Text())

@@ -46,6 +46,11 @@ func (s Seat) Chats() *chat.Service {
 	return s.room.chats.For(chat.Person{ID: s.ID, Gate: s, Pace: pace})
 }
 
+// StartUpload waits until the seat has no other upload under way, so that one person cannot fill the server's memory with many.
+func (s Seat) StartUpload(ctx context.Context) (done func(), err error) {
+	return s.room.uploads.enter(ctx, s.ID, func(int) {})
+}
+
 const (
 	mostSeats   = 1000
 	longestName = 40

@@ -1,8 +1,10 @@
 package transcript
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 
 	"memplay/memory"
 )
@@ -22,46 +24,75 @@ type block struct {
 
 const errContent = memory.InputError(`"content" must be text or a list of {"type", "text"} parts`)
 
-func (c *content) UnmarshalJSON(data []byte) error {
-	list := []json.RawMessage{data}
-	if data[0] == '[' {
-		if err := json.Unmarshal(data, &list); err != nil {
-			return err
-		}
-	}
-	*c = content{present: true, results: len(list) > 0}
-	for _, raw := range list {
-		var b block
-		if json.Unmarshal(raw, &b.Text) != nil && (json.Unmarshal(raw, &b) != nil || b.Type+b.Text == "") {
-			return errContent
-		}
-		c.parts, c.results = append(c.parts, b.parts()...), c.results && b.Type == "tool_result"
-	}
-	return nil
+// Each level of results is parsed again, so the depth multiplies the work.
+const (
+	maxDepth   = 8
+	errTooDeep = memory.LimitError("tool results are nested deeper than the limit of 8")
+)
+
+func (c *content) UnmarshalJSON(data []byte) (err error) {
+	*c, err = readContent(data, 0)
+	return err
 }
 
-func (b block) parts() []part {
+// readContent takes JSON that stands inside depth tool results.
+func readContent(data []byte, depth int) (content, error) {
+	list := []json.RawMessage{data}
+	if bytes.HasPrefix(data, []byte("[")) {
+		if err := json.Unmarshal(data, &list); err != nil {
+			return content{}, err
+		}
+	}
+	c := content{present: true, results: len(list) > 0}
+	for _, raw := range list {
+		b, readable := readBlock(raw)
+		if !readable {
+			return content{}, errContent
+		}
+		parts, err := b.parts(depth)
+		if err != nil {
+			return content{}, err
+		}
+		c.parts, c.results = append(c.parts, parts...), c.results && b.Type == "tool_result"
+	}
+	return c, nil
+}
+
+func readBlock(raw json.RawMessage) (b block, readable bool) {
+	if bytes.HasPrefix(raw, []byte("{")) {
+		err := json.Unmarshal(raw, &b)
+		return b, err == nil && b.Type+b.Text != ""
+	}
+	err := json.Unmarshal(raw, &b.Text)
+	return b, err == nil
+}
+
+func (b block) parts(depth int) ([]part, error) {
 	switch b.Type {
 	case "tool_use":
-		return []part{toolCall(b.Name, b.Input)}
+		return []part{toolCall(b.Name, b.Input)}, nil
 	case "tool_result":
-		return toolResult(looseContent(b.Content))
+		parts, err := looseContent(b.Content, depth+1)
+		return toolResult(parts), err
 	case "thinking", "redacted_thinking", "reasoning":
-		return []part{{omitted: reasoning}}
+		return []part{{omitted: reasoning}}, nil
 	case "token_budget", "tool_call": // the first says nothing, and LangChain lists the second again
-		return nil
+		return nil, nil
 	}
 	if text := cmp.Or(b.Text, b.Refusal); text != "" || b.Type == "" || b.Type == "text" {
-		return []part{{text: text}}
+		return []part{{text: text}}, nil
 	}
-	return []part{{omitted: noText}}
+	return []part{{omitted: noText}}, nil
 }
 
 // looseContent reads what a tool returned, which may be any JSON.
-func looseContent(raw json.RawMessage) []part {
-	var c content
-	if json.Unmarshal(raw, &c) != nil {
-		return []part{{text: string(raw)}}
+func looseContent(raw json.RawMessage, depth int) ([]part, error) {
+	if depth > maxDepth {
+		return nil, errTooDeep
 	}
-	return c.parts
+	c, err := readContent(raw, depth)
+	if err != nil && !errors.Is(err, errTooDeep) {
+		return []part{{text: string(raw)}}, nil
+	}
+	return c.parts, err
 }

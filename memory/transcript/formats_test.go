@@ -138,13 +138,12 @@ func (e *endless) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-func TestTooManyMessagesAreRefusedBeforeTheRestIsRead(t *testing.T) {
+func TestTooManyMessagesAreRefusedBeforeTheRestIsParsed(t *testing.T) {
 	const m = `{"role":"user","content":""}`
 	for _, tc := range [][2]string{{"", m + "\n"}, {"[", m + ","}, {`{"messages":[`, m + ","}, {`[{"mapping":{`, `"a":{},`}, {"", "AI:\n"}} {
-		rest := &endless{text: tc[1]}
-		_, err := transcript.Read(io.MultiReader(strings.NewReader(tc[0]), rest), 0)
-		if err == nil || !strings.Contains(err.Error(), "limit of 50,000 messages") || rest.read > 60_000*len(tc[1]) {
-			t.Errorf("%q: got %v after %d bytes", tc, err, rest.read)
+		_, err := transcript.Read(strings.NewReader(tc[0]+strings.Repeat(tc[1], 60_000)+"\xff is not UTF-8"), 0)
+		if err == nil || !strings.Contains(err.Error(), "limit of 50,000 messages") {
+			t.Errorf("%q: got %v", tc, err)
 		}
 	}
 	if s, _ := read(t, strings.Repeat("User: a\nAI: b\n", 25_000)); len(s.Transcript) != 50_000 {
@@ -159,7 +158,7 @@ func TestTooManyBytesAreRefused(t *testing.T) {
 	if err := errors.Join(err, archive.Close()); err != nil {
 		t.Fatal(err)
 	}
-	for name, file := range map[string]io.Reader{"unpacked": &bomb, "packed": &endless{text: "PK\x03\x04" + strings.Repeat(" ", 1<<20)}} {
+	for name, file := range map[string]io.Reader{"unpacked": &bomb, "without end": &endless{text: strings.Repeat("[],", 1<<20)}} {
 		if _, err := transcript.Read(file, 0); !errors.Is(err, transcript.ErrTooLarge) {
 			t.Errorf("%s: got %v", name, err)
 		}

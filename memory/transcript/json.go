@@ -97,6 +97,14 @@ const (
 	claudeKey   = "chat_messages"
 )
 
+// answersKey holds all that real models wrote for an exported chat.
+const answersKey = "answers"
+
+const (
+	maxKeys        = 10_000
+	errTooManyKeys = memory.LimitError("a message or a conversation is over the limit of 10,000 keys")
+)
+
 // object counts messages as they come, so that too many are refused before the rest is read.
 func (s stream) object(opening json.Token) (o object, err error) {
 	o.line, o.raw = s.line(), json.RawMessage("{")
@@ -106,7 +114,14 @@ func (s stream) object(opening json.Token) (o object, err error) {
 			o.messages, err = s.messages(key)
 			return err
 		}
-		value, err := s.item()
+		if len(o.keys) == maxKeys {
+			return atLine(s.line(), errTooManyKeys)
+		}
+		read := s.item
+		if key == answersKey {
+			read = s.longItem
+		}
+		value, err := read()
 		if len(o.keys) > 0 {
 			o.raw = append(o.raw, ',')
 		}

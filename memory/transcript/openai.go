@@ -45,7 +45,8 @@ func (m chatMessage) message() (message, error) {
 	case "function_call", "custom_tool_call":
 		return message{memory.Assistant, []part{m.part()}}, nil
 	case "function_call_output", "custom_tool_call_output":
-		return message{memory.Assistant, toolResult(looseContent(m.Output))}, nil
+		parts, err := looseContent(m.Output, 1)
+		return message{memory.Assistant, toolResult(parts)}, err
 	case "reasoning":
 		return skipped(reasoning), nil
 	}
@@ -56,7 +57,11 @@ func (m chatMessage) message() (message, error) {
 	speaker := cmp.Or(m.Role, langChainSpeaker(m.Type))
 	var c content
 	if strings.EqualFold(speaker, "tool") || strings.EqualFold(speaker, "function") {
-		c = content{present: true, parts: looseContent(m.Content)}
+		parts, err := looseContent(m.Content, 1)
+		if err != nil {
+			return message{}, err
+		}
+		c = content{present: true, parts: parts}
 	} else if m.Content != nil {
 		if err := decode(m.Content, &c); err != nil {
 			return message{}, err

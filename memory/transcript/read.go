@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -23,22 +22,30 @@ const ErrTooLarge = memory.InputError("the file is over the limit of 200 MB; spl
 
 const (
 	maxMessages = 50_000
-	errTooLong  = memory.InputError("the conversation is over the limit of 50,000 messages")
+	errTooLong  = memory.LimitError("the conversation is over the limit of 50,000 messages")
 )
 
 // Read returns one conversation of a file in any format that the package knows, holding no more than one in memory.
 // They count from 1. With 0 the file must hold only one, or the error is a *Choice.
 // A fault in the file is a memory.InputError that names its place.
 func Read(r io.Reader, conversation int) (*Scenario, error) {
-	p := &picker{wanted: conversation}
-	file := bufio.NewReader(http.MaxBytesReader(nil, io.NopCloser(r), MaxFile))
-	read := readPlain
-	if start, _ := file.Peek(len(zipMagic)); string(start) == zipMagic { // an error comes again with the next read
-		read = readZip
+	return ReadAtMost(r, conversation, MaxFile)
+}
+
+// ReadAtMost is Read for a file of no more than maxBytes, packed or unpacked.
+// A larger one is refused with ErrTooLarge before any of it is parsed.
+func ReadAtMost(r io.Reader, conversation int, maxBytes int64) (*Scenario, error) {
+	file, release, err := measure(r, maxBytes)
+	if err != nil {
+		return nil, err
 	}
-	err := read(file, p.offer)
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return nil, ErrTooLarge
+	defer release()
+
+	p := &picker{wanted: conversation}
+	if isZip(file) {
+		err = readZip(file, maxBytes, p.offer)
+	} else {
+		err = readPlain(file, p.offer)
 	}
 	if err != nil && !errors.Is(err, errPicked) {
 		return nil, err

@@ -13,22 +13,45 @@ import (
 // stream walks JSON a value at a time, and knows its line.
 type stream struct {
 	*json.Decoder
-	lines *lineCounter
+	lines  *lineCounter
+	source *valueReader
 }
 
 func newStream(r io.Reader, lines *lineCounter) stream {
-	return stream{json.NewDecoder(fullReads{r}), lines}
+	source := &valueReader{file: r, maxValue: maxValue}
+	decoder := json.NewDecoder(source)
+	source.decoded = decoder.InputOffset
+	return stream{Decoder: decoder, lines: lines, source: source}
 }
 
-// fullReads fills the decoder's buffer, which then doubles. After short reads it scans a run of white space again each time.
-type fullReads struct{ io.Reader }
+// A message's JSON may be far larger than its text, because images and long attachments are skipped.
+const (
+	maxValue         = 32 << 20
+	errValueTooLarge = memory.LimitError("a message or another value is over the limit of 32 MB, images and attachments included; its text may hold 256 KB")
+)
 
-func (r fullReads) Read(p []byte) (n int, err error) {
+// valueReader feeds a decoder, which holds a whole value in memory, and so refuses one that is too large.
+type valueReader struct {
+	file     io.Reader
+	maxValue int64
+	read     int64
+	// decoded is the offset at which the decoder's unfinished value starts.
+	decoded func() int64
+}
+
+// Read fills the decoder's buffer, which then doubles. After short reads it would scan a run of white space again each time.
+func (r *valueReader) Read(p []byte) (n int, err error) {
+	room := r.maxValue - (r.read - r.decoded())
+	if room <= 0 {
+		return 0, errValueTooLarge
+	}
+	p = p[:min(int64(len(p)), room)]
 	for n < len(p) && err == nil {
 		var more int
-		more, err = r.Reader.Read(p[n:])
+		more, err = r.file.Read(p[n:])
 		n += more
 	}
+	r.read += int64(n)
 	return n, err
 }
 
@@ -61,6 +84,13 @@ func (s stream) item() (it item, err error) {
 	return it, nil
 }
 
+// longItem is item for a value that may be as large as the file.
+func (s stream) longItem() (item, error) {
+	s.source.maxValue = MaxFile
+	defer func() { s.source.maxValue = maxValue }()
+	return s.item()
+}
+
 // each calls visit for every member of the list or object that opening began, and reads its end. A list has no keys.
 func (s stream) each(opening json.Token, visit func(key string) error) error {
 	for s.More() {
@@ -84,6 +114,9 @@ func (s stream) each(opening json.Token, visit func(key string) error) error {
 func (s stream) explain(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return atLine(s.lines.last(), memory.InputError("the JSON ends too soon; the file may be cut off"))
+	}
+	if errors.Is(err, errValueTooLarge) {
+		return atLine(s.line(), err)
 	}
 	if _, syntax := errors.AsType[*json.SyntaxError](err); !syntax {
 		return err

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -15,25 +14,19 @@ import (
 	"memplay/memory"
 )
 
-const zipMagic = "PK\x03\x04"
+func isZip(file io.ReaderAt) bool {
+	const magic = "PK\x03\x04"
+	start := make([]byte, len(magic))
+	_, err := file.ReadAt(start, 0)
+	return err == nil && string(start) == magic
+}
 
-// readZip goes through a temporary file, because an archive's index is at its end.
-func readZip(r io.Reader, emit sink) error {
-	spool, err := os.CreateTemp("", "memplay-*.zip")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(spool.Name())
-	defer spool.Close()
-	size, err := io.Copy(spool, r)
-	if err != nil {
-		return err
-	}
-	archive, err := zip.NewReader(spool, size)
+func readZip(file *io.SectionReader, maxBytes int64, emit sink) error {
+	archive, err := zip.NewReader(file, file.Size())
 	if err != nil {
 		return errDamaged
 	}
-	entries, err := conversationFiles(archive.File)
+	entries, err := conversationFiles(archive.File, maxBytes)
 	if err != nil {
 		return err
 	}
@@ -53,7 +46,7 @@ var (
 )
 
 // conversationFiles picks an export's conversations.json or its numbered parts, or else a lone transcript.
-func conversationFiles(all []*zip.File) ([]*zip.File, error) {
+func conversationFiles(all []*zip.File, maxBytes int64) ([]*zip.File, error) {
 	named := func(name *regexp.Regexp) []*zip.File {
 		return slices.DeleteFunc(slices.Clone(all), func(f *zip.File) bool { return !name.MatchString(path.Base(f.Name)) })
 	}
@@ -64,7 +57,7 @@ func conversationFiles(all []*zip.File) ([]*zip.File, error) {
 		}
 	}
 	// archive/zip refuses to unpack more than an entry declares.
-	room := uint64(MaxFile)
+	room := uint64(maxBytes)
 	for _, f := range files {
 		if f.UncompressedSize64 > room {
 			return nil, fmt.Errorf("unpacked, %w", ErrTooLarge)
