@@ -27,11 +27,12 @@ func (o *workshopOptions) define(f *pflag.FlagSet) {
 	f.StringVar(&o.room.Code, "join-code", "", "The `CODE` with which participants join (default: made up, and kept in the database)")
 	f.IntVar(&o.room.Budget, "budget", 0, "The most `TOKENS` that each participant may spend on real models (default: no limit)")
 	f.IntVar(&o.room.RoomBudget, "room-budget", 0, "The most `TOKENS` that all participants together may spend on them (default: no limit)")
+	f.IntVar(&o.room.StorageMB, "storage", 100, "The most `MB` that each participant's chats may hold")
 	f.IntVar(&o.room.Parallel, "parallel", 4, "The most `CALLS` to real models at once in a workshop; the rest queue")
 }
 
 func (o *workshopOptions) check(f *pflag.FlagSet) error {
-	for _, name := range []string{"join-code", "budget", "room-budget", "parallel"} {
+	for _, name := range []string{"join-code", "budget", "room-budget", "storage", "parallel"} {
 		if !f.Changed(name) {
 			continue
 		}

@@ -166,6 +166,25 @@ func TestAHoldLastsUntilItIsReleased(t *testing.T) {
 	release()
 }
 
+func TestAKeyspaceOfFormat1IsUpgraded(t *testing.T) {
+	t.Parallel()
+	db := onCassandra(t)
+	c := contract{T: t, one: open(t, db, 0), owner: "old"}
+	// Format 1 differs in having no size.
+	session := admin(t, db)
+	revision := c.write(c.change("a", 0, "1"))
+	must(t, session.Query(`ALTER TABLE heads DROP size`).Exec())
+	must(t, session.Query(`UPDATE memplay_format SET version = 1 WHERE key = 'format'`).Exec())
+
+	c.one = open(t, db, 0)
+	c.other = c.one
+	c.want(fmt.Sprint(c.log("a")), "[1]")
+	c.write(c.change("a", revision, "2"))
+	if head, err := c.one.Head(t.Context(), c.ref("a")); err != nil || head.Size != 5 {
+		t.Errorf("got %+v, %v", head, err)
+	}
+}
+
 func TestPasswordTLSAndFormatAreChecked(t *testing.T) {
 	t.Parallel()
 	db := onCassandra(t)

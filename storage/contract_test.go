@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"memplay/memory/chat"
+	"memplay/memory/transcript"
 	"memplay/storage"
 	"memplay/storage/storagetest"
 )
@@ -68,7 +69,7 @@ func (c contract) ref(id string) chat.Ref { return chat.Ref{Owner: c.owner, ID: 
 
 func (c contract) change(id string, base int64, entries ...string) chat.Change {
 	change := chat.Change{Base: base}
-	change.Head = chat.Head{Owner: c.owner, ID: id, Title: "It's 京", Turns: 3, Tokens: 4, Revision: 1 + rand.Int64N(1<<62), Updated: time.Now().Round(0)}
+	change.Head = chat.Head{Owner: c.owner, ID: id, Title: "It's 京", Turns: 3, Tokens: 4, Size: 5, Revision: 1 + rand.Int64N(1<<62), Updated: time.Now().Round(0)}
 	change.Current = json.RawMessage(`{"a":1}`)
 	for _, e := range entries {
 		change.Log = append(change.Log, json.RawMessage(e))
@@ -196,6 +197,12 @@ func (c contract) cache() {
 	c.write(fork)
 	c.write(cleared)
 	c.want(fmt.Sprintf("%v %q %q", c.log("a"), c.cached("a"), c.cached("b")), `[2] "" "\x00\xff"`)
+
+	imported := c.change("c", 0, "1")
+	imported.Answers = []transcript.Answer{{Key: "key", Value: json.RawMessage("4")}}
+	c.write(imported)
+	c.want(c.cached("c"), "4")
+	must(c.T, c.one.Delete(c.Context(), c.ref("c")))
 
 	must(c.T, c.one.Delete(c.Context(), c.ref("b")))
 	c.write(c.change("b", 0, "3"))

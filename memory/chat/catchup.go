@@ -24,6 +24,9 @@ func (s *Service) CatchUp(ctx context.Context, id string, progress func(c *Chat,
 	return s.change(ctx, id, func(d *draft) error {
 		stops, total := d.Memory.Backlog(d.Edit()), d.PendingCalls()
 		for done := range total {
+			if err := d.checkRoom(0); err != nil {
+				return err
+			}
 			progress(d.saved, done, total)
 			var call *memory.Call
 			switch roles := d.crew().Roles(model.MayCall); {
@@ -55,7 +58,7 @@ func (d *draft) foldOutsideTurn(ctx context.Context, to int, occasion Occasion) 
 	if attempt == nil {
 		return m, nil
 	}
-	return m, d.logExtra(extra{Occasion: occasion, Summary: attempt}, attempt.Call)
+	return m, d.logExtra(extra{Occasion: occasion, Summary: summaryChangeFrom(d.logged, attempt)}, attempt.Call)
 }
 
 // logExtra bills a call outside a turn if a real model was asked, and returns the call.

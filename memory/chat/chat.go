@@ -42,6 +42,8 @@ type Chat struct {
 	before []Totals
 	// logged is the settings and state that the log last spelled out, so that it need not repeat them.
 	logged memory.Memory
+	// logSize and answersSize are the shares of Size that the log and an imported file's answers have.
+	logSize, answersSize int
 	// index is shared by a chat's snapshots, and used only by whoever holds its lock.
 	index *recall.Index
 	// readers is the index of those who do not.
@@ -57,6 +59,9 @@ func (c *Chat) clone() *Chat {
 	next.History, next.edits = slices.Clone(c.History), slices.Clone(c.edits)
 	return &next
 }
+
+// heapSize estimates the memory that the chat holds: its text as written and as folded, and the records of its turns.
+func (c *Chat) heapSize() int { return 8<<10 + 2*max(c.Size, c.logSize) + 1<<10*len(c.History) }
 
 // Last returns the latest turn, or nil.
 func (c *Chat) Last() *memory.Turn {

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"math"
@@ -8,6 +9,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/model"
+	"memplay/memory/transcript"
 )
 
 // draft is a chat that is being changed, by whoever holds its lock.
@@ -15,20 +17,31 @@ type draft struct {
 	*Chat
 	service *Service
 	saved   *Chat
-	unsaved []entry
+	room    sizeLimit
+
+	unsaved []json.RawMessage
+	// paidFor is true if they hold a call, which is saved even if there is no room for it.
+	paidFor bool
+	// fault is why an entry could not be logged.
+	fault error
 
 	clear     bool
 	cacheFrom Ref
+	answers   []transcript.Answer
 }
 
-func (s *Service) draftOf(c *Chat) *draft { return &draft{Chat: c.clone(), service: s, saved: c} }
+func (s *Service) draftOf(c *Chat, room sizeLimit) *draft {
+	return &draft{Chat: c.clone(), service: s, saved: c, room: room}
+}
 
 // log applies an entry and queues it for the store.
 func (d *draft) log(e entry, known memory.Transcript) {
-	if err := d.apply(e, known); err != nil {
-		panic("chat: a new log entry is invalid: " + err.Error())
+	data, err := json.Marshal(e)
+	if err == nil {
+		err = d.apply(e, known, len(data))
 	}
-	d.unsaved, d.Tokens = append(d.unsaved, e), d.Tokens+e.tokens()
+	d.fault = cmp.Or(d.fault, err)
+	d.unsaved, d.Tokens, d.paidFor = append(d.unsaved, data), d.Tokens+e.tokens(), d.paidFor || e.tokens() > 0
 }
 
 // save commits what has changed, even if ctx is cancelled, and returns the new snapshot.
@@ -38,34 +51,32 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 	if d.unchanged() {
 		return d.saved, nil
 	}
-	change := Change{Base: d.Revision, Clear: d.clear, CacheFrom: d.cacheFrom}
+	now, err := json.Marshal(current{
+		Settings: d.Settings, State: changeFrom(d.logged, d.Memory), Named: d.named, Replayed: d.Replayed,
+		Unembedded: d.Unembedded, Stamp: d.Stamp, Offline: d.offline, LastRecall: d.LastRecall, AnswersSize: d.answersSize,
+	})
+	if err := cmp.Or(d.fault, err); err != nil {
+		return nil, err
+	}
+	d.Size = d.logSize + d.answersSize + len(now)
+	if d.Size > d.saved.Size && !d.paidFor && !d.clear {
+		if err := d.checkRoom(len(now)); err != nil {
+			return nil, err
+		}
+	}
+
+	change := Change{Base: d.Revision, Clear: d.clear, CacheFrom: d.cacheFrom, Answers: d.answers}
 	d.Revision, d.Updated, d.Turns = 1+rand.Int64N(math.MaxInt64), d.service.now().Round(0), len(d.History)
 	if !d.named {
 		d.Title = d.openingWords()
 	}
-	change.Head = d.Head
-
-	now := current{
-		Settings: d.Settings, State: changeFrom(d.logged, d.Memory), Named: d.named, Replayed: d.Replayed,
-		Unembedded: d.Unembedded, Stamp: d.Stamp, Offline: d.offline, LastRecall: d.LastRecall,
-	}
-	var err error
-	if change.Current, err = json.Marshal(now); err != nil {
-		return nil, err
-	}
-	for _, e := range d.unsaved {
-		data, err := json.Marshal(e)
-		if err != nil {
-			return nil, err
-		}
-		change.Log = append(change.Log, data)
-	}
+	change.Record = Record{Head: d.Head, Current: now, Log: d.unsaved}
 	if err := d.service.store.Write(context.WithoutCancel(ctx), change); err != nil {
 		return nil, err
 	}
 	saved := d.Chat
 	d.service.open.Add(saved.Ref(), saved)
-	*d = *d.service.draftOf(saved)
+	*d = *d.service.draftOf(saved, d.room)
 	return saved, nil
 }
 

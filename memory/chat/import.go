@@ -2,7 +2,6 @@ package chat
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -13,16 +12,16 @@ import (
 )
 
 // Import stores a conversation as a new chat, by replaying it. It never calls a real model: what would need one is left pending.
-// The notices say what of the file the chat lacks.
+// The chat is stored whole or not at all. The notices say what of the file the chat lacks.
 func (s *Service) Import(ctx context.Context, from *transcript.Scenario) (c *Chat, notices []string, err error) {
 	settings, swapped := s.withOfferedModels(from.Settings(s.defaults))
-	empty, err := s.Create(ctx, "", 0, settings)
-	if err != nil {
+	if err := s.check(settings, s.defaults); err != nil {
 		return nil, nil, err
 	}
-	c, err = s.change(ctx, empty.ID, func(d *draft) error { return d.fill(ctx, from) })
+	empty := newChat(Head{Owner: s.person.ID, ID: newID()}, settings)
+	c, err = s.create(ctx, empty, func(d *draft) error { return d.fill(ctx, from) })
 	if err != nil {
-		return nil, nil, errors.Join(err, s.remove(context.WithoutCancel(ctx), empty.Ref()))
+		return nil, nil, err
 	}
 	return c, slices.Concat(from.Notices, swapped), nil
 }
@@ -47,14 +46,15 @@ func (s *Service) withOfferedModels(settings memory.Settings) (_ memory.Settings
 }
 
 func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
+	crew, cache := d.crew(), fileAnswers{}
+	crew.Cache, d.answers = cache, from.Answers
 	for _, answer := range from.Answers {
-		if err := d.service.store.Cache(ctx, d.Ref().String(), answer.Key, answer.Value); err != nil {
-			return err
-		}
+		cache[answer.Key] = answer.Value
+		d.answersSize += len(answer.Key) + len(answer.Value)
 	}
 	d.Title = prose.Excerpt(from.Title, MaxTitle-1)
 	d.named = d.Title != ""
-	roles := d.crew().Roles(model.CacheOnly)
+	roles := crew.Roles(model.CacheOnly)
 	d.takeEdit(from.Edit)
 	err := d.service.person.Pace.Each(ctx, from.Transcript.Turns(), func(int) error { return d.record(ctx, roles, from) })
 	if err != nil {
@@ -68,11 +68,18 @@ func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
 	return ctx.Err()
 }
 
-// importBatch is the turns in one write, so that other chats never wait long for the database.
-const importBatch = 100
+// fileAnswers is the call cache of a chat that is not stored yet, by key.
+type fileAnswers map[string][]byte
+
+func (a fileAnswers) Cached(_ context.Context, _, key string) ([]byte, error) { return a[key], nil }
+
+func (a fileAnswers) Cache(_ context.Context, _, key string, value []byte) error {
+	a[key] = value
+	return nil
+}
 
 // record replays the next turn of a file.
-func (d *draft) record(ctx context.Context, roles memory.Roles, from *transcript.Scenario) (err error) {
+func (d *draft) record(ctx context.Context, roles memory.Roles, from *transcript.Scenario) error {
 	turn := d.Memory.Record(ctx, roles, from.Transcript)
 	if turn.Call.Recorded() {
 		turn.Call.Model = memory.Imported
@@ -80,12 +87,9 @@ func (d *draft) record(ctx context.Context, roles memory.Roles, from *transcript
 	d.log(d.exchangeEntry(turn), turn.After.Transcript)
 	turn = turn.Settle(ctx, roles)
 	d.logSettling(turn)
-	d.Memory, d.Tokens = turn.After, 0 // they were spent elsewhere
+	d.Memory = turn.After
 	d.takeEdit(from.Edit)
-	if turn.Number()%importBatch == 0 {
-		_, err = d.save(ctx)
-	}
-	return err
+	return d.checkRoom(0)
 }
 
 // takeEdit applies e, which may be nil, if it was made after the draft's last turn.

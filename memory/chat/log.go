@@ -1,9 +1,6 @@
 package chat
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
 
 	"memplay/memory"
@@ -18,7 +15,7 @@ type entry struct {
 	Settings *memory.Settings `json:"settings,omitempty"`
 
 	Exchange     *exchange          `json:"exchange,omitempty"`
-	Fold         *memory.Summary    `json:"fold,omitempty"`  // the summary call of the last turn
+	Fold         *summaryChange     `json:"fold,omitempty"`  // the summary call of the last turn
 	Noted        *memory.NoteUpdate `json:"noted,omitempty"` // and its call for notes
 	Extra        *extra             `json:"extra,omitempty"`
 	Abandoned    []memory.Call      `json:"abandoned,omitempty"`  // the calls of a turn that got no reply
@@ -33,13 +30,16 @@ type entry struct {
 
 // tokens adds up the entry's calls, less those that the cache answered.
 func (e entry) tokens() (total int) {
-	turn := memory.Turn{Fold: e.Fold, Noted: e.Noted}
+	turn := memory.Turn{Noted: e.Noted}
+	if e.Fold != nil {
+		turn.Fold = &e.Fold.Summary
+	}
 	if x := e.Exchange; x != nil {
 		turn.Recall, turn.Steps, turn.Call = x.Recall, x.Steps, x.Call
 	}
 	calls := append(turn.Calls(), e.Abandoned...)
 	if e.Extra != nil {
-		calls = append(calls, e.Extra.charge(memory.Memory{}).Call)
+		calls = append(calls, e.Extra.call())
 	}
 	for _, spend := range e.Spent {
 		calls = append(calls, spend.Call)
@@ -54,10 +54,12 @@ func (e entry) tokens() (total int) {
 
 // exchange keeps a turn's prompt as the bounds of the messages in it, never as their text.
 type exchange struct {
-	Input       string         `json:"input"`
-	MessageID   string         `json:"message_id,omitempty"`
-	Reply       string         `json:"reply"`
-	Raw         string         `json:"raw,omitempty"`
+	Input     string `json:"input"`
+	MessageID string `json:"message_id,omitempty"`
+	Reply     string `json:"reply"`
+	Raw       string `json:"raw,omitempty"`
+	// RawIsInline stands for a Raw that is just the reply and the summary of After, as memory.InlineReply writes them.
+	RawIsInline bool           `json:"raw_is_inline,omitempty"`
 	Recall      *memory.Recall `json:"recall,omitempty"`
 	Steps       []memory.Step  `json:"steps,omitempty"`
 	NoSummary   bool           `json:"no_summary,omitempty"`
@@ -70,42 +72,56 @@ type exchange struct {
 }
 
 // charges opens the calls of an exchange that got no reply. logged is the state before it.
-func (x *exchange) charges(logged memory.Memory) []Charge {
-	t := memory.Turn{Before: x.Before.applyTo(logged), Recall: x.Recall, Steps: x.Steps, Call: x.Call}
+func (x *exchange) charges(logged memory.Memory) ([]Charge, error) {
+	before, err := x.Before.applyTo(logged)
+	t := memory.Turn{Before: before, Recall: x.Recall, Steps: x.Steps, Call: x.Call}
 	t.After = t.Before
 	t.After.Transcript = slices.Clip(t.Before.Transcript).Append(memory.NewMessage(memory.User, x.Input), memory.NewMessage(memory.Assistant, ""))
-	return turnCharges(&t, Abandoned)
+	return turnCharges(&t, Abandoned), err
 }
 
 // extra is a memory call that belongs to no turn. One of its pointers is set.
 type extra struct {
 	Occasion  Occasion           `json:"occasion"`
-	Summary   *memory.Summary    `json:"summary,omitempty"`
+	Summary   *summaryChange     `json:"summary,omitempty"`
 	Notes     *memory.NoteUpdate `json:"notes,omitempty"`
 	Embedding *memory.Embedding  `json:"embedding,omitempty"`
 }
 
-func (x *extra) charge(m memory.Memory) Charge {
+func (x *extra) call() memory.Call {
 	switch {
 	case x.Notes != nil:
-		return notesCharge(m, x.Notes, x.Occasion)
+		return x.Notes.Call
 	case x.Embedding != nil:
-		return embeddingCharge(m, x.Embedding, x.Occasion)
+		return x.Embedding.Call
 	}
-	return SummaryCharge(m, x.Summary, x.Occasion)
+	return x.Summary.Call
+}
+
+// charge opens the call. logged is the state before it.
+func (x *extra) charge(logged memory.Memory) (Charge, error) {
+	switch {
+	case x.Notes != nil:
+		return notesCharge(logged, x.Notes, x.Occasion), nil
+	case x.Embedding != nil:
+		return embeddingCharge(logged, x.Embedding, x.Occasion), nil
+	}
+	summary, err := x.Summary.applyTo(logged)
+	return SummaryCharge(logged, summary, x.Occasion), err
 }
 
 // current is the part of a chat that each write replaces.
 type current struct {
 	Settings memory.Settings `json:"settings"`
 	// State is relative to the last one in the log.
-	State      stateChange    `json:"state"`
-	Named      bool           `json:"named,omitempty"`
-	Replayed   *memory.Recall `json:"replayed,omitempty"`
-	Unembedded int            `json:"unembedded,omitempty"`
-	Stamp      int64          `json:"stamp"`
-	Offline    bool           `json:"offline,omitempty"`
-	LastRecall int            `json:"last_recall,omitempty"`
+	State       stateChange    `json:"state"`
+	Named       bool           `json:"named,omitempty"`
+	Replayed    *memory.Recall `json:"replayed,omitempty"`
+	Unembedded  int            `json:"unembedded,omitempty"`
+	Stamp       int64          `json:"stamp"`
+	Offline     bool           `json:"offline,omitempty"`
+	LastRecall  int            `json:"last_recall,omitempty"`
+	AnswersSize int            `json:"answers_size,omitempty"`
 }
 
 // under adds the settings to e if they are not the ones that the log has.
@@ -117,98 +133,18 @@ func (c *Chat) under(s *memory.Settings, e entry) entry {
 }
 
 func (c *Chat) exchangeEntry(t memory.Turn) entry {
-	return c.under(t.Before.Settings, entry{Exchange: &exchange{
+	x := &exchange{
 		Input: t.Input().Content, MessageID: t.MessageID, Reply: t.Reply().Content, Raw: t.Raw,
 		Recall: t.Recall, Steps: t.Steps, NoSummary: t.NoSummary, Stopped: t.Stopped,
 		Before: changeFrom(c.logged, t.Before), After: changeFrom(t.Before, t.After),
 		Parts: t.Parts, FullHistory: t.FullHistory, Call: t.Call,
-	}})
+	}
+	if t.Raw != "" && t.Raw == inlineOutput(x.Reply, t.After) {
+		x.Raw, x.RawIsInline = "", true
+	}
+	return c.under(t.Before.Settings, entry{Exchange: x})
 }
 
-// apply is the only way in which a chat's history changes, when it happens and when it is loaded.
-// An exchange takes its messages from known if they are there, with the counts that they hold.
-func (c *Chat) apply(e entry, known memory.Transcript) error {
-	if e.Settings != nil {
-		c.logged.Settings = e.Settings
-	}
-	switch {
-	case e.Exchange != nil && c.logged.Settings != nil:
-		c.applyExchange(e.Exchange, known)
-	case (e.Fold != nil || e.Noted != nil) && c.Last() != nil:
-		turn := c.Last().Settled(e.Fold, e.Noted)
-		c.History[len(c.History)-1], c.logged = &turn, turn.After
-	case e.Extra != nil && c.logged.Settings != nil:
-		c.extras = append(c.extras, e.Extra.charge(c.logged))
-	case e.Unanswered != nil && c.logged.Settings != nil:
-		c.extras = append(c.extras, e.Unanswered.charges(c.logged)...)
-	case e.Abandoned != nil:
-		for _, call := range e.Abandoned {
-			c.extras = append(c.extras, Charge{Call: call, Occasion: Abandoned, Turn: len(c.History) + 1})
-		}
-	case e.Spent != nil:
-		for _, spend := range e.Spent {
-			c.extras = append(c.extras, Charge{Call: spend.Call, Occasion: InLab, Turn: len(c.History), Output: spend.Output})
-		}
-	case e.Track != nil:
-		c.Probes = slices.Concat(c.Probes, e.Track)
-	case e.Untrack != nil:
-		c.Probes = slices.DeleteFunc(slices.Clone(c.Probes), func(p transcript.Probe) bool { return slices.ContainsFunc(e.Untrack, p.Equal) })
-	case e.Edit != nil:
-		c.edits = append(c.edits, *e.Edit)
-	case e.DiscardEdits:
-		c.edits, c.editsSince = nil, len(c.History)
-	case e.Undo && c.Last() != nil:
-		c.extras = append(c.extras, turnCharges(c.Last(), Undone)...)
-		// Older snapshots still read the messages beyond the cut, so the next append must copy.
-		c.logged.Transcript = slices.Clip(c.Last().Before.Transcript)
-		c.History, c.before = c.History[:len(c.History)-1], slices.Clip(c.before[:len(c.History)-1])
-		c.edits, c.editsSince = c.editsUpTo(len(c.History)), min(c.editsSince, len(c.History))
-		c.Probes = c.probesUpTo(len(c.History))
-	default:
-		return errors.New("it is of an unknown kind or out of order")
-	}
-	return nil
-}
-
-func (c *Chat) applyExchange(x *exchange, known memory.Transcript) {
-	before := x.Before.applyTo(c.logged)
-	after := x.After.applyTo(before)
-	if end := len(before.Transcript) + 2; len(known) >= end {
-		after.Transcript = known[:end]
-	} else {
-		after.Transcript = before.Transcript.Append(memory.NewMessage(memory.User, x.Input), memory.NewMessage(memory.Assistant, x.Reply))
-	}
-	var totals Totals
-	if n := len(c.History); n > 0 {
-		totals = c.before[n-1].with(c.Last())
-	}
-	c.before = append(c.before, totals)
-	c.History = append(c.History, &memory.Turn{
-		Before: before, After: after, Recall: x.Recall, Steps: x.Steps, Parts: x.Parts, FullHistory: x.FullHistory,
-		Call: x.Call, Raw: x.Raw, MessageID: x.MessageID, Stopped: x.Stopped, NoSummary: x.NoSummary,
-	})
-	c.logged = after
-}
-
-func decode(r Record) (*Chat, error) {
-	c := newChat(r.Head, memory.DefaultSettings())
-	for i, data := range r.Log {
-		var e entry
-		err := json.Unmarshal(data, &e)
-		if err == nil {
-			err = c.apply(e, nil)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("entry %d of chat %s cannot be read: %w", i+1, r.ID, err)
-		}
-	}
-	now := current{Settings: memory.DefaultSettings()} // for those that are newer than the chat
-	if err := json.Unmarshal(r.Current, &now); err != nil {
-		return nil, fmt.Errorf("chat %s cannot be read: %w", r.ID, err)
-	}
-	c.Settings, c.named, c.Replayed, c.Unembedded = now.Settings, now.Named, now.Replayed, now.Unembedded
-	c.Stamp, c.offline, c.LastRecall = now.Stamp, now.Offline, now.LastRecall
-	c.Memory = now.State.applyTo(c.logged)
-	c.Memory.Settings = memory.New(now.Settings).Settings
-	return c, nil
+func inlineOutput(reply string, after memory.Memory) string {
+	return memory.InlineReply(reply, after.Summary.Text+after.Summary.Dropped)
 }

@@ -37,7 +37,7 @@ func (s *Service) Create(ctx context.Context, id string, ttl time.Duration, sett
 	if err := s.removeIfExpired(ctx, s.Ref(id)); err != nil {
 		return nil, err
 	}
-	return s.draftOf(newChat(Head{Owner: s.person.ID, ID: id, TTL: ttl}, settings)).save(ctx)
+	return s.create(ctx, newChat(Head{Owner: s.person.ID, ID: id, TTL: ttl}, settings), leaveEmpty)
 }
 
 // CreateOffline starts a chat with a title, whose agent searches only the bundled corpus. Its id must be free.
@@ -47,7 +47,7 @@ func (s *Service) CreateOffline(ctx context.Context, id, title string, settings 
 	}
 	c := newChat(Head{Owner: s.person.ID, ID: id, Title: title}, settings)
 	c.named, c.offline = true, true
-	return s.draftOf(c).save(ctx)
+	return s.create(ctx, c, leaveEmpty)
 }
 
 // Blank returns the id of a chat with no messages: the one on show if that is empty and has no title, or else a new one.
@@ -74,16 +74,26 @@ func (s *Service) Fork(ctx context.Context, source *Chat, turn int) (*Chat, erro
 		return nil, memory.Invalid("there is no turn %d to fork at; this chat has %s", turn, prose.Count(len(source.History), "turn"))
 	}
 	title := fmt.Sprintf("%s (fork at turn %d)", prose.Excerpt(source.Title, titleLength), turn)
-	d := s.draftOf(newChat(Head{Owner: s.person.ID, ID: newID(), Title: title, TTL: source.TTL}, source.Settings))
-	d.named, d.cacheFrom, d.Memory.Notes, d.LastRecall = true, source.Ref(), source.Memory.Notes, source.LastRecall
+	fork := newChat(Head{Owner: s.person.ID, ID: newID(), Title: title, TTL: source.TTL}, source.Settings)
+	return s.create(ctx, fork, func(d *draft) error { return d.copyFrom(ctx, source, turn) })
+}
+
+func (d *draft) copyFrom(ctx context.Context, source *Chat, turn int) error {
+	d.named, d.Memory.Notes, d.LastRecall = true, source.Memory.Notes, source.LastRecall
+	d.cacheFrom, d.answersSize = source.Ref(), source.answersSize
 	// The messages are shared with the source, so the fork's next append must copy.
 	shared := slices.Clip(source.Memory.Transcript[:2*turn])
-	for _, t := range source.History[:turn] {
+	err := d.service.person.Pace.Each(ctx, turn, func(i int) error {
+		t := source.History[i]
 		d.log(d.exchangeEntry(*t), shared)
 		d.logSettling(*t)
 		if t.Number() == min(source.editsSince, turn) {
 			d.log(entry{DiscardEdits: true}, nil)
 		}
+		return d.checkRoom(0)
+	})
+	if err != nil {
+		return err
 	}
 	for _, e := range source.edits {
 		if e.Turn <= turn {
@@ -91,13 +101,14 @@ func (s *Service) Fork(ctx context.Context, source *Chat, turn int) (*Chat, erro
 		}
 	}
 	d.track(source.probesUpTo(turn))
-	d.Tokens = 0 // they were spent in the source
 	// The source's cache entries become the fork's only when it is saved.
 	crew := d.crew()
 	crew.Owner = source.Ref().String()
-	d.rebuild(ctx, crew)
+	if err := d.rebuild(ctx, crew); err != nil {
+		return err
+	}
 	d.syncIndex(ctx, crew)
-	return d.save(ctx)
+	return nil
 }
 
 // MaxTitle is the most characters in a chat's title.

@@ -5,13 +5,15 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/lab"
 	"memplay/memory/model"
 )
 
 // rebuild derives memory afresh from the transcript, and never calls a real model. If a turn was settled under
 // the same settings, it goes on from there, which is quicker and gives back the very summary that was paid for.
-func (d *draft) rebuild(ctx context.Context, crew model.Crew) {
+func (d *draft) rebuild(ctx context.Context, crew model.Crew) error {
 	roles, start := crew.Roles(model.CacheOnly), memory.New(d.Settings)
+	writer := &rebuildWriter{roles: roles, pace: d.service.person.Pace}
 	notes := d.notesLike(start)
 	for _, t := range slices.Backward(d.History[d.editsSince:]) {
 		if t.After.Settings.SameSummary(d.Settings) && t.After.PendingCount() == 0 {
@@ -19,8 +21,38 @@ func (d *draft) rebuild(ctx context.Context, crew model.Crew) {
 			break
 		}
 	}
-	d.Memory = start.Rebuild(ctx, d.logged.Transcript, d.Edit(), roles.Summarizer).RebuildNotes(ctx, notes, roles.Extractor)
+	d.Memory = start.Rebuild(ctx, d.logged.Transcript, d.Edit(), writer).RebuildNotes(ctx, notes, writer)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	d.replayRecall(ctx, roles.Retriever)
+	return nil
+}
+
+// rebuildWriter writes a rebuild's summaries and notes, and takes turns at the processor with other people.
+// Once the context has ended it writes nothing, so that the rebuild runs out at once.
+type rebuildWriter struct {
+	roles memory.Roles
+	pace  lab.Pace
+}
+
+func (w *rebuildWriter) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.Completion, error) {
+	return w.inTurn(ctx, func() (memory.Completion, error) { return w.roles.Summarizer.Summarize(ctx, r) })
+}
+
+func (w *rebuildWriter) Extract(ctx context.Context, r memory.NotesRequest) (memory.Completion, error) {
+	return w.inTurn(ctx, func() (memory.Completion, error) { return w.roles.Extractor.Extract(ctx, r) })
+}
+
+func (w *rebuildWriter) inTurn(ctx context.Context, write func() (memory.Completion, error)) (answer memory.Completion, err error) {
+	stopped := w.pace.Each(ctx, 1, func(int) error {
+		answer, err = write()
+		return nil
+	})
+	if stopped != nil {
+		return memory.Completion{}, memory.ErrNotCached
+	}
+	return answer, err
 }
 
 // replayRecall searches again for the last message, if its turn ran under other settings.

@@ -5,8 +5,7 @@ import (
 	"context"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
+	"memplay/internal/sizedcache"
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/model"
@@ -41,22 +40,25 @@ type Service struct {
 	precondition func(*Chat) error
 	locks        *locks
 	// open spares a chat from being decoded and counted again. A revision says if it is still current.
-	open *lru.Cache[Ref, *Chat]
+	open *sizedcache.Cache[Ref, *Chat]
 }
 
-const openChats = 512
+// openChatsBudget is in bytes, by the estimate of Chat.heapSize.
+const openChatsBudget = 256 << 20
 
 // NewService returns the service of the person who runs the server.
 func NewService(c Config) *Service {
-	open, _ := lru.New[Ref, *Chat](openChats) // fails only on a size below 1
+	open := sizedcache.New[Ref](openChatsBudget, (*Chat).heapSize)
 	return &Service{store: c.Store, models: c.Models, searcher: c.Searcher, defaults: c.Defaults, prices: c.Prices, ttl: c.TTL, now: time.Now, locks: &locks{}, open: open}
 }
 
-// Person is an owner of chats, with what stands between them and whatever they share with others. Either may be nil.
+// Person is an owner of chats, with what stands between them and whatever they share with others. Gate and Pace may be nil.
 type Person struct {
 	ID   string
 	Gate model.Gate
 	Pace lab.Pace
+	// Quota is the most that the Size of their chats may add up to, or 0 for no limit.
+	Quota int
 }
 
 // For returns the service of another person, over the same store.
@@ -135,7 +137,11 @@ func (s *Service) change(ctx context.Context, id string, edit func(*draft) error
 			return nil, err
 		}
 	}
-	d := s.draftOf(c)
+	room, _, err := s.roomFor(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	d := s.draftOf(c, room)
 	if err := edit(d); err != nil {
 		return nil, err
 	}

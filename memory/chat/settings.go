@@ -8,7 +8,7 @@ import (
 )
 
 // Configure lets patch change a chat's settings, and rebuilds memory if they shape it.
-// It never calls a real model: messages that would need one become pending.
+// It never calls a real model: messages that would need one become pending. If ctx ends first, nothing changes.
 func (s *Service) Configure(ctx context.Context, id string, patch func(*memory.Settings) error) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		old := d.Settings
@@ -21,11 +21,10 @@ func (s *Service) Configure(ctx context.Context, id string, patch func(*memory.S
 		if old.Recall > 0 && d.Settings.Recall == 0 {
 			d.LastRecall = old.Recall
 		}
-		if d.Settings.SameMemory(old) {
-			d.Memory.Settings = memory.New(d.Settings).Settings
-		} else {
-			d.rebuild(ctx, d.crew())
+		if !d.Settings.SameMemory(old) {
+			return d.rebuild(ctx, d.crew())
 		}
+		d.Memory.Settings = memory.New(d.Settings).Settings
 		return nil
 	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"memplay/memory/model"
 	"memplay/memory/shelf"
+	"memplay/memory/transcript"
 )
 
 // Errors that a Store returns and a Service passes on.
@@ -61,6 +62,8 @@ type Head struct {
 	Turns int
 	// Tokens is what its calls have used, in and out and whatever the model, since it was made or cleared.
 	Tokens int
+	// Size is the bytes that it holds before compression, with every version of its summary.
+	Size int
 	// Revision is a new random number after every write, and never 0.
 	Revision int64
 	Updated  time.Time
@@ -87,6 +90,8 @@ type Change struct {
 	Clear bool
 	// CacheFrom names a chat whose cache entries are copied to this one, if it is set.
 	CacheFrom Ref
+	// Answers are added to the chat's cache entries.
+	Answers []transcript.Answer
 }
 
 // CheckBase refuses the change unless it was made on the stored revision, which is 0 if there is no such chat.

@@ -47,7 +47,7 @@ func (s *Service) NextSummary(ctx context.Context, id string) (*Chat, *memory.Su
 	c, err = s.change(context.WithoutCancel(ctx), id, func(d *draft) error {
 		now := d.Memory.Transcript
 		if *d.Memory.Settings == *m.Settings && len(now) >= attempt.To && now[:attempt.To].Digest() == m.Transcript[:attempt.To].Digest() {
-			d.logExtra(extra{Occasion: Previewed, Summary: attempt}, attempt.Call)
+			d.logExtra(extra{Occasion: Previewed, Summary: summaryChangeFrom(d.logged, attempt)}, attempt.Call)
 		} else if attempt.Call.Spent() {
 			// Its request can no longer be built from the chat, so it is billed without one.
 			d.log(entry{Spent: []lab.Spend{{Call: attempt.Call, Output: attempt.Text}}}, nil)
@@ -88,7 +88,6 @@ func (s *Service) EditSummary(ctx context.Context, id, text string, covers int) 
 func (s *Service) DiscardEdits(ctx context.Context, id string) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		d.log(entry{DiscardEdits: true}, nil)
-		d.rebuild(ctx, d.crew())
-		return nil
+		return d.rebuild(ctx, d.crew())
 	})
 }

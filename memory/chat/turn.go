@@ -51,6 +51,9 @@ func (s *Service) SendOnce(ctx context.Context, id, messageID, input string, pro
 		if _, err := s.models.Get(d.Settings.Model); err != nil {
 			return err
 		}
+		if err := d.checkRoom(len(input)); err != nil {
+			return err
+		}
 		turn, err := d.Memory.Ask(ctx, d.crew().Roles(model.MayCall), input, progress.Replying)
 		if err != nil {
 			d.logUnanswered(input, turn)
@@ -82,6 +85,9 @@ func (s *Service) HasMessage(ctx context.Context, id, messageID string) (bool, e
 // SendScripted runs one turn whose reply is given.
 func (s *Service) SendScripted(ctx context.Context, id, input, reply string, progress Progress) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
+		if err := d.checkRoom(len(input) + len(reply)); err != nil {
+			return err
+		}
 		t := d.Memory.Transcript.Append(memory.NewMessage(memory.User, input), memory.NewMessage(memory.Assistant, reply))
 		return d.complete(ctx, d.Memory.Record(ctx, d.crew().Roles(model.MayCall), t), progress)
 	})
@@ -106,7 +112,7 @@ func (d *draft) complete(ctx context.Context, turn memory.Turn, progress Progres
 
 func (d *draft) logSettling(t memory.Turn) {
 	if t.Fold != nil || t.Noted != nil {
-		d.log(entry{Fold: t.Fold, Noted: t.Noted}, nil)
+		d.log(entry{Fold: summaryChangeFrom(d.logged, t.Fold), Noted: t.Noted}, nil)
 	}
 }
 
@@ -124,8 +130,7 @@ func (s *Service) TakeBack(ctx context.Context, id string, turn int) (c *Chat, i
 		}
 		input = d.Last().Input().Content
 		d.log(entry{Undo: true}, nil)
-		d.rebuild(ctx, d.crew())
-		return nil
+		return d.rebuild(ctx, d.crew())
 	})
 	return c, input, err
 }

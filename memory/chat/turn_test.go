@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -170,24 +169,5 @@ func TestAProviderThatDropsHistoryIsNoticed(t *testing.T) {
 		if turn := s.reloaded().Last(); turn.Call.Usage.InputTokens != theirs || strings.Contains(turn.Notice(), "OLLAMA_CONTEXT_LENGTH") != want {
 			t.Errorf("with %d against %d: %q", theirs, turn.Call.InputTokens, turn.Notice())
 		}
-	}
-}
-
-func TestTheStoreGrowsLinearly(t *testing.T) {
-	size := func(turns int) int64 {
-		r := newRig(t)
-		r.start(t, memtest.Settings("strategy", "buffer")).facts(turns)
-		if err := r.store.Close(); err != nil {
-			t.Fatal(err)
-		}
-		info, err := os.Stat(r.path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return info.Size()
-	}
-	empty := size(0)
-	if small, large := size(60)-empty, size(600)-empty; large > 12*small {
-		t.Errorf("60 turns take %d bytes and 600 take %d", small, large)
 	}
 }

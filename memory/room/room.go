@@ -21,6 +21,8 @@ type Config struct {
 	Budget, RoomBudget int
 	// Parallel is the most calls to real models at once.
 	Parallel int
+	// StorageMB is the most that each participant's chats may hold, or 0 for no limit.
+	StorageMB int
 }
 
 // Room is one workshop.

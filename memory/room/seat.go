@@ -43,7 +43,11 @@ func (s Seat) Room() *Room { return s.room }
 // Chats returns the service through which they reach their own chats, and no others.
 func (s Seat) Chats() *chat.Service {
 	pace := func(ctx context.Context) (func(), error) { return s.room.processor.enter(ctx, s.ID, func(int) {}) }
-	return s.room.chats.For(chat.Person{ID: s.ID, Gate: s, Pace: pace})
+	person := chat.Person{ID: s.ID, Gate: s, Pace: pace}
+	if !s.Presents() {
+		person.Quota = s.room.StorageMB << 20
+	}
+	return s.room.chats.For(person)
 }
 
 // StartUpload waits until the seat has no other upload under way, so that one person cannot fill the server's memory with many.

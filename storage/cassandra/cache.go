@@ -6,6 +6,7 @@ import (
 	gocql "github.com/apache/cassandra-gocql-driver/v2"
 
 	"memplay/memory/chat"
+	"memplay/memory/transcript"
 )
 
 // Cached returns a stored answer, or nil.
@@ -26,16 +27,18 @@ func (s *Store) Cache(ctx context.Context, owner, key string, value []byte) erro
 }
 
 func (s *Store) copyCache(ctx context.Context, from string, to head) error {
-	type cached struct {
-		key   string
-		value []byte
-	}
-	all, err := collect(ctx, s.plain(`SELECT key, value FROM cache WHERE owner = ?`, from), func(row gocql.Scanner, c *cached) error { return row.Scan(&c.key, &c.value) })
+	all, err := collect(ctx, s.plain(`SELECT key, value FROM cache WHERE owner = ?`, from), func(row gocql.Scanner, a *transcript.Answer) error {
+		return row.Scan(&a.Key, (*[]byte)(&a.Value))
+	})
 	if err != nil {
 		return err
 	}
-	return inBatches(ctx, s.session, all, func(b *gocql.Batch, c cached) int {
-		b.Query(insertCached, to.key(), c.key, c.value, 2*to.life)
-		return len(c.value)
+	return s.writeCache(ctx, to, all)
+}
+
+func (s *Store) writeCache(ctx context.Context, to head, entries []transcript.Answer) error {
+	return inBatches(ctx, s.session, entries, func(b *gocql.Batch, a transcript.Answer) int {
+		b.Query(insertCached, to.key(), a.Key, []byte(a.Value), 2*to.life)
+		return len(a.Value)
 	})
 }

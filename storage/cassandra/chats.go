@@ -59,6 +59,9 @@ func (s *Store) prepare(ctx context.Context, c chat.Change, old head, next *head
 	if err == nil && c.CacheFrom.ID != "" {
 		err = s.copyCache(ctx, c.CacheFrom.String(), *next)
 	}
+	if err == nil {
+		err = s.writeCache(ctx, *next, c.Answers)
+	}
 	if err != nil || len(c.Log) == 0 {
 		return err
 	}

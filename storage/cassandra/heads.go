@@ -23,11 +23,11 @@ type head struct {
 
 func (h head) key() string { return h.Ref().String() }
 
-const headColumns = `chat, revision, owner, title, turns, tokens, updated, own_ttl, generation, tip, life, refreshed`
+const headColumns = `chat, revision, owner, title, turns, tokens, size, updated, own_ttl, generation, tip, life, refreshed`
 
 func scanHead(scan func(...any) error, h *head, more ...any) error {
 	var updated, ttl int64
-	err := scan(append([]any{&h.ID, &h.Revision, &h.Owner, &h.Title, &h.Turns, &h.Tokens, &updated, &ttl, &h.generation, &h.tip, &h.life, &h.refreshed}, more...)...)
+	err := scan(append([]any{&h.ID, &h.Revision, &h.Owner, &h.Title, &h.Turns, &h.Tokens, &h.Size, &updated, &ttl, &h.generation, &h.tip, &h.life, &h.refreshed}, more...)...)
 	h.ID, h.Updated, h.TTL = strings.TrimPrefix(h.ID, h.Owner+"/"), time.Unix(0, updated), time.Duration(ttl)
 	return err
 }
@@ -56,13 +56,13 @@ func (s *Store) Head(ctx context.Context, ref chat.Ref) (chat.Head, error) {
 // commit makes next the head if the stored one still has the revision base, or with a base of 0 if there is none.
 // Every column is written, so that the row expires as one.
 func (s *Store) commit(ctx context.Context, next head, current []byte, base int64) (applied bool, err error) {
-	values := []any{next.Revision, next.Owner, next.Title, next.Turns, next.Tokens, next.Updated.UnixNano(), int64(next.TTL), next.generation, next.tip, next.life, next.refreshed, current, next.key()}
+	values := []any{next.Revision, next.Owner, next.Title, next.Turns, next.Tokens, next.Size, next.Updated.UnixNano(), int64(next.TTL), next.generation, next.tip, next.life, next.refreshed, current, next.key()}
 	var expected *int64
 	if base != 0 {
 		expected = &base
 	}
 	// An UPDATE leaves no row marker, which would keep the life that it was first given.
-	change := s.session.Query(`UPDATE heads USING TTL ? SET revision = ?, owner = ?, title = ?, turns = ?, tokens = ?, updated = ?, own_ttl = ?,
+	change := s.session.Query(`UPDATE heads USING TTL ? SET revision = ?, owner = ?, title = ?, turns = ?, tokens = ?, size = ?, updated = ?, own_ttl = ?,
 		generation = ?, tip = ?, life = ?, refreshed = ?, current = ? WHERE chat = ? IF revision = ?`, slices.Concat([]any{next.life}, values, []any{expected})...)
 	return s.swap(ctx, change, s.revisionOf(next), next.Revision)
 }

@@ -17,7 +17,7 @@ import (
 //go:embed schema.cql
 var schema string
 
-const format = 1
+const format = 2
 
 // migrate changes nothing in a keyspace that is up to date, so that a server needs no right to create tables after the first start.
 func migrate(ctx context.Context, session *gocql.Session, keyspace string) error {
@@ -28,6 +28,8 @@ func migrate(ctx context.Context, session *gocql.Session, keyspace string) error
 	switch absent := errors.Is(err, gocql.ErrNotFound) || refused && refusal.Code() == gocql.ErrCodeInvalid; {
 	case version > format:
 		return memory.Invalid("a newer memplay wrote the keyspace %s (format %d; this one reads up to %d); upgrade memplay, or name another", keyspace, version, format)
+	case err == nil && version < format:
+		return upgrade(ctx, session, keyspace)
 	case !absent:
 		return err
 	}
@@ -43,6 +45,19 @@ func migrate(ctx context.Context, session *gocql.Session, keyspace string) error
 		}
 	}
 	return nil
+}
+
+// upgrade takes a keyspace from format 1 to 2. It is safe to repeat. The rows stay as they are, and a chat gets its size at its next change.
+func upgrade(ctx context.Context, session *gocql.Session, keyspace string) error {
+	const findSize = `SELECT column_name FROM system_schema.columns WHERE keyspace_name = ? AND table_name = 'heads' AND column_name = 'size'`
+	err := session.Query(findSize, keyspace).ScanContext(ctx, new(string))
+	if errors.Is(err, gocql.ErrNotFound) {
+		err = session.Query(`ALTER TABLE "` + keyspace + `".heads ADD size bigint`).ExecContext(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return session.Query(`UPDATE "`+keyspace+`".memplay_format SET version = ? WHERE key = 'format'`, format).ExecContext(ctx)
 }
 
 // replicas applies to each data centre, so the smallest one bounds it.

@@ -6,6 +6,7 @@ CREATE TABLE IF NOT EXISTS KEYSPACE.heads (
     title      text,
     turns      int,
     tokens     bigint,
+    size       bigint,
     updated    bigint,           -- Unix nanoseconds
     own_ttl    bigint,           -- nanoseconds, or 0 to follow the server's
     current    blob,             -- JSON

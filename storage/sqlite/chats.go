@@ -3,57 +3,13 @@ package sqlite
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
-	"errors"
 	"strings"
 	"time"
 
 	"memplay/memory/chat"
 )
 
-// Write applies a change if the chat is still at the change's base revision.
-func (s *Store) Write(ctx context.Context, c chat.Change) error {
-	key := c.Ref().String()
-	return transact(ctx, s.write, func(tx *sql.Tx) error {
-		if err := writeHead(ctx, tx, c); err != nil {
-			return err
-		}
-		if c.Clear {
-			if _, err := tx.ExecContext(ctx, `DELETE FROM entries WHERE chat = ?1; DELETE FROM cache WHERE owner = ?1`, key); err != nil {
-				return err
-			}
-		}
-		if c.CacheFrom.ID != "" {
-			if _, err := tx.ExecContext(ctx, `INSERT OR REPLACE INTO cache SELECT ?, key, value FROM cache WHERE owner = ?`, key, c.CacheFrom.String()); err != nil {
-				return err
-			}
-		}
-		for _, entry := range c.Log {
-			_, err := tx.ExecContext(ctx, `INSERT INTO entries SELECT ?1, coalesce(max(seq), 0) + 1, ?2 FROM entries WHERE chat = ?1`, key, string(entry))
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-func writeHead(ctx context.Context, tx *sql.Tx, c chat.Change) error {
-	var stored int64
-	err := tx.QueryRowContext(ctx, `SELECT revision FROM chats WHERE id = ?`, c.Ref().String()).Scan(&stored)
-	if err != nil && !errors.Is(err, sql.ErrNoRows) {
-		return err
-	}
-	if err := c.CheckBase(stored); err != nil {
-		return err
-	}
-	_, err = tx.ExecContext(ctx, `INSERT INTO chats (`+headColumns+`, current) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
-		ON CONFLICT (id) DO UPDATE SET title = ?3, turns = ?4, tokens = ?5, revision = ?6, updated = ?7, ttl = ?8, current = ?9`,
-		c.Ref().String(), c.Owner, c.Title, c.Turns, c.Tokens, c.Revision, c.Updated.UnixNano(), c.TTL, string(c.Current))
-	return err
-}
-
-const headColumns = `id, owner, title, turns, tokens, revision, updated, ttl`
+const headColumns = `id, owner, title, turns, tokens, size, revision, updated, ttl`
 
 // querier is a database or a transaction.
 type querier interface {
@@ -75,7 +31,7 @@ func head(ctx context.Context, q querier, ref chat.Ref) (chat.Head, error) {
 
 func scanHead(rows *sql.Rows) (h chat.Head, err error) {
 	var updated int64
-	err = rows.Scan(&h.ID, &h.Owner, &h.Title, &h.Turns, &h.Tokens, &h.Revision, &updated, &h.TTL)
+	err = rows.Scan(&h.ID, &h.Owner, &h.Title, &h.Turns, &h.Tokens, &h.Size, &h.Revision, &updated, &h.TTL)
 	h.ID, h.Updated = strings.TrimPrefix(h.ID, h.Owner+"/"), time.Unix(0, updated)
 	return h, err
 }
@@ -99,33 +55,26 @@ func (s *Store) Idle(ctx context.Context, now time.Time, ttl time.Duration) ([]c
 
 // Load returns a whole chat as of one moment.
 func (s *Store) Load(ctx context.Context, ref chat.Ref) (r chat.Record, err error) {
-	id := ref.String()
+	var chunks []chunk
 	err = transact(ctx, s.read, func(tx *sql.Tx) error {
 		if r.Head, err = head(ctx, tx, ref); err != nil {
 			return err
 		}
-		if err := tx.QueryRowContext(ctx, `SELECT current FROM chats WHERE id = ?`, id).Scan((*[]byte)(&r.Current)); err != nil {
+		var log int64
+		if err := tx.QueryRowContext(ctx, `SELECT current, log FROM chats WHERE id = ?`, ref.String()).Scan((*[]byte)(&r.Current), &log); err != nil {
 			return err
 		}
-		rows, err := tx.QueryContext(ctx, `SELECT entry FROM entries WHERE chat = ? ORDER BY seq`, id)
-		r.Log, err = collect(rows, err, func(rows *sql.Rows) (entry json.RawMessage, err error) {
-			err = rows.Scan((*[]byte)(&entry))
-			return entry, err
+		rows, err := tx.QueryContext(ctx, `SELECT compressed, data FROM chunks WHERE log = ? ORDER BY seq`, log)
+		chunks, err = collect(rows, err, func(rows *sql.Rows) (c chunk, err error) {
+			err = rows.Scan(&c.compressed, &c.data)
+			return c, err
 		})
 		return err
 	})
+	if err == nil {
+		r.Log, err = unpack(chunks)
+	}
 	return r, err
-}
-
-// Delete removes a chat with its log and its cache entries.
-func (s *Store) Delete(ctx context.Context, ref chat.Ref) error {
-	return transact(ctx, s.write, func(tx *sql.Tx) error {
-		if _, err := head(ctx, tx, ref); err != nil {
-			return err
-		}
-		_, err := tx.ExecContext(ctx, `DELETE FROM chats WHERE id = ?1; DELETE FROM cache WHERE owner = ?1`, ref.String())
-		return err
-	})
 }
 
 func transact(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {

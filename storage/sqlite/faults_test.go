@@ -71,3 +71,21 @@ func TestADamagedDatabaseSaysSoAndKeepsWhatIsSound(t *testing.T) {
 		t.Errorf("got %v and %v", err, soundErr)
 	}
 }
+
+func TestWhatAKillLeftOfAWriteIsRemovedAtALaterStart(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "db")
+	s, _ := chatsOn(t, path)
+	_, err := s.write.ExecContext(t.Context(), `
+		INSERT INTO loose_logs VALUES (1, 'killed', unixepoch() - 3600), (2, 'under-way', unixepoch());
+		INSERT INTO chunks VALUES (1, 1, 0, x'31'), (2, 1, 0, x'32');
+		INSERT INTO cache VALUES ('killed', 'key', x'33'), ('under-way', 'key', x'34')`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, _ = chatsOn(t, path)
+	var left string
+	err = s.read.QueryRowContext(t.Context(), `SELECT group_concat(CAST(data AS TEXT)) FROM (SELECT data FROM chunks UNION ALL SELECT value FROM cache)`).Scan(&left)
+	if err != nil || left != "2,4" {
+		t.Errorf("got %q, %v", left, err)
+	}
+}

@@ -21,7 +21,10 @@ var migrations embed.FS
 
 // Store is a chat.Store with one writing connection and a pool of reading ones.
 type Store struct {
+	path        string
 	write, read *sql.DB
+	// checkpoint is apart from write, so that writes go on while it waits for the disk.
+	checkpoint *sql.DB
 }
 
 const (
@@ -29,7 +32,9 @@ const (
 	// In WAL mode, NORMAL loses nothing when the process dies; a power cut may lose the last commits.
 	readWrite = "_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)" +
 		"&_pragma=foreign_keys(ON)&_pragma=secure_delete(ON)"
-	readers = 4
+	// A checkpoint that waits for a reader holds up every writer, so it gives up soon and is tried again.
+	impatient = "mode=rw&_pragma=busy_timeout(10)&_pragma=synchronous(NORMAL)"
+	readers   = 4
 )
 
 // Open creates the database or brings it up to date. It refuses, untouched,
@@ -50,16 +55,20 @@ func open(ctx context.Context, path string) (*Store, error) {
 	if err := createPrivately(path); err != nil {
 		return nil, err
 	}
-	s := &Store{}
+	s := &Store{path: path}
 	if s.read, err = connect(path, readOnly, readers); err != nil {
 		return nil, err
 	}
 	if s.write, err = connect(path, readWrite, 1); err != nil {
 		return nil, errors.Join(err, s.read.Close())
 	}
+	if s.checkpoint, err = connect(path, impatient, 1); err != nil {
+		return nil, errors.Join(err, s.read.Close(), s.write.Close())
+	}
 	if err := s.migrate(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
+	s.discardLeftovers(ctx)
 	return s, nil
 }
 
@@ -98,7 +107,12 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err := s.checkOurs(ctx, sources[len(sources)-1].Version); err != nil {
 		return err
 	}
-	_, err = migrator.Up(ctx)
+	applied, err := migrator.Up(ctx)
+	if err != nil || len(applied) == 0 {
+		return err
+	}
+	// The file is then a database by itself, however the process ends.
+	_, err = s.write.ExecContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
 	return err
 }
 
@@ -126,4 +140,6 @@ func (s *Store) checkOurs(ctx context.Context, latest int64) error {
 }
 
 // Close closes the writer last, so that it can fold the write-ahead log into the file.
-func (s *Store) Close() error { return errors.Join(s.read.Close(), s.write.Close()) }
+func (s *Store) Close() error {
+	return errors.Join(s.read.Close(), s.checkpoint.Close(), s.write.Close())
+}

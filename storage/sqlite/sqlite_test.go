@@ -66,10 +66,27 @@ func TestDeleteLeavesNoTextInTheFile(t *testing.T) {
 	if err := s.Delete(t.Context(), chat.Ref{ID: "a"}); !errors.Is(err, chat.ErrNotFound) {
 		t.Errorf("deleting twice: %v", err)
 	}
-	must(t, s.Close())
-	if file, _ := os.ReadFile(path); bytes.Contains(file, []byte("private")) || !bytes.Contains(file, []byte("kept")) {
-		t.Error("the file must hold b's cache entry and nothing of a")
+	if files := bothFiles(t, path); bytes.Contains(files, []byte("private")) || !bytes.Contains(files, []byte("kept")) {
+		t.Error("the files must hold b's cache entry and nothing of a")
 	}
+
+	must(t, s.Write(t.Context(), change(0, `"a private message"`)))
+	cleared := change(1, `"a new start"`)
+	cleared.Clear = true
+	must(t, s.Write(t.Context(), cleared))
+	if files := bothFiles(t, path); bytes.Contains(files, []byte("private")) || !bytes.Contains(files, []byte("new start")) {
+		t.Error("the files must hold only what came after the clear")
+	}
+}
+
+// bothFiles reads an open database and its write-ahead log.
+func bothFiles(t *testing.T, path string) []byte {
+	t.Helper()
+	file, err := os.ReadFile(path)
+	must(t, err)
+	wal, err := os.ReadFile(path + "-wal")
+	must(t, err)
+	return append(file, wal...)
 }
 
 func TestOtherFilesAreRefusedUntouched(t *testing.T) {

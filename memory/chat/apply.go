@@ -1,0 +1,124 @@
+package chat
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"memplay/memory"
+	"memplay/memory/transcript"
+)
+
+// apply is the only way in which a chat's history changes, when it happens and when it is loaded.
+// An exchange takes its messages from known if they are there, with the counts that they hold. jsonSize is that of the entry.
+func (c *Chat) apply(e entry, known memory.Transcript, jsonSize int) error {
+	oldSummary := c.logged.Summary.Text
+	err := c.applyEvent(e, known)
+	c.logSize += jsonSize
+	// A version of the summary is small in the log, and whole in memory.
+	if c.logged.Summary.Text != oldSummary {
+		c.logSize += len(c.logged.Summary.Text)
+	}
+	return err
+}
+
+func (c *Chat) applyEvent(e entry, known memory.Transcript) error {
+	if e.Settings != nil {
+		c.logged.Settings = e.Settings
+	}
+	switch {
+	case e.Exchange != nil && c.logged.Settings != nil:
+		return c.applyExchange(e.Exchange, known)
+	case (e.Fold != nil || e.Noted != nil) && c.Last() != nil:
+		fold, err := e.Fold.applyTo(c.logged)
+		turn := c.Last().Settled(fold, e.Noted)
+		c.History[len(c.History)-1], c.logged = &turn, turn.After
+		return err
+	case e.Extra != nil && c.logged.Settings != nil:
+		charge, err := e.Extra.charge(c.logged)
+		c.extras = append(c.extras, charge)
+		return err
+	case e.Unanswered != nil && c.logged.Settings != nil:
+		charges, err := e.Unanswered.charges(c.logged)
+		c.extras = append(c.extras, charges...)
+		return err
+	case e.Abandoned != nil:
+		for _, call := range e.Abandoned {
+			c.extras = append(c.extras, Charge{Call: call, Occasion: Abandoned, Turn: len(c.History) + 1})
+		}
+	case e.Spent != nil:
+		for _, spend := range e.Spent {
+			c.extras = append(c.extras, Charge{Call: spend.Call, Occasion: InLab, Turn: len(c.History), Output: spend.Output})
+		}
+	case e.Track != nil:
+		c.Probes = slices.Concat(c.Probes, e.Track)
+	case e.Untrack != nil:
+		c.Probes = slices.DeleteFunc(slices.Clone(c.Probes), func(p transcript.Probe) bool { return slices.ContainsFunc(e.Untrack, p.Equal) })
+	case e.Edit != nil:
+		c.edits = append(c.edits, *e.Edit)
+	case e.DiscardEdits:
+		c.edits, c.editsSince = nil, len(c.History)
+	case e.Undo && c.Last() != nil:
+		c.extras = append(c.extras, turnCharges(c.Last(), Undone)...)
+		// Older snapshots still read the messages beyond the cut, so the next append must copy.
+		c.logged.Transcript = slices.Clip(c.Last().Before.Transcript)
+		c.History, c.before = c.History[:len(c.History)-1], slices.Clip(c.before[:len(c.History)-1])
+		c.edits, c.editsSince = c.editsUpTo(len(c.History)), min(c.editsSince, len(c.History))
+		c.Probes = c.probesUpTo(len(c.History))
+	default:
+		return errors.New("it is of an unknown kind or out of order")
+	}
+	return nil
+}
+
+func (c *Chat) applyExchange(x *exchange, known memory.Transcript) error {
+	before, beforeErr := x.Before.applyTo(c.logged)
+	after, afterErr := x.After.applyTo(before)
+	raw := x.Raw
+	if x.RawIsInline {
+		raw = inlineOutput(x.Reply, after)
+	}
+	if end := len(before.Transcript) + 2; len(known) >= end {
+		after.Transcript = known[:end]
+	} else {
+		after.Transcript = before.Transcript.Append(memory.NewMessage(memory.User, x.Input), memory.NewMessage(memory.Assistant, x.Reply))
+	}
+	var totals Totals
+	if n := len(c.History); n > 0 {
+		totals = c.before[n-1].with(c.Last())
+	}
+	c.before = append(c.before, totals)
+	c.History = append(c.History, &memory.Turn{
+		Before: before, After: after, Recall: x.Recall, Steps: x.Steps, Parts: x.Parts, FullHistory: x.FullHistory,
+		Call: x.Call, Raw: raw, MessageID: x.MessageID, Stopped: x.Stopped, NoSummary: x.NoSummary,
+	})
+	c.logged = after
+	return errors.Join(beforeErr, afterErr)
+}
+
+func decode(r Record) (*Chat, error) {
+	c := newChat(r.Head, memory.DefaultSettings())
+	for i, data := range r.Log {
+		var e entry
+		err := json.Unmarshal(data, &e)
+		if err == nil {
+			err = c.apply(e, nil, len(data))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("entry %d of chat %s cannot be read: %w", i+1, r.ID, err)
+		}
+	}
+	now := current{Settings: memory.DefaultSettings()} // for those that are newer than the chat
+	if err := json.Unmarshal(r.Current, &now); err != nil {
+		return nil, fmt.Errorf("chat %s cannot be read: %w", r.ID, err)
+	}
+	c.Settings, c.named, c.Replayed, c.Unembedded = now.Settings, now.Named, now.Replayed, now.Unembedded
+	c.Stamp, c.offline, c.LastRecall, c.answersSize = now.Stamp, now.Offline, now.LastRecall, now.AnswersSize
+	var err error
+	if c.Memory, err = now.State.applyTo(c.logged); err != nil {
+		return nil, fmt.Errorf("chat %s cannot be read: %w", r.ID, err)
+	}
+	c.Memory.Settings = memory.New(now.Settings).Settings
+	return c, nil
+}

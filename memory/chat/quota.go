@@ -1,0 +1,77 @@
+package chat
+
+import (
+	"context"
+	"fmt"
+
+	"memplay/memory"
+)
+
+const (
+	// maxChatSize bounds what an import or a fork may build in memory.
+	maxChatSize = 1 << 30
+	// maxChats holds for a person with a quota.
+	maxChats = 200
+
+	errChatTooLarge = memory.LimitError("with every version of its summary and notes, this chat would be over the limit of 1 GB; lower their caps")
+	errTooManyChats = memory.LimitError("you have reached the limit of 200 chats; delete one that you no longer need")
+)
+
+// sizeLimit is the most that one chat's Size may be. The zero value is no limit.
+type sizeLimit struct {
+	bytes   int
+	refusal error
+}
+
+// checkRoom refuses to let the draft grow by more bytes if that would pass its limit.
+func (d *draft) checkRoom(more int) error {
+	if d.logSize+d.answersSize+more > d.room.bytes {
+		return d.room.refusal
+	}
+	return nil
+}
+
+// roomFor returns what the person's quota leaves for one of their chats, and how many others they have.
+func (s *Service) roomFor(ctx context.Context, id string) (room sizeLimit, others int, err error) {
+	if s.person.Quota == 0 {
+		return sizeLimit{}, 0, nil
+	}
+	const refusal = "this would take your chats over your storage limit of %d MB; delete or clear a chat to make room"
+	room = sizeLimit{bytes: s.person.Quota, refusal: memory.LimitError(fmt.Sprintf(refusal, s.person.Quota>>20))}
+	heads, err := s.store.List(ctx, s.person.ID)
+	for _, h := range heads {
+		if h.ID != id && !s.expired(h) {
+			room.bytes, others = room.bytes-h.Size, others+1
+		}
+	}
+	return room, others, err
+}
+
+// create lets fill work on a draft of a new chat, and stores all of it or none.
+func (s *Service) create(ctx context.Context, c *Chat, fill func(*draft) error) (*Chat, error) {
+	// Two new chats must not both take the same free room. No chat has the empty id.
+	if s.person.Quota > 0 {
+		unlock, err := s.locks.acquire(ctx, s.Ref(""))
+		if err != nil {
+			return nil, err
+		}
+		defer unlock()
+	}
+	room, others, err := s.roomFor(ctx, c.ID)
+	switch {
+	case err != nil:
+		return nil, err
+	case others >= maxChats:
+		return nil, errTooManyChats
+	case room.refusal == nil || room.bytes > maxChatSize:
+		room = sizeLimit{bytes: maxChatSize, refusal: errChatTooLarge}
+	}
+	d := s.draftOf(c, room)
+	if err := fill(d); err != nil {
+		return nil, err
+	}
+	d.Tokens, d.paidFor = 0, false // any calls in it were made elsewhere
+	return d.save(ctx)
+}
+
+func leaveEmpty(*draft) error { return nil }

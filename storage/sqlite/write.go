@@ -1,0 +1,112 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"memplay/memory/chat"
+)
+
+// rowsAtOnce bounds a transaction on a large chat, because every other write waits for it.
+const rowsAtOnce = 16
+
+// Write applies a change if the chat is still at the change's base revision.
+func (s *Store) Write(ctx context.Context, c chat.Change) error {
+	chunks := pack(c.Log)
+	if c.Base == 0 || c.Clear {
+		return s.writeNewLog(ctx, c, chunks)
+	}
+	if err := s.fillCache(ctx, c); err != nil {
+		return err
+	}
+	return transact(ctx, s.write, func(tx *sql.Tx) error {
+		log, err := logAtBase(ctx, tx, c)
+		if err != nil {
+			return err
+		}
+		if err := appendChunks(ctx, tx, log, chunks); err != nil {
+			return err
+		}
+		return writeHead(ctx, tx, c, log)
+	})
+}
+
+// writeNewLog writes the log a little at a time where no reader looks, and then points the chat at it.
+func (s *Store) writeNewLog(ctx context.Context, c chat.Change, chunks []chunk) error {
+	fresh := looseLog{log: 1 + rand.Int64N(math.MaxInt64), chat: c.Ref().String()}
+	err := transact(ctx, s.write, func(tx *sql.Tx) error {
+		if _, err := logAtBase(ctx, tx, c); err != nil {
+			return err
+		}
+		return fresh.insert(ctx, tx, time.Now().Unix())
+	})
+	if err != nil {
+		return err
+	}
+
+	old := looseLog{chat: fresh.chat}
+	if err = s.stage(ctx, c, fresh.log, chunks); err == nil {
+		err = transact(ctx, s.write, func(tx *sql.Tx) (err error) {
+			if old.log, err = logAtBase(ctx, tx, c); err != nil {
+				return err
+			}
+			if err := fresh.replace(ctx, tx, old); err != nil {
+				return err
+			}
+			return writeHead(ctx, tx, c, fresh.log)
+		})
+	}
+	switch {
+	case err != nil:
+		s.discard(ctx, fresh)
+	case c.Base != 0:
+		s.discard(ctx, old)
+	}
+	return err
+}
+
+func (s *Store) stage(ctx context.Context, c chat.Change, log int64, chunks []chunk) error {
+	for some := range slices.Chunk(chunks, rowsAtOnce) {
+		if err := transact(ctx, s.write, func(tx *sql.Tx) error { return appendChunks(ctx, tx, log, some) }); err != nil {
+			return err
+		}
+	}
+	if c.Clear {
+		if err := s.emptyCache(ctx, c.Ref().String()); err != nil {
+			return err
+		}
+	}
+	return s.fillCache(ctx, c)
+}
+
+// logAtBase returns the chat's log, or 0 if it has yet to be created. It refuses a change that was made on another revision.
+func logAtBase(ctx context.Context, tx *sql.Tx, c chat.Change) (log int64, err error) {
+	var revision int64
+	err = tx.QueryRowContext(ctx, `SELECT revision, log FROM chats WHERE id = ?`, c.Ref().String()).Scan(&revision, &log)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return 0, err
+	}
+	return log, c.CheckBase(revision)
+}
+
+func appendChunks(ctx context.Context, tx *sql.Tx, log int64, chunks []chunk) error {
+	for _, c := range chunks {
+		_, err := tx.ExecContext(ctx, `INSERT INTO chunks SELECT ?1, coalesce(max(seq), 0) + 1, ?2, ?3 FROM chunks WHERE log = ?1`, log, c.compressed, c.data)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeHead(ctx context.Context, tx *sql.Tx, c chat.Change, log int64) error {
+	_, err := tx.ExecContext(ctx, `INSERT INTO chats (`+headColumns+`, current, log) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+		ON CONFLICT (id) DO UPDATE SET title = ?3, turns = ?4, tokens = ?5, size = ?6, revision = ?7, updated = ?8, ttl = ?9, current = ?10, log = ?11`,
+		c.Ref().String(), c.Owner, c.Title, c.Turns, c.Tokens, c.Size, c.Revision, c.Updated.UnixNano(), c.TTL, string(c.Current), log)
+	return err
+}

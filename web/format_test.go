@@ -1,0 +1,35 @@
+package web_test
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+)
+
+// The first release wrote this database, and gave these answers from it. Neither file is ever regenerated.
+func TestADatabaseOfFormat1OpensWhole(t *testing.T) {
+	database, err := os.ReadFile("testdata/format-1.db")
+	must(t, err)
+	recorded, err := os.ReadFile("testdata/format-1.json")
+	must(t, err)
+	var answers []struct{ Path, Body string }
+	must(t, json.Unmarshal(recorded, &answers))
+
+	s := newServer(t)
+	s.stop()
+	must(t, os.WriteFile(s.db, database, 0o600))
+	s.start()
+	for _, want := range answers {
+		if got := s.do("GET", want.Path, ""); got.body != want.Body {
+			t.Errorf("%s\ngot  %s\nwant %s", want.Path, got.body, want.Body)
+		}
+	}
+
+	s.do("POST", "/api/sessions/layers/turns", `{"input": "And on we go."}`)
+	s.stop()
+	s.start()
+	if got := s.do("GET", "/chats/layers/prompt?turn=6", "").body; !strings.Contains(got, "My name is Ines.") || !strings.Contains(got, "And on we go.") {
+		t.Errorf("the next turn had this prompt: %s", got)
+	}
+}
