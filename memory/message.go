@@ -41,6 +41,7 @@ type Message struct {
 	digest [sha256.Size]byte // of the transcript up to and including this message
 	blanks int               // blank messages up to and including this one
 	folded atomic.Pointer[string]
+	asLine atomic.Pointer[string] // kept, because recall may quote a message in every prompt
 	own    counts
 	upTo   counts // running totals, so that any range is one subtraction
 }
@@ -93,6 +94,15 @@ func (m *Message) text(f form) string {
 		return ""
 	}
 	return m.Content
+}
+
+func (m *Message) line() string {
+	text := m.asLine.Load()
+	if text == nil {
+		text = new(m.text(line))
+		m.asLine.Store(text)
+	}
+	return *text
 }
 
 func (m *Message) count(enc tokens.Encoding, f form) int {

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"sync/atomic"
 )
 
 // UserEntity is the name under which notes on the user are kept. "I", "me" and "my" name it.
@@ -32,8 +31,7 @@ type Notes struct {
 	Earlier *Notes
 	depth   int
 	digest  [sha256.Size]byte
-	// latest caches current. It is handed on to the next version, so that only one holds a copy.
-	latest atomic.Pointer[[]indexedNote]
+	index   *noteIndex
 }
 
 // With returns n and one more update. A failed update changes nothing.
@@ -42,11 +40,7 @@ func (n *Notes) With(u NoteUpdate) *Notes {
 		return n
 	}
 	next := &Notes{Last: u, Earlier: n, depth: n.Len() + 1, digest: sha256.Sum256(fmt.Appendf(nil, "%x %d %d %q", n.Digest(), u.From, u.To, u.Changes))}
-	if n != nil {
-		if current := n.latest.Swap(nil); current != nil {
-			next.latest.Store(new(withChanges(*current, u.Changes)))
-		}
-	}
+	next.index = indexFor(next)
 	return next
 }
 

@@ -1,68 +1,24 @@
 package memory
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"memplay/memory/prose"
 )
 
-// indexedNote is a note with the folded forms by which a message can name it.
-type indexedNote struct {
-	Note
-	whole, first string // first is empty unless the first word can stand for the name
-}
-
-func indexed(note Note) indexedNote {
-	n := indexedNote{Note: note, whole: prose.Fold(note.Name)}
-	if first, _, more := strings.Cut(n.whole, " "); more && len(first) > 2 && !prose.IsFunctionWord(first) {
-		n.first = first
-	}
-	return n
-}
-
-// current returns the newest note on each entity, the one that changed last last.
-func (n *Notes) current() []indexedNote {
-	if n == nil {
-		return nil
-	}
-	if cached := n.latest.Load(); cached != nil {
-		return *cached
-	}
-	var notes []indexedNote
-	for _, e := range slices.Backward(n.Entities()) {
-		notes = append(notes, indexed(Note{e.Name, e.Versions[0].Text}))
-	}
-	n.latest.Store(&notes)
-	return notes
-}
-
-func withChanges(notes []indexedNote, changes []Note) []indexedNote {
-	if len(changes) > 0 {
-		notes = slices.Clone(notes)
-	}
-	for _, change := range changes {
-		notes = append(slices.DeleteFunc(notes, func(n indexedNote) bool { return n.Name == change.Name }), indexed(change))
-	}
-	return notes
-}
-
 var firstPerson = strings.Fields("i im me my mine myself we our us 我 私")
 
-// namedIn returns the notes on whatever the messages name, in the order of current.
-func (n *Notes) namedIn(messages []*Message) (notes []Note) {
-	for _, note := range n.current() {
-		if slices.ContainsFunc(messages, note.namedBy) {
-			notes = append(notes, note.Note)
-		}
-	}
-	return notes
+func speaksOfUser(m *Message) bool {
+	return m.Role == User && slices.ContainsFunc(firstPerson, func(word string) bool { return prose.ContainsPhrase(m.Folded(), word) })
 }
 
-func (n indexedNote) namedBy(m *Message) bool {
-	says := func(phrase string) bool { return prose.ContainsPhrase(m.Folded(), phrase) }
-	return says(cmp.Or(n.first, n.whole)) || n.Name == UserEntity && m.Role == User && slices.ContainsFunc(firstPerson, says)
+// namedIn returns the notes on whatever the messages name, the one that changed last last.
+func (n *Notes) namedIn(messages []*Message) []Note {
+	if n == nil || n.index == nil {
+		return nil
+	}
+	return n.index.namedIn(messages, n.depth)
 }
 
 func foldedText(messages []*Message) string {

@@ -10,7 +10,7 @@ func (p Prompt) messagePiece(part Part, msg *Message) Piece {
 }
 
 func linePiece(part Part, msg *Message, s *Settings) Piece {
-	return Piece{Part: part, Text: msg.text(line), Tokens: msg.count(s.Encoding, line), Message: msg}
+	return Piece{Part: part, Text: msg.line(), Tokens: msg.count(s.Encoding, line), Message: msg}
 }
 
 // stepPieces has the agent's output as its own message, and each observation as the user's.

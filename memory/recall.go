@@ -21,6 +21,8 @@ type Query struct {
 	Text     string
 	History  Transcript
 	From, To int
+	// Most is how many of the best are wanted, or 0 for all.
+	Most int
 }
 
 // Ranking is the answer to a Query.
@@ -65,6 +67,8 @@ type Recall struct {
 const (
 	scoresKept = 40
 	runnersUp  = 8
+	// A search weighs this many of the best exchanges, or more if the budget is large.
+	fewestWeighed = 256
 )
 
 // Recalls reports whether prompts hold recalled exchanges.
@@ -89,6 +93,7 @@ func (m Memory) Recall(ctx context.Context, retriever Retriever, q Query) *Recal
 	if !m.Recalls() {
 		return nil
 	}
+	q.Most = m.exchangesToWeigh()
 	r := &Recall{Ranking: retriever.Rank(ctx, q), Searched: max(0, q.To-q.From), Budget: m.RecallBudget(), Before: m.PendingStart}
 	// The heading may have to open the system message, which costs no more than an envelope.
 	room, passed := r.Budget-m.Settings.Encoding.CountLines(recallLabel), 0
@@ -114,6 +119,12 @@ func (m Memory) Recall(ctx context.Context, retriever Retriever, q Query) *Recal
 		}
 	}
 	return r
+}
+
+// exchangesToWeigh is enough exchanges of average size to fill the budget twice.
+func (m Memory) exchangesToWeigh() int {
+	average := m.Transcript.total(m.Settings.Encoding, line) / max(1, m.Transcript.Turns())
+	return max(fewestWeighed, 2*m.RecallBudget()/max(1, average))
 }
 
 // span is the messages of a turn, less a reply that the window still holds.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/memo"
 	"memplay/memory/prose"
 	"memplay/memory/transcript"
 )
@@ -27,12 +28,16 @@ type need struct {
 
 // Track finds each probe in t.
 func Track(t memory.Transcript, probes []transcript.Probe) []*Fact {
+	var expected []string
+	for _, probe := range probes {
+		expected = append(expected, probe.Expect...)
+	}
+	said := mentions(t, expected)
 	facts := make([]*Fact, len(probes))
 	for i, probe := range probes {
 		f := &Fact{Probe: probe, question: memory.NewMessage(memory.User, probe.Question)}
 		for _, phrase := range probe.Expect {
-			folded := prose.Fold(phrase)
-			f.needs = append(f.needs, need{folded, mentions(t, folded)})
+			f.needs = append(f.needs, need{prose.Fold(phrase), said[phrase]})
 		}
 		for _, index := range probe.Evidence {
 			f.needs = append(f.needs, need{t[index].Folded(), []int{index}})
@@ -49,13 +54,29 @@ func Track(t memory.Transcript, probes []transcript.Probe) []*Fact {
 	return facts
 }
 
-func mentions(t memory.Transcript, folded string) (indexes []int) {
+// mentions gives each phrase the indexes of the messages that hold it, in order. It reads t once.
+func mentions(t memory.Transcript, phrases []string) map[string][]int {
+	if len(phrases) == 0 {
+		return nil
+	}
+	var set prose.PhraseSet
+	numbers := make([]int, len(phrases))
+	for i, phrase := range phrases {
+		numbers[i] = set.Add(prose.Fold(phrase))
+	}
+	byNumber := map[int][]int{}
 	for i, m := range t {
-		if prose.ContainsPhrase(m.Folded(), folded) {
-			indexes = append(indexes, i)
+		for number := range set.In(m.Folded()) {
+			if found := byNumber[number]; len(found) == 0 || found[len(found)-1] != i {
+				byNumber[number] = append(found, i)
+			}
 		}
 	}
-	return indexes
+	byPhrase := make(map[string][]int, len(phrases))
+	for i, phrase := range phrases {
+		byPhrase[phrase] = byNumber[numbers[i]]
+	}
+	return byPhrase
 }
 
 func turnOf(message int) int { return message/2 + 1 }
@@ -82,13 +103,16 @@ func (f *Fact) where(p memory.Prompt) []memory.Part {
 	return slices.DeleteFunc(slices.Clone(memory.PartOrder), func(part memory.Part) bool { return !slices.Contains(found, part) })
 }
 
+// foldedMemory is remembered, because every fact is looked for in the same summary and notes.
+var foldedMemory = memo.Func(4<<20, prose.Fold)
+
 // partIn looks at the memory parts without their labels, and prefers what is there whatever the question.
 func (n need) partIn(p memory.Prompt, recalled []int) (part memory.Part, held bool) {
 	m := p.Memory
 	if said, _ := slices.BinarySearch(n.messages, len(m.Transcript)); said > 0 && n.messages[said-1] >= m.PendingStart {
 		return m.PartOf(n.messages[said-1]), true
 	}
-	holds := func(text string) bool { return n.folded != "" && prose.ContainsPhrase(prose.Fold(text), n.folded) }
+	holds := func(text string) bool { return n.folded != "" && prose.ContainsPhrase(foldedMemory(text), n.folded) }
 	switch {
 	case holds(m.Summary.Text):
 		return memory.PartSummary, true

@@ -89,24 +89,20 @@ var notProse = regexp.MustCompile("(?s:```.*?(?:```|$))|(?m:^ *[#|].*)")
 
 // candidates returns the best few of each stretch.
 func candidates(t memory.Transcript) (all []candidate) {
-	for stretch := range mostSuggestions {
-		from, to := stretch*len(t)/mostSuggestions, (stretch+1)*len(t)/mostSuggestions
-		var found []candidate
-		for i := from; i < min(to, from+messagesRead); i++ {
-			text := notProse.ReplaceAllString(t[i].Content[:min(len(t[i].Content), bytesRead)], "")
-			for _, h := range builtin.Highlights(memory.NewMessage(t[i].Role, strings.ToValidUTF8(unmarked(text), ""))) {
-				askable := h.OwnName || len(prose.Keywords(strings.Replace(h.Sentence, h.Phrase, "", 1))) > 0
-				if askable && prose.ContainsPhrase(t[i].Folded(), prose.Fold(h.Phrase)) {
-					found = append(found, candidate{Highlight: h, message: i})
-				}
-			}
+	var stretches [mostSuggestions][]candidate
+	var phrases []string
+	for i := range stretches {
+		stretches[i] = highlightsIn(t, i*len(t)/mostSuggestions, (i+1)*len(t)/mostSuggestions)
+		for _, c := range stretches[i] {
+			phrases = append(phrases, c.Phrase)
 		}
-		slices.SortStableFunc(found, byWorth)
-		found = found[:min(len(found), mostSuggestions)]
+	}
+	said := mentions(t, phrases)
+	for _, found := range stretches {
 		for i, c := range found {
 			// A reply often repeats a fact, so it is the turns that count.
-			said := mentions(t, prose.Fold(c.Phrase))
-			found[i].Worth /= float64(len(slices.CompactFunc(said, func(a, b int) bool { return turnOf(a) == turnOf(b) })))
+			turns := slices.CompactFunc(slices.Clone(said[c.Phrase]), func(a, b int) bool { return turnOf(a) == turnOf(b) })
+			found[i].Worth /= float64(len(turns))
 		}
 		slices.SortStableFunc(found, byWorth)
 		for i := range found {
@@ -115,4 +111,19 @@ func candidates(t memory.Transcript) (all []candidate) {
 		all = append(all, found...)
 	}
 	return all
+}
+
+// highlightsIn returns the best few from the start of the messages [from, to).
+func highlightsIn(t memory.Transcript, from, to int) (found []candidate) {
+	for i := from; i < min(to, from+messagesRead); i++ {
+		text := notProse.ReplaceAllString(t[i].Content[:min(len(t[i].Content), bytesRead)], "")
+		for _, h := range builtin.Highlights(memory.NewMessage(t[i].Role, strings.ToValidUTF8(unmarked(text), ""))) {
+			askable := h.OwnName || len(prose.Keywords(strings.Replace(h.Sentence, h.Phrase, "", 1))) > 0
+			if askable && prose.ContainsPhrase(t[i].Folded(), prose.Fold(h.Phrase)) {
+				found = append(found, candidate{Highlight: h, message: i})
+			}
+		}
+	}
+	slices.SortStableFunc(found, byWorth)
+	return found[:min(len(found), mostSuggestions)]
 }

@@ -21,10 +21,14 @@ const (
 // While any lack one, it goes by keywords.
 func (c *cast) Rank(ctx context.Context, q memory.Query) memory.Ranking {
 	ranking := memory.Ranking{Method: memory.ByKeywords}
-	missing := c.SyncIndex(ctx, q)
+	c.syncIndex(ctx, q)
 	var vector []float32
 	if q.Settings.Embeds() && q.From < q.To {
-		vector, ranking.Embedding = c.embed(ctx, q, missing, len(missing) <= EmbeddingBatch)
+		missing := c.Index.NewestUnembedded(q.From, q.To, EmbeddingBatch+1)
+		// With more than a batch missing, only a call can help: syncIndex has taken what the cache holds.
+		if lastBatch := len(missing) <= EmbeddingBatch; lastBatch || c.spending != CacheOnly {
+			vector, ranking.Embedding = c.embed(ctx, q, missing, lastBatch)
+		}
 	}
 	if vector != nil {
 		ranking.Method = q.Settings.Retrieval
@@ -36,10 +40,18 @@ func (c *cast) Rank(ctx context.Context, q memory.Query) memory.Ranking {
 // SyncIndex brings the index up to date from the transcript and the cache.
 // It returns the exchanges of q that still need a vector, the newest first.
 func (c Crew) SyncIndex(ctx context.Context, q memory.Query) (missing []int) {
+	c.syncIndex(ctx, q)
+	if !q.Settings.Embeds() {
+		return nil
+	}
+	return c.Index.Unembedded(q.From, q.To)
+}
+
+func (c Crew) syncIndex(ctx context.Context, q memory.Query) {
 	s := q.Settings
 	if !s.Embeds() {
 		c.Index.Sync(q.History, "")
-		return nil
+		return
 	}
 	// Older exchanges are restored free of charge. The newest goes on the next turn's bill, cached or not,
 	// so that a replay costs the same on every run.
@@ -48,7 +60,6 @@ func (c Crew) SyncIndex(ctx context.Context, q memory.Query) (missing []int) {
 			c.Index.SetVector(i, vector)
 		}
 	}
-	return c.Index.Unembedded(q.From, q.To)
 }
 
 // EmbedBatch makes one call for the next batch of q's exchanges. It returns nil if it made none.

@@ -63,5 +63,8 @@ func separatesDigits(text string, at int) bool {
 
 // Hangul is left out with the unspaced scripts, because its particles attach to the word.
 func inWord(r rune) bool {
+	if r < utf8.RuneSelf {
+		return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	}
 	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !unspaced(r) && !unicode.Is(unicode.Hangul, r)
 }

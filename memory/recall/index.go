@@ -15,6 +15,9 @@ type Index struct {
 
 	embedder string
 	vectors  [][]float32 // nil where there is none yet
+
+	// The scores of the latest search, whose space the next one uses again.
+	keywords, own, spread sparse
 }
 
 // Sync brings the index in line with t, and returns how many exchanges it already had.
@@ -44,8 +47,11 @@ func Document(t memory.Transcript, i int) string { return t[2*i].Content + "\n" 
 func (x *Index) SetVector(i int, vector []float32) { x.vectors[i] = unit(vector) }
 
 // Unembedded lists the exchanges of [from, to) that have no vector, the newest first.
-func (x *Index) Unembedded(from, to int) (missing []int) {
-	for i := to - 1; i >= from; i-- {
+func (x *Index) Unembedded(from, to int) []int { return x.NewestUnembedded(from, to, to-from) }
+
+// NewestUnembedded is the first n of Unembedded.
+func (x *Index) NewestUnembedded(from, to, n int) (missing []int) {
+	for i := to - 1; i >= from && len(missing) < n; i-- {
 		if x.vectors[i] == nil {
 			missing = append(missing, i)
 		}

@@ -1,8 +1,10 @@
 package recall_test
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -68,5 +70,37 @@ func BenchmarkFusedSearchOf10000Messages(b *testing.B) {
 	}
 	for b.Loop() {
 		x.Rank(memory.Query{Text: "Which parcel left depot 7?", To: 5000}, memory.Fused, vector)
+	}
+}
+
+func TestTheBestFewAreTheStartOfTheWholeRanking(t *testing.T) {
+	conversation, _ := memtest.LongConversation(1, 2000, 0)
+	var x recall.Index
+	x.Sync(conversation, "")
+	for turn := 0; turn < 2000; turn += 97 {
+		q := memory.Query{Text: conversation[2*turn].Content, From: turn / 4, To: 2000}
+		all := x.Rank(q, memory.ByKeywords, nil)
+		if !slices.IsSortedFunc(all, func(a, b memory.Candidate) int { return cmp.Or(cmp.Compare(b.Score, a.Score), b.Turn-a.Turn) }) {
+			t.Errorf("turn %d: the ranking is out of order", turn)
+		}
+		q.Most = 50
+		if got := x.Rank(q, memory.ByKeywords, nil); !slices.Equal(got, all[:50]) {
+			t.Errorf("turn %d: got %+v, want %+v", turn, got, all[:50])
+		}
+	}
+}
+
+func TestACommonWordStillTellsOldExchangesWithARareOneApart(t *testing.T) {
+	texts := []string{"Anna's birthday is soon.", "", "", "", "", "", "", "", "Bruno's birthday is soon.", "", "", "", "", ""}
+	for range 1000 {
+		texts = append(texts, "Anna called.", "", "Bruno wrote.", "")
+	}
+	var x recall.Index
+	x.Sync(memtest.Transcript(texts...), "")
+	for name, want := range map[string]int{"Anna": 1, "Bruno": 5} {
+		q := memory.Query{Text: "When is the birthday of " + name + "?", To: len(texts) / 2, Most: 1}
+		if got := x.Rank(q, memory.ByKeywords, nil); got[0].Turn != want {
+			t.Errorf("%s: got %+v, want turn %d", name, got, want)
+		}
 	}
 }

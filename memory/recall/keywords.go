@@ -12,7 +12,7 @@ import (
 // Keywords is a BM25 index over documents that are numbered from 0.
 type Keywords struct {
 	postings map[string][]posting // in the order of their documents
-	lengths  []int
+	totals   []int                // the number of terms in the documents up to and including each
 }
 
 type posting struct{ document, count int32 }
@@ -31,7 +31,7 @@ func (k *Keywords) Add(text string) {
 	if k.postings == nil {
 		k.postings = map[string][]posting{}
 	}
-	document, terms := int32(len(k.lengths)), termsOf(text)
+	document, terms := int32(len(k.totals)), termsOf(text)
 	for _, term := range terms {
 		list := k.postings[term]
 		if n := len(list); n > 0 && list[n-1].document == document {
@@ -40,38 +40,87 @@ func (k *Keywords) Add(text string) {
 			k.postings[term] = append(list, posting{document, 1})
 		}
 	}
-	k.lengths = append(k.lengths, len(terms))
+	k.totals = append(k.totals, k.termsBefore(len(k.totals))+len(terms))
 }
 
 // Truncate keeps the first n documents.
 func (k *Keywords) Truncate(n int) {
-	if n == len(k.lengths) {
+	if n == len(k.totals) {
 		return
 	}
 	for term, list := range k.postings {
 		k.postings[term] = list[:firstFrom(list, n)]
 	}
-	k.lengths = k.lengths[:n]
+	k.totals = k.totals[:n]
 }
 
 func firstFrom(list []posting, document int) int {
 	return sort.Search(len(list), func(i int) bool { return int(list[i].document) >= document })
 }
 
+func (k *Keywords) termsBefore(document int) int {
+	if document == 0 {
+		return 0
+	}
+	return k.totals[document-1]
+}
+
+// commonAbove is how many documents must hold a word for it to be common. A common word counts only in the latest
+// so many, and in those that hold the query's rarest word. So a search takes no longer as a conversation grows.
+const commonAbove = 256
+
 // Scores rates the documents [from, to) as if they were all that there is.
 func (k *Keywords) Scores(query string, from, to int) []float64 {
-	scores, total := make([]float64, to-from), 0
-	for _, length := range k.lengths[from:to] {
-		total += length
+	var scores sparse
+	scores.reset(to - from)
+	k.addScores(&scores, query, from, to)
+	return scores.values
+}
+
+// addScores numbers the scores from the document from.
+func (k *Keywords) addScores(scores *sparse, query string, from, to int) {
+	lists, rarest := k.postingsOf(query, from, to)
+	documents, terms := to-from, k.termsBefore(to)-k.termsBefore(from)
+	for _, list := range lists {
+		rarity := math.Log(1 + (float64(documents-len(list))+0.5)/(float64(len(list))+0.5))
+		older := max(0, len(list)-commonAbove)
+		for _, counted := range [][]posting{alsoIn(list[:older], rarest), list[older:]} {
+			for _, p := range counted {
+				length := k.totals[p.document] - k.termsBefore(int(p.document))
+				count, relativeLength := float64(p.count), float64(length*documents)/float64(terms)
+				damping := count + saturation*(1-lengthPenalty+lengthPenalty*relativeLength)
+				scores.add(int(p.document)-from, rarity*count*(saturation+1)/damping)
+			}
+		}
 	}
+}
+
+// postingsOf returns a list for each of the query's words that the documents [from, to) hold, and the shortest of them if it is not common.
+func (k *Keywords) postingsOf(query string, from, to int) (lists [][]posting, rarest []posting) {
 	for _, term := range slices.Compact(slices.Clone(termsOf(query))) {
 		list := k.postings[term]
 		list = list[firstFrom(list, from):firstFrom(list, to)]
-		rarity := math.Log(1 + (float64(len(scores)-len(list))+0.5)/(float64(len(list))+0.5))
-		for _, p := range list {
-			count, relativeLength := float64(p.count), float64(k.lengths[p.document]*len(scores))/float64(total)
-			scores[int(p.document)-from] += rarity * count * (saturation + 1) / (count + saturation*(1-lengthPenalty+lengthPenalty*relativeLength))
+		if len(list) == 0 {
+			continue
+		}
+		lists = append(lists, list)
+		if len(list) <= commonAbove && (rarest == nil || len(list) < len(rarest)) {
+			rarest = list
 		}
 	}
-	return scores
+	return lists, rarest
+}
+
+// alsoIn returns the postings of list whose documents are in few too.
+func alsoIn(list, few []posting) (shared []posting) {
+	for _, p := range few {
+		list = list[firstFrom(list, int(p.document)):]
+		if len(list) == 0 {
+			break
+		}
+		if list[0].document == p.document {
+			shared = append(shared, list[0])
+		}
+	}
+	return shared
 }

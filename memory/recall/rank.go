@@ -10,7 +10,10 @@ import (
 
 // A topic runs over several turns, and often only one of them has the words that a question uses.
 // So an exchange gains these shares of the scores one and two places away.
-var neighbourShares = []float64{0.3, 0.15}
+const (
+	nextShare       = 0.3
+	nextButOneShare = 0.15
+)
 
 // meaningShare is the weight of embeddings when they are fused with keywords.
 const meaningShare = 0.4
@@ -21,45 +24,69 @@ func (x *Index) Rank(q memory.Query, method memory.Retrieval, vector []float32) 
 	if q.From >= q.To {
 		return nil
 	}
-	keywords, similarity := x.words.Scores(q.Text, q.From, q.To), make([]float64, q.To-q.From)
+	n := q.To - q.From
+	x.keywords.reset(n)
+	x.words.addScores(&x.keywords, q.Text, q.From, q.To)
+
+	// Keywords and similarities are both scaled to end at 1.
 	share := map[memory.Retrieval]float64{memory.Fused: meaningShare, memory.ByEmbeddings: 1}[method]
+	best := x.keywords.max()
+	x.own.reset(n)
+	for _, i := range x.keywords.places {
+		x.own.add(i, (1-share)*x.keywords.values[i]/best)
+	}
+	var similarity []float64
 	if share > 0 {
-		vector = unit(vector)
+		similarity = x.similarities(vector, q.From, q.To)
+		// Cosines have no natural zero, so theirs is the lowest, if that is not the only one.
+		low, high := slices.Min(similarity), slices.Max(similarity)
+		if low == high {
+			low = high - 1
+		}
 		for i := range similarity {
-			similarity[i] = dot(vector, x.vectors[q.From+i])
+			x.own.add(i, share*(similarity[i]-low)/(high-low))
 		}
 	}
 
-	// Both are scaled to end at 1. Cosines have no natural zero, so theirs is the lowest, if that is not the only one.
-	best, low, high := slices.Max(keywords), slices.Min(similarity), slices.Max(similarity)
-	if low == high {
-		low = high - 1
-	}
-	own := make([]float64, len(keywords))
-	for i := range own {
-		own[i] = (1-share)*keywords[i]/cmp.Or(best, 1) + share*(similarity[i]-low)/(high-low)
-	}
-	ranked = make([]memory.Candidate, 0, len(own))
-	for i := range own {
-		if score := withNeighbours(own, i); score > 0 {
-			ranked = append(ranked, memory.Candidate{Turn: q.From + i + 1, Score: score, Keywords: keywords[i], Similarity: similarity[i]})
+	x.addNeighbours()
+	places := x.spread.best(cmp.Or(q.Most, n))
+	ranked = make([]memory.Candidate, 0, len(places))
+	for _, i := range places {
+		c := memory.Candidate{Turn: q.From + i + 1, Score: x.spread.values[i], Keywords: x.keywords.values[i]}
+		if similarity != nil {
+			c.Similarity = similarity[i]
 		}
+		ranked = append(ranked, c)
 	}
-	// Of two that are as good, the later may have changed the fact.
-	slices.SortFunc(ranked, func(a, b memory.Candidate) int { return cmp.Or(cmp.Compare(b.Score, a.Score), b.Turn-a.Turn) })
 	return ranked
 }
 
-func withNeighbours(scores []float64, i int) float64 {
-	score := scores[i]
-	for d, share := range neighbourShares {
-		for _, j := range [2]int{i - d - 1, i + d + 1} {
-			if j >= 0 && j < len(scores) {
-				score += share * scores[j]
+func (x *Index) similarities(vector []float32, from, to int) []float64 {
+	vector = unit(vector)
+	cosines := make([]float64, to-from)
+	for i := range cosines {
+		cosines[i] = dot(vector, x.vectors[from+i])
+	}
+	return cosines
+}
+
+// addNeighbours fills x.spread from x.own.
+func (x *Index) addNeighbours() {
+	own := x.own.values
+	at := func(i int) float64 {
+		if i < 0 || i >= len(own) {
+			return 0
+		}
+		return own[i]
+	}
+	x.spread.reset(len(own))
+	for _, place := range x.own.places {
+		for i := max(0, place-2); i < min(len(own), place+3); i++ {
+			if x.spread.values[i] == 0 {
+				x.spread.add(i, own[i]+nextShare*at(i-1)+nextShare*at(i+1)+nextButOneShare*at(i-2)+nextButOneShare*at(i+2))
 			}
 		}
 	}
-	return score
 }
 
 func unit(v []float32) []float32 {

@@ -1,0 +1,63 @@
+package lab
+
+import (
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"memplay/memory"
+	"memplay/memory/memtest"
+	"memplay/memory/model"
+	"memplay/memory/tokens"
+)
+
+// reportGrowth times work on a new conversation of so many messages, and on one that is ten times as long.
+// Every fifth turn names a thing of its own, so that the number of entities grows too.
+func reportGrowth(b *testing.B, messages int, work func(*Bench) error) {
+	tokens.O200K.Load()
+	timeOf := func(turns int) time.Duration {
+		conversation, probes := memtest.LongConversation(rand.Uint64(), turns, turns/5)
+		started := time.Now()
+		if err := work(NewBench(conversation, probes[:12], memtest.Offline())); err != nil {
+			b.Fatal(err)
+		}
+		return time.Since(started)
+	}
+	var short, long time.Duration
+	for b.Loop() {
+		short += timeOf(messages / 2)
+		long += timeOf(10 * messages / 2)
+	}
+	b.ReportMetric(short.Seconds()*1000/float64(b.N), "short-ms")
+	b.ReportMetric(long.Seconds()*1000/float64(b.N), "long-ms")
+	b.ReportMetric(float64(long)/float64(short), "times")
+}
+
+// BenchmarkGrowthOfTune sweeps what Tune chooses by itself, at 500 and 5,000 messages.
+func BenchmarkGrowthOfTune(b *testing.B) {
+	base := memory.DefaultSettings()
+	reportGrowth(b, 500, func(bench *Bench) error {
+		all, err := Grid{}.Suited(bench.Transcript, base).Settings(base)
+		if err != nil {
+			return err
+		}
+		return bench.Run(b.Context(), NewSweep(all, base), func() {})
+	})
+}
+
+// BenchmarkGrowthOfReplay replays 500 and 5,000 messages with each strategy, and 5,000 and 50,000 with recall.
+func BenchmarkGrowthOfReplay(b *testing.B) {
+	replay := func(settings ...string) func(*Bench) error {
+		return func(bench *Bench) error {
+			_, err := bench.Replay(b.Context(), memtest.Settings(settings...), model.MayCall, nil)
+			return err
+		}
+	}
+	for _, strategy := range memory.Strategies {
+		b.Run(strategy.Name, func(b *testing.B) { reportGrowth(b, 500, replay("strategy", strategy.Name)) })
+	}
+	b.Run("vector-long", func(b *testing.B) { reportGrowth(b, 5000, replay("strategy", "vector")) })
+	b.Run("largest-k", func(b *testing.B) { reportGrowth(b, 500, replay("strategy", "entity", "k", "1000")) })
+	b.Run("large-summary", func(b *testing.B) { reportGrowth(b, 500, replay("limit", "100", "summary_limit", "20000")) })
+	b.Run("large-recall", func(b *testing.B) { reportGrowth(b, 500, replay("strategy", "vector", "limit", "100000")) })
+}
