@@ -180,7 +180,7 @@ func TestAServerOutlastsItsCassandra(t *testing.T) {
 	}
 	cable.Cut(true)
 	for _, request := range [][2]string{{"GET", "/healthz"}, {"POST", "/chats/c/turns"}, {"GET", "/api/sessions/c"}} {
-		if answer, err := c.try(0, request[0], request[1], "input=Hello"); err == nil || !strings.Contains(err.Error(), "503") || !strings.Contains(answer, "(Cassandra) cannot be reached") {
+		if answer, err := c.try(0, request[0], request[1], "input=Hello"); err == nil || !strings.Contains(err.Error(), "503") || !strings.Contains(answer, "cannot be reached") {
 			t.Errorf("%v: got %v", request, err)
 		}
 	}

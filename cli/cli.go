@@ -28,6 +28,7 @@ Usage:
   memplay replay FILE [flags]   run a recorded conversation through a strategy
   memplay tune FILE [flags]     find the cheapest settings that keep its facts
   memplay import FILE [flags]   store it as a chat, to study or continue in the playground
+  memplay backup FILE [flags]   copy the database, also while a server is running
   memplay version
 `
 
@@ -61,6 +62,8 @@ func dispatch(ctx context.Context, args []string, env Env) error {
 		return tune(ctx, args, env)
 	case "import":
 		return importFile(ctx, args, env)
+	case "backup":
+		return backup(ctx, args, env)
 	case "version", "--version":
 		fmt.Fprintln(env.Stdout, "memplay", version())
 		return nil

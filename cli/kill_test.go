@@ -2,7 +2,6 @@ package cli_test
 
 import (
 	"bufio"
-	"context"
 	"encoding/json"
 	"net/http"
 	"os"
@@ -20,7 +19,7 @@ import (
 // TestMain lets the test binary stand in for memplay, so that there is a process to kill.
 func TestMain(m *testing.M) {
 	if os.Getenv("MEMPLAY_TEST_AS_MAIN") != "" {
-		os.Exit(cli.Run(context.Background(), os.Args[1:], cli.Env{Getenv: os.Getenv, Stdout: os.Stdout, Stderr: os.Stderr}))
+		os.Exit(cli.Run(cli.UntilSignal(), os.Args[1:], cli.Env{Getenv: os.Getenv, Stdout: os.Stdout, Stderr: os.Stderr}))
 	}
 	m.Run()
 }

@@ -20,6 +20,7 @@ import (
 	"memplay/memory/lessons"
 	"memplay/memory/model"
 	"memplay/memory/transcript"
+	"memplay/storage"
 	"memplay/web"
 )
 
@@ -84,6 +85,9 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
+	if err := storage.ReserveForServer(ctx, store); err != nil {
+		return err
+	}
 
 	chats := f.service(store, crew, o.ttl)
 	config := handlers.Config{Chats: chats}

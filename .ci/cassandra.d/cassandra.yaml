@@ -1,10 +1,10 @@
-# One small node for tests. .ci/cassandra fills in the words between @ signs.
+# One small node for tests. nodes.sh fills in the words between @ signs.
 cluster_name: memplay
 num_tokens: 1
 partitioner: org.apache.cassandra.dht.Murmur3Partitioner
 endpoint_snitch: SimpleSnitch
-listen_address: 127.0.0.1
-rpc_address: 127.0.0.1
+listen_address: @ADDRESS@
+rpc_address: @ADDRESS@
 native_transport_port: @PORT@
 storage_port: @PEER_PORT@
 seed_provider:
@@ -13,7 +13,5 @@ seed_provider:
 commitlog_sync: periodic
 commitlog_sync_period: 1s
 auto_snapshot: false
-authenticator: PasswordAuthenticator
-client_encryption_options: {enabled: true, optional: true, keystore: "@HOME@/keys", keystore_password: not-secret}
 # The server itself then refuses any query that would need it.
 allow_filtering_enabled: false

@@ -3,6 +3,7 @@ package chat
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"memplay/internal/sizedcache"
@@ -89,9 +90,14 @@ func (s *Service) Get(ctx context.Context, id string) (*Chat, error) {
 	return c, nil
 }
 
-// Ping reports whether the store can be read.
+// Ping reports whether the store can be read. It gives up sooner than other work does, because a load balancer waits for it.
 func (s *Service) Ping(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
 	_, err := s.store.Head(ctx, Ref{})
+	if errors.Is(err, context.DeadlineExceeded) {
+		return StoreError("the database cannot be reached, or has not answered in 3 seconds")
+	}
 	return unlessMissing(err)
 }
 

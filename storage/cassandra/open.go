@@ -28,8 +28,11 @@ type Store struct {
 	revising [16]sync.Mutex
 }
 
-// patience is the longest that one statement may take, so that a request fails quickly when Cassandra is silent.
-const patience = 3 * time.Second
+const (
+	// statementTimeout is the driver's default. It must outlast Cassandra's own time-outs, whose answers say more than a silence.
+	statementTimeout = 11 * time.Second
+	connectTimeout   = 3 * time.Second
+)
 
 var address = regexp.MustCompile(`^` + Scheme + `([^/@\s]+)/([A-Za-z]\w{0,47})$`)
 
@@ -57,7 +60,7 @@ func Open(ctx context.Context, name string, ttl time.Duration, getenv func(strin
 	}
 	s := &Store{ttl: ttl}
 	if err == nil {
-		s.session, err = connect(keyspace, patience)
+		s.session, err = connect(keyspace, statementTimeout)
 	}
 	if _, bad := errors.AsType[memory.InputError](err); err != nil && !bad {
 		return nil, fmt.Errorf("cannot open %s: %w; check that Cassandra is running, and the CASSANDRA_* variables", name, err)
@@ -68,7 +71,7 @@ func Open(ctx context.Context, name string, ttl time.Duration, getenv func(strin
 func configure(hosts []string, getenv func(string) string) (*gocql.ClusterConfig, error) {
 	cluster := gocql.NewCluster(hosts...)
 	cluster.Consistency, cluster.SerialConsistency = gocql.Quorum, gocql.Serial
-	cluster.ConnectTimeout, cluster.ReconnectInterval = patience, time.Second
+	cluster.ConnectTimeout, cluster.ReconnectInterval = connectTimeout, time.Second
 	cluster.PoolConfig.HostSelectionPolicy = gocql.TokenAwareHostPolicy(gocql.RoundRobinHostPolicy())
 	cluster.PageSize = 200 // an entry can be a megabyte
 	if user := getenv("CASSANDRA_USERNAME"); user != "" {

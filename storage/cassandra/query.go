@@ -72,7 +72,7 @@ func (s *Store) swap(ctx context.Context, change, marker *gocql.Query, ours int6
 	if err == nil || errors.Is(err, gocql.ErrNoConnections) {
 		return applied, explain(ctx, err)
 	}
-	settling, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	settling, cancel := context.WithTimeout(context.WithoutCancel(ctx), statementTimeout)
 	defer cancel()
 	for {
 		var now int64

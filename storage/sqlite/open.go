@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
 )
 
@@ -25,6 +26,8 @@ type Store struct {
 	write, read *sql.DB
 	// checkpoint is apart from write, so that writes go on while it waits for the disk.
 	checkpoint *sql.DB
+	// reservation is nil unless a server has the file.
+	reservation *flock.Flock
 }
 
 const (
@@ -141,5 +144,9 @@ func (s *Store) checkOurs(ctx context.Context, latest int64) error {
 
 // Close closes the writer last, so that it can fold the write-ahead log into the file.
 func (s *Store) Close() error {
-	return errors.Join(s.read.Close(), s.checkpoint.Close(), s.write.Close())
+	err := errors.Join(s.read.Close(), s.checkpoint.Close(), s.write.Close())
+	if s.reservation != nil {
+		err = errors.Join(err, s.reservation.Unlock())
+	}
+	return err
 }

@@ -1,0 +1,19 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// UntilSignal returns a context that ends on Ctrl+C, on SIGTERM, or when the terminal closes. Call it once in a process.
+func UntilSignal() context.Context {
+	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, restore) // so that a second Ctrl+C kills at once
+	if underNohup := signal.Ignored(syscall.SIGHUP); !underNohup {
+		// This one stays caught, because a closing terminal and its shell may each send it.
+		ctx, _ = signal.NotifyContext(ctx, syscall.SIGHUP)
+	}
+	return ctx
+}
