@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -57,14 +58,45 @@ const (
 // BenchmarkWorkshop has a room send a turn a second each to a server in another process, through the route
 // of the page, whose answer is all its panels. A turn's time runs from when it was due, so a backlog shows.
 func BenchmarkWorkshop(b *testing.B) {
+	b.Run("alone", func(b *testing.B) { benchmarkWorkshop(b, nil) })
+	b.Run("beside-long-chats", func(b *testing.B) { benchmarkWorkshop(b, fileAtTheLimits(b, 0)) })
+	b.Run("beside-large-files", func(b *testing.B) { benchmarkWorkshop(b, fileAtTheLimits(b, 3800)) })
+}
+
+// fileAtTheLimits has the 5,000 messages that a participant may import, each made up to so many bytes. 3,800 brings it close to 20 MB.
+func fileAtTheLimits(b *testing.B, bytesEach int) []byte {
+	conversation, _ := memtest.LongConversation(1, 2500, 0)
+	messages := conversation.Messages()
+	for i := range messages {
+		for next := i + 1; len(messages[i].Content) < bytesEach; next++ {
+			messages[i].Content += " " + conversation[next*7919%len(conversation)].Content
+		}
+	}
+	file, err := json.Marshal(messages)
+	if err != nil {
+		b.Fatal(err)
+	}
+	return file
+}
+
+// benchmarkWorkshop has one more participant import, fork and delete the file without a pause, unless it is nil.
+func benchmarkWorkshop(b *testing.B, file []byte) {
 	for b.Loop() {
-		server := startServer(b, memtest.NewProvider(b), filepath.Join(b.TempDir(), "chats.db"), "--workshop", "--join-code", "load", "--model", "builtin")
+		flags := []string{"--workshop", "--join-code", "load", "--model", "builtin"}
+		server := startServer(b, memtest.NewProvider(b), filepath.Join(b.TempDir(), "chats.db"), flags...)
 		took := make([]time.Duration, participants*turnsEach)
 		room, ctx := errgroup.WithContext(b.Context())
 		start := time.Now().Add(3 * time.Second)
 		for i := range participants {
 			room.Go(func() error {
 				return server.attend(ctx, i, start.Add(time.Duration(i)*time.Second/participants), took[i*turnsEach:][:turnsEach])
+			})
+		}
+		if file != nil {
+			room.Go(func() error {
+				rounds, err := server.churn(ctx, file, start.Add(turnsEach*time.Second))
+				b.ReportMetric(float64(rounds), "imports")
+				return err
 			})
 		}
 		if err := room.Wait(); err != nil {
@@ -77,28 +109,63 @@ func BenchmarkWorkshop(b *testing.B) {
 	}
 }
 
+func (p process) join(ctx context.Context, client *http.Client) (token string, err error) {
+	var seat struct{ Token string }
+	answer, err := p.post(ctx, client, "", "/api/join", `{"code": "load"}`)
+	err = cmp.Or(err, json.Unmarshal(answer, &seat))
+	return seat.Token, err
+}
+
+// churn imports messages, forks the chat at its end and deletes both, again and again.
+// It uses a token window, under which this is quickest, so that its writes come most often.
+func (p process) churn(ctx context.Context, messages []byte, until time.Time) (rounds int, err error) {
+	client := http.DefaultClient
+	token, err := p.join(ctx, client)
+	if err != nil {
+		return 0, err
+	}
+	file := `{"settings": {"strategy": "token"}, "messages": ` + string(messages) + `}`
+	for ; time.Now().Before(until); rounds++ {
+		var imported struct{ ID string }
+		answer, err := p.post(ctx, client, token, "/api/import", file)
+		if err := cmp.Or(err, json.Unmarshal(answer, &imported)); err != nil {
+			return rounds, err
+		}
+		forked, err := p.open(ctx, client, token, http.MethodPost, "/chats/"+imported.ID+"/fork", "turn=2500")
+		if err != nil {
+			return rounds, err
+		}
+		forked.Body.Close()
+		for _, id := range []string{imported.ID, path.Base(forked.Header.Get("HX-Redirect"))} {
+			if _, err := p.send(ctx, client, token, http.MethodDelete, "/api/sessions/"+id, ""); err != nil {
+				return rounds, err
+			}
+		}
+	}
+	return rounds, nil
+}
+
 // attend is one participant, who at the end must find every turn in their chat.
 func (p process) attend(ctx context.Context, seed int, due time.Time, took []time.Duration) error {
 	client := &http.Client{Transport: &http.Transport{}}
 	defer client.CloseIdleConnections()
-	var seat struct{ Token string }
-	answer, err := p.post(ctx, client, "", "/api/join", `{"code": "load"}`)
-	if err := cmp.Or(err, json.Unmarshal(answer, &seat)); err != nil {
+	token, err := p.join(ctx, client)
+	if err != nil {
 		return err
 	}
-	if _, err := p.post(ctx, client, seat.Token, "/api/sessions", `{"id": "c"}`); err != nil {
+	if _, err := p.post(ctx, client, token, "/api/sessions", `{"id": "c"}`); err != nil {
 		return err
 	}
 	script, _ := memtest.LongConversation(uint64(seed), turnsEach, 0)
 	for turn := range turnsEach {
 		time.Sleep(time.Until(due))
-		if _, err := p.post(ctx, client, seat.Token, "/chats/c/turns", "input="+url.QueryEscape(script[2*turn].Content)); err != nil {
+		if _, err := p.post(ctx, client, token, "/chats/c/turns", "input="+url.QueryEscape(script[2*turn].Content)); err != nil {
 			return err
 		}
 		took[turn], due = time.Since(due), due.Add(time.Second)
 	}
 	var stored reply
-	answer, err = p.send(ctx, client, seat.Token, http.MethodGet, "/api/sessions/c", "")
+	answer, err := p.send(ctx, client, token, http.MethodGet, "/api/sessions/c", "")
 	if err := cmp.Or(err, json.Unmarshal(answer, &stored)); err != nil {
 		return err
 	}

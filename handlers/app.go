@@ -3,6 +3,7 @@ package handlers
 import (
 	"context"
 	"errors"
+	"html/template"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -30,15 +31,16 @@ type Config struct {
 
 // App is what all requests share. Its own methods serve the routes that are open to anyone.
 type App struct {
-	config   Config
-	jobs     jobs
-	notebook notebook
-	frames   *lru.Cache[frameKey, func() ([]byte, error)]
+	config           Config
+	jobs             jobs
+	notebook         notebook
+	frames           *lru.Cache[frameKey, func() (template.HTML, error)]
+	presenterReplies liveReplies
 }
 
 // New returns the application.
 func New(config Config) *App {
-	return &App{config: config, notebook: newNotebook(), frames: newLRU[frameKey, func() ([]byte, error)](16)}
+	return &App{config: config, notebook: newNotebook(), frames: newLRU[frameKey, func() (template.HTML, error)](16)}
 }
 
 // Handlers serves one request of one person, and has a method for each route. Its service reaches only that person's chats.
@@ -85,12 +87,18 @@ func (a *App) Presenter(route Route) echo.HandlerFunc {
 const cookieName = "memplay"
 
 func (a *App) identify(c echo.Context) (room.Seat, error) {
+	return a.config.Room.Identify(c.Request().Context(), tokenOf(c))
+}
+
+func tokenOf(c echo.Context) string {
 	scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
 	if cookie, err := c.Cookie(cookieName); err == nil && !strings.EqualFold(scheme, "Bearer") {
 		token = cookie.Value
 	}
-	return a.config.Room.Identify(c.Request().Context(), token)
+	return token
 }
+
+func (h *Handlers) presents() bool { return h.seat != nil && h.seat.Presents() }
 
 func (h *Handlers) tutor() lessons.Tutor {
 	return lessons.Tutor{Course: h.config.Course, Chats: h.chats}
@@ -110,9 +118,9 @@ func (h *Handlers) bar() (bar views.Bar) {
 	case h.seat.Capped():
 		var ledger room.Ledger
 		ledger, err = h.seat.Ledger(h.ctx)
-		bar = views.Bar{Role: views.Participant, Allowance: new(h.seat.Allowance(ledger))}
+		bar = views.Bar{Role: views.Participant, Seat: h.seat.ID, Allowance: new(h.seat.Allowance(ledger))}
 	default:
-		bar.Role = views.Participant
+		bar = views.Bar{Role: views.Participant, Seat: h.seat.ID}
 	}
 	if err != nil && !errors.Is(err, room.ErrNoBroadcast) {
 		slog.Error("the room could not be read", "error", err)

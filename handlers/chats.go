@@ -49,6 +49,7 @@ func (h *Handlers) Playground(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	h.shareView(p.Chat.ID, p.View)
 	if fromHTMX(c) {
 		return render(c, http.StatusOK, views.SettingsChanged(p))
 	}

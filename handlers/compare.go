@@ -177,7 +177,7 @@ func (h *Handlers) RunLanes(c echo.Context) error {
 		return cmp.Or(failure, h.askLanes(ctx, v, bench, confirmed == 0))
 	})
 	v.Bar = h.bar()
-	out.send(views.Compared(v), views.Ended("running", failure(err)))
+	out.send(views.Compared(v), h.ended(c, "running", err))
 	return nil
 }
 

@@ -1,14 +1,22 @@
 package handlers
 
 import (
-	"bytes"
+	"cmp"
+	"context"
 	"errors"
+	"fmt"
+	"html/template"
+	"log/slog"
 	"net/http"
+	"net/url"
 	"strconv"
 	"sync"
 
+	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"memplay/memory/chat"
+	"memplay/memory/lessons"
 	"memplay/memory/room"
 	"memplay/views"
 )
@@ -16,53 +24,147 @@ import (
 // follows reports whether the request is for the broadcast. Its id is none that a chat can have, so a change finds nothing under it.
 func (h *Handlers) follows(c echo.Context) bool { return h.seat != nil && chatID(c) == views.Broadcast }
 
-// followed is the presenter's chat, read-only, and under the broadcast's id so that its links stay there.
-func (h *Handlers) followed(c echo.Context) (views.Playground, error) {
+// shareView has followers turn to the view, if the chat is the one that they are watching.
+func (h *Handlers) shareView(chatID string, view views.View) {
+	if !h.presents() {
+		return
+	}
+	view.Pages = 0
+	if err := h.config.Room.ShareView(h.ctx, chatID, view.Encode()); err != nil {
+		slog.Warn("followers could not be told of the presenter's view", "error", err)
+	}
+}
+
+// BroadcastState tells a page whether there is a broadcast. The id changes with each chat that is broadcast.
+func (h *Handlers) BroadcastState(c echo.Context) error {
+	var state struct {
+		ID string `json:"id"`
+	}
 	watched, err := h.config.Room.Watched(c.Request().Context())
+	if err == nil {
+		state.ID = strconv.FormatInt(watched.Stamp, 36)
+	} else if !errors.Is(err, room.ErrNoBroadcast) {
+		return err
+	}
+	return c.JSON(http.StatusOK, state)
+}
+
+func (h *Handlers) presentersTutor() lessons.Tutor {
+	return lessons.Tutor{Course: h.config.Course, Chats: h.config.Chats}
+}
+
+// broadcast is what the presenter is showing at one moment.
+type broadcast struct {
+	chat       *chat.Chat
+	presenting views.Presenting
+	// reply is the zero value unless one is being written.
+	reply views.LiveReply
+}
+
+func (h *Handlers) readBroadcast(ctx context.Context) (b broadcast, err error) {
+	if b.chat, err = h.config.Room.Watched(ctx); err != nil {
+		return b, err
+	}
+	state, stateErr := h.config.Room.State(ctx)
+	place, placeErr := h.presentersTutor().PlaceIn(ctx, b.chat.ID)
+	reply, replying := h.presenterReplies.get(b.chat)
+	finished := place.Outcome != nil && place.Outcome.Finished
+	stage := fmt.Sprint(place.Step, place.Behind, place.Hidden, place.Outcome != nil, finished, replying)
+	b.presenting, b.reply = views.Presenting{View: views.DecodeView(state.View), Stage: stage}, reply
+	return b, cmp.Or(stateErr, placeErr)
+}
+
+// viewFor is the follower's own view, until the presenter turns to another.
+func (b broadcast) viewFor(c echo.Context) views.View {
+	query := c.QueryParams()
+	arrives := !fromHTMX(c) && len(query) == 0
+	presenterTurned := query.Has("led") && query.Get("led") != b.presenting.View.Encode()
+	if arrives || presenterTurned {
+		return b.presenting.View
+	}
+	return views.ParseView(query)
+}
+
+// shownAlready reports whether the query of a page's poll names the broadcast as it is.
+func (b broadcast) shownAlready(query url.Values) bool {
+	same := func(name, now string) bool { return !query.Has(name) || query.Get(name) == now }
+	return query.Get("seen") == strconv.FormatInt(b.chat.Revision, 10) &&
+		same("stage", b.presenting.Stage) && same("led", b.presenting.View.Encode())
+}
+
+// followerPage is the presenter's chat, read-only, and under the broadcast's id so that its links stay there.
+func (h *Handlers) followerPage(b broadcast, view views.View) (views.Playground, error) {
+	shown := *b.chat
+	shown.ID = views.Broadcast
+	guide, err := h.presentersTutor().Guide(h.ctx, b.chat)
+	return views.Playground{
+		Chat: &shown, Models: h.chats.Models(), View: view, Timeline: h.config.Chats.Timeline(b.chat),
+		Guide: guide, Following: true, Presenting: b.presenting,
+	}, err
+}
+
+// followed is the broadcast in the view that the request names.
+func (h *Handlers) followed(c echo.Context) (views.Playground, error) {
+	b, err := h.readBroadcast(c.Request().Context())
 	if err != nil {
 		return views.Playground{}, err
 	}
-	shown, view := *watched, views.ParseView(c.QueryParams())
-	shown.ID = views.Broadcast
-	return views.Playground{Chat: &shown, Models: h.chats.Models(), View: view, Timeline: h.config.Chats.Timeline(watched), Following: true}, nil
+	return h.followerPage(b, views.ParseView(c.QueryParams()))
 }
 
-type frameKey struct {
-	revision int64
-	view     views.View
-}
-
-// follow shows the broadcast. An open page asks again and again with the revision that it has seen, which
+// follow shows the broadcast. An open page asks again and again with what it has seen, which
 // outlasts a dropped connection, and works through any proxy and on any server of several.
 func (h *Handlers) follow(c echo.Context) error {
-	p, err := h.followed(c)
-	offAir, seen := errors.Is(err, room.ErrNoBroadcast), c.QueryParam("seen")
+	b, err := h.readBroadcast(c.Request().Context())
+	offAir, waiting := errors.Is(err, room.ErrNoBroadcast), c.QueryParam("seen") == views.NothingSeen
 	switch {
 	case err != nil && !offAir:
 		return err
 	case !fromHTMX(c) && offAir:
 		return render(c, http.StatusOK, views.OffAirPage(h.bar()))
 	case !fromHTMX(c):
+		p, err := h.followerPage(b, b.viewFor(c))
+		if err != nil {
+			return err
+		}
 		p.Bar = h.bar()
 		return render(c, http.StatusOK, views.Page(p))
-	case offAir != (seen == views.NothingSeen):
+	case offAir != waiting:
 		return redirect(c, views.ChatURL(views.Broadcast))
-	case offAir, seen == strconv.FormatInt(p.Chat.Revision, 10):
+	case offAir, b.shownAlready(c.QueryParams()) && b.reply.Input == "":
 		return c.NoContent(http.StatusNoContent)
+	case b.shownAlready(c.QueryParams()):
+		return render(c, http.StatusOK, views.ReplyFollowed(b.reply))
 	}
-
-	// The whole room asks for each change, which is drawn once.
-	draw := sync.OnceValues(func() ([]byte, error) {
-		var frame bytes.Buffer
-		err := views.Panels(p).Render(h.ctx, &frame)
-		return frame.Bytes(), err
-	})
-	if drawn, known, _ := h.frames.PeekOrAdd(frameKey{p.Chat.Revision, p.View}, draw); known {
-		draw = drawn
-	}
-	frame, err := draw()
+	panels, err := h.followerPanels(b, b.viewFor(c))
 	if err != nil {
 		return err
 	}
-	return c.HTMLBlob(http.StatusOK, frame)
+	return render(c, http.StatusOK, templ.Raw(panels), views.ReplyFollowed(b.reply))
+}
+
+type frameKey struct {
+	revision   int64
+	view       views.View
+	presenting views.Presenting
+}
+
+// followerPanels draws each change once, because the whole room asks for it.
+func (h *Handlers) followerPanels(b broadcast, view views.View) (template.HTML, error) {
+	draw := sync.OnceValues(func() (template.HTML, error) {
+		p, err := h.followerPage(b, view)
+		if err != nil {
+			return "", err
+		}
+		return templ.ToGoHTML(h.ctx, views.Panels(p))
+	})
+	key := frameKey{revision: b.chat.Revision, view: view, presenting: b.presenting}
+	if drawn, known, _ := h.frames.PeekOrAdd(key, draw); known {
+		draw = drawn
+	}
+	panels, err := draw()
+	if err != nil {
+		h.frames.Remove(key)
+	}
+	return panels, err
 }

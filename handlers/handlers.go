@@ -32,6 +32,12 @@ func (h *Handlers) playground(c *chat.Chat, view views.View) views.Playground {
 	return views.Playground{Chat: c, Models: h.chats.Models(), Example: h.config.Example, View: view, Timeline: h.chats.Timeline(c), Bar: h.bar(), Guide: guide}
 }
 
+// turnTo is playground for a page that is about to show the view. If the room is watching the chat, it follows.
+func (h *Handlers) turnTo(c *chat.Chat, view views.View) views.Playground {
+	h.shareView(c.ID, view)
+	return h.playground(c, view)
+}
+
 // requested is the playground that a GET's own URL names: one of the person's chats, or the broadcast.
 func (h *Handlers) requested(c echo.Context) (views.Playground, error) {
 	if h.follows(c) {
@@ -58,8 +64,7 @@ func (h *Handlers) own(c echo.Context) (views.Playground, error) {
 // onShow is the view of the page that sent a request.
 func onShow(c echo.Context) views.View {
 	_, rawQuery, _ := strings.Cut(c.Request().Header.Get("HX-Current-URL"), "?")
-	query, _ := url.ParseQuery(rawQuery) // whatever parses is enough
-	return views.ParseView(query)
+	return views.DecodeView(rawQuery)
 }
 
 // backToNow is that view, brought back from any past turn.
@@ -71,5 +76,5 @@ func backToNow(c echo.Context) views.View {
 
 // update answers a change with the panels, and whatever else should follow.
 func (h *Handlers) update(c echo.Context, changed *chat.Chat, also ...templ.Component) error {
-	return render(c, http.StatusOK, append(also, views.Panels(h.playground(changed, backToNow(c))))...)
+	return render(c, http.StatusOK, append(also, views.Panels(h.turnTo(changed, backToNow(c))))...)
 }

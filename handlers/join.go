@@ -1,6 +1,8 @@
 package handlers
 
 import (
+	"cmp"
+	"crypto/rand"
 	"errors"
 	"net/http"
 	"strings"
@@ -20,9 +22,22 @@ func (a *App) JoinForm(c echo.Context) error {
 	}
 	var why string
 	if _, err := c.Cookie(cookieName); err == nil && c.QueryParam("code") == "" {
-		why = "the workshop that you were in has ended; join the new one with its code"
+		why = "your workshop has ended, or the presenter has removed your seat; join again with the code"
 	}
-	return render(c, http.StatusOK, views.JoinPage(c.QueryParam("code"), "", why))
+	arrival := room.Arrival{Code: c.QueryParam("code"), Browser: cmp.Or(browserOf(c), rand.Text())}
+	a.setCookie(c, browserCookie, arrival.Browser)
+	return render(c, http.StatusOK, views.JoinFormPage(arrival, why))
+}
+
+// browserCookie outlasts a seat. The page keeps a copy of it in the browser's storage, and sends that with the form.
+const browserCookie = "memplay_browser"
+
+func browserOf(c echo.Context) string {
+	cookie, err := c.Cookie(browserCookie)
+	if err != nil {
+		return ""
+	}
+	return cookie.Value
 }
 
 // Join gives a browser its seat, and leads to the lessons.
@@ -32,17 +47,21 @@ func (a *App) Join(c echo.Context) error {
 	} else if !errors.Is(err, room.ErrNotJoined) {
 		return err
 	}
-	code, name := c.FormValue("code"), c.FormValue("name")
-	token, err := a.config.Room.Join(c.Request().Context(), c.RealIP(), code, name)
+	arrival := room.Arrival{
+		Address: c.RealIP(), Code: c.FormValue("code"), Name: c.FormValue("name"),
+		Browser: cmp.Or(c.FormValue("browser"), browserOf(c), rand.Text()),
+	}
+	token, err := a.config.Room.Receive(c.Request().Context(), arrival)
 	if err != nil {
 		status, message := describe(err)
-		return render(c, status, views.JoinPage(code, name, message))
+		return render(c, status, views.JoinFormPage(arrival, message))
 	}
-	a.remember(c, token)
+	a.setCookie(c, cookieName, token)
+	a.setCookie(c, browserCookie, arrival.Browser)
 	return redirect(c, "/lessons")
 }
 
-// JoinAPI serves POST /api/join.
+// JoinAPI serves POST /api/join. A participant who sends their token gets it back.
 func (a *App) JoinAPI(c echo.Context) error {
 	var body struct {
 		Code string `json:"code"`
@@ -51,7 +70,12 @@ func (a *App) JoinAPI(c echo.Context) error {
 	if err := bind(c, &body); err != nil {
 		return err
 	}
-	token, err := a.config.Room.Join(c.Request().Context(), c.RealIP(), body.Code, body.Name)
+	token := tokenOf(c)
+	seat, err := a.identify(c)
+	if errors.Is(err, room.ErrNotJoined) || err == nil && seat.Presents() {
+		arrival := room.Arrival{Address: c.RealIP(), Code: body.Code, Name: body.Name, Browser: browserOf(c)}
+		token, err = a.config.Room.Receive(c.Request().Context(), arrival)
+	}
 	if err != nil {
 		return err
 	}
@@ -66,15 +90,15 @@ func (a *App) TakeTheFloor(c echo.Context) error {
 	if err != nil || !seat.Presents() {
 		return echo.NewHTTPError(http.StatusForbidden, "that is not the presenter's link; memplay prints it each time it starts").WithInternal(err)
 	}
-	a.remember(c, c.Param("key"))
+	a.setCookie(c, cookieName, c.Param("key"))
 	return redirect(c, "/present")
 }
 
 const cookieLife = 30 * 24 * 60 * 60
 
-func (a *App) remember(c echo.Context, token string) {
+func (a *App) setCookie(c echo.Context, name, value string) {
 	c.SetCookie(&http.Cookie{
-		Name: cookieName, Value: token, Path: "/", MaxAge: cookieLife, HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		Name: name, Value: value, Path: "/", MaxAge: cookieLife, HttpOnly: true, SameSite: http.SameSiteLaxMode,
 		Secure: c.Scheme() == "https" || strings.EqualFold(a.config.Origins[0], "https://"+c.Request().Host),
 	})
 }

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -71,7 +72,8 @@ func (s stage) Played(ctx context.Context, c *chat.Chat, turn, turns int) error 
 }
 
 func (s stage) Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error) {
-	return s.ask(ctx, c, question)
+	// Two tabs that ask at the same point of the chat name the same message, so it is sent once.
+	return s.askOnce(ctx, c, fmt.Sprint("lesson-", c.Revision), question)
 }
 
 // NextStep goes on from a step, or ends the lesson if its challenge is met.
@@ -81,6 +83,20 @@ func (h *Handlers) NextStep(c echo.Context) error {
 		return err
 	}
 	current, err := h.tutor().Advance(c.Request().Context(), chatID(c), step)
+	if err != nil {
+		return err
+	}
+	return h.update(c, current)
+}
+
+// RereadStep shows the step that is "behind" so many steps before the one that the learner has reached.
+func (h *Handlers) RereadStep(c echo.Context) error {
+	step, stepErr := formNumber(c, "step")
+	behind, behindErr := formNumber(c, "behind")
+	if err := cmp.Or(stepErr, behindErr); err != nil {
+		return err
+	}
+	current, err := h.tutor().Reread(c.Request().Context(), chatID(c), step, behind)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"memplay/internal/sizedcache"
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lab"
@@ -17,12 +18,30 @@ import (
 // notebook remembers the lab's recent work, so that another turn, target or price does not repeat it. Nothing depends on its being kept.
 type notebook struct {
 	findings *lru.Cache[studyKey, *lab.Findings]
-	replays  *lru.Cache[laneKey, *lab.Replay]
+	replays  *sizedcache.Cache[laneKey, *lab.Replay]
 	answers  *lru.Cache[answerKey, lab.Answer]
 }
 
 func newNotebook() notebook {
-	return notebook{newLRU[studyKey, *lab.Findings](256), newLRU[laneKey, *lab.Replay](12), newLRU[answerKey, lab.Answer](1024)}
+	return notebook{
+		findings: newLRU[studyKey, *lab.Findings](256),
+		replays:  sizedcache.New[laneKey](replaysBudget, replaySize),
+		answers:  newLRU[answerKey, lab.Answer](1024),
+	}
+}
+
+// replaysBudget is in bytes, by the estimate of replaySize.
+const replaysBudget = 256 << 20
+
+// replaySize counts the messages too, which a replay keeps alive after their chat has closed.
+func replaySize(r *lab.Replay) (size int) {
+	for _, t := range r.Turns {
+		size += 2<<10 + 2*(len(t.Input().Content)+len(t.Reply().Content))
+		if t.Fold != nil {
+			size += len(t.Fold.Text)
+		}
+	}
+	return size
 }
 
 func newLRU[K comparable, V any](size int) *lru.Cache[K, V] {

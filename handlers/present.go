@@ -9,7 +9,7 @@ import (
 	"memplay/views"
 )
 
-// Present shows the room: how to join it, what it is watching, and who is in it. An open page gets only the roster.
+// Present shows the room: how to join it, what it is watching, and who is in it. An open page gets only its panels.
 func (h *Handlers) Present(c echo.Context) error {
 	v, err := h.roomView()
 	if err != nil {
@@ -38,11 +38,11 @@ func (h *Handlers) roomView() (v views.Room, err error) {
 
 	seats, err := h.config.Room.Seats(h.ctx)
 	for _, seat := range seats {
-		row := views.Attendee{Name: seat.Name, Spent: ledger[seat.ID]}
+		row := views.Attendee{Seat: seat.ID, Name: seat.Name, Spent: ledger[seat.ID]}
 		if row.Chats, err = seat.Chats().List(h.ctx); err != nil {
 			return v, err
 		}
-		if row.Progress, err = (lessons.Tutor{Chats: seat.Chats()}).Progress(h.ctx); err != nil {
+		if row.Progress, err = (lessons.Tutor{Course: h.config.Course, Chats: seat.Chats()}).Progress(h.ctx); err != nil {
 			return v, err
 		}
 		v.Roster = append(v.Roster, row)
@@ -57,6 +57,16 @@ func (h *Handlers) Broadcast(c echo.Context) error {
 	}
 	c.Response().Header().Set("HX-Trigger", "revised")
 	return c.NoContent(http.StatusNoContent)
+}
+
+// RemoveSeat takes a participant out of the room.
+func (h *Handlers) RemoveSeat(c echo.Context) error {
+	seat := c.Param("seat")
+	h.jobs.stopEach(func(each job) bool { return each.chat.Owner == seat })
+	if err := h.config.Room.Remove(h.ctx, seat); err != nil {
+		return err
+	}
+	return h.Present(c)
 }
 
 // StartOver begins a new workshop.

@@ -108,6 +108,6 @@ func (h *Handlers) Answer(c echo.Context) error {
 			show()
 		})
 	})
-	out.send(views.Answers(s, turn, answers), views.Ended("asking", failure(err)))
+	out.send(views.Answers(s, turn, answers), h.ended(c, "asking", err))
 	return nil
 }

@@ -12,7 +12,8 @@ import (
 	"memplay/views"
 )
 
-// Configure changes the settings that the form names. The field restore names one to put back to its default.
+// Configure changes the settings that the form names. The field restore names one to put back to its default,
+// and reload is sent by a page other than the playground.
 func (h *Handlers) Configure(c echo.Context) error {
 	values, err := form(c)
 	if err != nil {
@@ -42,10 +43,13 @@ func (h *Handlers) Configure(c echo.Context) error {
 		return h.offerToOverwrite(c, err, chat.Setting(text), func(now *chat.Chat) templ.Component { return views.SettingConflict(text, now) })
 	case err != nil:
 		return err
+	case values.Has("reload"):
+		c.Response().Header().Set("HX-Refresh", "true")
+		return c.NoContent(http.StatusNoContent)
 	case hasText:
 		c.Response().Header().Set(seenHeader, chat.Setting(text).Version(changed))
 	}
-	return render(c, http.StatusOK, views.SettingsChanged(h.playground(changed, lookingAhead(c))))
+	return render(c, http.StatusOK, views.SettingsChanged(h.turnTo(changed, lookingAhead(c))))
 }
 
 // textSettingIn returns the text setting that a form changes or restores.

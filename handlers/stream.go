@@ -75,6 +75,14 @@ func failure(err error) (message string) {
 	return message
 }
 
+// ended takes the place of a job's progress. If a budget ran out, it says what still works.
+func (h *Handlers) ended(c echo.Context, slot string, err error) templ.Component {
+	if refusal, spent := errors.AsType[model.BudgetError](err); spent {
+		return views.OutOfBudget(slot, refusal.Error(), chatID(c))
+	}
+	return views.Ended(slot, failure(err))
+}
+
 // due spaces out updates that may come faster than anyone reads.
 func (s *stream) due(interval time.Duration) bool {
 	if time.Since(s.shown) < interval {
@@ -92,7 +100,7 @@ func (s *stream) progress(slot, text string, done, total int) {
 
 // show brings the panels up to date.
 func (s *stream) show(c *chat.Chat, also ...templ.Component) {
-	s.send(append(also, views.Panels(s.handlers.playground(c, s.view)))...)
+	s.send(append(also, views.Panels(s.handlers.turnTo(c, s.view)))...)
 }
 
 // An event's data ends at either kind of line break.

@@ -33,7 +33,7 @@ func (h *Handlers) EditSummary(c echo.Context) error {
 	if err != nil {
 		return h.offerToOverwrite(c, err, chat.Summary, views.SummaryConflict)
 	}
-	return render(c, http.StatusOK, views.CloseSheet(), views.Panels(h.playground(edited, lookingAhead(c))))
+	return render(c, http.StatusOK, views.CloseSheet(), views.Panels(h.turnTo(edited, lookingAhead(c))))
 }
 
 // DiscardEdits rebuilds the summary without the edits made by hand.
@@ -84,7 +84,7 @@ func (h *Handlers) WritePreview(c echo.Context) error {
 
 	current, written, err := h.chats.NextSummary(ctx, chatID(c))
 	if err != nil || written == nil {
-		out.showLatest(chatID(c), views.Ended("previewing", failure(err)))
+		out.showLatest(chatID(c), h.ended(c, "previewing", err))
 		return nil
 	}
 	out.show(current, views.PreviewWritten(written))

@@ -76,7 +76,7 @@ func (h *Handlers) RunSweep(c echo.Context) error {
 		}
 	}
 	t.Bar = h.bar()
-	out.send(views.Tuned(t), views.Ended("running", failure(err)))
+	out.send(views.Tuned(t), h.ended(c, "running", err))
 	return nil
 }
 

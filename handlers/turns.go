@@ -52,7 +52,10 @@ func (s *stream) ask(ctx context.Context, c *chat.Chat, input string) (*chat.Cha
 
 func (s *stream) askOnce(ctx context.Context, c *chat.Chat, messageID, input string) (*chat.Chat, error) {
 	s.send(views.Asked(input, model.Label(c.Settings.Model)))
-	return s.handlers.chats.SendOnce(ctx, c.ID, messageID, input, &turnProgress{stream: s})
+	progress := &turnProgress{stream: s, reply: views.LiveReply{Input: input, Model: model.Label(c.Settings.Model)}, chat: c}
+	progress.share()
+	defer progress.stopSharing()
+	return s.handlers.chats.SendOnce(ctx, c.ID, messageID, input, progress)
 }
 
 // HasMessage tells a page that missed the end of a turn whether its message was stored.
@@ -69,20 +72,35 @@ func (h *Handlers) HasMessage(c echo.Context) error {
 // turnProgress shows a turn as it goes.
 type turnProgress struct {
 	*stream
-	steps int
+	chat  *chat.Chat // as it was before the turn
+	reply views.LiveReply
+}
+
+// share lets followers see the reply, should the chat be broadcast.
+func (p *turnProgress) share() {
+	if p.handlers.presents() {
+		p.handlers.presenterReplies.set(p.chat, p.reply)
+	}
+}
+
+func (p *turnProgress) stopSharing() {
+	if p.handlers.presents() {
+		p.handlers.presenterReplies.remove(p.chat)
+	}
 }
 
 // Each update redraws the whole reply, so they are spaced out.
 const redrawInterval = 40 * time.Millisecond
 
 func (p *turnProgress) Replying(so memory.Partial) {
-	stepped := len(so.Steps) > p.steps
+	stepped := len(so.Steps) > len(p.reply.Steps)
 	if !stepped && time.Since(p.shown) < redrawInterval {
 		return
 	}
 	if text := so.Text(); stepped || text != "" {
 		p.send(views.Replying(so.Steps, text))
-		p.shown, p.steps = time.Now(), len(so.Steps)
+		p.shown, p.reply.Steps, p.reply.Text = time.Now(), so.Steps, text
+		p.share()
 	}
 }
 

@@ -21,6 +21,11 @@ func (e LimitError) Error() string { return string(e) }
 
 func (e LimitError) Unwrap() error { return InputError(e) }
 
+// BudgetError says that a call was refused, or cut short, for want of tokens. Its text is fit to show.
+type BudgetError string
+
+func (e BudgetError) Error() string { return string(e) }
+
 // MaxText is the most bytes that a message or a text setting may hold.
 const MaxText = 256 << 10
 

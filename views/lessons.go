@@ -12,13 +12,36 @@ import (
 // standing says how far someone is in a lesson that they have opened.
 func standing(l *lessons.Lesson, p lessons.Place) string {
 	switch {
-	case p.Outcome != nil && p.Outcome.Finished:
+	case p.Deleted:
+		return "its chat is deleted"
+	case p.Outdated:
+		return "to be started again"
+	case finished(p):
 		return "done"
 	case p.Step >= len(l.Steps):
 		return "challenge"
 	}
 	return fmt.Sprintf("step %d of %d", p.Step+1, len(l.Steps))
 }
+
+// onShow is standing for the step that the guide shows.
+func onShow(g *lessons.Guide) string {
+	if g.Behind > 0 {
+		return standing(g.Lesson, lessons.Place{Step: g.Shown()})
+	}
+	return standing(g.Lesson, g.Place)
+}
+
+func finished(p lessons.Place) bool { return p.Outcome != nil && p.Outcome.Finished }
+
+// underWay reports whether someone has a place in a lesson to go on from.
+func underWay(progress lessons.Progress, l *lessons.Lesson) bool {
+	place, opened := progress.Lessons[l.ID]
+	return opened && !place.Deleted && !place.Outdated && !finished(place)
+}
+
+// stepValues tell the server which step the page had reached.
+func stepValues(g *lessons.Guide) string { return fmt.Sprintf(`{"step": %d}`, g.Step) }
 
 // upNext is the first lesson that has not been passed, or nil.
 func upNext(course lessons.Course, progress lessons.Progress) *lessons.Lesson {

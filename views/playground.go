@@ -20,7 +20,8 @@ type Playground struct {
 	// Guide is nil unless the chat is a lesson's.
 	Guide *lessons.Guide
 	// Following is true for the presenter's chat as the room sees it, in which nothing can be changed.
-	Following bool
+	Following  bool
+	Presenting Presenting
 	// Busy makes the page look again shortly, for a turn that it did not start.
 	Busy bool
 }
@@ -33,9 +34,9 @@ func (p Playground) changeable() bool { return !p.past() && !p.Following }
 
 func (p Playground) scripts() []string {
 	if p.Following {
-		return []string{"panels"}
+		return []string{"panels", "guide"}
 	}
-	return []string{"composer", "panels", "selection", "guide"}
+	return []string{"composer", "panels", "selection", "guide", "rebuild"}
 }
 
 // turn is the turn on show, or nil in an empty chat.

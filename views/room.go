@@ -48,6 +48,7 @@ type Room struct {
 
 // Attendee is a participant, of whose chats the presenter sees only figures.
 type Attendee struct {
+	Seat     string
 	Name     string
 	Progress lessons.Progress
 	Chats    []chat.Head
@@ -106,5 +107,16 @@ func qrCode(text string) (path, viewBox string) {
 
 // pollURL asks for the broadcast unless it is still as it is on show.
 func (p Playground) pollURL() string {
-	return p.path("?seen=" + strconv.FormatInt(p.Chat.Revision, 10) + strings.Replace(p.View.query(), "?", "&", 1))
+	query := p.View.values()
+	query.Set("seen", strconv.FormatInt(p.Chat.Revision, 10))
+	query.Set("stage", p.Presenting.Stage)
+	query.Set("led", p.Presenting.View.Encode())
+	return p.path("?" + query.Encode())
+}
+
+// Presenting is what followers see of the presenter's page, besides its chat.
+type Presenting struct {
+	View View
+	// Stage changes whenever the guide does, and when a reply starts or ends.
+	Stage string
 }

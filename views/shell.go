@@ -36,6 +36,8 @@ const (
 // Bar is what the top bar shows of a workshop.
 type Bar struct {
 	Role Role
+	// Seat is the id of a participant's.
+	Seat string
 	// Allowance is nil if no budget applies.
 	Allowance *room.Allowance
 	// Broadcast is the id of the presenter's chat that the room is watching, and is told only to them.

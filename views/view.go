@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Tab is a way of looking at the prompt.
@@ -51,7 +52,7 @@ func ParseView(query url.Values) View {
 	return v
 }
 
-func (v View) query() string {
+func (v View) values() url.Values {
 	query := url.Values{}
 	if v.Turn > 0 {
 		query.Set("turn", strconv.Itoa(v.Turn))
@@ -62,11 +63,19 @@ func (v View) query() string {
 	if v.Pages > 0 {
 		query.Set("pages", strconv.Itoa(v.Pages))
 	}
-	if len(query) == 0 {
-		return ""
-	}
-	return "?" + query.Encode()
+	return query
 }
+
+// Encode writes the view as a query string, which DecodeView reads.
+func (v View) Encode() string { return v.values().Encode() }
+
+// DecodeView is ParseView for a query string.
+func DecodeView(rawQuery string) View {
+	query, _ := url.ParseQuery(rawQuery) // whatever parses is enough
+	return ParseView(query)
+}
+
+func (v View) query() string { return strings.TrimSuffix("?"+v.Encode(), "?") }
 
 // ChatURL is the address of a chat's page.
 func ChatURL(id string) string { return "/chats/" + url.PathEscape(id) }

@@ -3,6 +3,7 @@ package web_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -14,6 +15,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"memplay/handlers"
 	"memplay/memory"
@@ -32,9 +34,16 @@ type benchChat struct {
 	store  *sqlite.Store
 	db     string
 	said   memory.Transcript
+	took   time.Duration // to import
 }
 
 func newBenchChat(b *testing.B, messages int, settings ...string) benchChat {
+	b.Helper()
+	conversation, _ := memtest.LongConversation(rand.Uint64(), messages/2, 0)
+	return importBenchChat(b, &transcript.Scenario{Transcript: conversation}, settings...)
+}
+
+func importBenchChat(b *testing.B, from *transcript.Scenario, settings ...string) benchChat {
 	b.Helper()
 	db := filepath.Join(b.TempDir(), "chats.db")
 	store, err := sqlite.Open(b.Context(), db)
@@ -43,8 +52,9 @@ func newBenchChat(b *testing.B, messages int, settings ...string) benchChat {
 	}
 	b.Cleanup(func() { store.Close() })
 	chats := chat.NewService(chat.Config{Store: store, Models: &model.Catalog{}, Defaults: memtest.Settings(settings...)})
-	conversation, _ := memtest.LongConversation(rand.Uint64(), messages/2, 0)
-	c, _, err := chats.Import(b.Context(), &transcript.Scenario{Transcript: conversation})
+	started := time.Now()
+	c, _, err := chats.Import(b.Context(), from)
+	took := time.Since(started)
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -52,7 +62,7 @@ func newBenchChat(b *testing.B, messages int, settings ...string) benchChat {
 	if err != nil {
 		b.Fatal(err)
 	}
-	return benchChat{router, "http://localhost/chats/" + c.ID, store, db, conversation}
+	return benchChat{router: router, path: "http://localhost/chats/" + c.ID, store: store, db: db, said: from.Transcript, took: took}
 }
 
 // submit returns the size of the answer.
@@ -114,7 +124,21 @@ func langChainSeconds(b *testing.B, python string, said memory.Transcript, limit
 	return seconds
 }
 
-// BenchmarkGrowth imports a conversation, and reports what the open chat holds in memory and what it takes on disk.
+// BenchmarkPageOfManyFacts draws the whole page of a chat of 20,000 messages that tracks 2,000 facts.
+func BenchmarkPageOfManyFacts(b *testing.B) {
+	for _, strategy := range []string{"token", "vector"} {
+		b.Run(strategy, func(b *testing.B) {
+			conversation, probes := memtest.LongConversation(1, 10_000, 2000)
+			c := importBenchChat(b, &transcript.Scenario{Transcript: conversation, Probes: probes}, "strategy", strategy)
+			for b.Loop() {
+				c.submit(b, "GET", "", "")
+			}
+		})
+	}
+}
+
+// BenchmarkGrowth imports 500 messages and then 5,000. It reports how many times as long the second takes,
+// how many times its file the database is, and what the open chat holds in memory.
 func BenchmarkGrowth(b *testing.B) {
 	heap := func() float64 {
 		var stats runtime.MemStats
@@ -123,22 +147,32 @@ func BenchmarkGrowth(b *testing.B) {
 		return float64(stats.HeapAlloc)
 	}
 	newBenchChat(b, 2)
-	for _, strategy := range []string{"window", "token", "summary", "buffer", "vector"} {
-		for _, messages := range []int{1000, 10_000} {
-			b.Run(fmt.Sprint(strategy, "/", messages), func(b *testing.B) {
-				var c benchChat
-				for b.Loop() {
-					c = newBenchChat(b, messages, "strategy", strategy)
-				}
-				open := heap()
-				runtime.KeepAlive(c.router)
-				c.router, c.said = nil, nil
-				b.ReportMetric((open-heap())/1e6, "held-MB")
-				c.store.Close()
-				if file, err := os.Stat(c.db); err == nil {
-					b.ReportMetric(float64(file.Size())/1e6, "disk-MB")
-				}
-			})
-		}
+	for _, settings := range [][]string{
+		{"strategy", "window"}, {"strategy", "summary"}, {"strategy", "vector"}, {"strategy", "entity"},
+		{"limit", "100", "summary_limit", "20000"}, {"strategy", "vector", "limit", "100000"},
+	} {
+		b.Run(strings.Join(settings, "="), func(b *testing.B) {
+			var c benchChat
+			var short, long time.Duration
+			for b.Loop() {
+				short += newBenchChat(b, 500, settings...).took
+				c = newBenchChat(b, 5000, settings...)
+				long += c.took
+			}
+			b.ReportMetric(long.Seconds()/float64(b.N), "long-s")
+			b.ReportMetric(float64(long)/float64(short), "times")
+
+			file, err := json.Marshal(c.said.Messages())
+			open := heap()
+			runtime.KeepAlive(c.router)
+			c.router, c.said = nil, nil
+			b.ReportMetric((open-heap())/1e6, "held-MB")
+			closing := c.store.Close()
+			db, missing := os.Stat(c.db)
+			if err := errors.Join(err, closing, missing); err != nil {
+				b.Fatal(err)
+			}
+			b.ReportMetric(float64(db.Size())/float64(len(file)), "files-on-disk")
+		})
 	}
 }

@@ -95,7 +95,7 @@ func TestBrowserInlineSummary(t *testing.T) {
 	s.provider.Script(memtest.Always(memtest.Say("```json\n", `{"answer": "A fine budget.", "summary": "Ines of Braga`+"\n"+`has 700."}`, "\n```")))
 	b.say(facts[2])
 	b.restart(s)
-	b.sees("#message-6 .plain", "A fine budget.")
+	b.sees("#message-6 .markdown", "A fine budget.")
 	b.sees("#prompt .part-inline", "JSON")
 	b.sees("#summary-text", "has 700")
 	b.sees("#message-3", "summarised")

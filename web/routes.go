@@ -76,6 +76,7 @@ var personal = []struct {
 	{http.MethodPost, "/lessons/:lesson", (*person).OpenLesson},
 	{http.MethodPost, "/chats/:id/guide/run", (*person).RunStep},
 	{http.MethodPost, "/chats/:id/guide/next", (*person).NextStep},
+	{http.MethodPost, "/chats/:id/guide/reread", (*person).RereadStep},
 	{http.MethodPost, "/chats/:id/guide/hide", (*person).HideGuide},
 
 	{http.MethodPost, "/api/sessions", (*person).CreateSession},
@@ -114,6 +115,8 @@ func NewRouter(config handlers.Config, publicURL *url.URL) (*echo.Echo, error) {
 		e.GET("/present/:key", app.TakeTheFloor)
 		e.GET("/present", app.Presenter((*person).Present))
 		e.PUT("/broadcast", app.Presenter((*person).Broadcast))
+		e.GET("/broadcast", app.Personal((*person).BroadcastState))
+		e.DELETE("/seats/:seat", app.Presenter((*person).RemoveSeat))
 		e.DELETE("/present", app.Presenter((*person).StartOver))
 	}
 	return e, nil

@@ -129,12 +129,25 @@ func (s *Service) Rename(ctx context.Context, id, title string) (*Chat, error) {
 // Clear removes a chat's messages and everything derived from them. Its settings stay.
 func (s *Service) Clear(ctx context.Context, id string) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
-		empty := newChat(d.Head, d.Settings)
-		empty.named, empty.Stamp, empty.offline, empty.Tokens = d.named, d.Stamp, d.offline, 0
-		empty.LastRecall = d.LastRecall
-		d.Chat, d.clear = empty, true
+		d.empty(d.Settings)
 		return nil
 	})
+}
+
+// StartAgain leaves a chat as CreateOffline makes one. It stays the same chat, so a broadcast of it goes on.
+func (s *Service) StartAgain(ctx context.Context, id, title string, settings memory.Settings) (*Chat, error) {
+	return s.change(ctx, id, func(d *draft) error {
+		d.empty(settings)
+		d.Title, d.named, d.offline, d.LastRecall = title, true, true, 0
+		return nil
+	})
+}
+
+func (d *draft) empty(settings memory.Settings) {
+	empty := newChat(d.Head, settings)
+	empty.named, empty.Stamp, empty.offline, empty.Tokens = d.named, d.Stamp, d.offline, 0
+	empty.LastRecall = d.LastRecall
+	d.Chat, d.clear = empty, true
 }
 
 // Delete removes a chat, once any turn that is running has ended.

@@ -73,13 +73,18 @@ func (d *draft) logUnanswered(input string, t memory.Turn) {
 
 // HasMessage reports whether a turn has the message with the given id. It first waits for any turn that is running.
 func (s *Service) HasMessage(ctx context.Context, id, messageID string) (bool, error) {
+	c, err := s.GetWhenIdle(ctx, id)
+	return err == nil && c.TurnOf(messageID) != nil, unlessMissing(err)
+}
+
+// GetWhenIdle returns a chat once any turn or other change that is running has ended.
+func (s *Service) GetWhenIdle(ctx context.Context, id string) (*Chat, error) {
 	unlock, err := s.lock(ctx, id)
 	if err != nil {
-		return false, unlessMissing(err)
+		return nil, err
 	}
 	defer unlock()
-	c, err := s.load(ctx, id)
-	return err == nil && c.TurnOf(messageID) != nil, unlessMissing(err)
+	return s.load(ctx, id)
 }
 
 // SendScripted runs one turn whose reply is given.

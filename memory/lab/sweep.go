@@ -99,6 +99,7 @@ const mostFailures = 3
 
 // Run replays with each of the settings that are left, and calls progress, one at a time, after each. A replay ends at
 // its first failed call, which would change its figures, and stays left. The error then describes the first that did.
+// A budget that runs out ends the whole sweep.
 func (b *Bench) Run(ctx context.Context, s Sweep, progress func()) error {
 	left := s.Left()
 	workers, ctx := errgroup.WithContext(ctx)
@@ -141,6 +142,9 @@ func (b *Bench) try(ctx context.Context, settings memory.Settings) (Result, erro
 	o, err := b.play(ctx, settings, b.freshCrew().Roles(model.MayCall), b.paceOf(settings, model.MayCall), func(t memory.Turn, p memory.Prompt) error {
 		bill.add(t, cache.serve(p))
 		for _, call := range t.Calls() {
+			if call.OverBudget {
+				return memory.BudgetError(call.Failure)
+			}
 			if call.Failure != "" {
 				return memory.ModelError(fmt.Sprintf("in turn %d, %s", t.Number(), call.Failure))
 			}

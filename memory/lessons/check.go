@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -43,6 +45,7 @@ func (l *Lesson) check() error {
 		if p := step.Predict; p != (Prediction{}) {
 			_, err := parseCondition(p.YesIf)
 			c.note(path+".predict.yes_if", err)
+			c.bracesIn(path+".predict.question", p.Question)
 			c.require(p.Question != "", path+".predict", "a prediction needs a question")
 		}
 	}
@@ -59,12 +62,14 @@ func (l *Lesson) check() error {
 		c.conditions(path+".checks", goal.Checks)
 	}
 	c.figuresIn("challenge.then", ch.Then)
+	c.bracesIn("challenge.hint", ch.Hint)
 	c.changes("challenge.solution.set", ch.Solution.Set)
 	return c.mistakes
 }
 
 func (c *checker) scene(path string, s Scene) {
 	c.require(strings.TrimSpace(s.Text) != "", path, `"text" is missing`)
+	c.bracesIn(path+".text", s.Text)
 	var names []string
 	for _, p := range panels {
 		names = append(names, string(p.Panel))
@@ -98,9 +103,31 @@ func (c *checker) conditions(path string, texts []string) {
 	}
 }
 
+// figuresIn checks a text in which every lower-case word in braces must be a figure.
 func (c *checker) figuresIn(path, text string) {
 	for _, match := range placeholder.FindAllStringSubmatch(text, -1) {
 		_, err := parseAmount(match[1])
 		c.note(path, err)
+	}
+	c.bracesIn(path, placeholder.ReplaceAllString(text, ""))
+}
+
+var (
+	inBraces    = regexp.MustCompile(`\{([\w *.-]+)\}`)
+	code        = regexp.MustCompile("(?s)```.*?```|`[^`]*`")
+	likeAFigure = regexp.MustCompile(`(?i)tok[a-z]*s|turns|calls|window.messages`)
+)
+
+// bracesIn refuses a misspelt figure. Other words in braces get a warning, because a lesson may quote a prompt's template.
+func (c *checker) bracesIn(path, text string) {
+	for _, match := range inBraces.FindAllStringSubmatch(code.ReplaceAllString(text, ""), -1) {
+		_, err := parseAmount(match[1])
+		switch {
+		case err == nil && placeholder.MatchString(match[0]):
+		case likeAFigure.MatchString(match[1]):
+			c.note(path, fmt.Errorf("there is no figure %q; they are %s", match[1], namesOf(figures)))
+		default:
+			slog.Warn(c.mistake(path, fmt.Errorf("%s is no figure, so learners will see it as it is written", match[0])).Error())
+		}
 	}
 }

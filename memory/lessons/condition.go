@@ -26,23 +26,29 @@ var (
 func parseCondition(text string) (condition, error) {
 	text = strings.Join(strings.Fields(text), " ")
 	if m := aboutText.FindStringSubmatch(text); m != nil {
-		return textCondition(m[1], m[2] == "has", prose.Fold(m[3]))
+		return textCondition(m[1], m[2] == "has", prose.Fold(unquoted(m[3])))
 	}
 	if m := aboutSetting.FindStringSubmatch(text); m != nil {
 		field, known := memory.FieldNamed(m[1])
 		if !known {
 			return nil, fmt.Errorf("there is no setting %q", m[1])
 		}
+		var wanted memory.Settings
+		err := field.Set(&wanted, unquoted(m[2]))
 		return func(at moment) (bool, string) {
 			value := field.Get(at.chat.Settings)
-			return value == m[2], value
-		}, field.Set(new(memory.Settings), m[2])
+			return value == field.Get(wanted), value
+		}, err
 	}
 	if m := aboutFigures.FindStringSubmatch(text); m != nil {
 		return comparison(m[1], m[2], m[3])
 	}
 	return nil, fmt.Errorf(`%q is not a condition such as "summary has 14 May", "strategy is token" or "prompt_tokens < 200"`, text)
 }
+
+var inQuotes = regexp.MustCompile(`^["'“‘„«](.+)["'”’“»]$`)
+
+func unquoted(phrase string) string { return inQuotes.ReplaceAllString(phrase, "$1") }
 
 func textCondition(name string, wanted bool, phrase string) (condition, error) {
 	textsOf, known := places[name]
@@ -96,14 +102,18 @@ func namesOf[V any](table map[string]V) string {
 
 var placeholder = regexp.MustCompile(`\{([a-z_]+)\}`)
 
-// fill puts each figure in the place of its name. The lesson must have been checked, here and in holds.
+// fill puts each figure in the place of its name, and leaves anything else in braces as it is.
 func (at moment) fill(text string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(name string) string {
-		amount, _ := parseAmount(strings.Trim(name, "{}"))
+		amount, err := parseAmount(strings.Trim(name, "{}"))
+		if err != nil {
+			return name
+		}
 		return prose.Number(amount(at))
 	})
 }
 
+// holds takes a condition of a lesson that has been checked.
 func (at moment) holds(text string) (holds bool, found string) {
 	test, _ := parseCondition(text)
 	return test(at)

@@ -3,7 +3,6 @@ package lessons
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"memplay/memory/chat"
 )
@@ -17,6 +16,8 @@ type Guide struct {
 	Next *Lesson
 	// Goals is set once the challenge has been set up.
 	Goals []GoalState
+
+	now moment
 }
 
 // GoalState is a goal with its figures filled in.
@@ -27,13 +28,13 @@ type GoalState struct {
 
 // Guide returns nil for a chat that is no lesson's.
 func (t Tutor) Guide(ctx context.Context, c *chat.Chat) (*Guide, error) {
-	id, isLesson := strings.CutPrefix(c.ID, chatPrefix)
-	n := t.Course.Number(id)
-	if !isLesson || n == 0 {
+	l := t.Course.Of(c.ID)
+	if l == nil {
 		return nil, nil
 	}
-	p, err := t.Progress(ctx)
-	g := &Guide{Lesson: t.Course[n-1], Place: p.in(t.Course[n-1]), Number: n}
+	place, err := t.PlaceIn(ctx, c.ID)
+	n := t.Course.Number(l.ID)
+	g := &Guide{Lesson: l, Place: place, Number: n, now: moment{ctx, t.Chats, c, c, ""}}
 	if n < len(t.Course) {
 		g.Next = t.Course[n]
 	}
@@ -49,8 +50,25 @@ func (t Tutor) Guide(ctx context.Context, c *chat.Chat) (*Guide, error) {
 // AtChallenge reports whether the steps are over.
 func (g *Guide) AtChallenge() bool { return g.Step == len(g.Steps) }
 
+// Shown is the step on show, counted from 0.
+func (g *Guide) Shown() int { return g.Step - g.Behind }
+
 // Scene is the one on show.
-func (g *Guide) Scene() Scene { return g.scene(g.Step) }
+func (g *Guide) Scene() Scene { return g.scene(g.Shown()) }
+
+// ShownOutcome is what the step on show came to, or nil.
+func (g *Guide) ShownOutcome() *Outcome {
+	switch {
+	case g.Behind == 0:
+		return g.Outcome
+	case g.Shown() < len(g.Earlier):
+		return g.Earlier[g.Shown()]
+	}
+	return nil
+}
+
+// WithFigures gives each figure that a text of the lesson names the value that it has now.
+func (g *Guide) WithFigures(text string) string { return g.now.fill(text) }
 
 // Solved reports whether the chat meets every goal.
 func (g *Guide) Solved() bool {

@@ -2,6 +2,8 @@
 package lessons
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 
 	"memplay/memory"
@@ -122,6 +124,17 @@ func (l *Lesson) scene(step int) Scene {
 	return l.Challenge.Scene
 }
 
+// scriptVersion changes with whatever the lesson does to its chat, and not with its wording.
+func (l *Lesson) scriptVersion() string {
+	done := fmt.Appendf(nil, "%q", l.Settings)
+	for step := range len(l.Steps) + 1 {
+		s := l.scene(step)
+		done = fmt.Appendf(done, "%t %q %q %q\n", s.Clear, s.Set, s.Script, s.Ask)
+	}
+	sum := sha256.Sum256(done)
+	return fmt.Sprintf("%x", sum[:8])
+}
+
 const chatPrefix = "lesson-"
 
 // ChatID names the chat in which a person takes the lesson.
@@ -133,4 +146,14 @@ type Course []*Lesson
 // Number counts lessons from 1, and is 0 if there is none with the id.
 func (c Course) Number(id string) int {
 	return 1 + slices.IndexFunc(c, func(l *Lesson) bool { return l.ID == id })
+}
+
+// Of returns the lesson that is taken in a chat, or nil.
+func (c Course) Of(chatID string) *Lesson {
+	for _, l := range c {
+		if l.ChatID() == chatID {
+			return l
+		}
+	}
+	return nil
 }

@@ -48,13 +48,20 @@ func inPrompt(parts ...memory.Part) func(moment) []string {
 	}
 }
 
-// places are what "has" and "lacks" look in. The window, the summary and the notes are as they stand now.
+// places are what "has" and "lacks" look in. The window, its oldest message, the summary and the notes are as they stand now.
 var places = map[string]func(moment) []string{
 	"prompt": inPrompt(memory.PartSummary, memory.PartNotes, memory.PartRecall, memory.PartPending, memory.PartWindow),
 	"recall": inPrompt(memory.PartRecall),
 	"window": func(at moment) (texts []string) {
 		for _, m := range at.chat.Memory.Window() {
 			texts = append(texts, m.Content)
+		}
+		return texts
+	},
+	"oldest": func(at moment) (texts []string) {
+		window := at.chat.Memory.Window()
+		if len(window) > 0 {
+			texts = append(texts, window[0].Content)
 		}
 		return texts
 	},

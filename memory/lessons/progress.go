@@ -2,6 +2,7 @@ package lessons
 
 import (
 	"context"
+	"slices"
 
 	"memplay/memory/chat"
 	"memplay/memory/shelf"
@@ -24,20 +25,24 @@ func (p Progress) Passed(c Course) (passed int) {
 	return passed
 }
 
-// in moves a place that is beyond the end, as after the teacher has shortened the lesson, to its challenge.
+// in returns the place in a lesson, which the teacher may have edited since.
 func (p Progress) in(l *Lesson) Place {
 	place := p.Lessons[l.ID]
-	if place.Step > len(l.Steps) {
-		return Place{Step: len(l.Steps), Passed: place.Passed}
+	finishedEarly := place.Step < len(l.Steps) && place.Outcome != nil && place.Outcome.Finished
+	if place.Script != "" && place.Script != l.scriptVersion() || place.Step > len(l.Steps) || finishedEarly {
+		return Place{Passed: place.Passed, Hidden: place.Hidden, Script: editedScript, Outdated: true}
 	}
 	return place
 }
+
+// editedScript is the version of no script, so that a place stays outdated until the lesson is started again.
+const editedScript = "edited"
 
 // Place is where someone stands in one lesson.
 type Place struct {
 	// Step counts from 0, and the challenge comes after the last.
 	Step int `json:"step"`
-	// Done counts the step's actions that have been carried out, so that one which was stopped can go on.
+	// Done counts the step's actions that have been begun, so that one which was stopped can go on.
 	Done int `json:"done,omitempty"`
 	// From is how many turns the chat had when the step began.
 	From int `json:"from,omitempty"`
@@ -46,6 +51,24 @@ type Place struct {
 	// Passed stays set if they take the lesson again.
 	Passed bool `json:"passed,omitempty"`
 	Hidden bool `json:"hidden,omitempty"`
+	// Earlier holds the outcomes of the steps before Step. Format 1 kept none, so some may be nil.
+	Earlier []*Outcome `json:"earlier,omitempty"`
+	// Behind is how many steps they have gone back to reread.
+	Behind int `json:"behind,omitempty"`
+	// Script is the version of the lesson that they began. It is empty in format 1.
+	Script string `json:"script,omitempty"`
+
+	// Outdated is true if the lesson's script has changed since, so that it must be started again.
+	Outdated bool `json:"-"`
+	// Deleted is true if the lesson's chat is gone. Only Passed then holds.
+	Deleted bool `json:"-"`
+}
+
+// next is the start of the step after.
+func (p Place) next() Place {
+	earlier := make([]*Outcome, p.Step, p.Step+1)
+	copy(earlier, p.Earlier)
+	return Place{Step: p.Step + 1, Passed: p.Passed, Earlier: append(earlier, p.Outcome), Script: p.Script}
 }
 
 // Outcome is what a step came to, as it was then.
@@ -68,8 +91,35 @@ type Tutor struct {
 
 func (t Tutor) progress() shelf.Doc[Progress] { return chat.PersonalDoc[Progress](t.Chats, "progress") }
 
-// Progress returns the person's.
-func (t Tutor) Progress(ctx context.Context) (Progress, error) { return t.progress().Read(ctx) }
+// Progress returns the person's, in the lessons and the chats as they are now.
+func (t Tutor) Progress(ctx context.Context) (Progress, error) {
+	p, err := t.progress().Read(ctx)
+	if err != nil || len(p.Lessons) == 0 {
+		return p, err
+	}
+	heads, err := t.Chats.List(ctx)
+	for _, l := range t.Course {
+		place, opened := p.Lessons[l.ID]
+		switch {
+		case !opened:
+		case slices.ContainsFunc(heads, func(h chat.Head) bool { return h.ID == l.ChatID() }):
+			p.Lessons[l.ID] = p.in(l)
+		default:
+			p.Lessons[l.ID] = Place{Passed: place.Passed, Deleted: true}
+		}
+	}
+	return p, err
+}
+
+// PlaceIn returns where the person stands in the lesson of one of their chats. For any other chat it is the zero Place.
+func (t Tutor) PlaceIn(ctx context.Context, chatID string) (Place, error) {
+	l := t.Course.Of(chatID)
+	if l == nil {
+		return Place{}, nil
+	}
+	p, err := t.progress().Read(ctx)
+	return p.in(l), err
+}
 
 // move changes the person's place in a lesson, even if ctx has ended.
 func (t Tutor) move(ctx context.Context, l *Lesson, change func(*Place)) error {

@@ -1,11 +1,9 @@
 package lessons
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"memplay/memory"
 	"memplay/memory/chat"
@@ -21,37 +19,36 @@ func (t Tutor) Open(ctx context.Context, id string, again bool) (*chat.Chat, err
 	if n == 0 {
 		return nil, ErrNoLesson
 	}
-	l := t.Course[n-1]
+	l, settings := t.Course[n-1], memory.DefaultSettings()
+	if err := l.Settings.applyTo(&settings); err != nil {
+		return nil, err
+	}
 	c, err := t.Chats.Get(ctx, l.ChatID())
+	exists := err == nil
 	switch {
-	case err == nil && !again:
+	case exists && !again:
 		return c, t.move(ctx, l, func(p *Place) { p.Hidden = false })
-	case err == nil:
-		err = t.Chats.Delete(ctx, c.ID)
-	}
-	if err != nil && !errors.Is(err, chat.ErrNotFound) {
+	case !exists && !errors.Is(err, chat.ErrNotFound):
 		return nil, err
 	}
-	settings := memory.DefaultSettings()
-	if err := cmp.Or(l.Settings.applyTo(&settings), t.move(ctx, l, func(p *Place) { *p = Place{Passed: p.Passed} })); err != nil {
+	if err := t.move(ctx, l, func(p *Place) { *p = Place{Passed: p.Passed, Script: l.scriptVersion()} }); err != nil {
 		return nil, err
 	}
-	c, err = t.Chats.CreateOffline(ctx, l.ChatID(), fmt.Sprintf("Lesson %d: %s", n, l.Title), settings)
+	title := fmt.Sprintf("Lesson %d: %s", n, l.Title)
+	if exists {
+		return t.Chats.StartAgain(ctx, c.ID, title, settings)
+	}
+	c, err = t.Chats.CreateOffline(ctx, l.ChatID(), title, settings)
 	if errors.Is(err, chat.ErrExists) { // another tab was quicker
 		return t.Chats.Get(ctx, l.ChatID())
 	}
 	return c, err
 }
 
-// Stage shows a step as it runs.
-type Stage interface {
-	// Played has the chat after each scripted turn. It may pause, for the learner to read it.
-	Played(ctx context.Context, c *chat.Chat, turn, turns int) error
-	// Ask sends a live question.
-	Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error)
-}
-
-const errMovedOn = memory.InputError("the lesson has moved on in another tab; reload to see where it is")
+const (
+	errMovedOn = memory.InputError("the lesson has moved on in another tab; reload to see where it is")
+	errEdited  = memory.InputError("this lesson has changed since you began it; start it again")
+)
 
 // guideAt refuses a request from a page that shows another step.
 func (t Tutor) guideAt(ctx context.Context, chatID string, step int) (*Guide, *chat.Chat, error) {
@@ -65,86 +62,12 @@ func (t Tutor) guideAt(ctx context.Context, chatID string, step int) (*Guide, *c
 		return nil, nil, err
 	case g == nil:
 		return nil, nil, ErrNoLesson
+	case g.Outdated:
+		return nil, nil, errEdited
 	case g.Step != step:
 		return nil, nil, errMovedOn
 	}
 	return g, c, nil
-}
-
-// Run carries out what is left of a step, and records how the learner's guess, which may be nil, turned out.
-func (t Tutor) Run(ctx context.Context, chatID string, step int, guess *bool, stage Stage) error {
-	g, before, err := t.guideAt(ctx, chatID, step)
-	if err != nil || g.Outcome != nil {
-		return err
-	}
-	c, actions := before, t.actions(g.Scene(), stage)
-	if g.Done > 0 {
-		before = asOf(c, g.From)
-	}
-	for done := g.Done; done < len(actions); done++ {
-		// The action is claimed first, so that two tabs cannot both carry it out.
-		claimed := false
-		err = t.move(ctx, g.Lesson, func(p *Place) {
-			if claimed = p.Step == step && p.Done == done; claimed {
-				p.Done, p.From = done+1, len(before.History)
-			}
-		})
-		if err != nil || !claimed {
-			return cmp.Or(err, error(errMovedOn))
-		}
-		if c, err = actions[done].do(ctx, c); err != nil {
-			return errors.Join(err, t.move(ctx, g.Lesson, func(p *Place) { p.Done = min(p.Done, done) }))
-		}
-		if turn := actions[done].turn; turn > 0 && done+1 < len(actions) {
-			if err := stage.Played(ctx, c, turn, len(g.Scene().Script)); err != nil {
-				return err
-			}
-		}
-	}
-	outcome := &Outcome{Guess: guess}
-	if !g.AtChallenge() {
-		at, s := moment{context.WithoutCancel(ctx), t.Chats, c, before, ""}, g.Steps[step]
-		outcome.Text, outcome.OffScript = at.fill(s.Then), !at.allHold(s.Claims)
-		if s.Predict.YesIf != "" {
-			outcome.Answer, _ = at.holds(s.Predict.YesIf)
-		}
-	}
-	return t.move(ctx, g.Lesson, func(p *Place) { p.Outcome = outcome })
-}
-
-// asOf is c as it was after a turn, as far as figures go.
-func asOf(c *chat.Chat, turn int) *chat.Chat {
-	if turn >= len(c.History) {
-		return c
-	}
-	then := *c
-	then.History, then.Memory = c.History[:turn], c.History[turn].Before
-	return &then
-}
-
-type action struct {
-	do   func(context.Context, *chat.Chat) (*chat.Chat, error)
-	turn int // of the script, from 1, or 0
-}
-
-func (t Tutor) actions(s Scene, stage Stage) (all []action) {
-	if s.Clear {
-		all = append(all, action{do: func(ctx context.Context, c *chat.Chat) (*chat.Chat, error) { return t.Chats.Clear(ctx, c.ID) }})
-	}
-	if len(s.Set) > 0 {
-		all = append(all, action{do: func(ctx context.Context, c *chat.Chat) (*chat.Chat, error) {
-			return t.Chats.Configure(ctx, c.ID, s.Set.applyTo)
-		}})
-	}
-	for i, x := range s.Script {
-		all = append(all, action{turn: i + 1, do: func(ctx context.Context, c *chat.Chat) (*chat.Chat, error) {
-			return t.Chats.SendScripted(ctx, c.ID, strings.TrimSpace(x.User), strings.TrimSpace(x.AI), chat.Quiet{})
-		}})
-	}
-	if question := strings.TrimSpace(s.Ask); question != "" {
-		all = append(all, action{do: func(ctx context.Context, c *chat.Chat) (*chat.Chat, error) { return stage.Ask(ctx, c, question) }})
-	}
-	return all
 }
 
 // Advance goes on from a step that has run, or ends the lesson if its challenge is met.
@@ -156,7 +79,11 @@ func (t Tutor) Advance(ctx context.Context, chatID string, step int) (*chat.Chat
 	case g.Outcome == nil:
 		return nil, memory.InputError("run this step first")
 	case !g.AtChallenge():
-		return c, t.move(ctx, g.Lesson, func(p *Place) { *p = Place{Step: step + 1, Passed: p.Passed} })
+		return c, t.move(ctx, g.Lesson, func(p *Place) {
+			if p.Step == step && p.Outcome != nil { // unless another tab was quicker
+				*p = p.next()
+			}
+		})
 	case !g.Solved():
 		return nil, memory.InputError("not every goal is met yet")
 	}
@@ -164,11 +91,27 @@ func (t Tutor) Advance(ctx context.Context, chatID string, step int) (*chat.Chat
 	return c, t.move(ctx, g.Lesson, func(p *Place) { p.Passed, p.Outcome = true, outcome })
 }
 
-// Hide folds the guide away, or brings it back. The chat goes on either way.
-func (t Tutor) Hide(ctx context.Context, chatID string, step int, hidden bool) (*chat.Chat, error) {
+// Reread shows a step that is so many before the one that the learner has reached, with what it came to. The chat stays as it is.
+func (t Tutor) Reread(ctx context.Context, chatID string, step, behind int) (*chat.Chat, error) {
 	g, c, err := t.guideAt(ctx, chatID, step)
 	if err != nil {
 		return nil, err
 	}
-	return c, t.move(ctx, g.Lesson, func(p *Place) { p.Hidden = hidden })
+	if behind < 0 || behind > step {
+		return nil, memory.InputError("the lesson has no such earlier step")
+	}
+	return c, t.move(ctx, g.Lesson, func(p *Place) { p.Behind = min(behind, p.Step) })
+}
+
+// Hide folds the guide away, or brings it back. The chat goes on either way, whichever step the page showed.
+func (t Tutor) Hide(ctx context.Context, chatID string, _ int, hidden bool) (*chat.Chat, error) {
+	l := t.Course.Of(chatID)
+	c, err := t.Chats.Get(ctx, chatID)
+	switch {
+	case err != nil:
+		return nil, err
+	case l == nil:
+		return nil, ErrNoLesson
+	}
+	return c, t.move(ctx, l, func(p *Place) { p.Hidden = hidden })
 }

@@ -15,9 +15,7 @@ type Gate interface {
 }
 
 // BudgetError is a Gate's refusal. Its text is fit to show.
-type BudgetError string
-
-func (e BudgetError) Error() string { return string(e) }
+type BudgetError = memory.BudgetError
 
 // model returns an offered model, behind the gate if there is one.
 func (c Crew) model(spec string) (Model, error) {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -129,6 +130,7 @@ func (c *cast) fill(ctx context.Context, s *memory.Settings, batch []*embedding)
 		return err
 	})
 	call := memory.Call{Usage: answer.usage, Took: time.Since(started), Failure: memory.FailureOf(err), Retried: answer.retried}
+	call.OverBudget = errors.As(err, new(BudgetError))
 	if err != nil {
 		return record(s, unknown, call, answer.delivered)
 	}

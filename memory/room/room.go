@@ -49,6 +49,8 @@ type State struct {
 	Broadcast string `json:"broadcast,omitempty"`
 	// Stamp is that chat's, so that a later one with its id stays private.
 	Stamp int64 `json:"stamp,omitempty"`
+	// View is how the presenter is looking at that chat, in the words of the page's address.
+	View string `json:"view,omitempty"`
 }
 
 // Open returns the workshop that the store holds, or starts one. chats is the presenter's service.
@@ -94,7 +96,20 @@ func (r *Room) Broadcast(ctx context.Context, id string) error {
 		stamp = c.Stamp
 	}
 	_, err := r.state().Revise(ctx, func(s *State) error {
-		s.Broadcast, s.Stamp = id, stamp
+		s.Broadcast, s.Stamp, s.View = id, stamp, ""
+		return nil
+	})
+	return err
+}
+
+// ShareView records how the presenter is looking at a chat, if that is the one being broadcast.
+func (r *Room) ShareView(ctx context.Context, chatID, view string) error {
+	s, err := r.State(ctx)
+	if err != nil || s.Broadcast != chatID || s.View == view {
+		return err
+	}
+	_, err = r.state().Revise(ctx, func(s *State) error {
+		s.View = view
 		return nil
 	})
 	return err

@@ -16,6 +16,7 @@ on("htmx:after:settle", "#guide", () => {
   if (body) body.scrollTop = outcome ? outcome.offsetTop - 8 : 0;
   if (outcome) requestAnimationFrame(showMemoryInPrompt);
   $("announcer").textContent = (outcome ?? body)?.innerText ?? "";
+  if ($("on-air")) return; // a follower has nothing to press
   if (document.activeElement === document.body || $("guide").contains(document.activeElement)) {
     ($("guide").querySelector(".guide-foot .primary:enabled, .folded") ?? body).focus({ preventScroll: true });
   }

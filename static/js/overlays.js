@@ -8,6 +8,7 @@ const polls = (event) => event.target.matches?.("[data-poll]");
 const redraws = (event) => event.target.matches?.("#address, #elsewhere");
 document.addEventListener("htmx:before:request", (event) => polls(event) || redraws(event) || $("toast").hidePopover());
 document.addEventListener("htmx:error", (event) => {
+  if (event.detail.ctx?.request.signal.aborted) return;
   pollFailed = polls(event);
   unreachable();
 });

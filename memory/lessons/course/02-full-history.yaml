@@ -47,14 +47,14 @@ steps:
 challenge:
   text: >
     Suppose that only the recent talk about money matters now. The strategy changes to **Last k exchanges**, which sends just the newest few.
-    Lower *k* with the slider at the top until the next prompt is much smaller, and still holds the fee and the charity.
+    Set *k* with the slider at the top until the window holds the fee and the charity, and nothing older.
   watch: toolbar
   set: {strategy: window, k: 9}
   goals:
     - {label: "Keep the fee, 6 pounds", checks: [window has 6 pounds, window has answer sheets]}
     - {label: Keep the Lifeboat Fund, checks: [window has Lifeboat Fund]}
-    - {label: "At most 160 tokens in the next prompt (now {next_tokens})", checks: [next_tokens <= 160]}
-  hint: Go down one step at a time. The panels and these goals follow as you go.
+    - {label: "Send nothing older than the fee (the next prompt has {next_tokens} tokens)", checks: [oldest has entry fee]}
+  hint: Move one step at a time, and watch the first message in the Recent window panel. The panels and these goals follow as you go.
   then: You cut the prompt to {next_tokens} tokens by deciding what it could do without. Every other strategy is a rule for making that decision.
   solution:
     set: {k: 3}

@@ -56,8 +56,8 @@ challenge:
   goals:
     - {label: The strategy is Last k exchanges, checks: [strategy is window]}
     - {label: The window has the exchange with QX5530, checks: [window has QX5530, window has waiting for a van]}
-    - {label: "At most 8 messages in the window (now {window_messages})", checks: [window_messages <= 8]}
-  hint: Move the slider, and watch the first message in the Recent window panel.
+    - {label: "It has nothing older (now {window_messages} messages)", checks: [oldest has The tracking number is]}
+  hint: Move the slider, and watch the first message in the Recent window panel. Each message of your own takes a place too.
   then: That k is right for this moment only. As the talk goes on the number slides out again, so no k is safe for a fact that must last.
   solution:
     set: {k: 4}

@@ -54,7 +54,7 @@ challenge:
   goals:
     - {label: The strategy is Token window, checks: [strategy is token]}
     - {label: The window has the message with 700x32, checks: [window has The back one. The tyre size is 700x32]}
-    - {label: It has dropped the first message, checks: [window lacks flat tyre]}
+    - {label: It has dropped the first message, checks: [oldest lacks flat tyre]}
   hint: Raise the limit until the tyre size appears at the top of the Recent window panel, and no further. Arrow keys move the slider by one.
   then: It took {window_tokens} tokens to keep one short fact, because a window must keep everything said since. A summary does not have to.
   solution:
