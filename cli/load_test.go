@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -55,12 +56,14 @@ const (
 	turnsEach    = 30
 )
 
-// BenchmarkWorkshop has a room send a turn a second each to a server in another process, through the route
+// BenchmarkWorkshop has a room send turns at a steady pace to a server in another process, through the route
 // of the page, whose answer is all its panels. A turn's time runs from when it was due, so a backlog shows.
 func BenchmarkWorkshop(b *testing.B) {
-	b.Run("alone", func(b *testing.B) { benchmarkWorkshop(b, nil) })
-	b.Run("beside-long-chats", func(b *testing.B) { benchmarkWorkshop(b, fileAtTheLimits(b, 0)) })
-	b.Run("beside-large-files", func(b *testing.B) { benchmarkWorkshop(b, fileAtTheLimits(b, 3800)) })
+	for _, every := range []time.Duration{time.Second, 2 * time.Second} {
+		b.Run(fmt.Sprint(every, "/alone"), func(b *testing.B) { benchmarkWorkshop(b, every, nil) })
+		b.Run(fmt.Sprint(every, "/long-chats"), func(b *testing.B) { benchmarkWorkshop(b, every, fileAtTheLimits(b, 0)) })
+		b.Run(fmt.Sprint(every, "/large-files"), func(b *testing.B) { benchmarkWorkshop(b, every, fileAtTheLimits(b, 3800)) })
+	}
 }
 
 // fileAtTheLimits has the 5,000 messages that a participant may import, each made up to so many bytes. 3,800 brings it close to 20 MB.
@@ -80,7 +83,7 @@ func fileAtTheLimits(b *testing.B, bytesEach int) []byte {
 }
 
 // benchmarkWorkshop has one more participant import, fork and delete the file without a pause, unless it is nil.
-func benchmarkWorkshop(b *testing.B, file []byte) {
+func benchmarkWorkshop(b *testing.B, every time.Duration, file []byte) {
 	for b.Loop() {
 		flags := []string{"--workshop", "--join-code", "load", "--model", "builtin"}
 		server := startServer(b, memtest.NewProvider(b), filepath.Join(b.TempDir(), "chats.db"), flags...)
@@ -89,12 +92,12 @@ func benchmarkWorkshop(b *testing.B, file []byte) {
 		start := time.Now().Add(3 * time.Second)
 		for i := range participants {
 			room.Go(func() error {
-				return server.attend(ctx, i, start.Add(time.Duration(i)*time.Second/participants), took[i*turnsEach:][:turnsEach])
+				return server.attend(ctx, i, start.Add(time.Duration(i)*every/participants), every, took[i*turnsEach:][:turnsEach])
 			})
 		}
 		if file != nil {
 			room.Go(func() error {
-				rounds, err := server.churn(ctx, file, start.Add(turnsEach*time.Second))
+				rounds, err := server.churn(ctx, file, start.Add(turnsEach*every))
 				b.ReportMetric(float64(rounds), "imports")
 				return err
 			})
@@ -146,7 +149,7 @@ func (p process) churn(ctx context.Context, messages []byte, until time.Time) (r
 }
 
 // attend is one participant, who at the end must find every turn in their chat.
-func (p process) attend(ctx context.Context, seed int, due time.Time, took []time.Duration) error {
+func (p process) attend(ctx context.Context, seed int, due time.Time, every time.Duration, took []time.Duration) error {
 	client := &http.Client{Transport: &http.Transport{}}
 	defer client.CloseIdleConnections()
 	token, err := p.join(ctx, client)
@@ -159,10 +162,16 @@ func (p process) attend(ctx context.Context, seed int, due time.Time, took []tim
 	script, _ := memtest.LongConversation(uint64(seed), turnsEach, 0)
 	for turn := range turnsEach {
 		time.Sleep(time.Until(due))
-		if _, err := p.post(ctx, client, token, "/chats/c/turns", "input="+url.QueryEscape(script[2*turn].Content)); err != nil {
+		response, err := p.open(ctx, client, token, http.MethodPost, "/chats/c/turns", "input="+url.QueryEscape(script[2*turn].Content))
+		if err != nil {
 			return err
 		}
-		took[turn], due = time.Since(due), due.Add(time.Second)
+		// The clients share the server's processors, so they do as little as they can. A refused turn shows at the end.
+		_, err = io.Copy(io.Discard, response.Body)
+		if err := errors.Join(err, response.Body.Close()); err != nil {
+			return err
+		}
+		took[turn], due = time.Since(due), due.Add(every)
 	}
 	var stored reply
 	answer, err := p.send(ctx, client, token, http.MethodGet, "/api/sessions/c", "")

@@ -107,8 +107,9 @@ func (s *stream) show(c *chat.Chat, also ...templ.Component) {
 var eventData = strings.NewReplacer("\n", "\ndata: ", "\r", "&#13;")
 
 func (s *stream) send(components ...templ.Component) {
-	var html strings.Builder
-	if err := templ.Join(components...).Render(context.Background(), &html); err != nil {
+	html := templ.GetBuffer()
+	defer templ.ReleaseBuffer(html)
+	if err := templ.Join(components...).Render(context.Background(), html); err != nil {
 		slog.Error("an update could not be drawn", "error", err)
 		return
 	}

@@ -105,7 +105,7 @@ func isNameAt(sentence wordList, i int) bool {
 	switch {
 	case IsName(word):
 		return true
-	case IntroducesSelf(sentence, i) && (passesForName(word) || sentence.at(i+3) == "name" && mayName(word)):
+	case (passesForName(word) || sentence.at(i+3) == "name" && mayName(word)) && IntroducesSelf(sentence, i):
 		return true
 	case Naming.Has(before) && !subject.Has(twoBefore) || before == "called" && twoBefore == "i'm",
 		before == "is" && twoBefore == "name", before == "names" && twoBefore == "my", before == "me" && Stem(twoBefore) == "call":

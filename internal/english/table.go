@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"memplay/memory/memo"
 	"memplay/memory/prose"
 )
 
@@ -96,7 +97,9 @@ func link(relation map[string]set, from, to set) {
 
 // Stem reduces a word in lower case to the form that its relatives share.
 // The second pass joins "moms" to "mother", by way of "mom".
-func Stem(word string) string { return prose.Stem(prose.Stem(word)) }
+func Stem(word string) string { return stems(word) }
+
+var stems = memo.Func(2<<20, func(word string) string { return prose.Stem(prose.Stem(word)) })
 
 // Class is a line of the table's [classes].
 type Class string

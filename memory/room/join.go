@@ -62,6 +62,9 @@ func (r *Room) Receive(ctx context.Context, a Arrival) (token string, err error)
 		}
 		return nil
 	})
+	if err == nil && s.hasRemoved(id) {
+		err = r.setRemoved(ctx, id, false)
+	}
 	return s.token(id), err
 }
 
@@ -83,14 +86,31 @@ func (r *Room) Remove(ctx context.Context, id string) error {
 	if err != nil || i < 0 {
 		return err
 	}
+	if err := r.setRemoved(ctx, id, true); err != nil {
+		return err
+	}
+	if err := seats[i].Chats().DeleteAll(ctx); err != nil {
+		return err
+	}
 	_, err = r.seats(seats[i].workshop).Revise(ctx, func(seats *[]Seat) error {
 		*seats = slices.DeleteFunc(*seats, hasID)
 		return nil
 	})
-	if err != nil {
-		return err
-	}
-	return seats[i].Chats().DeleteAll(ctx)
+	return err
+}
+
+func (s State) hasRemoved(id string) bool { return slices.Contains(strings.Fields(s.Removed), id) }
+
+func (r *Room) setRemoved(ctx context.Context, id string, removed bool) error {
+	_, err := r.state().Revise(ctx, func(s *State) error {
+		ids := slices.DeleteFunc(strings.Fields(s.Removed), func(other string) bool { return other == id })
+		if removed {
+			ids = append(ids, id)
+		}
+		s.Removed = strings.Join(ids, " ")
+		return nil
+	})
+	return err
 }
 
 // PlainCode drops the differences of case, spaces and dashes.
@@ -115,22 +135,10 @@ func (r *Room) Identify(ctx context.Context, token string) (Seat, error) {
 	switch id, _, _ := strings.Cut(token, "."); {
 	case s.PresenterKey != "" && same(token, s.PresenterKey):
 		return Seat{room: r, workshop: s.ID}, nil
-	case id != "" && same(token, s.token(id)):
-		return r.seatWithID(ctx, s.ID, id)
+	case id != "" && same(token, s.token(id)) && !s.hasRemoved(id):
+		return Seat{ID: id, room: r, workshop: s.ID}, nil
 	}
 	return Seat{}, ErrNotJoined
-}
-
-// seatWithID refuses one that has been removed.
-func (r *Room) seatWithID(ctx context.Context, workshop, id string) (Seat, error) {
-	seats, err := r.seats(workshop).Read(ctx)
-	if err != nil {
-		return Seat{}, err
-	}
-	if !slices.ContainsFunc(seats, func(seat Seat) bool { return seat.ID == id }) {
-		return Seat{}, ErrNotJoined
-	}
-	return Seat{ID: id, room: r, workshop: workshop}, nil
 }
 
 func same(a, b string) bool { return hmac.Equal([]byte(a), []byte(b)) }

@@ -51,6 +51,8 @@ type State struct {
 	Stamp int64 `json:"stamp,omitempty"`
 	// View is how the presenter is looking at that chat, in the words of the page's address.
 	View string `json:"view,omitempty"`
+	// Removed lists the seats whose tokens no longer hold. It is one text, with spaces, so that a State can be compared.
+	Removed string `json:"removed,omitempty"`
 }
 
 // Open returns the workshop that the store holds, or starts one. chats is the presenter's service.

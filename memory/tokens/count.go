@@ -49,6 +49,9 @@ func (e Encoding) Rank(text string) (rank int, isToken bool) {
 
 // Truncate returns the start of text, in whole characters and at most limit tokens.
 func (e Encoding) Truncate(text string, limit int) string {
+	if len(text) <= limit { // no token is shorter than a byte
+		return strings.ToValidUTF8(text, "")
+	}
 	for keep := limit; keep > 0; keep-- {
 		var head strings.Builder
 		n := 0

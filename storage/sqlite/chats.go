@@ -56,7 +56,7 @@ func (s *Store) Idle(ctx context.Context, now time.Time, ttl time.Duration) ([]c
 // Load returns a whole chat as of one moment.
 func (s *Store) Load(ctx context.Context, ref chat.Ref) (r chat.Record, err error) {
 	var chunks []chunk
-	err = transact(ctx, s.read, func(tx *sql.Tx) error {
+	err = transact(ctx, s.read.DB, func(tx *sql.Tx) error {
 		if r.Head, err = head(ctx, tx, ref); err != nil {
 			return err
 		}

@@ -22,8 +22,9 @@ var migrations embed.FS
 
 // Store is a chat.Store with one writing connection and a pool of reading ones.
 type Store struct {
-	path        string
-	write, read *sql.DB
+	path  string
+	write *sql.DB
+	read  *preparingDB
 	// checkpoint is apart from write, so that writes go on while it waits for the disk.
 	checkpoint *sql.DB
 	// reservation is nil unless a server has the file.
@@ -58,8 +59,8 @@ func open(ctx context.Context, path string) (*Store, error) {
 	if err := createPrivately(path); err != nil {
 		return nil, err
 	}
-	s := &Store{path: path}
-	if s.read, err = connect(path, readOnly, readers); err != nil {
+	s := &Store{path: path, read: &preparingDB{statements: map[string]*sql.Stmt{}}}
+	if s.read.DB, err = connect(path, readOnly, readers); err != nil {
 		return nil, err
 	}
 	if s.write, err = connect(path, readWrite, 1); err != nil {
