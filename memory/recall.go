@@ -118,6 +118,7 @@ func (m Memory) Recall(ctx context.Context, retriever Retriever, q Query) *Recal
 			r.Candidates = append(r.Candidates, c)
 		}
 	}
+	slices.Sort(r.AlsoFitted) // one turn's list is then much like the next one's, which compresses well
 	return r
 }
 
