@@ -43,7 +43,7 @@ type Call struct {
 	Took         time.Duration `json:"nanoseconds,omitempty"`
 	Truncated    bool          `json:"truncated,omitempty"`
 	Failure      string        `json:"error,omitempty"`
-	// OverBudget is true if Failure is a BudgetError's.
+	// OverBudget is true if the failure was for want of budget.
 	OverBudget bool `json:"over_budget,omitempty"`
 	// Retried is the attempt before the last one, if the call was made more than once.
 	Retried *Attempt `json:"retried,omitempty"`
@@ -141,6 +141,6 @@ func (c Call) shortfall() bool {
 func newCall(purpose Purpose, model string, started time.Time, c Completion, err error) Call {
 	return Call{
 		Purpose: purpose, Model: model, Cached: c.Cached, Usage: c.Usage, Took: time.Since(started),
-		Truncated: c.Truncated, Failure: FailureOf(err), OverBudget: errors.As(err, new(BudgetError)), Retried: c.Retried,
+		Truncated: c.Truncated, Failure: FailureOf(err), OverBudget: errors.Is(err, ErrOverBudget), Retried: c.Retried,
 	}
 }

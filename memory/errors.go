@@ -21,10 +21,8 @@ func (e LimitError) Error() string { return string(e) }
 
 func (e LimitError) Unwrap() error { return InputError(e) }
 
-// BudgetError says that a call was refused, or cut short, for want of tokens. Its text is fit to show.
-type BudgetError string
-
-func (e BudgetError) Error() string { return string(e) }
+// ErrOverBudget is what a model's error matches if a budget refused the call, or cut it short.
+const ErrOverBudget = ModelError("the token budget has run out")
 
 // MaxText is the most bytes that a message or a text setting may hold.
 const MaxText = 256 << 10

@@ -143,7 +143,7 @@ func (b *Bench) try(ctx context.Context, settings memory.Settings) (Result, erro
 		bill.add(t, cache.serve(p))
 		for _, call := range t.Calls() {
 			if call.OverBudget {
-				return memory.BudgetError(call.Failure)
+				return model.BudgetError(call.Failure)
 			}
 			if call.Failure != "" {
 				return memory.ModelError(fmt.Sprintf("in turn %d, %s", t.Number(), call.Failure))

@@ -58,11 +58,10 @@ func (g *Guide) Scene() Scene { return g.scene(g.Shown()) }
 
 // ShownOutcome is what the step on show came to, or nil.
 func (g *Guide) ShownOutcome() *Outcome {
-	switch {
-	case g.Behind == 0:
-		return g.Outcome
-	case g.Shown() < len(g.Earlier):
-		return g.Earlier[g.Shown()]
+	for place := &g.Place; place != nil; place = place.Earlier {
+		if place.Step == g.Shown() {
+			return place.Outcome
+		}
 	}
 	return nil
 }

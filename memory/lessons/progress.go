@@ -51,8 +51,8 @@ type Place struct {
 	// Passed stays set if they take the lesson again.
 	Passed bool `json:"passed,omitempty"`
 	Hidden bool `json:"hidden,omitempty"`
-	// Earlier holds the outcomes of the steps before Step. Format 1 kept none, so some may be nil.
-	Earlier []*Outcome `json:"earlier,omitempty"`
+	// Earlier is how the step before this one ended, and so on back. Format 1 kept none, so the chain may end early.
+	Earlier *Place `json:"earlier,omitempty"`
 	// Behind is how many steps they have gone back to reread.
 	Behind int `json:"behind,omitempty"`
 	// Script is the version of the lesson that they began. It is empty in format 1.
@@ -66,9 +66,8 @@ type Place struct {
 
 // next is the start of the step after.
 func (p Place) next() Place {
-	earlier := make([]*Outcome, p.Step, p.Step+1)
-	copy(earlier, p.Earlier)
-	return Place{Step: p.Step + 1, Passed: p.Passed, Earlier: append(earlier, p.Outcome), Script: p.Script}
+	ended := &Place{Step: p.Step, Outcome: p.Outcome, Earlier: p.Earlier}
+	return Place{Step: p.Step + 1, Passed: p.Passed, Earlier: ended, Script: p.Script}
 }
 
 // Outcome is what a step came to, as it was then.

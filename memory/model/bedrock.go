@@ -48,7 +48,7 @@ func newBedrock(spec, model string, config Config) *bedrock {
 
 func (b *bedrock) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, *wire, error) {
 	input, reply := b.request(req).input(b.model), converseReply{stops: stopSequences(req.Sampling())}
-	w, err := b.caller.timed(ctx, func(ctx context.Context, w *wire) error {
+	w, err := b.timed(ctx, func(ctx context.Context, w *wire) error {
 		client, err := b.client(ctx)
 		if err != nil {
 			return err

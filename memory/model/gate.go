@@ -15,7 +15,12 @@ type Gate interface {
 }
 
 // BudgetError is a Gate's refusal. Its text is fit to show.
-type BudgetError = memory.BudgetError
+type BudgetError string
+
+func (e BudgetError) Error() string { return string(e) }
+
+// Is lets the core recognise the error.
+func (BudgetError) Is(target error) bool { return target == error(memory.ErrOverBudget) }
 
 // model returns an offered model, behind the gate if there is one.
 func (c Crew) model(spec string) (Model, error) {

@@ -130,7 +130,7 @@ func (c *cast) fill(ctx context.Context, s *memory.Settings, batch []*embedding)
 		return err
 	})
 	call := memory.Call{Usage: answer.usage, Took: time.Since(started), Failure: memory.FailureOf(err), Retried: answer.retried}
-	call.OverBudget = errors.As(err, new(BudgetError))
+	call.OverBudget = errors.Is(err, memory.ErrOverBudget)
 	if err != nil {
 		return record(s, unknown, call, answer.delivered)
 	}
