@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"sync/atomic"
 )
 
 // UserEntity is the name under which notes on the user are kept. "I", "me" and "my" name it.
@@ -31,7 +32,7 @@ type Notes struct {
 	Earlier *Notes
 	depth   int
 	digest  [sha256.Size]byte
-	index   *noteIndex
+	index   atomic.Pointer[noteIndex]
 }
 
 // With returns n and one more update. A failed update changes nothing.
@@ -40,7 +41,7 @@ func (n *Notes) With(u NoteUpdate) *Notes {
 		return n
 	}
 	next := &Notes{Last: u, Earlier: n, depth: n.Len() + 1, digest: sha256.Sum256(fmt.Appendf(nil, "%x %d %d %q", n.Digest(), u.From, u.To, u.Changes))}
-	next.index = indexFor(next)
+	addToIndex(next)
 	return next
 }
 

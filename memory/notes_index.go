@@ -43,11 +43,14 @@ type indexedNote struct {
 	order  int // among all changes
 }
 
-// indexFor returns an index that holds n. It builds a new one only where a conversation has branched, as after an undo.
-func indexFor(n *Notes) *noteIndex {
-	if n.Earlier != nil && n.Earlier.index != nil {
-		if held := n.Earlier.index.extend(n); held {
-			return n.Earlier.index
+// addToIndex gives n an index that holds it. It builds a new one only where a conversation has branched, as after an undo.
+// The earlier versions then move to that one, so that the old one can be freed.
+func addToIndex(n *Notes) {
+	if n.Earlier != nil && n.Earlier.index.Load() != nil {
+		x := n.Earlier.index.Load()
+		if held := x.extend(n); held {
+			n.index.Store(x)
+			return
 		}
 	}
 	var updates []*Notes
@@ -57,8 +60,8 @@ func indexFor(n *Notes) *noteIndex {
 	x := &noteIndex{versions: map[string][]indexedNote{}, names: map[int][]string{}, read: map[[sha256.Size]byte]reading{}}
 	for _, update := range slices.Backward(updates) {
 		x.extend(update)
+		update.index.Store(x)
 	}
-	return x
 }
 
 // extend adds n's last update to an index that has the earlier ones. It reports false if another update has that place.

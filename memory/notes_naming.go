@@ -15,10 +15,10 @@ func speaksOfUser(m *Message) bool {
 
 // namedIn returns the notes on whatever the messages name, the one that changed last last.
 func (n *Notes) namedIn(messages []*Message) []Note {
-	if n == nil || n.index == nil {
+	if n == nil || n.index.Load() == nil {
 		return nil
 	}
-	return n.index.namedIn(messages, n.depth)
+	return n.index.Load().namedIn(messages, n.depth)
 }
 
 func foldedText(messages []*Message) string {

@@ -44,6 +44,13 @@ func TestBrowserFollowersSeeALessonAsItIsPresented(t *testing.T) {
 	ana.lacks("#streaming")
 	presenter.sees(".failure", "cannot settle this step")
 	presenter.lacks("#outcome")
+	s.provider.Script(nil)
+	presenter.idle()
+	presenter.click("#guess-no")
+	presenter.sees("#outcome", "")
+	presenter.sees("#message-4", "Reply")
+	presenter.lacks("#message-6")
+	presenter.idle()
 
 	presenter.click("#large-type")
 	presenter.follow("#start-again", "#run-it")

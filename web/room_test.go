@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -10,6 +11,7 @@ import (
 
 	"memplay/memory/memtest"
 	"memplay/memory/room"
+	"memplay/memory/transcript"
 )
 
 // browser keeps cookies, and reaches the router from an address of its choosing.
@@ -136,5 +138,17 @@ func TestAnOpenRoomPageGetsTheNewCode(t *testing.T) {
 	must(t, err)
 	if update := presenter.submit("GET", "/present").body; !strings.Contains(update, ">"+state.Code+"<") || !strings.Contains(update, `id="qr"`) {
 		t.Errorf("%s is not in %s", state.Code, update)
+	}
+}
+
+func TestAnImportThatEndsAfterItsSeatWasRemovedIsNotStored(t *testing.T) {
+	s := newServer(t)
+	presenter := s.becomeWorkshop(room.Config{})
+	s.join("Ana")
+	seat := s.seats()[0]
+	presenter.submit("DELETE", "/seats/"+seat.ID)
+	_, _, err := seat.Chats().Import(t.Context(), &transcript.Scenario{Transcript: memtest.Transcript("Hi", "Hello")})
+	if !errors.Is(err, room.ErrNotJoined) {
+		t.Errorf("got %v", err)
 	}
 }

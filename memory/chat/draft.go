@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"memplay/memory"
 	"memplay/memory/model"
@@ -20,8 +21,8 @@ type draft struct {
 	room    sizeLimit
 
 	unsaved []json.RawMessage
-	// paidFor is true if they hold a call, which is saved even if there is no room for it.
-	paidFor bool
+	// mustKeep is true if they are saved even where there is no room: a call that was paid for, or the memory of a stored turn.
+	mustKeep bool
 	// fault is why an entry could not be logged.
 	fault error
 
@@ -41,7 +42,8 @@ func (d *draft) log(e entry, known memory.Transcript) {
 		err = d.apply(e, known, len(data))
 	}
 	d.fault = cmp.Or(d.fault, err)
-	d.unsaved, d.Tokens, d.paidFor = append(d.unsaved, data), d.Tokens+e.tokens(), d.paidFor || e.tokens() > 0
+	d.unsaved, d.Tokens = append(d.unsaved, data), d.Tokens+e.tokens()
+	d.mustKeep = d.mustKeep || slices.ContainsFunc(e.calls(), func(c memory.Call) bool { return c.Spent() && c.Tokens()+c.RetriedTokens() > 0 })
 }
 
 // save commits what has changed, even if ctx is cancelled, and returns the new snapshot.
@@ -59,10 +61,12 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 		return nil, err
 	}
 	d.Size = d.logSize + d.answersSize + len(now)
-	if d.Size > d.saved.Size && !d.paidFor && !d.clear {
-		if err := d.checkRoom(len(now)); err != nil {
+	if d.Size > d.saved.Size && !d.mustKeep && !d.clear {
+		release, err := d.holdRoom(ctx, len(now))
+		if err != nil {
 			return nil, err
 		}
+		defer release()
 	}
 
 	change := Change{Base: d.Revision, Clear: d.clear, CacheFrom: d.cacheFrom, Answers: d.answers}

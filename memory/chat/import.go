@@ -52,6 +52,13 @@ func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
 		cache[answer.Key] = answer.Value
 		d.answersSize += len(answer.Key) + len(answer.Value)
 	}
+	textSize := 0
+	for _, m := range from.Transcript {
+		textSize += len(m.Content)
+	}
+	if err := d.checkRoom(textSize); err != nil {
+		return err
+	}
 	d.Title = prose.Excerpt(from.Title, MaxTitle-1)
 	d.named = d.Title != ""
 	roles := crew.Roles(model.CacheOnly)

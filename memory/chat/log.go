@@ -29,7 +29,7 @@ type entry struct {
 }
 
 // tokens adds up the entry's calls, less those that the cache answered.
-func (e entry) tokens() (total int) {
+func (e entry) calls() []memory.Call {
 	turn := memory.Turn{Noted: e.Noted}
 	if e.Fold != nil {
 		turn.Fold = &e.Fold.Summary
@@ -44,7 +44,11 @@ func (e entry) tokens() (total int) {
 	for _, spend := range e.Spent {
 		calls = append(calls, spend.Call)
 	}
-	for _, call := range calls {
+	return calls
+}
+
+func (e entry) tokens() (total int) {
+	for _, call := range e.calls() {
 		if !call.Cached {
 			total += call.Tokens() + call.RetriedTokens()
 		}

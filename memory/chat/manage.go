@@ -180,8 +180,13 @@ func (s *Service) List(ctx context.Context) ([]Head, error) {
 	return slices.DeleteFunc(heads, s.expired), err
 }
 
-// DeleteAll removes every chat of the person's.
+// DeleteAll removes every chat of the person's, and waits for one that is being made.
 func (s *Service) DeleteAll(ctx context.Context) error {
+	unlock, err := s.locks.acquire(ctx, s.Ref(creating))
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	heads, err := s.store.List(ctx, s.person.ID)
 	for _, h := range heads {
 		if failure := s.Delete(ctx, h.ID); !errors.Is(failure, ErrNotFound) {

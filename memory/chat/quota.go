@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -25,10 +26,34 @@ type sizeLimit struct {
 
 // checkRoom refuses to let the draft grow by more bytes if that would pass its limit.
 func (d *draft) checkRoom(more int) error {
-	if d.logSize+d.answersSize+more > d.room.bytes {
+	if d.room.refusal != nil && d.logSize+d.answersSize+more > d.room.bytes {
 		return d.room.refusal
 	}
 	return nil
+}
+
+// No chat has these ids. They name locks that cover all of one person's chats.
+const (
+	creating = " creating"
+	growing  = " growing"
+)
+
+// holdRoom is checkRoom against what the person's other chats hold now. None of them can grow until release.
+func (d *draft) holdRoom(ctx context.Context, more int) (release func(), err error) {
+	s := d.service
+	if s.person.Quota == 0 {
+		return func() {}, d.checkRoom(more)
+	}
+	ctx = context.WithoutCancel(ctx) // a stopped turn is still saved
+	if release, err = s.locks.acquire(ctx, s.Ref(growing)); err != nil {
+		return nil, err
+	}
+	d.room, _, err = s.roomFor(ctx, d.ID)
+	if err = cmp.Or(err, d.checkRoom(more)); err != nil {
+		release()
+		return nil, err
+	}
+	return release, nil
 }
 
 // roomFor returns what the person's quota leaves for one of their chats, and how many others they have.
@@ -49,13 +74,16 @@ func (s *Service) roomFor(ctx context.Context, id string) (room sizeLimit, other
 
 // create lets fill work on a draft of a new chat, and stores all of it or none.
 func (s *Service) create(ctx context.Context, c *Chat, fill func(*draft) error) (*Chat, error) {
-	// Two new chats must not both take the same free room. No chat has the empty id.
-	if s.person.Quota > 0 {
-		unlock, err := s.locks.acquire(ctx, s.Ref(""))
+	// A participant makes one chat at a time, and none once DeleteAll has been run for their removal.
+	if s.person.CheckSeat != nil {
+		unlock, err := s.locks.acquire(ctx, s.Ref(creating))
 		if err != nil {
 			return nil, err
 		}
 		defer unlock()
+		if err := s.person.CheckSeat(ctx); err != nil {
+			return nil, err
+		}
 	}
 	room, others, err := s.roomFor(ctx, c.ID)
 	switch {
@@ -70,7 +98,7 @@ func (s *Service) create(ctx context.Context, c *Chat, fill func(*draft) error) 
 	if err := fill(d); err != nil {
 		return nil, err
 	}
-	d.Tokens, d.paidFor = 0, false // any calls in it were made elsewhere
+	d.Tokens, d.mustKeep = 0, false // any calls in it were made elsewhere
 	return d.save(ctx)
 }
 

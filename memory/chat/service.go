@@ -60,6 +60,8 @@ type Person struct {
 	Pace lab.Pace
 	// Quota is the most that the Size of their chats may add up to, or 0 for no limit.
 	Quota int
+	// CheckSeat, which may be nil, fails if they have lost their place in a workshop.
+	CheckSeat func(context.Context) error
 }
 
 // For returns the service of another person, over the same store.

@@ -2,9 +2,11 @@ package chat_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	"memplay/memory"
@@ -66,6 +68,53 @@ func TestAnImportTakesAtMostTenTimesItsFile(t *testing.T) {
 		if size := r.fileSize(t); size > 10*fileSize {
 			t.Errorf("%v: a file of %d bytes takes %d", settings, fileSize, size)
 		}
+	}
+}
+
+func TestARebuildTakesAtMostTenTimesTheText(t *testing.T) {
+	r := newRig(t)
+	conversation, _ := memtest.LongConversation(1, 300, 0)
+	text, err := json.Marshal(conversation.Messages())
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, _, err := r.Import(ctx, &transcript.Scenario{Transcript: conversation})
+	s := (&session{rig: r, t: t}).now(c, err)
+	s.now(r.Configure(ctx, c.ID, func(settings *memory.Settings) error {
+		settings.Strategy, settings.NoteLimit = "entity", 500
+		return nil
+	}))
+	if got := s.reloaded().Memory.Notes; got.Digest() != s.Memory.Notes.Digest() {
+		t.Error("the notes come back changed")
+	}
+	if size := r.fileSize(t); size > 10*len(text) {
+		t.Errorf("%d bytes of text take %d", len(text), size)
+	}
+}
+
+func TestChangesAtOnceShareOneQuota(t *testing.T) {
+	r := newRig(t)
+	r.Service = r.For(chat.Person{ID: "ana", Quota: 1 << 20})
+	var ids []string
+	for range 12 {
+		ids = append(ids, r.start(t, memtest.Settings("strategy", "none")).ID)
+	}
+	var sending sync.WaitGroup
+	for _, id := range ids {
+		sending.Go(func() {
+			if _, err := r.SendScripted(ctx, id, strings.Repeat("word ", 40_000), "Noted.", chat.Quiet{}); err != nil {
+				wantLimit(t, "a turn", err, "1 MB")
+			}
+		})
+	}
+	sending.Wait()
+	heads, _ := r.List(ctx)
+	total := 0
+	for _, h := range heads {
+		total += h.Size
+	}
+	if total > 1<<20 || total < 1<<19 {
+		t.Errorf("the chats hold %d bytes", total)
 	}
 }
 

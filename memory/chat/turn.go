@@ -109,6 +109,7 @@ func (d *draft) complete(ctx context.Context, turn memory.Turn, progress Progres
 	}
 	progress.Answered(answered)
 
+	d.mustKeep = true
 	turn = turn.Settle(ctx, d.crew().Roles(model.MayCall))
 	d.logSettling(turn)
 	d.Memory = turn.After

@@ -1,6 +1,7 @@
 package lessons
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,7 +28,7 @@ func playTo(t *testing.T, tutor Tutor, l *Lesson, step int) string {
 // nearSolutions is the lesson's solution with each of the values that a learner might try for one of its numbers.
 func nearSolutions(solution Changes) []Changes {
 	near := []Changes{solution}
-	for name, stride := range map[string]int{"k": 1, "limit": 20, "summary_limit": 2, "recall": 30} {
+	for name, stride := range map[string]int{"k": 1, "limit": 40, "summary_limit": 2, "recall": 30} {
 		value, err := strconv.Atoi(solution[name])
 		for step := -5; err == nil && step <= 15; step++ {
 			if other := maps.Clone(solution); value+step*stride > 0 {
@@ -64,7 +65,10 @@ func canSolve(t *testing.T, tutor Tutor, l *Lesson) bool {
 
 func TestAChallengeCanBeMetAfterQuestionsOfOnesOwn(t *testing.T) {
 	tutor := newTutor(t)
-	questions := []string{"what did i say at the start?", "How many teams are there, and what is the tracking number?", "whats the wifi password"}
+	questions := []string{
+		"what did i say at the start?", "How many teams are there, and what is the tracking number?", "whats the wifi password",
+		"Is the boiler fine for the winter?", "What is the wifi password?", "Which plot is mine?", "Do I need a greenhouse?", "a", "b", "c",
+	}
 	for _, l := range tutor.Course {
 		for _, asksFirst := range []bool{true, false} {
 			t.Run(fmt.Sprint(l.ID, "/", asksFirst), func(t *testing.T) {
@@ -131,5 +135,27 @@ func TestProgressFollowsAnEditedLessonAndADeletedChat(t *testing.T) {
 	must(t, tutor.Chats.Delete(ctx, id))
 	if p := place(); p.Step != 0 || !p.Deleted {
 		t.Errorf("after the chat was deleted: %+v", p)
+	}
+}
+
+// lateDeath stores the answer to its live question, and dies before the verdict.
+type lateDeath struct{ emptyHouse }
+
+func (d lateDeath) Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error) {
+	_, err := d.emptyHouse.Ask(ctx, c, question)
+	return nil, cmp.Or(err, errDied)
+}
+
+func TestAVerdictIsOnTheStepsOwnQuestionThoughTheLearnerChattedOn(t *testing.T) {
+	tutor, ctx := newTutor(t), t.Context()
+	id, stage := playTo(t, tutor, tutor.Course[2], 1), emptyHouse{tutor.Chats}
+	if err := tutor.Run(ctx, id, 1, nil, lateDeath{stage}); !errors.Is(err, errDied) {
+		t.Fatal(err)
+	}
+	_, err := tutor.Chats.Send(ctx, id, "hello?", chat.Quiet{})
+	must(t, err)
+	must(t, tutor.Run(ctx, id, 1, nil, stage))
+	if g, c, _ := tutor.guideAt(ctx, id, 1); !g.Outcome.Answer || g.Outcome.OffScript || c.Turns != 5 {
+		t.Errorf("got %+v after %d turns", g.Outcome, c.Turns)
 	}
 }

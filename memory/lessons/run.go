@@ -61,8 +61,17 @@ func (t Tutor) carryOut(ctx context.Context, g *Guide, c *chat.Chat, turnsBefore
 		sinceStart = c.History
 	}
 	// The last action that was begun may have failed, or the server may have died during it.
-	if first > 0 && first <= len(actions) && !actions[first-1].shownBy(sinceStart) {
-		first--
+	if first > 0 && first <= len(actions) {
+		turn := answeredTurn(actions[:first], sinceStart)
+		switch {
+		case turn == nil:
+			first--
+			if c, err = t.undoStopped(ctx, c, actions[first].input); err != nil {
+				return nil, err
+			}
+		case first == len(actions):
+			return asOf(c, turn.Number()), nil // the learner may have chatted on since
+		}
 	}
 	for i := first; i < len(actions); i++ {
 		if i >= g.Done {
@@ -110,9 +119,28 @@ type action struct {
 	input string // the message that it sends, if any
 }
 
-// shownBy reports whether the action's message has a whole reply in the turns. One that sends none is safe to repeat.
-func (a action) shownBy(turns []*memory.Turn) bool {
-	return slices.ContainsFunc(turns, func(t *memory.Turn) bool { return t.Input().Content == a.input && !t.Stopped })
+// answeredTurn finds the turn in which the last of the actions got its whole reply. For one that sends no message,
+// and so is safe to repeat, it finds none.
+func answeredTurn(actions []action, turns []*memory.Turn) *memory.Turn {
+	input, timesSent := actions[len(actions)-1].input, 0
+	for _, a := range actions {
+		if a.input == input {
+			timesSent++
+		}
+	}
+	answered := slices.DeleteFunc(slices.Clone(turns), func(t *memory.Turn) bool { return t.Input().Content != input || t.Stopped })
+	if len(answered) < timesSent {
+		return nil
+	}
+	return answered[timesSent-1]
+}
+
+// undoStopped removes a stopped attempt at the lesson's question, which would otherwise take a place in memory.
+func (t Tutor) undoStopped(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error) {
+	if last := c.Last(); last == nil || !last.Stopped || last.Input().Content != question {
+		return c, nil
+	}
+	return t.Chats.Undo(ctx, c.ID, c.Turns)
 }
 
 func (t Tutor) actions(s Scene, stage Stage) (all []action) {

@@ -53,6 +53,8 @@ func (r *Room) Receive(ctx context.Context, a Arrival) (token string, err error)
 	id, name := s.sign("browser " + cmp.Or(a.Browser, randomID()))[:16], prose.Excerpt(a.Name, longestName)
 	_, err = r.seats(s.ID).Revise(ctx, func(seats *[]Seat) error {
 		switch i := slices.IndexFunc(*seats, func(seat Seat) bool { return seat.ID == id }); {
+		case i >= 0 && s.hasRemoved(id):
+			return memory.InputError("your earlier seat is being removed; try again in a moment")
 		case i >= 0:
 			(*seats)[i].Name = cmp.Or(name, (*seats)[i].Name)
 		case len(*seats) == mostSeats:

@@ -29,9 +29,18 @@ func (s Seat) Chats() *chat.Service {
 	pace := func(ctx context.Context) (func(), error) { return s.room.processor.enter(ctx, s.ID, func(int) {}) }
 	person := chat.Person{ID: s.ID, Gate: s, Pace: pace}
 	if !s.Presents() {
-		person.Quota = s.room.StorageMB << 20
+		person.Quota, person.CheckSeat = s.room.StorageMB<<20, s.check
 	}
 	return s.room.chats.For(person)
+}
+
+// check fails if the seat has been removed, or its workshop has ended.
+func (s Seat) check(ctx context.Context) error {
+	state, err := s.room.State(ctx)
+	if err == nil && (state.ID != s.workshop || state.hasRemoved(s.ID)) {
+		return ErrNotJoined
+	}
+	return err
 }
 
 // StartUpload waits until the seat has no other upload under way, so that one person cannot fill the server's memory with many.

@@ -70,7 +70,7 @@ type extras struct {
 // addTo checks each extra. places gives the index in s of each of the file's messages.
 func (x extras) addTo(s *Scenario, places []int) error {
 	if len(x.Probes) > MaxProbes {
-		return memory.LimitError("there are more than 2,000 probes")
+		return memory.LimitError("the file is over the limit of 2,000 probes (tracked facts); remove some")
 	}
 	for i, raw := range x.Probes {
 		probe, err := parseProbe(raw, places)

@@ -4,9 +4,7 @@ import { $, on } from "./dom.js";
 const POLL_MS = 2000;
 
 // Each broadcast is announced once in a tab. The dot on Follow stays for as long as it lasts.
-async function lookForBroadcast() {
-  const response = await fetch("/broadcast", { redirect: "manual" });
-  const { id } = response.ok ? await response.json() : {};
+function announce(id) {
   const following = $("to-follow").matches("[aria-current]");
   document.body.toggleAttribute("data-on-air", Boolean(id));
   if (!id) sessionStorage.removeItem("announced");
@@ -15,11 +13,24 @@ async function lookForBroadcast() {
   $("not-now").onclick = () => (sessionStorage.announced = id);
 }
 
-async function keepLooking() {
-  if (!document.hidden) await lookForBroadcast().catch(() => {}); // the next look may find the network again
-  setTimeout(keepLooking, POLL_MS);
+// The presenter may have started or ended it in another tab.
+let known;
+function redrawIfChanged(id) {
+  if (known !== undefined && id !== known) document.dispatchEvent(new Event("revised"));
+  known = id;
 }
-if ($("broadcast-began")) keepLooking();
+
+async function watch(tell) {
+  try {
+    const response = document.hidden ? null : await fetch("/broadcast", { redirect: "manual" });
+    if (response) tell(response.ok ? (await response.json()).id : "");
+  } catch {
+    // the next look may find the network again
+  }
+  setTimeout(watch, POLL_MS, tell);
+}
+if ($("broadcast-began")) watch(announce);
+if ($("broadcast")) watch(redrawIfChanged);
 
 // Once a list has been used, a redraw no longer moves its selection.
 let broadcastShown;

@@ -56,12 +56,14 @@ func (s *Store) Idle(ctx context.Context, now time.Time, ttl time.Duration) ([]c
 // Load returns a whole chat as of one moment.
 func (s *Store) Load(ctx context.Context, ref chat.Ref) (r chat.Record, err error) {
 	var chunks []chunk
+	var current packedCurrent
 	err = transact(ctx, s.read.DB, func(tx *sql.Tx) error {
 		if r.Head, err = head(ctx, tx, ref); err != nil {
 			return err
 		}
 		var log int64
-		if err := tx.QueryRowContext(ctx, `SELECT current, log FROM chats WHERE id = ?`, ref.String()).Scan((*[]byte)(&r.Current), &log); err != nil {
+		row := tx.QueryRowContext(ctx, `SELECT current, large_current, log FROM chats WHERE id = ?`, ref.String())
+		if err := row.Scan(&current.plain, &current.compressed, &log); err != nil {
 			return err
 		}
 		rows, err := tx.QueryContext(ctx, `SELECT compressed, data FROM chunks WHERE log = ? ORDER BY seq`, log)
@@ -71,6 +73,9 @@ func (s *Store) Load(ctx context.Context, ref chat.Ref) (r chat.Record, err erro
 		})
 		return err
 	})
+	if err == nil {
+		r.Current, err = current.unpack()
+	}
 	if err == nil {
 		r.Log, err = unpack(chunks)
 	}

@@ -83,3 +83,27 @@ func appendStream(entries []json.RawMessage, compressed []byte) ([]json.RawMessa
 	}
 	return entries, err
 }
+
+// packedCurrent is a chat's current state in one of two columns. After a rebuild it can hold every version of the notes.
+type packedCurrent struct {
+	plain      string
+	compressed []byte
+}
+
+func packCurrent(current json.RawMessage) packedCurrent {
+	if len(current) < chunkSize {
+		return packedCurrent{plain: string(current)}
+	}
+	return packedCurrent{compressed: encoder().EncodeAll(current, nil)}
+}
+
+func (p packedCurrent) unpack() (json.RawMessage, error) {
+	if len(p.compressed) == 0 {
+		return json.RawMessage(p.plain), nil
+	}
+	current, err := decoder().DecodeAll(p.compressed, nil)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errDamaged, err)
+	}
+	return current, nil
+}

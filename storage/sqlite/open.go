@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
@@ -29,6 +30,7 @@ type Store struct {
 	checkpoint *sql.DB
 	// reservation is nil unless a server has the file.
 	reservation *flock.Flock
+	secondLook  *time.Timer
 }
 
 const (
@@ -73,6 +75,8 @@ func open(ctx context.Context, path string) (*Store, error) {
 		return nil, errors.Join(err, s.Close())
 	}
 	s.discardLeftovers(ctx)
+	// What a kill has only just left cannot yet be told from another process's work.
+	s.secondLook = time.AfterFunc(longestWrite+time.Second, func() { s.discardLeftovers(context.WithoutCancel(ctx)) })
 	return s, nil
 }
 
@@ -145,6 +149,9 @@ func (s *Store) checkOurs(ctx context.Context, latest int64) error {
 
 // Close closes the writer last, so that it can fold the write-ahead log into the file.
 func (s *Store) Close() error {
+	if s.secondLook != nil {
+		s.secondLook.Stop()
+	}
 	err := errors.Join(s.read.Close(), s.checkpoint.Close(), s.write.Close())
 	if s.reservation != nil {
 		err = errors.Join(err, s.reservation.Unlock())

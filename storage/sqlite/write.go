@@ -17,9 +17,9 @@ const rowsAtOnce = 16
 
 // Write applies a change if the chat is still at the change's base revision.
 func (s *Store) Write(ctx context.Context, c chat.Change) error {
-	chunks := pack(c.Log)
+	chunks, current := pack(c.Log), packCurrent(c.Current)
 	if c.Base == 0 || c.Clear {
-		return s.writeNewLog(ctx, c, chunks)
+		return s.writeNewLog(ctx, c, chunks, current)
 	}
 	if err := s.fillCache(ctx, c); err != nil {
 		return err
@@ -32,12 +32,12 @@ func (s *Store) Write(ctx context.Context, c chat.Change) error {
 		if err := appendChunks(ctx, tx, log, chunks); err != nil {
 			return err
 		}
-		return writeHead(ctx, tx, c, log)
+		return writeHead(ctx, tx, c, current, log)
 	})
 }
 
 // writeNewLog writes the log a little at a time where no reader looks, and then points the chat at it.
-func (s *Store) writeNewLog(ctx context.Context, c chat.Change, chunks []chunk) error {
+func (s *Store) writeNewLog(ctx context.Context, c chat.Change, chunks []chunk, current packedCurrent) error {
 	fresh := looseLog{log: 1 + rand.Int64N(math.MaxInt64), chat: c.Ref().String()}
 	err := transact(ctx, s.write, func(tx *sql.Tx) error {
 		if _, err := logAtBase(ctx, tx, c); err != nil {
@@ -58,7 +58,7 @@ func (s *Store) writeNewLog(ctx context.Context, c chat.Change, chunks []chunk) 
 			if err := fresh.replace(ctx, tx, old); err != nil {
 				return err
 			}
-			return writeHead(ctx, tx, c, fresh.log)
+			return writeHead(ctx, tx, c, current, fresh.log)
 		})
 	}
 	switch {
@@ -104,9 +104,11 @@ func appendChunks(ctx context.Context, tx *sql.Tx, log int64, chunks []chunk) er
 	return nil
 }
 
-func writeHead(ctx context.Context, tx *sql.Tx, c chat.Change, log int64) error {
-	_, err := tx.ExecContext(ctx, `INSERT INTO chats (`+headColumns+`, current, log) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
-		ON CONFLICT (id) DO UPDATE SET title = ?3, turns = ?4, tokens = ?5, size = ?6, revision = ?7, updated = ?8, ttl = ?9, current = ?10, log = ?11`,
-		c.Ref().String(), c.Owner, c.Title, c.Turns, c.Tokens, c.Size, c.Revision, c.Updated.UnixNano(), c.TTL, string(c.Current), log)
+func writeHead(ctx context.Context, tx *sql.Tx, c chat.Change, current packedCurrent, log int64) error {
+	_, err := tx.ExecContext(ctx, `INSERT INTO chats (`+headColumns+`, current, large_current, log)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
+		ON CONFLICT (id) DO UPDATE SET title = ?3, turns = ?4, tokens = ?5, size = ?6, revision = ?7, updated = ?8, ttl = ?9,
+			current = ?10, large_current = ?11, log = ?12`,
+		c.Ref().String(), c.Owner, c.Title, c.Turns, c.Tokens, c.Size, c.Revision, c.Updated.UnixNano(), c.TTL, current.plain, current.compressed, log)
 	return err
 }

@@ -65,7 +65,7 @@ challenge:
     - {label: The strategy is Summary + recent window, checks: [strategy is summary-buffer]}
     - {label: Keep plot 27, ask: "Which plot is mine?", checks: [prompt has plot 27]}
     - {label: Keep 120 pounds, ask: "How much can I spend?", checks: [prompt has 120 pounds]}
-    - {label: "At most 6,000 tokens for the whole chat (now {replay_tokens})", checks: [replay_tokens <= 6000]}
+    - {label: "The whole chat costs at most 60% of full history (now {replay_tokens} tokens, against {full_tokens})", checks: [replay_tokens <= 0.6 * full_tokens]}
   hint: Set the limit near 200, and Prune to, under More settings, near 20%. A full window then shrinks a long way, and several turns pass before the next call.
   then: That comes to {replay_tokens} tokens, against {full_tokens} for full history. Each summary call has a fixed cost, so the largest saving is to make fewer. The Tune page searches like this for you.
   solution:

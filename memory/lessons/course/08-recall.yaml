@@ -44,13 +44,12 @@ steps:
     claims: [recall lacks Friday, reply lacks Friday]
 challenge:
   text: >
-    Get the best of both. Arrange memory so that the latest exchanges are always sent, and old facts can still be recalled, in a small prompt.
+    Get the best of both. Arrange memory so that the latest exchanges are always sent, and old facts can still be recalled, with a short window.
   watch: toolbar
   goals:
     - {label: The latest exchange is sent with any message, checks: [window_messages >= 2]}
     - {label: The wifi password is recalled, ask: "What is the wifi password?", checks: [recall has maple42]}
     - {label: "At most 6 messages in the window (now {window_messages})", checks: [window_messages <= 6]}
-    - {label: "Recall leaves out what does not matter, such as the boiler", ask: "What is the wifi password?", checks: [recall lacks fine for the winter]}
   hint: Recall is also a layer. Choose Last k exchanges, and then tick Recall on the right of the bar.
   then: A short window for the thread, and recall for the distant past. Many assistants that seem to remember everything work much like this.
   solution:

@@ -18,6 +18,7 @@ CREATE TABLE loose_logs (
     started INTEGER NOT NULL -- Unix seconds at which the writing began, or 0 for one that is being removed
 ) STRICT;
 
+ALTER TABLE chats ADD COLUMN large_current BLOB; -- compressed, in place of current
 UPDATE chats SET log = rowid, size = octet_length(current) + (SELECT coalesce(sum(octet_length(entry)), 0) FROM entries WHERE chat = id);
 INSERT INTO chunks SELECT log, seq, 0, CAST(entry AS BLOB) FROM entries JOIN chats ON id = chat;
 DROP TABLE entries;
