@@ -28,9 +28,9 @@ func playTo(t *testing.T, tutor Tutor, l *Lesson, step int) string {
 // nearSolutions is the lesson's solution with each of the values that a learner might try for one of its numbers.
 func nearSolutions(solution Changes) []Changes {
 	near := []Changes{solution}
-	for name, stride := range map[string]int{"k": 1, "limit": 40, "summary_limit": 2, "recall": 30} {
+	for name, stride := range map[string]int{"k": 1, "limit": 10, "summary_limit": 2, "recall": 30} {
 		value, err := strconv.Atoi(solution[name])
-		for step := -5; err == nil && step <= 15; step++ {
+		for step := -5; err == nil && step <= 80; step++ {
 			if other := maps.Clone(solution); value+step*stride > 0 {
 				other[name] = strconv.Itoa(value + step*stride)
 				near = append(near, other)
