@@ -49,5 +49,5 @@ func (h *Handlers) playTurn(ctx context.Context, s *stream, c *chat.Chat, turn i
 	if turn >= script.Turns() {
 		return s.ask(ctx, c, h.config.Example.Probes[turn-script.Turns()].Question)
 	}
-	return h.chats.SendScripted(ctx, c.ID, script[2*turn].Content, script[2*turn+1].Content, &turnProgress{stream: s})
+	return h.chats.SendScripted(ctx, c.ID, script.Input(turn+1).Content, script.Reply(turn+1).Content, &turnProgress{stream: s})
 }

@@ -57,7 +57,7 @@ func (h *Handlers) SummaryCall(c echo.Context) error {
 	}
 	charge := chat.SummaryCharge(m, &m.Summary, chat.InTurn)
 	if m.Summary.Inline {
-		charge = chat.StepCharge(p.Chat.History[m.Summary.To/2-1], 0, chat.InTurn)
+		charge = chat.StepCharge(p.Chat.History[m.Transcript.TurnsBefore(m.Summary.To)-1], 0, chat.InTurn)
 	}
 	return render(c, http.StatusOK, views.SummaryCall(charge))
 }

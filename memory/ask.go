@@ -62,7 +62,7 @@ func (m Memory) Record(ctx context.Context, roles Roles, t Transcript) Turn {
 // Record is Memory.Record for one who has looked already: p must be the prompt of t's next turn.
 func (p Prompt) Record(ctx context.Context, roles Roles, t Transcript) Turn {
 	m := p.Memory
-	turn := p.turn(t[:len(m.Transcript)+2])
+	turn := p.turn(t.UpTo(m.Transcript.Turns() + 1))
 	turn.Call = Call{Purpose: ForReply, Model: Scripted, InputTokens: turn.Parts.Total(), OutputTokens: turn.ReplyTokens()}
 	if m.AsksForSummary() {
 		turn = turn.recordInline(ctx, roles.Summarizer)

@@ -60,6 +60,9 @@ func (b Bounds) SummarizedCount() int { return b.PendingStart - b.SummaryStart }
 // Window returns the messages of the recent window.
 func (m Memory) Window() []*Message { return m.Transcript[m.WindowStart:] }
 
+// WindowTurns counts the whole turns in the window.
+func (m Memory) WindowTurns() int { return m.Transcript.TurnsFrom(m.WindowStart) }
+
 // WindowTokens is the size of the window by the counting rule.
 func (m Memory) WindowTokens() int { return m.SizeFrom(m.WindowStart) }
 
@@ -92,7 +95,7 @@ func (m Memory) turnsSinceReset() int {
 }
 
 // lastReset is the index of the first message after the last reset.
-func (m Memory) lastReset() int { return len(m.Transcript) - 2*m.turnsSinceReset() }
+func (m Memory) lastReset() int { return m.Transcript.startOfLast(m.turnsSinceReset()) }
 
 func (m Memory) justReset() bool { return m.Settings.ResetEvery > 0 && m.turnsSinceReset() == 0 }
 

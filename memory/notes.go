@@ -82,7 +82,7 @@ func (n *Notes) Entities() (entities []Entity) {
 				position[note.Name], entities = len(entities), append(entities, Entity{Name: note.Name})
 			}
 			e := &entities[position[note.Name]]
-			e.Versions = append(e.Versions, NoteVersion{n.Last.To / 2, note.Text})
+			e.Versions = append(e.Versions, NoteVersion{Turn: turnEndingAt(n.Last.To), Text: note.Text})
 		}
 	}
 	return entities

@@ -37,8 +37,8 @@ func (m Memory) namedNotes(input *Message) []Note {
 	if m.Notes == nil {
 		return nil
 	}
-	window := m.Window()
-	recent := slices.Clip(window[max(0, len(window)-2*max(m.Settings.K, namingExchanges)):])
+	from := max(m.WindowStart, m.Transcript.startOfLast(max(m.Settings.K, namingExchanges)))
+	recent := slices.Clip(m.Transcript[from:])
 	if input != nil {
 		recent = append(recent, input)
 	}

@@ -53,7 +53,8 @@ func (r NotesRequest) Sampling() Sampling { return r.Settings.memorySampling(8 *
 // NotesText is the text of the request behind an update.
 func (m Memory) NotesText(u *NoteUpdate) string {
 	then := Memory{Settings: m.Settings, Transcript: m.Transcript[:u.From]}
-	return NotesRequest{Settings: m.Settings, History: m.Transcript[:u.To], From: u.From, context: max(then.lastReset(), u.From-2)}.text(u.Known)
+	context := max(then.lastReset(), then.Transcript.startOfLast(1))
+	return NotesRequest{Settings: m.Settings, History: m.Transcript[:u.To], From: u.From, context: context}.text(u.Known)
 }
 
 func (r NotesRequest) text(known []Note) string {

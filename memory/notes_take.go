@@ -32,7 +32,11 @@ func (m Memory) TakeNotes(ctx context.Context, model Extractor, to int) (Memory,
 	if to <= m.NotedTo() {
 		return m, nil
 	}
-	request := NotesRequest{Settings: m.Settings, Notes: m.Notes, History: m.Transcript[:to], From: m.NotedTo(), context: max(m.lastReset(), m.NotedTo()-2)}
+	from := m.NotedTo()
+	request := NotesRequest{
+		Settings: m.Settings, Notes: m.Notes, History: m.Transcript[:to], From: from,
+		context: max(m.lastReset(), m.Transcript[:from].startOfLast(1)),
+	}
 	started := time.Now()
 	answer, err := model.Extract(ctx, request)
 	if errors.Is(err, ErrNotCached) {
@@ -61,8 +65,8 @@ func (m Memory) RebuildNotes(ctx context.Context, notes *Notes, model Extractor)
 	if notes != nil && (notes.Last.To <= m.lastReset() || !m.TakesNotes()) {
 		m.Notes = nil
 	}
-	for to := m.NotedTo() + 2; to <= len(m.Transcript); to += 2 {
-		m, _ = m.TakeNotes(ctx, model, to)
+	for turn := m.Transcript.TurnOf(m.NotedTo()); turn <= m.Transcript.Turns(); turn++ {
+		m, _ = m.TakeNotes(ctx, model, m.Transcript.End(turn))
 	}
 	return m
 }

@@ -42,7 +42,8 @@ func (p Prompt) systemPieces() (pieces []Piece, first int) {
 	}
 	// Strict providers refuse a conversation that opens with the AI, so that message is quoted.
 	var quoted *Message
-	if first = m.PendingStart; first%2 == 1 && !p.isText() {
+	first = m.PendingStart
+	if !m.Transcript.startsTurn(first) && !p.isText() {
 		add(m.PartOf(first), quotedLabel)
 		quoted, first = m.Transcript[first], first+1
 	}

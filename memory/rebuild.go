@@ -60,7 +60,7 @@ func (m Memory) replay(t Transcript, edit *Edit, settle func(Memory) Memory) Mem
 	if !m.Strategy().Summarizes {
 		edit = nil
 	}
-	for m.Transcript = t[:len(m.Transcript)]; ; m = m.advance(t[:len(m.Transcript)+2]) {
+	for m.Transcript = t[:len(m.Transcript)]; ; m = m.advance(t.UpTo(m.Transcript.Turns() + 1)) {
 		turn := m.Transcript.Turns()
 		if edit != nil && turn == edit.Turn {
 			m = m.Edited(*edit)

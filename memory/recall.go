@@ -84,7 +84,8 @@ func (m Memory) RecallBudget() int {
 
 // Query asks about what has left the prompt since the last reset.
 func (m Memory) Query(text string) Query {
-	return Query{Settings: m.Settings, Text: text, History: m.Transcript, From: m.lastReset() / 2, To: (m.PendingStart + 1) / 2}
+	t := m.Transcript
+	return Query{Settings: m.Settings, Text: text, History: t, From: t.TurnsBefore(m.lastReset()), To: t.TurnsBegunBefore(m.PendingStart)}
 }
 
 // Recall fills the budget with the best exchanges for q, passing over those that are too big.
@@ -129,7 +130,10 @@ func (m Memory) exchangesToWeigh() int {
 }
 
 // span is the messages of a turn, less a reply that the window still holds.
-func (r *Recall) span(turn int) (from, to int) { return 2*turn - 2, min(2*turn, r.Before) }
+func (r *Recall) span(turn int) (from, to int) {
+	from, to = messagesOfTurn(turn)
+	return from, min(to, r.Before)
+}
 
 // Recalled returns the indexes of the messages that fitted, in time order. r may be nil.
 func (r *Recall) Recalled() (indexes []int) {

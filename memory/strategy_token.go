@@ -24,7 +24,7 @@ func keepWithinLimit(m Memory) int {
 		start++
 	}
 	if m.Settings.Evict == EvictExchange {
-		start += start % 2
+		start = m.Transcript.End(m.Transcript.TurnsBegunBefore(start))
 	}
 	return start
 }
@@ -46,7 +46,7 @@ func limitReason(m Memory) string {
 	}
 	newest, from := "reply", len(m.Transcript)-1
 	if s.Evict == EvictExchange {
-		newest, from = "exchange", from-1
+		newest, from = "exchange", m.Transcript.startOfLast(1)
 	}
 	return fmt.Sprintf("The window is empty: the last %s alone would take it to %s against %s",
 		newest, prose.Count(m.SizeFrom(from), "token"), limit)

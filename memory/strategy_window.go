@@ -7,12 +7,12 @@ var window = Strategy{
 	Label:       "Last k exchanges",
 	Explanation: "Keeps the last k exchanges, however long they are, and forgets the rest.",
 	Settings:    []string{"k"},
-	windowStart: func(m Memory) int { return max(m.WindowStart, len(m.Transcript)-2*m.Settings.K) },
+	windowStart: func(m Memory) int { return max(m.WindowStart, m.Transcript.startOfLast(m.Settings.K)) },
 	reason: func(m Memory) string {
 		room := "The window has room for " + prose.Count(m.Settings.K, "exchange")
 		if m.Left > 0 {
 			return room + " and this turn made one more"
 		}
-		return room + " and holds " + prose.Number(len(m.Window())/2)
+		return room + " and holds " + prose.Number(m.WindowTurns())
 	},
 }

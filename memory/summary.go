@@ -65,7 +65,7 @@ func (m Memory) NextFold() int {
 	if m.PendingCount() > 0 {
 		return m.WindowStart
 	}
-	return min(len(m.Transcript), m.WindowStart+2-m.WindowStart%2)
+	return min(len(m.Transcript), m.Transcript.NextEnd(m.WindowStart))
 }
 
 func (s *Settings) capSummary(text string, unfinished bool) (kept, dropped string) {

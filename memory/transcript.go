@@ -24,9 +24,6 @@ func (t Transcript) Append(input, reply *Message) Transcript {
 	return t
 }
 
-// Turns is the number of exchanges.
-func (t Transcript) Turns() int { return len(t) / 2 }
-
 // Messages returns the transcript as a provider or a file would have it.
 func (t Transcript) Messages() []ChatMessage {
 	messages := make([]ChatMessage, len(t))

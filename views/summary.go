@@ -58,7 +58,7 @@ func (p Playground) summaryBacklog() string {
 // editInForce returns the hand edit that the present summary descends from, or nil.
 func (p Playground) editInForce() *memory.Edit {
 	edit, m := p.Chat.Edit(), p.Chat.Memory
-	if edit == nil || p.past() || !m.Strategy().Summarizes || 2*edit.Turn < m.SummaryStart {
+	if edit == nil || p.past() || !m.Strategy().Summarizes || m.Transcript.End(edit.Turn) < m.SummaryStart {
 		return nil
 	}
 	return edit

@@ -61,8 +61,8 @@ func (p Playground) earlierURL() string {
 
 func (p Playground) bubbles() (bubbles []bubble) {
 	m, recalled := p.Memory(), p.recall().Recalled()
-	for i := 2 * p.hiddenTurns(); i < len(m.Transcript); i++ {
-		msg, turn := m.Transcript[i], p.Chat.History[i/2]
+	for i := m.Transcript.End(p.hiddenTurns()); i < len(m.Transcript); i++ {
+		msg, turn := m.Transcript[i], p.Chat.History[m.Transcript.TurnOf(i)-1]
 		b := bubble{
 			id: "message-" + strconv.Itoa(i+1), role: msg.Role, text: msg.Content, place: m.Place(i),
 			tokens: m.Settings.Size(msg), turn: turn.Number(), opens: i == m.WindowStart,

@@ -32,7 +32,7 @@ func windowCaption(m memory.Memory) string {
 	case shapedBy(m, "limit"):
 		size = number(m.WindowTokens()) + " / " + count(m.Settings.Limit, "token")
 	case shapedBy(m, "k") && !m.AsksForSummary():
-		messages = number(len(m.Window())/2) + " / " + count(m.Settings.K, "exchange")
+		messages = number(m.WindowTurns()) + " / " + count(m.Settings.K, "exchange")
 	}
 	return size + " · " + messages
 }
@@ -45,7 +45,7 @@ func windowSegments(m memory.Memory) (segments []segment) {
 	case shapedBy(m, "limit"):
 		room = float64(m.Settings.Limit)
 	case shapedBy(m, "k") && !m.AsksForSummary() && len(rows) > 0:
-		room *= float64(2*m.Settings.K) / float64(len(m.Window()))
+		room *= float64(m.Settings.K) / float64(max(1, m.WindowTurns()))
 	}
 	start := 0.0
 	add := func(tokens int, label string) {

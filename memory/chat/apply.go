@@ -79,8 +79,8 @@ func (c *Chat) applyExchange(x *exchange, known memory.Transcript) error {
 	if x.RawIsInline {
 		raw = inlineOutput(x.Reply, after)
 	}
-	if end := len(before.Transcript) + 2; len(known) >= end {
-		after.Transcript = known[:end]
+	if turn := before.Transcript.Turns() + 1; known.Turns() >= turn {
+		after.Transcript = known.UpTo(turn)
 	} else {
 		after.Transcript = before.Transcript.Append(memory.NewMessage(memory.User, x.Input), memory.NewMessage(memory.Assistant, x.Reply))
 	}

@@ -57,7 +57,7 @@ func embeddingCharge(m memory.Memory, e *memory.Embedding, occasion Occasion) Ch
 			texts = append(texts, model.EmbeddedText(m.Settings, recall.Document(m.Transcript, turn-1)))
 		}
 		if e.Query {
-			texts = append(texts, model.EmbeddedText(m.Settings, m.Transcript[len(m.Transcript)-2].Content))
+			texts = append(texts, model.EmbeddedText(m.Settings, m.Transcript.Input(m.Transcript.Turns()).Content))
 		}
 		return strings.Join(texts, "\n\n———\n\n")
 	}}

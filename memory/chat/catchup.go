@@ -10,7 +10,7 @@ import (
 
 // PendingCalls is the most calls that CatchUp would make.
 func (c *Chat) PendingCalls() int {
-	calls := len(c.Memory.Backlog(c.Edit())) + (len(c.Memory.Transcript)-c.Memory.NotedTo())/2
+	calls := len(c.Memory.Backlog(c.Edit())) + c.Memory.Transcript.TurnsFrom(c.Memory.NotedTo())
 	// A single batch goes along with the next turn's query.
 	if c.Unembedded > model.EmbeddingBatch {
 		calls += (c.Unembedded + model.EmbeddingBatch - 1) / model.EmbeddingBatch
@@ -34,7 +34,8 @@ func (s *Service) CatchUp(ctx context.Context, id string, progress func(c *Chat,
 				d.Memory, call = d.foldOutsideTurn(ctx, stops[done], CaughtUp)
 			case d.Memory.NotedTo() < len(d.Memory.Transcript):
 				var update *memory.NoteUpdate
-				if d.Memory, update = d.Memory.TakeNotes(ctx, roles.Extractor, d.Memory.NotedTo()+2); update != nil {
+				d.Memory, update = d.Memory.TakeNotes(ctx, roles.Extractor, d.Memory.Transcript.NextEnd(d.Memory.NotedTo()))
+				if update != nil {
 					call = d.logExtra(extra{Occasion: CaughtUp, Notes: update}, update.Call)
 				}
 			default:

@@ -98,7 +98,7 @@ func (c *Chat) Rebuilt() bool {
 // moves back with it, unless it covers messages that are gone.
 func (c *Chat) editsUpTo(turn int) (kept []memory.Edit) {
 	for _, e := range c.edits {
-		if e.Covers <= 2*turn {
+		if e.Covers <= c.logged.Transcript.End(turn) {
 			e.Turn = min(e.Turn, turn)
 			kept = append(kept, e)
 		}

@@ -47,7 +47,7 @@ func (s *Service) Untrack(ctx context.Context, id string, matches func(transcrip
 // probesUpTo leaves out those whose evidence comes after the given turn.
 func (c *Chat) probesUpTo(turn int) []transcript.Probe {
 	return slices.DeleteFunc(slices.Clone(c.Probes), func(p transcript.Probe) bool {
-		return slices.ContainsFunc(p.Evidence, func(index int) bool { return index >= 2*turn })
+		return slices.ContainsFunc(p.Evidence, func(index int) bool { return index >= c.logged.Transcript.End(turn) })
 	})
 }
 

@@ -82,7 +82,7 @@ func (d *draft) copyFrom(ctx context.Context, source *Chat, turn int) error {
 	d.named, d.Memory.Notes, d.LastRecall = true, source.Memory.Notes, source.LastRecall
 	d.cacheFrom, d.answersSize = source.Ref(), source.answersSize
 	// The messages are shared with the source, so the fork's next append must copy.
-	shared := slices.Clip(source.Memory.Transcript[:2*turn])
+	shared := slices.Clip(source.Memory.Transcript.UpTo(turn))
 	err := d.service.person.Pace.Each(ctx, turn, func(i int) error {
 		t := source.History[i]
 		d.log(d.exchangeEntry(*t), shared)

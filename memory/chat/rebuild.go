@@ -75,7 +75,7 @@ func (d *draft) syncIndex(ctx context.Context, crew model.Crew) {
 
 func (d *draft) outsideWindow() memory.Query {
 	q := d.Memory.Query("")
-	q.To = (d.Memory.WindowStart + 1) / 2
+	q.To = d.Memory.Transcript.TurnsBegunBefore(d.Memory.WindowStart)
 	return q
 }
 

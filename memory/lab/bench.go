@@ -98,7 +98,7 @@ func (b *Bench) play(ctx context.Context, settings memory.Settings, roles memory
 			o.Probes = append(o.Probes, b.Facts[i-turns].result(prompt))
 			return ctx.Err()
 		}
-		prompt := o.Memory.Look(ctx, roles.Retriever, b.Transcript[2*i])
+		prompt := o.Memory.Look(ctx, roles.Retriever, b.Transcript.Input(i+1))
 		turn := prompt.Record(ctx, roles, b.Transcript).Settle(ctx, roles)
 		b.report(turn)
 		if o.Memory = turn.After; i == turns-1 {

@@ -47,7 +47,7 @@ func Track(t memory.Transcript, probes []transcript.Probe) []*Fact {
 				f.Said = 0
 				break
 			}
-			f.Said = max(f.Said, turnOf(n.messages[0]))
+			f.Said = max(f.Said, t.TurnOf(n.messages[0]))
 		}
 		facts[i] = f
 	}
@@ -78,8 +78,6 @@ func mentions(t memory.Transcript, phrases []string) map[string][]int {
 	}
 	return byPhrase
 }
-
-func turnOf(message int) int { return message/2 + 1 }
 
 // Label is a short name for the fact.
 func (f *Fact) Label() string {

@@ -113,7 +113,7 @@ func (t Timeline) lostAt(ctx context.Context, row FactRow, turns []int) int {
 		}
 	}
 	for _, n := range row.needs {
-		for _, turn := range []int{row.Said, turnOf(n.messages[len(n.messages)-1])} {
+		for _, turn := range []int{row.Said, t.Transcript.TurnOf(n.messages[len(n.messages)-1])} {
 			if turn > kept && !lost(turn) {
 				kept = turn
 			}

@@ -101,7 +101,7 @@ func candidates(t memory.Transcript) (all []candidate) {
 	for _, found := range stretches {
 		for i, c := range found {
 			// A reply often repeats a fact, so it is the turns that count.
-			turns := slices.CompactFunc(slices.Clone(said[c.Phrase]), func(a, b int) bool { return turnOf(a) == turnOf(b) })
+			turns := slices.CompactFunc(slices.Clone(said[c.Phrase]), func(a, b int) bool { return t.TurnOf(a) == t.TurnOf(b) })
 			found[i].Worth /= float64(len(turns))
 		}
 		slices.SortStableFunc(found, byWorth)

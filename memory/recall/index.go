@@ -24,14 +24,14 @@ type Index struct {
 // A change of embedder drops the vectors, and then none counts as had.
 func (x *Index) Sync(t memory.Transcript, embedder string) (had int) {
 	had = min(len(x.digests), t.Turns())
-	for had > 0 && x.digests[had-1] != t[:2*had].Digest() {
+	for had > 0 && x.digests[had-1] != t.UpTo(had).Digest() {
 		had--
 	}
 	x.words.Truncate(had)
 	x.digests, x.vectors = x.digests[:had], x.vectors[:had]
 	for i := had; i < t.Turns(); i++ {
 		x.words.Add(Document(t, i))
-		x.digests, x.vectors = append(x.digests, t[:2*i+2].Digest()), append(x.vectors, nil)
+		x.digests, x.vectors = append(x.digests, t.UpTo(i+1).Digest()), append(x.vectors, nil)
 	}
 	if x.embedder != embedder {
 		x.embedder, had = embedder, 0
@@ -41,7 +41,9 @@ func (x *Index) Sync(t memory.Transcript, embedder string) (had int) {
 }
 
 // Document is the text of one exchange, counted from 0.
-func Document(t memory.Transcript, i int) string { return t[2*i].Content + "\n" + t[2*i+1].Content }
+func Document(t memory.Transcript, i int) string {
+	return t.Input(i+1).Content + "\n" + t.Reply(i+1).Content
+}
 
 // SetVector stores the embedding of an exchange.
 func (x *Index) SetVector(i int, vector []float32) { x.vectors[i] = unit(vector) }

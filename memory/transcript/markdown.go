@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -30,8 +29,9 @@ func (s *Scenario) WriteMarkdown(w io.Writer, m memory.Memory) error {
 		}
 	}
 	section("Instructions", quoted(plain(m.Settings.Instructions)))
-	for i, turn := range slices.Collect(slices.Chunk(s.Transcript, 2)) {
-		section(fmt.Sprint("Turn ", i+1), "**User:**\n\n"+quoted(plain(turn[0].Content))+"\n\n**Assistant:**\n\n"+quoted(withoutHTML(turn[1].Content)))
+	for turn := 1; turn <= s.Transcript.Turns(); turn++ {
+		input, reply := quoted(plain(s.Transcript.Input(turn).Content)), quoted(withoutHTML(s.Transcript.Reply(turn).Content))
+		section(fmt.Sprint("Turn ", turn), "**User:**\n\n"+input+"\n\n**Assistant:**\n\n"+reply)
 	}
 	section("Summary", quoted(plain(m.Summary.Text)))
 

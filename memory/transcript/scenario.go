@@ -84,7 +84,7 @@ func (x extras) addTo(s *Scenario, places []int) error {
 			return fmt.Errorf("settings: %w", err)
 		}
 	}
-	if e := x.Edit; e != nil && (e.From < 0 || e.From > e.Covers || e.Turn < 0 || e.Turn > s.Transcript.Turns() || e.Covers > 2*e.Turn || len(e.Text) > memory.MaxText) {
+	if e := x.Edit; e != nil && (e.From < 0 || e.From > e.Covers || e.Turn < 0 || e.Turn > s.Transcript.Turns() || e.Covers > s.Transcript.End(e.Turn) || len(e.Text) > memory.MaxText) {
 		return memory.InputError("summary_edit does not fit the messages; remove it to import them without it")
 	}
 	if len(x.Answers) > len(s.Transcript) || slices.ContainsFunc(x.Answers, Answer.malformed) {

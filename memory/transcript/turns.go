@@ -15,6 +15,7 @@ const nowhere = -1
 // turnBuilder shapes a file's messages into turns: runs of one role merge,
 // leading system messages become the instructions, and a missing side is empty.
 type turnBuilder struct {
+	speaker      memory.Role // of the last of texts
 	instructions strings.Builder
 	texts        []*strings.Builder // the user's at even indexes
 	places       []int              // for each message of the file, its index in texts
@@ -47,11 +48,21 @@ func (b *turnBuilder) add(m message) error {
 		b.places = append(b.places, nowhere)
 		return b.instruct(m.parts)
 	}
-	for len(b.texts) == 0 || (len(b.texts)%2 == 1) != (m.role == memory.User) {
-		b.texts = append(b.texts, &strings.Builder{})
-	}
+	b.turnTo(m.role)
 	b.places = append(b.places, len(b.texts)-1)
 	return b.write(b.texts[len(b.texts)-1], m.parts)
+}
+
+// turnTo makes the last text one of the role's. A turn that lacks a message gets an empty one.
+func (b *turnBuilder) turnTo(role memory.Role) {
+	for b.speaker != role {
+		if b.speaker == memory.User {
+			b.speaker = memory.Assistant
+		} else {
+			b.speaker = memory.User
+		}
+		b.texts = append(b.texts, &strings.Builder{})
+	}
 }
 
 func (b *turnBuilder) instruct(parts []part) error { return b.write(&b.instructions, parts) }
@@ -92,11 +103,12 @@ func (b *turnBuilder) omit(what omission) {
 
 func (b *turnBuilder) scenario() *Scenario {
 	s := &Scenario{Instructions: b.instructions.String()}
-	if len(b.texts)%2 == 1 {
-		b.texts = append(b.texts, &strings.Builder{})
+	if b.speaker == memory.User {
+		b.turnTo(memory.Assistant)
 	}
-	for turn := range slices.Chunk(b.texts, 2) {
-		s.Transcript = s.Transcript.Append(memory.NewMessage(memory.User, turn[0].String()), memory.NewMessage(memory.Assistant, turn[1].String()))
+	for len(s.Transcript) < len(b.texts) {
+		input, reply := b.texts[len(s.Transcript)].String(), b.texts[len(s.Transcript)+1].String()
+		s.Transcript = s.Transcript.Append(memory.NewMessage(memory.User, input), memory.NewMessage(memory.Assistant, reply))
 	}
 	for _, t := range b.omitted {
 		s.Notices = append(s.Notices, "Skipped "+prose.Count(t.count, t.noun)+t.rest+".")
