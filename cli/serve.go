@@ -85,12 +85,13 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
-	if err := storage.ReserveForServer(ctx, store); err != nil {
+	sole, err := storage.ReserveForServer(ctx, store)
+	if err != nil {
 		return err
 	}
 
 	chats := f.service(store, crew, o.ttl)
-	config := handlers.Config{Chats: chats}
+	config := handlers.Config{Chats: chats, SoleServer: sole}
 	if config.Example, config.Course, err = loadLessons(ctx, o.lessons, chats); err != nil {
 		return err
 	}

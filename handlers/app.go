@@ -27,6 +27,8 @@ type Config struct {
 	// Room is nil outside a workshop. Origins are then where participants can reach it, the likeliest first.
 	Room    *room.Room
 	Origins []string
+	// SoleServer promises that no other server uses the store, so that a stop need not be passed through it.
+	SoleServer bool
 }
 
 // App is what all requests share. Its own methods serve the routes that are open to anyone.

@@ -29,6 +29,9 @@ func (h *Handlers) stopOrders() shelf.Doc[[]stopOrder] {
 }
 
 func (h *Handlers) order(stop stopOrder) error {
+	if h.config.SoleServer {
+		return nil
+	}
 	const kept = 16
 	_, err := h.stopOrders().Revise(h.ctx, func(orders *[]stopOrder) error {
 		*orders = append((*orders)[max(0, len(*orders)-kept+1):], stop)

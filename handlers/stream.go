@@ -31,7 +31,9 @@ type stream struct {
 // startJob turns the response into a stream, for work that the user can stop. end closes it.
 func (h *Handlers) startJob(c echo.Context) (ctx context.Context, s *stream, end func()) {
 	ctx, id, done := h.jobs.start(c.Request().Context(), h.chats.Ref(chatID(c)))
-	go h.watchForStop(ctx, stopOrder{Job: id, Chat: chatID(c), At: time.Now()}, done)
+	if !h.config.SoleServer {
+		go h.watchForStop(ctx, stopOrder{Job: id, Chat: chatID(c), At: time.Now()}, done)
+	}
 	c.Response().Header().Set(echo.HeaderContentType, "text/event-stream")
 	c.Response().Header().Set("X-Accel-Buffering", "no")
 	c.Response().WriteHeader(http.StatusOK)

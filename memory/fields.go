@@ -8,74 +8,79 @@ import (
 
 // Fields lists every setting. A name is the JSON key, and the flag with - for _.
 var Fields = []Field{
-	oneOf(describe("strategy", "Strategy", "What the next prompt holds"),
+	oneOf(describe("strategy", "Strategy", OnWindow|OnSummary|OnLayers, "What the next prompt holds"),
 		func(s *Settings) *string { return &s.Strategy }, strategyChoices()...),
-	describe("limit", "Token limit", "The most tokens that the recent window may hold, or that the vector strategy recalls").
+	describe("limit", "Token limit", OnWindow|OnRecall,
+		"The most tokens that the recent window may hold, or that the vector strategy recalls").
 		whole(0, 1_000_000, func(s *Settings) *int { return &s.Limit }),
-	describe("k", "Exchanges (k)", "How many exchanges the recent window holds, or come before an inline summary").
+	describe("k", "Exchanges (k)", OnWindow, "How many exchanges the recent window holds, or come before an inline summary").
 		whole(0, 10_000, func(s *Settings) *int { return &s.K }),
 	// Any one character fits in four tokens, so a summary cut to the cap is never empty.
-	describe("summary_limit", "Summary cap", "The most tokens that the summary may hold").
+	describe("summary_limit", "Summary cap", OnSummary, "The most tokens that the summary may hold").
 		whole(4, 100_000, func(s *Settings) *int { return &s.SummaryLimit }),
-	oneOf(describe("evict", "Evict", "What leaves a full window at a time"),
+	oneOf(describe("evict", "Evict", OnWindow, "What leaves a full window at a time"),
 		func(s *Settings) *Evict { return &s.Evict },
 		Choice{string(EvictMessage), "Single messages"}, Choice{string(EvictExchange), "Whole exchanges"}),
-	describe("prune_to", "Prune to (%)", "How far a full window shrinks, as a percentage of the limit").
+	describe("prune_to", "Prune to (%)", OnWindow, "How far a full window shrinks, as a percentage of the limit").
 		whole(1, 100, func(s *Settings) *int { return &s.PruneTo }),
-	describe("reset_every", "Reset every", "Empty the memory after every so many turns; 0 is never").
+	describe("reset_every", "Reset every", OnWindow|OnSummary|OnRecall|OnNotes,
+		"Empty the memory after every so many turns; 0 is never").
 		whole(0, 10_000, func(s *Settings) *int { return &s.ResetEvery }),
-	oneOf(describe("format", "Prompt format", "How the prompt travels to the model"),
+	oneOf(describe("format", "Prompt format", OnReply, "How the prompt travels to the model"),
 		func(s *Settings) *Format { return &s.Format },
 		Choice{string(FormatChat), "Chat messages"}, Choice{string(FormatText), "One text transcript"}),
-	oneOf(describe("encoding", "Encoding", "The tiktoken vocabulary; by default the model's, else o200k_base"),
+	oneOf(describe("encoding", "Encoding", OnWindow|OnSummary|OnRecall|OnNotes,
+		"The tiktoken vocabulary; by default the model's, else o200k_base"),
 		func(s *Settings) *tokens.Encoding { return &s.Encoding }, encodingChoices()...),
-	oneOf(describe("counting", "Counting", "What a message adds to the size of the window"),
+	oneOf(describe("counting", "Counting", OnWindow, "What a message adds to the size of the window"),
 		func(s *Settings) *Counting { return &s.Counting },
 		Choice{string(CountChat), "Chat: content + 4"},
 		Choice{string(CountChat0301), "Chat of 2023: content + 5"},
 		Choice{string(CountPlain), "Plain: label and content"}),
 
-	describe("recall", "Recall budget", "Tokens of similar past exchanges to add to any strategy; 0 is off").
+	describe("recall", "Recall budget", OnRecall|OnLayers, "Tokens of similar past exchanges to add to any strategy; 0 is off").
 		whole(0, 1_000_000, func(s *Settings) *int { return &s.Recall }),
-	describe("embedder", "Embedder", "The model that turns exchanges into vectors").
+	describe("embedder", "Embedder", OnRecall, "The model that turns exchanges into vectors").
 		text(ModelSpec, func(s *Settings) *string { return &s.Embedder }),
-	oneOf(describe("retrieval", "Match by", "How exchanges are ranked; without an embedder, always by keywords"),
+	oneOf(describe("retrieval", "Match by", OnRecall, "How exchanges are ranked; without an embedder, always by keywords"),
 		func(s *Settings) *Retrieval { return &s.Retrieval },
 		Choice{string(Fused), "Both, fused"}, Choice{string(ByEmbeddings), "Embeddings"}, Choice{string(ByKeywords), "Keywords (BM25)"}),
-	describe("entities", "Entities", "Add notes on people, places and things to any strategy").
+	describe("entities", "Entities", OnLayers, "Add notes on people, places and things to any strategy").
 		onOff(func(s *Settings) *bool { return &s.Entities }),
-	describe("note_limit", "Note cap", "The most tokens in the note on one entity").
+	describe("note_limit", "Note cap", OnNotes, "The most tokens in the note on one entity").
 		whole(4, 10_000, func(s *Settings) *int { return &s.NoteLimit }),
 
-	describe("agent", "Agent", "Reply through a loop that can search").
+	describe("agent", "Agent", OnReply, "Reply through a loop that can search").
 		onOff(func(s *Settings) *bool { return &s.Agent }),
-	describe("model", "Model", "The model that replies").
+	describe("model", "Model", OnReply, "The model that replies").
 		text(ModelSpec, func(s *Settings) *string { return &s.Model }),
-	describe("instructions", "Instructions", "The system text that opens every prompt").
+	describe("instructions", "Instructions", OnReply, "The system text that opens every prompt").
 		text(Text, func(s *Settings) *string { return &s.Instructions }),
-	describe("max_reply", "Longest reply", "The most tokens in one reply").
+	describe("max_reply", "Longest reply", OnReply, "The most tokens in one reply").
 		whole(1, 200_000, func(s *Settings) *int { return &s.MaxReply }),
-	optional(describe("temperature", "Temperature", "Randomness of replies"),
+	optional(describe("temperature", "Temperature", OnReply, "Randomness of replies"),
 		Decimal, 2, func(s *Settings) *Optional[float64] { return &s.Temperature }),
-	optional(describe("top_p", "Top-p", "Probability mass that replies sample from"),
+	optional(describe("top_p", "Top-p", OnReply, "Probability mass that replies sample from"),
 		Decimal, 1, func(s *Settings) *Optional[float64] { return &s.TopP }),
-	optional(describe("top_k", "Top-k", "Number of tokens that replies sample from"),
+	optional(describe("top_k", "Top-k", OnReply, "Number of tokens that replies sample from"),
 		Whole, 1000, func(s *Settings) *Optional[int] { return &s.TopK }),
 
-	describe("summarizer", "Summariser", "The model that writes the summary and the notes").
+	describe("summarizer", "Summariser", OnSummary|OnNotes, "The model that writes the summary and the notes").
 		text(ModelSpec, func(s *Settings) *string { return &s.Summarizer }),
-	describe("summary_prompt", "Summary prompt", "What a real summariser is asked; {summary}, {new_lines} and {max_words} are filled in").
+	describe("summary_prompt", "Summary prompt", OnSummary,
+		"What a real summariser is asked; {summary}, {new_lines} and {max_words} are filled in").
 		text(Text, func(s *Settings) *string { return &s.SummaryPrompt }),
-	optional(describe("summary_temperature", "Temperature", "Randomness of summaries"),
+	optional(describe("summary_temperature", "Temperature", OnSummary|OnNotes, "Randomness of summaries"),
 		Decimal, 2, func(s *Settings) *Optional[float64] { return &s.SummaryTemperature }),
-	optional(describe("summary_top_p", "Top-p", "Probability mass that summaries sample from"),
+	optional(describe("summary_top_p", "Top-p", OnSummary|OnNotes, "Probability mass that summaries sample from"),
 		Decimal, 1, func(s *Settings) *Optional[float64] { return &s.SummaryTopP }),
-	optional(describe("summary_top_k", "Top-k", "Number of tokens that summaries sample from"),
+	optional(describe("summary_top_k", "Top-k", OnSummary|OnNotes, "Number of tokens that summaries sample from"),
 		Whole, 1000, func(s *Settings) *Optional[int] { return &s.SummaryTopK }),
 
-	describe("cache_min", "Cache minimum", "The shortest shared prefix, in tokens, that a provider's prompt cache takes").
+	describe("cache_min", "Cache minimum", OnPrice,
+		"The shortest shared prefix, in tokens, that a provider's prompt cache takes").
 		whole(0, 1_000_000, func(s *Settings) *int { return &s.CacheMin }),
-	describe("cache_step", "Cache step", "The steps, in tokens, by which a cached prefix grows beyond the minimum").
+	describe("cache_step", "Cache step", OnPrice, "The steps, in tokens, by which a cached prefix grows beyond the minimum").
 		whole(1, 1_000_000, func(s *Settings) *int { return &s.CacheStep }),
 }
 
@@ -88,7 +93,9 @@ func FieldNamed(name string) (Field, bool) {
 	return Fields[i], true
 }
 
-func describe(name, label, help string) Field { return Field{Name: name, Label: label, Help: help} }
+func describe(name, label string, affects Effect, help string) Field {
+	return Field{Name: name, Label: label, Affects: affects, Help: help}
+}
 
 func strategyChoices() (choices []Choice) {
 	for _, s := range Strategies {

@@ -70,10 +70,3 @@ func (m Memory) RebuildNotes(ctx context.Context, notes *Notes, model Extractor)
 	}
 	return m
 }
-
-// SameNotes reports whether m and other take their notes in the same way.
-func (m Memory) SameNotes(other Memory) bool {
-	a, b := m.Settings, other.Settings
-	return m.TakesNotes() == other.TakesNotes() && a.Summarizer == b.Summarizer && a.NoteLimit == b.NoteLimit && a.ResetEvery == b.ResetEvery &&
-		a.Encoding == b.Encoding && a.SummaryTemperature == b.SummaryTemperature && a.SummaryTopP == b.SummaryTopP && a.SummaryTopK == b.SummaryTopK
-}

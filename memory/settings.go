@@ -113,25 +113,6 @@ func (s *Settings) Estimated() bool {
 // Embeds reports whether recall, if it is on, uses an embedder.
 func (s *Settings) Embeds() bool { return s.Embedder != "" && s.Retrieval != ByKeywords }
 
-// SameMemory reports whether s and other differ only in how replies are made and priced.
-func (s Settings) SameMemory(other Settings) bool {
-	return s.memoryPart() == other.memoryPart()
-}
-
-// SameSummary reports whether s and other give the same window and summary, whatever their layers.
-func (s Settings) SameSummary(other Settings) bool {
-	s.Recall, s.Embedder, s.Retrieval, s.Entities, s.NoteLimit = other.Recall, other.Embedder, other.Retrieval, other.Entities, other.NoteLimit
-	return s.SameMemory(other)
-}
-
-func (s Settings) memoryPart() Settings {
-	m := *s.resolved()
-	m.Model, m.Instructions, m.Format, m.MaxReply, m.Agent = "", "", "", 0, false
-	m.CacheMin, m.CacheStep = 0, 0
-	m.Temperature, m.TopP, m.TopK = Optional[float64]{}, Optional[float64]{}, Optional[int]{}
-	return m
-}
-
 // Sampling holds the parameters of one model call.
 type Sampling struct {
 	MaxTokens   int

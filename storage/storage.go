@@ -57,12 +57,12 @@ func sqlitePath(name string) (string, error) {
 	return filepath.Join(dir, "memplay", "memplay.db"), nil
 }
 
-// ReserveForServer fails if the store takes only one server and has one already.
-func ReserveForServer(ctx context.Context, store Store) error {
+// ReserveForServer fails if the store takes only one server and has one already. sole is true for such a store.
+func ReserveForServer(ctx context.Context, store Store) (sole bool, err error) {
 	if file, ok := store.(*sqlite.Store); ok {
-		return file.ReserveForServer(ctx)
+		return true, file.ReserveForServer(ctx)
 	}
-	return nil
+	return false, nil
 }
 
 // Backup copies the database with a name such as Open takes to a new file, and returns the name that it used.
