@@ -32,7 +32,7 @@ type flags struct {
 	timeout    time.Duration
 	settings   memory.Settings
 	priceList  []string
-	prices     lab.Prices // set by crew
+	prices     lab.Prices // set by client
 
 	variables []string // the flags that MEMPLAY_* can set
 }
@@ -105,10 +105,10 @@ func (f *flags) readVariables() error {
 	return nil
 }
 
-// crew sets up the named models and the search, and makes the first model the default.
-func (f *flags) crew() (crew model.Crew, err error) {
+// client sets up the named models and the search, and makes the first model the default.
+func (f *flags) client() (client model.Client, err error) {
 	if f.timeout <= 0 {
-		return crew, memory.InputError("--timeout must be above zero")
+		return client, memory.InputError("--timeout must be above zero")
 	}
 	specs := f.models
 	if len(specs) > 0 {
@@ -117,15 +117,15 @@ func (f *flags) crew() (crew model.Crew, err error) {
 	if f.settings.Summarizer = f.summarizer; f.summarizer != "" {
 		specs = append(specs, f.summarizer)
 	}
-	if crew.Catalog, err = model.NewCatalog(specs, model.Config{Getenv: f.env.Getenv, Timeout: f.timeout, Embedder: f.embedder}); err != nil {
-		return crew, err
+	if client.Catalog, err = model.NewCatalog(specs, model.Config{Getenv: f.env.Getenv, Timeout: f.timeout, Embedder: f.embedder}); err != nil {
+		return client, err
 	}
-	f.settings.Embedder = crew.Catalog.EmbedderSpec()
-	if err := f.readPrices(crew.Catalog); err != nil {
-		return crew, err
+	f.settings.Embedder = client.Catalog.EmbedderSpec()
+	if err := f.readPrices(client.Catalog); err != nil {
+		return client, err
 	}
-	crew.Searcher, err = search.New(f.search, f.env.Getenv)
-	return crew, err
+	client.Searcher, err = search.New(f.search, f.env.Getenv)
+	return client, err
 }
 
 func (f *flags) readPrices(models *model.Catalog) error {
@@ -154,6 +154,6 @@ func (f *flags) openStore(ctx context.Context, ttl time.Duration) (store storage
 	return storage.Open(ctx, f.db, ttl, f.env.Getenv)
 }
 
-func (f *flags) service(store chat.Store, crew model.Crew, ttl time.Duration) *chat.Service {
-	return chat.NewService(chat.Config{Store: store, Models: crew.Catalog, Searcher: crew.Searcher, Defaults: f.settings, Prices: f.prices, TTL: ttl})
+func (f *flags) service(store chat.Store, client model.Client, ttl time.Duration) *chat.Service {
+	return chat.NewService(chat.Config{Store: store, Models: client.Catalog, Searcher: client.Searcher, Defaults: f.settings, Prices: f.prices, TTL: ttl})
 }

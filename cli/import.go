@@ -24,7 +24,7 @@ func importFile(ctx context.Context, args []string, env Env) error {
 	if s.store, _, err = s.openStore(ctx, 0); err != nil {
 		return err
 	}
-	c, _, err := s.service(s.store, s.crew, 0).Import(ctx, s.scenario.WithoutSettings())
+	c, _, err := s.service(s.store, s.client, 0).Import(ctx, s.scenario.WithoutSettings())
 	if err != nil {
 		return err
 	}

@@ -34,13 +34,13 @@ func replay(ctx context.Context, args []string, env Env) error {
 		return err
 	}
 	defer s.close()
-	bench, _, err := s.bench(ctx, s.scenario.Probes, s.settings)
+	replayer, _, err := s.replayer(ctx, s.scenario.Probes, s.settings)
 	if err != nil {
 		return err
 	}
-	result, err := bench.Replay(ctx, s.settings, model.MayCall, func(t memory.Turn) {
+	result, err := replayer.Replay(ctx, s.settings, model.MayCall, func(t memory.Turn) {
 		if slices.ContainsFunc(t.Calls(), memory.Call.Spent) {
-			fmt.Fprintf(env.Stderr, "Turn %d of %d: %s\n", t.Number(), bench.Transcript.Turns(), cmp.Or(t.Warning(), t.Notice(), "done"))
+			fmt.Fprintf(env.Stderr, "Turn %d of %d: %s\n", t.Number(), replayer.Transcript.Turns(), cmp.Or(t.Warning(), t.Notice(), "done"))
 		}
 	})
 	if err != nil {
@@ -49,7 +49,7 @@ func replay(ctx context.Context, args []string, env Env) error {
 	// The replay is worth printing even if a model failed.
 	var unanswered error
 	if o.ask {
-		unanswered = askProbes(ctx, env, bench, result)
+		unanswered = askProbes(ctx, env, replayer, result)
 	}
 	if o.json {
 		err = printJSON(env.Stdout, result.JSON(o.prompts))
@@ -59,9 +59,9 @@ func replay(ctx context.Context, args []string, env Env) error {
 	return cmp.Or(err, result.Unfinished(), unanswered)
 }
 
-func askProbes(ctx context.Context, env Env, bench *lab.Bench, result *lab.Replay) error {
+func askProbes(ctx context.Context, env Env, replayer *lab.Replayer, result *lab.Replay) error {
 	if s, questions := result.Memory.Settings, len(result.Probes); s.Model != memory.Builtin {
 		fmt.Fprintf(env.Stderr, "Asking %s %s, in up to %s.\n", s.Model, prose.Count(questions, "question"), prose.Count(questions*s.CallsPerReply(), "call"))
 	}
-	return bench.Ask(ctx, result.Memory, bench.Questions(), func(i int, a lab.Answer) { result.Probes[i].Answer = a.Text })
+	return replayer.Ask(ctx, result.Memory, replayer.Questions(), func(i int, a lab.Answer) { result.Probes[i].Answer = a.Text })
 }

@@ -69,7 +69,7 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 	if err := cmp.Or(err, o.workshopOptions.check(f.FlagSet)); err != nil {
 		return err
 	}
-	crew, err := f.crew()
+	client, err := f.client()
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 		return err
 	}
 
-	chats := f.service(store, crew, o.ttl)
+	chats := f.service(store, client, o.ttl)
 	config := handlers.Config{Chats: chats, SoleServer: sole}
 	if config.Example, config.Course, err = loadLessons(ctx, o.lessons, chats); err != nil {
 		return err
@@ -112,11 +112,11 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 		go openBrowser(address)
 	}
 
-	var sweeping sync.WaitGroup
-	defer sweeping.Wait()
+	var expiring sync.WaitGroup
+	defer expiring.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	sweeping.Go(func() { sweep(ctx, chats) })
+	expiring.Go(func() { keepRemovingExpired(ctx, chats) })
 	return web.Serve(ctx, listener, router)
 }
 
@@ -144,15 +144,15 @@ func openBrowser(address string) {
 	_ = browser.OpenURL(address)
 }
 
-const sweepInterval = 10 * time.Second
+const expiryInterval = 10 * time.Second
 
-func sweep(ctx context.Context, chats *chat.Service) {
+func keepRemovingExpired(ctx context.Context, chats *chat.Service) {
 	for {
-		if err := chats.Sweep(ctx); err != nil && ctx.Err() == nil {
+		if err := chats.RemoveExpired(ctx); err != nil && ctx.Err() == nil {
 			slog.Error("expired chats could not be removed", "error", err)
 		}
 		select {
-		case <-time.After(sweepInterval):
+		case <-time.After(expiryInterval):
 		case <-ctx.Done():
 			return
 		}

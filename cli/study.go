@@ -28,7 +28,7 @@ or text with User: and Assistant: labels. - is standard input.
 type study struct {
 	*flags
 	scenario *transcript.Scenario
-	crew     model.Crew
+	client   model.Client
 	store    storage.Store // nil unless it is needed
 }
 
@@ -48,7 +48,7 @@ func newStudy(command, usage string, own func(*pflag.FlagSet), args []string, en
 	if f.Changed("conversation") && conversation < 1 {
 		return nil, memory.InputError("--conversation counts from 1")
 	}
-	crew, err := f.crew()
+	client, err := f.client()
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func newStudy(command, usage string, own func(*pflag.FlagSet), args []string, en
 			}
 		}
 	}
-	return &study{flags: f, scenario: scenario, crew: crew}, nil
+	return &study{flags: f, scenario: scenario, client: client}, nil
 }
 
 func readScenario(path string, conversation int, env Env) (*transcript.Scenario, error) {
@@ -110,20 +110,20 @@ func printChoice(w io.Writer, choice *transcript.Choice) {
 	}
 }
 
-// bench opens the database only if some of the settings need its cache, and then says how many calls they will make.
-func (s *study) bench(ctx context.Context, probes []transcript.Probe, all ...memory.Settings) (bench *lab.Bench, calls int, err error) {
-	s.crew.Owner = lab.CacheOwner(s.scenario.Transcript)
+// replayer opens the database only if some of the settings need its cache, and then says how many calls they will make.
+func (s *study) replayer(ctx context.Context, probes []transcript.Probe, all ...memory.Settings) (replayer *lab.Replayer, calls int, err error) {
+	s.client.Owner = lab.CacheOwner(s.scenario.Transcript)
 	if lab.CallsRealModels(all...) {
 		if s.store, _, err = s.openStore(ctx, 0); err != nil {
 			return nil, 0, err
 		}
-		s.crew.Cache = s.store
+		s.client.Cache = s.store
 	}
-	bench = lab.NewBench(s.scenario.Transcript, probes, s.crew)
-	if calls, err = bench.Forecast(ctx, all...); calls > 0 {
+	replayer = lab.NewReplayer(s.scenario.Transcript, probes, s.client)
+	if calls, err = replayer.Forecast(ctx, all...); calls > 0 {
 		fmt.Fprintf(s.env.Stderr, "Making up to %s to real models. Ctrl+C stops; finished calls stay cached.\n", prose.Count(calls, "call"))
 	}
-	return bench, calls, err
+	return replayer, calls, err
 }
 
 func (s *study) close() {

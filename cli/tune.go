@@ -82,19 +82,19 @@ func tune(ctx context.Context, args []string, env Env) error {
 	if suggested {
 		fmt.Fprintf(env.Stderr, "The file has no probes, so the sweep tracks %s suggested from its messages.\n", prose.Count(len(probes), "fact"))
 	}
-	bench, calls, err := s.bench(ctx, probes, all...)
+	replayer, calls, err := s.replayer(ctx, probes, all...)
 	if err != nil {
 		return err
 	}
 	sweep := lab.NewSweep(all, s.settings)
 	made := 0
-	bench.Spent = func(lab.Spend) {
+	replayer.Spent = func(lab.Spend) {
 		if made++; made%10 == 0 {
 			fmt.Fprintf(env.Stderr, "Call %d of up to %d, with %d of %d settings done\n", made, calls, sweep.Done(), len(all))
 		}
 	}
 	// What was finished before a failure or Ctrl+C is worth printing.
-	stopped := bench.Run(ctx, sweep, func() {})
+	stopped := replayer.Run(ctx, sweep, func() {})
 	tuning := sweep.Tuning(goal)
 	if len(tuning.Results) == 0 {
 		return stopped
@@ -110,7 +110,7 @@ func tune(ctx context.Context, args []string, env Env) error {
 	case o.csv:
 		err = tuning.WriteCSV(env.Stdout)
 	default:
-		err = printTuning(env.Stdout, s.scenario.Title, bench, suggested, tuning)
+		err = printTuning(env.Stdout, s.scenario.Title, replayer, suggested, tuning)
 	}
 	if caveat := lab.Caveat(all...); caveat != "" {
 		fmt.Fprintln(env.Stderr, caveat)

@@ -35,14 +35,14 @@ type Config struct {
 type App struct {
 	config           Config
 	jobs             jobs
-	notebook         notebook
+	labCache         labCache
 	frames           *lru.Cache[frameKey, func() (template.HTML, error)]
 	presenterReplies liveReplies
 }
 
 // New returns the application.
 func New(config Config) *App {
-	return &App{config: config, notebook: newNotebook(), frames: newLRU[frameKey, func() (template.HTML, error)](16)}
+	return &App{config: config, labCache: newLabCache(), frames: newLRU[frameKey, func() (template.HTML, error)](16)}
 }
 
 // Handlers serves one request of one person, and has a method for each route. Its service reaches only that person's chats.

@@ -19,19 +19,19 @@ import (
 	"memplay/views"
 )
 
-func (h *Handlers) study(c echo.Context) (s views.Study, bench *lab.Bench, err error) {
+func (h *Handlers) study(c echo.Context) (s views.Study, replayer *lab.Replayer, err error) {
 	if s.Chat, err = h.chat(c); err != nil {
 		return s, nil, err
 	}
-	bench, s.Suggested = h.bench(s.Chat)
-	s.Facts, s.Bar = bench.Facts, h.bar()
+	replayer, s.Suggested = h.replayer(s.Chat)
+	s.Facts, s.Bar = replayer.Facts, h.bar()
 	s.Prices, err = h.chats.Prices(c.Request().Context())
-	return s, bench, err
+	return s, replayer, err
 }
 
 // comparison reads lanes, a turn and a question. It replays nothing.
-func (h *Handlers) comparison(c echo.Context, query url.Values) (views.Comparison, *lab.Bench, error) {
-	study, bench, err := h.study(c)
+func (h *Handlers) comparison(c echo.Context, query url.Values) (views.Comparison, *lab.Replayer, error) {
+	study, replayer, err := h.study(c)
 	if err != nil {
 		return views.Comparison{}, nil, err
 	}
@@ -40,18 +40,18 @@ func (h *Handlers) comparison(c echo.Context, query url.Values) (views.Compariso
 	for _, settings := range views.WithDefaultLanes(lanes, study.Chat) {
 		v.Lanes = append(v.Lanes, views.Lane{Settings: settings})
 	}
-	return v, bench, cmp.Or(err, memory.CheckText(v.Question))
+	return v, replayer, cmp.Or(err, memory.CheckText(v.Question))
 }
 
 // replayLanes fills in the lanes from the cache, and counts the calls that it lacks.
-func (h *Handlers) replayLanes(ctx context.Context, v *views.Comparison, bench *lab.Bench) (err error) {
-	if v.Calls, err = bench.Forecast(ctx, v.Settings()...); err != nil || v.Chat.Last() == nil {
+func (h *Handlers) replayLanes(ctx context.Context, v *views.Comparison, replayer *lab.Replayer) (err error) {
+	if v.Calls, err = replayer.Forecast(ctx, v.Settings()...); err != nil || v.Chat.Last() == nil {
 		return err
 	}
 	var lanes errgroup.Group
 	for i := range v.Lanes {
 		lanes.Go(func() error {
-			replay, err := h.notebook.replay(ctx, v.Chat, bench, v.Lanes[i].Settings)
+			replay, err := h.labCache.replay(ctx, v.Chat, replayer, v.Lanes[i].Settings)
 			if err == nil && replay.Whole() {
 				v.Lanes[i].Replay = replay
 			}
@@ -62,17 +62,17 @@ func (h *Handlers) replayLanes(ctx context.Context, v *views.Comparison, bench *
 }
 
 // askLanes puts the question in each lane. Unless it may spend, a lane in which that costs something gets its last answer, if it has one.
-func (h *Handlers) askLanes(ctx context.Context, v views.Comparison, bench *lab.Bench, maySpend bool) (failure error) {
+func (h *Handlers) askLanes(ctx context.Context, v views.Comparison, replayer *lab.Replayer, maySpend bool) (failure error) {
 	for i, l := range v.Lanes {
 		if v.Question == "" || l.Replay == nil {
 			continue
 		}
 		key := answerKey{laneKey{keyOf(v.Chat, nil), l.Settings}, v.Shown(), v.Question}
 		if maySpend || l.Replay.Memory.AsksFreely() {
-			err := bench.Ask(ctx, l.Replay.Turns[v.Shown()-1].After, []string{v.Question}, func(_ int, a lab.Answer) { h.notebook.answers.Add(key, a) })
+			err := replayer.Ask(ctx, l.Replay.Turns[v.Shown()-1].After, []string{v.Question}, func(_ int, a lab.Answer) { h.labCache.answers.Add(key, a) })
 			failure = cmp.Or(failure, err)
 		}
-		if answer, known := h.notebook.answers.Get(key); known {
+		if answer, known := h.labCache.answers.Get(key); known {
 			v.Lanes[i].Answer = &answer
 		}
 	}
@@ -85,15 +85,15 @@ func (h *Handlers) Compare(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	v, bench, err := h.comparison(c, values)
+	v, replayer, err := h.comparison(c, values)
 	if err != nil {
 		return err
 	}
 	ctx := c.Request().Context()
-	if err := h.replayLanes(ctx, &v, bench); err != nil {
+	if err := h.replayLanes(ctx, &v, replayer); err != nil {
 		return err
 	}
-	if err := h.askLanes(ctx, v, bench, false); err != nil {
+	if err := h.askLanes(ctx, v, replayer, false); err != nil {
 		return err
 	}
 	switch {
@@ -152,7 +152,7 @@ func (h *Handlers) RunLanes(c echo.Context) error {
 	if confirmed == 0 {
 		query.Set("q", c.FormValue("q"))
 	}
-	v, bench, err := h.comparison(c, query)
+	v, replayer, err := h.comparison(c, query)
 	if err != nil {
 		return err
 	}
@@ -168,13 +168,13 @@ func (h *Handlers) RunLanes(c echo.Context) error {
 			out.progress("running", fmt.Sprintf("Call %d of up to %d", calls, confirmed), calls, confirmed)
 		}
 	}
-	err = h.chats.Experiment(ctx, v.Chat.ID, bench, spent, func() error {
-		failure := makeCalls(ctx, bench, v.Settings(), confirmed)
+	err = h.chats.Experiment(ctx, v.Chat.ID, replayer, spent, func() error {
+		failure := makeCalls(ctx, replayer, v.Settings(), confirmed)
 		// What was paid for is shown even after a stop.
-		if err := h.replayLanes(c.Request().Context(), &v, bench); err != nil {
+		if err := h.replayLanes(c.Request().Context(), &v, replayer); err != nil {
 			return err
 		}
-		return cmp.Or(failure, h.askLanes(ctx, v, bench, confirmed == 0))
+		return cmp.Or(failure, h.askLanes(ctx, v, replayer, confirmed == 0))
 	})
 	v.Bar = h.bar()
 	out.send(views.Compared(v), h.ended(c, "running", err))
@@ -184,9 +184,9 @@ func (h *Handlers) RunLanes(c echo.Context) error {
 const errEmptyChat = memory.InputError("this chat has no messages any more; reload the page")
 
 // makeCalls does nothing if the settings need more calls than were confirmed, as when the chat has grown since.
-func makeCalls(ctx context.Context, bench *lab.Bench, all []memory.Settings, confirmed int) error {
-	if calls, err := bench.Forecast(ctx, all...); err != nil || calls == 0 || calls > confirmed {
+func makeCalls(ctx context.Context, replayer *lab.Replayer, all []memory.Settings, confirmed int) error {
+	if calls, err := replayer.Forecast(ctx, all...); err != nil || calls == 0 || calls > confirmed {
 		return err
 	}
-	return bench.Run(ctx, lab.NewSweep(all, all[0]), func() {})
+	return replayer.Run(ctx, lab.NewSweep(all, all[0]), func() {})
 }

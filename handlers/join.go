@@ -84,8 +84,8 @@ func (a *App) JoinAPI(c echo.Context) error {
 	}{token})
 }
 
-// TakeTheFloor follows the presenter's link. It leads on at once, so that the key is not left on a projector.
-func (a *App) TakeTheFloor(c echo.Context) error {
+// SignInPresenter follows the presenter's link. It leads on at once, so that the key is not left on a projector.
+func (a *App) SignInPresenter(c echo.Context) error {
 	seat, err := a.config.Room.Identify(c.Request().Context(), c.Param("key"))
 	if err != nil || !seat.Presents() {
 		return echo.NewHTTPError(http.StatusForbidden, "that is not the presenter's link; memplay prints it each time it starts").WithInternal(err)

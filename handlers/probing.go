@@ -16,7 +16,7 @@ import (
 )
 
 // subject is the lane in the query, replayed from the cache, or else the chat's own memory.
-func (h *Handlers) subject(c echo.Context) (s views.Subject, bench *lab.Bench, err error) {
+func (h *Handlers) subject(c echo.Context) (s views.Subject, replayer *lab.Replayer, err error) {
 	if s.Chat, err = h.chat(c); err != nil {
 		return s, nil, err
 	}
@@ -24,20 +24,20 @@ func (h *Handlers) subject(c echo.Context) (s views.Subject, bench *lab.Bench, e
 	if err != nil {
 		return s, nil, err
 	}
-	bench, _ = h.bench(s.Chat)
-	if s.Facts = bench.Facts; lanes == nil {
+	replayer, _ = h.replayer(s.Chat)
+	if s.Facts = replayer.Facts; lanes == nil {
 		s.Timeline, s.Now = h.chats.Timeline(s.Chat), s.Chat.Memory
-		return s, bench, nil
+		return s, replayer, nil
 	}
-	replay, err := h.notebook.replay(c.Request().Context(), s.Chat, bench, lanes[0])
+	replay, err := h.labCache.replay(c.Request().Context(), s.Chat, replayer, lanes[0])
 	s.Lane, s.Timeline, s.Now = &lanes[0], replay.Timeline(), replay.Memory
-	return s, bench, err
+	return s, replayer, err
 }
 
-// bench has the chat's tracked facts or, if it has none, suggested ones.
-func (h *Handlers) bench(c *chat.Chat) (bench *lab.Bench, suggested bool) {
+// replayer has the chat's tracked facts or, if it has none, suggested ones.
+func (h *Handlers) replayer(c *chat.Chat) (replayer *lab.Replayer, suggested bool) {
 	probes, suggested := lab.ProbesOrSuggestions(c.Memory.Transcript, c.Probes)
-	return h.chats.Bench(c, probes), suggested
+	return h.chats.Replayer(c, probes), suggested
 }
 
 // turnIn reads the number of one of the chat's turns. Anything else is 0, for the present.
@@ -86,7 +86,7 @@ func (h *Handlers) Questions(c echo.Context) error {
 
 // Answer puts them, and streams the answers.
 func (h *Handlers) Answer(c echo.Context) error {
-	s, bench, err := h.subject(c)
+	s, replayer, err := h.subject(c)
 	if err != nil {
 		return err
 	}
@@ -102,8 +102,8 @@ func (h *Handlers) Answer(c echo.Context) error {
 		}
 	}
 	show()
-	err = h.chats.Experiment(ctx, s.Chat.ID, bench, func(int) {}, func() error {
-		return bench.Ask(ctx, s.At(turn), bench.Questions(), func(_ int, a lab.Answer) {
+	err = h.chats.Experiment(ctx, s.Chat.ID, replayer, func(int) {}, func() error {
+		return replayer.Ask(ctx, s.At(turn), replayer.Questions(), func(_ int, a lab.Answer) {
 			answers = append(answers, a)
 			show()
 		})

@@ -15,7 +15,7 @@ import (
 )
 
 // tuner reads a plan from the query or the form, and finds what results it has already.
-func (h *Handlers) tuner(c echo.Context) (t views.Tuner, bench *lab.Bench, err error) {
+func (h *Handlers) tuner(c echo.Context) (t views.Tuner, replayer *lab.Replayer, err error) {
 	values, err := form(c)
 	if err != nil {
 		return t, nil, err
@@ -23,29 +23,29 @@ func (h *Handlers) tuner(c echo.Context) (t views.Tuner, bench *lab.Bench, err e
 	if values.Has("ticked") && !values.Has("strategies") {
 		return t, nil, memory.InputError("tick at least one strategy")
 	}
-	if t.Study, bench, err = h.study(c); err != nil {
+	if t.Study, replayer, err = h.study(c); err != nil {
 		return t, nil, err
 	}
 	t.Plan = views.ParsePlan(values)
 	if t.Goal, err = lab.ParseGoal(t.Plan.Target, t.Plan.Rank, t.Prices); err != nil {
 		return t, nil, err
 	}
-	all, err := t.Plan.Suited(bench.Transcript, t.Chat.Settings).Settings(t.Chat.Settings)
+	all, err := t.Plan.Suited(replayer.Transcript, t.Chat.Settings).Settings(t.Chat.Settings)
 	if t.Goal.ByMoney {
 		t.Unpriced = t.Prices.Missing(all...)
 		t.Goal.ByMoney = t.Unpriced == nil
 	}
 	t.Sweep = lab.NewSweep(all, t.Chat.Settings)
-	t.Sweep.Findings = h.notebook.findingsOn(t.Study)
-	return t, bench, err
+	t.Sweep.Findings = h.labCache.findingsOn(t.Study)
+	return t, replayer, err
 }
 
 // Tune shows a sweep as far as it has been run.
 func (h *Handlers) Tune(c echo.Context) error {
-	t, bench, err := h.tuner(c)
+	t, replayer, err := h.tuner(c)
 	// The link to a result may reach a server that did not run the sweep, or no longer remembers it.
 	if err == nil && t.Plan.Pick != "" && !slices.ContainsFunc(t.Sweep.Tuning(t.Goal).Results, t.Plan.Picks) {
-		err = runForFree(c.Request().Context(), t.Sweep, bench)
+		err = runForFree(c.Request().Context(), t.Sweep, replayer)
 	}
 	if err != nil {
 		return err
@@ -59,7 +59,7 @@ func (h *Handlers) Tune(c echo.Context) error {
 
 // RunSweep streams the rest of a sweep. If that needs more calls to real models than the form confirms, it only says how many.
 func (h *Handlers) RunSweep(c echo.Context) error {
-	t, bench, err := h.tuner(c)
+	t, replayer, err := h.tuner(c)
 	if err != nil {
 		return err
 	}
@@ -69,10 +69,10 @@ func (h *Handlers) RunSweep(c echo.Context) error {
 		out.progress("running", "Starting…", 0, 1)
 		confirmed, _ := strconv.Atoi(c.FormValue("confirm"))
 		var calls int
-		if calls, err = bench.Forecast(ctx, left...); calls > confirmed {
-			t.Calls, err = calls, bench.Run(ctx, t.Sweep.WithoutCalls(), func() {})
+		if calls, err = replayer.Forecast(ctx, left...); calls > confirmed {
+			t.Calls, err = calls, replayer.Run(ctx, t.Sweep.WithoutCalls(), func() {})
 		} else if err == nil {
-			err = h.sweep(ctx, out, t, bench, calls)
+			err = h.sweep(ctx, out, t, replayer, calls)
 		}
 	}
 	t.Bar = h.bar()
@@ -80,7 +80,7 @@ func (h *Handlers) RunSweep(c echo.Context) error {
 	return nil
 }
 
-func (h *Handlers) sweep(ctx context.Context, out *stream, t views.Tuner, bench *lab.Bench, calls int) error {
+func (h *Handlers) sweep(ctx context.Context, out *stream, t views.Tuner, replayer *lab.Replayer, calls int) error {
 	t.Running = true
 	made, drawn := 0, -1
 	show := func() {
@@ -103,29 +103,29 @@ func (h *Handlers) sweep(ctx context.Context, out *stream, t views.Tuner, bench 
 		made = calls
 		show()
 	}
-	return h.chats.Experiment(ctx, t.Chat.ID, bench, spent, func() error { return bench.Run(ctx, t.Sweep, show) })
+	return h.chats.Experiment(ctx, t.Chat.ID, replayer, spent, func() error { return replayer.Run(ctx, t.Sweep, show) })
 }
 
 // TuneCSV downloads a sweep's results.
 func (h *Handlers) TuneCSV(c echo.Context) error {
-	t, bench, err := h.tuner(c)
+	t, replayer, err := h.tuner(c)
 	if err != nil {
 		return err
 	}
-	if err := runForFree(c.Request().Context(), t.Sweep, bench); err != nil {
+	if err := runForFree(c.Request().Context(), t.Sweep, replayer); err != nil {
 		return err
 	}
 	return t.Sweep.Tuning(t.Goal).WriteCSV(download(c, t.Chat, "-tune.csv", "text/csv; charset=utf-8"))
 }
 
 // runForFree runs as much of a sweep as costs nothing.
-func runForFree(ctx context.Context, sweep lab.Sweep, bench *lab.Bench) error {
-	calls, err := bench.Forecast(ctx, sweep.Left()...)
+func runForFree(ctx context.Context, sweep lab.Sweep, replayer *lab.Replayer) error {
+	calls, err := replayer.Forecast(ctx, sweep.Left()...)
 	if err != nil {
 		return err
 	}
 	if calls > 0 {
 		sweep = sweep.WithoutCalls()
 	}
-	return bench.Run(ctx, sweep, func() {})
+	return replayer.Run(ctx, sweep, func() {})
 }

@@ -14,16 +14,16 @@ type Partial struct {
 	Text func() string
 }
 
-// Look builds the prompt for input, searching the past if recall is on.
-func (m Memory) Look(ctx context.Context, retriever Retriever, input *Message) Prompt {
+// PromptFor builds the prompt for input, searching the past if recall is on.
+func (m Memory) PromptFor(ctx context.Context, retriever Retriever, input *Message) Prompt {
 	return m.prompt(input, m.Recall(ctx, retriever, m.Query(input.Content)), nil)
 }
 
-// Ask gets a reply to input and appends the exchange. Settle then completes the turn.
+// Ask gets a reply to input and appends the exchange. UpdateMemory then completes the turn.
 // Cancelling ctx keeps the text so far as a stopped reply. On an error the turn holds only its Calls.
 func (m Memory) Ask(ctx context.Context, roles Roles, input string, progress func(Partial)) (Turn, error) {
 	var (
-		p       = m.Look(ctx, roles.Retriever, NewMessage(User, input))
+		p       = m.PromptFor(ctx, roles.Retriever, NewMessage(User, input))
 		r       response
 		summary string
 		err     error
@@ -54,12 +54,12 @@ func (m Memory) Ask(ctx context.Context, roles Roles, input string, progress fun
 }
 
 // Record takes the next turn from t, which must extend m's transcript, and bills
-// its reply as if a model had written it. Settle then completes the turn.
+// its reply as if a model had written it. UpdateMemory then completes the turn.
 func (m Memory) Record(ctx context.Context, roles Roles, t Transcript) Turn {
-	return m.Look(ctx, roles.Retriever, t[len(m.Transcript)]).Record(ctx, roles, t)
+	return m.PromptFor(ctx, roles.Retriever, t[len(m.Transcript)]).Record(ctx, roles, t)
 }
 
-// Record is Memory.Record for one who has looked already: p must be the prompt of t's next turn.
+// Record is Memory.Record for a caller that has built the prompt already: p must be the prompt of t's next turn.
 func (p Prompt) Record(ctx context.Context, roles Roles, t Transcript) Turn {
 	m := p.Memory
 	turn := p.turn(t.UpTo(m.Transcript.Turns() + 1))

@@ -53,7 +53,7 @@ func FuzzModelOutput(f *testing.F) {
 				}
 				continue
 			}
-			m = turn.Settle(t.Context(), roles).After
+			m = turn.UpdateMemory(t.Context(), roles).After
 			overCap := func(e memory.Entity) bool { return m.Settings.Encoding.Count(e.Versions[0].Text) > 6 }
 			if reply := turn.Reply().Content; strings.TrimSpace(reply) == "" || !utf8.ValidString(reply+m.Preview().Text()) || m.SummaryTokens() > 12 || slices.ContainsFunc(m.Notes.Entities(), overCap) {
 				t.Fatalf("%v: the reply is %q, the summary %q and the notes %v", kind, reply, m.Summary.Text, m.Notes.Entities())

@@ -39,7 +39,7 @@ func TestInlineRepliesAsModelsWriteThem(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			turn = turn.Settle(t.Context(), roles)
+			turn = turn.UpdateMemory(t.Context(), roles)
 			if got := turn.After; turn.Reply().Content != tc.answer || got.Summary.Text != tc.summary || len(turn.Calls()) != 1 {
 				t.Errorf("got the answer %q and the summary %q", turn.Reply().Content, got.Summary.Text)
 			}
@@ -83,7 +83,7 @@ func TestAReplayedInlineTurnIsOneCombinedCall(t *testing.T) {
 	var calls []int
 	var turn memory.Turn
 	for range 3 {
-		turn = m.Record(t.Context(), roles, transcript).Settle(t.Context(), roles)
+		turn = m.Record(t.Context(), roles, transcript).UpdateMemory(t.Context(), roles)
 		m, calls = turn.After, append(calls, len(turn.Calls()))
 	}
 	output := m.Settings.Encoding.Count(memory.InlineReply("Good.", m.Summary.Text))

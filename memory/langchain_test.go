@@ -45,7 +45,7 @@ func TestMatchesLangChain(t *testing.T) {
 		}
 		m, transcript := memory.New(settings), memtest.Transcript(texts...)
 		for i, want := range c.After {
-			m = m.Record(t.Context(), roles, transcript).Settle(t.Context(), roles).After
+			m = m.Record(t.Context(), roles, transcript).UpdateMemory(t.Context(), roles).After
 			if got := (kept{len(m.Window()), m.WindowTokens(), m.SummarizedCount()}); got != want {
 				t.Errorf("%s %s, turn %d: got %+v, want %+v", c.Conversation, c.Settings, i+1, got, want)
 			}

@@ -14,7 +14,7 @@ import (
 )
 
 func ask(m memory.Memory, input string) memory.Prompt {
-	return m.Look(context.Background(), memtest.Offline().Roles(model.CacheOnly).Retriever, memory.NewMessage(memory.User, input))
+	return m.PromptFor(context.Background(), memtest.Offline().Roles(model.CacheOnly).Retriever, memory.NewMessage(memory.User, input))
 }
 
 // Stored turns are drawn again with these labels, so this text must not change.

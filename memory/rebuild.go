@@ -55,8 +55,8 @@ func (m Memory) Backlog(edit *Edit) []int {
 	return append(stops, m.WindowStart)
 }
 
-// replay advances m through t, and calls settle wherever a summary call belongs.
-func (m Memory) replay(t Transcript, edit *Edit, settle func(Memory) Memory) Memory {
+// replay advances m through t, and calls summarize wherever a summary call belongs.
+func (m Memory) replay(t Transcript, edit *Edit, summarize func(Memory) Memory) Memory {
 	if !m.Strategy().Summarizes {
 		edit = nil
 	}
@@ -67,7 +67,7 @@ func (m Memory) replay(t Transcript, edit *Edit, settle func(Memory) Memory) Mem
 		}
 		// An edit that is still to come replaces whatever a call would write now.
 		if edit == nil || turn >= edit.Turn || m.SummaryStart > edit.From {
-			m = settle(m)
+			m = summarize(m)
 		}
 		if turn == t.Turns() {
 			return m

@@ -27,16 +27,16 @@ type Turn struct {
 	Noted *NoteUpdate
 }
 
-// Settle folds everything that is pending into the summary in one call, and takes notes in another.
+// UpdateMemory folds everything that is pending into the summary in one call, and takes notes in another.
 // What a failed call leaves undone, the next turn does.
-func (t Turn) Settle(ctx context.Context, roles Roles) Turn {
+func (t Turn) UpdateMemory(ctx context.Context, roles Roles) Turn {
 	t.After, t.Fold = t.After.Fold(ctx, roles.Summarizer, t.After.WindowStart)
 	t.After, t.Noted = t.After.TakeNotes(ctx, roles.Extractor, len(t.After.Transcript))
 	return t
 }
 
-// Settled returns the turn as Settle left it, given the calls that it made. It is safe to repeat.
-func (t Turn) Settled(fold *Summary, noted *NoteUpdate) Turn {
+// WithMemoryUpdate returns the turn as UpdateMemory left it, given the calls that it made. It is safe to repeat.
+func (t Turn) WithMemoryUpdate(fold *Summary, noted *NoteUpdate) Turn {
 	t.Fold, t.Noted = fold, noted
 	if fold != nil {
 		t.After = t.After.apply(fold)

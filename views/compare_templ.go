@@ -1991,7 +1991,7 @@ func laneTurn(c Comparison, l lane, t memory.Turn) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = promptParts(t.Prompt(), lettering{}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = promptParts(t.Prompt(), promptStyle{}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

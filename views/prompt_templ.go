@@ -263,7 +263,7 @@ func promptPanel(p Playground) templ.Component {
 				}
 			}
 		default:
-			templ_7745c5c3_Err = promptParts(prompt, lettering{chips: p.View.Tab == tabTokens}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = promptParts(prompt, promptStyle{chips: p.View.Tab == tabTokens}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -289,7 +289,7 @@ func promptPanel(p Playground) templ.Component {
 	})
 }
 
-func promptParts(prompt memory.Prompt, how lettering) templ.Component {
+func promptParts(prompt memory.Prompt, how promptStyle) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -430,7 +430,7 @@ func part(name memory.Part, figure string) templ.Component {
 	})
 }
 
-func pieces(b block, how lettering, enc tokens.Encoding) templ.Component {
+func pieces(b block, how promptStyle, enc tokens.Encoding) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -493,7 +493,7 @@ func pieces(b block, how lettering, enc tokens.Encoding) templ.Component {
 	})
 }
 
-func piece(piece memory.Piece, how lettering, enc tokens.Encoding) templ.Component {
+func piece(piece memory.Piece, how promptStyle, enc tokens.Encoding) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

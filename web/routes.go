@@ -112,7 +112,7 @@ func NewRouter(config handlers.Config, publicURL *url.URL) (*echo.Echo, error) {
 		e.GET("/join", app.JoinForm)
 		e.POST("/join", app.Join)
 		e.POST("/api/join", app.JoinAPI)
-		e.GET("/present/:key", app.TakeTheFloor)
+		e.GET("/present/:key", app.SignInPresenter)
 		e.GET("/present", app.Presenter((*person).Present))
 		e.PUT("/broadcast", app.Presenter((*person).Broadcast))
 		e.GET("/broadcast", app.Personal((*person).BroadcastState))

@@ -21,7 +21,7 @@ func play(t rapid.TB, s memory.Settings, inputs ...string) (history []*memory.Tu
 		if err != nil {
 			t.Fatal(err)
 		}
-		turn = turn.Settle(context.Background(), roles)
+		turn = turn.UpdateMemory(context.Background(), roles)
 		m, history = turn.After, append(history, &turn)
 	}
 	return history

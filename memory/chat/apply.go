@@ -32,7 +32,7 @@ func (c *Chat) applyEvent(e entry, known memory.Transcript) error {
 		return c.applyExchange(e.Exchange, known)
 	case (e.Fold != nil || e.Noted != nil) && c.Last() != nil:
 		fold, err := e.Fold.applyTo(c.logged)
-		turn := c.Last().Settled(fold, e.Noted)
+		turn := c.Last().WithMemoryUpdate(fold, e.Noted)
 		c.History[len(c.History)-1], c.logged = &turn, turn.After
 		return err
 	case e.Extra != nil && c.logged.Settings != nil:

@@ -29,7 +29,7 @@ func (s *Service) CatchUp(ctx context.Context, id string, progress func(c *Chat,
 			}
 			progress(d.saved, done, total)
 			var call *memory.Call
-			switch roles := d.crew().Roles(model.MayCall); {
+			switch roles := d.client().Roles(model.MayCall); {
 			case done < len(stops):
 				d.Memory, call = d.foldOutsideTurn(ctx, stops[done], CaughtUp)
 			case d.Memory.NotedTo() < len(d.Memory.Transcript):
@@ -39,12 +39,12 @@ func (s *Service) CatchUp(ctx context.Context, id string, progress func(c *Chat,
 					call = d.logExtra(extra{Occasion: CaughtUp, Notes: update}, update.Call)
 				}
 			default:
-				if e := d.crew().EmbedBatch(ctx, d.outsideWindow()); e != nil {
+				if e := d.client().EmbedBatch(ctx, d.outsideWindow()); e != nil {
 					call = d.logExtra(extra{Occasion: CaughtUp, Embedding: e}, e.Call)
 				}
 			}
 			if done == total-1 {
-				d.replayRecall(ctx, d.crew().Roles(model.CacheOnly).Retriever)
+				d.replayRecall(ctx, d.client().Roles(model.CacheOnly).Retriever)
 			}
 			if err := d.saveCall(ctx, call); err != nil {
 				return err
@@ -55,7 +55,7 @@ func (s *Service) CatchUp(ctx context.Context, id string, progress func(c *Chat,
 }
 
 func (d *draft) foldOutsideTurn(ctx context.Context, to int, occasion Occasion) (memory.Memory, *memory.Call) {
-	m, attempt := d.Memory.Fold(ctx, d.crew().Roles(model.MayCall).Summarizer, to)
+	m, attempt := d.Memory.Fold(ctx, d.client().Roles(model.MayCall).Summarizer, to)
 	if attempt == nil {
 		return m, nil
 	}

@@ -49,7 +49,7 @@ func (d *draft) log(e entry, known memory.Transcript) {
 // save commits what has changed, even if ctx is cancelled, and returns the new snapshot.
 // The draft stays usable.
 func (d *draft) save(ctx context.Context) (*Chat, error) {
-	d.syncIndex(ctx, d.crew())
+	d.syncIndex(ctx, d.client())
 	if d.unchanged() {
 		return d.saved, nil
 	}
@@ -90,4 +90,4 @@ func (d *draft) unchanged() bool {
 		d.Memory.State == d.saved.Memory.State && d.Memory.Notes == d.saved.Memory.Notes
 }
 
-func (d *draft) crew() model.Crew { return d.service.crew(d.Chat) }
+func (d *draft) client() model.Client { return d.service.client(d.Chat) }

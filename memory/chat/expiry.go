@@ -5,8 +5,8 @@ import (
 	"errors"
 )
 
-// Sweep deletes the chats that have been idle too long, unless the store does so itself. They are out of reach even before it runs.
-func (s *Service) Sweep(ctx context.Context) error {
+// RemoveExpired deletes the chats that have been idle too long, unless the store does so itself. They are out of reach even before it runs.
+func (s *Service) RemoveExpired(ctx context.Context) error {
 	heads, err := s.store.Idle(ctx, s.now(), s.ttl)
 	for _, h := range heads {
 		err = errors.Join(err, s.removeIfExpired(ctx, h.Ref()))

@@ -29,7 +29,7 @@ func TestIdleChatsExpire(t *testing.T) {
 	if listed, _ := r.List(ctx); len(listed) != 2 {
 		t.Errorf("listed %+v", listed)
 	}
-	if err := r.Sweep(ctx); err != nil {
+	if err := r.RemoveExpired(ctx); err != nil {
 		t.Fatal(err)
 	}
 	if stored, _ := r.store.List(ctx, ""); len(stored) != 2 || stored[0].ID != busy.ID || stored[1].ID != "lasting" {
@@ -49,7 +49,7 @@ func TestAChatDoesNotExpireInMidTurn(t *testing.T) {
 	s := (&session{rig: r, t: t}).now(r.Create(ctx, "", time.Minute, r.Defaults()))
 	s.now(r.Send(ctx, s.ID, "Hello", watcher{answered: func(*chat.Chat) {}, replying: func(memory.Partial) {
 		now = now.Add(time.Hour)
-		if err := r.Sweep(ctx); err != nil {
+		if err := r.RemoveExpired(ctx); err != nil {
 			t.Error(err)
 		}
 	}}))
@@ -62,7 +62,7 @@ func TestNothingExpiresByDefault(t *testing.T) {
 	r := newRig(t)
 	s := r.start(t, r.Defaults())
 	r.SetClock(func() time.Time { return time.Now().AddDate(50, 0, 0) })
-	if err := r.Sweep(ctx); err != nil {
+	if err := r.RemoveExpired(ctx); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := r.Get(ctx, s.ID); err != nil {

@@ -53,12 +53,12 @@ func (c *Chat) probesUpTo(turn int) []transcript.Probe {
 
 // Timeline gives the chat's memory after each turn, as it was then.
 func (s *Service) Timeline(c *Chat) lab.Timeline {
-	crew := s.crew(c)
-	crew.Index = &c.readers.index
+	client := s.client(c)
+	client.Index = &c.readers.index
 	return lab.Timeline{
 		Transcript: c.Memory.Transcript,
 		After:      func(turn int) memory.Memory { return c.History[turn-1].After },
-		Retriever:  crew.Roles(model.CacheOnly).Retriever,
+		Retriever:  client.Roles(model.CacheOnly).Retriever,
 		Lock:       &c.readers.mu,
 	}
 }

@@ -46,8 +46,8 @@ func (s *Service) withOfferedModels(settings memory.Settings) (_ memory.Settings
 }
 
 func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
-	crew, cache := d.crew(), fileAnswers{}
-	crew.Cache, d.answers = cache, from.Answers
+	client, cache := d.client(), fileAnswers{}
+	client.Cache, d.answers = cache, from.Answers
 	for _, answer := range from.Answers {
 		cache[answer.Key] = answer.Value
 		d.answersSize += len(answer.Key) + len(answer.Value)
@@ -61,7 +61,7 @@ func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
 	}
 	d.Title = prose.Excerpt(from.Title, MaxTitle-1)
 	d.named = d.Title != ""
-	roles := crew.Roles(model.CacheOnly)
+	roles := client.Roles(model.CacheOnly)
 	d.takeEdit(from.Edit)
 	err := d.service.person.Pace.Each(ctx, from.Transcript.Turns(), func(int) error { return d.record(ctx, roles, from) })
 	if err != nil {
@@ -92,8 +92,8 @@ func (d *draft) record(ctx context.Context, roles memory.Roles, from *transcript
 		turn.Call.Model = memory.Imported
 	}
 	d.log(d.exchangeEntry(turn), turn.After.Transcript)
-	turn = turn.Settle(ctx, roles)
-	d.logSettling(turn)
+	turn = turn.UpdateMemory(ctx, roles)
+	d.logMemoryUpdate(turn)
 	d.Memory = turn.After
 	d.takeEdit(from.Edit)
 	return d.checkRoom(0)
@@ -114,9 +114,9 @@ func (d *draft) takeEdit(e *memory.Edit) {
 func (s *Service) Export(ctx context.Context, c *Chat) *transcript.Scenario {
 	out := &transcript.Scenario{Title: c.Title, Transcript: c.Memory.Transcript, Probes: c.Probes, Edit: c.Edit()}
 	if c.Memory.Settings.Summarizer != memory.Builtin {
-		crew := s.crew(c)
-		crew.Cache = recorder{s.store, out}
-		roles := crew.Roles(model.CacheOnly)
+		client := s.client(c)
+		client.Cache = recorder{s.store, out}
+		roles := client.Roles(model.CacheOnly)
 		memory.New(c.Settings).Rebuild(ctx, out.Transcript, out.Edit, roles.Summarizer).RebuildNotes(ctx, nil, roles.Extractor)
 	}
 	return out

@@ -8,18 +8,18 @@ import (
 	"memplay/memory/transcript"
 )
 
-// Bench puts a chat on the lab's bench, with its own call cache. Work that may call a real model goes through Experiment.
-func (s *Service) Bench(c *Chat, probes []transcript.Probe) *lab.Bench {
-	bench := lab.NewBench(c.Memory.Transcript, probes, s.crew(c))
-	bench.Pace = s.person.Pace
-	return bench
+// Replayer returns one for a chat's conversation, which shares its call cache. Work that may call a real model goes through Experiment.
+func (s *Service) Replayer(c *Chat, probes []transcript.Probe) *lab.Replayer {
+	replayer := lab.NewReplayer(c.Memory.Transcript, probes, s.client(c))
+	replayer.Pace = s.person.Pace
+	return replayer
 }
 
-// Experiment runs work on one of the chat's benches, and then puts its calls on the chat's bill, however it ended.
+// Experiment runs work on one of the chat's replayers, and then puts its calls on the chat's bill, however it ended.
 // The chat stays free meanwhile. spent hears of each call, with how many there have been.
-func (s *Service) Experiment(ctx context.Context, id string, bench *lab.Bench, spent func(calls int), work func() error) error {
+func (s *Service) Experiment(ctx context.Context, id string, replayer *lab.Replayer, spent func(calls int), work func() error) error {
 	var calls []lab.Spend
-	bench.Spent = func(call lab.Spend) {
+	replayer.Spent = func(call lab.Spend) {
 		calls = append(calls, call)
 		spent(len(calls))
 	}

@@ -86,7 +86,7 @@ func (d *draft) copyFrom(ctx context.Context, source *Chat, turn int) error {
 	err := d.service.person.Pace.Each(ctx, turn, func(i int) error {
 		t := source.History[i]
 		d.log(d.exchangeEntry(*t), shared)
-		d.logSettling(*t)
+		d.logMemoryUpdate(*t)
 		if t.Number() == min(source.editsSince, turn) {
 			d.log(entry{DiscardEdits: true}, nil)
 		}
@@ -102,12 +102,12 @@ func (d *draft) copyFrom(ctx context.Context, source *Chat, turn int) error {
 	}
 	d.track(source.probesUpTo(turn))
 	// The source's cache entries become the fork's only when it is saved.
-	crew := d.crew()
-	crew.Owner = source.Ref().String()
-	if err := d.rebuild(ctx, crew); err != nil {
+	client := d.client()
+	client.Owner = source.Ref().String()
+	if err := d.rebuild(ctx, client); err != nil {
 		return err
 	}
-	d.syncIndex(ctx, crew)
+	d.syncIndex(ctx, client)
 	return nil
 }
 

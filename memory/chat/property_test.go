@@ -125,7 +125,7 @@ func TestReplayEqualsLiveChat(t *testing.T) {
 		for _, input := range rapid.SliceOfN(memtest.AnyText, 1, 12).Draw(t, "inputs") {
 			texts = append(texts, input, live.send(input).Last().Reply().Content)
 		}
-		replay, err := lab.NewBench(memtest.Transcript(texts...), nil, memtest.Offline()).Replay(ctx, settings, model.MayCall, nil)
+		replay, err := lab.NewReplayer(memtest.Transcript(texts...), nil, memtest.Offline()).Replay(ctx, settings, model.MayCall, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -11,8 +11,8 @@ import (
 
 // rebuild derives memory afresh from the transcript, and never calls a real model. If a turn was settled under
 // the same settings, it goes on from there, which is quicker and gives back the very summary that was paid for.
-func (d *draft) rebuild(ctx context.Context, crew model.Crew) error {
-	roles, start := crew.Roles(model.CacheOnly), memory.New(d.Settings)
+func (d *draft) rebuild(ctx context.Context, client model.Client) error {
+	roles, start := client.Roles(model.CacheOnly), memory.New(d.Settings)
 	writer := &rebuildWriter{roles: roles, pace: d.service.person.Pace}
 	notes := d.notesLike(start)
 	for _, t := range slices.Backward(d.History[d.editsSince:]) {
@@ -66,10 +66,10 @@ func (d *draft) replayRecall(ctx context.Context, retriever memory.Retriever) {
 }
 
 // syncIndex counts pending messages too, because they can be recalled once they are summarised.
-func (d *draft) syncIndex(ctx context.Context, crew model.Crew) {
+func (d *draft) syncIndex(ctx context.Context, client model.Client) {
 	d.Unembedded = 0
 	if d.Memory.Recalls() {
-		d.Unembedded = len(crew.SyncIndex(ctx, d.outsideWindow()))
+		d.Unembedded = len(client.SyncIndex(ctx, d.outsideWindow()))
 	}
 }
 

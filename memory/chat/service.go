@@ -181,10 +181,10 @@ func (s *Service) Busy(ctx context.Context, id string) (bool, error) {
 	return s.store.Held(ctx, s.Ref(id))
 }
 
-func (s *Service) crew(c *Chat) model.Crew {
-	crew := model.Crew{Catalog: s.models, Cache: s.store, Gate: s.person.Gate, Owner: c.Ref().String(), Index: c.index, Searcher: s.searcher}
+func (s *Service) client(c *Chat) model.Client {
+	client := model.Client{Catalog: s.models, Cache: s.store, Gate: s.person.Gate, Owner: c.Ref().String(), Index: c.index, Searcher: s.searcher}
 	if c.offline {
-		crew.Searcher = search.Corpus{}
+		client.Searcher = search.Corpus{}
 	}
-	return crew
+	return client
 }

@@ -22,7 +22,7 @@ func (s *Service) Configure(ctx context.Context, id string, patch func(*memory.S
 			d.LastRecall = old.Recall
 		}
 		if !d.Settings.SameMemory(old) {
-			return d.rebuild(ctx, d.crew())
+			return d.rebuild(ctx, d.client())
 		}
 		d.Memory.Settings = memory.New(d.Settings).Settings
 		return nil

@@ -17,7 +17,7 @@ func (s *Service) Preview(ctx context.Context, c *Chat) (Charge, error) {
 	if !m.Strategy().Summarizes {
 		return Charge{}, errNoSummary
 	}
-	_, next := m.Fold(ctx, s.crew(c).Roles(model.CacheOnly).Summarizer, m.NextFold())
+	_, next := m.Fold(ctx, s.client(c).Roles(model.CacheOnly).Summarizer, m.NextFold())
 	if next == nil {
 		next = &memory.Summary{Previous: m.Summary.Text, From: m.PendingStart, To: m.NextFold()}
 	}
@@ -40,7 +40,7 @@ func (s *Service) NextSummary(ctx context.Context, id string) (*Chat, *memory.Su
 	if !m.Strategy().Summarizes {
 		return nil, nil, errNoSummary
 	}
-	_, attempt := m.Fold(ctx, s.crew(c).Roles(model.MayCall).Summarizer, m.NextFold())
+	_, attempt := m.Fold(ctx, s.client(c).Roles(model.MayCall).Summarizer, m.NextFold())
 	if attempt == nil {
 		return c, nil, ctx.Err()
 	}
@@ -88,6 +88,6 @@ func (s *Service) EditSummary(ctx context.Context, id, text string, covers int) 
 func (s *Service) DiscardEdits(ctx context.Context, id string) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		d.log(entry{DiscardEdits: true}, nil)
-		return d.rebuild(ctx, d.crew())
+		return d.rebuild(ctx, d.client())
 	})
 }

@@ -54,7 +54,7 @@ func (s *Service) SendOnce(ctx context.Context, id, messageID, input string, pro
 		if err := d.checkRoom(len(input)); err != nil {
 			return err
 		}
-		turn, err := d.Memory.Ask(ctx, d.crew().Roles(model.MayCall), input, progress.Replying)
+		turn, err := d.Memory.Ask(ctx, d.client().Roles(model.MayCall), input, progress.Replying)
 		if err != nil {
 			d.logUnanswered(input, turn)
 			_, saveErr := d.save(ctx)
@@ -94,7 +94,7 @@ func (s *Service) SendScripted(ctx context.Context, id, input, reply string, pro
 			return err
 		}
 		t := d.Memory.Transcript.Append(memory.NewMessage(memory.User, input), memory.NewMessage(memory.Assistant, reply))
-		return d.complete(ctx, d.Memory.Record(ctx, d.crew().Roles(model.MayCall), t), progress)
+		return d.complete(ctx, d.Memory.Record(ctx, d.client().Roles(model.MayCall), t), progress)
 	})
 }
 
@@ -110,13 +110,13 @@ func (d *draft) complete(ctx context.Context, turn memory.Turn, progress Progres
 	progress.Answered(answered)
 
 	d.mustKeep = true
-	turn = turn.Settle(ctx, d.crew().Roles(model.MayCall))
-	d.logSettling(turn)
+	turn = turn.UpdateMemory(ctx, d.client().Roles(model.MayCall))
+	d.logMemoryUpdate(turn)
 	d.Memory = turn.After
 	return nil
 }
 
-func (d *draft) logSettling(t memory.Turn) {
+func (d *draft) logMemoryUpdate(t memory.Turn) {
 	if t.Fold != nil || t.Noted != nil {
 		d.log(entry{Fold: summaryChangeFrom(d.logged, t.Fold), Noted: t.Noted}, nil)
 	}
@@ -136,7 +136,7 @@ func (s *Service) TakeBack(ctx context.Context, id string, turn int) (c *Chat, i
 		}
 		input = d.Last().Input().Content
 		d.log(entry{Undo: true}, nil)
-		return d.rebuild(ctx, d.crew())
+		return d.rebuild(ctx, d.client())
 	})
 	return c, input, err
 }

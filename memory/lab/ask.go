@@ -15,8 +15,8 @@ type Answer struct {
 }
 
 // Ask has m's model answer each question alone. It calls answered after each.
-func (b *Bench) Ask(ctx context.Context, m memory.Memory, questions []string, answered func(i int, a Answer)) error {
-	roles := b.freshCrew().Roles(model.MayCall)
+func (b *Replayer) Ask(ctx context.Context, m memory.Memory, questions []string, answered func(i int, a Answer)) error {
+	roles := b.freshClient().Roles(model.MayCall)
 	m.Transcript = slices.Clip(m.Transcript) // or the answer would take the place of the next recorded turn
 	for i, question := range questions {
 		turn, err := m.Ask(ctx, roles, question, func(memory.Partial) {})
@@ -31,8 +31,8 @@ func (b *Bench) Ask(ctx context.Context, m memory.Memory, questions []string, an
 	return nil
 }
 
-// Questions lists those of the bench's facts.
-func (b *Bench) Questions() (questions []string) {
+// Questions lists those of the replayer's facts.
+func (b *Replayer) Questions() (questions []string) {
 	for _, f := range b.Facts {
 		questions = append(questions, f.Question)
 	}

@@ -26,7 +26,7 @@ func BenchmarkSweep(b *testing.B) {
 	tokens.O200K.Load()
 	for seed := uint64(0); b.Loop(); seed++ {
 		conversation, probes := memtest.LongConversation(seed, 300, 20)
-		if err := NewBench(conversation, probes, memtest.Offline()).Run(b.Context(), NewSweep(all, base), func() {}); err != nil {
+		if err := NewReplayer(conversation, probes, memtest.Offline()).Run(b.Context(), NewSweep(all, base), func() {}); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -67,7 +67,7 @@ func BenchmarkReplay(b *testing.B) {
 		})
 		for _, limit := range []string{"200", "2000", "8000"} {
 			each(limit, func(b *testing.B, t memory.Transcript) {
-				if _, err := NewBench(t, nil, memtest.Offline()).Replay(b.Context(), memtest.Settings("strategy", "token", "limit", limit), model.MayCall, nil); err != nil {
+				if _, err := NewReplayer(t, nil, memtest.Offline()).Replay(b.Context(), memtest.Settings("strategy", "token", "limit", limit), model.MayCall, nil); err != nil {
 					b.Fatal(err)
 				}
 			})

@@ -40,21 +40,21 @@ func TestProbes(t *testing.T) {
 	}
 }
 
-func replay(t rapid.TB, conversation memory.Transcript, settings memory.Settings, probes ...transcript.Probe) (*Bench, *Replay) {
+func replay(t rapid.TB, conversation memory.Transcript, settings memory.Settings, probes ...transcript.Probe) (*Replayer, *Replay) {
 	t.Helper()
-	bench := NewBench(conversation, probes, memtest.Offline())
-	r, err := bench.Replay(context.Background(), settings, model.MayCall, nil)
+	replayer := NewReplayer(conversation, probes, memtest.Offline())
+	r, err := replayer.Replay(context.Background(), settings, model.MayCall, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return bench, r
+	return replayer, r
 }
 
 func TestQuestionsLeaveNoTrace(t *testing.T) {
-	bench, r := replay(t, memtest.Transcript("Hello.", "Hi.", "Bye.", "Bye."), memory.DefaultSettings())
+	replayer, r := replay(t, memtest.Transcript("Hello.", "Hi.", "Bye.", "Bye."), memory.DefaultSettings())
 	var answers []string
-	err := bench.Ask(t.Context(), r.Turns[0].After, []string{"My code is 77. What is my code?", "What is my code?"}, func(_ int, a Answer) { answers = append(answers, a.Text) })
-	if err != nil || !strings.Contains(answers[0], "77") || strings.Contains(answers[1], "77") || bench.Transcript[2].Content != "Bye." {
+	err := replayer.Ask(t.Context(), r.Turns[0].After, []string{"My code is 77. What is my code?", "What is my code?"}, func(_ int, a Answer) { answers = append(answers, a.Text) })
+	if err != nil || !strings.Contains(answers[0], "77") || strings.Contains(answers[1], "77") || replayer.Transcript[2].Content != "Bye." {
 		t.Errorf("got %q, %v", answers, err)
 	}
 }
@@ -66,8 +66,8 @@ func TestTheMapShowsWhereEachFactLives(t *testing.T) {
 		"buffer": "[unsaid window window window] 0", "window": "[unsaid window lost lost] 3", "none": "[unsaid lost lost lost] 2",
 		"summary": "[unsaid summary summary summary] 0", "vector": "[unsaid recall recall recall] 0", "entity": "[unsaid window notes notes] 0",
 	} {
-		bench, r := replay(t, conversation, memtest.Settings("strategy", strategy, "k", "1"), probes...)
-		rows := r.Timeline().Map(t.Context(), bench.Facts, 10).Rows
+		replayer, r := replay(t, conversation, memtest.Settings("strategy", strategy, "k", "1"), probes...)
+		rows := r.Timeline().Map(t.Context(), replayer.Facts, 10).Rows
 		if got := fmt.Sprint(rows[0].Cells, rows[0].LostAt); got != want || rows[1].Cells[3] != Unsaid {
 			t.Errorf("%s: got %s and %v, want %s", strategy, got, rows[1].Cells, want)
 		}
@@ -78,9 +78,9 @@ func TestTheMapShowsWhereEachFactLives(t *testing.T) {
 func TestASparseMapNamesTheTurnOfLoss(t *testing.T) {
 	conversation, probes := memtest.LongConversation(1, 30, 4)
 	memtest.Check(t, func(t *rapid.T) {
-		bench, r := replay(t, conversation, memtest.AnySettings.Draw(t, "settings"), probes...)
-		full := r.Timeline().Map(t.Context(), bench.Facts, 30)
-		for i, row := range r.Timeline().Map(t.Context(), bench.Facts, rapid.IntRange(1, 9).Draw(t, "columns")).Rows {
+		replayer, r := replay(t, conversation, memtest.AnySettings.Draw(t, "settings"), probes...)
+		full := r.Timeline().Map(t.Context(), replayer.Facts, 30)
+		for i, row := range r.Timeline().Map(t.Context(), replayer.Facts, rapid.IntRange(1, 9).Draw(t, "columns")).Rows {
 			cells, at := full.Rows[i].Cells, row.LostAt
 			if (at == 0) != r.Probes[i].Kept || at > 0 && (cells[at-1] != Lost || at > row.Said && !cells[at-2].Kept()) {
 				t.Fatalf("lost at %d of %v; the probe says %+v", at, cells, r.Probes[i])

@@ -19,21 +19,21 @@ type Timeline struct {
 	Lock      sync.Locker
 }
 
-// Look returns the prompt that a question would be sent with, given m, a state of the timeline's conversation.
-func (t Timeline) Look(ctx context.Context, m memory.Memory, question *memory.Message) memory.Prompt {
-	return m.Look(ctx, hindsight{t}, question)
+// PromptFor returns the prompt that a question would be sent with, given m, a state of the timeline's conversation.
+func (t Timeline) PromptFor(ctx context.Context, m memory.Memory, question *memory.Message) memory.Prompt {
+	return m.PromptFor(ctx, wholeIndex{t}, question)
 }
 
-// Prompt is Look for a fact's question.
+// Prompt is PromptFor for a fact's question.
 func (t Timeline) Prompt(ctx context.Context, f *Fact, m memory.Memory) memory.Prompt {
-	return t.Look(ctx, m, f.question)
+	return t.PromptFor(ctx, m, f.question)
 }
 
-// hindsight searches an earlier state with the index of the whole conversation, which gives
+// wholeIndex searches an earlier state with the index of the whole conversation, which gives
 // the same scores and spares the index from being cut back and built again.
-type hindsight struct{ Timeline }
+type wholeIndex struct{ Timeline }
 
-func (h hindsight) Rank(ctx context.Context, q memory.Query) memory.Ranking {
+func (h wholeIndex) Rank(ctx context.Context, q memory.Query) memory.Ranking {
 	h.Lock.Lock()
 	defer h.Lock.Unlock()
 	q.History = h.Transcript

@@ -13,12 +13,12 @@ import (
 
 // reportGrowth times work on a new conversation of so many messages, and on one that is ten times as long.
 // Every fifth turn names a thing of its own, so that the number of entities grows too.
-func reportGrowth(b *testing.B, messages int, work func(*Bench) error) {
+func reportGrowth(b *testing.B, messages int, work func(*Replayer) error) {
 	tokens.O200K.Load()
 	timeOf := func(turns int) time.Duration {
 		conversation, probes := memtest.LongConversation(rand.Uint64(), turns, turns/5)
 		started := time.Now()
-		if err := work(NewBench(conversation, probes[:12], memtest.Offline())); err != nil {
+		if err := work(NewReplayer(conversation, probes[:12], memtest.Offline())); err != nil {
 			b.Fatal(err)
 		}
 		return time.Since(started)
@@ -36,20 +36,20 @@ func reportGrowth(b *testing.B, messages int, work func(*Bench) error) {
 // BenchmarkGrowthOfTune sweeps what Tune chooses by itself, at 500 and 5,000 messages.
 func BenchmarkGrowthOfTune(b *testing.B) {
 	base := memory.DefaultSettings()
-	reportGrowth(b, 500, func(bench *Bench) error {
-		all, err := Grid{}.Suited(bench.Transcript, base).Settings(base)
+	reportGrowth(b, 500, func(replayer *Replayer) error {
+		all, err := Grid{}.Suited(replayer.Transcript, base).Settings(base)
 		if err != nil {
 			return err
 		}
-		return bench.Run(b.Context(), NewSweep(all, base), func() {})
+		return replayer.Run(b.Context(), NewSweep(all, base), func() {})
 	})
 }
 
 // BenchmarkGrowthOfReplay replays 500 and 5,000 messages with each strategy, and 5,000 and 50,000 with recall.
 func BenchmarkGrowthOfReplay(b *testing.B) {
-	replay := func(settings ...string) func(*Bench) error {
-		return func(bench *Bench) error {
-			_, err := bench.Replay(b.Context(), memtest.Settings(settings...), model.MayCall, nil)
+	replay := func(settings ...string) func(*Replayer) error {
+		return func(replayer *Replayer) error {
+			_, err := replayer.Replay(b.Context(), memtest.Settings(settings...), model.MayCall, nil)
 			return err
 		}
 	}

@@ -66,7 +66,7 @@ func TestASlidingWindowCanSendLessAndCostMore(t *testing.T) {
 	pruned, full := window, memtest.Settings("strategy", "buffer")
 	pruned.PruneTo = 60
 	goal := Goal{ByMoney: true, Prices: Prices{{memory.Builtin, 1, 0.1, 4}}}
-	tuning := sweep(t, NewBench(conversation, probes, memtest.Offline()), goal, window, pruned, full)
+	tuning := sweep(t, NewReplayer(conversation, probes, memtest.Offline()), goal, window, pruned, full)
 	ranked := tuning.Ranked()
 	if ranked[0].Settings != pruned || ranked[2].Settings != window || ranked[2].Tokens() >= ranked[1].Tokens() ||
 		!strings.HasPrefix(tuning.FalseEconomy(nil), "Token window · 2,000 sends") {

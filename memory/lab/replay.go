@@ -19,15 +19,15 @@ type Replay struct {
 }
 
 // Replay runs every turn, and then puts the probes. It calls progress, which may be nil, after each turn.
-func (b *Bench) Replay(ctx context.Context, settings memory.Settings, spending model.Spending, progress func(memory.Turn)) (*Replay, error) {
-	crew := b.freshCrew()
+func (b *Replayer) Replay(ctx context.Context, settings memory.Settings, spending model.Spending, progress func(memory.Turn)) (*Replay, error) {
+	client := b.freshClient()
 	r := &Replay{Turns: make([]memory.Turn, 0, b.Transcript.Turns())}
-	r.timeline = Timeline{b.Transcript, func(turn int) memory.Memory { return r.Turns[turn-1].After }, crew.Roles(model.CacheOnly).Retriever, &sync.Mutex{}}
+	r.timeline = Timeline{b.Transcript, func(turn int) memory.Memory { return r.Turns[turn-1].After }, client.Roles(model.CacheOnly).Retriever, &sync.Mutex{}}
 	var (
 		cache promptCache
 		err   error
 	)
-	r.Outcome, err = b.play(ctx, settings, crew.Roles(spending), b.paceOf(settings, spending), func(t memory.Turn, p memory.Prompt) error {
+	r.Outcome, err = b.play(ctx, settings, client.Roles(spending), b.paceOf(settings, spending), func(t memory.Turn, p memory.Prompt) error {
 		if r.Turns, r.cached = append(r.Turns, t), append(r.cached, cache.serve(p)); progress != nil && ctx.Err() == nil {
 			progress(t)
 		}

@@ -100,7 +100,7 @@ const mostFailures = 3
 // Run replays with each of the settings that are left, and calls progress, one at a time, after each. A replay ends at
 // its first failed call, which would change its figures, and stays left. The error then describes the first that did.
 // A budget that runs out ends the whole sweep.
-func (b *Bench) Run(ctx context.Context, s Sweep, progress func()) error {
+func (b *Replayer) Run(ctx context.Context, s Sweep, progress func()) error {
 	left := s.Left()
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
@@ -134,12 +134,12 @@ func (b *Bench) Run(ctx context.Context, s Sweep, progress func()) error {
 	return cmp.Or(err, cmp.Or(failures...))
 }
 
-func (b *Bench) try(ctx context.Context, settings memory.Settings) (Result, error) {
+func (b *Replayer) try(ctx context.Context, settings memory.Settings) (Result, error) {
 	var (
 		bill  Bill
 		cache promptCache
 	)
-	o, err := b.play(ctx, settings, b.freshCrew().Roles(model.MayCall), b.paceOf(settings, model.MayCall), func(t memory.Turn, p memory.Prompt) error {
+	o, err := b.play(ctx, settings, b.freshClient().Roles(model.MayCall), b.paceOf(settings, model.MayCall), func(t memory.Turn, p memory.Prompt) error {
 		bill.add(t, cache.serve(p))
 		for _, call := range t.Calls() {
 			if call.OverBudget {

@@ -13,10 +13,10 @@ import (
 	"memplay/memory/memtest"
 )
 
-func sweep(t rapid.TB, bench *Bench, goal Goal, all ...memory.Settings) Tuning {
+func sweep(t rapid.TB, replayer *Replayer, goal Goal, all ...memory.Settings) Tuning {
 	t.Helper()
 	s := NewSweep(all, all[0])
-	if err := bench.Run(context.Background(), s, func() {}); err != nil {
+	if err := replayer.Run(context.Background(), s, func() {}); err != nil {
 		t.Fatal(err)
 	}
 	return s.Tuning(goal)
@@ -26,7 +26,7 @@ func TestEachResultEqualsAReplayAndTheBestIsTheCheapest(t *testing.T) {
 	conversation, probes := memtest.LongConversation(2, 10, 4)
 	memtest.Check(t, func(t *rapid.T) {
 		all := rapid.SliceOfN(memtest.AnySettings, 1, 5).Draw(t, "settings")
-		tuning := sweep(t, NewBench(conversation, probes, memtest.Offline()), Goal{Target: float64(25 * rapid.IntRange(0, 4).Draw(t, "quarters"))}, all...)
+		tuning := sweep(t, NewReplayer(conversation, probes, memtest.Offline()), Goal{Target: float64(25 * rapid.IntRange(0, 4).Draw(t, "quarters"))}, all...)
 		best := tuning.Best()
 		for i, got := range tuning.Results {
 			_, r := replay(t, conversation, all[i], probes...)
@@ -78,7 +78,7 @@ func TestVerdicts(t *testing.T) {
 			probes[0].Expect = []string{"zebra"}
 		}
 		all, _ := Grid{tc.strategies, "300", "", "1000"}.Settings(memory.DefaultSettings())
-		if got := sweep(t, NewBench(conversation, probes, memtest.Offline()), Goal{Target: 100}, all...).Verdict(); !strings.Contains(got, tc.want) {
+		if got := sweep(t, NewReplayer(conversation, probes, memtest.Offline()), Goal{Target: 100}, all...).Verdict(); !strings.Contains(got, tc.want) {
 			t.Errorf("%+v: got %q", tc, got)
 		}
 	}
@@ -88,13 +88,13 @@ func TestAStoppedSweepGoesOnWhereItWas(t *testing.T) {
 	conversation, probes := memtest.LongConversation(4, 10, 2)
 	base := memory.DefaultSettings()
 	all, _ := Grid{}.Suited(conversation, base).Settings(base)
-	bench, s := NewBench(conversation, probes, memtest.Offline()), NewSweep(all, base)
+	replayer, s := NewReplayer(conversation, probes, memtest.Offline()), NewSweep(all, base)
 	ctx, stop := context.WithCancel(t.Context())
-	if err := bench.Run(ctx, s, stop); !errors.Is(err, context.Canceled) || len(s.Left()) == 0 {
+	if err := replayer.Run(ctx, s, stop); !errors.Is(err, context.Canceled) || len(s.Left()) == 0 {
 		t.Fatalf("got %v with %d left", err, len(s.Left()))
 	}
 	left, runs := len(s.Left()), 0
-	if err := bench.Run(t.Context(), s, func() { runs++ }); err != nil || runs != left || left == len(all) || s.Done() != len(all) {
+	if err := replayer.Run(t.Context(), s, func() { runs++ }); err != nil || runs != left || left == len(all) || s.Done() != len(all) {
 		t.Errorf("got %v after %d runs, for %d of %d", err, runs, left, len(all))
 	}
 }

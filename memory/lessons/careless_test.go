@@ -18,7 +18,7 @@ func playTo(t *testing.T, tutor Tutor, l *Lesson, step int) string {
 	_, err := tutor.Open(t.Context(), l.ID, true)
 	must(t, err)
 	for i := range step {
-		must(t, tutor.Run(t.Context(), l.ChatID(), i, nil, emptyHouse{tutor.Chats}))
+		must(t, tutor.Run(t.Context(), l.ChatID(), i, nil, quietStage{tutor.Chats}))
 		_, err = tutor.Advance(t.Context(), l.ChatID(), i)
 		must(t, err)
 	}
@@ -78,7 +78,7 @@ func TestAChallengeCanBeMetAfterQuestionsOfOnesOwn(t *testing.T) {
 						_, err := tutor.Chats.Send(t.Context(), id, questions[i], chat.Quiet{})
 						must(t, err)
 					}
-					must(t, tutor.Run(t.Context(), id, len(l.Steps), nil, emptyHouse{tutor.Chats}))
+					must(t, tutor.Run(t.Context(), id, len(l.Steps), nil, quietStage{tutor.Chats}))
 				}
 				if !canSolve(t, tutor, l) {
 					g, _, _ := tutor.guideAt(t.Context(), id, len(l.Steps))
@@ -90,7 +90,7 @@ func TestAChallengeCanBeMetAfterQuestionsOfOnesOwn(t *testing.T) {
 }
 
 // dyingServer never gets to store its live question.
-type dyingServer struct{ emptyHouse }
+type dyingServer struct{ quietStage }
 
 var errDied = errors.New("the server died")
 
@@ -105,7 +105,7 @@ func TestAQuestionThatWasCutOffIsAskedAgainBeforeAnyVerdict(t *testing.T) {
 	if g, _, _ := tutor.guideAt(ctx, id, 2); g.Done != 1 || g.Outcome != nil {
 		t.Fatalf("a kill would leave the action begun, but the place is %+v", g.Place)
 	}
-	must(t, tutor.Run(ctx, id, 2, new(true), emptyHouse{tutor.Chats}))
+	must(t, tutor.Run(ctx, id, 2, new(true), quietStage{tutor.Chats}))
 	if g, c, _ := tutor.guideAt(ctx, id, 2); !g.Outcome.Answer || g.Outcome.OffScript || c.Turns != 9 {
 		t.Errorf("got %+v after %d turns", g.Outcome, c.Turns)
 	}
@@ -125,7 +125,7 @@ func TestProgressFollowsAnEditedLessonAndADeletedChat(t *testing.T) {
 		t.Errorf("after a change of wording: %+v", p)
 	}
 	l.Steps = l.Steps[1:]
-	if err := tutor.Run(ctx, id, 0, nil, emptyHouse{tutor.Chats}); !place().Outdated || !errors.Is(err, errEdited) {
+	if err := tutor.Run(ctx, id, 0, nil, quietStage{tutor.Chats}); !place().Outdated || !errors.Is(err, errEdited) {
 		t.Errorf("after the loss of a step: %+v, %v", place(), err)
 	}
 	playTo(t, tutor, l, 1)
@@ -139,16 +139,16 @@ func TestProgressFollowsAnEditedLessonAndADeletedChat(t *testing.T) {
 }
 
 // lateDeath stores the answer to its live question, and dies before the verdict.
-type lateDeath struct{ emptyHouse }
+type lateDeath struct{ quietStage }
 
 func (d lateDeath) Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error) {
-	_, err := d.emptyHouse.Ask(ctx, c, question)
+	_, err := d.quietStage.Ask(ctx, c, question)
 	return nil, cmp.Or(err, errDied)
 }
 
 func TestAVerdictIsOnTheStepsOwnQuestionThoughTheLearnerChattedOn(t *testing.T) {
 	tutor, ctx := newTutor(t), t.Context()
-	id, stage := playTo(t, tutor, tutor.Course[2], 1), emptyHouse{tutor.Chats}
+	id, stage := playTo(t, tutor, tutor.Course[2], 1), quietStage{tutor.Chats}
 	if err := tutor.Run(ctx, id, 1, nil, lateDeath{stage}); !errors.Is(err, errDied) {
 		t.Fatal(err)
 	}

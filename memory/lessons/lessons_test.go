@@ -51,7 +51,7 @@ func TestEveryLessonDoesWhatItSays(t *testing.T) {
 func TestAGuessIsJudgedByWhatHappensAndLeavingTheScriptIsSaid(t *testing.T) {
 	for _, leaves := range []bool{false, true} {
 		tutor, ctx := newTutor(t), t.Context()
-		stage := emptyHouse{tutor.Chats}
+		stage := quietStage{tutor.Chats}
 		c, err := tutor.Open(ctx, "no-memory", false)
 		must(t, err)
 		must(t, tutor.Run(ctx, c.ID, 0, nil, stage))
@@ -72,7 +72,7 @@ func TestAGuessIsJudgedByWhatHappensAndLeavingTheScriptIsSaid(t *testing.T) {
 }
 
 // walkout stops a script after its second turn.
-type walkout struct{ emptyHouse }
+type walkout struct{ quietStage }
 
 func (walkout) Played(_ context.Context, _ *chat.Chat, turn, _ int) error {
 	if turn == 2 {
@@ -91,7 +91,7 @@ func TestAStoppedStepGoesOnWhereItWas(t *testing.T) {
 	if _, err := tutor.Advance(ctx, c.ID, 0); err == nil {
 		t.Error("a step that has not run was passed")
 	}
-	must(t, tutor.Run(ctx, c.ID, 0, nil, emptyHouse{}))
+	must(t, tutor.Run(ctx, c.ID, 0, nil, quietStage{}))
 	if g, c, err := tutor.guideAt(ctx, c.ID, 0); err != nil || c.Turns != 4 || g.Outcome.OffScript {
 		t.Errorf("got %+v after %d turns, %v", g, c.Turns, err)
 	}
@@ -99,7 +99,7 @@ func TestAStoppedStepGoesOnWhereItWas(t *testing.T) {
 
 // secondTab runs the same step while the first is pausing.
 type secondTab struct {
-	emptyHouse
+	quietStage
 	run func() error
 }
 
@@ -109,7 +109,7 @@ func TestTwoTabsPlayAScriptOnce(t *testing.T) {
 	tutor, ctx := newTutor(t), t.Context()
 	c, err := tutor.Open(ctx, "full-history", false)
 	must(t, err)
-	err = tutor.Run(ctx, c.ID, 0, nil, secondTab{run: func() error { return tutor.Run(ctx, c.ID, 0, nil, emptyHouse{}) }})
+	err = tutor.Run(ctx, c.ID, 0, nil, secondTab{run: func() error { return tutor.Run(ctx, c.ID, 0, nil, quietStage{}) }})
 	if c, _ = tutor.Chats.Get(ctx, c.ID); !errors.Is(err, errMovedOn) || c.Turns != 4 {
 		t.Errorf("got %v after %d turns", err, c.Turns)
 	}

@@ -98,7 +98,7 @@ func TestALessonAsPeopleWriteItIsReadRightly(t *testing.T) {
 	must(t, Rehearse(t.Context(), tutor.Course, tutor.Chats))
 	c, err := tutor.Open(t.Context(), "a", false)
 	must(t, err)
-	must(t, tutor.Run(t.Context(), c.ID, 0, nil, emptyHouse{tutor.Chats}))
+	must(t, tutor.Run(t.Context(), c.ID, 0, nil, quietStage{tutor.Chats}))
 	g, _, err := tutor.guideAt(t.Context(), c.ID, 0)
 	must(t, err)
 	if text := g.WithFigures(g.Scene().Text); !g.Outcome.Answer || !strings.HasPrefix(text, "After 3 turns, `{tokens}` and {history}") {

@@ -29,7 +29,7 @@ func (at moment) last() memory.Turn {
 func (at moment) prompt() memory.Prompt {
 	switch {
 	case at.asked != "":
-		return at.chats.Timeline(at.chat).Look(at.ctx, at.chat.Memory, memory.NewMessage(memory.User, at.asked))
+		return at.chats.Timeline(at.chat).PromptFor(at.ctx, at.chat.Memory, memory.NewMessage(memory.User, at.asked))
 	case at.chat.Last() == nil:
 		return at.chat.Memory.Preview()
 	}
@@ -105,10 +105,10 @@ func (at moment) replayed(fullHistory bool) lab.Bill {
 	if fullHistory {
 		settings = lab.FullHistory(settings)
 	}
-	bench := at.chats.Bench(at.chat, nil)
-	bench.Pace = nil // a lesson's chat is short, and its guide must not wait behind a sweep
+	replayer := at.chats.Replayer(at.chat, nil)
+	replayer.Pace = nil // a lesson's chat is short, and its guide must not wait behind a sweep
 	// An error is the end of the request, whose answer nobody will read.
-	replay, _ := bench.Replay(at.ctx, settings, model.CacheOnly, nil)
+	replay, _ := replayer.Replay(at.ctx, settings, model.CacheOnly, nil)
 	return replay.Bill()
 }
 

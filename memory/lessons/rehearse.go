@@ -21,18 +21,18 @@ func Rehearse(ctx context.Context, course Course, chats *chat.Service) (mistakes
 	return errors.Join(mistakes, t.Chats.DeleteAll(ctx))
 }
 
-type emptyHouse struct{ chats *chat.Service }
+type quietStage struct{ chats *chat.Service }
 
-func (emptyHouse) Played(context.Context, *chat.Chat, int, int) error { return nil }
+func (quietStage) Played(context.Context, *chat.Chat, int, int) error { return nil }
 
-func (h emptyHouse) Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error) {
+func (h quietStage) Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error) {
 	return h.chats.Send(ctx, c.ID, question, chat.Quiet{})
 }
 
 func (t Tutor) rehearse(ctx context.Context, l *Lesson, check *checker) error {
 	before, err := t.Open(ctx, l.ID, true)
 	for i := 0; err == nil; i++ {
-		if err := t.Run(ctx, before.ID, i, nil, emptyHouse{t.Chats}); err != nil {
+		if err := t.Run(ctx, before.ID, i, nil, quietStage{t.Chats}); err != nil {
 			return err
 		}
 		if i == len(l.Steps) {

@@ -45,16 +45,16 @@ func Settings(pairs ...string) memory.Settings {
 	return s
 }
 
-// Offline returns a crew of the built-in model, keyword recall and the bundled corpus, for one conversation.
-func Offline() model.Crew {
-	return model.Crew{Catalog: &model.Catalog{}, Index: &recall.Index{}, Searcher: search.Corpus{}}
+// Offline returns a client of the built-in model, keyword recall and the bundled corpus, for one conversation.
+func Offline() model.Client {
+	return model.Client{Catalog: &model.Catalog{}, Index: &recall.Index{}, Searcher: search.Corpus{}}
 }
 
 // Replay runs recorded turns through memory on the built-in model.
 func Replay(s memory.Settings, texts ...string) memory.Memory {
 	ctx, m, t, roles := context.Background(), memory.New(s), Transcript(texts...), Offline().Roles(model.MayCall)
 	for range t.Turns() {
-		m = m.Record(ctx, roles, t).Settle(ctx, roles).After
+		m = m.Record(ctx, roles, t).UpdateMemory(ctx, roles).After
 	}
 	return m
 }

@@ -107,7 +107,7 @@ func TestBedrockAcceptsThePromptOfEveryStrategy(t *testing.T) {
 	memtest.Check(t, func(t *rapid.T) {
 		history := memtest.Transcript(rapid.SliceOfN(memtest.AnyText, 0, 12).Draw(t, "texts")...)
 		mem := memory.New(memtest.AnySettings.Draw(t, "settings")).Rebuild(t.Context(), history, nil, builtin.Model{})
-		prompt := mem.Look(context.Background(), memtest.Offline().Roles(model.CacheOnly).Retriever, memory.NewMessage(memory.User, "And now?"))
+		prompt := mem.PromptFor(context.Background(), memtest.Offline().Roles(model.CacheOnly).Retriever, memory.NewMessage(memory.User, "And now?"))
 		if _, err := m.Reply(t.Context(), prompt, func(string) {}); err != nil {
 			t.Fatal(err)
 		}

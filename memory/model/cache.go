@@ -38,7 +38,7 @@ func (k callKey) hash() string {
 }
 
 // cached answers a memory call from the cache, or makes it if spending allows.
-func (c *cast) cached(ctx context.Context, spec string, purpose memory.Purpose, key func() string, call func(Model) (memory.Completion, error)) (memory.Completion, error) {
+func (c *clientRun) cached(ctx context.Context, spec string, purpose memory.Purpose, key func() string, call func(Model) (memory.Completion, error)) (memory.Completion, error) {
 	model, unavailable := c.model(spec)
 	if spec == memory.Builtin {
 		return call(model)
@@ -62,7 +62,7 @@ func (c *cast) cached(ctx context.Context, spec string, purpose memory.Purpose, 
 	}
 
 	var answer memory.Completion
-	err = c.patiently(purpose, func() (err error) {
+	err = c.unlessGivenUp(purpose, func() (err error) {
 		if answer, err = call(model); err == nil && strings.TrimSpace(answer.Text) == "" {
 			return errBlank
 		}
@@ -81,11 +81,13 @@ func (c *cast) cached(ctx context.Context, spec string, purpose memory.Purpose, 
 var errBlank = errors.New("the answer is blank")
 
 // mayCall is false once a turn has been stopped, so that it spends no more.
-func (c *cast) mayCall(ctx context.Context) bool { return c.spending == MayCall && ctx.Err() == nil }
+func (c *clientRun) mayCall(ctx context.Context) bool {
+	return c.spending == MayCall && ctx.Err() == nil
+}
 
 // A Stop must neither hide an answer that is stored nor lose one that was paid for, so these two outlast it.
 
-func (c Crew) lookUp(ctx context.Context, key string) ([]byte, error) {
+func (c Client) lookUp(ctx context.Context, key string) ([]byte, error) {
 	value, err := c.Cache.Cached(context.WithoutCancel(ctx), c.Owner, key)
 	if err != nil {
 		return nil, fmt.Errorf("the call cache cannot be read: %w", err)
@@ -93,14 +95,14 @@ func (c Crew) lookUp(ctx context.Context, key string) ([]byte, error) {
 	return value, nil
 }
 
-func (c Crew) keep(ctx context.Context, key string, value []byte) {
+func (c Client) keep(ctx context.Context, key string, value []byte) {
 	if err := c.Cache.Cache(context.WithoutCancel(ctx), c.Owner, key, value); err != nil {
 		slog.Warn("an answer could not be cached", "error", err)
 	}
 }
 
 // storedVector returns nil for an entry that cannot be read, which is then embedded again.
-func (c Crew) storedVector(ctx context.Context, spec, text string) []float32 {
+func (c Client) storedVector(ctx context.Context, spec, text string) []float32 {
 	value, err := c.lookUp(ctx, vectorKey(spec, text))
 	vector := make([]float32, len(value)/4)
 	if _, decodeErr := binary.Decode(value, binary.LittleEndian, vector); err != nil || decodeErr != nil || len(vector) == 0 {
@@ -109,7 +111,7 @@ func (c Crew) storedVector(ctx context.Context, spec, text string) []float32 {
 	return vector
 }
 
-func (c Crew) keepVector(ctx context.Context, spec, text string, vector []float32) {
+func (c Client) keepVector(ctx context.Context, spec, text string, vector []float32) {
 	value, _ := binary.Append(nil, binary.LittleEndian, vector) // floats have a fixed size
 	c.keep(ctx, vectorKey(spec, text), value)
 }

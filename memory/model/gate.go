@@ -23,7 +23,7 @@ func (e BudgetError) Error() string { return string(e) }
 func (BudgetError) Is(target error) bool { return target == error(memory.ErrOverBudget) }
 
 // model returns an offered model, behind the gate if there is one.
-func (c Crew) model(spec string) (Model, error) {
+func (c Client) model(spec string) (Model, error) {
 	m, err := c.Catalog.Get(spec)
 	if remote, ok := m.(roles); ok && c.Gate != nil {
 		return roles{gated{remote.completer, c.Gate}}, nil

@@ -53,9 +53,9 @@ func TestCacheKeysAreThoseOfTheFirstRelease(t *testing.T) {
 		}},
 	} {
 		var log keyLog
-		models := model.Crew{Catalog: memtest.NewProvider(t).Catalog(t), Cache: &log, Index: &recall.Index{}}
+		models := model.Client{Catalog: memtest.NewProvider(t).Catalog(t), Cache: &log, Index: &recall.Index{}}
 		settings := memtest.Settings(append(tc.settings, "summarizer", memtest.Writer)...)
-		if _, err := lab.NewBench(conversation, nil, models).Replay(t.Context(), settings, model.MayCall, nil); err != nil {
+		if _, err := lab.NewReplayer(conversation, nil, models).Replay(t.Context(), settings, model.MayCall, nil); err != nil {
 			t.Fatal(err)
 		}
 		if !slices.Equal(log.keys, tc.want) {

@@ -15,7 +15,7 @@ import (
 )
 
 func hello(s memory.Settings) memory.Prompt {
-	return memory.New(s).Look(context.Background(), memtest.Offline().Roles(model.CacheOnly).Retriever, memory.NewMessage(memory.User, "hello <world>"))
+	return memory.New(s).PromptFor(context.Background(), memtest.Offline().Roles(model.CacheOnly).Retriever, memory.NewMessage(memory.User, "hello <world>"))
 }
 
 func reply(ctx context.Context, t *testing.T, catalog *model.Catalog, progress func(string)) (memory.Completion, error) {

@@ -20,7 +20,7 @@ const (
 
 // Rank makes at most one call, for the query and the newest exchanges that have no vector yet.
 // While any lack one, it goes by keywords.
-func (c *cast) Rank(ctx context.Context, q memory.Query) memory.Ranking {
+func (c *clientRun) Rank(ctx context.Context, q memory.Query) memory.Ranking {
 	ranking := memory.Ranking{Method: memory.ByKeywords}
 	c.syncIndex(ctx, q)
 	var vector []float32
@@ -40,7 +40,7 @@ func (c *cast) Rank(ctx context.Context, q memory.Query) memory.Ranking {
 
 // SyncIndex brings the index up to date from the transcript and the cache.
 // It returns the exchanges of q that still need a vector, the newest first.
-func (c Crew) SyncIndex(ctx context.Context, q memory.Query) (missing []int) {
+func (c Client) SyncIndex(ctx context.Context, q memory.Query) (missing []int) {
 	c.syncIndex(ctx, q)
 	if !q.Settings.Embeds() {
 		return nil
@@ -48,7 +48,7 @@ func (c Crew) SyncIndex(ctx context.Context, q memory.Query) (missing []int) {
 	return c.Index.Unembedded(q.From, q.To)
 }
 
-func (c Crew) syncIndex(ctx context.Context, q memory.Query) {
+func (c Client) syncIndex(ctx context.Context, q memory.Query) {
 	s := q.Settings
 	if !s.Embeds() {
 		c.Index.Sync(q.History, "")
@@ -64,8 +64,8 @@ func (c Crew) syncIndex(ctx context.Context, q memory.Query) {
 }
 
 // EmbedBatch makes one call for the next batch of q's exchanges. It returns nil if it made none.
-func (c Crew) EmbedBatch(ctx context.Context, q memory.Query) *memory.Embedding {
-	_, call := c.cast(MayCall).embed(ctx, q, c.SyncIndex(ctx, q), false)
+func (c Client) EmbedBatch(ctx context.Context, q memory.Query) *memory.Embedding {
+	_, call := c.newRun(MayCall).embed(ctx, q, c.SyncIndex(ctx, q), false)
 	return call
 }
 
@@ -77,7 +77,7 @@ type embedding struct {
 }
 
 // embed gives a batch of the exchanges their vectors, and returns that of the query if it is asked for and could be had.
-func (c *cast) embed(ctx context.Context, q memory.Query, exchanges []int, withQuery bool) (query []float32, e *memory.Embedding) {
+func (c *clientRun) embed(ctx context.Context, q memory.Query, exchanges []int, withQuery bool) (query []float32, e *memory.Embedding) {
 	var batch []*embedding
 	for _, i := range exchanges[:min(len(exchanges), EmbeddingBatch)] {
 		batch = append(batch, &embedding{turn: i + 1, text: EmbeddedText(q.Settings, recall.Document(q.History, i))})
@@ -100,7 +100,7 @@ func (c *cast) embed(ctx context.Context, q memory.Query, exchanges []int, withQ
 
 // fill finds each text's vector, and sends only those that are not cached. The record is of
 // what was sent, or of everything if nothing had to be. It is nil if a call was needed and not allowed.
-func (c *cast) fill(ctx context.Context, s *memory.Settings, batch []*embedding) *memory.Embedding {
+func (c *clientRun) fill(ctx context.Context, s *memory.Settings, batch []*embedding) *memory.Embedding {
 	var unknown []*embedding
 	var texts []string
 	for _, item := range batch {
@@ -125,7 +125,7 @@ func (c *cast) fill(ctx context.Context, s *memory.Settings, batch []*embedding)
 
 	var answer embedded
 	started := time.Now()
-	err := c.patiently(memory.ForEmbedding, func() (err error) {
+	err := c.unlessGivenUp(memory.ForEmbedding, func() (err error) {
 		answer, err = c.Catalog.embedAll(ctx, c.Gate, s.Embedder, texts)
 		return err
 	})

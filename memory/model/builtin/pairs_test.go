@@ -53,9 +53,9 @@ func measure(t *testing.T, s memory.Settings, pairs []pair) (c tally) {
 			return turn
 		}
 		for _, p := range group {
-			m = send(p.Say).Settle(t.Context(), roles).After
+			m = send(p.Say).UpdateMemory(t.Context(), roles).After
 		}
-		m = send("ok thanks").Settle(t.Context(), roles).After
+		m = send("ok thanks").UpdateMemory(t.Context(), roles).After
 		for _, p := range group {
 			c.add(t, p, send(p.Ask).Reply().Content, send(p.Unsaid).Reply().Content)
 		}

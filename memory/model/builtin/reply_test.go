@@ -23,7 +23,7 @@ func talk(t *testing.T, s memory.Settings, messages ...string) string {
 		if err != nil {
 			t.Fatalf("%q: %v", message, err)
 		}
-		m, reply = turn.Settle(t.Context(), roles).After, turn.Reply().Content
+		m, reply = turn.UpdateMemory(t.Context(), roles).After, turn.Reply().Content
 	}
 	return reply
 }

@@ -8,8 +8,8 @@ import (
 	"memplay/memory/recall"
 )
 
-// Crew is what plays the core's roles for one conversation. Each role follows the settings of the request that it gets.
-type Crew struct {
+// Client gives one conversation its models, with their cache and any budget. Each role follows the settings of the request that it gets.
+type Client struct {
 	Catalog *Catalog
 	// Cache may be nil if no real model makes memory calls.
 	Cache Cache
@@ -31,9 +31,9 @@ const (
 	dryRun
 )
 
-// Roles returns the crew as the core sees it.
-func (c Crew) Roles(spending Spending) memory.Roles {
-	return c.cast(spending).roles()
+// Roles returns the replier, summariser, extractor and retriever that the core calls.
+func (c Client) Roles(spending Spending) memory.Roles {
+	return c.newRun(spending).roles()
 }
 
 // Forecast gathers the calls that dry runs would make. One that several need counts once, as it would be made once.
@@ -44,28 +44,30 @@ func (f *Forecast) Calls() int { return len(f.keys) }
 
 // DryRun returns roles that answer with placeholders where they would call a model, and add those calls to f.
 // A call builds on the ones before, so from the first miss on, all count.
-func (c Crew) DryRun(f *Forecast) memory.Roles {
+func (c Client) DryRun(f *Forecast) memory.Roles {
 	if f.keys == nil {
 		f.keys = map[string]bool{}
 	}
-	dry := c.cast(dryRun)
+	dry := c.newRun(dryRun)
 	dry.forecast = f
 	return dry.roles()
 }
 
-type cast struct {
-	Crew
+// clientRun is a client during one piece of work, such as a turn or a replay.
+type clientRun struct {
+	Client
 	spending Spending
 	forecast *Forecast
 	missed   bool
 	failures map[memory.Purpose]int // in a row
 }
 
-func (c Crew) cast(spending Spending) *cast {
-	return &cast{Crew: c, spending: spending, failures: map[memory.Purpose]int{}}
+func (c Client) newRun(spending Spending) *clientRun {
+	return &clientRun{Client: c, spending: spending, failures: map[memory.Purpose]int{}}
 }
 
-func (c *cast) patiently(purpose memory.Purpose, call func() error) error {
+// unlessGivenUp makes a call, unless five in a row for the same purpose have failed.
+func (c *clientRun) unlessGivenUp(purpose memory.Purpose, call func() error) error {
 	if c.failures[purpose] == 5 {
 		return memory.ErrGaveUp
 	}
@@ -78,11 +80,11 @@ func (c *cast) patiently(purpose memory.Purpose, call func() error) error {
 	return err
 }
 
-func (c *cast) roles() memory.Roles {
+func (c *clientRun) roles() memory.Roles {
 	return memory.Roles{Replier: c, Summarizer: c, Extractor: c, Retriever: c, Searcher: c.Searcher}
 }
 
-func (c *cast) Reply(ctx context.Context, p memory.Prompt, progress func(string)) (memory.Completion, error) {
+func (c *clientRun) Reply(ctx context.Context, p memory.Prompt, progress func(string)) (memory.Completion, error) {
 	model, err := c.model(p.Memory.Settings.Model)
 	if err != nil {
 		return memory.Completion{}, err
@@ -92,7 +94,7 @@ func (c *cast) Reply(ctx context.Context, p memory.Prompt, progress func(string)
 
 // In a key, the transcript's digest stands for the messages, so that a lookup costs the same however many are pending.
 
-func (c *cast) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.Completion, error) {
+func (c *clientRun) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.Completion, error) {
 	s := r.Settings
 	return c.cached(ctx, s.Summarizer, memory.ForSummary,
 		func() string {
@@ -101,7 +103,7 @@ func (c *cast) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.C
 		func(m Model) (memory.Completion, error) { return m.Summarize(ctx, r) })
 }
 
-func (c *cast) Extract(ctx context.Context, r memory.NotesRequest) (memory.Completion, error) {
+func (c *clientRun) Extract(ctx context.Context, r memory.NotesRequest) (memory.Completion, error) {
 	s := r.Settings
 	return c.cached(ctx, s.Summarizer, memory.ForEntities,
 		func() string {

@@ -11,14 +11,14 @@ import (
 	"memplay/memory/lab"
 )
 
-// lettering is how a prompt's text is set: as tokens, or as lines in which a fact may be marked.
-type lettering struct {
+// promptStyle is how a prompt's text is set: as tokens, or as lines in which a fact may be marked.
+type promptStyle struct {
 	chips    bool
 	phrases  *regexp.Regexp
 	messages []*memory.Message
 }
 
-func marking(f *lab.Fact, t memory.Transcript) (how lettering) {
+func marking(f *lab.Fact, t memory.Transcript) (how promptStyle) {
 	var patterns []string
 	for _, phrase := range f.Expect {
 		patterns = append(patterns, strings.Join(strings.Fields(regexp.QuoteMeta(phrase)), `\s+`))
@@ -33,7 +33,7 @@ func marking(f *lab.Fact, t memory.Transcript) (how lettering) {
 }
 
 // line adds no white space of its own, because its container keeps what there is.
-func (how lettering) line(piece memory.Piece) templ.Component {
+func (how promptStyle) line(piece memory.Piece) templ.Component {
 	var parts []templ.Component
 	if piece.Opens != "" {
 		parts = append(parts, speaker(piece.Opens))

@@ -15,15 +15,15 @@ import (
 	"memplay/memory/transcript"
 )
 
-// Bench holds one conversation with its facts. It keeps the recorded replies and runs only memory.
-type Bench struct {
+// Replayer holds one conversation with its facts. It keeps the recorded replies and runs only memory.
+type Replayer struct {
 	Transcript memory.Transcript
 	Facts      []*Fact
 	// Spent hears of each call to a real model, one at a time. It may be nil.
 	Spent func(Spend)
 	Pace  Pace
 
-	crew model.Crew
+	client model.Client
 }
 
 // Spend is a call to a real model, with what it wrote.
@@ -32,9 +32,9 @@ type Spend struct {
 	Output string      `json:"output,omitempty"`
 }
 
-// NewBench returns a bench on which crew plays the roles. Each run gets an index of its own.
-func NewBench(t memory.Transcript, probes []transcript.Probe, crew model.Crew) *Bench {
-	return &Bench{Transcript: t, Facts: Track(t, probes), crew: crew}
+// NewReplayer returns a replayer that calls models through client. Each run gets an index of its own.
+func NewReplayer(t memory.Transcript, probes []transcript.Probe, client model.Client) *Replayer {
+	return &Replayer{Transcript: t, Facts: Track(t, probes), client: client}
 }
 
 // CacheOwner names the cache entries of a replayed file. No chat id can look like it.
@@ -43,10 +43,10 @@ func CacheOwner(t memory.Transcript) string {
 	return "file/" + hex.EncodeToString(digest[:])
 }
 
-func (b *Bench) freshCrew() model.Crew {
-	crew := b.crew
-	crew.Index = &recall.Index{}
-	return crew
+func (b *Replayer) freshClient() model.Client {
+	client := b.client
+	client.Index = &recall.Index{}
+	return client
 }
 
 // CallsRealModels reports whether a replay with any of the settings needs a real model, or its cached answers.
@@ -55,7 +55,7 @@ func CallsRealModels(all ...memory.Settings) bool {
 }
 
 // Forecast is the most calls to real models that replays with all these settings would make.
-func (b *Bench) Forecast(ctx context.Context, all ...memory.Settings) (int, error) {
+func (b *Replayer) Forecast(ctx context.Context, all ...memory.Settings) (int, error) {
 	var forecast model.Forecast
 	dry := *b
 	dry.Spent = nil
@@ -63,7 +63,7 @@ func (b *Bench) Forecast(ctx context.Context, all ...memory.Settings) (int, erro
 		if !CallsRealModels(settings) {
 			continue
 		}
-		if _, err := dry.play(ctx, settings, b.freshCrew().DryRun(&forecast), b.Pace, func(memory.Turn, memory.Prompt) error { return nil }); err != nil {
+		if _, err := dry.play(ctx, settings, b.freshClient().DryRun(&forecast), b.Pace, func(memory.Turn, memory.Prompt) error { return nil }); err != nil {
 			return 0, err
 		}
 	}
@@ -80,7 +80,7 @@ type Outcome struct {
 }
 
 // paceOf is nil for a run that may wait on a model, which would hold up others while it left the processor idle.
-func (b *Bench) paceOf(settings memory.Settings, spending model.Spending) Pace {
+func (b *Replayer) paceOf(settings memory.Settings, spending model.Spending) Pace {
 	if spending == model.MayCall && CallsRealModels(settings) {
 		return nil
 	}
@@ -88,18 +88,18 @@ func (b *Bench) paceOf(settings memory.Settings, spending model.Spending) Pace {
 }
 
 // play is the one loop behind replays, forecasts and sweeps.
-func (b *Bench) play(ctx context.Context, settings memory.Settings, roles memory.Roles, pace Pace, each func(memory.Turn, memory.Prompt) error) (o Outcome, err error) {
+func (b *Replayer) play(ctx context.Context, settings memory.Settings, roles memory.Roles, pace Pace, each func(memory.Turn, memory.Prompt) error) (o Outcome, err error) {
 	o.Memory = memory.New(settings)
 	turns := b.Transcript.Turns()
 	err = pace.Each(ctx, turns+len(b.Facts), func(i int) error {
 		if i >= turns {
-			prompt := o.Memory.Look(ctx, roles.Retriever, b.Facts[i-turns].question)
+			prompt := o.Memory.PromptFor(ctx, roles.Retriever, b.Facts[i-turns].question)
 			b.report(memory.Turn{Recall: prompt.Recall})
 			o.Probes = append(o.Probes, b.Facts[i-turns].result(prompt))
 			return ctx.Err()
 		}
-		prompt := o.Memory.Look(ctx, roles.Retriever, b.Transcript.Input(i+1))
-		turn := prompt.Record(ctx, roles, b.Transcript).Settle(ctx, roles)
+		prompt := o.Memory.PromptFor(ctx, roles.Retriever, b.Transcript.Input(i+1))
+		turn := prompt.Record(ctx, roles, b.Transcript).UpdateMemory(ctx, roles)
 		b.report(turn)
 		if o.Memory = turn.After; i == turns-1 {
 			o.warning = turn.Warning()
@@ -109,7 +109,7 @@ func (b *Bench) play(ctx context.Context, settings memory.Settings, roles memory
 	return o, err
 }
 
-func (b *Bench) report(t memory.Turn) {
+func (b *Replayer) report(t memory.Turn) {
 	if b.Spent == nil {
 		return
 	}

@@ -15,15 +15,15 @@ import (
 	"memplay/views"
 )
 
-// notebook remembers the lab's recent work, so that another turn, target or price does not repeat it. Nothing depends on its being kept.
-type notebook struct {
+// labCache remembers the lab's recent work, so that another turn, target or price does not repeat it. Nothing depends on its being kept.
+type labCache struct {
 	findings *lru.Cache[studyKey, *lab.Findings]
 	replays  *sizedcache.Cache[laneKey, *lab.Replay]
 	answers  *lru.Cache[answerKey, lab.Answer]
 }
 
-func newNotebook() notebook {
-	return notebook{
+func newLabCache() labCache {
+	return labCache{
 		findings: newLRU[studyKey, *lab.Findings](256),
 		replays:  sizedcache.New[laneKey](replaysBudget, replaySize),
 		answers:  newLRU[answerKey, lab.Answer](1024),
@@ -74,7 +74,7 @@ func keyOf(c *chat.Chat, facts []*lab.Fact) studyKey {
 	return studyKey{c.Ref(), c.Memory.Transcript.Digest(), [sha256.Size]byte(keys.Sum(nil))}
 }
 
-func (n notebook) findingsOn(s views.Study) *lab.Findings {
+func (n labCache) findingsOn(s views.Study) *lab.Findings {
 	key := keyOf(s.Chat, s.Facts)
 	findings, known := n.findings.Get(key)
 	if !known {
@@ -88,12 +88,12 @@ func (n notebook) findingsOn(s views.Study) *lab.Findings {
 const quickTurns = 100
 
 // replay runs a lane from the call cache. One that may yet gain from more calls is not remembered.
-func (n notebook) replay(ctx context.Context, c *chat.Chat, bench *lab.Bench, settings memory.Settings) (*lab.Replay, error) {
-	key := laneKey{keyOf(c, bench.Facts), settings}
+func (n labCache) replay(ctx context.Context, c *chat.Chat, replayer *lab.Replayer, settings memory.Settings) (*lab.Replay, error) {
+	key := laneKey{keyOf(c, replayer.Facts), settings}
 	if replay, known := n.replays.Get(key); known {
 		return replay, nil
 	}
-	replay, err := bench.Replay(ctx, settings, model.CacheOnly, nil)
+	replay, err := replayer.Replay(ctx, settings, model.CacheOnly, nil)
 	if err == nil && !lab.CallsRealModels(settings) && len(c.History) > quickTurns {
 		n.replays.Add(key, replay)
 	}
