@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -32,8 +33,8 @@ func (h *Handlers) SetPrices(c echo.Context) error {
 		return memory.InputError("each model needs an input, a cached and an output price, even if they are empty")
 	}
 	var (
-		edited []string
-		prices lab.Prices
+		edited, cleared []string
+		prices          lab.Prices
 	)
 	for i, spec := range models {
 		// A row that was left as it was shown keeps whatever another tab has saved since.
@@ -42,17 +43,18 @@ func (h *Handlers) SetPrices(c echo.Context) error {
 		if untouched || !slices.Contains(h.chats.Models().Priceable(), spec) {
 			continue
 		}
-		edited = append(edited, spec)
 		if strings.TrimSpace(input[i]+cached[i]+output[i]) == "" {
+			cleared = append(cleared, spec)
 			continue
 		}
 		price, err := lab.ParsePrice(spec, input[i], cached[i], output[i])
 		if err != nil {
 			return err
 		}
-		prices = append(prices, price)
+		edited, prices = append(edited, spec), append(prices, price)
 	}
-	if err := h.chats.SetPricesOf(c.Request().Context(), edited, prices); err != nil {
+	ctx := c.Request().Context()
+	if err := cmp.Or(h.chats.SetPricesOf(ctx, edited, prices), h.chats.ClearPrices(ctx, cleared)); err != nil {
 		return err
 	}
 	return revised(c, views.CloseSheet())

@@ -53,7 +53,6 @@ func (h *Handlers) Tune(c echo.Context) error {
 	if fromHTMX(c) {
 		return render(c, http.StatusOK, views.Tuned(t))
 	}
-	t.Running = true // the page starts it
 	return render(c, http.StatusOK, views.TunePage(t))
 }
 
@@ -81,7 +80,6 @@ func (h *Handlers) RunSweep(c echo.Context) error {
 }
 
 func (h *Handlers) sweep(ctx context.Context, out *stream, t views.Tuner, replayer *lab.Replayer, calls int) error {
-	t.Running = true
 	made, drawn := 0, -1
 	show := func() {
 		if !out.due(progressInterval) {

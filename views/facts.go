@@ -63,6 +63,14 @@ type factRow struct {
 	opens  int // the turn that its label leads to
 }
 
+// lossMark is the turn of loss for a narrow map, or empty if the fact is not lost.
+func (r factRow) lossMark() string {
+	if r.LostAt == 0 {
+		return ""
+	}
+	return "turn " + number(r.LostAt)
+}
+
 // mostFactRows keeps a map of hundreds of probes quick and legible.
 const mostFactRows = 40
 

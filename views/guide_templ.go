@@ -99,7 +99,7 @@ func guide(p Playground, g *lessons.Guide) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if !p.Following {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<div class=\"guide-foot\">")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<div class=\"guide-foot\" data-shifts>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -21,7 +21,7 @@ type promptStyle struct {
 func marking(f *lab.Fact, t memory.Transcript) (how promptStyle) {
 	var patterns []string
 	for _, phrase := range f.Expect {
-		patterns = append(patterns, strings.Join(strings.Fields(regexp.QuoteMeta(phrase)), `\s+`))
+		patterns = append(patterns, strings.Join(strings.Fields(regexp.QuoteMeta(phrase)), `[\s*_~\x60]+`))
 	}
 	if patterns != nil {
 		how.phrases, _ = regexp.Compile(`(?i)` + strings.Join(patterns, "|")) // a phrase that is too long goes unmarked

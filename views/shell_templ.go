@@ -101,7 +101,7 @@ func shell(pageTitle string, scripts ...string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, name := range append(scripts, "address", "jobs", "settings", "overlays", "import", "unsaved", "clicks", "room") {
+			for _, name := range append(scripts, "address", "jobs", "job_panels", "settings", "overlays", "import", "unsaved", "clicks", "room") {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<script type=\"module\" src=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -45,7 +45,8 @@ type Tuner struct {
 	// Unpriced names the models that keep it from ranking by money.
 	Unpriced []string
 	// Calls is how many calls to real models wait for the user's word.
-	Calls   int
+	Calls int
+	// Deprecated: The page itself tells whether a sweep is running.
 	Running bool
 }
 

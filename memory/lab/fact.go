@@ -37,10 +37,10 @@ func Track(t memory.Transcript, probes []transcript.Probe) []*Fact {
 	for i, probe := range probes {
 		f := &Fact{Probe: probe, question: memory.NewMessage(memory.User, probe.Question)}
 		for _, phrase := range probe.Expect {
-			f.needs = append(f.needs, need{prose.Fold(phrase), said[phrase]})
+			f.needs = append(f.needs, need{searchable(phrase), said[phrase]})
 		}
 		for _, index := range probe.Evidence {
-			f.needs = append(f.needs, need{t[index].Folded(), []int{index}})
+			f.needs = append(f.needs, need{searchable(t[index].Content), []int{index}})
 		}
 		for _, n := range f.needs {
 			if len(n.messages) == 0 {
@@ -62,11 +62,11 @@ func mentions(t memory.Transcript, phrases []string) map[string][]int {
 	var set prose.PhraseSet
 	numbers := make([]int, len(phrases))
 	for i, phrase := range phrases {
-		numbers[i] = set.Add(prose.Fold(phrase))
+		numbers[i] = set.Add(searchable(phrase))
 	}
 	byNumber := map[int][]int{}
 	for i, m := range t {
-		for number := range set.In(m.Folded()) {
+		for number := range set.In(searchableMessage(m)) {
 			if found := byNumber[number]; len(found) == 0 || found[len(found)-1] != i {
 				byNumber[number] = append(found, i)
 			}
@@ -101,8 +101,16 @@ func (f *Fact) where(p memory.Prompt) []memory.Part {
 	return slices.DeleteFunc(slices.Clone(memory.PartOrder), func(part memory.Part) bool { return !slices.Contains(found, part) })
 }
 
-// foldedMemory is remembered, because every fact is looked for in the same summary and notes.
-var foldedMemory = memo.Func(4<<20, prose.Fold)
+// searchable is a text as phrases are looked for in it: folded, and without Markdown's emphasis.
+// It is remembered, because every fact is looked for in the same messages, summary and notes.
+var searchable = memo.Func(32<<20, func(text string) string { return prose.Fold(unmarked(text)) })
+
+func searchableMessage(m *memory.Message) string {
+	if !strings.ContainsAny(m.Content, "*`_~") {
+		return m.Folded()
+	}
+	return searchable(m.Content)
+}
 
 // partIn looks at the memory parts without their labels, and prefers what is there whatever the question.
 func (n need) partIn(p memory.Prompt, recalled []int) (part memory.Part, held bool) {
@@ -110,7 +118,7 @@ func (n need) partIn(p memory.Prompt, recalled []int) (part memory.Part, held bo
 	if said, _ := slices.BinarySearch(n.messages, len(m.Transcript)); said > 0 && n.messages[said-1] >= m.PendingStart {
 		return m.PartOf(n.messages[said-1]), true
 	}
-	holds := func(text string) bool { return n.folded != "" && prose.ContainsPhrase(foldedMemory(text), n.folded) }
+	holds := func(text string) bool { return n.folded != "" && prose.ContainsPhrase(searchable(text), n.folded) }
 	switch {
 	case holds(m.Summary.Text):
 		return memory.PartSummary, true
@@ -122,7 +130,7 @@ func (n need) partIn(p memory.Prompt, recalled []int) (part memory.Part, held bo
 
 // AnsweredBy reports whether an answer holds every expected phrase. Of a fact with none, that cannot be told.
 func (f *Fact) AnsweredBy(answer string) (right, known bool) {
-	folded := prose.Fold(answer)
+	folded := searchable(answer)
 	lacks := func(n need) bool { return !prose.ContainsPhrase(folded, n.folded) }
 	return !slices.ContainsFunc(f.needs[:len(f.Expect)], lacks), len(f.Expect) > 0
 }

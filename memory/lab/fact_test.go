@@ -88,3 +88,12 @@ func TestASparseMapNamesTheTurnOfLoss(t *testing.T) {
 		}
 	})
 }
+
+func TestAFactMatchesAcrossMarkdown(t *testing.T) {
+	conversation := memtest.Transcript("How much?", "The bank lent **48,000** euros, under `loan-7`.", "And 2*3?", "It is 6.")
+	for phrase, said := range map[string]int{"48,000 euros": 1, "**48,000** euros": 1, "under loan-7": 1, "2*3": 2, "23": 0} {
+		if f := Track(conversation, []transcript.Probe{{Question: "?", Expect: []string{phrase}}})[0]; f.Said != said {
+			t.Errorf("%q is said in turn %d, want %d", phrase, f.Said, said)
+		}
+	}
+}

@@ -2,12 +2,12 @@ package lab
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"memplay/memory"
-	"memplay/memory/prose"
 )
 
 // Grid is what a sweep tries, as lists with commas or spaces between their values.
@@ -88,6 +88,21 @@ func written(values []int) (texts []string) {
 
 func split(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
 
+// A comma separates values, but it may also stand inside one. No value starts with 0, and nobody means a limit of under ten tokens.
+var (
+	commaBeforeZero = regexp.MustCompile(`,(0\d\d)\b`)
+	commaAfterDigit = regexp.MustCompile(`\b([1-9]),(\d{3})\b`)
+)
+
+// valuesOf splits the list for a setting, and reads 1,500 or 12,000 in it as one number.
+func valuesOf(setting, list string) []string {
+	list = commaBeforeZero.ReplaceAllString(list, "$1")
+	if setting != "k" {
+		list = commaAfterDigit.ReplaceAllString(list, "$1$2")
+	}
+	return split(list)
+}
+
 // Names reports whether the grid has the strategy.
 func (g Grid) Names(strategy string) bool { return slices.Contains(split(g.Strategies), strategy) }
 
@@ -125,10 +140,7 @@ const errTooMany = memory.InputError("a sweep may try 1,000 settings; name fewer
 func vary(from []memory.Settings, name, values string) (varied []memory.Settings, err error) {
 	field, _ := memory.FieldNamed(name)
 	for _, s := range from {
-		for _, value := range split(values) {
-			if len(value) > 1 && value[0] == '0' {
-				return nil, memory.Invalid("%q looks like a number with a comma in it; write 1000, not 1,000", prose.Excerpt(values, 60))
-			}
+		for _, value := range valuesOf(name, values) {
 			if err := field.Set(&s, value); err != nil {
 				return nil, err
 			}

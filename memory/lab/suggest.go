@@ -119,7 +119,7 @@ func highlightsIn(t memory.Transcript, from, to int) (found []candidate) {
 		text := notProse.ReplaceAllString(t[i].Content[:min(len(t[i].Content), bytesRead)], "")
 		for _, h := range builtin.Highlights(memory.NewMessage(t[i].Role, strings.ToValidUTF8(unmarked(text), ""))) {
 			askable := h.OwnName || len(prose.Keywords(strings.Replace(h.Sentence, h.Phrase, "", 1))) > 0
-			if askable && prose.ContainsPhrase(t[i].Folded(), prose.Fold(h.Phrase)) {
+			if askable && prose.ContainsPhrase(searchableMessage(t[i]), searchable(h.Phrase)) {
 				found = append(found, candidate{Highlight: h, message: i})
 			}
 		}

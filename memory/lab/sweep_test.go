@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -117,11 +118,27 @@ func TestGrids(t *testing.T) {
 	}
 	many := strings.Join(written(rapid.SliceOfNDistinct(rapid.IntRange(4, 9999), 40, 40, rapid.ID).Example(1)), " ")
 	for grid, want := range map[Grid]string{
-		{Strategies: "tokens"}: "strategy must be one of", {Strategies: "buffer", Limits: "-1"}: "limit must be", {Limits: "1,000"}: "write 1000",
+		{Strategies: "tokens"}: "strategy must be one of", {Strategies: "buffer", Limits: "-1"}: "limit must be",
 		{Strategies: "summary-buffer", Limits: many, SummaryLimits: many}: "may try 1,000 settings",
 	} {
 		if _, err := grid.Settings(base); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %q", grid, err, want)
+		}
+	}
+}
+
+func TestACommaInsideANumberIsNoSeparator(t *testing.T) {
+	for list, want := range map[string][]int{
+		"1,500": {1500}, "500, 1,500, 12,000": {500, 1500, 12_000}, "1,000,000": {1_000_000},
+		"50,100,200": {50, 100, 200}, "0,100": {0, 100}, "1,000,2,500": {1000, 2500}, "100,1000": {100, 1000},
+	} {
+		all, err := Grid{Strategies: "token", Limits: list}.Settings(memory.DefaultSettings())
+		var got []int
+		for _, s := range all {
+			got = append(got, s.Limit)
+		}
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, %v", list, got, err)
 		}
 	}
 }

@@ -4,9 +4,13 @@ import { $, on } from "./dom.js";
 let followedLink = false;
 on("click", "a[hx-get]", () => (followedLink = true));
 
+// In Compare, Back undoes a change of the lanes or the question. Moving between turns leaves no entry.
+const withoutTurn = (url) => url.replace(/&?turn=\d+/, "");
+const changesLanes = (url) => document.readyState === "complete" && $("lanes") && withoutTurn(url) !== withoutTurn(location.pathname + location.search);
+
 function showAddress() {
   const { url, title } = $("address").dataset;
-  if (url !== location.pathname + location.search) history[followedLink ? "pushState" : "replaceState"](null, "", url);
+  if (url !== location.pathname + location.search) history[followedLink || changesLanes(url) ? "pushState" : "replaceState"](null, "", url);
   [document.title, followedLink] = [title, false];
 }
 document.addEventListener("htmx:after:settle", ({ target }) => target.contains($("address")) && showAddress());

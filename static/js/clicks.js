@@ -8,13 +8,13 @@ function repeats(button) {
   return button.matches(".htmx-request") || (id === button.id && Date.now() - at < DOUBLE_CLICK_MS);
 }
 
-// In a lesson's guide the next button takes the place of the one that was pressed, and a second click would skip what there is to read.
+// Under data-shifts another button takes the place of the one that was pressed: the next step of a lesson, or the next row of a list.
 // A screen does not count taps as a mouse counts clicks.
 const DOUBLE_TAP_MS = 400;
 let lastTap = -Infinity;
 
-function guardGuide(event) {
-  if (!event.target.closest?.(".guide-foot :is(button, a)")) return;
+function dropSecondPress(event) {
+  if (!event.target.closest?.("[data-shifts] :is(button, a), button[data-shifts]")) return;
   const tapped = event.pointerType === "touch";
   if (event.repeat ? event.key === "Enter" : event.detail > 1 || (tapped && event.timeStamp - lastTap < DOUBLE_TAP_MS)) {
     event.preventDefault();
@@ -23,8 +23,8 @@ function guardGuide(event) {
     lastTap = event.timeStamp;
   }
 }
-document.addEventListener("click", guardGuide, { capture: true });
-document.addEventListener("keydown", guardGuide, { capture: true });
+document.addEventListener("click", dropSecondPress, { capture: true });
+document.addEventListener("keydown", dropSecondPress, { capture: true });
 
 document.addEventListener(
   "click",

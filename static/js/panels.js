@@ -26,23 +26,3 @@ on("click", "[data-jump]", (button) => {
   const body = document.querySelector("#prompt .panel-body");
   body.scrollTop = body.querySelector("." + button.dataset.jump)?.offsetTop ?? body.scrollTop;
 });
-
-// A job draws the panels for the view that it started in. If the user has chosen another since, that one is drawn again instead.
-const here = () => location.pathname + location.search;
-const isPanel = ({ type, target }) => type === "partial" && target?.matches("#topbar, #toolbar, .board > [id], #chat-head, #transcript");
-let jobAddress;
-let drawnByJob = false;
-on("htmx:before:request", "form[data-job]", (form, { target }) => {
-  if (target === form) jobAddress = here();
-});
-on("htmx:before:swap", "form[data-job]", (_, { detail: { tasks } }) => {
-  if (!tasks.some(isPanel)) return;
-  drawnByJob = here() === jobAddress;
-  if (drawnByJob) return;
-  tasks.splice(0, tasks.length, ...tasks.filter((task) => !isPanel(task)));
-  refresh();
-});
-on("htmx:after:swap", "form[data-job]", () => {
-  if (drawnByJob) jobAddress = here();
-  drawnByJob = false;
-});
