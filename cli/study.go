@@ -120,6 +120,7 @@ func (s *study) replayer(ctx context.Context, probes []transcript.Probe, all ...
 		s.client.Cache = s.store
 	}
 	replayer = lab.NewReplayer(s.scenario.Transcript, probes, s.client)
+	replayer.Edit = s.scenario.Edit
 	if calls, err = replayer.Forecast(ctx, all...); calls > 0 {
 		fmt.Fprintf(s.env.Stderr, "Making up to %s to real models. Ctrl+C stops; finished calls stay cached.\n", prose.Count(calls, "call"))
 	}

@@ -71,7 +71,7 @@ func (h *Handlers) askLanes(ctx context.Context, v views.Comparison, replayer *l
 		if v.Question == "" || l.Replay == nil {
 			continue
 		}
-		key := answerKey{laneKey{keyOf(v.Chat, nil), l.Settings}, v.Shown(), v.Question}
+		key := answerKeyOf(v.Chat, l.Replay.Turns[v.Shown()-1].After, v.Question)
 		if maySpend || l.Replay.Memory.AsksFreely() {
 			err := replayer.Ask(ctx, l.Replay.Turns[v.Shown()-1].After, []string{v.Question}, func(_ int, a lab.Answer) { h.labCache.answers.Add(key, a) })
 			failure = cmp.Or(failure, err)
@@ -138,10 +138,7 @@ func (h *Handlers) UseLane(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = h.ifStill(c, chat.Settings).Configure(c.Request().Context(), v.Chat.ID, func(s *memory.Settings) error {
-		*s = v.Lanes[lane].Settings
-		return nil
-	})
+	_, err = h.ifStill(c, chat.Settings).Adopt(c.Request().Context(), v.Chat.ID, v.Lanes[lane].Settings)
 	if err != nil {
 		return err
 	}

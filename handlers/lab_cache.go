@@ -26,7 +26,7 @@ func newLabCache() labCache {
 	return labCache{
 		findings: newLRU[studyKey, *lab.Findings](256),
 		replays:  sizedcache.New[laneKey](replaysBudget, replaySize),
-		answers:  newLRU[answerKey, lab.Answer](1024),
+		answers:  newLRU[answerKey, lab.Answer](4096),
 	}
 }
 
@@ -53,6 +53,7 @@ func newLRU[K comparable, V any](size int) *lru.Cache[K, V] {
 type studyKey struct {
 	chat              chat.Ref
 	transcript, facts [sha256.Size]byte
+	edit              memory.Edit
 }
 
 type laneKey struct {
@@ -63,7 +64,30 @@ type laneKey struct {
 type answerKey struct {
 	laneKey
 	turn     int
+	state    memory.State
+	notes    [sha256.Size]byte
 	question string
+}
+
+// answerKeyOf names a question that is put to one state of a chat's memory, or of a lane's.
+func answerKeyOf(c *chat.Chat, m memory.Memory, question string) answerKey {
+	state := memory.State{Bounds: m.Bounds, Summary: memory.Summary{Text: m.Summary.Text}}
+	return answerKey{
+		laneKey: laneKey{studyKey: keyOf(c, nil), settings: *m.Settings},
+		turn:    m.Transcript.Turns(), state: state, notes: m.Notes.Digest(), question: question,
+	}
+}
+
+// answersTo returns those that are remembered, as far as the first question that has none.
+func (n labCache) answersTo(s views.Subject, turn int) (answers []lab.Answer) {
+	for _, f := range s.Facts {
+		answer, known := n.answers.Get(answerKeyOf(s.Chat, s.At(turn), f.Question))
+		if !known {
+			break
+		}
+		answers = append(answers, answer)
+	}
+	return answers
 }
 
 func keyOf(c *chat.Chat, facts []*lab.Fact) studyKey {
@@ -71,7 +95,11 @@ func keyOf(c *chat.Chat, facts []*lab.Fact) studyKey {
 	for _, f := range facts {
 		_, _ = io.WriteString(keys, f.Key()) // a hash takes every write
 	}
-	return studyKey{c.Ref(), c.Memory.Transcript.Digest(), [sha256.Size]byte(keys.Sum(nil))}
+	key := studyKey{chat: c.Ref(), transcript: c.Memory.Transcript.Digest(), facts: [sha256.Size]byte(keys.Sum(nil))}
+	if edit := c.Edit(); edit != nil {
+		key.edit = *edit
+	}
+	return key
 }
 
 func (n labCache) findingsOn(s views.Study) *lab.Findings {

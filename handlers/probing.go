@@ -81,7 +81,8 @@ func (h *Handlers) Questions(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Questions(s, turnIn(s.Chat, c.QueryParam("turn"))))
+	turn := turnIn(s.Chat, c.QueryParam("turn"))
+	return render(c, http.StatusOK, views.QuestionsAndAnswers(s, turn, h.labCache.answersTo(s, turn)))
 }
 
 // Answer puts them, and streams the answers.
@@ -93,8 +94,13 @@ func (h *Handlers) Answer(c echo.Context) error {
 	ctx, out, end := h.startJob(c)
 	defer end()
 
-	var answers []lab.Answer
+	// A run that was stopped goes on where it was. After a whole one, the user is asking afresh.
 	turn := turnIn(s.Chat, c.QueryParam("turn"))
+	answers := h.labCache.answersTo(s, turn)
+	if len(answers) == len(s.Facts) {
+		answers = nil
+	}
+	questions := replayer.Questions()[len(answers):]
 	show := func() {
 		if out.due(progressInterval) {
 			out.send(views.Answers(s, turn, answers))
@@ -103,7 +109,8 @@ func (h *Handlers) Answer(c echo.Context) error {
 	}
 	show()
 	err = h.chats.Experiment(ctx, s.Chat.ID, replayer, func(int) {}, func() error {
-		return replayer.Ask(ctx, s.At(turn), replayer.Questions(), func(_ int, a lab.Answer) {
+		return replayer.Ask(ctx, s.At(turn), questions, func(i int, a lab.Answer) {
+			h.labCache.answers.Add(answerKeyOf(s.Chat, s.At(turn), questions[i]), a)
 			answers = append(answers, a)
 			show()
 		})

@@ -68,7 +68,8 @@ func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
 		return err
 	}
 	// An inline summary that is not cached has left its exchanges in the window, where they should be pending.
-	if d.Last() != nil && d.Last().NoSummary {
+	// And after an edit, only a rebuild makes the calls whose answers an export holds.
+	if d.Last() != nil && (d.Last().NoSummary || from.Edit != nil) {
 		d.Memory = memory.New(d.Settings).Rebuild(ctx, d.logged.Transcript, d.Edit(), roles.Summarizer).RebuildNotes(ctx, d.Memory.Notes, roles.Extractor)
 	}
 	d.track(from.Probes)
@@ -107,31 +108,4 @@ func (d *draft) takeEdit(e *memory.Edit) {
 	if d.log(entry{Edit: e}, nil); d.Memory.Strategy().Summarizes {
 		d.Memory = d.Memory.Edited(*e)
 	}
-}
-
-// Export returns what Import needs to make the chat again. That includes
-// the answers of real models from which its present memory is built.
-func (s *Service) Export(ctx context.Context, c *Chat) *transcript.Scenario {
-	out := &transcript.Scenario{Title: c.Title, Transcript: c.Memory.Transcript, Probes: c.Probes, Edit: c.Edit()}
-	if c.Memory.Settings.Summarizer != memory.Builtin {
-		client := s.client(c)
-		client.Cache = recorder{s.store, out}
-		roles := client.Roles(model.CacheOnly)
-		memory.New(c.Settings).Rebuild(ctx, out.Transcript, out.Edit, roles.Summarizer).RebuildNotes(ctx, nil, roles.Extractor)
-	}
-	return out
-}
-
-// recorder adds each answer that is read from a cache to a scenario.
-type recorder struct {
-	Store
-	into *transcript.Scenario
-}
-
-func (r recorder) Cached(ctx context.Context, owner, key string) ([]byte, error) {
-	value, err := r.Store.Cached(ctx, owner, key)
-	if value != nil {
-		r.into.Answers = append(r.into.Answers, transcript.Answer{Key: key, Value: value})
-	}
-	return value, err
 }

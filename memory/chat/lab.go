@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/transcript"
 )
@@ -11,7 +12,7 @@ import (
 // Replayer returns one for a chat's conversation, which shares its call cache. Work that may call a real model goes through Experiment.
 func (s *Service) Replayer(c *Chat, probes []transcript.Probe) *lab.Replayer {
 	replayer := lab.NewReplayer(c.Memory.Transcript, probes, s.client(c))
-	replayer.Pace = s.person.Pace
+	replayer.Pace, replayer.Edit = s.person.Pace, c.Edit()
 	return replayer
 }
 
@@ -27,9 +28,27 @@ func (s *Service) Experiment(ctx context.Context, id string, replayer *lab.Repla
 	if calls == nil {
 		return failure
 	}
-	_, err := s.change(context.WithoutCancel(ctx), id, func(d *draft) error {
+	ctx = context.WithoutCancel(ctx)
+	_, err := s.change(ctx, id, func(d *draft) error {
 		d.log(entry{Spent: calls}, nil)
-		return nil
+		if d.PendingCalls() == 0 {
+			return nil
+		}
+		return d.rebuild(ctx, d.client()) // the calls may be the very ones that it is waiting for
 	})
 	return errors.Join(failure, err)
+}
+
+// Adopt gives a chat settings that the lab has tried, and with them the very memory that the lab showed.
+// Unlike Configure, it does not go on from a summary that the chat once had under the same settings.
+func (s *Service) Adopt(ctx context.Context, id string, settings memory.Settings) (*Chat, error) {
+	return s.change(ctx, id, func(d *draft) error {
+		if err := d.setSettings(settings); err != nil {
+			return err
+		}
+		if err := d.rebuildFrom(ctx, d.client(), memory.New(settings), nil); err != nil || d.PendingCalls() == 0 {
+			return err
+		}
+		return d.rebuild(ctx, d.client()) // the lab lacks some answers, so the chat's own are the better start
+	})
 }

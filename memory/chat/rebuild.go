@@ -12,8 +12,7 @@ import (
 // rebuild derives memory afresh from the transcript, and never calls a real model. If a turn was settled under
 // the same settings, it goes on from there, which is quicker and gives back the very summary that was paid for.
 func (d *draft) rebuild(ctx context.Context, client model.Client) error {
-	roles, start := client.Roles(model.CacheOnly), memory.New(d.Settings)
-	writer := &rebuildWriter{roles: roles, pace: d.service.person.Pace}
+	start := memory.New(d.Settings)
 	notes := d.notesLike(start)
 	for _, t := range slices.Backward(d.History[d.editsSince:]) {
 		if t.After.Settings.SameSummary(d.Settings) && t.After.PendingCount() == 0 {
@@ -21,6 +20,13 @@ func (d *draft) rebuild(ctx context.Context, client model.Client) error {
 			break
 		}
 	}
+	return d.rebuildFrom(ctx, client, start, notes)
+}
+
+// rebuildFrom takes start, and notes that may be nil, through the rest of the transcript.
+func (d *draft) rebuildFrom(ctx context.Context, client model.Client, start memory.Memory, notes *memory.Notes) error {
+	roles := client.Roles(model.CacheOnly)
+	writer := &rebuildWriter{roles: roles, pace: d.service.person.Pace}
 	d.Memory = start.Rebuild(ctx, d.logged.Transcript, d.Edit(), writer).RebuildNotes(ctx, notes, writer)
 	if err := ctx.Err(); err != nil {
 		return err

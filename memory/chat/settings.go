@@ -11,15 +11,12 @@ import (
 // It never calls a real model: messages that would need one become pending. If ctx ends first, nothing changes.
 func (s *Service) Configure(ctx context.Context, id string, patch func(*memory.Settings) error) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
-		old := d.Settings
-		if err := patch(&d.Settings); err != nil {
+		old, next := d.Settings, d.Settings
+		if err := patch(&next); err != nil {
 			return err
 		}
-		if err := s.check(d.Settings, old); err != nil {
+		if err := d.setSettings(next); err != nil {
 			return err
-		}
-		if old.Recall > 0 && d.Settings.Recall == 0 {
-			d.LastRecall = old.Recall
 		}
 		if !d.Settings.SameMemory(old) {
 			return d.rebuild(ctx, d.client())
@@ -27,6 +24,17 @@ func (s *Service) Configure(ctx context.Context, id string, patch func(*memory.S
 		d.Memory.Settings = memory.New(d.Settings).Settings
 		return nil
 	})
+}
+
+func (d *draft) setSettings(next memory.Settings) error {
+	if err := d.service.check(next, d.Settings); err != nil {
+		return err
+	}
+	if d.Settings.Recall > 0 && next.Recall == 0 {
+		d.LastRecall = d.Settings.Recall
+	}
+	d.Settings = next
+	return nil
 }
 
 // check lets a chat keep a model that is no longer offered, so that its other settings can still change.

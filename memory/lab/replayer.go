@@ -19,6 +19,8 @@ import (
 type Replayer struct {
 	Transcript memory.Transcript
 	Facts      []*Fact
+	// Edit is a summary written by hand, which every replay that summarises passes through, as a chat does. It may be nil.
+	Edit *memory.Edit
 	// Spent hears of each call to a real model, one at a time. It may be nil.
 	Spent func(Spend)
 	Pace  Pace
@@ -89,7 +91,7 @@ func (b *Replayer) paceOf(settings memory.Settings, spending model.Spending) Pac
 
 // play is the one loop behind replays, forecasts and sweeps.
 func (b *Replayer) play(ctx context.Context, settings memory.Settings, roles memory.Roles, pace Pace, each func(memory.Turn, memory.Prompt) error) (o Outcome, err error) {
-	o.Memory = memory.New(settings)
+	o.Memory = b.withEdit(memory.New(settings))
 	turns := b.Transcript.Turns()
 	err = pace.Each(ctx, turns+len(b.Facts), func(i int) error {
 		if i >= turns {
@@ -99,7 +101,9 @@ func (b *Replayer) play(ctx context.Context, settings memory.Settings, roles mem
 			return ctx.Err()
 		}
 		prompt := o.Memory.PromptFor(ctx, roles.Retriever, b.Transcript.Input(i+1))
-		turn := prompt.Record(ctx, roles, b.Transcript).UpdateMemory(ctx, roles)
+		turn := prompt.Record(ctx, roles, b.Transcript)
+		turn.After = b.withEdit(turn.After)
+		turn = turn.UpdateMemory(ctx, roles)
 		b.report(turn)
 		if o.Memory = turn.After; i == turns-1 {
 			o.warning = turn.Warning()
@@ -107,6 +111,14 @@ func (b *Replayer) play(ctx context.Context, settings memory.Settings, roles mem
 		return cmp.Or(ctx.Err(), each(turn, prompt))
 	})
 	return o, err
+}
+
+// withEdit applies the edit if it was made after m's last turn.
+func (b *Replayer) withEdit(m memory.Memory) memory.Memory {
+	if b.Edit == nil || b.Edit.Turn != m.Transcript.Turns() || !m.Strategy().Summarizes {
+		return m
+	}
+	return m.Edited(*b.Edit)
 }
 
 func (b *Replayer) report(t memory.Turn) {

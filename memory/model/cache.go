@@ -43,6 +43,8 @@ func (c *clientRun) cached(ctx context.Context, spec string, purpose memory.Purp
 	if spec == memory.Builtin {
 		return call(model)
 	}
+	release := c.claimIfSpending(ctx, key())
+	defer release()
 	stored, err := c.lookUp(ctx, key())
 	switch {
 	case err != nil:

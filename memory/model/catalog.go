@@ -13,6 +13,8 @@ import (
 
 // Catalog holds the models that the operator named, and the built-in one.
 type Catalog struct {
+	// inFlight is nil in a catalog with no real model.
+	inFlight  *inFlight
 	specs     []string
 	endpoints map[string]endpoint
 	embedder  *remote // nil if there is none
@@ -47,7 +49,7 @@ func NewCatalog(specs []string, config Config) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{endpoints: map[string]endpoint{}, embedder: embedder}
+	c := &Catalog{inFlight: &inFlight{}, endpoints: map[string]endpoint{}, embedder: embedder}
 	for _, spec := range specs {
 		if slices.Contains(c.Specs(), spec) {
 			continue

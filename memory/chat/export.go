@@ -1,0 +1,68 @@
+package chat
+
+import (
+	"context"
+
+	"memplay/memory"
+	"memplay/memory/model"
+	"memplay/memory/transcript"
+)
+
+// Export returns what Import needs to make the chat again. That includes
+// the answers of real models from which its present memory is built.
+func (s *Service) Export(ctx context.Context, c *Chat) *transcript.Scenario {
+	out := &transcript.Scenario{Title: c.Title, Transcript: c.Memory.Transcript, Probes: c.Probes, Edit: c.Edit()}
+	if c.Memory.Settings.Summarizer == memory.Builtin {
+		return out
+	}
+	client := s.client(c)
+	client.Cache = recorder{s.store, out}
+	roles, empty := client.Roles(model.CacheOnly), memory.New(c.Settings)
+
+	// The cache may also hold the lab's summaries, which are made turn by turn where the chat may have made one for many turns.
+	m := empty.Rebuild(ctx, out.Transcript, out.Edit, asInHistory(c, roles.Summarizer))
+	if m.PendingStart != c.Memory.PendingStart || m.Summary.Text != c.Memory.Summary.Text {
+		out.Answers = nil
+		m = empty.Rebuild(ctx, out.Transcript, out.Edit, roles.Summarizer)
+	}
+	m.RebuildNotes(ctx, nil, roles.Extractor)
+	return out
+}
+
+// historicalSummarizer answers only where a chat's own turns made a summary call, and after the last of those.
+type historicalSummarizer struct {
+	memory.Summarizer
+	ends map[int]bool // the indexes up to which those calls reached
+	last int
+}
+
+func asInHistory(c *Chat, summarizer memory.Summarizer) historicalSummarizer {
+	h := historicalSummarizer{Summarizer: summarizer, ends: map[int]bool{}}
+	for _, t := range c.History {
+		if t.Fold != nil && !t.Fold.Failed() && t.After.Settings.SameSummary(c.Settings) {
+			h.ends[t.Fold.To], h.last = true, t.Fold.To
+		}
+	}
+	return h
+}
+
+func (h historicalSummarizer) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.Completion, error) {
+	if end := len(r.History); end < h.last && !h.ends[end] {
+		return memory.Completion{}, memory.ErrNotCached
+	}
+	return h.Summarizer.Summarize(ctx, r)
+}
+
+// recorder adds each answer that is read from a cache to a scenario.
+type recorder struct {
+	Store
+	into *transcript.Scenario
+}
+
+func (r recorder) Cached(ctx context.Context, owner, key string) ([]byte, error) {
+	value, err := r.Store.Cached(ctx, owner, key)
+	if value != nil {
+		r.into.Answers = append(r.into.Answers, transcript.Answer{Key: key, Value: value})
+	}
+	return value, err
+}
