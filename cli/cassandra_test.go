@@ -32,7 +32,11 @@ func newCluster(t *testing.T, flags ...string) *cluster {
 func newClusterOn(t *testing.T, db string, flags ...string) *cluster {
 	c := &cluster{T: t, provider: memtest.NewProvider(t)}
 	for i := range c.servers {
-		c.servers[i] = startServer(t, c.provider, db, append([]string{"--workshop", "--join-code", "blue", "--limit", "30", "--evict", "exchange"}, flags...)...)
+		c.servers[i] = startServer(
+			t,
+			c.provider,
+			db,
+			append([]string{"--workshop", "--join-code", "blue", "--limit", "30", "--evict", "exchange"}, flags...)...)
 	}
 	c.token = decode[struct{ Token string }](c, c.ask(0, "POST", "/api/join", `{"code": "blue"}`)).Token
 	c.ask(1, "POST", "/api/sessions", `{"id": "c"}`)
@@ -110,7 +114,8 @@ func TestTwoServersAtOnceTakeTurns(t *testing.T) {
 	}
 	sending.Wait()
 	got := c.chat(0)
-	if len(got.Messages) != 24 || got.Messages[23].Content != "Reply 12." || got.Memory.SummarizedMessages != 22 || len(c.provider.Summaries()) != 11 {
+	if len(got.Messages) != 24 || got.Messages[23].Content != "Reply 12." || got.Memory.SummarizedMessages != 22 ||
+		len(c.provider.Summaries()) != 11 {
 		t.Errorf("after %d summaries: %+v", len(c.provider.Summaries()), got)
 	}
 }
@@ -180,7 +185,8 @@ func TestAServerOutlastsItsCassandra(t *testing.T) {
 	}
 	cable.Cut(true)
 	for _, request := range [][2]string{{"GET", "/healthz"}, {"POST", "/chats/c/turns"}, {"GET", "/api/sessions/c"}} {
-		if answer, err := c.try(0, request[0], request[1], "input=Hello"); err == nil || !strings.Contains(err.Error(), "503") || !strings.Contains(answer, "cannot be reached") {
+		if answer, err := c.try(0, request[0], request[1], "input=Hello"); err == nil || !strings.Contains(err.Error(), "503") ||
+			!strings.Contains(answer, "cannot be reached") {
 			t.Errorf("%v: got %v", request, err)
 		}
 	}

@@ -46,7 +46,8 @@ func TestReplayAsJSON(t *testing.T) {
 	r := run(t, noVariables, file, "replay", "--json", "-", "--ask", "--prompts")
 	out := r.replay(t)
 	turn := out.Turns[0]
-	if r.code != 0 || r.stderr != "" || turn.Prompt.Text != "System: Be brief.\nHuman: I land in Porto on 14 May." || turn.Memory.WindowTokens != 23 {
+	if r.code != 0 || r.stderr != "" || turn.Prompt.Text != "System: Be brief.\nHuman: I land in Porto on 14 May." ||
+		turn.Memory.WindowTokens != 23 {
 		t.Errorf("got %+v", r)
 	}
 	if want := (lab.Totals{InputTokens: 7 + 13 + 3, OutputTokens: 3, Calls: 1}); out.Totals != want {
@@ -101,7 +102,8 @@ func TestReplayOnARealModelSaysTheCostAndCaches(t *testing.T) {
 	}
 
 	p.Script(memtest.OnSummary(memtest.Say("")))
-	if r := run(t, getenv, "", args...); r.code != 1 || !strings.Contains(r.stderr, "16 messages pending") || r.replay(t).Turns[0].Warning == "" {
+	if r := run(t, getenv, "", args...); r.code != 1 || !strings.Contains(r.stderr, "16 messages pending") ||
+		r.replay(t).Turns[0].Warning == "" {
 		t.Errorf("with a failing summariser: %d %s", r.code, r.stderr)
 	}
 	p.Script(nil)
@@ -111,7 +113,8 @@ func TestReplayOnARealModelSaysTheCostAndCaches(t *testing.T) {
 	if !strings.HasPrefix(first.stderr, "Making up to 8 calls to real models") || calls != 5+8 {
 		t.Errorf("after %d calls: %s", calls, first.stderr)
 	}
-	if len(p.Requests()) != calls || second.stderr != "" || !second.replay(t).Turns[7].Calls[1].Cached || second.replay(t).Totals != first.replay(t).Totals {
+	if len(p.Requests()) != calls || second.stderr != "" || !second.replay(t).Turns[7].Calls[1].Cached ||
+		second.replay(t).Totals != first.replay(t).Totals {
 		t.Errorf("the second run made %d calls: %s", len(p.Requests())-calls, second.stderr)
 	}
 }

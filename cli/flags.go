@@ -43,17 +43,33 @@ func newFlags(env Env, usage string, own func(*pflag.FlagSet), ownVariables ...s
 	f.SortFlags, f.Usage = false, func() {}
 	own(f.FlagSet)
 	f.StringVar(&f.db, "db", "", "The SQLite database at `PATH`, or cassandra://HOSTS/KEYSPACE (default: a file in your config directory)")
-	f.StringArrayVar(&f.models, "model", nil, "Offer a model: `SPEC` is builtin or PROVIDER:NAME, where PROVIDER is one of "+model.ProviderNames()+". Repeatable; the first is the default")
+	f.StringArrayVar(
+		&f.models,
+		"model",
+		nil,
+		"Offer a model: `SPEC` is builtin or PROVIDER:NAME, where PROVIDER is one of "+model.ProviderNames()+
+			". Repeatable; the first is the default",
+	)
 	f.StringVar(&f.summarizer, "summarizer", "", "The `SPEC` of the model that writes summaries and notes (default: the model that replies)")
-	f.StringVar(&f.embedder, "embedder", "", "The `SPEC` of the model that embeds exchanges for recall (default: none, so recall matches keywords)")
+	f.StringVar(
+		&f.embedder,
+		"embedder",
+		"",
+		"The `SPEC` of the model that embeds exchanges for recall (default: none, so recall matches keywords)",
+	)
 	f.StringVar(&f.search, "search", "corpus", "Where the agent searches: `NAME` is one of "+search.Names)
 	f.DurationVar(&f.timeout, "timeout", 2*time.Minute, "How long a model may stay silent")
-	f.StringArrayVar(&f.priceList, "price", nil, "What a million tokens cost, as `[SPEC=]INPUT,CACHED,OUTPUT`; without SPEC, on the default model. Repeatable")
+	f.StringArrayVar(
+		&f.priceList,
+		"price",
+		nil,
+		"What a million tokens cost, as `[SPEC=]INPUT,CACHED,OUTPUT`; without SPEC, on the default model. Repeatable",
+	)
 	f.variables = slices.Concat(ownVariables, []string{"db", "model", "summarizer", "embedder", "search", "timeout", "price"})
 
 	for _, field := range memory.Fields {
 		if field.Control != memory.ModelSpec {
-			flag := f.VarPF(settingFlag{field, &f.settings}, flagName(field), "", settingHelp(field))
+			flag := f.VarPF(settingFlag{field: field, settings: &f.settings}, flagName(field), "", settingHelp(field))
 			if field.Control == memory.Switch {
 				flag.NoOptDefVal = "true"
 			}
@@ -117,7 +133,8 @@ func (f *flags) client() (client model.Client, err error) {
 	if f.settings.Summarizer = f.summarizer; f.summarizer != "" {
 		specs = append(specs, f.summarizer)
 	}
-	if client.Catalog, err = model.NewCatalog(specs, model.Config{Getenv: f.env.Getenv, Timeout: f.timeout, Embedder: f.embedder}); err != nil {
+	client.Catalog, err = model.NewCatalog(specs, model.Config{Getenv: f.env.Getenv, Timeout: f.timeout, Embedder: f.embedder})
+	if err != nil {
 		return client, err
 	}
 	f.settings.Embedder = client.Catalog.EmbedderSpec()
@@ -155,5 +172,7 @@ func (f *flags) openStore(ctx context.Context, ttl time.Duration) (store storage
 }
 
 func (f *flags) service(store chat.Store, client model.Client, ttl time.Duration) *chat.Service {
-	return chat.NewService(chat.Config{Store: store, Models: client.Catalog, Searcher: client.Searcher, Defaults: f.settings, Prices: f.prices, TTL: ttl})
+	return chat.NewService(
+		chat.Config{Store: store, Models: client.Catalog, Searcher: client.Searcher, Defaults: f.settings, Prices: f.prices, TTL: ttl},
+	)
 }

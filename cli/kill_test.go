@@ -95,10 +95,12 @@ func TestAnsweredTurnsSurviveAKill(t *testing.T) {
 	provider.Script(nil)
 	restarted := startServer(t, provider, db)
 	got := restarted.do(t, "GET", "/c", "")
-	if m := got.Memory; len(got.Messages) != 6 || m.Summary != "Summary 1." || m.PendingMessages != 2 || got.Settings.Limit != 30 || got.Settings.Evict != memory.EvictExchange {
+	if m := got.Memory; len(got.Messages) != 6 || m.Summary != "Summary 1." || m.PendingMessages != 2 || got.Settings.Limit != 30 ||
+		got.Settings.Evict != memory.EvictExchange {
 		t.Errorf("after the kill: %+v", got)
 	}
-	if m := restarted.do(t, "POST", "/c/turns", `{"input": "The fourth fact is here."}`).Memory; m.SummarizedMessages != 6 || m.PendingMessages != 0 {
+	if m := restarted.do(t, "POST", "/c/turns", `{"input": "The fourth fact is here."}`).Memory; m.SummarizedMessages != 6 ||
+		m.PendingMessages != 0 {
 		t.Errorf("one turn later: %+v", m)
 	}
 }

@@ -29,7 +29,11 @@ func (p process) open(ctx context.Context, client *http.Client, token, method, p
 	if err != nil {
 		return nil, err
 	}
-	request.Header = http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {"application/x-www-form-urlencoded"}, "Hx-Request": {"true"}}
+	request.Header = http.Header{
+		"Authorization": {"Bearer " + token},
+		"Content-Type":  {"application/x-www-form-urlencoded"},
+		"Hx-Request":    {"true"},
+	}
 	return client.Do(request)
 }
 

@@ -61,7 +61,13 @@ func replay(ctx context.Context, args []string, env Env) error {
 
 func askProbes(ctx context.Context, env Env, replayer *lab.Replayer, result *lab.Replay) error {
 	if s, questions := result.Memory.Settings, len(result.Probes); s.Model != memory.Builtin {
-		fmt.Fprintf(env.Stderr, "Asking %s %s, in up to %s.\n", s.Model, prose.Count(questions, "question"), prose.Count(questions*s.CallsPerReply(), "call"))
+		fmt.Fprintf(
+			env.Stderr,
+			"Asking %s %s, in up to %s.\n",
+			s.Model,
+			prose.Count(questions, "question"),
+			prose.Count(questions*s.CallsPerReply(), "call"),
+		)
 	}
 	return replayer.Ask(ctx, result.Memory, replayer.Questions(), func(i int, a lab.Answer) { result.Probes[i].Answer = a.Text })
 }

@@ -60,8 +60,22 @@ func (o *serveOptions) check(args []string) (*url.URL, error) {
 
 func serve(ctx context.Context, args []string, env Env) (err error) {
 	var o serveOptions
-	f := newFlags(env, overview+"\nSettings given to serve are the defaults of new chats.\n", o.define, "addr", "ttl", "no-open", "public-url", "lessons",
-		"workshop", "join-code", "budget", "room-budget", "storage", "parallel")
+	f := newFlags(
+		env,
+		overview+"\nSettings given to serve are the defaults of new chats.\n",
+		o.define,
+		"addr",
+		"ttl",
+		"no-open",
+		"public-url",
+		"lessons",
+		"workshop",
+		"join-code",
+		"budget",
+		"room-budget",
+		"storage",
+		"parallel",
+	)
 	if err := f.parse(args); err != nil {
 		return err
 	}

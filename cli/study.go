@@ -111,7 +111,11 @@ func printChoice(w io.Writer, choice *transcript.Choice) {
 }
 
 // replayer opens the database only if some of the settings need its cache, and then says how many calls they will make.
-func (s *study) replayer(ctx context.Context, probes []transcript.Probe, all ...memory.Settings) (replayer *lab.Replayer, calls int, err error) {
+func (s *study) replayer(
+	ctx context.Context,
+	probes []transcript.Probe,
+	all ...memory.Settings,
+) (replayer *lab.Replayer, calls int, err error) {
 	s.client.Owner = lab.CacheOwner(s.scenario.Transcript)
 	if lab.CallsRealModels(all...) {
 		if s.store, _, err = s.openStore(ctx, 0); err != nil {

@@ -28,10 +28,20 @@ type tuneOptions struct {
 }
 
 func (o *tuneOptions) define(f *pflag.FlagSet) {
-	f.StringVar(&o.grid.Strategies, "strategies", "", "The strategies to try, as a `LIST` with commas (default: all but none and inline-summary)")
+	f.StringVar(
+		&o.grid.Strategies,
+		"strategies",
+		"",
+		"The strategies to try, as a `LIST` with commas (default: all but none and inline-summary)",
+	)
 	f.StringVar(&o.grid.Limits, "limits", "", "The `LIST` of token limits to try (default: a range that suits the conversation)")
 	f.StringVar(&o.grid.Ks, "ks", "", "The `LIST` of values of k to try (default: a range that suits the conversation)")
-	f.StringVar(&o.grid.SummaryLimits, "summary-limits", "", "The `LIST` of summary caps to try (default: a range, or with --limits or a real summariser just --summary-limit)")
+	f.StringVar(
+		&o.grid.SummaryLimits,
+		"summary-limits",
+		"",
+		"The `LIST` of summary caps to try (default: a range, or with --limits or a real summariser just --summary-limit)",
+	)
 	f.StringVar(&o.target, "target", "100", "The `PERCENT` of probes to keep")
 	f.StringVar(&o.rank, "rank", "tokens", "The `MEASURE` of cheapness: tokens, or money, which needs --price")
 	f.BoolVar(&o.json, "json", false, "Print JSON instead of a table")

@@ -30,11 +30,27 @@ func (r result) tuning(t *testing.T) (out lab.TuningJSON) {
 func TestEachTunedResultEqualsItsReplay(t *testing.T) {
 	r := run(t, noVariables, "", "tune", example, "--strategies", "token,summary-buffer", "--limits", "60,400", "--format", "text", "--json")
 	out := r.tuning(t)
-	if r.code != 0 || len(out.Results) != 4 || out.Best.Settings.Strategy != "token" || out.Best.Settings.Limit != 400 || !strings.Contains(r.stderr, "do not predict") {
+	if r.code != 0 || len(out.Results) != 4 || out.Best.Settings.Strategy != "token" || out.Best.Settings.Limit != 400 ||
+		!strings.Contains(r.stderr, "do not predict") {
 		t.Fatalf("got %+v", r)
 	}
 	for _, got := range out.Results {
-		replay := run(t, noVariables, "", "replay", example, "--json", "--format", "text", "--strategy", got.Settings.Strategy, "--limit", strconv.Itoa(got.Settings.Limit)).replay(t)
+		replay := run(
+			t,
+			noVariables,
+			"",
+			"replay",
+			example,
+			"--json",
+			"--format",
+			"text",
+			"--strategy",
+			got.Settings.Strategy,
+			"--limit",
+			strconv.Itoa(got.Settings.Limit),
+		).replay(
+			t,
+		)
 		kept, peak := 0, 0
 		for _, p := range replay.Probes {
 			if p.Kept {
@@ -61,7 +77,9 @@ func TestAMissedTargetExitsWithOne(t *testing.T) {
 }
 
 func TestTuneByMoneyAsCSV(t *testing.T) {
-	args := strings.Fields("tune " + bakery + " --strategies buffer,token --limits 700 --target 10 --csv --cache-min 100 --cache-step 1 --price 1,0.1,4")
+	args := strings.Fields(
+		"tune " + bakery + " --strategies buffer,token --limits 700 --target 10 --csv --cache-min 100 --cache-step 1 --price 1,0.1,4",
+	)
 	for rank, best := range map[string]string{"tokens": "token", "money": "buffer"} {
 		rows, err := csv.NewReader(strings.NewReader(run(t, noVariables, "", append(args, "--rank", rank)...).stdout)).ReadAll()
 		if err != nil || len(rows) != 3 {
@@ -77,7 +95,19 @@ func TestTuneByMoneyAsCSV(t *testing.T) {
 
 func TestARepeatedSweepMakesNoNewCalls(t *testing.T) {
 	p := memtest.NewProvider(t)
-	args := []string{"tune", example, "--json", "--target", "0", "--model", memtest.Writer, "--embedder", memtest.Embedder, "--db", filepath.Join(t.TempDir(), "cache.db")}
+	args := []string{
+		"tune",
+		example,
+		"--json",
+		"--target",
+		"0",
+		"--model",
+		memtest.Writer,
+		"--embedder",
+		memtest.Embedder,
+		"--db",
+		filepath.Join(t.TempDir(), "cache.db"),
+	}
 	first := run(t, p.Getenv, "", args...)
 	calls := len(p.Requests())
 	if !strings.HasPrefix(first.stderr, fmt.Sprintf("Making up to %d calls", calls)) {
@@ -99,14 +129,16 @@ func TestAFailingModelEndsTheSweep(t *testing.T) {
 
 func TestSettingsComeFromFlagsThenTheFileAndModelsFromFlagsAlone(t *testing.T) {
 	const file = `{"settings": {"strategy": "token", "limit": 9, "model": "openai:x"}, "messages": [{"role": "user", "content": "a"}]}`
-	if s := run(t, noVariables, file, "replay", "-", "--json", "--limit", "7").replay(t).Settings; s.Strategy != "token" || s.Limit != 7 || s.Model != "builtin" {
+	if s := run(t, noVariables, file, "replay", "-", "--json", "--limit", "7").replay(t).Settings; s.Strategy != "token" || s.Limit != 7 ||
+		s.Model != "builtin" {
 		t.Errorf("got %+v", s)
 	}
 }
 
 func TestAFileOfManyIsListed(t *testing.T) {
 	const file = `[{"role": "user", "content": "First\u001b[2J"}]` + "\n" + `[{"role": "user", "content": "Second"}]`
-	if r := run(t, noVariables, file, "replay", "-"); r.code != 2 || !strings.Contains(r.stderr, "1  First[2J (1 turn)") || !strings.Contains(r.stderr, "--conversation N") {
+	if r := run(t, noVariables, file, "replay", "-"); r.code != 2 || !strings.Contains(r.stderr, "1  First[2J (1 turn)") ||
+		!strings.Contains(r.stderr, "--conversation N") {
 		t.Errorf("got %+v", r)
 	}
 	db := filepath.Join(t.TempDir(), "chats.db")
@@ -130,8 +162,19 @@ func TestAPassingFailureNeverChangesAResult(t *testing.T) {
 		}
 		return nil
 	})
-	args := []string{"tune", example, "--strategies", "summary,buffer", "--json", "--model", memtest.Writer, "--db", filepath.Join(t.TempDir(), "cache.db")}
-	if r := run(t, p.Getenv, "", args...); r.code != 1 || !strings.Contains(r.stderr, "has no result: in turn 3") || len(r.tuning(t).Results) != 1 {
+	args := []string{
+		"tune",
+		example,
+		"--strategies",
+		"summary,buffer",
+		"--json",
+		"--model",
+		memtest.Writer,
+		"--db",
+		filepath.Join(t.TempDir(), "cache.db"),
+	}
+	if r := run(t, p.Getenv, "", args...); r.code != 1 || !strings.Contains(r.stderr, "has no result: in turn 3") ||
+		len(r.tuning(t).Results) != 1 {
 		t.Errorf("got %d %s", r.code, r.stderr)
 	}
 	if r := run(t, p.Getenv, "", args...); r.code != 0 || len(p.Requests()) != 8+1 {

@@ -51,7 +51,13 @@ func (o *workshopOptions) check(f *pflag.FlagSet) error {
 }
 
 // openRoom prints how to join, and returns the presenter's link.
-func (o *workshopOptions) openRoom(ctx context.Context, out io.Writer, store shelf.Shelf, app handlers.Config, local string) (r *room.Room, link string, err error) {
+func (o *workshopOptions) openRoom(
+	ctx context.Context,
+	out io.Writer,
+	store shelf.Shelf,
+	app handlers.Config,
+	local string,
+) (r *room.Room, link string, err error) {
 	if r, err = room.Open(ctx, store, app.Chats, o.room); err != nil {
 		return nil, "", err
 	}

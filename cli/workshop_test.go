@@ -11,7 +11,9 @@ import (
 	"memplay/memory/memtest"
 )
 
-var workshopLinks = regexp.MustCompile(`join at http://127\.0\.0\.1:\d+/join\?code=(\w{6})\n(?s:.*)Presenter link.*: http://127\.0\.0\.1:\d+(/present/\w{20,})\n`)
+var workshopLinks = regexp.MustCompile(
+	`join at http://127\.0\.0\.1:\d+/join\?code=(\w{6})\n(?s:.*)Presenter link.*: http://127\.0\.0\.1:\d+(/present/\w{20,})\n`,
+)
 
 func TestAWorkshopPrintsItsLinksAndKeepsThem(t *testing.T) {
 	provider, db := memtest.NewProvider(t), filepath.Join(t.TempDir(), "chats.db")
@@ -19,7 +21,8 @@ func TestAWorkshopPrintsItsLinksAndKeepsThem(t *testing.T) {
 	_ = first.Process.Kill() // it has served its purpose, however it ends
 	second := startServer(t, provider, db, "--workshop")
 	before, after := workshopLinks.FindStringSubmatch(first.greeting), workshopLinks.FindStringSubmatch(second.greeting)
-	if before == nil || after == nil || before[1] != after[1] || before[2] != after[2] || !strings.Contains(first.greeting, "5,000 tokens for each participant") {
+	if before == nil || after == nil || before[1] != after[1] || before[2] != after[2] ||
+		!strings.Contains(first.greeting, "5,000 tokens for each participant") {
 		t.Fatalf("it printed\n%s\nand then\n%s", first.greeting, second.greeting)
 	}
 	if _, err := second.post(t.Context(), http.DefaultClient, "", "/api/join", `{"code": "`+after[1]+`"}`); err != nil {

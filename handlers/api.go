@@ -34,7 +34,15 @@ func session(c *chat.Chat) sessionJSON {
 	// The summariser stays as it was chosen, or sending these settings back would pin it to today's model.
 	settings := *c.Memory.Settings
 	settings.Summarizer = c.Settings.Summarizer
-	return sessionJSON{ID: c.ID, Title: c.Title, Settings: settings, Messages: c.Memory.Transcript.Messages(), Memory: lab.ReportMemory(c.Memory), PendingCalls: c.PendingCalls(), Probes: c.Probes}
+	return sessionJSON{
+		ID:           c.ID,
+		Title:        c.Title,
+		Settings:     settings,
+		Messages:     c.Memory.Transcript.Messages(),
+		Memory:       lab.ReportMemory(c.Memory),
+		PendingCalls: c.PendingCalls(),
+		Probes:       c.Probes,
+	}
 }
 
 const maxTTL = 10 * 365 * 24 * 60 * 60

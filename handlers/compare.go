@@ -35,7 +35,12 @@ func (h *Handlers) comparison(c echo.Context, query url.Values) (views.Compariso
 	if err != nil {
 		return views.Comparison{}, nil, err
 	}
-	v := views.Comparison{Study: study, Models: h.chats.Models(), Turn: turnIn(study.Chat, query.Get("turn")), Question: strings.TrimSpace(query.Get("q"))}
+	v := views.Comparison{
+		Study:    study,
+		Models:   h.chats.Models(),
+		Turn:     turnIn(study.Chat, query.Get("turn")),
+		Question: strings.TrimSpace(query.Get("q")),
+	}
 	lanes, err := views.ParseLanes(query, study.Chat)
 	for _, settings := range views.WithDefaultLanes(lanes, study.Chat) {
 		v.Lanes = append(v.Lanes, views.Lane{Settings: settings})
@@ -73,7 +78,12 @@ func (h *Handlers) askLanes(ctx context.Context, v views.Comparison, replayer *l
 		}
 		key := answerKeyOf(v.Chat, l.Replay.Turns[v.Shown()-1].After, v.Question)
 		if maySpend || l.Replay.Memory.AsksFreely() {
-			err := replayer.Ask(ctx, l.Replay.Turns[v.Shown()-1].After, []string{v.Question}, func(_ int, a lab.Answer) { h.labCache.answers.Add(key, a) })
+			err := replayer.Ask(
+				ctx,
+				l.Replay.Turns[v.Shown()-1].After,
+				[]string{v.Question},
+				func(_ int, a lab.Answer) { h.labCache.answers.Add(key, a) },
+			)
 			failure = cmp.Or(failure, err)
 		}
 		if answer, known := h.labCache.answers.Get(key); known {
@@ -145,7 +155,8 @@ func (h *Handlers) UseLane(c echo.Context) error {
 	return redirect(c, views.NextPromptURL(v.Chat.ID))
 }
 
-// RunLanes makes the calls that the page has announced: those that its lanes need if they are confirmed, or else those that answer a question.
+// RunLanes makes the calls that the page has announced:
+// those that its lanes need if they are confirmed, or else those that answer a question.
 func (h *Handlers) RunLanes(c echo.Context) error {
 	_, rawQuery, _ := strings.Cut(c.FormValue("lanes"), "?")
 	query, _ := url.ParseQuery(rawQuery) // whatever parses is enough

@@ -62,7 +62,10 @@ func (h *Handlers) Track(c echo.Context) error {
 	question, expect := strings.TrimSpace(values.Get("question")), strings.TrimSpace(values.Get("expect"))
 	probes := []transcript.Probe{{Question: question, Expect: []string{expect}}}
 	if values.Has("suggested") {
-		probes = slices.DeleteFunc(suggestions(current), func(p transcript.Probe) bool { return values.Has("fact") && p.Key() != values.Get("fact") })
+		probes = slices.DeleteFunc(
+			suggestions(current),
+			func(p transcript.Probe) bool { return values.Has("fact") && p.Key() != values.Get("fact") },
+		)
 	} else if question == "" || expect == "" {
 		return memory.InputError("a fact needs both a question and an expected phrase")
 	}
@@ -78,7 +81,14 @@ func (h *Handlers) Track(c echo.Context) error {
 // Untrack removes the fact that the query names, or all of them.
 func (h *Handlers) Untrack(c echo.Context) error {
 	key := c.QueryParam("fact")
-	current, err := h.ifStill(c, chat.Facts).Untrack(c.Request().Context(), chatID(c), func(p transcript.Probe) bool { return key == "" || p.Key() == key })
+	current, err := h.ifStill(
+		c,
+		chat.Facts,
+	).Untrack(
+		c.Request().Context(),
+		chatID(c),
+		func(p transcript.Probe) bool { return key == "" || p.Key() == key },
+	)
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,15 @@ func (h *Handlers) playground(c *chat.Chat, view views.View) views.Playground {
 		guide = nil // the chat matters more
 		slog.Error("the progress of a lesson could not be read", "error", err)
 	}
-	return views.Playground{Chat: c, Models: h.chats.Models(), Example: h.config.Example, View: view, Timeline: h.chats.Timeline(c), Bar: h.bar(), Guide: guide}
+	return views.Playground{
+		Chat:     c,
+		Models:   h.chats.Models(),
+		Example:  h.config.Example,
+		View:     view,
+		Timeline: h.chats.Timeline(c),
+		Bar:      h.bar(),
+		Guide:    guide,
+	}
 }
 
 // turnTo is playground for a page that is about to show the view. If the room is watching the chat, it follows.

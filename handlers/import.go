@@ -21,7 +21,9 @@ const (
 	participantFile     = 20 << 20
 	participantMessages = 5000
 
-	errTooMuchForARoom = memory.LimitError("in a workshop an import may hold 20 MB, packed or unpacked, and 5,000 messages; for more, run memplay on your own machine")
+	errTooMuchForARoom = memory.LimitError(
+		"in a workshop an import may hold 20 MB, packed or unpacked, and 5,000 messages; for more, run memplay on your own machine",
+	)
 )
 
 func (h *Handlers) shares() bool { return h.seat != nil && !h.seat.Presents() }

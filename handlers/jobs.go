@@ -27,7 +27,7 @@ func (j *jobs) start(ctx context.Context, on chat.Ref) (jobCtx context.Context, 
 	if j.running == nil {
 		j.running = map[string]job{}
 	}
-	j.running[id] = job{on, stop}
+	j.running[id] = job{chat: on, stop: stop}
 	return jobCtx, id, func() { j.stop(id, on.Owner) }
 }
 

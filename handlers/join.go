@@ -88,7 +88,12 @@ func (a *App) JoinAPI(c echo.Context) error {
 func (a *App) SignInPresenter(c echo.Context) error {
 	seat, err := a.config.Room.Identify(c.Request().Context(), c.Param("key"))
 	if err != nil || !seat.Presents() {
-		return echo.NewHTTPError(http.StatusForbidden, "that is not the presenter's link; memplay prints it each time it starts").WithInternal(err)
+		return echo.NewHTTPError(
+			http.StatusForbidden,
+			"that is not the presenter's link; memplay prints it each time it starts",
+		).WithInternal(
+			err,
+		)
 	}
 	a.setCookie(c, cookieName, c.Param("key"))
 	return redirect(c, "/present")

@@ -117,7 +117,7 @@ const quickTurns = 100
 
 // replay runs a lane from the call cache. One that may yet gain from more calls is not remembered.
 func (n labCache) replay(ctx context.Context, c *chat.Chat, replayer *lab.Replayer, settings memory.Settings) (*lab.Replay, error) {
-	key := laneKey{keyOf(c, replayer.Facts), settings}
+	key := laneKey{studyKey: keyOf(c, replayer.Facts), settings: settings}
 	if replay, known := n.replays.Get(key); known {
 		return replay, nil
 	}

@@ -49,7 +49,7 @@ func (h *Handlers) RunStep(c echo.Context) error {
 	// Where the step ends is what its text speaks of: the prompt that was sent, or without a turn the next one.
 	view := views.View{Tab: views.TabSent}
 	return h.runJob(c, view, "", func(ctx context.Context, s *stream) error {
-		err := h.tutor().Run(ctx, chatID(c), step, guess, stage{s})
+		err := h.tutor().Run(ctx, chatID(c), step, guess, stage{stream: s})
 		if now, _ := h.chats.Get(h.ctx, chatID(c)); now != nil && now.Rebuilt() {
 			s.view.Tab = views.TabNext
 		}

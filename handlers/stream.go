@@ -121,7 +121,8 @@ func (s *stream) send(components ...templ.Component) {
 // signal fires a DOM event on the form that started the job.
 func (s *stream) signal(event string) { s.write("event: " + event) }
 
-// writeTime is how long a browser may leave an event unread. One that has lost its network would otherwise keep its chat, and its place at the model.
+// writeTime is how long a browser may leave an event unread.
+// One that has lost its network would otherwise keep its chat, and its place at the model.
 const writeTime = 5 * time.Second
 
 func (s *stream) write(event string) {

@@ -11,7 +11,8 @@ import (
 )
 
 // Stored turns refer to this text, as they do to the prompt's labels.
-const agentDirective = `You have one tool. Search takes a few keywords and returns passages about the world. It knows nothing of this conversation, so name what you mean.
+const agentDirective = `You have one tool. Search takes a few keywords and returns passages about the world. ` +
+	`It knows nothing of this conversation, so name what you mean.
 To use it, write these three lines and stop:
 Thought: what you need to find out
 Action: Search
@@ -93,7 +94,7 @@ func runAgent(ctx context.Context, roles Roles, p Prompt, progress func(Partial)
 		step.Call = r.call
 		step.Call.Purpose = ForAgent
 		p = p.Memory.prompt(p.Input, p.Recall, append(p.Steps, p.Memory.Settings.act(ctx, roles.Searcher, step, len(p.Steps) == maxSteps-2)))
-		progress(Partial{p.Steps, func() string { return "" }})
+		progress(Partial{Steps: p.Steps, Text: func() string { return "" }})
 	}
 }
 
@@ -109,7 +110,8 @@ func lastResort(steps []Step) string {
 		if step.Action != "" {
 			break
 		}
-		if text := strings.TrimSpace(finalLabel.ReplaceAllString(thoughtLine.ReplaceAllString(step.Output, ""), "")); text != "" && text != blankText {
+		if text := strings.TrimSpace(finalLabel.ReplaceAllString(thoughtLine.ReplaceAllString(step.Output, ""), "")); text != "" &&
+			text != blankText {
 			answer = text
 		}
 	}

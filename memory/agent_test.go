@@ -75,7 +75,8 @@ func TestAgentLoop(t *testing.T) {
 					for _, message := range sent.Messages() {
 						counted += m.Settings.Encoding.Count(message.Content) + 4
 					}
-					if !slices.Equal(turn.StepPrompt(i).Messages(), sent.Messages()) || turn.Calls()[i].InputTokens != counted || strings.Contains(sent.Text(), "Euro") {
+					if !slices.Equal(turn.StepPrompt(i).Messages(), sent.Messages()) || turn.Calls()[i].InputTokens != counted ||
+						strings.Contains(sent.Text(), "Euro") {
 						t.Errorf("step %d is billed as %+v, and sent %d tokens:\n%s", i+1, turn.Calls()[i], counted, sent.Text())
 					}
 				}

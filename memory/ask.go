@@ -88,7 +88,9 @@ const errEmptyReply = ModelError("the model answered with nothing; try again, or
 // send makes one call. It fails unless the model wrote something, or was stopped after some of its text.
 func (p Prompt) send(ctx context.Context, model Replier, forUser func(raw string) string, progress func(Partial)) (response, error) {
 	s, started := p.Memory.Settings, time.Now()
-	answer, err := model.Reply(ctx, p, func(text string) { progress(Partial{p.Steps, func() string { return forUser(s.ownReply(text)) }}) })
+	answer, err := model.Reply(ctx, p, func(text string) {
+		progress(Partial{Steps: p.Steps, Text: func() string { return forUser(s.ownReply(text)) }})
+	})
 
 	answered := err == nil || answer.begun()
 	r := response{raw: s.ownReply(answer.Text)}

@@ -47,7 +47,7 @@ func (f Field) Get(s Settings) string { return f.get(&s) }
 // Describe returns the setting as a page words it.
 func (f Field) Describe(s Settings) string {
 	text := f.Get(s)
-	for _, c := range append(slices.Clip(f.Choices), Choice{"true", "on"}, Choice{"false", "off"}) {
+	for _, c := range append(slices.Clip(f.Choices), Choice{Value: "true", Label: "on"}, Choice{Value: "false", Label: "off"}) {
 		if c.Value == text {
 			return c.Label
 		}

@@ -20,7 +20,7 @@ var Fields = []Field{
 		whole(4, 100_000, func(s *Settings) *int { return &s.SummaryLimit }),
 	oneOf(describe("evict", "Evict", OnWindow, "What leaves a full window at a time"),
 		func(s *Settings) *Evict { return &s.Evict },
-		Choice{string(EvictMessage), "Single messages"}, Choice{string(EvictExchange), "Whole exchanges"}),
+		Choice{Value: string(EvictMessage), Label: "Single messages"}, Choice{Value: string(EvictExchange), Label: "Whole exchanges"}),
 	describe("prune_to", "Prune to (%)", OnWindow, "How far a full window shrinks, as a percentage of the limit").
 		whole(1, 100, func(s *Settings) *int { return &s.PruneTo }),
 	describe("reset_every", "Reset every", OnWindow|OnSummary|OnRecall|OnNotes,
@@ -28,23 +28,30 @@ var Fields = []Field{
 		whole(0, 10_000, func(s *Settings) *int { return &s.ResetEvery }),
 	oneOf(describe("format", "Prompt format", OnReply, "How the prompt travels to the model"),
 		func(s *Settings) *Format { return &s.Format },
-		Choice{string(FormatChat), "Chat messages"}, Choice{string(FormatText), "One text transcript"}),
+		Choice{Value: string(FormatChat), Label: "Chat messages"}, Choice{Value: string(FormatText), Label: "One text transcript"}),
 	oneOf(describe("encoding", "Encoding", OnWindow|OnSummary|OnRecall|OnNotes,
 		"The tiktoken vocabulary; by default the model's, else o200k_base"),
 		func(s *Settings) *tokens.Encoding { return &s.Encoding }, encodingChoices()...),
 	oneOf(describe("counting", "Counting", OnWindow, "What a message adds to the size of the window"),
 		func(s *Settings) *Counting { return &s.Counting },
-		Choice{string(CountChat), "Chat: content + 4"},
-		Choice{string(CountChat0301), "Chat of 2023: content + 5"},
-		Choice{string(CountPlain), "Plain: label and content"}),
+		Choice{Value: string(CountChat), Label: "Chat: content + 4"},
+		Choice{Value: string(CountChat0301), Label: "Chat of 2023: content + 5"},
+		Choice{Value: string(CountPlain), Label: "Plain: label and content"}),
 
 	describe("recall", "Recall budget", OnRecall|OnLayers, "Tokens of similar past exchanges to add to any strategy; 0 is off").
 		whole(0, 1_000_000, func(s *Settings) *int { return &s.Recall }),
 	describe("embedder", "Embedder", OnRecall, "The model that turns exchanges into vectors").
 		text(ModelSpec, func(s *Settings) *string { return &s.Embedder }),
-	oneOf(describe("retrieval", "Match by", OnRecall, "How exchanges are ranked; without an embedder, always by keywords"),
+	oneOf(
+		describe("retrieval", "Match by", OnRecall, "How exchanges are ranked; without an embedder, always by keywords"),
 		func(s *Settings) *Retrieval { return &s.Retrieval },
-		Choice{string(Fused), "Both, fused"}, Choice{string(ByEmbeddings), "Embeddings"}, Choice{string(ByKeywords), "Keywords (BM25)"}),
+		Choice{
+			Value: string(Fused),
+			Label: "Both, fused",
+		},
+		Choice{Value: string(ByEmbeddings), Label: "Embeddings"},
+		Choice{Value: string(ByKeywords), Label: "Keywords (BM25)"},
+	),
 	describe("entities", "Entities", OnLayers, "Add notes on people, places and things to any strategy").
 		onOff(func(s *Settings) *bool { return &s.Entities }),
 	describe("note_limit", "Note cap", OnNotes, "The most tokens in the note on one entity").
@@ -99,15 +106,15 @@ func describe(name, label string, affects Effect, help string) Field {
 
 func strategyChoices() (choices []Choice) {
 	for _, s := range Strategies {
-		choices = append(choices, Choice{s.Name, s.Label})
+		choices = append(choices, Choice{Value: s.Name, Label: s.Label})
 	}
 	return choices
 }
 
 func encodingChoices() []Choice {
-	choices := []Choice{{"", "By model"}}
+	choices := []Choice{{Value: "", Label: "By model"}}
 	for _, enc := range tokens.Encodings {
-		choices = append(choices, Choice{string(enc), string(enc)})
+		choices = append(choices, Choice{Value: string(enc), Label: string(enc)})
 	}
 	return choices
 }

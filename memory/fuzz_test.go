@@ -37,7 +37,11 @@ func FuzzModelOutput(f *testing.F) {
 	} {
 		f.Add(output)
 	}
-	kinds := [][]string{{"strategy", "inline-summary", "k", "0"}, {"strategy", "summary", "agent", "true", "entities", "true"}, {"strategy", "entity", "format", "text"}}
+	kinds := [][]string{
+		{"strategy", "inline-summary", "k", "0"},
+		{"strategy", "summary", "agent", "true", "entities", "true"},
+		{"strategy", "entity", "format", "text"},
+	}
 	f.Fuzz(func(t *testing.T, output string) {
 		if !utf8.ValidString(output) {
 			t.Skip("a provider's JSON decodes to valid text")
@@ -55,7 +59,9 @@ func FuzzModelOutput(f *testing.F) {
 			}
 			m = turn.UpdateMemory(t.Context(), roles).After
 			overCap := func(e memory.Entity) bool { return m.Settings.Encoding.Count(e.Versions[0].Text) > 6 }
-			if reply := turn.Reply().Content; strings.TrimSpace(reply) == "" || !utf8.ValidString(reply+m.Preview().Text()) || m.SummaryTokens() > 12 || slices.ContainsFunc(m.Notes.Entities(), overCap) {
+			if reply := turn.Reply().Content; strings.TrimSpace(reply) == "" || !utf8.ValidString(reply+m.Preview().Text()) ||
+				m.SummaryTokens() > 12 ||
+				slices.ContainsFunc(m.Notes.Entities(), overCap) {
 				t.Fatalf("%v: the reply is %q, the summary %q and the notes %v", kind, reply, m.Summary.Text, m.Notes.Entities())
 			}
 		}

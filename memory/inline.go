@@ -9,7 +9,10 @@ import (
 )
 
 // Stored turns refer to this text, as they do to the prompt's labels.
-const inlineDirective = `Reply with one JSON object and nothing else. It has two strings. "answer" is your reply to the new message. "summary" is the summary so far, updated with every message below and your answer, in at most %d words and in the language of the conversation. It keeps every name, number, date, preference and decision.`
+const inlineDirective = `Reply with one JSON object and nothing else. It has two strings. ` +
+	`"answer" is your reply to the new message. "summary" is the summary so far, ` +
+	`updated with every message below and your answer, in at most %d words and in the language of the conversation. ` +
+	`It keeps every name, number, date, preference and decision.`
 
 // AsksForSummary reports whether the reply must bring the new summary with it.
 // An agent has a format of its own, so its summary takes a separate call.

@@ -43,7 +43,8 @@ func TestInlineRepliesAsModelsWriteThem(t *testing.T) {
 			if got := turn.After; turn.Reply().Content != tc.answer || got.Summary.Text != tc.summary || len(turn.Calls()) != 1 {
 				t.Errorf("got the answer %q and the summary %q", turn.Reply().Content, got.Summary.Text)
 			}
-			if unread := tc.summary == ""; unread != (len(turn.After.Window()) == 2) || unread != strings.Contains(turn.Warning(), "stays in the window") {
+			if unread := tc.summary == ""; unread != (len(turn.After.Window()) == 2) ||
+				unread != strings.Contains(turn.Warning(), "stays in the window") {
 				t.Errorf("the window has %d messages, and the warning is %q", len(turn.After.Window()), turn.Warning())
 			}
 		})
@@ -66,11 +67,18 @@ func TestOnlyTheAnswerIsStreamed(t *testing.T) {
 		"agent true":                  "Thought: A secret.\nFinal Answer: Hello you",
 	} {
 		var last string
-		_, err := memory.New(memtest.Settings(strings.Fields(settings)...)).Ask(t.Context(), memory.Roles{Replier: output}, "Hi", func(so memory.Partial) {
-			if last = so.Text(); last != "Hello you"[:min(len(last), 9)] {
-				t.Errorf("%s: streamed %q", settings, last)
-			}
-		})
+		_, err := memory.New(
+			memtest.Settings(strings.Fields(settings)...),
+		).Ask(
+			t.Context(),
+			memory.Roles{Replier: output},
+			"Hi",
+			func(so memory.Partial) {
+				if last = so.Text(); last != "Hello you"[:min(len(last), 9)] {
+					t.Errorf("%s: streamed %q", settings, last)
+				}
+			},
+		)
 		if err != nil || last != "Hello you" {
 			t.Errorf("%s: ended with %q, %v", settings, last, err)
 		}
@@ -87,7 +95,9 @@ func TestAReplayedInlineTurnIsOneCombinedCall(t *testing.T) {
 		m, calls = turn.After, append(calls, len(turn.Calls()))
 	}
 	output := m.Settings.Encoding.Count(memory.InlineReply("Good.", m.Summary.Text))
-	if !slices.Equal(calls, []int{1, 2, 1}) || turn.Call.OutputTokens != output || turn.Call.InputTokens != turn.Parts.Total() || turn.Parts.Inline == 0 || !strings.Contains(m.Summary.Text, "tea") {
+	if !slices.Equal(calls, []int{1, 2, 1}) || turn.Call.OutputTokens != output || turn.Call.InputTokens != turn.Parts.Total() ||
+		turn.Parts.Inline == 0 ||
+		!strings.Contains(m.Summary.Text, "tea") {
 		t.Errorf("calls by turn %v; the last is %+v, and the summary %q", calls, turn.Call, m.Summary.Text)
 	}
 }

@@ -74,7 +74,7 @@ func (m Memory) SummaryTokens() int { return m.Settings.Encoding.CountLines(m.Su
 func (m Memory) advance(t Transcript) Memory {
 	m.Transcript = t
 	if m.justReset() {
-		m.State = State{Bounds: Bounds{len(t), len(t), len(t), len(t) - m.WindowStart}}
+		m.State = State{Bounds: Bounds{SummaryStart: len(t), PendingStart: len(t), WindowStart: len(t), Left: len(t) - m.WindowStart}}
 		m.Notes = nil
 		return m
 	}
@@ -102,7 +102,8 @@ func (m Memory) justReset() bool { return m.Settings.ResetEvery > 0 && m.turnsSi
 // RealCallsPerTurn is the most calls to real models that memory makes in a turn, the reply aside.
 func (m Memory) RealCallsPerTurn() (calls int) {
 	realSummarizer := m.Settings.Summarizer != Builtin
-	for _, makes := range []bool{realSummarizer && m.Strategy().Summarizes, realSummarizer && m.TakesNotes(), m.Recalls() && m.Settings.Embeds()} {
+	summarizes, takesNotes := realSummarizer && m.Strategy().Summarizes, realSummarizer && m.TakesNotes()
+	for _, makes := range []bool{summarizes, takesNotes, m.Recalls() && m.Settings.Embeds()} {
 		if makes {
 			calls++
 		}

@@ -40,7 +40,12 @@ func (n *Notes) With(u NoteUpdate) *Notes {
 	if u.Call.Failure != "" {
 		return n
 	}
-	next := &Notes{Last: u, Earlier: n, depth: n.Len() + 1, digest: sha256.Sum256(fmt.Appendf(nil, "%x %d %d %q", n.Digest(), u.From, u.To, u.Changes))}
+	next := &Notes{
+		Last:    u,
+		Earlier: n,
+		depth:   n.Len() + 1,
+		digest:  sha256.Sum256(fmt.Appendf(nil, "%x %d %d %q", n.Digest(), u.From, u.To, u.Changes)),
+	}
 	addToIndex(next)
 	return next
 }

@@ -9,11 +9,16 @@ import (
 )
 
 var (
-	noteLine = regexp.MustCompile(`^[\s>*•"{|-]*(?:\d+[.)] +)?(?i:output: *)?[*_"]*([^:：*_"|]{1,60}?)[*_"]*(?:: |：|:\*\* | [-–—|] )[ "]*(.*?)[\s",|}]*$`)
+	noteLine = regexp.MustCompile(
+		`^[\s>*•"{|-]*(?:\d+[.)] +)?(?i:output: *)?[*_"]*([^:：*_"|]{1,60}?)[*_"]*(?:: |：|:\*\* | [-–—|] )[ "]*(.*?)[\s",|}]*$`,
+	)
 	// A name alone on its line may have its note below it, as a list.
 	listedNote = regexp.MustCompile(`(?m):\**[ \t]*(?:\n[ \t]*[-*•] [^:\n]*$)+`)
 	listItem   = regexp.MustCompile(`\s*\n[ \t]*[-*•] `)
-	noNote     = regexp.MustCompile(`(?i)^[^\pL\d]*(?:none|n/a|nothing(?: new)?|no (?:new )?(?:changes?|information|info|notes?|updates?)|unchanged|same(?: as before)?|unknown|not mentioned)?[^\pL\d]*$`)
+	noNote     = regexp.MustCompile(
+		`(?i)^[^\pL\d]*(?:none|n/a|nothing(?: new)?|no (?:new )?(?:changes?|information|info|notes?|updates?)|unchanged|` +
+			`same(?: as before)?|unknown|not mentioned)?[^\pL\d]*$`,
+	)
 )
 
 // parse keeps the lines that look like notes on something that the messages name.

@@ -5,7 +5,10 @@ import (
 	"strings"
 )
 
-const notesPrompt = `Keep notes on the people, places and things in a conversation. For each one that the new lines say something about, write one line: its name, a colon, and all that is now known of it, in at most %d words and in the language of the conversation. Call the human %s. Keep what the old note says, except where a fact has changed. If the new lines say nothing about any of them, write NONE.
+const notesPrompt = `Keep notes on the people, places and things in a conversation. ` +
+	`For each one that the new lines say something about, write one line: its name, a colon, and all that is now known of it, ` +
+	`in at most %d words and in the language of the conversation. Call the human %s. Keep what the old note says, ` +
+	`except where a fact has changed. If the new lines say nothing about any of them, write NONE.
 
 Old notes:
 """

@@ -19,7 +19,19 @@ const (
 )
 
 // PartOrder lists the parts as they stand in a prompt.
-var PartOrder = []Part{PartInstructions, PartTools, PartInline, PartSummary, PartNotes, PartRecall, PartPending, PartWindow, PartInput, PartSteps, PartFraming}
+var PartOrder = []Part{
+	PartInstructions,
+	PartTools,
+	PartInline,
+	PartSummary,
+	PartNotes,
+	PartRecall,
+	PartPending,
+	PartWindow,
+	PartInput,
+	PartSteps,
+	PartFraming,
+}
 
 // Parts holds the tokens of each part of a prompt.
 type Parts struct {

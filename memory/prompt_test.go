@@ -24,7 +24,10 @@ func TestPromptFormats(t *testing.T) {
 
 	got := ask(memtest.Replay(memtest.Settings(settings...), conversation...), "Who am I?").Messages()
 	want := []memory.ChatMessage{
-		{Role: memory.System, Content: "Be brief.\n\nSummary of the conversation so far:\nUser: I am Ines.\n\nYour last message before the ones that follow:\nVery well."},
+		{
+			Role:    memory.System,
+			Content: "Be brief.\n\nSummary of the conversation so far:\nUser: I am Ines.\n\nYour last message before the ones that follow:\nVery well.",
+		},
 		{Role: memory.User, Content: "And then?"},
 		{Role: memory.Assistant, Content: "(empty)"},
 		{Role: memory.User, Content: "Who am I?"},

@@ -20,13 +20,17 @@ var errands = []string{
 }
 
 func TestRecallFillsItsBudgetInTimeOrder(t *testing.T) {
-	p := ask(memtest.Replay(memtest.Settings("strategy", "vector", "limit", "45", "instructions", "Hi."), errands...), "What is a ferry ticket?")
+	p := ask(
+		memtest.Replay(memtest.Settings("strategy", "vector", "limit", "45", "instructions", "Hi."), errands...),
+		"What is a ferry ticket?",
+	)
 	const want = "System: Hi.\n\nEarlier exchanges that may be relevant:\nHuman: The ferry leaves at seven.\nAI: Noted.\n" +
 		"Human: The ferry ticket costs four euros.\nAI: That is a fair price for a ferry.\n\nHuman: What is a ferry ticket?"
 	if p.Text() != want || p.Parts.Recall > 45 {
 		t.Errorf("%d tokens in\n%s", p.Parts.Recall, p.Text())
 	}
-	if best := p.Recall.Candidates[0]; best.Turn != 7 || !best.Fits || !slices.ContainsFunc(p.Recall.Candidates, func(c memory.Candidate) bool { return c.Turn == 2 && !c.Fits }) {
+	if best := p.Recall.Candidates[0]; best.Turn != 7 || !best.Fits ||
+		!slices.ContainsFunc(p.Recall.Candidates, func(c memory.Candidate) bool { return c.Turn == 2 && !c.Fits }) {
 		t.Errorf("got %+v", p.Recall.Candidates)
 	}
 }
@@ -45,7 +49,8 @@ func TestRecallNeverRepeatsTheWindow(t *testing.T) {
 }
 
 func TestNothingIsRecalledWithoutAMatch(t *testing.T) {
-	if p := ask(memtest.Replay(memtest.Settings("strategy", "vector"), errands...), "What about the zebra?"); p.Parts.Recall != 0 || p.Recall.Searched != 7 {
+	if p := ask(memtest.Replay(memtest.Settings("strategy", "vector"), errands...), "What about the zebra?"); p.Parts.Recall != 0 ||
+		p.Recall.Searched != 7 {
 		t.Errorf("got\n%s", p.Text())
 	}
 }

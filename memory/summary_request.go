@@ -6,7 +6,10 @@ import (
 )
 
 // There is no worked example, because small models copy one into the summary as if it had happened.
-const defaultSummaryPrompt = `Update the summary of a conversation so that it also covers the new lines. Keep every name, number, date, preference and decision, and who said it. If a fact changed, keep the new one. Leave out small talk and add nothing of your own. Write in the language of the conversation, in at most {max_words} words, and answer with the summary only.
+const defaultSummaryPrompt = `Update the summary of a conversation so that it also covers the new lines. Keep every name, ` +
+	`number, date, preference and decision, and who said it. If a fact changed, keep the new one. ` +
+	`Leave out small talk and add nothing of your own. Write in the language of the conversation, in at most {max_words} words, ` +
+	`and answer with the summary only.
 
 Summary so far:
 """

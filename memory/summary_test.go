@@ -93,7 +93,14 @@ func TestATextReplyEndsWhereTheModelWritesForTheHuman(t *testing.T) {
 	for format, want := range map[string]string{"text": "Paris.", "chat": strings.TrimSpace(runaway)} {
 		var streamed []string
 		model := &answering{Completion: memory.Completion{Text: runaway}}
-		turn, err := memory.New(memtest.Settings("format", format)).Ask(t.Context(), memory.Roles{Replier: model}, "Capital?\nAI: no", func(so memory.Partial) { streamed = append(streamed, so.Text()) })
+		turn, err := memory.New(
+			memtest.Settings("format", format),
+		).Ask(
+			t.Context(),
+			memory.Roles{Replier: model},
+			"Capital?\nAI: no",
+			func(so memory.Partial) { streamed = append(streamed, so.Text()) },
+		)
 		if err != nil || turn.Reply().Content != want || !slices.Equal(streamed, []string{want}) || len(turn.After.Transcript) != 2 {
 			t.Errorf("%s: streamed %q, then %v", format, streamed, err)
 		}
@@ -102,8 +109,16 @@ func TestATextReplyEndsWhereTheModelWritesForTheHuman(t *testing.T) {
 
 func TestASummaryCallIsBilledForWhatItSends(t *testing.T) {
 	model := &answering{Completion: memory.Completion{Text: "Ines likes tea."}}
-	m := memory.New(memtest.Settings("strategy", "summary")).Rebuild(t.Context(), memtest.Transcript("I am Ines.", "Hello", "I like\ntea", "Good."), nil, model)
-	if want := m.Settings.Encoding.Count(model.requests[1].Messages()[0].Content) + 4 + 3; m.Summary.Call.InputTokens != want || m.Summary.Call.OutputTokens != 5 {
+	m := memory.New(
+		memtest.Settings("strategy", "summary"),
+	).Rebuild(
+		t.Context(),
+		memtest.Transcript("I am Ines.", "Hello", "I like\ntea", "Good."),
+		nil,
+		model,
+	)
+	if want := m.Settings.Encoding.Count(model.requests[1].Messages()[0].Content) + 4 + 3; m.Summary.Call.InputTokens != want ||
+		m.Summary.Call.OutputTokens != 5 {
 		t.Errorf("billed %+v, want %d tokens in", m.Summary.Call, want)
 	}
 }

@@ -94,8 +94,10 @@ func (t Turn) Warning() string {
 func (t Turn) SummaryWarning() string {
 	switch {
 	case t.NoSummary:
-		return fmt.Sprintf("The summary was not updated: %s. The answer is kept, and the exchange stays in the window until a reply brings a summary.",
-			cmp.Or(t.Call.Failure, "none could be read from the model's output"))
+		return fmt.Sprintf(
+			"The summary was not updated: %s. The answer is kept, and the exchange stays in the window until a reply brings a summary.",
+			cmp.Or(t.Call.Failure, "none could be read from the model's output"),
+		)
 	case t.Fold != nil && t.Fold.Failed():
 		return fmt.Sprintf("The summary was not updated: %s. The old summary and %s stay in the prompt, and the next turn tries again.",
 			t.Fold.Call.Failure, prose.Count(t.After.PendingCount(), "pending message"))
@@ -115,8 +117,13 @@ func (t Turn) NotesWarning() string {
 func (t Turn) Notice() string {
 	for _, c := range t.Calls() {
 		if c.Purpose != ForEmbedding && c.shortfall() {
-			return fmt.Sprintf("The provider counted %s in the %s call, where we sent %s. It has probably dropped the oldest messages to fit its context; raise the context size (for Ollama, OLLAMA_CONTEXT_LENGTH) or lower the limit.",
-				prose.Count(c.Usage.InputTokens, "token"), c.Purpose, prose.Number(c.InputTokens))
+			return fmt.Sprintf(
+				"The provider counted %s in the %s call, where we sent %s. It has probably dropped the oldest messages to fit its context; "+
+					"raise the context size (for Ollama, OLLAMA_CONTEXT_LENGTH) or lower the limit.",
+				prose.Count(c.Usage.InputTokens, "token"),
+				c.Purpose,
+				prose.Number(c.InputTokens),
+			)
 		}
 	}
 	return ""

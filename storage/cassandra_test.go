@@ -24,7 +24,10 @@ func admin(t *testing.T, db string) *gocql.Session {
 	t.Helper()
 	host, keyspace, _ := strings.Cut(strings.TrimPrefix(db, "cassandra://"), "/")
 	cluster := gocql.NewCluster(host)
-	cluster.Keyspace, cluster.Authenticator = keyspace, gocql.PasswordAuthenticator{Username: os.Getenv("CASSANDRA_USERNAME"), Password: os.Getenv("CASSANDRA_PASSWORD")}
+	cluster.Keyspace, cluster.Authenticator = keyspace, gocql.PasswordAuthenticator{
+		Username: os.Getenv("CASSANDRA_USERNAME"),
+		Password: os.Getenv("CASSANDRA_PASSWORD"),
+	}
 	session, err := cluster.CreateSession()
 	must(t, err)
 	t.Cleanup(session.Close)
@@ -189,7 +192,12 @@ func TestPasswordTLSAndFormatAreChecked(t *testing.T) {
 	t.Parallel()
 	db := onCassandra(t)
 	try := func(variable, value string) error {
-		store, _, err := storage.Open(t.Context(), db, 0, func(name string) string { return cmp.Or(map[string]string{variable: value}[name], os.Getenv(name)) })
+		store, _, err := storage.Open(
+			t.Context(),
+			db,
+			0,
+			func(name string) string { return cmp.Or(map[string]string{variable: value}[name], os.Getenv(name)) },
+		)
 		if err == nil {
 			store.Close()
 		}
@@ -206,7 +214,8 @@ func TestPasswordTLSAndFormatAreChecked(t *testing.T) {
 
 func TestABadAddressIsRefusedWithoutRepeatingIt(t *testing.T) {
 	for _, name := range []string{"cassandra://", "cassandra:/127.0.0.1/a", "cassandra://127.0.0.1", "cassandra://127.0.0.1/a;b", "cassandra://ana:hunter2@127.0.0.1/a", "mysql://ana:hunter2@127.0.0.1/a"} {
-		if _, _, err := storage.Open(t.Context(), name, 0, os.Getenv); err == nil || !strings.Contains(err.Error(), "--db must be") || strings.Contains(err.Error(), "hunter2") {
+		if _, _, err := storage.Open(t.Context(), name, 0, os.Getenv); err == nil || !strings.Contains(err.Error(), "--db must be") ||
+			strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

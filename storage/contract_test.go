@@ -69,7 +69,16 @@ func (c contract) ref(id string) chat.Ref { return chat.Ref{Owner: c.owner, ID: 
 
 func (c contract) change(id string, base int64, entries ...string) chat.Change {
 	change := chat.Change{Base: base}
-	change.Head = chat.Head{Owner: c.owner, ID: id, Title: "It's 京", Turns: 3, Tokens: 4, Size: 5, Revision: 1 + rand.Int64N(1<<62), Updated: time.Now().Round(0)}
+	change.Head = chat.Head{
+		Owner:    c.owner,
+		ID:       id,
+		Title:    "It's 京",
+		Turns:    3,
+		Tokens:   4,
+		Size:     5,
+		Revision: 1 + rand.Int64N(1<<62),
+		Updated:  time.Now().Round(0),
+	}
 	change.Current = json.RawMessage(`{"a":1}`)
 	for _, e := range entries {
 		change.Log = append(change.Log, json.RawMessage(e))
@@ -183,7 +192,8 @@ func (c contract) owners() {
 	for _, ref := range []chat.Ref{c.ref("a"), c.ref("a0"), {ID: c.owner + "/a1"}, {ID: "/a"}, {}} {
 		_, headErr := c.other.Head(c.Context(), ref)
 		_, loadErr := c.other.Load(c.Context(), ref)
-		if deleteErr := c.other.Delete(c.Context(), ref); !errors.Is(headErr, chat.ErrNotFound) || !errors.Is(loadErr, chat.ErrNotFound) || !errors.Is(deleteErr, chat.ErrNotFound) {
+		if deleteErr := c.other.Delete(c.Context(), ref); !errors.Is(headErr, chat.ErrNotFound) || !errors.Is(loadErr, chat.ErrNotFound) ||
+			!errors.Is(deleteErr, chat.ErrNotFound) {
 			c.Errorf("%+v: got %v, %v and %v", ref, headErr, loadErr, deleteErr)
 		}
 	}

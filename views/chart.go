@@ -47,19 +47,34 @@ func (p Playground) chart() chart {
 	tallest, fullest := next.Total(), 0
 	for i, n := range turns {
 		t := history[n-1]
-		b := bar{turn: n, x: c.slot * float64(i), parts: t.Parts, label: barLabel(t), memoryCall: memoryTokens(t) > 0, selected: n == p.turnNumber()}
+		b := bar{
+			turn:       n,
+			x:          c.slot * float64(i),
+			parts:      t.Parts,
+			label:      barLabel(t),
+			memoryCall: memoryTokens(t) > 0,
+			selected:   n == p.turnNumber(),
+		}
 		if every := 1 + len(turns)/13; (len(turns)-1-i)%every == every-1 || every == 1 {
 			b.tick = strconv.Itoa(n)
 		}
 		c.bars = append(c.bars, b)
 		tallest, fullest = max(tallest, t.Parts.Total()), max(fullest, t.FullHistory)
 	}
-	c.bars = append(c.bars, bar{x: c.slot * float64(len(turns)), parts: next, tick: "next", label: "Next turn: " + count(next.Total(), "token") + " before your message"})
+	c.bars = append(
+		c.bars,
+		bar{
+			x:     c.slot * float64(len(turns)),
+			parts: next,
+			tick:  "next",
+			label: "Next turn: " + count(next.Total(), "token") + " before your message",
+		},
+	)
 
 	// Full history leaves through the top rather than flatten the bars.
 	c.top = max(tallest, min(fullest, 2*tallest), 100)
 	for i, n := range turns {
-		c.history = append(c.history, point{c.centre(c.bars[i]), c.y(history[n-1].FullHistory)})
+		c.history = append(c.history, point{x: c.centre(c.bars[i]), y: c.y(history[n-1].FullHistory)})
 	}
 	return c
 }

@@ -40,7 +40,10 @@ func (s Study) unsaid() string {
 	if labels == nil {
 		return ""
 	}
-	return "No message holds " + excerpt(strings.Join(labels, " or "), 300) + ", so not even full history keeps that. A phrase must be spelt as it was said."
+	return "No message holds " + excerpt(
+		strings.Join(labels, " or "),
+		300,
+	) + ", so not even full history keeps that. A phrase must be spelt as it was said."
 }
 
 // Comparison is one conversation replayed in several lanes.
@@ -135,7 +138,13 @@ func laneKeys(lanes []lane) []lab.Whereabouts {
 }
 
 func (c Comparison) form(l lane) settingsForm {
-	return settingsForm{settings: l.Settings, models: c.Models, idPrefix: l.letter + "-", namePrefix: l.letter + ".", live: liveControl("hx-get", c.url())}
+	return settingsForm{
+		settings:   l.Settings,
+		models:     c.Models,
+		idPrefix:   l.letter + "-",
+		namePrefix: l.letter + ".",
+		live:       liveControl("hx-get", c.url()),
+	}
 }
 
 // extras is what a lane's label says beyond its two controls, and its model.

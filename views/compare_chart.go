@@ -30,7 +30,8 @@ const (
 	lineBottom = 0.86
 )
 
-// lineCharts draws what each turn took in and gave out, over all its calls. In a long conversation, a point is the mean of the turns since the one before.
+// lineCharts draws what each turn took in and gave out, over all its calls.
+// In a long conversation, a point is the mean of the turns since the one before.
 func (c Comparison) lineCharts(lanes []lane) []lineChart {
 	return []lineChart{
 		c.lineChart("Input tokens by turn", lanes, func(call memory.Call) int { return call.InputTokens }),
@@ -54,7 +55,7 @@ func (c Comparison) lineChart(title string, lanes []lane, tokens func(memory.Cal
 				}
 			}
 			mean := sum / (to - from)
-			line.points, chart.top, from = append(line.points, point{chart.x(to), float64(mean)}), max(chart.top, mean), to
+			line.points, chart.top, from = append(line.points, point{x: chart.x(to), y: float64(mean)}), max(chart.top, mean), to
 		}
 		chart.lines = append(chart.lines, line)
 	}

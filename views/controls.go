@@ -132,7 +132,7 @@ func (p Playground) toggles() []toggle {
 	}
 	flag := func(name string, on, builtIn bool) toggle {
 		field, _ := memory.FieldNamed(name)
-		return toggle{name, field.Label, field.Help, on, builtIn, strconv.FormatBool(!on)}
+		return toggle{name: name, label: field.Label, help: field.Help, on: on, builtIn: builtIn, next: strconv.FormatBool(!on)}
 	}
 	return []toggle{recall, flag("entities", m.TakesNotes(), m.Strategy().TakesNotes), flag("agent", m.Settings.Agent, false)}
 }
@@ -162,7 +162,11 @@ func (f settingsForm) groups() []controlGroup {
 		f.group("Prompt", "", "instructions format encoding counting"),
 		f.group("Window", "", "evict prune_to reset_every"),
 		f.group("Recall", embedderNote, "recall embedder retrieval"),
-		f.group("Summary and notes", summaryNote, "summarizer summary_limit note_limit summary_temperature summary_top_p summary_top_k summary_prompt"),
+		f.group(
+			"Summary and notes",
+			summaryNote,
+			"summarizer summary_limit note_limit summary_temperature summary_top_p summary_top_k summary_prompt",
+		),
 		f.group("Replies", f.ignoredNote(s.Model), "max_reply temperature top_p top_k"),
 		f.group("Prompt caching", "Only for the estimates of cost on Compare and Tune.", "cache_min cache_step"),
 	}

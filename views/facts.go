@@ -91,7 +91,7 @@ func (s Subject) grid(ctx context.Context, columns, selected int) factGrid {
 		if rebuilt {
 			row.Cells, row.LostAt = append(row.Cells, s.Timeline.Locate(ctx, row.Fact, s.Now)), 0
 		}
-		r := factRow{row, whereabouts[row.Cells[len(row.Cells)-1]].short, row.LostAt}
+		r := factRow{FactRow: row, status: whereabouts[row.Cells[len(row.Cells)-1]].short, opens: row.LostAt}
 		if row.LostAt > 0 {
 			r.status = "lost at turn " + number(row.LostAt)
 		}
@@ -186,7 +186,12 @@ func (f FactAt) cause(ctx context.Context) (text string, summary []change) {
 	case m.Summary.Text == "":
 		return m.Explain(), nil
 	}
-	return m.Explain() + " The new summary, within its cap of " + count(m.Settings.SummaryLimit, "token") + ", leaves it out:", summaryChanges(m)
+	return m.Explain() + " The new summary, within its cap of " + count(
+			m.Settings.SummaryLimit,
+			"token",
+		) + ", leaves it out:", summaryChanges(
+			m,
+		)
 }
 
 func (s Subject) callsToAsk(m memory.Memory) string {

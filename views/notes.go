@@ -53,9 +53,12 @@ func notesAbsence(m memory.Memory) string {
 	case !m.Noted(len(m.Transcript) - 1):
 		return "No notes yet. Mention a person, a place or a thing by name."
 	case m.Settings.Summarizer == memory.Builtin:
-		return "The built-in rules found no statement about you, and none with a name. They can miss a name in lower case, so try a capital letter."
+		return "The built-in rules found no statement about you, and none with a name. They can miss a name in lower case, " +
+			"so try a capital letter."
 	}
-	return "No note could be read from what " + model.Label(m.Settings.Summarizer) + " wrote. To read its answers, open “Every call” above the chart."
+	return "No note could be read from what " + model.Label(
+		m.Settings.Summarizer,
+	) + " wrote. To read its answers, open “Every call” above the chart."
 }
 
 func (p Playground) notesBacklog() string {

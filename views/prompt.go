@@ -81,7 +81,10 @@ func partSegments(parts memory.Parts) (segments []segment) {
 	for _, part := range memory.PartOrder {
 		if n := parts.Of(part); n > 0 {
 			width := float64(n) / float64(parts.Total())
-			segments = append(segments, segment{partClass(part), start, width, partNames[part] + ": " + count(n, "token")})
+			segments = append(
+				segments,
+				segment{class: partClass(part), start: start, width: width, label: partNames[part] + ": " + count(n, "token")},
+			)
 			start += width
 		}
 	}

@@ -51,18 +51,22 @@ type link struct {
 
 // links lead to the pages of the open chat or, if that is the zero Head, of the latest.
 func (b Bar) links(open chat.Head) []link {
-	links := []link{{InPlayground, "Playground", "/"}, {InCompare, "Compare", "/compare"}, {InTune, "Tune", "/tune"}}
+	links := []link{
+		{Section: InPlayground, label: "Playground", url: "/"},
+		{Section: InCompare, label: "Compare", url: "/compare"},
+		{Section: InTune, label: "Tune", url: "/tune"},
+	}
 	for i := range links {
 		if open.ID != "" {
 			links[i].url = links[i].of(open)
 		}
 	}
-	links = append(links, link{inLessons, "Lessons", string(inLessons)})
+	links = append(links, link{Section: inLessons, label: "Lessons", url: string(inLessons)})
 	switch b.Role {
 	case Participant:
-		return append(links, link{inFollow, "Follow", string(inFollow)})
+		return append(links, link{Section: inFollow, label: "Follow", url: string(inFollow)})
 	case Presenter:
-		return append(links, link{inRoom, "Room", string(inRoom)})
+		return append(links, link{Section: inRoom, label: "Room", url: string(inRoom)})
 	}
 	return links
 }

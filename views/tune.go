@@ -23,14 +23,21 @@ type Plan struct {
 // ParsePlan reads a query or the page's form.
 func ParsePlan(values url.Values) Plan {
 	return Plan{
-		lab.Grid{Strategies: strings.Join(values["strategies"], ","), Limits: values.Get("limits"), Ks: values.Get("ks"), SummaryLimits: values.Get("summary_limits")},
-		values.Get("target"), values.Get("rank"), values.Get("pick"),
+		Grid: lab.Grid{
+			Strategies:    strings.Join(values["strategies"], ","),
+			Limits:        values.Get("limits"),
+			Ks:            values.Get("ks"),
+			SummaryLimits: values.Get("summary_limits"),
+		},
+		Target: values.Get("target"), Rank: values.Get("rank"), Pick: values.Get("pick"),
 	}
 }
 
 func (p Plan) query() string {
 	query := url.Values{
-		"strategies": {p.Strategies}, "limits": {p.Limits}, "ks": {p.Ks}, "summary_limits": {p.SummaryLimits}, "target": {p.Target}, "rank": {p.Rank}, "pick": {p.Pick},
+		"strategies": {
+			p.Strategies,
+		}, "limits": {p.Limits}, "ks": {p.Ks}, "summary_limits": {p.SummaryLimits}, "target": {p.Target}, "rank": {p.Rank}, "pick": {p.Pick},
 	}
 	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" })
 	return strings.TrimSuffix("?"+strings.ReplaceAll(query.Encode(), "%2C", ","), "?")

@@ -65,16 +65,16 @@ func (o outcome) scatter() (s scatter) {
 		s.join(r, s.place(o, r))
 	}
 	for _, r := range ranked {
-		d := dot{s.place(o, r), r, r.In(o.frontier)}
+		d := dot{point: s.place(o, r), Result: r, onFrontier: r.In(o.frontier)}
 		s.dots = append(s.dots, d)
 		if d.onFrontier {
 			if n := len(s.steps); n > 0 {
-				s.steps = append(s.steps, point{d.x, s.steps[n-1].y})
+				s.steps = append(s.steps, point{x: d.x, y: s.steps[n-1].y})
 			}
 			s.steps = append(s.steps, d.point)
 		}
 	}
-	s.steps = append(s.steps, point{1, s.steps[len(s.steps)-1].y})
+	s.steps = append(s.steps, point{x: 1, y: s.steps[len(s.steps)-1].y})
 	s.strategies = slices.DeleteFunc(slices.Clone(memory.Strategies), func(strategy *memory.Strategy) bool {
 		return !slices.ContainsFunc(s.series, func(line series) bool { return line.strategy == strategy.Name })
 	})
@@ -84,7 +84,7 @@ func (o outcome) scatter() (s scatter) {
 }
 
 func (s scatter) place(o outcome, r lab.Result) point {
-	return point{s.x(o.Spend(r)), scatterY(float64(r.Kept) / float64(r.Probes))}
+	return point{x: s.x(o.Spend(r)), y: scatterY(float64(r.Kept) / float64(r.Probes))}
 }
 
 func (s *scatter) join(r lab.Result, at point) {
@@ -111,7 +111,7 @@ func (s *scatter) addTicks(money bool) {
 					label = "$" + strconv.FormatFloat(value, 'f', -1, 32)
 				}
 				if value >= s.low && value <= s.high {
-					s.ticks = append(s.ticks, tick{s.x(value), label})
+					s.ticks = append(s.ticks, tick{x: s.x(value), label: label})
 				}
 			}
 		}

@@ -26,7 +26,13 @@ type tabLabel struct {
 	label string
 }
 
-var tabs = []tabLabel{{TabSent, "Sent"}, {TabNext, "Next"}, {tabChanges, "Changes"}, {tabTokens, "Tokens"}, {tabJSON, "Request JSON"}}
+var tabs = []tabLabel{
+	{tab: TabSent, label: "Sent"},
+	{tab: TabNext, label: "Next"},
+	{tab: tabChanges, label: "Changes"},
+	{tab: tabTokens, label: "Tokens"},
+	{tab: tabJSON, label: "Request JSON"},
+}
 
 // View is what the user is looking at. It lives in the page's URL.
 type View struct {

@@ -17,7 +17,7 @@ const mostWindowRows = 40
 func windowRows(m memory.Memory) (rows []windowRow, more int) {
 	window := m.Window()
 	for _, msg := range window[:min(len(window), mostWindowRows)] {
-		rows = append(rows, windowRow{msg.Role.Label(), prose.Excerpt(msg.Content, 120), m.Settings.Size(msg)})
+		rows = append(rows, windowRow{speaker: msg.Role.Label(), excerpt: prose.Excerpt(msg.Content, 120), tokens: m.Settings.Size(msg)})
 	}
 	return rows, len(window) - len(rows)
 }
@@ -50,7 +50,7 @@ func windowSegments(m memory.Memory) (segments []segment) {
 	start := 0.0
 	add := func(tokens int, label string) {
 		width := float64(tokens) / room
-		segments, start = append(segments, segment{"part-window", start, width, label}), start+width
+		segments, start = append(segments, segment{class: "part-window", start: start, width: width, label: label}), start+width
 	}
 	for _, row := range rows {
 		add(row.tokens, row.speaker+": "+count(row.tokens, "token"))
@@ -77,7 +77,10 @@ func (p Playground) windowSentence() string {
 	m, edit := p.Memory(), p.editInForce()
 	heldBack := ""
 	if edit != nil && edit.Covers > 0 && m.WindowStart == edit.Covers {
-		heldBack = " Your edit of the summary stands for " + messageRange(edit.From, edit.Covers) + ", so the window starts after that, whatever its limit."
+		heldBack = " Your edit of the summary stands for " + messageRange(
+			edit.From,
+			edit.Covers,
+		) + ", so the window starts after that, whatever its limit."
 	}
 	if p.past() || !p.Chat.Rebuilt() {
 		return m.Explain() + heldBack

@@ -30,7 +30,10 @@ func (a *access) guard(next echo.HandlerFunc) echo.HandlerFunc {
 		// A site that points its own name at 127.0.0.1 is the same origin as us, but cannot hide that name.
 		host := (&url.URL{Host: c.Request().Host}).Hostname()
 		if ours := isLoopback(host) || a.workshop && isLocalName(host) || a.publicHost != "" && strings.EqualFold(host, a.publicHost); !ours {
-			return echo.NewHTTPError(http.StatusForbidden, "this server does not answer to that name; behind a proxy or a name in DNS, start it with --public-url")
+			return echo.NewHTTPError(
+				http.StatusForbidden,
+				"this server does not answer to that name; behind a proxy or a name in DNS, start it with --public-url",
+			)
 		}
 		if a.origins.Check(c.Request()) != nil {
 			return echo.NewHTTPError(http.StatusForbidden, "another site may not change chats here; use the playground's own page")

@@ -23,15 +23,18 @@ func TestASessionFromStartToEnd(t *testing.T) {
 	before := s.session()
 	s.stop()
 	s.start()
-	if after := s.session(); !reflect.DeepEqual(after, before) || !reflect.DeepEqual(after.Memory, turn.Memory) || len(after.Messages) != 12 || !after.Settings.Temperature.Set {
+	if after := s.session(); !reflect.DeepEqual(after, before) || !reflect.DeepEqual(after.Memory, turn.Memory) || len(after.Messages) != 12 ||
+		!after.Settings.Temperature.Set {
 		t.Errorf("after a restart: %+v\nbefore: %+v", after, before)
 	}
 
 	patched := call[session](s, http.StatusOK, "PATCH", "/api/sessions/c", `{"settings": {"strategy": "window", "k": 1, "temperature": null}}`)
-	if m := patched.Memory; m.WindowMessages != 2 || m.ForgottenMessages != 10 || m.Summary != "" || patched.Settings.Limit != 40 || patched.Settings.Temperature.Set {
+	if m := patched.Memory; m.WindowMessages != 2 || m.ForgottenMessages != 10 || m.Summary != "" || patched.Settings.Limit != 40 ||
+		patched.Settings.Temperature.Set {
 		t.Errorf("after a change: %+v", patched)
 	}
-	if deleted, gone := s.do("DELETE", "/api/sessions/c", ""), s.do("GET", "/api/sessions/c", ""); deleted.StatusCode != http.StatusNoContent || gone.StatusCode != http.StatusNotFound {
+	if deleted, gone := s.do("DELETE", "/api/sessions/c", ""), s.do("GET", "/api/sessions/c", ""); deleted.StatusCode != http.StatusNoContent ||
+		gone.StatusCode != http.StatusNotFound {
 		t.Errorf("delete gave %d, and then get %d", deleted.StatusCode, gone.StatusCode)
 	}
 }
@@ -79,7 +82,8 @@ func TestRealCallsNeedConfirming(t *testing.T) {
 	s.create(onProvider+`, "strategy": "buffer"`, facts[:3]...)
 	patch := func(body string) session { return call[session](s, http.StatusOK, "PATCH", "/api/sessions/c", body) }
 
-	if got := patch(`{"settings": {"strategy": "summary"}}`); got.PendingCalls != 3 || got.Memory.PendingMessages != 6 || len(s.provider.Summaries()) != 0 {
+	if got := patch(`{"settings": {"strategy": "summary"}}`); got.PendingCalls != 3 || got.Memory.PendingMessages != 6 ||
+		len(s.provider.Summaries()) != 0 {
 		t.Errorf("unconfirmed: %+v", got)
 	}
 	s.provider.Script(memtest.OnSummary(memtest.Refuse(429, "")))
@@ -91,7 +95,8 @@ func TestRealCallsNeedConfirming(t *testing.T) {
 	}
 	s.provider.Script(nil)
 	before := len(s.provider.Summaries())
-	if got := patch(`{"confirm": true}`); got.PendingCalls != 0 || got.Memory.SummarizedMessages != 8 || len(s.provider.Summaries()) != before+4 {
+	if got := patch(`{"confirm": true}`); got.PendingCalls != 0 || got.Memory.SummarizedMessages != 8 ||
+		len(s.provider.Summaries()) != before+4 {
 		t.Errorf("confirmed: %+v", got)
 	}
 }
@@ -138,7 +143,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 func TestTheLargestMessageIsTaken(t *testing.T) {
 	s := newServer(t)
 	s.create("")
-	if turn := s.turn(strings.Repeat("word ", memory.MaxText)[:memory.MaxText]); turn.Memory.SummarizedMessages != 1 || turn.Memory.SummaryTokens > 256 {
+	if turn := s.turn(strings.Repeat("word ", memory.MaxText)[:memory.MaxText]); turn.Memory.SummarizedMessages != 1 ||
+		turn.Memory.SummaryTokens > 256 {
 		t.Errorf("got %+v", turn.Memory)
 	}
 }

@@ -90,7 +90,9 @@ func (b *tab) visit(url string) {
 // ready waits for htmx, and answers yes to every question from then on.
 func (b *tab) ready() {
 	b.t.Helper()
-	b.until(`document.readyState === "complete" && !document.querySelector("#new-chat:not([data-htmx-powered])") && (window.confirm = () => true)`)
+	b.until(
+		`document.readyState === "complete" && !document.querySelector("#new-chat:not([data-htmx-powered])") && (window.confirm = () => true)`,
+	)
 }
 
 func eval[T any](b *tab, script string) T {
@@ -114,7 +116,13 @@ func (b *tab) until(condition string) {
 // sees waits until a visible element that matches the selector holds the text.
 func (b *tab) sees(selector, text string) {
 	b.t.Helper()
-	b.until(fmt.Sprintf(`[...document.querySelectorAll(%q)].some(e => e.checkVisibility() && (e.matches("input, textarea, select") ? e.value : e.textContent).includes(%q))`, selector, text))
+	b.until(
+		fmt.Sprintf(
+			`[...document.querySelectorAll(%q)].some(e => e.checkVisibility() && (e.matches("input, textarea, select") ? e.value : e.textContent).includes(%q))`,
+			selector,
+			text,
+		),
+	)
 }
 
 func (b *tab) lacks(selector string) {
@@ -158,7 +166,9 @@ func (b *tab) fill(selector, keys string) {
 
 func (b *tab) choose(selector, value string) {
 	b.t.Helper()
-	b.until(fmt.Sprintf(`(e => (e.value = %q, e.dispatchEvent(new Event("change", {bubbles: true}))))(document.querySelector(%q))`, value, selector))
+	b.until(
+		fmt.Sprintf(`(e => (e.value = %q, e.dispatchEvent(new Event("change", {bubbles: true}))))(document.querySelector(%q))`, value, selector),
+	)
 }
 
 // say sends a message and waits for its turn to end.

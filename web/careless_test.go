@@ -98,7 +98,9 @@ func TestBrowserLargeTypeFits(t *testing.T) {
 	for _, size := range [][2]int64{{1024, 640}, {1280, 720}, {1366, 650}, {1920, 1080}} {
 		b.do(chromedp.EmulateViewport(size[0], size[1]))
 		b.until(fmt.Sprintf(`innerWidth === %d && document.documentElement.scrollWidth <= innerWidth`, size[0]))
-		b.until(`document.querySelector("#scroller").clientHeight > 0.5 * innerHeight && document.querySelector("#send").getBoundingClientRect().bottom < innerHeight`)
+		b.until(
+			`document.querySelector("#scroller").clientHeight > 0.5 * innerHeight && document.querySelector("#send").getBoundingClientRect().bottom < innerHeight`,
+		)
 		b.until(`[...document.querySelectorAll(".panel-head")].every(head => head.scrollWidth <= head.clientWidth)`)
 	}
 	b.fitsAPhone()

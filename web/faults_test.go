@@ -34,7 +34,8 @@ func TestAFailingProviderIsNamedAndCostsNoTurn(t *testing.T) {
 		s.provider.Script(memtest.Always(tc.fault))
 		stream := s.submit("POST", "/chats/c/turns", "input", "Hello.").body
 		_, failure, _ := strings.Cut(stream, `class="failure"`)
-		if !strings.Contains(failure, tc.want) || !strings.Contains(failure, `id="retry"`) || strings.Contains(stream, "event: saved") || len(s.session().Messages) != 2 {
+		if !strings.Contains(failure, tc.want) || !strings.Contains(failure, `id="retry"`) || strings.Contains(stream, "event: saved") ||
+			len(s.session().Messages) != 2 {
 			t.Errorf("want %q, got %.300s", tc.want, failure)
 		}
 	}

@@ -29,7 +29,8 @@ func TestADatabaseOfFormat1OpensWhole(t *testing.T) {
 	s.do("POST", "/api/sessions/layers/turns", `{"input": "And on we go."}`)
 	s.stop()
 	s.start()
-	if got := s.do("GET", "/chats/layers/prompt?turn=6", "").body; !strings.Contains(got, "My name is Ines.") || !strings.Contains(got, "And on we go.") {
+	if got := s.do("GET", "/chats/layers/prompt?turn=6", "").body; !strings.Contains(got, "My name is Ines.") ||
+		!strings.Contains(got, "And on we go.") {
 		t.Errorf("the next turn had this prompt: %s", got)
 	}
 }

@@ -30,7 +30,10 @@ func TestBrowserChatSummaryLimitRestart(t *testing.T) {
 	// The panels follow while the pointer is still down, and nothing else moves.
 	b.fill("#input", "a draft")
 	b.until(`(window.samePage = true, document.querySelector("#scroller").scrollTop = -120)`)
-	box := eval[struct{ Left, Right, Y float64 }](b, `(r => ({Left: r.left, Right: r.right, Y: r.top + r.height / 2}))(document.querySelector("#limit-slider").getBoundingClientRect())`)
+	box := eval[struct{ Left, Right, Y float64 }](
+		b,
+		`(r => ({Left: r.left, Right: r.right, Y: r.top + r.height / 2}))(document.querySelector("#limit-slider").getBoundingClientRect())`,
+	)
 	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, box.Right-2, box.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
 	b.sees("#window-caption", "/ 500 tokens")
 	b.sees("#summary", "No summary yet")

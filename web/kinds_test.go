@@ -79,7 +79,9 @@ func TestBrowserCombined(t *testing.T) {
 		b.sees("#prompt .part-"+part, "Braga")
 	}
 	b.click("#jump-window")
-	b.until(`document.querySelector("#prompt .part.part-window").getBoundingClientRect().top < document.querySelector("#prompt").getBoundingClientRect().bottom - 60`)
+	b.until(
+		`document.querySelector("#prompt .part.part-window").getBoundingClientRect().top < document.querySelector("#prompt").getBoundingClientRect().bottom - 60`,
+	)
 	b.click("#toggle-recall")
 	b.lacks("#recall")
 }
@@ -92,7 +94,9 @@ func TestBrowserInlineSummary(t *testing.T) {
 	b.sees("#summary .backlog", "stays in the window")
 	b.sees("#message-3", "in the window")
 
-	s.provider.Script(memtest.Always(memtest.Say("```json\n", `{"answer": "A fine budget.", "summary": "Ines of Braga`+"\n"+`has 700."}`, "\n```")))
+	s.provider.Script(
+		memtest.Always(memtest.Say("```json\n", `{"answer": "A fine budget.", "summary": "Ines of Braga`+"\n"+`has 700."}`, "\n```")),
+	)
 	b.say(facts[2])
 	b.restart(s)
 	b.sees("#message-6 .markdown", "A fine budget.")

@@ -23,7 +23,9 @@ func TestBrowserImportTrackLoseTuneApply(t *testing.T) {
 	b.follow("#open-imported", "#message-48")
 
 	// A selection that starts and ends inside words takes the whole of them.
-	b.until(`(e => (e.scrollIntoView({block: "center"}), getSelection().setBaseAndExtent(e.firstChild, 22, e.firstChild, 31), true))(document.querySelector("#message-7 .plain"))`)
+	b.until(
+		`(e => (e.scrollIntoView({block: "center"}), getSelection().setBaseAndExtent(e.firstChild, 22, e.firstChild, 31), true))(document.querySelector("#message-7 .plain"))`,
+	)
 	b.click("#track-selection")
 	b.sees("#fact-expect", "48,000 euros")
 	b.fill("#fact-question", "How much has the bank lent me?"+kb.Enter)
@@ -158,7 +160,8 @@ func TestBrowserSweepAsksFirstAndCanBeStopped(t *testing.T) {
 	s.start()
 	b.visit(eval[string](b, "location.href"))
 	b.sees("#all", "Summary only")
-	if calls, billed := len(s.provider.Requests()), strings.Count(s.do("GET", path+"/calls", "").body, memtest.Writer); calls != 25 || billed != calls {
+	if calls, billed := len(s.provider.Requests()), strings.Count(s.do("GET", path+"/calls", "").body, memtest.Writer); calls != 25 ||
+		billed != calls {
 		t.Errorf("%d calls were made and %d billed", calls, billed)
 	}
 }

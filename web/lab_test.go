@@ -19,20 +19,23 @@ func TestImportAndExportThroughTheAPI(t *testing.T) {
 	s.submit("POST", "/chats/c/facts", "question", "Who?", "expect", "Ines")
 	s.submit("PATCH", "/chats/c", "title", `../Größe "x"; a=b`)
 	export := s.do("GET", "/api/sessions/c/export", "")
-	if _, params, err := mime.ParseMediaType(export.Header.Get("Content-Disposition")); err != nil || params["filename"] != "Größe-x-a-b.json" {
+	if _, params, err := mime.ParseMediaType(export.Header.Get("Content-Disposition")); err != nil ||
+		params["filename"] != "Größe-x-a-b.json" {
 		t.Errorf("got %v, %v", params, err)
 	}
 	got, want := call[session](s, http.StatusCreated, "POST", "/api/import", export.body), s.session()
 	if got.ID = want.ID; !reflect.DeepEqual(got, want) || len(got.Probes) != 1 {
 		t.Errorf("got %+v\nwant %+v", got, want)
 	}
-	if markdown := s.do("GET", "/chats/c/export?format=markdown", "").body; !strings.Contains(markdown, "> My name is Ines.") || !strings.Contains(markdown, "- Who? → Ines") {
+	if markdown := s.do("GET", "/chats/c/export?format=markdown", "").body; !strings.Contains(markdown, "> My name is Ines.") ||
+		!strings.Contains(markdown, "- Who? → Ines") {
 		t.Errorf("got %s", markdown)
 	}
 
 	// The ordinary limit on a body does not hold here.
 	two := strings.Repeat(" ", 5<<20) + export.body + export.body
-	if a := s.do("POST", "/api/import", two); a.StatusCode != http.StatusBadRequest || !strings.Contains(a.body, `"conversations":[{"number":1,`) {
+	if a := s.do("POST", "/api/import", two); a.StatusCode != http.StatusBadRequest ||
+		!strings.Contains(a.body, `"conversations":[{"number":1,`) {
 		t.Errorf("got %d %s", a.StatusCode, a.body)
 	}
 	call[session](s, http.StatusCreated, "POST", "/api/import?conversation=2", two)
@@ -51,7 +54,9 @@ func TestLanesSpendOnlyWhatIsConfirmed(t *testing.T) {
 	}
 	s.submit("POST", "/chats/c/compare/run", "lanes", lanes, "confirm", "5")
 	wantText(t, s.page(lanes), "#detail-b", "Summary 4.")
-	if a := s.submit("POST", "/chats/c/compare/run", "lanes", lanes, "q", "Who?"); !strings.Contains(a.body, "Reply 1.") || len(s.provider.Requests()) != 6 || len(s.session().Messages) != 10 {
+	if a := s.submit("POST", "/chats/c/compare/run", "lanes", lanes, "q", "Who?"); !strings.Contains(a.body, "Reply 1.") ||
+		len(s.provider.Requests()) != 6 ||
+		len(s.session().Messages) != 10 {
 		t.Errorf("after %d calls: %s", len(s.provider.Requests()), a.body)
 	}
 	wantText(t, s.page(strings.Replace(lanes, "Who", "Who%3F", 1)), "#a-answer", "Reply 1.")
@@ -75,7 +80,8 @@ func TestTheLabShowsTextAsText(t *testing.T) {
 	s.submit("PATCH", "/chats/c/settings", "instructions", hostile)
 	cell, _ := s.page("/chats/c").Find(".fact-name").Attr("value")
 	for _, path := range []string{"", "/compare?q=" + url.QueryEscape(hostile), "/facts", "/facts/prompt?cell=" + cell, "/facts/answers", "/code", "/compare/settings?lane=a"} {
-		if a := s.submit("GET", "/chats/c"+path); a.StatusCode != http.StatusOK || strings.Contains(a.body, "<img") || !strings.Contains(a.body, "&lt;img") {
+		if a := s.submit("GET", "/chats/c"+path); a.StatusCode != http.StatusOK || strings.Contains(a.body, "<img") ||
+			!strings.Contains(a.body, "&lt;img") {
 			t.Errorf("%s: got %d %s", path, a.StatusCode, a.body)
 		}
 	}
@@ -101,7 +107,13 @@ func TestBadLabRequestsAreNamed(t *testing.T) {
 func TestTheLabDrawsAConversationOfAnyLength(t *testing.T) {
 	s := newServer(t)
 	for _, turns := range []int{1, 2, 49, 61, 121} {
-		path := "/chats/" + call[session](s, http.StatusCreated, "POST", "/api/import", strings.Repeat("User: My code is 4172.\nAI: Noted.\n", turns)).ID
+		path := "/chats/" + call[session](
+			s,
+			http.StatusCreated,
+			"POST",
+			"/api/import",
+			strings.Repeat("User: My code is 4172.\nAI: Noted.\n", turns),
+		).ID
 		s.submit("POST", path+"/facts", "question", "Who?", "expect", "Nobody")
 		wantText(t, s.page(path), "#facts", "not said")
 		wantText(t, s.page(path+"/compare"), "#turn-bar", fmt.Sprint("Turn ", turns), "#unsaid", "“Nobody”")

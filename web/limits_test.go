@@ -24,7 +24,13 @@ func zipped(t *testing.T, name, content string) string {
 }
 
 func nestedResults(depth int) string {
-	return `[{"role": "user", "content": ` + strings.Repeat(`[{"type": "tool_result", "content": `, depth) + `"4"` + strings.Repeat("}]", depth) + "}]"
+	return `[{"role": "user", "content": ` + strings.Repeat(
+		`[{"type": "tool_result", "content": `,
+		depth,
+	) + `"4"` + strings.Repeat(
+		"}]",
+		depth,
+	) + "}]"
 }
 
 func TestAnImportOverALimitIsRefusedByName(t *testing.T) {

@@ -22,10 +22,15 @@ func onRealModel(t *testing.T, settings string) *server {
 	s := newServer(t)
 	s.stop()
 	var err error
-	s.models, err = model.NewCatalog([]string{spec}, model.Config{Getenv: os.Getenv, Timeout: 5 * time.Minute, Embedder: os.Getenv("MEMPLAY_TEST_EMBEDDER")})
+	s.models, err = model.NewCatalog(
+		[]string{spec},
+		model.Config{Getenv: os.Getenv, Timeout: 5 * time.Minute, Embedder: os.Getenv("MEMPLAY_TEST_EMBEDDER")},
+	)
 	must(t, err)
 	s.start()
-	s.create(fmt.Sprintf(`"model": %q, "embedder": %q, "temperature": 0, "summary_temperature": 0, %s`, spec, s.models.EmbedderSpec(), settings))
+	s.create(
+		fmt.Sprintf(`"model": %q, "embedder": %q, "temperature": 0, "summary_temperature": 0, %s`, spec, s.models.EmbedderSpec(), settings),
+	)
 	return s
 }
 
@@ -44,7 +49,8 @@ func TestRealModelStreamsUntilASummaryForms(t *testing.T) {
 	}
 	got := s.session()
 	t.Logf("after %d turns and %d streamed updates, the summary is %q", turns, updates, got.Memory.Summary)
-	if m := got.Memory; m.Summary == "" || m.SummaryTokens > 80 || m.WindowTokens > 100 || m.PendingMessages > 0 || len(got.Messages) != 2*turns {
+	if m := got.Memory; m.Summary == "" || m.SummaryTokens > 80 || m.WindowTokens > 100 || m.PendingMessages > 0 ||
+		len(got.Messages) != 2*turns {
 		t.Fatalf("got %+v", m)
 	}
 	if updates <= turns {
@@ -73,7 +79,8 @@ func TestRealModelLosesNoTurnUnderAnyKindOfMemory(t *testing.T) {
 			for _, input := range inputs {
 				turn := s.turn(input)
 				t.Logf("%d calls; reply %q; warning %q", len(turn.Calls), turn.Reply, turn.Warning)
-				if r := turn.Recall; name == "vector" && turn.Turn == 3 && s.models.EmbedderSpec() != "" && (r.Method != memory.Fused || r.Candidates[0].Turn != 1) {
+				if r := turn.Recall; name == "vector" && turn.Turn == 3 && s.models.EmbedderSpec() != "" &&
+					(r.Method != memory.Fused || r.Candidates[0].Turn != 1) {
 					t.Errorf("the embedder did not find the cat: %+v", r)
 				}
 			}
@@ -89,7 +96,10 @@ func TestRealModelLosesNoTurnUnderAnyKindOfMemory(t *testing.T) {
 }
 
 func TestRealModelSweepIsBilledOnceAndRepeatsForFree(t *testing.T) {
-	s := onRealModel(t, `"summary_limit": 30, "max_reply": 20, "strategy": "none", "summary_prompt": "Say in one short line what this is about: {summary} {new_lines}"`)
+	s := onRealModel(
+		t,
+		`"summary_limit": 30, "max_reply": 20, "strategy": "none", "summary_prompt": "Say in one short line what this is about: {summary} {new_lines}"`,
+	)
 	for _, fact := range facts[:3] {
 		s.turn(fact)
 	}
@@ -99,7 +109,8 @@ func TestRealModelSweepIsBilledOnceAndRepeatsForFree(t *testing.T) {
 	s.stop()
 	s.start()
 	again := s.submit("POST", "/chats/c/tune", plan...).body
-	if billed < 3 || !strings.Contains(sweep, "All 3 settings") || !strings.Contains(again, "All 3 settings") || strings.Contains(again, "needs-calls") {
+	if billed < 3 || !strings.Contains(sweep, "All 3 settings") || !strings.Contains(again, "All 3 settings") ||
+		strings.Contains(again, "needs-calls") {
 		t.Errorf("%d calls were billed. The second sweep says:\n%s", billed, again)
 	}
 }

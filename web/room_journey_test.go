@@ -91,7 +91,9 @@ func TestBrowserADoubleClickSkipsNoTeachingAndBackRereadsIt(t *testing.T) {
 	secondClick := func(selector string) {
 		b.sees(selector, "")
 		b.idle()
-		b.until(`document.querySelector("` + selector + `").dispatchEvent(new MouseEvent("click", {bubbles: true, cancelable: true, detail: 2})) || true`)
+		b.until(
+			`document.querySelector("` + selector + `").dispatchEvent(new MouseEvent("click", {bubbles: true, cancelable: true, detail: 2})) || true`,
+		)
 		b.idle()
 	}
 	b.click("#run-it")

@@ -123,7 +123,8 @@ func TestTheLabSaysWhenABudgetRunsOut(t *testing.T) {
 		"/chats/c/facts/answers": nil,
 	} {
 		page := ana.submit("POST", path, fields...).body
-		if !strings.Contains(page, "Your budget has 20 tokens left") || !strings.Contains(page, "You can still") || strings.Contains(page, "Run again") {
+		if !strings.Contains(page, "Your budget has 20 tokens left") || !strings.Contains(page, "You can still") ||
+			strings.Contains(page, "Run again") {
 			t.Errorf("%s ends in %s", path, page[max(0, len(page)-600):])
 		}
 	}
@@ -136,7 +137,8 @@ func TestAnOpenRoomPageGetsTheNewCode(t *testing.T) {
 	presenter.submit("DELETE", "/present")
 	state, err := s.room.State(t.Context())
 	must(t, err)
-	if update := presenter.submit("GET", "/present").body; !strings.Contains(update, ">"+state.Code+"<") || !strings.Contains(update, `id="qr"`) {
+	if update := presenter.submit("GET", "/present").body; !strings.Contains(update, ">"+state.Code+"<") ||
+		!strings.Contains(update, `id="qr"`) {
 		t.Errorf("%s is not in %s", state.Code, update)
 	}
 }

@@ -100,7 +100,14 @@ func NewRouter(config handlers.Config, publicURL *url.URL) (*echo.Echo, error) {
 		// HTTPS means that there is a proxy, which may be another machine. Otherwise the private network is the room itself.
 		e.IPExtractor = echo.ExtractIPFromXFFHeader(echo.TrustPrivateNet(publicURL.Scheme == "https"), echo.TrustLinkLocal(false))
 	}
-	e.Use(middleware.Recover(), securityHeaders(), caching, access.guard, limitBody, middleware.GzipWithConfig(middleware.GzipConfig{Skipper: notWorthCompressing}))
+	e.Use(
+		middleware.Recover(),
+		securityHeaders(),
+		caching,
+		access.guard,
+		limitBody,
+		middleware.GzipWithConfig(middleware.GzipConfig{Skipper: notWorthCompressing}),
+	)
 	e.StaticFS(static.URL(""), static.Files)
 
 	app := handlers.New(config)

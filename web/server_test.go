@@ -63,7 +63,10 @@ func (s *server) start() {
 	ctx, cancel := context.WithCancel(context.Background())
 	store, err := sqlite.Open(ctx, s.db)
 	must(s.t, err)
-	config := handlers.Config{SoleServer: true, Chats: chat.NewService(chat.Config{Store: store, Models: s.models, Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()})}
+	config := handlers.Config{
+		SoleServer: true,
+		Chats:      chat.NewService(chat.Config{Store: store, Models: s.models, Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()}),
+	}
 	config.Course, err = lessons.Ours()
 	must(s.t, err)
 	config.Example, err = lessons.Example()

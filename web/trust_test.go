@@ -47,7 +47,8 @@ func TestEveryAnswerCarriesAStrictPolicy(t *testing.T) {
 	s := newServer(t)
 	for path, status := range map[string]int{"/": 200, "/healthz": 200, static.URL("js/dom.js"): 200, "/chats/nobody": 404} {
 		a := s.do("GET", path, "")
-		if policy := a.Header.Get("Content-Security-Policy"); a.StatusCode != status || !strings.Contains(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
+		if policy := a.Header.Get("Content-Security-Policy"); a.StatusCode != status || !strings.Contains(policy, "default-src 'none'") ||
+			strings.Contains(policy, "unsafe") {
 			t.Errorf("%s: %d with the policy %q", path, a.StatusCode, policy)
 		}
 	}
@@ -69,7 +70,8 @@ func TestNoKeyOrEndpointGetsOut(t *testing.T) {
 	must(t, err)
 
 	for name, text := range map[string]string{"the answers": seen, "the database": string(database)} {
-		if !strings.Contains(text, "[hidden] failed at") || strings.Contains(text, memtest.Key) || strings.Contains(text, strings.TrimPrefix(s.provider.URL, "http://")) {
+		if !strings.Contains(text, "[hidden] failed at") || strings.Contains(text, memtest.Key) ||
+			strings.Contains(text, strings.TrimPrefix(s.provider.URL, "http://")) {
 			t.Errorf("%s must hold the error without the key or the address", name)
 		}
 	}

@@ -116,6 +116,12 @@ func TestTheVerdictSaysOnlyWhatWasChecked(t *testing.T) {
 	}
 
 	s := newServer(t)
-	imported := call[session](s, http.StatusCreated, "POST", "/api/import", "User: i live in leeds\nAI: ok\nUser: where do i live\nAI: No idea.")
+	imported := call[session](
+		s,
+		http.StatusCreated,
+		"POST",
+		"/api/import",
+		"User: i live in leeds\nAI: ok\nUser: where do i live\nAI: No idea.",
+	)
 	wantText(t, s.page("/chats/"+imported.ID+"/turns/2/why"), "#why-verdict", "what its model saw is unknown")
 }

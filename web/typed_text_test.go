@@ -174,7 +174,8 @@ func TestAMessageIDMakesATurnSafeToRepeat(t *testing.T) {
 	if again := s.do("POST", path, body); again.body != first.body {
 		t.Errorf("first %s, then %s", first.body, again.body)
 	}
-	if a := s.do("POST", path, `{"input": "Other", "message_id": "m1"}`); a.StatusCode != http.StatusBadRequest || !strings.Contains(a.body, "turn 1") {
+	if a := s.do("POST", path, `{"input": "Other", "message_id": "m1"}`); a.StatusCode != http.StatusBadRequest ||
+		!strings.Contains(a.body, "turn 1") {
 		t.Errorf("another text with the same id got %d %s", a.StatusCode, a.body)
 	}
 	s.wantMessages(4)

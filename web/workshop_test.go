@@ -60,7 +60,22 @@ func TestNobodyReachesAnothersChatOnAnyRoute(t *testing.T) {
 			continue
 		}
 		for _, id := range []string{"c", anas + "%2Fc", "%2Fc", "~live"} {
-			path := strings.NewReplacer(":id", id, ":call", "1", ":turn", "1", ":step", "1", ":job", "x", ":lesson", "recall").Replace(route.Path) + "?" + form
+			path := strings.NewReplacer(
+				":id",
+				id,
+				":call",
+				"1",
+				":turn",
+				"1",
+				":step",
+				"1",
+				":job",
+				"x",
+				":lesson",
+				"recall",
+			).Replace(
+				route.Path,
+			) + "?" + form
 			body := form
 			if strings.HasPrefix(path, "/api/") {
 				body = "{}"
@@ -69,7 +84,8 @@ func TestNobodyReachesAnothersChatOnAnyRoute(t *testing.T) {
 				return as.do(route.Method, path, body, "Content-Type", "application/x-www-form-urlencoded", "HX-Request", "true")
 			}
 			mustRefuse := strings.Contains(route.Path, ":id") && id != "~live" && !slices.Contains(needNoChat, route.Path)
-			if a := send(ben); strings.Contains(a.body, "Zanzibar") || mustRefuse && a.StatusCode < 400 && !strings.Contains(a.body, "no such chat") {
+			if a := send(ben); strings.Contains(a.body, "Zanzibar") ||
+				mustRefuse && a.StatusCode < 400 && !strings.Contains(a.body, "no such chat") {
 				t.Errorf("%s %s: another participant got %d %.200s", route.Method, path, a.StatusCode, a.body)
 			}
 			for _, token := range []string{"", anas + ".00", "."} {
@@ -129,7 +145,8 @@ func TestGuessingTheCodeIsLimited(t *testing.T) {
 	for range 11 {
 		statuses = append(statuses, s.do("POST", "/api/join", `{"code": "red"}`).StatusCode)
 	}
-	if statuses[9] != http.StatusForbidden || statuses[10] != http.StatusTooManyRequests || s.submit("POST", "/join", "code", "Blue-42").StatusCode != http.StatusTooManyRequests {
+	if statuses[9] != http.StatusForbidden || statuses[10] != http.StatusTooManyRequests ||
+		s.submit("POST", "/join", "code", "Blue-42").StatusCode != http.StatusTooManyRequests {
 		t.Errorf("got %v", statuses)
 	}
 }
@@ -160,7 +177,13 @@ func TestBudgetsHoldUnderConcurrentCallsAndARestart(t *testing.T) {
 		for _, person := range people {
 			for i := range 20 {
 				id := fmt.Sprint("c", i)
-				call[session](person, http.StatusCreated, "POST", "/api/sessions", `{"id": "`+id+`", "settings": {"model": "openai:talker", "strategy": "none"}}`)
+				call[session](
+					person,
+					http.StatusCreated,
+					"POST",
+					"/api/sessions",
+					`{"id": "`+id+`", "settings": {"model": "openai:talker", "strategy": "none"}}`,
+				)
 				sending.Go(func() { person.do("POST", "/api/sessions/"+id+"/turns", `{"input": "Hello."}`) })
 			}
 		}
@@ -172,7 +195,8 @@ func TestBudgetsHoldUnderConcurrentCallsAndARestart(t *testing.T) {
 
 		s.stop()
 		s.start()
-		if a := people[0].do("POST", "/api/sessions/c0/turns", `{"input": "Hello."}`); a.StatusCode != http.StatusTooManyRequests || !strings.Contains(a.body, "budget has") {
+		if a := people[0].do("POST", "/api/sessions/c0/turns", `{"input": "Hello."}`); a.StatusCode != http.StatusTooManyRequests ||
+			!strings.Contains(a.body, "budget has") {
 			t.Errorf("%s budget, after a restart: %d %s", name, a.StatusCode, a.body)
 		}
 		people[0].create("", "The built-in model is free.")

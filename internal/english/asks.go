@@ -11,12 +11,17 @@ var (
 	endsAsStatement = regexp.MustCompile(`[.!][^\pL\pN]*$`)
 
 	// These match a sentence's words, joined by spaces, from after any openers.
-	tellsByAsking = regexp.MustCompile(`^(?:(?:can|could|would|will) you (?:please )?(?:book|add|note|keep|put|make|set|schedule|order|reserve|change|move)\b|` +
-		`(?:did i (?:mention|tell you|say)|have i (?:mentioned|told you)|did you know|(?:can|would) you believe|(?:can|could|will) you remember|guess what) ` +
-		`(?:that |this |(?:i|i'm|i've|we|we're) |my .*\b(?:is|are|was|has) \w))`)
-	asksByTelling = regexp.MustCompile(`^(?:(?:tell|remind|give|show) me (?:wh|how|my|our|about|of|the|every|if|again|\S+'s)|name (?:an?|the) |list (?:my|all|every)|` +
-		`summari[sz]e\b|recap\b|(?:you )?(?:remember|recall|know) (?:wh|how|if|me$|my \S+(?: \S+)?$)|` +
-		`i (?:\S+ )?(?:forgot|forget|forgotten|wonder|wondering|remember) (?:wh|how|if))`)
+	tellsByAsking = regexp.MustCompile(
+		`^(?:(?:can|could|would|will) you (?:please )?(?:book|add|note|keep|put|make|set|schedule|order|reserve|change|move)\b|` +
+			`(?:did i (?:mention|tell you|say)|have i (?:mentioned|told you)|did you know|(?:can|would) you believe|(?:can|could|` +
+			`will) you remember|guess what) ` +
+			`(?:that |this |(?:i|i'm|i've|we|we're) |my .*\b(?:is|are|was|has) \w))`,
+	)
+	asksByTelling = regexp.MustCompile(
+		`^(?:(?:tell|remind|give|show) me (?:wh|how|my|our|about|of|the|every|if|again|\S+'s)|name (?:an?|the) |list (?:my|all|every)|` +
+			`summari[sz]e\b|recap\b|(?:you )?(?:remember|recall|know) (?:wh|how|if|me$|my \S+(?: \S+)?$)|` +
+			`i (?:\S+ )?(?:forgot|forget|forgotten|wonder|wondering|remember) (?:wh|how|if))`,
+	)
 )
 
 // Asks reports whether a sentence is a question, with or without a question mark.

@@ -89,7 +89,10 @@ func isBarePossessive(sentence wordList, i int) bool {
 }
 
 // introduction matches a sentence without its openers and fillers, in which _ stands for the speaker's name.
-var introduction = regexp.MustCompile(`\b(?:i'm|i am|am)(?: called)? _|\bcalls? me _|^(?:it's|its|this is) _(?: here)?$|^(?:the )?name(?:s|'s| is) _|^_ (?:here|speaking|is my name)\b`)
+var introduction = regexp.MustCompile(
+	`\b(?:i'm|i am|am)(?: called)? _|\bcalls? me _|^(?:it's|its|this is) _(?: here)?$|^(?:the )?name(?:s|'s| is) _|^_ (?:here|` +
+		`speaking|is my name)\b`,
+)
 
 // IntroducesSelf reports whether word i of a sentence in lower case stands where people give their own name.
 func IntroducesSelf(sentence []string, i int) bool {

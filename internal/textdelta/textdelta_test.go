@@ -12,7 +12,10 @@ import (
 )
 
 func TestADeltaGivesItsTextBack(t *testing.T) {
-	text := rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{"a", "b", "ab", "é", "\n", "\n", " "})), func(s []string) string { return strings.Join(s, "") })
+	text := rapid.Map(
+		rapid.SliceOf(rapid.SampledFrom([]string{"a", "b", "ab", "é", "\n", "\n", " "})),
+		func(s []string) string { return strings.Join(s, "") },
+	)
 	memtest.Check(t, func(t *rapid.T) {
 		base, want := text.Draw(t, "base"), text.Draw(t, "text")
 		if got, err := textdelta.Make(base, want).Apply(base); got != want || err != nil {

@@ -22,7 +22,8 @@ func (p *Passage) trace(history []*memory.Turn, prompt memory.Prompt, message *m
 	switch {
 	case prompt.Memory.Recallable(p.Message):
 		p.Fate = NotRecalled
-		p.NoRoom = prompt.Recall != nil && slices.ContainsFunc(prompt.Recall.Candidates, func(c memory.Candidate) bool { return c.Turn == p.SaidAt })
+		p.NoRoom = prompt.Recall != nil &&
+			slices.ContainsFunc(prompt.Recall.Candidates, func(c memory.Candidate) bool { return c.Turn == p.SaidAt })
 		p.RecalledBefore = slices.ContainsFunc(history, func(t *memory.Turn) bool { return slices.Contains(t.Recall.Recalled(), p.Message) })
 	case afterLoss.Place(p.Message) == memory.Summarized:
 		p.Fate = SummarisedAway

@@ -28,7 +28,12 @@ func play(t rapid.TB, s memory.Settings, inputs ...string) (history []*memory.Tu
 }
 
 func TestEachFateIsNamedWithItsTurn(t *testing.T) {
-	inputs := []string{"my locker code is 7731", "Ana Lopez flies to Oslo on 3 March.", "Tom Berg owes Ana 40 euros since Monday.", "whats my locker code"}
+	inputs := []string{
+		"my locker code is 7731",
+		"Ana Lopez flies to Oslo on 3 March.",
+		"Tom Berg owes Ana 40 euros since Monday.",
+		"whats my locker code",
+	}
 	for _, tc := range []struct {
 		name     string
 		settings memory.Settings

@@ -46,7 +46,13 @@ func SummaryCharge(m memory.Memory, s *memory.Summary, occasion Occasion) Charge
 }
 
 func notesCharge(m memory.Memory, u *memory.NoteUpdate, occasion Occasion) Charge {
-	return Charge{Call: u.Call, Occasion: occasion, Turn: m.Transcript.Turns(), Output: u.Output, Request: func() string { return m.NotesText(u) }}
+	return Charge{
+		Call:     u.Call,
+		Occasion: occasion,
+		Turn:     m.Transcript.Turns(),
+		Output:   u.Output,
+		Request:  func() string { return m.NotesText(u) },
+	}
 }
 
 // embeddingCharge takes the query, if the call had one, from m's last turn.

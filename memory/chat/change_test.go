@@ -15,7 +15,8 @@ func TestALowerLimitActsAtOnceOnExistingMessages(t *testing.T) {
 	s := newRig(t).start(t, memtest.Settings("strategy", "buffer")).facts(5)
 	sent := s.Last().Prompt().Text()
 	s.set("strategy", "summary-buffer").set("limit", "25")
-	if m := s.Memory; m.WindowTokens() > 25 || m.PendingCount() > 0 || !strings.Contains(m.Summary.Text, "Fact 1 ") || !strings.Contains(m.Summary.Text, "Fact 4 ") {
+	if m := s.Memory; m.WindowTokens() > 25 || m.PendingCount() > 0 || !strings.Contains(m.Summary.Text, "Fact 1 ") ||
+		!strings.Contains(m.Summary.Text, "Fact 4 ") {
 		t.Errorf("got %+v", m.State)
 	}
 	if got := s.reloaded().Last().Prompt().Text(); got != sent {
@@ -76,7 +77,8 @@ func TestCatchingUpCanBeCancelled(t *testing.T) {
 			stop()
 		}
 	})
-	if c := s.reloaded(); !errors.Is(err, context.Canceled) || len(r.provider.Summaries()) != 2 || c.Memory.Summary.Text != "Summary 2." || c.PendingCalls() != 3 {
+	if c := s.reloaded(); !errors.Is(err, context.Canceled) || len(r.provider.Summaries()) != 2 || c.Memory.Summary.Text != "Summary 2." ||
+		c.PendingCalls() != 3 {
 		t.Errorf("got %v and %+v", err, c.Memory.State)
 	}
 }
@@ -134,7 +136,8 @@ func TestAnEditIsACheckpoint(t *testing.T) {
 func TestBadEditsAreRefused(t *testing.T) {
 	r := newRig(t)
 	s := r.start(t, memtest.Settings("strategy", "summary", "summary_limit", "20")).facts(2)
-	if _, err := r.EditSummary(ctx, s.ID, strings.Repeat("word ", 30), 4); err == nil || !strings.Contains(err.Error(), "30 tokens, over the summary cap of 20") {
+	if _, err := r.EditSummary(ctx, s.ID, strings.Repeat("word ", 30), 4); err == nil ||
+		!strings.Contains(err.Error(), "30 tokens, over the summary cap of 20") {
 		t.Errorf("a long edit: %v", err)
 	}
 	if _, err := r.EditSummary(ctx, s.ID, "Stale.", 2); err == nil || !strings.Contains(err.Error(), "moved on") {
@@ -186,7 +189,8 @@ func TestClearRemovesEverythingDerived(t *testing.T) {
 	s := r.start(t, onProvider("strategy", "summary")).facts(1).edit("By hand.")
 	s.now(r.Clear(ctx, s.ID))
 	c := s.reloaded()
-	if len(c.Memory.Transcript) != 0 || c.Memory.State != (memory.State{}) || c.Edit() != nil || len(c.Bill()) != 0 || c.Title != "" || c.Settings.Strategy != "summary" {
+	if len(c.Memory.Transcript) != 0 || c.Memory.State != (memory.State{}) || c.Edit() != nil || len(c.Bill()) != 0 || c.Title != "" ||
+		c.Settings.Strategy != "summary" {
 		t.Errorf("got %+v", c)
 	}
 	if s.facts(1).Last().Fold.Call.Cached {

@@ -63,7 +63,11 @@ func summaryChangeFrom(old memory.Memory, s *memory.Summary) *summaryChange {
 	if s == nil {
 		return nil
 	}
-	c := &summaryChange{Summary: *s, PreviousDelta: textdelta.Make(old.Summary.Text, s.Previous), TextDelta: textdelta.Make(s.Previous, s.Text)}
+	c := &summaryChange{
+		Summary:       *s,
+		PreviousDelta: textdelta.Make(old.Summary.Text, s.Previous),
+		TextDelta:     textdelta.Make(s.Previous, s.Text),
+	}
 	c.Previous, c.Text = "", ""
 	return c
 }

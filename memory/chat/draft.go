@@ -43,7 +43,8 @@ func (d *draft) log(e entry, known memory.Transcript) {
 	}
 	d.fault = cmp.Or(d.fault, err)
 	d.unsaved, d.Tokens = append(d.unsaved, data), d.Tokens+e.tokens()
-	d.mustKeep = d.mustKeep || slices.ContainsFunc(e.calls(), func(c memory.Call) bool { return c.Spent() && c.Tokens()+c.RetriedTokens() > 0 })
+	d.mustKeep = d.mustKeep ||
+		slices.ContainsFunc(e.calls(), func(c memory.Call) bool { return c.Spent() && c.Tokens()+c.RetriedTokens() > 0 })
 }
 
 // save commits what has changed, even if ctx is cancelled, and returns the new snapshot.
@@ -86,7 +87,8 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 
 func (d *draft) unchanged() bool {
 	return d.Revision != 0 && len(d.unsaved) == 0 && !d.clear &&
-		d.Head == d.saved.Head && d.named == d.saved.named && d.Settings == d.saved.Settings && d.Unembedded == d.saved.Unembedded && d.Replayed == d.saved.Replayed &&
+		d.Head == d.saved.Head && d.named == d.saved.named && d.Settings == d.saved.Settings &&
+		d.Unembedded == d.saved.Unembedded && d.Replayed == d.saved.Replayed &&
 		d.Memory.State == d.saved.Memory.State && d.Memory.Notes == d.saved.Memory.Notes
 }
 

@@ -13,7 +13,9 @@ import (
 func TestIdleChatsExpire(t *testing.T) {
 	r := newRig(t)
 	now := time.Now()
-	r.Service = chat.NewService(chat.Config{Store: r.store, Models: r.Models(), Searcher: search.Corpus{}, Defaults: memory.DefaultSettings(), TTL: time.Hour})
+	r.Service = chat.NewService(
+		chat.Config{Store: r.store, Models: r.Models(), Searcher: search.Corpus{}, Defaults: memory.DefaultSettings(), TTL: time.Hour},
+	)
 	r.SetClock(func() time.Time { return now })
 	idle, busy := r.start(t, r.Defaults()).facts(1), r.start(t, r.Defaults())
 	if _, err := r.Create(ctx, "lasting", 24*time.Hour, r.Defaults()); err != nil {

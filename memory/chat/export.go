@@ -16,7 +16,7 @@ func (s *Service) Export(ctx context.Context, c *Chat) *transcript.Scenario {
 		return out
 	}
 	client := s.client(c)
-	client.Cache = recorder{s.store, out}
+	client.Cache = recorder{Store: s.store, into: out}
 	roles, empty := client.Roles(model.CacheOnly), memory.New(c.Settings)
 
 	// The cache may also hold the lab's summaries, which are made turn by turn where the chat may have made one for many turns.

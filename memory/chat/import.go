@@ -38,7 +38,10 @@ func (s *Service) withOfferedModels(settings memory.Settings) (_ memory.Settings
 		{&settings.Embedder, s.defaults.Embedder, []string{s.models.EmbedderSpec(), ""}},
 	} {
 		if !slices.Contains(role.offered, *role.spec) {
-			notices = append(notices, fmt.Sprintf("The file's model %q is not offered here, so the default takes its place.", prose.Excerpt(*role.spec, 80)))
+			notices = append(
+				notices,
+				fmt.Sprintf("The file's model %q is not offered here, so the default takes its place.", prose.Excerpt(*role.spec, 80)),
+			)
 			*role.spec = role.fallback
 		}
 	}
@@ -70,7 +73,18 @@ func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
 	// An inline summary that is not cached has left its exchanges in the window, where they should be pending.
 	// And after an edit, only a rebuild makes the calls whose answers an export holds.
 	if d.Last() != nil && (d.Last().NoSummary || from.Edit != nil) {
-		d.Memory = memory.New(d.Settings).Rebuild(ctx, d.logged.Transcript, d.Edit(), roles.Summarizer).RebuildNotes(ctx, d.Memory.Notes, roles.Extractor)
+		d.Memory = memory.New(
+			d.Settings,
+		).Rebuild(
+			ctx,
+			d.logged.Transcript,
+			d.Edit(),
+			roles.Summarizer,
+		).RebuildNotes(
+			ctx,
+			d.Memory.Notes,
+			roles.Extractor,
+		)
 	}
 	d.track(from.Probes)
 	return ctx.Err()

@@ -82,13 +82,17 @@ func TestARealModelsMemoryTravelsWithoutNewCalls(t *testing.T) {
 func TestImportSpendsNothingAndUsesOnlyOfferedModels(t *testing.T) {
 	r := newRig(t)
 	for _, strategy := range []string{"summary", "inline-summary"} {
-		scenario, err := transcript.Read(strings.NewReader(`{"settings": {"strategy": "`+strategy+`", "k": 1, "model": "openai:gone", "summarizer": "openai:writer"},
-			"messages": [{"role": "user", "content": "a"}, {"role": "assistant", "content": "b"}, {"role": "user", "content": "c"}]}`), 0)
+		scenario, err := transcript.Read(
+			strings.NewReader(`{"settings": {"strategy": "`+strategy+`", "k": 1, "model": "openai:gone", "summarizer": "openai:writer"},
+			"messages": [{"role": "user", "content": "a"}, {"role": "assistant", "content": "b"}, {"role": "user", "content": "c"}]}`),
+			0,
+		)
 		if err != nil {
 			t.Fatal(err)
 		}
 		c, notices, err := r.Import(ctx, scenario)
-		if err != nil || len(notices) != 1 || c.Settings.Model != memory.Builtin || c.Memory.PendingCount() != 4 || c.PendingCalls() != 2 || len(r.provider.Requests()) > 0 {
+		if err != nil || len(notices) != 1 || c.Settings.Model != memory.Builtin || c.Memory.PendingCount() != 4 || c.PendingCalls() != 2 ||
+			len(r.provider.Requests()) > 0 {
 			t.Fatalf("%s: got %+v, %q, %v", strategy, c, notices, err)
 		}
 	}
@@ -119,7 +123,10 @@ func TestAStoppedImportLeavesNoChat(t *testing.T) {
 func TestTrackedFactsFollowTheChat(t *testing.T) {
 	r := newRig(t)
 	first, second := transcript.Probe{Question: "First?", Evidence: []int{0}}, transcript.Probe{Question: "Second?", Evidence: []int{3}}
-	c, _, err := r.Import(ctx, &transcript.Scenario{Transcript: memtest.Transcript("a", "b", "c", "d"), Probes: []transcript.Probe{first, second}})
+	c, _, err := r.Import(
+		ctx,
+		&transcript.Scenario{Transcript: memtest.Transcript("a", "b", "c", "d"), Probes: []transcript.Probe{first, second}},
+	)
 	s := (&session{rig: r, t: t}).now(c, err).track("x", "y", "x")
 	s.now(r.Untrack(ctx, s.ID, func(p transcript.Probe) bool { return slices.Contains(p.Expect, "y") }))
 	x := transcript.Probe{Question: "Which?", Expect: []string{"x"}}

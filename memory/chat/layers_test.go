@@ -49,7 +49,8 @@ func TestAFailingEmbedderLosesNoTurn(t *testing.T) {
 	r := newRig(t)
 	s := r.start(t, withEmbedder()).send("My cat is Miso.")
 	r.provider.Script(memtest.Always(memtest.Refuse(500, "")))
-	if turn := s.send("Who is my cat?").Last(); !strings.Contains(turn.Reply().Content, "Miso") || turn.Recall.Method != memory.ByKeywords || !strings.Contains(turn.Warning(), "fell back on keywords") {
+	if turn := s.send("Who is my cat?").Last(); !strings.Contains(turn.Reply().Content, "Miso") || turn.Recall.Method != memory.ByKeywords ||
+		!strings.Contains(turn.Warning(), "fell back on keywords") {
 		t.Errorf("got %q, and the warning %q", turn.Reply().Content, turn.Warning())
 	}
 	r.provider.Script(nil)
@@ -96,7 +97,8 @@ func TestNotesFromARealModel(t *testing.T) {
 		t.Errorf("after a failure the note is %q, and the warning %q", note(), s.Last().Warning())
 	}
 	r.provider.Script(nil)
-	if s.send("What about me?"); !strings.Contains(s.Last().Prompt().Text(), "User: Note 2.") || s.Last().Noted.From != 4 || note() != "Note 4." {
+	if s.send("What about me?"); !strings.Contains(s.Last().Prompt().Text(), "User: Note 2.") || s.Last().Noted.From != 4 ||
+		note() != "Note 4." {
 		t.Errorf("the next turn read from %d, and wrote %q", s.Last().Noted.From, note())
 	}
 
@@ -119,11 +121,13 @@ func TestInlineSummaryTakesOneCallATurn(t *testing.T) {
 		t.Errorf("after a reply in prose: %+v", s.Memory.State)
 	}
 	r.provider.Script(memtest.Always(memtest.Say(memory.InlineReply("Fine.", "All four."))))
-	if s.facts(1); !strings.Contains(s.Last().Prompt().Text(), "Fact 3") || s.Memory.SummarizedCount() != 8 || len(r.provider.Requests()) != 4+1 {
+	if s.facts(1); !strings.Contains(s.Last().Prompt().Text(), "Fact 3") || s.Memory.SummarizedCount() != 8 ||
+		len(r.provider.Requests()) != 4+1 {
 		t.Errorf("%d calls gave %+v", len(r.provider.Requests()), s.Memory.State)
 	}
 	r.restart()
-	if s.facts(1).undo().set("recall", "50").set("entities", "true"); s.Memory.Summary.Text != "All four." || s.fork(4).Memory.Summary.Text != "All four." {
+	if s.facts(1).undo().set("recall", "50").set("entities", "true"); s.Memory.Summary.Text != "All four." ||
+		s.fork(4).Memory.Summary.Text != "All four." {
 		t.Errorf("undo or fork lost the summary: %+v", s.Memory.State)
 	}
 }
@@ -140,7 +144,8 @@ func TestTheStepsOfAFailedAgentTurnAreOnTheBill(t *testing.T) {
 	if _, err := r.Send(ctx, s.ID, "Capital of Peru?", chat.Quiet{}); err == nil {
 		t.Fatal("the turn succeeded")
 	}
-	if c := s.reloaded(); len(c.Bill()) != 2 || c.Totals(0).Other == 0 || !strings.Contains(r.provider.Requests()[1].Messages[3].Content, "Lima") {
+	if c := s.reloaded(); len(c.Bill()) != 2 || c.Totals(0).Other == 0 ||
+		!strings.Contains(r.provider.Requests()[1].Messages[3].Content, "Lima") {
 		t.Errorf("the bill is %+v", c.Bill())
 	}
 }

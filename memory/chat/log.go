@@ -80,7 +80,12 @@ func (x *exchange) charges(logged memory.Memory) ([]Charge, error) {
 	before, err := x.Before.applyTo(logged)
 	t := memory.Turn{Before: before, Recall: x.Recall, Steps: x.Steps, Call: x.Call}
 	t.After = t.Before
-	t.After.Transcript = slices.Clip(t.Before.Transcript).Append(memory.NewMessage(memory.User, x.Input), memory.NewMessage(memory.Assistant, ""))
+	t.After.Transcript = slices.Clip(
+		t.Before.Transcript,
+	).Append(
+		memory.NewMessage(memory.User, x.Input),
+		memory.NewMessage(memory.Assistant, ""),
+	)
 	return turnCharges(&t, Abandoned), err
 }
 

@@ -45,7 +45,12 @@ func TestEachMessageIsInExactlyOnePlace(t *testing.T) {
 				r.provider.Script(nil)
 				promised, before := s.PendingCalls(), len(r.provider.Requests())
 				if s.catchUp(); s.PendingCalls() > 0 || len(r.provider.Requests())-before > promised {
-					t.Fatalf("%d calls were promised, %d made, and %d messages are pending", promised, len(r.provider.Requests())-before, s.Memory.PendingCount())
+					t.Fatalf(
+						"%d calls were promised, %d made, and %d messages are pending",
+						promised,
+						len(r.provider.Requests())-before,
+						s.Memory.PendingCount(),
+					)
 				}
 			},
 			"undo or fork": func(t *rapid.T) {
@@ -97,7 +102,8 @@ func checkPlaces(t *rapid.T, m memory.Memory) {
 func checkSame(t *rapid.T, got, want *chat.Chat) {
 	if got.Settings != want.Settings || got.Memory.State != want.Memory.State || got.Memory.Transcript.Digest() != want.Memory.Transcript.Digest() ||
 		got.Memory.Notes.Digest() != want.Memory.Notes.Digest() || got.PendingCalls() != want.PendingCalls() ||
-		!reflect.DeepEqual(got.Edit(), want.Edit()) || got.Totals(got.Turns) != want.Totals(want.Turns) {
+		!reflect.DeepEqual(got.Edit(), want.Edit()) ||
+		got.Totals(got.Turns) != want.Totals(want.Turns) {
 		t.Fatalf("the store has %+v, the server %+v", got, want)
 	}
 	for _, charge := range got.Bill() {
@@ -106,7 +112,8 @@ func checkSame(t *rapid.T, got, want *chat.Chat) {
 		}
 	}
 	for i, turn := range want.History {
-		if m := turn.Before; turn.Parts.Recall > m.RecallBudget() || slices.ContainsFunc(turn.Recall.Recalled(), func(i int) bool { return !m.Recallable(i) }) {
+		if m := turn.Before; turn.Parts.Recall > m.RecallBudget() ||
+			slices.ContainsFunc(turn.Recall.Recalled(), func(i int) bool { return !m.Recallable(i) }) {
 			t.Fatalf("turn %d recalled %v in %d tokens, with %+v", i+1, turn.Recall.Recalled(), turn.Parts.Recall, m.Bounds)
 		}
 		if a, b := lab.ReportTurn(*got.History[i], true), lab.ReportTurn(*turn, true); !reflect.DeepEqual(a, b) {

@@ -14,7 +14,9 @@ const (
 	// maxChats holds for a person with a quota.
 	maxChats = 200
 
-	errChatTooLarge = memory.LimitError("with every version of its summary and notes, this chat would be over the limit of 1 GB; lower their caps")
+	errChatTooLarge = memory.LimitError(
+		"with every version of its summary and notes, this chat would be over the limit of 1 GB; lower their caps",
+	)
 	errTooManyChats = memory.LimitError("you have reached the limit of 200 chats; delete one that you no longer need")
 )
 

@@ -31,7 +31,9 @@ func newRig(t *testing.T) *rig {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { r.store.Close() })
-	r.Service = chat.NewService(chat.Config{Store: r.store, Models: r.provider.Catalog(t), Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()})
+	r.Service = chat.NewService(
+		chat.Config{Store: r.store, Models: r.provider.Catalog(t), Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()},
+	)
 	return r
 }
 
@@ -101,7 +103,12 @@ func (s *session) fork(turn int) *session {
 // reloaded reads the chat as a server that has just started would.
 func (s *session) reloaded() *chat.Chat {
 	s.t.Helper()
-	c, err := chat.NewService(chat.Config{Store: s.rig.store, Models: s.rig.Models(), Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()}).Get(ctx, s.ID)
+	c, err := chat.NewService(
+		chat.Config{Store: s.rig.store, Models: s.rig.Models(), Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()},
+	).Get(
+		ctx,
+		s.ID,
+	)
 	if err != nil {
 		s.t.Fatal(err)
 	}

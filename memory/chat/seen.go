@@ -19,7 +19,10 @@ type Aspect struct {
 // The aspects that a change can overwrite or remove whole.
 var (
 	Messages = MessagesTo(math.MaxInt)
-	Summary  = Aspect{name: "the summary has", content: func(c *Chat) string { return fmt.Sprint(c.Memory.PendingStart, " ", c.Memory.Summary.Text) }}
+	Summary  = Aspect{
+		name:    "the summary has",
+		content: func(c *Chat) string { return fmt.Sprint(c.Memory.PendingStart, " ", c.Memory.Summary.Text) },
+	}
 	Settings = Aspect{name: "the chat's settings have", content: func(c *Chat) string { return fmt.Sprintf("%#v", c.Settings) }}
 	Facts    = Aspect{name: "the tracked facts have", content: func(c *Chat) string { return fmt.Sprintf("%#v", c.Probes) }}
 )

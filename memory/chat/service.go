@@ -50,7 +50,17 @@ const openChatsBudget = 256 << 20
 // NewService returns the service of the person who runs the server.
 func NewService(c Config) *Service {
 	open := sizedcache.New[Ref](openChatsBudget, (*Chat).heapSize)
-	return &Service{store: c.Store, models: c.Models, searcher: c.Searcher, defaults: c.Defaults, prices: c.Prices, ttl: c.TTL, now: time.Now, locks: &locks{}, open: open}
+	return &Service{
+		store:    c.Store,
+		models:   c.Models,
+		searcher: c.Searcher,
+		defaults: c.Defaults,
+		prices:   c.Prices,
+		ttl:      c.TTL,
+		now:      time.Now,
+		locks:    &locks{},
+		open:     open,
+	}
 }
 
 // Person is an owner of chats, with what stands between them and whatever they share with others. Gate and Pace may be nil.
@@ -72,7 +82,7 @@ func (s *Service) For(p Person) *Service {
 }
 
 // Ref names one of the person's chats.
-func (s *Service) Ref(id string) Ref { return Ref{s.person.ID, id} }
+func (s *Service) Ref(id string) Ref { return Ref{Owner: s.person.ID, ID: id} }
 
 // Models returns the models on offer.
 func (s *Service) Models() *model.Catalog { return s.models }
@@ -182,7 +192,14 @@ func (s *Service) Busy(ctx context.Context, id string) (bool, error) {
 }
 
 func (s *Service) client(c *Chat) model.Client {
-	client := model.Client{Catalog: s.models, Cache: s.store, Gate: s.person.Gate, Owner: c.Ref().String(), Index: c.index, Searcher: s.searcher}
+	client := model.Client{
+		Catalog:  s.models,
+		Cache:    s.store,
+		Gate:     s.person.Gate,
+		Owner:    c.Ref().String(),
+		Index:    c.index,
+		Searcher: s.searcher,
+	}
 	if c.offline {
 		client.Searcher = search.Corpus{}
 	}

@@ -50,7 +50,10 @@ func (s *Service) check(settings, old memory.Settings) error {
 		}
 	}
 	if settings.Embedder != old.Embedder && settings.Embedder != "" && settings.Embedder != s.models.EmbedderSpec() {
-		return memory.Invalid(`the embedder %q is not offered here; leave it "", or start memplay with --embedder naming it`, prose.Excerpt(settings.Embedder, 80))
+		return memory.Invalid(
+			`the embedder %q is not offered here; leave it "", or start memplay with --embedder naming it`,
+			prose.Excerpt(settings.Embedder, 80),
+		)
 	}
 	return settings.Validate()
 }

@@ -72,7 +72,7 @@ type Head struct {
 }
 
 // Ref names the chat.
-func (h Head) Ref() Ref { return Ref{h.Owner, h.ID} }
+func (h Head) Ref() Ref { return Ref{Owner: h.Owner, ID: h.ID} }
 
 // Record is a chat as it is stored.
 type Record struct {

@@ -48,7 +48,8 @@ func TestAFailedSummaryLosesNothingAndIsRetried(t *testing.T) {
 			s := r.start(t, onProvider()).facts(3)
 			r.provider.Script(memtest.OnSummary(failure))
 			s.facts(1)
-			if m := s.reloaded().Memory; m.Summary.Text != "Summary 1." || m.PendingCount() != 2 || len(m.Transcript) != 8 || s.Last().Warning() == "" {
+			if m := s.reloaded().Memory; m.Summary.Text != "Summary 1." || m.PendingCount() != 2 || len(m.Transcript) != 8 ||
+				s.Last().Warning() == "" {
 				t.Fatalf("after the failure: %+v, warning %q", m.State, s.Last().Warning())
 			}
 
@@ -63,7 +64,8 @@ func TestAFailedSummaryLosesNothingAndIsRetried(t *testing.T) {
 				t.Errorf("the pending messages were not sent:\n%s", prompt)
 			}
 			retries := r.provider.Summaries()[before:]
-			if len(retries) != 1 || !strings.Contains(retries[0].Messages[0].Content, "Fact 2") || !strings.Contains(retries[0].Messages[0].Content, "Fact 3") {
+			if len(retries) != 1 || !strings.Contains(retries[0].Messages[0].Content, "Fact 2") ||
+				!strings.Contains(retries[0].Messages[0].Content, "Fact 3") {
 				t.Errorf("want one call for all that is pending, got %d", len(retries))
 			}
 			if s.Memory.Summary.Text != "Caught up." || s.Memory.PendingCount() != 0 || s.Last().Warning() != "" {
@@ -111,7 +113,8 @@ func TestStopKeepsTheTextSoFarAndSpendsNoMore(t *testing.T) {
 	s.now(r.Send(stoppable, s.ID, "A story, please.", watcher{func(memory.Partial) { stop() }, func(*chat.Chat) {}}))
 
 	c := s.reloaded()
-	if turn := c.Last(); turn.Reply().Content != "Once upon" || !turn.Stopped || c.Memory.PendingCount() != 2 || len(r.provider.Requests()) != 1 {
+	if turn := c.Last(); turn.Reply().Content != "Once upon" || !turn.Stopped || c.Memory.PendingCount() != 2 ||
+		len(r.provider.Requests()) != 1 {
 		t.Errorf("got %+v after %d requests", turn, len(r.provider.Requests()))
 	}
 }
@@ -121,7 +124,14 @@ func TestTheExchangeIsStoredBeforeItsSummaryIsAskedFor(t *testing.T) {
 	s := r.start(t, onProvider("strategy", "summary"))
 	var stored *chat.Chat
 	var summaries int
-	s.now(r.Send(ctx, s.ID, "Hello", watcher{func(memory.Partial) {}, func(*chat.Chat) { stored, summaries = s.reloaded(), len(r.provider.Summaries()) }}))
+	s.now(
+		r.Send(
+			ctx,
+			s.ID,
+			"Hello",
+			watcher{func(memory.Partial) {}, func(*chat.Chat) { stored, summaries = s.reloaded(), len(r.provider.Summaries()) }},
+		),
+	)
 	if len(stored.History) != 1 || stored.Memory.PendingCount() != 2 || summaries != 0 {
 		t.Errorf("stored %+v after %d summary calls", stored.Memory.State, summaries)
 	}
@@ -166,7 +176,8 @@ func TestAProviderThatDropsHistoryIsNoticed(t *testing.T) {
 		r := newRig(t)
 		r.provider.Script(memtest.Always(memtest.Stream(memtest.Delta("Hi"), memtest.Finish("stop"), memtest.Usage(theirs, 1))))
 		s := r.start(t, onProvider("strategy", "buffer")).send(strings.Repeat("word ", 500))
-		if turn := s.reloaded().Last(); turn.Call.Usage.InputTokens != theirs || strings.Contains(turn.Notice(), "OLLAMA_CONTEXT_LENGTH") != want {
+		if turn := s.reloaded().Last(); turn.Call.Usage.InputTokens != theirs ||
+			strings.Contains(turn.Notice(), "OLLAMA_CONTEXT_LENGTH") != want {
 			t.Errorf("with %d against %d: %q", theirs, turn.Call.InputTokens, turn.Notice())
 		}
 	}

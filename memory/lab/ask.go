@@ -26,7 +26,7 @@ func (b *Replayer) Ask(ctx context.Context, m memory.Memory, questions []string,
 		if err != nil {
 			return err
 		}
-		answered(i, Answer{turn.Reply().Content, turn.Parts.Total()})
+		answered(i, Answer{Text: turn.Reply().Content, PromptTokens: turn.Parts.Total()})
 	}
 	return nil
 }

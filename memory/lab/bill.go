@@ -56,7 +56,7 @@ func (b *Bill) add(t memory.Turn, cached int) {
 		}
 		u := b.useOf(call.Model)
 		u.input, u.output = u.input+call.InputTokens, u.output+call.OutputTokens
-		b.Totals = Totals{b.InputTokens + call.InputTokens, b.OutputTokens + call.OutputTokens, b.Calls + 1}
+		b.Totals = Totals{InputTokens: b.InputTokens + call.InputTokens, OutputTokens: b.OutputTokens + call.OutputTokens, Calls: b.Calls + 1}
 	}
 }
 

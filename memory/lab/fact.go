@@ -37,10 +37,10 @@ func Track(t memory.Transcript, probes []transcript.Probe) []*Fact {
 	for i, probe := range probes {
 		f := &Fact{Probe: probe, question: memory.NewMessage(memory.User, probe.Question)}
 		for _, phrase := range probe.Expect {
-			f.needs = append(f.needs, need{searchable(phrase), said[phrase]})
+			f.needs = append(f.needs, need{folded: searchable(phrase), messages: said[phrase]})
 		}
 		for _, index := range probe.Evidence {
-			f.needs = append(f.needs, need{searchable(t[index].Content), []int{index}})
+			f.needs = append(f.needs, need{folded: searchable(t[index].Content), messages: []int{index}})
 		}
 		for _, n := range f.needs {
 			if len(n.messages) == 0 {
@@ -151,5 +151,11 @@ func (f *Fact) result(p memory.Prompt) ProbeResult {
 	for _, part := range f.where(p) {
 		names = append(names, string(part))
 	}
-	return ProbeResult{Question: f.Question, Kept: names != nil, Where: strings.Join(names, "+"), PromptTokens: p.Parts.Total(), Warning: p.Recall.Warning()}
+	return ProbeResult{
+		Question:     f.Question,
+		Kept:         names != nil,
+		Where:        strings.Join(names, "+"),
+		PromptTokens: p.Parts.Total(),
+		Warning:      p.Recall.Warning(),
+	}
 }

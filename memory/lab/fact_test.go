@@ -15,7 +15,14 @@ import (
 )
 
 func TestProbes(t *testing.T) {
-	conversation := memtest.Transcript("I land in Porto on 14 May.", "Noted.", "Hello again! My code is 77.", "Fine.", "I like trams.", "Good.")
+	conversation := memtest.Transcript(
+		"I land in Porto on 14 May.",
+		"Noted.",
+		"Hello again! My code is 77.",
+		"Fine.",
+		"I like trams.",
+		"Good.",
+	)
 	for _, tc := range []struct {
 		strategy string
 		probe    transcript.Probe
@@ -53,7 +60,12 @@ func replay(t rapid.TB, conversation memory.Transcript, settings memory.Settings
 func TestQuestionsLeaveNoTrace(t *testing.T) {
 	replayer, r := replay(t, memtest.Transcript("Hello.", "Hi.", "Bye.", "Bye."), memory.DefaultSettings())
 	var answers []string
-	err := replayer.Ask(t.Context(), r.Turns[0].After, []string{"My code is 77. What is my code?", "What is my code?"}, func(_ int, a Answer) { answers = append(answers, a.Text) })
+	err := replayer.Ask(
+		t.Context(),
+		r.Turns[0].After,
+		[]string{"My code is 77. What is my code?", "What is my code?"},
+		func(_ int, a Answer) { answers = append(answers, a.Text) },
+	)
 	if err != nil || !strings.Contains(answers[0], "77") || strings.Contains(answers[1], "77") || replayer.Transcript[2].Content != "Bye." {
 		t.Errorf("got %q, %v", answers, err)
 	}
@@ -61,7 +73,10 @@ func TestQuestionsLeaveNoTrace(t *testing.T) {
 
 func TestTheMapShowsWhereEachFactLives(t *testing.T) {
 	conversation := memtest.Transcript("Hello.", "Hi.", "My cat Miso is 3.", "Noted.", "Thanks.", "Sure.", "Thanks.", "Sure.")
-	probes := []transcript.Probe{{Question: "How old is my cat?", Expect: []string{"Miso"}}, {Question: "And the dog?", Expect: []string{"Rex"}}}
+	probes := []transcript.Probe{
+		{Question: "How old is my cat?", Expect: []string{"Miso"}},
+		{Question: "And the dog?", Expect: []string{"Rex"}},
+	}
 	for strategy, want := range map[string]string{
 		"buffer": "[unsaid window window window] 0", "window": "[unsaid window lost lost] 3", "none": "[unsaid lost lost lost] 2",
 		"summary": "[unsaid summary summary summary] 0", "vector": "[unsaid recall recall recall] 0", "entity": "[unsaid window notes notes] 0",

@@ -21,7 +21,7 @@ type Timeline struct {
 
 // PromptFor returns the prompt that a question would be sent with, given m, a state of the timeline's conversation.
 func (t Timeline) PromptFor(ctx context.Context, m memory.Memory, question *memory.Message) memory.Prompt {
-	return m.PromptFor(ctx, wholeIndex{t}, question)
+	return m.PromptFor(ctx, wholeIndex{Timeline: t}, question)
 }
 
 // Prompt is PromptFor for a fact's question.

@@ -98,7 +98,7 @@ func ReportTurn(t memory.Turn, withPrompt bool) TurnJSON {
 		out.Prompt.Text, out.Prompt.Messages = prompt.Text(), prompt.Messages()
 	}
 	if r := t.Recall; r != nil {
-		out.Recall = &recallJSON{r.Method, r.Searched, append([]memory.Candidate{}, r.Candidates...)}
+		out.Recall = &recallJSON{Method: r.Method, Searched: r.Searched, Candidates: append([]memory.Candidate{}, r.Candidates...)}
 	}
 	for i, step := range t.Steps {
 		out.Steps = append(out.Steps, stepJSON{Thought: step.Thought, Action: step.Action, Input: step.Input, Observation: step.Observation})
@@ -127,7 +127,7 @@ func ReportTurn(t memory.Turn, withPrompt bool) TurnJSON {
 func ReportMemory(m memory.Memory) MemoryJSON {
 	var entities []entityJSON
 	for _, e := range m.Notes.Entities() {
-		entities = append(entities, entityJSON{e.Name, e.Versions[0].Text, e.Versions[0].Turn})
+		entities = append(entities, entityJSON{Name: e.Name, Note: e.Versions[0].Text, Turn: e.Versions[0].Turn})
 	}
 	return MemoryJSON{
 		Entities:       entities,

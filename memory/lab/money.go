@@ -28,10 +28,19 @@ func ParsePrice(model, input, cached, output string) (Price, error) {
 	for _, amount := range []struct {
 		name, text string
 		into       *float64
-	}{{"input", input, &p.Input}, {"cached", cmp.Or(strings.TrimSpace(cached), input), &p.Cached}, {"output", cmp.Or(strings.TrimSpace(output), "0"), &p.Output}} {
+	}{
+		{"input", input, &p.Input},
+		{"cached", cmp.Or(strings.TrimSpace(cached), input), &p.Cached},
+		{"output", cmp.Or(strings.TrimSpace(output), "0"), &p.Output},
+	} {
 		n, err := strconv.ParseFloat(strings.TrimPrefix(amount.text, "$"), 64)
 		if inRange := n >= 0 && n <= 1e6; err != nil || !inRange {
-			return p, memory.Invalid("the %s price of %s must be a number from 0 to 1,000,000, such as 2.50, not %q", amount.name, model, prose.Excerpt(amount.text, 40))
+			return p, memory.Invalid(
+				"the %s price of %s must be a number from 0 to 1,000,000, such as 2.50, not %q",
+				amount.name,
+				model,
+				prose.Excerpt(amount.text, 40),
+			)
 		}
 		*amount.into = n
 	}

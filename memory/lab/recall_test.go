@@ -28,7 +28,16 @@ func TestKeywordRecallOnLoCoMo(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		r, err := NewReplayer(scenario.Transcript, scenario.Probes, memtest.Offline()).Replay(t.Context(), memtest.Settings("strategy", "vector", "limit", "2000"), model.MayCall, nil)
+		r, err := NewReplayer(
+			scenario.Transcript,
+			scenario.Probes,
+			memtest.Offline(),
+		).Replay(
+			t.Context(),
+			memtest.Settings("strategy", "vector", "limit", "2000"),
+			model.MayCall,
+			nil,
+		)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -19,10 +19,20 @@ type Replay struct {
 }
 
 // Replay runs every turn, and then puts the probes. It calls progress, which may be nil, after each turn.
-func (b *Replayer) Replay(ctx context.Context, settings memory.Settings, spending model.Spending, progress func(memory.Turn)) (*Replay, error) {
+func (b *Replayer) Replay(
+	ctx context.Context,
+	settings memory.Settings,
+	spending model.Spending,
+	progress func(memory.Turn),
+) (*Replay, error) {
 	client := b.freshClient()
 	r := &Replay{Turns: make([]memory.Turn, 0, b.Transcript.Turns())}
-	r.timeline = Timeline{b.Transcript, func(turn int) memory.Memory { return r.Turns[turn-1].After }, client.Roles(model.CacheOnly).Retriever, &sync.Mutex{}}
+	r.timeline = Timeline{
+		Transcript: b.Transcript,
+		After:      func(turn int) memory.Memory { return r.Turns[turn-1].After },
+		Retriever:  client.Roles(model.CacheOnly).Retriever,
+		Lock:       &sync.Mutex{},
+	}
 	var (
 		cache promptCache
 		err   error

@@ -65,7 +65,8 @@ func (b *Replayer) Forecast(ctx context.Context, all ...memory.Settings) (int, e
 		if !CallsRealModels(settings) {
 			continue
 		}
-		if _, err := dry.play(ctx, settings, b.freshClient().DryRun(&forecast), b.Pace, func(memory.Turn, memory.Prompt) error { return nil }); err != nil {
+		roles := b.freshClient().DryRun(&forecast)
+		if _, err := dry.play(ctx, settings, roles, b.Pace, func(memory.Turn, memory.Prompt) error { return nil }); err != nil {
 			return 0, err
 		}
 	}
@@ -90,7 +91,13 @@ func (b *Replayer) paceOf(settings memory.Settings, spending model.Spending) Pac
 }
 
 // play is the one loop behind replays, forecasts and sweeps.
-func (b *Replayer) play(ctx context.Context, settings memory.Settings, roles memory.Roles, pace Pace, each func(memory.Turn, memory.Prompt) error) (o Outcome, err error) {
+func (b *Replayer) play(
+	ctx context.Context,
+	settings memory.Settings,
+	roles memory.Roles,
+	pace Pace,
+	each func(memory.Turn, memory.Prompt) error,
+) (o Outcome, err error) {
 	o.Memory = b.withEdit(memory.New(settings))
 	turns := b.Transcript.Turns()
 	err = pace.Each(ctx, turns+len(b.Facts), func(i int) error {
@@ -127,7 +134,7 @@ func (b *Replayer) report(t memory.Turn) {
 	}
 	for _, call := range t.Calls() {
 		if call.Spent() && call.Purpose != "" {
-			b.Spent(Spend{call, output(t, call.Purpose)})
+			b.Spent(Spend{Call: call, Output: output(t, call.Purpose)})
 		}
 	}
 }
@@ -160,7 +167,9 @@ func (o Outcome) Kept() (kept int) {
 func (o Outcome) Unfinished() error {
 	m := o.Memory
 	if pending := max(m.PendingCount(), len(m.Transcript)-m.NotedTo()); pending > 0 {
-		return memory.ModelError("the summariser failed, and left " + prose.Count(pending, "message") + " pending; run again to go on from the first failed call")
+		return memory.ModelError(
+			"the summariser failed, and left " + prose.Count(pending, "message") + " pending; run again to go on from the first failed call",
+		)
 	}
 	if o.warning != "" {
 		return memory.ModelError(o.warning)

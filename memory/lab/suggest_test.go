@@ -18,7 +18,13 @@ func TestSuggestions(t *testing.T) {
 		"Actually, my budget is now 1,200 euros.", "Fine.", "We fly on 3 June to San Remo.", "## Visit Big Ben\nTry this:\n```\nwait 30 seconds\n```")) {
 		got = append(got, p.Question+" "+p.Expected())
 	}
-	want := []string{"What is my name? Ravi", "I'm allergic to ___? nuts", "Actually, my budget is now ___? 1,200 euros", "We fly on ___ to San Remo? 3 June", "We fly on 3 June to ___? San Remo"}
+	want := []string{
+		"What is my name? Ravi",
+		"I'm allergic to ___? nuts",
+		"Actually, my budget is now ___? 1,200 euros",
+		"We fly on ___ to San Remo? 3 June",
+		"We fly on 3 June to ___? San Remo",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

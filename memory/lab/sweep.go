@@ -54,7 +54,7 @@ type Sweep struct {
 
 // NewSweep returns a sweep with no findings, whose baseline has the rest of base.
 func NewSweep(all []memory.Settings, base memory.Settings) Sweep {
-	return Sweep{all, FullHistory(base), &Findings{}}
+	return Sweep{All: all, Baseline: FullHistory(base), Findings: &Findings{}}
 }
 
 // FullHistory is s with every message in every prompt, and no other memory.
@@ -117,7 +117,10 @@ func (b *Replayer) Run(ctx context.Context, s Sweep, progress func()) error {
 			reporting.Lock()
 			defer reporting.Unlock()
 			if failure, ok := errors.AsType[memory.ModelError](err); ok {
-				failures = append(failures, memory.ModelError(settings.Label()+" has no result: "+failure.Error()+". Run again to go on from that call"))
+				failures = append(
+					failures,
+					memory.ModelError(settings.Label()+" has no result: "+failure.Error()+". Run again to go on from that call"),
+				)
 				if len(failures) < mostFailures {
 					return nil
 				}
@@ -139,20 +142,26 @@ func (b *Replayer) try(ctx context.Context, settings memory.Settings) (Result, e
 		bill  Bill
 		cache promptCache
 	)
-	o, err := b.play(ctx, settings, b.freshClient().Roles(model.MayCall), b.paceOf(settings, model.MayCall), func(t memory.Turn, p memory.Prompt) error {
-		bill.add(t, cache.serve(p))
-		for _, call := range t.Calls() {
-			if call.OverBudget {
-				return model.BudgetError(call.Failure)
+	o, err := b.play(
+		ctx,
+		settings,
+		b.freshClient().Roles(model.MayCall),
+		b.paceOf(settings, model.MayCall),
+		func(t memory.Turn, p memory.Prompt) error {
+			bill.add(t, cache.serve(p))
+			for _, call := range t.Calls() {
+				if call.OverBudget {
+					return model.BudgetError(call.Failure)
+				}
+				if call.Failure != "" {
+					return memory.ModelError(fmt.Sprintf("in turn %d, %s", t.Number(), call.Failure))
+				}
 			}
-			if call.Failure != "" {
-				return memory.ModelError(fmt.Sprintf("in turn %d, %s", t.Number(), call.Failure))
-			}
-		}
-		return nil
-	})
+			return nil
+		},
+	)
 	if err == nil {
 		err = o.Unfinished()
 	}
-	return Result{settings, o.Kept(), len(o.Probes), bill}, err
+	return Result{Settings: settings, Kept: o.Kept(), Probes: len(o.Probes), Bill: bill}, err
 }

@@ -27,7 +27,11 @@ func TestEachResultEqualsAReplayAndTheBestIsTheCheapest(t *testing.T) {
 	conversation, probes := memtest.LongConversation(2, 10, 4)
 	memtest.Check(t, func(t *rapid.T) {
 		all := rapid.SliceOfN(memtest.AnySettings, 1, 5).Draw(t, "settings")
-		tuning := sweep(t, NewReplayer(conversation, probes, memtest.Offline()), Goal{Target: float64(25 * rapid.IntRange(0, 4).Draw(t, "quarters"))}, all...)
+		tuning := sweep(
+			t,
+			NewReplayer(conversation, probes, memtest.Offline()),
+			Goal{Target: float64(25 * rapid.IntRange(0, 4).Draw(t, "quarters"))},
+			all...)
 		best := tuning.Best()
 		for i, got := range tuning.Results {
 			_, r := replay(t, conversation, all[i], probes...)
@@ -79,7 +83,10 @@ func TestVerdicts(t *testing.T) {
 			probes[0].Expect = []string{"zebra"}
 		}
 		all, _ := Grid{tc.strategies, "300", "", "1000"}.Settings(memory.DefaultSettings())
-		if got := sweep(t, NewReplayer(conversation, probes, memtest.Offline()), Goal{Target: 100}, all...).Verdict(); !strings.Contains(got, tc.want) {
+		if got := sweep(t, NewReplayer(conversation, probes, memtest.Offline()), Goal{Target: 100}, all...).Verdict(); !strings.Contains(
+			got,
+			tc.want,
+		) {
 			t.Errorf("%+v: got %q", tc, got)
 		}
 	}
@@ -103,7 +110,12 @@ func TestAStoppedSweepGoesOnWhereItWas(t *testing.T) {
 func TestGrids(t *testing.T) {
 	conversation, _ := memtest.LongConversation(5, 100, 0)
 	base := memory.DefaultSettings()
-	want := Grid{"buffer, window, token, summary, summary-buffer, vector, entity", "70, 100, 150, 300, 500, 700, 1000, 2000, 3000, 5000", "1, 3, 7, 15, 30, 70", "64, 256, 1024"}
+	want := Grid{
+		"buffer, window, token, summary, summary-buffer, vector, entity",
+		"70, 100, 150, 300, 500, 700, 1000, 2000, 3000, 5000",
+		"1, 3, 7, 15, 30, 70",
+		"64, 256, 1024",
+	}
 	if got := (Grid{}).Suited(conversation, base); got != want {
 		t.Errorf("got %q", got)
 	}

@@ -79,9 +79,15 @@ func (t Tuning) WriteCSV(w io.Writer) error {
 			cost = strconv.FormatFloat(*r.Cost, 'f', -1, 64)
 		}
 		rows = append(rows, slices.Concat(
-			[]string{s.Strategy, used(strategy.Knob() == "limit", s.Limit), used(strategy.Knob() == "k", s.K), used(strategy.Summarizes, s.SummaryLimit)},
+			[]string{
+				s.Strategy,
+				used(strategy.Knob() == "limit", s.Limit),
+				used(strategy.Knob() == "k", s.K),
+				used(strategy.Summarizes, s.SummaryLimit),
+			},
 			written([]int{r.Kept, r.Probes, r.TotalTokens, r.PeakPromptTokens, r.InputTokens, r.OutputTokens, r.Calls, r.CachedTokens}),
-			[]string{cost, strconv.FormatBool(r.Frontier), strconv.FormatBool(report.Best != nil && *report.Best.Settings == *s)}))
+			[]string{cost, strconv.FormatBool(r.Frontier), strconv.FormatBool(report.Best != nil && *report.Best.Settings == *s)},
+		))
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

@@ -53,7 +53,11 @@ func (l *Lesson) check() error {
 	ch := l.Challenge
 	if c.require(len(ch.Goals) > 0, "challenge", "a lesson needs a challenge with goals"); len(ch.Goals) > 0 {
 		c.scene("challenge", ch.Scene)
-		c.require(len(ch.Solution.Set)+len(ch.Solution.Say) > 0, "challenge.solution", "a challenge needs a solution: what to set, or what to say")
+		c.require(
+			len(ch.Solution.Set)+len(ch.Solution.Say) > 0,
+			"challenge.solution",
+			"a challenge needs a solution: what to set, or what to say",
+		)
 	}
 	for i, goal := range ch.Goals {
 		path := fmt.Sprint("challenge.goals.", i)

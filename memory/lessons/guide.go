@@ -34,14 +34,14 @@ func (t Tutor) Guide(ctx context.Context, c *chat.Chat) (*Guide, error) {
 	}
 	place, err := t.PlaceIn(ctx, c.ID)
 	n := t.Course.Number(l.ID)
-	g := &Guide{Lesson: l, Place: place, Number: n, now: moment{ctx, t.Chats, c, c, ""}}
+	g := &Guide{Lesson: l, Place: place, Number: n, now: moment{ctx: ctx, chats: t.Chats, chat: c, before: c, asked: ""}}
 	if n < len(t.Course) {
 		g.Next = t.Course[n]
 	}
 	if g.AtChallenge() && g.Outcome != nil {
 		for _, goal := range g.Challenge.Goals {
-			at := moment{ctx, t.Chats, c, c, goal.Ask}
-			g.Goals = append(g.Goals, GoalState{at.fill(goal.Label), at.allHold(goal.Checks)})
+			at := moment{ctx: ctx, chats: t.Chats, chat: c, before: c, asked: goal.Ask}
+			g.Goals = append(g.Goals, GoalState{Label: at.fill(goal.Label), Met: at.allHold(goal.Checks)})
 		}
 	}
 	return g, err

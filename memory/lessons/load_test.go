@@ -76,7 +76,8 @@ func TestAMistakeIsReportedByFileAndLine(t *testing.T) {
 		{"[prompt has Miso]", "[prompt lacks Miso]", "a.yaml:18: the goals are met before"},
 		{"set: {k: 3}", "set: {k: 2}", `a.yaml:19: "prompt has Miso" is not so`},
 	} {
-		if _, err := loadAndRehearse(t, tutor, "a.yaml", strings.Replace(lesson, tc[0], tc[1], 1)); err == nil || !strings.Contains(err.Error(), tc[2]) {
+		if _, err := loadAndRehearse(t, tutor, "a.yaml", strings.Replace(lesson, tc[0], tc[1], 1)); err == nil ||
+			!strings.Contains(err.Error(), tc[2]) {
 			t.Errorf("%q: got %v, want %q", tc[1], err, tc[2])
 		}
 	}

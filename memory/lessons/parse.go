@@ -96,7 +96,10 @@ var plainWords = []struct {
 	complaint *regexp.Regexp
 	words     string
 }{
-	{regexp.MustCompile(`field (.+) not found in type`), `there is no key "$1" here; check its spelling, and that any text with a comma inside { } has quotes`},
+	{
+		regexp.MustCompile(`field (.+) not found in type`),
+		`there is no key "$1" here; check its spelling, and that any text with a comma inside { } has quotes`,
+	},
 	{regexp.MustCompile(`mapping key (".*") already defined at line (\d+)`), `the key $1 is here twice; the first is on line $2`},
 	{regexp.MustCompile(`into \[\]\S+$`), `this must be a list, with "- " in front of each item or [ ] around them all`},
 	{regexp.MustCompile(`into (?:string|lessons\.Panel)$`), `this must be text; ` + needsQuotes},
@@ -104,11 +107,23 @@ var plainWords = []struct {
 	{regexp.MustCompile(`into bool$`), `this must be true or false`},
 	{regexp.MustCompile(`cannot unmarshal`), `this must be keys with values, each as in "key: value"`},
 	{regexp.MustCompile(`UTF-8|UTF-16|control characters`), `this line has a character that cannot be read; save the file as UTF-8 text`},
-	{regexp.MustCompile(`tab character|cannot start any token`), `indent with spaces and not tabs, and put quotes around text that starts with @, % or a backtick`},
-	{regexp.MustCompile(`mapping values are not allowed`), `text with ": " in it needs quotes; if this is a key, line it up with the keys beside it`},
+	{
+		regexp.MustCompile(`tab character|cannot start any token`),
+		`indent with spaces and not tabs, and put quotes around text that starts with @, % or a backtick`,
+	},
+	{
+		regexp.MustCompile(`mapping values are not allowed`),
+		`text with ": " in it needs quotes; if this is a key, line it up with the keys beside it`,
+	},
 	{regexp.MustCompile(`end of stream|document indicator`), `a quotation mark on this line is never closed`},
-	{regexp.MustCompile(`expected ',' or`), `a bracket or a quotation mark on this line is never closed, or text inside the brackets needs quotes`},
-	{regexp.MustCompile(`could not find expected ':'`), `this line needs a key and a colon; if it goes on from the line above, indent it further`},
+	{
+		regexp.MustCompile(`expected ',' or`),
+		`a bracket or a quotation mark on this line is never closed, or text inside the brackets needs quotes`,
+	},
+	{
+		regexp.MustCompile(`could not find expected ':'`),
+		`this line needs a key and a colon; if it goes on from the line above, indent it further`,
+	},
 	{regexp.MustCompile(`escape|hexdecimal`), `a backslash inside double quotes must be written twice`},
 	{regexp.MustCompile(`anchor|alphabetic or numeric`), `text that starts with * or & needs quotes`},
 	{regexp.MustCompile(``), `this line cannot be read; check that it lines up with the ones beside it, and note that ` + needsQuotes},

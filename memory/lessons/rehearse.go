@@ -12,7 +12,7 @@ import (
 // Rehearse plays each lesson on the built-in model, as a learner of its own whose chats it then deletes. It reports, by file and line,
 // each claim that is not borne out, each panel that is not on show, and a challenge that needs no work or that its solution does not meet.
 func Rehearse(ctx context.Context, course Course, chats *chat.Service) (mistakes error) {
-	t := Tutor{course, chats.For(chat.Person{ID: "rehearsal"})}
+	t := Tutor{Course: course, Chats: chats.For(chat.Person{ID: "rehearsal"})}
 	for _, l := range course {
 		c := &checker{source: l.source}
 		err := t.rehearse(ctx, l, c)
@@ -32,7 +32,7 @@ func (h quietStage) Ask(ctx context.Context, c *chat.Chat, question string) (*ch
 func (t Tutor) rehearse(ctx context.Context, l *Lesson, check *checker) error {
 	before, err := t.Open(ctx, l.ID, true)
 	for i := 0; err == nil; i++ {
-		if err := t.Run(ctx, before.ID, i, nil, quietStage{t.Chats}); err != nil {
+		if err := t.Run(ctx, before.ID, i, nil, quietStage{chats: t.Chats}); err != nil {
 			return err
 		}
 		if i == len(l.Steps) {
@@ -41,7 +41,7 @@ func (t Tutor) rehearse(ctx context.Context, l *Lesson, check *checker) error {
 		var after *chat.Chat
 		if after, err = t.Advance(ctx, before.ID, i); err == nil {
 			path := fmt.Sprint("steps.", i)
-			check.claims(path+".claims", moment{ctx, t.Chats, after, before, ""}, l.Steps[i].Claims)
+			check.claims(path+".claims", moment{ctx: ctx, chats: t.Chats, chat: after, before: before, asked: ""}, l.Steps[i].Claims)
 			check.onShow(path, l.Steps[i].Watch, after.Memory)
 			before = after
 		}
@@ -66,7 +66,11 @@ func (t Tutor) solve(ctx context.Context, l *Lesson, check *checker) error {
 		return check.mistake("challenge.solution", err)
 	}
 	for i, goal := range l.Challenge.Goals {
-		check.claims(fmt.Sprint("challenge.goals.", i, ".checks"), moment{ctx, t.Chats, c, c, goal.Ask}, goal.Checks)
+		check.claims(
+			fmt.Sprint("challenge.goals.", i, ".checks"),
+			moment{ctx: ctx, chats: t.Chats, chat: c, before: c, asked: goal.Ask},
+			goal.Checks,
+		)
 	}
 	return nil
 }
@@ -79,6 +83,7 @@ func (c *checker) claims(path string, at moment, texts []string) {
 }
 
 func (c *checker) onShow(path string, p Panel, m memory.Memory) {
-	absent := p == "recall" && !m.Recalls() || p == "notes" && !m.TakesNotes() || p == "window" && m.Strategy().Recalls || p == "summary" && !m.Strategy().Summarizes
+	absent := p == "recall" && !m.Recalls() || p == "notes" && !m.TakesNotes() || p == "window" && m.Strategy().Recalls ||
+		p == "summary" && !m.Strategy().Summarizes
 	c.require(!absent, path+".watch", fmt.Sprintf("the settings at this point have no %s to watch", p))
 }

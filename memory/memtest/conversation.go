@@ -15,10 +15,12 @@ var (
 	fillers = map[string][]string{
 		"{name}":  strings.Fields("Ana Bruno Chiara Dev Elif Farid Greta Hugo Ines Jonas Kemi Luca Mei Noor Omar Priya Rui Sana Theo Yara"),
 		"{place}": strings.Fields("Porto Ghent Lyon Turin Krakow Bergen Seville Leeds Graz Split Tartu Cork Basel Malmo Brno"),
-		"{thing}": strings.Fields("invoice garden printer ferry menu roof ticket workshop contract bicycle survey kitchen poster timetable warehouse recipe lease piano"),
-		"{verb}":  strings.Fields("repair order check paint move cancel review measure photograph insure clean replace"),
-		"{day}":   strings.Fields("Monday Tuesday Wednesday Thursday Friday Saturday Sunday"),
-		"{kind}":  strings.Fields("slow cheap noisy simple fragile modern heavy quiet awkward reliable"),
+		"{thing}": strings.Fields(
+			"invoice garden printer ferry menu roof ticket workshop contract bicycle survey kitchen poster timetable warehouse recipe lease piano",
+		),
+		"{verb}": strings.Fields("repair order check paint move cancel review measure photograph insure clean replace"),
+		"{day}":  strings.Fields("Monday Tuesday Wednesday Thursday Friday Saturday Sunday"),
+		"{kind}": strings.Fields("slow cheap noisy simple fragile modern heavy quiet awkward reliable"),
 	}
 	userLines = []string{
 		"{name} wants to {verb} the {thing} on {day}.", "I think the {kind} {thing} is better than the {kind} {thing}.",

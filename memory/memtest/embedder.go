@@ -39,7 +39,7 @@ func embed(texts []string) http.HandlerFunc {
 				vector[t] = 1
 			}
 		}
-		answer.Data = append(answer.Data, item{i, vector})
+		answer.Data = append(answer.Data, item{Index: i, Embedding: vector})
 	}
 	return func(w http.ResponseWriter, _ *http.Request) { _ = json.NewEncoder(w).Encode(answer) } // the client may have left
 }

@@ -20,7 +20,7 @@ func Listen(t testing.TB, response *http.Response, err error) Events {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { response.Body.Close() })
-	return Events{t, bufio.NewReader(response.Body)}
+	return Events{t: t, lines: bufio.NewReader(response.Body)}
 }
 
 // Until reads up to the line that holds text, and returns all that it read.

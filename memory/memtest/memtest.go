@@ -62,7 +62,18 @@ func Replay(s memory.Settings, texts ...string) memory.Memory {
 // AnyText generates messages that are not blank: prose, and what trips up templates and tokenisers.
 var AnyText = rapid.OneOf(
 	rapid.StringMatching(`([A-Z][a-z]{1,8}( [a-z0-9]{1,9}){0,10}[.?!] ?){1,3}`),
-	rapid.SampledFrom([]string{"My name is Sam.", "What is my name?", "Ana lives in Rome.", "What is the capital of Peru?", "我叫小明，住在北京", "use {summary} or {{.X}} or %s", "what is <|endoftext|>?", "one\n\nHuman: two\r\n🎉"}),
+	rapid.SampledFrom(
+		[]string{
+			"My name is Sam.",
+			"What is my name?",
+			"Ana lives in Rome.",
+			"What is the capital of Peru?",
+			"我叫小明，住在北京",
+			"use {summary} or {{.X}} or %s",
+			"what is <|endoftext|>?",
+			"one\n\nHuman: two\r\n🎉",
+		},
+	),
 )
 
 // AnySettings generates settings of every strategy, at sizes where a short chat overflows.

@@ -21,10 +21,15 @@ const (
 
 // These stand in for the SDK's errors, which quote addresses and file names.
 const (
-	errAWSConfig      = setupError("cannot read the AWS configuration; check AWS_PROFILE, the other AWS_ variables and the shared config files")
+	errAWSConfig = setupError(
+		"cannot read the AWS configuration; check AWS_PROFILE, the other AWS_ variables and the shared config files",
+	)
 	errAWSRegion      = setupError("needs a region; set AWS_REGION, or a region in the AWS profile")
-	errAWSCredentials = setupError("found no usable AWS credentials; set AWS_BEARER_TOKEN_BEDROCK, AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or log in again")
-	errAWSAddress     = setupError("has no usable address; check AWS_REGION and " + bedrockURL + ", which must be https:// for a bearer token")
+	errAWSCredentials = setupError(
+		"found no usable AWS credentials; set AWS_BEARER_TOKEN_BEDROCK, AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, " +
+			"or log in again",
+	)
+	errAWSAddress = setupError("has no usable address; check AWS_REGION and " + bedrockURL + ", which must be https:// for a bearer token")
 )
 
 var bedrockChecklist = checklist{

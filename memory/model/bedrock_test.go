@@ -80,7 +80,8 @@ func TestWhatBedrockIsSent(t *testing.T) {
 				t.Errorf("sent %s\nbut showed %s", sent.Body, shown)
 			}
 			signature := sent.Header.Get("Authorization")
-			if sent.Path != "/model/"+strings.TrimPrefix(tc.spec, "bedrock:")+"/converse-stream" || !strings.Contains(signature, awsKeyID) || !strings.Contains(signature, "/eu-west-1/bedrock/") {
+			if sent.Path != "/model/"+strings.TrimPrefix(tc.spec, "bedrock:")+"/converse-stream" || !strings.Contains(signature, awsKeyID) ||
+				!strings.Contains(signature, "/eu-west-1/bedrock/") {
 				t.Errorf("went to %s with %s", sent.Path, signature)
 			}
 			body := strings.Join(strings.Fields(string(shown)), "")
@@ -107,7 +108,11 @@ func TestBedrockAcceptsThePromptOfEveryStrategy(t *testing.T) {
 	memtest.Check(t, func(t *rapid.T) {
 		history := memtest.Transcript(rapid.SliceOfN(memtest.AnyText, 0, 12).Draw(t, "texts")...)
 		mem := memory.New(memtest.AnySettings.Draw(t, "settings")).Rebuild(t.Context(), history, nil, builtin.Model{})
-		prompt := mem.PromptFor(context.Background(), memtest.Offline().Roles(model.CacheOnly).Retriever, memory.NewMessage(memory.User, "And now?"))
+		prompt := mem.PromptFor(
+			context.Background(),
+			memtest.Offline().Roles(model.CacheOnly).Retriever,
+			memory.NewMessage(memory.User, "And now?"),
+		)
 		if _, err := m.Reply(t.Context(), prompt, func(string) {}); err != nil {
 			t.Fatal(err)
 		}
@@ -249,7 +254,8 @@ func TestStoppingBedrockKeepsTheTextSoFar(t *testing.T) {
 	_, m := offer(t, claude, time.Minute)
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	if got, err := m.Reply(ctx, hello(memtest.Settings()), func(string) { stop() }); got.Text != "Once upon" || !errors.Is(err, context.Canceled) {
+	if got, err := m.Reply(ctx, hello(memtest.Settings()), func(string) { stop() }); got.Text != "Once upon" ||
+		!errors.Is(err, context.Canceled) {
 		t.Errorf("got %q, %v", got.Text, err)
 	}
 }

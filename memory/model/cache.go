@@ -38,7 +38,13 @@ func (k callKey) hash() string {
 }
 
 // cached answers a memory call from the cache, or makes it if spending allows.
-func (c *clientRun) cached(ctx context.Context, spec string, purpose memory.Purpose, key func() string, call func(Model) (memory.Completion, error)) (memory.Completion, error) {
+func (c *clientRun) cached(
+	ctx context.Context,
+	spec string,
+	purpose memory.Purpose,
+	key func() string,
+	call func(Model) (memory.Completion, error),
+) (memory.Completion, error) {
 	model, unavailable := c.model(spec)
 	if spec == memory.Builtin {
 		return call(model)

@@ -74,7 +74,7 @@ func (c *Catalog) Get(spec string) (Model, error) {
 		return builtin.Model{}, nil
 	}
 	if e, ok := c.endpoints[spec]; ok {
-		return roles{e}, nil
+		return roles{completer: e}, nil
 	}
 	return nil, memory.Invalid("the model %q is not offered here; choose one of %s, or start memplay with --model naming it",
 		prose.Excerpt(spec, 80), strings.Join(c.Specs(), ", "))

@@ -98,7 +98,15 @@ func (c *clientRun) Summarize(ctx context.Context, r memory.SummaryRequest) (mem
 	s := r.Settings
 	return c.cached(ctx, s.Summarizer, memory.ForSummary,
 		func() string {
-			return callKey{s.Summarizer, memory.ForSummary, []string{s.SummaryPrompt, r.Previous}, r.Sampling(), s.SummaryLimit, r.From, r.History.Digest()}.hash()
+			return callKey{
+				Model:    s.Summarizer,
+				Purpose:  memory.ForSummary,
+				Texts:    []string{s.SummaryPrompt, r.Previous},
+				Sampling: r.Sampling(),
+				Cap:      s.SummaryLimit,
+				From:     r.From,
+				History:  r.History.Digest(),
+			}.hash()
 		},
 		func(m Model) (memory.Completion, error) { return m.Summarize(ctx, r) })
 }
@@ -108,7 +116,15 @@ func (c *clientRun) Extract(ctx context.Context, r memory.NotesRequest) (memory.
 	return c.cached(ctx, s.Summarizer, memory.ForEntities,
 		func() string {
 			notes := r.Notes.Digest()
-			return callKey{s.Summarizer, memory.ForEntities, []string{hex.EncodeToString(notes[:])}, r.Sampling(), s.NoteLimit, r.From, r.History.Digest()}.hash()
+			return callKey{
+				Model:    s.Summarizer,
+				Purpose:  memory.ForEntities,
+				Texts:    []string{hex.EncodeToString(notes[:])},
+				Sampling: r.Sampling(),
+				Cap:      s.NoteLimit,
+				From:     r.From,
+				History:  r.History.Digest(),
+			}.hash()
 		},
 		func(m Model) (memory.Completion, error) { return m.Extract(ctx, r) })
 }

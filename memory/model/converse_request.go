@@ -65,9 +65,9 @@ func (d converseDialect) request(r Request) converseRequest {
 	out := converseRequest{Messages: []converseMessage{}}
 	for _, m := range r.Messages() {
 		if m.Role != memory.System {
-			out.Messages = append(out.Messages, converseMessage{Role: m.Role, Content: []textBlock{{m.Content}}})
+			out.Messages = append(out.Messages, converseMessage{Role: m.Role, Content: []textBlock{{Text: m.Content}}})
 		} else if !blank(m.Content) {
-			out.System = append(out.System, textBlock{m.Content})
+			out.System = append(out.System, textBlock{Text: m.Content})
 		}
 	}
 
@@ -112,8 +112,13 @@ func (d converseDialect) ignored() []string {
 func (r converseRequest) input(model string) *bedrockruntime.ConverseStreamInput {
 	c := r.Inference
 	in := &bedrockruntime.ConverseStreamInput{
-		ModelId:         &model,
-		InferenceConfig: &types.InferenceConfiguration{MaxTokens: c.MaxTokens, Temperature: c.Temperature, TopP: c.TopP, StopSequences: c.StopSequences},
+		ModelId: &model,
+		InferenceConfig: &types.InferenceConfiguration{
+			MaxTokens:     c.MaxTokens,
+			Temperature:   c.Temperature,
+			TopP:          c.TopP,
+			StopSequences: c.StopSequences,
+		},
 	}
 	for _, block := range r.System {
 		in.System = append(in.System, &types.SystemContentBlockMemberText{Value: block.Text})

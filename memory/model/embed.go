@@ -24,7 +24,11 @@ func newEmbedder(config Config) (*remote, error) {
 		return nil, nil
 	}
 	if name, _ := splitSpec(spec); name == "anthropic" || name == bedrockName || name == vertexName {
-		return nil, memory.Invalid("%s cannot be the embedder, because %s has no embeddings here; name a model of openai, ollama, gemini or openrouter, or builtin", spec, name)
+		return nil, memory.Invalid(
+			"%s cannot be the embedder, because %s has no embeddings here; name a model of openai, ollama, gemini or openrouter, or builtin",
+			spec,
+			name,
+		)
 	}
 	r, err := newRemote(spec, config)
 	if err != nil {

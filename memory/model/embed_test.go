@@ -25,14 +25,18 @@ func embedTwo(t *testing.T, timeout time.Duration, answer http.HandlerFunc) ([][
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		attempts.Add(1)
 		body, _ := io.ReadAll(r.Body)
-		if r.URL.Path != "/v1/embeddings" || r.Header.Get("Authorization") != "Bearer key-secret" || !sameJSON(body, []byte(`{"model":"minilm","input":["one","two"]}`)) {
+		if r.URL.Path != "/v1/embeddings" || r.Header.Get("Authorization") != "Bearer key-secret" ||
+			!sameJSON(body, []byte(`{"model":"minilm","input":["one","two"]}`)) {
 			t.Errorf("sent %s to %s with %v", body, r.URL.Path, r.Header)
 		}
 		answer(w, r)
 	}))
 	defer server.Close()
 	env := map[string]string{"OPENAI_BASE_URL": server.URL + "/v1", "OPENAI_API_KEY": "key-secret"}
-	catalog, err := model.NewCatalog(nil, model.Config{Getenv: func(name string) string { return env[name] }, Timeout: timeout, Embedder: embedder})
+	catalog, err := model.NewCatalog(
+		nil,
+		model.Config{Getenv: func(name string) string { return env[name] }, Timeout: timeout, Embedder: embedder},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -118,9 +122,15 @@ func TestBadEmbeddersAreRefused(t *testing.T) {
 
 func TestATextThatIsTooLongIsHalved(t *testing.T) {
 	p := memtest.NewProvider(t)
-	p.Script(memtest.On(func(r memtest.Request) bool { return len(r.Input[1]) > 100 }, memtest.Refuse(500, `{"error":{"message":"input is too large to process"}}`)))
+	p.Script(
+		memtest.On(
+			func(r memtest.Request) bool { return len(r.Input[1]) > 100 },
+			memtest.Refuse(500, `{"error":{"message":"input is too large to process"}}`),
+		),
+	)
 	vectors, _, err := p.Catalog(t).Embed(t.Context(), memtest.Embedder, []string{"short", strings.Repeat("京", 100)})
-	if sent := p.Requests(); err != nil || len(vectors) != 2 || len(sent) != 3 || !slices.Equal(sent[2].Input, []string{"short", strings.Repeat("京", 25)}) {
+	if sent := p.Requests(); err != nil || len(vectors) != 2 || len(sent) != 3 ||
+		!slices.Equal(sent[2].Input, []string{"short", strings.Repeat("京", 25)}) {
 		t.Errorf("got %v after %q", err, p.Embedded())
 	}
 }

@@ -26,7 +26,7 @@ func (BudgetError) Is(target error) bool { return target == error(memory.ErrOver
 func (c Client) model(spec string) (Model, error) {
 	m, err := c.Catalog.Get(spec)
 	if remote, ok := m.(roles); ok && c.Gate != nil {
-		return roles{gated{remote.completer, c.Gate}}, nil
+		return roles{completer: gated{completer: remote.completer, gate: c.Gate}}, nil
 	}
 	return m, err
 }
@@ -52,7 +52,7 @@ func (g gated) complete(ctx context.Context, r Request, progress func(string)) (
 	used, events := input+allowed, 0
 	defer func() { done(used) }()
 	sampling.MaxTokens = allowed
-	answer, w, err := g.completer.complete(ctx, resampled{r, sampling}, func(text string) {
+	answer, w, err := g.completer.complete(ctx, resampled{Request: r, sampling: sampling}, func(text string) {
 		events++
 		progress(text)
 	})

@@ -13,8 +13,12 @@ import (
 
 // These stand in for the library's errors, which quote file names and the token endpoint's answer.
 const (
-	errNoGoogleLogin      = setupError("found no usable Google credentials; run `gcloud auth application-default login`, or check GOOGLE_APPLICATION_CREDENTIALS")
-	errGoogleLoginRefused = setupError("had its Google credentials refused; run `gcloud auth application-default login`, or check GOOGLE_APPLICATION_CREDENTIALS")
+	errNoGoogleLogin = setupError(
+		"found no usable Google credentials; run `gcloud auth application-default login`, or check GOOGLE_APPLICATION_CREDENTIALS",
+	)
+	errGoogleLoginRefused = setupError(
+		"had its Google credentials refused; run `gcloud auth application-default login`, or check GOOGLE_APPLICATION_CREDENTIALS",
+	)
 )
 
 var errNoGoogleToken = errors.New("no access token was issued")

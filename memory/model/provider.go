@@ -67,7 +67,7 @@ func PublicEndpoint(spec string) (Public, bool) {
 	name, model := splitSpec(spec)
 	for _, p := range providers {
 		if p.name == name {
-			return Public{name, model, p.url, cmp.Or(p.keyVars...)}, true
+			return Public{Provider: name, Model: model, URL: p.url, KeyVariable: cmp.Or(p.keyVars...)}, true
 		}
 	}
 	return Public{}, false

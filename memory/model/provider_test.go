@@ -30,7 +30,10 @@ func TestWhatEachProviderIsSent(t *testing.T) {
 			if tc.urlVar == "OLLAMA_HOST" {
 				env[tc.urlVar] = strings.TrimPrefix(p.URL, "http://")
 			}
-			catalog, err := model.NewCatalog([]string{tc.spec}, model.Config{Getenv: func(name string) string { return env[name] }, Timeout: time.Minute})
+			catalog, err := model.NewCatalog(
+				[]string{tc.spec},
+				model.Config{Getenv: func(name string) string { return env[name] }, Timeout: time.Minute},
+			)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -43,7 +46,8 @@ func TestWhatEachProviderIsSent(t *testing.T) {
 			if shown := catalog.RequestBody(tc.spec, hello(settings)); !bytes.Equal(sent.Body, shown) {
 				t.Errorf("sent %s\nbut showed %s", sent.Body, shown)
 			}
-			if hasKey := sent.Header.Get("Authorization") == "Bearer "+memtest.Key; sent.Path != "/v1/chat/completions" || hasKey != (tc.keyVar != "") {
+			if hasKey := sent.Header.Get("Authorization") == "Bearer "+memtest.Key; sent.Path != "/v1/chat/completions" ||
+				hasKey != (tc.keyVar != "") {
 				t.Errorf("went to %s with %v", sent.Path, sent.Header)
 			}
 			body := strings.Join(strings.Fields(string(sent.Body)), "")
@@ -62,7 +66,10 @@ func TestWhatEachProviderIsSent(t *testing.T) {
 }
 
 func TestOpenAIItselfGetsItsOwnFields(t *testing.T) {
-	catalog, err := model.NewCatalog([]string{"openai:gpt-4o"}, model.Config{Getenv: func(name string) string { return map[string]string{"OPENAI_API_KEY": memtest.Key}[name] }})
+	catalog, err := model.NewCatalog(
+		[]string{"openai:gpt-4o"},
+		model.Config{Getenv: func(name string) string { return map[string]string{"OPENAI_API_KEY": memtest.Key}[name] }},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}

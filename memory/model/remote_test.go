@@ -15,7 +15,13 @@ import (
 )
 
 func hello(s memory.Settings) memory.Prompt {
-	return memory.New(s).PromptFor(context.Background(), memtest.Offline().Roles(model.CacheOnly).Retriever, memory.NewMessage(memory.User, "hello <world>"))
+	return memory.New(
+		s,
+	).PromptFor(
+		context.Background(),
+		memtest.Offline().Roles(model.CacheOnly).Retriever,
+		memory.NewMessage(memory.User, "hello <world>"),
+	)
 }
 
 func reply(ctx context.Context, t *testing.T, catalog *model.Catalog, progress func(string)) (memory.Completion, error) {
@@ -196,8 +202,12 @@ func TestAGatewaysPathIsHiddenAndAPlaceholderKeyIsNot(t *testing.T) {
 	p := memtest.NewProvider(t)
 	p.Script(memtest.Always(memtest.Refuse(404, `{"error":"no maximum at /account-77/v1/chat/completions"}`)))
 	env := map[string]string{"OPENAI_BASE_URL": p.URL + "/account-77/v1", "OPENAI_API_KEY": "x"}
-	catalog, _ := model.NewCatalog([]string{memtest.Talker}, model.Config{Getenv: func(name string) string { return env[name] }, Timeout: time.Minute})
-	if _, err := reply(t.Context(), t, catalog, func(string) {}); err == nil || !strings.Contains(err.Error(), "(no maximum at [hidden]/chat/completions)") {
+	catalog, _ := model.NewCatalog(
+		[]string{memtest.Talker},
+		model.Config{Getenv: func(name string) string { return env[name] }, Timeout: time.Minute},
+	)
+	if _, err := reply(t.Context(), t, catalog, func(string) {}); err == nil ||
+		!strings.Contains(err.Error(), "(no maximum at [hidden]/chat/completions)") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -135,7 +135,8 @@ func TestStoppingDoesNotWaitForAToken(t *testing.T) {
 	})
 	_, m := offer(t, gemini, 20*time.Second)
 	start := time.Now()
-	if _, err := m.Reply(ctx, hello(memtest.Settings()), func(string) {}); !errors.Is(err, context.Canceled) || time.Since(start) > 10*time.Second {
+	if _, err := m.Reply(ctx, hello(memtest.Settings()), func(string) {}); !errors.Is(err, context.Canceled) ||
+		time.Since(start) > 10*time.Second {
 		t.Errorf("got %v after %s", err, time.Since(start))
 	}
 }

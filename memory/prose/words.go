@@ -22,7 +22,10 @@ func Words(text string) (found []string) {
 
 // Keywords returns the words of text that carry its meaning, as they are written.
 func Keywords(text string) []string {
-	return slices.DeleteFunc(Words(strings.ReplaceAll(text, "’", "'")), func(word string) bool { return IsFunctionWord(strings.ToLower(word)) })
+	return slices.DeleteFunc(
+		Words(strings.ReplaceAll(text, "’", "'")),
+		func(word string) bool { return IsFunctionWord(strings.ToLower(word)) },
+	)
 }
 
 // Terms returns the stems of the keywords.
@@ -66,7 +69,8 @@ var irregular = map[string]string{
 
 var (
 	// functionWords add to the stemmer's English list, and cover the commonest of some other languages.
-	functionWords = slices.Sorted(strings.FieldsSeq(`i'm i've i'd i'll we're we've we'll you're he's she's it's they're that's what's where's when's who's
+	functionWords = slices.Sorted(
+		strings.FieldsSeq(`i'm i've i'd i'll we're we've we'll you're he's she's it's they're that's what's where's when's who's
 		how's there's let's don't doesn't didn't can't cannot won't isn't aren't wasn't haven't im ive dont whats u ur
 		would could shall may might must also really actually still already ever many much one something anything thing things
 		kind type sort way btw please remember recall remind tell told say said mention mentioned know earlier exactly us user human
@@ -74,7 +78,8 @@ var (
 		le les une des du est je mon ma mes et où quel quelle quand qui comment suis à
 		der die das ein eine ist ich mein meine und wo wie wann wer bin im
 		o os um uma meu minha qual onde é eu em il mio mia sono dove è
-		я в и на мой моя меня где как что какой когда кто у`))
+		я в и на мой моя меня где как что какой когда кто у`),
+	)
 
 	unspacedFunctionChars = "我你他她它们的了是在有吗呢吧啊什么哪里儿谁几多少怎样这那个很也都和就还要会请问私何"
 )

@@ -37,7 +37,7 @@ func (k *Keywords) Add(text string) {
 		if n := len(list); n > 0 && list[n-1].document == document {
 			list[n-1].count++
 		} else {
-			k.postings[term] = append(list, posting{document, 1})
+			k.postings[term] = append(list, posting{document: document, count: 1})
 		}
 	}
 	k.totals = append(k.totals, k.termsBefore(len(k.totals))+len(terms))

@@ -49,7 +49,7 @@ func (s Seat) Allowance(l Ledger) Allowance {
 		a.Left = s.room.Budget - l[s.ID]
 	}
 	if left := s.room.RoomBudget - l.Total(); s.room.RoomBudget > 0 && left < a.Left {
-		a = Allowance{left, true}
+		a = Allowance{Left: left, OfRoom: true}
 	}
 	a.Left = max(0, a.Left)
 	return a

@@ -19,7 +19,9 @@ import (
 var (
 	ErrWrongCode    = errors.New("that is not this workshop's code; check it with the presenter")
 	ErrTooManyTries = errors.New("there have been too many wrong codes; wait a minute and try again")
-	ErrNotJoined    = errors.New("join the workshop first: open its link, or send its code to POST /api/join and the token as Authorization: Bearer")
+	ErrNotJoined    = errors.New(
+		"join the workshop first: open its link, or send its code to POST /api/join and the token as Authorization: Bearer",
+	)
 )
 
 const (

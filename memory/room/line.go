@@ -22,7 +22,7 @@ func newLine(places int) *line { return &line{places: places, served: map[string
 
 // enter waits for a place. While it does, it tells report how many others wait in front.
 func (l *line) enter(ctx context.Context, person string, report func(ahead int)) (leave func(), err error) {
-	t, told := &ticket{person}, -1
+	t, told := &ticket{person: person}, -1
 	l.mu.Lock()
 	l.waiting = append(l.waiting, t)
 	l.mu.Unlock()

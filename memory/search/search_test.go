@@ -41,7 +41,8 @@ func TestServices(t *testing.T) {
 	} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			q := r.URL.Query()
-			if q.Get("q")+q.Get("gsrsearch") != query || (q.Get("api_key") == key) != (tc.name == "serpapi") || !strings.HasPrefix(r.UserAgent(), "memplay/") {
+			if q.Get("q")+q.Get("gsrsearch") != query || (q.Get("api_key") == key) != (tc.name == "serpapi") ||
+				!strings.HasPrefix(r.UserAgent(), "memplay/") {
 				t.Errorf("%s was sent %s as %s", tc.name, r.URL, r.UserAgent())
 			}
 			if tc.status == 0 {
@@ -58,7 +59,8 @@ func TestServices(t *testing.T) {
 		}
 		found, err := searcher.Search(t.Context(), query)
 		server.Close()
-		if found != tc.found || (err != nil) != (tc.fails != "") || err != nil && (!strings.Contains(err.Error(), tc.fails) || strings.Contains(err.Error(), key)) {
+		if found != tc.found || (err != nil) != (tc.fails != "") ||
+			err != nil && (!strings.Contains(err.Error(), tc.fails) || strings.Contains(err.Error(), key)) {
 			t.Errorf("%s, %s: got %q, %v", tc.name, tc.body, found, err)
 		}
 	}

@@ -24,13 +24,18 @@ func New(name string, getenv func(string) string) (memory.Searcher, error) {
 	case "wikipedia":
 		// Wikimedia allows far more requests to a client that says how to reach whoever runs it.
 		agent := "memplay/1 (" + cmp.Or(getenv("WIKIPEDIA_CONTACT"), "no contact given") + ") Go-http-client"
-		return wikipedia{service{"Wikipedia", cmp.Or(getenv("WIKIPEDIA_API_URL"), "https://en.wikipedia.org/w/api.php"), agent}}, nil
+		return wikipedia{
+			service: service{name: "Wikipedia", url: cmp.Or(getenv("WIKIPEDIA_API_URL"), "https://en.wikipedia.org/w/api.php"), userAgent: agent},
+		}, nil
 	case "serpapi":
 		key := getenv("SERPAPI_API_KEY")
 		if key == "" {
 			return nil, memory.InputError("--search serpapi needs a key: set SERPAPI_API_KEY")
 		}
-		return serpAPI{service{"SerpAPI", cmp.Or(getenv("SERPAPI_URL"), "https://serpapi.com/search"), "memplay/1"}, key}, nil
+		return serpAPI{
+			service: service{name: "SerpAPI", url: cmp.Or(getenv("SERPAPI_URL"), "https://serpapi.com/search"), userAgent: "memplay/1"},
+			key:     key,
+		}, nil
 	}
 	return nil, memory.Invalid("--search must be one of %s, not %q", Names, name)
 }

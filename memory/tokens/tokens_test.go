@@ -46,7 +46,8 @@ func TestCountingInPiecesEqualsCountingWhole(t *testing.T) {
 	memtest.Check(t, func(t *rapid.T) {
 		text := lines.Draw(t, "text")
 		for _, enc := range tokens.Encodings {
-			if byLines, byWords, whole := enc.CountLines(text), enc.Count(text), len(slices.Collect(enc.Split(text))); byLines != whole || byWords != whole {
+			if byLines, byWords, whole := enc.CountLines(text), enc.Count(text), len(slices.Collect(enc.Split(text))); byLines != whole ||
+				byWords != whole {
 				t.Fatalf("%s: %d by lines, %d by words, %d whole", enc, byLines, byWords, whole)
 			}
 		}

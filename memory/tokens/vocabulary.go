@@ -42,7 +42,8 @@ func (r ranks) LoadTiktokenBpe(string) (map[string]int, error) { return r, nil }
 
 var settingLoader sync.Mutex // tiktoken-go has one for the whole process
 
-// load fills the ranks after tiktoken-go has taken the map. Given a full one, it sorts a copy that it never reads, which delays the first page severalfold.
+// load fills the ranks after tiktoken-go has taken the map.
+// Given a full one, it sorts a copy that it never reads, which delays the first page severalfold.
 func (v *vocabulary) load(e Encoding) error {
 	file, err := assets.Assets.ReadFile(string(e) + ".tiktoken")
 	if err != nil {

@@ -16,7 +16,12 @@ type links struct {
 }
 
 // addBranch adds the messages that lead to leaf or, if there is no such message, to the newest.
-func (b *turnBuilder) addBranch(items []item, leaf string, linksOf func(item) (links, error), read func(json.RawMessage) (message, error)) error {
+func (b *turnBuilder) addBranch(
+	items []item,
+	leaf string,
+	linksOf func(item) (links, error),
+	read func(json.RawMessage) (message, error),
+) error {
 	nodes, position, newest := make([]links, len(items)), map[string]int{}, 0
 	for i, it := range items {
 		node, err := linksOf(it)

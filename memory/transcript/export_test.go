@@ -35,7 +35,8 @@ func TestJSONImportsAgainWhole(t *testing.T) {
 			t.Fatal(err)
 		}
 		if got.Title != want.Title || !slices.Equal(got.Transcript.Messages(), want.Transcript.Messages()) || !reflect.DeepEqual(got.Probes, want.Probes) ||
-			*got.Edit != *want.Edit || got.Settings(memtest.Settings("temperature", "1", "k", "9")) != settings {
+			*got.Edit != *want.Edit ||
+			got.Settings(memtest.Settings("temperature", "1", "k", "9")) != settings {
 			t.Fatalf("got %+v", got)
 		}
 	})

@@ -48,7 +48,8 @@ func TestEachFormat(t *testing.T) {
 			"clean": clean, "from Windows": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), "zipped": zipped(t, "chat/"+tc.file, clean, "__MACOSX/._"+tc.file, "x"),
 		} {
 			s, texts := read(t, file)
-			if !slices.Equal(texts, tc.texts) || s.Title != tc.title || s.Instructions != tc.instructions || !slices.EqualFunc(s.Notices, tc.skipped, strings.Contains) {
+			if !slices.Equal(texts, tc.texts) || s.Title != tc.title || s.Instructions != tc.instructions ||
+				!slices.EqualFunc(s.Notices, tc.skipped, strings.Contains) {
 				t.Errorf("%s, %s: got %q\n%+v", tc.file, how, texts, s)
 			}
 		}
@@ -111,7 +112,11 @@ func TestAFileOfManyConversations(t *testing.T) {
 		"an export":  zipped(t, "conversations-001.json", last, "user.json", "{}", "conversations-000.json", "["+good+","+bad+"]"),
 	} {
 		_, err := transcript.Read(strings.NewReader(file), 0)
-		want := []transcript.Listing{{Number: 1, Title: "first", Turns: 1}, {Number: 2, Title: "Lost", Problem: "the conversation has no messages"}, {Number: 3, Title: "third", Turns: 1}}
+		want := []transcript.Listing{
+			{Number: 1, Title: "first", Turns: 1},
+			{Number: 2, Title: "Lost", Problem: "the conversation has no messages"},
+			{Number: 3, Title: "third", Turns: 1},
+		}
 		if choice, ok := errors.AsType[*transcript.Choice](err); !ok || choice.Total != 3 || !slices.Equal(choice.Listed, want) {
 			t.Fatalf("%s: got %#v", name, err)
 		}

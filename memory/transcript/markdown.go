@@ -22,7 +22,13 @@ var exportByline = regexp.MustCompile(`^[\d,]+ turns?\. Memory: `)
 // As on the page, replies are Markdown without HTML, and everything else is plain text.
 func (s *Scenario) WriteMarkdown(w io.Writer, m memory.Memory) error {
 	var out strings.Builder
-	fmt.Fprintf(&out, "# %s\n\n%s. Memory: %s.\n", inline(cmp.Or(s.Title, "Untitled chat")), prose.Count(s.Transcript.Turns(), "turn"), m.Settings.Label())
+	fmt.Fprintf(
+		&out,
+		"# %s\n\n%s. Memory: %s.\n",
+		inline(cmp.Or(s.Title, "Untitled chat")),
+		prose.Count(s.Transcript.Turns(), "turn"),
+		m.Settings.Label(),
+	)
 	section := func(heading, body string) {
 		if !blank(body) {
 			fmt.Fprintf(&out, "\n## %s\n\n%s\n", heading, body)
@@ -83,17 +89,20 @@ func withoutHTML(markdown string) string {
 			inCode[i] = true
 		}
 	}
-	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(source)), func(n ast.Node, _ bool) (ast.WalkStatus, error) { // it returns only our error
-		if span, ok := n.(*ast.Text); ok && n.Parent().Kind() == ast.KindCodeSpan {
-			mark(span.Segment)
-		}
-		if n.Kind() == ast.KindFencedCodeBlock || n.Kind() == ast.KindCodeBlock {
-			for _, line := range n.Lines().Sliced(0, n.Lines().Len()) {
-				mark(line)
+	_ = ast.Walk(
+		goldmark.DefaultParser().Parse(text.NewReader(source)),
+		func(n ast.Node, _ bool) (ast.WalkStatus, error) { // it returns only our error
+			if span, ok := n.(*ast.Text); ok && n.Parent().Kind() == ast.KindCodeSpan {
+				mark(span.Segment)
 			}
-		}
-		return ast.WalkContinue, nil
-	})
+			if n.Kind() == ast.KindFencedCodeBlock || n.Kind() == ast.KindCodeBlock {
+				for _, line := range n.Lines().Sliced(0, n.Lines().Len()) {
+					mark(line)
+				}
+			}
+			return ast.WalkContinue, nil
+		},
+	)
 	var out strings.Builder
 	for i, c := range source {
 		if c == '<' && !inCode[i] {

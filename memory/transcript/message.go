@@ -26,13 +26,13 @@ type part struct {
 type omission struct{ noun, rest string }
 
 var (
-	lateSystem  = omission{"system message", " after the conversation began"}
-	noText      = omission{"part", " without text, such as images"}
-	reasoning   = omission{"block", " of reasoning"}
-	hidden      = omission{"message", " that the app hides, such as the user's profile and its own tool calls"}
-	otherBranch = omission{"message", " on other branches, from edits and retries"}
-	oversized   = omission{"attachment", " (a file or a tool's text) that would take a message near 256 KB"}
-	preamble    = omission{"line", " before the first speaker"}
+	lateSystem  = omission{noun: "system message", rest: " after the conversation began"}
+	noText      = omission{noun: "part", rest: " without text, such as images"}
+	reasoning   = omission{noun: "block", rest: " of reasoning"}
+	hidden      = omission{noun: "message", rest: " that the app hides, such as the user's profile and its own tool calls"}
+	otherBranch = omission{noun: "message", rest: " on other branches, from edits and retries"}
+	oversized   = omission{noun: "attachment", rest: " (a file or a tool's text) that would take a message near 256 KB"}
+	preamble    = omission{noun: "line", rest: " before the first speaker"}
 )
 
 func skipped(why omission) message { return message{parts: []part{{omitted: why}}} }
@@ -62,15 +62,18 @@ func toolResult(parts []part) (wrapped []part) {
 func spoken(key, speaker string, parts []part) (message, error) {
 	switch strings.ToLower(strings.TrimSpace(speaker)) {
 	case "system", "developer":
-		return message{memory.System, parts}, nil
+		return message{role: memory.System, parts: parts}, nil
 	case "user", "human", "you", "me":
-		return message{memory.User, parts}, nil
+		return message{role: memory.User, parts: parts}, nil
 	case "assistant", "ai", "gpt", "chatgpt", "model", "bot", "bing", "bard", "claude", "gemini":
-		return message{memory.Assistant, parts}, nil
+		return message{role: memory.Assistant, parts: parts}, nil
 	case "tool", "function", "observation":
-		return message{memory.Assistant, toolResult(parts)}, nil
+		return message{role: memory.Assistant, parts: toolResult(parts)}, nil
 	case "":
-		return message{}, memory.Invalid(`%q is missing; if this is no message but a conversation, it needs "messages": a list of {"role", "content"}`, key)
+		return message{}, memory.Invalid(
+			`%q is missing; if this is no message but a conversation, it needs "messages": a list of {"role", "content"}`,
+			key,
+		)
 	}
 	return message{}, memory.Invalid("%q must be user, assistant, system or tool, not %q", key, prose.Excerpt(speaker, 40))
 }

@@ -43,10 +43,10 @@ func openAIMessage(raw json.RawMessage) (message, error) {
 func (m chatMessage) message() (message, error) {
 	switch m.Type {
 	case "function_call", "custom_tool_call":
-		return message{memory.Assistant, []part{m.part()}}, nil
+		return message{role: memory.Assistant, parts: []part{m.part()}}, nil
 	case "function_call_output", "custom_tool_call_output":
 		parts, err := looseContent(m.Output, 1)
-		return message{memory.Assistant, toolResult(parts)}, err
+		return message{role: memory.Assistant, parts: toolResult(parts)}, err
 	case "reasoning":
 		return skipped(reasoning), nil
 	}

@@ -62,7 +62,9 @@ type conversation func() (*Scenario, error)
 // readPlain reads JSON, or else labelled text.
 func readPlain(r io.Reader, emit sink) error {
 	lines := &lineCounter{}
-	text := bufio.NewReader(io.TeeReader(transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator)), lines))
+	text := bufio.NewReader(
+		io.TeeReader(transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator)), lines),
+	)
 	start, err := text.Peek(text.Size())
 	switch start = bytes.TrimSpace(start); {
 	case len(start) == 0 && errors.Is(err, io.EOF):

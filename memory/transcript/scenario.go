@@ -84,7 +84,9 @@ func (x extras) addTo(s *Scenario, places []int) error {
 			return fmt.Errorf("settings: %w", err)
 		}
 	}
-	if e := x.Edit; e != nil && (e.From < 0 || e.From > e.Covers || e.Turn < 0 || e.Turn > s.Transcript.Turns() || e.Covers > s.Transcript.End(e.Turn) || len(e.Text) > memory.MaxText) {
+	if e := x.Edit; e != nil &&
+		(e.From < 0 || e.From > e.Covers || e.Turn < 0 || e.Turn > s.Transcript.Turns() ||
+			e.Covers > s.Transcript.End(e.Turn) || len(e.Text) > memory.MaxText) {
 		return memory.InputError("summary_edit does not fit the messages; remove it to import them without it")
 	}
 	if len(x.Answers) > len(s.Transcript) || slices.ContainsFunc(x.Answers, Answer.malformed) {
@@ -110,7 +112,10 @@ func (s *Scenario) checkSettings(raw json.RawMessage) error {
 		return known
 	})
 	if len(keys) > 0 {
-		s.Notices = append(s.Notices, "Skipped settings that are unknown here: "+prose.Excerpt(strings.Join(slices.Sorted(maps.Keys(keys)), ", "), 200)+".")
+		s.Notices = append(
+			s.Notices,
+			"Skipped settings that are unknown here: "+prose.Excerpt(strings.Join(slices.Sorted(maps.Keys(keys)), ", "), 200)+".",
+		)
 	}
 	return nil
 }

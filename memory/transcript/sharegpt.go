@@ -26,5 +26,5 @@ func shareGPTMessage(raw json.RawMessage) (message, error) {
 			m.Value.parts[i] = call.part()
 		}
 	}
-	return message{memory.Assistant, m.Value.parts}, nil
+	return message{role: memory.Assistant, parts: m.Value.parts}, nil
 }

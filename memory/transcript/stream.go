@@ -27,7 +27,9 @@ func newStream(r io.Reader, lines *lineCounter) stream {
 // A message's JSON may be far larger than its text, because images and long attachments are skipped.
 const (
 	maxValue         = 32 << 20
-	errValueTooLarge = memory.LimitError("a message or another value is over the limit of 32 MB, images and attachments included; its text may hold 256 KB")
+	errValueTooLarge = memory.LimitError(
+		"a message or another value is over the limit of 32 MB, images and attachments included; its text may hold 256 KB",
+	)
 )
 
 // valueReader feeds a decoder, which holds a whole value in memory, and so refuses one that is too large.

@@ -38,7 +38,9 @@ func readZip(file *io.SectionReader, maxBytes int64, emit sink) error {
 	return nil
 }
 
-const errDamaged = memory.InputError("the .zip is damaged, incomplete or locked; download it again, or unpack it and import its conversations.json")
+const errDamaged = memory.InputError(
+	"the .zip is damaged, incomplete or locked; download it again, or unpack it and import its conversations.json",
+)
 
 var (
 	exportName     = regexp.MustCompile(`(?i)^conversations(?:-\d+)?\.json$`)
@@ -75,7 +77,9 @@ func readEntry(entry *zip.File, emit sink) error {
 	}
 	defer file.Close()
 	err = readPlain(file, emit)
-	if _, corrupt := errors.AsType[flate.CorruptInputError](err); corrupt || errors.Is(err, zip.ErrChecksum) || errors.Is(err, zip.ErrFormat) || errors.Is(err, io.ErrUnexpectedEOF) {
+	if _, corrupt := errors.AsType[flate.CorruptInputError](err); corrupt || errors.Is(err, zip.ErrChecksum) ||
+		errors.Is(err, zip.ErrFormat) ||
+		errors.Is(err, io.ErrUnexpectedEOF) {
 		return errDamaged
 	}
 	return err

@@ -6,18 +6,23 @@ on("click", "a[hx-get]", () => (followedLink = true));
 
 // In Compare, Back undoes a change of the lanes or the question. Moving between turns leaves no entry.
 const withoutTurn = (url) => url.replace(/&?turn=\d+/, "");
-const changesLanes = (url) => document.readyState === "complete" && $("lanes") && withoutTurn(url) !== withoutTurn(location.pathname + location.search);
+const changesLanes = (url) =>
+  document.readyState === "complete" &&
+  $("lanes") &&
+  withoutTurn(url) !== withoutTurn(location.pathname + location.search);
 
 function showAddress() {
   const { url, title } = $("address").dataset;
-  if (url !== location.pathname + location.search) history[followedLink || changesLanes(url) ? "pushState" : "replaceState"](null, "", url);
+  if (url !== location.pathname + location.search)
+    history[followedLink || changesLanes(url) ? "pushState" : "replaceState"](null, "", url);
   [document.title, followedLink] = [title, false];
 }
 document.addEventListener("htmx:after:settle", ({ target }) => target.contains($("address")) && showAddress());
 if ($("address")) showAddress();
 
 // Only the playground can be drawn again from any of its addresses without its forms falling behind.
-export const refresh = () => htmx.ajax("GET", location.pathname + location.search, { source: "#address", swap: "none" });
+export const refresh = () =>
+  htmx.ajax("GET", location.pathname + location.search, { source: "#address", swap: "none" });
 addEventListener("popstate", () => ($("chat-head") ? refresh() : location.reload()));
 
 // A redraw that another request has overtaken would put back what that one changed.

@@ -16,7 +16,9 @@ let lastTap = -Infinity;
 function dropSecondPress(event) {
   if (!event.target.closest?.("[data-shifts] :is(button, a), button[data-shifts]")) return;
   const tapped = event.pointerType === "touch";
-  if (event.repeat ? event.key === "Enter" : event.detail > 1 || (tapped && event.timeStamp - lastTap < DOUBLE_TAP_MS)) {
+  if (
+    event.repeat ? event.key === "Enter" : event.detail > 1 || (tapped && event.timeStamp - lastTap < DOUBLE_TAP_MS)
+  ) {
     event.preventDefault();
     event.stopPropagation();
   } else if (tapped) {

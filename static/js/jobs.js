@@ -8,7 +8,9 @@ on("ended", "[data-job]", (form) => cut.delete(form));
 on("htmx:finally:request", "[data-job]", (form, { target, detail }) => {
   // A job that the page has replaced with another leaves its place to that one.
   if (target !== form || (detail.ctx.request.signal.aborted && form.matches("[hx-sync$=replace]"))) return;
-  $(form.dataset.job).querySelectorAll(".passing").forEach((element) => element.remove());
+  $(form.dataset.job)
+    .querySelectorAll(".passing")
+    .forEach((element) => element.remove());
   $("queue").replaceChildren();
   if (cut.delete(form)) unreachable();
 });

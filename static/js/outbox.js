@@ -5,7 +5,8 @@ export const newID = () => crypto.getRandomValues(new BigUint64Array(2)).join("-
 const thisTab = (sessionStorage.tab ||= newID());
 
 // A message is {id, chat, text}, where chat is the path of its chat.
-export const remember = (message) => localStorage.setItem(PREFIX + message.id, JSON.stringify({ ...message, tab: thisTab }));
+export const remember = (message) =>
+  localStorage.setItem(PREFIX + message.id, JSON.stringify({ ...message, tab: thisTab }));
 export const forget = (message) => localStorage.removeItem(PREFIX + message.id);
 const keys = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
 export const forgetAll = () => keys().forEach((key) => localStorage.removeItem(key));
@@ -22,7 +23,9 @@ export async function isStored(message) {
 
 // Calls giveBack with each message that this tab sent, or that any tab sent to this chat, and that was never stored.
 export function reclaim(chat, giveBack) {
-  const messages = keys().map((key) => JSON.parse(localStorage[key])).filter((message) => message.tab === thisTab || message.chat === chat);
+  const messages = keys()
+    .map((key) => JSON.parse(localStorage[key]))
+    .filter((message) => message.tab === thisTab || message.chat === chat);
   return Promise.all(
     messages.map(async (message) => {
       const stored = await isStored(message);

@@ -10,7 +10,9 @@ on("htmx:after:settle", "#chat-head", () => {
 });
 
 // Another tab may have changed the chat. The delay lets the click that brought the focus go first.
-addEventListener("focus", () => setTimeout(() => document.querySelector(".htmx-request, [data-poll]") || refresh(), 300));
+addEventListener("focus", () =>
+  setTimeout(() => document.querySelector(".htmx-request, [data-poll]") || refresh(), 300),
+);
 
 let shownSummary = "";
 on("htmx:after:settle", "#side", () => {
@@ -19,7 +21,8 @@ on("htmx:after:settle", "#side", () => {
   shownSummary = body.textContent;
   const added = [...body.querySelectorAll("ins")].at(-1);
   if (body.querySelector(".backlog")) body.scrollTop = 0;
-  else if (added) body.scrollTop += Math.max(0, added.getBoundingClientRect().bottom - body.getBoundingClientRect().bottom + 6);
+  else if (added)
+    body.scrollTop += Math.max(0, added.getBoundingClientRect().bottom - body.getBoundingClientRect().bottom + 6);
 });
 
 on("click", "[data-jump]", (button) => {

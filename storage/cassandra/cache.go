@@ -27,9 +27,13 @@ func (s *Store) Cache(ctx context.Context, owner, key string, value []byte) erro
 }
 
 func (s *Store) copyCache(ctx context.Context, from string, to head) error {
-	all, err := collect(ctx, s.plain(`SELECT key, value FROM cache WHERE owner = ?`, from), func(row gocql.Scanner, a *transcript.Answer) error {
-		return row.Scan(&a.Key, (*[]byte)(&a.Value))
-	})
+	all, err := collect(
+		ctx,
+		s.plain(`SELECT key, value FROM cache WHERE owner = ?`, from),
+		func(row gocql.Scanner, a *transcript.Answer) error {
+			return row.Scan(&a.Key, (*[]byte)(&a.Value))
+		},
+	)
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ func (s *Store) Write(ctx context.Context, c chat.Change) error {
 	if err := c.CheckBase(old.Revision); err != nil {
 		return err
 	}
-	next := head{c.Head, old.generation, old.tip, s.lifeOf(c.Head), old.refreshed}
+	next := head{Head: c.Head, generation: old.generation, tip: old.tip, life: s.lifeOf(c.Head), refreshed: old.refreshed}
 	if c.Base == 0 || c.Clear {
 		next.generation, next.tip, next.refreshed = randomMarker(), 0, time.Now().UnixNano()
 	}
@@ -67,7 +67,7 @@ func (s *Store) prepare(ctx context.Context, c chat.Change, old head, next *head
 	}
 	rows := make([]row, len(c.Log))
 	for i, entry := range c.Log {
-		rows[i] = row{c.Revision, i, next.tip, entry}
+		rows[i] = row{commit: c.Revision, part: i, previous: next.tip, entry: entry}
 	}
 	next.tip = c.Revision
 	return s.writeRows(ctx, *next, rows)
@@ -116,7 +116,12 @@ func (s *Store) Delete(ctx context.Context, ref chat.Ref) error {
 			return err
 		}
 		lasting := context.WithoutCancel(ctx)
-		applied, err := s.swap(lasting, s.session.Query(`DELETE FROM heads WHERE chat = ? IF revision = ?`, h.key(), h.Revision), s.revisionOf(h), 0)
+		applied, err := s.swap(
+			lasting,
+			s.session.Query(`DELETE FROM heads WHERE chat = ? IF revision = ?`, h.key(), h.Revision),
+			s.revisionOf(h),
+			0,
+		)
 		if err != nil {
 			return err
 		}

@@ -27,7 +27,24 @@ const headColumns = `chat, revision, owner, title, turns, tokens, size, updated,
 
 func scanHead(scan func(...any) error, h *head, more ...any) error {
 	var updated, ttl int64
-	err := scan(append([]any{&h.ID, &h.Revision, &h.Owner, &h.Title, &h.Turns, &h.Tokens, &h.Size, &updated, &ttl, &h.generation, &h.tip, &h.life, &h.refreshed}, more...)...)
+	err := scan(
+		append(
+			[]any{
+				&h.ID,
+				&h.Revision,
+				&h.Owner,
+				&h.Title,
+				&h.Turns,
+				&h.Tokens,
+				&h.Size,
+				&updated,
+				&ttl,
+				&h.generation,
+				&h.tip,
+				&h.life,
+				&h.refreshed,
+			},
+			more...)...)
 	h.ID, h.Updated, h.TTL = strings.TrimPrefix(h.ID, h.Owner+"/"), time.Unix(0, updated), time.Duration(ttl)
 	return err
 }
@@ -56,14 +73,31 @@ func (s *Store) Head(ctx context.Context, ref chat.Ref) (chat.Head, error) {
 // commit makes next the head if the stored one still has the revision base, or with a base of 0 if there is none.
 // Every column is written, so that the row expires as one.
 func (s *Store) commit(ctx context.Context, next head, current []byte, base int64) (applied bool, err error) {
-	values := []any{next.Revision, next.Owner, next.Title, next.Turns, next.Tokens, next.Size, next.Updated.UnixNano(), int64(next.TTL), next.generation, next.tip, next.life, next.refreshed, current, next.key()}
+	values := []any{
+		next.Revision,
+		next.Owner,
+		next.Title,
+		next.Turns,
+		next.Tokens,
+		next.Size,
+		next.Updated.UnixNano(),
+		int64(next.TTL),
+		next.generation,
+		next.tip,
+		next.life,
+		next.refreshed,
+		current,
+		next.key(),
+	}
 	var expected *int64
 	if base != 0 {
 		expected = &base
 	}
 	// An UPDATE leaves no row marker, which would keep the life that it was first given.
-	change := s.session.Query(`UPDATE heads USING TTL ? SET revision = ?, owner = ?, title = ?, turns = ?, tokens = ?, size = ?, updated = ?, own_ttl = ?,
-		generation = ?, tip = ?, life = ?, refreshed = ?, current = ? WHERE chat = ? IF revision = ?`, slices.Concat([]any{next.life}, values, []any{expected})...)
+	change := s.session.Query(
+		`UPDATE heads USING TTL ? SET revision = ?, owner = ?, title = ?, turns = ?, tokens = ?, size = ?, updated = ?, own_ttl = ?,
+		generation = ?, tip = ?, life = ?, refreshed = ?, current = ? WHERE chat = ? IF revision = ?`,
+		slices.Concat([]any{next.life}, values, []any{expected})...)
 	return s.swap(ctx, change, s.revisionOf(next), next.Revision)
 }
 
@@ -73,12 +107,20 @@ func (s *Store) revisionOf(h head) *gocql.Query {
 
 // List returns an owner's heads, the latest change first. The list of what they own may name chats that are gone, but never lacks one.
 func (s *Store) List(ctx context.Context, owner string) (heads []chat.Head, err error) {
-	keys, err := collect(ctx, s.plain(`SELECT chat FROM owned WHERE owner = ?`, owner+"/"), func(row gocql.Scanner, key *string) error { return row.Scan(key) })
+	keys, err := collect(
+		ctx,
+		s.plain(`SELECT chat FROM owned WHERE owner = ?`, owner+"/"),
+		func(row gocql.Scanner, key *string) error { return row.Scan(key) },
+	)
 	if err != nil {
 		return nil, err
 	}
 	for some := range slices.Chunk(slices.Compact(keys), 20) {
-		found, err := collect(ctx, s.plain(`SELECT `+headColumns+` FROM heads WHERE chat IN ?`, some), func(row gocql.Scanner, h *head) error { return scanHead(row.Scan, h) })
+		found, err := collect(
+			ctx,
+			s.plain(`SELECT `+headColumns+` FROM heads WHERE chat IN ?`, some),
+			func(row gocql.Scanner, h *head) error { return scanHead(row.Scan, h) },
+		)
 		if err != nil {
 			return nil, err
 		}
@@ -91,7 +133,14 @@ func (s *Store) List(ctx context.Context, owner string) (heads []chat.Head, err 
 }
 
 func (s *Store) list(ctx context.Context, h head) error {
-	return s.exec(ctx, `INSERT INTO owned (owner, chat, generation) VALUES (?, ?, ?) USING TTL ?`, h.Owner+"/", h.key(), h.generation, 2*h.life)
+	return s.exec(
+		ctx,
+		`INSERT INTO owned (owner, chat, generation) VALUES (?, ?, ?) USING TTL ?`,
+		h.Owner+"/",
+		h.key(),
+		h.generation,
+		2*h.life,
+	)
 }
 
 func (s *Store) unlist(ctx context.Context, h head) error {

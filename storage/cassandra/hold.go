@@ -24,8 +24,12 @@ func (s *Store) Held(ctx context.Context, ref chat.Ref) (bool, error) {
 func (s *Store) Hold(ctx context.Context, ref chat.Ref) (release func(), err error) {
 	key, holder, lasting := holdKey(ref), randomMarker(), context.WithoutCancel(ctx)
 	take := func(from *int64) (bool, error) {
-		return s.swap(lasting, s.session.Query(`UPDATE holds USING TTL ? SET holder = ? WHERE chat = ? IF holder = ?`, holdSeconds, holder, key, from),
-			s.session.Query(`SELECT holder FROM holds WHERE chat = ?`, key), holder)
+		return s.swap(
+			lasting,
+			s.session.Query(`UPDATE holds USING TTL ? SET holder = ? WHERE chat = ? IF holder = ?`, holdSeconds, holder, key, from),
+			s.session.Query(`SELECT holder FROM holds WHERE chat = ?`, key),
+			holder,
+		)
 	}
 	for {
 		// Those who wait only read, or they would contend with the holder.

@@ -27,7 +27,12 @@ func migrate(ctx context.Context, session *gocql.Session, keyspace string) error
 	refusal, refused := errors.AsType[gocql.RequestError](err)
 	switch absent := errors.Is(err, gocql.ErrNotFound) || refused && refusal.Code() == gocql.ErrCodeInvalid; {
 	case version > format:
-		return memory.Invalid("a newer memplay wrote the keyspace %s (format %d; this one reads up to %d); upgrade memplay, or name another", keyspace, version, format)
+		return memory.Invalid(
+			"a newer memplay wrote the keyspace %s (format %d; this one reads up to %d); upgrade memplay, or name another",
+			keyspace,
+			version,
+			format,
+		)
 	case err == nil && version < format:
 		return upgrade(ctx, session, keyspace)
 	case !absent:
@@ -35,11 +40,16 @@ func migrate(ctx context.Context, session *gocql.Session, keyspace string) error
 	}
 
 	statements := strings.Split(strings.TrimSuffix(strings.ReplaceAll(schema, "KEYSPACE", quoted), ";\n"), ";\n")
-	if err := session.Query(`SELECT keyspace_name FROM system_schema.keyspaces WHERE keyspace_name = ?`, keyspace).ScanContext(ctx, new(string)); errors.Is(err, gocql.ErrNotFound) {
+	const findKeyspace = `SELECT keyspace_name FROM system_schema.keyspaces WHERE keyspace_name = ?`
+	if err := session.Query(findKeyspace, keyspace).ScanContext(ctx, new(string)); errors.Is(
+		err,
+		gocql.ErrNotFound,
+	) {
 		const create = `CREATE KEYSPACE IF NOT EXISTS %s WITH replication = {'class': 'NetworkTopologyStrategy', 'replication_factor': %d}`
 		statements = slices.Insert(statements, 0, fmt.Sprintf(create, quoted, replicas(session.GetHosts())))
 	}
-	for _, statement := range append(statements, fmt.Sprintf(`INSERT INTO %s.memplay_format (key, version) VALUES ('format', %d)`, quoted, format)) {
+	statements = append(statements, fmt.Sprintf(`INSERT INTO %s.memplay_format (key, version) VALUES ('format', %d)`, quoted, format))
+	for _, statement := range statements {
 		if err := session.Query(statement).ExecContext(ctx); err != nil {
 			return err
 		}
@@ -47,7 +57,8 @@ func migrate(ctx context.Context, session *gocql.Session, keyspace string) error
 	return nil
 }
 
-// upgrade takes a keyspace from format 1 to 2. It is safe to repeat. The rows stay as they are, and a chat gets its size at its next change.
+// upgrade takes a keyspace from format 1 to 2. It is safe to repeat.
+// The rows stay as they are, and a chat gets its size at its next change.
 func upgrade(ctx context.Context, session *gocql.Session, keyspace string) error {
 	const findSize = `SELECT column_name FROM system_schema.columns WHERE keyspace_name = ? AND table_name = 'heads' AND column_name = 'size'`
 	err := session.Query(findSize, keyspace).ScanContext(ctx, new(string))

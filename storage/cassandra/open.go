@@ -36,7 +36,8 @@ const (
 
 var address = regexp.MustCompile(`^` + Scheme + `([^/@\s]+)/([A-Za-z]\w{0,47})$`)
 
-// Open connects, and creates the keyspace and the tables if they are not there. It refuses, untouched, a keyspace that a newer version wrote.
+// Open connects, and creates the keyspace and the tables if they are not there.
+// It refuses, untouched, a keyspace that a newer version wrote.
 func Open(ctx context.Context, name string, ttl time.Duration, getenv func(string) string) (*Store, error) {
 	parts := address.FindStringSubmatch(name)
 	if parts == nil {
@@ -77,7 +78,11 @@ func configure(hosts []string, getenv func(string) string) (*gocql.ClusterConfig
 	if user := getenv("CASSANDRA_USERNAME"); user != "" {
 		cluster.Authenticator = gocql.PasswordAuthenticator{Username: user, Password: getenv("CASSANDRA_PASSWORD")}
 	}
-	files := gocql.SslOptions{CaPath: getenv("CASSANDRA_CA_FILE"), CertPath: getenv("CASSANDRA_CERT_FILE"), KeyPath: getenv("CASSANDRA_KEY_FILE")}
+	files := gocql.SslOptions{
+		CaPath:   getenv("CASSANDRA_CA_FILE"),
+		CertPath: getenv("CASSANDRA_CERT_FILE"),
+		KeyPath:  getenv("CASSANDRA_KEY_FILE"),
+	}
 	secure, err := strconv.ParseBool(cmp.Or(getenv("CASSANDRA_TLS"), "false"))
 	if err != nil {
 		return nil, memory.InputError("CASSANDRA_TLS must be true or false")

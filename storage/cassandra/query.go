@@ -14,9 +14,11 @@ import (
 )
 
 const (
-	errUnreachable = chat.StoreError("the database (Cassandra) cannot be reached or is too busy; nothing that was saved is lost, so try again in a moment")
-	errUnsettled   = chat.StoreError("the database (Cassandra) cannot be reached, and may have saved this change; reload before you try again")
-	errRefused     = chat.StoreError("the database (Cassandra) refused a statement; memplay's log has its reason")
+	errUnreachable = chat.StoreError(
+		"the database (Cassandra) cannot be reached or is too busy; nothing that was saved is lost, so try again in a moment",
+	)
+	errUnsettled = chat.StoreError("the database (Cassandra) cannot be reached, and may have saved this change; reload before you try again")
+	errRefused   = chat.StoreError("the database (Cassandra) refused a statement; memplay's log has its reason")
 )
 
 // explain puts words that are fit to show in front of a driver's error.

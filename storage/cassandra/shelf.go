@@ -41,6 +41,10 @@ func (s *Store) reviseOnce(ctx context.Context, key string, edit func([]byte) ([
 	}
 	// Once it is sent, the caller must learn whether it was applied.
 	next := randomMarker()
-	return s.swap(context.WithoutCancel(ctx), s.session.Query(`UPDATE documents SET version = ?, value = ? WHERE key = ? IF version = ?`, next, value, key, version),
-		s.session.Query(`SELECT version FROM documents WHERE key = ?`, key), next)
+	return s.swap(
+		context.WithoutCancel(ctx),
+		s.session.Query(`UPDATE documents SET version = ?, value = ? WHERE key = ? IF version = ?`, next, value, key, version),
+		s.session.Query(`SELECT version FROM documents WHERE key = ?`, key),
+		next,
+	)
 }

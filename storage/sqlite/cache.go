@@ -40,8 +40,14 @@ func (s *Store) fillCache(ctx context.Context, c chat.Change) error {
 		return nil
 	}
 	for after := ""; ; {
-		rows, err := s.write.QueryContext(ctx, `INSERT OR REPLACE INTO cache SELECT ?, key, value FROM cache WHERE owner = ? AND key > ? ORDER BY key LIMIT ? RETURNING key`,
-			owner, c.CacheFrom.String(), after, rowsAtOnce)
+		rows, err := s.write.QueryContext(
+			ctx,
+			`INSERT OR REPLACE INTO cache SELECT ?, key, value FROM cache WHERE owner = ? AND key > ? ORDER BY key LIMIT ? RETURNING key`,
+			owner,
+			c.CacheFrom.String(),
+			after,
+			rowsAtOnce,
+		)
 		copied, err := collect(rows, err, func(rows *sql.Rows) (key string, err error) {
 			err = rows.Scan(&key)
 			return key, err

@@ -49,7 +49,12 @@ func (s *Store) List(ctx context.Context, owner string) ([]chat.Head, error) {
 
 // Idle returns the chats that have outlived their TTL, or else the given one if that is not 0.
 func (s *Store) Idle(ctx context.Context, now time.Time, ttl time.Duration) ([]chat.Head, error) {
-	rows, err := s.read.QueryContext(ctx, `SELECT `+headColumns+` FROM chats WHERE ? - updated >= coalesce(nullif(ttl, 0), nullif(?, 0))`, now.UnixNano(), ttl)
+	rows, err := s.read.QueryContext(
+		ctx,
+		`SELECT `+headColumns+` FROM chats WHERE ? - updated >= coalesce(nullif(ttl, 0), nullif(?, 0))`,
+		now.UnixNano(),
+		ttl,
+	)
 	return collect(rows, err, scanHead)
 }
 

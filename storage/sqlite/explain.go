@@ -10,7 +10,9 @@ import (
 	"memplay/memory/chat"
 )
 
-const errDamaged = chat.StoreError(`the database file is damaged; stop memplay, and restore a backup or rescue it with sqlite3's ".recover"`)
+const errDamaged = chat.StoreError(
+	`the database file is damaged; stop memplay, and restore a backup or rescue it with sqlite3's ".recover"`,
+)
 
 var troubles = map[int]chat.StoreError{
 	codes.SQLITE_FULL:     "the disk that holds the database is full, so this was not saved; free some space and try again",

@@ -84,7 +84,12 @@ func TestWhatAKillLeftOfAWriteIsRemovedAtALaterStart(t *testing.T) {
 	}
 	s, _ = chatsOn(t, path)
 	var left string
-	err = s.read.QueryRowContext(t.Context(), `SELECT group_concat(CAST(data AS TEXT)) FROM (SELECT data FROM chunks UNION ALL SELECT value FROM cache)`).Scan(&left)
+	err = s.read.QueryRowContext(
+		t.Context(),
+		`SELECT group_concat(CAST(data AS TEXT)) FROM (SELECT data FROM chunks UNION ALL SELECT value FROM cache)`,
+	).Scan(
+		&left,
+	)
 	if err != nil || left != "2,4" {
 		t.Errorf("got %q, %v", left, err)
 	}

@@ -127,8 +127,15 @@ func (s *Store) migrate(ctx context.Context) error {
 // checkOurs uses a reading connection, because the writer changes the file as soon as it connects.
 func (s *Store) checkOurs(ctx context.Context, latest int64) error {
 	var tables, versioned, ours int
-	err := s.read.QueryRowContext(ctx, `SELECT count(*), count(*) FILTER (WHERE name = 'goose_db_version'), count(*) FILTER (WHERE name = 'chats')
-		FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%'`).Scan(&tables, &versioned, &ours)
+	err := s.read.QueryRowContext(
+		ctx,
+		`SELECT count(*), count(*) FILTER (WHERE name = 'goose_db_version'), count(*) FILTER (WHERE name = 'chats')
+		FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%'`,
+	).Scan(
+		&tables,
+		&versioned,
+		&ours,
+	)
 	if err != nil {
 		return err
 	}
@@ -140,7 +147,11 @@ func (s *Store) checkOurs(ctx context.Context, latest int64) error {
 	}
 	switch {
 	case version > latest:
-		return fmt.Errorf("a newer memplay wrote it (format %d; this one reads up to %d); upgrade memplay, or name another file with --db", version, latest)
+		return fmt.Errorf(
+			"a newer memplay wrote it (format %d; this one reads up to %d); upgrade memplay, or name another file with --db",
+			version,
+			latest,
+		)
 	case tables > versioned && (ours == 0 || versioned == 0):
 		return errors.New("it belongs to another program; name another file with --db")
 	}

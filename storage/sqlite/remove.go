@@ -29,7 +29,8 @@ func (s *Store) Delete(ctx context.Context, ref chat.Ref) error {
 	return err
 }
 
-// looseLog is a log that no chat points at. It has a row in loose_logs until it is used or gone, so that a kill leaves nothing behind for good.
+// looseLog is a log that no chat points at.
+// It has a row in loose_logs until it is used or gone, so that a kill leaves nothing behind for good.
 type looseLog struct {
 	log  int64
 	chat string
@@ -57,7 +58,11 @@ const longestWrite = 10 * time.Minute
 
 // discardLeftovers finishes what a kill interrupted.
 func (s *Store) discardLeftovers(ctx context.Context) {
-	rows, err := s.write.QueryContext(ctx, `UPDATE loose_logs SET started = 0 WHERE started < ? RETURNING log, chat`, time.Now().Add(-longestWrite).Unix())
+	rows, err := s.write.QueryContext(
+		ctx,
+		`UPDATE loose_logs SET started = 0 WHERE started < ? RETURNING log, chat`,
+		time.Now().Add(-longestWrite).Unix(),
+	)
 	left, err := collect(rows, err, func(rows *sql.Rows) (l looseLog, err error) {
 		err = rows.Scan(&l.log, &l.chat)
 		return l, err

@@ -33,7 +33,15 @@ func open(t *testing.T, path string) *sqlite.Store {
 
 func change(base int64, entries ...string) chat.Change {
 	c := chat.Change{Base: base}
-	c.Head, c.Current = chat.Head{ID: "a", Title: "It's", Revision: base + 1, Updated: time.Unix(base, 5), TTL: time.Hour}, json.RawMessage(`{}`)
+	c.Head, c.Current = chat.Head{
+		ID:       "a",
+		Title:    "It's",
+		Revision: base + 1,
+		Updated:  time.Unix(base, 5),
+		TTL:      time.Hour,
+	}, json.RawMessage(
+		`{}`,
+	)
 	for _, e := range entries {
 		c.Log = append(c.Log, json.RawMessage(e))
 	}

@@ -96,7 +96,13 @@ func logAtBase(ctx context.Context, tx *sql.Tx, c chat.Change) (log int64, err e
 
 func appendChunks(ctx context.Context, tx *sql.Tx, log int64, chunks []chunk) error {
 	for _, c := range chunks {
-		_, err := tx.ExecContext(ctx, `INSERT INTO chunks SELECT ?1, coalesce(max(seq), 0) + 1, ?2, ?3 FROM chunks WHERE log = ?1`, log, c.compressed, c.data)
+		_, err := tx.ExecContext(
+			ctx,
+			`INSERT INTO chunks SELECT ?1, coalesce(max(seq), 0) + 1, ?2, ?3 FROM chunks WHERE log = ?1`,
+			log,
+			c.compressed,
+			c.data,
+		)
 		if err != nil {
 			return err
 		}
@@ -105,10 +111,24 @@ func appendChunks(ctx context.Context, tx *sql.Tx, log int64, chunks []chunk) er
 }
 
 func writeHead(ctx context.Context, tx *sql.Tx, c chat.Change, current packedCurrent, log int64) error {
-	_, err := tx.ExecContext(ctx, `INSERT INTO chats (`+headColumns+`, current, large_current, log)
+	_, err := tx.ExecContext(
+		ctx,
+		`INSERT INTO chats (`+headColumns+`, current, large_current, log)
 		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
 		ON CONFLICT (id) DO UPDATE SET title = ?3, turns = ?4, tokens = ?5, size = ?6, revision = ?7, updated = ?8, ttl = ?9,
 			current = ?10, large_current = ?11, log = ?12`,
-		c.Ref().String(), c.Owner, c.Title, c.Turns, c.Tokens, c.Size, c.Revision, c.Updated.UnixNano(), c.TTL, current.plain, current.compressed, log)
+		c.Ref().String(),
+		c.Owner,
+		c.Title,
+		c.Turns,
+		c.Tokens,
+		c.Size,
+		c.Revision,
+		c.Updated.UnixNano(),
+		c.TTL,
+		current.plain,
+		current.compressed,
+		log,
+	)
 	return err
 }

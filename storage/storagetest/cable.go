@@ -49,7 +49,7 @@ func (c *Cable) carry(near, far net.Conn) {
 	c.Cut(cut)
 	for _, way := range [][2]net.Conn{{near, far}, {far, near}} {
 		go func() {
-			_, _ = io.Copy(watched{way[0], way[1], c}, way[1]) // either end may close
+			_, _ = io.Copy(watched{to: way[0], from: way[1], cable: c}, way[1]) // either end may close
 			way[0].Close()
 		}()
 	}

@@ -19,10 +19,14 @@ func gaps(m memory.Memory) (lines []string) {
 		{hasTokenWindow(s) && s.Limit < 3, fmt.Sprintf("limit %d: below 3, LangChain raises IndexError.", s.Limit)},
 		{hasTokenWindow(s) && s.Evict != memory.EvictMessage, "evict exchange: single messages leave the window."},
 		{hasTokenWindow(s) && s.PruneTo < 100, fmt.Sprintf("prune_to %d: the window shrinks only as far as the limit.", s.PruneTo)},
-		{hasTokenWindow(s) && !countsAlike, fmt.Sprintf("counting %s with %s: each message counts as its content + 4, in the nearest vocabulary.", s.Counting, s.Encoding)},
-		{m.Recalls(), fmt.Sprintf("a recall budget of %d tokens: the retriever takes %d exchanges, which is about that much here, in order of score.", m.RecallBudget(), exchangesInBudget(m))},
+		{hasTokenWindow(s) && !countsAlike, fmt.Sprintf(
+			"counting %s with %s: each message counts as its content + 4, in the nearest vocabulary.", s.Counting, s.Encoding)},
+		{m.Recalls(), fmt.Sprintf(
+			"a recall budget of %d tokens: the retriever takes %d exchanges, which is about that much here, in order of score.",
+			m.RecallBudget(), exchangesInBudget(m))},
 		{m.Recalls() && (!s.Embeds() || s.Retrieval != memory.ByEmbeddings), "keyword matching: exchanges are ranked by embeddings alone."},
-		{m.TakesNotes(), fmt.Sprintf("note_limit %d: notes have no cap. They take LangChain's own prompts, and a call for each entity.", s.NoteLimit)},
+		{m.TakesNotes(), fmt.Sprintf(
+			"note_limit %d: notes have no cap. They take LangChain's own prompts, and a call for each entity.", s.NoteLimit)},
 		{strategy.TakesNotes && s.K == 0, "k 0: LangChain would send everything, so k is 1."},
 		{s.ResetEvery > 0, fmt.Sprintf("reset_every %d: call memory.clear() yourself.", s.ResetEvery)},
 		{s.TopK.Set || s.SummaryTopK.Set, "top_k: ChatOpenAI does not take it."},

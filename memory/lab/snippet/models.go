@@ -17,7 +17,12 @@ const (
 
 func (p *program) addModels(m memory.Memory) {
 	s := m.Settings
-	p.Replier = slices.Concat(p.endpoint(s.Model, standInModel), []string{fmt.Sprint("max_tokens=", s.MaxReply)}, sampling(s.Temperature, s.TopP), counting(s))
+	p.Replier = slices.Concat(
+		p.endpoint(s.Model, standInModel),
+		[]string{fmt.Sprint("max_tokens=", s.MaxReply)},
+		sampling(s.Temperature, s.TopP),
+		counting(s),
+	)
 	if p.Text {
 		p.Replier = append(p.Replier, `stop=["\nHuman:"]`)
 	}
@@ -34,7 +39,8 @@ func (p *program) endpoint(spec, standIn string) []string {
 	e, ok := model.PublicEndpoint(spec)
 	switch {
 	case !ok:
-		if gap := "model " + strconv.Quote(spec) + ": " + standIn + " stands in for it. Put your own in its place."; spec != "" && !slices.Contains(p.Gaps, gap) {
+		if gap := "model " + strconv.Quote(spec) + ": " + standIn + " stands in for it. Put your own in its place."; spec != "" &&
+			!slices.Contains(p.Gaps, gap) {
 			p.Gaps = append(p.Gaps, gap)
 		}
 		return []string{"model=" + strconv.Quote(standIn)}

@@ -32,11 +32,17 @@ type program struct {
 	System, Prompt string
 }
 
-// LangChain returns the program for valid settings. A retriever takes so many exchanges, not so many tokens, so it needs the conversation too.
+// LangChain returns the program for valid settings.
+// A retriever takes so many exchanges, not so many tokens, so it needs the conversation too.
 func LangChain(settings memory.Settings, t memory.Transcript) (string, error) {
 	m := memory.New(settings)
 	m.Transcript = t
-	p := &program{Label: settings.Label(), Text: settings.Format == memory.FormatText, Summarizes: m.Strategy().Summarizes, Recalls: m.Recalls()}
+	p := &program{
+		Label:      settings.Label(),
+		Text:       settings.Format == memory.FormatText,
+		Summarizes: m.Strategy().Summarizes,
+		Recalls:    m.Recalls(),
+	}
 	p.addModels(m)
 	p.addMemories(m)
 	p.addPrompts(m)

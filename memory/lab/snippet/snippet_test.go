@@ -49,7 +49,11 @@ func TestSettingsWithNoEquivalentAreStated(t *testing.T) {
 const awkward = "Say \"\"\"{name}\"\"\" \\N{x} \\\n'); raise SystemExit(3) #\r\u2028\x00 京🎉"
 
 func TestTextStaysInsideItsString(t *testing.T) {
-	code := write(t, memtest.Settings("instructions", awkward, "summary_prompt", awkward, "model", "openai:"+awkward, "summarizer", "vertex:"+awkward), nil)
+	code := write(
+		t,
+		memtest.Settings("instructions", awkward, "summary_prompt", awkward, "model", "openai:"+awkward, "summarizer", "vertex:"+awkward),
+		nil,
+	)
 	if strings.ContainsAny(code, "\r\u2028\x00") || strings.Contains(code, "\n')") || !strings.Contains(code, "{{name}}") {
 		t.Errorf("got\n%s", code)
 	}
@@ -94,7 +98,13 @@ func TestSnippetsRunOnLangChain(t *testing.T) {
 
 			stdin, _ := json.Marshal(inputs)
 			run := exec.CommandContext(t.Context(), interpreter, "-c", code+converse)
-			run.Env = append(os.Environ(), "OPENAI_BASE_URL="+server.URL+"/v1", "OPENAI_API_KEY="+memtest.Key, "OPENROUTER_API_KEY="+memtest.Key, "NO_PROXY=127.0.0.1")
+			run.Env = append(
+				os.Environ(),
+				"OPENAI_BASE_URL="+server.URL+"/v1",
+				"OPENAI_API_KEY="+memtest.Key,
+				"OPENROUTER_API_KEY="+memtest.Key,
+				"NO_PROXY=127.0.0.1",
+			)
 			run.Stdin = strings.NewReader(string(stdin))
 			var complaints strings.Builder // always some, because LangChain deprecates these classes
 			run.Stderr = &complaints
@@ -121,7 +131,8 @@ func checkLastPrompt(t *testing.T, ours memory.Memory, inputs []string, request 
 	}
 	window := slices.DeleteFunc([]int{0, 2, 4, 6, 8, 10}, func(i int) bool { return i < ours.WindowStart })
 	lacksWindow := slices.ContainsFunc(window, func(i int) bool { return !slices.Contains(held, i) })
-	if holdsMore := len(held) > len(window); lacksWindow || holdsMore != ours.Recalls() || !strings.Contains(sent, ours.Settings.Instructions) {
+	if holdsMore := len(held) > len(window); lacksWindow || holdsMore != ours.Recalls() ||
+		!strings.Contains(sent, ours.Settings.Instructions) {
 		t.Errorf("our window has the inputs %v, and LangChain sent %v:\n%s", window, held, sent)
 	}
 }
@@ -142,6 +153,10 @@ func unstreamed(replying func([]memory.ChatMessage)) http.HandlerFunc {
 			replying(request.Messages)
 		}
 		w.Header().Set("Content-Type", "application/json")
-		fmt.Fprintf(w, `{"choices": [{"message": {"role": "assistant", "content": "Fine."}, "finish_reason": "stop"}], "data": [{"index": 0, "embedding": [1, %d]}]}`, len(request.Input))
+		fmt.Fprintf(
+			w,
+			`{"choices": [{"message": {"role": "assistant", "content": "Fine."}, "finish_reason": "stop"}], "data": [{"index": 0, "embedding": [1, %d]}]}`,
+			len(request.Input),
+		)
 	}
 }

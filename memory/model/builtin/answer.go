@@ -11,9 +11,13 @@ import (
 )
 
 var (
-	asksEverything = regexp.MustCompile(`(?i)\b(?:know|remember|told you|tell you) (?:about me|so far)|\bwhat (?:else )?do you (?:still )?(?:know|remember)\W*$|\bwhat have (?:i|we) (?:told|said|discussed|talked)|\bwhat (?:did|were) we (?:talk|discuss)|\b(?:summari[sz]e|recap)\b|\babout (?:me|myself)\W*$`)
-	asksFirst      = regexp.MustCompile(`(?i)\bfirst (?:message|question|thing)\b|\b(?:say|said|ask|asked|tell you) first\b`)
-	asksLast       = regexp.MustCompile(`(?i)\b(?:last|previous) (?:message|question|thing)\b|\bi just (?:say|said|ask|asked|tell|told)\b`)
+	asksEverything = regexp.MustCompile(
+		`(?i)\b(?:know|remember|told you|tell you) (?:about me|so far)|\bwhat (?:else )?do you (?:still )?(?:know|remember)\W*$|` +
+			`\bwhat have (?:i|we) (?:told|said|discussed|talked)|\bwhat (?:did|were) we (?:talk|discuss)|\b(?:summari[sz]e|recap)\b|` +
+			`\babout (?:me|myself)\W*$`,
+	)
+	asksFirst = regexp.MustCompile(`(?i)\bfirst (?:message|question|thing)\b|\b(?:say|said|ask|asked|tell you) first\b`)
+	asksLast  = regexp.MustCompile(`(?i)\b(?:last|previous) (?:message|question|thing)\b|\bi just (?:say|said|ask|asked|tell|told)\b`)
 )
 
 func answer(q question, facts []fact, p memory.Prompt) string {
@@ -93,5 +97,8 @@ func quoteMessage(p memory.Prompt, which string) string {
 	if found == nil {
 		return unknown
 	}
-	return "The " + which + " of your messages that I have whole is “" + prose.Excerpt(found.Message.Content, longestSentence) + "” (from " + partNames[found.Part] + ")"
+	return "The " + which + " of your messages that I have whole is “" + prose.Excerpt(
+		found.Message.Content,
+		longestSentence,
+	) + "” (from " + partNames[found.Part] + ")"
 }

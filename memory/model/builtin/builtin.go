@@ -43,7 +43,8 @@ var formerPhrases = []string{
 
 var stockSentences = sync.OnceValue(func() map[string]bool {
 	all := map[string]bool{}
-	for _, phrase := range slices.Concat([]string{unknown, unsure, greeting, welcome, unable, noReferent, notFound}, acknowledgements, formerPhrases) {
+	fixed := []string{unknown, unsure, greeting, welcome, unable, noReferent, notFound}
+	for _, phrase := range slices.Concat(fixed, acknowledgements, formerPhrases) {
 		for _, sentence := range prose.Sentences(phrase) {
 			all[strings.TrimSpace(sentence)] = true
 		}
@@ -52,9 +53,14 @@ var stockSentences = sync.OnceValue(func() map[string]bool {
 })
 
 var (
-	greets   = regexp.MustCompile(`(?i)^\W*(?:(?:hi|hiya|yo|hello|hey|hola|hallo|bonjour|good (?:morning|afternoon|evening)|how (?:are|r) (?:you|u))\b|你好)`)
+	greets = regexp.MustCompile(
+		`(?i)^\W*(?:(?:hi|hiya|yo|hello|hey|hola|hallo|bonjour|good (?:morning|afternoon|evening)|how (?:are|r) (?:you|u))\b|你好)`,
+	)
 	thanks   = regexp.MustCompile(`(?i)\b(?:thanks|thank you|thx|cheers)\b`)
-	commands = regexp.MustCompile(`(?i)^(?:please |(?:can|could|would) you (?:please )?)?(?:write|explain|translate|draw|compose|generate|tell me a|give me an?|who are you\W*$|what are you\W*$|what can you do|help\W*$)\b`)
+	commands = regexp.MustCompile(
+		`(?i)^(?:please |(?:can|could|would) you (?:please )?)?(?:write|explain|translate|draw|compose|generate|tell me a|give me an?|` +
+			`who are you\W*$|what are you\W*$|what can you do|help\W*$)\b`,
+	)
 )
 
 // Reply answers each question in the new message, or acknowledges it if it holds none.

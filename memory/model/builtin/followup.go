@@ -17,7 +17,9 @@ import (
 var (
 	// "He" and "she" are left out: they mean a person, and the search knows none of the user's.
 	pronoun  = regexp.MustCompile(`(?i)\b(?:their|its|it's|they|them|it|there|(?:that|this|the same) (?:country|place|city|one))\b`)
-	ellipsis = regexp.MustCompile(`(?i)^(?:(?:ok|okay|so|now)\W+)?(?:and |what about |how about )+(?:in |of |for )?(?:the )?(\pL+(?: \pL+){0,2})\W*$`)
+	ellipsis = regexp.MustCompile(
+		`(?i)^(?:(?:ok|okay|so|now)\W+)?(?:and |what about |how about )+(?:in |of |for )?(?:the )?(\pL+(?: \pL+){0,2})\W*$`,
+	)
 )
 
 // otherSubject returns the "France" of "and france?", or nothing if the sentence is no such follow-up.
@@ -88,7 +90,8 @@ func nameIn(s *sentence) string {
 	if subject := otherSubject(s); subject != "" {
 		return subject
 	}
-	if subject := endsWithSubject.FindStringSubmatch(s.text); subject != nil && s.asks && !s.firstPerson && s.text[1:] == strings.ToLower(s.text[1:]) {
+	if subject := endsWithSubject.FindStringSubmatch(s.text); subject != nil && s.asks && !s.firstPerson &&
+		s.text[1:] == strings.ToLower(s.text[1:]) {
 		return titled(strings.Join(prose.Keywords(subject[1]), " "))
 	}
 	for _, n := range slices.Backward(s.names) {

@@ -52,7 +52,8 @@ func (f fact) highlights() (found []Highlight) {
 		add(name, capitalAlone(f.text, name) || f.speaker != memory.User && !strings.Contains(name, " "))
 	}
 	add(weekday.FindString(f.text), false)
-	if liked := preference.FindStringSubmatch(f.text); liked != nil && f.speaker == memory.User && !prose.IsFunctionWord(strings.ToLower(liked[1])) {
+	if liked := preference.FindStringSubmatch(f.text); liked != nil && f.speaker == memory.User &&
+		!prose.IsFunctionWord(strings.ToLower(liked[1])) {
 		add(liked[1], false)
 	}
 	if found == nil {
@@ -83,8 +84,11 @@ func capitalAlone(text, name string) bool {
 var weekday = regexp.MustCompile(`(?i)\b(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b`)
 
 // preference matches a word that is liked, avoided or lived by, if its clause ends there.
-var preference = regexp.MustCompile(`(?i)\b(?:allergic to|intolerant to|afraid of|(?:i|we|he|she) (?:really )?(?:like|love|hate|prefer|avoid|dislike)s?|` +
-	`(?:can't|cannot|don't|never) (?:eat|drink|stand|use)|favou?rite \pL+ is|(?:i'm|i am|work as) an?) (?:\pL+ )?(\pL{3,})(?:[,.;!]|$| and | but | so | because )`)
+var preference = regexp.MustCompile(
+	`(?i)\b(?:allergic to|intolerant to|afraid of|(?:i|we|he|she) (?:really )?(?:like|love|hate|prefer|avoid|dislike)s?|` +
+		`(?:can't|cannot|don't|never) (?:eat|drink|stand|use)|favou?rite \pL+ is|(?:i'm|i am|` +
+		`work as) an?) (?:\pL+ )?(\pL{3,})(?:[,.;!]|$| and | but | so | because )`,
+)
 
 // amounts matches a word with a digit in it, and the words on either side.
 var amounts = regexp.MustCompile(`(?:\b(\p{Latin}+) )?([$€£]?(?:\b[A-Za-z]+-?)?\p{Nd}(?:[\w\p{Nd}.,:/-]*[\w\p{Nd}])?%?)(?: (\p{Latin}+))?`)
@@ -94,9 +98,11 @@ func withUnit(match []string) string {
 	before, number, after := match[1], match[2], match[3]
 	switch {
 	case strings.HasSuffix(number, "%"):
-	case after != "" && (date.MatchString(number+" "+after) && english.IsCapitalised(after) || after == "am" || !prose.IsFunctionWord(strings.ToLower(after))):
+	case after != "" && (date.MatchString(number+" "+after) && english.IsCapitalised(after) ||
+		after == "am" || !prose.IsFunctionWord(strings.ToLower(after))):
 		return number + " " + after
-	case before != "" && len(number) < 3 && (date.MatchString(before+" "+number) && english.IsCapitalised(before) || !prose.IsFunctionWord(strings.ToLower(before))):
+	case before != "" && len(number) < 3 && (date.MatchString(before+" "+number) && english.IsCapitalised(before) ||
+		!prose.IsFunctionWord(strings.ToLower(before))):
 		return before + " " + number
 	case len(number) < 2:
 		return ""

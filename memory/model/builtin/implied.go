@@ -43,9 +43,11 @@ func (r *reader) noteImplied(i int, t term) {
 		if !english.IsKind(t.stem, "nationality") && !strings.HasSuffix(r.lower[i], "'s") {
 			r.traits |= givesOwnName
 		}
-	case t.isName && (afterPerson(i) || before == "is" && afterPerson(i-1) || before == "are" && afterPerson(i-1) || r.at(i+1) == "is" && r.at(i+2) == "my"):
+	case t.isName && (afterPerson(i) || before == "is" && afterPerson(i-1) || before == "are" && afterPerson(i-1) ||
+		r.at(i+1) == "is" && r.at(i+2) == "my"):
 		imply(nameStem, givesName, true)
-	case before == "from" && (t.isName || slices.Contains(beWords, twoBefore) || twoBefore == "" || twoBefore == "originally"), before == "in" && twoBefore == "born":
+	case before == "from" && (t.isName || slices.Contains(beWords, twoBefore) || twoBefore == "" || twoBefore == "originally"),
+		before == "in" && twoBefore == "born":
 		imply(hometownStem, givesHome, t.ofOther)
 	case t.isName && before == "in" && slices.Contains(beWords, twoBefore):
 		imply(liveStem, givesHome, t.ofOther)

@@ -72,10 +72,12 @@ func (f fact) subjects(known []memory.Note) (names []string) {
 		}
 		for _, n := range known {
 			// A change also reaches the user's note, if that speaks of the same person or thing.
-			if n.Name == memory.UserEntity && s.traits.has(changes) && len(s.names) > 0 && prose.ContainsPhrase(prose.Fold(n.Text), prose.Fold(s.firstName())) {
+			if n.Name == memory.UserEntity && s.traits.has(changes) && len(s.names) > 0 &&
+				prose.ContainsPhrase(prose.Fold(n.Text), prose.Fold(s.firstName())) {
 				names = append(names, n.Name)
 			}
-			if n.Name != memory.UserEntity && (s == f.sentence || len(s.names) == 0) && prose.ContainsPhrase(prose.Fold(s.text), prose.Fold(n.Name)) {
+			if n.Name != memory.UserEntity && (s == f.sentence || len(s.names) == 0) &&
+				prose.ContainsPhrase(prose.Fold(s.text), prose.Fold(n.Name)) {
 				names = append(names, n.Name)
 			}
 		}

@@ -32,9 +32,12 @@ var (
 	secondThing    = regexp.MustCompile(`(?i)^(what(?:'s| is| are) my )([\pL ]+),? and (?:my )?([\pL ]+)\W*$`)
 	category       = regexp.MustCompile(`(?i)\b(?:what|which|how many)(?: (?:kind|type|sort) of)? (\pL+) ` +
 		`(?:do|does|did|is|are|am|was|were|have|has|will|should|can|can't)\b`)
-	asksOwnName = regexp.MustCompile(`(?i)\bmy (?:first |full )?name\b|\bwho (?:am i|i am)(?: again)?\W*$|\b(?:am i|i am|i'm) called\b|\b(?:(?:people|friends) )?calls? me\b|` +
-		`\bwho (?:are you|you're|you are) (?:talking|speaking|chatting) (?:to|with)\b|` +
-		`me llamo|je m'appelle|hei(?:ß|ss)e ich|меня зовут|我叫什么(?:名字)?|我的名字|我是谁|私の名前`)
+	asksOwnName = regexp.MustCompile(
+		`(?i)\bmy (?:first |full )?name\b|\bwho (?:am i|i am)(?: again)?\W*$|\b(?:am i|i am|i'm) called\b|\b(?:(?:people|` +
+			`friends) )?calls? me\b|` +
+			`\bwho (?:are you|you're|you are) (?:talking|speaking|chatting) (?:to|with)\b|` +
+			`me llamo|je m'appelle|hei(?:ß|ss)e ich|меня зовут|我叫什么(?:名字)?|我的名字|我是谁|私の名前`,
+	)
 	// In "who cuts my hair" the asker is not the subject.
 	asksWhoDid = regexp.MustCompile(`(?i)^\W*who \pL+(?:ed|[^aeiou]s) (?:me|my|us|our)\b`)
 	heOrShe    = regexp.MustCompile(`(?i)\b(?:he|she|his|her)\b`)

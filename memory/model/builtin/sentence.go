@@ -34,7 +34,8 @@ type name struct {
 	isPlace bool // it follows a word such as "in" or "from"
 }
 
-// isFragment reports whether the sentence is typed in lower case and has no subject of its own, as the second half of "got a dog! 5 months old".
+// isFragment reports whether the sentence is typed in lower case and has no subject of its own,
+// as the second half of "got a dog! 5 months old".
 func (s *sentence) isFragment() bool {
 	first, _ := utf8.DecodeRuneInString(s.text)
 	if unicode.IsUpper(first) || first >= utf8.RuneSelf || s.asks {
@@ -53,13 +54,18 @@ func (s *sentence) firstName() string {
 
 var (
 	// The name in "Thanks, Robin!" is no fact.
-	vocative   = regexp.MustCompile(`(?i:\b(thanks(?: so much)?|thank you|hi|hey|hello|wow|yeah|yes|sure|congrats|bye)),? \p{Lu}\pL+( ?[,.!-]|$)`)
+	vocative = regexp.MustCompile(
+		`(?i:\b(thanks(?: so much)?|thank you|hi|hey|hello|wow|yeah|yes|sure|congrats|bye)),? \p{Lu}\pL+( ?[,.!-]|$)`,
+	)
 	correction = regexp.MustCompile(`(?i)\b(?:make (?:that|it)|i meant?|scratch that|changed my mind|(?:change|move)d? (?:that|it))\b|` +
 		`^(?:(?:actually|sorry|no|wait|oops|typo|correction)\W+)+(?:(?:its?|that|he|she|they)\b|\S+(?: \S+)?$)|` +
 		`^(?:i|we) (?:have |just )?(?:switched|changed) to\b`)
 	place       = regexp.MustCompile(`(?i)\b(?:in|at|to|from|near|on|under|behind|inside|outside|beside) +(?:the +)?[\pL\d]`)
 	firstPerson = regexp.MustCompile(`(?i)\b(?:i|my|me|we|our)\b|我|私`)
-	pleasantry  = regexp.MustCompile(`(?i)\b(?:how are you|how about you|what about you|and you|how's it going|how's your day|what's up|what's good|you there|you ok)(?: \pL+)?\W*$`)
+	pleasantry  = regexp.MustCompile(
+		`(?i)\b(?:how are you|how about you|what about you|and you|how's it going|how's your day|what's up|what's good|you there|` +
+			`you ok)(?: \pL+)?\W*$`,
+	)
 )
 
 func analyse(text string) *sentence {
@@ -85,7 +91,8 @@ func analyse(text string) *sentence {
 	if person >= 0 && len(s.names) > 0 && (s.traits.has(givesName) || strings.HasPrefix(tidy, s.firstName()+" is ")) {
 		s.relation = s.terms[person].stem
 	}
-	saysNothing := !s.traits.has(givesOwnName|hasNumber) && !slices.ContainsFunc(s.terms, func(t term) bool { return !english.SmallTalk.Has(t.stem) })
+	saysNothing := !s.traits.has(givesOwnName|hasNumber) &&
+		!slices.ContainsFunc(s.terms, func(t term) bool { return !english.SmallTalk.Has(t.stem) })
 	s.smallTalk = isStock(text) || saysNothing && !s.asks || s.asks && pleasantry.MatchString(tidy)
 	return s
 }

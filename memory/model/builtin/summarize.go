@@ -128,7 +128,7 @@ func entriesOf(facts []fact) []entry {
 			entries[i].worth += f.worth()
 			continue
 		}
-		entries = append(entries, entry{f.sentence, label(f.speaker) + f.text, f.worth()})
+		entries = append(entries, entry{head: f.sentence, text: label(f.speaker) + f.text, worth: f.worth()})
 	}
 	return entries
 }

@@ -107,7 +107,8 @@ func (r *reader) followSubject(i int, t term) {
 	case t.isName && slices.Contains(placeWords, r.at(i-1)) && !strings.HasSuffix(word, "'s"):
 		r.hasSubject = true
 	case t.isPerson() || t.isName || english.ThirdPerson.Has(word):
-		owns := strings.HasSuffix(word, "'s") || r.at(i-1) == "my" && strings.HasSuffix(word, "s") || word == "his" || english.ThirdPerson.Has(word) && word != "her" && word != "him"
+		owns := strings.HasSuffix(word, "'s") || r.at(i-1) == "my" && strings.HasSuffix(word, "s") || word == "his" ||
+			english.ThirdPerson.Has(word) && word != "her" && word != "him"
 		r.ofOther, r.hasSubject = r.ofOther || owns || !r.hasSubject, true
 	case t.stem != "" && !english.DescribesPerson.Has(word):
 		r.hasSubject = true
@@ -128,16 +129,19 @@ func (r *reader) addName(i int, afterName bool) {
 
 var (
 	// A capital says nothing at the start of a sentence, unless a verb follows as it would a name.
-	nameAndVerb = regexp.MustCompile(`^\p{Lu}\p{Ll}+ (?:\p{Lu}\p{Ll}+ )?(?:now |just |also )?(?:is|was|has|had|will|quit|got|went|bought|said|left|here|` +
-		`(?:live|move|like|love|hate|manage|handle|use|charge|owe|studie|teache)[sd]|` +
-		`(?:work|own|play|turn|join|want|need|start|visit|prefer|call)(?:s|ed)|runs|leads|says)\b`)
+	nameAndVerb = regexp.MustCompile(
+		`^\p{Lu}\p{Ll}+ (?:\p{Lu}\p{Ll}+ )?(?:now |just |also )?(?:is|was|has|had|will|quit|got|went|bought|said|left|here|` +
+			`(?:live|move|like|love|hate|manage|handle|use|charge|owe|studie|teache)[sd]|` +
+			`(?:work|own|play|turn|join|want|need|start|visit|prefer|call)(?:s|ed)|runs|leads|says)\b`,
+	)
 	notAName = regexp.MustCompile(`^\pL+(?:ing|ly|one|body) `)
 )
 
 // capitalAnyway reports whether word opens the sentence, or a clause after a colon or a dash, with no sign that it is a name.
 func capitalAnyway(text, word string) bool {
 	before, after, _ := strings.Cut(text, word)
-	opens := strings.TrimRight(before, ` "“'(*`) == "" || strings.ContainsAny(lastRunes(before, 2), ":–—") || strings.HasSuffix(before, "- ")
+	opens := strings.TrimRight(before, ` "“'(*`) == "" || strings.ContainsAny(lastRunes(before, 2), ":–—") ||
+		strings.HasSuffix(before, "- ")
 	isSubject := nameAndVerb.MatchString(word+after) && !notAName.MatchString(word+after)
 	return opens && !isSubject
 }
