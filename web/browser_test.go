@@ -195,7 +195,8 @@ func (b *tab) follow(selector, arrival string) {
 	b.sees(arrival, "")
 }
 
-func (b *tab) upload(selector, path string) {
+func (b *tab) upload(path string) {
+	const selector = "#import-file"
 	b.t.Helper()
 	path, err := filepath.Abs(path)
 	must(b.t, err)

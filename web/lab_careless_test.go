@@ -45,12 +45,12 @@ func TestBrowserImportTakesWhatIsOnShow(t *testing.T) {
 	b.click("#open-import")
 	const chats = `{"title": "Cats", "messages": [{"role": "user", "content": "Miso"}]}
 {"title": "Dogs", "messages": [{"role": "user", "content": "Rex"}]}`
-	b.upload("#import-file", writeFile(t, "two.jsonl", chats))
+	b.upload(writeFile(t, "two.jsonl", chats))
 	b.click(".picker label")
 	b.fill("#import-filter", "dog")
 	b.until(`!document.querySelector(".picker :checked")`)
 
-	b.upload("#import-file", writeFile(t, "broken.json", `{"messages": [`))
+	b.upload(writeFile(t, "broken.json", `{"messages": [`))
 	b.sees("#import-outcome .failure", "")
 	b.fill("#import-text", "User: Pasted words")
 	b.click("#import-submit")

@@ -18,7 +18,7 @@ func TestBrowserImportTrackLoseTuneApply(t *testing.T) {
 	t.Parallel()
 	b := newServer(t).open("/")
 	b.click("#open-import")
-	b.upload("#import-file", bakery)
+	b.upload(bakery)
 	b.sees("#imported", "bakery has 24 turns")
 	b.follow("#open-imported", "#message-48")
 
@@ -70,7 +70,7 @@ func TestBrowserPickerAndPaste(t *testing.T) {
 	b.sees("#import-outcome", `Line 1: messages[0]: "role" must be`)
 	b.sees("#import-text", "robot")
 
-	b.upload("#import-file", file)
+	b.upload(file)
 	b.fill("#import-filter", "dog")
 	b.lacks(".picker label:first-child")
 	b.click(".picker label:last-child")
