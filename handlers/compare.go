@@ -57,8 +57,10 @@ func (h *Handlers) replayLanes(ctx context.Context, v *views.Comparison, replaye
 	for i := range v.Lanes {
 		lanes.Go(func() error {
 			// A replay that lacks some answers has totals that no real run would have.
-			if calls, err := replayer.Forecast(ctx, v.Lanes[i].Settings); err != nil || calls > 0 {
-				return err
+			if v.Calls > 0 {
+				if calls, err := replayer.Forecast(ctx, v.Lanes[i].Settings); err != nil || calls > 0 {
+					return err
+				}
 			}
 			replay, err := h.labCache.replay(ctx, v.Chat, replayer, v.Lanes[i].Settings)
 			if err == nil && replay.Whole() {

@@ -81,14 +81,8 @@ func (h *Handlers) Track(c echo.Context) error {
 // Untrack removes the fact that the query names, or all of them.
 func (h *Handlers) Untrack(c echo.Context) error {
 	key := c.QueryParam("fact")
-	current, err := h.ifStill(
-		c,
-		chat.Facts,
-	).Untrack(
-		c.Request().Context(),
-		chatID(c),
-		func(p transcript.Probe) bool { return key == "" || p.Key() == key },
-	)
+	matches := func(p transcript.Probe) bool { return key == "" || p.Key() == key }
+	current, err := h.ifStill(c, chat.Facts).Untrack(c.Request().Context(), chatID(c), matches)
 	if err != nil {
 		return err
 	}

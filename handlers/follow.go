@@ -68,8 +68,7 @@ func (h *Handlers) readBroadcast(ctx context.Context) (b broadcast, err error) {
 	state, stateErr := h.config.Room.State(ctx)
 	place, placeErr := h.presentersTutor().PlaceIn(ctx, b.chat.ID)
 	reply, replying := h.presenterReplies.get(b.chat)
-	finished := place.Outcome != nil && place.Outcome.Finished
-	stage := fmt.Sprint(place.Step, place.Behind, place.Hidden, place.Outcome != nil, finished, replying)
+	stage := fmt.Sprint(place.Step, place.Behind, place.Hidden, place.Outcome != nil, place.Finished(), replying)
 	b.presenting, b.reply = views.Presenting{View: views.DecodeView(state.View), Stage: stage}, reply
 	return b, cmp.Or(stateErr, placeErr)
 }

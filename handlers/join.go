@@ -88,12 +88,8 @@ func (a *App) JoinAPI(c echo.Context) error {
 func (a *App) SignInPresenter(c echo.Context) error {
 	seat, err := a.config.Room.Identify(c.Request().Context(), c.Param("key"))
 	if err != nil || !seat.Presents() {
-		return echo.NewHTTPError(
-			http.StatusForbidden,
-			"that is not the presenter's link; memplay prints it each time it starts",
-		).WithInternal(
-			err,
-		)
+		const refusal = "that is not the presenter's link; memplay prints it each time it starts"
+		return echo.NewHTTPError(http.StatusForbidden, refusal).WithInternal(err)
 	}
 	a.setCookie(c, cookieName, c.Param("key"))
 	return redirect(c, "/present")

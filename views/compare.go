@@ -40,10 +40,8 @@ func (s Study) unsaid() string {
 	if labels == nil {
 		return ""
 	}
-	return "No message holds " + excerpt(
-		strings.Join(labels, " or "),
-		300,
-	) + ", so not even full history keeps that. A phrase must be spelt as it was said."
+	return "No message holds " + excerpt(strings.Join(labels, " or "), 300) +
+		", so not even full history keeps that. A phrase must be spelt as it was said."
 }
 
 // Comparison is one conversation replayed in several lanes.

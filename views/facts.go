@@ -186,12 +186,8 @@ func (f FactAt) cause(ctx context.Context) (text string, summary []change) {
 	case m.Summary.Text == "":
 		return m.Explain(), nil
 	}
-	return m.Explain() + " The new summary, within its cap of " + count(
-			m.Settings.SummaryLimit,
-			"token",
-		) + ", leaves it out:", summaryChanges(
-			m,
-		)
+	text = m.Explain() + " The new summary, within its cap of " + count(m.Settings.SummaryLimit, "token") + ", leaves it out:"
+	return text, summaryChanges(m)
 }
 
 func (s Subject) callsToAsk(m memory.Memory) string {

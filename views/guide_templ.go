@@ -306,7 +306,7 @@ func guideBody(p Playground, g *lessons.Guide) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		scene, outcome, watching := g.Scene(), g.ShownOutcome(), g.Behind == 0 && !finished(g.Place)
+		scene, outcome, watching := g.Scene(), g.ShownOutcome(), g.Behind == 0 && !g.Finished()
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "<div id=\"guide-body\" class=\"panel-body\" tabindex=\"0\" role=\"group\" aria-label=\"This step\" data-stage=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -478,7 +478,7 @@ func guideButtons(p Playground, g *lessons.Guide) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case finished(g.Place) && g.Next != nil:
+		case g.Finished() && g.Next != nil:
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 39, "<button id=\"next-lesson\" class=\"primary\" hx-post=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -496,7 +496,7 @@ func guideButtons(p Playground, g *lessons.Guide) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case finished(g.Place):
+		case g.Finished():
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "<a id=\"next-lesson\" class=\"button primary\" href=\"/lessons\">All lessons</a>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -16,7 +16,7 @@ func standing(l *lessons.Lesson, p lessons.Place) string {
 		return "its chat is deleted"
 	case p.Outdated:
 		return "to be started again"
-	case finished(p):
+	case p.Finished():
 		return "done"
 	case p.Step >= len(l.Steps):
 		return "challenge"
@@ -32,12 +32,10 @@ func onShow(g *lessons.Guide) string {
 	return standing(g.Lesson, g.Place)
 }
 
-func finished(p lessons.Place) bool { return p.Outcome != nil && p.Outcome.Finished }
-
 // underWay reports whether someone has a place in a lesson to go on from.
 func underWay(progress lessons.Progress, l *lessons.Lesson) bool {
 	place, opened := progress.Lessons[l.ID]
-	return opened && !place.Deleted && !place.Outdated && !finished(place)
+	return opened && !place.Deleted && !place.Outdated && !place.Finished()
 }
 
 // stepValues tell the server which step the page had reached.

@@ -288,7 +288,7 @@ func LessonsPage(bar Bar, course lessons.Course, progress lessons.Progress) temp
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-				case finished(place) || place.Outdated:
+				case place.Finished() || place.Outdated:
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "Open ")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

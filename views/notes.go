@@ -56,9 +56,8 @@ func notesAbsence(m memory.Memory) string {
 		return "The built-in rules found no statement about you, and none with a name. They can miss a name in lower case, " +
 			"so try a capital letter."
 	}
-	return "No note could be read from what " + model.Label(
-		m.Settings.Summarizer,
-	) + " wrote. To read its answers, open “Every call” above the chart."
+	return "No note could be read from what " + model.Label(m.Settings.Summarizer) +
+		" wrote. To read its answers, open “Every call” above the chart."
 }
 
 func (p Playground) notesBacklog() string {

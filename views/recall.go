@@ -47,16 +47,10 @@ func (p Playground) recallSentence(r *memory.Recall) string {
 			fitted++
 		}
 	}
-	text := "“" + prose.Excerpt(
-		p.turn().Input().Content,
-		50,
-	) + "” against " + count(
-		r.Searched,
-		"exchange",
-	) + ", by " + methodName(
-		r.Method,
-		s.Embedder,
-	) + ": "
+	text := "“" + prose.Excerpt(p.turn().Input().Content, 50) +
+		"” against " + count(r.Searched, "exchange") +
+		", by " + methodName(r.Method, s.Embedder) +
+		": "
 	switch {
 	case len(r.Candidates) == 0:
 		text += "nothing matches."
@@ -94,10 +88,7 @@ func (p Playground) embeddingBacklog() string {
 	if p.past() || p.Chat.Unembedded <= model.EmbeddingBatch {
 		return ""
 	}
-	return count(
-		p.Chat.Unembedded,
-		"exchange",
-	) + " have yet to be embedded. Each turn embeds " + number(
-		model.EmbeddingBatch,
-	) + ", and goes by keywords until all are done."
+	return count(p.Chat.Unembedded, "exchange") +
+		" have yet to be embedded. Each turn embeds " + number(model.EmbeddingBatch) +
+		", and goes by keywords until all are done."
 }

@@ -52,10 +52,8 @@ func (p Playground) summaryBacklog() string {
 	if m.PendingCount() == 0 {
 		return ""
 	}
-	return count(
-		m.PendingCount(),
-		"message",
-	) + " pending: out of the window, but sent whole until summarised. The next turn does that in one call."
+	return count(m.PendingCount(), "message") +
+		" pending: out of the window, but sent whole until summarised. The next turn does that in one call."
 }
 
 // editInForce returns the hand edit that the present summary descends from, or nil.

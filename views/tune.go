@@ -35,9 +35,8 @@ func ParsePlan(values url.Values) Plan {
 
 func (p Plan) query() string {
 	query := url.Values{
-		"strategies": {
-			p.Strategies,
-		}, "limits": {p.Limits}, "ks": {p.Ks}, "summary_limits": {p.SummaryLimits}, "target": {p.Target}, "rank": {p.Rank}, "pick": {p.Pick},
+		"strategies": {p.Strategies}, "limits": {p.Limits}, "ks": {p.Ks}, "summary_limits": {p.SummaryLimits},
+		"target": {p.Target}, "rank": {p.Rank}, "pick": {p.Pick},
 	}
 	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" })
 	return strings.TrimSuffix("?"+strings.ReplaceAll(query.Encode(), "%2C", ","), "?")

@@ -77,10 +77,8 @@ func (p Playground) windowSentence() string {
 	m, edit := p.Memory(), p.editInForce()
 	heldBack := ""
 	if edit != nil && edit.Covers > 0 && m.WindowStart == edit.Covers {
-		heldBack = " Your edit of the summary stands for " + messageRange(
-			edit.From,
-			edit.Covers,
-		) + ", so the window starts after that, whatever its limit."
+		heldBack = " Your edit of the summary stands for " + messageRange(edit.From, edit.Covers) +
+			", so the window starts after that, whatever its limit."
 	}
 	if p.past() || !p.Chat.Rebuilt() {
 		return m.Explain() + heldBack

@@ -19,7 +19,7 @@ func (s *Service) removeIfExpired(ctx context.Context, ref Ref) error {
 	if head, err := s.store.Head(ctx, ref); err != nil || !s.expired(head) {
 		return unlessMissing(err)
 	}
-	unlock, _ := s.locks.try(ref)
+	unlock, _ := s.locks.Try(ref)
 	if unlock == nil {
 		return nil
 	}

@@ -73,18 +73,8 @@ func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
 	// An inline summary that is not cached has left its exchanges in the window, where they should be pending.
 	// And after an edit, only a rebuild makes the calls whose answers an export holds.
 	if d.Last() != nil && (d.Last().NoSummary || from.Edit != nil) {
-		d.Memory = memory.New(
-			d.Settings,
-		).Rebuild(
-			ctx,
-			d.logged.Transcript,
-			d.Edit(),
-			roles.Summarizer,
-		).RebuildNotes(
-			ctx,
-			d.Memory.Notes,
-			roles.Extractor,
-		)
+		rebuilt := memory.New(d.Settings).Rebuild(ctx, d.logged.Transcript, d.Edit(), roles.Summarizer)
+		d.Memory = rebuilt.RebuildNotes(ctx, d.Memory.Notes, roles.Extractor)
 	}
 	d.track(from.Probes)
 	return ctx.Err()

@@ -28,7 +28,6 @@ type entry struct {
 	Spent        []lab.Spend        `json:"spent,omitempty"` // by comparisons, sweeps and questions
 }
 
-// tokens adds up the entry's calls, less those that the cache answered.
 func (e entry) calls() []memory.Call {
 	turn := memory.Turn{Noted: e.Noted}
 	if e.Fold != nil {
@@ -47,6 +46,7 @@ func (e entry) calls() []memory.Call {
 	return calls
 }
 
+// tokens adds up the entry's calls, less those that the cache answered.
 func (e entry) tokens() (total int) {
 	for _, call := range e.calls() {
 		if !call.Cached {
@@ -80,12 +80,8 @@ func (x *exchange) charges(logged memory.Memory) ([]Charge, error) {
 	before, err := x.Before.applyTo(logged)
 	t := memory.Turn{Before: before, Recall: x.Recall, Steps: x.Steps, Call: x.Call}
 	t.After = t.Before
-	t.After.Transcript = slices.Clip(
-		t.Before.Transcript,
-	).Append(
-		memory.NewMessage(memory.User, x.Input),
-		memory.NewMessage(memory.Assistant, ""),
-	)
+	input, noReply := memory.NewMessage(memory.User, x.Input), memory.NewMessage(memory.Assistant, "")
+	t.After.Transcript = slices.Clip(t.Before.Transcript).Append(input, noReply)
 	return turnCharges(&t, Abandoned), err
 }
 

@@ -182,7 +182,7 @@ func (s *Service) List(ctx context.Context) ([]Head, error) {
 
 // DeleteAll removes every chat of the person's, and waits for one that is being made.
 func (s *Service) DeleteAll(ctx context.Context) error {
-	unlock, err := s.locks.acquire(ctx, s.Ref(creating))
+	unlock, err := s.locks.Acquire(ctx, s.Ref(creating))
 	if err != nil {
 		return err
 	}

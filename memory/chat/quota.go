@@ -47,7 +47,7 @@ func (d *draft) holdRoom(ctx context.Context, more int) (release func(), err err
 		return func() {}, d.checkRoom(more)
 	}
 	ctx = context.WithoutCancel(ctx) // a stopped turn is still saved
-	if release, err = s.locks.acquire(ctx, s.Ref(growing)); err != nil {
+	if release, err = s.locks.Acquire(ctx, s.Ref(growing)); err != nil {
 		return nil, err
 	}
 	d.room, _, err = s.roomFor(ctx, d.ID)
@@ -78,7 +78,7 @@ func (s *Service) roomFor(ctx context.Context, id string) (room sizeLimit, other
 func (s *Service) create(ctx context.Context, c *Chat, fill func(*draft) error) (*Chat, error) {
 	// A participant makes one chat at a time, and none once DeleteAll has been run for their removal.
 	if s.person.CheckSeat != nil {
-		unlock, err := s.locks.acquire(ctx, s.Ref(creating))
+		unlock, err := s.locks.Acquire(ctx, s.Ref(creating))
 		if err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"memplay/internal/keylock"
 	"memplay/internal/sizedcache"
 	"memplay/memory"
 	"memplay/memory/lab"
@@ -39,7 +40,7 @@ type Service struct {
 	person Person
 	// precondition may refuse a change, given the chat as it is then. It may be nil.
 	precondition func(*Chat) error
-	locks        *locks
+	locks        *keylock.Locks[Ref]
 	// open spares a chat from being decoded and counted again. A revision says if it is still current.
 	open *sizedcache.Cache[Ref, *Chat]
 }
@@ -58,7 +59,7 @@ func NewService(c Config) *Service {
 		prices:   c.Prices,
 		ttl:      c.TTL,
 		now:      time.Now,
-		locks:    &locks{},
+		locks:    &keylock.Locks[Ref]{},
 		open:     open,
 	}
 }
@@ -171,7 +172,7 @@ func (s *Service) lock(ctx context.Context, id string) (unlock func(), err error
 	if !validID.MatchString(id) {
 		return nil, ErrNotFound
 	}
-	unlockHere, err := s.locks.acquire(ctx, s.Ref(id))
+	unlockHere, err := s.locks.Acquire(ctx, s.Ref(id))
 	if err != nil {
 		return nil, err
 	}
@@ -185,7 +186,7 @@ func (s *Service) lock(ctx context.Context, id string) (unlock func(), err error
 
 // Busy reports whether a turn or another change is running on the chat, on any server.
 func (s *Service) Busy(ctx context.Context, id string) (bool, error) {
-	if here := s.locks.held(s.Ref(id)); here || !validID.MatchString(id) {
+	if here := s.locks.Held(s.Ref(id)); here || !validID.MatchString(id) {
 		return here, nil
 	}
 	return s.store.Held(ctx, s.Ref(id))

@@ -34,7 +34,7 @@ func (t Tutor) Guide(ctx context.Context, c *chat.Chat) (*Guide, error) {
 	}
 	place, err := t.PlaceIn(ctx, c.ID)
 	n := t.Course.Number(l.ID)
-	g := &Guide{Lesson: l, Place: place, Number: n, now: moment{ctx: ctx, chats: t.Chats, chat: c, before: c, asked: ""}}
+	g := &Guide{Lesson: l, Place: place, Number: n, now: moment{ctx: ctx, chats: t.Chats, chat: c, before: c}}
 	if n < len(t.Course) {
 		g.Next = t.Course[n]
 	}

@@ -28,7 +28,7 @@ func (p Progress) Passed(c Course) (passed int) {
 // in returns the place in a lesson, which the teacher may have edited since.
 func (p Progress) in(l *Lesson) Place {
 	place := p.Lessons[l.ID]
-	finishedEarly := place.Step < len(l.Steps) && place.Outcome != nil && place.Outcome.Finished
+	finishedEarly := place.Step < len(l.Steps) && place.Finished()
 	if place.Script != "" && place.Script != l.scriptVersion() || place.Step > len(l.Steps) || finishedEarly {
 		return Place{Passed: place.Passed, Hidden: place.Hidden, Script: editedScript, Outdated: true}
 	}
@@ -63,6 +63,9 @@ type Place struct {
 	// Deleted is true if the lesson's chat is gone. Only Passed then holds.
 	Deleted bool `json:"-"`
 }
+
+// Finished reports whether they have ended the lesson with its challenge met.
+func (p Place) Finished() bool { return p.Outcome != nil && p.Outcome.Finished }
 
 // next is the start of the step after.
 func (p Place) next() Place {

@@ -41,7 +41,7 @@ func (t Tutor) rehearse(ctx context.Context, l *Lesson, check *checker) error {
 		var after *chat.Chat
 		if after, err = t.Advance(ctx, before.ID, i); err == nil {
 			path := fmt.Sprint("steps.", i)
-			check.claims(path+".claims", moment{ctx: ctx, chats: t.Chats, chat: after, before: before, asked: ""}, l.Steps[i].Claims)
+			check.claims(path+".claims", moment{ctx: ctx, chats: t.Chats, chat: after, before: before}, l.Steps[i].Claims)
 			check.onShow(path, l.Steps[i].Watch, after.Memory)
 			before = after
 		}

@@ -39,7 +39,7 @@ func (t Tutor) Run(ctx context.Context, chatID string, step int, guess *bool, st
 	}
 	outcome := &Outcome{Guess: guess}
 	if !g.AtChallenge() {
-		at, s := moment{ctx: context.WithoutCancel(ctx), chats: t.Chats, chat: c, before: before, asked: ""}, g.Steps[step]
+		at, s := moment{ctx: context.WithoutCancel(ctx), chats: t.Chats, chat: c, before: before}, g.Steps[step]
 		outcome.Text, outcome.OffScript = at.fill(s.Then), !at.allHold(s.Claims)
 		if s.Predict.YesIf != "" {
 			outcome.Answer, _ = at.holds(s.Predict.YesIf)

@@ -42,16 +42,17 @@ func (c *clientRun) cached(
 	ctx context.Context,
 	spec string,
 	purpose memory.Purpose,
-	key func() string,
+	makeKey func() string,
 	call func(Model) (memory.Completion, error),
 ) (memory.Completion, error) {
 	model, unavailable := c.model(spec)
 	if spec == memory.Builtin {
 		return call(model)
 	}
-	release := c.claimIfSpending(ctx, key())
+	key := makeKey()
+	release := c.claimIfSpending(ctx, key)
 	defer release()
-	stored, err := c.lookUp(ctx, key())
+	stored, err := c.lookUp(ctx, key)
 	switch {
 	case err != nil:
 		return memory.Completion{}, err
@@ -61,8 +62,8 @@ func (c *clientRun) cached(
 		return answer, err
 	case c.spending == dryRun:
 		// Like a real answer, the placeholder differs from call to call, and so do the keys that build on it.
-		c.missed, c.forecast.keys[key()] = true, true
-		return memory.Completion{Text: key()[:12]}, nil
+		c.missed, c.forecast.keys[key] = true, true
+		return memory.Completion{Text: key[:12]}, nil
 	case !c.mayCall(ctx):
 		return memory.Completion{}, memory.ErrNotCached
 	case unavailable != nil:
@@ -81,7 +82,7 @@ func (c *clientRun) cached(
 	}
 	if err == nil {
 		value, _ := json.Marshal(answer) // strings and numbers always encode
-		c.keep(ctx, key(), value)
+		c.keep(ctx, key, value)
 	}
 	return answer, err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"memplay/internal/keylock"
 	"memplay/memory"
 	"memplay/memory/model/builtin"
 	"memplay/memory/prose"
@@ -13,8 +14,8 @@ import (
 
 // Catalog holds the models that the operator named, and the built-in one.
 type Catalog struct {
-	// inFlight is nil in a catalog with no real model.
-	inFlight  *inFlight
+	// inFlight holds the memory calls that are being made. It is nil in a catalog with no real model.
+	inFlight  *keylock.Locks[string]
 	specs     []string
 	endpoints map[string]endpoint
 	embedder  *remote // nil if there is none
@@ -49,7 +50,7 @@ func NewCatalog(specs []string, config Config) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{inFlight: &inFlight{}, endpoints: map[string]endpoint{}, embedder: embedder}
+	c := &Catalog{inFlight: &keylock.Locks[string]{}, endpoints: map[string]endpoint{}, embedder: embedder}
 	for _, spec := range specs {
 		if slices.Contains(c.Specs(), spec) {
 			continue

@@ -41,10 +41,7 @@ func migrate(ctx context.Context, session *gocql.Session, keyspace string) error
 
 	statements := strings.Split(strings.TrimSuffix(strings.ReplaceAll(schema, "KEYSPACE", quoted), ";\n"), ";\n")
 	const findKeyspace = `SELECT keyspace_name FROM system_schema.keyspaces WHERE keyspace_name = ?`
-	if err := session.Query(findKeyspace, keyspace).ScanContext(ctx, new(string)); errors.Is(
-		err,
-		gocql.ErrNotFound,
-	) {
+	if err := session.Query(findKeyspace, keyspace).ScanContext(ctx, new(string)); errors.Is(err, gocql.ErrNotFound) {
 		const create = `CREATE KEYSPACE IF NOT EXISTS %s WITH replication = {'class': 'NetworkTopologyStrategy', 'replication_factor': %d}`
 		statements = slices.Insert(statements, 0, fmt.Sprintf(create, quoted, replicas(session.GetHosts())))
 	}

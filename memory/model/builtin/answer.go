@@ -97,8 +97,6 @@ func quoteMessage(p memory.Prompt, which string) string {
 	if found == nil {
 		return unknown
 	}
-	return "The " + which + " of your messages that I have whole is “" + prose.Excerpt(
-		found.Message.Content,
-		longestSentence,
-	) + "” (from " + partNames[found.Part] + ")"
+	return "The " + which + " of your messages that I have whole is “" + prose.Excerpt(found.Message.Content, longestSentence) +
+		"” (from " + partNames[found.Part] + ")"
 }
