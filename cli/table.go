@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -63,16 +62,13 @@ func describeSettings(m memory.Memory) string {
 	if field, ok := memory.FieldNamed(m.Strategy().Knob()); ok {
 		text += ", " + field.Name + " " + field.Get(*m.Settings)
 	}
-	if m.Recalls() && !m.Strategy().Recalls {
-		text += ", recall " + strconv.Itoa(m.RecallBudget())
-	}
-	if m.Recalls() && m.Settings.Embeds() {
-		text += ", by " + m.Settings.Embedder + " (" + string(m.Settings.Retrieval) + ")"
-	} else if m.Recalls() {
-		text += ", by keyword matching"
-	}
-	if m.Settings.Entities {
-		text += ", entities"
+	for _, layer := range m.ActiveLayers() {
+		if !layer.BuiltInto(m.Strategy()) {
+			text += ", " + strings.TrimSuffix(layer.Switch.Name+" "+layer.Switch.Get(*m.Settings), " true")
+		}
+		if layer.Part == memory.PartRecall {
+			text += ", by " + describeRetrieval(m.Settings)
+		}
 	}
 	if m.Settings.Agent {
 		text += ", agent"
@@ -84,15 +80,18 @@ func describeSettings(m memory.Memory) string {
 	return text
 }
 
+func describeRetrieval(s *memory.Settings) string {
+	if s.Embeds() {
+		return s.Embedder + " (" + string(s.Retrieval) + ")"
+	}
+	return "keyword matching"
+}
+
 func printTurns(out *strings.Builder, turns []memory.Turn) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	m, layerHeads := turns[0].Before, ""
-	var layers []memory.Part
-	if m.Recalls() {
-		layers, layerHeads = append(layers, memory.PartRecall), layerHeads+"Recalled\t"
-	}
-	if m.TakesNotes() {
-		layers, layerHeads = append(layers, memory.PartNotes), layerHeads+"Notes\t"
+	layers, layerHeads := turns[0].Before.ActiveLayers(), ""
+	for _, layer := range layers {
+		layerHeads += layer.ShortLabel + "\t"
 	}
 	fmt.Fprintln(table, "Turn\tPrompt\t"+layerHeads+"Window\tMessages\tSummary\tMemory calls\t  Input")
 	for _, t := range turns {
@@ -107,8 +106,8 @@ func printTurns(out *strings.Builder, turns []memory.Turn) {
 			call = "failed"
 		}
 		fmt.Fprintf(table, "%d\t%s\t", t.Number(), prose.Number(t.Parts.Total()))
-		for _, part := range layers {
-			fmt.Fprintf(table, "%s\t", prose.Number(t.Parts.Of(part)))
+		for _, layer := range layers {
+			fmt.Fprintf(table, "%s\t", prose.Number(t.Parts.Of(layer.Part)))
 		}
 		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t  %s\n", prose.Number(t.After.WindowTokens()),
 			len(t.After.Window()), t.After.SummaryTokens(), call, prose.Excerpt(t.Input().Content, 40))

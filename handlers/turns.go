@@ -109,7 +109,7 @@ func (p *turnProgress) Answered(c *chat.Chat) {
 	p.send(views.Announce(c.Last().Reply().Content))
 	// The built-in summariser is done before anyone could see its messages pending.
 	m := c.Memory
-	if behind := m.PendingCount() > 0 || m.NotedTo() < len(m.Transcript); behind && m.Settings.Summarizer != memory.Builtin {
+	if m.Unread() > 0 && m.Settings.Summarizer != memory.Builtin {
 		p.show(c, views.Working("Updating memory with "+m.Settings.Summarizer+"…"))
 	}
 }

@@ -36,9 +36,11 @@ type Field struct {
 	// Affects decides what must be worked out again when the setting changes.
 	Affects Effect
 
-	equal func(a, b *Settings) bool
-	get   func(*Settings) string
-	set   func(*Settings, string) error
+	equal  func(a, b *Settings) bool
+	copy   func(to, from *Settings)
+	number func(*Settings) int // nil unless the setting is a whole number that is always set
+	get    func(*Settings) string
+	set    func(*Settings, string) error
 }
 
 // Get returns the setting as text that Set accepts.
@@ -73,13 +75,17 @@ func (s Settings) Validate() error {
 	return nil
 }
 
-func equalAt[T comparable](at func(*Settings) *T) func(a, b *Settings) bool {
-	return func(a, b *Settings) bool { return *at(a) == *at(b) }
+// storedAt returns f for a setting whose value is where at points.
+func storedAt[T comparable](f Field, at func(*Settings) *T) Field {
+	f.equal = func(a, b *Settings) bool { return *at(a) == *at(b) }
+	f.copy = func(to, from *Settings) { *at(to) = *at(from) }
+	return f
 }
 
 func (f Field) whole(low, high int, at func(*Settings) *int) Field {
 	f.Control, f.Min, f.Max = Whole, low, high
-	f.equal = equalAt(at)
+	f = storedAt(f, at)
+	f.number = func(s *Settings) int { return *at(s) }
 	f.get = func(s *Settings) string { return strconv.Itoa(*at(s)) }
 	f.set = func(s *Settings, text string) error {
 		n, err := f.parseNumber(text)
@@ -93,7 +99,7 @@ func (f Field) whole(low, high int, at func(*Settings) *int) Field {
 
 func optional[T int | float64](f Field, control Control, high int, at func(*Settings) *Optional[T]) Field {
 	f.Control, f.Max, f.Optional = control, high, true
-	f.equal = equalAt(at)
+	f = storedAt(f, at)
 	f.get = func(s *Settings) string {
 		if !at(s).Set {
 			return ""
@@ -128,7 +134,7 @@ func (f Field) parseNumber(text string) (float64, error) {
 
 func oneOf[T ~string](f Field, at func(*Settings) *T, choices ...Choice) Field {
 	f.Control, f.Choices = OneOf, choices
-	f.equal = equalAt(at)
+	f = storedAt(f, at)
 	f.get = func(s *Settings) string { return string(*at(s)) }
 	f.set = func(s *Settings, text string) error {
 		if !slices.ContainsFunc(choices, func(c Choice) bool { return c.Value == text }) {
@@ -153,7 +159,7 @@ func (f Field) ChoiceList() string {
 
 func (f Field) text(control Control, at func(*Settings) *string) Field {
 	f.Control = control
-	f.equal = equalAt(at)
+	f = storedAt(f, at)
 	f.get = func(s *Settings) string { return *at(s) }
 	f.set = func(s *Settings, text string) error {
 		if err := CheckText(text); err != nil {
@@ -167,7 +173,7 @@ func (f Field) text(control Control, at func(*Settings) *string) Field {
 
 func (f Field) onOff(at func(*Settings) *bool) Field {
 	f.Control = Switch
-	f.equal = equalAt(at)
+	f = storedAt(f, at)
 	f.get = func(s *Settings) string { return strconv.FormatBool(*at(s)) }
 	f.set = func(s *Settings, text string) error {
 		on, err := strconv.ParseBool(text)

@@ -7,7 +7,10 @@ import (
 )
 
 // Fields lists every setting. A name is the JSON key, and the flag with - for _.
-var Fields = []Field{
+var Fields = slices.Concat(windowFields, layerFields(), modelFields)
+
+// windowFields are about the window, the summary's size and the way of counting.
+var windowFields = []Field{
 	oneOf(describe("strategy", "Strategy", OnWindow|OnSummary|OnLayers, "What the next prompt holds"),
 		func(s *Settings) *string { return &s.Strategy }, strategyChoices()...),
 	describe("limit", "Token limit", OnWindow|OnRecall,
@@ -37,26 +40,10 @@ var Fields = []Field{
 		Choice{Value: string(CountChat), Label: "Chat: content + 4"},
 		Choice{Value: string(CountChat0301), Label: "Chat of 2023: content + 5"},
 		Choice{Value: string(CountPlain), Label: "Plain: label and content"}),
+}
 
-	describe("recall", "Recall budget", OnRecall|OnLayers, "Tokens of similar past exchanges to add to any strategy; 0 is off").
-		whole(0, 1_000_000, func(s *Settings) *int { return &s.Recall }),
-	describe("embedder", "Embedder", OnRecall, "The model that turns exchanges into vectors").
-		text(ModelSpec, func(s *Settings) *string { return &s.Embedder }),
-	oneOf(
-		describe("retrieval", "Match by", OnRecall, "How exchanges are ranked; without an embedder, always by keywords"),
-		func(s *Settings) *Retrieval { return &s.Retrieval },
-		Choice{
-			Value: string(Fused),
-			Label: "Both, fused",
-		},
-		Choice{Value: string(ByEmbeddings), Label: "Embeddings"},
-		Choice{Value: string(ByKeywords), Label: "Keywords (BM25)"},
-	),
-	describe("entities", "Entities", OnLayers, "Add notes on people, places and things to any strategy").
-		onOff(func(s *Settings) *bool { return &s.Entities }),
-	describe("note_limit", "Note cap", OnNotes, "The most tokens in the note on one entity").
-		whole(4, 10_000, func(s *Settings) *int { return &s.NoteLimit }),
-
+// modelFields are about the models and their prices.
+var modelFields = []Field{
 	describe("agent", "Agent", OnReply, "Reply through a loop that can search").
 		onOff(func(s *Settings) *bool { return &s.Agent }),
 	describe("model", "Model", OnReply, "The model that replies").

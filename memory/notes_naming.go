@@ -28,19 +28,3 @@ func foldedText(messages []*Message) string {
 	}
 	return text.String()
 }
-
-// Beyond k and this many exchanges, a window is not searched for names.
-const namingExchanges = 10
-
-// namedNotes returns the notes on what the newest messages of the window, or the new one, name.
-func (m Memory) namedNotes(input *Message) []Note {
-	if m.Notes == nil {
-		return nil
-	}
-	from := max(m.WindowStart, m.Transcript.startOfLast(max(m.Settings.K, namingExchanges)))
-	recent := slices.Clip(m.Transcript[from:])
-	if input != nil {
-		recent = append(recent, input)
-	}
-	return m.Notes.namedIn(recent)
-}

@@ -1,5 +1,10 @@
 package memory
 
+import (
+	"encoding/json"
+	"slices"
+)
+
 // Part names a share of a prompt.
 type Part string
 
@@ -19,19 +24,11 @@ const (
 )
 
 // PartOrder lists the parts as they stand in a prompt.
-var PartOrder = []Part{
-	PartInstructions,
-	PartTools,
-	PartInline,
-	PartSummary,
-	PartNotes,
-	PartRecall,
-	PartPending,
-	PartWindow,
-	PartInput,
-	PartSteps,
-	PartFraming,
-}
+var PartOrder = slices.Concat(
+	[]Part{PartInstructions, PartTools, PartInline, PartSummary},
+	LayerParts(),
+	[]Part{PartPending, PartWindow, PartInput, PartSteps, PartFraming},
+)
 
 // Parts holds the tokens of each part of a prompt.
 type Parts struct {
@@ -46,6 +43,8 @@ type Parts struct {
 	Input        int `json:"input"`
 	Steps        int `json:"steps,omitempty"`
 	Framing      int `json:"framing"`
+	// Layers holds the parts of the layers that have no field above.
+	Layers LayerTokens `json:"layers,omitzero"`
 }
 
 // Of returns the tokens of one part.
@@ -82,5 +81,34 @@ func (p *Parts) at(part Part) *int {
 	case PartInput:
 		return &p.Input
 	}
+	if i := layerIndex(part); i >= 0 {
+		return &p.Layers[i]
+	}
 	return &p.Framing
+}
+
+// LayerTokens has a number for each of Layers. It is an array so that Parts can be compared, and in JSON an object by part.
+type LayerTokens [mostLayers]int
+
+const mostLayers = 6
+
+// MarshalJSON leaves out the parts that have no tokens.
+func (t LayerTokens) MarshalJSON() ([]byte, error) {
+	byPart := map[Part]int{}
+	for i, layer := range Layers {
+		if t[i] > 0 {
+			byPart[layer.Part] = t[i]
+		}
+	}
+	return json.Marshal(byPart)
+}
+
+// UnmarshalJSON reads what MarshalJSON writes.
+func (t *LayerTokens) UnmarshalJSON(data []byte) error {
+	var byPart map[Part]int
+	err := json.Unmarshal(data, &byPart)
+	for i, layer := range Layers {
+		t[i] = byPart[layer.Part]
+	}
+	return err
 }

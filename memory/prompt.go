@@ -9,8 +9,6 @@ import (
 // Stored turns refer to these labels, so changing one rewrites the prompts of past turns.
 const (
 	summaryLabel = "Summary of the conversation so far:\n"
-	notesLabel   = "Notes on what has come up:\n"
-	recallLabel  = "Earlier exchanges that may be relevant:\n"
 	quotedLabel  = "Your last message before the ones that follow:\n"
 	replyCue     = "AI:"
 	humanLine    = "\nHuman:"
@@ -44,6 +42,8 @@ type Prompt struct {
 	Notes  []Note   // those that the prompt holds
 	Steps  []Step
 	Parts  Parts
+	// Sections holds what each layer adds, in the order of Layers.
+	Sections []Section
 
 	system []Piece // everything before the conversation
 	first  int     // index of the first message after system
@@ -54,6 +54,7 @@ func (m Memory) Preview() Prompt { return m.prompt(nil, nil, nil) }
 
 func (m Memory) prompt(input *Message, recall *Recall, steps []Step) Prompt {
 	p := Prompt{Memory: m, Input: input, Recall: recall, Notes: m.namedNotes(input), Steps: steps}
+	p.Sections = p.sections()
 	p.system, p.first = p.systemPieces()
 	for _, piece := range append(slices.Clip(p.system), p.stepPieces()...) {
 		*p.Parts.at(piece.Part) += piece.Tokens
@@ -146,7 +147,7 @@ func (p Prompt) Sampling() Sampling {
 
 // fullHistory is the size that the prompt would have with every message, and no other memory.
 func (p Prompt) fullHistory() int {
-	s := *p.Memory.Settings
+	s := p.Memory.Settings.WithoutLayers()
 	s.Strategy = buffer.Name
 	return Memory{Settings: &s, Transcript: p.Memory.Transcript}.prompt(p.Input, nil, p.Steps).Parts.Total()
 }

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -10,9 +11,12 @@ import (
 // systemPieces returns the system message, and the index of the first message that follows it.
 func (p Prompt) systemPieces() (pieces []Piece, first int) {
 	m, s := p.Memory, p.Memory.Settings
-	recalled := p.Recall.Recalled()
-	pieces = make([]Piece, 0, len(recalled)+4)
-	// A heading's section follows it directly. The others are paragraphs.
+	size := 4
+	for _, section := range p.Sections {
+		size += len(section.Messages)
+	}
+	pieces = make([]Piece, 0, size)
+	// A piece that does not end with a line break is parted from the next by an empty line.
 	add := func(part Part, text string) {
 		if n := len(pieces); n > 0 && !strings.HasSuffix(pieces[n-1].Text, "\n") {
 			pieces[n-1].Text += "\n\n"
@@ -31,13 +35,11 @@ func (p Prompt) systemPieces() (pieces []Piece, first int) {
 	if m.Summary.Text != "" {
 		add(PartSummary, summaryLabel+m.Summary.Text)
 	}
-	if len(p.Notes) > 0 {
-		add(PartNotes, notesLabel+strings.TrimSuffix(NoteLines(p.Notes), "\n"))
-	}
-	if len(recalled) > 0 {
-		add(PartRecall, recallLabel)
-		for _, i := range recalled {
-			pieces = append(pieces, linePiece(PartRecall, m.Transcript[i], s))
+	for _, section := range slices.Backward(p.Sections) {
+		part := section.Layer.Part
+		add(part, section.Layer.heading+section.writtenText())
+		for _, i := range section.Messages {
+			pieces = append(pieces, linePiece(part, m.Transcript[i], s))
 		}
 	}
 	// Strict providers refuse a conversation that opens with the AI, so that message is quoted.
@@ -51,6 +53,15 @@ func (p Prompt) systemPieces() (pieces []Piece, first int) {
 		p.finishSystem(pieces, quoted)
 	}
 	return pieces, first
+}
+
+// writtenText joins the lines. It ends with a line break only if quoted messages follow it.
+func (c Content) writtenText() string {
+	text := strings.Join(c.Lines, "\n")
+	if len(c.Lines) > 0 && len(c.Messages) > 0 {
+		text += "\n"
+	}
+	return text
 }
 
 // finishSystem opens and closes the system message, and counts its pieces. The last is the heading of quoted, if that is set.

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"context"
 	"slices"
 )
 
@@ -64,71 +63,6 @@ type Recall struct {
 	Before int `json:"before"`
 }
 
-const (
-	scoresKept = 40
-	runnersUp  = 8
-	// A search weighs this many of the best exchanges, or more if the budget is large.
-	fewestWeighed = 256
-)
-
-// Recalls reports whether prompts hold recalled exchanges.
-func (m Memory) Recalls() bool { return m.Strategy().Recalls || m.Settings.Recall > 0 }
-
-// RecallBudget is the most tokens of recalled text, labels included.
-func (m Memory) RecallBudget() int {
-	if m.Strategy().Recalls {
-		return m.Settings.Limit
-	}
-	return m.Settings.Recall
-}
-
-// Query asks about what has left the prompt since the last reset.
-func (m Memory) Query(text string) Query {
-	t := m.Transcript
-	return Query{Settings: m.Settings, Text: text, History: t, From: t.TurnsBefore(m.lastReset()), To: t.TurnsBegunBefore(m.PendingStart)}
-}
-
-// Recall fills the budget with the best exchanges for q, passing over those that are too big.
-// It returns nil if recall is off.
-func (m Memory) Recall(ctx context.Context, retriever Retriever, q Query) *Recall {
-	if !m.Recalls() {
-		return nil
-	}
-	q.Most = m.exchangesToWeigh()
-	r := &Recall{Ranking: retriever.Rank(ctx, q), Searched: max(0, q.To-q.From), Budget: m.RecallBudget(), Before: m.PendingStart}
-	// The heading may have to open the system message, which costs no more than an envelope.
-	room, passed := r.Budget-m.Settings.Encoding.CountLines(recallLabel), 0
-	if !m.Settings.hasInstructions() {
-		room -= m.Settings.Counting.envelope()
-	}
-	ranked := r.Candidates
-	r.Candidates = nil
-	for _, c := range ranked {
-		from, to := r.span(c.Turn)
-		c.Tokens = m.Transcript[:to].tokensFrom(from, m.Settings.Encoding, line)
-		c.Fits = c.Tokens <= room
-		if c.Fits {
-			room -= c.Tokens
-		} else {
-			passed++
-		}
-		switch {
-		case c.Fits && len(r.Candidates) >= scoresKept:
-			r.AlsoFitted = append(r.AlsoFitted, c.Turn)
-		case c.Fits, passed <= runnersUp:
-			r.Candidates = append(r.Candidates, c)
-		}
-	}
-	slices.Sort(r.AlsoFitted) // one turn's list is then much like the next one's, which compresses well
-	return r
-}
-
-// exchangesToWeigh is enough exchanges of average size to fill the budget twice.
-func (m Memory) exchangesToWeigh() int {
-	average := m.Transcript.total(m.Settings.Encoding, line) / max(1, m.Transcript.Turns())
-	return max(fewestWeighed, 2*m.RecallBudget()/max(1, average))
-}
-
 // span is the messages of a turn, less a reply that the window still holds.
 func (r *Recall) span(turn int) (from, to int) {
 	from, to = messagesOfTurn(turn)
@@ -161,9 +95,4 @@ func (r *Recall) Warning() string {
 		return ""
 	}
 	return "Recall fell back on keywords: " + r.Embedding.Call.Failure + "."
-}
-
-// Recallable reports whether a search could bring the message with this index back.
-func (m Memory) Recallable(index int) bool {
-	return m.Recalls() && index >= m.lastReset() && index < m.PendingStart
 }

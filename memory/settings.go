@@ -65,6 +65,9 @@ type Settings struct {
 	CacheStep int `json:"cache_step"`
 }
 
+// Layers is the table that prompts, buttons, flags and the lab read. It stands here because each layer has a switch in Settings.
+var Layers = []*Layer{&recallLayer, &notesLayer}
+
 // DefaultSettings returns the settings of a new chat on the built-in model.
 func DefaultSettings() Settings {
 	return Settings{

@@ -27,11 +27,15 @@ type Turn struct {
 	Noted *NoteUpdate
 }
 
-// UpdateMemory folds everything that is pending into the summary in one call, and takes notes in another.
+// UpdateMemory folds everything that is pending into the summary in one call, and lets each layer take the turn in.
 // What a failed call leaves undone, the next turn does.
 func (t Turn) UpdateMemory(ctx context.Context, roles Roles) Turn {
 	t.After, t.Fold = t.After.Fold(ctx, roles.Summarizer, t.After.WindowStart)
-	t.After, t.Noted = t.After.TakeNotes(ctx, roles.Extractor, len(t.After.Transcript))
+	for _, layer := range t.After.ActiveLayers() {
+		if layer.afterTurn != nil {
+			t = layer.afterTurn(ctx, roles, t)
+		}
+	}
 	return t
 }
 

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"slices"
 	"strings"
 
 	"memplay/memory"
@@ -35,7 +36,7 @@ func (p Playground) changeBlocks() (blocks []changeBlock) {
 		switch {
 		case len(old)+len(now) == 0, part == memory.PartFraming && b.delta == 0:
 			continue
-		case part == memory.PartWindow, part == memory.PartPending, part == memory.PartInput, part == memory.PartRecall:
+		case slices.ContainsFunc(old, isMessage), slices.ContainsFunc(now, isMessage):
 			b.entries = diffMessages(old, now)
 		case textOf(old) != textOf(now):
 			b.text = wordDiff(textOf(old), textOf(now))
@@ -44,6 +45,8 @@ func (p Playground) changeBlocks() (blocks []changeBlock) {
 	}
 	return blocks
 }
+
+func isMessage(piece memory.Piece) bool { return piece.Message != nil }
 
 func piecesByPart(prompt memory.Prompt) map[memory.Part][]memory.Piece {
 	parts := map[memory.Part][]memory.Piece{}

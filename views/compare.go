@@ -196,5 +196,11 @@ func (c Comparison) turnCost(l lane) string {
 // laneGroups has every setting of a lane that its own controls do not.
 func laneGroups(models *model.Catalog, lanes []memory.Settings, i int) []controlGroup {
 	f := settingsForm{settings: lanes[i], models: models, idPrefix: "lane-", namePrefix: LaneLetters[i] + "."}
-	return append([]controlGroup{f.group("Model and layers", "", "model entities agent")}, f.groups()...)
+	names := "model"
+	for _, layer := range memory.Layers {
+		if layer.Switch.Control == memory.Switch {
+			names += " " + layer.Switch.Name
+		}
+	}
+	return append([]controlGroup{f.group("Model and layers", "", names+" agent")}, f.groups()...)
 }

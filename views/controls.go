@@ -1,7 +1,6 @@
 package views
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -60,7 +59,10 @@ func (f settingsForm) control(name string) control {
 	}
 	chosen := memory.StrategyNamed(f.settings.Strategy)
 	shapesWindow := func(s *memory.Strategy) bool { return slices.Contains(s.Settings, name) }
-	c.unused = slices.ContainsFunc(memory.Strategies, shapesWindow) && !shapesWindow(chosen) || name == "recall" && chosen.Recalls
+	overruled := func(l *memory.Layer) bool {
+		return l.Switch.Name == name && l.Switch.Control == memory.Whole && l.BuiltInto(chosen)
+	}
+	c.unused = slices.ContainsFunc(memory.Strategies, shapesWindow) && !shapesWindow(chosen) || slices.ContainsFunc(memory.Layers, overruled)
 	return c
 }
 
@@ -118,23 +120,23 @@ type toggle struct {
 	next              string // the value that a click sends
 }
 
-// defaultRecall is the budget that the toggle starts with, in a chat that has had none.
-const defaultRecall = 150
-
-func (p Playground) toggles() []toggle {
+func (p Playground) toggles() (toggles []toggle) {
 	m := p.Chat.Memory
-	recall := toggle{
-		name: "recall", label: "Recall", help: "Add the past exchanges most like the new message",
-		on: m.Recalls(), builtIn: m.Strategy().Recalls, next: strconv.Itoa(cmp.Or(p.Chat.LastRecall, defaultRecall)),
+	for _, layer := range memory.Layers {
+		t := toggle{
+			name: layer.Switch.Name, label: layer.Label, help: layer.Explanation,
+			on: layer.On(m), builtIn: layer.BuiltInto(m.Strategy()), next: layer.OnValue,
+		}
+		if t.on {
+			t.next = layer.Switch.Get(m.Settings.WithoutLayers())
+		} else if layer.Part == memory.PartRecall && p.Chat.LastRecall > 0 {
+			t.next = strconv.Itoa(p.Chat.LastRecall)
+		}
+		toggles = append(toggles, t)
 	}
-	if recall.on {
-		recall.next = "0"
-	}
-	flag := func(name string, on, builtIn bool) toggle {
-		field, _ := memory.FieldNamed(name)
-		return toggle{name: name, label: field.Label, help: field.Help, on: on, builtIn: builtIn, next: strconv.FormatBool(!on)}
-	}
-	return []toggle{recall, flag("entities", m.TakesNotes(), m.Strategy().TakesNotes), flag("agent", m.Settings.Agent, false)}
+	agent, _ := memory.FieldNamed("agent")
+	on := m.Settings.Agent
+	return append(toggles, toggle{name: agent.Name, label: agent.Label, help: agent.Help, on: on, next: strconv.FormatBool(!on)})
 }
 
 type controlGroup struct {
@@ -158,18 +160,37 @@ func (f settingsForm) groups() []controlGroup {
 	if f.models.EmbedderSpec() == "" {
 		embedderNote = "Start memplay with --embedder to match by meaning."
 	}
-	return []controlGroup{
+	const summarySettings = "summarizer summary_limit note_limit summary_temperature summary_top_p summary_top_k summary_prompt"
+	groups := []controlGroup{
 		f.group("Prompt", "", "instructions format encoding counting"),
 		f.group("Window", "", "evict prune_to reset_every"),
 		f.group("Recall", embedderNote, "recall embedder retrieval"),
-		f.group(
-			"Summary and notes",
-			summaryNote,
-			"summarizer summary_limit note_limit summary_temperature summary_top_p summary_top_k summary_prompt",
-		),
+		f.group("Summary and notes", summaryNote, summarySettings),
 		f.group("Replies", f.ignoredNote(s.Model), "max_reply temperature top_p top_k"),
 		f.group("Prompt caching", "Only for the estimates of cost on Compare and Tune.", "cache_min cache_step"),
 	}
+	return append(groups, f.layerGroups(groups)...)
+}
+
+// layerGroups gives each layer a group for those of its settings that have no place yet. A flag needs none, since it has a button.
+func (f settingsForm) layerGroups(placed []controlGroup) (groups []controlGroup) {
+	for _, layer := range memory.Layers {
+		group := controlGroup{title: layer.Label}
+		for _, field := range append([]memory.Field{layer.Switch}, layer.Options...) {
+			isButton := field.Name == layer.Switch.Name && field.Control == memory.Switch
+			if !isButton && !slices.ContainsFunc(placed, func(g controlGroup) bool { return g.has(field.Name) }) {
+				group.controls = append(group.controls, f.control(field.Name))
+			}
+		}
+		if group.controls != nil {
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}
+
+func (g controlGroup) has(name string) bool {
+	return slices.ContainsFunc(g.controls, func(c control) bool { return c.Name == name })
 }
 
 // ignoredNote says which settings have no effect on a model. The built-in one ignores more.

@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"memplay/memory"
 	"memplay/memory/chat"
@@ -91,7 +93,7 @@ func (s Subject) grid(ctx context.Context, columns, selected int) factGrid {
 		if rebuilt {
 			row.Cells, row.LostAt = append(row.Cells, s.Timeline.Locate(ctx, row.Fact, s.Now)), 0
 		}
-		r := factRow{FactRow: row, status: whereabouts[row.Cells[len(row.Cells)-1]].short, opens: row.LostAt}
+		r := factRow{FactRow: row, status: wordingOf(row.Cells[len(row.Cells)-1]).short, opens: row.LostAt}
 		if row.LostAt > 0 {
 			r.status = "lost at turn " + number(row.LostAt)
 		}
@@ -109,20 +111,34 @@ func (s Subject) kept(ctx context.Context, m memory.Memory) (kept int) {
 	return kept
 }
 
-// A cell's mark says what its colour does.
-var whereabouts = map[lab.Whereabouts]struct{ short, mark, sentence string }{
-	lab.Unsaid:                          {"not said", "", "No message has said it by then."},
-	lab.Lost:                            {"lost", "×", "Lost: it has been said, and no part of the prompt holds it."},
-	lab.Whereabouts(memory.PartWindow):  {"window", "", "Kept, word for word, in the recent window."},
-	lab.Whereabouts(memory.PartPending): {"pending", "P", "Kept, word for word, in messages that wait for a summary call."},
-	lab.Whereabouts(memory.PartSummary): {"summary", "S", "Kept in the summary."},
-	lab.Whereabouts(memory.PartRecall):  {"recalled", "R", "Kept: its question recalls an exchange that holds it."},
-	lab.Whereabouts(memory.PartNotes):   {"notes", "N", "Kept in the entity notes."},
+// whereaboutsWording is how a map names a cell. The mark repeats what the colour says, for those who cannot tell colours apart.
+type whereaboutsWording struct{ short, mark, sentence string }
+
+func wordingOf(where lab.Whereabouts) whereaboutsWording {
+	if layer := memory.LayerOf(memory.Part(where)); layer != nil {
+		mark, _ := utf8.DecodeRuneInString(layer.ShortLabel)
+		return whereaboutsWording{short: strings.ToLower(layer.ShortLabel), mark: string(mark), sentence: "Kept in " + layer.Source + "."}
+	}
+	switch where {
+	case lab.Unsaid:
+		return whereaboutsWording{short: "not said", sentence: "No message has said it by then."}
+	case lab.Lost:
+		return whereaboutsWording{short: "lost", mark: "×", sentence: "Lost: it has been said, and no part of the prompt holds it."}
+	case lab.Whereabouts(memory.PartPending):
+		return whereaboutsWording{short: "pending", mark: "P", sentence: "Kept, word for word, in messages that wait for a summary call."}
+	case lab.Whereabouts(memory.PartSummary):
+		return whereaboutsWording{short: "summary", mark: "S", sentence: "Kept in the summary."}
+	}
+	return whereaboutsWording{short: "window", sentence: "Kept, word for word, in the recent window."}
 }
 
 // keysOf lists the whereabouts that some cell has.
 func keysOf(grids ...factGrid) (keys []lab.Whereabouts) {
-	for _, key := range []lab.Whereabouts{"window", "pending", "summary", "recall", "notes", lab.Lost, lab.Unsaid} {
+	all := []lab.Whereabouts{"window", "pending", "summary"}
+	for _, layer := range memory.Layers {
+		all = append(all, lab.Whereabouts(layer.Part))
+	}
+	for _, key := range append(all, lab.Lost, lab.Unsaid) {
 		inRow := func(r factRow) bool { return slices.Contains(r.Cells, key) }
 		if slices.ContainsFunc(grids, func(g factGrid) bool { return slices.ContainsFunc(g.rows, inRow) }) {
 			keys = append(keys, key)

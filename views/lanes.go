@@ -76,6 +76,6 @@ func anotherLane(lanes []memory.Settings) memory.Settings {
 
 // bare is s with another strategy and no layers.
 func bare(s memory.Settings, strategy string) memory.Settings {
-	s.Strategy, s.Recall, s.Entities = strategy, 0, false
-	return s
+	s.Strategy = strategy
+	return s.WithoutLayers()
 }

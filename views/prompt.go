@@ -12,13 +12,18 @@ var partNames = map[memory.Part]string{
 	memory.PartSummary:      "Summary",
 	memory.PartTools:        "Agent tools",
 	memory.PartInline:       "Inline summary request",
-	memory.PartNotes:        "Entity notes",
-	memory.PartRecall:       "Recalled",
 	memory.PartSteps:        "Agent steps",
 	memory.PartPending:      "Pending",
 	memory.PartWindow:       "Recent window",
 	memory.PartInput:        "New message",
 	memory.PartFraming:      "Framing",
+}
+
+func partName(part memory.Part) string {
+	if layer := memory.LayerOf(part); layer != nil {
+		return layer.PartLabel
+	}
+	return partNames[part]
 }
 
 func partClass(part memory.Part) string { return "part-" + string(part) }
@@ -83,7 +88,7 @@ func partSegments(parts memory.Parts) (segments []segment) {
 			width := float64(n) / float64(parts.Total())
 			segments = append(
 				segments,
-				segment{class: partClass(part), start: start, width: width, label: partNames[part] + ": " + count(n, "token")},
+				segment{class: partClass(part), start: start, width: width, label: partName(part) + ": " + count(n, "token")},
 			)
 			start += width
 		}

@@ -82,7 +82,7 @@ func lossMoment(l whynot.Loss) string {
 // fateDetail gives what was checked.
 func fateDetail(p whynot.Passage) string {
 	var detail string
-	switch part := "“" + partNames[p.Part] + "”"; p.Fate {
+	switch part := "“" + partName(p.Part) + "”"; p.Fate {
 	case whynot.Sent:
 		return "The prompt had it word for word, under " + part + "."
 	case whynot.AnswerSent:

@@ -35,7 +35,7 @@ func (p *Passage) trace(history []*memory.Turn, prompt memory.Prompt, message *m
 // placeIn prefers the message itself to a quotation of it, and that to its answer alone. The fate is 0 if the prompt has none of them.
 func (p *Passage) placeIn(prompt memory.Prompt, message *memory.Message) (fate Fate, part memory.Part) {
 	for piece := range prompt.Pieces() {
-		isWrittenMemory := piece.Part == memory.PartSummary || piece.Part == memory.PartNotes
+		isWrittenMemory := piece.Part == memory.PartSummary || memory.LayerOf(piece.Part) != nil && piece.Message == nil
 		switch {
 		case piece.Message == message:
 			return Sent, piece.Part

@@ -90,9 +90,8 @@ func (f *Fact) Label() string {
 // where returns the parts of p that hold the fact, in their order there. It is empty unless they hold all of it.
 func (f *Fact) where(p memory.Prompt) []memory.Part {
 	var found []memory.Part
-	recalled := p.Recall.Recalled()
 	for _, n := range f.needs {
-		part, held := n.partIn(p, recalled)
+		part, held := n.partIn(p)
 		if !held {
 			return nil
 		}
@@ -113,19 +112,25 @@ func searchableMessage(m *memory.Message) string {
 }
 
 // partIn looks at the memory parts without their labels, and prefers what is there whatever the question.
-func (n need) partIn(p memory.Prompt, recalled []int) (part memory.Part, held bool) {
+func (n need) partIn(p memory.Prompt) (part memory.Part, held bool) {
 	m := p.Memory
 	if said, _ := slices.BinarySearch(n.messages, len(m.Transcript)); said > 0 && n.messages[said-1] >= m.PendingStart {
 		return m.PartOf(n.messages[said-1]), true
 	}
 	holds := func(text string) bool { return n.folded != "" && prose.ContainsPhrase(searchable(text), n.folded) }
-	switch {
-	case holds(m.Summary.Text):
+	if holds(m.Summary.Text) {
 		return memory.PartSummary, true
-	case slices.ContainsFunc(recalled, func(i int) bool { _, found := slices.BinarySearch(n.messages, i); return found }):
-		return memory.PartRecall, true
 	}
-	return memory.PartNotes, slices.ContainsFunc(p.Notes, func(note memory.Note) bool { return holds(note.Name + ": " + note.Text) })
+	saysIt := func(index int) bool {
+		_, found := slices.BinarySearch(n.messages, index)
+		return found
+	}
+	for _, section := range p.Sections {
+		if slices.ContainsFunc(section.Messages, saysIt) || slices.ContainsFunc(section.Lines, holds) {
+			return section.Layer.Part, true
+		}
+	}
+	return "", false
 }
 
 // AnsweredBy reports whether an answer holds every expected phrase. Of a fact with none, that cannot be told.

@@ -165,8 +165,7 @@ func (o Outcome) Kept() (kept int) {
 
 // Unfinished reports a model's failure that the rest of the replay did not make good.
 func (o Outcome) Unfinished() error {
-	m := o.Memory
-	if pending := max(m.PendingCount(), len(m.Transcript)-m.NotedTo()); pending > 0 {
+	if pending := o.Memory.Unread(); pending > 0 {
 		return memory.ModelError(
 			"the summariser failed, and left " + prose.Count(pending, "message") + " pending; run again to go on from the first failed call",
 		)

@@ -59,8 +59,8 @@ func NewSweep(all []memory.Settings, base memory.Settings) Sweep {
 
 // FullHistory is s with every message in every prompt, and no other memory.
 func FullHistory(s memory.Settings) memory.Settings {
-	s.Strategy, s.Recall, s.Entities, s.ResetEvery = "buffer", 0, false, 0
-	return s
+	s.Strategy, s.ResetEvery = "buffer", 0
+	return s.WithoutLayers()
 }
 
 // Left lists the settings that have no result yet, the baseline first.

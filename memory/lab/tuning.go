@@ -193,7 +193,7 @@ func (b Bill) CachedPercent() int { return 100 * b.CachedTokens / max(1, b.Input
 // Caveat warns of results that the built-in model had a hand in, or is empty.
 func Caveat(all ...memory.Settings) string {
 	for _, settings := range all {
-		if m := memory.New(settings); m.Settings.Summarizer == memory.Builtin && (m.Strategy().Summarizes || m.TakesNotes()) {
+		if memory.New(settings).WrittenByBuiltin() {
 			return "Summaries and notes here are by the built-in model (rules, no LLM), and do not predict what a real model would keep."
 		}
 	}

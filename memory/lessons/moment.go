@@ -50,7 +50,7 @@ func inPrompt(parts ...memory.Part) func(moment) []string {
 
 // places are what "has" and "lacks" look in. The window, its oldest message, the summary and the notes are as they stand now.
 var places = map[string]func(moment) []string{
-	"prompt": inPrompt(memory.PartSummary, memory.PartNotes, memory.PartRecall, memory.PartPending, memory.PartWindow),
+	"prompt": inPrompt(append(memory.LayerParts(), memory.PartSummary, memory.PartPending, memory.PartWindow)...),
 	"recall": inPrompt(memory.PartRecall),
 	"window": func(at moment) (texts []string) {
 		for _, m := range at.chat.Memory.Window() {

@@ -36,5 +36,10 @@ func gaps(m memory.Memory) (lines []string) {
 			lines = append(lines, gap.text)
 		}
 	}
+	for _, layer := range m.ActiveLayers() {
+		if layer.Part != memory.PartRecall && layer.Part != memory.PartNotes {
+			lines = append(lines, layer.Switch.Name+": LangChain has no class for this layer, so it is left out.")
+		}
+	}
 	return lines
 }

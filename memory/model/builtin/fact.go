@@ -41,9 +41,21 @@ func factsIn(p memory.Prompt) (facts []fact) {
 			facts = appendNotes(facts, p.Notes)
 		case piece.Part == memory.PartInstructions:
 			facts = appendText(facts, p.Memory.Settings.Instructions, fact{speaker: memory.System, part: piece.Part})
+		default:
+			facts = appendLayerLines(facts, p, piece.Part)
 		}
 	}
 	addRoles(facts)
+	return facts
+}
+
+// appendLayerLines reads what a layer has written into a part of the prompt, if a layer fills that part.
+func appendLayerLines(facts []fact, p memory.Prompt, part memory.Part) []fact {
+	for _, section := range p.Sections {
+		if section.Layer.Part == part {
+			facts = appendText(facts, strings.Join(section.Lines, "\n"), fact{part: part})
+		}
+	}
 	return facts
 }
 
@@ -205,8 +217,6 @@ func speakerOf(opening string) memory.Role {
 var partNames = map[memory.Part]string{
 	memory.PartInstructions: "the instructions",
 	memory.PartSummary:      "the summary",
-	memory.PartNotes:        "the entity notes",
-	memory.PartRecall:       "a recalled exchange",
 	memory.PartSteps:        "the search result",
 	memory.PartPending:      "the pending messages",
 	memory.PartWindow:       "the recent window",
@@ -216,6 +226,9 @@ var partNames = map[memory.Part]string{
 // cite is an answer: the fact, who said it, and the part of the prompt that held it.
 func (f fact) cite() string {
 	source := partNames[f.part]
+	if layer := memory.LayerOf(f.part); layer != nil {
+		source = layer.Source
+	}
 	if f.echo {
 		source = "my earlier answer in " + source
 	}

@@ -3,9 +3,43 @@ package memory
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 )
+
+var notesLayer = Layer{
+	Part:        PartNotes,
+	Label:       "Entities",
+	Explanation: notesHelp,
+	PartLabel:   "Entity notes",
+	ShortLabel:  "Notes",
+	Source:      "the entity notes",
+
+	Switch:  describe("entities", "Entities", OnLayers, notesHelp).onOff(func(s *Settings) *bool { return &s.Entities }),
+	OnValue: "true",
+	Options: []Field{
+		describe("note_limit", "Note cap", OnNotes, "The most tokens in the note on one entity").
+			whole(4, 10_000, func(s *Settings) *int { return &s.NoteLimit }),
+	},
+	On: Memory.TakesNotes,
+
+	heading: "Notes on what has come up:\n",
+	content: func(p Prompt) (c Content) {
+		for _, note := range p.Notes {
+			c.Lines = append(c.Lines, note.Name+": "+note.Text)
+		}
+		return c
+	},
+	model: func(s *Settings) string { return s.Summarizer },
+	afterTurn: func(ctx context.Context, roles Roles, t Turn) Turn {
+		t.After, t.Noted = t.After.TakeNotes(ctx, roles.Extractor, len(t.After.Transcript))
+		return t
+	},
+	unread: func(m Memory) int { return len(m.Transcript) - m.NotedTo() },
+}
+
+const notesHelp = "Add notes on people, places and things to any strategy"
 
 // TakesNotes reports whether notes on entities are kept.
 func (m Memory) TakesNotes() bool { return m.Strategy().TakesNotes || m.Settings.Entities }
@@ -69,4 +103,20 @@ func (m Memory) RebuildNotes(ctx context.Context, notes *Notes, model Extractor)
 		m, _ = m.TakeNotes(ctx, model, m.Transcript.End(turn))
 	}
 	return m
+}
+
+// Beyond k and this many exchanges, a window is not searched for names.
+const namingExchanges = 10
+
+// namedNotes returns the notes on what the newest messages of the window, or the new one, name.
+func (m Memory) namedNotes(input *Message) []Note {
+	if m.Notes == nil {
+		return nil
+	}
+	from := max(m.WindowStart, m.Transcript.startOfLast(max(m.Settings.K, namingExchanges)))
+	recent := slices.Clip(m.Transcript[from:])
+	if input != nil {
+		recent = append(recent, input)
+	}
+	return m.Notes.namedIn(recent)
 }
