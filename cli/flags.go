@@ -173,6 +173,6 @@ func (f *flags) openStore(ctx context.Context, ttl time.Duration) (store storage
 
 func (f *flags) service(store chat.Store, client model.Client, ttl time.Duration) *chat.Service {
 	return chat.NewService(
-		chat.Config{Store: store, Models: client.Catalog, Searcher: client.Searcher, Defaults: f.settings, Prices: f.prices, TTL: ttl},
+		chat.Config{Store: store, Models: client.Catalog, Searcher: client.Searcher, Defaults: f.settings, TTL: ttl},
 	)
 }

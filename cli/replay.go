@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"memplay/internal/experiment"
 	"memplay/memory"
 	"memplay/memory/lab"
-	"memplay/memory/model"
 	"memplay/memory/prose"
 )
 
@@ -34,13 +34,13 @@ func replay(ctx context.Context, args []string, env Env) error {
 		return err
 	}
 	defer s.close()
-	replayer, _, err := s.replayer(ctx, s.scenario.Probes, s.settings)
+	e, err := s.experiment(ctx, s.scenario.Probes, s.settings)
 	if err != nil {
 		return err
 	}
-	result, err := replayer.Replay(ctx, s.settings, model.MayCall, func(t memory.Turn) {
+	result, err := e.Replay(ctx, s.settings, s.announceCalls, func(t memory.Turn) {
 		if slices.ContainsFunc(t.Calls(), memory.Call.Spent) {
-			fmt.Fprintf(env.Stderr, "Turn %d of %d: %s\n", t.Number(), replayer.Transcript.Turns(), cmp.Or(t.Warning(), t.Notice(), "done"))
+			fmt.Fprintf(env.Stderr, "Turn %d of %d: %s\n", t.Number(), s.scenario.Transcript.Turns(), cmp.Or(t.Warning(), t.Notice(), "done"))
 		}
 	})
 	if err != nil {
@@ -49,7 +49,7 @@ func replay(ctx context.Context, args []string, env Env) error {
 	// The replay is worth printing even if a model failed.
 	var unanswered error
 	if o.ask {
-		unanswered = askProbes(ctx, env, replayer, result)
+		unanswered = askProbes(ctx, env, e, result)
 	}
 	if o.json {
 		err = printJSON(env.Stdout, result.JSON(o.prompts))
@@ -59,15 +59,14 @@ func replay(ctx context.Context, args []string, env Env) error {
 	return cmp.Or(err, result.Unfinished(), unanswered)
 }
 
-func askProbes(ctx context.Context, env Env, replayer *lab.Replayer, result *lab.Replay) error {
+func askProbes(ctx context.Context, env Env, e *experiment.Experiment, result *lab.Replay) error {
 	if s, questions := result.Memory.Settings, len(result.Probes); s.Model != memory.Builtin {
-		fmt.Fprintf(
-			env.Stderr,
-			"Asking %s %s, in up to %s.\n",
-			s.Model,
-			prose.Count(questions, "question"),
-			prose.Count(questions*s.CallsPerReply(), "call"),
-		)
+		calls := prose.Count(questions*s.CallsPerReply(), "call")
+		fmt.Fprintf(env.Stderr, "Asking %s %s, in up to %s.\n", s.Model, prose.Count(questions, "question"), calls)
 	}
-	return replayer.Ask(ctx, result.Memory, replayer.Questions(), func(i int, a lab.Answer) { result.Probes[i].Answer = a.Text })
+	answers, err := e.AskProbes(ctx, result.Memory, func([]lab.Answer) {})
+	for i, answer := range answers {
+		result.Probes[i].Answer = answer.Text
+	}
+	return err
 }

@@ -105,7 +105,7 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 	}
 
 	chats := f.service(store, client, o.ttl)
-	config := handlers.Config{Chats: chats, SoleServer: sole}
+	config := handlers.Config{Chats: chats, Prices: f.prices, SoleServer: sole}
 	if config.Example, config.Course, err = loadLessons(ctx, o.lessons, chats); err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"memplay/internal/experiment"
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/model"
@@ -110,25 +111,23 @@ func printChoice(w io.Writer, choice *transcript.Choice) {
 	}
 }
 
-// replayer opens the database only if some of the settings need its cache, and then says how many calls they will make.
-func (s *study) replayer(
-	ctx context.Context,
-	probes []transcript.Probe,
-	all ...memory.Settings,
-) (replayer *lab.Replayer, calls int, err error) {
-	s.client.Owner = lab.CacheOwner(s.scenario.Transcript)
+// experiment opens the database only if some of the settings need its cache.
+func (s *study) experiment(ctx context.Context, probes []transcript.Probe, all ...memory.Settings) (*experiment.Experiment, error) {
 	if lab.CallsRealModels(all...) {
-		if s.store, _, err = s.openStore(ctx, 0); err != nil {
-			return nil, 0, err
+		store, _, err := s.openStore(ctx, 0)
+		if err != nil {
+			return nil, err
 		}
-		s.client.Cache = s.store
+		s.store, s.client.Cache = store, store
 	}
-	replayer = lab.NewReplayer(s.scenario.Transcript, probes, s.client)
-	replayer.Edit = s.scenario.Edit
-	if calls, err = replayer.Forecast(ctx, all...); calls > 0 {
-		fmt.Fprintf(s.env.Stderr, "Making up to %s to real models. Ctrl+C stops; finished calls stay cached.\n", prose.Count(calls, "call"))
+	return experiment.OnFile(s.scenario, probes, s.client), nil
+}
+
+// announceCalls says what the work may cost, if this is the report of its start.
+func (s *study) announceCalls(so experiment.Progress) {
+	if so.Calls == 0 && so.Done == 0 && so.MostCalls > 0 {
+		fmt.Fprintf(s.env.Stderr, "Making up to %s to real models. Ctrl+C stops; finished calls stay cached.\n", prose.Count(so.MostCalls, "call"))
 	}
-	return replayer, calls, err
 }
 
 func (s *study) close() {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"memplay/internal/experiment"
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/prose"
@@ -92,19 +93,13 @@ func tune(ctx context.Context, args []string, env Env) error {
 	if suggested {
 		fmt.Fprintf(env.Stderr, "The file has no probes, so the sweep tracks %s suggested from its messages.\n", prose.Count(len(probes), "fact"))
 	}
-	replayer, calls, err := s.replayer(ctx, probes, all...)
+	e, err := s.experiment(ctx, probes, all...)
 	if err != nil {
 		return err
 	}
-	sweep := lab.NewSweep(all, s.settings)
-	made := 0
-	replayer.Spent = func(lab.Spend) {
-		if made++; made%10 == 0 {
-			fmt.Fprintf(env.Stderr, "Call %d of up to %d, with %d of %d settings done\n", made, calls, sweep.Done(), len(all))
-		}
-	}
+	sweep := e.Sweep(all, s.settings)
 	// What was finished before a failure or Ctrl+C is worth printing.
-	stopped := replayer.Run(ctx, sweep, func() {})
+	_, stopped := e.Tune(ctx, sweep, experiment.Run{Confirmed: experiment.AnyNumber, Report: s.everyTenCalls()})
 	tuning := sweep.Tuning(goal)
 	if len(tuning.Results) == 0 {
 		return stopped
@@ -120,7 +115,7 @@ func tune(ctx context.Context, args []string, env Env) error {
 	case o.csv:
 		err = tuning.WriteCSV(env.Stdout)
 	default:
-		err = printTuning(env.Stdout, s.scenario.Title, replayer, suggested, tuning)
+		err = printTuning(env.Stdout, s.scenario, e.Facts(), suggested, tuning)
 	}
 	if caveat := lab.Caveat(all...); caveat != "" {
 		fmt.Fprintln(env.Stderr, caveat)
@@ -129,4 +124,16 @@ func tune(ctx context.Context, args []string, env Env) error {
 		err = errors.New("no settings keep " + goal.Aim())
 	}
 	return err
+}
+
+// everyTenCalls returns a report of a sweep's progress that prints a line now and then.
+func (s *study) everyTenCalls() func(experiment.Progress) {
+	next := 10
+	return func(so experiment.Progress) {
+		s.announceCalls(so)
+		if so.Calls == next {
+			next += 10
+			fmt.Fprintf(s.env.Stderr, "Call %d of up to %d, with %d of %d settings done\n", so.Calls, so.MostCalls, so.Done, so.Total)
+		}
+	}
 }

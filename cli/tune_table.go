@@ -10,16 +10,17 @@ import (
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/prose"
+	"memplay/memory/transcript"
 )
 
 // printTuning writes a sweep for people: every result, the cheapest first, and then the verdict.
-func printTuning(w io.Writer, title string, replayer *lab.Replayer, suggested bool, t lab.Tuning) error {
+func printTuning(w io.Writer, file *transcript.Scenario, facts []*lab.Fact, suggested bool, t lab.Tuning) error {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s: %s, %s, %s\n\n", cmp.Or(title, "Tune"), prose.Count(replayer.Transcript.Turns(), "turn"),
-		prose.Count(len(replayer.Facts), "fact"), prose.Count(len(t.Results), "setting"))
+	fmt.Fprintf(&out, "%s: %s, %s, %s\n\n", cmp.Or(file.Title, "Tune"), prose.Count(file.Transcript.Turns(), "turn"),
+		prose.Count(len(facts), "fact"), prose.Count(len(t.Results), "setting"))
 	if suggested {
 		out.WriteString("Suggested facts:\n")
-		for _, f := range replayer.Facts {
+		for _, f := range facts {
 			fmt.Fprintf(&out, "  turn %d: %s → %s\n", f.Said, f.Question, f.Label())
 		}
 		out.WriteString("\n")

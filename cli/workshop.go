@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"memplay/handlers"
+	"memplay/internal/documents"
 	"memplay/memory"
 	"memplay/memory/prose"
 	"memplay/memory/room"
-	"memplay/memory/shelf"
 	"memplay/views"
 )
 
@@ -54,11 +54,11 @@ func (o *workshopOptions) check(f *pflag.FlagSet) error {
 func (o *workshopOptions) openRoom(
 	ctx context.Context,
 	out io.Writer,
-	store shelf.Shelf,
+	store documents.Store,
 	app handlers.Config,
 	local string,
 ) (r *room.Room, link string, err error) {
-	if r, err = room.Open(ctx, store, app.Chats, o.room); err != nil {
+	if r, err = room.OpenIn(ctx, store, app.Chats, o.room); err != nil {
 		return nil, "", err
 	}
 	state, err := r.State(ctx)

@@ -11,7 +11,9 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/labstack/echo/v4"
 
+	"memplay/internal/experiment"
 	"memplay/memory/chat"
+	"memplay/memory/lab"
 	"memplay/memory/lessons"
 	"memplay/memory/room"
 	"memplay/memory/transcript"
@@ -24,6 +26,8 @@ type Config struct {
 	Chats   *chat.Service
 	Course  lessons.Course
 	Example *transcript.Scenario
+	// Prices hold until a user sets their own.
+	Prices lab.Prices
 	// Room is nil outside a workshop. Origins are then where participants can reach it, the likeliest first.
 	Room    *room.Room
 	Origins []string
@@ -35,14 +39,15 @@ type Config struct {
 type App struct {
 	config           Config
 	jobs             jobs
-	labCache         labCache
+	labCache         *experiment.Cache
 	frames           *lru.Cache[frameKey, func() (template.HTML, error)]
 	presenterReplies liveReplies
 }
 
 // New returns the application.
 func New(config Config) *App {
-	return &App{config: config, labCache: newLabCache(), frames: newLRU[frameKey, func() (template.HTML, error)](16)}
+	frames, _ := lru.New[frameKey, func() (template.HTML, error)](16) // fails only on a size below 1
+	return &App{config: config.withConfiguredPrices(), labCache: experiment.NewCache(), frames: frames}
 }
 
 // Handlers serves one request of one person, and has a method for each route. Its service reaches only that person's chats.

@@ -11,27 +11,16 @@ import (
 	"strings"
 
 	"github.com/labstack/echo/v4"
-	"golang.org/x/sync/errgroup"
 
+	"memplay/internal/experiment"
 	"memplay/memory"
 	"memplay/memory/chat"
-	"memplay/memory/lab"
 	"memplay/views"
 )
 
-func (h *Handlers) study(c echo.Context) (s views.Study, replayer *lab.Replayer, err error) {
-	if s.Chat, err = h.chat(c); err != nil {
-		return s, nil, err
-	}
-	replayer, s.Suggested = h.replayer(s.Chat)
-	s.Facts, s.Bar = replayer.Facts, h.bar()
-	s.Prices, err = h.chats.Prices(c.Request().Context())
-	return s, replayer, err
-}
-
 // comparison reads lanes, a turn and a question. It replays nothing.
-func (h *Handlers) comparison(c echo.Context, query url.Values) (views.Comparison, *lab.Replayer, error) {
-	study, replayer, err := h.study(c)
+func (h *Handlers) comparison(c echo.Context, query url.Values) (views.Comparison, *experiment.Experiment, error) {
+	study, e, err := h.study(c)
 	if err != nil {
 		return views.Comparison{}, nil, err
 	}
@@ -45,54 +34,21 @@ func (h *Handlers) comparison(c echo.Context, query url.Values) (views.Compariso
 	for _, settings := range views.WithDefaultLanes(lanes, study.Chat) {
 		v.Lanes = append(v.Lanes, views.Lane{Settings: settings})
 	}
-	return v, replayer, cmp.Or(err, memory.CheckText(v.Question))
+	return v, e, cmp.Or(err, memory.CheckText(v.Question))
 }
 
-// replayLanes fills in the lanes from the cache, and counts the calls that it lacks.
-func (h *Handlers) replayLanes(ctx context.Context, v *views.Comparison, replayer *lab.Replayer) (err error) {
-	if v.Calls, err = replayer.Forecast(ctx, v.Settings()...); err != nil || v.Chat.Last() == nil {
-		return err
-	}
-	var lanes errgroup.Group
-	for i := range v.Lanes {
-		lanes.Go(func() error {
-			// A replay that lacks some answers has totals that no real run would have.
-			if v.Calls > 0 {
-				if calls, err := replayer.Forecast(ctx, v.Lanes[i].Settings); err != nil || calls > 0 {
-					return err
-				}
-			}
-			replay, err := h.labCache.replay(ctx, v.Chat, replayer, v.Lanes[i].Settings)
-			if err == nil && replay.Whole() {
-				v.Lanes[i].Replay = replay
-			}
-			return err
-		})
-	}
-	return lanes.Wait()
+func askedFor(v views.Comparison) experiment.Comparison {
+	return experiment.Comparison{Lanes: v.Settings(), Question: v.Question, Turn: v.Shown()}
 }
 
-// askLanes puts the question in each lane. Unless it may spend, a lane in which that costs something gets its last answer, if it has one.
-func (h *Handlers) askLanes(ctx context.Context, v views.Comparison, replayer *lab.Replayer, maySpend bool) (failure error) {
-	for i, l := range v.Lanes {
-		if v.Question == "" || l.Replay == nil {
-			continue
-		}
-		key := answerKeyOf(v.Chat, l.Replay.Turns[v.Shown()-1].After, v.Question)
-		if maySpend || l.Replay.Memory.AsksFreely() {
-			err := replayer.Ask(
-				ctx,
-				l.Replay.Turns[v.Shown()-1].After,
-				[]string{v.Question},
-				func(_ int, a lab.Answer) { h.labCache.answers.Add(key, a) },
-			)
-			failure = cmp.Or(failure, err)
-		}
-		if answer, known := h.labCache.answers.Get(key); known {
-			v.Lanes[i].Answer = &answer
-		}
+// fillLanes gives the page's lanes the results that cost nothing.
+func fillLanes(ctx context.Context, v *views.Comparison, e *experiment.Experiment) error {
+	lanes, toConfirm, err := e.Compare(ctx, askedFor(*v))
+	for i, lane := range lanes {
+		v.Lanes[i] = views.Lane(lane)
 	}
-	return failure
+	v.Calls = toConfirm
+	return err
 }
 
 // Compare shows a chat in several lanes, and never calls a real model. A POST brings a lane's settings, which may be too long for a URL.
@@ -101,15 +57,11 @@ func (h *Handlers) Compare(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	v, replayer, err := h.comparison(c, values)
+	v, e, err := h.comparison(c, values)
 	if err != nil {
 		return err
 	}
-	ctx := c.Request().Context()
-	if err := h.replayLanes(ctx, &v, replayer); err != nil {
-		return err
-	}
-	if err := h.askLanes(ctx, v, replayer, false); err != nil {
+	if err := fillLanes(c.Request().Context(), &v, e); err != nil {
 		return err
 	}
 	switch {
@@ -166,7 +118,7 @@ func (h *Handlers) RunLanes(c echo.Context) error {
 	if confirmed == 0 {
 		query.Set("q", c.FormValue("q"))
 	}
-	v, replayer, err := h.comparison(c, query)
+	v, e, err := h.comparison(c, query)
 	if err != nil {
 		return err
 	}
@@ -177,30 +129,21 @@ func (h *Handlers) RunLanes(c echo.Context) error {
 	defer end()
 
 	out.progress("running", "Working…", 0, 1)
-	spent := func(calls int) {
-		if confirmed > 0 && out.due(progressInterval) {
-			out.progress("running", fmt.Sprintf("Call %d of up to %d", calls, confirmed), calls, confirmed)
+	showProgress := func(so experiment.Progress) {
+		if so.Calls > 0 && out.due(progressInterval) {
+			out.progress("running", fmt.Sprintf("Call %d of up to %d", so.Calls, so.MostCalls), so.Calls, so.MostCalls)
 		}
 	}
-	err = h.chats.Experiment(ctx, v.Chat.ID, replayer, spent, func() error {
-		failure := makeCalls(ctx, replayer, v.Settings(), confirmed)
-		// What was paid for is shown even after a stop.
-		if err := h.replayLanes(c.Request().Context(), &v, replayer); err != nil {
-			return err
-		}
-		return cmp.Or(failure, h.askLanes(ctx, v, replayer, confirmed == 0))
-	})
+	if confirmed > 0 {
+		err = e.PayForLanes(ctx, askedFor(v), experiment.Run{Confirmed: confirmed, Report: showProgress})
+	} else {
+		err = e.PayForAnswers(ctx, askedFor(v))
+	}
+	// The request outlasts a stop, so what was paid for is still shown.
+	err = cmp.Or(fillLanes(c.Request().Context(), &v, e), err)
 	v.Bar = h.bar()
 	out.send(views.Compared(v), h.ended(c, "running", err))
 	return nil
 }
 
 const errEmptyChat = memory.InputError("this chat has no messages any more; reload the page")
-
-// makeCalls does nothing if the settings need more calls than were confirmed, as when the chat has grown since.
-func makeCalls(ctx context.Context, replayer *lab.Replayer, all []memory.Settings, confirmed int) error {
-	if calls, err := replayer.Forecast(ctx, all...); err != nil || calls == 0 || calls > confirmed {
-		return err
-	}
-	return replayer.Run(ctx, lab.NewSweep(all, all[0]), func() {})
-}

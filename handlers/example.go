@@ -12,8 +12,8 @@ import (
 	"memplay/views"
 )
 
-// examplePace gives a newcomer time to read each turn.
-const examplePace = 1700 * time.Millisecond
+// examplePause gives a newcomer time to read each turn.
+const examplePause = 1700 * time.Millisecond
 
 // PlayExample plays the example's scripted turns, and then puts its questions to the chat's model.
 func (h *Handlers) PlayExample(c echo.Context) error {
@@ -37,7 +37,7 @@ func (h *Handlers) PlayExample(c echo.Context) error {
 				return err
 			}
 			s.show(played, views.Working(fmt.Sprintf("Playing the example: turn %d of %d", turn+1, total)))
-			if err := pause(ctx, examplePace); err != nil {
+			if err := pause(ctx, examplePause); err != nil {
 				return err
 			}
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"memplay/internal/experiment"
 	"memplay/memory/chat"
 	"memplay/memory/lessons"
 	"memplay/memory/room"
@@ -97,7 +98,7 @@ func (h *Handlers) followerPage(b broadcast, view views.View) (views.Playground,
 	shown.ID = views.Broadcast
 	guide, err := h.presentersTutor().Guide(h.ctx, b.chat)
 	return views.Playground{
-		Chat: &shown, Models: h.chats.Models(), View: view, Timeline: h.config.Chats.Timeline(b.chat),
+		Chat: &shown, Models: h.chats.Models(), View: view, Timeline: experiment.TimelineOf(h.config.Chats, b.chat),
 		Guide: guide, Following: true, Presenting: b.presenting,
 	}, err
 }

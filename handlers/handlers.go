@@ -10,6 +10,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"memplay/internal/experiment"
 	"memplay/memory/chat"
 	"memplay/views"
 )
@@ -34,7 +35,7 @@ func (h *Handlers) playground(c *chat.Chat, view views.View) views.Playground {
 		Models:   h.chats.Models(),
 		Example:  h.config.Example,
 		View:     view,
-		Timeline: h.chats.Timeline(c),
+		Timeline: experiment.TimelineOf(h.chats, c),
 		Bar:      h.bar(),
 		Guide:    guide,
 	}

@@ -62,13 +62,13 @@ type stage struct{ *stream }
 
 // A scripted turn stays long enough to be seen, but a long script does not drag.
 const (
-	turnPace   = 900 * time.Millisecond
-	scriptPace = 4 * time.Second
+	turnPause     = 900 * time.Millisecond
+	longestScript = 4 * time.Second
 )
 
 func (s stage) Played(ctx context.Context, c *chat.Chat, turn, turns int) error {
 	s.show(c, views.Working(fmt.Sprintf("Playing the script: turn %d of %d", turn, turns)))
-	return pause(ctx, min(turnPace, scriptPace/time.Duration(turns)))
+	return pause(ctx, min(turnPause, longestScript/time.Duration(turns)))
 }
 
 func (s stage) Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error) {

@@ -8,18 +8,24 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"memplay/internal/prices"
 	"memplay/memory"
+	"memplay/memory/chat"
 	"memplay/memory/lab"
 	"memplay/views"
 )
 
+func (h *Handlers) priceList() prices.List {
+	return prices.List{Server: h.config.Prices, Own: chat.PersonalDocument[prices.Own](h.chats, prices.DocumentName)}
+}
+
 // Prices opens the price list.
 func (h *Handlers) Prices(c echo.Context) error {
-	prices, err := h.chats.Prices(c.Request().Context())
+	all, err := h.priceList().Read(c.Request().Context())
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.PriceList(h.chats.Models().Priceable(), prices))
+	return render(c, http.StatusOK, views.PriceList(h.chats.Models().Priceable(), all))
 }
 
 // SetPrices saves it. Each field comes once for each model.
@@ -34,7 +40,7 @@ func (h *Handlers) SetPrices(c echo.Context) error {
 	}
 	var (
 		edited, cleared []string
-		prices          lab.Prices
+		own             lab.Prices
 	)
 	for i, spec := range models {
 		// A row that was left as it was shown keeps whatever another tab has saved since.
@@ -51,10 +57,10 @@ func (h *Handlers) SetPrices(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		edited, prices = append(edited, spec), append(prices, price)
+		edited, own = append(edited, spec), append(own, price)
 	}
 	ctx := c.Request().Context()
-	if err := cmp.Or(h.chats.SetPricesOf(ctx, edited, prices), h.chats.ClearPrices(ctx, cleared)); err != nil {
+	if err := cmp.Or(h.priceList().Set(ctx, edited, own), h.priceList().Clear(ctx, cleared)); err != nil {
 		return err
 	}
 	return revised(c, views.CloseSheet())

@@ -9,6 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"memplay/internal/experiment"
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lab"
@@ -16,7 +17,7 @@ import (
 )
 
 // subject is the lane in the query, replayed from the cache, or else the chat's own memory.
-func (h *Handlers) subject(c echo.Context) (s views.Subject, replayer *lab.Replayer, err error) {
+func (h *Handlers) subject(c echo.Context) (s views.Subject, e *experiment.Experiment, err error) {
 	if s.Chat, err = h.chat(c); err != nil {
 		return s, nil, err
 	}
@@ -24,20 +25,15 @@ func (h *Handlers) subject(c echo.Context) (s views.Subject, replayer *lab.Repla
 	if err != nil {
 		return s, nil, err
 	}
-	replayer, _ = h.replayer(s.Chat)
-	if s.Facts = replayer.Facts; lanes == nil {
-		s.Timeline, s.Now = h.chats.Timeline(s.Chat), s.Chat.Memory
-		return s, replayer, nil
+	e, _ = h.experimentOn(s.Chat)
+	s.Facts = e.Facts()
+	if lanes == nil {
+		s.Timeline, s.Now = experiment.TimelineOf(h.chats, s.Chat), s.Chat.Memory
+		return s, e, nil
 	}
-	replay, err := h.labCache.replay(c.Request().Context(), s.Chat, replayer, lanes[0])
+	replay, err := e.ReplayFromCache(c.Request().Context(), lanes[0])
 	s.Lane, s.Timeline, s.Now = &lanes[0], replay.Timeline(), replay.Memory
-	return s, replayer, err
-}
-
-// replayer has the chat's tracked facts or, if it has none, suggested ones.
-func (h *Handlers) replayer(c *chat.Chat) (replayer *lab.Replayer, suggested bool) {
-	probes, suggested := lab.ProbesOrSuggestions(c.Memory.Transcript, c.Probes)
-	return h.chats.Replayer(c, probes), suggested
+	return s, e, err
 }
 
 // turnIn reads the number of one of the chat's turns. Anything else is 0, for the present.
@@ -77,43 +73,33 @@ func (h *Handlers) FactPrompt(c echo.Context) error {
 
 // Questions offers to put the facts' questions to the model.
 func (h *Handlers) Questions(c echo.Context) error {
-	s, _, err := h.subject(c)
+	s, e, err := h.subject(c)
 	if err != nil {
 		return err
 	}
 	turn := turnIn(s.Chat, c.QueryParam("turn"))
-	return render(c, http.StatusOK, views.QuestionsAndAnswers(s, turn, h.labCache.answersTo(s, turn)))
+	answers, err := e.KeptAnswers(c.Request().Context(), s.At(turn))
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.QuestionsAndAnswers(s, turn, answers))
 }
 
 // Answer puts them, and streams the answers.
 func (h *Handlers) Answer(c echo.Context) error {
-	s, replayer, err := h.subject(c)
+	s, e, err := h.subject(c)
 	if err != nil {
 		return err
 	}
 	ctx, out, end := h.startJob(c)
 	defer end()
 
-	// A run that was stopped goes on where it was. After a whole one, the user is asking afresh.
 	turn := turnIn(s.Chat, c.QueryParam("turn"))
-	answers := h.labCache.answersTo(s, turn)
-	if len(answers) == len(s.Facts) {
-		answers = nil
-	}
-	questions := replayer.Questions()[len(answers):]
-	show := func() {
+	answers, err := e.AskProbes(ctx, s.At(turn), func(answers []lab.Answer) {
 		if out.due(progressInterval) {
 			out.send(views.Answers(s, turn, answers))
 			out.progress("asking", fmt.Sprintf("%d of %d answered", len(answers), len(s.Facts)), len(answers), len(s.Facts))
 		}
-	}
-	show()
-	err = h.chats.Experiment(ctx, s.Chat.ID, replayer, func(int) {}, func() error {
-		return replayer.Ask(ctx, s.At(turn), questions, func(i int, a lab.Answer) {
-			h.labCache.answers.Add(answerKeyOf(s.Chat, s.At(turn), questions[i]), a)
-			answers = append(answers, a)
-			show()
-		})
 	})
 	out.send(views.Answers(s, turn, answers), h.ended(c, "asking", err))
 	return nil

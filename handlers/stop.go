@@ -9,8 +9,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"memplay/internal/documents"
 	"memplay/memory/chat"
-	"memplay/memory/shelf"
 )
 
 // stopOrder carries a stop to another server. It names a job, or a chat whose jobs began before At.
@@ -24,8 +24,8 @@ func (o stopOrder) covers(job stopOrder) bool {
 	return o.Job == job.Job || o.Chat != "" && o.Chat == job.Chat && o.At.After(job.At)
 }
 
-func (h *Handlers) stopOrders() shelf.Doc[[]stopOrder] {
-	return chat.PersonalDoc[[]stopOrder](h.chats, "stops")
+func (h *Handlers) stopOrders() documents.Doc[[]stopOrder] {
+	return chat.PersonalDocument[[]stopOrder](h.chats, "stops")
 }
 
 func (h *Handlers) order(stop stopOrder) error {

@@ -133,11 +133,13 @@ func TestALaneThatLacksAnAnswerShowsNoTotal(t *testing.T) {
 	}
 }
 
-func TestPaidAnswersAreThereWhenTheSheetOpensAgain(t *testing.T) {
+func TestPaidAnswersAreThereAfterARestart(t *testing.T) {
 	s := newServer(t)
 	s.create(onProvider, facts[0])
 	s.submit("POST", "/chats/c/facts", "question", "Who am I?", "expect", "Ines")
 	s.submit("POST", "/chats/c/facts/answers")
+	s.stop()
+	s.start()
 	if sheet := s.submit("GET", "/chats/c/facts/answers").body; !strings.Contains(sheet, "Reply 2.") || len(s.provider.Requests()) != 2 {
 		t.Errorf("after %d calls, got %s", len(s.provider.Requests()), sheet)
 	}

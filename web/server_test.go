@@ -74,7 +74,7 @@ func (s *server) start() {
 	listener, err := web.Listen(ctx, s.addr, false)
 	must(s.t, err)
 	if s.workshop != nil {
-		config.Room, err = room.Open(ctx, store, config.Chats, *s.workshop)
+		config.Room, err = room.OpenIn(ctx, store, config.Chats, *s.workshop)
 		must(s.t, err)
 		_, config.Origins = web.Origins(listener, nil)
 	}

@@ -20,7 +20,7 @@ func (c *Chat) PendingCalls() int {
 
 // CatchUp makes the calls that PendingCalls counts, saving after each one. It stops at the first
 // failure or when ctx is cancelled, and what it has done by then stays done.
-func (s *Service) CatchUp(ctx context.Context, id string, progress func(c *Chat, done, total int)) (*Chat, error) {
+func (s MemoryEditor) CatchUp(ctx context.Context, id string, progress func(c *Chat, done, total int)) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		stops, total := d.Memory.Backlog(d.Edit()), d.PendingCalls()
 		for done := range total {

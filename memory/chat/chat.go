@@ -26,7 +26,7 @@ type Chat struct {
 	Unembedded int
 	// LastRecall is the budget that recall had when it was last turned off, or 0.
 	LastRecall int
-	// Probes are the facts that the user tracks.
+	// Probes check the facts that the user tracks.
 	Probes []transcript.Probe
 
 	// Stamp tells it from another chat that has had its id.

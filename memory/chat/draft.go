@@ -16,9 +16,9 @@ import (
 // draft is a chat that is being changed, by whoever holds its lock.
 type draft struct {
 	*Chat
-	service *Service
-	saved   *Chat
-	room    sizeLimit
+	repository *repository
+	saved      *Chat
+	room       sizeLimit
 
 	unsaved []json.RawMessage
 	// mustKeep is true if they are saved even where there is no room: a call that was paid for, or the memory of a stored turn.
@@ -31,8 +31,8 @@ type draft struct {
 	answers   []transcript.Answer
 }
 
-func (s *Service) draftOf(c *Chat, room sizeLimit) *draft {
-	return &draft{Chat: c.clone(), service: s, saved: c, room: room}
+func (s *repository) draftOf(c *Chat, room sizeLimit) *draft {
+	return &draft{Chat: c.clone(), repository: s, saved: c, room: room}
 }
 
 // log applies an entry and queues it for the store.
@@ -71,17 +71,17 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 	}
 
 	change := Change{Base: d.Revision, Clear: d.clear, CacheFrom: d.cacheFrom, Answers: d.answers}
-	d.Revision, d.Updated, d.Turns = 1+rand.Int64N(math.MaxInt64), d.service.now().Round(0), len(d.History)
+	d.Revision, d.Updated, d.Turns = 1+rand.Int64N(math.MaxInt64), d.repository.now().Round(0), len(d.History)
 	if !d.named {
 		d.Title = d.openingWords()
 	}
 	change.Record = Record{Head: d.Head, Current: now, Log: d.unsaved}
-	if err := d.service.store.Write(context.WithoutCancel(ctx), change); err != nil {
+	if err := d.repository.store.Write(context.WithoutCancel(ctx), change); err != nil {
 		return nil, err
 	}
 	saved := d.Chat
-	d.service.open.Add(saved.Ref(), saved)
-	*d = *d.service.draftOf(saved, d.room)
+	d.repository.open.Add(saved.Ref(), saved)
+	*d = *d.repository.draftOf(saved, d.room)
 	return saved, nil
 }
 
@@ -92,4 +92,4 @@ func (d *draft) unchanged() bool {
 		d.Memory.State == d.saved.Memory.State && d.Memory.Notes == d.saved.Memory.Notes
 }
 
-func (d *draft) client() model.Client { return d.service.client(d.Chat) }
+func (d *draft) client() model.Client { return d.repository.client(d.Chat) }

@@ -10,7 +10,7 @@ import (
 
 // Export returns what Import needs to make the chat again. That includes
 // the answers of real models from which its present memory is built.
-func (s *Service) Export(ctx context.Context, c *Chat) *transcript.Scenario {
+func (s Manager) Export(ctx context.Context, c *Chat) *transcript.Scenario {
 	out := &transcript.Scenario{Title: c.Title, Transcript: c.Memory.Transcript, Probes: c.Probes, Edit: c.Edit()}
 	if c.Memory.Settings.Summarizer == memory.Builtin {
 		return out

@@ -13,7 +13,7 @@ import (
 
 // Import stores a conversation as a new chat, by replaying it. It never calls a real model: what would need one is left pending.
 // The chat is stored whole or not at all. The notices say what of the file the chat lacks.
-func (s *Service) Import(ctx context.Context, from *transcript.Scenario) (c *Chat, notices []string, err error) {
+func (s Manager) Import(ctx context.Context, from *transcript.Scenario) (c *Chat, notices []string, err error) {
 	settings, swapped := s.withOfferedModels(from.Settings(s.defaults))
 	if err := s.check(settings, s.defaults); err != nil {
 		return nil, nil, err
@@ -27,7 +27,7 @@ func (s *Service) Import(ctx context.Context, from *transcript.Scenario) (c *Cha
 }
 
 // withOfferedModels puts the default in place of each model that this server does not have.
-func (s *Service) withOfferedModels(settings memory.Settings) (_ memory.Settings, notices []string) {
+func (s Manager) withOfferedModels(settings memory.Settings) (_ memory.Settings, notices []string) {
 	for _, role := range []struct {
 		spec     *string
 		fallback string
@@ -66,7 +66,7 @@ func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
 	d.named = d.Title != ""
 	roles := client.Roles(model.CacheOnly)
 	d.takeEdit(from.Edit)
-	err := d.service.person.Pace.Each(ctx, from.Transcript.Turns(), func(int) error { return d.record(ctx, roles, from) })
+	err := d.repository.person.Scheduler.Each(ctx, from.Transcript.Turns(), func(int) error { return d.record(ctx, roles, from) })
 	if err != nil {
 		return err
 	}

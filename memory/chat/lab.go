@@ -2,31 +2,48 @@ package chat
 
 import (
 	"context"
-	"errors"
+	"sync"
 
 	"memplay/memory"
-	"memplay/memory/lab"
-	"memplay/memory/transcript"
+	"memplay/memory/model"
+	"memplay/memory/recall"
 )
 
-// Replayer returns one for a chat's conversation, which shares its call cache. Work that may call a real model goes through Experiment.
-func (s *Service) Replayer(c *Chat, probes []transcript.Probe) *lab.Replayer {
-	replayer := lab.NewReplayer(c.Memory.Transcript, probes, s.client(c))
-	replayer.Pace, replayer.Edit = s.person.Pace, c.Edit()
-	return replayer
+// LabAccess lets an experiment share a chat's models, cached answers and bill.
+type LabAccess struct{ *repository }
+
+// Client reaches the models with the chat's call cache, and within the person's budget. The caller must give it an index.
+func (s LabAccess) Client(c *Chat) model.Client {
+	client := s.client(c)
+	client.Index = nil
+	return client
 }
 
-// Experiment runs work on one of the chat's replayers, and then puts its calls on the chat's bill, however it ended.
-// The chat stays free meanwhile. spent hears of each call, with how many there have been.
-func (s *Service) Experiment(ctx context.Context, id string, replayer *lab.Replayer, spent func(calls int), work func() error) error {
-	var calls []lab.Spend
-	replayer.Spent = func(call lab.Spend) {
-		calls = append(calls, call)
-		spent(len(calls))
-	}
-	failure := work()
-	if calls == nil {
-		return failure
+// Scheduler is the person's share of the processor.
+func (s LabAccess) Scheduler() memory.Scheduler { return s.person.Scheduler }
+
+// Retriever searches a chat without calling a model. It may be used only under the lock.
+func (s LabAccess) Retriever(c *Chat) (memory.Retriever, sync.Locker) {
+	client := s.client(c)
+	client.Index = &c.readers.index
+	return client.Roles(model.CacheOnly).Retriever, &c.readers.mu
+}
+
+type sharedIndex struct {
+	mu    sync.Mutex
+	index recall.Index
+}
+
+// LabCall is a call to a real model that an experiment made, with what the model wrote. Its JSON is part of the stored format.
+type LabCall struct {
+	Call   memory.Call `json:"call"`
+	Output string      `json:"output,omitempty"`
+}
+
+// AddToBill puts an experiment's calls on a chat's bill, even if ctx has ended.
+func (s LabAccess) AddToBill(ctx context.Context, id string, calls []LabCall) error {
+	if len(calls) == 0 {
+		return nil
 	}
 	ctx = context.WithoutCancel(ctx)
 	_, err := s.change(ctx, id, func(d *draft) error {
@@ -36,19 +53,5 @@ func (s *Service) Experiment(ctx context.Context, id string, replayer *lab.Repla
 		}
 		return d.rebuild(ctx, d.client()) // the calls may be the very ones that it is waiting for
 	})
-	return errors.Join(failure, err)
-}
-
-// Adopt gives a chat settings that the lab has tried, and with them the very memory that the lab showed.
-// Unlike Configure, it does not go on from a summary that the chat once had under the same settings.
-func (s *Service) Adopt(ctx context.Context, id string, settings memory.Settings) (*Chat, error) {
-	return s.change(ctx, id, func(d *draft) error {
-		if err := d.setSettings(settings); err != nil {
-			return err
-		}
-		if err := d.rebuildFrom(ctx, d.client(), memory.New(settings), nil); err != nil || d.PendingCalls() == 0 {
-			return err
-		}
-		return d.rebuild(ctx, d.client()) // the lab lacks some answers, so the chat's own are the better start
-	})
+	return err
 }

@@ -5,10 +5,10 @@ import (
 	"sync"
 	"testing"
 
+	"memplay/internal/experiment"
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
-	"memplay/memory/model"
 	"memplay/memory/transcript"
 )
 
@@ -24,12 +24,9 @@ func (s *session) configured(name, value string) *session {
 }
 
 // replayInLab pays for a lane with the chat's own settings.
-func (s *session) replayInLab() (replay *lab.Replay) {
-	replayer := s.rig.Replayer(s.Chat, nil)
-	err := s.rig.Experiment(ctx, s.ID, replayer, func(int) {}, func() (err error) {
-		replay, err = replayer.Replay(ctx, s.Settings, model.MayCall, nil)
-		return err
-	})
+func (s *session) replayInLab() *lab.Replay {
+	e := experiment.OnChat(s.rig.Service, s.Chat, nil, experiment.NewCache())
+	replay, err := e.Replay(ctx, s.Settings, nil, func(memory.Turn) {})
 	if err != nil {
 		s.t.Error(err)
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"memplay/memory"
-	"memplay/memory/lab"
 	"memplay/memory/transcript"
 )
 
@@ -25,7 +24,7 @@ type entry struct {
 	Undo         bool               `json:"undo,omitempty"`
 	Track        []transcript.Probe `json:"track,omitempty"`
 	Untrack      []transcript.Probe `json:"untrack,omitempty"`
-	Spent        []lab.Spend        `json:"spent,omitempty"` // by comparisons, sweeps and questions
+	Spent        []LabCall          `json:"spent,omitempty"` // by comparisons, sweeps and questions
 }
 
 func (e entry) calls() []memory.Call {

@@ -42,7 +42,7 @@ const (
 
 // holdRoom is checkRoom against what the person's other chats hold now. None of them can grow until release.
 func (d *draft) holdRoom(ctx context.Context, more int) (release func(), err error) {
-	s := d.service
+	s := d.repository
 	if s.person.Quota == 0 {
 		return func() {}, d.checkRoom(more)
 	}
@@ -59,7 +59,7 @@ func (d *draft) holdRoom(ctx context.Context, more int) (release func(), err err
 }
 
 // roomFor returns what the person's quota leaves for one of their chats, and how many others they have.
-func (s *Service) roomFor(ctx context.Context, id string) (room sizeLimit, others int, err error) {
+func (s *repository) roomFor(ctx context.Context, id string) (room sizeLimit, others int, err error) {
 	if s.person.Quota == 0 {
 		return sizeLimit{}, 0, nil
 	}
@@ -75,7 +75,7 @@ func (s *Service) roomFor(ctx context.Context, id string) (room sizeLimit, other
 }
 
 // create lets fill work on a draft of a new chat, and stores all of it or none.
-func (s *Service) create(ctx context.Context, c *Chat, fill func(*draft) error) (*Chat, error) {
+func (s *repository) create(ctx context.Context, c *Chat, fill func(*draft) error) (*Chat, error) {
 	// A participant makes one chat at a time, and none once DeleteAll has been run for their removal.
 	if s.person.CheckSeat != nil {
 		unlock, err := s.locks.Acquire(ctx, s.Ref(creating))

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"memplay/memory"
-	"memplay/memory/lab"
 	"memplay/memory/model"
 )
 
@@ -26,7 +25,7 @@ func (d *draft) rebuild(ctx context.Context, client model.Client) error {
 // rebuildFrom takes start, and notes that may be nil, through the rest of the transcript.
 func (d *draft) rebuildFrom(ctx context.Context, client model.Client, start memory.Memory, notes *memory.Notes) error {
 	roles := client.Roles(model.CacheOnly)
-	writer := &rebuildWriter{roles: roles, pace: d.service.person.Pace}
+	writer := &rebuildWriter{roles: roles, scheduler: d.repository.person.Scheduler}
 	d.Memory = start.Rebuild(ctx, d.logged.Transcript, d.Edit(), writer).RebuildNotes(ctx, notes, writer)
 	if err := ctx.Err(); err != nil {
 		return err
@@ -38,20 +37,20 @@ func (d *draft) rebuildFrom(ctx context.Context, client model.Client, start memo
 // rebuildWriter writes a rebuild's summaries and notes, and takes turns at the processor with other people.
 // Once the context has ended it writes nothing, so that the rebuild runs out at once.
 type rebuildWriter struct {
-	roles memory.Roles
-	pace  lab.Pace
+	roles     memory.Roles
+	scheduler memory.Scheduler
 }
 
 func (w *rebuildWriter) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.Completion, error) {
-	return w.inTurn(ctx, func() (memory.Completion, error) { return w.roles.Summarizer.Summarize(ctx, r) })
+	return w.whenScheduled(ctx, func() (memory.Completion, error) { return w.roles.Summarizer.Summarize(ctx, r) })
 }
 
 func (w *rebuildWriter) Extract(ctx context.Context, r memory.NotesRequest) (memory.Completion, error) {
-	return w.inTurn(ctx, func() (memory.Completion, error) { return w.roles.Extractor.Extract(ctx, r) })
+	return w.whenScheduled(ctx, func() (memory.Completion, error) { return w.roles.Extractor.Extract(ctx, r) })
 }
 
-func (w *rebuildWriter) inTurn(ctx context.Context, write func() (memory.Completion, error)) (answer memory.Completion, err error) {
-	stopped := w.pace.Each(ctx, 1, func(int) error {
+func (w *rebuildWriter) whenScheduled(ctx context.Context, write func() (memory.Completion, error)) (answer memory.Completion, err error) {
+	stopped := w.scheduler.Each(ctx, 1, func(int) error {
 		answer, err = write()
 		return nil
 	})

@@ -64,7 +64,7 @@ func (a Aspect) Check(c *Chat, seen string) error {
 
 // IfStill returns a service that makes a change only if the aspect passes Check, which it does under the chat's lock.
 func (s *Service) IfStill(a Aspect, seen string) *Service {
-	guarded := *s
+	guarded := *s.repository
 	guarded.precondition = func(c *Chat) error { return a.Check(c, seen) }
-	return &guarded
+	return serviceOver(guarded)
 }

@@ -1,17 +1,14 @@
 package chat
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"time"
 
+	"memplay/internal/documents"
 	"memplay/internal/keylock"
 	"memplay/internal/sizedcache"
 	"memplay/memory"
-	"memplay/memory/lab"
 	"memplay/memory/model"
-	"memplay/memory/search"
 )
 
 // Config is what a Service works with.
@@ -21,37 +18,37 @@ type Config struct {
 	Searcher memory.Searcher
 	// Defaults are the settings of a new chat.
 	Defaults memory.Settings
-	// Prices hold until the user sets their own.
-	Prices lab.Prices
 	// TTL is how long a chat may be idle. With 0, only chats that have their own expire.
 	TTL time.Duration
+
+	// Deprecated: Set Prices in handlers.Config.
+	Prices releasedPrices
 }
 
-// Service reads and changes one person's chats. Changes to one chat take turns; reads never wait for them.
+// Service is all that one person can do with their chats. It reads them itself, and has a part for each kind of change.
 type Service struct {
-	store    Store
-	models   *model.Catalog
-	searcher memory.Searcher
-	defaults memory.Settings
-	prices   lab.Prices
-	ttl      time.Duration
-	now      func() time.Time
-
-	person Person
-	// precondition may refuse a change, given the chat as it is then. It may be nil.
-	precondition func(*Chat) error
-	locks        *keylock.Locks[Ref]
-	// open spares a chat from being decoded and counted again. A revision says if it is still current.
-	open *sizedcache.Cache[Ref, *Chat]
+	*repository
+	Manager
+	TurnRunner
+	MemoryEditor
+	ProbeTracker
+	LabAccess
 }
 
-// openChatsBudget is in bytes, by the estimate of Chat.heapSize.
-const openChatsBudget = 256 << 20
+func serviceOver(r repository) *Service {
+	return &Service{
+		repository:   &r,
+		Manager:      Manager{repository: &r},
+		TurnRunner:   TurnRunner{repository: &r},
+		MemoryEditor: MemoryEditor{repository: &r},
+		ProbeTracker: ProbeTracker{repository: &r},
+		LabAccess:    LabAccess{repository: &r},
+	}
+}
 
 // NewService returns the service of the person who runs the server.
 func NewService(c Config) *Service {
-	open := sizedcache.New[Ref](openChatsBudget, (*Chat).heapSize)
-	return &Service{
+	return serviceOver(repository{
 		store:    c.Store,
 		models:   c.Models,
 		searcher: c.Searcher,
@@ -60,149 +57,34 @@ func NewService(c Config) *Service {
 		ttl:      c.TTL,
 		now:      time.Now,
 		locks:    &keylock.Locks[Ref]{},
-		open:     open,
-	}
+		open:     sizedcache.New[Ref](openChatsBudget, (*Chat).heapSize),
+	})
 }
 
-// Person is an owner of chats, with what stands between them and whatever they share with others. Gate and Pace may be nil.
+// Person is an owner of chats, with the limits on what they share with others. Only ID is required.
 type Person struct {
-	ID   string
-	Gate model.Gate
-	Pace lab.Pace
+	ID        string
+	Limiter   model.Limiter
+	Scheduler memory.Scheduler
 	// Quota is the most that the Size of their chats may add up to, or 0 for no limit.
 	Quota int
-	// CheckSeat, which may be nil, fails if they have lost their place in a workshop.
+	// CheckSeat fails if they have lost their place in a workshop.
 	CheckSeat func(context.Context) error
+
+	// Deprecated: Use Limiter.
+	Gate model.Limiter
+	// Deprecated: Use Scheduler.
+	Pace releasedPace
 }
 
 // For returns the service of another person, over the same store.
 func (s *Service) For(p Person) *Service {
-	theirs := *s
-	theirs.person = p
-	return &theirs
+	theirs := *s.repository
+	theirs.person = p.withPresentNames()
+	return serviceOver(theirs)
 }
 
-// Ref names one of the person's chats.
-func (s *Service) Ref(id string) Ref { return Ref{Owner: s.person.ID, ID: id} }
-
-// Models returns the models on offer.
-func (s *Service) Models() *model.Catalog { return s.models }
-
-// Defaults returns the settings of a new chat.
-func (s *Service) Defaults() memory.Settings { return s.defaults }
-
-// Get returns a chat as it is now.
-func (s *Service) Get(ctx context.Context, id string) (*Chat, error) {
-	c, err := s.load(ctx, id)
-	if err != nil || !s.expired(c.Head) {
-		return c, err
-	}
-	if busy, err := s.Busy(ctx, id); !busy {
-		return nil, cmp.Or(err, ErrNotFound)
-	}
-	return c, nil
-}
-
-// Ping reports whether the store can be read. It gives up sooner than other work does, because a load balancer waits for it.
-func (s *Service) Ping(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
-	defer cancel()
-	_, err := s.store.Head(ctx, Ref{})
-	if errors.Is(err, context.DeadlineExceeded) {
-		return StoreError("the database cannot be reached, or has not answered in 3 seconds")
-	}
-	return unlessMissing(err)
-}
-
-func (s *Service) load(ctx context.Context, id string) (*Chat, error) {
-	if !validID.MatchString(id) {
-		return nil, ErrNotFound
-	}
-	head, err := s.store.Head(ctx, s.Ref(id))
-	if err != nil {
-		return nil, err
-	}
-	if c, ok := s.open.Get(s.Ref(id)); ok && c.Revision == head.Revision {
-		return c, nil
-	}
-	record, err := s.store.Load(ctx, s.Ref(id))
-	if err != nil {
-		return nil, err
-	}
-	c, err := decode(record)
-	if err == nil {
-		s.open.Add(s.Ref(id), c)
-	}
-	return c, err
-}
-
-// change waits for the chat, lets edit work on a draft of it, and saves the draft.
-func (s *Service) change(ctx context.Context, id string, edit func(*draft) error) (*Chat, error) {
-	unlock, err := s.lock(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-
-	c, err := s.load(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	if s.expired(c.Head) {
-		return nil, ErrNotFound
-	}
-	if s.precondition != nil {
-		if err := s.precondition(c); err != nil {
-			return nil, err
-		}
-	}
-	room, _, err := s.roomFor(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	d := s.draftOf(c, room)
-	if err := edit(d); err != nil {
-		return nil, err
-	}
-	return d.save(ctx)
-}
-
-// lock waits for this server's other changes to the chat, and then for those of other servers.
-func (s *Service) lock(ctx context.Context, id string) (unlock func(), err error) {
-	if !validID.MatchString(id) {
-		return nil, ErrNotFound
-	}
-	unlockHere, err := s.locks.Acquire(ctx, s.Ref(id))
-	if err != nil {
-		return nil, err
-	}
-	release, err := s.store.Hold(ctx, s.Ref(id))
-	if err != nil {
-		unlockHere()
-		return nil, err
-	}
-	return func() { release(); unlockHere() }, nil
-}
-
-// Busy reports whether a turn or another change is running on the chat, on any server.
-func (s *Service) Busy(ctx context.Context, id string) (bool, error) {
-	if here := s.locks.Held(s.Ref(id)); here || !validID.MatchString(id) {
-		return here, nil
-	}
-	return s.store.Held(ctx, s.Ref(id))
-}
-
-func (s *Service) client(c *Chat) model.Client {
-	client := model.Client{
-		Catalog:  s.models,
-		Cache:    s.store,
-		Gate:     s.person.Gate,
-		Owner:    c.Ref().String(),
-		Index:    c.index,
-		Searcher: s.searcher,
-	}
-	if c.offline {
-		client.Searcher = search.Corpus{}
-	}
-	return client
+// PersonalDocument is the place of a document that belongs to the service's person.
+func PersonalDocument[T any](s *Service, name string) documents.Doc[T] {
+	return documents.Doc[T]{Store: s.store, Key: name + "/" + s.person.ID}
 }

@@ -7,9 +7,12 @@ import (
 	"memplay/memory/prose"
 )
 
+// MemoryEditor changes a chat's memory between turns: its settings, its summary, and the calls that it waits for.
+type MemoryEditor struct{ *repository }
+
 // Configure lets patch change a chat's settings, and rebuilds memory if they shape it.
 // It never calls a real model: messages that would need one become pending. If ctx ends first, nothing changes.
-func (s *Service) Configure(ctx context.Context, id string, patch func(*memory.Settings) error) (*Chat, error) {
+func (s MemoryEditor) Configure(ctx context.Context, id string, patch func(*memory.Settings) error) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		old, next := d.Settings, d.Settings
 		if err := patch(&next); err != nil {
@@ -26,8 +29,22 @@ func (s *Service) Configure(ctx context.Context, id string, patch func(*memory.S
 	})
 }
 
+// Adopt gives a chat settings that the lab has tried, and with them the very memory that the lab showed.
+// Unlike Configure, it does not go on from a summary that the chat once had under the same settings.
+func (s MemoryEditor) Adopt(ctx context.Context, id string, settings memory.Settings) (*Chat, error) {
+	return s.change(ctx, id, func(d *draft) error {
+		if err := d.setSettings(settings); err != nil {
+			return err
+		}
+		if err := d.rebuildFrom(ctx, d.client(), memory.New(settings), nil); err != nil || d.PendingCalls() == 0 {
+			return err
+		}
+		return d.rebuild(ctx, d.client()) // the lab lacks some answers, so the chat's own are the better start
+	})
+}
+
 func (d *draft) setSettings(next memory.Settings) error {
-	if err := d.service.check(next, d.Settings); err != nil {
+	if err := d.repository.check(next, d.Settings); err != nil {
 		return err
 	}
 	if d.Settings.Recall > 0 && next.Recall == 0 {
@@ -38,7 +55,7 @@ func (d *draft) setSettings(next memory.Settings) error {
 }
 
 // check lets a chat keep a model that is no longer offered, so that its other settings can still change.
-func (s *Service) check(settings, old memory.Settings) error {
+func (s *repository) check(settings, old memory.Settings) error {
 	if settings.Model != old.Model {
 		if _, err := s.models.Get(settings.Model); err != nil {
 			return err

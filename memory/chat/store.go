@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"memplay/internal/documents"
 	"memplay/memory/model"
-	"memplay/memory/shelf"
 	"memplay/memory/transcript"
 )
 
@@ -44,7 +44,7 @@ type Store interface {
 	// Delete removes a chat with its cache entries.
 	Delete(ctx context.Context, ref Ref) error
 	model.Cache
-	shelf.Shelf
+	documents.Store
 }
 
 // Ref names a chat. Each owner has ids of their own, so nobody can name another's chat.

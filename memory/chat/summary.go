@@ -5,14 +5,13 @@ import (
 	"strings"
 
 	"memplay/memory"
-	"memplay/memory/lab"
 	"memplay/memory/model"
 	"memplay/memory/prose"
 )
 
 // Preview opens the call that would write c's next summary. It never calls a real model:
 // if the answer is not cached, the charge has no Output.
-func (s *Service) Preview(ctx context.Context, c *Chat) (Charge, error) {
+func (s MemoryEditor) Preview(ctx context.Context, c *Chat) (Charge, error) {
 	m := c.Memory
 	if !m.Strategy().Summarizes {
 		return Charge{}, errNoSummary
@@ -24,14 +23,9 @@ func (s *Service) Preview(ctx context.Context, c *Chat) (Charge, error) {
 	return SummaryCharge(m, next, Previewed), nil
 }
 
-// WritePreview makes the call that Preview shows, and leaves memory as it is. The chat stays free while the model writes.
-func (s *Service) WritePreview(ctx context.Context, id string) (*Chat, error) {
-	c, _, err := s.NextSummary(ctx, id)
-	return c, err
-}
-
-// NextSummary is WritePreview, and also returns what was written, which a turn may have overtaken by then.
-func (s *Service) NextSummary(ctx context.Context, id string) (*Chat, *memory.Summary, error) {
+// NextSummary makes the call that Preview shows, and leaves memory as it is. The chat stays free while the model writes,
+// so a turn may have overtaken the summary that it returns.
+func (s MemoryEditor) NextSummary(ctx context.Context, id string) (*Chat, *memory.Summary, error) {
 	c, err := s.Get(ctx, id)
 	if err != nil {
 		return nil, nil, err
@@ -50,7 +44,7 @@ func (s *Service) NextSummary(ctx context.Context, id string) (*Chat, *memory.Su
 			d.logExtra(extra{Occasion: Previewed, Summary: summaryChangeFrom(d.logged, attempt)}, attempt.Call)
 		} else if attempt.Call.Spent() {
 			// Its request can no longer be built from the chat, so it is billed without one.
-			d.log(entry{Spent: []lab.Spend{{Call: attempt.Call, Output: attempt.Text}}}, nil)
+			d.log(entry{Spent: []LabCall{{Call: attempt.Call, Output: attempt.Text}}}, nil)
 		}
 		return d.saveCall(ctx, &attempt.Call)
 	})
@@ -60,7 +54,7 @@ func (s *Service) NextSummary(ctx context.Context, id string) (*Chat, *memory.Su
 const errNoSummary = memory.InputError("this strategy keeps no summary; choose one that does")
 
 // EditSummary replaces the summary by hand. It must still cover the messages up to the given index.
-func (s *Service) EditSummary(ctx context.Context, id, text string, covers int) (*Chat, error) {
+func (s MemoryEditor) EditSummary(ctx context.Context, id, text string, covers int) (*Chat, error) {
 	if err := memory.CheckText(text); err != nil {
 		return nil, err
 	}
@@ -85,7 +79,7 @@ func (s *Service) EditSummary(ctx context.Context, id, text string, covers int) 
 }
 
 // DiscardEdits rebuilds memory as if the summary had never been edited.
-func (s *Service) DiscardEdits(ctx context.Context, id string) (*Chat, error) {
+func (s MemoryEditor) DiscardEdits(ctx context.Context, id string) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		d.log(entry{DiscardEdits: true}, nil)
 		return d.rebuild(ctx, d.client())

@@ -8,6 +8,9 @@ import (
 	"memplay/memory/model"
 )
 
+// TurnRunner adds turns to a chat, and takes them back.
+type TurnRunner struct{ *repository }
+
 // Progress hears how a turn is going. Its methods run on the caller's goroutine.
 type Progress interface {
 	// Replying has all of the reply so far.
@@ -27,13 +30,13 @@ func (Quiet) Answered(*Chat) {}
 
 // Send runs one turn. Cancelling ctx stops it and keeps the reply so far, if there is any.
 // A failed memory call is no error: it shows in the turn's Warning.
-func (s *Service) Send(ctx context.Context, id, input string, progress Progress) (*Chat, error) {
+func (s TurnRunner) Send(ctx context.Context, id, input string, progress Progress) (*Chat, error) {
 	return s.SendOnce(ctx, id, "", input, progress)
 }
 
 // SendOnce is Send for a message with an id of the sender's choosing, who may send it again if they miss the answer.
 // If a turn has that id already, no other is made.
-func (s *Service) SendOnce(ctx context.Context, id, messageID, input string, progress Progress) (*Chat, error) {
+func (s TurnRunner) SendOnce(ctx context.Context, id, messageID, input string, progress Progress) (*Chat, error) {
 	if err := memory.CheckInput(input); err != nil {
 		return nil, err
 	}
@@ -72,23 +75,13 @@ func (d *draft) logUnanswered(input string, t memory.Turn) {
 }
 
 // HasMessage reports whether a turn has the message with the given id. It first waits for any turn that is running.
-func (s *Service) HasMessage(ctx context.Context, id, messageID string) (bool, error) {
+func (s TurnRunner) HasMessage(ctx context.Context, id, messageID string) (bool, error) {
 	c, err := s.GetWhenIdle(ctx, id)
 	return err == nil && c.TurnOf(messageID) != nil, unlessMissing(err)
 }
 
-// GetWhenIdle returns a chat once any turn or other change that is running has ended.
-func (s *Service) GetWhenIdle(ctx context.Context, id string) (*Chat, error) {
-	unlock, err := s.lock(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	return s.load(ctx, id)
-}
-
 // SendScripted runs one turn whose reply is given.
-func (s *Service) SendScripted(ctx context.Context, id, input, reply string, progress Progress) (*Chat, error) {
+func (s TurnRunner) SendScripted(ctx context.Context, id, input, reply string, progress Progress) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		if err := d.checkRoom(len(input) + len(reply)); err != nil {
 			return err
@@ -123,13 +116,13 @@ func (d *draft) logMemoryUpdate(t memory.Turn) {
 }
 
 // Undo removes the last turn, which must be the given one. Its calls stay on the bill.
-func (s *Service) Undo(ctx context.Context, id string, turn int) (*Chat, error) {
+func (s TurnRunner) Undo(ctx context.Context, id string, turn int) (*Chat, error) {
 	c, _, err := s.TakeBack(ctx, id, turn)
 	return c, err
 }
 
 // TakeBack is Undo, and also returns the user's message.
-func (s *Service) TakeBack(ctx context.Context, id string, turn int) (c *Chat, input string, err error) {
+func (s TurnRunner) TakeBack(ctx context.Context, id string, turn int) (c *Chat, input string, err error) {
 	c, err = s.change(ctx, id, func(d *draft) error {
 		if turn != len(d.History) || turn == 0 {
 			return memory.Invalid("turn %d is not the last turn, so nothing was undone; reload to see the chat as it is now", turn)

@@ -28,3 +28,21 @@ func NewBench(t memory.Transcript, probes []transcript.Probe, client model.Clien
 func (t Timeline) Look(ctx context.Context, m memory.Memory, question *memory.Message) memory.Prompt {
 	return t.PromptFor(ctx, m, question)
 }
+
+// Pace is the former name of memory.Scheduler.
+//
+// Deprecated: Use memory.Scheduler.
+type Pace func(context.Context) (leave func(), err error)
+
+// Each is memory.Scheduler's.
+func (p Pace) Each(ctx context.Context, n int, step func(i int) error) error {
+	return memory.Scheduler(p).Each(ctx, n, step)
+}
+
+// scheduler is the replayer's, under either name.
+func (b *Replayer) scheduler() memory.Scheduler {
+	if b.Scheduler != nil {
+		return b.Scheduler
+	}
+	return memory.Scheduler(b.Pace)
+}

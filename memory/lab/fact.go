@@ -10,7 +10,7 @@ import (
 	"memplay/memory/transcript"
 )
 
-// Fact is a probe, with the places where a conversation says what it expects.
+// Fact is something that a conversation says, with the messages that say it. Its Probe is the check that a prompt still holds it.
 type Fact struct {
 	transcript.Probe
 	// Said is the turn by which all of it has been said, or 0 if some of it never is.

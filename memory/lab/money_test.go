@@ -23,7 +23,7 @@ func TestFullHistoryIsCachedFromTheMinimumInSteps(t *testing.T) {
 		}
 	}
 	bill := r.Bill()
-	cost, known := Prices{{memory.Builtin, 9, 9, 9}, {memory.Builtin, 2, 0.5, 8}}.Cost(bill)
+	cost, known := Prices{{Model: memory.Builtin, Input: 9, Cached: 9, Output: 9}, {Model: memory.Builtin, Input: 2, Cached: 0.5, Output: 8}}.Cost(bill)
 	want := (2*float64(bill.InputTokens-cached) + 0.5*float64(cached) + 8*float64(bill.OutputTokens)) / 1e6
 	if bill.CachedTokens != cached || cached == 0 || !known || math.Abs(cost-want) > 1e-9 {
 		t.Errorf("%d cached for %v, want %d for %v", bill.CachedTokens, cost, cached, want)
@@ -65,7 +65,7 @@ func TestASlidingWindowCanSendLessAndCostMore(t *testing.T) {
 	window := memtest.Settings("strategy", "token", "limit", "2000")
 	pruned, full := window, memtest.Settings("strategy", "buffer")
 	pruned.PruneTo = 60
-	goal := Goal{ByMoney: true, Prices: Prices{{memory.Builtin, 1, 0.1, 4}}}
+	goal := Goal{ByMoney: true, Prices: Prices{{Model: memory.Builtin, Input: 1, Cached: 0.1, Output: 4}}}
 	tuning := sweep(t, NewReplayer(conversation, probes, memtest.Offline()), goal, window, pruned, full)
 	ranked := tuning.Ranked()
 	if ranked[0].Settings != pruned || ranked[2].Settings != window || ranked[2].Tokens() >= ranked[1].Tokens() ||
@@ -78,7 +78,7 @@ func TestASlidingWindowCanSendLessAndCostMore(t *testing.T) {
 }
 
 func TestPrices(t *testing.T) {
-	if p, err := ParsePrice("m", " $2.50", "", "10"); err != nil || p != (Price{"m", 2.5, 2.5, 10}) {
+	if p, err := ParsePrice("m", " $2.50", "", "10"); err != nil || p != (Price{Model: "m", Input: 2.5, Cached: 2.5, Output: 10}) {
 		t.Errorf("got %v, %v", p, err)
 	}
 	for _, bad := range []string{"", "-1", "NaN", "1e99", "2,50"} {

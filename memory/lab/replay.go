@@ -37,7 +37,7 @@ func (b *Replayer) Replay(
 		cache promptCache
 		err   error
 	)
-	r.Outcome, err = b.play(ctx, settings, client.Roles(spending), b.paceOf(settings, spending), func(t memory.Turn, p memory.Prompt) error {
+	r.Outcome, err = b.play(ctx, settings, client.Roles(spending), b.schedulerFor(settings, spending), func(t memory.Turn, p memory.Prompt) error {
 		if r.Turns, r.cached = append(r.Turns, t), append(r.cached, cache.serve(p)); progress != nil && ctx.Err() == nil {
 			progress(t)
 		}

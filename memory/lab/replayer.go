@@ -23,7 +23,11 @@ type Replayer struct {
 	Edit *memory.Edit
 	// Spent hears of each call to a real model, one at a time. It may be nil.
 	Spent func(Spend)
-	Pace  Pace
+	// Scheduler may be nil.
+	Scheduler memory.Scheduler
+
+	// Deprecated: Use Scheduler.
+	Pace Pace
 
 	client model.Client
 }
@@ -66,7 +70,7 @@ func (b *Replayer) Forecast(ctx context.Context, all ...memory.Settings) (int, e
 			continue
 		}
 		roles := b.freshClient().DryRun(&forecast)
-		if _, err := dry.play(ctx, settings, roles, b.Pace, func(memory.Turn, memory.Prompt) error { return nil }); err != nil {
+		if _, err := dry.play(ctx, settings, roles, b.scheduler(), func(memory.Turn, memory.Prompt) error { return nil }); err != nil {
 			return 0, err
 		}
 	}
@@ -82,12 +86,12 @@ type Outcome struct {
 	warning string // of the last turn
 }
 
-// paceOf is nil for a run that may wait on a model, which would hold up others while it left the processor idle.
-func (b *Replayer) paceOf(settings memory.Settings, spending model.Spending) Pace {
+// schedulerFor is nil for a run that may wait on a model, which would hold up others while it left the processor idle.
+func (b *Replayer) schedulerFor(settings memory.Settings, spending model.Spending) memory.Scheduler {
 	if spending == model.MayCall && CallsRealModels(settings) {
 		return nil
 	}
-	return b.Pace
+	return b.scheduler()
 }
 
 // play is the one loop behind replays, forecasts and sweeps.
@@ -95,12 +99,12 @@ func (b *Replayer) play(
 	ctx context.Context,
 	settings memory.Settings,
 	roles memory.Roles,
-	pace Pace,
+	scheduler memory.Scheduler,
 	each func(memory.Turn, memory.Prompt) error,
 ) (o Outcome, err error) {
 	o.Memory = b.withEdit(memory.New(settings))
 	turns := b.Transcript.Turns()
-	err = pace.Each(ctx, turns+len(b.Facts), func(i int) error {
+	err = scheduler.Each(ctx, turns+len(b.Facts), func(i int) error {
 		if i >= turns {
 			prompt := o.Memory.PromptFor(ctx, roles.Retriever, b.Facts[i-turns].question)
 			b.report(memory.Turn{Recall: prompt.Recall})

@@ -146,7 +146,7 @@ func (b *Replayer) try(ctx context.Context, settings memory.Settings) (Result, e
 		ctx,
 		settings,
 		b.freshClient().Roles(model.MayCall),
-		b.paceOf(settings, model.MayCall),
+		b.schedulerFor(settings, model.MayCall),
 		func(t memory.Turn, p memory.Prompt) error {
 			bill.add(t, cache.serve(p))
 			for _, call := range t.Calls() {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"memplay/internal/experiment"
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lab"
@@ -29,7 +30,7 @@ func (at moment) last() memory.Turn {
 func (at moment) prompt() memory.Prompt {
 	switch {
 	case at.asked != "":
-		return at.chats.Timeline(at.chat).PromptFor(at.ctx, at.chat.Memory, memory.NewMessage(memory.User, at.asked))
+		return experiment.TimelineOf(at.chats, at.chat).PromptFor(at.ctx, at.chat.Memory, memory.NewMessage(memory.User, at.asked))
 	case at.chat.Last() == nil:
 		return at.chat.Memory.Preview()
 	}
@@ -105,8 +106,9 @@ func (at moment) replayed(fullHistory bool) lab.Bill {
 	if fullHistory {
 		settings = lab.FullHistory(settings)
 	}
-	replayer := at.chats.Replayer(at.chat, nil)
-	replayer.Pace = nil // a lesson's chat is short, and its guide must not wait behind a sweep
+	// The replayer has no scheduler: a lesson's chat is short, and its guide must not wait behind a sweep.
+	replayer := lab.NewReplayer(at.chat.Memory.Transcript, nil, at.chats.Client(at.chat))
+	replayer.Edit = at.chat.Edit()
 	// An error is the end of the request, whose answer nobody will read.
 	replay, _ := replayer.Replay(at.ctx, settings, model.CacheOnly, nil)
 	return replay.Bill()

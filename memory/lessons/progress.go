@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"memplay/internal/documents"
 	"memplay/memory/chat"
-	"memplay/memory/shelf"
 )
 
 // Progress is how far one person has come. Its JSON is part of the stored format.
@@ -91,7 +91,9 @@ type Tutor struct {
 	Chats  *chat.Service
 }
 
-func (t Tutor) progress() shelf.Doc[Progress] { return chat.PersonalDoc[Progress](t.Chats, "progress") }
+func (t Tutor) progress() documents.Doc[Progress] {
+	return chat.PersonalDocument[Progress](t.Chats, "progress")
+}
 
 // Progress returns the person's, in the lessons and the chats as they are now.
 func (t Tutor) Progress(ctx context.Context) (Progress, error) {

@@ -27,7 +27,7 @@ type caller struct {
 }
 
 // attempt makes one request. Its error is fit to show, or is the context's.
-// The wire says how far the request got, and is nil if a gate refused it.
+// The wire says how far the request got, and is nil if a limiter refused it.
 type attempt func(context.Context) (*wire, error)
 
 // retry repeats an attempt until the provider starts to answer, or a retry cannot help.

@@ -13,12 +13,15 @@ type Client struct {
 	Catalog *Catalog
 	// Cache may be nil if no real model makes memory calls.
 	Cache Cache
-	// Gate may be nil.
-	Gate Gate
+	// Limiter may be nil.
+	Limiter Limiter
 	// Owner is the chat or file that the cache entries belong to.
 	Owner    string
 	Index    *recall.Index
 	Searcher memory.Searcher
+
+	// Deprecated: Use Limiter.
+	Gate Limiter
 }
 
 // Spending says whether a memory call that is not cached may be made.

@@ -6,3 +6,16 @@ package model
 //
 // Deprecated: Use Client.
 type Crew = Client
+
+// Gate is the former name of Limiter.
+//
+// Deprecated: Use Limiter.
+type Gate = Limiter
+
+// limiter is the client's, under either name.
+func (c Client) limiter() Limiter {
+	if c.Limiter != nil {
+		return c.Limiter
+	}
+	return c.Gate
+}

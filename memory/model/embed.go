@@ -66,7 +66,7 @@ type embedded struct {
 // mostHalvings bounds the repeats of a request whose texts were too long.
 const mostHalvings = 3
 
-func (c *Catalog) embedAll(ctx context.Context, gate Gate, spec string, texts []string) (embedded, error) {
+func (c *Catalog) embedAll(ctx context.Context, limiter Limiter, spec string, texts []string) (embedded, error) {
 	if c.embedder == nil || c.embedder.spec != spec {
 		return embedded{}, memory.Invalid("the embedder %q is not offered here; start memplay with --embedder naming it", prose.Excerpt(spec, 80))
 	}
@@ -76,7 +76,7 @@ func (c *Catalog) embedAll(ctx context.Context, gate Gate, spec string, texts []
 	var e embedded
 	halvings := 0
 	retried, err := retry(ctx, func(ctx context.Context) (w *wire, err error) {
-		e, w, err = c.embedder.embedBehind(ctx, gate, texts)
+		e, w, err = c.embedder.embedLimited(ctx, limiter, texts)
 		// Our tokens are not the embedder's, and one text that it always refused would block every later batch.
 		if w != nil && tooLong(w.fault) && halvings < mostHalvings {
 			texts, halvings, w.changed = halveLongest(texts), halvings+1, true

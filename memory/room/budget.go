@@ -8,9 +8,9 @@ import (
 	"math"
 	"sync"
 
+	"memplay/internal/documents"
 	"memplay/memory/model"
 	"memplay/memory/prose"
-	"memplay/memory/shelf"
 )
 
 // Ledger is the tokens that each participant has spent on real models, by the id of their seat. A call is
@@ -25,8 +25,8 @@ func (l Ledger) Total() (total int) {
 	return total
 }
 
-func (s Seat) ledger() shelf.Doc[Ledger] {
-	return shelf.Doc[Ledger]{Shelf: s.room.shelf, Key: "ledger/" + s.workshop}
+func (s Seat) ledger() documents.Doc[Ledger] {
+	return documents.Doc[Ledger]{Store: s.room.store, Key: "ledger/" + s.workshop}
 }
 
 // Ledger returns the room's.
@@ -72,7 +72,7 @@ func WithWaiting(ctx context.Context, report func(ahead int)) context.Context {
 	return context.WithValue(ctx, waitingKey{}, report)
 }
 
-// Admit makes a Seat a model.Gate. The presenter queues like anyone else, and has no budget.
+// Admit makes a Seat a model.Limiter. The presenter queues like anyone else, and has no budget.
 func (s Seat) Admit(ctx context.Context, input, output int) (allowed int, done func(used int), err error) {
 	report, _ := ctx.Value(waitingKey{}).(func(int))
 	waited := false

@@ -1,5 +1,5 @@
 // Package room runs a workshop: who is in it, what they watch, and their fair share of one key and one laptop.
-// All that must outlast a restart, or be the same on several servers, is on the shelf.
+// All that must outlast a restart, or be the same on several servers, is kept in the database.
 package room
 
 import (
@@ -10,8 +10,8 @@ import (
 	"runtime"
 	"strings"
 
+	"memplay/internal/documents"
 	"memplay/memory/chat"
-	"memplay/memory/shelf"
 )
 
 // Config is what the operator sets. A budget of 0 is none.
@@ -28,7 +28,7 @@ type Config struct {
 // Room is one workshop.
 type Room struct {
 	Config
-	shelf shelf.Shelf
+	store documents.Store
 	chats *chat.Service
 
 	attempts         *attempts
@@ -55,10 +55,10 @@ type State struct {
 	Removed string `json:"removed,omitempty"`
 }
 
-// Open returns the workshop that the store holds, or starts one. chats is the presenter's service.
-func Open(ctx context.Context, store shelf.Shelf, chats *chat.Service, config Config) (*Room, error) {
+// OpenIn returns the workshop that the store holds, or starts one. chats is the presenter's service.
+func OpenIn(ctx context.Context, store documents.Store, chats *chat.Service, config Config) (*Room, error) {
 	r := &Room{
-		Config: config, shelf: store, chats: chats, attempts: newAttempts(), model: newLine(config.Parallel), uploads: newLine(mostSeats),
+		Config: config, store: store, chats: chats, attempts: newAttempts(), model: newLine(config.Parallel), uploads: newLine(mostSeats),
 		processor: newLine(max(1, runtime.GOMAXPROCS(0)/2)), // the rest are left for turns
 	}
 	_, err := r.state().Revise(ctx, func(s *State) error {
@@ -78,7 +78,7 @@ func newState(presenterKey string) State {
 
 func randomID() string { return strings.ToLower(rand.Text()[:16]) }
 
-func (r *Room) state() shelf.Doc[State] { return shelf.Doc[State]{Shelf: r.shelf, Key: "room"} }
+func (r *Room) state() documents.Doc[State] { return documents.Doc[State]{Store: r.store, Key: "room"} }
 
 // State returns the room as it is now.
 func (r *Room) State(ctx context.Context) (State, error) {

@@ -3,8 +3,8 @@ package room
 import (
 	"context"
 
+	"memplay/internal/documents"
 	"memplay/memory/chat"
-	"memplay/memory/shelf"
 )
 
 // Seat is someone's place in the room.
@@ -26,8 +26,8 @@ func (s Seat) Room() *Room { return s.room }
 
 // Chats returns the service through which they reach their own chats, and no others.
 func (s Seat) Chats() *chat.Service {
-	pace := func(ctx context.Context) (func(), error) { return s.room.processor.enter(ctx, s.ID, func(int) {}) }
-	person := chat.Person{ID: s.ID, Gate: s, Pace: pace}
+	scheduler := func(ctx context.Context) (func(), error) { return s.room.processor.enter(ctx, s.ID, func(int) {}) }
+	person := chat.Person{ID: s.ID, Limiter: s, Scheduler: scheduler}
 	if !s.Presents() {
 		person.Quota, person.CheckSeat = s.room.StorageMB<<20, s.check
 	}
@@ -48,8 +48,8 @@ func (s Seat) StartUpload(ctx context.Context) (done func(), err error) {
 	return s.room.uploads.enter(ctx, s.ID, func(int) {})
 }
 
-func (r *Room) seats(workshop string) shelf.Doc[[]Seat] {
-	return shelf.Doc[[]Seat]{Shelf: r.shelf, Key: "seats/" + workshop}
+func (r *Room) seats(workshop string) documents.Doc[[]Seat] {
+	return documents.Doc[[]Seat]{Store: r.store, Key: "seats/" + workshop}
 }
 
 // Seats lists the participants in the order in which they joined.

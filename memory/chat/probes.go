@@ -3,17 +3,16 @@ package chat
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"memplay/memory"
-	"memplay/memory/lab"
-	"memplay/memory/model"
-	"memplay/memory/recall"
 	"memplay/memory/transcript"
 )
 
+// ProbeTracker keeps the list of a chat's probes.
+type ProbeTracker struct{ *repository }
+
 // Track adds the probes that the chat does not have yet. Any evidence must be in its transcript.
-func (s *Service) Track(ctx context.Context, id string, probes ...transcript.Probe) (*Chat, error) {
+func (s ProbeTracker) Track(ctx context.Context, id string, probes ...transcript.Probe) (*Chat, error) {
 	for _, p := range probes {
 		if err := p.Check(); err != nil {
 			return nil, err
@@ -35,7 +34,7 @@ func (d *draft) track(probes []transcript.Probe) {
 }
 
 // Untrack removes the probes that match.
-func (s *Service) Untrack(ctx context.Context, id string, matches func(transcript.Probe) bool) (*Chat, error) {
+func (s ProbeTracker) Untrack(ctx context.Context, id string, matches func(transcript.Probe) bool) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		if gone := slices.DeleteFunc(slices.Clone(d.Probes), func(p transcript.Probe) bool { return !matches(p) }); len(gone) > 0 {
 			d.log(entry{Untrack: gone}, nil)
@@ -49,21 +48,4 @@ func (c *Chat) probesUpTo(turn int) []transcript.Probe {
 	return slices.DeleteFunc(slices.Clone(c.Probes), func(p transcript.Probe) bool {
 		return slices.ContainsFunc(p.Evidence, func(index int) bool { return index >= c.logged.Transcript.End(turn) })
 	})
-}
-
-// Timeline gives the chat's memory after each turn, as it was then.
-func (s *Service) Timeline(c *Chat) lab.Timeline {
-	client := s.client(c)
-	client.Index = &c.readers.index
-	return lab.Timeline{
-		Transcript: c.Memory.Transcript,
-		After:      func(turn int) memory.Memory { return c.History[turn-1].After },
-		Retriever:  client.Roles(model.CacheOnly).Retriever,
-		Lock:       &c.readers.mu,
-	}
-}
-
-type sharedIndex struct {
-	mu    sync.Mutex
-	index recall.Index
 }

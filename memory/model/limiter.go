@@ -7,14 +7,14 @@ import (
 	"memplay/memory/tokens"
 )
 
-// Gate stands before every request to a real model, so a call that is retried passes it each time.
-type Gate interface {
+// Limiter queues the requests to real models, and keeps them within a budget. A call that is retried asks it each time.
+type Limiter interface {
 	// Admit waits for the call's turn and sets tokens aside for it. It may allow less output than is asked for.
 	// done must be called with what the call used.
 	Admit(ctx context.Context, input, output int) (allowed int, done func(used int), err error)
 }
 
-// BudgetError is a Gate's refusal. Its text is fit to show.
+// BudgetError is a Limiter's refusal. Its text is fit to show.
 type BudgetError string
 
 func (e BudgetError) Error() string { return string(e) }
@@ -22,37 +22,37 @@ func (e BudgetError) Error() string { return string(e) }
 // Is lets the core recognise the error.
 func (BudgetError) Is(target error) bool { return target == error(memory.ErrOverBudget) }
 
-// model returns an offered model, behind the gate if there is one.
+// model returns an offered model, whose calls go through the limiter if there is one.
 func (c Client) model(spec string) (Model, error) {
 	m, err := c.Catalog.Get(spec)
-	if remote, ok := m.(roles); ok && c.Gate != nil {
-		return roles{completer: gated{completer: remote.completer, gate: c.Gate}}, nil
+	if remote, ok := m.(roles); ok && c.limiter() != nil {
+		return roles{completer: limited{completer: remote.completer, limiter: c.limiter()}}, nil
 	}
 	return m, err
 }
 
-type gated struct {
+type limited struct {
 	completer
-	gate Gate
+	limiter Limiter
 }
 
 // envelope is a little more than any provider adds to a message.
 const envelope = 8
 
-func (g gated) complete(ctx context.Context, r Request, progress func(string)) (memory.Completion, *wire, error) {
+func (l limited) complete(ctx context.Context, r Request, progress func(string)) (memory.Completion, *wire, error) {
 	input, sampling := 0, r.Sampling()
 	for _, m := range r.Messages() {
 		input += tokens.O200K.CountLines(m.Content) + envelope
 	}
 	asked := sampling.MaxTokens
-	allowed, done, err := g.gate.Admit(ctx, input, asked)
+	allowed, done, err := l.limiter.Admit(ctx, input, asked)
 	if err != nil {
 		return memory.Completion{}, nil, err
 	}
 	used, events := input+allowed, 0
 	defer func() { done(used) }()
 	sampling.MaxTokens = allowed
-	answer, w, err := g.completer.complete(ctx, resampled{Request: r, sampling: sampling}, func(text string) {
+	answer, w, err := l.completer.complete(ctx, resampled{Request: r, sampling: sampling}, func(text string) {
 		events++
 		progress(text)
 	})
@@ -77,16 +77,16 @@ type resampled struct {
 
 func (r resampled) Sampling() memory.Sampling { return r.sampling }
 
-// embedBehind is one attempt at an embedding, behind a gate that may be nil.
-func (r *remote) embedBehind(ctx context.Context, gate Gate, texts []string) (embedded, *wire, error) {
-	if gate == nil {
+// embedLimited is one attempt at an embedding, through a limiter that may be nil.
+func (r *remote) embedLimited(ctx context.Context, limiter Limiter, texts []string) (embedded, *wire, error) {
+	if limiter == nil {
 		return r.embedOnce(ctx, texts)
 	}
 	used := 0
 	for _, text := range texts {
 		used += tokens.O200K.Count(text)
 	}
-	_, done, err := gate.Admit(ctx, used, 0)
+	_, done, err := limiter.Admit(ctx, used, 0)
 	if err != nil {
 		return embedded{}, nil, err
 	}

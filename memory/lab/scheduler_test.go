@@ -15,11 +15,11 @@ func TestALongReplayGivesUpTheProcessorAsItGoes(t *testing.T) {
 	conversation, _ := memtest.LongConversation(1, 10, 0)
 	synctest.Test(t, func(t *testing.T) {
 		replayer, turnsTaken, held := NewReplayer(conversation, nil, memtest.Offline()), 0, false
-		replayer.Pace = func(context.Context) (func(), error) {
+		replayer.Scheduler = func(context.Context) (func(), error) {
 			turnsTaken, held = turnsTaken+1, true
 			return func() { held = false }, nil
 		}
-		r, err := replayer.Replay(t.Context(), memory.DefaultSettings(), model.MayCall, func(memory.Turn) { time.Sleep(slice / 2) })
+		r, err := replayer.Replay(t.Context(), memory.DefaultSettings(), model.MayCall, func(memory.Turn) { time.Sleep(memory.TimeSlice / 2) })
 		if err != nil || len(r.Turns) != 10 || turnsTaken != 5 || held {
 			t.Errorf("%d turns at the processor, %v", turnsTaken, err)
 		}

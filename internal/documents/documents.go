@@ -1,13 +1,13 @@
-// Package shelf keeps small JSON documents that belong to no chat. Their types are part of the stored format.
-package shelf
+// Package documents keeps small JSON documents that belong to no chat. Their types are part of the stored format.
+package documents
 
 import (
 	"context"
 	"encoding/json"
 )
 
-// Shelf is a store's share of this.
-type Shelf interface {
+// Store keeps documents by key.
+type Store interface {
 	// Document returns nil if there is none under the key.
 	Document(ctx context.Context, key string) ([]byte, error)
 	// Revise replaces a document, or nil, with what edit makes of it, as one step. It may call edit more than once.
@@ -16,16 +16,16 @@ type Shelf interface {
 
 // Doc is the place of one document. One that was never written reads as the zero value.
 type Doc[T any] struct {
-	Shelf Shelf
+	Store Store
 	Key   string
 }
 
 // Read returns the document.
-func (d Doc[T]) Read(ctx context.Context) (T, error) { return parse[T](d.Shelf.Document(ctx, d.Key)) }
+func (d Doc[T]) Read(ctx context.Context) (T, error) { return parse[T](d.Store.Document(ctx, d.Key)) }
 
 // Revise changes the document as one step, unless edit fails, and returns it.
 func (d Doc[T]) Revise(ctx context.Context, edit func(*T) error) (document T, err error) {
-	err = d.Shelf.Revise(ctx, d.Key, func(old []byte) (_ []byte, err error) {
+	err = d.Store.Revise(ctx, d.Key, func(old []byte) (_ []byte, err error) {
 		if document, err = parse[T](old, nil); err == nil {
 			err = edit(&document)
 		}

@@ -1,0 +1,101 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+)
+
+// Comparison asks for one conversation under several settings, side by side.
+type Comparison struct {
+	Lanes []memory.Settings
+	// Question, unless it is empty, is put in every lane after the turn with the number Turn.
+	Question string
+	Turn     int
+}
+
+// Lane is what one of a comparison's settings comes to.
+type Lane struct {
+	Settings memory.Settings
+	// Replay is nil if it cannot be had without calls.
+	Replay *lab.Replay
+	// Answer is nil if the question has not been put.
+	Answer *lab.Answer
+}
+
+// Compare gives each lane as much as costs nothing: its replay if the cache has every call, and the answer if that is free or kept.
+// It also returns the number of calls that PayForLanes would make.
+func (e *Experiment) Compare(ctx context.Context, c Comparison) (lanes []Lane, toConfirm int, err error) {
+	lanes, toConfirm, err = e.replayLanes(ctx, c.Lanes)
+	if err != nil || c.Question == "" {
+		return lanes, toConfirm, err
+	}
+	for i, lane := range lanes {
+		if lane.Replay == nil {
+			continue
+		}
+		if lanes[i].Answer, err = e.answerForFree(ctx, lane.Replay.Turns[c.Turn-1].After, c.Question); err != nil {
+			break
+		}
+	}
+	return lanes, toConfirm, err
+}
+
+// replayLanes returns a lane for each of the settings, even on an error.
+func (e *Experiment) replayLanes(ctx context.Context, all []memory.Settings) (lanes []Lane, missingCalls int, err error) {
+	for _, settings := range all {
+		lanes = append(lanes, Lane{Settings: settings})
+	}
+	missingCalls, err = e.replayer.Forecast(ctx, all...)
+	if err != nil || e.replayer.Transcript.Turns() == 0 {
+		return lanes, missingCalls, err
+	}
+	var replays errgroup.Group
+	for i, settings := range all {
+		replays.Go(func() error {
+			// A replay that lacks some answers has totals that no real run would have.
+			if missingCalls > 0 {
+				if calls, err := e.replayer.Forecast(ctx, settings); err != nil || calls > 0 {
+					return err
+				}
+			}
+			replay, err := e.ReplayFromCache(ctx, settings)
+			if err == nil && replay.Whole() {
+				lanes[i].Replay = replay
+			}
+			return err
+		})
+	}
+	return lanes, missingCalls, replays.Wait()
+}
+
+// PayForLanes makes the calls that the lanes' replays need. It makes none if those are more than
+// were confirmed, as when the chat has grown since the user agreed.
+func (e *Experiment) PayForLanes(ctx context.Context, c Comparison, run Run) error {
+	calls, err := e.replayer.Forecast(ctx, c.Lanes...)
+	if err != nil || calls == 0 || calls > run.Confirmed {
+		return err
+	}
+	return e.runSweep(ctx, lab.NewSweep(c.Lanes, c.Lanes[0]), calls, run)
+}
+
+// PayForAnswers puts the question afresh in each lane where that is not free. One lane's failure does not stop the next.
+func (e *Experiment) PayForAnswers(ctx context.Context, c Comparison) error {
+	lanes, _, err := e.replayLanes(ctx, c.Lanes)
+	if err != nil || c.Question == "" {
+		return err
+	}
+	return e.perform(ctx, Run{}, Progress{}, func(func()) (failure error) {
+		for _, lane := range lanes {
+			if lane.Replay != nil && !lane.Replay.Memory.AsksFreely() {
+				err := e.ask(ctx, lane.Replay.Turns[c.Turn-1].After, []string{c.Question}, func(lab.Answer) {})
+				failure = cmp.Or(failure, err)
+			}
+		}
+		return failure
+	})
+}

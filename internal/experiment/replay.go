@@ -1,0 +1,44 @@
+package experiment
+
+import (
+	"context"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/memory/model"
+)
+
+// Replay runs every turn under some settings, and makes whatever calls that needs. It gives each turn to played as it ends.
+func (e *Experiment) Replay(ctx context.Context, s memory.Settings, report func(Progress), played func(memory.Turn)) (*lab.Replay, error) {
+	calls, err := e.replayer.Forecast(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	var replay *lab.Replay
+	start := Progress{MostCalls: calls, Total: e.replayer.Transcript.Turns()}
+	err = e.perform(ctx, Run{Report: report}, start, func(stepDone func()) (err error) {
+		replay, err = e.replayer.Replay(ctx, s, model.MayCall, func(t memory.Turn) {
+			played(t)
+			stepDone()
+		})
+		return err
+	})
+	return replay, err
+}
+
+// A replay of no more turns than this is quick to run again, and would push out of the cache those that are not.
+const quickTurns = 100
+
+// ReplayFromCache runs every turn without calling a real model. What would need one stays pending.
+func (e *Experiment) ReplayFromCache(ctx context.Context, s memory.Settings) (*lab.Replay, error) {
+	key := replayKey{conversationKey: e.key, settings: s}
+	if replay, known := e.cache.replays.Get(key); known {
+		return replay, nil
+	}
+	replay, err := e.replayer.Replay(ctx, s, model.CacheOnly, nil)
+	// A replay that uses a real model is not kept, because later calls may fill its gaps.
+	if err == nil && !lab.CallsRealModels(s) && e.replayer.Transcript.Turns() > quickTurns {
+		e.cache.replays.Add(key, replay)
+	}
+	return replay, err
+}
