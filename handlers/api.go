@@ -48,7 +48,7 @@ func session(c *chat.Chat) sessionJSON {
 const maxTTL = 10 * 365 * 24 * 60 * 60
 
 // CreateSession serves POST /api/sessions.
-func (h *Handlers) CreateSession(c echo.Context) error {
+func (h sessionAPI) CreateSession(c echo.Context) error {
 	var body struct {
 		ID       string          `json:"id"`
 		TTL      int             `json:"ttl"`
@@ -72,7 +72,7 @@ func (h *Handlers) CreateSession(c echo.Context) error {
 }
 
 // GetSession serves GET /api/sessions/ID.
-func (h *Handlers) GetSession(c echo.Context) error {
+func (h sessionAPI) GetSession(c echo.Context) error {
 	found, err := h.chat(c)
 	if err != nil {
 		return err
@@ -81,7 +81,7 @@ func (h *Handlers) GetSession(c echo.Context) error {
 }
 
 // PatchSession serves PATCH /api/sessions/ID.
-func (h *Handlers) PatchSession(c echo.Context) error {
+func (h sessionAPI) PatchSession(c echo.Context) error {
 	var body struct {
 		Settings json.RawMessage `json:"settings"`
 		Confirm  bool            `json:"confirm"`
@@ -110,7 +110,7 @@ func (h *Handlers) PatchSession(c echo.Context) error {
 }
 
 // DeleteSession serves DELETE /api/sessions/ID.
-func (h *Handlers) DeleteSession(c echo.Context) error {
+func (h sessionAPI) DeleteSession(c echo.Context) error {
 	h.stopChat(chatID(c))
 	if err := h.chats.Delete(c.Request().Context(), chatID(c)); err != nil {
 		return err
@@ -119,7 +119,7 @@ func (h *Handlers) DeleteSession(c echo.Context) error {
 }
 
 // PostTurn serves POST /api/sessions/ID/turns.
-func (h *Handlers) PostTurn(c echo.Context) error {
+func (h sessionAPI) PostTurn(c echo.Context) error {
 	var body struct {
 		Input     string `json:"input"`
 		MessageID string `json:"message_id"`

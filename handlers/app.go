@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"html/template"
-	"log/slog"
 	"net/http"
 	"strings"
 
@@ -17,7 +16,6 @@ import (
 	"memplay/memory/lessons"
 	"memplay/memory/room"
 	"memplay/memory/transcript"
-	"memplay/views"
 )
 
 // Config is what the application works with.
@@ -50,23 +48,13 @@ func New(config Config) *App {
 	return &App{config: config.withConfiguredPrices(), labCache: experiment.NewCache(), frames: frames}
 }
 
-// Handlers serves one request of one person, and has a method for each route. Its service reaches only that person's chats.
-type Handlers struct {
-	*App
-	chats *chat.Service
-	// seat is nil outside a workshop.
-	seat *room.Seat
-	// ctx is the request's, but outlasts a stop, after which the page must still be drawn.
-	ctx context.Context
-}
-
 // A Route is a method of Handlers.
 type Route func(*Handlers, echo.Context) error
 
 // Personal serves a route for whoever sent the request. In a workshop they must have joined.
 func (a *App) Personal(route Route) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		h := &Handlers{App: a, chats: a.config.Chats, ctx: context.WithoutCancel(c.Request().Context())}
+		r := &request{App: a, chats: a.config.Chats, ctx: context.WithoutCancel(c.Request().Context())}
 		if a.config.Room != nil {
 			seat, err := a.identify(c)
 			if errors.Is(err, room.ErrNotJoined) && !wantsJSON(c) {
@@ -75,16 +63,16 @@ func (a *App) Personal(route Route) echo.HandlerFunc {
 			if err != nil {
 				return err
 			}
-			h.chats, h.seat = seat.Chats(), &seat
+			r.chats, r.seat = seat.Chats(), &seat
 		}
-		return route(h, c)
+		return route(handlersFor(r), c)
 	}
 }
 
 // Presenter serves a route for a workshop's presenter alone.
 func (a *App) Presenter(route Route) echo.HandlerFunc {
 	return a.Personal(func(h *Handlers, c echo.Context) error {
-		if !h.seat.Presents() {
+		if !h.roomPages.presents() {
 			return echo.NewHTTPError(http.StatusForbidden, "this is for the presenter, whose link memplay printed when it started")
 		}
 		return route(h, c)
@@ -103,34 +91,4 @@ func tokenOf(c echo.Context) string {
 		token = cookie.Value
 	}
 	return token
-}
-
-func (h *Handlers) presents() bool { return h.seat != nil && h.seat.Presents() }
-
-func (h *Handlers) tutor() lessons.Tutor {
-	return lessons.Tutor{Course: h.config.Course, Chats: h.chats}
-}
-
-// bar is drawn with what can be read of it, because the page under it matters more.
-func (h *Handlers) bar() (bar views.Bar) {
-	var err error
-	switch {
-	case h.seat == nil:
-	case h.seat.Presents():
-		var watched *chat.Chat
-		if watched, err = h.config.Room.Watched(h.ctx); err == nil {
-			bar.Broadcast = watched.ID
-		}
-		bar.Role = views.Presenter
-	case h.seat.Capped():
-		var ledger room.Ledger
-		ledger, err = h.seat.Ledger(h.ctx)
-		bar = views.Bar{Role: views.Participant, Seat: h.seat.ID, Allowance: new(h.seat.Allowance(ledger))}
-	default:
-		bar = views.Bar{Role: views.Participant, Seat: h.seat.ID}
-	}
-	if err != nil && !errors.Is(err, room.ErrNoBroadcast) {
-		slog.Error("the room could not be read", "error", err)
-	}
-	return bar
 }

@@ -13,8 +13,8 @@ import (
 )
 
 // Bill lists a chat's model calls.
-func (h *Handlers) Bill(c echo.Context) error {
-	p, err := h.own(c)
+func (h turnPages) Bill(c echo.Context) error {
+	p, err := h.ownPlayground(c)
 	if err != nil {
 		return err
 	}
@@ -23,8 +23,8 @@ func (h *Handlers) Bill(c echo.Context) error {
 }
 
 // Call opens one call of the bill.
-func (h *Handlers) Call(c echo.Context) error {
-	p, err := h.own(c)
+func (h turnPages) Call(c echo.Context) error {
+	p, err := h.ownPlayground(c)
 	if err != nil {
 		return err
 	}
@@ -37,8 +37,8 @@ func (h *Handlers) Call(c echo.Context) error {
 }
 
 // CatchUp makes the calls that memory waits for, and streams its progress.
-func (h *Handlers) CatchUp(c echo.Context) error {
-	return h.runJob(c, backToNow(c), "catch-up", func(ctx context.Context, s *stream) error {
+func (h turnPages) CatchUp(c echo.Context) error {
+	return h.runJob(c, viewOfPresent(c), "catch-up", func(ctx context.Context, s *stream) error {
 		_, err := h.chats.CatchUp(ctx, chatID(c), func(now *chat.Chat, done, total int) {
 			s.show(now, views.Working(fmt.Sprintf("Catching up: call %d of %d…", done+1, total)))
 		})
@@ -47,8 +47,8 @@ func (h *Handlers) CatchUp(c echo.Context) error {
 }
 
 // Step opens one of the calls that an agent made in a turn. The last is the reply.
-func (h *Handlers) Step(c echo.Context) error {
-	p, err := h.requested(c)
+func (h turnPages) Step(c echo.Context) error {
+	p, err := h.requestedPlayground(c)
 	if err != nil {
 		return err
 	}

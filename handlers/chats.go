@@ -11,7 +11,7 @@ import (
 )
 
 // Home leads to a page of the chat that changed last, or of a new one.
-func (h *Handlers) Home(c echo.Context) error {
+func (h chatPages) Home(c echo.Context) error {
 	latest, err := h.latest()
 	if err == nil && latest.ID == "" {
 		var created *chat.Chat
@@ -26,13 +26,13 @@ func (h *Handlers) Home(c echo.Context) error {
 }
 
 // latest is the zero Head if the person has no chat.
-func (h *Handlers) latest() (chat.Head, error) {
+func (h chatPages) latest() (chat.Head, error) {
 	all, err := h.chats.List(h.ctx)
 	return append(all, chat.Head{})[0], err
 }
 
 // NewChat starts a chat with the server's default settings, unless the one that the form names as "from" is still empty.
-func (h *Handlers) NewChat(c echo.Context) error {
+func (h chatPages) NewChat(c echo.Context) error {
 	id, err := h.chats.Blank(c.Request().Context(), c.FormValue("from"))
 	if err != nil {
 		return err
@@ -41,11 +41,11 @@ func (h *Handlers) NewChat(c echo.Context) error {
 }
 
 // Playground shows a chat: the whole page, or the panels of one that is open.
-func (h *Handlers) Playground(c echo.Context) error {
+func (h chatPages) Playground(c echo.Context) error {
 	if h.follows(c) {
-		return h.follow(c)
+		return h.follower().follow(c)
 	}
-	p, err := h.own(c)
+	p, err := h.ownPlayground(c)
 	if err != nil {
 		return err
 	}
@@ -57,8 +57,8 @@ func (h *Handlers) Playground(c echo.Context) error {
 }
 
 // Prompt returns the whole of the prompt on show, as text.
-func (h *Handlers) Prompt(c echo.Context) error {
-	p, err := h.requested(c)
+func (h chatPages) Prompt(c echo.Context) error {
+	p, err := h.requestedPlayground(c)
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (h *Handlers) Prompt(c echo.Context) error {
 }
 
 // Menu lists the chats, even if the open one has been deleted.
-func (h *Handlers) Menu(c echo.Context) error {
+func (h chatPages) Menu(c echo.Context) error {
 	var open chat.Head
 	if found, err := h.chat(c); err == nil {
 		open = found.Head
@@ -81,7 +81,7 @@ func (h *Handlers) Menu(c echo.Context) error {
 }
 
 // Rename gives a chat a title.
-func (h *Handlers) Rename(c echo.Context) error {
+func (h chatPages) Rename(c echo.Context) error {
 	renamed, err := h.chats.Rename(c.Request().Context(), chatID(c), c.FormValue("title"))
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func (h *Handlers) Rename(c echo.Context) error {
 }
 
 // Fork copies a chat, or the broadcast, up to a turn, and leads to the copy.
-func (h *Handlers) Fork(c echo.Context) error {
+func (h chatPages) Fork(c echo.Context) error {
 	turn, err := formNumber(c, "turn")
 	if err != nil {
 		return err
@@ -115,7 +115,7 @@ func (h *Handlers) Fork(c echo.Context) error {
 }
 
 // Clear empties a chat.
-func (h *Handlers) Clear(c echo.Context) error {
+func (h chatPages) Clear(c echo.Context) error {
 	h.stopChat(chatID(c))
 	cleared, err := h.chats.Clear(c.Request().Context(), chatID(c))
 	if err != nil {
@@ -125,7 +125,7 @@ func (h *Handlers) Clear(c echo.Context) error {
 }
 
 // Delete removes a chat and leads to another.
-func (h *Handlers) Delete(c echo.Context) error {
+func (h chatPages) Delete(c echo.Context) error {
 	h.stopChat(chatID(c))
 	if err := h.chats.Delete(c.Request().Context(), chatID(c)); err != nil {
 		return err

@@ -16,7 +16,7 @@ import (
 const examplePause = 1700 * time.Millisecond
 
 // PlayExample plays the example's scripted turns, and then puts its questions to the chat's model.
-func (h *Handlers) PlayExample(c echo.Context) error {
+func (h turnPages) PlayExample(c echo.Context) error {
 	current, err := h.chat(c)
 	if err != nil {
 		return err
@@ -24,7 +24,7 @@ func (h *Handlers) PlayExample(c echo.Context) error {
 	if len(current.History) > 0 {
 		return memory.InputError("the example needs an empty chat; start a new one")
 	}
-	return h.runJob(c, lookingBack(c), "", func(ctx context.Context, s *stream) error {
+	return h.runJob(c, viewOfSentPrompt(c), "", func(ctx context.Context, s *stream) error {
 		if current.Title == "" {
 			if _, err := h.chats.Rename(ctx, current.ID, h.config.Example.Title); err != nil {
 				return err
@@ -44,7 +44,7 @@ func (h *Handlers) PlayExample(c echo.Context) error {
 	})
 }
 
-func (h *Handlers) playTurn(ctx context.Context, s *stream, c *chat.Chat, turn int) (*chat.Chat, error) {
+func (h turnPages) playTurn(ctx context.Context, s *stream, c *chat.Chat, turn int) (*chat.Chat, error) {
 	script := h.config.Example.Transcript
 	if turn >= script.Turns() {
 		return s.ask(ctx, c, h.config.Example.Probes[turn-script.Turns()].Question)

@@ -17,7 +17,7 @@ import (
 )
 
 // Export downloads a chat as JSON that imports again, or as Markdown.
-func (h *Handlers) Export(c echo.Context) error {
+func (h filePages) Export(c echo.Context) error {
 	current, err := h.chat(c)
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func download(c echo.Context, about *chat.Chat, suffix, mediaType string) *echo.
 }
 
 // Code shows the settings of the lane in the query, or else the chat's, as a LangChain program. Outside htmx it is plain text.
-func (h *Handlers) Code(c echo.Context) error {
+func (h filePages) Code(c echo.Context) error {
 	current, err := h.chat(c)
 	if err != nil {
 		return err

@@ -17,7 +17,7 @@ import (
 )
 
 // Facts opens the list of tracked facts.
-func (h *Handlers) Facts(c echo.Context) error {
+func (h factPages) Facts(c echo.Context) error {
 	current, err := h.chat(c)
 	if err != nil {
 		return err
@@ -33,7 +33,7 @@ func suggestions(c *chat.Chat) []transcript.Probe {
 }
 
 // Selection offers to track text that was selected in a message.
-func (h *Handlers) Selection(c echo.Context) error {
+func (h factPages) Selection(c echo.Context) error {
 	current, err := h.chat(c)
 	if err != nil {
 		return err
@@ -50,7 +50,7 @@ func (h *Handlers) Selection(c echo.Context) error {
 }
 
 // Track adds a typed fact, a suggested one, or all that are suggested.
-func (h *Handlers) Track(c echo.Context) error {
+func (h factPages) Track(c echo.Context) error {
 	values, err := form(c)
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func (h *Handlers) Track(c echo.Context) error {
 }
 
 // Untrack removes the fact that the query names, or all of them.
-func (h *Handlers) Untrack(c echo.Context) error {
+func (h factPages) Untrack(c echo.Context) error {
 	key := c.QueryParam("fact")
 	matches := func(p transcript.Probe) bool { return key == "" || p.Key() == key }
 	current, err := h.ifStill(c, chat.Facts).Untrack(c.Request().Context(), chatID(c), matches)

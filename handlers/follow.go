@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"html/template"
-	"log/slog"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -22,35 +21,12 @@ import (
 	"memplay/views"
 )
 
-// follows reports whether the request is for the broadcast. Its id is none that a chat can have, so a change finds nothing under it.
-func (h *Handlers) follows(c echo.Context) bool { return h.seat != nil && chatID(c) == views.Broadcast }
+// follower shows the presenter's chat to whoever sent the request.
+type follower struct{ *request }
 
-// shareView has followers turn to the view, if the chat is the one that they are watching.
-func (h *Handlers) shareView(chatID string, view views.View) {
-	if !h.presents() {
-		return
-	}
-	view.Pages = 0
-	if err := h.config.Room.ShareView(h.ctx, chatID, view.Encode()); err != nil {
-		slog.Warn("followers could not be told of the presenter's view", "error", err)
-	}
-}
+func (h *request) follower() follower { return follower{request: h} }
 
-// BroadcastState tells a page whether there is a broadcast. The id changes with each chat that is broadcast.
-func (h *Handlers) BroadcastState(c echo.Context) error {
-	var state struct {
-		ID string `json:"id"`
-	}
-	watched, err := h.config.Room.Watched(c.Request().Context())
-	if err == nil {
-		state.ID = strconv.FormatInt(watched.Stamp, 36)
-	} else if !errors.Is(err, room.ErrNoBroadcast) {
-		return err
-	}
-	return c.JSON(http.StatusOK, state)
-}
-
-func (h *Handlers) presentersTutor() lessons.Tutor {
+func (h follower) presentersTutor() lessons.Tutor {
 	return lessons.Tutor{Course: h.config.Course, Chats: h.config.Chats}
 }
 
@@ -62,7 +38,7 @@ type broadcast struct {
 	reply views.LiveReply
 }
 
-func (h *Handlers) readBroadcast(ctx context.Context) (b broadcast, err error) {
+func (h follower) readBroadcast(ctx context.Context) (b broadcast, err error) {
 	if b.chat, err = h.config.Room.Watched(ctx); err != nil {
 		return b, err
 	}
@@ -93,7 +69,7 @@ func (b broadcast) shownAlready(query url.Values) bool {
 }
 
 // followerPage is the presenter's chat, read-only, and under the broadcast's id so that its links stay there.
-func (h *Handlers) followerPage(b broadcast, view views.View) (views.Playground, error) {
+func (h follower) followerPage(b broadcast, view views.View) (views.Playground, error) {
 	shown := *b.chat
 	shown.ID = views.Broadcast
 	guide, err := h.presentersTutor().Guide(h.ctx, b.chat)
@@ -104,7 +80,7 @@ func (h *Handlers) followerPage(b broadcast, view views.View) (views.Playground,
 }
 
 // followed is the broadcast in the view that the request names.
-func (h *Handlers) followed(c echo.Context) (views.Playground, error) {
+func (h follower) followed(c echo.Context) (views.Playground, error) {
 	b, err := h.readBroadcast(c.Request().Context())
 	if err != nil {
 		return views.Playground{}, err
@@ -114,7 +90,7 @@ func (h *Handlers) followed(c echo.Context) (views.Playground, error) {
 
 // follow shows the broadcast. An open page asks again and again with what it has seen, which
 // outlasts a dropped connection, and works through any proxy and on any server of several.
-func (h *Handlers) follow(c echo.Context) error {
+func (h follower) follow(c echo.Context) error {
 	b, err := h.readBroadcast(c.Request().Context())
 	offAir, waiting := errors.Is(err, room.ErrNoBroadcast), c.QueryParam("seen") == views.NothingSeen
 	switch {
@@ -150,7 +126,7 @@ type frameKey struct {
 }
 
 // followerPanels draws each change once, because the whole room asks for it.
-func (h *Handlers) followerPanels(b broadcast, view views.View) (template.HTML, error) {
+func (h follower) followerPanels(b broadcast, view views.View) (template.HTML, error) {
 	draw := sync.OnceValues(func() (template.HTML, error) {
 		p, err := h.followerPage(b, view)
 		if err != nil {

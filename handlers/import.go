@@ -26,11 +26,11 @@ const (
 	)
 )
 
-func (h *Handlers) shares() bool { return h.seat != nil && !h.seat.Presents() }
+func (h filePages) isParticipant() bool { return h.seat != nil && !h.seat.Presents() }
 
 // fileLimit is the most bytes that the person may import, and the error that says so.
-func (h *Handlers) fileLimit() (maxBytes int64, refusal error) {
-	if h.shares() {
+func (h filePages) fileLimit() (maxBytes int64, refusal error) {
+	if h.isParticipant() {
 		return participantFile, errTooMuchForARoom
 	}
 	return transcript.MaxFile, transcript.ErrTooLarge
@@ -38,7 +38,7 @@ func (h *Handlers) fileLimit() (maxBytes int64, refusal error) {
 
 // receive bounds the request's body, and runs read once the person's other uploads are done.
 // Whatever finds the file too large, the error names their limit.
-func (h *Handlers) receive(c echo.Context, roomForForm int64, read func() error) error {
+func (h filePages) receive(c echo.Context, roomForForm int64, read func() error) error {
 	maxBytes, refusal := h.fileLimit()
 	if c.Request().ContentLength > maxBytes+roomForForm {
 		return refusal
@@ -59,12 +59,12 @@ func (h *Handlers) receive(c echo.Context, roomForForm int64, read func() error)
 }
 
 // ImportForm opens the form.
-func (h *Handlers) ImportForm(c echo.Context) error {
-	return render(c, http.StatusOK, views.ImportForm(h.shares()))
+func (h filePages) ImportForm(c echo.Context) error {
+	return render(c, http.StatusOK, views.ImportForm(h.isParticipant()))
 }
 
 // Import makes a chat of an uploaded file or of pasted text. A refusal stands in the form, which keeps what it holds.
-func (h *Handlers) Import(c echo.Context) error {
+func (h filePages) Import(c echo.Context) error {
 	var (
 		imported *chat.Chat
 		notices  []string
@@ -84,7 +84,7 @@ func (h *Handlers) Import(c echo.Context) error {
 	return render(c, http.StatusOK, views.Imported(imported, notices))
 }
 
-func (h *Handlers) importUpload(c echo.Context) (*chat.Chat, []string, error) {
+func (h filePages) importUpload(c echo.Context) (*chat.Chat, []string, error) {
 	file, upload, err := c.Request().FormFile("file")
 	switch {
 	case err == nil:
@@ -100,7 +100,7 @@ func (h *Handlers) importUpload(c echo.Context) (*chat.Chat, []string, error) {
 	return h.importFrom(c, strings.NewReader(c.FormValue("text")), "", c.FormValue("conversation"))
 }
 
-func (h *Handlers) importFrom(c echo.Context, file io.Reader, name, conversation string) (*chat.Chat, []string, error) {
+func (h filePages) importFrom(c echo.Context, file io.Reader, name, conversation string) (*chat.Chat, []string, error) {
 	number, err := strconv.Atoi(conversation)
 	if conversation != "" && (err != nil || number < 1) {
 		return nil, nil, memory.InputError("conversation must be a whole number, counted from 1")
@@ -110,7 +110,7 @@ func (h *Handlers) importFrom(c echo.Context, file io.Reader, name, conversation
 	if err != nil {
 		return nil, nil, err
 	}
-	if h.shares() && len(scenario.Transcript) > participantMessages {
+	if h.isParticipant() && len(scenario.Transcript) > participantMessages {
 		return nil, nil, errTooMuchForARoom
 	}
 	if number == 0 {
@@ -120,7 +120,7 @@ func (h *Handlers) importFrom(c echo.Context, file io.Reader, name, conversation
 }
 
 // ImportSession serves POST /api/import, whose body is the file.
-func (h *Handlers) ImportSession(c echo.Context) error {
+func (h filePages) ImportSession(c echo.Context) error {
 	var (
 		imported *chat.Chat
 		notices  []string

@@ -15,7 +15,7 @@ import (
 )
 
 // Lessons lists the course, with how far the person has come.
-func (h *Handlers) Lessons(c echo.Context) error {
+func (h lessonPages) Lessons(c echo.Context) error {
 	progress, err := h.tutor().Progress(c.Request().Context())
 	if err != nil {
 		return err
@@ -24,7 +24,7 @@ func (h *Handlers) Lessons(c echo.Context) error {
 }
 
 // OpenLesson leads to the chat of a lesson, which "again" starts afresh.
-func (h *Handlers) OpenLesson(c echo.Context) error {
+func (h lessonPages) OpenLesson(c echo.Context) error {
 	again := c.FormValue("again") != ""
 	if n := h.config.Course.Number(c.Param("lesson")); n > 0 && again {
 		h.stopChat(h.config.Course[n-1].ChatID())
@@ -37,7 +37,7 @@ func (h *Handlers) OpenLesson(c echo.Context) error {
 }
 
 // RunStep streams a step of a lesson. The form may bring the learner's guess.
-func (h *Handlers) RunStep(c echo.Context) error {
+func (h lessonPages) RunStep(c echo.Context) error {
 	step, err := formNumber(c, "step")
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (s stage) Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Ch
 }
 
 // NextStep goes on from a step, or ends the lesson if its challenge is met.
-func (h *Handlers) NextStep(c echo.Context) error {
+func (h lessonPages) NextStep(c echo.Context) error {
 	step, err := formNumber(c, "step")
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func (h *Handlers) NextStep(c echo.Context) error {
 }
 
 // RereadStep shows the step that is "behind" so many steps before the one that the learner has reached.
-func (h *Handlers) RereadStep(c echo.Context) error {
+func (h lessonPages) RereadStep(c echo.Context) error {
 	step, stepErr := formNumber(c, "step")
 	behind, behindErr := formNumber(c, "behind")
 	if err := cmp.Or(stepErr, behindErr); err != nil {
@@ -104,7 +104,7 @@ func (h *Handlers) RereadStep(c echo.Context) error {
 }
 
 // HideGuide folds the guide away, or brings it back.
-func (h *Handlers) HideGuide(c echo.Context) error {
+func (h lessonPages) HideGuide(c echo.Context) error {
 	step, err := formNumber(c, "step")
 	if err != nil {
 		return err

@@ -1,16 +1,19 @@
 package handlers
 
 import (
+	"errors"
 	"net/http"
+	"strconv"
 
 	"github.com/labstack/echo/v4"
 
 	"memplay/memory/lessons"
+	"memplay/memory/room"
 	"memplay/views"
 )
 
 // Present shows the room: how to join it, what it is watching, and who is in it. An open page gets only its panels.
-func (h *Handlers) Present(c echo.Context) error {
+func (h roomPages) Present(c echo.Context) error {
 	v, err := h.roomView()
 	if err != nil {
 		return err
@@ -21,7 +24,7 @@ func (h *Handlers) Present(c echo.Context) error {
 	return render(c, http.StatusOK, views.RoomPage(v))
 }
 
-func (h *Handlers) roomView() (v views.Room, err error) {
+func (h roomPages) roomView() (v views.Room, err error) {
 	v = views.Room{Bar: h.bar(), Config: h.config.Room.Config, Origins: h.config.Origins, Course: h.config.Course}
 	state, err := h.config.Room.State(h.ctx)
 	if err != nil {
@@ -51,7 +54,7 @@ func (h *Handlers) roomView() (v views.Room, err error) {
 }
 
 // Broadcast lets the room watch the chat that the form names, or none.
-func (h *Handlers) Broadcast(c echo.Context) error {
+func (h roomPages) Broadcast(c echo.Context) error {
 	if err := h.config.Room.Broadcast(c.Request().Context(), c.FormValue("chat")); err != nil {
 		return err
 	}
@@ -59,8 +62,22 @@ func (h *Handlers) Broadcast(c echo.Context) error {
 	return c.NoContent(http.StatusNoContent)
 }
 
+// BroadcastState tells a page whether there is a broadcast. The id changes with each chat that is broadcast.
+func (h roomPages) BroadcastState(c echo.Context) error {
+	var state struct {
+		ID string `json:"id"`
+	}
+	watched, err := h.config.Room.Watched(c.Request().Context())
+	if err == nil {
+		state.ID = strconv.FormatInt(watched.Stamp, 36)
+	} else if !errors.Is(err, room.ErrNoBroadcast) {
+		return err
+	}
+	return c.JSON(http.StatusOK, state)
+}
+
 // RemoveSeat takes a participant out of the room.
-func (h *Handlers) RemoveSeat(c echo.Context) error {
+func (h roomPages) RemoveSeat(c echo.Context) error {
 	seat := c.Param("seat")
 	h.jobs.stopEach(func(each job) bool { return each.chat.Owner == seat })
 	if err := h.config.Room.Remove(h.ctx, seat); err != nil {
@@ -70,7 +87,7 @@ func (h *Handlers) RemoveSeat(c echo.Context) error {
 }
 
 // StartOver begins a new workshop.
-func (h *Handlers) StartOver(c echo.Context) error {
+func (h roomPages) StartOver(c echo.Context) error {
 	h.jobs.stopParticipants()
 	if err := h.config.Room.StartOver(h.ctx); err != nil {
 		return err

@@ -8,19 +8,13 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/prices"
 	"memplay/memory"
-	"memplay/memory/chat"
 	"memplay/memory/lab"
 	"memplay/views"
 )
 
-func (h *Handlers) priceList() prices.List {
-	return prices.List{Server: h.config.Prices, Own: chat.PersonalDocument[prices.Own](h.chats, prices.DocumentName)}
-}
-
 // Prices opens the price list.
-func (h *Handlers) Prices(c echo.Context) error {
+func (h labPages) Prices(c echo.Context) error {
 	all, err := h.priceList().Read(c.Request().Context())
 	if err != nil {
 		return err
@@ -29,7 +23,7 @@ func (h *Handlers) Prices(c echo.Context) error {
 }
 
 // SetPrices saves it. Each field comes once for each model.
-func (h *Handlers) SetPrices(c echo.Context) error {
+func (h labPages) SetPrices(c echo.Context) error {
 	values, err := form(c)
 	if err != nil {
 		return err

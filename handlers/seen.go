@@ -18,13 +18,13 @@ const (
 )
 
 // ifStill returns a service that refuses a change if the aspect is no longer as the request's page showed it.
-func (h *Handlers) ifStill(c echo.Context, aspect chat.Aspect) *chat.Service {
+func (h *request) ifStill(c echo.Context, aspect chat.Aspect) *chat.Service {
 	return h.chats.IfStill(aspect, c.FormValue(seenField))
 }
 
 // offerToOverwrite answers a stale save of some text with what it would replace. Saving again then goes through.
 // Any other error is returned as it is.
-func (h *Handlers) offerToOverwrite(c echo.Context, err error, aspect chat.Aspect, conflict func(now *chat.Chat) templ.Component) error {
+func (h *request) offerToOverwrite(c echo.Context, err error, aspect chat.Aspect, conflict func(now *chat.Chat) templ.Component) error {
 	stale, isStale := errors.AsType[chat.StaleError](err)
 	if !isStale {
 		return err

@@ -14,7 +14,7 @@ import (
 
 // Configure changes the settings that the form names. The field restore names one to put back to its default,
 // and reload is sent by a page other than the playground.
-func (h *Handlers) Configure(c echo.Context) error {
+func (h chatPages) Configure(c echo.Context) error {
 	values, err := form(c)
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func (h *Handlers) Configure(c echo.Context) error {
 	case hasText:
 		c.Response().Header().Set(seenHeader, chat.Setting(text).Version(changed))
 	}
-	return render(c, http.StatusOK, views.SettingsChanged(h.turnTo(changed, lookingAhead(c))))
+	return render(c, http.StatusOK, views.SettingsChanged(h.showAndShare(changed, viewOfNextPrompt(c))))
 }
 
 // textSettingIn returns the text setting that a form changes or restores.
@@ -62,9 +62,9 @@ func textSettingIn(values url.Values) (field memory.Field, found bool) {
 	return memory.Field{}, false
 }
 
-// lookingAhead turns the page to the next prompt, because what was sent cannot show a change of memory.
-func lookingAhead(c echo.Context) views.View {
-	view := backToNow(c)
+// viewOfNextPrompt turns the page to the next prompt, because what was sent cannot show a change of memory.
+func viewOfNextPrompt(c echo.Context) views.View {
+	view := viewOfPresent(c)
 	view.Tab = views.TabNext
 	return view
 }

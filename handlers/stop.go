@@ -3,11 +3,8 @@ package handlers
 import (
 	"context"
 	"log/slog"
-	"net/http"
 	"slices"
 	"time"
-
-	"github.com/labstack/echo/v4"
 
 	"memplay/internal/documents"
 	"memplay/memory/chat"
@@ -24,11 +21,11 @@ func (o stopOrder) covers(job stopOrder) bool {
 	return o.Job == job.Job || o.Chat != "" && o.Chat == job.Chat && o.At.After(job.At)
 }
 
-func (h *Handlers) stopOrders() documents.Doc[[]stopOrder] {
+func (h *request) stopOrders() documents.Doc[[]stopOrder] {
 	return chat.PersonalDocument[[]stopOrder](h.chats, "stops")
 }
 
-func (h *Handlers) order(stop stopOrder) error {
+func (h *request) order(stop stopOrder) error {
 	if h.config.SoleServer {
 		return nil
 	}
@@ -40,18 +37,8 @@ func (h *Handlers) order(stop stopOrder) error {
 	return err
 }
 
-// Stop cancels one of the person's jobs. Its own stream then reports how it ended.
-func (h *Handlers) Stop(c echo.Context) error {
-	if id := c.Param("job"); !h.jobs.stop(id, h.chats.Ref("").Owner) && len(id) < 64 {
-		if err := h.order(stopOrder{Job: id}); err != nil {
-			return err
-		}
-	}
-	return c.NoContent(http.StatusNoContent)
-}
-
 // stopChat cancels a chat's jobs, so that the change which follows need not wait for them.
-func (h *Handlers) stopChat(id string) {
+func (h *request) stopChat(id string) {
 	h.jobs.stopEach(func(each job) bool { return each.chat == h.chats.Ref(id) })
 	if len(id) > chat.MaxID {
 		return
@@ -62,7 +49,7 @@ func (h *Handlers) stopChat(id string) {
 }
 
 // watchForStop ends a job whose stop has reached another server.
-func (h *Handlers) watchForStop(ctx context.Context, job stopOrder, stop func()) {
+func (h *request) watchForStop(ctx context.Context, job stopOrder, stop func()) {
 	for pause(ctx, 400*time.Millisecond) == nil {
 		orders, _ := h.stopOrders().Read(ctx) // after a failure it looks again
 		if slices.ContainsFunc(orders, func(o stopOrder) bool { return o.covers(job) }) {

@@ -21,7 +21,7 @@ import (
 // stream sends a job's updates to the page as server-sent events.
 // A failed write needs no handling: net/http then ends the request's context.
 type stream struct {
-	handlers *Handlers
+	request  *request
 	response *echo.Response
 	job      string
 	view     views.View // of the playground, if that is the page
@@ -29,7 +29,7 @@ type stream struct {
 }
 
 // startJob turns the response into a stream, for work that the user can stop. end closes it.
-func (h *Handlers) startJob(c echo.Context) (ctx context.Context, s *stream, end func()) {
+func (h *request) startJob(c echo.Context) (ctx context.Context, s *stream, end func()) {
 	ctx, id, done := h.jobs.start(c.Request().Context(), h.chats.Ref(chatID(c)))
 	if !h.config.SoleServer {
 		go h.watchForStop(ctx, stopOrder{Job: id, Chat: chatID(c), At: time.Now()}, done)
@@ -37,7 +37,7 @@ func (h *Handlers) startJob(c echo.Context) (ctx context.Context, s *stream, end
 	c.Response().Header().Set(echo.HeaderContentType, "text/event-stream")
 	c.Response().Header().Set("X-Accel-Buffering", "no")
 	c.Response().WriteHeader(http.StatusOK)
-	s = &stream{handlers: h, response: c.Response(), job: id}
+	s = &stream{request: h, response: c.Response(), job: id}
 	return room.WithWaiting(ctx, func(ahead int) { s.send(views.Queued(ahead)) }), s, func() {
 		s.signal("ended")
 		done()
@@ -45,7 +45,7 @@ func (h *Handlers) startJob(c echo.Context) (ctx context.Context, s *stream, end
 }
 
 // runJob streams work on the playground. If it fails, the page offers to submit retryForm again.
-func (h *Handlers) runJob(c echo.Context, view views.View, retryForm string, work func(context.Context, *stream) error) error {
+func (h *request) runJob(c echo.Context, view views.View, retryForm string, work func(context.Context, *stream) error) error {
 	ctx, s, end := h.startJob(c)
 	defer end()
 	s.view = view
@@ -62,7 +62,7 @@ func (h *Handlers) runJob(c echo.Context, view views.View, retryForm string, wor
 
 // showLatest sends a job's outcome, with the panels of its chat if that can still be read.
 func (s *stream) showLatest(id string, outcome templ.Component) {
-	if now, err := s.handlers.chats.Get(s.handlers.ctx, id); err == nil {
+	if now, err := s.request.chats.Get(s.request.ctx, id); err == nil {
 		s.show(now, outcome)
 	} else {
 		s.send(outcome)
@@ -78,7 +78,7 @@ func failure(err error) (message string) {
 }
 
 // ended takes the place of a job's progress. If a budget ran out, it says what still works.
-func (h *Handlers) ended(c echo.Context, slot string, err error) templ.Component {
+func (h *request) ended(c echo.Context, slot string, err error) templ.Component {
 	if refusal, spent := errors.AsType[model.BudgetError](err); spent {
 		return views.OutOfBudget(slot, refusal.Error(), chatID(c))
 	}
@@ -102,7 +102,7 @@ func (s *stream) progress(slot, text string, done, total int) {
 
 // show brings the panels up to date.
 func (s *stream) show(c *chat.Chat, also ...templ.Component) {
-	s.send(append(also, views.Panels(s.handlers.turnTo(c, s.view)))...)
+	s.send(append(also, views.Panels(s.request.showAndShare(c, s.view)))...)
 }
 
 // An event's data ends at either kind of line break.

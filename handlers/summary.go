@@ -11,8 +11,8 @@ import (
 )
 
 // SummaryEditor opens the summary for editing.
-func (h *Handlers) SummaryEditor(c echo.Context) error {
-	p, err := h.own(c)
+func (h summaryPages) SummaryEditor(c echo.Context) error {
+	p, err := h.ownPlayground(c)
 	if err != nil {
 		return err
 	}
@@ -20,7 +20,7 @@ func (h *Handlers) SummaryEditor(c echo.Context) error {
 }
 
 // EditSummary saves a summary written by hand.
-func (h *Handlers) EditSummary(c echo.Context) error {
+func (h summaryPages) EditSummary(c echo.Context) error {
 	values, err := form(c)
 	if err != nil {
 		return err
@@ -33,11 +33,11 @@ func (h *Handlers) EditSummary(c echo.Context) error {
 	if err != nil {
 		return h.offerToOverwrite(c, err, chat.Summary, views.SummaryConflict)
 	}
-	return render(c, http.StatusOK, views.CloseSheet(), views.Panels(h.turnTo(edited, lookingAhead(c))))
+	return render(c, http.StatusOK, views.CloseSheet(), views.Panels(h.showAndShare(edited, viewOfNextPrompt(c))))
 }
 
 // DiscardEdits rebuilds the summary without the edits made by hand.
-func (h *Handlers) DiscardEdits(c echo.Context) error {
+func (h summaryPages) DiscardEdits(c echo.Context) error {
 	rebuilt, err := h.ifStill(c, chat.Summary).DiscardEdits(c.Request().Context(), chatID(c))
 	if err != nil {
 		return err
@@ -46,8 +46,8 @@ func (h *Handlers) DiscardEdits(c echo.Context) error {
 }
 
 // SummaryCall opens the call that wrote the summary on show.
-func (h *Handlers) SummaryCall(c echo.Context) error {
-	p, err := h.requested(c)
+func (h summaryPages) SummaryCall(c echo.Context) error {
+	p, err := h.requestedPlayground(c)
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (h *Handlers) SummaryCall(c echo.Context) error {
 }
 
 // PreviewSummary shows the next summary, as far as that costs nothing.
-func (h *Handlers) PreviewSummary(c echo.Context) error {
+func (h summaryPages) PreviewSummary(c echo.Context) error {
 	current, err := h.chat(c)
 	if err != nil {
 		return err
@@ -72,14 +72,14 @@ func (h *Handlers) PreviewSummary(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.update(c, current, views.SummaryPreview(h.playground(current, backToNow(c)), preview))
+	return h.update(c, current, views.SummaryPreview(h.playground(current, viewOfPresent(c)), preview))
 }
 
 // WritePreview has a real model write the next summary, as a job that can be stopped, and shows it.
-func (h *Handlers) WritePreview(c echo.Context) error {
+func (h summaryPages) WritePreview(c echo.Context) error {
 	ctx, out, end := h.startJob(c)
 	defer end()
-	out.view = backToNow(c)
+	out.view = viewOfPresent(c)
 	out.progress("previewing", "Waiting for the model…", 0, 0)
 
 	current, written, err := h.chats.NextSummary(ctx, chatID(c))

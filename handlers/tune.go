@@ -15,7 +15,7 @@ import (
 )
 
 // tuner reads a plan from the query or the form, and finds what results it has already.
-func (h *Handlers) tuner(c echo.Context) (t views.Tuner, e *experiment.Experiment, err error) {
+func (h labPages) tuner(c echo.Context) (t views.Tuner, e *experiment.Experiment, err error) {
 	values, err := form(c)
 	if err != nil {
 		return t, nil, err
@@ -40,7 +40,7 @@ func (h *Handlers) tuner(c echo.Context) (t views.Tuner, e *experiment.Experimen
 }
 
 // Tune shows a sweep as far as it has been run.
-func (h *Handlers) Tune(c echo.Context) error {
+func (h labPages) Tune(c echo.Context) error {
 	t, e, err := h.tuner(c)
 	// The link to a result may reach a server that did not run the sweep, or no longer remembers it.
 	if err == nil && t.Plan.Pick != "" && !slices.ContainsFunc(t.Sweep.Tuning(t.Goal).Results, t.Plan.Picks) {
@@ -56,7 +56,7 @@ func (h *Handlers) Tune(c echo.Context) error {
 }
 
 // RunSweep streams the rest of a sweep. If that needs more calls to real models than the form confirms, it only says how many.
-func (h *Handlers) RunSweep(c echo.Context) error {
+func (h labPages) RunSweep(c echo.Context) error {
 	t, e, err := h.tuner(c)
 	if err != nil {
 		return err
@@ -94,7 +94,7 @@ func showSweep(out *stream, t views.Tuner) func(experiment.Progress) {
 }
 
 // TuneCSV downloads a sweep's results.
-func (h *Handlers) TuneCSV(c echo.Context) error {
+func (h labPages) TuneCSV(c echo.Context) error {
 	t, e, err := h.tuner(c)
 	if err != nil {
 		return err

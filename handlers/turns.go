@@ -14,7 +14,7 @@ import (
 )
 
 // Send runs a turn, and streams the reply and then the change of memory.
-func (h *Handlers) Send(c echo.Context) error {
+func (h turnPages) Send(c echo.Context) error {
 	values, err := form(c)
 	if err != nil {
 		return err
@@ -27,9 +27,9 @@ func (h *Handlers) Send(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.runJob(c, lookingBack(c), "composer", func(ctx context.Context, s *stream) error {
+	return h.runJob(c, viewOfSentPrompt(c), "composer", func(ctx context.Context, s *stream) error {
 		// A page that shows a past turn returns to the present first.
-		if onShow(c).Turn > 0 {
+		if viewOfPage(c).Turn > 0 {
 			s.show(current)
 		}
 		_, err := s.askOnce(ctx, current, values.Get("message_id"), input)
@@ -37,9 +37,9 @@ func (h *Handlers) Send(c echo.Context) error {
 	})
 }
 
-// lookingBack turns the page from the next prompt to the one that is being sent.
-func lookingBack(c echo.Context) views.View {
-	view := backToNow(c)
+// viewOfSentPrompt turns the page from the next prompt to the one that is being sent.
+func viewOfSentPrompt(c echo.Context) views.View {
+	view := viewOfPresent(c)
 	if view.Tab == views.TabNext {
 		view.Tab = views.TabSent
 	}
@@ -55,11 +55,21 @@ func (s *stream) askOnce(ctx context.Context, c *chat.Chat, messageID, input str
 	progress := &turnProgress{stream: s, reply: views.LiveReply{Input: input, Model: model.Label(c.Settings.Model)}, chat: c}
 	progress.share()
 	defer progress.stopSharing()
-	return s.handlers.chats.SendOnce(ctx, c.ID, messageID, input, progress)
+	return s.request.chats.SendOnce(ctx, c.ID, messageID, input, progress)
+}
+
+// Stop cancels one of the person's jobs. Its own stream then reports how it ended.
+func (h turnPages) Stop(c echo.Context) error {
+	if id := c.Param("job"); !h.jobs.stop(id, h.chats.Ref("").Owner) && len(id) < 64 {
+		if err := h.order(stopOrder{Job: id}); err != nil {
+			return err
+		}
+	}
+	return c.NoContent(http.StatusNoContent)
 }
 
 // HasMessage tells a page that missed the end of a turn whether its message was stored.
-func (h *Handlers) HasMessage(c echo.Context) error {
+func (h turnPages) HasMessage(c echo.Context) error {
 	stored, err := h.chats.HasMessage(c.Request().Context(), chatID(c), c.Param("message"))
 	if err != nil {
 		return err
@@ -78,14 +88,14 @@ type turnProgress struct {
 
 // share lets followers see the reply, should the chat be broadcast.
 func (p *turnProgress) share() {
-	if p.handlers.presents() {
-		p.handlers.presenterReplies.set(p.chat, p.reply)
+	if p.request.presents() {
+		p.request.presenterReplies.set(p.chat, p.reply)
 	}
 }
 
 func (p *turnProgress) stopSharing() {
-	if p.handlers.presents() {
-		p.handlers.presenterReplies.remove(p.chat)
+	if p.request.presents() {
+		p.request.presenterReplies.remove(p.chat)
 	}
 }
 
@@ -115,7 +125,7 @@ func (p *turnProgress) Answered(c *chat.Chat) {
 }
 
 // Undo removes the last turn, and hands its message back.
-func (h *Handlers) Undo(c echo.Context) error {
+func (h turnPages) Undo(c echo.Context) error {
 	turn, err := formNumber(c, "turn")
 	if err != nil {
 		return err

@@ -11,8 +11,8 @@ import (
 )
 
 // WhyNot explains what a turn's prompt had of its question's subject.
-func (h *Handlers) WhyNot(c echo.Context) error {
-	p, err := h.requested(c)
+func (h turnPages) WhyNot(c echo.Context) error {
+	p, err := h.requestedPlayground(c)
 	if err != nil {
 		return err
 	}

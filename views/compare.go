@@ -6,43 +6,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/a-h/templ"
+
 	"memplay/memory"
-	"memplay/memory/chat"
 	"memplay/memory/lab"
 	"memplay/memory/model"
 )
-
-// Study is what the Compare and Tune pages share.
-type Study struct {
-	Chat  *chat.Chat
-	Facts []*lab.Fact
-	// Suggested is true if the chat tracks no facts of its own.
-	Suggested bool
-	Prices    lab.Prices
-	Bar       Bar
-}
-
-func (s Study) factsLabel() string {
-	if s.Suggested {
-		return count(len(s.Facts), "suggested fact")
-	}
-	return count(len(s.Facts), "tracked fact")
-}
-
-// unsaid warns of facts that no message holds, or is empty.
-func (s Study) unsaid() string {
-	var labels []string
-	for _, f := range s.Facts {
-		if f.Said == 0 {
-			labels = append(labels, "“"+excerpt(f.Label(), 40)+"”")
-		}
-	}
-	if labels == nil {
-		return ""
-	}
-	return "No message holds " + excerpt(strings.Join(labels, " or "), 300) +
-		", so not even full history keeps that. A phrase must be spelt as it was said."
-}
 
 // Comparison is one conversation replayed in several lanes.
 type Comparison struct {
@@ -54,6 +23,20 @@ type Comparison struct {
 	Question string
 	// Calls is how many calls to real models the lanes still need.
 	Calls int
+}
+
+// ComparePage is the whole page.
+func ComparePage(c Comparison) templ.Component {
+	return prepared(func(ctx context.Context) templ.Component { return comparePage(c, c.lanes(ctx)) })
+}
+
+// Compared brings an open page up to date.
+func Compared(c Comparison) templ.Component {
+	return prepared(func(ctx context.Context) templ.Component { return compared(c, c.lanes(ctx)) })
+}
+
+func (c Comparison) title() string {
+	return "Compare: " + title(c.Chat.Head)
 }
 
 // Lane is one set of settings.

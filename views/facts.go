@@ -9,9 +9,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/a-h/templ"
+
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lab"
+	"memplay/memory/transcript"
 )
 
 const keptMeans = "“Kept” means that the phrase is in the prompt. It is a match of the text, not a test of the model."
@@ -49,6 +52,41 @@ func (s Subject) url(rest string, extra ...string) string {
 // Subject is the chat's own memory with its tracked facts.
 func (p Playground) Subject() Subject {
 	return Subject{Chat: p.Chat, Timeline: p.Timeline, Now: p.Chat.Memory, Facts: lab.Track(p.Chat.Memory.Transcript, p.Chat.Probes)}
+}
+
+// FactList lets the user add and remove a chat's tracked facts.
+func FactList(c *chat.Chat, suggested []transcript.Probe, typing bool) templ.Component {
+	t := c.Memory.Transcript
+	return factList(c, lab.Track(t, c.Probes), lab.Track(t, suggested), typing)
+}
+
+// trackedFacts is the playground's panel of facts. It is empty if the chat tracks none.
+type trackedFacts struct {
+	Subject
+	grid factGrid
+	kept int
+}
+
+func (p Playground) trackedFacts(ctx context.Context) trackedFacts {
+	if len(p.Chat.Probes) == 0 {
+		return trackedFacts{}
+	}
+	facts := trackedFacts{Subject: p.Subject()}
+	facts.grid = facts.Subject.grid(ctx, 20, p.View.Turn)
+	for _, where := range facts.locateAll(ctx, p.Memory()) {
+		if where.Kept() {
+			facts.kept++
+		}
+	}
+	return facts
+}
+
+// locateAll says where m holds each of the facts.
+func (s Subject) locateAll(ctx context.Context, m memory.Memory) (all []lab.Whereabouts) {
+	for _, f := range s.Facts {
+		all = append(all, s.Timeline.Locate(ctx, f, m))
+	}
+	return all
 }
 
 // factGrid is a map of facts as it is drawn.
@@ -100,15 +138,6 @@ func (s Subject) grid(ctx context.Context, columns, selected int) factGrid {
 		g.rows = append(g.rows, r)
 	}
 	return g
-}
-
-func (s Subject) kept(ctx context.Context, m memory.Memory) (kept int) {
-	for _, f := range s.Facts {
-		if s.Timeline.Locate(ctx, f, m).Kept() {
-			kept++
-		}
-	}
-	return kept
 }
 
 // whereaboutsWording is how a map names a cell. The mark repeats what the colour says, for those who cannot tell colours apart.
@@ -172,47 +201,4 @@ func (g factGrid) firstLoss() string {
 		return "Nothing that was said is lost."
 	}
 	return fmt.Sprintf("First lost for good: “%s” at turn %s.", excerpt(first.Label(), 40), number(first.LostAt))
-}
-
-// FactAt is one cell of a map, opened.
-type FactAt struct {
-	Subject
-	Fact *lab.Fact
-	// Turn is 0 for now.
-	Turn int
-}
-
-// cause says what the turn did to memory, if that is when the fact was lost.
-func (f FactAt) cause(ctx context.Context) (text string, summary []change) {
-	m := f.At(f.Turn)
-	if f.Turn == 0 || f.Timeline.Locate(ctx, f.Fact, m) != lab.Lost {
-		return "", nil
-	}
-	before := lab.Unsaid
-	if f.Turn > 1 {
-		before = f.Timeline.Locate(ctx, f.Fact, f.At(f.Turn-1))
-	}
-	switch {
-	case before == lab.Lost:
-		return "", nil
-	case len(m.Window()) == 0 && m.Recalls() && m.Summary.Text == "" || before == lab.Whereabouts(memory.PartRecall):
-		return "The exchanges that scored best for the question filled the recall budget, or none that holds it matched.", nil
-	case before == lab.Whereabouts(memory.PartNotes):
-		return "The note that held it was rewritten, or neither the window nor the question names its entity any more.", nil
-	case m.Summary.Text == "":
-		return m.Explain(), nil
-	}
-	text = m.Explain() + " The new summary, within its cap of " + count(m.Settings.SummaryLimit, "token") + ", leaves it out:"
-	return text, summaryChanges(m)
-}
-
-func (s Subject) callsToAsk(m memory.Memory) string {
-	calls := m.RealCallsToAsk() * len(s.Facts)
-	switch {
-	case m.AsksFreely():
-		return ""
-	case calls == 0:
-		return "the agent may search"
-	}
-	return "up to " + count(calls, "call") + " to a real model"
 }

@@ -1,6 +1,10 @@
 package views
 
 import (
+	"context"
+
+	"github.com/a-h/templ"
+
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lab"
@@ -24,6 +28,16 @@ type Playground struct {
 	Presenting Presenting
 	// Busy makes the page look again shortly, for a turn that it did not start.
 	Busy bool
+}
+
+// Page is the whole playground.
+func Page(p Playground) templ.Component {
+	return prepared(func(ctx context.Context) templ.Component { return page(p, p.trackedFacts(ctx)) })
+}
+
+// Panels brings an open page up to date. It leaves the message box alone.
+func Panels(p Playground) templ.Component {
+	return prepared(func(ctx context.Context) templ.Component { return panels(p, p.trackedFacts(ctx)) })
 }
 
 // past reports whether a turn is being shown as it was then.

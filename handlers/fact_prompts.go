@@ -17,7 +17,7 @@ import (
 )
 
 // subject is the lane in the query, replayed from the cache, or else the chat's own memory.
-func (h *Handlers) subject(c echo.Context) (s views.Subject, e *experiment.Experiment, err error) {
+func (h factPages) subject(c echo.Context) (s views.Subject, e *experiment.Experiment, err error) {
 	if s.Chat, err = h.chat(c); err != nil {
 		return s, nil, err
 	}
@@ -44,13 +44,13 @@ func turnIn(c *chat.Chat, text string) int {
 	return 0
 }
 
-// onView is the subject, or the broadcast.
-func (h *Handlers) onView(c echo.Context) (s views.Subject, err error) {
+// subjectOrBroadcast is the subject, or the broadcast.
+func (h factPages) subjectOrBroadcast(c echo.Context) (s views.Subject, err error) {
 	if !h.follows(c) {
 		s, _, err = h.subject(c)
 		return s, err
 	}
-	p, err := h.followed(c)
+	p, err := h.follower().followed(c)
 	if err != nil {
 		return s, err
 	}
@@ -58,8 +58,8 @@ func (h *Handlers) onView(c echo.Context) (s views.Subject, err error) {
 }
 
 // FactPrompt opens a cell of a map of facts.
-func (h *Handlers) FactPrompt(c echo.Context) error {
-	s, err := h.onView(c)
+func (h factPages) FactPrompt(c echo.Context) error {
+	s, err := h.subjectOrBroadcast(c)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (h *Handlers) FactPrompt(c echo.Context) error {
 }
 
 // Questions offers to put the facts' questions to the model.
-func (h *Handlers) Questions(c echo.Context) error {
+func (h factPages) Questions(c echo.Context) error {
 	s, e, err := h.subject(c)
 	if err != nil {
 		return err
@@ -86,7 +86,7 @@ func (h *Handlers) Questions(c echo.Context) error {
 }
 
 // Answer puts them, and streams the answers.
-func (h *Handlers) Answer(c echo.Context) error {
+func (h factPages) Answer(c echo.Context) error {
 	s, e, err := h.subject(c)
 	if err != nil {
 		return err

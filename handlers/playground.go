@@ -1,0 +1,92 @@
+package handlers
+
+import (
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"memplay/internal/experiment"
+	"memplay/memory/chat"
+	"memplay/views"
+)
+
+func (h *request) playground(c *chat.Chat, view views.View) views.Playground {
+	guide, err := h.tutor().Guide(h.ctx, c)
+	if err != nil {
+		guide = nil // the chat matters more
+		slog.Error("the progress of a lesson could not be read", "error", err)
+	}
+	return views.Playground{
+		Chat:     c,
+		Models:   h.chats.Models(),
+		Example:  h.config.Example,
+		View:     view,
+		Timeline: experiment.TimelineOf(h.chats, c),
+		Bar:      h.bar(),
+		Guide:    guide,
+	}
+}
+
+// showAndShare is playground for a page that is about to show the view. If the room is watching the chat, it follows.
+func (h *request) showAndShare(c *chat.Chat, view views.View) views.Playground {
+	h.shareView(c.ID, view)
+	return h.playground(c, view)
+}
+
+// requestedPlayground is the playground that a GET's own URL names: one of the person's chats, or the broadcast.
+func (h *request) requestedPlayground(c echo.Context) (views.Playground, error) {
+	if h.follows(c) {
+		return h.follower().followed(c)
+	}
+	return h.ownPlayground(c)
+}
+
+// ownPlayground is requestedPlayground for what followers may not see, such as the bill, which has the turns that were undone.
+func (h *request) ownPlayground(c echo.Context) (views.Playground, error) {
+	busy, err := h.chats.Busy(h.ctx, chatID(c)) // asked first, so that a turn that ends now is not missed
+	if err != nil {
+		return views.Playground{}, err
+	}
+	found, err := h.chat(c)
+	if err != nil {
+		return views.Playground{}, err
+	}
+	p := h.playground(found, views.ParseView(c.QueryParams()))
+	p.Busy = busy
+	return p, nil
+}
+
+// viewOfPage is the view of the page that sent a request.
+func viewOfPage(c echo.Context) views.View {
+	_, rawQuery, _ := strings.Cut(c.Request().Header.Get("HX-Current-URL"), "?")
+	return views.DecodeView(rawQuery)
+}
+
+// viewOfPresent is that view, brought back from any past turn.
+func viewOfPresent(c echo.Context) views.View {
+	view := viewOfPage(c)
+	view.Turn = 0
+	return view
+}
+
+// update answers a change with the panels, and whatever else should follow.
+func (h *request) update(c echo.Context, changed *chat.Chat, also ...templ.Component) error {
+	return render(c, http.StatusOK, append(also, views.Panels(h.showAndShare(changed, viewOfPresent(c))))...)
+}
+
+// follows reports whether the request is for the broadcast. Its id is none that a chat can have, so a change finds nothing under it.
+func (h *request) follows(c echo.Context) bool { return h.seat != nil && chatID(c) == views.Broadcast }
+
+// shareView has followers turn to the view, if the chat is the one that they are watching.
+func (h *request) shareView(chatID string, view views.View) {
+	if !h.presents() {
+		return
+	}
+	view.Pages = 0
+	if err := h.config.Room.ShareView(h.ctx, chatID, view.Encode()); err != nil {
+		slog.Warn("followers could not be told of the presenter's view", "error", err)
+	}
+}

@@ -1,0 +1,78 @@
+package handlers
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/internal/experiment"
+	"memplay/internal/prices"
+	"memplay/memory/chat"
+	"memplay/memory/lab"
+	"memplay/memory/lessons"
+	"memplay/memory/room"
+	"memplay/views"
+)
+
+// request is what every route knows of one request and of the person who sent it.
+type request struct {
+	*App
+	// chats reaches only that person's chats.
+	chats *chat.Service
+	// seat is nil outside a workshop.
+	seat *room.Seat
+	// ctx is the request's, but outlasts a stop, after which the page must still be drawn.
+	ctx context.Context
+}
+
+func chatID(c echo.Context) string {
+	id, _ := url.PathUnescape(c.Param("id")) // a bad escape finds no chat
+	return id
+}
+
+func (h *request) chat(c echo.Context) (*chat.Chat, error) {
+	return h.chats.Get(c.Request().Context(), chatID(c))
+}
+
+func (h *request) presents() bool { return h.seat != nil && h.seat.Presents() }
+
+func (h *request) tutor() lessons.Tutor {
+	return lessons.Tutor{Course: h.config.Course, Chats: h.chats}
+}
+
+// bar is drawn with what can be read of it, because the page under it matters more.
+func (h *request) bar() (bar views.Bar) {
+	var err error
+	switch {
+	case h.seat == nil:
+	case h.seat.Presents():
+		var watched *chat.Chat
+		if watched, err = h.config.Room.Watched(h.ctx); err == nil {
+			bar.Broadcast = watched.ID
+		}
+		bar.Role = views.Presenter
+	case h.seat.Capped():
+		var ledger room.Ledger
+		ledger, err = h.seat.Ledger(h.ctx)
+		bar = views.Bar{Role: views.Participant, Seat: h.seat.ID, Allowance: new(h.seat.Allowance(ledger))}
+	default:
+		bar = views.Bar{Role: views.Participant, Seat: h.seat.ID}
+	}
+	if err != nil && !errors.Is(err, room.ErrNoBroadcast) {
+		slog.Error("the room could not be read", "error", err)
+	}
+	return bar
+}
+
+// experimentOn uses the chat's probes or, if it has none, suggested ones.
+func (h *request) experimentOn(c *chat.Chat) (e *experiment.Experiment, suggested bool) {
+	probes, suggested := lab.ProbesOrSuggestions(c.Memory.Transcript, c.Probes)
+	return experiment.OnChat(h.chats, c, probes, h.labCache), suggested
+}
+
+func (h *request) priceList() prices.List {
+	return prices.List{Server: h.config.Prices, Own: chat.PersonalDocument[prices.Own](h.chats, prices.DocumentName)}
+}

@@ -1,0 +1,48 @@
+package views
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+)
+
+// answerSheet sets a model's answers beside where its prompt held each fact.
+type answerSheet struct {
+	Subject
+	turn int
+	// where has an entry for each fact, and answers for the first so many.
+	where   []lab.Whereabouts
+	answers []lab.Answer
+}
+
+func (s Subject) answerSheet(ctx context.Context, turn int, answers []lab.Answer) answerSheet {
+	return answerSheet{Subject: s, turn: turn, where: s.locateAll(ctx, s.At(turn)), answers: answers}
+}
+
+// Questions is QuestionsAndAnswers before any has been answered.
+func Questions(s Subject, turn int) templ.Component { return QuestionsAndAnswers(s, turn, nil) }
+
+// QuestionsAndAnswers offers to have the model answer each fact's question after a turn, and shows the answers so far.
+// It starts at once if that costs nothing.
+func QuestionsAndAnswers(s Subject, turn int, answers []lab.Answer) templ.Component {
+	return prepared(func(ctx context.Context) templ.Component { return questionsSheet(s.answerSheet(ctx, turn, answers)) })
+}
+
+// Answers shows the first so many answers.
+func Answers(s Subject, turn int, answers []lab.Answer) templ.Component {
+	return prepared(func(ctx context.Context) templ.Component { return answersChanged(s.answerSheet(ctx, turn, answers)) })
+}
+
+func (s Subject) callsToAsk(m memory.Memory) string {
+	calls := m.RealCallsToAsk() * len(s.Facts)
+	switch {
+	case m.AsksFreely():
+		return ""
+	case calls == 0:
+		return "the agent may search"
+	}
+	return "up to " + count(calls, "call") + " to a real model"
+}

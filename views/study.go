@@ -1,0 +1,40 @@
+package views
+
+import (
+	"strings"
+
+	"memplay/memory/chat"
+	"memplay/memory/lab"
+)
+
+// Study is what the Compare and Tune pages share.
+type Study struct {
+	Chat  *chat.Chat
+	Facts []*lab.Fact
+	// Suggested is true if the chat tracks no facts of its own.
+	Suggested bool
+	Prices    lab.Prices
+	Bar       Bar
+}
+
+func (s Study) factsLabel() string {
+	if s.Suggested {
+		return count(len(s.Facts), "suggested fact")
+	}
+	return count(len(s.Facts), "tracked fact")
+}
+
+// unsaid warns of facts that no message holds, or is empty.
+func (s Study) unsaid() string {
+	var labels []string
+	for _, f := range s.Facts {
+		if f.Said == 0 {
+			labels = append(labels, "“"+excerpt(f.Label(), 40)+"”")
+		}
+	}
+	if labels == nil {
+		return ""
+	}
+	return "No message holds " + excerpt(strings.Join(labels, " or "), 300) +
+		", so not even full history keeps that. A phrase must be spelt as it was said."
+}
