@@ -33,7 +33,12 @@ type process struct {
 
 func startServer(t testing.TB, p *memtest.Provider, db string, flags ...string) process {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), os.Args[0], append([]string{"--addr", "127.0.0.1:0", "--db", db, "--no-open"}, flags...)...)
+	return startProgram(t, os.Args[0], p, db, flags...)
+}
+
+func startProgram(t testing.TB, program string, p *memtest.Provider, db string, flags ...string) process {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), program, append([]string{"--addr", "127.0.0.1:0", "--db", db, "--no-open"}, flags...)...)
 	cmd.Env = []string{"MEMPLAY_TEST_AS_MAIN=1", "MEMPLAY_MODEL=" + memtest.Talker, "OPENAI_BASE_URL=" + p.URL + "/v1",
 		"CASSANDRA_USERNAME=" + os.Getenv("CASSANDRA_USERNAME"), "CASSANDRA_PASSWORD=" + os.Getenv("CASSANDRA_PASSWORD")}
 	cmd.Stderr = os.Stderr

@@ -2,10 +2,12 @@ package model_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"strings"
 	"testing"
 	"time"
 
+	"memplay/memory"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
 )
@@ -93,5 +95,15 @@ func TestBadSpecsAreRefused(t *testing.T) {
 		if _, err := model.NewCatalog([]string{spec}, model.Config{Getenv: getenv}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", spec, err, want)
 		}
+	}
+}
+
+func TestTheRequestKeepsMarkupAndBackslashesAsTyped(t *testing.T) {
+	const typed = `a < b && c > d, \u003c and \\u003e`
+	prompt := memory.New(memory.DefaultSettings()).PromptFor(t.Context(), nil, memory.NewMessage(memory.User, typed))
+	body := memtest.NewProvider(t).Catalog(t).RequestBody(memtest.Talker, prompt)
+	var sent struct{ Messages []memory.ChatMessage }
+	if err := json.Unmarshal(body, &sent); err != nil || sent.Messages[1].Content != typed || !bytes.Contains(body, []byte("a < b && c > d")) {
+		t.Errorf("got %s, %v", body, err)
 	}
 }

@@ -24,12 +24,13 @@ type remote struct {
 func (r *remote) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, *wire, error) {
 	var reply streamedReply
 	w, err := r.timed(ctx, func(ctx context.Context, w *wire) error {
-		w.body = r.body(req)
+		request, extra := r.request(req)
+		w.amendBody = extra.addTo
 		client, err := r.client(ctx, w)
 		if err != nil {
 			return err
 		}
-		stream, err := client.CreateChatCompletionStream(ctx, openai.ChatCompletionRequest{Model: r.model})
+		stream, err := client.CreateChatCompletionStream(ctx, request)
 		if err != nil {
 			return err
 		}
@@ -54,6 +55,6 @@ func (r *remote) client(ctx context.Context, w *wire) (*openai.Client, error) {
 
 	config := openai.DefaultConfig(key)
 	config.BaseURL, config.HTTPClient = r.base.String(), w
-	config.EmptyMessagesLimit = math.MaxUint32 // keep-alive comments are the watchdog's business
+	config.EmptyMessagesLimit = math.MaxUint32 // a flood of keep-alive comments ends by the time-out instead
 	return openai.NewClientWithConfig(config), nil
 }

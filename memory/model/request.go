@@ -3,6 +3,7 @@ package model
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
 
 	"github.com/sashabaranov/go-openai"
 
@@ -24,19 +25,14 @@ type dialect struct {
 	keepMiddle       bool // must be told not to cut the middle out of a long prompt
 }
 
-// requestBody stands in for go-openai's, which can send neither a temperature of 0 nor top_k.
-type requestBody struct {
-	Model               string               `json:"model"`
-	Messages            []memory.ChatMessage `json:"messages"`
-	MaxTokens           int                  `json:"max_tokens,omitempty"`
-	MaxCompletionTokens int                  `json:"max_completion_tokens,omitempty"`
-	Temperature         *float64             `json:"temperature,omitempty"`
-	TopP                *float64             `json:"top_p,omitempty"`
-	TopK                *int                 `json:"top_k,omitempty"`
-	Stop                []string             `json:"stop,omitempty"`
-	Plugins             []plugin             `json:"plugins,omitempty"`
-	Stream              bool                 `json:"stream"`
-	StreamOptions       openai.StreamOptions `json:"stream_options"`
+// additions are the fields of a request that go-openai cannot send. It has no top_k or plugins, it leaves out a temperature
+// or top_p of 0, and it refuses max_tokens for any model whose name starts like one of OpenAI's, such as a local o1-llama.
+type additions struct {
+	MaxTokens   int      `json:"max_tokens,omitempty"`
+	Temperature *float64 `json:"temperature,omitempty"`
+	TopP        *float64 `json:"top_p,omitempty"`
+	TopK        *int     `json:"top_k,omitempty"`
+	Plugins     []plugin `json:"plugins,omitempty"`
 }
 
 type plugin struct {
@@ -44,24 +40,47 @@ type plugin struct {
 	Enabled bool   `json:"enabled"`
 }
 
-func (d dialect) body(r Request) []byte {
+func (d dialect) request(r Request) (request openai.ChatCompletionRequest, extra additions) {
+	request = openai.ChatCompletionRequest{Model: d.model, Stream: true, StreamOptions: &openai.StreamOptions{IncludeUsage: true}}
+	for _, m := range r.Messages() {
+		request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: string(m.Role), Content: m.Content})
+	}
 	sampling := r.Sampling()
-	body := requestBody{Model: d.model, Messages: r.Messages(), Stream: true, StreamOptions: openai.StreamOptions{IncludeUsage: true}}
 	if d.completionTokens {
-		body.MaxCompletionTokens = sampling.MaxTokens
+		request.MaxCompletionTokens = sampling.MaxTokens
 	} else {
-		body.MaxTokens = sampling.MaxTokens
+		extra.MaxTokens = sampling.MaxTokens
 	}
 	if !d.reasoning {
-		body.Temperature, body.TopP, body.Stop = sampling.Temperature.Pointer(), sampling.TopP.Pointer(), sampling.Stop
+		request.Stop = sampling.Stop
+		extra.Temperature, extra.TopP = sampling.Temperature.Pointer(), sampling.TopP.Pointer()
 	}
 	if d.topK {
-		body.TopK = sampling.TopK.Pointer()
+		extra.TopK = sampling.TopK.Pointer()
 	}
 	if d.keepMiddle {
-		body.Plugins = []plugin{{ID: "context-compression"}}
+		extra.Plugins = []plugin{{ID: "context-compression"}}
 	}
-	return indented(body)
+	return request, extra
+}
+
+// body is the JSON that a call sends.
+func (d dialect) body(r Request) []byte {
+	request, extra := d.request(r)
+	written, _ := json.Marshal(request) // as go-openai does; strings and checked numbers always encode
+	return extra.addTo(written)
+}
+
+// unescapeHTML undoes the escapes with which encoding/json hides <, > and &. The first pair steps over an escaped backslash.
+var unescapeHTML = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
+
+// addTo puts the additions at the end of the object that go-openai wrote, and lays it out for people, since the page shows it.
+func (a additions) addTo(object []byte) []byte {
+	text := string(object)
+	if fields, _ := json.Marshal(a); string(fields) != "{}" {
+		text = strings.TrimSuffix(text, "}") + "," + string(fields[1:])
+	}
+	return indented(json.RawMessage(unescapeHTML.Replace(text)))
 }
 
 func indented(body any) []byte {

@@ -2,9 +2,8 @@ package model
 
 import (
 	"bytes"
-	"encoding/json"
+	"cmp"
 	"errors"
-	"regexp"
 	"strings"
 
 	"github.com/sashabaranov/go-openai"
@@ -22,32 +21,6 @@ type streamError string
 
 func (e streamError) Error() string { return string(e) }
 
-// chunk is one event of a stream, or a whole completion from a server that does not stream.
-type chunk struct {
-	Choices []struct {
-		Delta        struct{ Content content }
-		Message      struct{ Content content }
-		FinishReason openai.FinishReason `json:"finish_reason"`
-	}
-	Usage *openai.Usage
-	Error *errorDetail
-}
-
-// content is a string, or a list of parts of which the text ones count.
-type content string
-
-func (c *content) UnmarshalJSON(data []byte) error {
-	if data[0] != '[' {
-		return json.Unmarshal(data, (*string)(c))
-	}
-	var parts []struct{ Text string }
-	err := json.Unmarshal(data, &parts)
-	for _, p := range parts {
-		*c += content(p.Text)
-	}
-	return err
-}
-
 // streamedReply gathers a stream. It is complete only after a finish reason.
 type streamedReply struct {
 	text   strings.Builder
@@ -59,66 +32,59 @@ type streamedReply struct {
 func (s *streamedReply) read(stream *openai.ChatCompletionStream, w *wire, onChunk func()) error {
 	for s.text.Len() < memory.MaxText {
 		data, err := stream.RecvRaw()
-		if err != nil || data == nil {
+		if err != nil || data == nil { // go-openai returns neither after an error event that it cannot read
 			return s.end(w.received.Bytes())
 		}
-		if err := s.add(data); err != nil {
+		if len(data) == 0 {
+			continue
+		}
+		chunk, err := decodeChunk(data)
+		if err != nil {
 			return err
 		}
+		s.add(chunk)
 		onChunk()
 	}
 	s.finish = openai.FinishReasonLength
 	return nil
 }
 
-func (s *streamedReply) add(data []byte) error {
-	if len(data) == 0 {
-		return nil
-	}
-	var c chunk
-	if json.Unmarshal(data, &c) != nil {
-		return errUnreadable
-	}
-	if c.Error != nil {
-		return streamError(c.Error.Message)
-	}
+func (s *streamedReply) add(chunk openai.ChatCompletionStreamResponse) {
 	s.chunks++
 	// Some providers repeat the usage on every chunk, so the last one stands.
-	if u := c.Usage; u != nil {
+	if u := chunk.Usage; u != nil {
 		s.usage = memory.Usage{InputTokens: u.PromptTokens, OutputTokens: u.CompletionTokens}
 		if u.PromptTokensDetails != nil {
 			s.usage.CachedTokens = u.PromptTokensDetails.CachedTokens
 		}
 	}
-	for _, choice := range c.Choices {
-		s.text.WriteString(string(choice.Delta.Content + choice.Message.Content))
-		if choice.FinishReason == "error" {
-			return streamError("it gave no reason")
-		}
-		if choice.FinishReason != "" {
-			s.finish = choice.FinishReason
-		}
+	for _, choice := range chunk.Choices {
+		s.text.WriteString(choice.Delta.Content)
+		s.finish = cmp.Or(choice.FinishReason, s.finish)
 	}
-	return nil
 }
-
-var errorEvent = regexp.MustCompile(`(?m)^data: *(\{ *"error".*)`)
 
 // end decides what the close of the stream meant, from all the bytes received.
 func (s *streamedReply) end(received []byte) error {
 	if s.finish != "" {
 		return nil
 	}
-	if event := errorEvent.FindSubmatch(received); event != nil {
-		return streamError(errorMessage(event[1]))
+	if err := errorEventIn(received); err != nil {
+		return err
 	}
 	if s.chunks > 0 || bytes.HasPrefix(received, []byte("data:")) {
 		return errCut
 	}
-	if err := s.add(received); err != nil || s.text.Len() > 0 || s.finish != "" {
+	// A server that ignores "stream" sends one whole completion.
+	whole, err := decodeChunk(received)
+	if err != nil {
 		return err
 	}
-	return errUnreadable
+	s.add(whole)
+	if s.text.Len() == 0 && s.finish == "" {
+		return errUnreadable
+	}
+	return nil
 }
 
 func (s *streamedReply) completion() memory.Completion {

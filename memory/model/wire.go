@@ -25,8 +25,8 @@ type wire struct {
 	client interface {
 		Do(*http.Request) (*http.Response, error)
 	}
-	body  []byte // if set, it is sent in place of the library's
-	heard func() // restarts the clock on the provider's silence
+	amendBody func([]byte) []byte // may be nil
+	heard     func()              // restarts the clock on the provider's silence
 
 	sent, accepted bool
 	// written is set once the whole request is on the network. net/http does that from a goroutine of its own.
@@ -51,16 +51,17 @@ func (r *refusal) Error() string { return http.StatusText(r.status) }
 
 func (w *wire) Do(req *http.Request) (*http.Response, error) {
 	// The AWS SDK closes its body once the answer starts. If net/http is still looking for the body's end
-	// by then, it takes that for an error and drops the connection. So the body is always our own.
-	if w.body == nil {
-		var err error
-		if w.body, err = io.ReadAll(req.Body); err != nil {
-			return nil, err
-		}
+	// by then, it takes that for an error and drops the connection. So we send a copy.
+	body, err := io.ReadAll(req.Body)
+	if err != nil {
+		return nil, err
 	}
-	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(w.body)), nil }
+	if w.amendBody != nil {
+		body = w.amendBody(body)
+	}
+	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 	req.Body, _ = req.GetBody()
-	req.ContentLength = int64(len(w.body))
+	req.ContentLength = int64(len(body))
 	w.sent = true
 	w.secrets.add(req.URL.Host, req.URL.Hostname(), strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer "))
 

@@ -1,0 +1,65 @@
+package model
+
+import (
+	"encoding/json"
+	"errors"
+	"regexp"
+
+	"github.com/sashabaranov/go-openai"
+)
+
+// go-openai splits a stream into events and has their type. This file reads what other providers send and it cannot.
+
+// decodeChunk stands in for go-openai's Recv, which misses an error that stands beside other fields, as OpenRouter's does,
+// and fails on content that is a list of parts.
+func decodeChunk(data []byte) (openai.ChatCompletionStreamResponse, error) {
+	var chunk struct {
+		openai.ChatCompletionStreamResponse
+		Error *errorDetail
+	}
+	err := json.Unmarshal(data, &chunk)
+	if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !mismatch {
+		return chunk.ChatCompletionStreamResponse, errUnreadable
+	}
+	if chunk.Error != nil {
+		return chunk.ChatCompletionStreamResponse, streamError(chunk.Error.Message)
+	}
+	for i := range chunk.Choices {
+		choice := &chunk.Choices[i]
+		if choice.FinishReason == "error" {
+			return chunk.ChatCompletionStreamResponse, streamError("it gave no reason")
+		}
+		if choice.Delta.Content == "" {
+			choice.Delta.Content = contentOfAnyShape(data, i)
+		}
+	}
+	return chunk.ChatCompletionStreamResponse, nil
+}
+
+// contentOfAnyShape reads a choice's content with go-openai's type for a whole message, which does take a list of parts.
+func contentOfAnyShape(data []byte, choice int) (text string) {
+	var chunk struct {
+		Choices []struct{ Delta, Message openai.ChatCompletionMessage }
+	}
+	if json.Unmarshal(data, &chunk) != nil || choice >= len(chunk.Choices) {
+		return ""
+	}
+	for _, m := range []openai.ChatCompletionMessage{chunk.Choices[choice].Delta, chunk.Choices[choice].Message} {
+		text += m.Content
+		for _, part := range m.MultiContent {
+			text += part.Text
+		}
+	}
+	return text
+}
+
+var errorEvent = regexp.MustCompile(`(?m)^data: *(\{ *"error".*)`)
+
+// errorEventIn returns the error that a stream ended with, or nil.
+// go-openai loses its text if a keep-alive comment came before it, if it is a bare string, or if no line break follows it.
+func errorEventIn(received []byte) error {
+	if event := errorEvent.FindSubmatch(received); event != nil {
+		return streamError(errorMessage(event[1]))
+	}
+	return nil
+}
