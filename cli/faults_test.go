@@ -61,11 +61,13 @@ func TestAHundredKillsUnderLoadLoseNoAnsweredTurn(t *testing.T) {
 		// A turn may also be there whose answer the kill cut off.
 		inputs = slices.DeleteFunc(inputs, func(input string) bool { return !slices.Contains(want, input) })
 		m := got.Memory
-		if total += len(want); !slices.Equal(inputs, want) || m.SummarizedMessages+m.PendingMessages+m.WindowMessages != len(got.Messages) {
+		total += len(want)
+		if !slices.Equal(inputs, want) || m.SummarizedMessages+m.PendingMessages+m.WindowMessages != len(got.Messages) {
 			t.Errorf("chat %d has %d of %d answered turns, and the memory %+v", i, len(inputs), len(want), m)
 		}
 	}
-	if t.Logf("%d turns were answered", total); total < 100 {
+	t.Logf("%d turns were answered", total)
+	if total < 100 {
 		t.Error("that is fewer than one a round")
 	}
 }

@@ -130,7 +130,8 @@ func (f *flags) client() (client model.Client, err error) {
 	if len(specs) > 0 {
 		f.settings.Model = specs[0]
 	}
-	if f.settings.Summarizer = f.summarizer; f.summarizer != "" {
+	f.settings.Summarizer = f.summarizer
+	if f.summarizer != "" {
 		specs = append(specs, f.summarizer)
 	}
 	client.Catalog, err = model.NewCatalog(specs, model.Config{Getenv: f.env.Getenv, Timeout: f.timeout, Embedder: f.embedder})

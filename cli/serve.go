@@ -139,7 +139,8 @@ func loadLessons(ctx context.Context, dir string, chats *chat.Service) (example 
 	if example, err = lessons.Example(); err != nil {
 		return nil, nil, err
 	}
-	if course, err = lessons.Ours(); err != nil || dir == "" {
+	course, err = lessons.Ours()
+	if err != nil || dir == "" {
 		return example, course, err
 	}
 	theirs, err := lessons.Load(dir)

@@ -120,7 +120,8 @@ func tune(ctx context.Context, args []string, env Env) error {
 	if caveat := lab.Caveat(all...); caveat != "" {
 		fmt.Fprintln(env.Stderr, caveat)
 	}
-	if err = cmp.Or(stopped, err); err == nil && tuning.Best() == nil {
+	err = cmp.Or(stopped, err)
+	if err == nil && tuning.Best() == nil {
 		err = errors.New("no settings keep " + goal.Aim())
 	}
 	return err

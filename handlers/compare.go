@@ -81,7 +81,8 @@ func (h labPages) chosenLane(c echo.Context) (v views.Comparison, lane int, err 
 	if err == nil {
 		v, _, err = h.comparison(c, values)
 	}
-	if lane = slices.Index(views.LaneLetters[:len(v.Lanes)], values.Get("lane")); err == nil && lane < 0 {
+	lane = slices.Index(views.LaneLetters[:len(v.Lanes)], values.Get("lane"))
+	if err == nil && lane < 0 {
 		err = echo.ErrNotFound
 	}
 	return v, lane, err

@@ -35,7 +35,8 @@ func (j *jobs) stop(id, owner string) (running bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	found, running := j.running[id]
-	if running = running && found.chat.Owner == owner; running {
+	running = running && found.chat.Owner == owner
+	if running {
 		found.stop()
 		delete(j.running, id)
 	}

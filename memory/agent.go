@@ -62,10 +62,11 @@ func (s *Settings) act(ctx context.Context, searcher Searcher, step Step, last b
 		step.Observation = "Search needs keywords after Action Input."
 	default:
 		found, err := searcher.Search(ctx, prose.Excerpt(step.Input, 290))
+		found = strings.TrimSpace(found)
 		step.Source, step.Observation = searcher.Source(), "Nothing was found."
 		if err != nil {
 			step.Observation = "The search failed: " + err.Error() + "."
-		} else if found = strings.TrimSpace(found); found != "" {
+		} else if found != "" {
 			step.Observation, _ = s.cut(found, observationLimit, false)
 		}
 	}

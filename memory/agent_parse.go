@@ -27,7 +27,8 @@ func readStep(output string) (step Step, answer string) {
 		match := actionLines.FindStringSubmatch(output)
 		step.Thought = strings.TrimSpace(thoughtLine.ReplaceAllString(output[:action[0]], ""))
 		step.Action, step.Input = strings.Trim(match[1], " `\"'.[]"), strings.Trim(cmp.Or(match[2], match[3]), " `\"\r")
-		if output = output[:action[1]]; strings.EqualFold(step.Action, "Final Answer") {
+		output = output[:action[1]]
+		if strings.EqualFold(step.Action, "Final Answer") {
 			answer = step.Input
 		}
 	}

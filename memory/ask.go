@@ -32,7 +32,8 @@ func (m Memory) Ask(ctx context.Context, roles Roles, input string, progress fun
 	case m.Settings.Agent:
 		p, r, err = runAgent(ctx, roles, p, progress)
 	case m.AsksForSummary():
-		if r, err = p.send(ctx, roles.Replier, inlineSoFar, progress); !r.stopped {
+		r, err = p.send(ctx, roles.Replier, inlineSoFar, progress)
+		if !r.stopped {
 			r.text, summary = readInline(r.raw)
 		}
 	default:

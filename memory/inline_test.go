@@ -74,7 +74,8 @@ func TestOnlyTheAnswerIsStreamed(t *testing.T) {
 			memory.Roles{Replier: output},
 			"Hi",
 			func(so memory.Partial) {
-				if last = so.Text(); last != "Hello you"[:min(len(last), 9)] {
+				last = so.Text()
+				if last != "Hello you"[:min(len(last), 9)] {
 					t.Errorf("%s: streamed %q", settings, last)
 				}
 			},

@@ -81,7 +81,8 @@ func (s *Settings) cut(text string, limit int, unfinished bool) (kept, dropped s
 	sentences := prose.Sentences(text)
 	first := func(n int) string { return strings.TrimSpace(strings.Join(sentences[:n], "")) }
 	fitting := sort.Search(len(sentences)-1, func(i int) bool { return s.Encoding.Count(first(i+1)) > limit })
-	if kept = first(fitting); kept == "" {
+	kept = first(fitting)
+	if kept == "" {
 		kept = s.Encoding.Truncate(text, limit)
 	}
 	return kept, text[len(kept):]

@@ -74,7 +74,8 @@ func diffMessages(old, now []memory.Piece) (runs []messageChanges) {
 			runs = append(runs, messageChanges{change: kind})
 		}
 		run := &runs[len(runs)-1]
-		if run.count++; run.count <= piecesAtEachEnd && kind.Type != kept {
+		run.count++
+		if run.count <= piecesAtEachEnd && kind.Type != kept {
 			run.Text += m.Role.Label() + ": " + clipped(m.Content) + "\n"
 		}
 	}

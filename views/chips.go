@@ -22,7 +22,8 @@ func chipsOf(piece memory.Piece, enc tokens.Encoding) (chips []chip, more int) {
 	var next chip
 	more = piece.Tokens - piece.Overhead
 	for token := range enc.Split(piece.Text) {
-		if next = (chip{text: next.text + token, tokens: next.tokens + 1}); utf8.ValidString(next.text) {
+		next = (chip{text: next.text + token, tokens: next.tokens + 1})
+		if utf8.ValidString(next.text) {
 			if len(chips) == mostChips {
 				return chips, more
 			}

@@ -158,7 +158,8 @@ func (c Comparison) falseEconomy(lanes []lane) string {
 		if _, priced := c.Prices.Cost(l.bill); l.Replay == nil || !priced {
 			continue
 		}
-		if t.Results = append(t.Results, r); l.Settings.Strategy == "buffer" {
+		t.Results = append(t.Results, r)
+		if l.Settings.Strategy == "buffer" {
 			t.FullHistory = r
 		}
 	}

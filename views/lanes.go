@@ -25,7 +25,8 @@ func ParseLanes(query url.Values, c *chat.Chat) (lanes []memory.Settings, err er
 		settings, named := laneBase(c), false
 		for _, field := range memory.Fields {
 			if key := letter + "." + field.Name; query.Has(key) {
-				if named, err = true, field.Set(&settings, query.Get(key)); err != nil {
+				named, err = true, field.Set(&settings, query.Get(key))
+				if err != nil {
 					return nil, err
 				}
 			}

@@ -57,7 +57,8 @@ func (o outcome) scatter() (s scatter) {
 		s.low, s.high = cmp.Or(s.low, o.Spend(r)), o.Spend(r)
 	}
 	s.high = max(s.high, o.Spend(o.FullHistory))
-	if s.low = cmp.Or(min(s.low, o.Spend(o.FullHistory)), s.low, 1); s.high < 2*s.low {
+	s.low = cmp.Or(min(s.low, o.Spend(o.FullHistory)), s.low, 1)
+	if s.high < 2*s.low {
 		s.low, s.high = s.low/1.3, max(s.high, s.low)*1.3
 	}
 	s.addTicks(o.ByMoney)

@@ -69,7 +69,8 @@ func importBenchChat(b *testing.B, from *transcript.Scenario, settings ...string
 func (c benchChat) submit(b *testing.B, method, path, form string) int {
 	request, answer := httptest.NewRequest(method, c.path+path, strings.NewReader(form)), httptest.NewRecorder()
 	request.Header = http.Header{"Content-Type": {"application/x-www-form-urlencoded"}, "Hx-Request": {"true"}}
-	if c.router.ServeHTTP(answer, request); answer.Code != http.StatusOK || strings.Contains(answer.Body.String(), `class="failure"`) {
+	c.router.ServeHTTP(answer, request)
+	if answer.Code != http.StatusOK || strings.Contains(answer.Body.String(), `class="failure"`) {
 		b.Fatal(answer.Code, answer.Body)
 	}
 	return answer.Body.Len()

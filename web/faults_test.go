@@ -68,7 +68,8 @@ func TestTheFirstLoadIsSmall(t *testing.T) {
 		}
 		return err
 	}))
-	if t.Logf("%d bytes", size); size > 150_000 || size < 20_000 {
+	t.Logf("%d bytes", size)
+	if size > 150_000 || size < 20_000 {
 		t.Error("that is not between 20 and 150 KB")
 	}
 }

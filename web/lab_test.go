@@ -24,7 +24,8 @@ func TestImportAndExportThroughTheAPI(t *testing.T) {
 		t.Errorf("got %v, %v", params, err)
 	}
 	got, want := call[session](s, http.StatusCreated, "POST", "/api/import", export.body), s.session()
-	if got.ID = want.ID; !reflect.DeepEqual(got, want) || len(got.Probes) != 1 {
+	got.ID = want.ID
+	if !reflect.DeepEqual(got, want) || len(got.Probes) != 1 {
 		t.Errorf("got %+v\nwant %+v", got, want)
 	}
 	if markdown := s.do("GET", "/chats/c/export?format=markdown", "").body; !strings.Contains(markdown, "> My name is Ines.") ||

@@ -11,7 +11,8 @@ import (
 func Origins(listener net.Listener, publicURL *url.URL) (local string, shared []string) {
 	bound, _ := netip.ParseAddrPort(listener.Addr().String()) // a TCP listener's always parses
 	origin := func(ip netip.Addr) string { return "http://" + netip.AddrPortFrom(ip, bound.Port()).String() }
-	if local = origin(bound.Addr()); bound.Addr().IsUnspecified() {
+	local = origin(bound.Addr())
+	if bound.Addr().IsUnspecified() {
 		local = origin(netip.AddrFrom4([4]byte{127, 0, 0, 1}))
 		for _, ip := range networkAddresses() {
 			shared = append(shared, origin(ip))

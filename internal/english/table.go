@@ -36,7 +36,8 @@ var words = sync.OnceValue(func() *table {
 	}
 	section := ""
 	for line := range strings.Lines(strings.ReplaceAll(tableText, "\n  ", " ")) {
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case line == "" || line[0] == '#':
 		case line[0] == '[':
 			section = line

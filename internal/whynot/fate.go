@@ -12,7 +12,8 @@ func (p *Passage) trace(history []*memory.Turn, prompt memory.Prompt, message *m
 		p.Fate = SaidLater
 		return
 	}
-	if p.Fate, p.Part = p.placeIn(prompt, message); p.Fate.Kept() {
+	p.Fate, p.Part = p.placeIn(prompt, message)
+	if p.Fate.Kept() {
 		return
 	}
 

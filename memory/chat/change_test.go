@@ -93,7 +93,8 @@ func TestAPreviewSpendsOnlyWhenAllowedAndOnlyOnce(t *testing.T) {
 		}
 		s.now(r.WritePreview(ctx, s.ID))
 	}
-	if s.facts(1); !s.Last().Fold.Call.Cached || len(r.provider.Summaries()) != 1 || len(s.Bill()) != 3+1+1 {
+	s.facts(1)
+	if !s.Last().Fold.Call.Cached || len(r.provider.Summaries()) != 1 || len(s.Bill()) != 3+1+1 {
 		t.Errorf("the next turn paid again: %+v", s.Last().Fold)
 	}
 	if totals := s.Totals(3); totals.Memory+totals.Other != s.Last().Fold.Call.Tokens() {
@@ -151,13 +152,15 @@ func TestUndoRestoresMemoryWithoutACall(t *testing.T) {
 	before := s.Chat
 	s.facts(1)
 	undone := s.Chat
-	if s.undo(); s.Memory.Bounds != before.Memory.Bounds || s.Memory.Summary.Text != "Summary 2." || len(r.provider.Summaries()) != 3 {
+	s.undo()
+	if s.Memory.Bounds != before.Memory.Bounds || s.Memory.Summary.Text != "Summary 2." || len(r.provider.Summaries()) != 3 {
 		t.Errorf("got %+v, want %+v", s.Memory.State, before.Memory.State)
 	}
 	if _, err := r.Undo(ctx, s.ID, 5); err == nil {
 		t.Error("a second click undid another turn")
 	}
-	if s.send("Something else."); undone.Last().Input().Content != "Fact 5 is worth keeping." {
+	s.send("Something else.")
+	if undone.Last().Input().Content != "Fact 5 is worth keeping." {
 		t.Error("a later turn wrote into an earlier snapshot")
 	}
 	if s.Totals(5).Other == 0 {
@@ -172,13 +175,15 @@ func TestAForkGoesItsOwnWay(t *testing.T) {
 	if fork.Memory.Summary.Text != "Summary 2." || len(r.provider.Summaries()) != 3 {
 		t.Errorf("the fork has %+v", fork.Memory.State)
 	}
-	if fork.send("Another path."); source.Memory.Transcript[8].Content != "Fact 5 is worth keeping." {
+	fork.send("Another path.")
+	if source.Memory.Transcript[8].Content != "Fact 5 is worth keeping." {
 		t.Error("the fork wrote into its source")
 	}
 	if err := r.Delete(ctx, source.ID); err != nil {
 		t.Fatal(err)
 	}
-	if fork.set("limit", "5000").set("limit", "45"); fork.Memory.PendingCount() != 0 {
+	fork.set("limit", "5000").set("limit", "45")
+	if fork.Memory.PendingCount() != 0 {
 		t.Error("the fork lost its cache with its source")
 	}
 }
@@ -204,7 +209,8 @@ func TestEarlierSettingsBringBackTheSummaryThatWasPaidFor(t *testing.T) {
 	want := s.Memory.State
 	// The preview caches a first step that the chat never took.
 	s.set("limit", "5000").now(r.WritePreview(ctx, s.ID))
-	if s.set("limit", "45"); s.Memory.State != want || s.fork(10).Memory.State != want || s.facts(1).undo().Memory.State != want {
+	s.set("limit", "45")
+	if s.Memory.State != want || s.fork(10).Memory.State != want || s.facts(1).undo().Memory.State != want {
 		t.Errorf("got %+v, want %+v", s.Memory.State, want)
 	}
 }
@@ -225,7 +231,8 @@ func TestTheTitleFollowsTheFirstMessageUntilItIsChosen(t *testing.T) {
 	if s.Title != "" || s.send("Hello again.").Title != "Hello again." {
 		t.Errorf("the title is %q", s.Title)
 	}
-	if s.now(r.Rename(ctx, s.ID, " My\nchat ")).now(r.Clear(ctx, s.ID)).facts(1); s.reloaded().Title != "My chat" {
+	s.now(r.Rename(ctx, s.ID, " My\nchat ")).now(r.Clear(ctx, s.ID)).facts(1)
+	if s.reloaded().Title != "My chat" {
 		t.Errorf("the title is %q", s.Title)
 	}
 }

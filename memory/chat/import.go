@@ -109,7 +109,8 @@ func (d *draft) takeEdit(e *memory.Edit) {
 	if e == nil || e.Turn != len(d.History) {
 		return
 	}
-	if d.log(entry{Edit: e}, nil); d.Memory.Strategy().Summarizes {
+	d.log(entry{Edit: e}, nil)
+	if d.Memory.Strategy().Summarizes {
 		d.Memory = d.Memory.Edited(*e)
 	}
 }

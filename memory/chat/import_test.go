@@ -105,7 +105,8 @@ type stopsAfter struct {
 }
 
 func (s stopsAfter) Err() error {
-	if *s.left--; *s.left < 0 {
+	*s.left--
+	if *s.left < 0 {
 		return context.Canceled
 	}
 	return nil

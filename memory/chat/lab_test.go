@@ -74,7 +74,8 @@ func TestTheChatKeepsItsOwnSummaryUntilALaneIsApplied(t *testing.T) {
 		t.Fatalf("the chat had %q and has %q, and the lane %q", own, s.Memory.Summary.Text, lane)
 	}
 	s.wantSameAfterExport()
-	if s.now(s.rig.Adopt(ctx, s.ID, s.Settings)); s.Memory.Summary.Text != lane {
+	s.now(s.rig.Adopt(ctx, s.ID, s.Settings))
+	if s.Memory.Summary.Text != lane {
 		t.Errorf("the chat has %q, and the lane %q", s.Memory.Summary.Text, lane)
 	}
 	s.wantSameAfterExport()
@@ -86,7 +87,8 @@ func TestAnEditedSummaryHoldsInTheLabAndInAnExport(t *testing.T) {
 		s.now(s.rig.EditSummary(ctx, s.ID, "Only this is left.", s.Memory.PendingStart)).facts(2)
 		s.configured("limit", "20")
 		lane := s.replayInLab().Memory.Preview().Text()
-		if s.now(s.rig.Adopt(ctx, s.ID, s.Settings)); s.Memory.Preview().Text() != lane {
+		s.now(s.rig.Adopt(ctx, s.ID, s.Settings))
+		if s.Memory.Preview().Text() != lane {
 			t.Errorf("the lane promised\n%s\nand the chat has\n%s", lane, s.Memory.Preview().Text())
 		}
 		s.wantSameAfterExport()

@@ -26,7 +26,8 @@ func TestEachExchangeIsEmbeddedOnceAndAlone(t *testing.T) {
 	s := r.start(t, withEmbedder()).send("My cat is Miso.").facts(3)
 	r.restart()
 	s.set("limit", "26").facts(1).undo().fork(4).facts(1)
-	if s.send("Name of the feline?"); !strings.Contains(s.Last().Prompt().Text(), "Miso") || s.Last().Recall.Method != memory.Fused {
+	s.send("Name of the feline?")
+	if !strings.Contains(s.Last().Prompt().Text(), "Miso") || s.Last().Recall.Method != memory.Fused {
 		t.Errorf("a question with no word in common got:\n%s", s.Last().Prompt().Text())
 	}
 	embedded := r.provider.Embedded()
@@ -65,10 +66,12 @@ func TestALongChatIsEmbeddedInBatchesAndOnlyWhenAsked(t *testing.T) {
 	if len(r.provider.Requests()) != 0 || s.PendingCalls() != 4 || s.Replayed.Method != memory.ByKeywords {
 		t.Fatalf("%d calls were made, and %d are pending", len(r.provider.Requests()), s.PendingCalls())
 	}
-	if s.facts(1); len(r.provider.Embedded()) != 64 || s.Last().Recall.Method != memory.ByKeywords || s.PendingCalls() != 3 {
+	s.facts(1)
+	if len(r.provider.Embedded()) != 64 || s.Last().Recall.Method != memory.ByKeywords || s.PendingCalls() != 3 {
 		t.Errorf("a turn embedded %d texts, and left %d calls", len(r.provider.Embedded()), s.PendingCalls())
 	}
-	if s.catchUp(); len(r.provider.Requests()) != 4 || len(r.provider.Embedded()) != 201 || s.facts(1).Last().Recall.Method != memory.Fused {
+	s.catchUp()
+	if len(r.provider.Requests()) != 4 || len(r.provider.Embedded()) != 201 || s.facts(1).Last().Recall.Method != memory.Fused {
 		t.Errorf("%d calls embedded %d texts", len(r.provider.Requests()), len(r.provider.Embedded()))
 	}
 }
@@ -93,11 +96,13 @@ func TestNotesFromARealModel(t *testing.T) {
 	calls := func() int { return len(r.provider.Of(memtest.Request.IsNotes)) }
 
 	r.provider.Script(memtest.On(memtest.Request.IsNotes, memtest.Say("")))
-	if s.facts(1); note() != "Note 2." || !strings.Contains(s.Last().Warning(), "notes were not updated") || s.PendingCalls() != 1 {
+	s.facts(1)
+	if note() != "Note 2." || !strings.Contains(s.Last().Warning(), "notes were not updated") || s.PendingCalls() != 1 {
 		t.Errorf("after a failure the note is %q, and the warning %q", note(), s.Last().Warning())
 	}
 	r.provider.Script(nil)
-	if s.send("What about me?"); !strings.Contains(s.Last().Prompt().Text(), "User: Note 2.") || s.Last().Noted.From != 4 ||
+	s.send("What about me?")
+	if !strings.Contains(s.Last().Prompt().Text(), "User: Note 2.") || s.Last().Noted.From != 4 ||
 		note() != "Note 4." {
 		t.Errorf("the next turn read from %d, and wrote %q", s.Last().Noted.From, note())
 	}
@@ -106,10 +111,12 @@ func TestNotesFromARealModel(t *testing.T) {
 	if note() != "Note 4." || s.fork(2).Memory.Notes.Len() != 2 || calls() != 4 {
 		t.Errorf("other settings lost the notes, or made %d calls", calls())
 	}
-	if s.set("note_limit", "50"); s.PendingCalls() != 4 || calls() != 4 {
+	s.set("note_limit", "50")
+	if s.PendingCalls() != 4 || calls() != 4 {
 		t.Errorf("%d calls are pending", s.PendingCalls())
 	}
-	if s.catchUp(); note() != "Note 8." || len(s.reloaded().Bill()) != len(r.provider.Requests()) {
+	s.catchUp()
+	if note() != "Note 8." || len(s.reloaded().Bill()) != len(r.provider.Requests()) {
 		t.Errorf("the note is %q, and the bill has %d of %d calls", note(), len(s.Bill()), len(r.provider.Requests()))
 	}
 }
@@ -117,16 +124,19 @@ func TestNotesFromARealModel(t *testing.T) {
 func TestInlineSummaryTakesOneCallATurn(t *testing.T) {
 	r := newRig(t)
 	s := r.start(t, onProvider("strategy", "inline-summary", "k", "2")).facts(2)
-	if s.facts(1); len(s.Memory.Window()) != 2 || s.reloaded().Last().Warning() == "" || s.Last().Reply().Content != "Reply 3." {
+	s.facts(1)
+	if len(s.Memory.Window()) != 2 || s.reloaded().Last().Warning() == "" || s.Last().Reply().Content != "Reply 3." {
 		t.Errorf("after a reply in prose: %+v", s.Memory.State)
 	}
 	r.provider.Script(memtest.Always(memtest.Say(memory.InlineReply("Fine.", "All four."))))
-	if s.facts(1); !strings.Contains(s.Last().Prompt().Text(), "Fact 3") || s.Memory.SummarizedCount() != 8 ||
+	s.facts(1)
+	if !strings.Contains(s.Last().Prompt().Text(), "Fact 3") || s.Memory.SummarizedCount() != 8 ||
 		len(r.provider.Requests()) != 4+1 {
 		t.Errorf("%d calls gave %+v", len(r.provider.Requests()), s.Memory.State)
 	}
 	r.restart()
-	if s.facts(1).undo().set("recall", "50").set("entities", "true"); s.Memory.Summary.Text != "All four." ||
+	s.facts(1).undo().set("recall", "50").set("entities", "true")
+	if s.Memory.Summary.Text != "All four." ||
 		s.fork(4).Memory.Summary.Text != "All four." {
 		t.Errorf("undo or fork lost the summary: %+v", s.Memory.State)
 	}
@@ -157,7 +167,8 @@ func TestCatchingUpCountsTheEmbeddingsThatItsSummariesBring(t *testing.T) {
 		s.send("The same again.")
 	}
 	promised := s.set("recall", "50").set("strategy", "summary").PendingCalls()
-	if s.catchUp(); promised != 70+2 || s.PendingCalls() != 0 || s.Replayed.Searched != 69 || len(r.provider.Embedded()) != 1 {
+	s.catchUp()
+	if promised != 70+2 || s.PendingCalls() != 0 || s.Replayed.Searched != 69 || len(r.provider.Embedded()) != 1 {
 		t.Errorf("%d calls were promised, %d are left, and %d texts were embedded", promised, s.PendingCalls(), len(r.provider.Embedded()))
 	}
 }

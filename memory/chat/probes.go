@@ -19,7 +19,8 @@ func (s ProbeTracker) Track(ctx context.Context, id string, probes ...transcript
 		}
 	}
 	return s.change(ctx, id, func(d *draft) error {
-		if d.track(probes); len(d.Probes) > transcript.MaxProbes {
+		d.track(probes)
+		if len(d.Probes) > transcript.MaxProbes {
 			return memory.LimitError("a chat may track 2,000 facts; remove some first")
 		}
 		return nil

@@ -27,7 +27,8 @@ func TestEachMessageIsInExactlyOnePlace(t *testing.T) {
 		})
 		s := r.start(t, settings.Draw(t, "first settings"))
 		send := func(t *rapid.T) {
-			if r.provider.Script(nil); rapid.IntRange(0, 3).Draw(t, "luck") == 0 {
+			r.provider.Script(nil)
+			if rapid.IntRange(0, 3).Draw(t, "luck") == 0 {
 				r.provider.Script(memtest.Always(memtest.Say("")))
 			}
 			s.send(memtest.AnyText.Draw(t, "input"))
@@ -44,7 +45,8 @@ func TestEachMessageIsInExactlyOnePlace(t *testing.T) {
 			"catch up": func(t *rapid.T) {
 				r.provider.Script(nil)
 				promised, before := s.PendingCalls(), len(r.provider.Requests())
-				if s.catchUp(); s.PendingCalls() > 0 || len(r.provider.Requests())-before > promised {
+				s.catchUp()
+				if s.PendingCalls() > 0 || len(r.provider.Requests())-before > promised {
 					t.Fatalf(
 						"%d calls were promised, %d made, and %d messages are pending",
 						promised,

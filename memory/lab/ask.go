@@ -20,7 +20,8 @@ func (b *Replayer) Ask(ctx context.Context, m memory.Memory, questions []string,
 	m.Transcript = slices.Clip(m.Transcript) // or the answer would take the place of the next recorded turn
 	for i, question := range questions {
 		turn, err := m.Ask(ctx, roles, question, func(memory.Partial) {})
-		if b.report(turn); err == nil {
+		b.report(turn)
+		if err == nil {
 			err = ctx.Err()
 		}
 		if err != nil {

@@ -127,7 +127,8 @@ func (g Grid) Settings(base memory.Settings) (all []memory.Settings, err error) 
 				}
 			}
 		}
-		if all = append(all, family...); len(all) > mostSettings {
+		all = append(all, family...)
+		if len(all) > mostSettings {
 			return nil, errTooMany
 		}
 	}

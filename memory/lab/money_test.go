@@ -72,7 +72,8 @@ func TestASlidingWindowCanSendLessAndCostMore(t *testing.T) {
 		!strings.HasPrefix(tuning.FalseEconomy(nil), "Token window · 2,000 sends") {
 		t.Errorf("got %q of %+v", tuning.FalseEconomy(nil), ranked)
 	}
-	if tuning.Prices[0].Cached = 1; tuning.FalseEconomy(nil) != "" {
+	tuning.Prices[0].Cached = 1
+	if tuning.FalseEconomy(nil) != "" {
 		t.Errorf("without a cheaper cache: %s", tuning.FalseEconomy(nil))
 	}
 }

@@ -57,7 +57,8 @@ func Selected(m *memory.Message, selection string) (transcript.Probe, error) {
 	}
 	sentence := source
 	for _, s := range prose.Sentences(m.Content) {
-		if s = strings.Join(strings.Fields(s), " "); prose.ContainsPhrase(s, phrase) {
+		s = strings.Join(strings.Fields(s), " ")
+		if prose.ContainsPhrase(s, phrase) {
 			sentence = s
 			break
 		}

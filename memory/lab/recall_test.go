@@ -42,7 +42,8 @@ func TestKeywordRecallOnLoCoMo(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, p := range r.Probes {
-			if probes++; p.Kept {
+			probes++
+			if p.Kept {
 				kept++
 			}
 		}

@@ -38,7 +38,8 @@ func (b *Replayer) Replay(
 		err   error
 	)
 	r.Outcome, err = b.play(ctx, settings, client.Roles(spending), b.schedulerFor(settings, spending), func(t memory.Turn, p memory.Prompt) error {
-		if r.Turns, r.cached = append(r.Turns, t), append(r.cached, cache.serve(p)); progress != nil && ctx.Err() == nil {
+		r.Turns, r.cached = append(r.Turns, t), append(r.cached, cache.serve(p))
+		if progress != nil && ctx.Err() == nil {
 			progress(t)
 		}
 		return nil

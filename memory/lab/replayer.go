@@ -116,7 +116,8 @@ func (b *Replayer) play(
 		turn.After = b.withEdit(turn.After)
 		turn = turn.UpdateMemory(ctx, roles)
 		b.report(turn)
-		if o.Memory = turn.After; i == turns-1 {
+		o.Memory = turn.After
+		if i == turns-1 {
 			o.warning = turn.Warning()
 		}
 		return cmp.Or(ctx.Err(), each(turn, prompt))

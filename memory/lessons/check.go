@@ -51,7 +51,8 @@ func (l *Lesson) check() error {
 	}
 
 	ch := l.Challenge
-	if c.require(len(ch.Goals) > 0, "challenge", "a lesson needs a challenge with goals"); len(ch.Goals) > 0 {
+	c.require(len(ch.Goals) > 0, "challenge", "a lesson needs a challenge with goals")
+	if len(ch.Goals) > 0 {
 		c.scene("challenge", ch.Scene)
 		c.require(
 			len(ch.Solution.Set)+len(ch.Solution.Say) > 0,

@@ -35,7 +35,8 @@ func TestEveryLessonDoesWhatItSays(t *testing.T) {
 	for _, l := range tutor.Course {
 		predictions := 0
 		for i, step := range l.Steps {
-			if predictions += min(1, len(step.Predict.Question)); len(step.Claims) == 0 {
+			predictions += min(1, len(step.Predict.Question))
+			if len(step.Claims) == 0 {
 				t.Errorf("%s: step %d claims nothing, so nothing checks its text", l.ID, i+1)
 			}
 		}
@@ -110,7 +111,8 @@ func TestTwoTabsPlayAScriptOnce(t *testing.T) {
 	c, err := tutor.Open(ctx, "full-history", false)
 	must(t, err)
 	err = tutor.Run(ctx, c.ID, 0, nil, secondTab{run: func() error { return tutor.Run(ctx, c.ID, 0, nil, quietStage{}) }})
-	if c, _ = tutor.Chats.Get(ctx, c.ID); !errors.Is(err, errMovedOn) || c.Turns != 4 {
+	c, _ = tutor.Chats.Get(ctx, c.ID)
+	if !errors.Is(err, errMovedOn) || c.Turns != 4 {
 		t.Errorf("got %v after %d turns", err, c.Turns)
 	}
 }

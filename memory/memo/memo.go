@@ -35,7 +35,8 @@ func Func[V any](budget int, f func(string) V) func(string) V {
 
 		mu.Lock()
 		defer mu.Unlock()
-		if held += len(text) + entryCost; young == nil || held > budget/2 {
+		held += len(text) + entryCost
+		if young == nil || held > budget/2 {
 			young, old, held = map[string]V{}, young, len(text)+entryCost
 		}
 		young[text] = result

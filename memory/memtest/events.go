@@ -29,7 +29,8 @@ func (e Events) Until(text string) string {
 	var read strings.Builder
 	for {
 		line, err := e.lines.ReadString('\n')
-		if read.WriteString(line); strings.Contains(line, text) {
+		read.WriteString(line)
+		if strings.Contains(line, text) {
 			return read.String()
 		}
 		if err != nil {

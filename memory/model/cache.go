@@ -72,7 +72,8 @@ func (c *clientRun) cached(
 
 	var answer memory.Completion
 	err = c.unlessGivenUp(purpose, func() (err error) {
-		if answer, err = call(model); err == nil && strings.TrimSpace(answer.Text) == "" {
+		answer, err = call(model)
+		if err == nil && strings.TrimSpace(answer.Text) == "" {
 			return errBlank
 		}
 		return err

@@ -85,7 +85,8 @@ func (c *clientRun) embed(ctx context.Context, q memory.Query, exchanges []int, 
 	if withQuery {
 		batch = append(batch, &embedding{text: EmbeddedText(q.Settings, q.Text)})
 	}
-	if e = c.fill(ctx, q.Settings, batch); e == nil || e.Call.Failure != "" {
+	e = c.fill(ctx, q.Settings, batch)
+	if e == nil || e.Call.Failure != "" {
 		return nil, e
 	}
 	for _, item := range batch {
@@ -107,7 +108,8 @@ func (c *clientRun) fill(ctx context.Context, s *memory.Settings, batch []*embed
 	var unknown []*embedding
 	var texts []string
 	for _, item := range batch {
-		if item.vector = c.storedVector(ctx, s.Embedder, item.text); item.vector == nil && !slices.Contains(texts, item.text) {
+		item.vector = c.storedVector(ctx, s.Embedder, item.text)
+		if item.vector == nil && !slices.Contains(texts, item.text) {
 			unknown, texts = append(unknown, item), append(texts, item.text)
 		}
 	}

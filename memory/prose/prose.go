@@ -34,7 +34,8 @@ func Excerpt(text string, n int) string {
 		if len(out) > 0 {
 			out = append(out, ' ')
 		}
-		if out = append(out, []rune(word)...); len(out) > n {
+		out = append(out, []rune(word)...)
+		if len(out) > n {
 			return strings.TrimSpace(string(out[:n])) + "…"
 		}
 	}

@@ -77,7 +77,8 @@ func (s Seat) Admit(ctx context.Context, input, output int) (allowed int, done f
 	report, _ := ctx.Value(waitingKey{}).(func(int))
 	waited := false
 	leave, err := s.room.model.enter(ctx, s.ID, func(ahead int) {
-		if waited = report != nil; waited {
+		waited = report != nil
+		if waited {
 			report(ahead)
 		}
 	})
@@ -119,7 +120,8 @@ func (s Seat) hold(ctx context.Context, input, output int) (allowed int, err err
 		h.mu.Lock()
 		_, err = s.ledger().Revise(ctx, func(l *Ledger) error {
 			a := s.Allowance(*l)
-			switch allowed = min(output, a.Left-input); {
+			allowed = min(output, a.Left-input)
+			switch {
 			case allowed < output && a.OfRoom && h.open > 0:
 				return errHeldByOthers
 			case allowed < min(output, leastOutput):

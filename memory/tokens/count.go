@@ -56,7 +56,8 @@ func (e Encoding) Truncate(text string, limit int) string {
 		var head strings.Builder
 		n := 0
 		for token := range e.Split(text) {
-			if n++; n > keep {
+			n++
+			if n > keep {
 				break
 			}
 			head.WriteString(token)

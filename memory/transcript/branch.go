@@ -28,7 +28,8 @@ func (b *turnBuilder) addBranch(
 		if err != nil {
 			return it.fault(err)
 		}
-		if nodes[i], position[node.id] = node, i; !node.empty && node.time >= nodes[newest].time {
+		nodes[i], position[node.id] = node, i
+		if !node.empty && node.time >= nodes[newest].time {
 			newest = i
 		}
 	}

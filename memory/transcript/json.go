@@ -192,7 +192,8 @@ func (o object) read() (*Scenario, error) {
 	}
 	s := turns.scenario()
 	s.started = dayOf(slices.Concat(head.ChatGPTTime, head.ClaudeTime))
-	switch s.Title = cmp.Or(head.Title, head.Name); {
+	s.Title = cmp.Or(head.Title, head.Name)
+	switch {
 	case err != nil:
 		return s, err
 	case len(s.Transcript) == 0 && (o.format != "" || s.Title != ""):

@@ -51,7 +51,8 @@ func toolCall(name string, arguments json.RawMessage) part {
 func toolResult(parts []part) (wrapped []part) {
 	var texts []string
 	for _, p := range parts {
-		if texts = append(texts, p.text); p.omitted != (omission{}) {
+		texts = append(texts, p.text)
+		if p.omitted != (omission{}) {
 			wrapped = append(wrapped, p)
 		}
 	}

@@ -56,7 +56,8 @@ func (p *picker) offer(read conversation) error {
 	p.choice.Total++
 	switch n := p.choice.Total; {
 	case n == p.wanted:
-		if p.picked, p.fault = read(); p.fault != nil && n > 1 {
+		p.picked, p.fault = read()
+		if p.fault != nil && n > 1 {
 			p.fault = fmt.Errorf("conversation %d: %w", n, p.fault)
 		}
 		return errPicked

@@ -65,7 +65,8 @@ func parseProbe(raw json.RawMessage, places []int) (p Probe, err error) {
 		if index < 0 || index >= len(places) {
 			return p, memory.Invalid("evidence %d is out of range; the messages run from 0 to %d", index, len(places)-1)
 		}
-		if p.Evidence[i] = places[index]; p.Evidence[i] == nowhere {
+		p.Evidence[i] = places[index]
+		if p.Evidence[i] == nowhere {
 			return p, memory.Invalid("evidence %d is a system message or was skipped, so it is not part of memory", index)
 		}
 	}

@@ -66,7 +66,8 @@ func readPlain(r io.Reader, emit sink) error {
 		io.TeeReader(transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator)), lines),
 	)
 	start, err := text.Peek(text.Size())
-	switch start = bytes.TrimSpace(start); {
+	start = bytes.TrimSpace(start)
+	switch {
 	case len(start) == 0 && errors.Is(err, io.EOF):
 		return memory.InputError("the file is empty")
 	case err != nil && !errors.Is(err, io.EOF):

@@ -79,7 +79,8 @@ func (t *textReader) add(text string, line int) error {
 		}
 		return nil
 	}
-	if t.text.WriteString(text + "\n"); t.text.Len() > 2*memory.MaxText {
+	t.text.WriteString(text + "\n")
+	if t.text.Len() > 2*memory.MaxText {
 		return atLine(t.line, memory.ErrTooLarge)
 	}
 	return nil

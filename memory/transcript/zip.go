@@ -54,7 +54,8 @@ func conversationFiles(all []*zip.File, maxBytes int64) ([]*zip.File, error) {
 	}
 	files := named(exportName)
 	if len(files) == 0 {
-		if files = named(transcriptName); len(files) != 1 {
+		files = named(transcriptName)
+		if len(files) != 1 {
 			return nil, memory.InputError("the .zip holds no conversations.json; unpack it and import the file that you mean")
 		}
 	}

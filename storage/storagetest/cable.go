@@ -59,7 +59,8 @@ func (c *Cable) carry(near, far net.Conn) {
 func (c *Cable) Cut(cut bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.cut = cut; cut {
+	c.cut = cut
+	if cut {
 		for _, conn := range c.open {
 			conn.Close()
 		}

@@ -11,7 +11,8 @@ import (
 // Cassandra names a new keyspace on the server that .ci/cassandra started, and skips the test if there is none.
 func Cassandra(t testing.TB) (host, keyspace string) {
 	t.Helper()
-	if host = os.Getenv("MEMPLAY_TEST_CASSANDRA"); host == "" {
+	host = os.Getenv("MEMPLAY_TEST_CASSANDRA")
+	if host == "" {
 		t.Skip("this needs a real Cassandra; run it under .ci/cassandra, which starts one")
 	}
 	return host, "test_" + strings.ToLower(rand.Text()[:12])

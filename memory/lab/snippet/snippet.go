@@ -117,7 +117,8 @@ func (p *program) addPrompts(m memory.Memory) {
 	if p.History {
 		text = "{history}\n" + text
 	}
-	if system = strings.TrimSpace(system); system != "" {
+	system = strings.TrimSpace(system)
+	if system != "" {
 		p.System, text = strconv.Quote(system), "System: "+system+"\n"+text
 	}
 	p.Prompt = strconv.Quote(text)
