@@ -94,7 +94,9 @@ func runAgent(ctx context.Context, roles Roles, p Prompt, progress func(Partial)
 		}
 		step.Call = r.call
 		step.Call.Purpose = ForAgent
-		p = p.Memory.prompt(p.Input, p.Recall, append(p.Steps, p.Memory.Settings.act(ctx, roles.Searcher, step, len(p.Steps) == maxSteps-2)))
+		isLastSearch := len(p.Steps) == maxSteps-2
+		step = p.Memory.Settings.act(ctx, roles.Searcher, step, isLastSearch)
+		p = p.Memory.prompt(p.Input, p.Recall, append(p.Steps, step))
 		progress(Partial{Steps: p.Steps, Text: func() string { return "" }})
 	}
 }
@@ -111,8 +113,8 @@ func lastResort(steps []Step) string {
 		if step.Action != "" {
 			break
 		}
-		if text := strings.TrimSpace(finalLabel.ReplaceAllString(thoughtLine.ReplaceAllString(step.Output, ""), "")); text != "" &&
-			text != blankText {
+		text := strings.TrimSpace(finalLabel.ReplaceAllString(thoughtLine.ReplaceAllString(step.Output, ""), ""))
+		if text != "" && text != blankText {
 			answer = text
 		}
 	}

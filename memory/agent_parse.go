@@ -10,7 +10,8 @@ import (
 var (
 	finalLabel  = regexp.MustCompile(`(?:(?im:^\W*final answer)|[*_]*Final Answer)[*_]*\s*:[*_]*`)
 	actionLines = regexp.MustCompile(
-		`(?i)(?:^|\n)\W*action ?\d*[*_]*\s*:[*_ ]*([^\n]*?)[*_ ]*(?:\s*\n\W*action ?\d* ?input[*_]*\s*:[*_]*\s*([^\n]*)|[\[(]([^\n]*)[\])])`,
+		`(?i)(?:^|\n)\W*action ?\d*[*_]*\s*:[*_ ]*([^\n]*?)[*_ ]*` +
+			`(?:\s*\n\W*action ?\d* ?input[*_]*\s*:[*_]*\s*([^\n]*)|[\[(]([^\n]*)[\])])`,
 	)
 	nextLabel   = regexp.MustCompile(`\n(?:Observation|Thought|Action|Question|Final Answer):`)
 	thoughtLine = regexp.MustCompile(`(?i)^\W*thought[*_]*\s*:[*_]*`)

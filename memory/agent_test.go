@@ -40,22 +40,38 @@ func TestAgentLoop(t *testing.T) {
 		observations []string
 		reply        string
 	}{
-		"no search":               {[]string{done}, nil, "Yen."},
-		"one search":              {[]string{search + `"Japan"`, done}, []string{"Found Japan."}, "Yen."},
-		"bold labels":             {[]string{"**Action:** search\n**Action Input:** Japan", "**Final Answer:** Yen."}, []string{"Found Japan."}, "Yen."},
-		"brackets":                {[]string{"Action 1: Search[Japan]", done}, []string{"Found Japan."}, "Yen."},
-		"a made-up observation":   {[]string{search + "Japan\nObservation: Euro.\nFinal Answer: Euro.", done}, []string{"Found Japan."}, "Yen."},
-		"an unknown tool":         {[]string{"Action: Calculator\nAction Input: 2+2", done}, []string{`no tool called "Calculator"`}, "Yen."},
+		"no search":  {[]string{done}, nil, "Yen."},
+		"one search": {[]string{search + `"Japan"`, done}, []string{"Found Japan."}, "Yen."},
+		"bold labels": {
+			[]string{"**Action:** search\n**Action Input:** Japan", "**Final Answer:** Yen."}, []string{"Found Japan."}, "Yen.",
+		},
+		"brackets": {[]string{"Action 1: Search[Japan]", done}, []string{"Found Japan."}, "Yen."},
+		"a made-up observation": {
+			[]string{search + "Japan\nObservation: Euro.\nFinal Answer: Euro.", done}, []string{"Found Japan."}, "Yen.",
+		},
+		"an unknown tool": {
+			[]string{"Action: Calculator\nAction Input: 2+2", done}, []string{`no tool called "Calculator"`}, "Yen.",
+		},
 		"unreadable once":         {[]string{"Let me think.", done}, []string{"could not be read"}, "Yen."},
 		"unreadable twice":        {[]string{"Yen, I think."}, []string{"could not be read"}, "Yen, I think."},
 		"the first plain text":    {[]string{"Yen.", "Thought: I must use the format."}, []string{"could not be read"}, "Yen."},
 		"the answer as an action": {[]string{"Action: Final Answer\nAction Input: Yen."}, nil, "Yen."},
 		"more after the answer":   {[]string{done + "\nQuestion: More?"}, nil, "Yen."},
-		"an empty answer":         {[]string{"Final Answer:"}, []string{"could not be read"}, "(The agent was stopped after 2 steps without an answer.)"},
-		"silence after a search":  {[]string{search + "Japan", "", done}, []string{"Found Japan.", "could not be read"}, "Yen."},
-		"the label in a thought":  {[]string{"Thought: Before the final answer: search.\nAction: Search\nAction Input: Japan", done}, []string{"Found Japan."}, "Yen."},
-		"a failing search":        {[]string{search + "broken", search + "nothing", done}, []string{"The search failed: it is down.", "Nothing was found."}, "Yen."},
-		"never done":              {[]string{search + "x"}, []string{"Found", "Found", "Found", "No steps are left"}, "(The agent was stopped after 5 steps without an answer.)"},
+		"an empty answer": {
+			[]string{"Final Answer:"}, []string{"could not be read"}, "(The agent was stopped after 2 steps without an answer.)",
+		},
+		"silence after a search": {[]string{search + "Japan", "", done}, []string{"Found Japan.", "could not be read"}, "Yen."},
+		"the label in a thought": {
+			[]string{"Thought: Before the final answer: search.\nAction: Search\nAction Input: Japan", done},
+			[]string{"Found Japan."}, "Yen.",
+		},
+		"a failing search": {
+			[]string{search + "broken", search + "nothing", done}, []string{"The search failed: it is down.", "Nothing was found."}, "Yen.",
+		},
+		"never done": {
+			[]string{search + "x"}, []string{"Found", "Found", "Found", "No steps are left"},
+			"(The agent was stopped after 5 steps without an answer.)",
+		},
 	} {
 		for _, format := range []string{"chat", "text"} {
 			t.Run(name+", "+format, func(t *testing.T) {

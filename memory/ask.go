@@ -73,7 +73,9 @@ func (p Prompt) Record(ctx context.Context, roles Roles, t Transcript) Turn {
 
 // turn starts the record of the exchange that t ends with, whose prompt p was.
 func (p Prompt) turn(t Transcript) Turn {
-	return Turn{Before: p.Memory, After: p.Memory.advance(t), Recall: p.Recall, Steps: p.Steps, Parts: p.Parts, FullHistory: p.fullHistory()}
+	return Turn{
+		Before: p.Memory, After: p.Memory.advance(t), Recall: p.Recall, Steps: p.Steps, Parts: p.Parts, FullHistory: p.fullHistory(),
+	}
 }
 
 // response is the outcome of one call to the replying model.

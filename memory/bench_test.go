@@ -66,7 +66,8 @@ func BenchmarkSearchOf10000Messages(b *testing.B) {
 		b.Run(string(method), func(b *testing.B) {
 			retriever := ranker{index, method, vector()}
 			for i := 0; b.Loop(); i++ {
-				m.PromptFor(b.Context(), retriever, memory.NewMessage(memory.User, probes[i%20].Question+" "+conversation[2*i%10_000].Content))
+				input := memory.NewMessage(memory.User, probes[i%20].Question+" "+conversation[2*i%10_000].Content)
+				m.PromptFor(b.Context(), retriever, input)
 			}
 		})
 	}

@@ -12,7 +12,8 @@ func (m Memory) Explain() string {
 		return "Nothing has been said yet, so the window is empty."
 	}
 	if m.justReset() {
-		return fmt.Sprintf("Memory is reset after every %s, so everything up to here was forgotten.", prose.Count(m.Settings.ResetEvery, "turn"))
+		interval := prose.Count(m.Settings.ResetEvery, "turn")
+		return fmt.Sprintf("Memory is reset after every %s, so everything up to here was forgotten.", interval)
 	}
 	outcome := "nothing left it"
 	if m.Left > 0 {

@@ -32,7 +32,9 @@ func (p parrot) Extract(context.Context, memory.NotesRequest) (memory.Completion
 // Whatever a model writes, each parser of ours leaves a turn with a reply, valid text, and a summary and notes within their caps.
 func FuzzModelOutput(f *testing.F) {
 	for _, output := range []string{
-		"```json\n{\"answer\": \"a \\u00e9 \\\"b\\\"\", \"summary\": \"Ana\nis 7.\"}\n```", `{"answer": "\ud83d`, "Thought: t\nAction: Search\nAction Input: Peru",
+		"```json\n{\"answer\": \"a \\u00e9 \\\"b\\\"\", \"summary\": \"Ana\nis 7.\"}\n```",
+		`{"answer": "\ud83d`,
+		"Thought: t\nAction: Search\nAction Input: Peru",
 		"Final Answer: yes\nObservation: no", "1. **Ana**: is 7\nUser:\n- a\n- b\nOutput: NONE.", "AI: hi\nHuman: ho",
 	} {
 		f.Add(output)

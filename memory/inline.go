@@ -28,7 +28,7 @@ func InlineReply(answer, summary string) string {
 	_ = enc.Encode(struct { // strings always encode
 		Answer  string `json:"answer"`
 		Summary string `json:"summary"`
-	}{answer, summary})
+	}{Answer: answer, Summary: summary})
 	return strings.TrimSpace(out.String())
 }
 
@@ -45,7 +45,9 @@ func (t Turn) withInline(summary string) Turn {
 	switch {
 	case m.justReset():
 	case summary == "":
-		m.WindowStart, m.Left, t.NoSummary = t.Before.WindowStart, 0, true
+		m.WindowStart = t.Before.WindowStart
+		m.Left = 0
+		t.NoSummary = true
 	default:
 		next := Summary{Previous: m.Summary.Text, From: m.PendingStart, To: len(m.Transcript), Call: t.Call, Inline: true}
 		next.Text, next.Dropped = m.Settings.capSummary(summary, false)

@@ -27,9 +27,11 @@ var (
 // raw line breaks. With no answer in it, the whole text is the answer. A summary counts only if it is complete.
 func readInline(text string) (answer, summary string) {
 	var clean struct{ Answer, Summary string }
-	if _, object, ok := strings.Cut(text, "{"); ok && json.NewDecoder(strings.NewReader("{"+object)).Decode(&clean) == nil &&
-		strings.TrimSpace(clean.Answer) != "" && strings.ContainsFunc(clean.Summary, unicode.IsLetter) {
-		return strings.TrimSpace(clean.Answer), strings.TrimSpace(clean.Summary)
+	if _, object, ok := strings.Cut(text, "{"); ok {
+		err := json.NewDecoder(strings.NewReader("{" + object)).Decode(&clean)
+		if err == nil && strings.TrimSpace(clean.Answer) != "" && strings.ContainsFunc(clean.Summary, unicode.IsLetter) {
+			return strings.TrimSpace(clean.Answer), strings.TrimSpace(clean.Summary)
+		}
 	}
 	if match := summaryField.FindStringSubmatch(text); match != nil && match[2] != "" && strings.ContainsFunc(match[1], unicode.IsLetter) {
 		summary = unescape(match[1])

@@ -35,7 +35,8 @@ func TestInlineRepliesAsModelsWriteThem(t *testing.T) {
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			roles := memory.Roles{Replier: &answering{Completion: memory.Completion{Text: tc.output}}}
-			turn, err := memory.New(memtest.Settings("strategy", "inline-summary", "k", "0")).Ask(t.Context(), roles, "Hi", func(memory.Partial) {})
+			settings := memtest.Settings("strategy", "inline-summary", "k", "0")
+			turn, err := memory.New(settings).Ask(t.Context(), roles, "Hi", func(memory.Partial) {})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -84,7 +84,8 @@ func (n *Notes) Entities() (entities []Entity) {
 	for ; n != nil; n = n.Earlier {
 		for _, note := range slices.Backward(n.Last.Changes) {
 			if _, seen := position[note.Name]; !seen {
-				position[note.Name], entities = len(entities), append(entities, Entity{Name: note.Name})
+				position[note.Name] = len(entities)
+				entities = append(entities, Entity{Name: note.Name})
 			}
 			e := &entities[position[note.Name]]
 			e.Versions = append(e.Versions, NoteVersion{Turn: turnEndingAt(n.Last.To), Text: note.Text})

@@ -48,7 +48,8 @@ type indexedNote struct {
 func addToIndex(n *Notes) {
 	if n.Earlier != nil && n.Earlier.index.Load() != nil {
 		x := n.Earlier.index.Load()
-		if held := x.extend(n); held {
+		held := x.extend(n)
+		if held {
 			n.index.Store(x)
 			return
 		}
@@ -106,7 +107,8 @@ func (x *noteIndex) namedIn(messages []*Message, updates int) (notes []Note) {
 	for _, m := range messages {
 		for _, number := range x.phrasesIn(m) {
 			if !seen[number] {
-				seen[number], names = true, append(names, x.names[number]...)
+				seen[number] = true
+				names = append(names, x.names[number]...)
 			}
 		}
 	}

@@ -61,7 +61,8 @@ func (m Memory) NotesText(u *NoteUpdate) string {
 }
 
 func (r NotesRequest) text(known []Note) string {
-	return fmt.Sprintf(notesPrompt, wordsIn(r.Settings.NoteLimit), UserEntity, NoteLines(known), quoteLines(r.Context()), quoteLines(r.New()))
+	return fmt.Sprintf(notesPrompt, wordsIn(r.Settings.NoteLimit), UserEntity,
+		NoteLines(known), quoteLines(r.Context()), quoteLines(r.New()))
 }
 
 // NoteLines writes notes as a prompt holds them, and as an Extractor returns them.

@@ -23,9 +23,11 @@ func TestNotesAsModelsWriteThem(t *testing.T) {
 		"Ana: None.":                            nil,
 		"There is nothing to note.":             nil,
 		"Napoleon: Not mentioned.\nAI: Polite.": nil,
-		"Here are the notes:\n- **Ana**: Lives in Rome.\n2. **Rome:** Where: Italy.": {{"Ana", "Lives in Rome."}, {"Rome", "Where: Italy."}},
+		"Here are the notes:\n- **Ana**: Lives in Rome.\n2. **Rome:** Where: Italy.": {
+			{"Ana", "Lives in Rome."}, {"Rome", "Where: Italy."},
+		},
 		"Output: Ana: First.\nana: Second.\nHuman: Has a sister.":                    {{"ana", "Second."}, {"User", "Has a sister."}},
-		"小明：住在北京": {{"小明", "住在北京"}},
+		"小明：住在北京":                                                                    {{"小明", "住在北京"}},
 		"Ana: Lives in Rome. She has a very long story, which does not fit the cap.": {{"Ana", "Lives in Rome."}},
 	} {
 		m := memory.New(memtest.Settings("entities", "true", "note_limit", "10"))
@@ -67,7 +69,8 @@ func TestAResetEmptiesTheLayers(t *testing.T) {
 func TestANoteThatWasBrokenOffIsDropped(t *testing.T) {
 	m := memory.New(memtest.Settings("entities", "true"))
 	m.Transcript = memtest.Transcript("Ana lives in Rome.", "Noted.")
-	_, update := m.TakeNotes(t.Context(), &answering{Completion: memory.Completion{Text: "Rome: A city.\nAna: Lives in", Truncated: true}}, 2)
+	extractor := &answering{Completion: memory.Completion{Text: "Rome: A city.\nAna: Lives in", Truncated: true}}
+	_, update := m.TakeNotes(t.Context(), extractor, 2)
 	if want := []memory.Note{{"Rome", "A city."}}; !slices.Equal(update.Changes, want) {
 		t.Errorf("got %q", update.Changes)
 	}

@@ -79,7 +79,9 @@ func (p Prompt) finishSystem(pieces []Piece, quoted *Message) {
 		}
 	}
 	if quoted != nil {
-		last.Message, last.Text, last.Tokens = quoted, last.Text+quoted.sent(), last.Tokens+p.sentTokens(quoted)
+		last.Message = quoted
+		last.Text += quoted.sent()
+		last.Tokens += p.sentTokens(quoted)
 	}
 }
 

@@ -25,8 +25,9 @@ func TestPromptFormats(t *testing.T) {
 	got := ask(memtest.Replay(memtest.Settings(settings...), conversation...), "Who am I?").Messages()
 	want := []memory.ChatMessage{
 		{
-			Role:    memory.System,
-			Content: "Be brief.\n\nSummary of the conversation so far:\nUser: I am Ines.\n\nYour last message before the ones that follow:\nVery well.",
+			Role: memory.System,
+			Content: "Be brief.\n\nSummary of the conversation so far:\nUser: I am Ines.\n\n" +
+				"Your last message before the ones that follow:\nVery well.",
 		},
 		{Role: memory.User, Content: "And then?"},
 		{Role: memory.Assistant, Content: "(empty)"},
@@ -37,7 +38,8 @@ func TestPromptFormats(t *testing.T) {
 	}
 
 	got = ask(memtest.Replay(memtest.Settings(append(settings, "format", "text")...), conversation...), "Who am I?").Messages()
-	want = []memory.ChatMessage{{Role: memory.User, Content: "System: Be brief.\n\nSummary of the conversation so far:\nUser: I am Ines.\n" +
+	want = []memory.ChatMessage{{Role: memory.User, Content: "System: Be brief.\n\n" +
+		"Summary of the conversation so far:\nUser: I am Ines.\n" +
 		"AI: Very well.\nHuman: And then?\nAI: (empty)\nHuman: Who am I?\nAI:"}}
 	if !slices.Equal(got, want) {
 		t.Errorf("text format:\n got %q\nwant %q", got, want)

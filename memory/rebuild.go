@@ -60,7 +60,8 @@ func (m Memory) replay(t Transcript, edit *Edit, summarize func(Memory) Memory) 
 	if !m.Strategy().Summarizes {
 		edit = nil
 	}
-	for m.Transcript = t[:len(m.Transcript)]; ; m = m.advance(t.UpTo(m.Transcript.Turns() + 1)) {
+	m.Transcript = t[:len(m.Transcript)]
+	for {
 		turn := m.Transcript.Turns()
 		if edit != nil && turn == edit.Turn {
 			m = m.Edited(*edit)
@@ -72,5 +73,6 @@ func (m Memory) replay(t Transcript, edit *Edit, summarize func(Memory) Memory) 
 		if turn == t.Turns() {
 			return m
 		}
+		m = m.advance(t.UpTo(m.Transcript.Turns() + 1))
 	}
 }

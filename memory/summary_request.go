@@ -93,7 +93,8 @@ func (r SummaryRequest) tokens() int {
 	enc, total := r.Settings.Encoding, r.Settings.Counting.envelope()+replyPrimer
 	for i, piece := range r.aroundLines() {
 		if i > 0 {
-			total, piece = total+r.History.tokensFrom(r.From, enc, line), strings.TrimPrefix(piece, "\n")
+			total += r.History.tokensFrom(r.From, enc, line)
+			piece = strings.TrimPrefix(piece, "\n")
 		}
 		total += enc.CountLines(piece)
 	}

@@ -31,9 +31,15 @@ func TestALongSummaryIsCutToTheCap(t *testing.T) {
 		written memory.Completion
 		want    string
 	}{
-		"at a sentence end":         {memory.Completion{Text: strings.Repeat("Dr. Lee likes green tea. ", 400)}, "Dr. Lee likes green tea. Dr. Lee likes green tea."},
-		"in Chinese":                {memory.Completion{Text: strings.Repeat("小明住在北京，喜欢喝茶。", 50)}, "小明住在北京，喜欢喝茶。"},
-		"inside one long sentence":  {memory.Completion{Text: strings.Repeat("word ", 2000)}, strings.TrimSpace(strings.Repeat("word ", 16))},
+		"at a sentence end": {
+			memory.Completion{Text: strings.Repeat("Dr. Lee likes green tea. ", 400)}, "Dr. Lee likes green tea. Dr. Lee likes green tea.",
+		},
+		"in Chinese": {
+			memory.Completion{Text: strings.Repeat("小明住在北京，喜欢喝茶。", 50)}, "小明住在北京，喜欢喝茶。",
+		},
+		"inside one long sentence": {
+			memory.Completion{Text: strings.Repeat("word ", 2000)}, strings.TrimSpace(strings.Repeat("word ", 16)),
+		},
 		"where the model broke off": {memory.Completion{Text: "Lee likes tea. Lee also", Truncated: true}, "Lee likes tea."},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -62,7 +68,8 @@ func lastRequest(t *testing.T, s memory.Settings, summary string, texts ...strin
 
 func TestTheSummaryPromptHoldsNoConversationButTheRealOne(t *testing.T) {
 	request := lastRequest(t, memtest.Settings("strategy", "summary"), "x", "hi", "hello")
-	if strings.Count(request, "Human:") != 1 || strings.Count(request, "AI:") != 1 || strings.Contains(strings.ToLower(request), "example") {
+	if strings.Count(request, "Human:") != 1 || strings.Count(request, "AI:") != 1 ||
+		strings.Contains(strings.ToLower(request), "example") {
 		t.Errorf("the request seems to hold a worked example:\n%s", request)
 	}
 	for _, want := range []string{"Human: hi\nAI: hello", "name, number", "decision", "language of the conversation", "170 words"} {

@@ -121,13 +121,10 @@ func (t Turn) NotesWarning() string {
 func (t Turn) Notice() string {
 	for _, c := range t.Calls() {
 		if c.Purpose != ForEmbedding && c.shortfall() {
-			return fmt.Sprintf(
-				"The provider counted %s in the %s call, where we sent %s. It has probably dropped the oldest messages to fit its context; "+
-					"raise the context size (for Ollama, OLLAMA_CONTEXT_LENGTH) or lower the limit.",
-				prose.Count(c.Usage.InputTokens, "token"),
-				c.Purpose,
-				prose.Number(c.InputTokens),
-			)
+			const notice = "The provider counted %s in the %s call, where we sent %s. " +
+				"It has probably dropped the oldest messages to fit its context; " +
+				"raise the context size (for Ollama, OLLAMA_CONTEXT_LENGTH) or lower the limit."
+			return fmt.Sprintf(notice, prose.Count(c.Usage.InputTokens, "token"), c.Purpose, prose.Number(c.InputTokens))
 		}
 	}
 	return ""

@@ -63,7 +63,8 @@ func TestTidy(t *testing.T) {
 
 func TestRelativesGoFromTheGeneralWordToItsKinds(t *testing.T) {
 	pet, beagle := english.Stem("pet"), english.Stem("beagle")
-	if down, up := english.RelativesOf(pet)[beagle], english.RelativesOf(beagle)[pet]; down != english.SameOrKind || up >= english.Misspelt {
+	down, up := english.RelativesOf(pet)[beagle], english.RelativesOf(beagle)[pet]
+	if down != english.SameOrKind || up >= english.Misspelt {
 		t.Errorf("a beagle is a pet by %v, and a pet is a beagle by %v", down, up)
 	}
 }

@@ -85,7 +85,8 @@ func passesForName(word string) bool {
 func isBarePossessive(sentence wordList, i int) bool {
 	owner, endsInS := strings.CutSuffix(sentence[i], "s")
 	next := sentence.at(i + 1)
-	return endsInS && IsName(owner) && !IsName(sentence[i]) && usageOf(sentence[i]) != lowerCase && next != "" && !prose.IsFunctionWord(next)
+	return endsInS && IsName(owner) && !IsName(sentence[i]) && usageOf(sentence[i]) != lowerCase &&
+		next != "" && !prose.IsFunctionWord(next)
 }
 
 // introduction matches a sentence without its openers and fillers, in which _ stands for the speaker's name.

@@ -32,7 +32,8 @@ func readWords(text string) (list wordList, spans []span) {
 			if isAcronym := hasLowerCase && !strings.ContainsFunc(it.Value(), unicode.IsLower); !isAcronym {
 				word = usualSpelling(word)
 			}
-			list, spans = append(list, word), append(spans, span{start: it.Start(), end: it.End()})
+			list = append(list, word)
+			spans = append(spans, span{start: it.Start(), end: it.End()})
 		}
 	}
 	return list, spans

@@ -25,7 +25,9 @@ func (p *Passage) trace(history []*memory.Turn, prompt memory.Prompt, message *m
 		p.Fate = NotRecalled
 		p.NoRoom = prompt.Recall != nil &&
 			slices.ContainsFunc(prompt.Recall.Candidates, func(c memory.Candidate) bool { return c.Turn == p.SaidAt })
-		p.RecalledBefore = slices.ContainsFunc(history, func(t *memory.Turn) bool { return slices.Contains(t.Recall.Recalled(), p.Message) })
+		p.RecalledBefore = slices.ContainsFunc(history, func(t *memory.Turn) bool {
+			return slices.Contains(t.Recall.Recalled(), p.Message)
+		})
 	case afterLoss.Place(p.Message) == memory.Summarized:
 		p.Fate = SummarisedAway
 	default:

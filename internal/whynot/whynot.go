@@ -74,13 +74,15 @@ func Explain(history []*memory.Turn, number int) Report {
 	matches := builtin.Search(whole[:reply], question)
 	if len(whole) > reply+1 {
 		later := slices.DeleteFunc(builtin.Search(whole, question), func(m builtin.Match) bool {
-			return m.Message <= reply || slices.ContainsFunc(matches, func(earlier builtin.Match) bool { return earlier.Sentence == m.Sentence })
+			return m.Message <= reply ||
+				slices.ContainsFunc(matches, func(earlier builtin.Match) bool { return earlier.Sentence == m.Sentence })
 		})
 		matches = append(matches, later...)
 	}
 	slices.SortStableFunc(matches, func(a, b builtin.Match) int { return sureFirst(a) - sureFirst(b) })
 
-	report, prompt := Report{Turn: turn, Asks: builtin.Asks(question)}, turn.Prompt()
+	report := Report{Turn: turn, Asks: builtin.Asks(question)}
+	prompt := turn.Prompt()
 	for _, match := range matches[:min(len(matches), mostPassages)] {
 		p := Passage{Match: match, Speaker: whole[match.Message].Role, SaidAt: whole[:match.Message].Turns() + 1}
 		p.InReply = p.answerIsIn(turn.Reply().Content)

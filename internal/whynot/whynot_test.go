@@ -46,13 +46,17 @@ func TestEachFateIsNamedWithItsTurn(t *testing.T) {
 		{name: "no memory", settings: memtest.Settings("strategy", "none"), fate: whynot.Dropped, lostAt: 1},
 		{name: "out of the window", settings: memtest.Settings("strategy", "window", "k", "2"), fate: whynot.Dropped, lostAt: 3},
 		{name: "reset", settings: memtest.Settings("strategy", "buffer", "reset_every", "2"), fate: whynot.Dropped, lostAt: 2},
-		{name: "pushed out of the summary", settings: memtest.Settings("strategy", "summary", "summary_limit", "18"), fate: whynot.SummarisedAway, lostAt: 2},
+		{
+			name: "pushed out of the summary", settings: memtest.Settings("strategy", "summary", "summary_limit", "18"),
+			fate: whynot.SummarisedAway, lostAt: 2,
+		},
 		{name: "over the budget", settings: memtest.Settings("strategy", "vector", "limit", "3"), fate: whynot.NotRecalled, lostAt: 1},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			report := whynot.Explain(play(t, tc.settings, inputs...), len(inputs))
 			got := report.Passages[0]
-			if got.Sentence != inputs[0] || got.SaidAt != 1 || got.Fate != tc.fate || got.Loss.Turn != tc.lostAt || got.InReply != tc.fate.Kept() {
+			if got.Sentence != inputs[0] || got.SaidAt != 1 || got.Fate != tc.fate ||
+				got.Loss.Turn != tc.lostAt || got.InReply != tc.fate.Kept() {
 				t.Errorf("got %+v", got)
 			}
 			if probe := report.Probe(got); probe.Question != "whats my locker code" || probe.Expected() != "7731" {

@@ -33,7 +33,8 @@ func (c *Chat) applyEvent(e entry, known memory.Transcript) error {
 	case (e.Fold != nil || e.Noted != nil) && c.Last() != nil:
 		fold, err := e.Fold.applyTo(c.logged)
 		turn := c.Last().WithMemoryUpdate(fold, e.Noted)
-		c.History[len(c.History)-1], c.logged = &turn, turn.After
+		c.History[len(c.History)-1] = &turn
+		c.logged = turn.After
 		return err
 	case e.Extra != nil && c.logged.Settings != nil:
 		charge, err := e.Extra.charge(c.logged)
@@ -54,17 +55,23 @@ func (c *Chat) applyEvent(e entry, known memory.Transcript) error {
 	case e.Track != nil:
 		c.Probes = slices.Concat(c.Probes, e.Track)
 	case e.Untrack != nil:
-		c.Probes = slices.DeleteFunc(slices.Clone(c.Probes), func(p transcript.Probe) bool { return slices.ContainsFunc(e.Untrack, p.Equal) })
+		c.Probes = slices.DeleteFunc(slices.Clone(c.Probes), func(p transcript.Probe) bool {
+			return slices.ContainsFunc(e.Untrack, p.Equal)
+		})
 	case e.Edit != nil:
 		c.edits = append(c.edits, *e.Edit)
 	case e.DiscardEdits:
-		c.edits, c.editsSince = nil, len(c.History)
+		c.edits = nil
+		c.editsSince = len(c.History)
 	case e.Undo && c.Last() != nil:
 		c.extras = append(c.extras, turnCharges(c.Last(), Undone)...)
 		// Older snapshots still read the messages beyond the cut, so the next append must copy.
 		c.logged.Transcript = slices.Clip(c.Last().Before.Transcript)
-		c.History, c.before = c.History[:len(c.History)-1], slices.Clip(c.before[:len(c.History)-1])
-		c.edits, c.editsSince = c.editsUpTo(len(c.History)), min(c.editsSince, len(c.History))
+		kept := len(c.History) - 1
+		c.History = c.History[:kept]
+		c.before = slices.Clip(c.before[:kept])
+		c.edits = c.editsUpTo(len(c.History))
+		c.editsSince = min(c.editsSince, len(c.History))
 		c.Probes = c.probesUpTo(len(c.History))
 	default:
 		return errors.New("it is of an unknown kind or out of order")

@@ -25,7 +25,8 @@ func changeFrom(old, m memory.Memory) stateChange {
 	notes, shared := m.Notes, old.Notes
 	for notes.Digest() != shared.Digest() {
 		if notes.Len() >= shared.Len() {
-			c.NotesAdded, notes = append(c.NotesAdded, notes.Last), notes.Earlier
+			c.NotesAdded = append(c.NotesAdded, notes.Last)
+			notes = notes.Earlier
 		} else {
 			shared = shared.Earlier
 		}

@@ -42,7 +42,8 @@ func (d *draft) log(e entry, known memory.Transcript) {
 		err = d.apply(e, known, len(data))
 	}
 	d.fault = cmp.Or(d.fault, err)
-	d.unsaved, d.Tokens = append(d.unsaved, data), d.Tokens+e.tokens()
+	d.unsaved = append(d.unsaved, data)
+	d.Tokens += e.tokens()
 	d.mustKeep = d.mustKeep ||
 		slices.ContainsFunc(e.calls(), func(c memory.Call) bool { return c.Spent() && c.Tokens()+c.RetriedTokens() > 0 })
 }
@@ -71,7 +72,9 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 	}
 
 	change := Change{Base: d.Revision, Clear: d.clear, CacheFrom: d.cacheFrom, Answers: d.answers}
-	d.Revision, d.Updated, d.Turns = 1+rand.Int64N(math.MaxInt64), d.repository.now().Round(0), len(d.History)
+	d.Revision = 1 + rand.Int64N(math.MaxInt64)
+	d.Updated = d.repository.now().Round(0)
+	d.Turns = len(d.History)
 	if !d.named {
 		d.Title = d.openingWords()
 	}

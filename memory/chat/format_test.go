@@ -50,7 +50,8 @@ func TestFormat1StillReads(t *testing.T) {
 		t.Fatal(err)
 	}
 	r := newRig(t)
-	if err := r.store.Write(ctx, chat.Change{Record: chat.Record{Head: chat.Head{ID: "old", Revision: 1}, Current: stored.Current, Log: stored.Log}}); err != nil {
+	record := chat.Record{Head: chat.Head{ID: "old", Revision: 1}, Current: stored.Current, Log: stored.Log}
+	if err := r.store.Write(ctx, chat.Change{Record: record}); err != nil {
 		t.Fatal(err)
 	}
 	s := (&session{rig: r, t: t}).now(r.Get(ctx, "old"))

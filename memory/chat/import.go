@@ -38,10 +38,8 @@ func (s Manager) withOfferedModels(settings memory.Settings) (_ memory.Settings,
 		{&settings.Embedder, s.defaults.Embedder, []string{s.models.EmbedderSpec(), ""}},
 	} {
 		if !slices.Contains(role.offered, *role.spec) {
-			notices = append(
-				notices,
-				fmt.Sprintf("The file's model %q is not offered here, so the default takes its place.", prose.Excerpt(*role.spec, 80)),
-			)
+			const notice = "The file's model %q is not offered here, so the default takes its place."
+			notices = append(notices, fmt.Sprintf(notice, prose.Excerpt(*role.spec, 80)))
 			*role.spec = role.fallback
 		}
 	}
@@ -50,7 +48,8 @@ func (s Manager) withOfferedModels(settings memory.Settings) (_ memory.Settings,
 
 func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
 	client, cache := d.client(), fileAnswers{}
-	client.Cache, d.answers = cache, from.Answers
+	client.Cache = cache
+	d.answers = from.Answers
 	for _, answer := range from.Answers {
 		cache[answer.Key] = answer.Value
 		d.answersSize += len(answer.Key) + len(answer.Value)

@@ -132,7 +132,10 @@ func TestTrackedFactsFollowTheChat(t *testing.T) {
 	s.now(r.Untrack(ctx, s.ID, func(p transcript.Probe) bool { return slices.Contains(p.Expect, "y") }))
 	x := transcript.Probe{Question: "Which?", Expect: []string{"x"}}
 	for i, step := range [][2][]transcript.Probe{
-		{s.reloaded().Probes, {first, second, x}}, {s.fork(1).reloaded().Probes, {first, x}}, {s.undo().reloaded().Probes, {first, x}}, {s.now(r.Clear(ctx, s.ID)).reloaded().Probes, nil},
+		{s.reloaded().Probes, {first, second, x}},
+		{s.fork(1).reloaded().Probes, {first, x}},
+		{s.undo().reloaded().Probes, {first, x}},
+		{s.now(r.Clear(ctx, s.ID)).reloaded().Probes, nil},
 	} {
 		if !reflect.DeepEqual(step[0], step[1]) {
 			t.Errorf("step %d: got %v, want %v", i, step[0], step[1])

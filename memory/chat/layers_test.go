@@ -14,7 +14,8 @@ import (
 
 // restart replaces the service, so that nothing is left in memory.
 func (r *rig) restart() {
-	r.Service = chat.NewService(chat.Config{Store: r.store, Models: r.Models(), Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()})
+	config := chat.Config{Store: r.store, Models: r.Models(), Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()}
+	r.Service = chat.NewService(config)
 }
 
 func withEmbedder(more ...string) memory.Settings {
@@ -50,7 +51,8 @@ func TestAFailingEmbedderLosesNoTurn(t *testing.T) {
 	r := newRig(t)
 	s := r.start(t, withEmbedder()).send("My cat is Miso.")
 	r.provider.Script(memtest.Always(memtest.Refuse(500, "")))
-	if turn := s.send("Who is my cat?").Last(); !strings.Contains(turn.Reply().Content, "Miso") || turn.Recall.Method != memory.ByKeywords ||
+	turn := s.send("Who is my cat?").Last()
+	if !strings.Contains(turn.Reply().Content, "Miso") || turn.Recall.Method != memory.ByKeywords ||
 		!strings.Contains(turn.Warning(), "fell back on keywords") {
 		t.Errorf("got %q, and the warning %q", turn.Reply().Content, turn.Warning())
 	}

@@ -82,7 +82,9 @@ func (s Manager) Fork(ctx context.Context, source *Chat, turn int) (*Chat, error
 }
 
 func (d *draft) copyFrom(ctx context.Context, source *Chat, turn int) error {
-	d.named, d.Memory.Notes, d.LastRecall = true, source.Memory.Notes, source.LastRecall
+	d.named = true
+	d.Memory.Notes = source.Memory.Notes
+	d.LastRecall = source.LastRecall
 	d.cacheFrom, d.answersSize = source.Ref(), source.answersSize
 	// The messages are shared with the source, so the fork's next append must copy.
 	shared := slices.Clip(source.Memory.Transcript.UpTo(turn))
@@ -141,14 +143,20 @@ func (s Manager) Clear(ctx context.Context, id string) (*Chat, error) {
 func (s Manager) StartAgain(ctx context.Context, id, title string, settings memory.Settings) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		d.empty(settings)
-		d.Title, d.named, d.offline, d.LastRecall = title, true, true, 0
+		d.Title = title
+		d.named = true
+		d.offline = true
+		d.LastRecall = 0
 		return nil
 	})
 }
 
 func (d *draft) empty(settings memory.Settings) {
 	empty := newChat(d.Head, settings)
-	empty.named, empty.Stamp, empty.offline, empty.Tokens = d.named, d.Stamp, d.offline, 0
+	empty.named = d.named
+	empty.Stamp = d.Stamp
+	empty.offline = d.offline
+	empty.Tokens = 0
 	empty.LastRecall = d.LastRecall
 	d.Chat, d.clear = empty, true
 }

@@ -86,7 +86,8 @@ func checkPlaces(t *rapid.T, m memory.Memory) {
 	if !m.Strategy().Summarizes && (m.SummaryStart != m.WindowStart || m.Summary.Text != "") {
 		t.Fatalf("%s has a summary or pending messages: %+v", m.Settings.Strategy, m.State)
 	}
-	if slices.Contains(m.Strategy().Settings, "limit") && m.WindowTokens() > m.Settings.Limit || m.SummaryTokens() > m.Settings.SummaryLimit {
+	if slices.Contains(m.Strategy().Settings, "limit") && m.WindowTokens() > m.Settings.Limit ||
+		m.SummaryTokens() > m.Settings.SummaryLimit {
 		t.Fatalf("the window has %d tokens and the summary %d", m.WindowTokens(), m.SummaryTokens())
 	}
 	sent := map[*memory.Message][]memory.Part{}
@@ -102,7 +103,8 @@ func checkPlaces(t *rapid.T, m memory.Memory) {
 }
 
 func checkSame(t *rapid.T, got, want *chat.Chat) {
-	if got.Settings != want.Settings || got.Memory.State != want.Memory.State || got.Memory.Transcript.Digest() != want.Memory.Transcript.Digest() ||
+	if got.Settings != want.Settings || got.Memory.State != want.Memory.State ||
+		got.Memory.Transcript.Digest() != want.Memory.Transcript.Digest() ||
 		got.Memory.Notes.Digest() != want.Memory.Notes.Digest() || got.PendingCalls() != want.PendingCalls() ||
 		!reflect.DeepEqual(got.Edit(), want.Edit()) ||
 		got.Totals(got.Turns) != want.Totals(want.Turns) {

@@ -68,7 +68,8 @@ func (s *repository) roomFor(ctx context.Context, id string) (room sizeLimit, ot
 	heads, err := s.store.List(ctx, s.person.ID)
 	for _, h := range heads {
 		if h.ID != id && !s.expired(h) {
-			room.bytes, others = room.bytes-h.Size, others+1
+			room.bytes -= h.Size
+			others++
 		}
 	}
 	return room, others, err

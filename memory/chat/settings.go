@@ -67,10 +67,8 @@ func (s *repository) check(settings, old memory.Settings) error {
 		}
 	}
 	if settings.Embedder != old.Embedder && settings.Embedder != "" && settings.Embedder != s.models.EmbedderSpec() {
-		return memory.Invalid(
-			`the embedder %q is not offered here; leave it "", or start memplay with --embedder naming it`,
-			prose.Excerpt(settings.Embedder, 80),
-		)
+		const message = `the embedder %q is not offered here; leave it "", or start memplay with --embedder naming it`
+		return memory.Invalid(message, prose.Excerpt(settings.Embedder, 80))
 	}
 	return settings.Validate()
 }

@@ -61,7 +61,8 @@ func TestAnImportTakesAtMostTenTimesItsFile(t *testing.T) {
 		c, _, err := r.Import(ctx, scenario)
 		s := (&session{rig: r, t: t}).now(c, err)
 		for _, turn := range []int{50, 299} {
-			if got, want := s.reloaded().History[turn], c.History[turn]; got.Prompt().Text() != want.Prompt().Text() || got.Raw != want.Raw {
+			got, want := s.reloaded().History[turn], c.History[turn]
+			if got.Prompt().Text() != want.Prompt().Text() || got.Raw != want.Raw {
 				t.Errorf("%v: turn %d comes back changed", settings, turn+1)
 			}
 		}

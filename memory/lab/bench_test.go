@@ -17,8 +17,10 @@ import (
 func BenchmarkSweep(b *testing.B) {
 	base := memory.DefaultSettings()
 	all, err := Grid{
-		Strategies: "buffer, window, token, summary, summary-buffer, vector, entity", Ks: "1 2 3 5 10 20 50 100", SummaryLimits: "64 256 1024",
-		Limits: "50 100 150 200 300 500 700 1000 1500 2000 3000 4000 5000 7000 10000 15000",
+		Strategies:    "buffer, window, token, summary, summary-buffer, vector, entity",
+		Ks:            "1 2 3 5 10 20 50 100",
+		SummaryLimits: "64 256 1024",
+		Limits:        "50 100 150 200 300 500 700 1000 1500 2000 3000 4000 5000 7000 10000 15000",
 	}.Settings(base)
 	if err != nil || len(all) != 100 {
 		b.Fatal(len(all), err)
@@ -67,7 +69,8 @@ func BenchmarkReplay(b *testing.B) {
 		})
 		for _, limit := range []string{"200", "2000", "8000"} {
 			each(limit, func(b *testing.B, t memory.Transcript) {
-				if _, err := NewReplayer(t, nil, memtest.Offline()).Replay(b.Context(), memtest.Settings("strategy", "token", "limit", limit), model.MayCall, nil); err != nil {
+				settings := memtest.Settings("strategy", "token", "limit", limit)
+				if _, err := NewReplayer(t, nil, memtest.Offline()).Replay(b.Context(), settings, model.MayCall, nil); err != nil {
 					b.Fatal(err)
 				}
 			})

@@ -47,7 +47,8 @@ func (c *promptCache) serve(p memory.Prompt) (cached int) {
 
 func (b *Bill) add(t memory.Turn, cached int) {
 	s := t.Before.Settings
-	b.PeakPrompt, b.CachedTokens = max(b.PeakPrompt, t.Parts.Total()), b.CachedTokens+cached
+	b.PeakPrompt = max(b.PeakPrompt, t.Parts.Total())
+	b.CachedTokens += cached
 	b.useOf(s.Model).cached += cached
 
 	for _, call := range t.Calls() {
@@ -55,15 +56,19 @@ func (b *Bill) add(t memory.Turn, cached int) {
 			call.Model = s.Model // a recorded reply stands for one of its
 		}
 		u := b.useOf(call.Model)
-		u.input, u.output = u.input+call.InputTokens, u.output+call.OutputTokens
-		b.Totals = Totals{InputTokens: b.InputTokens + call.InputTokens, OutputTokens: b.OutputTokens + call.OutputTokens, Calls: b.Calls + 1}
+		u.input += call.InputTokens
+		u.output += call.OutputTokens
+		b.InputTokens += call.InputTokens
+		b.OutputTokens += call.OutputTokens
+		b.Calls++
 	}
 }
 
 func (b *Bill) useOf(model string) *use {
 	i := slices.IndexFunc(b.uses, func(u use) bool { return u.model == model })
 	if i < 0 {
-		i, b.uses = len(b.uses), append(b.uses, use{model: model})
+		i = len(b.uses)
+		b.uses = append(b.uses, use{model: model})
 	}
 	return &b.uses[i]
 }

@@ -79,7 +79,9 @@ func TestTheMapShowsWhereEachFactLives(t *testing.T) {
 	}
 	for strategy, want := range map[string]string{
 		"buffer": "[unsaid window window window] 0", "window": "[unsaid window lost lost] 3", "none": "[unsaid lost lost lost] 2",
-		"summary": "[unsaid summary summary summary] 0", "vector": "[unsaid recall recall recall] 0", "entity": "[unsaid window notes notes] 0",
+		"summary": "[unsaid summary summary summary] 0",
+		"vector":  "[unsaid recall recall recall] 0",
+		"entity":  "[unsaid window notes notes] 0",
 	} {
 		replayer, r := replay(t, conversation, memtest.Settings("strategy", strategy, "k", "1"), probes...)
 		rows := r.Timeline().Map(t.Context(), replayer.Facts, 10).Rows

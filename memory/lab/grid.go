@@ -24,7 +24,10 @@ const mostSettings = 1000
 func (g Grid) Suited(t memory.Transcript, base memory.Settings) Grid {
 	m := memory.New(base)
 	m.Transcript = t
-	size, limits, ks, caps := m.SizeFrom(0), 10, 6, []int{base.SummaryLimit}
+	size := m.SizeFrom(0)
+	limits := 10
+	ks := 6
+	caps := []int{base.SummaryLimit}
 	if m.Settings.Summarizer != memory.Builtin {
 		limits, ks = 5, 3
 	} else if len(split(g.Limits)) == 0 {

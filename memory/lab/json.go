@@ -101,7 +101,9 @@ func ReportTurn(t memory.Turn, withPrompt bool) TurnJSON {
 		out.Recall = &recallJSON{Method: r.Method, Searched: r.Searched, Candidates: append([]memory.Candidate{}, r.Candidates...)}
 	}
 	for i, step := range t.Steps {
-		out.Steps = append(out.Steps, stepJSON{Thought: step.Thought, Action: step.Action, Input: step.Input, Observation: step.Observation})
+		out.Steps = append(out.Steps, stepJSON{
+			Thought: step.Thought, Action: step.Action, Input: step.Input, Observation: step.Observation,
+		})
 		if withPrompt {
 			out.Steps[i].Prompt = t.StepPrompt(i).Text()
 		}

@@ -35,12 +35,8 @@ func ParsePrice(model, input, cached, output string) (Price, error) {
 	} {
 		n, err := strconv.ParseFloat(strings.TrimPrefix(amount.text, "$"), 64)
 		if inRange := n >= 0 && n <= 1e6; err != nil || !inRange {
-			return p, memory.Invalid(
-				"the %s price of %s must be a number from 0 to 1,000,000, such as 2.50, not %q",
-				amount.name,
-				model,
-				prose.Excerpt(amount.text, 40),
-			)
+			const message = "the %s price of %s must be a number from 0 to 1,000,000, such as 2.50, not %q"
+			return p, memory.Invalid(message, amount.name, model, prose.Excerpt(amount.text, 40))
 		}
 		*amount.into = n
 	}

@@ -23,7 +23,11 @@ func TestFullHistoryIsCachedFromTheMinimumInSteps(t *testing.T) {
 		}
 	}
 	bill := r.Bill()
-	cost, known := Prices{{Model: memory.Builtin, Input: 9, Cached: 9, Output: 9}, {Model: memory.Builtin, Input: 2, Cached: 0.5, Output: 8}}.Cost(bill)
+	repriced := Prices{
+		{Model: memory.Builtin, Input: 9, Cached: 9, Output: 9},
+		{Model: memory.Builtin, Input: 2, Cached: 0.5, Output: 8},
+	}
+	cost, known := repriced.Cost(bill)
 	want := (2*float64(bill.InputTokens-cached) + 0.5*float64(cached) + 8*float64(bill.OutputTokens)) / 1e6
 	if bill.CachedTokens != cached || cached == 0 || !known || math.Abs(cost-want) > 1e-9 {
 		t.Errorf("%d cached for %v, want %d for %v", bill.CachedTokens, cost, cached, want)

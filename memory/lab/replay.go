@@ -33,17 +33,17 @@ func (b *Replayer) Replay(
 		Retriever:  client.Roles(model.CacheOnly).Retriever,
 		Lock:       &sync.Mutex{},
 	}
-	var (
-		cache promptCache
-		err   error
-	)
-	r.Outcome, err = b.play(ctx, settings, client.Roles(spending), b.schedulerFor(settings, spending), func(t memory.Turn, p memory.Prompt) error {
-		r.Turns, r.cached = append(r.Turns, t), append(r.cached, cache.serve(p))
+	var cache promptCache
+	recordTurn := func(t memory.Turn, p memory.Prompt) error {
+		r.Turns = append(r.Turns, t)
+		r.cached = append(r.cached, cache.serve(p))
 		if progress != nil && ctx.Err() == nil {
 			progress(t)
 		}
 		return nil
-	})
+	}
+	var err error
+	r.Outcome, err = b.play(ctx, settings, client.Roles(spending), b.schedulerFor(settings, spending), recordTurn)
 	return r, err
 }
 

@@ -172,7 +172,8 @@ func (o Outcome) Kept() (kept int) {
 func (o Outcome) Unfinished() error {
 	if pending := o.Memory.Unread(); pending > 0 {
 		return memory.ModelError(
-			"the summariser failed, and left " + prose.Count(pending, "message") + " pending; run again to go on from the first failed call",
+			"the summariser failed, and left " + prose.Count(pending, "message") + " pending; " +
+				"run again to go on from the first failed call",
 		)
 	}
 	if o.warning != "" {

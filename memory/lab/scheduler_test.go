@@ -19,7 +19,9 @@ func TestALongReplayGivesUpTheProcessorAsItGoes(t *testing.T) {
 			turnsTaken, held = turnsTaken+1, true
 			return func() { held = false }, nil
 		}
-		r, err := replayer.Replay(t.Context(), memory.DefaultSettings(), model.MayCall, func(memory.Turn) { time.Sleep(memory.TimeSlice / 2) })
+		r, err := replayer.Replay(t.Context(), memory.DefaultSettings(), model.MayCall, func(memory.Turn) {
+			time.Sleep(memory.TimeSlice / 2)
+		})
 		if err != nil || len(r.Turns) != 10 || turnsTaken != 5 || held {
 			t.Errorf("%d turns at the processor, %v", turnsTaken, err)
 		}

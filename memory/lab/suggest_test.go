@@ -14,8 +14,12 @@ import (
 func TestSuggestions(t *testing.T) {
 	var got []string
 	for _, p := range Suggest(memtest.Transcript(
-		"Hi, I'm Ravi.", "Hello!", "My budget is 900 euros.", "Noted.", "That makes sense. Is 7 a prime?", "Yes.", "I'm allergic to nuts.", "Noted.",
-		"Actually, my budget is now 1,200 euros.", "Fine.", "We fly on 3 June to San Remo.", "## Visit Big Ben\nTry this:\n```\nwait 30 seconds\n```")) {
+		"Hi, I'm Ravi.", "Hello!",
+		"My budget is 900 euros.", "Noted.",
+		"That makes sense. Is 7 a prime?", "Yes.",
+		"I'm allergic to nuts.", "Noted.",
+		"Actually, my budget is now 1,200 euros.", "Fine.",
+		"We fly on 3 June to San Remo.", "## Visit Big Ben\nTry this:\n```\nwait 30 seconds\n```")) {
 		got = append(got, p.Question+" "+p.Expected())
 	}
 	want := []string{

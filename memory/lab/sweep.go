@@ -117,10 +117,8 @@ func (b *Replayer) Run(ctx context.Context, s Sweep, progress func()) error {
 			reporting.Lock()
 			defer reporting.Unlock()
 			if failure, ok := errors.AsType[memory.ModelError](err); ok {
-				failures = append(
-					failures,
-					memory.ModelError(settings.Label()+" has no result: "+failure.Error()+". Run again to go on from that call"),
-				)
+				message := settings.Label() + " has no result: " + failure.Error() + ". Run again to go on from that call"
+				failures = append(failures, memory.ModelError(message))
 				if len(failures) < mostFailures {
 					return nil
 				}
@@ -142,24 +140,20 @@ func (b *Replayer) try(ctx context.Context, settings memory.Settings) (Result, e
 		bill  Bill
 		cache promptCache
 	)
-	o, err := b.play(
-		ctx,
-		settings,
-		b.freshClient().Roles(model.MayCall),
-		b.schedulerFor(settings, model.MayCall),
-		func(t memory.Turn, p memory.Prompt) error {
-			bill.add(t, cache.serve(p))
-			for _, call := range t.Calls() {
-				if call.OverBudget {
-					return model.BudgetError(call.Failure)
-				}
-				if call.Failure != "" {
-					return memory.ModelError(fmt.Sprintf("in turn %d, %s", t.Number(), call.Failure))
-				}
+	billTurn := func(t memory.Turn, p memory.Prompt) error {
+		bill.add(t, cache.serve(p))
+		for _, call := range t.Calls() {
+			if call.OverBudget {
+				return model.BudgetError(call.Failure)
 			}
-			return nil
-		},
-	)
+			if call.Failure != "" {
+				return memory.ModelError(fmt.Sprintf("in turn %d, %s", t.Number(), call.Failure))
+			}
+		}
+		return nil
+	}
+	roles := b.freshClient().Roles(model.MayCall)
+	o, err := b.play(ctx, settings, roles, b.schedulerFor(settings, model.MayCall), billTurn)
 	if err == nil {
 		err = o.Unfinished()
 	}

@@ -125,7 +125,8 @@ func TestGrids(t *testing.T) {
 		labels = append(labels, s.Label())
 	}
 	if got := strings.Join(labels, "; "); err != nil ||
-		got != "Token window · 100; Token window · 200; Full history; Summary + recent window · 100 · cap 256; Summary + recent window · 200 · cap 256" {
+		got != "Token window · 100; Token window · 200; Full history; "+
+			"Summary + recent window · 100 · cap 256; Summary + recent window · 200 · cap 256" {
 		t.Errorf("got %s, %v", got, err)
 	}
 	many := strings.Join(written(rapid.SliceOfNDistinct(rapid.IntRange(4, 9999), 40, 40, rapid.ID).Example(1)), " ")

@@ -93,12 +93,8 @@ func (t Tuning) Verdict() string {
 	best, full := t.Best(), t.FullHistory
 	switch {
 	case best == nil && !t.meets(full):
-		return fmt.Sprintf(
-			"Not even full history keeps %s: it has %d of %d, because no message holds what the others expect.",
-			t.Aim(),
-			full.Kept,
-			full.Probes,
-		)
+		const verdict = "Not even full history keeps %s: it has %d of %d, because no message holds what the others expect."
+		return fmt.Sprintf(verdict, t.Aim(), full.Kept, full.Probes)
 	case best == nil:
 		return fmt.Sprintf("None of these settings keeps %s. Full history does, for %s.", t.Aim(), t.amount(full))
 	case t.meets(full) && t.Spend(full) == t.Spend(*best):
@@ -163,16 +159,12 @@ func (t Tuning) FalseEconomy(onShow *Result) string {
 	}
 	for _, r := range candidates {
 		if cost, _ := t.Prices.Cost(r.Bill); r.Tokens() < full.Tokens() && cost > fullCost && t.withoutCache(r) < t.withoutCache(full) {
-			return fmt.Sprintf(
-				"%s sends %s than full history and yet costs an estimated %s, against %s. "+
-					"Its prompts keep changing near their start, so a provider's cache serves %d%% of its input, and %d%% of full history's.",
-				r.Settings.Label(),
-				strings.ToLower(change(float64(full.Tokens()), float64(r.Tokens()), "fewer tokens", "")),
-				Money(cost),
-				Money(fullCost),
-				r.CachedPercent(),
-				full.CachedPercent(),
-			)
+			const description = "%s sends %s than full history and yet costs an estimated %s, against %s. " +
+				"Its prompts keep changing near their start, " +
+				"so a provider's cache serves %d%% of its input, and %d%% of full history's."
+			fewer := strings.ToLower(change(float64(full.Tokens()), float64(r.Tokens()), "fewer tokens", ""))
+			return fmt.Sprintf(description,
+				r.Settings.Label(), fewer, Money(cost), Money(fullCost), r.CachedPercent(), full.CachedPercent())
 		}
 	}
 	return ""

@@ -37,7 +37,8 @@ func (t Tuning) JSON() TuningJSON {
 	frontier := t.Frontier()
 	report := func(r Result) ResultJSON {
 		out := ResultJSON{
-			Settings: memory.New(r.Settings).Settings, Kept: r.Kept, Probes: r.Probes, TotalTokens: r.Tokens(), PeakPromptTokens: r.PeakPrompt,
+			Settings: memory.New(r.Settings).Settings, Kept: r.Kept, Probes: r.Probes,
+			TotalTokens: r.Tokens(), PeakPromptTokens: r.PeakPrompt,
 			Totals: r.Totals, CachedTokens: r.CachedTokens, Frontier: r.In(frontier),
 		}
 		if cost, known := t.Prices.Cost(r.Bill); known {

@@ -54,11 +54,8 @@ func (l *Lesson) check() error {
 	c.require(len(ch.Goals) > 0, "challenge", "a lesson needs a challenge with goals")
 	if len(ch.Goals) > 0 {
 		c.scene("challenge", ch.Scene)
-		c.require(
-			len(ch.Solution.Set)+len(ch.Solution.Say) > 0,
-			"challenge.solution",
-			"a challenge needs a solution: what to set, or what to say",
-		)
+		hasSolution := len(ch.Solution.Set)+len(ch.Solution.Say) > 0
+		c.require(hasSolution, "challenge.solution", "a challenge needs a solution: what to set, or what to say")
 	}
 	for i, goal := range ch.Goals {
 		path := fmt.Sprint("challenge.goals.", i)
@@ -94,7 +91,8 @@ func (c *checker) changes(path string, changes Changes) {
 		case !known:
 			c.note(path+"."+name, fmt.Errorf("there is no setting %q; the names have _ where a flag has -", name))
 		case field.Control == memory.ModelSpec:
-			c.note(path+"."+name, errors.New("a lesson cannot choose a model; it starts on the built-in one, and the learner may change that"))
+			const complaint = "a lesson cannot choose a model; it starts on the built-in one, and the learner may change that"
+			c.note(path+"."+name, errors.New(complaint))
 		default:
 			c.note(path+"."+name, field.Set(new(memory.Settings), changes[name]))
 		}

@@ -79,7 +79,8 @@ func load(files fs.FS, dir string) (course Course, mistakes error) {
 		if n := course.Number(l.ID); n > 0 {
 			err = errors.Join(err, memory.Invalid("%s: its name is too like that of %s", l.source.file, course[n-1].source.file))
 		}
-		course, mistakes = append(course, l), errors.Join(mistakes, err)
+		course = append(course, l)
+		mistakes = errors.Join(mistakes, err)
 	}
 	return course, mistakes
 }

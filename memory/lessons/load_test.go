@@ -72,7 +72,10 @@ func TestAMistakeIsReportedByFileAndLine(t *testing.T) {
 		{`, ai: "A fine town."`, "", `a.yaml:11: a scripted turn needs "user" and "ai"`},
 		{"{prompt_tokens}", "{tokens}", `a.yaml:13: there is no figure "tokens"`},
 		{"reply lacks Miso]", "it forgets]", `a.yaml:14: "it forgets" is not a condition`},
-		{"reply lacks Miso]", "reply has Miso]", `a.yaml:14: "reply has Miso" is not so when the lesson is played; found "My word matching`},
+		{
+			"reply lacks Miso]", "reply has Miso]",
+			`a.yaml:14: "reply has Miso" is not so when the lesson is played; found "My word matching`,
+		},
 		{"[prompt has Miso]", "[prompt lacks Miso]", "a.yaml:18: the goals are met before"},
 		{"set: {k: 3}", "set: {k: 2}", `a.yaml:19: "prompt has Miso" is not so`},
 	} {
@@ -90,7 +93,8 @@ func TestALessonAsPeopleWriteItIsReadRightly(t *testing.T) {
 		"Two facts go in", "After {turns} turns, `{tokens}` and {history} go in", "k: 1}", "k: 3}",
 		"prompt lacks Miso, reply lacks Miso", "prompt has Miso", "  watch: toolbar", "  watch: toolbar\n  set: {k: 0}",
 	).Replace(manualsLesson(t))
-	for name, file := range map[string]string{"a.yaml": "---\n" + lesson + "---\n", "export.json": `{"messages": []}`, "cut.json": `[{"role`} {
+	files := map[string]string{"a.yaml": "---\n" + lesson + "---\n", "export.json": `{"messages": []}`, "cut.json": `[{"role`}
+	for name, file := range files {
 		must(t, os.WriteFile(filepath.Join(dir, name), []byte(file), 0o600))
 	}
 	var err error

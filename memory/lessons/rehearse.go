@@ -66,11 +66,8 @@ func (t Tutor) solve(ctx context.Context, l *Lesson, check *checker) error {
 		return check.mistake("challenge.solution", err)
 	}
 	for i, goal := range l.Challenge.Goals {
-		check.claims(
-			fmt.Sprint("challenge.goals.", i, ".checks"),
-			moment{ctx: ctx, chats: t.Chats, chat: c, before: c, asked: goal.Ask},
-			goal.Checks,
-		)
+		at := moment{ctx: ctx, chats: t.Chats, chat: c, before: c, asked: goal.Ask}
+		check.claims(fmt.Sprint("challenge.goals.", i, ".checks"), at, goal.Checks)
 	}
 	return nil
 }

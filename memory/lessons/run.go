@@ -39,8 +39,10 @@ func (t Tutor) Run(ctx context.Context, chatID string, step int, guess *bool, st
 	}
 	outcome := &Outcome{Guess: guess}
 	if !g.AtChallenge() {
-		at, s := moment{ctx: context.WithoutCancel(ctx), chats: t.Chats, chat: c, before: before}, g.Steps[step]
-		outcome.Text, outcome.OffScript = at.fill(s.Then), !at.allHold(s.Claims)
+		at := moment{ctx: context.WithoutCancel(ctx), chats: t.Chats, chat: c, before: before}
+		s := g.Steps[step]
+		outcome.Text = at.fill(s.Then)
+		outcome.OffScript = !at.allHold(s.Claims)
 		if s.Predict.YesIf != "" {
 			outcome.Answer, _ = at.holds(s.Predict.YesIf)
 		}
@@ -97,7 +99,9 @@ func (t Tutor) begin(ctx context.Context, g *Guide, action, turnsBefore int) err
 	err := t.move(ctx, g.Lesson, func(p *Place) {
 		refusal = errMovedOn
 		if p.Step == g.Step && p.Done == action {
-			p.Done, p.From, refusal = action+1, turnsBefore, nil
+			p.Done = action + 1
+			p.From = turnsBefore
+			refusal = nil
 		}
 	})
 	return cmp.Or(err, refusal)

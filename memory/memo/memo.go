@@ -37,7 +37,9 @@ func Func[V any](budget int, f func(string) V) func(string) V {
 		defer mu.Unlock()
 		held += len(text) + entryCost
 		if young == nil || held > budget/2 {
-			young, old, held = map[string]V{}, young, len(text)+entryCost
+			old = young
+			young = map[string]V{}
+			held = len(text) + entryCost
 		}
 		young[text] = result
 		return result

@@ -16,7 +16,8 @@ var (
 		"{name}":  strings.Fields("Ana Bruno Chiara Dev Elif Farid Greta Hugo Ines Jonas Kemi Luca Mei Noor Omar Priya Rui Sana Theo Yara"),
 		"{place}": strings.Fields("Porto Ghent Lyon Turin Krakow Bergen Seville Leeds Graz Split Tartu Cork Basel Malmo Brno"),
 		"{thing}": strings.Fields(
-			"invoice garden printer ferry menu roof ticket workshop contract bicycle survey kitchen poster timetable warehouse recipe lease piano",
+			"invoice garden printer ferry menu roof ticket workshop contract bicycle survey " +
+				"kitchen poster timetable warehouse recipe lease piano",
 		),
 		"{verb}": strings.Fields("repair order check paint move cancel review measure photograph insure clean replace"),
 		"{day}":  strings.Fields("Monday Tuesday Wednesday Thursday Friday Saturday Sunday"),
@@ -28,7 +29,8 @@ var (
 		"That sounds {kind}, and the {thing} was {kind} too.", "I met {name} in {place}, and we talked about the {thing}.",
 	}
 	aiLines = []string{
-		"A {kind} {thing} is usually easier to {verb} than a {kind} one.", "You could {verb} the {thing} first, and leave the {thing} for later.",
+		"A {kind} {thing} is usually easier to {verb} than a {kind} one.",
+		"You could {verb} the {thing} first, and leave the {thing} for later.",
 		"It may help to ask {name} how the {thing} went.", "Would you like a list of ways to {verb} a {kind} {thing}?",
 		"Allow about {n} minutes to {verb} the {thing}.",
 	}

@@ -52,7 +52,10 @@ func Offline() model.Client {
 
 // Replay runs recorded turns through memory on the built-in model.
 func Replay(s memory.Settings, texts ...string) memory.Memory {
-	ctx, m, t, roles := context.Background(), memory.New(s), Transcript(texts...), Offline().Roles(model.MayCall)
+	ctx := context.Background()
+	m := memory.New(s)
+	t := Transcript(texts...)
+	roles := Offline().Roles(model.MayCall)
 	for range t.Turns() {
 		m = m.Record(ctx, roles, t).UpdateMemory(ctx, roles).After
 	}

@@ -48,7 +48,10 @@ type bedrock struct {
 }
 
 func newBedrock(spec, model string, config Config) *bedrock {
-	return &bedrock{caller: caller{spec: spec, timeout: config.Timeout, check: bedrockChecklist}, converseDialect: newConverseDialect(model)}
+	return &bedrock{
+		caller:          caller{spec: spec, timeout: config.Timeout, check: bedrockChecklist},
+		converseDialect: newConverseDialect(model),
+	}
 }
 
 func (b *bedrock) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, *wire, error) {

@@ -62,8 +62,14 @@ func TestWhatBedrockIsSent(t *testing.T) {
 		settings            []string
 		has, lacks, ignored string
 	}{
-		{claude, all, `"temperature":0, "maxTokens":77 "stopSequences":["\nHuman:"] "additionalModelRequestFields":{"top_k":40}`, "topP", "top-p when a temperature is set"},
-		{claude, []string{"top_p", "0.7", "instructions", "Rhyme"}, `"topP":0.7 "system":[{"text":"Rhyme`, "temperature additional", "top-p when a temperature is set"},
+		{
+			claude, all, `"temperature":0, "maxTokens":77 "stopSequences":["\nHuman:"] "additionalModelRequestFields":{"top_k":40}`,
+			"topP", "top-p when a temperature is set",
+		},
+		{
+			claude, []string{"top_p", "0.7", "instructions", "Rhyme"}, `"topP":0.7 "system":[{"text":"Rhyme`,
+			"temperature additional", "top-p when a temperature is set",
+		},
 		{"bedrock:global.anthropic.claude-opus-4-7", all, "stopSequences", "temperature topP top_k", "temperature top-p top-k"},
 		{"bedrock:amazon.nova-lite-v1:0", all, `"temperature":0, "topP":0.7 {"inferenceConfig":{"topK":40}}`, "top_k", ""},
 		{"bedrock:meta.llama3-8b-instruct-v1:0", all, `"topP":0.7`, "additional stopSequences", "top-k"},
@@ -80,7 +86,8 @@ func TestWhatBedrockIsSent(t *testing.T) {
 				t.Errorf("sent %s\nbut showed %s", sent.Body, shown)
 			}
 			signature := sent.Header.Get("Authorization")
-			if sent.Path != "/model/"+strings.TrimPrefix(tc.spec, "bedrock:")+"/converse-stream" || !strings.Contains(signature, awsKeyID) ||
+			if sent.Path != "/model/"+strings.TrimPrefix(tc.spec, "bedrock:")+"/converse-stream" ||
+				!strings.Contains(signature, awsKeyID) ||
 				!strings.Contains(signature, "/eu-west-1/bedrock/") {
 				t.Errorf("went to %s with %s", sent.Path, signature)
 			}
@@ -140,7 +147,8 @@ func TestBedrockIsSentNothingBlank(t *testing.T) {
 }
 
 func TestBedrockAnswersThatAreRead(t *testing.T) {
-	usage := frame("event", "metadata", `{"usage":{"inputTokens":9,"outputTokens":2,"cacheReadInputTokens":100,"cacheWriteInputTokens":20}}`)
+	usage := frame("event", "metadata",
+		`{"usage":{"inputTokens":9,"outputTokens":2,"cacheReadInputTokens":100,"cacheWriteInputTokens":20}}`)
 	reasoning := frame("event", "contentBlockDelta", `{"delta":{"reasoningContent":{"text":"hm"}}}`)
 	end, flood := stopFrame("end_turn"), strings.Repeat("a", memory.MaxText)
 	for name, tc := range map[string]struct {
@@ -176,10 +184,16 @@ func TestBedrockFailuresSayWhatToCheck(t *testing.T) {
 		want     string
 		attempts int
 	}{
-		"a denial":        {quoteRequest, "([hidden] [hidden] [hidden] [hidden] is denied); check the AWS credentials", 1},
-		"a bare model ID": {memtest.Refuse(400, `{"message":"on-demand throughput isn't supported"}`), "supported); check the model's ID (newer ones need an inference profile", 1},
-		"throttling":      {memtest.Refuse(429, `{"message":"Too many tokens"}`), "429 Too Many Requests (Too many tokens)", 3},
-		"an exception":    {frames(textFrame("Hal"), frame("exception", "throttlingException", `{"message":"busy `+awsSession+`"}`)), "failed while answering: busy [hidden]", 1},
+		"a denial": {quoteRequest, "([hidden] [hidden] [hidden] [hidden] is denied); check the AWS credentials", 1},
+		"a bare model ID": {
+			memtest.Refuse(400, `{"message":"on-demand throughput isn't supported"}`),
+			"supported); check the model's ID (newer ones need an inference profile", 1,
+		},
+		"throttling": {memtest.Refuse(429, `{"message":"Too many tokens"}`), "429 Too Many Requests (Too many tokens)", 3},
+		"an exception": {
+			frames(textFrame("Hal"), frame("exception", "throttlingException", `{"message":"busy `+awsSession+`"}`)),
+			"failed while answering: busy [hidden]", 1,
+		},
 		"a cut":           {frames(textFrame("Hal")), "broke off", 1},
 		"an empty 200":    {frames(), "empty or unreadable", 1},
 		"HTML with a 200": {memtest.Stream("<html>Please sign in to continue</html>"), "points at Bedrock's runtime API", 1},

@@ -62,7 +62,8 @@ func (c *clientRun) cached(
 		return answer, err
 	case c.spending == dryRun:
 		// Like a real answer, the placeholder differs from call to call, and so do the keys that build on it.
-		c.missed, c.forecast.keys[key] = true, true
+		c.missed = true
+		c.forecast.keys[key] = true
 		return memory.Completion{Text: key[:12]}, nil
 	case !c.mayCall(ctx):
 		return memory.Completion{}, memory.ErrNotCached

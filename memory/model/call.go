@@ -67,7 +67,8 @@ func (c caller) timed(ctx context.Context, send func(context.Context, *wire) err
 	watchdog := time.AfterFunc(c.timeout, func() { cancel(errSilent) })
 	defer watchdog.Stop()
 
-	w, started := &wire{client: http.DefaultClient, heard: func() { watchdog.Reset(c.timeout) }}, time.Now()
+	w := &wire{client: http.DefaultClient, heard: func() { watchdog.Reset(c.timeout) }}
+	started := time.Now()
 	w.fault = send(ctx, w)
 	w.took = time.Since(started)
 	if w.fault != nil && errors.Is(context.Cause(ctx), errSilent) {

@@ -24,11 +24,9 @@ func newEmbedder(config Config) (*remote, error) {
 		return nil, nil
 	}
 	if name, _ := splitSpec(spec); name == "anthropic" || name == bedrockName || name == vertexName {
-		return nil, memory.Invalid(
-			"%s cannot be the embedder, because %s has no embeddings here; name a model of openai, ollama, gemini or openrouter, or builtin",
-			spec,
-			name,
-		)
+		const message = "%s cannot be the embedder, because %s has no embeddings here; " +
+			"name a model of openai, ollama, gemini or openrouter, or builtin"
+		return nil, memory.Invalid(message, spec, name)
 	}
 	r, err := newRemote(spec, config)
 	if err != nil {
@@ -68,7 +66,8 @@ const mostHalvings = 3
 
 func (c *Catalog) embedAll(ctx context.Context, limiter Limiter, spec string, texts []string) (embedded, error) {
 	if c.embedder == nil || c.embedder.spec != spec {
-		return embedded{}, memory.Invalid("the embedder %q is not offered here; start memplay with --embedder naming it", prose.Excerpt(spec, 80))
+		const message = "the embedder %q is not offered here; start memplay with --embedder naming it"
+		return embedded{}, memory.Invalid(message, prose.Excerpt(spec, 80))
 	}
 	if len(texts) == 0 {
 		return embedded{}, nil
@@ -79,7 +78,9 @@ func (c *Catalog) embedAll(ctx context.Context, limiter Limiter, spec string, te
 		e, w, err = c.embedder.embedLimited(ctx, limiter, texts)
 		// Our tokens are not the embedder's, and one text that it always refused would block every later batch.
 		if w != nil && tooLong(w.fault) && halvings < mostHalvings {
-			texts, halvings, w.changed = halveLongest(texts), halvings+1, true
+			texts = halveLongest(texts)
+			halvings++
+			w.changed = true
 		}
 		return w, err
 	})
@@ -140,7 +141,8 @@ func inOrder(data []openai.Embedding, count int) ([][]float32, error) {
 	}
 	vectors := make([][]float32, count)
 	for _, e := range data {
-		if e.Index < 0 || e.Index >= count || vectors[e.Index] != nil || len(e.Embedding) == 0 || len(e.Embedding) != len(data[0].Embedding) {
+		if e.Index < 0 || e.Index >= count || vectors[e.Index] != nil ||
+			len(e.Embedding) == 0 || len(e.Embedding) != len(data[0].Embedding) {
 			return nil, errBadVectors
 		}
 		vectors[e.Index] = e.Embedding

@@ -71,8 +71,10 @@ func TestEmbeddingFailuresSayWhatToCheck(t *testing.T) {
 		"a cut":               {memtest.Stream(`{"data":[{"index":0,`), "broke off", 1},
 		"HTML with a 200":     {memtest.Stream("<html>"), "API that serves embeddings", 1},
 		"an error with a 200": {memtest.Stream(`{"error":"no key-secret"}`), "failed while answering: no [hidden]", 1},
-		"a chat model":        {memtest.Refuse(400, `{"error":"not for key-secret"}`), "(not for [hidden]); check that it is an embedding model", 1},
-		"an outage":           {memtest.Refuse(503, ""), "503", 3},
+		"a chat model": {
+			memtest.Refuse(400, `{"error":"not for key-secret"}`), "(not for [hidden]); check that it is an embedding model", 1,
+		},
+		"an outage": {memtest.Refuse(503, ""), "503", 3},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, _, attempts, err := embedTwo(t, time.Minute, tc.answer)

@@ -18,13 +18,22 @@ func TestWhatEachProviderIsSent(t *testing.T) {
 		spec, urlVar, urlPath, keyVar string
 		has, lacks                    string
 	}{
-		{"openai:my-local-7b", "OPENAI_BASE_URL", "/v1/", "", `"temperature":0, "top_p":0.5 "top_k":40 "max_tokens":77`, "max_completion_tokens"},
+		{
+			"openai:my-local-7b", "OPENAI_BASE_URL", "/v1/", "",
+			`"temperature":0, "top_p":0.5 "top_k":40 "max_tokens":77`, "max_completion_tokens",
+		},
 		{"openai:o1-local-llama", "OPENAI_BASE_URL", "/v1", "", `"temperature":0, "max_tokens":77`, "max_completion_tokens"},
-		{"openai:gpt-5-mini", "OPENAI_BASE_URL", "/v1", "OPENAI_API_KEY", `"max_completion_tokens":77`, `temperature top_p top_k "max_tokens"`},
+		{
+			"openai:gpt-5-mini", "OPENAI_BASE_URL", "/v1", "OPENAI_API_KEY",
+			`"max_completion_tokens":77`, `temperature top_p top_k "max_tokens"`,
+		},
 		{"ollama:llama3.2:3b", "OLLAMA_HOST", "", "", `"model":"llama3.2:3b" "max_tokens":77 "include_usage":true`, "top_k"},
 		{"anthropic:claude", "ANTHROPIC_BASE_URL", "", "ANTHROPIC_API_KEY", `"max_tokens":77`, "top_k"},
 		{"gemini:flash", "GEMINI_BASE_URL", "/v1", "GOOGLE_API_KEY", `"temperature":0,`, "top_k"},
-		{"openrouter:a/b", "OPENROUTER_BASE_URL", "/v1", "OPENROUTER_API_KEY", `"top_k":40 "id":"context-compression","enabled":false`, "max_completion_tokens"},
+		{
+			"openrouter:a/b", "OPENROUTER_BASE_URL", "/v1", "OPENROUTER_API_KEY",
+			`"top_k":40 "id":"context-compression","enabled":false`, "max_completion_tokens",
+		},
 	} {
 		t.Run(tc.spec, func(t *testing.T) {
 			p := memtest.NewProvider(t)
@@ -103,7 +112,8 @@ func TestTheRequestKeepsMarkupAndBackslashesAsTyped(t *testing.T) {
 	prompt := memory.New(memory.DefaultSettings()).PromptFor(t.Context(), nil, memory.NewMessage(memory.User, typed))
 	body := memtest.NewProvider(t).Catalog(t).RequestBody(memtest.Talker, prompt)
 	var sent struct{ Messages []memory.ChatMessage }
-	if err := json.Unmarshal(body, &sent); err != nil || sent.Messages[1].Content != typed || !bytes.Contains(body, []byte("a < b && c > d")) {
+	err := json.Unmarshal(body, &sent)
+	if err != nil || sent.Messages[1].Content != typed || !bytes.Contains(body, []byte("a < b && c > d")) {
 		t.Errorf("got %s, %v", body, err)
 	}
 }

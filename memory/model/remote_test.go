@@ -47,15 +47,29 @@ func TestAnswersThatAreRead(t *testing.T) {
 			memtest.Stream(memtest.Usage(9, 1), memtest.Delta("Hi"), memtest.Usage(9, 2), end),
 			memory.Completion{Text: "Hi", Usage: memory.Usage{InputTokens: 9, OutputTokens: 2}},
 		},
-		"the token limit":          {memtest.Stream(memtest.Delta("Hi"), memtest.Finish("length")), memory.Completion{Text: "Hi", Truncated: true}},
-		"a flood of pings":         {memtest.Stream(strings.Repeat(": ping\n\n", 400), memtest.Delta("Hi"), end), memory.Completion{Text: "Hi"}},
-		"content in parts":         {memtest.Stream(`data: {"choices":[{"delta":{"content":[{"type":"text","text":"Hi"}]}}]}`+"\n\n", end), memory.Completion{Text: "Hi"}},
-		"reasoning apart":          {memtest.Stream(`data: {"choices":[{"delta":{"content":null,"reasoning":"hm"}}]}`+"\n\n", memtest.Delta("Hi"), end), memory.Completion{Text: "Hi"}},
-		"think tags, split":        {memtest.Say("<th", "ink>hm</th", "ink>", "Hi"), memory.Completion{Text: "Hi"}},
-		"only a closing tag":       {memtest.Say("hm</think>\nHi"), memory.Completion{Text: "\nHi"}},
-		"thoughts that never end":  {memtest.Say("<think>hm"), memory.Completion{}},
-		"a reply about think tags": {memtest.Say("Write <think>x</think>\nfirst"), memory.Completion{Text: "Write <think>x</think>\nfirst"}},
-		"no streaming":             {memtest.Stream(`{"choices":[{"message":{"content":"Hi"},"finish_reason":"stop"}]}`), memory.Completion{Text: "Hi"}},
+		"the token limit": {
+			memtest.Stream(memtest.Delta("Hi"), memtest.Finish("length")), memory.Completion{Text: "Hi", Truncated: true},
+		},
+		"a flood of pings": {
+			memtest.Stream(strings.Repeat(": ping\n\n", 400), memtest.Delta("Hi"), end), memory.Completion{Text: "Hi"},
+		},
+		"content in parts": {
+			memtest.Stream(`data: {"choices":[{"delta":{"content":[{"type":"text","text":"Hi"}]}}]}`+"\n\n", end),
+			memory.Completion{Text: "Hi"},
+		},
+		"reasoning apart": {
+			memtest.Stream(`data: {"choices":[{"delta":{"content":null,"reasoning":"hm"}}]}`+"\n\n", memtest.Delta("Hi"), end),
+			memory.Completion{Text: "Hi"},
+		},
+		"think tags, split":       {memtest.Say("<th", "ink>hm</th", "ink>", "Hi"), memory.Completion{Text: "Hi"}},
+		"only a closing tag":      {memtest.Say("hm</think>\nHi"), memory.Completion{Text: "\nHi"}},
+		"thoughts that never end": {memtest.Say("<think>hm"), memory.Completion{}},
+		"a reply about think tags": {
+			memtest.Say("Write <think>x</think>\nfirst"), memory.Completion{Text: "Write <think>x</think>\nfirst"},
+		},
+		"no streaming": {
+			memtest.Stream(`{"choices":[{"message":{"content":"Hi"},"finish_reason":"stop"}]}`), memory.Completion{Text: "Hi"},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := memtest.NewProvider(t)
@@ -78,7 +92,9 @@ func TestFailuresSayWhatToCheck(t *testing.T) {
 		want     string
 		attempts int
 	}{
-		"a bad key":           {memtest.Refuse(401, `{"error":{"message":"Incorrect key sk-test-01***"}}`), "401 Unauthorized; check OPENAI_API_KEY", 1},
+		"a bad key": {
+			memtest.Refuse(401, `{"error":{"message":"Incorrect key sk-test-01***"}}`), "401 Unauthorized; check OPENAI_API_KEY", 1,
+		},
 		"an unknown model":    {memtest.Refuse(404, `{"error":"model not found"}`), "(model not found); check the model's name", 1},
 		"Gemini's array":      {memtest.Refuse(400, `[{"error":{"message":"Unknown name top_k"}}]`), "(Unknown name top_k)", 1},
 		"a flat error":        {memtest.Refuse(400, `{"message":"too long for `+memtest.Key+`"}`), "(too long for [hidden])", 1},
@@ -91,11 +107,13 @@ func TestFailuresSayWhatToCheck(t *testing.T) {
 		"a clean cut":         {memtest.Stream(memtest.Delta("Hal")), "broke off", 1},
 		"done with no finish": {memtest.Stream(memtest.Delta("Hal"), memtest.Done), "broke off", 1},
 		"an error after a ping": {
-			memtest.Stream(memtest.Delta("Hal"), ": ping\n\n", `data: {"error":{"message":"out of memory"}}`+"\n\n"), "failed while answering: out of memory", 1,
+			memtest.Stream(memtest.Delta("Hal"), ": ping\n\n", `data: {"error":{"message":"out of memory"}}`+"\n\n"),
+			"failed while answering: out of memory", 1,
 		},
 		"an error with no line break": {memtest.Stream(memtest.Delta("Hal"), `data: {"error":"gone"}`), "failed while answering: gone", 1},
 		"OpenRouter's error chunk": {
-			memtest.Stream(`data: {"id":"1","error":{"message":"upstream"},"choices":[{"finish_reason":"error"}]}` + "\n\n"), "failed while answering: upstream", 1,
+			memtest.Stream(`data: {"id":"1","error":{"message":"upstream"},"choices":[{"finish_reason":"error"}]}` + "\n\n"),
+			"failed while answering: upstream", 1,
 		},
 		"a long Retry-After": {func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Retry-After", "3600")
@@ -135,7 +153,8 @@ func TestASilentProviderTimesOut(t *testing.T) {
 		p := memtest.NewProvider(t)
 		p.Script(memtest.Always(memtest.Stall(before)))
 		catalog, _ := model.NewCatalog([]string{memtest.Talker}, model.Config{Getenv: p.Getenv, Timeout: 50 * time.Millisecond})
-		if _, err := reply(t.Context(), t, catalog, func(string) {}); err == nil || !strings.Contains(err.Error(), "sent nothing for 50ms") {
+		_, err := reply(t.Context(), t, catalog, func(string) {})
+		if err == nil || !strings.Contains(err.Error(), "sent nothing for 50ms") {
 			t.Errorf("after %q: got %v", before, err)
 		}
 	}
@@ -155,7 +174,8 @@ func TestOnlyMoreOfTheAnswerRestartsTheClock(t *testing.T) {
 		p := memtest.NewProvider(t)
 		p.Script(memtest.Always(answer))
 		catalog, _ := model.NewCatalog([]string{memtest.Talker}, model.Config{Getenv: p.Getenv, Timeout: 100 * time.Millisecond})
-		if _, err := reply(t.Context(), t, catalog, func(string) {}); err == nil || !strings.Contains(err.Error(), "sent nothing for 100ms") {
+		_, err := reply(t.Context(), t, catalog, func(string) {})
+		if err == nil || !strings.Contains(err.Error(), "sent nothing for 100ms") {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

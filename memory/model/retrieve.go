@@ -110,7 +110,8 @@ func (c *clientRun) fill(ctx context.Context, s *memory.Settings, batch []*embed
 	for _, item := range batch {
 		item.vector = c.storedVector(ctx, s.Embedder, item.text)
 		if item.vector == nil && !slices.Contains(texts, item.text) {
-			unknown, texts = append(unknown, item), append(texts, item.text)
+			unknown = append(unknown, item)
+			texts = append(texts, item.text)
 		}
 	}
 	switch {

@@ -29,7 +29,8 @@ func newVertexServer(t *testing.T, issue func(n int32) http.HandlerFunc) (*memte
 	}))
 	t.Cleanup(tokens.Close)
 	p := memtest.NewProvider(t)
-	login := `{"type":"authorized_user","client_id":"id","client_secret":"client-secret","refresh_token":"refresh-secret","token_uri":"` + tokens.URL + `"}`
+	login := `{"type":"authorized_user","client_id":"id","client_secret":"client-secret","refresh_token":"refresh-secret",` +
+		`"token_uri":"` + tokens.URL + `"}`
 	t.Setenv("GOOGLE_APPLICATION_CREDENTIALS", tempFile(t, []byte(login)))
 	t.Setenv("GOOGLE_CLOUD_PROJECT", "secret-project")
 	t.Setenv("VERTEX_BASE_URL", p.URL+"/v1")
@@ -93,9 +94,12 @@ func TestVertexFailuresHoldNoToken(t *testing.T) {
 		want  string
 		calls int32
 	}{
-		"a denial":        {issueToken, "([hidden] may not use [hidden]); check GOOGLE_CLOUD_PROJECT", 1},
-		"a revoked login": {always(memtest.Refuse(400, `{"error":"invalid_grant","error_description":"refresh-secret"}`)), "had its Google credentials refused", 1},
-		"an outage":       {always(memtest.Refuse(503, "refresh-secret")), "could not get an access token", 3},
+		"a denial": {issueToken, "([hidden] may not use [hidden]); check GOOGLE_CLOUD_PROJECT", 1},
+		"a revoked login": {
+			always(memtest.Refuse(400, `{"error":"invalid_grant","error_description":"refresh-secret"}`)),
+			"had its Google credentials refused", 1,
+		},
+		"an outage": {always(memtest.Refuse(503, "refresh-secret")), "could not get an access token", 3},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p, calls := newVertexServer(t, tc.issue)

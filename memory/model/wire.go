@@ -79,7 +79,7 @@ func (w *wire) Do(req *http.Request) (*http.Response, error) {
 	resp.Body = struct {
 		io.Reader
 		io.Closer
-	}{io.TeeReader(io.LimitReader(resp.Body, maxStream), &w.received), resp.Body}
+	}{Reader: io.TeeReader(io.LimitReader(resp.Body, maxStream), &w.received), Closer: resp.Body}
 	return resp, nil
 }
 

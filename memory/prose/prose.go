@@ -21,7 +21,8 @@ func Sentences(text string) []string {
 	for it := sentences.FromString(text); it.Next(); {
 		tail := text[max(it.Start(), it.End()-8):it.End()]
 		if it.End() == len(text) || !abbreviation.MatchString(tail) {
-			out, start = append(out, text[start:it.End()]), it.End()
+			out = append(out, text[start:it.End()])
+			start = it.End()
 		}
 	}
 	return out

@@ -22,10 +22,8 @@ func Words(text string) (found []string) {
 
 // Keywords returns the words of text that carry its meaning, as they are written.
 func Keywords(text string) []string {
-	return slices.DeleteFunc(
-		Words(strings.ReplaceAll(text, "’", "'")),
-		func(word string) bool { return IsFunctionWord(strings.ToLower(word)) },
-	)
+	all := Words(strings.ReplaceAll(text, "’", "'"))
+	return slices.DeleteFunc(all, func(word string) bool { return IsFunctionWord(strings.ToLower(word)) })
 }
 
 // Terms returns the stems of the keywords.

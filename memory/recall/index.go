@@ -28,10 +28,12 @@ func (x *Index) Sync(t memory.Transcript, embedder string) (had int) {
 		had--
 	}
 	x.words.Truncate(had)
-	x.digests, x.vectors = x.digests[:had], x.vectors[:had]
+	x.digests = x.digests[:had]
+	x.vectors = x.vectors[:had]
 	for i := had; i < t.Turns(); i++ {
 		x.words.Add(Document(t, i))
-		x.digests, x.vectors = append(x.digests, t.UpTo(i+1).Digest()), append(x.vectors, nil)
+		x.digests = append(x.digests, t.UpTo(i+1).Digest())
+		x.vectors = append(x.vectors, nil)
 	}
 	if x.embedder != embedder {
 		x.embedder, had = embedder, 0

@@ -19,7 +19,8 @@ func TestAnIndexThatFollowedChangesEqualsAFreshOne(t *testing.T) {
 		var followed recall.Index
 		var texts []string
 		for range 4 {
-			texts = append(texts[:2*rapid.IntRange(0, len(texts)/2).Draw(t, "kept")], rapid.SliceOfN(memtest.AnyText, 4, 4).Draw(t, "added")...)
+			kept := rapid.IntRange(0, len(texts)/2).Draw(t, "kept")
+			texts = append(texts[:2*kept], rapid.SliceOfN(memtest.AnyText, 4, 4).Draw(t, "added")...)
 			followed.Sync(memtest.Transcript(texts...), "")
 		}
 		var fresh recall.Index

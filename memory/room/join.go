@@ -34,7 +34,8 @@ type Arrival struct {
 	// Address is what wrong codes are limited by.
 	Address    string
 	Code, Name string
-	// Browser is a secret that their browser keeps, or empty. In one workshop, one secret always gets the same seat, and so the same budget.
+	// Browser is a secret that their browser keeps, or empty.
+	// In one workshop, one secret always gets the same seat, and so the same budget.
 	Browser string
 }
 
@@ -52,7 +53,8 @@ func (r *Room) Receive(ctx context.Context, a Arrival) (token string, err error)
 	if err := r.attempts.try(a.Address, same(PlainCode(a.Code), PlainCode(s.Code))); err != nil {
 		return "", err
 	}
-	id, name := s.sign("browser " + cmp.Or(a.Browser, randomID()))[:16], prose.Excerpt(a.Name, longestName)
+	id := s.sign("browser " + cmp.Or(a.Browser, randomID()))[:16]
+	name := prose.Excerpt(a.Name, longestName)
 	_, err = r.seats(s.ID).Revise(ctx, func(seats *[]Seat) error {
 		switch i := slices.IndexFunc(*seats, func(seat Seat) bool { return seat.ID == id }); {
 		case i >= 0 && s.hasRemoved(id):

@@ -11,7 +11,10 @@ import (
 )
 
 func TestCorpus(t *testing.T) {
-	for query, want := range map[string]string{"currency Japan": "the yen", "machu picchu": "Peru is", "currency": "", "capital Atlantis": "", "": ""} {
+	passages := map[string]string{
+		"currency Japan": "the yen", "machu picchu": "Peru is", "currency": "", "capital Atlantis": "", "": "",
+	}
+	for query, want := range passages {
 		got, err := search.Corpus{}.Search(t.Context(), query)
 		if err != nil || !strings.Contains(got, want) || (got == "") != (want == "") {
 			t.Errorf("%q found %q, %v", query, got, err)
@@ -27,7 +30,11 @@ func TestServices(t *testing.T) {
 		body         string
 		found, fails string
 	}{
-		{"wikipedia", 200, `{"query":{"pages":[{"index":2,"title":"B","extract":"Second."},{"index":1,"title":"A","extract":"First\nline."}]}}`, "A: First line.\nB: Second.", ""},
+		{
+			"wikipedia", 200,
+			`{"query":{"pages":[{"index":2,"title":"B","extract":"Second."},{"index":1,"title":"A","extract":"First\nline."}]}}`,
+			"A: First line.\nB: Second.", "",
+		},
 		{"wikipedia", 200, `{"batchcomplete":true}`, "", ""},
 		{"wikipedia", 200, `{"error":{"code":"maxlag"}}`, "", `reported "maxlag"`},
 		{"wikipedia", 429, `slow down`, "", "429 Too Many Requests"},

@@ -25,7 +25,11 @@ func New(name string, getenv func(string) string) (memory.Searcher, error) {
 		// Wikimedia allows far more requests to a client that says how to reach whoever runs it.
 		agent := "memplay/1 (" + cmp.Or(getenv("WIKIPEDIA_CONTACT"), "no contact given") + ") Go-http-client"
 		return wikipedia{
-			service: service{name: "Wikipedia", url: cmp.Or(getenv("WIKIPEDIA_API_URL"), "https://en.wikipedia.org/w/api.php"), userAgent: agent},
+			service: service{
+				name:      "Wikipedia",
+				url:       cmp.Or(getenv("WIKIPEDIA_API_URL"), "https://en.wikipedia.org/w/api.php"),
+				userAgent: agent,
+			},
 		}, nil
 	case "serpapi":
 		key := getenv("SERPAPI_API_KEY")

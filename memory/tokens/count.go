@@ -12,7 +12,8 @@ func (e Encoding) Count(text string) (n int) {
 	v, start := e.vocabulary(), 0
 	for i := 1; i <= len(text); i++ {
 		if i == len(text) || text[i] == ' ' && '!' <= text[i-1] && text[i-1] <= '~' {
-			n, start = n+v.countWord(text[start:i]), i
+			n += v.countWord(text[start:i])
+			start = i
 		}
 	}
 	return n

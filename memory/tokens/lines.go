@@ -12,7 +12,8 @@ func (e Encoding) CountLines(text string) int {
 	countLine, total := e.vocabulary().countLine, 0
 	for text != "" {
 		end := safeBreak(text)
-		total, text = total+countLine(text[:end]), text[end:]
+		total += countLine(text[:end])
+		text = text[end:]
 	}
 	return total
 }

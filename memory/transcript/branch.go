@@ -42,7 +42,8 @@ func (b *turnBuilder) addBranch(
 	var path []item
 	taken := make([]bool, len(items))
 	for more := len(items) > 0; more && !taken[at]; { // a cycle ends where it closes
-		path, taken[at] = append(path, items[at]), true
+		path = append(path, items[at])
+		taken[at] = true
 		if parent := nodes[at].parent; parent == nil {
 			at, more = at-1, at > 0
 		} else {

@@ -73,7 +73,8 @@ func (c chatGPTContent) parts() []part {
 	}
 	for i, p := range parts {
 		// The pattern is slow, and few texts have a citation.
-		if slices.ContainsFunc([]string{"\ue200", "\ue203", "\ue204", "†"}, func(mark string) bool { return strings.Contains(p.text, mark) }) {
+		hasMark := func(mark string) bool { return strings.Contains(p.text, mark) }
+		if slices.ContainsFunc([]string{"\ue200", "\ue203", "\ue204", "†"}, hasMark) {
 			parts[i].text = citation.ReplaceAllString(p.text, "")
 		}
 	}

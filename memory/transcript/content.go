@@ -53,7 +53,8 @@ func readContent(data []byte, depth int) (content, error) {
 		if err != nil {
 			return content{}, err
 		}
-		c.parts, c.results = append(c.parts, parts...), c.results && b.Type == "tool_result"
+		c.parts = append(c.parts, parts...)
+		c.results = c.results && b.Type == "tool_result"
 	}
 	return c, nil
 }

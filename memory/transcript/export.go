@@ -19,5 +19,12 @@ func (s *Scenario) WriteJSON(w io.Writer, settings memory.Settings) error {
 		Probes   []Probe              `json:"probes"`
 		Edit     *memory.Edit         `json:"summary_edit,omitempty"`
 		Answers  []Answer             `json:"answers,omitempty"`
-	}{s.Title, settings, s.Transcript.Messages(), append([]Probe{}, s.Probes...), s.Edit, s.Answers})
+	}{
+		Title:    s.Title,
+		Settings: settings,
+		Messages: s.Transcript.Messages(),
+		Probes:   append([]Probe{}, s.Probes...),
+		Edit:     s.Edit,
+		Answers:  s.Answers,
+	})
 }

@@ -34,7 +34,8 @@ func TestJSONImportsAgainWhole(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got.Title != want.Title || !slices.Equal(got.Transcript.Messages(), want.Transcript.Messages()) || !reflect.DeepEqual(got.Probes, want.Probes) ||
+		if got.Title != want.Title || !slices.Equal(got.Transcript.Messages(), want.Transcript.Messages()) ||
+			!reflect.DeepEqual(got.Probes, want.Probes) ||
 			*got.Edit != *want.Edit ||
 			got.Settings(memtest.Settings("temperature", "1", "k", "9")) != settings {
 			t.Fatalf("got %+v", got)
@@ -57,7 +58,8 @@ func TestMarkdownKeepsTextAsText(t *testing.T) {
 		t.Fatal(err)
 	}
 	for selector, want := range map[string]string{
-		"h1": "<i>T</i>", "h2": "InstructionsTurn 1Turn 2", "blockquote:nth-of-type(2)": typed, "blockquote strong": "Bold", "code": "a<b<open>", "script, a, ol": "",
+		"h1": "<i>T</i>", "h2": "InstructionsTurn 1Turn 2", "blockquote:nth-of-type(2)": typed,
+		"blockquote strong": "Bold", "code": "a<b<open>", "script, a, ol": "",
 	} {
 		if got := strings.TrimSpace(doc.Find(selector).Text()); got != want {
 			t.Errorf("%s: got %q, want %q in\n%s", selector, got, want, &file)

@@ -40,12 +40,17 @@ func TestEachFormat(t *testing.T) {
 			[]string{"1 message on other branches", "1 part without text", "1 block of reasoning"}},
 		{"chatgpt.json", "Sums", "", []string{ask, result + "\n\nFour.", "Thanks.", ""},
 			[]string{"1 message on other branches", "2 messages that the app hides", "1 part without text", "1 block of reasoning"}},
-		{"labelled.txt", "", "Be brief.", []string{"I am Zoë. What is wrong here?\n```\nuser: root\n```\nsystem: Ubuntu", "Nothing.\n\nIt is fine.", "Thanks.", ""},
+		{"labelled.txt", "", "Be brief.", []string{
+			"I am Zoë. What is wrong here?\n```\nuser: root\n```\nsystem: Ubuntu",
+			"Nothing.\n\nIt is fine.", "Thanks.", "",
+		},
 			[]string{"1 line before the first speaker"}},
 	} {
 		clean := sample(t, tc.file)
 		for how, file := range map[string]string{
-			"clean": clean, "from Windows": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), "zipped": zipped(t, "chat/"+tc.file, clean, "__MACOSX/._"+tc.file, "x"),
+			"clean":        clean,
+			"from Windows": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+			"zipped":       zipped(t, "chat/"+tc.file, clean, "__MACOSX/._"+tc.file, "x"),
 		} {
 			s, texts := read(t, file)
 			if !slices.Equal(texts, tc.texts) || s.Title != tc.title || s.Instructions != tc.instructions ||
@@ -58,21 +63,32 @@ func TestEachFormat(t *testing.T) {
 
 func TestOddButOrdinaryFiles(t *testing.T) {
 	node := func(id, parent, role, time string) string {
-		return `"` + id + `": {"parent": "` + parent + `", "message": {"author": {"role": "` + role + `"}, "create_time": ` + time + `, "content": {"parts": ["` + id + `"]}}}`
+		return `"` + id + `": {"parent": "` + parent + `", "message": {"author": {"role": "` + role + `"}, ` +
+			`"create_time": ` + time + `, "content": {"parts": ["` + id + `"]}}}`
 	}
 	for name, tc := range map[string]struct {
 		file  string
 		texts []string
 	}{
-		"a cycle":         {`{"current_node": "b", "mapping": {` + node("a", "b", "user", "1") + "," + node("b", "a", "assistant", "2") + `}}`, []string{"a", "b"}},
-		"no current node": {`{"mapping": {` + node("new", "a", "assistant", "3") + "," + node("a", "", "user", "1") + "," + node("old", "a", "assistant", "2") + `}}`, []string{"a", "new"}},
+		"a cycle": {
+			`{"current_node": "b", "mapping": {` + node("a", "b", "user", "1") + "," + node("b", "a", "assistant", "2") + `}}`,
+			[]string{"a", "b"},
+		},
+		"no current node": {
+			`{"mapping": {` + node("new", "a", "assistant", "3") + "," + node("a", "", "user", "1") + "," +
+				node("old", "a", "assistant", "2") + `}}`,
+			[]string{"a", "new"},
+		},
 		"a flat Claude file": {`{"chat_messages": [{"sender": "human", "text": "a"}, {"sender": "assistant", "text": "` +
 			"```\\nThis block is not supported on your current device yet.\\n```\\n" + `b"}]}`, []string{"a", "b"}},
 		"Anthropic's tool result": {`{"system": [{"type": "text", "text": "s"}], "messages": [{"role": "user", "content": "a"},
 			{"role": "assistant", "content": [{"type": "tool_use", "name": "f", "input": {}}]},
 			{"role": "user", "content": [{"type": "tool_result", "content": "r"}]}]}`, []string{"a", "[calls f({})]\n\n[result: r]"}},
 		"a result that is JSON": {`[{"role": "tool", "content": {"n":1}}]`, []string{"", `[result: {"n":1}]`}},
-		"a huge result":         {`[{"role": "tool", "content": "` + strings.Repeat("r", memory.MaxText) + `"}, {"role": "assistant", "content": "b"}]`, []string{"", "b"}},
+		"a huge result": {
+			`[{"role": "tool", "content": "` + strings.Repeat("r", memory.MaxText) + `"}, {"role": "assistant", "content": "b"}]`,
+			[]string{"", "b"},
+		},
 		"bold, indented labels": {"  **User:** a\n  **AI**: **b**\n      user: c", []string{"a", "**b**\n      user: c"}},
 		"copied from ChatGPT":   {"You said:\na\nChatGPT said:\nb\nMe: c\nYou said:\nd", []string{"a", "b\nMe: c", "d", ""}},
 		"with times":            {"[10:01] Human: a\n[2026-05-14 10:02 am] Claude: b\nYou: c", []string{"a", "b\nYou: c"}},
@@ -105,7 +121,11 @@ func zipped(t *testing.T, files ...string) string {
 }
 
 func TestAFileOfManyConversations(t *testing.T) {
-	const good, bad, last = `{"messages": [{"role": "user", "content": "first"}]}`, `{"title": "Lost"}`, `[{"role": "user", "content": "third"}]`
+	const (
+		good = `{"messages": [{"role": "user", "content": "first"}]}`
+		bad  = `{"title": "Lost"}`
+		last = `[{"role": "user", "content": "third"}]`
+	)
 	for name, file := range map[string]string{
 		"JSON Lines": good + "\n" + bad + "\n" + last + "\n",
 		"a list":     "[" + good + "," + bad + "," + last + "]",
@@ -123,7 +143,11 @@ func TestAFileOfManyConversations(t *testing.T) {
 		if s, err := transcript.Read(strings.NewReader(file), 3); err != nil || s.Transcript[0].Content != "third" {
 			t.Errorf("%s: got %v, %v", name, s, err)
 		}
-		for n, want := range map[int]string{2: "conversation 2: the conversation has no messages", 4: "there is no conversation 4; the file holds 3"} {
+		complaints := map[int]string{
+			2: "conversation 2: the conversation has no messages",
+			4: "there is no conversation 4; the file holds 3",
+		}
+		for n, want := range complaints {
 			if _, err := transcript.Read(strings.NewReader(file), n); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: got %v, want %q", name, err, want)
 			}
@@ -145,7 +169,9 @@ func (e *endless) Read(p []byte) (int, error) {
 
 func TestTooManyMessagesAreRefusedBeforeTheRestIsParsed(t *testing.T) {
 	const m = `{"role":"user","content":""}`
-	for _, tc := range [][2]string{{"", m + "\n"}, {"[", m + ","}, {`{"messages":[`, m + ","}, {`[{"mapping":{`, `"a":{},`}, {"", "AI:\n"}} {
+	for _, tc := range [][2]string{
+		{"", m + "\n"}, {"[", m + ","}, {`{"messages":[`, m + ","}, {`[{"mapping":{`, `"a":{},`}, {"", "AI:\n"},
+	} {
 		_, err := transcript.Read(strings.NewReader(tc[0]+strings.Repeat(tc[1], 60_000)+"\xff is not UTF-8"), 0)
 		if err == nil || !strings.Contains(err.Error(), "limit of 50,000 messages") {
 			t.Errorf("%q: got %v", tc, err)
@@ -159,7 +185,8 @@ func TestTooManyMessagesAreRefusedBeforeTheRestIsParsed(t *testing.T) {
 func TestTooManyBytesAreRefused(t *testing.T) {
 	var bomb bytes.Buffer
 	archive := zip.NewWriter(&bomb)
-	_, err := archive.CreateRaw(&zip.FileHeader{Name: "conversations.json", Method: zip.Deflate, UncompressedSize64: transcript.MaxFile + 1})
+	header := &zip.FileHeader{Name: "conversations.json", Method: zip.Deflate, UncompressedSize64: transcript.MaxFile + 1}
+	_, err := archive.CreateRaw(header)
 	if err := errors.Join(err, archive.Close()); err != nil {
 		t.Fatal(err)
 	}

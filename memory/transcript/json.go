@@ -126,7 +126,10 @@ func (s stream) object(opening json.Token) (o object, err error) {
 			o.raw = append(o.raw, ',')
 		}
 		name, _ := json.Marshal(key) // a string always encodes
-		o.keys, o.raw = append(o.keys, key), append(append(append(o.raw, name...), ':'), value.raw...)
+		o.keys = append(o.keys, key)
+		o.raw = append(o.raw, name...)
+		o.raw = append(o.raw, ':')
+		o.raw = append(o.raw, value.raw...)
 		return err
 	})
 	o.raw = append(o.raw, '}')

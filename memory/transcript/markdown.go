@@ -22,13 +22,8 @@ var exportByline = regexp.MustCompile(`^[\d,]+ turns?\. Memory: `)
 // As on the page, replies are Markdown without HTML, and everything else is plain text.
 func (s *Scenario) WriteMarkdown(w io.Writer, m memory.Memory) error {
 	var out strings.Builder
-	fmt.Fprintf(
-		&out,
-		"# %s\n\n%s. Memory: %s.\n",
-		inline(cmp.Or(s.Title, "Untitled chat")),
-		prose.Count(s.Transcript.Turns(), "turn"),
-		m.Settings.Label(),
-	)
+	title := inline(cmp.Or(s.Title, "Untitled chat"))
+	fmt.Fprintf(&out, "# %s\n\n%s. Memory: %s.\n", title, prose.Count(s.Transcript.Turns(), "turn"), m.Settings.Label())
 	section := func(heading, body string) {
 		if !blank(body) {
 			fmt.Fprintf(&out, "\n## %s\n\n%s\n", heading, body)

@@ -71,10 +71,8 @@ func spoken(key, speaker string, parts []part) (message, error) {
 	case "tool", "function", "observation":
 		return message{role: memory.Assistant, parts: toolResult(parts)}, nil
 	case "":
-		return message{}, memory.Invalid(
-			`%q is missing; if this is no message but a conversation, it needs "messages": a list of {"role", "content"}`,
-			key,
-		)
+		const complaint = `%q is missing; if this is no message but a conversation, it needs "messages": a list of {"role", "content"}`
+		return message{}, memory.Invalid(complaint, key)
 	}
 	return message{}, memory.Invalid("%q must be user, assistant, system or tool, not %q", key, prose.Excerpt(speaker, 40))
 }

@@ -88,7 +88,8 @@ func (p *picker) result() (*Scenario, error) {
 	case total == 0:
 		return nil, errNoConversation
 	case p.wanted < 0 || p.wanted > total:
-		return nil, memory.Invalid("there is no conversation %d; the file holds %s, counted from 1", p.wanted, prose.Count(total, "conversation"))
+		return nil, memory.Invalid("there is no conversation %d; the file holds %s, counted from 1",
+			p.wanted, prose.Count(total, "conversation"))
 	case p.wanted == 0 && total > 1:
 		return nil, &p.choice
 	case p.fault != nil:

@@ -62,9 +62,8 @@ type conversation func() (*Scenario, error)
 // readPlain reads JSON, or else labelled text.
 func readPlain(r io.Reader, emit sink) error {
 	lines := &lineCounter{}
-	text := bufio.NewReader(
-		io.TeeReader(transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator)), lines),
-	)
+	asUTF8 := transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator)
+	text := bufio.NewReader(io.TeeReader(transform.NewReader(r, asUTF8), lines))
 	start, err := text.Peek(text.Size())
 	start = bytes.TrimSpace(start)
 	switch {
@@ -92,7 +91,8 @@ func (c *lineCounter) Write(p []byte) (int, error) { return c.ahead.Write(p) }
 
 func (c *lineCounter) at(offset int) int {
 	passed := c.ahead.Next(max(0, offset-c.offset))
-	c.offset, c.breaks = c.offset+len(passed), c.breaks+bytes.Count(passed, []byte("\n"))
+	c.offset += len(passed)
+	c.breaks += bytes.Count(passed, []byte("\n"))
 	return c.breaks + 1
 }
 

@@ -112,10 +112,8 @@ func (s *Scenario) checkSettings(raw json.RawMessage) error {
 		return known
 	})
 	if len(keys) > 0 {
-		s.Notices = append(
-			s.Notices,
-			"Skipped settings that are unknown here: "+prose.Excerpt(strings.Join(slices.Sorted(maps.Keys(keys)), ", "), 200)+".",
-		)
+		unknown := strings.Join(slices.Sorted(maps.Keys(keys)), ", ")
+		s.Notices = append(s.Notices, "Skipped settings that are unknown here: "+prose.Excerpt(unknown, 200)+".")
 	}
 	return nil
 }

@@ -91,7 +91,10 @@ func TestFaultsAreNamedWithTheirPlace(t *testing.T) {
 		{`[{"role": "user", "content": "a"}, {"role": "robot", "content": "b"}]`, `messages[1]: "role" must be`},
 		{`[{"role": "user", "text": "a"}]`, `messages[0]: "content" is missing`},
 		{`[{"role": "user", "content": 5}]`, `messages[0]: "content" must be text`},
-		{`[{"role": "user", "content": "` + strings.Repeat("a", memory.MaxText+1) + `"}]`, "messages[0]: the text is over the limit of 256 KB"},
+		{
+			`[{"role": "user", "content": "` + strings.Repeat("a", memory.MaxText+1) + `"}]`,
+			"messages[0]: the text is over the limit of 256 KB",
+		},
 		{withProbe(`{"question": "q"}`), `probes[0]: a probe needs "expect" or "evidence"`},
 		{withProbe(`{"question": "q", "expect": "x"}`), `probes[0]: "expect" must be a list`},
 		{withProbe(`{"question": "q", "expect": [" "]}`), "empty phrase"},

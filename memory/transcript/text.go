@@ -67,7 +67,10 @@ func (t *textReader) add(text string, line int) error {
 		if !slices.Contains(t.labels, label[2]) {
 			t.labels = append(t.labels, label[2])
 		}
-		t.speaker, t.line, t.fenced, text = label[2], line, false, text[len(label[0]):]
+		t.speaker = label[2]
+		t.line = line
+		t.fenced = false
+		text = text[len(label[0]):]
 	}
 	t.fenced = t.fenced != (strings.Count(text, "```")%2 == 1)
 	if t.speaker == "" {

@@ -96,7 +96,8 @@ func (b *turnBuilder) write(r *strings.Builder, parts []part) error {
 func (b *turnBuilder) omit(what omission) {
 	i := slices.IndexFunc(b.omitted, func(t tally) bool { return t.omission == what })
 	if i < 0 {
-		i, b.omitted = len(b.omitted), append(b.omitted, tally{omission: what})
+		i = len(b.omitted)
+		b.omitted = append(b.omitted, tally{omission: what})
 	}
 	b.omitted[i].count++
 }

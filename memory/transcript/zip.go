@@ -78,9 +78,8 @@ func readEntry(entry *zip.File, emit sink) error {
 	}
 	defer file.Close()
 	err = readPlain(file, emit)
-	if _, corrupt := errors.AsType[flate.CorruptInputError](err); corrupt || errors.Is(err, zip.ErrChecksum) ||
-		errors.Is(err, zip.ErrFormat) ||
-		errors.Is(err, io.ErrUnexpectedEOF) {
+	_, corrupt := errors.AsType[flate.CorruptInputError](err)
+	if corrupt || errors.Is(err, zip.ErrChecksum) || errors.Is(err, zip.ErrFormat) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return errDamaged
 	}
 	return err

@@ -39,8 +39,8 @@ func (p *program) endpoint(spec, standIn string) []string {
 	e, ok := model.PublicEndpoint(spec)
 	switch {
 	case !ok:
-		if gap := "model " + strconv.Quote(spec) + ": " + standIn + " stands in for it. Put your own in its place."; spec != "" &&
-			!slices.Contains(p.Gaps, gap) {
+		gap := "model " + strconv.Quote(spec) + ": " + standIn + " stands in for it. Put your own in its place."
+		if spec != "" && !slices.Contains(p.Gaps, gap) {
 			p.Gaps = append(p.Gaps, gap)
 		}
 		return []string{"model=" + strconv.Quote(standIn)}
@@ -49,7 +49,8 @@ func (p *program) endpoint(spec, standIn string) []string {
 	}
 	key := `"none"`
 	if e.KeyVariable != "" {
-		key, p.ReadsKey = "os.environ["+strconv.Quote(e.KeyVariable)+"]", true
+		key = "os.environ[" + strconv.Quote(e.KeyVariable) + "]"
+		p.ReadsKey = true
 	}
 	return []string{"model=" + strconv.Quote(e.Model), "base_url=" + strconv.Quote(e.URL), "api_key=" + key}
 }

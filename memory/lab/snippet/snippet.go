@@ -60,7 +60,8 @@ func (p *program) addMemories(m memory.Memory) {
 		shared += ", return_messages=True"
 	}
 	add := func(class string, arguments ...string) {
-		p.Classes, p.Memories = append(p.Classes, class), append(p.Memories, class+"("+strings.Join(arguments, ", ")+")")
+		p.Classes = append(p.Classes, class)
+		p.Memories = append(p.Memories, class+"("+strings.Join(arguments, ", ")+")")
 	}
 	k, limit := fmt.Sprint("k=", s.K), fmt.Sprint("max_token_limit=", s.Limit)
 	const summarizing = "llm=summarizer, prompt=summary_prompt"
@@ -119,7 +120,8 @@ func (p *program) addPrompts(m memory.Memory) {
 	}
 	system = strings.TrimSpace(system)
 	if system != "" {
-		p.System, text = strconv.Quote(system), "System: "+system+"\n"+text
+		p.System = strconv.Quote(system)
+		text = "System: " + system + "\n" + text
 	}
 	p.Prompt = strconv.Quote(text)
 }

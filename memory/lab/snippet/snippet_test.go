@@ -38,7 +38,8 @@ func TestSettingsWithNoEquivalentAreStated(t *testing.T) {
 		t.Errorf("got\n%s", code)
 	}
 	for _, pair := range [][]string{
-		{"evict", "exchange"}, {"prune_to", "50"}, {"reset_every", "4"}, {"counting", "plain"}, {"top_k", "5"}, {"agent", "true"}, {"model", "bedrock:x"}, {"strategy", "inline-summary"},
+		{"evict", "exchange"}, {"prune_to", "50"}, {"reset_every", "4"}, {"counting", "plain"},
+		{"top_k", "5"}, {"agent", "true"}, {"model", "bedrock:x"}, {"strategy", "inline-summary"},
 	} {
 		if code := write(t, memtest.Settings(append(plain, pair...)...), nil); !strings.Contains(code, "\n# - "+pair[0]) {
 			t.Errorf("%v:\n%s", pair, code)
@@ -155,7 +156,8 @@ func unstreamed(replying func([]memory.ChatMessage)) http.HandlerFunc {
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprintf(
 			w,
-			`{"choices": [{"message": {"role": "assistant", "content": "Fine."}, "finish_reason": "stop"}], "data": [{"index": 0, "embedding": [1, %d]}]}`,
+			`{"choices": [{"message": {"role": "assistant", "content": "Fine."}, "finish_reason": "stop"}], `+
+				`"data": [{"index": 0, "embedding": [1, %d]}]}`,
 			len(request.Input),
 		)
 	}

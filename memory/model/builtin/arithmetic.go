@@ -13,12 +13,14 @@ const number = `\d+(?:,\d{3})*(?:\.\d+)?`
 
 var (
 	expression = regexp.MustCompile(
-		`(?i)[-(]*` + number + `(?:[ )]*(?:[-+*/×÷x]|plus|minus|times|multiplied by|divided by|% of|percent of)[ (]*-?` + number + `)+\)*`,
+		`(?i)[-(]*` + number +
+			`(?:[ )]*(?:[-+*/×÷x]|plus|minus|times|multiplied by|divided by|% of|percent of)[ (]*-?` + number + `)+\)*`,
 	)
 	literal = regexp.MustCompile(number)
 	// Dates and phone numbers look like sums, so nothing else of substance may stand in the sentence.
 	aroundSum = regexp.MustCompile(
-		`(?i)^(?:\W|\b(?:and|so|now|ok|please|what|s|is|are|does|do|how|much|can|could|you|tell|me|calculate|compute|work|out|equals?|make)\b)*$`,
+		`(?i)^(?:\W|\b(?:and|so|now|ok|please|what|s|is|are|does|do|how|much|can|could|you|tell|me|` +
+			`calculate|compute|work|out|equals?|make)\b)*$`,
 	)
 	numberWithDashes = regexp.MustCompile(`^(?:[\d-]+|\d+/\d+/\d+)\.?$`)
 	operators        = strings.NewReplacer("plus", "+", "minus", "-", "times", "*", "multiplied by", "*", "divided by", "/",

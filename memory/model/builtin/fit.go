@@ -43,7 +43,8 @@ func (q question) fit(f fact) fit {
 			return fit{} // it is about somebody else
 		}
 		weight := t.weight()
-		matched, total = matched+weight*float64(closeness), total+weight
+		matched += weight * float64(closeness)
+		total += weight
 		onTopic = onTopic || closeness > 0 && (t.isTopical() || onlyCommonWords)
 		hasAnchor = hasAnchor || found
 		sure = sure && (found || !wrongPerson && q.dispensable(i, f))
@@ -130,7 +131,9 @@ func (q question) dispensable(i int, f fact) bool {
 		// "The password is…" may answer for "the wifi password", and "the bank password" may not.
 		head := q.terms[i+1]
 		return english.Light.Has(t.stem) && !english.General.Has(t.stem) ||
-			slices.ContainsFunc(f.terms, func(said term) bool { return said.stem == head.stem && !said.modified && f.traits.has(hasNumber) })
+			slices.ContainsFunc(f.terms, func(said term) bool {
+				return said.stem == head.stem && !said.modified && f.traits.has(hasNumber)
+			})
 	case t.category && t.stem == numberStem:
 		return f.traits.has(hasNumber)
 	case t.category:

@@ -91,7 +91,8 @@ var preference = regexp.MustCompile(
 )
 
 // amounts matches a word with a digit in it, and the words on either side.
-var amounts = regexp.MustCompile(`(?:\b(\p{Latin}+) )?([$€£]?(?:\b[A-Za-z]+-?)?\p{Nd}(?:[\w\p{Nd}.,:/-]*[\w\p{Nd}])?%?)(?: (\p{Latin}+))?`)
+var amounts = regexp.MustCompile(`(?:\b(\p{Latin}+) )?([$€£]?(?:\b[A-Za-z]+-?)?\p{Nd}(?:[\w\p{Nd}.,:/-]*[\w\p{Nd}])?%?)` +
+	`(?: (\p{Latin}+))?`)
 
 // withUnit adds the word that says what a number counts: the one after it, or else the one before.
 func withUnit(match []string) string {

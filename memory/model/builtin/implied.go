@@ -28,7 +28,8 @@ var (
 // noteImplied adds what term t, which is word i, gives by its place in the sentence.
 func (r *reader) noteImplied(i int, t term) {
 	imply := func(stem string, shown trait, ofOther bool) {
-		r.implied, r.traits = append(r.implied, term{stem: stem, ofOther: ofOther}), r.traits|shown
+		r.implied = append(r.implied, term{stem: stem, ofOther: ofOther})
+		r.traits |= shown
 	}
 	before, twoBefore := r.at(i-1), r.at(i-2)
 	afterPerson := func(i int) bool { return r.at(i-1) != "" && english.IsPerson(english.Stem(r.at(i-1))) }
@@ -59,7 +60,8 @@ func (r *reader) isAge(i int, t term) bool {
 	if !t.value || t.isName || !ageNumber.MatchString(word) || !english.NumberWord.Has(word) && (word[0] < '0' || word[0] > '9') {
 		return false
 	}
-	if r.at(i+2) == "old" || next == "yo" || next == "birthday" || strings.HasPrefix(before, "turn") || before == "aged" || before == "age" {
+	if r.at(i+2) == "old" || next == "yo" || next == "birthday" ||
+		strings.HasPrefix(before, "turn") || before == "aged" || before == "age" {
 		return true
 	}
 	if before == "only" || before == "now" || before == "nearly" || before == "almost" {

@@ -37,7 +37,8 @@ func (Model) Extract(_ context.Context, r memory.NotesRequest) (memory.Completio
 				continue
 			}
 			if about[name] == nil {
-				names, about[name] = append(names, name), knownFacts(known, name)
+				names = append(names, name)
+				about[name] = knownFacts(known, name)
 			}
 			about[name] = absorb(about[name], f.unattributed())
 		}

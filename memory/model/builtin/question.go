@@ -54,7 +54,10 @@ var rewordings = []struct {
 	{regexp.MustCompile(`(?i)\bhow (?:long|big|far|often)\b`), "what"},
 	{regexp.MustCompile(`(?i)\b(what (?:(?:do|does|did) (?:\S+ )+|(?:i|we) ))do(?: again| now| for (?:work|a living))?\W*$`), "${1}job"},
 	{regexp.MustCompile(`(?i)\b(where\b.*(?:am i|i'm|is|are|'s|come) (?:.* )?)from(?: again| originally)?\W*$`), "${1}hometown"},
-	{regexp.MustCompile(`(?i)^(\W*(?:(?:and|so|btw|wait) )?(?:do|does|did) (?:\S+ ){1,3})(?:like|love|enjoy|hate) (\pL)`), "${1}opinion $2"},
+	{
+		regexp.MustCompile(`(?i)^(\W*(?:(?:and|so|btw|wait) )?(?:do|does|did) (?:\S+ ){1,3})(?:like|love|enjoy|hate) (\pL)`),
+		"${1}opinion $2",
+	},
 	{regexp.MustCompile(`(?i)\bbefore\W*$`), "previous"},
 	{regexp.MustCompile(`几岁|多大`), " age "},
 }

@@ -212,9 +212,16 @@ func TestAcknowledgesWithoutRepeating(t *testing.T) {
 
 func TestEveryKindOfMemoryBringsAFactBack(t *testing.T) {
 	messages := []string{"My sister Ana lives in Rome.", "She is a pilot.", "Ana moved to Oslo.", "The sky is clear.", "I had soup."}
-	for strategy, source := range map[string]string{"vector": "a recalled exchange", "entity": "the entity notes", "inline-summary": "the summary"} {
+	sources := map[string]string{"vector": "a recalled exchange", "entity": "the entity notes", "inline-summary": "the summary"}
+	for strategy, source := range sources {
 		s := memtest.Settings("strategy", strategy, "k", "1")
-		for question, want := range map[string]string{"Where does Ana live?": "Oslo.” (from " + source, "What is my sister's name?": "Ana", "Where does my sister live?": "Oslo", "Where does Tom live?": unknown} {
+		answers := map[string]string{
+			"Where does Ana live?":       "Oslo.” (from " + source,
+			"What is my sister's name?":  "Ana",
+			"Where does my sister live?": "Oslo",
+			"Where does Tom live?":       unknown,
+		}
+		for question, want := range answers {
 			if reply := talk(t, s, append(messages, question)...); !strings.Contains(reply, want) {
 				t.Errorf("%s: %s got %q, want %q", strategy, question, reply, want)
 			}
@@ -252,7 +259,8 @@ func TestAgentFollowUps(t *testing.T) {
 		{"buffer", "My name is Sam.|What is my name?", "Sam"},
 		{"buffer", "What is 6 times 7?", "42"},
 	} {
-		if reply := talk(t, memtest.Settings("strategy", tc[0], "agent", "true"), strings.Split(tc[1], "|")...); !strings.Contains(reply, tc[2]) {
+		reply := talk(t, memtest.Settings("strategy", tc[0], "agent", "true"), strings.Split(tc[1], "|")...)
+		if !strings.Contains(reply, tc[2]) {
 			t.Errorf("%s: %s\n  got %q, want %q in it", tc[0], tc[1], reply, tc[2])
 		}
 	}

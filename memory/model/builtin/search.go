@@ -50,7 +50,8 @@ func Search(t memory.Transcript, text string) (matches []Match) {
 			if f.sentence == quoted.sentence {
 				match.score += quotedFirst
 			}
-			matches, listed[f.text] = append(matches, match), true
+			matches = append(matches, match)
+			listed[f.text] = true
 		}
 	}
 	rank := func(m Match) float64 {
@@ -140,7 +141,8 @@ func (q question) answerIn(f fact) string {
 		values = append(values, when)
 	}
 	ofKindAsked := func(value string) bool {
-		isDate, isName := date.MatchString(value), slices.ContainsFunc(f.names, func(n name) bool { return strings.EqualFold(n.text, value) })
+		isDate := date.MatchString(value)
+		isName := slices.ContainsFunc(f.names, func(n name) bool { return strings.EqualFold(n.text, value) })
 		if q.value.has(hasPlace) {
 			return slices.ContainsFunc(f.names, func(n name) bool { return n.isPlace && strings.EqualFold(n.text, value) })
 		}

@@ -48,7 +48,8 @@ func breakUp(text string) (parts []string) {
 				break
 			}
 		}
-		parts, text = append(parts, strings.TrimSpace(text[:end])), text[end:]
+		parts = append(parts, strings.TrimSpace(text[:end]))
+		text = text[end:]
 	}
 	if text != "" {
 		parts = append(parts, text)

@@ -151,7 +151,8 @@ func withinCap(entries []entry, enc tokens.Encoding, limit int) string {
 			continue // not worth counting: prose has about four bytes to a token
 		}
 		if size := enc.CountLines(entries[i].text + "\n"); size <= room {
-			chosen[i], room = true, room-size
+			chosen[i] = true
+			room -= size
 		}
 	}
 	lines := make([]string, 0, len(entries))

@@ -26,10 +26,19 @@ func TestSummaries(t *testing.T) {
 		want  string
 	}{
 		"keeps who said what, and drops filler": {256,
-			[]string{"Hi there! I'm Ines.", "Hello! How can I help you today?", "When is the ferry?", "Good question. The ferry leaves at 7:45."},
+			[]string{
+				"Hi there! I'm Ines.", "Hello! How can I help you today?",
+				"When is the ferry?", "Good question. The ferry leaves at 7:45.",
+			},
 			"User: I'm Ines.\nAI: The ferry leaves at 7:45."},
 		"facts outrank small talk when room is short": {22,
-			[]string{"The weather has been rather dull lately.", "Indeed.", "I'm allergic to nuts.", "Noted.", "Thanks, Robin, that is kind!", "Sure.", "The deadline is 3 March.", "OK.", "The view from here is pleasant.", "Nice."},
+			[]string{
+				"The weather has been rather dull lately.", "Indeed.",
+				"I'm allergic to nuts.", "Noted.",
+				"Thanks, Robin, that is kind!", "Sure.",
+				"The deadline is 3 March.", "OK.",
+				"The view from here is pleasant.", "Nice.",
+			},
 			"User: I'm allergic to nuts.\nUser: The deadline is 3 March."},
 		"a changed fact replaces the old one": {256,
 			[]string{"My budget is 900 euros.", "OK.", "My budget is now 1,200 euros.", "OK."},
@@ -38,13 +47,20 @@ func TestSummaries(t *testing.T) {
 			[]string{"I live in Leeds.", "OK.", "My sister lives in Rome now.", "OK.", "Tom now lives in Oslo.", "OK."},
 			"User: I live in Leeds.\nUser: My sister lives in Rome now.\nUser: Tom now lives in Oslo."},
 		"a change in other words": {256,
-			[]string{"The launch is on 12 June.", "OK.", "We use MySQL for orders.", "OK.", "The launch slipped to 3 July.", "OK.", "We switched orders to Postgres.", "OK."},
+			[]string{
+				"The launch is on 12 June.", "OK.", "We use MySQL for orders.", "OK.",
+				"The launch slipped to 3 July.", "OK.", "We switched orders to Postgres.", "OK.",
+			},
 			"User: The launch slipped to 3 July.\nUser: We switched orders to Postgres."},
-		"a repeated fact stands once":         {256, []string{"I like jazz.", "OK.", "I like jazz.", "OK."}, "User: I like jazz."},
-		"a pronoun stays with its subject":    {256, []string{"I have a cat.", "OK.", "Her name is Miso.", "OK."}, "User: I have a cat. Her name is Miso."},
+		"a repeated fact stands once": {256, []string{"I like jazz.", "OK.", "I like jazz.", "OK."}, "User: I like jazz."},
+		"a pronoun stays with its subject": {
+			256, []string{"I have a cat.", "OK.", "Her name is Miso.", "OK."}, "User: I have a cat. Her name is Miso.",
+		},
 		"small talk alone is still not empty": {256, []string{"hi", "hello"}, "User: hi"},
-		"the language is kept":                {256, []string{"我叫小明，住在北京", "好的。"}, "User: 我叫小明，住在北京"},
-		"no capitals or stops":                {256, []string{"my pin is 4471", "ok"}, "User: my pin is 4471"},
+		"the language is kept": {
+			256, []string{"我叫小明，住在北京", "好的。"}, "User: 我叫小明，住在北京",
+		},
+		"no capitals or stops": {256, []string{"my pin is 4471", "ok"}, "User: my pin is 4471"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := summarize(tc.limit, tc.texts...).Summary.Text; got != tc.want {
@@ -75,7 +91,12 @@ func TestNotesNameOnlyWhatLooksLikeAName(t *testing.T) {
 	for i := range 500 {
 		fmt.Fprintf(&many, "I met Guest%c%c. ", 'a'+i/26, 'a'+i%26)
 	}
-	for text, want := range map[string]int{"Looks good. Maybe on Monday. Note: Keep going.": 0, "Carlos quit. We saw New York.": 3, many.String(): 40} {
+	noteCounts := map[string]int{
+		"Looks good. Maybe on Monday. Note: Keep going.": 0,
+		"Carlos quit. We saw New York.":                  3,
+		many.String():                                    40,
+	}
+	for text, want := range noteCounts {
 		if got := memtest.Replay(withStrategy("entity"), text, "OK.").Notes.Entities(); len(got) != want {
 			t.Errorf("%.40q gave %d entities, want %d", text, len(got), want)
 		}

@@ -109,7 +109,8 @@ func (r *reader) followSubject(i int, t term) {
 	case t.isPerson() || t.isName || english.ThirdPerson.Has(word):
 		owns := strings.HasSuffix(word, "'s") || r.at(i-1) == "my" && strings.HasSuffix(word, "s") || word == "his" ||
 			english.ThirdPerson.Has(word) && word != "her" && word != "him"
-		r.ofOther, r.hasSubject = r.ofOther || owns || !r.hasSubject, true
+		r.ofOther = r.ofOther || owns || !r.hasSubject
+		r.hasSubject = true
 	case t.stem != "" && !english.DescribesPerson.Has(word):
 		r.hasSubject = true
 	}

@@ -59,8 +59,10 @@ var statementCues = []cue{
 	cueFor(hasReason, `(?i)\b(?:because|since|so|for|due to|reason|why)\b`),
 	cueFor(
 		givesOwnName,
-		`(?i:\b(?:my (?:first |full )?name(?:'s|s| is|:)|call me|i go by|(?:user|human)(?:'s name is| is (?:named|called)))(?:\W|$)|^name'?s |`+
-			`me llamo|je m'appelle|ich hei(?:ß|ss)e|меня зовут)|^(?i:(?:hi|hello|hey)\W+)?(?i:this is|it'?s) \p{Lu}\pL+(?: here)?\W*$|我叫|我的名字|私の名前`,
+		`(?i:\b(?:my (?:first |full )?name(?:'s|s| is|:)|call me|i go by|`+
+			`(?:user|human)(?:'s name is| is (?:named|called)))(?:\W|$)|^name'?s |`+
+			`me llamo|je m'appelle|ich hei(?:ß|ss)e|меня зовут)|`+
+			`^(?i:(?:hi|hello|hey)\W+)?(?i:this is|it'?s) \p{Lu}\pL+(?: here)?\W*$|我叫|我的名字|私の名前`,
 	),
 	cueFor(givesName, `(?i)\b(?:called|(?:code|nick)?named|names?)\b`),
 	cueFor(
