@@ -89,7 +89,7 @@ func runAgent(ctx context.Context, roles Roles, p Prompt, progress func(Partial)
 		step, _ := readStep(r.raw)
 		ignoresFormat := step.Action == "" && len(p.Steps) > 0 && p.Steps[len(p.Steps)-1].Action == ""
 		if ignoresFormat || len(p.Steps) == maxSteps-1 {
-			r.text = lastResort(append(slices.Clip(p.Steps), step))
+			r.text = fallbackAnswer(append(slices.Clip(p.Steps), step))
 			return p, r, nil
 		}
 		step.Call = r.call
@@ -106,8 +106,8 @@ func finalAnswer(output string) string {
 	return answer
 }
 
-// lastResort takes a model that has ignored the format at its word: the first plain text since its last action.
-func lastResort(steps []Step) string {
+// fallbackAnswer takes a model that has ignored the format at its word: the first plain text since its last action.
+func fallbackAnswer(steps []Step) string {
 	answer := fmt.Sprintf("(The agent was stopped after %d steps without an answer.)", len(steps))
 	for _, step := range slices.Backward(steps) {
 		if step.Action != "" {

@@ -95,7 +95,7 @@ func (p Prompt) send(ctx context.Context, model Replier, forUser func(raw string
 		progress(Partial{Steps: p.Steps, Text: func() string { return forUser(s.ownReply(text)) }})
 	})
 
-	answered := err == nil || answer.begun()
+	answered := err == nil || answer.reachedModel()
 	r := response{raw: s.ownReply(answer.Text)}
 	r.text = forUser(r.raw)
 	r.stopped = errors.Is(err, context.Canceled) && r.text != ""

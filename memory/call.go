@@ -131,9 +131,9 @@ func (c Call) Spent() bool {
 // Tokens is input and output together, by our count.
 func (c Call) Tokens() int { return c.InputTokens + c.OutputTokens }
 
-// shortfall reports whether the provider counted so much less than we sent
+// inputLooksCut reports whether the provider counted so much less than we sent
 // that it probably dropped part of the prompt. Vocabularies alone differ by less.
-func (c Call) shortfall() bool {
+func (c Call) inputLooksCut() bool {
 	theirs, ours := c.Usage.InputTokens, c.InputTokens
 	return theirs > 0 && ours-theirs >= 32 && theirs*5 < ours*4
 }

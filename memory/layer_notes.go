@@ -77,7 +77,7 @@ func (m Memory) TakeNotes(ctx context.Context, model Extractor, to int) (Memory,
 		return m, nil
 	}
 	u := &NoteUpdate{From: request.From, To: to, Known: request.Known(), Output: strings.TrimSpace(answer.Text)}
-	answered := err == nil || answer.begun()
+	answered := err == nil || answer.reachedModel()
 	if err == nil && u.Output == "" {
 		err = ModelError("the model answered with nothing")
 	}

@@ -72,25 +72,25 @@ func (m Memory) Recall(ctx context.Context, retriever Retriever, q Query) *Recal
 	q.Most = m.exchangesToWeigh()
 	r := &Recall{Ranking: retriever.Rank(ctx, q), Searched: max(0, q.To-q.From), Budget: m.RecallBudget(), Before: m.PendingStart}
 	// The heading may have to open the system message, which costs no more than an envelope.
-	room, passed := r.Budget-m.Settings.Encoding.CountLines(recallLabel), 0
+	tokensLeft, skipped := r.Budget-m.Settings.Encoding.CountLines(recallLabel), 0
 	if !m.Settings.hasInstructions() {
-		room -= m.Settings.Counting.envelope()
+		tokensLeft -= m.Settings.Counting.envelope()
 	}
 	ranked := r.Candidates
 	r.Candidates = nil
 	for _, c := range ranked {
 		from, to := r.span(c.Turn)
 		c.Tokens = m.Transcript[:to].tokensFrom(from, m.Settings.Encoding, line)
-		c.Fits = c.Tokens <= room
+		c.Fits = c.Tokens <= tokensLeft
 		if c.Fits {
-			room -= c.Tokens
+			tokensLeft -= c.Tokens
 		} else {
-			passed++
+			skipped++
 		}
 		switch {
 		case c.Fits && len(r.Candidates) >= scoresKept:
 			r.AlsoFitted = append(r.AlsoFitted, c.Turn)
-		case c.Fits, passed <= runnersUp:
+		case c.Fits, skipped <= runnersUp:
 			r.Candidates = append(r.Candidates, c)
 		}
 	}

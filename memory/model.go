@@ -67,8 +67,8 @@ type Completion struct {
 	Delivered bool `json:"-"`
 }
 
-// begun reports whether a call that failed had reached the model.
-func (c Completion) begun() bool {
+// reachedModel reports whether a call that failed had reached the model.
+func (c Completion) reachedModel() bool {
 	c.Retried = nil
 	return c != Completion{}
 }

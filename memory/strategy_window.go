@@ -9,10 +9,10 @@ var window = Strategy{
 	Settings:    []string{"k"},
 	windowStart: func(m Memory) int { return max(m.WindowStart, m.Transcript.startOfLast(m.Settings.K)) },
 	reason: func(m Memory) string {
-		room := "The window has room for " + prose.Count(m.Settings.K, "exchange")
+		capacity := "The window has room for " + prose.Count(m.Settings.K, "exchange")
 		if m.Left > 0 {
-			return room + " and this turn made one more"
+			return capacity + " and this turn made one more"
 		}
-		return room + " and holds " + prose.Number(m.WindowTurns())
+		return capacity + " and holds " + prose.Number(m.WindowTurns())
 	},
 }

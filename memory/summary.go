@@ -40,7 +40,7 @@ func (m Memory) Fold(ctx context.Context, model Summarizer, to int) (Memory, *Su
 		return m, nil
 	}
 	written := strings.TrimSpace(answer.Text)
-	answered := err == nil || answer.begun()
+	answered := err == nil || answer.reachedModel()
 	if err == nil && written == "" {
 		err = ModelError("the summariser answered with nothing")
 	}

@@ -120,7 +120,7 @@ func (t Turn) NotesWarning() string {
 // Notice says that the provider seems to have dropped part of a prompt, or is empty.
 func (t Turn) Notice() string {
 	for _, c := range t.Calls() {
-		if c.Purpose != ForEmbedding && c.shortfall() {
+		if c.Purpose != ForEmbedding && c.inputLooksCut() {
 			const notice = "The provider counted %s in the %s call, where we sent %s. " +
 				"It has probably dropped the oldest messages to fit its context; " +
 				"raise the context size (for Ollama, OLLAMA_CONTEXT_LENGTH) or lower the limit."

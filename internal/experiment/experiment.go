@@ -80,23 +80,23 @@ type Progress struct {
 }
 
 // perform runs work, which calls stepDone after each step. It then bills the calls that were made, however the work ended.
-func (e *Experiment) perform(ctx context.Context, run Run, so Progress, work func(stepDone func()) error) error {
+func (e *Experiment) perform(ctx context.Context, run Run, progress Progress, work func(stepDone func()) error) error {
 	report := func() {
 		if run.Report != nil {
-			run.Report(so)
+			run.Report(progress)
 		}
 	}
 	var calls []chat.LabCall
 	e.replayer.Spent = func(call lab.Spend) {
 		calls = append(calls, chat.LabCall(call))
-		so.Calls++
+		progress.Calls++
 		report()
 	}
 	defer func() { e.replayer.Spent = nil }()
 
 	report()
 	err := work(func() {
-		so.Done++
+		progress.Done++
 		report()
 	})
 	if e.addToBill != nil {

@@ -24,7 +24,7 @@ func (s MemoryEditor) CatchUp(ctx context.Context, id string, progress func(c *C
 	return s.change(ctx, id, func(d *draft) error {
 		stops, total := d.Memory.Backlog(d.Edit()), d.PendingCalls()
 		for done := range total {
-			if err := d.checkRoom(0); err != nil {
+			if err := d.checkSpace(0); err != nil {
 				return err
 			}
 			progress(d.saved, done, total)
@@ -65,7 +65,7 @@ func (d *draft) foldOutsideTurn(ctx context.Context, to int, occasion Occasion) 
 // logExtra bills a call outside a turn if a real model was asked, and returns the call.
 func (d *draft) logExtra(x extra, call memory.Call) *memory.Call {
 	if call.Spent() {
-		d.log(d.under(d.Memory.Settings, entry{Extra: &x}), nil)
+		d.log(d.withSettings(d.Memory.Settings, entry{Extra: &x}), nil)
 	}
 	return &call
 }

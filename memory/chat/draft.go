@@ -18,21 +18,21 @@ type draft struct {
 	*Chat
 	repository *repository
 	saved      *Chat
-	room       sizeLimit
+	limit      sizeLimit
 
 	unsaved []json.RawMessage
 	// mustKeep is true if they are saved even where there is no room: a call that was paid for, or the memory of a stored turn.
 	mustKeep bool
-	// fault is why an entry could not be logged.
-	fault error
+	// logErr is why an entry could not be logged.
+	logErr error
 
 	clear     bool
 	cacheFrom Ref
 	answers   []transcript.Answer
 }
 
-func (s *repository) draftOf(c *Chat, room sizeLimit) *draft {
-	return &draft{Chat: c.clone(), repository: s, saved: c, room: room}
+func (s *repository) draftOf(c *Chat, limit sizeLimit) *draft {
+	return &draft{Chat: c.clone(), repository: s, saved: c, limit: limit}
 }
 
 // log applies an entry and queues it for the store.
@@ -41,7 +41,7 @@ func (d *draft) log(e entry, known memory.Transcript) {
 	if err == nil {
 		err = d.apply(e, known, len(data))
 	}
-	d.fault = cmp.Or(d.fault, err)
+	d.logErr = cmp.Or(d.logErr, err)
 	d.unsaved = append(d.unsaved, data)
 	d.Tokens += e.tokens()
 	d.mustKeep = d.mustKeep ||
@@ -59,12 +59,12 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 		Settings: d.Settings, State: changeFrom(d.logged, d.Memory), Named: d.named, Replayed: d.Replayed,
 		Unembedded: d.Unembedded, Stamp: d.Stamp, Offline: d.offline, LastRecall: d.LastRecall, AnswersSize: d.answersSize,
 	})
-	if err := cmp.Or(d.fault, err); err != nil {
+	if err := cmp.Or(d.logErr, err); err != nil {
 		return nil, err
 	}
 	d.Size = d.logSize + d.answersSize + len(now)
 	if d.Size > d.saved.Size && !d.mustKeep && !d.clear {
-		release, err := d.holdRoom(ctx, len(now))
+		release, err := d.reserveSpace(ctx, len(now))
 		if err != nil {
 			return nil, err
 		}
@@ -84,7 +84,7 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 	}
 	saved := d.Chat
 	d.repository.open.Add(saved.Ref(), saved)
-	*d = *d.repository.draftOf(saved, d.room)
+	*d = *d.repository.draftOf(saved, d.limit)
 	return saved, nil
 }
 

@@ -58,7 +58,7 @@ func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
 	for _, m := range from.Transcript {
 		textSize += len(m.Content)
 	}
-	if err := d.checkRoom(textSize); err != nil {
+	if err := d.checkSpace(textSize); err != nil {
 		return err
 	}
 	d.Title = prose.Excerpt(from.Title, MaxTitle-1)
@@ -100,7 +100,7 @@ func (d *draft) record(ctx context.Context, roles memory.Roles, from *transcript
 	d.logMemoryUpdate(turn)
 	d.Memory = turn.After
 	d.takeEdit(from.Edit)
-	return d.checkRoom(0)
+	return d.checkSpace(0)
 }
 
 // takeEdit applies e, which may be nil, if it was made after the draft's last turn.

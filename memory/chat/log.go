@@ -128,8 +128,8 @@ type current struct {
 	AnswersSize int            `json:"answers_size,omitempty"`
 }
 
-// under adds the settings to e if they are not the ones that the log has.
-func (c *Chat) under(s *memory.Settings, e entry) entry {
+// withSettings adds the settings to e if they are not the ones that the log has.
+func (c *Chat) withSettings(s *memory.Settings, e entry) entry {
 	if c.logged.Settings == nil || *c.logged.Settings != *s {
 		e.Settings = s
 	}
@@ -146,7 +146,7 @@ func (c *Chat) exchangeEntry(t memory.Turn) entry {
 	if t.Raw != "" && t.Raw == inlineOutput(x.Reply, t.After) {
 		x.Raw, x.RawIsInline = "", true
 	}
-	return c.under(t.Before.Settings, entry{Exchange: x})
+	return c.withSettings(t.Before.Settings, entry{Exchange: x})
 }
 
 func inlineOutput(reply string, after memory.Memory) string {

@@ -95,7 +95,7 @@ func (d *draft) copyFrom(ctx context.Context, source *Chat, turn int) error {
 		if t.Number() == min(source.editsSince, turn) {
 			d.log(entry{DiscardEdits: true}, nil)
 		}
-		return d.checkRoom(0)
+		return d.checkSpace(0)
 	})
 	if err != nil {
 		return err
@@ -188,7 +188,7 @@ func (s Manager) List(ctx context.Context) ([]Head, error) {
 
 // DeleteAll removes every chat of the person's, and waits for one that is being made.
 func (s Manager) DeleteAll(ctx context.Context) error {
-	unlock, err := s.locks.Acquire(ctx, s.Ref(creating))
+	unlock, err := s.locks.Acquire(ctx, s.Ref(createLockID))
 	if err != nil {
 		return err
 	}

@@ -26,60 +26,60 @@ type sizeLimit struct {
 	refusal error
 }
 
-// checkRoom refuses to let the draft grow by more bytes if that would pass its limit.
-func (d *draft) checkRoom(more int) error {
-	if d.room.refusal != nil && d.logSize+d.answersSize+more > d.room.bytes {
-		return d.room.refusal
+// checkSpace refuses to let the draft grow by more bytes if that would pass its limit.
+func (d *draft) checkSpace(more int) error {
+	if d.limit.refusal != nil && d.logSize+d.answersSize+more > d.limit.bytes {
+		return d.limit.refusal
 	}
 	return nil
 }
 
 // No chat has these ids. They name locks that cover all of one person's chats.
 const (
-	creating = " creating"
-	growing  = " growing"
+	createLockID = " creating"
+	growLockID   = " growing"
 )
 
-// holdRoom is checkRoom against what the person's other chats hold now. None of them can grow until release.
-func (d *draft) holdRoom(ctx context.Context, more int) (release func(), err error) {
+// reserveSpace is checkSpace against what the person's other chats hold now. None of them can grow until release.
+func (d *draft) reserveSpace(ctx context.Context, more int) (release func(), err error) {
 	s := d.repository
 	if s.person.Quota == 0 {
-		return func() {}, d.checkRoom(more)
+		return func() {}, d.checkSpace(more)
 	}
 	ctx = context.WithoutCancel(ctx) // a stopped turn is still saved
-	if release, err = s.locks.Acquire(ctx, s.Ref(growing)); err != nil {
+	if release, err = s.locks.Acquire(ctx, s.Ref(growLockID)); err != nil {
 		return nil, err
 	}
-	d.room, _, err = s.roomFor(ctx, d.ID)
-	if err = cmp.Or(err, d.checkRoom(more)); err != nil {
+	d.limit, _, err = s.sizeLimitFor(ctx, d.ID)
+	if err = cmp.Or(err, d.checkSpace(more)); err != nil {
 		release()
 		return nil, err
 	}
 	return release, nil
 }
 
-// roomFor returns what the person's quota leaves for one of their chats, and how many others they have.
-func (s *repository) roomFor(ctx context.Context, id string) (room sizeLimit, others int, err error) {
+// sizeLimitFor returns what the person's quota leaves for one of their chats, and how many others they have.
+func (s *repository) sizeLimitFor(ctx context.Context, id string) (limit sizeLimit, others int, err error) {
 	if s.person.Quota == 0 {
 		return sizeLimit{}, 0, nil
 	}
 	const refusal = "this would take your chats over your storage limit of %d MB; delete or clear a chat to make room"
-	room = sizeLimit{bytes: s.person.Quota, refusal: memory.LimitError(fmt.Sprintf(refusal, s.person.Quota>>20))}
+	limit = sizeLimit{bytes: s.person.Quota, refusal: memory.LimitError(fmt.Sprintf(refusal, s.person.Quota>>20))}
 	heads, err := s.store.List(ctx, s.person.ID)
 	for _, h := range heads {
 		if h.ID != id && !s.expired(h) {
-			room.bytes -= h.Size
+			limit.bytes -= h.Size
 			others++
 		}
 	}
-	return room, others, err
+	return limit, others, err
 }
 
 // create lets fill work on a draft of a new chat, and stores all of it or none.
 func (s *repository) create(ctx context.Context, c *Chat, fill func(*draft) error) (*Chat, error) {
 	// A participant makes one chat at a time, and none once DeleteAll has been run for their removal.
 	if s.person.CheckSeat != nil {
-		unlock, err := s.locks.Acquire(ctx, s.Ref(creating))
+		unlock, err := s.locks.Acquire(ctx, s.Ref(createLockID))
 		if err != nil {
 			return nil, err
 		}
@@ -88,16 +88,16 @@ func (s *repository) create(ctx context.Context, c *Chat, fill func(*draft) erro
 			return nil, err
 		}
 	}
-	room, others, err := s.roomFor(ctx, c.ID)
+	limit, others, err := s.sizeLimitFor(ctx, c.ID)
 	switch {
 	case err != nil:
 		return nil, err
 	case others >= maxChats:
 		return nil, errTooManyChats
-	case room.refusal == nil || room.bytes > maxChatSize:
-		room = sizeLimit{bytes: maxChatSize, refusal: errChatTooLarge}
+	case limit.refusal == nil || limit.bytes > maxChatSize:
+		limit = sizeLimit{bytes: maxChatSize, refusal: errChatTooLarge}
 	}
-	d := s.draftOf(c, room)
+	d := s.draftOf(c, limit)
 	if err := fill(d); err != nil {
 		return nil, err
 	}

@@ -109,11 +109,11 @@ func (s *repository) change(ctx context.Context, id string, edit func(*draft) er
 			return nil, err
 		}
 	}
-	room, _, err := s.roomFor(ctx, id)
+	limit, _, err := s.sizeLimitFor(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	d := s.draftOf(c, room)
+	d := s.draftOf(c, limit)
 	if err := edit(d); err != nil {
 		return nil, err
 	}

@@ -54,7 +54,7 @@ func (s TurnRunner) SendOnce(ctx context.Context, id, messageID, input string, p
 		if _, err := s.models.Get(d.Settings.Model); err != nil {
 			return err
 		}
-		if err := d.checkRoom(len(input)); err != nil {
+		if err := d.checkSpace(len(input)); err != nil {
 			return err
 		}
 		turn, err := d.Memory.Ask(ctx, d.client().Roles(model.MayCall), input, progress.Replying)
@@ -71,7 +71,7 @@ func (s TurnRunner) SendOnce(ctx context.Context, id, messageID, input string, p
 // logUnanswered bills the calls of a turn that got no reply, and keeps their prompt.
 func (d *draft) logUnanswered(input string, t memory.Turn) {
 	sent := &exchange{Input: input, Recall: t.Recall, Steps: t.Steps, Before: changeFrom(d.logged, d.Memory), Call: t.Call}
-	d.log(d.under(d.Memory.Settings, entry{Abandoned: t.Calls(), Unanswered: sent}), nil)
+	d.log(d.withSettings(d.Memory.Settings, entry{Abandoned: t.Calls(), Unanswered: sent}), nil)
 }
 
 // HasMessage reports whether a turn has the message with the given id. It first waits for any turn that is running.
@@ -83,7 +83,7 @@ func (s TurnRunner) HasMessage(ctx context.Context, id, messageID string) (bool,
 // SendScripted runs one turn whose reply is given.
 func (s TurnRunner) SendScripted(ctx context.Context, id, input, reply string, progress Progress) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
-		if err := d.checkRoom(len(input) + len(reply)); err != nil {
+		if err := d.checkSpace(len(input) + len(reply)); err != nil {
 			return err
 		}
 		t := d.Memory.Transcript.Append(memory.NewMessage(memory.User, input), memory.NewMessage(memory.Assistant, reply))

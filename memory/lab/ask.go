@@ -15,12 +15,12 @@ type Answer struct {
 }
 
 // Ask has m's model answer each question alone. It calls answered after each.
-func (b *Replayer) Ask(ctx context.Context, m memory.Memory, questions []string, answered func(i int, a Answer)) error {
-	roles := b.freshClient().Roles(model.MayCall)
+func (r *Replayer) Ask(ctx context.Context, m memory.Memory, questions []string, answered func(i int, a Answer)) error {
+	roles := r.freshClient().Roles(model.MayCall)
 	m.Transcript = slices.Clip(m.Transcript) // or the answer would take the place of the next recorded turn
 	for i, question := range questions {
 		turn, err := m.Ask(ctx, roles, question, func(memory.Partial) {})
-		b.report(turn)
+		r.report(turn)
 		if err == nil {
 			err = ctx.Err()
 		}
@@ -33,8 +33,8 @@ func (b *Replayer) Ask(ctx context.Context, m memory.Memory, questions []string,
 }
 
 // Questions lists those of the replayer's facts.
-func (b *Replayer) Questions() (questions []string) {
-	for _, f := range b.Facts {
+func (r *Replayer) Questions() (questions []string) {
+	for _, f := range r.Facts {
 		questions = append(questions, f.Question)
 	}
 	return questions

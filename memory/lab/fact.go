@@ -102,7 +102,7 @@ func (f *Fact) where(p memory.Prompt) []memory.Part {
 
 // searchable is a text as phrases are looked for in it: folded, and without Markdown's emphasis.
 // It is remembered, because every fact is looked for in the same messages, summary and notes.
-var searchable = memo.Func(32<<20, func(text string) string { return prose.Fold(unmarked(text)) })
+var searchable = memo.Func(32<<20, func(text string) string { return prose.Fold(withoutEmphasis(text)) })
 
 func searchableMessage(m *memory.Message) string {
 	if !strings.ContainsAny(m.Content, "*`_~") {

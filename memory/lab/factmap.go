@@ -33,11 +33,11 @@ func (t Timeline) Prompt(ctx context.Context, f *Fact, m memory.Memory) memory.P
 // the same scores and spares the index from being cut back and built again.
 type wholeIndex struct{ Timeline }
 
-func (h wholeIndex) Rank(ctx context.Context, q memory.Query) memory.Ranking {
-	h.Lock.Lock()
-	defer h.Lock.Unlock()
-	q.History = h.Transcript
-	return h.Retriever.Rank(ctx, q)
+func (w wholeIndex) Rank(ctx context.Context, q memory.Query) memory.Ranking {
+	w.Lock.Lock()
+	defer w.Lock.Unlock()
+	q.History = w.Transcript
+	return w.Retriever.Rank(ctx, q)
 }
 
 // Whereabouts is where a fact lives at one moment: a part of the prompt, or nowhere.

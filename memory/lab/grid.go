@@ -45,14 +45,14 @@ func (g Grid) Suited(t memory.Transcript, base memory.Settings) Grid {
 		}
 	}
 	fill(&g.Strategies, strategies...)
-	fill(&g.Limits, written(ladder(size/max(1, t.Turns()), min(size, 200_000), limits))...)
-	fill(&g.Ks, written(ladder(1, min(t.Turns(), 1000), ks))...)
-	fill(&g.SummaryLimits, written(caps)...)
+	fill(&g.Limits, formatInts(geometricSteps(size/max(1, t.Turns()), min(size, 200_000), limits))...)
+	fill(&g.Ks, formatInts(geometricSteps(1, min(t.Turns(), 1000), ks))...)
+	fill(&g.SummaryLimits, formatInts(caps)...)
 	return g
 }
 
-// ladder returns at most n round numbers from low up to below high, each about as many times the one before.
-func ladder(low, high, n int) (picked []int) {
+// geometricSteps returns at most n round numbers from low up to below high, each about as many times the one before.
+func geometricSteps(low, high, n int) (picked []int) {
 	var round []int
 	for scale := 1; len(round) == 0 || scale < high; scale *= 10 {
 		for _, tenths := range []int{10, 15, 20, 30, 50, 70} {
@@ -82,7 +82,7 @@ func summaryCaps(size int) (caps []int) {
 	return caps
 }
 
-func written(values []int) (texts []string) {
+func formatInts(values []int) (texts []string) {
 	for _, v := range values {
 		texts = append(texts, strconv.Itoa(v))
 	}

@@ -20,10 +20,10 @@ var (
 	marksOrCode = regexp.MustCompile(`(\w+(?:\*\w+)+)|` + emphasis.String())
 )
 
-func unmarked(markdown string) string { return marksOrCode.ReplaceAllString(markdown, "$1") }
+func withoutEmphasis(markdown string) string { return marksOrCode.ReplaceAllString(markdown, "$1") }
 
-// cloze asks for a phrase by leaving it out of its sentence.
-func cloze(sentence, phrase string) string {
+// fillInQuestion asks for a phrase by leaving it out of its sentence.
+func fillInQuestion(sentence, phrase string) string {
 	before, after, _ := strings.Cut(sentence, phrase)
 	if words := strings.SplitAfter(before, " "); len(words) > wordsAround+1 {
 		before = "…" + strings.Join(words[len(words)-wordsAround-1:], "")
@@ -63,7 +63,7 @@ func Selected(m *memory.Message, selection string) (transcript.Probe, error) {
 			break
 		}
 	}
-	question := cloze(unmarked(sentence), phrase)
+	question := fillInQuestion(withoutEmphasis(sentence), phrase)
 	if len(prose.Keywords(strings.ReplaceAll(question, "___", ""))) == 0 {
 		question = "What was said about " + strings.Join(prose.Keywords(prose.Excerpt(sentence, 60)), " ") + "?"
 	}

@@ -19,32 +19,32 @@ type Replay struct {
 }
 
 // Replay runs every turn, and then puts the probes. It calls progress, which may be nil, after each turn.
-func (b *Replayer) Replay(
+func (r *Replayer) Replay(
 	ctx context.Context,
 	settings memory.Settings,
 	spending model.Spending,
 	progress func(memory.Turn),
 ) (*Replay, error) {
-	client := b.freshClient()
-	r := &Replay{Turns: make([]memory.Turn, 0, b.Transcript.Turns())}
-	r.timeline = Timeline{
-		Transcript: b.Transcript,
-		After:      func(turn int) memory.Memory { return r.Turns[turn-1].After },
+	client := r.freshClient()
+	replay := &Replay{Turns: make([]memory.Turn, 0, r.Transcript.Turns())}
+	replay.timeline = Timeline{
+		Transcript: r.Transcript,
+		After:      func(turn int) memory.Memory { return replay.Turns[turn-1].After },
 		Retriever:  client.Roles(model.CacheOnly).Retriever,
 		Lock:       &sync.Mutex{},
 	}
 	var cache promptCache
 	recordTurn := func(t memory.Turn, p memory.Prompt) error {
-		r.Turns = append(r.Turns, t)
-		r.cached = append(r.cached, cache.serve(p))
+		replay.Turns = append(replay.Turns, t)
+		replay.cached = append(replay.cached, cache.serve(p))
 		if progress != nil && ctx.Err() == nil {
 			progress(t)
 		}
 		return nil
 	}
 	var err error
-	r.Outcome, err = b.play(ctx, settings, client.Roles(spending), b.schedulerFor(settings, spending), recordTurn)
-	return r, err
+	replay.Outcome, err = r.play(ctx, settings, client.Roles(spending), r.schedulerFor(settings, spending), recordTurn)
+	return replay, err
 }
 
 // Whole reports whether memory got every answer that its last state needs, as a replay from the cache may not.

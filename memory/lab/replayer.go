@@ -49,8 +49,8 @@ func CacheOwner(t memory.Transcript) string {
 	return "file/" + hex.EncodeToString(digest[:])
 }
 
-func (b *Replayer) freshClient() model.Client {
-	client := b.client
+func (r *Replayer) freshClient() model.Client {
+	client := r.client
 	client.Index = &recall.Index{}
 	return client
 }
@@ -61,16 +61,16 @@ func CallsRealModels(all ...memory.Settings) bool {
 }
 
 // Forecast is the most calls to real models that replays with all these settings would make.
-func (b *Replayer) Forecast(ctx context.Context, all ...memory.Settings) (int, error) {
+func (r *Replayer) Forecast(ctx context.Context, all ...memory.Settings) (int, error) {
 	var forecast model.Forecast
-	dry := *b
+	dry := *r
 	dry.Spent = nil
 	for _, settings := range all {
 		if !CallsRealModels(settings) {
 			continue
 		}
-		roles := b.freshClient().DryRun(&forecast)
-		if _, err := dry.play(ctx, settings, roles, b.scheduler(), func(memory.Turn, memory.Prompt) error { return nil }); err != nil {
+		roles := r.freshClient().DryRun(&forecast)
+		if _, err := dry.play(ctx, settings, roles, r.scheduler(), func(memory.Turn, memory.Prompt) error { return nil }); err != nil {
 			return 0, err
 		}
 	}
@@ -87,35 +87,35 @@ type Outcome struct {
 }
 
 // schedulerFor is nil for a run that may wait on a model, which would hold up others while it left the processor idle.
-func (b *Replayer) schedulerFor(settings memory.Settings, spending model.Spending) memory.Scheduler {
+func (r *Replayer) schedulerFor(settings memory.Settings, spending model.Spending) memory.Scheduler {
 	if spending == model.MayCall && CallsRealModels(settings) {
 		return nil
 	}
-	return b.scheduler()
+	return r.scheduler()
 }
 
 // play is the one loop behind replays, forecasts and sweeps.
-func (b *Replayer) play(
+func (r *Replayer) play(
 	ctx context.Context,
 	settings memory.Settings,
 	roles memory.Roles,
 	scheduler memory.Scheduler,
 	each func(memory.Turn, memory.Prompt) error,
 ) (o Outcome, err error) {
-	o.Memory = b.withEdit(memory.New(settings))
-	turns := b.Transcript.Turns()
-	err = scheduler.Each(ctx, turns+len(b.Facts), func(i int) error {
+	o.Memory = r.withEdit(memory.New(settings))
+	turns := r.Transcript.Turns()
+	err = scheduler.Each(ctx, turns+len(r.Facts), func(i int) error {
 		if i >= turns {
-			prompt := o.Memory.PromptFor(ctx, roles.Retriever, b.Facts[i-turns].question)
-			b.report(memory.Turn{Recall: prompt.Recall})
-			o.Probes = append(o.Probes, b.Facts[i-turns].result(prompt))
+			prompt := o.Memory.PromptFor(ctx, roles.Retriever, r.Facts[i-turns].question)
+			r.report(memory.Turn{Recall: prompt.Recall})
+			o.Probes = append(o.Probes, r.Facts[i-turns].result(prompt))
 			return ctx.Err()
 		}
-		prompt := o.Memory.PromptFor(ctx, roles.Retriever, b.Transcript.Input(i+1))
-		turn := prompt.Record(ctx, roles, b.Transcript)
-		turn.After = b.withEdit(turn.After)
+		prompt := o.Memory.PromptFor(ctx, roles.Retriever, r.Transcript.Input(i+1))
+		turn := prompt.Record(ctx, roles, r.Transcript)
+		turn.After = r.withEdit(turn.After)
 		turn = turn.UpdateMemory(ctx, roles)
-		b.report(turn)
+		r.report(turn)
 		o.Memory = turn.After
 		if i == turns-1 {
 			o.warning = turn.Warning()
@@ -126,20 +126,20 @@ func (b *Replayer) play(
 }
 
 // withEdit applies the edit if it was made after m's last turn.
-func (b *Replayer) withEdit(m memory.Memory) memory.Memory {
-	if b.Edit == nil || b.Edit.Turn != m.Transcript.Turns() || !m.Strategy().Summarizes {
+func (r *Replayer) withEdit(m memory.Memory) memory.Memory {
+	if r.Edit == nil || r.Edit.Turn != m.Transcript.Turns() || !m.Strategy().Summarizes {
 		return m
 	}
-	return m.Edited(*b.Edit)
+	return m.Edited(*r.Edit)
 }
 
-func (b *Replayer) report(t memory.Turn) {
-	if b.Spent == nil {
+func (r *Replayer) report(t memory.Turn) {
+	if r.Spent == nil {
 		return
 	}
 	for _, call := range t.Calls() {
 		if call.Spent() && call.Purpose != "" {
-			b.Spent(Spend{Call: call, Output: output(t, call.Purpose)})
+			r.Spent(Spend{Call: call, Output: output(t, call.Purpose)})
 		}
 	}
 }

@@ -62,7 +62,7 @@ func Suggest(t memory.Transcript) (probes []transcript.Probe) {
 	}
 	slices.SortStableFunc(picked, func(a, b candidate) int { return a.message - b.message })
 	for _, c := range picked {
-		question := cloze(c.Sentence, c.Phrase)
+		question := fillInQuestion(c.Sentence, c.Phrase)
 		if c.OwnName && t[c.message].Role == memory.User {
 			question = "What is my name?"
 		}
@@ -118,7 +118,7 @@ func candidates(t memory.Transcript) (all []candidate) {
 func highlightsIn(t memory.Transcript, from, to int) (found []candidate) {
 	for i := from; i < min(to, from+messagesRead); i++ {
 		text := notProse.ReplaceAllString(t[i].Content[:min(len(t[i].Content), bytesRead)], "")
-		for _, h := range builtin.Highlights(memory.NewMessage(t[i].Role, strings.ToValidUTF8(unmarked(text), ""))) {
+		for _, h := range builtin.Highlights(memory.NewMessage(t[i].Role, strings.ToValidUTF8(withoutEmphasis(text), ""))) {
 			askable := h.OwnName || len(prose.Keywords(strings.Replace(h.Sentence, h.Phrase, "", 1))) > 0
 			if askable && prose.ContainsPhrase(searchableMessage(t[i]), searchable(h.Phrase)) {
 				found = append(found, candidate{Highlight: h, message: i})

@@ -100,7 +100,7 @@ const mostFailures = 3
 // Run replays with each of the settings that are left, and calls progress, one at a time, after each. A replay ends at
 // its first failed call, which would change its figures, and stays left. The error then describes the first that did.
 // A budget that runs out ends the whole sweep.
-func (b *Replayer) Run(ctx context.Context, s Sweep, progress func()) error {
+func (r *Replayer) Run(ctx context.Context, s Sweep, progress func()) error {
 	left := s.Left()
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
@@ -113,7 +113,7 @@ func (b *Replayer) Run(ctx context.Context, s Sweep, progress func()) error {
 	)
 	for _, settings := range left {
 		workers.Go(func() error {
-			result, err := b.try(ctx, settings)
+			result, err := r.try(ctx, settings)
 			reporting.Lock()
 			defer reporting.Unlock()
 			if failure, ok := errors.AsType[memory.ModelError](err); ok {
@@ -135,7 +135,7 @@ func (b *Replayer) Run(ctx context.Context, s Sweep, progress func()) error {
 	return cmp.Or(err, cmp.Or(failures...))
 }
 
-func (b *Replayer) try(ctx context.Context, settings memory.Settings) (Result, error) {
+func (r *Replayer) try(ctx context.Context, settings memory.Settings) (Result, error) {
 	var (
 		bill  Bill
 		cache promptCache
@@ -152,8 +152,8 @@ func (b *Replayer) try(ctx context.Context, settings memory.Settings) (Result, e
 		}
 		return nil
 	}
-	roles := b.freshClient().Roles(model.MayCall)
-	o, err := b.play(ctx, settings, roles, b.schedulerFor(settings, model.MayCall), billTurn)
+	roles := r.freshClient().Roles(model.MayCall)
+	o, err := r.play(ctx, settings, roles, r.schedulerFor(settings, model.MayCall), billTurn)
 	if err == nil {
 		err = o.Unfinished()
 	}

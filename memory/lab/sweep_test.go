@@ -129,7 +129,7 @@ func TestGrids(t *testing.T) {
 			"Summary + recent window · 100 · cap 256; Summary + recent window · 200 · cap 256" {
 		t.Errorf("got %s, %v", got, err)
 	}
-	many := strings.Join(written(rapid.SliceOfNDistinct(rapid.IntRange(4, 9999), 40, 40, rapid.ID).Example(1)), " ")
+	many := strings.Join(formatInts(rapid.SliceOfNDistinct(rapid.IntRange(4, 9999), 40, 40, rapid.ID).Example(1)), " ")
 	for grid, want := range map[Grid]string{
 		{Strategies: "tokens"}: "strategy must be one of", {Strategies: "buffer", Limits: "-1"}: "limit must be",
 		{Strategies: "summary-buffer", Limits: many, SummaryLimits: many}: "may try 1,000 settings",

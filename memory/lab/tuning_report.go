@@ -86,7 +86,7 @@ func (t Tuning) WriteCSV(w io.Writer) error {
 				used(strategy.Knob() == "k", s.K),
 				used(strategy.Summarizes, s.SummaryLimit),
 			},
-			written([]int{r.Kept, r.Probes, r.TotalTokens, r.PeakPromptTokens, r.InputTokens, r.OutputTokens, r.Calls, r.CachedTokens}),
+			formatInts([]int{r.Kept, r.Probes, r.TotalTokens, r.PeakPromptTokens, r.InputTokens, r.OutputTokens, r.Calls, r.CachedTokens}),
 			[]string{cost, strconv.FormatBool(r.Frontier), strconv.FormatBool(report.Best != nil && *report.Best.Settings == *s)},
 		))
 	}

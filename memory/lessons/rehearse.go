@@ -25,8 +25,8 @@ type quietStage struct{ chats *chat.Service }
 
 func (quietStage) Played(context.Context, *chat.Chat, int, int) error { return nil }
 
-func (h quietStage) Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error) {
-	return h.chats.Send(ctx, c.ID, question, chat.Quiet{})
+func (s quietStage) Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error) {
+	return s.chats.Send(ctx, c.ID, question, chat.Quiet{})
 }
 
 func (t Tutor) rehearse(ctx context.Context, l *Lesson, check *checker) error {

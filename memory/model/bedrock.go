@@ -54,16 +54,16 @@ func newBedrock(spec, model string, config Config) *bedrock {
 	}
 }
 
-func (b *bedrock) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, *wire, error) {
+func (b *bedrock) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, *httpAttempt, error) {
 	input, reply := b.request(req).input(b.model), converseReply{stops: stopSequences(req.Sampling())}
-	w, err := b.timed(ctx, func(ctx context.Context, w *wire) error {
+	attempt, err := b.runAttempt(ctx, func(ctx context.Context, attempt *httpAttempt) error {
 		client, err := b.client(ctx)
 		if err != nil {
 			return err
 		}
-		output, err := client.ConverseStream(ctx, input, through(w))
+		output, err := client.ConverseStream(ctx, input, sendThrough(attempt))
 		if err != nil {
-			if !w.sent && !errors.Is(err, errAWSCredentials) {
+			if !attempt.sent && !errors.Is(err, errAWSCredentials) {
 				err = errAWSAddress
 			}
 			return err
@@ -72,11 +72,11 @@ func (b *bedrock) complete(ctx context.Context, req Request, progress func(strin
 		defer stream.Close()
 		return reply.read(stream, func() {
 			text := reply.completion().Text
-			w.noteAnswer(text)
+			attempt.noteAnswer(text)
 			progress(text)
 		})
 	})
-	return reply.completion(), w, err
+	return reply.completion(), attempt, err
 }
 
 // client reads the AWS configuration on first use, since that may contact the instance's metadata service.
@@ -98,12 +98,12 @@ func (b *bedrock) client(ctx context.Context) (*bedrockruntime.Client, error) {
 	return client, nil
 }
 
-// through puts the wire under the SDK for one attempt, and tells it the secrets that the SDK finds.
-func through(w *wire) func(*bedrockruntime.Options) {
+// sendThrough puts the wire under the SDK for one attempt, and tells it the secrets that the SDK finds.
+func sendThrough(attempt *httpAttempt) func(*bedrockruntime.Options) {
 	return func(o *bedrockruntime.Options) {
-		w.client, o.HTTPClient = o.HTTPClient, w
+		attempt.client, o.HTTPClient = o.HTTPClient, attempt
 		if base, err := url.Parse(aws.ToString(o.BaseEndpoint)); err == nil {
-			w.secrets.addAddress(base)
+			attempt.secrets.addAddress(base)
 		}
 		chain := o.Credentials
 		o.Credentials = aws.CredentialsProviderFunc(func(ctx context.Context) (aws.Credentials, error) {
@@ -111,7 +111,7 @@ func through(w *wire) func(*bedrockruntime.Options) {
 			if err != nil {
 				return found, errAWSCredentials
 			}
-			w.secrets.add(found.AccessKeyID, found.SecretAccessKey, found.SessionToken)
+			attempt.secrets.add(found.AccessKeyID, found.SecretAccessKey, found.SessionToken)
 			return found, nil
 		})
 	}

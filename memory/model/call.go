@@ -26,32 +26,32 @@ type caller struct {
 	check   checklist
 }
 
-// attempt makes one request. Its error is fit to show, or is the context's.
+// attemptFunc makes one request. Its error is fit to show, or is the context's.
 // The wire says how far the request got, and is nil if a limiter refused it.
-type attempt func(context.Context) (*wire, error)
+type attemptFunc func(context.Context) (*httpAttempt, error)
 
 // retry repeats an attempt until the provider starts to answer, or a retry cannot help.
 // It returns the attempts before the last, and the error of the last or of the context.
-func retry(ctx context.Context, try attempt) (earlier *memory.Attempt, failure error) {
+func retry(ctx context.Context, try attemptFunc) (earlier *memory.Attempt, failure error) {
 	var (
 		last  *memory.Attempt
 		tries int
 	)
 	_, _ = backoff.Retry(ctx, func() (struct{}, error) {
-		var w *wire
-		w, failure = try(ctx)
+		var attempt *httpAttempt
+		attempt, failure = try(ctx)
 		earlier = last
-		if w == nil || failure == nil {
+		if attempt == nil || failure == nil {
 			return struct{}{}, backoff.Permanent(failure)
 		}
-		last = &memory.Attempt{Failure: memory.FailureOf(failure), Took: w.took, Delivered: w.delivered(), Earlier: earlier}
-		if !w.changed {
+		last = &memory.Attempt{Failure: memory.FailureOf(failure), Took: attempt.took, Delivered: attempt.delivered(), Earlier: earlier}
+		if !attempt.requestChanged {
 			tries++
 		}
 		if tries == maxAttempts {
 			return struct{}{}, backoff.Permanent(failure)
 		}
-		return struct{}{}, w.retryAdvice()
+		return struct{}{}, attempt.retryAdvice()
 	}, backoff.WithMaxElapsedTime(retryBudget))
 
 	if failure != nil && ctx.Err() != nil {
@@ -60,19 +60,19 @@ func retry(ctx context.Context, try attempt) (earlier *memory.Attempt, failure e
 	return earlier, failure
 }
 
-// timed runs send on a new wire, and ends it if the provider stays silent. Its error is a ModelError.
-func (c caller) timed(ctx context.Context, send func(context.Context, *wire) error) (*wire, error) {
+// runAttempt runs send on a new wire, and ends it if the provider stays silent. Its error is a ModelError.
+func (c caller) runAttempt(ctx context.Context, send func(context.Context, *httpAttempt) error) (*httpAttempt, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	watchdog := time.AfterFunc(c.timeout, func() { cancel(errSilent) })
 	defer watchdog.Stop()
 
-	w := &wire{client: http.DefaultClient, heard: func() { watchdog.Reset(c.timeout) }}
+	attempt := &httpAttempt{client: http.DefaultClient, resetTimeout: func() { watchdog.Reset(c.timeout) }}
 	started := time.Now()
-	w.fault = send(ctx, w)
-	w.took = time.Since(started)
-	if w.fault != nil && errors.Is(context.Cause(ctx), errSilent) {
-		w.fault = errSilent
+	attempt.fault = send(ctx, attempt)
+	attempt.took = time.Since(started)
+	if attempt.fault != nil && errors.Is(context.Cause(ctx), errSilent) {
+		attempt.fault = errSilent
 	}
-	return w, c.explain(w.fault, w)
+	return attempt, c.explain(attempt.fault, attempt)
 }

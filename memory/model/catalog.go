@@ -18,7 +18,7 @@ type Catalog struct {
 	inFlight  *keylock.Locks[string]
 	specs     []string
 	endpoints map[string]endpoint
-	embedder  *remote // nil if there is none
+	embedder  *openAIModel // nil if there is none
 }
 
 // endpoint is a real model that can also show how it is asked.
@@ -84,7 +84,7 @@ func (c *Catalog) Get(spec string) (Model, error) {
 // RequestBody is the JSON that a call sends: byte for byte, but for Bedrock's spacing and order of
 // keys. For a model that has no endpoint here, it is what a plain OpenAI-style server would be sent.
 func (c *Catalog) RequestBody(spec string, r Request) []byte {
-	return c.dialect(spec).body(r)
+	return c.writerFor(spec).body(r)
 }
 
 // Ignored names the sampling settings that the model does not take.
@@ -92,15 +92,15 @@ func (c *Catalog) Ignored(spec string) []string {
 	if spec == memory.Builtin {
 		return samplingNames
 	}
-	return c.dialect(spec).ignored()
+	return c.writerFor(spec).ignored()
 }
 
-func (c *Catalog) dialect(spec string) requestWriter {
+func (c *Catalog) writerFor(spec string) requestWriter {
 	if e, ok := c.endpoints[spec]; ok {
 		return e
 	}
 	_, name := splitSpec(spec)
-	return dialect{model: name, topK: true}
+	return chatDialect{model: name, topK: true}
 }
 
 // Label is a model's name on a page or in a report.

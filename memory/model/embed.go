@@ -18,7 +18,7 @@ import (
 var errBadVectors = errors.New("the vectors do not match the texts")
 
 // newEmbedder returns nil if the configuration names no real model.
-func newEmbedder(config Config) (*remote, error) {
+func newEmbedder(config Config) (*openAIModel, error) {
 	spec := config.Embedder
 	if spec == "" || spec == memory.Builtin {
 		return nil, nil
@@ -28,7 +28,7 @@ func newEmbedder(config Config) (*remote, error) {
 			"name a model of openai, ollama, gemini or openrouter, or builtin"
 		return nil, memory.Invalid(message, spec, name)
 	}
-	r, err := newRemote(spec, config)
+	r, err := newOpenAIModel(spec, config)
 	if err != nil {
 		return nil, err
 	}
@@ -74,23 +74,23 @@ func (c *Catalog) embedAll(ctx context.Context, limiter Limiter, spec string, te
 	}
 	var e embedded
 	halvings := 0
-	retried, err := retry(ctx, func(ctx context.Context) (w *wire, err error) {
-		e, w, err = c.embedder.embedLimited(ctx, limiter, texts)
+	retried, err := retry(ctx, func(ctx context.Context) (attempt *httpAttempt, err error) {
+		e, attempt, err = c.embedder.embedLimited(ctx, limiter, texts)
 		// Our tokens are not the embedder's, and one text that it always refused would block every later batch.
-		if w != nil && tooLong(w.fault) && halvings < mostHalvings {
+		if attempt != nil && tooLong(attempt.fault) && halvings < mostHalvings {
 			texts = halveLongest(texts)
 			halvings++
-			w.changed = true
+			attempt.requestChanged = true
 		}
-		return w, err
+		return attempt, err
 	})
 	e.retried = retried
 	return e, err
 }
 
-func (r *remote) embedOnce(ctx context.Context, texts []string) (e embedded, w *wire, err error) {
-	w, err = r.timed(ctx, func(ctx context.Context, w *wire) error {
-		answer, err := r.embed(ctx, w, texts)
+func (m *openAIModel) embedOnce(ctx context.Context, texts []string) (e embedded, attempt *httpAttempt, err error) {
+	attempt, err = m.runAttempt(ctx, func(ctx context.Context, attempt *httpAttempt) error {
+		answer, err := m.embed(ctx, attempt, texts)
 		if err != nil {
 			return err
 		}
@@ -98,8 +98,8 @@ func (r *remote) embedOnce(ctx context.Context, texts []string) (e embedded, w *
 		e.vectors, err = inOrder(answer.Data, len(texts))
 		return err
 	})
-	e.delivered = w.delivered()
-	return e, w, err
+	e.delivered = attempt.delivered()
+	return e, attempt, err
 }
 
 var lengthComplaint = regexp.MustCompile(`(?i)too (?:long|large)|maximum (?:context|input)|exceeds? the (?:context|max)`)
@@ -117,19 +117,19 @@ func halveLongest(texts []string) (shorter []string) {
 	return shorter
 }
 
-func (r *remote) embed(ctx context.Context, w *wire, texts []string) (answer openai.EmbeddingResponse, err error) {
-	client, err := r.client(ctx, w)
+func (m *openAIModel) embed(ctx context.Context, attempt *httpAttempt, texts []string) (answer openai.EmbeddingResponse, err error) {
+	client, err := m.client(ctx, attempt)
 	if err != nil {
 		return answer, err
 	}
-	answer, err = client.CreateEmbeddings(ctx, openai.EmbeddingRequest{Model: openai.EmbeddingModel(r.model), Input: texts})
+	answer, err = client.CreateEmbeddings(ctx, openai.EmbeddingRequest{Model: openai.EmbeddingModel(m.model), Input: texts})
 	switch {
-	case !w.accepted, err == nil && len(answer.Data) > 0:
+	case !attempt.accepted, err == nil && len(answer.Data) > 0:
 		return answer, err
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return answer, errCut
 	}
-	if message := errorMessage(w.received.Bytes()); message != "" {
+	if message := errorMessage(attempt.received.Bytes()); message != "" {
 		return answer, streamError(message)
 	}
 	return answer, errUnreadable

@@ -45,15 +45,15 @@ func openAIChecklist(urlVar string, keyVars []string) checklist {
 
 // explain turns a failure into a ModelError. Transport errors hold the
 // endpoint's address, so they are described and never quoted.
-func (c caller) explain(err error, w *wire) error {
+func (c caller) explain(err error, attempt *httpAttempt) error {
 	if err == nil {
 		return nil
 	}
-	return memory.ModelError(c.spec + " " + c.describe(err, w))
+	return memory.ModelError(c.spec + " " + c.describe(err, attempt))
 }
 
-func (c caller) describe(err error, w *wire) string {
-	s := w.secrets
+func (c caller) describe(err error, attempt *httpAttempt) string {
+	s := attempt.secrets
 	if fault, ok := errors.AsType[setupError](err); ok {
 		return string(fault)
 	}
@@ -70,7 +70,7 @@ func (c caller) describe(err error, w *wire) string {
 		return "cannot be reached, because its certificate is not trusted; check any proxy and " + c.check.address
 	}
 	switch {
-	case errors.Is(err, errSilent) && w.received.Len() > 0 && w.longestAnswer == 0:
+	case errors.Is(err, errSilent) && attempt.received.Len() > 0 && attempt.longestAnswer == 0:
 		return fmt.Sprintf("sent nothing for %s but reasoning or empty events; if it needs longer to think, raise --timeout", c.timeout)
 	case errors.Is(err, errSilent):
 		return fmt.Sprintf("sent nothing for %s; check that its server is not overloaded, or raise --timeout", c.timeout)
@@ -84,7 +84,7 @@ func (c caller) describe(err error, w *wire) string {
 		return "could not get an access token from Google; check the network and the Google credentials, and try again"
 	case errors.Is(err, openai.ErrChatCompletionInvalidModel):
 		return "is a completion model; name a chat model"
-	case w.delivered():
+	case attempt.delivered():
 		return "took the request and then dropped the connection; check its server's log, the network, and " + c.check.address
 	}
 	return "cannot be reached; check that its server is running, the network, and " + c.check.address

@@ -25,8 +25,8 @@ func (BudgetError) Is(target error) bool { return target == error(memory.ErrOver
 // model returns an offered model, whose calls go through the limiter if there is one.
 func (c Client) model(spec string) (Model, error) {
 	m, err := c.Catalog.Get(spec)
-	if remote, ok := m.(roles); ok && c.limiter() != nil {
-		return roles{completer: limited{completer: remote.completer, limiter: c.limiter()}}, nil
+	if unlimited, ok := m.(roles); ok && c.limiter() != nil {
+		return roles{completer: limited{completer: unlimited.completer, limiter: c.limiter()}}, nil
 	}
 	return m, err
 }
@@ -39,7 +39,7 @@ type limited struct {
 // envelope is a little more than any provider adds to a message.
 const envelope = 8
 
-func (l limited) complete(ctx context.Context, r Request, progress func(string)) (memory.Completion, *wire, error) {
+func (l limited) complete(ctx context.Context, r Request, progress func(string)) (memory.Completion, *httpAttempt, error) {
 	input, sampling := 0, r.Sampling()
 	for _, m := range r.Messages() {
 		input += tokens.O200K.CountLines(m.Content) + envelope
@@ -52,7 +52,7 @@ func (l limited) complete(ctx context.Context, r Request, progress func(string))
 	used, events := input+allowed, 0
 	defer func() { done(used) }()
 	sampling.MaxTokens = allowed
-	answer, w, err := l.completer.complete(ctx, resampled{Request: r, sampling: sampling}, func(text string) {
+	answer, attempt, err := l.completer.complete(ctx, resampled{Request: r, sampling: sampling}, func(text string) {
 		events++
 		progress(text)
 	})
@@ -60,14 +60,14 @@ func (l limited) complete(ctx context.Context, r Request, progress func(string))
 	// The provider's count is what is paid for. Without it, a request that was delivered has had its input read,
 	// and each event of its stream holds a token at the least, even if that is reasoning which is not in the text.
 	used = answer.Usage.InputTokens + answer.Usage.OutputTokens
-	if used == 0 && w.delivered() {
+	if used == 0 && attempt.delivered() {
 		used = input + min(allowed, max(events, tokens.O200K.Count(answer.Text)))
 	}
 	// Half a reply is worth having, but half a summary must not be cached as the answer.
 	if _, isReply := r.(memory.Prompt); err == nil && !isReply && answer.Truncated && allowed < asked {
 		err = BudgetError("the token budget ran out before the model had finished")
 	}
-	return answer, w, err
+	return answer, attempt, err
 }
 
 type resampled struct {
@@ -78,9 +78,9 @@ type resampled struct {
 func (r resampled) Sampling() memory.Sampling { return r.sampling }
 
 // embedLimited is one attempt at an embedding, through a limiter that may be nil.
-func (r *remote) embedLimited(ctx context.Context, limiter Limiter, texts []string) (embedded, *wire, error) {
+func (m *openAIModel) embedLimited(ctx context.Context, limiter Limiter, texts []string) (embedded, *httpAttempt, error) {
 	if limiter == nil {
-		return r.embedOnce(ctx, texts)
+		return m.embedOnce(ctx, texts)
 	}
 	used := 0
 	for _, text := range texts {
@@ -91,9 +91,9 @@ func (r *remote) embedLimited(ctx context.Context, limiter Limiter, texts []stri
 		return embedded{}, nil, err
 	}
 	defer func() { done(used) }()
-	e, w, err := r.embedOnce(ctx, texts)
-	if e.usage.InputTokens > 0 || !w.delivered() {
+	e, attempt, err := m.embedOnce(ctx, texts)
+	if e.usage.InputTokens > 0 || !attempt.delivered() {
 		used = e.usage.InputTokens
 	}
-	return e, w, err
+	return e, attempt, err
 }

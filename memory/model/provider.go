@@ -20,7 +20,7 @@ type provider struct {
 	url     string // used when urlVar is not set; a key is then required
 	// complete turns the value of urlVar into the base of the API, if it is not that already.
 	complete func(string) string
-	dialect  func(model string, base *url.URL) dialect
+	dialect  func(model string, base *url.URL) chatDialect
 }
 
 var providers = []provider{
@@ -80,10 +80,10 @@ func newEndpoint(spec string, config Config) (endpoint, error) {
 	case name == vertexName && model != "":
 		return newVertex(spec, model, config)
 	}
-	return newRemote(spec, config)
+	return newOpenAIModel(spec, config)
 }
 
-func newRemote(spec string, config Config) (*remote, error) {
+func newOpenAIModel(spec string, config Config) (*openAIModel, error) {
 	name, model := splitSpec(spec)
 	i := slices.IndexFunc(providers, func(p provider) bool { return p.name == name })
 	if i < 0 || model == "" {
@@ -108,11 +108,11 @@ func newRemote(spec string, config Config) (*remote, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &remote{
-		caller:  caller{spec: spec, timeout: config.Timeout, check: openAIChecklist(p.urlVar, p.keyVars)},
-		dialect: p.dialect(model, base),
-		base:    base,
-		key:     func(context.Context) (string, error) { return key, nil },
+	return &openAIModel{
+		caller:      caller{spec: spec, timeout: config.Timeout, check: openAIChecklist(p.urlVar, p.keyVars)},
+		chatDialect: p.dialect(model, base),
+		base:        base,
+		key:         func(context.Context) (string, error) { return key, nil },
 	}, nil
 }
 
@@ -137,10 +137,10 @@ func ollamaURL(address string) string {
 	return withV1(address)
 }
 
-func plainDialect(model string, _ *url.URL) dialect { return dialect{model: model} }
+func plainDialect(model string, _ *url.URL) chatDialect { return chatDialect{model: model} }
 
-func openRouterDialect(model string, _ *url.URL) dialect {
-	return dialect{model: model, topK: true, keepMiddle: true}
+func openRouterDialect(model string, _ *url.URL) chatDialect {
+	return chatDialect{model: model, topK: true, keepMiddle: true}
 }
 
 var (
@@ -149,8 +149,8 @@ var (
 )
 
 // openAIDialect tells OpenAI and Azure from the local servers that share their variables.
-func openAIDialect(model string, base *url.URL) dialect {
+func openAIDialect(model string, base *url.URL) chatDialect {
 	reasoning := reasoningModel.MatchString(model)
 	hosted := reasoning || openAIHost.MatchString(base.Hostname())
-	return dialect{model: model, reasoning: reasoning, completionTokens: hosted, topK: !hosted}
+	return chatDialect{model: model, reasoning: reasoning, completionTokens: hosted, topK: !hosted}
 }

@@ -16,8 +16,8 @@ type Request interface {
 	Sampling() memory.Sampling
 }
 
-// dialect is how one endpoint wants a request written.
-type dialect struct {
+// chatDialect is how one endpoint wants a request written.
+type chatDialect struct {
 	model            string
 	topK             bool // takes top_k, which others refuse or ignore
 	completionTokens bool // wants max_completion_tokens for max_tokens
@@ -40,7 +40,7 @@ type plugin struct {
 	Enabled bool   `json:"enabled"`
 }
 
-func (d dialect) request(r Request) (request openai.ChatCompletionRequest, extra additions) {
+func (d chatDialect) request(r Request) (request openai.ChatCompletionRequest, extra additions) {
 	request = openai.ChatCompletionRequest{Model: d.model, Stream: true, StreamOptions: &openai.StreamOptions{IncludeUsage: true}}
 	for _, m := range r.Messages() {
 		request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: string(m.Role), Content: m.Content})
@@ -65,7 +65,7 @@ func (d dialect) request(r Request) (request openai.ChatCompletionRequest, extra
 }
 
 // body is the JSON that a call sends.
-func (d dialect) body(r Request) []byte {
+func (d chatDialect) body(r Request) []byte {
 	request, extra := d.request(r)
 	written, _ := json.Marshal(request) // as go-openai does; strings and checked numbers always encode
 	return extra.addTo(written)
@@ -94,7 +94,7 @@ func indented(body any) []byte {
 
 var samplingNames = []string{"temperature", "top-p", "top-k"}
 
-func (d dialect) ignored() []string {
+func (d chatDialect) ignored() []string {
 	switch {
 	case d.reasoning:
 		return samplingNames

@@ -16,7 +16,7 @@ type Model interface {
 // completer is a real model, whatever protocol it speaks.
 type completer interface {
 	// complete is one attempt. Otherwise its contract is that of memory.Replier.
-	complete(ctx context.Context, r Request, progress func(text string)) (memory.Completion, *wire, error)
+	complete(ctx context.Context, r Request, progress func(text string)) (memory.Completion, *httpAttempt, error)
 }
 
 // roles has a real model play each role, by sending it that role's request.
@@ -35,10 +35,10 @@ func (m roles) Extract(ctx context.Context, r memory.NotesRequest) (memory.Compl
 }
 
 func (m roles) call(ctx context.Context, r Request, progress func(string)) (answer memory.Completion, err error) {
-	retried, err := retry(ctx, func(ctx context.Context) (w *wire, err error) {
-		answer, w, err = m.complete(ctx, r, progress)
-		answer.Delivered = err != nil && w != nil && w.delivered()
-		return w, err
+	retried, err := retry(ctx, func(ctx context.Context) (attempt *httpAttempt, err error) {
+		answer, attempt, err = m.complete(ctx, r, progress)
+		answer.Delivered = err != nil && attempt != nil && attempt.delivered()
+		return attempt, err
 	})
 	answer.Retried = retried
 	return answer, err

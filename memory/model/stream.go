@@ -29,11 +29,11 @@ type streamedReply struct {
 	chunks int
 }
 
-func (s *streamedReply) read(stream *openai.ChatCompletionStream, w *wire, onChunk func()) error {
+func (s *streamedReply) read(stream *openai.ChatCompletionStream, attempt *httpAttempt, onChunk func()) error {
 	for s.text.Len() < memory.MaxText {
 		data, err := stream.RecvRaw()
 		if err != nil || data == nil { // go-openai returns neither after an error event that it cannot read
-			return s.end(w.received.Bytes())
+			return s.end(attempt.received.Bytes())
 		}
 		if len(data) == 0 {
 			continue

@@ -18,7 +18,7 @@ const (
 var googleLocation = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
 
 // newVertex reaches Vertex AI through its OpenAI-style endpoint.
-func newVertex(spec, model string, config Config) (*remote, error) {
+func newVertex(spec, model string, config Config) (*openAIModel, error) {
 	project := config.get("GOOGLE_CLOUD_PROJECT")
 	address := strings.TrimRight(config.get(vertexURL), "/")
 	if address == "" {
@@ -48,10 +48,10 @@ func newVertex(spec, model string, config Config) (*remote, error) {
 	check.access = "GOOGLE_CLOUD_PROJECT, that its Vertex AI API is enabled, and that the Google credentials may use it"
 	check.name = "the model's name, and that it is served in " + check.address
 	login := &googleLogin{timeout: config.Timeout}
-	return &remote{
-		caller:  caller{spec: spec, timeout: config.Timeout, check: check},
-		dialect: dialect{model: model},
-		base:    base, key: login.token, account: project,
+	return &openAIModel{
+		caller:      caller{spec: spec, timeout: config.Timeout, check: check},
+		chatDialect: chatDialect{model: model},
+		base:        base, key: login.token, account: project,
 	}, nil
 }
 

@@ -94,7 +94,7 @@ func (s Seat) Admit(ctx context.Context, input, output int) (allowed int, done f
 	if s.Capped() {
 		output = min(output, mostOutput)
 	}
-	if allowed, err = s.hold(ctx, input, output); err != nil {
+	if allowed, err = s.reserve(ctx, input, output); err != nil {
 		leave()
 		return 0, nil, err
 	}
@@ -104,26 +104,26 @@ func (s Seat) Admit(ctx context.Context, input, output int) (allowed int, done f
 	}, nil
 }
 
-// holds counts this server's calls whose tokens are set aside, most of which will come back.
-type holds struct {
+// reservations counts this server's calls whose tokens are set aside, most of which will come back.
+type reservations struct {
 	mu       sync.Mutex
 	open     int
 	released signal
 }
 
-var errHeldByOthers = errors.New("other calls hold the tokens")
+var errReservedByOthers = errors.New("other calls hold the tokens")
 
-// hold enters a call in the ledger. If the room's budget is short while other calls hold some of it, it waits for them.
-func (s Seat) hold(ctx context.Context, input, output int) (allowed int, err error) {
-	h := &s.room.holds
+// reserve enters a call in the ledger. If the room's budget is short while other calls hold some of it, it waits for them.
+func (s Seat) reserve(ctx context.Context, input, output int) (allowed int, err error) {
+	reserved := &s.room.reservations
 	for {
-		h.mu.Lock()
+		reserved.mu.Lock()
 		_, err = s.ledger().Revise(ctx, func(l *Ledger) error {
 			a := s.Allowance(*l)
 			allowed = min(output, a.Left-input)
 			switch {
-			case allowed < output && a.OfRoom && h.open > 0:
-				return errHeldByOthers
+			case allowed < output && a.OfRoom && reserved.open > 0:
+				return errReservedByOthers
 			case allowed < min(output, leastOutput):
 				return a.refusal(input + min(output, leastOutput))
 			}
@@ -131,11 +131,11 @@ func (s Seat) hold(ctx context.Context, input, output int) (allowed int, err err
 			return nil
 		})
 		if err == nil {
-			h.open++
+			reserved.open++
 		}
-		released := h.released.next()
-		h.mu.Unlock()
-		if !errors.Is(err, errHeldByOthers) {
+		released := reserved.released.next()
+		reserved.mu.Unlock()
+		if !errors.Is(err, errReservedByOthers) {
 			return allowed, err
 		}
 		select {
@@ -147,9 +147,9 @@ func (s Seat) hold(ctx context.Context, input, output int) (allowed int, err err
 }
 
 func (s Seat) release(ctx context.Context, correction int) {
-	h := &s.room.holds
-	h.mu.Lock()
-	defer h.mu.Unlock()
+	reserved := &s.room.reservations
+	reserved.mu.Lock()
+	defer reserved.mu.Unlock()
 	_, err := s.ledger().Revise(ctx, func(l *Ledger) error {
 		l.add(s.ID, correction)
 		return nil
@@ -157,8 +157,8 @@ func (s Seat) release(ctx context.Context, correction int) {
 	if err != nil {
 		slog.Warn("a call stays in the ledger at its most", "error", err)
 	}
-	h.open--
-	h.released.fire()
+	reserved.open--
+	reserved.released.fire()
 }
 
 func (l *Ledger) add(seat string, tokens int) {

@@ -32,9 +32,9 @@ type Room struct {
 	chats *chat.Service
 
 	attempts         *attempts
-	model, processor *line
-	uploads          *line
-	holds            holds
+	model, processor *fairQueue
+	uploads          *fairQueue
+	reservations     reservations
 }
 
 // State is the room as every server sees it.
@@ -58,8 +58,13 @@ type State struct {
 // OpenIn returns the workshop that the store holds, or starts one. chats is the presenter's service.
 func OpenIn(ctx context.Context, store documents.Store, chats *chat.Service, config Config) (*Room, error) {
 	r := &Room{
-		Config: config, store: store, chats: chats, attempts: newAttempts(), model: newLine(config.Parallel), uploads: newLine(mostSeats),
-		processor: newLine(max(1, runtime.GOMAXPROCS(0)/2)), // the rest are left for turns
+		Config:    config,
+		store:     store,
+		chats:     chats,
+		attempts:  newAttempts(),
+		model:     newFairQueue(config.Parallel),
+		uploads:   newFairQueue(mostSeats),
+		processor: newFairQueue(max(1, runtime.GOMAXPROCS(0)/2)), // the rest are left for turns
 	}
 	_, err := r.state().Revise(ctx, func(s *State) error {
 		if s.ID == "" {
@@ -149,9 +154,9 @@ func (r *Room) StartOver(ctx context.Context) error {
 	for _, seat := range seats {
 		err = errors.Join(err, seat.Chats().DeleteAll(ctx))
 	}
-	_, forgetting := r.seats(seats[0].workshop).Revise(ctx, func(seats *[]Seat) error {
+	_, clearErr := r.seats(seats[0].workshop).Revise(ctx, func(seats *[]Seat) error {
 		*seats = nil
 		return nil
 	})
-	return errors.Join(err, forgetting)
+	return errors.Join(err, clearErr)
 }

@@ -43,11 +43,11 @@ type valueReader struct {
 
 // Read fills the decoder's buffer, which then doubles. After short reads it would scan a run of white space again each time.
 func (r *valueReader) Read(p []byte) (n int, err error) {
-	room := r.maxValue - (r.read - r.decoded())
-	if room <= 0 {
+	bytesLeft := r.maxValue - (r.read - r.decoded())
+	if bytesLeft <= 0 {
 		return 0, errValueTooLarge
 	}
-	p = p[:min(int64(len(p)), room)]
+	p = p[:min(int64(len(p)), bytesLeft)]
 	for n < len(p) && err == nil {
 		var more int
 		more, err = r.file.Read(p[n:])

@@ -68,7 +68,7 @@ func (b *turnBuilder) turnTo(role memory.Role) {
 func (b *turnBuilder) instruct(parts []part) error { return b.write(&b.instructions, parts) }
 
 // What is attached leaves this much of a message for the words that follow it.
-const roomForWords = 64 << 10
+const reservedForWords = 64 << 10
 
 // write puts a line break between the parts of a message, and a blank line between messages.
 func (b *turnBuilder) write(r *strings.Builder, parts []part) error {
@@ -77,7 +77,7 @@ func (b *turnBuilder) write(r *strings.Builder, parts []part) error {
 		switch {
 		case p.omitted != omission{}:
 			b.omit(p.omitted)
-		case p.attached && r.Len()+len(p.text) > memory.MaxText-roomForWords:
+		case p.attached && r.Len()+len(p.text) > memory.MaxText-reservedForWords:
 			b.omit(oversized)
 		case !blank(p.text):
 			if r.Len() > 0 {

@@ -60,12 +60,12 @@ func conversationFiles(all []*zip.File, maxBytes int64) ([]*zip.File, error) {
 		}
 	}
 	// archive/zip refuses to unpack more than an entry declares.
-	room := uint64(maxBytes)
+	bytesLeft := uint64(maxBytes)
 	for _, f := range files {
-		if f.UncompressedSize64 > room {
+		if f.UncompressedSize64 > bytesLeft {
 			return nil, fmt.Errorf("unpacked, %w", ErrTooLarge)
 		}
-		room -= f.UncompressedSize64
+		bytesLeft -= f.UncompressedSize64
 	}
 	slices.SortFunc(files, func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) })
 	return files, nil

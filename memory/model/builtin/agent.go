@@ -35,14 +35,14 @@ func agentStep(p memory.Prompt) string {
 		return final("“"+word+"” is a person in this conversation, whom a search would not know.", reply(p))
 	}
 
-	facts := factsIn(p)
-	text, thought := resolve(asked, facts)
+	statements := statementsIn(p)
+	text, thought := resolve(asked, statements)
 	if len(p.Steps) > 0 {
 		return answerFromSearch(parseQuestion(text), p.Steps[len(p.Steps)-1].Observation)
 	}
 	// Earlier search results are all alike but for a name, so it is safer to search again.
-	told := slices.DeleteFunc(slices.Clone(facts), func(f fact) bool {
-		return f.speaker == searchRole || f.speaker == memory.Assistant && f.part == memory.PartSummary
+	told := slices.DeleteFunc(slices.Clone(statements), func(st statement) bool {
+		return st.speaker == searchRole || st.speaker == memory.Assistant && st.part == memory.PartSummary
 	})
 	if !pronoun.MatchString(asked.tidy) && otherSubject(asked) == "" {
 		if known := answer(parseQuestion(asked.tidy), told, p); known != unknown && !strings.HasPrefix(known, unsure) {
@@ -66,21 +66,21 @@ func final(thought, answer string) string {
 
 // answerFromSearch uses the passages that have every name in the question. The rest of the question picks the sentence.
 func answerFromSearch(q question, observation string) string {
-	var facts []fact
+	var statements []statement
 	for passage := range strings.Lines(observation) {
 		var stems []string
 		for _, word := range prose.Keywords(strings.ToLower(passage)) {
 			stems = append(stems, english.Stem(word))
 		}
 		if !slices.ContainsFunc(q.terms, func(t askedTerm) bool { return t.value && !slices.Contains(stems, t.stem) }) {
-			facts = appendText(facts, strings.TrimSpace(passage), fact{speaker: searchRole, part: memory.PartSteps})
+			statements = appendText(statements, strings.TrimSpace(passage), statement{speaker: searchRole, part: memory.PartSteps})
 		}
 	}
 	q.self = false
 	if rest := slices.DeleteFunc(slices.Clone(q.terms), func(t askedTerm) bool { return t.value }); len(rest) > 0 {
 		q.terms = rest
 	}
-	best, how := bestFit(q, facts)
+	best, how := bestFit(q, statements)
 	if !how.sure {
 		return final("No sentence of the result matches the question.", notFound)
 	}

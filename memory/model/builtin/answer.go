@@ -20,16 +20,16 @@ var (
 	asksLast  = regexp.MustCompile(`(?i)\b(?:last|previous) (?:message|question|thing)\b|\bi just (?:say|said|ask|asked|tell|told)\b`)
 )
 
-func answer(q question, facts []fact, p memory.Prompt) string {
+func answer(q question, statements []statement, p memory.Prompt) string {
 	switch {
 	case asksFirst.MatchString(q.text):
 		return quoteMessage(p, "oldest")
 	case asksLast.MatchString(q.text):
 		return quoteMessage(p, "newest")
 	case asksEverything.MatchString(q.text):
-		return overview(facts)
+		return overview(statements)
 	}
-	switch best, how := bestFit(q, facts); {
+	switch best, how := bestFit(q, statements); {
 	case how.sure:
 		return best.cite()
 	case how.score > 0:
@@ -38,25 +38,25 @@ func answer(q question, facts []fact, p memory.Prompt) string {
 	return unknown
 }
 
-// A later fact takes over if it fits about as well, and more easily if it announces a change.
+// A later statement takes over if it fits about as well, and more easily if it announces a change.
 const (
 	laterMargin  = 0.04
 	changeMargin = 0.35
 )
 
 // bestFit prefers any sure answer to a guess.
-func bestFit(q question, facts []fact) (best fact, top fit) {
-	for _, f := range facts {
-		if f.echo && top.score > 0 && f.text == best.text {
+func bestFit(q question, statements []statement) (best statement, top fit) {
+	for _, st := range statements {
+		if st.echo && top.score > 0 && st.text == best.text {
 			continue // cite the original while the prompt still has it
 		}
 		margin := laterMargin
-		if f.traits.has(changes) && (f.leans || f.traits.has(hasValue)) && top.sure {
+		if st.traits.has(changes) && (st.needsContext || st.traits.has(hasValue)) && top.sure {
 			margin = changeMargin
 		}
-		how := q.fit(f)
+		how := q.fit(st)
 		if how.score > 0 && (how.sure && !top.sure || how.sure == top.sure && how.score >= top.score-margin) {
-			best, top = f, how
+			best, top = st, how
 		}
 	}
 	return best, top
@@ -65,22 +65,22 @@ func bestFit(q question, facts []fact) (best fact, top fit) {
 const mostInOverview = 6
 
 // overview lists the weightiest things that the user has said, in their order.
-func overview(facts []fact) string {
-	var told []fact
-	for _, f := range facts {
-		if (f.speaker == memory.User || f.speaker == "") && !f.asks {
-			told = absorb(told, f)
+func overview(statements []statement) string {
+	var told []statement
+	for _, st := range statements {
+		if (st.speaker == memory.User || st.speaker == "") && !st.asks {
+			told = addStatement(told, st)
 		}
 	}
 	if len(told) == 0 {
 		return unknown
 	}
-	ranked := slices.SortedStableFunc(slices.Values(told), func(a, b fact) int { return cmp.Compare(b.worth(), a.worth()) })
+	ranked := slices.SortedStableFunc(slices.Values(told), func(a, b statement) int { return cmp.Compare(b.worth(), a.worth()) })
 	ranked = ranked[:min(len(ranked), mostInOverview)]
 	var lines []string
-	for _, f := range told {
-		if slices.Contains(ranked, f) {
-			lines = append(lines, "- "+f.cite())
+	for _, st := range told {
+		if slices.Contains(ranked, st) {
+			lines = append(lines, "- "+st.cite())
 		}
 	}
 	return strings.Join(lines, "\n")

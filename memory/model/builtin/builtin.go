@@ -87,8 +87,8 @@ const mostAnswers = 5
 func reply(p memory.Prompt) string {
 	said := sentencesOf(p.Input.Content)
 	var (
-		facts   []fact
-		answers []string
+		statements []statement
+		answers    []string
 	)
 	for _, s := range said {
 		sum, isSum := arithmetic(s)
@@ -99,11 +99,11 @@ func reply(p memory.Prompt) string {
 		case commands.MatchString(s.tidy):
 			answers = append(answers, unable)
 		case isQuestion(s):
-			if facts == nil {
-				facts = factsIn(p)
+			if statements == nil {
+				statements = statementsIn(p)
 			}
 			for _, q := range s.questions() {
-				answers = append(answers, answer(q, facts, p))
+				answers = append(answers, answer(q, statements, p))
 			}
 		}
 	}

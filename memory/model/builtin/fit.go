@@ -7,10 +7,10 @@ import (
 	"memplay/memory"
 )
 
-// fit is how well a fact answers a question. The zero value is no answer at all.
+// fit is how well a statement answers a question. The zero value is no answer at all.
 type fit struct {
 	score float64
-	// sure is true if the fact has every word that matters, said of the right person, and the kind of value asked for.
+	// sure is true if the statement has every word that matters, said of the right person, and the kind of value asked for.
 	sure bool
 }
 
@@ -26,20 +26,21 @@ const (
 // leastGuess is the lowest share of a question's weight that is worth offering as a guess.
 const leastGuess = 0.15
 
-func (q question) fit(f fact) fit {
-	if f.asks || !q.mayBeAnsweredBy(f) {
+func (q question) fit(st statement) fit {
+	if st.asks || !q.mayBeAnsweredBy(st) {
 		return fit{}
 	}
 	var matched, total float64
-	sure, onTopic, hasAnchor := q.hasValueIn(f), false, false
+	sure, onTopic, hasAnchor := q.hasValueIn(st), false, false
 	if q.ownName {
 		matched, total, onTopic, hasAnchor = 1, 1, true, true
 	}
 	onlyCommonWords := !slices.ContainsFunc(q.terms, func(t askedTerm) bool { return t.isTopical() && !t.category })
 	for i, t := range q.terms {
-		closeness, wrongPerson := q.closeness(t, f)
+		closeness, wrongPerson := q.closeness(t, st)
 		found := closeness >= english.Misspelt
-		if !found && (t.isPerson() && closeness == english.Unrelated && f.mentionsPerson() || wrongPerson && english.Personal.Has(t.stem)) {
+		if !found && (t.isPerson() && closeness == english.Unrelated && st.mentionsPerson() ||
+			wrongPerson && english.Personal.Has(t.stem)) {
 			return fit{} // it is about somebody else
 		}
 		weight := t.weight()
@@ -47,12 +48,12 @@ func (q question) fit(f fact) fit {
 		total += weight
 		onTopic = onTopic || closeness > 0 && (t.isTopical() || onlyCommonWords)
 		hasAnchor = hasAnchor || found
-		sure = sure && (found || !wrongPerson && q.dispensable(i, f))
+		sure = sure && (found || !wrongPerson && q.canAnswerWithout(i, st))
 	}
 	if !onTopic || matched < leastGuess*total {
 		return fit{}
 	}
-	return fit{score: matched/total + q.preference(f), sure: sure && hasAnchor}
+	return fit{score: matched/total + q.preference(st), sure: sure && hasAnchor}
 }
 
 func (t askedTerm) weight() float64 {
@@ -74,24 +75,24 @@ func (q question) hasOnlyLightWords() bool {
 	return !slices.ContainsFunc(q.terms, func(t askedTerm) bool { return !english.Light.Has(t.stem) })
 }
 
-// mayBeAnsweredBy rules a fact out by who said it.
-func (q question) mayBeAnsweredBy(f fact) bool {
+// mayBeAnsweredBy rules a statement out by who said it.
+func (q question) mayBeAnsweredBy(st statement) bool {
 	switch {
 	case q.ownName:
-		return f.allTraits().has(givesOwnName) && (f.speaker != memory.Assistant || !f.self)
+		return st.allTraits().has(givesOwnName) && (st.speaker != memory.Assistant || !st.self)
 	case !q.self:
 		return true
-	case f.speaker == memory.System:
-		return f.traits.has(hasValue)
-	case f.speaker == memory.Assistant && f.self:
+	case st.speaker == memory.System:
+		return st.traits.has(hasValue)
+	case st.speaker == memory.Assistant && st.self:
 		// What the AI says of itself is not about the user.
 		return slices.ContainsFunc(q.terms, func(t askedTerm) bool { return t.isTopical() && !english.Personal.Has(t.stem) })
 	}
 	return true
 }
 
-// closeness is that of the fact's best word for t. wrongPerson is true if it has the word only of somebody else.
-func (q question) closeness(t askedTerm, f fact) (best english.Closeness, wrongPerson bool) {
+// closeness is that of the statement's best word for t. wrongPerson is true if it has the word only of somebody else.
+func (q question) closeness(t askedTerm, st statement) (best english.Closeness, wrongPerson bool) {
 	consider := func(said term) {
 		c := t.relatives[said.stem]
 		if c == english.Unrelated {
@@ -105,7 +106,7 @@ func (q question) closeness(t askedTerm, f fact) (best english.Closeness, wrongP
 		}
 		best = max(best, c)
 	}
-	for said := range f.allTerms() {
+	for said := range st.allTerms() {
 		consider(said)
 	}
 	return best, wrongPerson && best < english.Misspelt
@@ -120,8 +121,8 @@ func (q question) conflictsInPerson(asked askedTerm, said term) bool {
 	return (q.ofOther || asked.ofOther && (asked.stem == ageStem || asked.stem == jobStem)) && !said.ofOther
 }
 
-// dispensable reports whether a fact can answer without term i of the question.
-func (q question) dispensable(i int, f fact) bool {
+// canAnswerWithout reports whether a statement can answer without term i of the question.
+func (q question) canAnswerWithout(i int, st statement) bool {
 	t := q.terms[i]
 	narrowsNext := i+1 < len(q.terms) && q.terms[i+1].modified
 	switch {
@@ -131,26 +132,26 @@ func (q question) dispensable(i int, f fact) bool {
 		// "The password is…" may answer for "the wifi password", and "the bank password" may not.
 		head := q.terms[i+1]
 		return english.Light.Has(t.stem) && !english.General.Has(t.stem) ||
-			slices.ContainsFunc(f.terms, func(said term) bool {
-				return said.stem == head.stem && !said.modified && f.traits.has(hasNumber)
+			slices.ContainsFunc(st.terms, func(said term) bool {
+				return said.stem == head.stem && !said.modified && st.traits.has(hasNumber)
 			})
 	case t.category && t.stem == numberStem:
-		return f.traits.has(hasNumber)
+		return st.traits.has(hasNumber)
 	case t.category:
-		return q.replacesCategory(t, f)
+		return q.replacesCategory(t, st)
 	}
 	return english.Light.Has(t.stem) && !q.hasOnlyLightWords()
 }
 
-// replacesCategory reports whether a fact has a word that can stand for the "book" of "what book am i reading":
+// replacesCategory reports whether a statement has a word that can stand for the "book" of "what book am i reading":
 // a name that is no person's or place's, or a word that the table lacks, straight after the question's own verb.
-func (q question) replacesCategory(category askedTerm, f fact) bool {
-	for i, said := range f.terms {
+func (q question) replacesCategory(category askedTerm, st statement) bool {
+	for i, said := range st.terms {
 		if q.has(said.stem) {
 			continue
 		}
-		namesThing := said.isName && (f.leans || !f.traits.has(hasPlace)) && !f.traits.has(givesName|givesOwnName)
-		followsVerb := said.modified && q.has(f.terms[i-1].stem) && category.relatives[f.terms[i-1].stem] > english.Unrelated
+		namesThing := said.isName && (st.needsContext || !st.traits.has(hasPlace)) && !st.traits.has(givesName|givesOwnName)
+		followsVerb := said.modified && q.has(st.terms[i-1].stem) && category.relatives[st.terms[i-1].stem] > english.Unrelated
 		if namesThing || followsVerb && !english.IsListed(said.stem) {
 			return true
 		}
@@ -158,31 +159,33 @@ func (q question) replacesCategory(category askedTerm, f fact) bool {
 	return false
 }
 
-// hasValueIn reports whether the fact holds the kind of value that the question asks for, if it asks for one.
-func (q question) hasValueIn(f fact) bool {
+// hasValueIn reports whether the statement holds the kind of value that the question asks for, if it asks for one.
+func (q question) hasValueIn(st statement) bool {
 	isNew := func(t term) bool { return !q.has(t.stem) }
 	switch {
 	case q.value.has(hasDate | hasNumber | hasReason):
-		return f.traits.has(q.value & (hasDate | hasNumber | hasReason))
+		return st.traits.has(q.value & (hasDate | hasNumber | hasReason))
 	case q.value.has(hasPlace):
-		return f.allTraits().has(hasPlace) || slices.ContainsFunc(f.terms, func(t term) bool { return t.isName && isNew(t) })
+		return st.allTraits().has(hasPlace) || slices.ContainsFunc(st.terms, func(t term) bool { return t.isName && isNew(t) })
 	case q.value.has(hasName):
-		return slices.ContainsFunc(f.terms, func(t term) bool { return (t.isName || t.isPerson() || !english.IsKnown(t.stem)) && isNew(t) })
+		return slices.ContainsFunc(st.terms, func(t term) bool {
+			return (t.isName || t.isPerson() || !english.IsKnown(t.stem)) && isNew(t)
+		})
 	}
 	return true
 }
 
-// preference favours a fact with a value in it, and what the user said.
-func (q question) preference(f fact) (bonus float64) {
-	if f.traits.has(q.value) {
+// preference favours a statement with a value in it, and what the user said.
+func (q question) preference(st statement) (bonus float64) {
+	if st.traits.has(q.value) {
 		bonus += 0.3
-	} else if f.traits.has(hasValue) {
+	} else if st.traits.has(hasValue) {
 		bonus += 0.05
 	}
-	if f.traits.has(givesJob) && q.has(jobStem) {
+	if st.traits.has(givesJob) && q.has(jobStem) {
 		bonus += 0.2 // "I'm a nurse" names the job, which "I walk to work" does not
 	}
-	if f.speaker == memory.Assistant || f.speaker == memory.System {
+	if st.speaker == memory.Assistant || st.speaker == memory.System {
 		bonus -= 0.1
 	}
 	return bonus

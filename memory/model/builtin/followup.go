@@ -39,16 +39,17 @@ func titled(words string) string { return cases.Title(language.Und, cases.NoLowe
 
 // resolve makes a follow-up stand by itself, from what the prompt holds, and says how.
 // The question is empty if it has a pronoun that the rules find no name for.
-func resolve(s *sentence, facts []fact) (question, thought string) {
-	facts = slices.DeleteFunc(slices.Clone(facts), func(f fact) bool { return f.part == memory.PartInput && f.sentence == s })
+func resolve(s *sentence, statements []statement) (question, thought string) {
+	isFollowUp := func(st statement) bool { return st.part == memory.PartInput && st.sentence == s }
+	statements = slices.DeleteFunc(slices.Clone(statements), isFollowUp)
 	if subject := otherSubject(s); subject != "" {
-		return repeatFor(subject, s, facts)
+		return repeatFor(subject, s, statements)
 	}
 	if nameIn(s) != "" {
 		return s.tidy, ""
 	}
 	word := pronoun.FindString(s.tidy)
-	name, source := referent(facts)
+	name, source := referent(statements)
 	switch {
 	case name == "" && word == "":
 		return s.tidy, ""
@@ -61,11 +62,11 @@ func resolve(s *sentence, facts []fact) (question, thought string) {
 }
 
 // referent is the last name that the user gave, or else the last that an answer mentioned.
-func referent(facts []fact) (name, source string) {
+func referent(statements []statement) (name, source string) {
 	for _, fromUser := range []bool{true, false} {
-		for _, f := range slices.Backward(facts) {
-			if name := nameIn(f.sentence); name != "" && (f.speaker == memory.User) == fromUser && f.speaker != memory.System {
-				return name, ", from " + partNames[f.part] + ". "
+		for _, st := range slices.Backward(statements) {
+			if name := nameIn(st.sentence); name != "" && (st.speaker == memory.User) == fromUser && st.speaker != memory.System {
+				return name, ", from " + partNames[st.part] + ". "
 			}
 		}
 	}
@@ -73,11 +74,11 @@ func referent(facts []fact) (name, source string) {
 }
 
 // repeatFor turns "And Ghana?" into the user's last question, about Ghana.
-func repeatFor(name string, s *sentence, facts []fact) (question, thought string) {
-	for _, f := range slices.Backward(facts) {
-		if f.speaker == memory.User && f.asks && otherSubject(f.sentence) == "" {
-			old := regexp.MustCompile("(?i)" + cmp.Or(regexp.QuoteMeta(nameIn(f.sentence)), pronoun.String()+`|\??$`))
-			return old.ReplaceAllLiteralString(f.tidy, " of "+name), "This repeats “" + f.text + "”, from " + partNames[f.part] + ". "
+func repeatFor(name string, s *sentence, statements []statement) (question, thought string) {
+	for _, st := range slices.Backward(statements) {
+		if st.speaker == memory.User && st.asks && otherSubject(st.sentence) == "" {
+			old := regexp.MustCompile("(?i)" + cmp.Or(regexp.QuoteMeta(nameIn(st.sentence)), pronoun.String()+`|\??$`))
+			return old.ReplaceAllLiteralString(st.tidy, " of "+name), "This repeats “" + st.text + "”, from " + partNames[st.part] + ". "
 		}
 	}
 	return s.tidy, ""

@@ -19,45 +19,47 @@ type Highlight struct {
 	// Vague is true if the phrase may be no value at all, as when it is only the sentence's last words of substance.
 	Vague bool
 
-	fact fact
+	statement statement
 }
 
 // Replaces reports whether h announces a change to old.
-func (h Highlight) Replaces(old Highlight) bool { return h.fact.replaces(old.fact) }
+func (h Highlight) Replaces(old Highlight) bool { return h.statement.replaces(old.statement) }
 
 // Highlights returns those of a message's statements.
 func Highlights(m *memory.Message) (found []Highlight) {
-	for _, f := range appendMessage(nil, m, memory.PartWindow) {
-		if !f.asks && !f.echo && f.worth() > 0 {
-			found = append(found, f.highlights()...)
+	for _, st := range appendMessage(nil, m, memory.PartWindow) {
+		if !st.asks && !st.echo && st.worth() > 0 {
+			found = append(found, st.highlights()...)
 		}
 	}
 	return found
 }
 
-func (f fact) highlights() (found []Highlight) {
+func (st statement) highlights() (found []Highlight) {
 	add := func(phrase string, vague bool) {
 		within := func(h Highlight) bool { return strings.Contains(h.Phrase, phrase) }
-		if phrase != "" && len(phrase) < len(f.text)-1 && !slices.ContainsFunc(found, within) {
-			own := f.traits.has(givesOwnName) && strings.EqualFold(phrase, f.firstName())
-			found = append(found, Highlight{Sentence: f.text, Phrase: phrase, Worth: f.worth(), OwnName: own, Vague: vague, fact: f})
+		if phrase != "" && len(phrase) < len(st.text)-1 && !slices.ContainsFunc(found, within) {
+			own := st.traits.has(givesOwnName) && strings.EqualFold(phrase, st.firstName())
+			found = append(found, Highlight{
+				Sentence: st.text, Phrase: phrase, Worth: st.worth(), OwnName: own, Vague: vague, statement: st,
+			})
 		}
 	}
-	for _, amount := range amounts.FindAllStringSubmatch(f.text, 3) {
+	for _, amount := range amounts.FindAllStringSubmatch(st.text, 3) {
 		add(withUnit(amount), false)
 	}
-	for _, n := range f.names {
-		name := asWritten(f.text, n.text)
+	for _, n := range st.names {
+		name := asWritten(st.text, n.text)
 		// Replies are full of the names of products and terms.
-		add(name, capitalAlone(f.text, name) || f.speaker != memory.User && !strings.Contains(name, " "))
+		add(name, opensSentence(st.text, name) || st.speaker != memory.User && !strings.Contains(name, " "))
 	}
-	add(weekday.FindString(f.text), false)
-	if liked := preference.FindStringSubmatch(f.text); liked != nil && f.speaker == memory.User &&
+	add(weekday.FindString(st.text), false)
+	if liked := preference.FindStringSubmatch(st.text); liked != nil && st.speaker == memory.User &&
 		!prose.IsFunctionWord(strings.ToLower(liked[1])) {
 		add(liked[1], false)
 	}
 	if found == nil {
-		add(lastKeywords(f.text), true)
+		add(lastKeywords(st.text), true)
 	}
 	return found
 }
@@ -75,8 +77,8 @@ func asWritten(text, name string) string {
 	return ""
 }
 
-// capitalAlone reports whether a one-word name opens its sentence, where any word would have the capital.
-func capitalAlone(text, name string) bool {
+// opensSentence reports whether a one-word name opens its sentence, where any word would have the capital.
+func opensSentence(text, name string) bool {
 	before, _, _ := strings.Cut(text, name)
 	return !strings.Contains(name, " ") && (before == "" || strings.HasSuffix(before, ": "))
 }

@@ -71,7 +71,7 @@ func (r *reader) isAge(i int, t term) bool {
 	saysWhen := date.MatchString(next) || next == "next" || next == "last"
 	countsSomething := counted && next != "" && !saysWhen && !english.NumberWord.Has(next)
 	describesSomeone := slices.Contains(beWords, before) || strings.HasSuffix(before, "s") && english.IsPerson(english.Stem(before))
-	return describesSomeone && !countsSomething && (t.ofOther || before == "i'm" || before == "am" || before == "be" || r.leans)
+	return describesSomeone && !countsSomething && (t.ofOther || before == "i'm" || before == "am" || before == "be" || r.needsContext)
 }
 
 // isJob accepts the last word of "is a welder" and "as a marine biologist".

@@ -27,31 +27,31 @@ type Match struct {
 // The model itself never does this, since it sees only its prompt. A sentence that was said again counts once, as its latest.
 func Search(t memory.Transcript, text string) (matches []Match) {
 	questions := questionsIn(text)
-	var facts []fact
+	var statements []statement
 	var messageOf []int
 	for _, i := range worthReading(t, questions) {
-		facts = appendMessage(facts, t[i], memory.PartWindow)
-		for len(messageOf) < len(facts) {
+		statements = appendMessage(statements, t[i], memory.PartWindow)
+		for len(messageOf) < len(statements) {
 			messageOf = append(messageOf, i)
 		}
 	}
-	addRoles(facts)
+	addRoles(statements)
 	// A statement that stands in for a question would be its own best match.
 	isStatement := !Asks(text)
 	listed := map[string]bool{}
 	for _, q := range questions {
-		quoted, _ := bestFit(q, facts)
-		for i, f := range slices.Backward(facts) {
-			how := q.fit(f)
-			if how.score == 0 || f.echo || listed[f.text] || isStatement && t[messageOf[i]].Content == text {
+		quoted, _ := bestFit(q, statements)
+		for i, st := range slices.Backward(statements) {
+			how := q.fit(st)
+			if how.score == 0 || st.echo || listed[st.text] || isStatement && t[messageOf[i]].Content == text {
 				continue
 			}
-			match := Match{Message: messageOf[i], Sentence: f.text, Answer: q.answerIn(f), Sure: how.sure, score: how.score}
-			if f.sentence == quoted.sentence {
+			match := Match{Message: messageOf[i], Sentence: st.text, Answer: q.answerIn(st), Sure: how.sure, score: how.score}
+			if st.sentence == quoted.sentence {
 				match.score += quotedFirst
 			}
 			matches = append(matches, match)
-			listed[f.text] = true
+			listed[st.text] = true
 		}
 	}
 	rank := func(m Match) float64 {
@@ -74,10 +74,10 @@ const (
 // the summary or the notes. The match has no message, and no sentence if there is no such part.
 func SearchBesideMessages(p memory.Prompt) (Match, memory.Part) {
 	written := []memory.Part{memory.PartInstructions, memory.PartSummary, memory.PartNotes}
-	facts := slices.DeleteFunc(factsIn(p), func(f fact) bool { return !slices.Contains(written, f.part) })
+	statements := slices.DeleteFunc(statementsIn(p), func(st statement) bool { return !slices.Contains(written, st.part) })
 	for _, q := range questionsIn(p.Input.Content) {
-		if f, how := bestFit(q, facts); how.sure {
-			return Match{Message: -1, Sentence: f.text, Answer: q.answerIn(f), Sure: true}, f.part
+		if st, how := bestFit(q, statements); how.sure {
+			return Match{Message: -1, Sentence: st.text, Answer: q.answerIn(st), Sure: true}, st.part
 		}
 	}
 	return Match{}, ""
@@ -126,25 +126,25 @@ func worthReading(t memory.Transcript, questions []question) []int {
 	return slices.Sorted(slices.Values(indexes[:mostMessagesRead]))
 }
 
-// answerIn picks the words of f that the question lacks: a value of the kind asked for, any value, or else the weightiest word.
-func (q question) answerIn(f fact) string {
+// answerIn picks the words of st that the question lacks: a value of the kind asked for, any value, or else the weightiest word.
+func (q question) answerIn(st statement) string {
 	isNew := func(phrase string) bool {
 		return phrase != "" && !prose.ContainsPhrase(prose.Fold(q.text), prose.Fold(phrase))
 	}
 	var values []string
-	for _, h := range f.highlights() {
+	for _, h := range st.highlights() {
 		if !h.Vague && isNew(h.Phrase) {
 			values = append(values, h.Phrase)
 		}
 	}
-	if when := date.FindString(f.text); isNew(when) {
+	if when := date.FindString(st.text); isNew(when) {
 		values = append(values, when)
 	}
 	ofKindAsked := func(value string) bool {
 		isDate := date.MatchString(value)
-		isName := slices.ContainsFunc(f.names, func(n name) bool { return strings.EqualFold(n.text, value) })
+		isName := slices.ContainsFunc(st.names, func(n name) bool { return strings.EqualFold(n.text, value) })
 		if q.value.has(hasPlace) {
-			return slices.ContainsFunc(f.names, func(n name) bool { return n.isPlace && strings.EqualFold(n.text, value) })
+			return slices.ContainsFunc(st.names, func(n name) bool { return n.isPlace && strings.EqualFold(n.text, value) })
 		}
 		return q.value.has(hasDate) && isDate || q.value.has(hasNumber) && !isName || (q.ownName || q.value.has(hasName)) && isName
 	}
@@ -153,7 +153,7 @@ func (q question) answerIn(f fact) string {
 	}
 
 	best, bestRank := "", 0
-	for _, word := range prose.Keywords(f.text) {
+	for _, word := range prose.Keywords(st.text) {
 		lower := strings.ToLower(word)
 		stem, rank := english.Stem(lower), 3
 		switch {

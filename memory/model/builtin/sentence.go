@@ -21,11 +21,11 @@ type sentence struct {
 	relation string // what the first name is to the speaker, such as a sister
 	traits   trait
 
-	asks        bool
-	smallTalk   bool
-	firstPerson bool
-	self        bool // about the speaker, and not only about the speaker's sister or dog
-	leans       bool // needs the sentence before it to make sense
+	asks         bool
+	smallTalk    bool
+	firstPerson  bool
+	self         bool // about the speaker, and not only about the speaker's sister or dog
+	needsContext bool // needs the sentence before it to make sense
 }
 
 // name is a run of capitalised words.
@@ -70,9 +70,9 @@ var (
 
 func analyse(text string) *sentence {
 	tidy := vocative.ReplaceAllString(english.Tidy(text), "$1$2")
-	s := &sentence{text: text, tidy: tidy, traits: traitsOf(tidy, statementCues), leans: correction.MatchString(tidy)}
+	s := &sentence{text: text, tidy: tidy, traits: traitsOf(tidy, statementCues), needsContext: correction.MatchString(tidy)}
 	s.asks = english.Asks(text) || commands.MatchString(tidy)
-	if s.leans {
+	if s.needsContext {
 		s.traits |= changes
 	}
 	undated := tidy

@@ -15,15 +15,15 @@ var sentencesOf = memo.Func(6<<20, func(text string) (found []*sentence) {
 	for _, whole := range prose.Sentences(list.ReplaceAllStringFunc(text, onOneLine)) {
 		for _, clause := range english.Clauses(strings.Join(strings.Fields(whole), " ")) {
 			for _, part := range breakUp(clause) {
-				found = append(found, analysed(part))
+				found = append(found, analyseCached(part))
 			}
 		}
 	}
 	return found
 })
 
-// analysed serves a sentence that comes again in another text, as those of a note or a summary do.
-var analysed = memo.Func(4<<20, analyse)
+// analyseCached serves a sentence that comes again in another text, as those of a note or a summary do.
+var analyseCached = memo.Func(4<<20, analyse)
 
 // A list stays with the line that introduces it.
 var (

@@ -15,18 +15,18 @@ import (
 // Summarize keeps the weightiest sentences of the old summary and the new messages
 // that fit the cap, word for word and in their order, each after its speaker.
 func (Model) Summarize(_ context.Context, r memory.SummaryRequest) (memory.Completion, error) {
-	all := appendSummary(make([]fact, 0, strings.Count(r.Previous, "\n")+16), r.Previous)
+	all := appendSummary(make([]statement, 0, strings.Count(r.Previous, "\n")+16), r.Previous)
 	old := len(all)
 	for _, m := range r.Folded() {
 		all = appendMessage(all, m, memory.PartSummary)
 	}
 	kept := all[:old]
-	for _, f := range slices.Clone(all[old:]) {
-		if f.worth() > 0 {
-			kept = absorb(kept, f)
+	for _, st := range slices.Clone(all[old:]) {
+		if st.worth() > 0 {
+			kept = addStatement(kept, st)
 		}
 	}
-	text := withinCap(entriesOf(kept), r.Settings.Encoding, r.Settings.SummaryLimit)
+	text := withinCap(summaryLinesOf(kept), r.Settings.Encoding, r.Settings.SummaryLimit)
 	if text == "" {
 		text = r.Settings.Encoding.Truncate(cmp.Or(r.Previous, smallTalkLine(r.Folded())), r.Settings.SummaryLimit)
 	}
@@ -61,80 +61,80 @@ var traitWorth = []struct {
 	{givesName | givesAge | givesJob | givesHome, 2}, {changes | hasColour, 1},
 }
 
-// worth rates a fact for a summary. The AI's sentences and anyone's questions count only for the values in them.
-func (f fact) worth() float64 {
-	worth := 0.25 * float64(min(len(f.terms), 4))
+// worth rates a statement for a summary. The AI's sentences and anyone's questions count only for the values in them.
+func (st statement) worth() float64 {
+	worth := 0.25 * float64(min(len(st.terms), 4))
 	for _, t := range traitWorth {
-		if f.traits.has(t.trait) {
+		if st.traits.has(t.trait) {
 			worth += t.worth
 		}
 	}
 	switch {
-	case f.speaker == "" && f.part == memory.PartNotes:
+	case st.speaker == "" && st.part == memory.PartNotes:
 		return worth + 1
-	case f.speaker == "" && !f.echo:
+	case st.speaker == "" && !st.echo:
 		return worth + 10 // written by hand
-	case f.speaker == memory.User && !f.asks:
+	case st.speaker == memory.User && !st.asks:
 		return worth + 1
-	case f.traits.has(hasNumber | hasDate | hasName):
+	case st.traits.has(hasNumber | hasDate | hasName):
 		return worth * 0.3
 	}
 	return 0
 }
 
-// absorb appends f unless it is there already, and drops the facts that it replaces.
-func absorb(facts []fact, f fact) []fact {
-	same := func(old fact) bool { return old.sentence == f.sentence || old.text == f.text }
-	if f.echo && slices.ContainsFunc(facts, same) {
-		return facts
+// addStatement appends st unless it is there already, and drops the statements that it replaces.
+func addStatement(statements []statement, st statement) []statement {
+	same := func(old statement) bool { return old.sentence == st.sentence || old.text == st.text }
+	if st.echo && slices.ContainsFunc(statements, same) {
+		return statements
 	}
-	return append(slices.DeleteFunc(facts, func(old fact) bool { return same(old) || f.replaces(old) }), f)
+	return append(slices.DeleteFunc(statements, func(old statement) bool { return same(old) || st.replaces(old) }), st)
 }
 
-// replaces reports whether f announces a change and restates all of old but its values.
-func (f fact) replaces(old fact) bool {
-	if !f.traits.has(changes) || f.leans || f.asks || f.speaker != old.speaker || !f.traits.has(old.traits&hasValue) {
+// replaces reports whether st announces a change and restates all of old but its values.
+func (st statement) replaces(old statement) bool {
+	if !st.traits.has(changes) || st.needsContext || st.asks || st.speaker != old.speaker || !st.traits.has(old.traits&hasValue) {
 		return false
 	}
 	topic := 0
 	for i, t := range old.terms {
 		// A name that opens a sentence is its subject, not its value.
 		if (!t.value || i == 0) && !english.Light.Has(t.stem) {
-			if !f.says(t.stem) {
+			if !st.says(t.stem) {
 				return false
 			}
 			topic++
 		}
 	}
-	return topic > 0 && f.self == old.self && f.mentionsPerson() == old.mentionsPerson()
+	return topic > 0 && st.self == old.self && st.mentionsPerson() == old.mentionsPerson()
 }
 
-// entry is one line of a summary: a fact and those that lean on it.
-type entry struct {
+// summaryLine is one line of a summary: a statement and those that depend on it.
+type summaryLine struct {
 	head  *sentence
 	text  string
 	worth float64
 }
 
-func entriesOf(facts []fact) []entry {
-	entries := make([]entry, 0, len(facts))
-	for _, f := range facts {
+func summaryLinesOf(statements []statement) []summaryLine {
+	entries := make([]summaryLine, 0, len(statements))
+	for _, st := range statements {
 		i := len(entries) - 1
-		for f.context != nil && i >= 0 && entries[i].head != f.context {
+		for st.context != nil && i >= 0 && entries[i].head != st.context {
 			i--
 		}
-		if f.context != nil && i >= 0 && len(entries[i].text) < longestSentence {
-			entries[i].text = withFullStop(entries[i].text) + " " + f.text
-			entries[i].worth += f.worth()
+		if st.context != nil && i >= 0 && len(entries[i].text) < longestSentence {
+			entries[i].text = withFullStop(entries[i].text) + " " + st.text
+			entries[i].worth += st.worth()
 			continue
 		}
-		entries = append(entries, entry{head: f.sentence, text: label(f.speaker) + f.text, worth: f.worth()})
+		entries = append(entries, summaryLine{head: st.sentence, text: label(st.speaker) + st.text, worth: st.worth()})
 	}
 	return entries
 }
 
 // withinCap picks entries by worth for their length, with a little favour for the newer ones.
-func withinCap(entries []entry, enc tokens.Encoding, limit int) string {
+func withinCap(entries []summaryLine, enc tokens.Encoding, limit int) string {
 	if len(entries) == 0 {
 		return ""
 	}
@@ -145,14 +145,14 @@ func withinCap(entries []entry, enc tokens.Encoding, limit int) string {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank[b], rank[a]) })
 
-	chosen, room := make([]bool, len(entries)), limit
+	chosen, tokensLeft := make([]bool, len(entries)), limit
 	for _, i := range order {
-		if len(entries[i].text) > 8*room {
+		if len(entries[i].text) > 8*tokensLeft {
 			continue // not worth counting: prose has about four bytes to a token
 		}
-		if size := enc.CountLines(entries[i].text + "\n"); size <= room {
+		if size := enc.CountLines(entries[i].text + "\n"); size <= tokensLeft {
 			chosen[i] = true
-			room -= size
+			tokensLeft -= size
 		}
 	}
 	lines := make([]string, 0, len(entries))

@@ -44,7 +44,7 @@ func (s *sentence) readWords() {
 	for _, word := range r.written {
 		r.lower = append(r.lower, strings.ToLower(word))
 	}
-	s.leans = s.leans || english.Pointer.Has(r.at(0))
+	s.needsContext = s.needsContext || english.Pointer.Has(r.at(0))
 
 	afterTerm, afterName := false, false
 	for i := 0; i < len(r.lower); i++ {
@@ -79,7 +79,7 @@ func (r *reader) termAt(i int) (t term, shown trait, isTerm bool) {
 		shown = hasNumber
 	case english.IsKind(t.stem, "colour") && t.stem != english.Stem("colour"):
 		shown = hasColour
-	case english.IsCapitalised(word) && (!capitalAnyway(r.tidy, word) || english.IsName(lower)):
+	case english.IsCapitalised(word) && (!capitalisedByPosition(r.tidy, word) || english.IsName(lower)):
 		shown = hasName
 		t.isName = !date.MatchString("in "+lower) && !english.SmallTalk.Has(t.stem)
 	}
@@ -138,8 +138,8 @@ var (
 	notAName = regexp.MustCompile(`^\pL+(?:ing|ly|one|body) `)
 )
 
-// capitalAnyway reports whether word opens the sentence, or a clause after a colon or a dash, with no sign that it is a name.
-func capitalAnyway(text, word string) bool {
+// capitalisedByPosition reports whether word opens the sentence, or a clause after a colon or a dash, with no sign that it is a name.
+func capitalisedByPosition(text, word string) bool {
 	before, after, _ := strings.Cut(text, word)
 	opens := strings.TrimRight(before, ` "“'(*`) == "" || strings.ContainsAny(lastRunes(before, 2), ":–—") ||
 		strings.HasSuffix(before, "- ")

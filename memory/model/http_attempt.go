@@ -19,14 +19,14 @@ const (
 	maxStream    = 64 << 20
 )
 
-// wire sits under a provider's library for one attempt. It keeps what the libraries lose:
+// httpAttempt sits under a provider's library for one attempt. It keeps what the libraries lose:
 // the headers of a refusal, and the text of errors inside a stream.
-type wire struct {
+type httpAttempt struct {
 	client interface {
 		Do(*http.Request) (*http.Response, error)
 	}
-	amendBody func([]byte) []byte // may be nil
-	heard     func()              // restarts the clock on the provider's silence
+	amendBody    func([]byte) []byte // may be nil
+	resetTimeout func()              // restarts the clock on the provider's silence
 
 	sent, accepted bool
 	// written is set once the whole request is on the network. net/http does that from a goroutine of its own.
@@ -34,10 +34,10 @@ type wire struct {
 	fault   error // as the library gave it
 	took    time.Duration
 	// longestAnswer is the most text, in bytes, that the stream has had so far.
-	longestAnswer int
-	changed       bool // the next attempt will send another request, so it is made at once and whatever this one's failure
-	received      bytes.Buffer
-	secrets       secrets
+	longestAnswer  int
+	requestChanged bool // the next attempt will send another request, so it is made at once and whatever this one's failure
+	received       bytes.Buffer
+	secrets        secrets
 }
 
 // refusal is an answer with a status other than success.
@@ -49,24 +49,24 @@ type refusal struct {
 
 func (r *refusal) Error() string { return http.StatusText(r.status) }
 
-func (w *wire) Do(req *http.Request) (*http.Response, error) {
+func (attempt *httpAttempt) Do(req *http.Request) (*http.Response, error) {
 	// The AWS SDK closes its body once the answer starts. If net/http is still looking for the body's end
 	// by then, it takes that for an error and drops the connection. So we send a copy.
 	body, err := io.ReadAll(req.Body)
 	if err != nil {
 		return nil, err
 	}
-	if w.amendBody != nil {
-		body = w.amendBody(body)
+	if attempt.amendBody != nil {
+		body = attempt.amendBody(body)
 	}
 	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 	req.Body, _ = req.GetBody()
 	req.ContentLength = int64(len(body))
-	w.sent = true
-	w.secrets.add(req.URL.Host, req.URL.Hostname(), strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer "))
+	attempt.sent = true
+	attempt.secrets.add(req.URL.Host, req.URL.Hostname(), strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer "))
 
-	trace := &httptrace.ClientTrace{WroteRequest: func(info httptrace.WroteRequestInfo) { w.written.Store(info.Err == nil) }}
-	resp, err := w.client.Do(req.WithContext(httptrace.WithClientTrace(req.Context(), trace)))
+	trace := &httptrace.ClientTrace{WroteRequest: func(info httptrace.WroteRequestInfo) { attempt.written.Store(info.Err == nil) }}
+	resp, err := attempt.client.Do(req.WithContext(httptrace.WithClientTrace(req.Context(), trace)))
 	if err != nil {
 		return nil, err
 	}
@@ -75,35 +75,35 @@ func (w *wire) Do(req *http.Request) (*http.Response, error) {
 		body, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBody)) // the status alone will do
 		return nil, &refusal{status: resp.StatusCode, retryAfter: resp.Header.Get("Retry-After"), body: body}
 	}
-	w.accepted = true
+	attempt.accepted = true
 	resp.Body = struct {
 		io.Reader
 		io.Closer
-	}{Reader: io.TeeReader(io.LimitReader(resp.Body, maxStream), &w.received), Closer: resp.Body}
+	}{Reader: io.TeeReader(io.LimitReader(resp.Body, maxStream), &attempt.received), Closer: resp.Body}
 	return resp, nil
 }
 
 // delivered reports whether the provider got the request and did not refuse it, so that it would charge for the input.
-func (w *wire) delivered() bool {
-	_, refused := errors.AsType[*refusal](w.fault)
-	return w.accepted || w.written.Load() && !refused
+func (attempt *httpAttempt) delivered() bool {
+	_, refused := errors.AsType[*refusal](attempt.fault)
+	return attempt.accepted || attempt.written.Load() && !refused
 }
 
 // noteAnswer restarts the clock if the answer has grown. Empty events and reasoning do not, or they could go on for ever.
-func (w *wire) noteAnswer(text string) {
-	if size := len(strings.TrimSpace(text)); size > w.longestAnswer {
-		w.longestAnswer = size
-		w.heard()
+func (attempt *httpAttempt) noteAnswer(text string) {
+	if size := len(strings.TrimSpace(text)); size > attempt.longestAnswer {
+		attempt.longestAnswer = size
+		attempt.resetTimeout()
 	}
 }
 
 // retryAdvice wraps the attempt's error for backoff.Retry.
-func (w *wire) retryAdvice() error {
-	err := w.fault
-	if w.changed {
+func (attempt *httpAttempt) retryAdvice() error {
+	err := attempt.fault
+	if attempt.requestChanged {
 		return backoff.RetryAfter(0)
 	}
-	if _, setup := errors.AsType[setupError](err); setup || w.accepted || errors.Is(err, errSilent) {
+	if _, setup := errors.AsType[setupError](err); setup || attempt.accepted || errors.Is(err, errSilent) {
 		return backoff.Permanent(err)
 	}
 	refused, ok := errors.AsType[*refusal](err)

@@ -11,11 +11,11 @@ import (
 
 func TestOnePersonsBacklogHoldsUpAnotherByOneTurn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l, served := newLine(1), make(chan string, 9)
+		q, served := newFairQueue(1), make(chan string, 9)
 		told := map[string][]int{}
 		for _, person := range strings.Fields("a a a a b c b") {
 			go func() {
-				leave, _ := l.enter(t.Context(), person, func(ahead int) {
+				leave, _ := q.enter(t.Context(), person, func(ahead int) {
 					if person == "c" {
 						told[person] = append(told[person], ahead)
 					}
@@ -39,11 +39,11 @@ func TestOnePersonsBacklogHoldsUpAnotherByOneTurn(t *testing.T) {
 
 func TestAPersonTakesOnePlaceAndCanGiveUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l := newLine(2)
+		q := newFairQueue(2)
 		enter := func(person string) (func(), error) {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 			defer cancel()
-			return l.enter(ctx, person, func(int) {})
+			return q.enter(ctx, person, func(int) {})
 		}
 		leave, _ := enter("a")
 		_, second := enter("a")

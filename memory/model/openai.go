@@ -10,10 +10,10 @@ import (
 	"memplay/memory"
 )
 
-// remote is a real model behind an OpenAI-style endpoint.
-type remote struct {
+// openAIModel is a real model behind an OpenAI-style endpoint.
+type openAIModel struct {
 	caller
-	dialect
+	chatDialect
 	base *url.URL
 	// key is asked before each attempt, because some keys expire.
 	key func(context.Context) (string, error)
@@ -21,12 +21,12 @@ type remote struct {
 	account string
 }
 
-func (r *remote) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, *wire, error) {
+func (m *openAIModel) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, *httpAttempt, error) {
 	var reply streamedReply
-	w, err := r.timed(ctx, func(ctx context.Context, w *wire) error {
-		request, extra := r.request(req)
-		w.amendBody = extra.addTo
-		client, err := r.client(ctx, w)
+	attempt, err := m.runAttempt(ctx, func(ctx context.Context, attempt *httpAttempt) error {
+		request, extra := m.request(req)
+		attempt.amendBody = extra.addTo
+		client, err := m.client(ctx, attempt)
 		if err != nil {
 			return err
 		}
@@ -35,26 +35,26 @@ func (r *remote) complete(ctx context.Context, req Request, progress func(string
 			return err
 		}
 		defer stream.Close()
-		return reply.read(stream, w, func() {
+		return reply.read(stream, attempt, func() {
 			text := reply.completion().Text
-			w.noteAnswer(text)
+			attempt.noteAnswer(text)
 			progress(text)
 		})
 	})
-	return reply.completion(), w, err
+	return reply.completion(), attempt, err
 }
 
 // client serves one attempt.
-func (r *remote) client(ctx context.Context, w *wire) (*openai.Client, error) {
-	key, err := r.key(ctx)
+func (m *openAIModel) client(ctx context.Context, attempt *httpAttempt) (*openai.Client, error) {
+	key, err := m.key(ctx)
 	if err != nil {
 		return nil, err
 	}
-	w.secrets.add(key, r.account)
-	w.secrets.addAddress(r.base)
+	attempt.secrets.add(key, m.account)
+	attempt.secrets.addAddress(m.base)
 
 	config := openai.DefaultConfig(key)
-	config.BaseURL, config.HTTPClient = r.base.String(), w
+	config.BaseURL, config.HTTPClient = m.base.String(), attempt
 	config.EmptyMessagesLimit = math.MaxUint32 // a flood of keep-alive comments ends by the time-out instead
 	return openai.NewClientWithConfig(config), nil
 }
