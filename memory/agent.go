@@ -10,7 +10,7 @@ import (
 	"memplay/memory/prose"
 )
 
-// Stored turns refer to this text, as they do to the prompt's labels.
+// The prompts of stored turns are rebuilt with this text, so changing it would rewrite them.
 const agentDirective = `You have one tool. Search takes a few keywords and returns passages about the world. ` +
 	`It knows nothing of this conversation, so name what you mean.
 To use it, write these three lines and stop:
@@ -106,7 +106,8 @@ func finalAnswer(output string) string {
 	return answer
 }
 
-// fallbackAnswer takes a model that has ignored the format at its word: the first plain text since its last action.
+// fallbackAnswer is the reply of an agent that gave no final answer: the first plain text that it wrote after its last action, or
+// else a notice that it was stopped.
 func fallbackAnswer(steps []Step) string {
 	answer := fmt.Sprintf("(The agent was stopped after %d steps without an answer.)", len(steps))
 	for _, step := range slices.Backward(steps) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Small models dress the labels up in bold, numbers and other capitals.
+// The patterns are loose because small models write the labels in bold, with numbers, or in another case.
 var (
 	finalLabel  = regexp.MustCompile(`(?:(?im:^\W*final answer)|[*_]*Final Answer)[*_]*\s*:[*_]*`)
 	actionLines = regexp.MustCompile(

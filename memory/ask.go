@@ -71,7 +71,7 @@ func (p Prompt) Record(ctx context.Context, roles Roles, t Transcript) Turn {
 	return turn
 }
 
-// turn starts the record of the exchange that t ends with, whose prompt p was.
+// turn returns the Turn for the last exchange of t, whose prompt was p. The caller fills in the call.
 func (p Prompt) turn(t Transcript) Turn {
 	return Turn{
 		Before: p.Memory, After: p.Memory.advance(t), Recall: p.Recall, Steps: p.Steps, Parts: p.Parts, FullHistory: p.fullHistory(),

@@ -26,7 +26,7 @@ const (
 	ForEmbedding Purpose = "embedding"
 )
 
-// These stand as the model of a reply that came from a file.
+// These are the values of Call.Model for a reply that came from a file.
 const (
 	Scripted = "scripted"
 	Imported = "imported"
@@ -59,7 +59,7 @@ type Attempt struct {
 	Earlier     *Attempt `json:"earlier,omitempty"`
 }
 
-// WithInput gives the size of the request to each attempt that was delivered. delivered says that of the last one.
+// WithInput sets InputTokens on each attempt that reached the provider. delivered says whether the last attempt did.
 func (c Call) WithInput(tokens int, delivered bool) Call {
 	if delivered {
 		c.InputTokens = tokens

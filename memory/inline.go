@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Stored turns refer to this text, as they do to the prompt's labels.
+// The prompts of stored turns are rebuilt with this text, so changing it would rewrite them.
 const inlineDirective = `Reply with one JSON object and nothing else. It has two strings. ` +
 	`"answer" is your reply to the new message. "summary" is the summary so far, ` +
 	`updated with every message below and your answer, in at most %d words and in the language of the conversation. ` +
@@ -56,7 +56,8 @@ func (t Turn) withInline(summary string) Turn {
 	return t
 }
 
-// recordInline has the summariser stand in for a recorded reply's summary, and bills the two as the one call that a live turn makes.
+// recordInline asks the summariser for the summary that a recorded reply lacks. It bills the reply and the summary as one call, as a
+// live turn would.
 func (t Turn) recordInline(ctx context.Context, model Summarizer) Turn {
 	whole := t.Before
 	whole.Transcript = t.After.Transcript

@@ -16,7 +16,7 @@ type Layer struct {
 	Label, Explanation string
 	// PartLabel heads its part of a prompt on a page, and ShortLabel is one word for that part.
 	PartLabel, ShortLabel string
-	// Source completes "It was found in …".
+	// Source names the layer in a sentence such as "It was found in the entity notes".
 	Source string
 
 	// Switch is the setting that turns it on: a number or a flag, which is off at 0 or false.

@@ -52,7 +52,7 @@ type ModelError string
 func (e ModelError) Error() string { return string(e) }
 
 // ErrGaveUp stands for a call that was not made, because the last five of its kind failed.
-// Only a replay keeps its roles for long enough to meet it.
+// Only a replay can get this error, because nothing else makes so many calls with the same Roles.
 const ErrGaveUp = ModelError("the model was not asked again after five failures in a row")
 
 // Completion is what a model answered.

@@ -22,7 +22,7 @@ type noteIndex struct {
 	names    map[int][]string // that each of phrases stands for, by its number
 	added    []numberedPhrase // in the order of their coming
 
-	// read spares a message from being searched again at each turn that it spends in the window. Its keys are digests.
+	// read caches the phrases found in each message, by its digest, so that a message is not searched again on every turn.
 	read map[[sha256.Size]byte]reading
 }
 
@@ -31,7 +31,7 @@ type numberedPhrase struct {
 	number int
 }
 
-// reading is the numbers of the phrases that a message holds, of the first so many that were added.
+// reading lists the numbers of the phrases found in a message. among is how many phrases the index had at the time.
 type reading struct {
 	numbers []int
 	among   int

@@ -13,7 +13,7 @@ func speaksOfUser(m *Message) bool {
 	return m.Role == User && slices.ContainsFunc(firstPerson, func(word string) bool { return prose.ContainsPhrase(m.Folded(), word) })
 }
 
-// namedIn returns the notes on whatever the messages name, the one that changed last last.
+// namedIn returns the notes on whatever the messages name, ordered by their latest change, the oldest first.
 func (n *Notes) namedIn(messages []*Message) []Note {
 	if n == nil || n.index.Load() == nil {
 		return nil

@@ -46,7 +46,7 @@ func (p Prompt) pieceAt(i int) Piece {
 	return Piece{}
 }
 
-// sharedWords is the start that a and b share, less any word in which they part.
+// sharedWords returns the common prefix of a and b, without the word in which they start to differ.
 func sharedWords(a, b string) string {
 	n := 0
 	for n < len(a) && n < len(b) && a[n] == b[n] {

@@ -5,11 +5,11 @@ import "slices"
 // Strategy is a rule for what stays in the prompt word for word, and for what becomes of the rest.
 type Strategy struct {
 	Name, Label, Explanation string
-	// Settings names the fields that shape it. The first is the one to reach for.
+	// Settings names the fields that shape it, the most important first.
 	Settings []string
 	// Summarizes is true if messages that leave the window go into the summary.
 	Summarizes bool
-	// Recalls and TakesNotes turn a layer on. The budget of the first is then the limit.
+	// Recalls and TakesNotes turn those layers on. With Recalls, the token limit is the recall budget.
 	Recalls, TakesNotes bool
 	// Niche keeps it out of a sweep that does not name it.
 	Niche bool
@@ -36,7 +36,7 @@ func StrategyNamed(name string) *Strategy {
 // Strategy returns the strategy that the settings name.
 func (m Memory) Strategy() *Strategy { return StrategyNamed(m.Settings.Strategy) }
 
-// Knob is the name of the setting to reach for first, or empty if the strategy has none.
+// Knob is the name of the strategy's most important setting, or empty if it has none.
 func (s *Strategy) Knob() string {
 	if len(s.Settings) == 0 {
 		return ""

@@ -10,11 +10,12 @@ import (
 type Store interface {
 	// Document returns nil if there is none under the key.
 	Document(ctx context.Context, key string) ([]byte, error)
-	// Revise replaces a document, or nil, with what edit makes of it, as one step. It may call edit more than once.
+	// Revise atomically replaces a document with the result of edit, which gets nil if there is none yet. It may call edit more than
+	// once.
 	Revise(ctx context.Context, key string, edit func(old []byte) ([]byte, error)) error
 }
 
-// Doc is the place of one document. One that was never written reads as the zero value.
+// Doc reads and writes the document under one key. A document that was never written reads as the zero value.
 type Doc[T any] struct {
 	Store Store
 	Key   string

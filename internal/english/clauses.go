@@ -60,7 +60,7 @@ func turningPoint(sentence wordList, ending string, commaBefore func(int) bool) 
 	if endsAsStatement.MatchString(ending) && !isInverted(rest) || rest.at(0) == "if" {
 		return 0
 	}
-	// Nobody types a longer clause before turning, and each word tried costs a reading of those before it.
+	// The search is bounded because each word tried means reading the words before it again, and nobody types a longer clause.
 	const longestClause = 60
 	opensAsQuestion := isInverted(rest)
 	for i := start + 2; i < min(len(sentence)-1, longestClause); i++ {
@@ -90,7 +90,7 @@ func startsQuestion(list wordList, ending string, afterComma bool) bool {
 	case "any":
 		return marked || slices.ContainsFunc(list, advice.Has)
 	case "is", "was", "had", "have":
-		// Nor is "my plan is you drive".
+		// "My plan is you drive" is no question either.
 		return isInverted(list) && list[1] == "you" && (marked || afterComma)
 	}
 	return isInverted(list)

@@ -22,7 +22,7 @@ const (
 	capitalised
 )
 
-// usageOf reads that from a tokeniser's vocabulary, which is ordered by frequency: " Paris" stands far ahead of " paris".
+// usageOf infers a word's usage from a tokeniser's vocabulary, which is ordered by frequency: " Paris" comes long before " paris".
 var usageOf = memo.Func(1<<20, func(word string) usage {
 	lower, hasLower := tokens.O200K.Rank(" " + word)
 	capital, hasCapital := tokens.O200K.Rank(" " + Capitalise(word))
@@ -73,7 +73,7 @@ func mayName(word string) bool {
 
 var inflected = regexp.MustCompile(`..(?:ed|ing|ly|ish|ous|less|ful|ic|ist|[^aeiou]s)$`)
 
-// passesForName is for a place where a name is likely, as after "my sister".
+// passesForName is a looser test than IsName, for a position where a name is likely, as after "my sister".
 func passesForName(word string) bool {
 	if mayBeName.Has(word) && !Auxiliary.Has(word) {
 		return true

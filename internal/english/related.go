@@ -60,7 +60,7 @@ func (t *table) withSynonyms(stems set) set {
 	return all
 }
 
-// kindsOf follows [kinds] to its end.
+// kindsOf returns the kinds of the stems in the table's [kinds] section, the kinds of those, and so on.
 func (t *table) kindsOf(stems set) set {
 	found := set{}
 	var visit func(stem string)

@@ -12,7 +12,7 @@ import (
 // wordList holds words in lower case and in their usual spelling.
 type wordList []string
 
-// at is empty beyond either end.
+// at returns word i, or "" if i is out of range.
 func (l wordList) at(i int) string {
 	if i < 0 || i >= len(l) {
 		return ""

@@ -18,7 +18,7 @@ type Comparison struct {
 	Turn     int
 }
 
-// Lane is what one of a comparison's settings comes to.
+// Lane is the result for one of a comparison's settings.
 type Lane struct {
 	Settings memory.Settings
 	// Replay is nil if it cannot be had without calls.

@@ -60,11 +60,11 @@ func TimelineOf(chats *chat.Service, c *chat.Chat) lab.Timeline {
 // Facts are what the probes look for.
 func (e *Experiment) Facts() []*lab.Fact { return e.replayer.Facts }
 
-// Run is the terms of one piece of work. The zero value spends nothing and reports nothing.
+// Run holds the spending limit and the progress callback of one piece of work. The zero value spends nothing and reports nothing.
 type Run struct {
 	// Confirmed is the most calls to real models that the user has agreed to.
 	Confirmed int
-	// Report, which may be nil, hears of the start, of each call and of each finished step. It is never called twice at once.
+	// Report, which may be nil, is called at the start, after each call and after each step. It is never called concurrently.
 	Report func(Progress)
 }
 

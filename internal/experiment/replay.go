@@ -26,7 +26,7 @@ func (e *Experiment) Replay(ctx context.Context, s memory.Settings, report func(
 	return replay, err
 }
 
-// A replay of no more turns than this is quick to run again, and would push out of the cache those that are not.
+// A replay of up to quickTurns is not cached: it is quick to run again, and would evict the slow ones.
 const quickTurns = 100
 
 // ReplayFromCache runs every turn without calling a real model. What would need one stays pending.

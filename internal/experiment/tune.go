@@ -35,7 +35,7 @@ func (e *Experiment) runSweep(ctx context.Context, sweep lab.Sweep, mostCalls in
 	start := Progress{MostCalls: mostCalls, Done: sweep.Done(), Total: len(sweep.All)}
 	counted := start.Done
 	return e.perform(ctx, run, start, func(stepDone func()) error {
-		// The baseline is no step unless the sweep names it, and nothing counts as done before the baseline is.
+		// The baseline counts as a step only if the sweep lists it. No step counts as done until the baseline has its result.
 		return e.replayer.Run(ctx, sweep, func() {
 			for done := sweep.Done(); counted < done; counted++ {
 				stepDone()

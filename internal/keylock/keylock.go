@@ -1,4 +1,4 @@
-// Package keylock lets work on the same key take turns.
+// Package keylock provides a separate lock for each key.
 package keylock
 
 import (
@@ -27,7 +27,7 @@ func (l *Locks[K]) Acquire(ctx context.Context, key K) (unlock func(), err error
 	}
 }
 
-// Try returns either the means to unlock, or a channel that closes when the holder lets go.
+// Try takes the lock if it is free, and returns unlock. Otherwise it returns a channel that closes when the lock is released.
 func (l *Locks[K]) Try(key K) (unlock func(), released <-chan struct{}) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -35,7 +35,8 @@ func (p *Passage) trace(history []*memory.Turn, prompt memory.Prompt, message *m
 	}
 }
 
-// placeIn prefers the message itself to a quotation of it, and that to its answer alone. The fate is 0 if the prompt has none of them.
+// placeIn finds the passage in the prompt. It prefers the message itself, then a quotation, then the answer in other words.
+// The fate is 0 if the prompt has none of them.
 func (p *Passage) placeIn(prompt memory.Prompt, message *memory.Message) (fate Fate, part memory.Part) {
 	for piece := range prompt.Pieces() {
 		isWrittenMemory := piece.Part == memory.PartSummary || memory.LayerOf(piece.Part) != nil && piece.Message == nil

@@ -11,7 +11,7 @@ import (
 )
 
 // apply is the only way in which a chat's history changes, when it happens and when it is loaded.
-// An exchange takes its messages from known if they are there, with the counts that they hold. jsonSize is that of the entry.
+// If known already has an exchange's messages, they are reused with their cached token counts. jsonSize is the encoded size of e.
 func (c *Chat) apply(e entry, known memory.Transcript, jsonSize int) error {
 	oldSummary := c.logged.Summary.Text
 	err := c.applyEvent(e, known)
@@ -116,7 +116,7 @@ func decode(r Record) (*Chat, error) {
 			return nil, fmt.Errorf("entry %d of chat %s cannot be read: %w", i+1, r.ID, err)
 		}
 	}
-	now := current{Settings: memory.DefaultSettings()} // for those that are newer than the chat
+	now := current{Settings: memory.DefaultSettings()} // defaults for settings added since the chat was stored
 	if err := json.Unmarshal(r.Current, &now); err != nil {
 		return nil, fmt.Errorf("chat %s cannot be read: %w", r.ID, err)
 	}

@@ -22,7 +22,7 @@ const (
 	InLab     Occasion = "lab"
 )
 
-// Charge is a model call that can be opened.
+// Charge is a model call on the bill, with its request and output for display.
 type Charge struct {
 	memory.Call
 	Occasion Occasion
@@ -37,7 +37,7 @@ type Charge struct {
 	Output, Dropped string
 }
 
-// SummaryCharge opens the call behind a version of m's summary.
+// SummaryCharge returns the charge for the call that wrote a version of m's summary.
 func SummaryCharge(m memory.Memory, s *memory.Summary, occasion Occasion) Charge {
 	return Charge{
 		Call: s.Call, Occasion: occasion, Turn: m.Transcript.Turns(), Output: s.Text, Dropped: s.Dropped,
@@ -69,7 +69,7 @@ func embeddingCharge(m memory.Memory, e *memory.Embedding, occasion Occasion) Ch
 	}}
 }
 
-// StepCharge opens a call to the replying model: one of an agent's steps, counted from 0, or after those the reply.
+// StepCharge returns the charge for one of an agent's steps, counted from 0, or for the reply if step is past the last.
 func StepCharge(t *memory.Turn, step int, occasion Occasion) Charge {
 	c := Charge{Call: t.Call, Occasion: occasion, Turn: t.Number(), Output: cmp.Or(t.Raw, t.Reply().Content), Interrupted: t.Stopped}
 	if step < len(t.Steps) {

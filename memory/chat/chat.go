@@ -29,7 +29,7 @@ type Chat struct {
 	// Probes check the facts that the user tracks.
 	Probes []transcript.Probe
 
-	// Stamp tells it from another chat that has had its id.
+	// Stamp is a random number that distinguishes this chat from an earlier or later one with the same id.
 	Stamp int64
 
 	offline bool // its agent searches the bundled corpus, whatever the server's search
@@ -40,13 +40,13 @@ type Chat struct {
 	extras     []Charge
 	// before has the totals of the turns before each of History.
 	before []Totals
-	// logged is the settings and state that the log last spelled out, so that it need not repeat them.
+	// logged is the latest settings and state written to the log. New entries store only what differs from it.
 	logged memory.Memory
 	// logSize and answersSize are the shares of Size that the log and an imported file's answers have.
 	logSize, answersSize int
 	// index is shared by a chat's snapshots, and used only by whoever holds its lock.
 	index *recall.Index
-	// readers is the index of those who do not.
+	// readers is a second index, with a mutex of its own, for code that does not hold the chat's lock.
 	readers *sharedIndex
 }
 

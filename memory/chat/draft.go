@@ -21,7 +21,8 @@ type draft struct {
 	limit      sizeLimit
 
 	unsaved []json.RawMessage
-	// mustKeep is true if they are saved even where there is no room: a call that was paid for, or the memory of a stored turn.
+	// mustKeep saves the unsaved entries even over the size limit. It is set for a paid call, and for the memory update of a stored
+	// turn.
 	mustKeep bool
 	// logErr is why an entry could not be logged.
 	logErr error

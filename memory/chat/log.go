@@ -74,7 +74,7 @@ type exchange struct {
 	Call        memory.Call    `json:"call"`
 }
 
-// charges opens the calls of an exchange that got no reply. logged is the state before it.
+// charges returns the charges for an exchange that got no reply. logged is the state before it.
 func (x *exchange) charges(logged memory.Memory) ([]Charge, error) {
 	before, err := x.Before.applyTo(logged)
 	t := memory.Turn{Before: before, Recall: x.Recall, Steps: x.Steps, Call: x.Call}
@@ -102,7 +102,7 @@ func (x *extra) call() memory.Call {
 	return x.Summary.Call
 }
 
-// charge opens the call. logged is the state before it.
+// charge returns the charge for the call. logged is the state before it.
 func (x *extra) charge(logged memory.Memory) (Charge, error) {
 	switch {
 	case x.Notes != nil:

@@ -11,7 +11,7 @@ import (
 const (
 	// maxChatSize bounds what an import or a fork may build in memory.
 	maxChatSize = 1 << 30
-	// maxChats holds for a person with a quota.
+	// maxChats applies only to a person with a quota.
 	maxChats = 200
 
 	errChatTooLarge = memory.LimitError(
@@ -40,7 +40,8 @@ const (
 	growLockID   = " growing"
 )
 
-// reserveSpace is checkSpace against what the person's other chats hold now. None of them can grow until release.
+// reserveSpace works out the limit again from the present size of the person's other chats, and then calls checkSpace. None of those
+// chats can grow until release is called.
 func (d *draft) reserveSpace(ctx context.Context, more int) (release func(), err error) {
 	s := d.repository
 	if s.person.Quota == 0 {

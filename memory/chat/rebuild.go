@@ -34,8 +34,8 @@ func (d *draft) rebuildFrom(ctx context.Context, client model.Client, start memo
 	return nil
 }
 
-// rebuildWriter writes a rebuild's summaries and notes, and takes turns at the processor with other people.
-// Once the context has ended it writes nothing, so that the rebuild runs out at once.
+// rebuildWriter writes a rebuild's summaries and notes under the scheduler, which shares the processor between people.
+// Once the context has ended it writes nothing, so that the rebuild finishes at once.
 type rebuildWriter struct {
 	roles     memory.Roles
 	scheduler memory.Scheduler

@@ -14,7 +14,7 @@ import (
 )
 
 // repository loads, locks and saves one person's chats, for every part of a Service.
-// Changes to one chat take turns; reads never wait for them.
+// Changes to one chat run one at a time; reads never wait for them.
 type repository struct {
 	store    Store
 	models   *model.Catalog
@@ -28,7 +28,7 @@ type repository struct {
 	// precondition may refuse a change, given the chat as it is then. It may be nil.
 	precondition func(*Chat) error
 	locks        *keylock.Locks[Ref]
-	// open spares a chat from being decoded and counted again. A revision says if it is still current.
+	// open caches decoded chats with their token counts. An entry is used only if its revision matches the store's.
 	open *sizedcache.Cache[Ref, *Chat]
 }
 

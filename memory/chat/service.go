@@ -84,7 +84,7 @@ func (s *Service) For(p Person) *Service {
 	return serviceOver(theirs)
 }
 
-// PersonalDocument is the place of a document that belongs to the service's person.
+// PersonalDocument returns the named document of the service's person.
 func PersonalDocument[T any](s *Service, name string) documents.Doc[T] {
 	return documents.Doc[T]{Store: s.store, Key: name + "/" + s.person.ID}
 }

@@ -9,7 +9,7 @@ import (
 	"memplay/memory/prose"
 )
 
-// Preview opens the call that would write c's next summary. It never calls a real model:
+// Preview returns the charge for the call that would write c's next summary. It never calls a real model:
 // if the answer is not cached, the charge has no Output.
 func (s MemoryEditor) Preview(ctx context.Context, c *Chat) (Charge, error) {
 	m := c.Memory

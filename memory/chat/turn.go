@@ -11,11 +11,11 @@ import (
 // TurnRunner adds turns to a chat, and takes them back.
 type TurnRunner struct{ *repository }
 
-// Progress hears how a turn is going. Its methods run on the caller's goroutine.
+// Progress receives updates on a running turn. Its methods run on the caller's goroutine.
 type Progress interface {
-	// Replying has all of the reply so far.
+	// Replying is called with all of the reply so far.
 	Replying(memory.Partial)
-	// Answered has the chat with the exchange committed, before memory is updated.
+	// Answered is called once the exchange is committed, before memory is updated.
 	Answered(c *Chat)
 }
 

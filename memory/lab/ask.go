@@ -8,7 +8,7 @@ import (
 	"memplay/memory/model"
 )
 
-// Answer is what a model replied to a question that left no trace.
+// Answer is a model's reply to a question that is not added to the conversation.
 type Answer struct {
 	Text         string
 	PromptTokens int

@@ -33,7 +33,7 @@ type use struct {
 	input, cached, output int
 }
 
-// promptCache stands for a provider's, which holds the last prompt.
+// promptCache simulates a provider's prompt cache, which holds the last prompt.
 type promptCache struct{ previous memory.Prompt }
 
 // serve returns how many of a prompt's tokens the cache has.
@@ -53,7 +53,7 @@ func (b *Bill) add(t memory.Turn, cached int) {
 
 	for _, call := range t.Calls() {
 		if !call.ForMemory() {
-			call.Model = s.Model // a recorded reply stands for one of its
+			call.Model = s.Model // a recorded reply is priced as if this model had written it
 		}
 		u := b.useOf(call.Model)
 		u.input += call.InputTokens

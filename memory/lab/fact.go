@@ -111,7 +111,8 @@ func searchableMessage(m *memory.Message) string {
 	return searchable(m.Content)
 }
 
-// partIn looks at the memory parts without their labels, and prefers what is there whatever the question.
+// partIn finds the part of p that holds the need, ignoring labels. It prefers whole messages and the summary to the layers, whose
+// content depends on the question.
 func (n need) partIn(p memory.Prompt) (part memory.Part, held bool) {
 	m := p.Memory
 	if said, _ := slices.BinarySearch(n.messages, len(m.Transcript)); said > 0 && n.messages[said-1] >= m.PendingStart {

@@ -79,7 +79,8 @@ type FactMap struct {
 type FactRow struct {
 	*Fact
 	Cells []Whereabouts
-	// LostAt is the turn that lost it for good, or 0 if it is not lost at the end. A return that is over by the next column goes unseen.
+	// LostAt is the turn that lost it for good, or 0 if it is not lost at the end. It misses a fact that comes back and is lost
+	// again between two columns.
 	LostAt int
 }
 

@@ -20,7 +20,7 @@ type Grid struct {
 const mostSettings = 1000
 
 // Suited fills each empty list with values that suit the conversation. A real summariser gets fewer,
-// because each costs calls. Whoever names the limits gets no summary cap but that of base.
+// because each costs calls. If Limits is given, an empty SummaryLimits gets only the cap of base.
 func (g Grid) Suited(t memory.Transcript, base memory.Settings) Grid {
 	m := memory.New(base)
 	m.Transcript = t
@@ -51,7 +51,7 @@ func (g Grid) Suited(t memory.Transcript, base memory.Settings) Grid {
 	return g
 }
 
-// geometricSteps returns at most n round numbers from low up to below high, each about as many times the one before.
+// geometricSteps returns at most n round numbers from low up to below high, with about the same ratio between neighbours.
 func geometricSteps(low, high, n int) (picked []int) {
 	var round []int
 	for scale := 1; len(round) == 0 || scale < high; scale *= 10 {

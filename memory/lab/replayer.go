@@ -21,7 +21,7 @@ type Replayer struct {
 	Facts      []*Fact
 	// Edit is a summary written by hand, which every replay that summarises passes through, as a chat does. It may be nil.
 	Edit *memory.Edit
-	// Spent hears of each call to a real model, one at a time. It may be nil.
+	// Spent, which may be nil, is called for each call to a real model. It is never called concurrently.
 	Spent func(Spend)
 	// Scheduler may be nil.
 	Scheduler memory.Scheduler

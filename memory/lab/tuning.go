@@ -148,7 +148,7 @@ func (g Goal) amount(r Result) string {
 }
 
 // FalseEconomy describes a result that sends fewer tokens than full history and yet costs more, for want of a prefix to cache:
-// the one on show, which may be nil, or else the leanest that is worth a look. It is empty if there is none.
+// onShow, which may be nil, or else the first such result by tokens, starting with the frontier. It is empty if there is none.
 func (t Tuning) FalseEconomy(onShow *Result) string {
 	full := t.FullHistory
 	fullCost, _ := t.Prices.Cost(full.Bill)
@@ -182,7 +182,7 @@ func (t Tuning) withoutCache(r Result) float64 {
 // CachedPercent is the share of the input that a provider's cache would serve.
 func (b Bill) CachedPercent() int { return 100 * b.CachedTokens / max(1, b.InputTokens) }
 
-// Caveat warns of results that the built-in model had a hand in, or is empty.
+// Caveat returns a warning if the built-in model writes the summary or notes under any of the settings, or else "".
 func Caveat(all ...memory.Settings) string {
 	for _, settings := range all {
 		if memory.New(settings).WrittenByBuiltin() {

@@ -31,7 +31,7 @@ func (c *checker) require(met bool, path, complaint string) {
 	}
 }
 
-// check finds those that can be seen without playing it.
+// check returns the mistakes that can be found without playing the lesson.
 func (l *Lesson) check() error {
 	c := &checker{source: l.source}
 	c.require(strings.TrimSpace(l.Title) != "" && len([]rune(l.Title)) <= 80, "title", "a lesson needs a title of up to 80 characters")

@@ -113,7 +113,7 @@ func (at moment) fill(text string) string {
 	})
 }
 
-// holds takes a condition of a lesson that has been checked.
+// holds evaluates a condition. It must come from a lesson that has been checked, because parse errors are ignored.
 func (at moment) holds(text string) (holds bool, found string) {
 	test, _ := parseCondition(text)
 	return test(at)

@@ -116,7 +116,7 @@ func (p Panel) Label() string {
 	return ""
 }
 
-// scene returns that of a step, counted from 0. The challenge comes after the last.
+// scene returns the scene of a step, counted from 0, or of the challenge after the last step.
 func (l *Lesson) scene(step int) Scene {
 	if step < len(l.Steps) {
 		return l.Steps[step].Scene

@@ -109,7 +109,7 @@ func (at moment) replayed(fullHistory bool) lab.Bill {
 	// The replayer has no scheduler: a lesson's chat is short, and its guide must not wait behind a sweep.
 	replayer := lab.NewReplayer(at.chat.Memory.Transcript, nil, at.chats.Client(at.chat))
 	replayer.Edit = at.chat.Edit()
-	// An error is the end of the request, whose answer nobody will read.
+	// The error is ignored: it means that the request has ended, so nobody will read the result.
 	replay, _ := replayer.Replay(at.ctx, settings, model.CacheOnly, nil)
 	return replay.Bill()
 }

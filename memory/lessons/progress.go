@@ -35,7 +35,7 @@ func (p Progress) in(l *Lesson) Place {
 	return place
 }
 
-// editedScript is the version of no script, so that a place stays outdated until the lesson is started again.
+// editedScript matches no real script version, so that a place stays outdated until the lesson is started again.
 const editedScript = "edited"
 
 // Place is where someone stands in one lesson.
@@ -95,7 +95,7 @@ func (t Tutor) progress() documents.Doc[Progress] {
 	return chat.PersonalDocument[Progress](t.Chats, "progress")
 }
 
-// Progress returns the person's, in the lessons and the chats as they are now.
+// Progress returns the person's progress, adjusted for lessons that have been edited and chats that have been deleted.
 func (t Tutor) Progress(ctx context.Context) (Progress, error) {
 	p, err := t.progress().Read(ctx)
 	if err != nil || len(p.Lessons) == 0 {

@@ -12,7 +12,7 @@ import (
 
 // Stage shows a step as it runs.
 type Stage interface {
-	// Played has the chat after each scripted turn. It may pause, for the learner to read it.
+	// Played is called with the chat after each scripted turn. It may pause, for the learner to read it.
 	Played(ctx context.Context, c *chat.Chat, turn, turns int) error
 	// Ask sends a live question.
 	Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error)
@@ -54,7 +54,7 @@ func (t Tutor) Run(ctx context.Context, chatID string, step int, guess *bool, st
 	})
 }
 
-// carryOut does the step's actions that are left. The chat had so many turns when the step began.
+// carryOut does the step's remaining actions. turnsBefore is how many turns the chat had when the step began.
 func (t Tutor) carryOut(ctx context.Context, g *Guide, c *chat.Chat, turnsBefore int, stage Stage) (_ *chat.Chat, err error) {
 	scene := g.scene(g.Step)
 	actions, first := t.actions(scene, stage), g.Done

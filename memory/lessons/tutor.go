@@ -9,7 +9,7 @@ import (
 	"memplay/memory/chat"
 )
 
-// ErrNoLesson is for an id or a chat that belongs to none.
+// ErrNoLesson is returned for an id or a chat that belongs to no lesson.
 var ErrNoLesson = errors.New("there is no such lesson")
 
 // Open returns the person's chat for a lesson. If there is none, or if again is set, the lesson starts from its first step.

@@ -92,13 +92,14 @@ func (b *bedrock) client(ctx context.Context) (*bedrockruntime.Client, error) {
 		return nil, errAWSRegion
 	}
 	client := bedrockruntime.NewFromConfig(config, func(o *bedrockruntime.Options) {
-		o.Retryer, o.RetryMaxAttempts = aws.NopRetryer{}, 0 // retries are call's business
+		o.Retryer, o.RetryMaxAttempts = aws.NopRetryer{}, 0 // the function retry does the retrying
 	})
 	b.loaded.Store(client)
 	return client, nil
 }
 
-// sendThrough puts the wire under the SDK for one attempt, and tells it the secrets that the SDK finds.
+// sendThrough makes the SDK send its request through attempt, and records the credentials that the SDK finds so that errors can hide
+// them.
 func sendThrough(attempt *httpAttempt) func(*bedrockruntime.Options) {
 	return func(o *bedrockruntime.Options) {
 		attempt.client, o.HTTPClient = o.HTTPClient, attempt

@@ -96,7 +96,7 @@ func (c *clientRun) mayCall(ctx context.Context) bool {
 	return c.spending == MayCall && ctx.Err() == nil
 }
 
-// A Stop must neither hide an answer that is stored nor lose one that was paid for, so these two outlast it.
+// lookUp and keep ignore cancellation, so that stopping a turn neither hides a stored answer nor loses one that was paid for.
 
 func (c Client) lookUp(ctx context.Context, key string) ([]byte, error) {
 	value, err := c.Cache.Cached(context.WithoutCancel(ctx), c.Owner, key)

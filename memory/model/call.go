@@ -27,7 +27,7 @@ type caller struct {
 }
 
 // attemptFunc makes one request. Its error is fit to show, or is the context's.
-// The wire says how far the request got, and is nil if a limiter refused it.
+// The httpAttempt says how far the request got, and is nil if a limiter refused it.
 type attemptFunc func(context.Context) (*httpAttempt, error)
 
 // retry repeats an attempt until the provider starts to answer, or a retry cannot help.
@@ -60,7 +60,7 @@ func retry(ctx context.Context, try attemptFunc) (earlier *memory.Attempt, failu
 	return earlier, failure
 }
 
-// runAttempt runs send on a new wire, and ends it if the provider stays silent. Its error is a ModelError.
+// runAttempt runs send with a new httpAttempt, and cancels it if the provider stays silent. Its error is a ModelError.
 func (c caller) runAttempt(ctx context.Context, send func(context.Context, *httpAttempt) error) (*httpAttempt, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)

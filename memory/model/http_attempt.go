@@ -19,7 +19,7 @@ const (
 	maxStream    = 64 << 20
 )
 
-// httpAttempt sits under a provider's library for one attempt. It keeps what the libraries lose:
+// httpAttempt is the HTTP client that a provider's library uses for one request. It records what the libraries discard:
 // the headers of a refusal, and the text of errors inside a stream.
 type httpAttempt struct {
 	client interface {
@@ -35,7 +35,7 @@ type httpAttempt struct {
 	took    time.Duration
 	// longestAnswer is the most text, in bytes, that the stream has had so far.
 	longestAnswer  int
-	requestChanged bool // the next attempt will send another request, so it is made at once and whatever this one's failure
+	requestChanged bool // the next attempt sends a different request, so it is made at once, whatever the failure
 	received       bytes.Buffer
 	secrets        secrets
 }

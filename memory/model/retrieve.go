@@ -102,7 +102,7 @@ func (c *clientRun) embed(ctx context.Context, q memory.Query, exchanges []int, 
 // fill finds each text's vector, and sends only those that are not cached. The record is of
 // what was sent, or of everything if nothing had to be. It is nil if a call was needed and not allowed.
 func (c *clientRun) fill(ctx context.Context, s *memory.Settings, batch []*embedding) *memory.Embedding {
-	// Two jobs' batches may overlap without being the same, so all of an owner's take turns.
+	// Two jobs' batches may overlap without being equal, so the lock covers all of an owner's calls to this embedder.
 	release := c.claimIfSpending(ctx, s.Embedder)
 	defer release()
 	var unknown []*embedding

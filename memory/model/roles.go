@@ -15,11 +15,11 @@ type Model interface {
 
 // completer is a real model, whatever protocol it speaks.
 type completer interface {
-	// complete is one attempt. Otherwise its contract is that of memory.Replier.
+	// complete makes one attempt, with no retry. Otherwise its contract is that of memory.Replier.
 	complete(ctx context.Context, r Request, progress func(text string)) (memory.Completion, *httpAttempt, error)
 }
 
-// roles has a real model play each role, by sending it that role's request.
+// roles implements Model by sending each role's request to a real model.
 type roles struct{ completer }
 
 func (m roles) Reply(ctx context.Context, p memory.Prompt, progress func(string)) (memory.Completion, error) {

@@ -38,7 +38,7 @@ func (s *sparse) max() (highest float64) {
 }
 
 // best returns the places of the highest n values, in order. Of two that are as good, the later comes first: it may have changed the fact.
-// The places are dealt into bands by value, so that only a few short lists need sorting.
+// The places are first grouped into bands by value, so that only a few short lists need sorting.
 func (s *sparse) best(n int) []int {
 	const lowest = 511
 	highest := s.max()

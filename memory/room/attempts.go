@@ -12,7 +12,7 @@ import (
 type attempts struct {
 	mu       sync.Mutex
 	byClient *simplelru.LRU[string, *rate.Limiter]
-	// all bounds those who have many addresses.
+	// all limits wrong codes from everyone together, since one guesser may have many addresses.
 	all *rate.Limiter
 }
 
@@ -25,7 +25,7 @@ func newAttempts() *attempts {
 	return &attempts{byClient: byClient, all: perMinute(300)}
 }
 
-// try refuses even a right code once the limit is reached, or a guess would still tell.
+// try refuses even a right code once the limit is reached. Otherwise a guesser could still tell right from wrong.
 func (a *attempts) try(client string, right bool) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()

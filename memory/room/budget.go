@@ -14,7 +14,7 @@ import (
 )
 
 // Ledger is the tokens that each participant has spent on real models, by the id of their seat. A call is
-// entered at its most before it is made and corrected after, so a crash can only leave too much on it.
+// entered at its highest possible cost and corrected afterwards, so a crash can only overstate the spending.
 type Ledger map[string]int
 
 // Total is what the room has spent.
@@ -29,7 +29,7 @@ func (s Seat) ledger() documents.Doc[Ledger] {
 	return documents.Doc[Ledger]{Store: s.room.store, Key: "ledger/" + s.workshop}
 }
 
-// Ledger returns the room's.
+// Ledger returns the ledger of the seat's workshop.
 func (s Seat) Ledger(ctx context.Context) (Ledger, error) { return s.ledger().Read(ctx) }
 
 // Allowance is what a participant may still spend, under the tighter of the two budgets.
@@ -42,7 +42,7 @@ type Allowance struct {
 // Capped reports whether any budget applies to the seat.
 func (s Seat) Capped() bool { return !s.Presents() && s.room.Budget+s.room.RoomBudget > 0 }
 
-// Allowance works out the seat's from a ledger.
+// Allowance works out what the seat may still spend, given the ledger.
 func (s Seat) Allowance(l Ledger) Allowance {
 	a := Allowance{Left: math.MaxInt}
 	if s.room.Budget > 0 {
@@ -104,7 +104,7 @@ func (s Seat) Admit(ctx context.Context, input, output int) (allowed int, done f
 	}, nil
 }
 
-// reservations counts this server's calls whose tokens are set aside, most of which will come back.
+// reservations counts this server's running calls. Each has tokens set aside in the ledger, and usually gives most of them back.
 type reservations struct {
 	mu       sync.Mutex
 	open     int
@@ -113,7 +113,7 @@ type reservations struct {
 
 var errReservedByOthers = errors.New("other calls hold the tokens")
 
-// reserve enters a call in the ledger. If the room's budget is short while other calls hold some of it, it waits for them.
+// reserve enters a call in the ledger. If the room's budget is short while other calls have reserved some of it, it waits for them.
 func (s Seat) reserve(ctx context.Context, input, output int) (allowed int, err error) {
 	reserved := &s.room.reservations
 	for {

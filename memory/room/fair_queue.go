@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// fairQueue lets so many people at a thing at once, one place each, in turn. Whoever has just had a turn
-// goes to the back, so that ten requests from one person hold up another's by one.
+// fairQueue admits a limited number of people at once, each to at most one place. When someone leaves, their other requests
+// move to the back, so that ten requests from one person delay another person by only one.
 type fairQueue struct {
 	mu      sync.Mutex
 	places  int
@@ -48,7 +48,7 @@ func (q *fairQueue) enter(ctx context.Context, person string, report func(ahead 
 	}
 }
 
-// advance gives t a place if it is next. Otherwise it returns a channel that closes when the line moves.
+// advance gives w a place if it is next. Otherwise it returns a channel that closes when the queue changes.
 func (q *fairQueue) advance(w *waiter) (ahead int, moved <-chan struct{}) {
 	q.mu.Lock()
 	defer q.mu.Unlock()

@@ -47,7 +47,7 @@ type State struct {
 	Secret string `json:"secret"`
 	// Broadcast is the id of the presenter's chat that everyone may watch, or empty.
 	Broadcast string `json:"broadcast,omitempty"`
-	// Stamp is that chat's, so that a later one with its id stays private.
+	// Stamp is that chat's Stamp, so that a later chat with the same id stays private.
 	Stamp int64 `json:"stamp,omitempty"`
 	// View is how the presenter is looking at that chat, in the words of the page's address.
 	View string `json:"view,omitempty"`
@@ -76,7 +76,7 @@ func OpenIn(ctx context.Context, store documents.Store, chats *chat.Service, con
 }
 
 func newState(presenterKey string) State {
-	// The code is read off a wall, so it has none of the characters that look like others.
+	// People copy the code from a projector, so it leaves out characters that look like others.
 	code := strings.NewReplacer("I", "", "O", "", "S", "", "Z", "", "2", "", "5", "").Replace(rand.Text() + rand.Text())[:6]
 	return State{ID: randomID(), Code: code, PresenterKey: presenterKey, Secret: rand.Text()}
 }

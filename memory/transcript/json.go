@@ -10,7 +10,7 @@ import (
 	"memplay/memory"
 )
 
-// readJSON reads one value, or one on each line. The file is a list whose brackets are left out.
+// readJSON reads one value, or one on each line. It treats the file as a list without its brackets.
 func readJSON(s stream, emit sink) error {
 	top := &list{stream: s, emit: emit}
 	for {

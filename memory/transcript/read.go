@@ -81,7 +81,7 @@ func readPlain(r io.Reader, emit sink) error {
 	return err
 }
 
-// lineCounter is written a file as it is read, and turns offsets into line numbers. They must not go back.
+// lineCounter receives a copy of the file as it is read, and turns offsets into line numbers. Offsets must not decrease.
 type lineCounter struct {
 	ahead          bytes.Buffer
 	offset, breaks int

@@ -121,7 +121,7 @@ func (q question) conflictsInPerson(asked askedTerm, said term) bool {
 	return (q.ofOther || asked.ofOther && (asked.stem == ageStem || asked.stem == jobStem)) && !said.ofOther
 }
 
-// canAnswerWithout reports whether a statement can answer without term i of the question.
+// canAnswerWithout reports whether st can answer the question although it lacks term i.
 func (q question) canAnswerWithout(i int, st statement) bool {
 	t := q.terms[i]
 	narrowsNext := i+1 < len(q.terms) && q.terms[i+1].modified

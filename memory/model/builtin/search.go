@@ -36,14 +36,14 @@ func Search(t memory.Transcript, text string) (matches []Match) {
 		}
 	}
 	addRoles(statements)
-	// A statement that stands in for a question would be its own best match.
-	isStatement := !Asks(text)
+	// Text that asks nothing is searched for as if it did, and would then be its own best match.
+	asksNothing := !Asks(text)
 	listed := map[string]bool{}
 	for _, q := range questions {
 		quoted, _ := bestFit(q, statements)
 		for i, st := range slices.Backward(statements) {
 			how := q.fit(st)
-			if how.score == 0 || st.echo || listed[st.text] || isStatement && t[messageOf[i]].Content == text {
+			if how.score == 0 || st.echo || listed[st.text] || asksNothing && t[messageOf[i]].Content == text {
 				continue
 			}
 			match := Match{Message: messageOf[i], Sentence: st.text, Answer: q.answerIn(st), Sure: how.sure, score: how.score}

@@ -10,7 +10,7 @@ import (
 	"memplay/memory/prose"
 )
 
-// sentencesOf is remembered, so that neither a turn nor a step of the slider reads old text afresh.
+// sentencesOf splits and analyses a text. It is cached, so that neither a turn nor a change of settings parses old text again.
 var sentencesOf = memo.Func(6<<20, func(text string) (found []*sentence) {
 	for _, whole := range prose.Sentences(list.ReplaceAllStringFunc(text, onOneLine)) {
 		for _, clause := range english.Clauses(strings.Join(strings.Fields(whole), " ")) {
@@ -22,7 +22,7 @@ var sentencesOf = memo.Func(6<<20, func(text string) (found []*sentence) {
 	return found
 })
 
-// analyseCached serves a sentence that comes again in another text, as those of a note or a summary do.
+// analyseCached saves the work for a sentence that appears again in another text, as those of a note or a summary do.
 var analyseCached = memo.Func(4<<20, analyse)
 
 // A list stays with the line that introduces it.

@@ -10,7 +10,7 @@ import (
 	"memplay/memory"
 )
 
-// statement is a sentence together with who said it and where it stands in a prompt.
+// statement is a parsed sentence, which may be a question, with who said it and where it stands in a prompt.
 type statement struct {
 	*sentence
 	speaker memory.Role // empty in text that names none

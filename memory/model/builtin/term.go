@@ -87,8 +87,8 @@ func (r *reader) termAt(i int) (t term, shown trait, isTerm bool) {
 	return t, shown, true
 }
 
-// followSubject keeps track of whom the words are about: "my" and "I" turn to the speaker,
-// and a person turns away if they open their clause or own what follows.
+// followSubject keeps track of whom the words are about. After "my" or "I" they are about the speaker.
+// They are about another person if that person is the subject of the clause, or owns what follows.
 func (r *reader) followSubject(i int, t term) {
 	word := r.lower[i]
 	switch {
