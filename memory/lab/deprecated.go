@@ -40,9 +40,9 @@ func (p Pace) Each(ctx context.Context, n int, step func(i int) error) error {
 }
 
 // scheduler is the replayer's, under either name.
-func (b *Replayer) scheduler() memory.Scheduler {
-	if b.Scheduler != nil {
-		return b.Scheduler
+func (r *Replayer) scheduler() memory.Scheduler {
+	if r.Scheduler != nil {
+		return r.Scheduler
 	}
-	return memory.Scheduler(b.Pace)
+	return memory.Scheduler(r.Pace)
 }

@@ -98,5 +98,5 @@ func quoteMessage(p memory.Prompt, which string) string {
 		return unknown
 	}
 	return "The " + which + " of your messages that I have whole is “" + prose.Excerpt(found.Message.Content, longestSentence) +
-		"” (from " + partNames[found.Part] + ")"
+		"” (from " + sourceName(found.Part) + ")"
 }

@@ -66,7 +66,7 @@ func referent(statements []statement) (name, source string) {
 	for _, fromUser := range []bool{true, false} {
 		for _, st := range slices.Backward(statements) {
 			if name := nameIn(st.sentence); name != "" && (st.speaker == memory.User) == fromUser && st.speaker != memory.System {
-				return name, ", from " + partNames[st.part] + ". "
+				return name, ", from " + sourceName(st.part) + ". "
 			}
 		}
 	}
@@ -78,7 +78,7 @@ func repeatFor(name string, s *sentence, statements []statement) (question, thou
 	for _, st := range slices.Backward(statements) {
 		if st.speaker == memory.User && st.asks && otherSubject(st.sentence) == "" {
 			old := regexp.MustCompile("(?i)" + cmp.Or(regexp.QuoteMeta(nameIn(st.sentence)), pronoun.String()+`|\??$`))
-			return old.ReplaceAllLiteralString(st.tidy, " of "+name), "This repeats “" + st.text + "”, from " + partNames[st.part] + ". "
+			return old.ReplaceAllLiteralString(st.tidy, " of "+name), "This repeats “" + st.text + "”, from " + sourceName(st.part) + ". "
 		}
 	}
 	return s.tidy, ""

@@ -223,12 +223,17 @@ var partNames = map[memory.Part]string{
 	memory.PartInput:        "this message",
 }
 
+// sourceName completes "from …".
+func sourceName(part memory.Part) string {
+	if layer := memory.LayerOf(part); layer != nil {
+		return layer.Source
+	}
+	return partNames[part]
+}
+
 // cite is an answer: the statement, who said it, and the part of the prompt that held it.
 func (st statement) cite() string {
-	source := partNames[st.part]
-	if layer := memory.LayerOf(st.part); layer != nil {
-		source = layer.Source
-	}
+	source := sourceName(st.part)
 	if st.echo {
 		source = "my earlier answer in " + source
 	}
