@@ -39,6 +39,10 @@ func providerCount(c memory.Call) string {
 	return text
 }
 
+func tokensInAndOut(c memory.Call) string {
+	return number(c.InputTokens) + " in + " + number(c.OutputTokens) + " out"
+}
+
 func callTime(c memory.Call) string {
 	switch {
 	case c.Cached:

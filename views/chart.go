@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/a-h/templ"
+
 	"memplay/memory"
 )
 
@@ -26,6 +28,10 @@ type bar struct {
 	tick       string
 	memoryCall bool
 	selected   bool
+}
+
+func (b bar) linkAttributes() templ.Attributes {
+	return templ.Attributes{"class": "bar", "aria-label": b.label, "aria-current": fmt.Sprint(b.selected)}
 }
 
 type point struct{ x, y float64 }

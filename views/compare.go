@@ -25,6 +25,8 @@ type Comparison struct {
 	Calls int
 }
 
+const compareIntro = "Each lane replays one conversation with its own settings, and shows where its facts are lost."
+
 // ComparePage is the whole page.
 func ComparePage(c Comparison) templ.Component {
 	return prepared(func(ctx context.Context) templ.Component { return comparePage(c, c.lanes(ctx)) })
@@ -97,6 +99,10 @@ type lane struct {
 }
 
 func (l lane) name() string { return strings.ToUpper(l.letter) }
+
+func (l lane) billDetail() string {
+	return number(l.bill.InputTokens) + " in and " + number(l.bill.OutputTokens) + " out, in " + count(l.bill.Calls, "call")
+}
 
 func (c Comparison) lanes(ctx context.Context) (lanes []lane) {
 	for i, each := range c.Lanes {

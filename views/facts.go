@@ -97,6 +97,8 @@ type factGrid struct {
 	selected int
 }
 
+func (g factGrid) isSelected(column int) bool { return g.selected > 0 && g.turns[column] == g.selected }
+
 type factRow struct {
 	lab.FactRow
 	status string

@@ -12,6 +12,8 @@ import (
 	"memplay/memory/model"
 )
 
+const tuneIntro = "A sweep replays one conversation with many strategies and limits, and names the cheapest that keeps its facts."
+
 // Plan is what the user has asked of a sweep. It lives in the page's URL, and whatever is empty has its default.
 type Plan struct {
 	lab.Grid
