@@ -178,19 +178,19 @@ func TestAWorkshopNeedsNoStickyRouting(t *testing.T) {
 func TestAServerOutlastsItsCassandra(t *testing.T) {
 	t.Parallel()
 	host, keyspace := storagetest.Cassandra(t)
-	cable := storagetest.NewCable(t, host)
-	c := newClusterOn(t, "cassandra://"+cable.Addr+"/"+keyspace)
+	proxy := storagetest.NewCable(t, host)
+	c := newClusterOn(t, "cassandra://"+proxy.Addr+"/"+keyspace)
 	if _, err := c.turn(0, 0); err != nil {
 		t.Fatal(err)
 	}
-	cable.Cut(true)
+	proxy.Cut(true)
 	for _, request := range [][2]string{{"GET", "/healthz"}, {"POST", "/chats/c/turns"}, {"GET", "/api/sessions/c"}} {
 		if answer, err := c.try(0, request[0], request[1], "input=Hello"); err == nil || !strings.Contains(err.Error(), "503") ||
 			!strings.Contains(answer, "cannot be reached") {
 			t.Errorf("%v: got %v", request, err)
 		}
 	}
-	cable.Cut(false)
+	proxy.Cut(false)
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
 		if _, err := c.try(0, "GET", "/healthz", ""); err == nil {
 			break

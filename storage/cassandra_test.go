@@ -137,11 +137,11 @@ func TestALoadThatMeetsADeleteIsWholeOrFails(t *testing.T) {
 func TestAWriteWhoseAnswerIsLostIsSettled(t *testing.T) {
 	t.Parallel()
 	host, keyspace := storagetest.Cassandra(t)
-	cable := storagetest.NewCable(t, host)
-	c := contract{T: t, one: open(t, "cassandra://"+cable.Addr+"/"+keyspace, 0), owner: "ana"}
+	proxy := storagetest.NewCable(t, host)
+	c := contract{T: t, one: open(t, "cassandra://"+proxy.Addr+"/"+keyspace, 0), owner: "ana"}
 	change := c.change("a", c.write(c.change("a", 0, "1")), "2")
 	change.Title = "only the swap holds this"
-	cable.DropAfter(change.Title)
+	proxy.DropAfter(change.Title)
 	err := c.one.Write(t.Context(), change)
 	c.other = open(t, "cassandra://"+host+"/"+keyspace, 0)
 	if saved := len(c.log("a")) == 2; saved != (err == nil) && !strings.Contains(fmt.Sprint(err), "may have saved") {
@@ -205,7 +205,11 @@ func TestPasswordTLSAndFormatAreChecked(t *testing.T) {
 	}
 	must(t, try("CASSANDRA_CA_FILE", os.Getenv("MEMPLAY_TEST_CASSANDRA_CA")))
 	must(t, admin(t, db).Query(`UPDATE memplay_format SET version = 99 WHERE key = 'format'`).Exec())
-	for _, tc := range [][3]string{{"CASSANDRA_PASSWORD", "hunter2", "password are incorrect"}, {"CASSANDRA_TLS", "true", "certificate"}, {"", "", "a newer memplay"}} {
+	for _, tc := range [][3]string{
+		{"CASSANDRA_PASSWORD", "hunter2", "password are incorrect"},
+		{"CASSANDRA_TLS", "true", "certificate"},
+		{"", "", "a newer memplay"},
+	} {
 		if err := try(tc[0], tc[1]); err == nil || !strings.Contains(err.Error(), tc[2]) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v", tc[0], err)
 		}
@@ -213,7 +217,14 @@ func TestPasswordTLSAndFormatAreChecked(t *testing.T) {
 }
 
 func TestABadAddressIsRefusedWithoutRepeatingIt(t *testing.T) {
-	for _, name := range []string{"cassandra://", "cassandra:/127.0.0.1/a", "cassandra://127.0.0.1", "cassandra://127.0.0.1/a;b", "cassandra://ana:hunter2@127.0.0.1/a", "mysql://ana:hunter2@127.0.0.1/a"} {
+	for _, name := range []string{
+		"cassandra://",
+		"cassandra:/127.0.0.1/a",
+		"cassandra://127.0.0.1",
+		"cassandra://127.0.0.1/a;b",
+		"cassandra://ana:hunter2@127.0.0.1/a",
+		"mysql://ana:hunter2@127.0.0.1/a",
+	} {
 		if _, _, err := storage.Open(t.Context(), name, 0, os.Getenv); err == nil || !strings.Contains(err.Error(), "--db must be") ||
 			strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v", name, err)

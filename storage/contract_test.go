@@ -141,7 +141,11 @@ func (c contract) large() {
 
 func (c contract) stale() {
 	c.write(c.change("a", 0, "1"))
-	for want, change := range map[error]chat.Change{chat.ErrExists: c.change("a", 0, "2"), chat.ErrConflict: c.change("a", 7, "2"), chat.ErrNotFound: c.change("b", 7, "2")} {
+	for want, change := range map[error]chat.Change{
+		chat.ErrExists:   c.change("a", 0, "2"),
+		chat.ErrConflict: c.change("a", 7, "2"),
+		chat.ErrNotFound: c.change("b", 7, "2"),
+	} {
 		if err := c.other.Write(c.Context(), change); !errors.Is(err, want) {
 			c.Errorf("got %v, want %v", err, want)
 		}

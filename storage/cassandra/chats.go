@@ -10,7 +10,7 @@ import (
 	"memplay/memory/chat"
 )
 
-// Write puts a change's rows where no reader looks, and then swaps the head to point at them.
+// Write first stores a change's rows, which readers ignore until the head points at them, and then replaces the head.
 func (s *Store) Write(ctx context.Context, c chat.Change) error {
 	old, err := s.head(ctx, c.Ref(), nil)
 	if err != nil && !errors.Is(err, chat.ErrNotFound) {
@@ -21,7 +21,9 @@ func (s *Store) Write(ctx context.Context, c chat.Change) error {
 	}
 	next := head{Head: c.Head, generation: old.generation, tip: old.tip, life: s.lifeOf(c.Head), refreshed: old.refreshed}
 	if c.Base == 0 || c.Clear {
-		next.generation, next.tip, next.refreshed = randomMarker(), 0, time.Now().UnixNano()
+		next.generation = randomMarker()
+		next.tip = 0
+		next.refreshed = time.Now().UnixNano()
 	}
 	if err := s.prepare(ctx, c, old, &next); err != nil {
 		return err
@@ -47,10 +49,10 @@ func (s *Store) Write(ctx context.Context, c chat.Change) error {
 	return nil
 }
 
-// prepare writes all that next will point at.
+// prepare writes the rows that next will point at, and updates next to match.
 func (s *Store) prepare(ctx context.Context, c chat.Change, old head, next *head) (err error) {
 	if next.generation != old.generation {
-		err = s.list(ctx, *next)
+		err = s.addToOwned(ctx, *next)
 	} else if old.needsRefresh(next.life) {
 		// The old head must keep its rows until the swap has been made.
 		next.refreshed = time.Now().UnixNano()
@@ -77,7 +79,7 @@ func (s *Store) prepare(ctx context.Context, c chat.Change, old head, next *head
 func (s *Store) abandon(ctx context.Context, old, lost head) {
 	err := s.exec(ctx, `DELETE FROM log WHERE chat = ? AND generation = ? AND commit_id = ?`, lost.key(), lost.generation, lost.Revision)
 	if lost.generation != old.generation {
-		err = errors.Join(err, s.unlist(ctx, lost))
+		err = errors.Join(err, s.removeFromOwned(ctx, lost))
 	}
 	if err != nil {
 		slog.Warn("the rows of a change that was refused could not be removed", "error", err)
@@ -115,18 +117,14 @@ func (s *Store) Delete(ctx context.Context, ref chat.Ref) error {
 		if err != nil {
 			return err
 		}
-		lasting := context.WithoutCancel(ctx)
-		applied, err := s.swap(
-			lasting,
-			s.session.Query(`DELETE FROM heads WHERE chat = ? IF revision = ?`, h.key(), h.Revision),
-			s.revisionOf(h),
-			0,
-		)
+		uncancelled := context.WithoutCancel(ctx)
+		change := s.session.Query(`DELETE FROM heads WHERE chat = ? IF revision = ?`, h.key(), h.Revision)
+		applied, err := s.swap(uncancelled, change, s.revisionOf(h), 0)
 		if err != nil {
 			return err
 		}
 		if applied {
-			return s.removeBody(lasting, h)
+			return s.removeBody(uncancelled, h)
 		}
 	}
 }
@@ -138,5 +136,5 @@ func (s *Store) removeBody(ctx context.Context, h head) error {
 	if err != nil {
 		return fmt.Errorf("the text of %s (generation %d) remains: %w", h.key(), h.generation, err)
 	}
-	return s.unlist(ctx, h)
+	return s.removeFromOwned(ctx, h)
 }

@@ -10,14 +10,15 @@ import (
 	"memplay/memory/chat"
 )
 
-// Cassandra expires each cell by itself. A chat's head decides: each write gives it one life. The other rows are
-// written for two lives, and written anew only when less than a life and a quarter is left, so they always outlast the head.
+// Cassandra expires each cell separately, so a chat exists for as long as its head does. Each write gives the head a TTL, called its life.
+// The other rows get twice that TTL, and are written again when less than 1.25 lives are left, so they always outlast the head.
 
-// longestLife keeps two lives clear of 2038, beyond which Cassandra may refuse an expiry. A chat with more has no native expiry.
+// longestLife keeps twice a life from reaching 2038, beyond which Cassandra may refuse an expiry.
+// A chat with a longer TTL is stored without one.
 const longestLife = 2 * 365 * 24 * time.Hour
 
-// lifeOf is in seconds, or 0 for good. The service hides a chat once its TTL is over;
-// the grace beyond that is for a turn which began just before.
+// lifeOf returns the TTL of a chat's head in seconds, or 0 if it never expires. The service hides a chat once its own TTL is over;
+// the extra time lets a turn finish that began just before.
 func (s *Store) lifeOf(h chat.Head) int {
 	ttl := cmp.Or(h.TTL, s.ttl)
 	if ttl > longestLife {
@@ -26,7 +27,8 @@ func (s *Store) lifeOf(h chat.Head) int {
 	return int(math.Ceil((ttl + min(ttl/2, 10*time.Minute)).Seconds()))
 }
 
-// needsRefresh is also true when the server's TTL has changed. The last quarter allows for clocks that differ.
+// needsRefresh reports whether the chat's other rows must be written again: after three quarters of a life,
+// or when the server's TTL has changed. The last quarter allows for clocks that differ.
 func (h head) needsRefresh(life int) bool {
 	return life != h.life || life > 0 && time.Since(time.Unix(0, h.refreshed)) > time.Duration(life)*time.Second*3/4
 }
@@ -44,7 +46,7 @@ func (s *Store) refresh(ctx context.Context, h head, life int) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(s.writeRows(ctx, h, rows), s.copyCache(ctx, h.key(), h), s.list(ctx, h))
+	return errors.Join(s.writeRows(ctx, h, rows), s.copyCache(ctx, h.key(), h), s.addToOwned(ctx, h))
 }
 
 // Idle returns no chats, because Cassandra removes them.

@@ -13,7 +13,7 @@ import (
 	"memplay/memory/chat"
 )
 
-// head is a row of heads.
+// head is a row of the table heads.
 type head struct {
 	chat.Head
 	generation, tip int64
@@ -27,36 +27,25 @@ const headColumns = `chat, revision, owner, title, turns, tokens, size, updated,
 
 func scanHead(scan func(...any) error, h *head, more ...any) error {
 	var updated, ttl int64
-	err := scan(
-		append(
-			[]any{
-				&h.ID,
-				&h.Revision,
-				&h.Owner,
-				&h.Title,
-				&h.Turns,
-				&h.Tokens,
-				&h.Size,
-				&updated,
-				&ttl,
-				&h.generation,
-				&h.tip,
-				&h.life,
-				&h.refreshed,
-			},
-			more...)...)
-	h.ID, h.Updated, h.TTL = strings.TrimPrefix(h.ID, h.Owner+"/"), time.Unix(0, updated), time.Duration(ttl)
+	columns := []any{
+		&h.ID, &h.Revision, &h.Owner, &h.Title, &h.Turns, &h.Tokens, &h.Size, &updated, &ttl,
+		&h.generation, &h.tip, &h.life, &h.refreshed,
+	}
+	err := scan(append(columns, more...)...)
+	h.ID = strings.TrimPrefix(h.ID, h.Owner+"/")
+	h.Updated = time.Unix(0, updated)
+	h.TTL = time.Duration(ttl)
 	return err
 }
 
-// head also reads the chat's current state, if that is given a place.
+// head reads a chat's head. If current is not nil, it also reads the chat's current state into it.
 func (s *Store) head(ctx context.Context, ref chat.Ref, current *[]byte) (h head, err error) {
 	columns, more := headColumns, []any(nil)
 	if current != nil {
 		columns, more = columns+", current", []any{current}
 	}
-	// A key cannot be empty, and asking for nothing must still show whether Cassandra answers.
-	q := s.plain(`SELECT `+columns+` FROM heads WHERE chat = ?`, cmp.Or(ref.String(), "/"))
+	// Cassandra refuses an empty key. An empty ref is still looked up, as "/", so that the query shows whether Cassandra answers.
+	q := s.idempotent(`SELECT `+columns+` FROM heads WHERE chat = ?`, cmp.Or(ref.String(), "/"))
 	err = scanHead(func(into ...any) error { return q.ScanContext(ctx, into...) }, &h, more...)
 	if errors.Is(err, gocql.ErrNotFound) || err == nil && h.Ref() != ref {
 		return head{}, chat.ErrNotFound
@@ -74,26 +63,14 @@ func (s *Store) Head(ctx context.Context, ref chat.Ref) (chat.Head, error) {
 // Every column is written, so that the row expires as one.
 func (s *Store) commit(ctx context.Context, next head, current []byte, base int64) (applied bool, err error) {
 	values := []any{
-		next.Revision,
-		next.Owner,
-		next.Title,
-		next.Turns,
-		next.Tokens,
-		next.Size,
-		next.Updated.UnixNano(),
-		int64(next.TTL),
-		next.generation,
-		next.tip,
-		next.life,
-		next.refreshed,
-		current,
-		next.key(),
+		next.Revision, next.Owner, next.Title, next.Turns, next.Tokens, next.Size, next.Updated.UnixNano(), int64(next.TTL),
+		next.generation, next.tip, next.life, next.refreshed, current, next.key(),
 	}
 	var expected *int64
 	if base != 0 {
 		expected = &base
 	}
-	// An UPDATE leaves no row marker, which would keep the life that it was first given.
+	// This is an UPDATE because an INSERT leaves a row marker, which would keep the TTL that it was first given.
 	change := s.session.Query(
 		`UPDATE heads USING TTL ? SET revision = ?, owner = ?, title = ?, turns = ?, tokens = ?, size = ?, updated = ?, own_ttl = ?,
 		generation = ?, tip = ?, life = ?, refreshed = ?, current = ? WHERE chat = ? IF revision = ?`,
@@ -105,22 +82,16 @@ func (s *Store) revisionOf(h head) *gocql.Query {
 	return s.session.Query(`SELECT revision FROM heads WHERE chat = ?`, h.key())
 }
 
-// List returns an owner's heads, the latest change first. The list of what they own may name chats that are gone, but never lacks one.
+// List returns an owner's heads, the latest change first. The table owned may name chats that are gone, but never lacks one.
 func (s *Store) List(ctx context.Context, owner string) (heads []chat.Head, err error) {
-	keys, err := collect(
-		ctx,
-		s.plain(`SELECT chat FROM owned WHERE owner = ?`, owner+"/"),
-		func(row gocql.Scanner, key *string) error { return row.Scan(key) },
-	)
+	owned := s.idempotent(`SELECT chat FROM owned WHERE owner = ?`, owner+"/")
+	keys, err := collect(ctx, owned, func(row gocql.Scanner, key *string) error { return row.Scan(key) })
 	if err != nil {
 		return nil, err
 	}
 	for some := range slices.Chunk(slices.Compact(keys), 20) {
-		found, err := collect(
-			ctx,
-			s.plain(`SELECT `+headColumns+` FROM heads WHERE chat IN ?`, some),
-			func(row gocql.Scanner, h *head) error { return scanHead(row.Scan, h) },
-		)
+		query := s.idempotent(`SELECT `+headColumns+` FROM heads WHERE chat IN ?`, some)
+		found, err := collect(ctx, query, func(row gocql.Scanner, h *head) error { return scanHead(row.Scan, h) })
 		if err != nil {
 			return nil, err
 		}
@@ -132,17 +103,11 @@ func (s *Store) List(ctx context.Context, owner string) (heads []chat.Head, err 
 	return heads, nil
 }
 
-func (s *Store) list(ctx context.Context, h head) error {
-	return s.exec(
-		ctx,
-		`INSERT INTO owned (owner, chat, generation) VALUES (?, ?, ?) USING TTL ?`,
-		h.Owner+"/",
-		h.key(),
-		h.generation,
-		2*h.life,
-	)
+func (s *Store) addToOwned(ctx context.Context, h head) error {
+	const insert = `INSERT INTO owned (owner, chat, generation) VALUES (?, ?, ?) USING TTL ?`
+	return s.exec(ctx, insert, h.Owner+"/", h.key(), h.generation, 2*h.life)
 }
 
-func (s *Store) unlist(ctx context.Context, h head) error {
+func (s *Store) removeFromOwned(ctx context.Context, h head) error {
 	return s.exec(ctx, `DELETE FROM owned WHERE owner = ? AND chat = ? AND generation = ?`, h.Owner+"/", h.key(), h.generation)
 }

@@ -16,29 +16,32 @@ func holdKey(ref chat.Ref) string { return ref.Owner + "/" + ref.ID }
 // Held reports whether any server has a lease on the chat.
 func (s *Store) Held(ctx context.Context, ref chat.Ref) (bool, error) {
 	var holder int64
-	err := optional(ctx, s.plain(`SELECT holder FROM holds WHERE chat = ?`, holdKey(ref)), &holder)
+	err := scanOptional(ctx, s.idempotent(`SELECT holder FROM holds WHERE chat = ?`, holdKey(ref)), &holder)
 	return holder != 0, err
 }
 
 // Hold takes a lease on the chat, and renews it until release.
 func (s *Store) Hold(ctx context.Context, ref chat.Ref) (release func(), err error) {
-	key, holder, lasting := holdKey(ref), randomMarker(), context.WithoutCancel(ctx)
+	key := holdKey(ref)
+	holder := randomMarker()
+	uncancelled := context.WithoutCancel(ctx)
 	take := func(from *int64) (bool, error) {
-		return s.swap(
-			lasting,
-			s.session.Query(`UPDATE holds USING TTL ? SET holder = ? WHERE chat = ? IF holder = ?`, holdSeconds, holder, key, from),
-			s.session.Query(`SELECT holder FROM holds WHERE chat = ?`, key),
-			holder,
-		)
+		change := s.session.Query(`UPDATE holds USING TTL ? SET holder = ? WHERE chat = ? IF holder = ?`, holdSeconds, holder, key, from)
+		readHolder := s.session.Query(`SELECT holder FROM holds WHERE chat = ?`, key)
+		return s.swap(uncancelled, change, readHolder, holder)
 	}
 	for {
-		// Those who wait only read, or they would contend with the holder.
-		if held, err := s.Held(ctx, ref); err != nil {
+		// A server that waits only reads the lease, because its writes would contend with the holder's.
+		held, err := s.Held(ctx, ref)
+		if err != nil {
 			return nil, err
-		} else if !held {
-			if taken, err := take(nil); err != nil {
+		}
+		if !held {
+			taken, err := take(nil)
+			if err != nil {
 				return nil, err
-			} else if taken {
+			}
+			if taken {
 				break
 			}
 		}
@@ -48,16 +51,16 @@ func (s *Store) Hold(ctx context.Context, ref chat.Ref) (release func(), err err
 	}
 
 	// If a renewal or the release fails, the lease runs out by itself, and the revision still guards the chat.
-	held, stop := context.WithCancel(lasting)
+	untilRelease, stop := context.WithCancel(uncancelled)
 	var renewing sync.WaitGroup
 	renewing.Go(func() {
-		for backOff(held, holdSeconds*time.Second/4) == nil {
+		for backOff(untilRelease, holdSeconds*time.Second/4) == nil {
 			_, _ = take(&holder)
 		}
 	})
 	return func() {
 		stop()
 		renewing.Wait()
-		_, _ = s.session.Query(`DELETE FROM holds WHERE chat = ? IF holder = ?`, key, holder).MapScanCASContext(lasting, map[string]any{})
+		_, _ = s.session.Query(`DELETE FROM holds WHERE chat = ? IF holder = ?`, key, holder).MapScanCASContext(uncancelled, map[string]any{})
 	}, nil
 }

@@ -17,8 +17,8 @@ type row struct {
 }
 
 func (s *Store) readRows(ctx context.Context, h head) ([]row, error) {
-	return collect(ctx, s.plain(`SELECT commit_id, part, previous, entry FROM log WHERE chat = ? AND generation = ?`, h.key(), h.generation),
-		func(from gocql.Scanner, r *row) error { return from.Scan(&r.commit, &r.part, &r.previous, &r.entry) })
+	query := s.idempotent(`SELECT commit_id, part, previous, entry FROM log WHERE chat = ? AND generation = ?`, h.key(), h.generation)
+	return collect(ctx, query, func(from gocql.Scanner, r *row) error { return from.Scan(&r.commit, &r.part, &r.previous, &r.entry) })
 }
 
 func (s *Store) writeRows(ctx context.Context, h head, rows []row) error {

@@ -27,12 +27,8 @@ func migrate(ctx context.Context, session *gocql.Session, keyspace string) error
 	refusal, refused := errors.AsType[gocql.RequestError](err)
 	switch absent := errors.Is(err, gocql.ErrNotFound) || refused && refusal.Code() == gocql.ErrCodeInvalid; {
 	case version > format:
-		return memory.Invalid(
-			"a newer memplay wrote the keyspace %s (format %d; this one reads up to %d); upgrade memplay, or name another",
-			keyspace,
-			version,
-			format,
-		)
+		const tooNew = "a newer memplay wrote the keyspace %s (format %d; this one reads up to %d); upgrade memplay, or name another"
+		return memory.Invalid(tooNew, keyspace, version, format)
 	case err == nil && version < format:
 		return upgrade(ctx, session, keyspace)
 	case !absent:
@@ -68,7 +64,7 @@ func upgrade(ctx context.Context, session *gocql.Session, keyspace string) error
 	return session.Query(`UPDATE "`+keyspace+`".memplay_format SET version = ? WHERE key = 'format'`, format).ExecContext(ctx)
 }
 
-// replicas applies to each data centre, so the smallest one bounds it.
+// replicas returns the replication factor, at most 3. It applies to each data centre, so the smallest one limits it.
 func replicas(hosts []*gocql.HostInfo) int {
 	nodes := map[string]int{}
 	for _, host := range hosts {

@@ -29,7 +29,7 @@ type Store struct {
 }
 
 const (
-	// statementTimeout is the driver's default. It must outlast Cassandra's own time-outs, whose answers say more than a silence.
+	// statementTimeout is the driver's default. It must be longer than Cassandra's own time-outs, whose errors say more than ours.
 	statementTimeout = 11 * time.Second
 	connectTimeout   = 3 * time.Second
 )

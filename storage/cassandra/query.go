@@ -21,7 +21,7 @@ const (
 	errRefused   = chat.StoreError("the database (Cassandra) refused a statement; memplay's log has its reason")
 )
 
-// explain puts words that are fit to show in front of a driver's error.
+// explain wraps a driver's error in a chat.StoreError, whose message can be shown to the user.
 func explain(ctx context.Context, err error) error {
 	refusal, answered := errors.AsType[gocql.RequestError](err)
 	switch {
@@ -35,12 +35,12 @@ func explain(ctx context.Context, err error) error {
 	return fmt.Errorf("%w: %w", errUnreachable, err)
 }
 
-// plain is a statement that can safely be tried on a second node.
-func (s *Store) plain(statement string, values ...any) *gocql.Query {
+// idempotent returns a query that can safely be tried again on a second node.
+func (s *Store) idempotent(statement string, values ...any) *gocql.Query {
 	return s.session.Query(statement, values...).Idempotent(true).RetryPolicy(onAnotherNode{})
 }
 
-// onAnotherNode retries once, and not after a silence, which has taken long enough.
+// onAnotherNode retries once, but not after a time-out with no response, which has already taken long enough.
 type onAnotherNode struct{}
 
 func (onAnotherNode) Attempt(q gocql.RetryableQuery) bool { return q.Attempts() < 2 }
@@ -53,7 +53,7 @@ func (onAnotherNode) GetRetryType(err error) gocql.RetryType {
 }
 
 func (s *Store) exec(ctx context.Context, statement string, values ...any) error {
-	return explain(ctx, s.plain(statement, values...).ExecContext(ctx))
+	return explain(ctx, s.idempotent(statement, values...).ExecContext(ctx))
 }
 
 // collect reads every row of a query.
@@ -68,7 +68,7 @@ func collect[T any](ctx context.Context, q *gocql.Query, scan func(gocql.Scanner
 }
 
 // swap runs a lightweight transaction that sets a row's marker, such as its revision, to ours, or with 0 deletes the row.
-// One that fails after it was sent may have been applied, so the marker is then read in a way that settles it.
+// A transaction that fails after it was sent may still have been applied. A serial read of the marker then finds out whether it was.
 func (s *Store) swap(ctx context.Context, change, marker *gocql.Query, ours int64) (applied bool, err error) {
 	applied, err = change.MapScanCASContext(ctx, map[string]any{})
 	if err == nil || errors.Is(err, gocql.ErrNoConnections) {
@@ -78,7 +78,7 @@ func (s *Store) swap(ctx context.Context, change, marker *gocql.Query, ours int6
 	defer cancel()
 	for {
 		var now int64
-		if unread := marker.Consistency(gocql.Serial).ScanContext(settling, &now); unread == nil || errors.Is(unread, gocql.ErrNotFound) {
+		if readErr := marker.Consistency(gocql.Serial).ScanContext(settling, &now); readErr == nil || errors.Is(readErr, gocql.ErrNotFound) {
 			if now == ours {
 				return true, nil
 			}
@@ -92,7 +92,7 @@ func (s *Store) swap(ctx context.Context, change, marker *gocql.Query, ours int6
 
 func randomMarker() int64 { return 1 + rand.Int64N(math.MaxInt64) }
 
-// backOff waits a little while, of a random length so that rivals do not meet again.
+// backOff waits for a random time near about, so that competing servers do not retry at the same moment.
 func backOff(ctx context.Context, about time.Duration) error {
 	select {
 	case <-time.After(about/2 + rand.N(about)):
@@ -102,8 +102,8 @@ func backOff(ctx context.Context, about time.Duration) error {
 	}
 }
 
-// optional leaves its destinations as they are if there is no row.
-func optional(ctx context.Context, q *gocql.Query, into ...any) error {
+// scanOptional reads one row, and leaves its destinations as they are if there is none.
+func scanOptional(ctx context.Context, q *gocql.Query, into ...any) error {
 	if err := q.ScanContext(ctx, into...); !errors.Is(err, gocql.ErrNotFound) {
 		return explain(ctx, err)
 	}

@@ -11,10 +11,10 @@ import (
 
 // Cached returns a stored answer, or nil.
 func (s *Store) Cached(ctx context.Context, owner, key string) ([]byte, error) {
-	return optional(s.read.QueryRowContext(ctx, `SELECT value FROM cache WHERE owner = ? AND key = ?`, owner, key))
+	return scanOptional(s.read.QueryRowContext(ctx, `SELECT value FROM cache WHERE owner = ? AND key = ?`, owner, key))
 }
 
-func optional(row *sql.Row) (value []byte, err error) {
+func scanOptional(row *sql.Row) (value []byte, err error) {
 	err = row.Scan(&value)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
@@ -39,15 +39,9 @@ func (s *Store) fillCache(ctx context.Context, c chat.Change) error {
 	if c.CacheFrom.ID == "" {
 		return nil
 	}
+	const query = `INSERT OR REPLACE INTO cache SELECT ?, key, value FROM cache WHERE owner = ? AND key > ? ORDER BY key LIMIT ? RETURNING key`
 	for after := ""; ; {
-		rows, err := s.write.QueryContext(
-			ctx,
-			`INSERT OR REPLACE INTO cache SELECT ?, key, value FROM cache WHERE owner = ? AND key > ? ORDER BY key LIMIT ? RETURNING key`,
-			owner,
-			c.CacheFrom.String(),
-			after,
-			rowsAtOnce,
-		)
+		rows, err := s.write.QueryContext(ctx, query, owner, c.CacheFrom.String(), after, rowsAtOnce)
 		copied, err := collect(rows, err, func(rows *sql.Rows) (key string, err error) {
 			err = rows.Scan(&key)
 			return key, err

@@ -32,7 +32,8 @@ func head(ctx context.Context, q querier, ref chat.Ref) (chat.Head, error) {
 func scanHead(rows *sql.Rows) (h chat.Head, err error) {
 	var updated int64
 	err = rows.Scan(&h.ID, &h.Owner, &h.Title, &h.Turns, &h.Tokens, &h.Size, &h.Revision, &updated, &h.TTL)
-	h.ID, h.Updated = strings.TrimPrefix(h.ID, h.Owner+"/"), time.Unix(0, updated)
+	h.ID = strings.TrimPrefix(h.ID, h.Owner+"/")
+	h.Updated = time.Unix(0, updated)
 	return h, err
 }
 
@@ -47,14 +48,10 @@ func (s *Store) List(ctx context.Context, owner string) ([]chat.Head, error) {
 	return collect(rows, err, scanHead)
 }
 
-// Idle returns the chats that have outlived their TTL, or else the given one if that is not 0.
+// Idle returns the chats that have outlived their TTL. ttl applies to those that have none of their own, unless it is 0.
 func (s *Store) Idle(ctx context.Context, now time.Time, ttl time.Duration) ([]chat.Head, error) {
-	rows, err := s.read.QueryContext(
-		ctx,
-		`SELECT `+headColumns+` FROM chats WHERE ? - updated >= coalesce(nullif(ttl, 0), nullif(?, 0))`,
-		now.UnixNano(),
-		ttl,
-	)
+	const query = `SELECT ` + headColumns + ` FROM chats WHERE ? - updated >= coalesce(nullif(ttl, 0), nullif(?, 0))`
+	rows, err := s.read.QueryContext(ctx, query, now.UnixNano(), ttl)
 	return collect(rows, err, scanHead)
 }
 
@@ -99,7 +96,7 @@ func transact(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
 	return explain(tx.Commit())
 }
 
-// collect takes the two results of a query.
+// collect scans every row. rows and err are what a query returned.
 func collect[T any](rows *sql.Rows, err error, scan func(*sql.Rows) (T, error)) ([]T, error) {
 	if err != nil {
 		return nil, explain(err)
@@ -119,5 +116,5 @@ func collect[T any](rows *sql.Rows, err error, scan func(*sql.Rows) (T, error)) 
 // Hold has nothing to wait for, because a file serves one server.
 func (s *Store) Hold(context.Context, chat.Ref) (release func(), err error) { return func() {}, nil }
 
-// Held is never true, for the same reason.
+// Held is always false, because only one server uses a file.
 func (s *Store) Held(context.Context, chat.Ref) (bool, error) { return false, nil }

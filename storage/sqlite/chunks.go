@@ -22,7 +22,7 @@ const (
 	chunkSize       = 32 << 10
 )
 
-// These fail only on an invalid option.
+// The errors are ignored, because only an invalid option causes one.
 var (
 	encoder = sync.OnceValue(func() *zstd.Encoder {
 		e, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(2))
@@ -38,7 +38,8 @@ var (
 func pack(entries []json.RawMessage) (chunks []chunk) {
 	size := 0
 	for _, entry := range entries {
-		chunks, size = append(chunks, chunk{data: entry}), size+len(entry)
+		chunks = append(chunks, chunk{data: entry})
+		size += len(entry)
 	}
 	if size < leastCompressed {
 		return chunks
@@ -74,12 +75,13 @@ func unpack(chunks []chunk) (entries []json.RawMessage, err error) {
 }
 
 func appendStream(entries []json.RawMessage, compressed []byte) ([]json.RawMessage, error) {
-	// The stream's checksum vouches for the lengths.
+	// The lengths need no check of their own, because decoding verifies the stream's checksum.
 	stream, err := decoder().DecodeAll(compressed, nil)
 	for err == nil && len(stream) > 0 {
 		length, width := binary.Uvarint(stream)
 		end := width + int(length)
-		entries, stream = append(entries, stream[width:end:end]), stream[end:]
+		entries = append(entries, stream[width:end:end])
+		stream = stream[end:]
 	}
 	return entries, err
 }

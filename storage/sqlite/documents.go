@@ -25,5 +25,5 @@ func (s *Store) Revise(ctx context.Context, key string, edit func([]byte) ([]byt
 }
 
 func document(ctx context.Context, q querier, key string) ([]byte, error) {
-	return optional(q.QueryRowContext(ctx, `SELECT value FROM documents WHERE key = ?`, key))
+	return scanOptional(q.QueryRowContext(ctx, `SELECT value FROM documents WHERE key = ?`, key))
 }

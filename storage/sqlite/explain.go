@@ -14,7 +14,7 @@ const errDamaged = chat.StoreError(
 	`the database file is damaged; stop memplay, and restore a backup or rescue it with sqlite3's ".recover"`,
 )
 
-var troubles = map[int]chat.StoreError{
+var messagesByCode = map[int]chat.StoreError{
 	codes.SQLITE_FULL:     "the disk that holds the database is full, so this was not saved; free some space and try again",
 	codes.SQLITE_IOERR:    "the database could not be read or written; check that its disk is there and has room, and try again",
 	codes.SQLITE_READONLY: "the database is read-only, so this was not saved; allow writing to the file and its folder, and restart memplay",
@@ -22,11 +22,11 @@ var troubles = map[int]chat.StoreError{
 	codes.SQLITE_CORRUPT:  errDamaged,
 }
 
-// explain puts words that are fit to show in front of an error that the user can do something about.
+// explain wraps an error that the user can do something about in a chat.StoreError, whose message says what.
 func explain(err error) error {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok && !errors.As(err, new(chat.StoreError)) {
-		if trouble, known := troubles[failure.Code()&0xff]; known {
-			return fmt.Errorf("%w: %w", trouble, err)
+		if message, known := messagesByCode[failure.Code()&0xff]; known {
+			return fmt.Errorf("%w: %w", message, err)
 		}
 	}
 	return err

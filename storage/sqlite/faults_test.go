@@ -35,7 +35,10 @@ func send(t *testing.T, chats *chat.Service, turns int) (answered int, err error
 
 // The pragmas have SQLite itself fail as it does on such a disk, for any user and on any system.
 func TestAFullOrReadOnlyDatabaseSaysSoAndLosesNothing(t *testing.T) {
-	for want, pragmas := range map[string][2]string{"is full": {"max_page_count = 40", "max_page_count = 9999"}, "is read-only": {"query_only = ON", "query_only = OFF"}} {
+	for want, pragmas := range map[string][2]string{
+		"is full":      {"max_page_count = 40", "max_page_count = 9999"},
+		"is read-only": {"query_only = ON", "query_only = OFF"},
+	} {
 		path := filepath.Join(t.TempDir(), "db")
 		s, chats := chatsOn(t, path)
 		before, _ := send(t, chats, 2)

@@ -29,8 +29,8 @@ type Store struct {
 	// checkpoint is apart from write, so that writes go on while it waits for the disk.
 	checkpoint *sql.DB
 	// reservation is nil unless a server has the file.
-	reservation *flock.Flock
-	secondLook  *time.Timer
+	reservation  *flock.Flock
+	laterCleanup *time.Timer
 }
 
 const (
@@ -39,8 +39,8 @@ const (
 	readWrite = "_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)" +
 		"&_pragma=foreign_keys(ON)&_pragma=secure_delete(ON)"
 	// A checkpoint that waits for a reader holds up every writer, so it gives up soon and is tried again.
-	impatient = "mode=rw&_pragma=busy_timeout(10)&_pragma=synchronous(NORMAL)"
-	readers   = 4
+	checkpointing = "mode=rw&_pragma=busy_timeout(10)&_pragma=synchronous(NORMAL)"
+	readers       = 4
 )
 
 // Open creates the database or brings it up to date. It refuses, untouched,
@@ -68,15 +68,15 @@ func open(ctx context.Context, path string) (*Store, error) {
 	if s.write, err = connect(path, readWrite, 1); err != nil {
 		return nil, errors.Join(err, s.read.Close())
 	}
-	if s.checkpoint, err = connect(path, impatient, 1); err != nil {
+	if s.checkpoint, err = connect(path, checkpointing, 1); err != nil {
 		return nil, errors.Join(err, s.read.Close(), s.write.Close())
 	}
 	if err := s.migrate(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	s.discardLeftovers(ctx)
-	// What a kill has only just left cannot yet be told from another process's work.
-	s.secondLook = time.AfterFunc(longestWrite+time.Second, func() { s.discardLeftovers(context.WithoutCancel(ctx)) })
+	// A log that a killed process left just now looks like another process's write in progress, so look again once it is old enough.
+	s.laterCleanup = time.AfterFunc(longestWrite+time.Second, func() { s.discardLeftovers(context.WithoutCancel(ctx)) })
 	return s, nil
 }
 
@@ -119,7 +119,7 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err != nil || len(applied) == 0 {
 		return err
 	}
-	// The file is then a database by itself, however the process ends.
+	// After a checkpoint the file is a complete database without its write-ahead log, however the process ends.
 	_, err = s.write.ExecContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
 	return err
 }
@@ -127,15 +127,9 @@ func (s *Store) migrate(ctx context.Context) error {
 // checkOurs uses a reading connection, because the writer changes the file as soon as it connects.
 func (s *Store) checkOurs(ctx context.Context, latest int64) error {
 	var tables, versioned, ours int
-	err := s.read.QueryRowContext(
-		ctx,
-		`SELECT count(*), count(*) FILTER (WHERE name = 'goose_db_version'), count(*) FILTER (WHERE name = 'chats')
-		FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%'`,
-	).Scan(
-		&tables,
-		&versioned,
-		&ours,
-	)
+	const countTables = `SELECT count(*), count(*) FILTER (WHERE name = 'goose_db_version'), count(*) FILTER (WHERE name = 'chats')
+		FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%'`
+	err := s.read.QueryRowContext(ctx, countTables).Scan(&tables, &versioned, &ours)
 	if err != nil {
 		return err
 	}
@@ -147,11 +141,8 @@ func (s *Store) checkOurs(ctx context.Context, latest int64) error {
 	}
 	switch {
 	case version > latest:
-		return fmt.Errorf(
-			"a newer memplay wrote it (format %d; this one reads up to %d); upgrade memplay, or name another file with --db",
-			version,
-			latest,
-		)
+		const tooNew = "a newer memplay wrote it (format %d; this one reads up to %d); upgrade memplay, or name another file with --db"
+		return fmt.Errorf(tooNew, version, latest)
 	case tables > versioned && (ours == 0 || versioned == 0):
 		return errors.New("it belongs to another program; name another file with --db")
 	}
@@ -160,8 +151,8 @@ func (s *Store) checkOurs(ctx context.Context, latest int64) error {
 
 // Close closes the writer last, so that it can fold the write-ahead log into the file.
 func (s *Store) Close() error {
-	if s.secondLook != nil {
-		s.secondLook.Stop()
+	if s.laterCleanup != nil {
+		s.laterCleanup.Stop()
 	}
 	err := errors.Join(s.read.Close(), s.checkpoint.Close(), s.write.Close())
 	if s.reservation != nil {

@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// preparingDB parses each query once, which takes SQLite longer than running the small ones that every request makes.
+// preparingDB prepares each query once, because SQLite takes longer to parse the small queries of a request than to run them.
 // Closing the database closes the statements.
 type preparingDB struct {
 	*sql.DB

@@ -30,7 +30,7 @@ func (s *Store) Delete(ctx context.Context, ref chat.Ref) error {
 }
 
 // looseLog is a log that no chat points at.
-// It has a row in loose_logs until it is used or gone, so that a kill leaves nothing behind for good.
+// It has a row in loose_logs until it is used or removed, so that it can be cleaned up if the process is killed.
 type looseLog struct {
 	log  int64
 	chat string
@@ -41,7 +41,7 @@ func (l looseLog) insert(ctx context.Context, tx *sql.Tx, started int64) error {
 	return err
 }
 
-// replace takes l into use, and lets go of old unless its number is 0.
+// replace marks l as in use, and marks old as loose unless its number is 0.
 func (l looseLog) replace(ctx context.Context, tx *sql.Tx, old looseLog) error {
 	err := tx.QueryRowContext(ctx, `DELETE FROM loose_logs WHERE log = ? AND started > 0 RETURNING log`, l.log).Scan(new(int64))
 	if errors.Is(err, sql.ErrNoRows) {
@@ -56,13 +56,10 @@ func (l looseLog) replace(ctx context.Context, tx *sql.Tx, old looseLog) error {
 // longestWrite is how long a new log may stay loose before it counts as left by a process that died.
 const longestWrite = 10 * time.Minute
 
-// discardLeftovers finishes what a kill interrupted.
+// discardLeftovers removes the loose logs that a killed process left behind.
 func (s *Store) discardLeftovers(ctx context.Context) {
-	rows, err := s.write.QueryContext(
-		ctx,
-		`UPDATE loose_logs SET started = 0 WHERE started < ? RETURNING log, chat`,
-		time.Now().Add(-longestWrite).Unix(),
-	)
+	const markAbandoned = `UPDATE loose_logs SET started = 0 WHERE started < ? RETURNING log, chat`
+	rows, err := s.write.QueryContext(ctx, markAbandoned, time.Now().Add(-longestWrite).Unix())
 	left, err := collect(rows, err, func(rows *sql.Rows) (l looseLog, err error) {
 		err = rows.Scan(&l.log, &l.chat)
 		return l, err
@@ -75,7 +72,8 @@ func (s *Store) discardLeftovers(ctx context.Context) {
 	}
 }
 
-// discard removes a loose log a little at a time, and its chat's cache entries if that is gone. The next start makes good a failure.
+// discard removes a loose log a few rows at a time, and its chat's cache entries if the chat is gone.
+// If that fails, the next start tries again.
 func (s *Store) discard(ctx context.Context, l looseLog) {
 	ctx = context.WithoutCancel(ctx)
 	err := errors.Join(

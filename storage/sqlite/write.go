@@ -36,7 +36,7 @@ func (s *Store) Write(ctx context.Context, c chat.Change) error {
 	})
 }
 
-// writeNewLog writes the log a little at a time where no reader looks, and then points the chat at it.
+// writeNewLog writes a new log a few rows at a time, and only then points the chat at it, so that no reader sees part of it.
 func (s *Store) writeNewLog(ctx context.Context, c chat.Change, chunks []chunk, current packedCurrent) error {
 	fresh := looseLog{log: 1 + rand.Int64N(math.MaxInt64), chat: c.Ref().String()}
 	err := transact(ctx, s.write, func(tx *sql.Tx) error {
@@ -50,7 +50,7 @@ func (s *Store) writeNewLog(ctx context.Context, c chat.Change, chunks []chunk, 
 	}
 
 	old := looseLog{chat: fresh.chat}
-	if err = s.stage(ctx, c, fresh.log, chunks); err == nil {
+	if err = s.writeChunksAndCache(ctx, c, fresh.log, chunks); err == nil {
 		err = transact(ctx, s.write, func(tx *sql.Tx) (err error) {
 			if old.log, err = logAtBase(ctx, tx, c); err != nil {
 				return err
@@ -70,7 +70,7 @@ func (s *Store) writeNewLog(ctx context.Context, c chat.Change, chunks []chunk, 
 	return err
 }
 
-func (s *Store) stage(ctx context.Context, c chat.Change, log int64, chunks []chunk) error {
+func (s *Store) writeChunksAndCache(ctx context.Context, c chat.Change, log int64, chunks []chunk) error {
 	for some := range slices.Chunk(chunks, rowsAtOnce) {
 		if err := transact(ctx, s.write, func(tx *sql.Tx) error { return appendChunks(ctx, tx, log, some) }); err != nil {
 			return err
@@ -96,13 +96,8 @@ func logAtBase(ctx context.Context, tx *sql.Tx, c chat.Change) (log int64, err e
 
 func appendChunks(ctx context.Context, tx *sql.Tx, log int64, chunks []chunk) error {
 	for _, c := range chunks {
-		_, err := tx.ExecContext(
-			ctx,
-			`INSERT INTO chunks SELECT ?1, coalesce(max(seq), 0) + 1, ?2, ?3 FROM chunks WHERE log = ?1`,
-			log,
-			c.compressed,
-			c.data,
-		)
+		const insert = `INSERT INTO chunks SELECT ?1, coalesce(max(seq), 0) + 1, ?2, ?3 FROM chunks WHERE log = ?1`
+		_, err := tx.ExecContext(ctx, insert, log, c.compressed, c.data)
 		if err != nil {
 			return err
 		}
@@ -111,24 +106,12 @@ func appendChunks(ctx context.Context, tx *sql.Tx, log int64, chunks []chunk) er
 }
 
 func writeHead(ctx context.Context, tx *sql.Tx, c chat.Change, current packedCurrent, log int64) error {
-	_, err := tx.ExecContext(
-		ctx,
-		`INSERT INTO chats (`+headColumns+`, current, large_current, log)
+	const upsert = `INSERT INTO chats (` + headColumns + `, current, large_current, log)
 		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
 		ON CONFLICT (id) DO UPDATE SET title = ?3, turns = ?4, tokens = ?5, size = ?6, revision = ?7, updated = ?8, ttl = ?9,
-			current = ?10, large_current = ?11, log = ?12`,
-		c.Ref().String(),
-		c.Owner,
-		c.Title,
-		c.Turns,
-		c.Tokens,
-		c.Size,
-		c.Revision,
-		c.Updated.UnixNano(),
-		c.TTL,
-		current.plain,
-		current.compressed,
-		log,
-	)
+			current = ?10, large_current = ?11, log = ?12`
+	_, err := tx.ExecContext(ctx, upsert,
+		c.Ref().String(), c.Owner, c.Title, c.Turns, c.Tokens, c.Size, c.Revision, c.Updated.UnixNano(), c.TTL,
+		current.plain, current.compressed, log)
 	return err
 }

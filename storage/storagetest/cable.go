@@ -8,14 +8,14 @@ import (
 	"testing"
 )
 
-// Cable carries connections to a server until it is cut.
+// Cable is a TCP proxy in front of a server, with which a test can break the connections to it.
 type Cable struct {
 	Addr string
 
-	mu   sync.Mutex
-	cut  bool
-	open []net.Conn
-	last []byte
+	mu        sync.Mutex
+	cut       bool
+	open      []net.Conn
+	dropAfter []byte
 }
 
 // NewCable listens on loopback until the test ends.
@@ -33,29 +33,29 @@ func NewCable(t testing.TB, server string) *Cable {
 			if err != nil {
 				return
 			}
-			if far, err := new(net.Dialer).DialContext(t.Context(), "tcp", server); err == nil {
-				c.carry(client, far)
+			if upstream, err := new(net.Dialer).DialContext(t.Context(), "tcp", server); err == nil {
+				c.forward(client, upstream)
 			}
 		}
 	}()
 	return c
 }
 
-func (c *Cable) carry(near, far net.Conn) {
+func (c *Cable) forward(client, upstream net.Conn) {
 	c.mu.Lock()
-	c.open = append(c.open, near, far)
+	c.open = append(c.open, client, upstream)
 	cut := c.cut
 	c.mu.Unlock()
 	c.Cut(cut)
-	for _, way := range [][2]net.Conn{{near, far}, {far, near}} {
+	for _, way := range [][2]net.Conn{{client, upstream}, {upstream, client}} {
 		go func() {
-			_, _ = io.Copy(watched{to: way[0], from: way[1], cable: c}, way[1]) // either end may close
+			_, _ = io.Copy(dropWriter{to: way[0], from: way[1], proxy: c}, way[1]) // either end may close
 			way[0].Close()
 		}()
 	}
 }
 
-// Cut drops every connection and each new one, or with false carries new ones again.
+// Cut(true) closes every connection and each new one. Cut(false) forwards new connections again.
 func (c *Cable) Cut(cut bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -72,20 +72,20 @@ func (c *Cable) Cut(cut bool) {
 func (c *Cable) DropAfter(text string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.last = []byte(text)
+	c.dropAfter = []byte(text)
 }
 
-type watched struct {
+type dropWriter struct {
 	to, from net.Conn
-	cable    *Cable
+	proxy    *Cable
 }
 
-func (w watched) Write(message []byte) (int, error) {
-	w.cable.mu.Lock()
-	if w.cable.last != nil && bytes.Contains(message, w.cable.last) {
-		w.cable.last = nil
+func (w dropWriter) Write(message []byte) (int, error) {
+	w.proxy.mu.Lock()
+	if w.proxy.dropAfter != nil && bytes.Contains(message, w.proxy.dropAfter) {
+		w.proxy.dropAfter = nil
 		w.from.Close()
 	}
-	w.cable.mu.Unlock()
+	w.proxy.mu.Unlock()
 	return w.to.Write(message)
 }
