@@ -169,7 +169,12 @@ func TestBadUsageExitsWithTwo(t *testing.T) {
 }
 
 func TestHelpAndVersion(t *testing.T) {
-	for command, want := range map[string]string{"--help": "--ttl", "help replay": "--prompts", "replay -h": "summary-buffer", "version": "memplay "} {
+	for command, want := range map[string]string{
+		"--help":      "--ttl",
+		"help replay": "--prompts",
+		"replay -h":   "summary-buffer",
+		"version":     "memplay ",
+	} {
 		if r := run(t, noVariables, "", strings.Fields(command)...); r.code != 0 || !strings.Contains(r.stdout, want) {
 			t.Errorf("%s: got %+v", command, r)
 		}

@@ -32,7 +32,8 @@ func TestAHundredKillsUnderLoadLoseNoAnsweredTurn(t *testing.T) {
 				_, _ = server.post(t.Context(), http.DefaultClient, "", "/api/sessions", fmt.Sprintf(`{"id": "c%d"}`, i)) // it may be there
 				for n := 0; ; n++ {
 					input := fmt.Sprintf("Fact %d of round %d.", n, round)
-					if _, err := server.post(t.Context(), http.DefaultClient, "", fmt.Sprintf("/api/sessions/c%d/turns", i), `{"input": "`+input+`"}`); err != nil {
+					path := fmt.Sprintf("/api/sessions/c%d/turns", i)
+					if _, err := server.post(t.Context(), http.DefaultClient, "", path, `{"input": "`+input+`"}`); err != nil {
 						return
 					}
 					answered[i] = append(answered[i], input)

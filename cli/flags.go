@@ -37,34 +37,24 @@ type flags struct {
 	variables []string // the flags that MEMPLAY_* can set
 }
 
-// newFlags lets own define the command's flags, which come first in its help.
+// newFlags defines the flags that all commands share, after those that own defines, which therefore come first in the help.
+// ownVariables names those of the command's flags that MEMPLAY_* variables can set.
 func newFlags(env Env, usage string, own func(*pflag.FlagSet), ownVariables ...string) *flags {
 	f := &flags{FlagSet: pflag.NewFlagSet("memplay", pflag.ContinueOnError), env: env, usage: usage, settings: memory.DefaultSettings()}
-	f.SortFlags, f.Usage = false, func() {}
+	f.SortFlags = false
+	f.Usage = func() {}
 	own(f.FlagSet)
 	f.StringVar(&f.db, "db", "", "The SQLite database at `PATH`, or cassandra://HOSTS/KEYSPACE (default: a file in your config directory)")
-	f.StringArrayVar(
-		&f.models,
-		"model",
-		nil,
-		"Offer a model: `SPEC` is builtin or PROVIDER:NAME, where PROVIDER is one of "+model.ProviderNames()+
-			". Repeatable; the first is the default",
-	)
+	modelHelp := "Offer a model: `SPEC` is builtin or PROVIDER:NAME, where PROVIDER is one of " + model.ProviderNames() +
+		". Repeatable; the first is the default"
+	f.StringArrayVar(&f.models, "model", nil, modelHelp)
 	f.StringVar(&f.summarizer, "summarizer", "", "The `SPEC` of the model that writes summaries and notes (default: the model that replies)")
-	f.StringVar(
-		&f.embedder,
-		"embedder",
-		"",
-		"The `SPEC` of the model that embeds exchanges for recall (default: none, so recall matches keywords)",
-	)
+	const embedderHelp = "The `SPEC` of the model that embeds exchanges for recall (default: none, so recall matches keywords)"
+	f.StringVar(&f.embedder, "embedder", "", embedderHelp)
 	f.StringVar(&f.search, "search", "corpus", "Where the agent searches: `NAME` is one of "+search.Names)
 	f.DurationVar(&f.timeout, "timeout", 2*time.Minute, "How long a model may stay silent")
-	f.StringArrayVar(
-		&f.priceList,
-		"price",
-		nil,
-		"What a million tokens cost, as `[SPEC=]INPUT,CACHED,OUTPUT`; without SPEC, on the default model. Repeatable",
-	)
+	const priceHelp = "What a million tokens cost, as `[SPEC=]INPUT,CACHED,OUTPUT`; without SPEC, on the default model. Repeatable"
+	f.StringArrayVar(&f.priceList, "price", nil, priceHelp)
 	f.variables = slices.Concat(ownVariables, []string{"db", "model", "summarizer", "embedder", "search", "timeout", "price"})
 
 	for _, field := range memory.Fields {
@@ -173,7 +163,5 @@ func (f *flags) openStore(ctx context.Context, ttl time.Duration) (store storage
 }
 
 func (f *flags) service(store chat.Store, client model.Client, ttl time.Duration) *chat.Service {
-	return chat.NewService(
-		chat.Config{Store: store, Models: client.Catalog, Searcher: client.Searcher, Defaults: f.settings, TTL: ttl},
-	)
+	return chat.NewService(chat.Config{Store: store, Models: client.Catalog, Searcher: client.Searcher, Defaults: f.settings, TTL: ttl})
 }

@@ -24,6 +24,14 @@ import (
 	"memplay/web"
 )
 
+const serveUsage = overview + "\nSettings given to serve are the defaults of new chats.\n"
+
+// serveVariables names the flags of serve that MEMPLAY_* variables can set.
+var serveVariables = []string{
+	"addr", "ttl", "no-open", "public-url", "lessons",
+	"workshop", "join-code", "budget", "room-budget", "storage", "parallel",
+}
+
 type serveOptions struct {
 	addr, publicURL string
 	ttl             time.Duration
@@ -60,22 +68,7 @@ func (o *serveOptions) check(args []string) (*url.URL, error) {
 
 func serve(ctx context.Context, args []string, env Env) (err error) {
 	var o serveOptions
-	f := newFlags(
-		env,
-		overview+"\nSettings given to serve are the defaults of new chats.\n",
-		o.define,
-		"addr",
-		"ttl",
-		"no-open",
-		"public-url",
-		"lessons",
-		"workshop",
-		"join-code",
-		"budget",
-		"room-budget",
-		"storage",
-		"parallel",
-	)
+	f := newFlags(env, serveUsage, o.define, serveVariables...)
 	if err := f.parse(args); err != nil {
 		return err
 	}
@@ -134,7 +127,8 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 	return web.Serve(ctx, listener, router)
 }
 
-// loadLessons plays a teacher's lessons through, so that a mistake shows now and not in front of a class.
+// loadLessons returns the example, and the built-in lessons followed by those in dir.
+// It runs the latter once, so that a mistake in them shows at startup and not in front of a class.
 func loadLessons(ctx context.Context, dir string, chats *chat.Service) (example *transcript.Scenario, course lessons.Course, err error) {
 	if example, err = lessons.Example(); err != nil {
 		return nil, nil, err
@@ -153,7 +147,7 @@ func loadLessons(ctx context.Context, dir string, chats *chat.Service) (example 
 	return example, course.With(theirs), err
 }
 
-// openBrowser may fail, as on a server: the address has been printed.
+// openBrowser ignores a failure, as on a machine with no browser, because the address has been printed.
 func openBrowser(address string) {
 	browser.Stdout, browser.Stderr = io.Discard, io.Discard
 	_ = browser.OpenURL(address)

@@ -14,7 +14,7 @@ type settingFlag struct {
 
 func (s settingFlag) Set(text string) error { return s.field.Set(s.settings, text) }
 
-// String is the default that help shows, which would be too long for a text.
+// String returns the default that the help shows. It is empty for a switch, and for a text, which would be too long.
 func (s settingFlag) String() string {
 	if s.field.Control == memory.Text || s.field.Control == memory.Switch {
 		return ""

@@ -12,7 +12,7 @@ func UntilSignal() context.Context {
 	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, restore) // so that a second Ctrl+C kills at once
 	if underNohup := signal.Ignored(syscall.SIGHUP); !underNohup {
-		// This one stays caught, because a closing terminal and its shell may each send it.
+		// SIGHUP stays caught after the first one, because a closing terminal and its shell may each send it.
 		ctx, _ = signal.NotifyContext(ctx, syscall.SIGHUP)
 	}
 	return ctx

@@ -25,7 +25,7 @@ const fileUsage = `FILE is a scenario, OpenAI, LangChain or ShareGPT messages, a
 or text with User: and Assistant: labels. - is standard input.
 `
 
-// study is what the commands that take a FILE start from.
+// study holds the flags, the conversation and the models of a command that takes a FILE.
 type study struct {
 	*flags
 	scenario *transcript.Scenario
@@ -123,10 +123,11 @@ func (s *study) experiment(ctx context.Context, probes []transcript.Probe, all .
 	return experiment.OnFile(s.scenario, probes, s.client), nil
 }
 
-// announceCalls says what the work may cost, if this is the report of its start.
-func (s *study) announceCalls(so experiment.Progress) {
-	if so.Calls == 0 && so.Done == 0 && so.MostCalls > 0 {
-		fmt.Fprintf(s.env.Stderr, "Making up to %s to real models. Ctrl+C stops; finished calls stay cached.\n", prose.Count(so.MostCalls, "call"))
+// announceCalls prints how many calls to real models the work may make. It does so only for the first report of progress.
+func (s *study) announceCalls(p experiment.Progress) {
+	if p.Calls == 0 && p.Done == 0 && p.MostCalls > 0 {
+		calls := prose.Count(p.MostCalls, "call")
+		fmt.Fprintf(s.env.Stderr, "Making up to %s to real models. Ctrl+C stops; finished calls stay cached.\n", calls)
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 	"memplay/memory/prose"
 )
 
-// printReplay writes a replay for people.
+// printReplay writes a replay as readable text, with a table of its turns.
 func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool, prices lab.Prices) error {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s: %s, %s\n\n", cmp.Or(title, "Replay"), prose.Count(len(r.Turns), "turn"), describeSettings(r.Memory))
@@ -49,7 +49,7 @@ func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool, pri
 	return err
 }
 
-// printable keeps a transcript's control characters from driving the terminal.
+// printable is for strings.Map. It drops control characters, with which a transcript could send commands to the terminal.
 func printable(r rune) rune {
 	if unicode.IsControl(r) && r != '\n' && r != '\t' {
 		return -1
@@ -112,7 +112,7 @@ func printTurns(out *strings.Builder, turns []memory.Turn) {
 		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t  %s\n", prose.Number(t.After.WindowTokens()),
 			len(t.After.Window()), t.After.SummaryTokens(), call, prose.Excerpt(t.Input().Content, 40))
 	}
-	_ = table.Flush() // a Builder takes every write
+	_ = table.Flush() // writing to a strings.Builder cannot fail
 }
 
 func printProbes(out *strings.Builder, r *lab.Replay) {
@@ -124,7 +124,8 @@ func printProbes(out *strings.Builder, r *lab.Replay) {
 	for _, p := range r.Probes {
 		verdict := "lost"
 		if p.Kept {
-			verdict, kept = "kept in "+p.Where, kept+1
+			verdict = "kept in " + p.Where
+			kept++
 		}
 		fmt.Fprintf(&rows, "  %-16s %s\n", verdict, prose.Excerpt(p.Question, 100))
 		if p.Answer != "" {

@@ -29,27 +29,21 @@ type tuneOptions struct {
 }
 
 func (o *tuneOptions) define(f *pflag.FlagSet) {
-	f.StringVar(
-		&o.grid.Strategies,
-		"strategies",
-		"",
-		"The strategies to try, as a `LIST` with commas (default: all but none and inline-summary)",
+	const (
+		strategiesHelp    = "The strategies to try, as a `LIST` with commas (default: all but none and inline-summary)"
+		summaryLimitsHelp = "The `LIST` of summary caps to try (default: a range, or with --limits or a real summariser just --summary-limit)"
 	)
+	f.StringVar(&o.grid.Strategies, "strategies", "", strategiesHelp)
 	f.StringVar(&o.grid.Limits, "limits", "", "The `LIST` of token limits to try (default: a range that suits the conversation)")
 	f.StringVar(&o.grid.Ks, "ks", "", "The `LIST` of values of k to try (default: a range that suits the conversation)")
-	f.StringVar(
-		&o.grid.SummaryLimits,
-		"summary-limits",
-		"",
-		"The `LIST` of summary caps to try (default: a range, or with --limits or a real summariser just --summary-limit)",
-	)
+	f.StringVar(&o.grid.SummaryLimits, "summary-limits", "", summaryLimitsHelp)
 	f.StringVar(&o.target, "target", "100", "The `PERCENT` of probes to keep")
 	f.StringVar(&o.rank, "rank", "tokens", "The `MEASURE` of cheapness: tokens, or money, which needs --price")
 	f.BoolVar(&o.json, "json", false, "Print JSON instead of a table")
 	f.BoolVar(&o.csv, "csv", false, "Print CSV instead of a table")
 }
 
-// plan lets a setting's own flag stand for a list of one.
+// plan returns the settings to try and the goal. A single setting's flag, such as --limit, counts as a list of one value.
 func (o *tuneOptions) plan(s *study) (all []memory.Settings, goal lab.Goal, err error) {
 	if o.json && o.csv {
 		return nil, goal, memory.InputError("choose one of --json and --csv")
@@ -58,8 +52,10 @@ func (o *tuneOptions) plan(s *study) (all []memory.Settings, goal lab.Goal, err 
 		list        *string
 		flag, value string
 	}{
-		{&o.grid.Strategies, "strategy", s.settings.Strategy}, {&o.grid.Limits, "limit", strconv.Itoa(s.settings.Limit)},
-		{&o.grid.Ks, "k", strconv.Itoa(s.settings.K)}, {&o.grid.SummaryLimits, "summary-limit", strconv.Itoa(s.settings.SummaryLimit)},
+		{list: &o.grid.Strategies, flag: "strategy", value: s.settings.Strategy},
+		{list: &o.grid.Limits, flag: "limit", value: strconv.Itoa(s.settings.Limit)},
+		{list: &o.grid.Ks, flag: "k", value: strconv.Itoa(s.settings.K)},
+		{list: &o.grid.SummaryLimits, flag: "summary-limit", value: strconv.Itoa(s.settings.SummaryLimit)},
 	} {
 		if s.Changed(one.flag) {
 			*one.list = cmp.Or(*one.list, one.value)
@@ -127,14 +123,14 @@ func tune(ctx context.Context, args []string, env Env) error {
 	return err
 }
 
-// everyTenCalls returns a report of a sweep's progress that prints a line now and then.
+// everyTenCalls returns a progress callback that prints a line after every tenth call to a model.
 func (s *study) everyTenCalls() func(experiment.Progress) {
 	next := 10
-	return func(so experiment.Progress) {
-		s.announceCalls(so)
-		if so.Calls == next {
+	return func(p experiment.Progress) {
+		s.announceCalls(p)
+		if p.Calls == next {
 			next += 10
-			fmt.Fprintf(s.env.Stderr, "Call %d of up to %d, with %d of %d settings done\n", so.Calls, so.MostCalls, so.Done, so.Total)
+			fmt.Fprintf(s.env.Stderr, "Call %d of up to %d, with %d of %d settings done\n", p.Calls, p.MostCalls, p.Done, p.Total)
 		}
 	}
 }

@@ -53,10 +53,10 @@ func printResults(out io.Writer, t lab.Tuning) {
 		}
 		fmt.Fprintf(table, "  %s %s\n", mark, r.Settings.Label())
 	}
-	_ = table.Flush() // a Builder takes every write
+	_ = table.Flush() // writing to a strings.Builder cannot fail
 }
 
-// flagsOf writes the settings that a sweep varies.
+// flagsOf returns the command-line flags for those settings of s that a sweep varies.
 func flagsOf(s memory.Settings) string {
 	text, strategy := "--strategy "+s.Strategy, memory.StrategyNamed(s.Strategy)
 	if knob, ok := memory.FieldNamed(strategy.Knob()); ok {

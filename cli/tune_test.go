@@ -186,7 +186,8 @@ func TestEmbeddingsAreForecastBeyondOneBatch(t *testing.T) {
 	p := memtest.NewProvider(t)
 	conversation, probes := memtest.LongConversation(1, 70, 5)
 	var file strings.Builder
-	if err := (&transcript.Scenario{Transcript: conversation, Probes: probes}).WriteJSON(&file, memtest.Settings("strategy", "vector")); err != nil {
+	scenario := &transcript.Scenario{Transcript: conversation, Probes: probes}
+	if err := scenario.WriteJSON(&file, memtest.Settings("strategy", "vector")); err != nil {
 		t.Fatal(err)
 	}
 	r := run(t, p.Getenv, file.String(), "replay", "-", "--embedder", memtest.Embedder, "--db", filepath.Join(t.TempDir(), "cache.db"))

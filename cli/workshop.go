@@ -39,7 +39,7 @@ func (o *workshopOptions) check(f *pflag.FlagSet) error {
 		if !o.workshop {
 			return memory.Invalid("--%s needs --workshop", name)
 		}
-		// A budget of 0 could mean nothing or everything.
+		// 0 is refused, because a budget of 0 could mean either no tokens or no limit.
 		if n, err := f.GetInt(name); err == nil && n < 1 {
 			return memory.Invalid("--%s must be at least 1; leave it out for its default", name)
 		}
@@ -78,13 +78,14 @@ func (o *workshopOptions) openRoom(
 	link = local + "/present/" + state.PresenterKey
 	fmt.Fprintf(out, "Join code: %s\nPresenter link (keep it to yourself): %s\n", state.Code, link)
 	if len(app.Chats.Models().Priceable()) > 1 {
-		fmt.Fprintf(out, "Budget on real models: %s for each participant, %s for the room\n", budget(o.room.Budget), budget(o.room.RoomBudget))
+		each, total := describeBudget(o.room.Budget), describeBudget(o.room.RoomBudget)
+		fmt.Fprintf(out, "Budget on real models: %s for each participant, %s for the room\n", each, total)
 	}
 	fmt.Fprintln(out)
 	return r, link, nil
 }
 
-func budget(tokens int) string {
+func describeBudget(tokens int) string {
 	if tokens == 0 {
 		return "no limit"
 	}
