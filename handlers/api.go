@@ -30,8 +30,8 @@ type sessionJSON struct {
 	Notices      []string             `json:"notices,omitempty"`
 }
 
-func session(c *chat.Chat) sessionJSON {
-	// The summariser stays as it was chosen, or sending these settings back would pin it to today's model.
+func sessionOf(c *chat.Chat) sessionJSON {
+	// Report the summariser as it was chosen, which may be empty. Otherwise sending these settings back would fix it to the current model.
 	settings := *c.Memory.Settings
 	settings.Summarizer = c.Settings.Summarizer
 	return sessionJSON{
@@ -68,7 +68,7 @@ func (h sessionAPI) CreateSession(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusCreated, session(created))
+	return c.JSON(http.StatusCreated, sessionOf(created))
 }
 
 // GetSession serves GET /api/sessions/ID.
@@ -77,7 +77,7 @@ func (h sessionAPI) GetSession(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, session(found))
+	return c.JSON(http.StatusOK, sessionOf(found))
 }
 
 // PatchSession serves PATCH /api/sessions/ID.
@@ -95,14 +95,14 @@ func (h sessionAPI) PatchSession(c echo.Context) error {
 		return err
 	}
 	if !body.Confirm {
-		return c.JSON(http.StatusOK, session(changed))
+		return c.JSON(http.StatusOK, sessionOf(changed))
 	}
 	// The settings have changed whatever comes of the calls, so a failure is only a warning.
 	_, failure := h.chats.CatchUp(ctx, changed.ID, func(*chat.Chat, int, int) {})
 	if changed, err = h.chats.Get(ctx, changed.ID); err != nil {
 		return err
 	}
-	out := session(changed)
+	out := sessionOf(changed)
 	if failure != nil {
 		_, out.Warning = describe(failure)
 	}
@@ -142,7 +142,7 @@ func (a *App) Health(c echo.Context) error {
 	}
 	return c.JSON(http.StatusOK, struct {
 		Status string `json:"status"`
-	}{"ok"})
+	}{Status: "ok"})
 }
 
 // bind reads the body as JSON whatever its Content-Type, so that a bare curl -d works.

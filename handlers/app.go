@@ -38,14 +38,14 @@ type App struct {
 	config           Config
 	jobs             jobs
 	labCache         *experiment.Cache
-	frames           *lru.Cache[frameKey, func() (template.HTML, error)]
+	drawnPanels      *lru.Cache[panelsKey, func() (template.HTML, error)]
 	presenterReplies liveReplies
 }
 
 // New returns the application.
 func New(config Config) *App {
-	frames, _ := lru.New[frameKey, func() (template.HTML, error)](16) // fails only on a size below 1
-	return &App{config: config.withConfiguredPrices(), labCache: experiment.NewCache(), frames: frames}
+	drawnPanels, _ := lru.New[panelsKey, func() (template.HTML, error)](16) // fails only on a size below 1
+	return &App{config: config.withConfiguredPrices(), labCache: experiment.NewCache(), drawnPanels: drawnPanels}
 }
 
 // A Route is a method of Handlers.
@@ -72,7 +72,7 @@ func (a *App) Personal(route Route) echo.HandlerFunc {
 // Presenter serves a route for a workshop's presenter alone.
 func (a *App) Presenter(route Route) echo.HandlerFunc {
 	return a.Personal(func(h *Handlers, c echo.Context) error {
-		if !h.roomPages.presents() {
+		if !h.roomPages.isPresenter() {
 			return echo.NewHTTPError(http.StatusForbidden, "this is for the presenter, whose link memplay printed when it started")
 		}
 		return route(h, c)

@@ -28,7 +28,10 @@ func (h chatPages) Home(c echo.Context) error {
 // latest is the zero Head if the person has no chat.
 func (h chatPages) latest() (chat.Head, error) {
 	all, err := h.chats.List(h.ctx)
-	return append(all, chat.Head{})[0], err
+	if len(all) == 0 {
+		return chat.Head{}, err
+	}
+	return all[0], err
 }
 
 // NewChat starts a chat with the server's default settings, unless the one that the form names as "from" is still empty.

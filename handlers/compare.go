@@ -130,9 +130,9 @@ func (h labPages) RunLanes(c echo.Context) error {
 	defer end()
 
 	out.progress("running", "Working…", 0, 1)
-	showProgress := func(so experiment.Progress) {
-		if so.Calls > 0 && out.due(progressInterval) {
-			out.progress("running", fmt.Sprintf("Call %d of up to %d", so.Calls, so.MostCalls), so.Calls, so.MostCalls)
+	showProgress := func(p experiment.Progress) {
+		if p.Calls > 0 && out.due(progressInterval) {
+			out.progress("running", fmt.Sprintf("Call %d of up to %d", p.Calls, p.MostCalls), p.Calls, p.MostCalls)
 		}
 	}
 	if confirmed > 0 {
@@ -140,7 +140,7 @@ func (h labPages) RunLanes(c echo.Context) error {
 	} else {
 		err = e.PayForAnswers(ctx, askedFor(v))
 	}
-	// The request outlasts a stop, so what was paid for is still shown.
+	// A stop cancels the job's context and not the request's, so the results that were paid for are still shown.
 	err = cmp.Or(fillLanes(c.Request().Context(), &v, e), err)
 	v.Bar = h.bar()
 	out.send(views.Compared(v), h.ended(c, "running", err))

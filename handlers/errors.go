@@ -22,19 +22,19 @@ var statuses = []struct {
 	err    error
 	status int
 }{
-	{chat.ErrNotFound, http.StatusNotFound},
-	{lessons.ErrNoLesson, http.StatusNotFound},
-	{room.ErrNoBroadcast, http.StatusNotFound},
-	{room.ErrNotJoined, http.StatusUnauthorized},
-	{room.ErrWrongCode, http.StatusForbidden},
-	{room.ErrTooManyTries, http.StatusTooManyRequests},
-	{chat.ErrExists, http.StatusConflict},
-	{chat.ErrConflict, http.StatusConflict},
-	{memory.ErrTooLarge, http.StatusRequestEntityTooLarge},
-	{transcript.ErrTooLarge, http.StatusRequestEntityTooLarge},
+	{err: chat.ErrNotFound, status: http.StatusNotFound},
+	{err: lessons.ErrNoLesson, status: http.StatusNotFound},
+	{err: room.ErrNoBroadcast, status: http.StatusNotFound},
+	{err: room.ErrNotJoined, status: http.StatusUnauthorized},
+	{err: room.ErrWrongCode, status: http.StatusForbidden},
+	{err: room.ErrTooManyTries, status: http.StatusTooManyRequests},
+	{err: chat.ErrExists, status: http.StatusConflict},
+	{err: chat.ErrConflict, status: http.StatusConflict},
+	{err: memory.ErrTooLarge, status: http.StatusRequestEntityTooLarge},
+	{err: transcript.ErrTooLarge, status: http.StatusRequestEntityTooLarge},
 }
 
-// describe gives an error its status and words that are safe to show. An unexpected one is logged.
+// describe returns an error's HTTP status and a message that is safe to show. It logs an unexpected error.
 func describe(err error) (status int, message string) {
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		err = memory.ErrTooLarge

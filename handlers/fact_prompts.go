@@ -32,7 +32,8 @@ func (h factPages) subject(c echo.Context) (s views.Subject, e *experiment.Exper
 		return s, e, nil
 	}
 	replay, err := e.ReplayFromCache(c.Request().Context(), lanes[0])
-	s.Lane, s.Timeline, s.Now = &lanes[0], replay.Timeline(), replay.Memory
+	s.Lane = &lanes[0]
+	s.Timeline, s.Now = replay.Timeline(), replay.Memory
 	return s, e, err
 }
 
@@ -44,7 +45,7 @@ func turnIn(c *chat.Chat, text string) int {
 	return 0
 }
 
-// subjectOrBroadcast is the subject, or the broadcast.
+// subjectOrBroadcast is like subject, but gives a follower the presenter's chat.
 func (h factPages) subjectOrBroadcast(c echo.Context) (s views.Subject, err error) {
 	if !h.follows(c) {
 		s, _, err = h.subject(c)
@@ -85,7 +86,7 @@ func (h factPages) Questions(c echo.Context) error {
 	return render(c, http.StatusOK, views.QuestionsAndAnswers(s, turn, answers))
 }
 
-// Answer puts them, and streams the answers.
+// Answer puts the facts' questions to the model, and streams the answers.
 func (h factPages) Answer(c echo.Context) error {
 	s, e, err := h.subject(c)
 	if err != nil {

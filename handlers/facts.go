@@ -25,7 +25,7 @@ func (h factPages) Facts(c echo.Context) error {
 	return render(c, http.StatusOK, views.FactList(current, suggestions(current), true))
 }
 
-// suggestions leaves out those whose phrase is tracked already.
+// suggestions returns facts that the chat could track, without those whose phrase is tracked already.
 func suggestions(c *chat.Chat) []transcript.Probe {
 	return slices.DeleteFunc(lab.Suggest(c.Memory.Transcript), func(s transcript.Probe) bool {
 		return slices.ContainsFunc(c.Probes, func(p transcript.Probe) bool { return prose.Fold(p.Expected()) == prose.Fold(s.Expected()) })
@@ -62,10 +62,8 @@ func (h factPages) Track(c echo.Context) error {
 	question, expect := strings.TrimSpace(values.Get("question")), strings.TrimSpace(values.Get("expect"))
 	probes := []transcript.Probe{{Question: question, Expect: []string{expect}}}
 	if values.Has("suggested") {
-		probes = slices.DeleteFunc(
-			suggestions(current),
-			func(p transcript.Probe) bool { return values.Has("fact") && p.Key() != values.Get("fact") },
-		)
+		notChosen := func(p transcript.Probe) bool { return values.Has("fact") && p.Key() != values.Get("fact") }
+		probes = slices.DeleteFunc(suggestions(current), notChosen)
 	} else if question == "" || expect == "" {
 		return memory.InputError("a fact needs both a question and an expected phrase")
 	}

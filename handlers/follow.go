@@ -46,7 +46,8 @@ func (h follower) readBroadcast(ctx context.Context) (b broadcast, err error) {
 	place, placeErr := h.presentersTutor().PlaceIn(ctx, b.chat.ID)
 	reply, replying := h.presenterReplies.get(b.chat)
 	stage := fmt.Sprint(place.Step, place.Behind, place.Hidden, place.Outcome != nil, place.Finished(), replying)
-	b.presenting, b.reply = views.Presenting{View: views.DecodeView(state.View), Stage: stage}, reply
+	b.presenting = views.Presenting{View: views.DecodeView(state.View), Stage: stage}
+	b.reply = reply
 	return b, cmp.Or(stateErr, placeErr)
 }
 
@@ -88,15 +89,16 @@ func (h follower) followed(c echo.Context) (views.Playground, error) {
 	return h.followerPage(b, views.ParseView(c.QueryParams()))
 }
 
-// follow shows the broadcast. An open page asks again and again with what it has seen, which
-// outlasts a dropped connection, and works through any proxy and on any server of several.
+// follow shows the broadcast. An open page polls it, and says what it has already seen. Polling
+// survives a dropped connection, and works through any proxy and with several servers.
 func (h follower) follow(c echo.Context) error {
 	b, err := h.readBroadcast(c.Request().Context())
-	offAir, waiting := errors.Is(err, room.ErrNoBroadcast), c.QueryParam("seen") == views.NothingSeen
+	noBroadcast := errors.Is(err, room.ErrNoBroadcast)
+	pageIsWaiting := c.QueryParam("seen") == views.NothingSeen
 	switch {
-	case err != nil && !offAir:
+	case err != nil && !noBroadcast:
 		return err
-	case !fromHTMX(c) && offAir:
+	case !fromHTMX(c) && noBroadcast:
 		return render(c, http.StatusOK, views.OffAirPage(h.bar()))
 	case !fromHTMX(c):
 		p, err := h.followerPage(b, b.viewFor(c))
@@ -105,9 +107,9 @@ func (h follower) follow(c echo.Context) error {
 		}
 		p.Bar = h.bar()
 		return render(c, http.StatusOK, views.Page(p))
-	case offAir != waiting:
+	case noBroadcast != pageIsWaiting: // the broadcast has started or ended since the page was loaded
 		return redirect(c, views.ChatURL(views.Broadcast))
-	case offAir, b.shownAlready(c.QueryParams()) && b.reply.Input == "":
+	case noBroadcast, b.shownAlready(c.QueryParams()) && b.reply.Input == "":
 		return c.NoContent(http.StatusNoContent)
 	case b.shownAlready(c.QueryParams()):
 		return render(c, http.StatusOK, views.ReplyFollowed(b.reply))
@@ -119,7 +121,7 @@ func (h follower) follow(c echo.Context) error {
 	return render(c, http.StatusOK, templ.Raw(panels), views.ReplyFollowed(b.reply))
 }
 
-type frameKey struct {
+type panelsKey struct {
 	revision   int64
 	view       views.View
 	presenting views.Presenting
@@ -134,13 +136,13 @@ func (h follower) followerPanels(b broadcast, view views.View) (template.HTML, e
 		}
 		return templ.ToGoHTML(h.ctx, views.Panels(p))
 	})
-	key := frameKey{revision: b.chat.Revision, view: view, presenting: b.presenting}
-	if drawn, known, _ := h.frames.PeekOrAdd(key, draw); known {
+	key := panelsKey{revision: b.chat.Revision, view: view, presenting: b.presenting}
+	if drawn, known, _ := h.drawnPanels.PeekOrAdd(key, draw); known {
 		draw = drawn
 	}
 	panels, err := draw()
 	if err != nil {
-		h.frames.Remove(key)
+		h.drawnPanels.Remove(key)
 	}
 	return panels, err
 }

@@ -16,7 +16,7 @@ import (
 	"memplay/views"
 )
 
-// A participant shares one laptop with the room, and so may import less.
+// A workshop's participants share one machine, so their imports have lower limits.
 const (
 	participantFile     = 20 << 20
 	participantMessages = 5000
@@ -38,12 +38,12 @@ func (h filePages) fileLimit() (maxBytes int64, refusal error) {
 
 // receive bounds the request's body, and runs read once the person's other uploads are done.
 // Whatever finds the file too large, the error names their limit.
-func (h filePages) receive(c echo.Context, roomForForm int64, read func() error) error {
+func (h filePages) receive(c echo.Context, formOverhead int64, read func() error) error {
 	maxBytes, refusal := h.fileLimit()
-	if c.Request().ContentLength > maxBytes+roomForForm {
+	if c.Request().ContentLength > maxBytes+formOverhead {
 		return refusal
 	}
-	c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, maxBytes+roomForForm)
+	c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, maxBytes+formOverhead)
 	if h.seat != nil {
 		done, err := h.seat.StartUpload(c.Request().Context())
 		if err != nil {
@@ -63,14 +63,14 @@ func (h filePages) ImportForm(c echo.Context) error {
 	return render(c, http.StatusOK, views.ImportForm(h.isParticipant()))
 }
 
-// Import makes a chat of an uploaded file or of pasted text. A refusal stands in the form, which keeps what it holds.
+// Import makes a chat of an uploaded file or of pasted text. An error is shown in the form, which keeps its contents.
 func (h filePages) Import(c echo.Context) error {
 	var (
 		imported *chat.Chat
 		notices  []string
 	)
-	const roomForForm = 1 << 20
-	err := h.receive(c, roomForForm, func() (err error) {
+	const formOverhead = 1 << 20
+	err := h.receive(c, formOverhead, func() (err error) {
 		imported, notices, err = h.importUpload(c)
 		return err
 	})
@@ -135,7 +135,7 @@ func (h filePages) ImportSession(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	out := session(imported)
+	out := sessionOf(imported)
 	out.Notices = notices
 	return c.JSON(http.StatusCreated, out)
 }

@@ -29,7 +29,8 @@ func (a *App) JoinForm(c echo.Context) error {
 	return render(c, http.StatusOK, views.JoinFormPage(arrival, why))
 }
 
-// browserCookie outlasts a seat. The page keeps a copy of it in the browser's storage, and sends that with the form.
+// browserCookie identifies a browser even after its seat is gone.
+// The page keeps a copy of it in the browser's storage, and sends that with the form.
 const browserCookie = "memplay_browser"
 
 func browserOf(c echo.Context) string {
@@ -81,10 +82,10 @@ func (a *App) JoinAPI(c echo.Context) error {
 	}
 	return c.JSON(http.StatusOK, struct {
 		Token string `json:"token"`
-	}{token})
+	}{Token: token})
 }
 
-// SignInPresenter follows the presenter's link. It leads on at once, so that the key is not left on a projector.
+// SignInPresenter serves the presenter's link. It redirects at once, so that the key does not stay in view on a projector.
 func (a *App) SignInPresenter(c echo.Context) error {
 	seat, err := a.config.Room.Identify(c.Request().Context(), c.Param("key"))
 	if err != nil || !seat.Presents() {

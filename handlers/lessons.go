@@ -46,10 +46,10 @@ func (h lessonPages) RunStep(c echo.Context) error {
 	if yes, err := strconv.ParseBool(c.FormValue("guess")); err == nil {
 		guess = &yes
 	}
-	// Where the step ends is what its text speaks of: the prompt that was sent, or without a turn the next one.
+	// The page ends on the prompt that the step's text is about: the one that was sent or, if the step ran no turn, the next one.
 	view := views.View{Tab: views.TabSent}
 	return h.runJob(c, view, "", func(ctx context.Context, s *stream) error {
-		err := h.tutor().Run(ctx, chatID(c), step, guess, stage{stream: s})
+		err := h.tutor().Run(ctx, chatID(c), step, guess, stepStream{stream: s})
 		if now, _ := h.chats.Get(h.ctx, chatID(c)); now != nil && now.Rebuilt() {
 			s.view.Tab = views.TabNext
 		}
@@ -57,8 +57,8 @@ func (h lessonPages) RunStep(c echo.Context) error {
 	})
 }
 
-// stage shows a step on the page that started it.
-type stage struct{ *stream }
+// stepStream shows a step on the page that started it.
+type stepStream struct{ *stream }
 
 // A scripted turn stays long enough to be seen, but a long script does not drag.
 const (
@@ -66,12 +66,12 @@ const (
 	longestScript = 4 * time.Second
 )
 
-func (s stage) Played(ctx context.Context, c *chat.Chat, turn, turns int) error {
+func (s stepStream) Played(ctx context.Context, c *chat.Chat, turn, turns int) error {
 	s.show(c, views.Working(fmt.Sprintf("Playing the script: turn %d of %d", turn, turns)))
 	return pause(ctx, min(turnPause, longestScript/time.Duration(turns)))
 }
 
-func (s stage) Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error) {
+func (s stepStream) Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error) {
 	// Two tabs that ask at the same point of the chat name the same message, so it is sent once.
 	return s.askOnce(ctx, c, fmt.Sprint("lesson-", c.Revision), question)
 }
@@ -89,7 +89,7 @@ func (h lessonPages) NextStep(c echo.Context) error {
 	return h.update(c, current)
 }
 
-// RereadStep shows the step that is "behind" so many steps before the one that the learner has reached.
+// RereadStep shows an earlier step. The field "behind" says how many steps before the one that the learner has reached.
 func (h lessonPages) RereadStep(c echo.Context) error {
 	step, stepErr := formNumber(c, "step")
 	behind, behindErr := formNumber(c, "behind")

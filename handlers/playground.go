@@ -16,7 +16,7 @@ import (
 func (h *request) playground(c *chat.Chat, view views.View) views.Playground {
 	guide, err := h.tutor().Guide(h.ctx, c)
 	if err != nil {
-		guide = nil // the chat matters more
+		guide = nil // the chat is still shown, without its guide
 		slog.Error("the progress of a lesson could not be read", "error", err)
 	}
 	return views.Playground{
@@ -30,7 +30,7 @@ func (h *request) playground(c *chat.Chat, view views.View) views.Playground {
 	}
 }
 
-// showAndShare is playground for a page that is about to show the view. If the room is watching the chat, it follows.
+// showAndShare returns the playground in a view. If the chat is being broadcast, it also turns the followers to that view.
 func (h *request) showAndShare(c *chat.Chat, view views.View) views.Playground {
 	h.shareView(c.ID, view)
 	return h.playground(c, view)
@@ -65,7 +65,7 @@ func viewOfPage(c echo.Context) views.View {
 	return views.DecodeView(rawQuery)
 }
 
-// viewOfPresent is that view, brought back from any past turn.
+// viewOfPresent is like viewOfPage, but at the present even if the page shows a past turn.
 func viewOfPresent(c echo.Context) views.View {
 	view := viewOfPage(c)
 	view.Turn = 0
@@ -77,12 +77,13 @@ func (h *request) update(c echo.Context, changed *chat.Chat, also ...templ.Compo
 	return render(c, http.StatusOK, append(also, views.Panels(h.showAndShare(changed, viewOfPresent(c))))...)
 }
 
-// follows reports whether the request is for the broadcast. Its id is none that a chat can have, so a change finds nothing under it.
+// follows reports whether the request is for the broadcast.
+// No chat can have the broadcast's id, so a request to change it finds nothing.
 func (h *request) follows(c echo.Context) bool { return h.seat != nil && chatID(c) == views.Broadcast }
 
 // shareView has followers turn to the view, if the chat is the one that they are watching.
 func (h *request) shareView(chatID string, view views.View) {
-	if !h.presents() {
+	if !h.isPresenter() {
 		return
 	}
 	view.Pages = 0

@@ -22,7 +22,7 @@ func (h labPages) Prices(c echo.Context) error {
 	return render(c, http.StatusOK, views.PriceList(h.chats.Models().Priceable(), all))
 }
 
-// SetPrices saves it. Each field comes once for each model.
+// SetPrices saves the price list. The form has each field once for each model.
 func (h labPages) SetPrices(c echo.Context) error {
 	values, err := form(c)
 	if err != nil {
@@ -51,7 +51,8 @@ func (h labPages) SetPrices(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		edited, own = append(edited, spec), append(own, price)
+		edited = append(edited, spec)
+		own = append(own, price)
 	}
 	ctx := c.Request().Context()
 	if err := cmp.Or(h.priceList().Set(ctx, edited, own), h.priceList().Clear(ctx, cleared)); err != nil {

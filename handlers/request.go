@@ -24,7 +24,7 @@ type request struct {
 	chats *chat.Service
 	// seat is nil outside a workshop.
 	seat *room.Seat
-	// ctx is the request's, but outlasts a stop, after which the page must still be drawn.
+	// ctx is the request's context without its cancellation, because the page must still be drawn after a stop.
 	ctx context.Context
 }
 
@@ -37,13 +37,13 @@ func (h *request) chat(c echo.Context) (*chat.Chat, error) {
 	return h.chats.Get(c.Request().Context(), chatID(c))
 }
 
-func (h *request) presents() bool { return h.seat != nil && h.seat.Presents() }
+func (h *request) isPresenter() bool { return h.seat != nil && h.seat.Presents() }
 
 func (h *request) tutor() lessons.Tutor {
 	return lessons.Tutor{Course: h.config.Course, Chats: h.chats}
 }
 
-// bar is drawn with what can be read of it, because the page under it matters more.
+// bar returns what the top bar shows of a workshop. It only logs a failure to read that, so that the page is still drawn.
 func (h *request) bar() (bar views.Bar) {
 	var err error
 	switch {

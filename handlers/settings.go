@@ -19,7 +19,7 @@ func (h chatPages) Configure(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	// Only a long text is worth guarding, and its control sends nothing else.
+	// Only a text setting is checked against the version that the page showed. Its control sends no other setting.
 	chats := h.chats
 	text, hasText := textSettingIn(values)
 	if hasText {

@@ -25,7 +25,7 @@ func (h *request) stopOrders() documents.Doc[[]stopOrder] {
 	return chat.PersonalDocument[[]stopOrder](h.chats, "stops")
 }
 
-func (h *request) order(stop stopOrder) error {
+func (h *request) sendStopOrder(stop stopOrder) error {
 	if h.config.SoleServer {
 		return nil
 	}
@@ -43,7 +43,7 @@ func (h *request) stopChat(id string) {
 	if len(id) > chat.MaxID {
 		return
 	}
-	if err := h.order(stopOrder{Chat: id, At: time.Now()}); err != nil {
+	if err := h.sendStopOrder(stopOrder{Chat: id, At: time.Now()}); err != nil {
 		slog.Warn("a stop could not be passed to other servers", "error", err)
 	}
 }

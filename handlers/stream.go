@@ -21,11 +21,11 @@ import (
 // stream sends a job's updates to the page as server-sent events.
 // A failed write needs no handling: net/http then ends the request's context.
 type stream struct {
-	request  *request
-	response *echo.Response
-	job      string
-	view     views.View // of the playground, if that is the page
-	shown    time.Time
+	request    *request
+	response   *echo.Response
+	job        string
+	view       views.View // of the playground, if that is the page
+	lastUpdate time.Time
 }
 
 // startJob turns the response into a stream, for work that the user can stop. end closes it.
@@ -38,10 +38,12 @@ func (h *request) startJob(c echo.Context) (ctx context.Context, s *stream, end 
 	c.Response().Header().Set("X-Accel-Buffering", "no")
 	c.Response().WriteHeader(http.StatusOK)
 	s = &stream{request: h, response: c.Response(), job: id}
-	return room.WithWaiting(ctx, func(ahead int) { s.send(views.Queued(ahead)) }), s, func() {
+	end = func() {
 		s.signal("ended")
 		done()
 	}
+	showQueue := func(ahead int) { s.send(views.Queued(ahead)) }
+	return room.WithWaiting(ctx, showQueue), s, end
 }
 
 // runJob streams work on the playground. If it fails, the page offers to submit retryForm again.
@@ -52,9 +54,9 @@ func (h *request) runJob(c echo.Context, view views.View, retryForm string, work
 	s.send(views.Started(s.job))
 	outcome := views.Working("")
 	err := work(ctx, s)
-	if message := failure(err); message != "" {
-		_, broke := errors.AsType[model.BudgetError](err)
-		outcome = views.Failed(message, retryForm, broke, chatID(c))
+	if message := failureMessage(err); message != "" {
+		_, outOfBudget := errors.AsType[model.BudgetError](err)
+		outcome = views.Failed(message, retryForm, outOfBudget, chatID(c))
 	}
 	s.showLatest(chatID(c), outcome)
 	return nil
@@ -69,28 +71,29 @@ func (s *stream) showLatest(id string, outcome templ.Component) {
 	}
 }
 
-// failure words a job's error. A stop is none.
-func failure(err error) (message string) {
+// failureMessage returns the message for a job's error. It is empty if there was none, or if the job was stopped.
+func failureMessage(err error) (message string) {
 	if err != nil && !errors.Is(err, context.Canceled) {
 		_, message = describe(err)
 	}
 	return message
 }
 
-// ended takes the place of a job's progress. If a budget ran out, it says what still works.
+// ended returns what replaces a job's progress once it is over. If a budget ran out, that says what still works.
 func (h *request) ended(c echo.Context, slot string, err error) templ.Component {
 	if refusal, spent := errors.AsType[model.BudgetError](err); spent {
 		return views.OutOfBudget(slot, refusal.Error(), chatID(c))
 	}
-	return views.Ended(slot, failure(err))
+	return views.Ended(slot, failureMessage(err))
 }
 
-// due spaces out updates that may come faster than anyone reads.
+// due reports whether interval has passed since the last update, and if so starts the next interval.
+// It spaces out updates that may come faster than anyone reads.
 func (s *stream) due(interval time.Duration) bool {
-	if time.Since(s.shown) < interval {
+	if time.Since(s.lastUpdate) < interval {
 		return false
 	}
-	s.shown = time.Now()
+	s.lastUpdate = time.Now()
 	return true
 }
 
@@ -122,11 +125,11 @@ func (s *stream) send(components ...templ.Component) {
 func (s *stream) signal(event string) { s.write("event: " + event) }
 
 // writeTime is how long a browser may leave an event unread.
-// One that has lost its network would otherwise keep its chat, and its place at the model.
+// A browser that has lost its network would otherwise keep its chat locked, and its slot for model calls.
 const writeTime = 5 * time.Second
 
 func (s *stream) write(event string) {
-	_ = http.NewResponseController(s.response.Writer).SetWriteDeadline(time.Now().Add(writeTime)) // a recorder has none
+	_ = http.NewResponseController(s.response.Writer).SetWriteDeadline(time.Now().Add(writeTime)) // a test's recorder has no deadline
 	_, _ = io.WriteString(s.response, event+"\n\n")
 	s.response.Flush()
 }

@@ -13,7 +13,8 @@ func (h labPages) study(c echo.Context) (s views.Study, e *experiment.Experiment
 		return s, nil, err
 	}
 	e, s.Suggested = h.experimentOn(s.Chat)
-	s.Facts, s.Bar = e.Facts(), h.bar()
+	s.Facts = e.Facts()
+	s.Bar = h.bar()
 	s.Prices, err = h.priceList().Read(c.Request().Context())
 	return s, e, err
 }

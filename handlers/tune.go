@@ -73,22 +73,22 @@ func (h labPages) RunSweep(c echo.Context) error {
 	return nil
 }
 
-// showSweep returns a report of progress that draws the results again whenever there are new ones.
+// showSweep returns a progress callback that draws the results again whenever there are new ones.
 func showSweep(out *stream, t views.Tuner) func(experiment.Progress) {
 	drawn := -1
-	return func(so experiment.Progress) {
+	return func(p experiment.Progress) {
 		if !out.due(progressInterval) {
 			return
 		}
-		if so.Done != drawn {
-			drawn = so.Done
+		if p.Done != drawn {
+			drawn = p.Done
 			out.send(views.Tuned(t))
 		}
-		text := fmt.Sprintf("%d of %d settings tried", so.Done, so.Total)
-		if so.MostCalls > 0 {
-			out.progress("running", fmt.Sprintf("%s · call %d of up to %d", text, so.Calls, so.MostCalls), so.Calls, so.MostCalls)
+		text := fmt.Sprintf("%d of %d settings tried", p.Done, p.Total)
+		if p.MostCalls > 0 {
+			out.progress("running", fmt.Sprintf("%s · call %d of up to %d", text, p.Calls, p.MostCalls), p.Calls, p.MostCalls)
 		} else {
-			out.progress("running", text, so.Done, so.Total)
+			out.progress("running", text, p.Done, p.Total)
 		}
 	}
 }

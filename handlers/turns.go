@@ -60,8 +60,10 @@ func (s *stream) askOnce(ctx context.Context, c *chat.Chat, messageID, input str
 
 // Stop cancels one of the person's jobs. Its own stream then reports how it ended.
 func (h turnPages) Stop(c echo.Context) error {
-	if id := c.Param("job"); !h.jobs.stop(id, h.chats.Ref("").Owner) && len(id) < 64 {
-		if err := h.order(stopOrder{Job: id}); err != nil {
+	id := c.Param("job")
+	stoppedHere := h.jobs.stop(id, h.chats.Ref("").Owner)
+	if !stoppedHere && len(id) < 64 {
+		if err := h.sendStopOrder(stopOrder{Job: id}); err != nil {
 			return err
 		}
 	}
@@ -88,13 +90,13 @@ type turnProgress struct {
 
 // share lets followers see the reply, should the chat be broadcast.
 func (p *turnProgress) share() {
-	if p.request.presents() {
+	if p.request.isPresenter() {
 		p.request.presenterReplies.set(p.chat, p.reply)
 	}
 }
 
 func (p *turnProgress) stopSharing() {
-	if p.request.presents() {
+	if p.request.isPresenter() {
 		p.request.presenterReplies.remove(p.chat)
 	}
 }
@@ -102,14 +104,15 @@ func (p *turnProgress) stopSharing() {
 // Each update redraws the whole reply, so they are spaced out.
 const redrawInterval = 40 * time.Millisecond
 
-func (p *turnProgress) Replying(so memory.Partial) {
-	stepped := len(so.Steps) > len(p.reply.Steps)
-	if !stepped && time.Since(p.shown) < redrawInterval {
+func (p *turnProgress) Replying(partial memory.Partial) {
+	stepped := len(partial.Steps) > len(p.reply.Steps)
+	if !stepped && time.Since(p.lastUpdate) < redrawInterval {
 		return
 	}
-	if text := so.Text(); stepped || text != "" {
-		p.send(views.Replying(so.Steps, text))
-		p.shown, p.reply.Steps, p.reply.Text = time.Now(), so.Steps, text
+	if text := partial.Text(); stepped || text != "" {
+		p.send(views.Replying(partial.Steps, text))
+		p.lastUpdate = time.Now()
+		p.reply.Steps, p.reply.Text = partial.Steps, text
 		p.share()
 	}
 }

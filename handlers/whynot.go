@@ -10,7 +10,7 @@ import (
 	"memplay/views"
 )
 
-// WhyNot explains what a turn's prompt had of its question's subject.
+// WhyNot explains which passages on a turn's question were in its prompt, and why the others were not.
 func (h turnPages) WhyNot(c echo.Context) error {
 	p, err := h.requestedPlayground(c)
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 	"memplay/memory"
 )
 
-// chart is laid out in shares of its box, so that it fills any width without stretching its text.
+// chart is laid out in fractions of its box, so that it fills any width without stretching its text.
 type chart struct {
 	bars    []bar
 	slot    float64 // the width that each bar has to itself
@@ -67,17 +67,10 @@ func (p Playground) chart() chart {
 		c.bars = append(c.bars, b)
 		tallest, fullest = max(tallest, t.Parts.Total()), max(fullest, t.FullHistory)
 	}
-	c.bars = append(
-		c.bars,
-		bar{
-			x:     c.slot * float64(len(turns)),
-			parts: next,
-			tick:  "next",
-			label: "Next turn: " + count(next.Total(), "token") + " before your message",
-		},
-	)
+	nextLabel := "Next turn: " + count(next.Total(), "token") + " before your message"
+	c.bars = append(c.bars, bar{x: c.slot * float64(len(turns)), parts: next, tick: "next", label: nextLabel})
 
-	// Full history leaves through the top rather than flatten the bars.
+	// The line of full history may run off the top, because a scale that fitted it would flatten the bars.
 	c.top = max(tallest, min(fullest, 2*tallest), 100)
 	for i, n := range turns {
 		c.history = append(c.history, point{x: c.centre(c.bars[i]), y: c.y(history[n-1].FullHistory)})

@@ -22,13 +22,16 @@ func chipsOf(piece memory.Piece, enc tokens.Encoding) (chips []chip, more int) {
 	var next chip
 	more = piece.Tokens - piece.Overhead
 	for token := range enc.Split(piece.Text) {
-		next = (chip{text: next.text + token, tokens: next.tokens + 1})
+		next.text += token
+		next.tokens++
 		if utf8.ValidString(next.text) {
 			if len(chips) == mostChips {
 				return chips, more
 			}
 			next.text = strings.ReplaceAll(next.text, "\n", "↵")
-			chips, more, next = append(chips, next), more-next.tokens, chip{}
+			chips = append(chips, next)
+			more -= next.tokens
+			next = chip{}
 		}
 	}
 	return chips, 0

@@ -50,7 +50,7 @@ type Lane struct {
 	Answer *lab.Answer
 }
 
-// Settings lists those of each lane.
+// Settings returns the settings of each lane.
 func (c Comparison) Settings() (all []memory.Settings) {
 	for _, l := range c.Lanes {
 		all = append(all, l.Settings)
@@ -109,7 +109,8 @@ func (c Comparison) lanes(ctx context.Context) (lanes []lane) {
 		l := lane{Lane: each, index: i, letter: LaneLetters[i], subject: Subject{Chat: c.Chat, Lane: &each.Settings, Facts: c.Facts}}
 		if l.Replay != nil {
 			l.subject.Timeline, l.subject.Now = l.Replay.Timeline(), l.Replay.Memory
-			l.grid, l.bill = l.subject.grid(ctx, 72/len(c.Lanes), c.Turn), l.Replay.Bill()
+			l.grid = l.subject.grid(ctx, 72/len(c.Lanes), c.Turn)
+			l.bill = l.Replay.Bill()
 		}
 		lanes = append(lanes, l)
 	}

@@ -7,7 +7,7 @@ import (
 	"memplay/memory"
 )
 
-// lineChart has a line for each lane, in shares of its box.
+// lineChart has a line for each lane, in fractions of its box.
 type lineChart struct {
 	title string
 	top   int
@@ -55,7 +55,9 @@ func (c Comparison) lineChart(title string, lanes []lane, tokens func(memory.Cal
 				}
 			}
 			mean := sum / (to - from)
-			line.points, chart.top, from = append(line.points, point{x: chart.x(to), y: float64(mean)}), max(chart.top, mean), to
+			line.points = append(line.points, point{x: chart.x(to), y: float64(mean)})
+			chart.top = max(chart.top, mean)
+			from = to
 		}
 		chart.lines = append(chart.lines, line)
 	}

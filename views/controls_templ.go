@@ -33,7 +33,7 @@ func toolbar(p Playground) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if p.Following {
-			templ_7745c5c3_Err = onAir(p).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = followerToolbar(p).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

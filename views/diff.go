@@ -19,7 +19,7 @@ const (
 )
 
 // wordDiff matches sentences first, so that a dropped sentence is struck out
-// whole and not woven into an unrelated new one.
+// whole and not mixed with an unrelated new one.
 func wordDiff(before, after string) (changes []change) {
 	coarse := diffUnits(sentencesOf(before), sentencesOf(after), false)
 	for i := 0; i < len(coarse); i++ {
@@ -70,7 +70,8 @@ func diffUnits(before, after []string, tidy bool) []change {
 	encode := func(sequence []string) (encoded []rune) {
 		for _, unit := range sequence {
 			if _, ok := codes[unit]; !ok {
-				codes[unit], units = firstUnit+rune(len(units)), append(units, unit)
+				codes[unit] = firstUnit + rune(len(units))
+				units = append(units, unit)
 			}
 			encoded = append(encoded, codes[unit])
 		}

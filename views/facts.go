@@ -101,8 +101,8 @@ func (g factGrid) isSelected(column int) bool { return g.selected > 0 && g.turns
 
 type factRow struct {
 	lab.FactRow
-	status string
-	opens  int // the turn that its label leads to
+	status   string
+	linkTurn int // the turn that its label leads to
 }
 
 // lossMark is the turn of loss for a narrow map, or empty if the fact is not lost.
@@ -131,9 +131,10 @@ func (s Subject) grid(ctx context.Context, columns, selected int) factGrid {
 	}
 	for _, row := range m.Rows {
 		if rebuilt {
-			row.Cells, row.LostAt = append(row.Cells, s.Timeline.Locate(ctx, row.Fact, s.Now)), 0
+			row.Cells = append(row.Cells, s.Timeline.Locate(ctx, row.Fact, s.Now))
+			row.LostAt = 0
 		}
-		r := factRow{FactRow: row, status: wordingOf(row.Cells[len(row.Cells)-1]).short, opens: row.LostAt}
+		r := factRow{FactRow: row, status: wordingOf(row.Cells[len(row.Cells)-1]).short, linkTurn: row.LostAt}
 		if row.LostAt > 0 {
 			r.status = "lost at turn " + number(row.LostAt)
 		}

@@ -25,8 +25,8 @@ func ParseLanes(query url.Values, c *chat.Chat) (lanes []memory.Settings, err er
 		settings, named := laneBase(c), false
 		for _, field := range memory.Fields {
 			if key := letter + "." + field.Name; query.Has(key) {
-				named, err = true, field.Set(&settings, query.Get(key))
-				if err != nil {
+				named = true
+				if err := field.Set(&settings, query.Get(key)); err != nil {
 					return nil, err
 				}
 			}
@@ -57,7 +57,7 @@ func WithDefaultLanes(lanes []memory.Settings, c *chat.Chat) []memory.Settings {
 			if slices.ContainsFunc(lanes, func(s memory.Settings) bool { return s.Strategy == strategy }) {
 				strategy = "summary-buffer"
 			}
-			lanes = append(lanes, bare(c.Settings, strategy))
+			lanes = append(lanes, withOnlyStrategy(c.Settings, strategy))
 		}
 		lanes[slices.IndexFunc(lanes, func(s memory.Settings) bool { return s.Strategy == c.Settings.Strategy })] = c.Settings
 	}
@@ -72,11 +72,11 @@ func anotherLane(lanes []memory.Settings) memory.Settings {
 	untried := slices.DeleteFunc([]string{"buffer", "summary-buffer", "vector", "token"}, func(name string) bool {
 		return slices.ContainsFunc(lanes, func(s memory.Settings) bool { return s.Strategy == name })
 	})
-	return bare(lanes[len(lanes)-1], untried[0])
+	return withOnlyStrategy(lanes[len(lanes)-1], untried[0])
 }
 
-// bare is s with another strategy and no layers.
-func bare(s memory.Settings, strategy string) memory.Settings {
+// withOnlyStrategy returns s with another strategy and no layers.
+func withOnlyStrategy(s memory.Settings, strategy string) memory.Settings {
 	s.Strategy = strategy
 	return s.WithoutLayers()
 }

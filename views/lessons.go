@@ -9,8 +9,8 @@ import (
 	"memplay/memory/model"
 )
 
-// standing says how far someone is in a lesson that they have opened.
-func standing(l *lessons.Lesson, p lessons.Place) string {
+// progressLabel says how far someone is in a lesson that they have opened.
+func progressLabel(l *lessons.Lesson, p lessons.Place) string {
 	switch {
 	case p.Deleted:
 		return "its chat is deleted"
@@ -24,12 +24,12 @@ func standing(l *lessons.Lesson, p lessons.Place) string {
 	return fmt.Sprintf("step %d of %d", p.Step+1, len(l.Steps))
 }
 
-// onShow is standing for the step that the guide shows.
-func onShow(g *lessons.Guide) string {
+// shownProgressLabel is the progressLabel of the step that the guide shows.
+func shownProgressLabel(g *lessons.Guide) string {
 	if g.Behind > 0 {
-		return standing(g.Lesson, lessons.Place{Step: g.Shown()})
+		return progressLabel(g.Lesson, lessons.Place{Step: g.Shown()})
 	}
-	return standing(g.Lesson, g.Place)
+	return progressLabel(g.Lesson, g.Place)
 }
 
 // underWay reports whether someone has a place in a lesson to go on from.
@@ -53,15 +53,22 @@ func upNext(course lessons.Course, progress lessons.Progress) *lessons.Lesson {
 
 func lessonURL(l *lessons.Lesson) string { return "/lessons/" + l.ID }
 
-// agenda lists what running a scene will do, so that nothing in the chat comes as a surprise.
-func (p Playground) agenda(s lessons.Scene) (items []string) {
+// sceneEffects lists what running a scene will do, so that nothing in the chat comes as a surprise.
+func (p Playground) sceneEffects(s lessons.Scene) (items []string) {
 	if s.Clear {
 		items = append(items, "Clears the chat")
 	}
 	after := p.Chat.Settings
 	var changes []string
 	for _, field := range memory.Fields {
-		if text, named := s.Set[field.Name]; named && field.Set(&after, text) == nil && field.Get(after) != field.Get(p.Chat.Settings) {
+		text, named := s.Set[field.Name]
+		if !named {
+			continue
+		}
+		if err := field.Set(&after, text); err != nil {
+			continue
+		}
+		if field.Get(after) != field.Get(p.Chat.Settings) {
 			changes = append(changes, field.Label+": "+excerpt(field.Describe(after), 40))
 		}
 	}

@@ -520,7 +520,7 @@ func Announce(text string) templ.Component {
 
 // Failed says why a job ended. If a form is named, it offers to submit that again.
 // If the budget is spent, it offers to move the chat to the built-in model.
-func Failed(message, retryForm string, broke bool, chatID string) templ.Component {
+func Failed(message, retryForm string, outOfBudget bool, chatID string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -566,7 +566,7 @@ func Failed(message, retryForm string, broke bool, chatID string) templ.Componen
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if broke {
+			if outOfBudget {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -589,7 +589,7 @@ func Failed(message, retryForm string, broke bool, chatID string) templ.Componen
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if broke {
+			if outOfBudget {
 				templ_7745c5c3_Err = goOnFree("go-on-free", chatID, InPlayground).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

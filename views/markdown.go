@@ -59,7 +59,7 @@ var markdownHTML = memo.Func(1<<20, func(source string) string {
 		}
 	}
 	var html strings.Builder
-	_ = replyMarkdown.Convert([]byte(source), &html) // a Builder takes every write
+	_ = replyMarkdown.Convert([]byte(source), &html) // writing to a strings.Builder cannot fail
 	return html.String()
 })
 

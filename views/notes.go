@@ -27,7 +27,8 @@ func (p Playground) entityCards() (cards []entityCard, inPrompt int) {
 	}
 	for _, e := range entities {
 		if i := slices.IndexFunc(sent, func(n memory.Note) bool { return n.Name == e.Name }); i >= 0 {
-			cards, inPrompt = slices.Insert(cards, inPrompt, entityCard{Entity: e, sent: sent[i].Text}), inPrompt+1
+			cards = slices.Insert(cards, inPrompt, entityCard{Entity: e, sent: sent[i].Text})
+			inPrompt++
 		} else {
 			cards = append(cards, entityCard{Entity: e})
 		}

@@ -86,10 +86,8 @@ func partSegments(parts memory.Parts) (segments []segment) {
 	for _, part := range memory.PartOrder {
 		if n := parts.Of(part); n > 0 {
 			width := float64(n) / float64(parts.Total())
-			segments = append(
-				segments,
-				segment{class: partClass(part), start: start, width: width, label: partName(part) + ": " + count(n, "token")},
-			)
+			label := partName(part) + ": " + count(n, "token")
+			segments = append(segments, segment{class: partClass(part), start: start, width: width, label: label})
 			start += width
 		}
 	}
@@ -118,7 +116,8 @@ func blocksOf(prompt memory.Prompt) (blocks []block) {
 		case len(b.tail) < piecesAtEachEnd:
 			b.tail = append(b.tail, piece)
 		default:
-			b.tail, b.skipped = append(b.tail[1:], piece), b.skipped+1
+			b.tail = append(b.tail[1:], piece)
+			b.skipped++
 		}
 	}
 	if prompt.Input == nil {
@@ -133,7 +132,7 @@ func blocksOf(prompt memory.Prompt) (blocks []block) {
 	return blocks
 }
 
-// figure shows why the summary counts for more here than against its cap.
+// figure is the block's token count. For the summary it lists the heading apart, since that does not count against the summary's cap.
 func (b block) figure(m memory.Memory) string {
 	if own := m.SummaryTokens(); b.part == memory.PartSummary {
 		return number(own) + " + " + number(b.tokens-own) + " for its heading = " + number(b.tokens)

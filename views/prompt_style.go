@@ -18,31 +18,32 @@ type promptStyle struct {
 	messages []*memory.Message
 }
 
-func marking(f *lab.Fact, t memory.Transcript) (how promptStyle) {
+func styleMarkingFact(f *lab.Fact, t memory.Transcript) (style promptStyle) {
 	var patterns []string
 	for _, phrase := range f.Expect {
 		patterns = append(patterns, strings.Join(strings.Fields(regexp.QuoteMeta(phrase)), `[\s*_~\x60]+`))
 	}
 	if patterns != nil {
-		how.phrases, _ = regexp.Compile(`(?i)` + strings.Join(patterns, "|")) // a phrase that is too long goes unmarked
+		style.phrases, _ = regexp.Compile(`(?i)` + strings.Join(patterns, "|")) // a phrase that is too long goes unmarked
 	}
 	for _, index := range f.Evidence {
-		how.messages = append(how.messages, t[index])
+		style.messages = append(style.messages, t[index])
 	}
-	return how
+	return style
 }
 
 // line adds no white space of its own, because its container keeps what there is.
-func (how promptStyle) line(piece memory.Piece) templ.Component {
+func (style promptStyle) line(piece memory.Piece) templ.Component {
 	var parts []templ.Component
 	if piece.Opens != "" {
 		parts = append(parts, speaker(piece.Opens))
 	}
 	text, from := clipped(strings.TrimRight(piece.Text, "\n")), 0
-	if how.phrases != nil && piece.Part != memory.PartInput && piece.Part != memory.PartInstructions {
-		for _, at := range how.phrases.FindAllStringIndex(text, -1) {
-			parts, from = append(parts, stretch(text[from:at[0]], false), stretch(text[at[0]:at[1]], true)), at[1]
+	if style.phrases != nil && piece.Part != memory.PartInput && piece.Part != memory.PartInstructions {
+		for _, at := range style.phrases.FindAllStringIndex(text, -1) {
+			parts = append(parts, textSpan(text[from:at[0]], false), textSpan(text[at[0]:at[1]], true))
+			from = at[1]
 		}
 	}
-	return templ.Join(append(parts, stretch(text[from:], slices.Contains(how.messages, piece.Message)))...)
+	return templ.Join(append(parts, textSpan(text[from:], slices.Contains(style.messages, piece.Message)))...)
 }

@@ -8,7 +8,8 @@ import (
 	"memplay/memory/prose"
 )
 
-// recall is the search on show: the turn's own or, beside the next prompt, its message's under settings that have changed since.
+// recall returns the search on show. That is the turn's own, unless the settings have changed since and the next prompt is shown
+// or the turn made no search. It is then the search that the turn's message would make under the new settings.
 func (p Playground) recall() *memory.Recall {
 	switch {
 	case p.turn() == nil:
@@ -68,7 +69,7 @@ func (p Playground) recallSentence(r *memory.Recall) string {
 	return "With the new settings, " + text
 }
 
-// scoreDetail gives the figures behind a score. An exchange with none owes it to its neighbours.
+// scoreDetail gives the figures behind a score. An exchange that matched no keyword has its score from its neighbours.
 func scoreDetail(c memory.Candidate, method memory.Retrieval) string {
 	keywords, similarity := "BM25 "+strconv.FormatFloat(c.Keywords, 'f', 1, 64), "cosine "+decimal(c.Similarity)
 	switch {

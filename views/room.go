@@ -57,7 +57,8 @@ type Attendee struct {
 
 func (a Attendee) totals() (turns, tokens int) {
 	for _, h := range a.Chats {
-		turns, tokens = turns+h.Turns, tokens+h.Tokens
+		turns += h.Turns
+		tokens += h.Tokens
 	}
 	return turns, tokens
 }
@@ -78,10 +79,10 @@ func (r Room) whereIs(a Attendee) (lesson, step string) {
 		return "–", ""
 	}
 	l := r.Course[n-1]
-	return fmt.Sprint(n, ". ", l.Title), standing(l, a.Progress.Lessons[l.ID])
+	return fmt.Sprint(n, ". ", l.Title), progressLabel(l, a.Progress.Lessons[l.ID])
 }
 
-func against(spent, budget int) string {
+func spentOfBudget(spent, budget int) string {
 	if budget == 0 {
 		return number(spent)
 	}
@@ -92,7 +93,7 @@ func against(spent, budget int) string {
 func qrCode(text string) (path, viewBox string) {
 	code, err := qr.Encode(text, qr.M)
 	if err != nil {
-		return "", "0 0 1 1" // the link stands beside it
+		return "", "0 0 1 1" // the page also shows the link as text
 	}
 	var squares strings.Builder
 	for y := range code.Size {

@@ -27,7 +27,7 @@ const (
 // Role is what someone is in a workshop.
 type Role int
 
-// Outside a workshop, they are neither.
+// The roles in a workshop. Outside one, a Role is 0.
 const (
 	Participant Role = iota + 1
 	Presenter
@@ -36,7 +36,7 @@ const (
 // Bar is what the top bar shows of a workshop.
 type Bar struct {
 	Role Role
-	// Seat is the id of a participant's.
+	// Seat is the id of a participant's seat.
 	Seat string
 	// Allowance is nil if no budget applies.
 	Allowance *room.Allowance

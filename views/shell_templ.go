@@ -130,7 +130,7 @@ func shell(pageTitle string, scripts ...string) templ.Component {
 	})
 }
 
-// topbar has its children before the chats menu. On a page of no chat, open is the zero Head.
+// topbar draws its children before the chats menu. On a page that belongs to no chat, open is the zero Head.
 func topbar(bar Bar, open chat.Head, current Section) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

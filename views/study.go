@@ -24,8 +24,8 @@ func (s Study) factsLabel() string {
 	return count(len(s.Facts), "tracked fact")
 }
 
-// unsaid warns of facts that no message holds, or is empty.
-func (s Study) unsaid() string {
+// unsaidWarning warns of facts that no message holds, or is empty.
+func (s Study) unsaidWarning() string {
 	var labels []string
 	for _, f := range s.Facts {
 		if f.Said == 0 {

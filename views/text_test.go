@@ -53,7 +53,11 @@ func TestWordDiff(t *testing.T) {
 	for _, tc := range [][3]string{
 		{"The budget is 900 euros.", "The budget is 1,200 euros.", "The budget is [-900][+1,200] euros."},
 		{"User: I like rain.", "User: I like rain.\nUser: I am 30.", "User: I like rain.\n[+User: I am 30.\n]"},
-		{"Ann is here. She likes early starts.", "Ann is here. Tom fears heights.", "Ann is here. [-She likes early starts.\n][+Tom fears heights.\n]"},
+		{
+			"Ann is here. She likes early starts.",
+			"Ann is here. Tom fears heights.",
+			"Ann is here. [-She likes early starts.\n][+Tom fears heights.\n]",
+		},
 		{"", "New.", "[+New.\n]"},
 	} {
 		if got := marked(wordDiff(tc[0], tc[1])); got != tc[2] {

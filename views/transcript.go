@@ -11,19 +11,19 @@ import (
 const turnsPerPage = 40
 
 type bubble struct {
-	id      string
-	role    memory.Role
-	text    string
-	place   memory.Place
-	status  string
-	steps   []memory.Step
-	agent   bool
-	plain   bool // the user's text is no Markdown, and nor is the built-in model's, which quotes it
-	tokens  int
-	notes   []string
-	turn    int
-	opens   bool   // the recent window
-	warning string // about the turn that this reply ends
+	id           string
+	role         memory.Role
+	text         string
+	place        memory.Place
+	status       string
+	steps        []memory.Step
+	agent        bool
+	plain        bool // the user's text is no Markdown, and nor is the built-in model's, which quotes it
+	tokens       int
+	notes        []string
+	turn         int
+	startsWindow bool
+	warning      string // about the turn that this reply ends
 }
 
 // recalledPlace only colours a message. In memory it is summarised or forgotten.
@@ -65,14 +65,17 @@ func (p Playground) bubbles() (bubbles []bubble) {
 		msg, turn := m.Transcript[i], p.Chat.History[m.Transcript.TurnOf(i)-1]
 		b := bubble{
 			id: "message-" + strconv.Itoa(i+1), role: msg.Role, text: msg.Content, place: m.Place(i),
-			tokens: m.Settings.Size(msg), turn: turn.Number(), opens: i == m.WindowStart,
+			tokens: m.Settings.Size(msg), turn: turn.Number(), startsWindow: i == m.WindowStart,
 		}
-		b.status, b.plain = placeName(m, i), msg.Role == memory.User || turn.Call.Model == memory.Builtin
+		b.status = placeName(m, i)
+		b.plain = msg.Role == memory.User || turn.Call.Model == memory.Builtin
 		if slices.Contains(recalled, i) {
 			b.place, b.status = recalledPlace, p.recalledWord()+" for turn "+number(p.turnNumber())
 		}
 		if msg.Role == memory.Assistant {
-			b.notes, b.steps, b.agent = replyNotes(turn), turn.Steps, turn.Before.Settings.Agent
+			b.notes = replyNotes(turn)
+			b.steps = turn.Steps
+			b.agent = turn.Before.Settings.Agent
 			if turn == p.turn() {
 				b.warning = turn.Notice()
 			}

@@ -337,7 +337,7 @@ func transcriptOf(p Playground) templ.Component {
 				}
 			}
 			for _, b := range p.bubbles() {
-				if b.opens {
+				if b.startsWindow {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "<p id=\"boundary\" class=\"boundary\">recent window starts here</p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -52,7 +52,7 @@ type Tuner struct {
 	Sweep lab.Sweep
 	// Unpriced names the models that keep it from ranking by money.
 	Unpriced []string
-	// Calls is how many calls to real models wait for the user's word.
+	// Calls is how many calls to real models wait for the user to confirm them.
 	Calls int
 	// Deprecated: The page itself tells whether a sweep is running.
 	Running bool
@@ -120,6 +120,6 @@ func (t Tuner) compareURL(o outcome) string {
 	return Comparison{Study: t.Study}.link("", lanes, 0)
 }
 
-func (t Tuner) basis() string {
+func (t Tuner) otherSettingsNote() string {
 	return "Every other setting is the chat's, and its summariser is " + model.Label(t.Chat.Memory.Settings.Summarizer) + "."
 }

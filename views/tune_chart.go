@@ -10,7 +10,8 @@ import (
 	"memplay/memory/lab"
 )
 
-// scatter plots facts kept against what is spent, in shares of its box. Spending has a logarithmic scale, because it spans decades.
+// scatter plots facts kept against what is spent, in fractions of its box.
+// Spending has a logarithmic scale, because it spans orders of magnitude.
 type scatter struct {
 	low, high float64
 	ticks     []tick
@@ -54,7 +55,8 @@ func (s scatter) x(spend float64) float64 {
 func (o outcome) scatter() (s scatter) {
 	ranked := o.Ranked()
 	for _, r := range ranked {
-		s.low, s.high = cmp.Or(s.low, o.Spend(r)), o.Spend(r)
+		s.low = cmp.Or(s.low, o.Spend(r))
+		s.high = o.Spend(r)
 	}
 	s.high = max(s.high, o.Spend(o.FullHistory))
 	s.low = cmp.Or(min(s.low, o.Spend(o.FullHistory)), s.low, 1)
@@ -95,7 +97,8 @@ func (s *scatter) join(r lab.Result, at point) {
 	}
 	i := slices.IndexFunc(s.series, func(line series) bool { return line.strategy == like.strategy && line.cap == like.cap })
 	if i < 0 {
-		i, s.series = len(s.series), append(s.series, like)
+		i = len(s.series)
+		s.series = append(s.series, like)
 	}
 	s.series[i].points = append(s.series[i].points, at)
 }

@@ -40,17 +40,18 @@ func windowCaption(m memory.Memory) string {
 // windowSegments draws each message against the limit: of tokens, of exchanges, or none.
 func windowSegments(m memory.Memory) (segments []segment) {
 	rows, more := windowRows(m)
-	room := float64(m.WindowTokens())
+	capacity := float64(m.WindowTokens())
 	switch {
 	case shapedBy(m, "limit"):
-		room = float64(m.Settings.Limit)
+		capacity = float64(m.Settings.Limit)
 	case shapedBy(m, "k") && !m.AsksForSummary() && len(rows) > 0:
-		room *= float64(m.Settings.K) / float64(max(1, m.WindowTurns()))
+		capacity *= float64(m.Settings.K) / float64(max(1, m.WindowTurns()))
 	}
 	start := 0.0
 	add := func(tokens int, label string) {
-		width := float64(tokens) / room
-		segments, start = append(segments, segment{class: "part-window", start: start, width: width, label: label}), start+width
+		width := float64(tokens) / capacity
+		segments = append(segments, segment{class: "part-window", start: start, width: width, label: label})
+		start += width
 	}
 	for _, row := range rows {
 		add(row.tokens, row.speaker+": "+count(row.tokens, "token"))

@@ -256,8 +256,8 @@ func OffAirPage(bar Bar) templ.Component {
 	})
 }
 
-// onAir stands in for a follower's toolbar.
-func onAir(p Playground) templ.Component {
+// followerToolbar replaces the toolbar for someone who follows the broadcast.
+func followerToolbar(p Playground) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -347,7 +347,7 @@ func onAir(p Playground) templ.Component {
 	})
 }
 
-func broadcastToggle(chatID, onAir string) templ.Component {
+func broadcastToggle(chatID, broadcastID string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -364,12 +364,12 @@ func broadcastToggle(chatID, onAir string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if onAir == chatID {
+		if broadcastID == chatID {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<button id=\"broadcast\" class=\"on-air\" name=\"chat\" value=\"\" hx-put=\"/broadcast\" title=\"Stop broadcasting\">Broadcasting</button>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if onAir != "" {
+		} else if broadcastID != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "<button id=\"broadcast\" name=\"chat\" value=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
