@@ -27,19 +27,22 @@ func newAccess(publicURL *url.URL, workshop bool) (*access, error) {
 
 func (a *access) guard(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		// A site that points its own name at 127.0.0.1 is the same origin as us, but cannot hide that name.
+		// This stops DNS rebinding: a site that points its own name at 127.0.0.1 has the same origin, but still sends that name as Host.
 		host := (&url.URL{Host: c.Request().Host}).Hostname()
-		if ours := isLoopback(host) || a.workshop && isLocalName(host) || a.publicHost != "" && strings.EqualFold(host, a.publicHost); !ours {
-			return echo.NewHTTPError(
-				http.StatusForbidden,
-				"this server does not answer to that name; behind a proxy or a name in DNS, start it with --public-url",
-			)
+		if !a.answersTo(host) {
+			const refusal = "this server does not answer to that name; behind a proxy or a name in DNS, start it with --public-url"
+			return echo.NewHTTPError(http.StatusForbidden, refusal)
 		}
 		if a.origins.Check(c.Request()) != nil {
 			return echo.NewHTTPError(http.StatusForbidden, "another site may not change chats here; use the playground's own page")
 		}
 		return next(c)
 	}
+}
+
+func (a *access) answersTo(host string) bool {
+	isPublicHost := a.publicHost != "" && strings.EqualFold(host, a.publicHost)
+	return isLoopback(host) || (a.workshop && isLocalName(host)) || isPublicHost
 }
 
 func isLoopback(host string) bool {

@@ -33,8 +33,9 @@ func TestASessionFromStartToEnd(t *testing.T) {
 		patched.Settings.Temperature.Set {
 		t.Errorf("after a change: %+v", patched)
 	}
-	if deleted, gone := s.do("DELETE", "/api/sessions/c", ""), s.do("GET", "/api/sessions/c", ""); deleted.StatusCode != http.StatusNoContent ||
-		gone.StatusCode != http.StatusNotFound {
+	deleted := s.do("DELETE", "/api/sessions/c", "")
+	gone := s.do("GET", "/api/sessions/c", "")
+	if deleted.StatusCode != http.StatusNoContent || gone.StatusCode != http.StatusNotFound {
 		t.Errorf("delete gave %d, and then get %d", deleted.StatusCode, gone.StatusCode)
 	}
 }
@@ -46,9 +47,11 @@ func TestJSONNames(t *testing.T) {
 	turn := s.do("POST", "/api/sessions/c/turns", `{"input": "Hi"}`).body
 	const memoryNames = " memory window_messages window_tokens summary summary_tokens summarized_messages"
 	for body, names := range map[string]string{
-		created: "id settings messages pending_calls strategy limit k summary_limit prune_to reset_every format encoding counting evict max_reply model summarizer " +
+		created: "id settings messages pending_calls strategy limit k summary_limit prune_to reset_every " +
+			"format encoding counting evict max_reply model summarizer " +
 			"instructions summary_prompt temperature top_p top_k summary_temperature summary_top_p summary_top_k" + memoryNames,
-		turn: "turn input reply prompt tokens parts instructions window framing text messages role content calls purpose input_tokens output_tokens cached" + memoryNames,
+		turn: "turn input reply prompt tokens parts instructions window framing text messages role content " +
+			"calls purpose input_tokens output_tokens cached" + memoryNames,
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if !strings.Contains(body, `"`+name+`":`) {

@@ -118,7 +118,8 @@ func (b *tab) sees(selector, text string) {
 	b.t.Helper()
 	b.until(
 		fmt.Sprintf(
-			`[...document.querySelectorAll(%q)].some(e => e.checkVisibility() && (e.matches("input, textarea, select") ? e.value : e.textContent).includes(%q))`,
+			`[...document.querySelectorAll(%q)].some(e => e.checkVisibility() &&
+				(e.matches("input, textarea, select") ? e.value : e.textContent).includes(%q))`,
 			selector,
 			text,
 		),

@@ -13,7 +13,11 @@ import (
 )
 
 func TestARequestThatTheProviderTookIsChargedHoweverItEnds(t *testing.T) {
-	for name, answer := range map[string]http.HandlerFunc{"dropped": memtest.Drop, "silent": memtest.Stall(""), "unreadable": memtest.Stream("<html>")} {
+	for name, answer := range map[string]http.HandlerFunc{
+		"dropped":    memtest.Drop,
+		"silent":     memtest.Stall(""),
+		"unreadable": memtest.Stream("<html>"),
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newServer(t)

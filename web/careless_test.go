@@ -99,7 +99,8 @@ func TestBrowserLargeTypeFits(t *testing.T) {
 		b.do(chromedp.EmulateViewport(size[0], size[1]))
 		b.until(fmt.Sprintf(`innerWidth === %d && document.documentElement.scrollWidth <= innerWidth`, size[0]))
 		b.until(
-			`document.querySelector("#scroller").clientHeight > 0.5 * innerHeight && document.querySelector("#send").getBoundingClientRect().bottom < innerHeight`,
+			`document.querySelector("#scroller").clientHeight > 0.5 * innerHeight &&
+				document.querySelector("#send").getBoundingClientRect().bottom < innerHeight`,
 		)
 		b.until(`[...document.querySelectorAll(".panel-head")].every(head => head.scrollWidth <= head.clientWidth)`)
 	}

@@ -52,7 +52,13 @@ func TestBrowserEntities(t *testing.T) {
 	b := s.open("/chats/c")
 	b.choose("#strategy", "entity")
 	b.sees("#notes", "No notes yet")
-	for _, text := range []string{"Ana lives in Rome.", "Ana now lives in Oslo.", "Tom is a pilot.", "Lovely weather.", "Where does Ana live?"} {
+	for _, text := range []string{
+		"Ana lives in Rome.",
+		"Ana now lives in Oslo.",
+		"Tom is a pilot.",
+		"Lovely weather.",
+		"Where does Ana live?",
+	} {
 		b.say(text)
 	}
 	b.restart(s)
@@ -80,7 +86,8 @@ func TestBrowserCombined(t *testing.T) {
 	}
 	b.click("#jump-window")
 	b.until(
-		`document.querySelector("#prompt .part.part-window").getBoundingClientRect().top < document.querySelector("#prompt").getBoundingClientRect().bottom - 60`,
+		`document.querySelector("#prompt .part.part-window").getBoundingClientRect().top <
+			document.querySelector("#prompt").getBoundingClientRect().bottom - 60`,
 	)
 	b.click("#toggle-recall")
 	b.lacks("#recall")

@@ -24,7 +24,8 @@ func TestBrowserImportTrackLoseTuneApply(t *testing.T) {
 
 	// A selection that starts and ends inside words takes the whole of them.
 	b.until(
-		`(e => (e.scrollIntoView({block: "center"}), getSelection().setBaseAndExtent(e.firstChild, 22, e.firstChild, 31), true))(document.querySelector("#message-7 .plain"))`,
+		`(e => (e.scrollIntoView({block: "center"}), getSelection().setBaseAndExtent(e.firstChild, 22, e.firstChild, 31), true))(
+			document.querySelector("#message-7 .plain"))`,
 	)
 	b.click("#track-selection")
 	b.sees("#fact-expect", "48,000 euros")

@@ -80,7 +80,15 @@ func TestTheLabShowsTextAsText(t *testing.T) {
 	s.submit("POST", "/chats/c/facts", "question", hostile, "expect", hostile)
 	s.submit("PATCH", "/chats/c/settings", "instructions", hostile)
 	cell, _ := s.page("/chats/c").Find(".fact-name").Attr("value")
-	for _, path := range []string{"", "/compare?q=" + url.QueryEscape(hostile), "/facts", "/facts/prompt?cell=" + cell, "/facts/answers", "/code", "/compare/settings?lane=a"} {
+	for _, path := range []string{
+		"",
+		"/compare?q=" + url.QueryEscape(hostile),
+		"/facts",
+		"/facts/prompt?cell=" + cell,
+		"/facts/answers",
+		"/code",
+		"/compare/settings?lane=a",
+	} {
 		if a := s.submit("GET", "/chats/c"+path); a.StatusCode != http.StatusOK || strings.Contains(a.body, "<img") ||
 			!strings.Contains(a.body, "&lt;img") {
 			t.Errorf("%s: got %d %s", path, a.StatusCode, a.body)
@@ -92,7 +100,8 @@ func TestBadLabRequestsAreNamed(t *testing.T) {
 	s := newServer(t)
 	s.create("", facts...)
 	for path, want := range map[string]string{
-		"/compare?a.limit=-1": "Limit must be", "/tune?limits=x": "Limit must be", "/tune?target=200": "Target must be", "/export?format=pdf": "json or markdown",
+		"/compare?a.limit=-1": "Limit must be", "/tune?limits=x": "Limit must be",
+		"/tune?target=200": "Target must be", "/export?format=pdf": "json or markdown",
 		"/facts/selection?message=99&text=a": "message is gone", "/facts/prompt?cell=x-1": "no longer tracked",
 	} {
 		if a := s.do("GET", "/chats/c"+path, ""); a.StatusCode != http.StatusBadRequest || !strings.Contains(a.body, want) {

@@ -19,7 +19,8 @@ func (b *tab) audit(what string) {
 		eval[bool](b, string(axe)+"; true")
 	}
 	for _, theme := range []string{"light", "dark"} {
-		const script = `(document.documentElement.dataset.theme = %q, axe.run().then(r => r.violations.map(v => v.id + ": " + v.nodes.map(n => n.target).join(", "))))`
+		const script = `(document.documentElement.dataset.theme = %q,
+			axe.run().then(r => r.violations.map(v => v.id + ": " + v.nodes.map(n => n.target).join(", "))))`
 		for _, violation := range eval[[]string](b, fmt.Sprintf(script, theme)) {
 			b.t.Errorf("%s, %s: %.600s", what, theme, violation)
 		}
@@ -60,7 +61,8 @@ func TestBrowserLayoutAndAccessibility(t *testing.T) {
 	s.create(`"limit": 45, "reset_every": 6`, append(facts, facts...)...)
 	b := s.open("/chats/c")
 	b.until(`["#composer", "#prompt", "#summary", "#window", "#chart"].every(id =>
-		(r => r.height > 30 && r.top >= 0 && r.bottom <= innerHeight && r.right <= innerWidth)(document.querySelector(id).getBoundingClientRect()))`)
+		(r => r.height > 30 && r.top >= 0 && r.bottom <= innerHeight && r.right <= innerWidth)(
+			document.querySelector(id).getBoundingClientRect()))`)
 	b.audit("the playground")
 	for _, opens := range [][2]string{
 		{"#tab-changes", "#prompt-changes"}, {"#tab-tokens", ".chips"}, {"#open-settings", "#settings"},

@@ -103,7 +103,16 @@ func TestUsersTextStaysText(t *testing.T) {
 	}
 	s.turn(markup)
 
-	for _, path := range []string{"", "?view=changes", "?view=json", "/menu", "/summary/edit", "/summary/call", "/summary/preview", "/calls/1"} {
+	for _, path := range []string{
+		"",
+		"?view=changes",
+		"?view=json",
+		"/menu",
+		"/summary/edit",
+		"/summary/call",
+		"/summary/preview",
+		"/calls/1",
+	} {
 		doc := s.page("/chats/c" + path)
 		if doc.Find(`img, [hx-target="body"]`).Length() > 0 || !strings.Contains(doc.Text(), "<img src=x") {
 			t.Errorf("%q does not show the markup as text", path)

@@ -92,7 +92,8 @@ func TestBrowserADoubleClickSkipsNoTeachingAndBackRereadsIt(t *testing.T) {
 		b.sees(selector, "")
 		b.idle()
 		b.until(
-			`document.querySelector("` + selector + `").dispatchEvent(new MouseEvent("click", {bubbles: true, cancelable: true, detail: 2})) || true`,
+			`document.querySelector("` + selector + `")
+				.dispatchEvent(new MouseEvent("click", {bubbles: true, cancelable: true, detail: 2})) || true`,
 		)
 		b.idle()
 	}

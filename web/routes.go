@@ -15,7 +15,7 @@ import (
 
 type person = handlers.Handlers
 
-// personal lists the routes that act for one person. Being here is what keeps each to that person's chats.
+// personal lists the routes that act for one person. Each is served through App.Personal, which limits it to that person's chats.
 var personal = []struct {
 	method, path string
 	route        handlers.Route
@@ -95,9 +95,11 @@ func NewRouter(config handlers.Config, publicURL *url.URL) (*echo.Echo, error) {
 		return nil, err
 	}
 	e := echo.New()
-	e.HTTPErrorHandler, e.IPExtractor = handlers.Error, echo.ExtractIPDirect()
+	e.HTTPErrorHandler = handlers.Error
+	e.IPExtractor = echo.ExtractIPDirect()
 	if publicURL != nil {
-		// HTTPS means that there is a proxy, which may be another machine. Otherwise the private network is the room itself.
+		// HTTPS means that there is a proxy, which may be another machine on the private network, so its X-Forwarded-For is trusted.
+		// Without HTTPS the machines on that network are the participants' own, and are not.
 		e.IPExtractor = echo.ExtractIPFromXFFHeader(echo.TrustPrivateNet(publicURL.Scheme == "https"), echo.TrustLinkLocal(false))
 	}
 	e.Use(

@@ -22,12 +22,9 @@ func Listen(ctx context.Context, addr string, workshop bool) (net.Listener, erro
 		return nil, memory.Invalid("--addr must be HOST:PORT, such as 127.0.0.1:8080, not %q", addr)
 	}
 	if !isLoopback(host) && !workshop {
-		return nil, memory.Invalid(
-			"--addr %s would open your chats and keys to the network; add --workshop, which gives each person their own, "+
-				"or use a loopback address such as 127.0.0.1:%s",
-			addr,
-			port,
-		)
+		const refusal = "--addr %s would open your chats and keys to the network; add --workshop, which gives each person their own, " +
+			"or use a loopback address such as 127.0.0.1:%s"
+		return nil, memory.Invalid(refusal, addr, port)
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
 	if err != nil {

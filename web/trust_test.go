@@ -62,7 +62,14 @@ func TestNoKeyOrEndpointGetsOut(t *testing.T) {
 	seen := s.turn("Again.").Warning
 	s.provider.Script(memtest.Always(leak))
 	seen += s.submit("POST", "/chats/c/turns", "input", "Once more.").body
-	for _, path := range []string{"/chats/c", "/chats/c?view=json", "/chats/c/calls", "/chats/c/calls/4", "/chats/c/calls/5", "/api/sessions/c"} {
+	for _, path := range []string{
+		"/chats/c",
+		"/chats/c?view=json",
+		"/chats/c/calls",
+		"/chats/c/calls/4",
+		"/chats/c/calls/5",
+		"/api/sessions/c",
+	} {
 		seen += s.do("GET", path, "").body
 	}
 	s.stop()

@@ -100,8 +100,14 @@ func TestTheBuiltInModelQuotesAsterisks(t *testing.T) {
 
 func TestTheVerdictSaysOnlyWhatWasChecked(t *testing.T) {
 	for _, tc := range []struct{ name, settings, inputs, want string }{
-		{name: "a fact that changed", settings: `"strategy": "window", "k": 1`, inputs: "i live in leeds|i moved to york|where do i live", want: "did know"},
-		{name: "an answer in the instructions", settings: `"instructions": "His dog is Biscuit."`, inputs: "whats my dogs name", want: "did know"},
+		{
+			name: "a fact that changed", settings: `"strategy": "window", "k": 1`,
+			inputs: "i live in leeds|i moved to york|where do i live", want: "did know",
+		},
+		{
+			name: "an answer in the instructions", settings: `"instructions": "His dog is Biscuit."`,
+			inputs: "whats my dogs name", want: "did know",
+		},
 		{name: "a statement", inputs: "i live in leeds|my sister lives in lisbon|i live near a park", want: "does not read as a question"},
 		{name: "a search", settings: `"agent": true`, inputs: "whats the capital of japan", want: "the agent searched"},
 		{name: "a cut reply", settings: `"max_reply": 3`, inputs: "my dog is called biscuit|whats my dogs name", want: "cut short"},

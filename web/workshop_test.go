@@ -169,7 +169,10 @@ func (s *server) meter() *atomic.Int64 {
 }
 
 func TestBudgetsHoldUnderConcurrentCallsAndARestart(t *testing.T) {
-	for name, config := range map[string]room.Config{"your": {Budget: 500, Parallel: 8}, "the room's": {Budget: 500, RoomBudget: 900, Parallel: 8}} {
+	for name, config := range map[string]room.Config{
+		"your":       {Budget: 500, Parallel: 8},
+		"the room's": {Budget: 500, RoomBudget: 900, Parallel: 8},
+	} {
 		s := newServer(t)
 		presenter, charged := s.becomeWorkshop(config), s.meter()
 		people := []*server{s.join("Ana"), s.join("Ben"), s.join("Cy")}

@@ -15,9 +15,12 @@ function showAddress() {
   const { url, title } = $("address").dataset;
   if (url !== location.pathname + location.search)
     history[followedLink || changesLanes(url) ? "pushState" : "replaceState"](null, "", url);
-  [document.title, followedLink] = [title, false];
+  document.title = title;
+  followedLink = false;
 }
-document.addEventListener("htmx:after:settle", ({ target }) => target.contains($("address")) && showAddress());
+document.addEventListener("htmx:after:settle", ({ target }) => {
+  if (target.contains($("address"))) showAddress();
+});
 if ($("address")) showAddress();
 
 // Only the playground can be drawn again from any of its addresses without its forms falling behind.
@@ -31,4 +34,6 @@ document.addEventListener("htmx:before:request", ({ target }) => {
   if (target.id === "address") overtaken = false;
   else if (!target.closest?.("#sheet, [data-poll], button[hx-get]")) overtaken = true;
 });
-on("htmx:after:request", "#address", (_, event) => overtaken && event.preventDefault());
+on("htmx:after:request", "#address", (_, event) => {
+  if (overtaken) event.preventDefault();
+});

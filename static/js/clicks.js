@@ -9,16 +9,16 @@ function repeats(button) {
 }
 
 // Under data-shifts another button takes the place of the one that was pressed: the next step of a lesson, or the next row of a list.
-// A screen does not count taps as a mouse counts clicks.
+// A touch screen does not count taps in event.detail as a mouse does clicks, so taps are timed.
 const DOUBLE_TAP_MS = 400;
 let lastTap = -Infinity;
 
 function dropSecondPress(event) {
   if (!event.target.closest?.("[data-shifts] :is(button, a), button[data-shifts]")) return;
   const tapped = event.pointerType === "touch";
-  if (
-    event.repeat ? event.key === "Enter" : event.detail > 1 || (tapped && event.timeStamp - lastTap < DOUBLE_TAP_MS)
-  ) {
+  const doubleTap = tapped && event.timeStamp - lastTap < DOUBLE_TAP_MS;
+  const secondPress = event.repeat ? event.key === "Enter" : event.detail > 1 || doubleTap;
+  if (secondPress) {
     event.preventDefault();
     event.stopPropagation();
   } else if (tapped) {

@@ -19,7 +19,7 @@ addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 if (matchMedia("(pointer: fine)").matches && !$("guide")) focusInput();
 
 const putBack = (text) => setDraft(input.value.trim() ? text + "\n" + input.value : text);
-const opensDraft = (text) => (input.value + "\n").startsWith(text + "\n");
+const draftStartsWith = (text) => (input.value + "\n").startsWith(text + "\n");
 const takeFromDraft = (text) => setDraft(input.value.slice(text.length + 1));
 
 // The message that last came back keeps its id, so that sending it again cannot store it twice.
@@ -30,7 +30,7 @@ function giveBack(message) {
   sessionStorage.returned = JSON.stringify({ ...message, mayBeStored: true });
 }
 
-// After a cut, the message may have been stored all the same. It then leaves the box, unless it has been changed.
+// After a lost connection, the message may have been stored all the same. It then leaves the box, unless it has been changed.
 async function checkReturned() {
   const message = returned();
   const stored = message && (await isStored(message));
@@ -38,7 +38,7 @@ async function checkReturned() {
   if (stored === false) sessionStorage.returned = JSON.stringify({ ...message, mayBeStored: false });
   if (!stored) return;
   sessionStorage.removeItem("returned");
-  if (opensDraft(message.text)) takeFromDraft(message.text);
+  if (draftStartsWith(message.text)) takeFromDraft(message.text);
   if (!$("stop")) refresh();
 }
 addEventListener("online", checkReturned);
@@ -61,9 +61,9 @@ let sending = null;
 on("htmx:before:request", "#composer", (form, { target, detail }) => {
   if (target !== form) return;
   const earlier = returned();
-  // The message that came back goes alone, and leaves what was typed after it, on Retry or if it may be stored already.
+  // On Retry, or if it may be stored already, the message that came back is sent alone. What was typed after it stays in the box.
   const goesAlone = detail.ctx.request.submitter?.id === "retry" || earlier?.mayBeStored;
-  const retrying = earlier && goesAlone && opensDraft(earlier.text);
+  const retrying = earlier && goesAlone && draftStartsWith(earlier.text);
   const text = retrying ? earlier.text : input.value;
   sending = { id: earlier?.text === text && earlier.chat === chat ? earlier.id : newID(), chat, text };
   remember(sending);

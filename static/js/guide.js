@@ -1,4 +1,4 @@
-// Leads the eye and the keyboard through a lesson's guide.
+// Scrolls, moves the focus and tells screen readers as a lesson's guide changes.
 import { $, on } from "./dom.js";
 
 // What a lesson speaks of in a prompt comes after the instructions.

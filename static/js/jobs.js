@@ -1,9 +1,10 @@
 // A job is a form whose answer is a stream. Its data-job names the element that shows its progress.
 import { $, on, unreachable } from "./dom.js";
 
-const cut = new WeakSet();
-on("htmx:sse:after:connection", "[data-job]", (form) => cut.add(form));
-on("ended", "[data-job]", (form) => cut.delete(form));
+// The forms whose stream has opened and not yet sent "ended". If the request finishes first, the connection was lost.
+const unfinished = new WeakSet();
+on("htmx:sse:after:connection", "[data-job]", (form) => unfinished.add(form));
+on("ended", "[data-job]", (form) => unfinished.delete(form));
 
 on("htmx:finally:request", "[data-job]", (form, { target, detail }) => {
   // A job that the page has replaced with another leaves its place to that one.
@@ -12,5 +13,5 @@ on("htmx:finally:request", "[data-job]", (form, { target, detail }) => {
     .querySelectorAll(".passing")
     .forEach((element) => element.remove());
   $("queue").replaceChildren();
-  if (cut.delete(form)) unreachable();
+  if (unfinished.delete(form)) unreachable();
 });

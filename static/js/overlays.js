@@ -2,11 +2,13 @@
 import { $, on, succeeded, toast, unreachable } from "./dom.js";
 
 on("htmx:after:settle", "#toast-text", () => $("toast").showPopover());
-// A page that polls or redraws itself must not wipe a message that is being read, but does take back its own complaint.
+// A poll or a redraw must not hide a toast that is being read. A poll does hide the toast about an earlier poll that failed.
 let pollFailed = false;
 const polls = (event) => event.target.matches?.("[data-poll]");
 const redraws = (event) => event.target.matches?.("#address, #elsewhere");
-document.addEventListener("htmx:before:request", (event) => polls(event) || redraws(event) || $("toast").hidePopover());
+document.addEventListener("htmx:before:request", (event) => {
+  if (!polls(event) && !redraws(event)) $("toast").hidePopover();
+});
 document.addEventListener("htmx:error", (event) => {
   if (event.detail.ctx?.request.signal.aborted) return;
   pollFailed = polls(event);
@@ -35,7 +37,9 @@ on("htmx:after:settle", "#sheet", (sheet, { target }) => {
 $("sheet").addEventListener("close", () => $("sheet").querySelector(".progress button")?.click());
 on("click", "#all [data-pick]", () => $("results").scrollIntoView({ block: "nearest" }));
 on("click", "[data-close]", () => $("sheet").close());
-on("htmx:after:swap", "#chats form, #clear", (_, event) => succeeded(event) && $("chats").hidePopover());
+on("htmx:after:swap", "#chats form, #clear", (_, event) => {
+  if (succeeded(event)) $("chats").hidePopover();
+});
 
 on("click", "[data-copy]", async (button) => {
   // Safari allows the write only if it starts during the click, so the item takes a promise.
@@ -55,7 +59,10 @@ on("click", "[data-copy]", async (button) => {
 
 // A room's server is usually plain HTTP, where browsers withhold the clipboard API.
 function copyOverHTTP(text) {
-  const fill = (event) => (event.clipboardData.setData("text/plain", text), event.preventDefault());
+  const fill = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+  };
   document.addEventListener("copy", fill);
   const copied = document.execCommand("copy");
   document.removeEventListener("copy", fill);

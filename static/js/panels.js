@@ -10,9 +10,11 @@ on("htmx:after:settle", "#chat-head", () => {
 });
 
 // Another tab may have changed the chat. The delay lets the click that brought the focus go first.
-addEventListener("focus", () =>
-  setTimeout(() => document.querySelector(".htmx-request, [data-poll]") || refresh(), 300),
-);
+addEventListener("focus", () => setTimeout(refreshIfIdle, 300));
+
+function refreshIfIdle() {
+  if (!document.querySelector(".htmx-request, [data-poll]")) refresh();
+}
 
 let shownSummary = "";
 on("htmx:after:settle", "#side", () => {

@@ -25,7 +25,7 @@ async function watch(tell) {
     const response = document.hidden ? null : await fetch("/broadcast", { redirect: "manual" });
     if (response) tell(response.ok ? (await response.json()).id : "");
   } catch {
-    // the next look may find the network again
+    // the network may be back for the next poll
   }
   setTimeout(watch, POLL_MS, tell);
 }

@@ -4,7 +4,7 @@ import { $, on } from "./dom.js";
 const button = $("track-selection");
 let chosen;
 
-function follow() {
+function placeButton() {
   const selection = getSelection();
   const body = (node) => (node?.closest ? node : node?.parentElement)?.closest("#transcript :is(.plain, .markdown)");
   const [from, text] = [body(selection.anchorNode), selection.toString().trim()];
@@ -12,13 +12,13 @@ function follow() {
   if (button.hidden) return;
   chosen = { message: from.closest(".message").id.replace("message-", ""), text: text.slice(0, 2000) };
   const box = selection.getRangeAt(0).getClientRects()[0];
-  const room = $("scroller").getBoundingClientRect();
-  button.hidden = box.bottom < room.top || box.top > room.bottom;
-  button.style.left = Math.min(box.left, room.right - button.offsetWidth) + "px";
+  const visibleArea = $("scroller").getBoundingClientRect();
+  button.hidden = box.bottom < visibleArea.top || box.top > visibleArea.bottom;
+  button.style.left = Math.min(box.left, visibleArea.right - button.offsetWidth) + "px";
   button.style.top = box.top - button.offsetHeight - 4 + "px";
 }
-document.addEventListener("selectionchange", follow);
-addEventListener("scroll", follow, true);
+document.addEventListener("selectionchange", placeButton);
+addEventListener("scroll", placeButton, true);
 
 // Pressing the button must not clear the selection.
 on("pointerdown", "#track-selection", (_, event) => event.preventDefault());

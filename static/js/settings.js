@@ -1,4 +1,4 @@
-// A setting's control shows the server's value, except while the user is at it.
+// A setting's control shows the server's value, except while the user is changing it.
 import { $, on } from "./dom.js";
 
 function showSavedValue(control) {

@@ -1,5 +1,6 @@
 // Keeps the text of an editor until the server has it: through a redraw, a closed dialog or a reload.
-// An editor is an element with data-keep, which names the text. It has one textarea, and may have the version that it is editing in [name=seen].
+// An editor is an element with data-keep, which names the text.
+// It has one textarea, and may have the version that it is editing in [name=seen].
 import { on, succeeded } from "./dom.js";
 
 const keyOf = (editor) => "unsaved:" + editor.dataset.keep;
