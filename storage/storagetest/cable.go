@@ -55,7 +55,7 @@ func (c *Cable) forward(client, upstream net.Conn) {
 	}
 }
 
-// Cut(true) closes every connection and each new one. Cut(false) forwards new connections again.
+// Cut closes every connection and each new one. With false, it forwards new connections again.
 func (c *Cable) Cut(cut bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
