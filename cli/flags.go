@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,7 @@ type flags struct {
 	search     string
 	timeout    time.Duration
 	settings   memory.Settings
+	typed      memory.Settings // the values of the flags, before what they imply
 	priceList  []string
 	prices     lab.Prices // set by client
 
@@ -86,7 +88,16 @@ func (f *flags) parse(args []string) error {
 	if err != nil {
 		return memory.Invalid("%v; see --help", err)
 	}
-	return f.readVariables()
+	f.typed = f.settings
+	return cmp.Or(f.applyTyped(&f.settings), f.readVariables())
+}
+
+// applyTyped sets the settings whose flags were given, in such a way that their order does not matter and a flag wins over a preset.
+func (f *flags) applyTyped(s *memory.Settings) error {
+	return s.Change(func(name string) (text string, named bool) {
+		field, _ := memory.FieldNamed(name)
+		return field.Get(f.typed), field.Control != memory.ModelSpec && f.Changed(flagName(field))
+	})
 }
 
 // readVariables fills in the flags that were not given. MEMPLAY_MODEL may list several with commas, and MEMPLAY_PRICE with spaces.

@@ -38,6 +38,8 @@ func settingHelp(f memory.Field) string {
 	switch {
 	case f.Control == memory.OneOf:
 		return f.Help + ". One of " + f.ChoiceList()
+	case f.WhenEmpty != "":
+		return f.Help + "; empty is " + f.WhenEmpty
 	case f.Optional:
 		return f.Help + " (default: the provider's)"
 	}

@@ -58,12 +58,10 @@ func newStudy(command, usage string, own func(*pflag.FlagSet), args []string, en
 		return nil, err
 	}
 	fromFile := scenario.Settings(f.settings)
-	for _, field := range memory.Fields {
-		if field.Control != memory.ModelSpec && !f.Changed(flagName(field)) {
-			if err := field.Set(&f.settings, field.Get(fromFile)); err != nil {
-				return nil, err
-			}
-		}
+	fromFile.Model, fromFile.Summarizer, fromFile.Embedder = f.settings.Model, f.settings.Summarizer, f.settings.Embedder
+	f.settings = fromFile
+	if err := f.applyTyped(&f.settings); err != nil {
+		return nil, err
 	}
 	return &study{flags: f, scenario: scenario, client: client}, nil
 }

@@ -24,6 +24,7 @@ func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool, pri
 		}
 	}
 	printTurns(&out, r.Turns)
+	printRequests(&out, r)
 	if m := r.Memory; m.Summary.Text != "" {
 		fmt.Fprintf(&out, "\nSummary, by %s:\n  %s\n", model.Label(m.Settings.Summarizer), strings.ReplaceAll(m.Summary.Text, "\n", "\n  "))
 	}
@@ -37,7 +38,9 @@ func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool, pri
 
 	totals, fullHistory := r.Bill(), 0
 	for _, t := range r.Turns {
-		fullHistory += t.FullHistory
+		for _, request := range t.Requests() {
+			fullHistory += request.FullHistory
+		}
 	}
 	fmt.Fprintf(&out, "\nTotal: %s in and %s out, in %s. Full history would take %s in.\n", prose.Count(totals.InputTokens, "token"),
 		prose.Number(totals.OutputTokens), prose.Count(totals.Calls, "call"), prose.Number(fullHistory))
@@ -58,9 +61,9 @@ func printable(r rune) rune {
 }
 
 func describeSettings(m memory.Memory) string {
-	text := m.Settings.Strategy
-	if field, ok := memory.FieldNamed(m.Strategy().Knob()); ok {
-		text += ", " + field.Name + " " + field.Get(*m.Settings)
+	text := m.Settings.MenuChoice()
+	if field, ok := memory.FieldNamed(m.Settings.Knob()); ok {
+		text += ", " + field.Name + " " + cmp.Or(field.Get(*m.Settings), field.WhenEmpty)
 	}
 	for _, layer := range m.ActiveLayers() {
 		if !layer.BuiltInto(m.Strategy()) {
@@ -96,7 +99,7 @@ func printTurns(out *strings.Builder, turns []memory.Turn) {
 	fmt.Fprintln(table, "Turn\tPrompt\t"+layerHeads+"Window\tMessages\tSummary\tMemory calls\t  Input")
 	for _, t := range turns {
 		call, tokens := "-", 0
-		for _, c := range t.Calls() {
+		for _, c := range t.LiveCalls() {
 			if c.ForMemory() {
 				tokens += c.Tokens()
 				call = prose.Number(tokens)

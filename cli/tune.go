@@ -48,6 +48,9 @@ func (o *tuneOptions) plan(s *study) (all []memory.Settings, goal lab.Goal, err 
 	if o.json && o.csv {
 		return nil, goal, memory.InputError("choose one of --json and --csv")
 	}
+	if s.Changed("preset") {
+		o.grid.Strategies = cmp.Or(o.grid.Strategies, s.settings.MenuChoice())
+	}
 	for _, one := range []struct {
 		list        *string
 		flag, value string

@@ -59,7 +59,10 @@ func printResults(out io.Writer, t lab.Tuning) {
 // flagsOf returns the command-line flags for those settings of s that a sweep varies.
 func flagsOf(s memory.Settings) string {
 	text, strategy := "--strategy "+s.Strategy, memory.StrategyNamed(s.Strategy)
-	if knob, ok := memory.FieldNamed(strategy.Knob()); ok {
+	if s.Preset != "" {
+		text = "--preset " + s.Preset
+	}
+	if knob, ok := memory.FieldNamed(s.Knob()); ok {
 		text += " --" + flagName(knob) + " " + knob.Get(s)
 	}
 	if strategy.Summarizes {

@@ -61,7 +61,7 @@ func (h sessionAPI) CreateSession(c echo.Context) error {
 		return memory.Invalid("ttl must be from 0 to %d seconds (ten years), not %d", maxTTL, body.TTL)
 	}
 	settings := h.chats.Defaults()
-	if err := decodeStrictly(body.Settings, &settings); err != nil {
+	if err := settings.ChangeByJSON(body.Settings, decodeStrictly); err != nil {
 		return err
 	}
 	created, err := h.chats.Create(c.Request().Context(), body.ID, time.Duration(body.TTL)*time.Second, settings)
@@ -90,7 +90,7 @@ func (h sessionAPI) PatchSession(c echo.Context) error {
 		return err
 	}
 	ctx := c.Request().Context()
-	changed, err := h.chats.Configure(ctx, chatID(c), func(s *memory.Settings) error { return decodeStrictly(body.Settings, s) })
+	changed, err := h.chats.Configure(ctx, chatID(c), func(s *memory.Settings) error { return s.ChangeByJSON(body.Settings, decodeStrictly) })
 	if err != nil {
 		return err
 	}

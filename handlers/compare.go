@@ -30,6 +30,7 @@ func (h labPages) comparison(c echo.Context, query url.Values) (views.Comparison
 		Turn:     turnIn(study.Chat, query.Get("turn")),
 		Question: strings.TrimSpace(query.Get("q")),
 	}
+	v.Request = requestIn(study.Chat, v.Shown(), query.Get("request"))
 	lanes, err := views.ParseLanes(query, study.Chat)
 	for _, settings := range views.WithDefaultLanes(lanes, study.Chat) {
 		v.Lanes = append(v.Lanes, views.Lane{Settings: settings})

@@ -28,6 +28,7 @@ func (h factPages) subject(c echo.Context) (s views.Subject, e *experiment.Exper
 	e, _ = h.experimentOn(s.Chat)
 	s.Facts = e.Facts()
 	if lanes == nil {
+		s.Chat = h.asShown(h.chats, s.Chat)
 		s.Timeline, s.Now = experiment.TimelineOf(h.chats, s.Chat), s.Chat.Memory
 		return s, e, nil
 	}
@@ -41,6 +42,14 @@ func (h factPages) subject(c echo.Context) (s views.Subject, e *experiment.Exper
 func turnIn(c *chat.Chat, text string) int {
 	if turn, _ := strconv.Atoi(text); turn > 0 && turn <= len(c.History) {
 		return turn
+	}
+	return 0
+}
+
+// requestIn reads the number of one of a turn's requests. Anything else is 0.
+func requestIn(c *chat.Chat, turn int, text string) int {
+	if n, _ := strconv.Atoi(text); turn > 0 && n > 0 && n <= c.History[turn-1].RequestCount() {
+		return n
 	}
 	return 0
 }
@@ -64,12 +73,15 @@ func (h factPages) FactPrompt(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	key, turn, _ := strings.Cut(c.QueryParam("cell"), "-")
+	key, moment, _ := strings.Cut(c.QueryParam("cell"), "-")
+	turn, request, _ := strings.Cut(moment, ".")
 	i := slices.IndexFunc(s.Facts, func(f *lab.Fact) bool { return f.Key() == key })
 	if i < 0 {
 		return memory.InputError("that fact is no longer tracked; reload the page")
 	}
-	return render(c, http.StatusOK, views.FactPrompt(views.FactAt{Subject: s, Fact: s.Facts[i], Turn: turnIn(s.Chat, turn)}))
+	at := views.FactAt{Subject: s, Fact: s.Facts[i], Turn: turnIn(s.Chat, turn)}
+	at.Request = requestIn(s.Chat, at.Turn, request)
+	return render(c, http.StatusOK, views.FactPrompt(at))
 }
 
 // Questions offers to put the facts' questions to the model.

@@ -71,6 +71,7 @@ func (b broadcast) shownAlready(query url.Values) bool {
 
 // followerPage is the presenter's chat, read-only, and under the broadcast's id so that its links stay there.
 func (h follower) followerPage(b broadcast, view views.View) (views.Playground, error) {
+	b.chat = h.asShown(h.config.Chats, b.chat)
 	shown := *b.chat
 	shown.ID = views.Broadcast
 	guide, err := h.presentersTutor().Guide(h.ctx, b.chat)

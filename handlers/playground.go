@@ -19,6 +19,7 @@ func (h *request) playground(c *chat.Chat, view views.View) views.Playground {
 		guide = nil // the chat is still shown, without its guide
 		slog.Error("the progress of a lesson could not be read", "error", err)
 	}
+	c = h.asShown(h.chats, c)
 	return views.Playground{
 		Chat:     c,
 		Models:   h.chats.Models(),
@@ -28,6 +29,15 @@ func (h *request) playground(c *chat.Chat, view views.View) views.Playground {
 		Bar:      h.bar(),
 		Guide:    guide,
 	}
+}
+
+// asShown falls back on the chat as it is stored.
+func (h *request) asShown(owner *chat.Service, c *chat.Chat) *chat.Chat {
+	shown, err := experiment.AsShown(h.ctx, owner, c, h.labCache)
+	if err != nil {
+		slog.Error("a chat could not be replayed under its settings", "error", err)
+	}
+	return shown
 }
 
 // showAndShare returns the playground in a view. If the chat is being broadcast, it also turns the followers to that view.
@@ -68,7 +78,7 @@ func viewOfPage(c echo.Context) views.View {
 // viewOfPresent is like viewOfPage, but at the present even if the page shows a past turn.
 func viewOfPresent(c echo.Context) views.View {
 	view := viewOfPage(c)
-	view.Turn = 0
+	view.Turn, view.Request = 0, 0
 	return view
 }
 

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 
@@ -25,18 +26,11 @@ func (h chatPages) Configure(c echo.Context) error {
 	if hasText {
 		chats = h.ifStill(c, chat.Setting(text))
 	}
+	if field, restoring := memory.FieldNamed(values.Get("restore")); restoring {
+		values.Set(field.Name, field.Get(h.chats.Defaults()))
+	}
 	changed, err := chats.Configure(c.Request().Context(), chatID(c), func(s *memory.Settings) error {
-		for _, field := range memory.Fields {
-			if values.Get("restore") == field.Name {
-				values.Set(field.Name, field.Get(h.chats.Defaults()))
-			}
-			if values.Has(field.Name) {
-				if err := field.Set(s, values.Get(field.Name)); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
+		return s.Change(func(name string) (string, bool) { return values.Get(name), values.Has(name) })
 	})
 	switch {
 	case err != nil && hasText && !values.Has("restore"):
@@ -49,7 +43,11 @@ func (h chatPages) Configure(c echo.Context) error {
 	case hasText:
 		c.Response().Header().Set(seenHeader, chat.Setting(text).Version(changed))
 	}
-	return render(c, http.StatusOK, views.SettingsChanged(h.showAndShare(changed, viewOfNextPrompt(c))))
+	view := viewOfNextPrompt(c)
+	if shown := viewOfPage(c); changed.ShowsReplayed(cmp.Or(shown.Turn, changed.Turns)) {
+		view = shown // the request on show follows the settings, so the user stays with it
+	}
+	return render(c, http.StatusOK, views.SettingsChanged(h.showAndShare(changed, view)))
 }
 
 // textSettingIn returns the text setting that a form changes or restores.

@@ -15,36 +15,40 @@ type Partial struct {
 }
 
 // PromptFor builds the prompt for input, searching the past if recall is on.
+// Rules that drop messages are applied, but not those that summarise, since that would take a call.
 func (m Memory) PromptFor(ctx context.Context, retriever Retriever, input *Message) Prompt {
-	return m.prompt(input, m.Recall(ctx, retriever, m.Query(input.Content)), nil)
+	recall := m.Recall(ctx, retriever, m.Query(input.Content))
+	strategy := m.Strategy()
+	if !strategy.ByRules || strategy.Summarizes {
+		return m.prompt(input, recall, nil)
+	}
+	m.Transcript = m.Transcript.withUnrecorded(input)
+	m, _ = m.checkBeforeRequest()
+	p := m.prompt(input, recall, nil)
+	p.unrecorded = true
+	return p
 }
 
 // Ask gets a reply to input and appends the exchange. UpdateMemory then completes the turn.
 // Cancelling ctx keeps the text so far as a stopped reply. On an error the turn holds only its Calls.
 func (m Memory) Ask(ctx context.Context, roles Roles, input string, progress func(Partial)) (Turn, error) {
-	var (
-		p       = m.PromptFor(ctx, roles.Retriever, NewMessage(User, input))
-		r       response
-		summary string
-		err     error
-	)
-	switch {
-	case m.Settings.Agent:
-		p, r, err = runAgent(ctx, roles, p, progress)
-	case m.AsksForSummary():
-		r, err = p.send(ctx, roles.Replier, inlineSoFar, progress)
-		if !r.stopped {
-			r.text, summary = readInline(r.raw)
-		}
-	default:
-		r, err = p.send(ctx, roles.Replier, strings.TrimSpace, progress)
+	message, now := NewMessage(User, input), m
+	turn := Turn{Before: m, Recall: m.Recall(ctx, roles.Retriever, m.Query(input))}
+	var fold *Summary
+	if m.Strategy().ByRules {
+		now, fold = m.prepare(ctx, roles.Summarizer, m.Transcript.withUnrecorded(message))
 	}
+	p, r, summary, err := now.prompt(message, turn.Recall, nil).getReply(ctx, roles, progress)
+	turn.Steps = p.Steps
+	turn.setLastRequest(Request{
+		Preparation: Preparation{State: now.State, Fold: fold}, Parts: p.Parts, FullHistory: p.fullHistory(), Call: r.call,
+	})
 	if err != nil {
-		return Turn{Recall: p.Recall, Steps: p.Steps, Call: r.call}, err
+		return turn, err
 	}
 
-	turn := p.turn(m.Transcript.Append(p.Input, NewMessage(Assistant, r.text)))
-	turn.Call, turn.Stopped = r.call, r.stopped
+	turn.After = now.advance(m.Transcript.Append(message, NewMessage(Assistant, r.text)), m.WindowStart)
+	turn.Stopped = r.stopped
 	if r.raw != r.text {
 		turn.Raw = r.raw
 	}
@@ -54,28 +58,20 @@ func (m Memory) Ask(ctx context.Context, roles Roles, input string, progress fun
 	return turn, nil
 }
 
-// Record takes the next turn from t, which must extend m's transcript, and bills
-// its reply as if a model had written it. UpdateMemory then completes the turn.
-func (m Memory) Record(ctx context.Context, roles Roles, t Transcript) Turn {
-	return m.PromptFor(ctx, roles.Retriever, t[len(m.Transcript)]).Record(ctx, roles, t)
-}
-
-// Record is Memory.Record for a caller that has built the prompt already: p must be the prompt of t's next turn.
-func (p Prompt) Record(ctx context.Context, roles Roles, t Transcript) Turn {
-	m := p.Memory
-	turn := p.turn(t.UpTo(m.Transcript.Turns() + 1))
-	turn.Call = Call{Purpose: ForReply, Model: Scripted, InputTokens: turn.Parts.Total(), OutputTokens: turn.ReplyTokens()}
-	if m.AsksForSummary() {
-		turn = turn.recordInline(ctx, roles.Summarizer)
+// getReply returns the prompt that got the reply, which for an agent has its steps, and any summary that came with it.
+func (p Prompt) getReply(ctx context.Context, roles Roles, progress func(Partial)) (last Prompt, r response, summary string, err error) {
+	switch {
+	case p.Memory.Settings.Agent:
+		p, r, err = runAgent(ctx, roles, p, progress)
+	case p.Memory.AsksForSummary():
+		r, err = p.send(ctx, roles.Replier, inlineSoFar, progress)
+		if !r.stopped {
+			r.text, summary = readInline(r.raw)
+		}
+	default:
+		r, err = p.send(ctx, roles.Replier, strings.TrimSpace, progress)
 	}
-	return turn
-}
-
-// turn returns the Turn for the last exchange of t, whose prompt was p. The caller fills in the call.
-func (p Prompt) turn(t Transcript) Turn {
-	return Turn{
-		Before: p.Memory, After: p.Memory.advance(t), Recall: p.Recall, Steps: p.Steps, Parts: p.Parts, FullHistory: p.fullHistory(),
-	}
+	return p, r, summary, err
 }
 
 // response is the outcome of one call to the replying model.

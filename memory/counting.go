@@ -1,5 +1,11 @@
 package memory
 
+import (
+	"unicode/utf8"
+
+	"memplay/memory/tokens"
+)
+
 // Counting is a rule for the size of a window.
 type Counting string
 
@@ -8,6 +14,12 @@ const (
 	CountChat     Counting = "chat"
 	CountChat0301 Counting = "chat-0301"
 	CountPlain    Counting = "plain"
+)
+
+// The rules of today's LangChain and LlamaIndex. They decide what a window holds, while the bill still counts real tokens.
+const (
+	CountEstimate Counting = "estimate"
+	CountContent  Counting = "content"
 )
 
 // replyPrimer is what a chat model's server adds to open the reply.
@@ -26,22 +38,44 @@ func (s *Settings) oneMessage(text string) int {
 	return s.Encoding.CountLines(text) + s.Counting.envelope() + replyPrimer
 }
 
+// rule gives the form in which messages are counted, and what each message and the whole window add to that.
+func (c Counting) rule() (f form, perMessage, perWindow int) {
+	switch c {
+	case CountPlain:
+		return labelled, 0, 0
+	case CountEstimate:
+		return estimated, 0, 0
+	case CountContent:
+		return contentOnly, 0, 0
+	}
+	return bare, c.envelope(), replyPrimer
+}
+
 // Size is what msg adds to a window.
 func (s *Settings) Size(msg *Message) int {
-	if s.Counting == CountPlain {
-		return msg.count(s.Encoding, labelled)
+	f, perMessage, _ := s.Counting.rule()
+	return msg.count(s.Encoding, f) + perMessage
+}
+
+// sizeOfText is Size for a text that is in no transcript, such as the instructions.
+func (s *Settings) sizeOfText(role Role, text string) int {
+	switch s.Counting {
+	case CountEstimate:
+		return estimateOf(role, utf8.RuneCountInString(text))
+	case CountContent:
+		return tokens.CL100K.CountLines(text)
+	case CountPlain:
+		return s.Encoding.CountLines(role.Label() + ": " + text)
 	}
-	return msg.count(s.Encoding, bare) + s.Counting.envelope()
+	return s.Encoding.CountLines(text) + s.Counting.envelope()
 }
 
 // SizeFrom is the size of a window that holds every message from the given index on.
 func (m Memory) SizeFrom(from int) int {
-	s, n := m.Settings, len(m.Transcript)-from
-	switch {
-	case n == 0:
+	n := len(m.Transcript) - from
+	if n == 0 {
 		return 0
-	case s.Counting == CountPlain:
-		return m.Transcript.tokensFrom(from, s.Encoding, labelled)
 	}
-	return m.Transcript.tokensFrom(from, s.Encoding, bare) + n*s.Counting.envelope() + replyPrimer
+	f, perMessage, perWindow := m.Settings.Counting.rule()
+	return m.Transcript.tokensFrom(from, m.Settings.Encoding, f) + n*perMessage + perWindow
 }

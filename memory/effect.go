@@ -11,10 +11,11 @@ const (
 	// OnNotes is about how notes are written. Whether they are taken is OnLayers.
 	OnNotes
 	OnLayers
+	OnClearing
 	OnReply
 	OnPrice
 
-	onMemory = OnWindow | OnSummary | OnRecall | OnNotes | OnLayers
+	onMemory = OnWindow | OnSummary | OnRecall | OnNotes | OnLayers | OnClearing
 )
 
 // sameIn reports whether two resolved settings agree in every field that has any of the effects.
@@ -24,7 +25,8 @@ func (s *Settings) sameIn(effects Effect, other *Settings) bool {
 			return false
 		}
 	}
-	return true
+	// The instructions otherwise shape only the reply.
+	return effects&OnWindow == 0 || !s.LimitInstructions || s.Instructions == other.Instructions
 }
 
 // SameMemory reports whether s and other differ only in how replies are made and priced.

@@ -12,8 +12,17 @@ import (
 	"memplay/memory/model"
 )
 
+func countFields(settings reflect.Type) (n int) {
+	for _, field := range reflect.VisibleFields(settings) {
+		if !field.Anonymous {
+			n++
+		}
+	}
+	return n
+}
+
 func TestEverySettingDeclaresAnEffect(t *testing.T) {
-	if declared, all := len(memory.Fields), reflect.TypeFor[memory.Settings]().NumField(); declared != all {
+	if declared, all := len(memory.Fields), countFields(reflect.TypeFor[memory.Settings]()); declared != all {
 		t.Errorf("Fields describes %d of %d settings", declared, all)
 	}
 	if i := slices.IndexFunc(memory.Fields, func(f memory.Field) bool { return f.Affects == 0 }); i >= 0 {

@@ -32,7 +32,9 @@ type Field struct {
 	Control           Control
 	Min, Max          int
 	Choices           []Choice
-	Optional          bool // empty text leaves the value to the provider
+	Optional          bool // it may be empty
+	// WhenEmpty says what an optional setting means when it is empty. Without it, the value is left to the provider.
+	WhenEmpty string
 	// Affects decides what must be worked out again when the setting changes.
 	Affects Effect
 
@@ -67,6 +69,7 @@ func (f Field) Set(s *Settings, text string) error {
 
 // Validate names the first setting that is out of range.
 func (s Settings) Validate() error {
+	s.fillNewerSettings()
 	for _, f := range Fields {
 		if err := f.Set(&s, f.Get(s)); err != nil {
 			return err
@@ -117,6 +120,11 @@ func optional[T int | float64](f Field, control Control, high int, at func(*Sett
 		}
 		return err
 	}
+	return f
+}
+
+func (f Field) whenEmpty(meaning string) Field {
+	f.WhenEmpty = meaning
 	return f
 }
 

@@ -1,18 +1,24 @@
 package memory
 
 import (
+	"bytes"
+	"encoding/json"
 	"slices"
+	"strings"
 
+	"memplay/memory/prose"
 	"memplay/memory/tokens"
 )
 
 // Fields lists every setting. A name is the JSON key, and the flag with - for _.
-var Fields = slices.Concat(windowFields, layerFields(), modelFields)
+var Fields = slices.Concat(windowFields, ruleFields, clearingFields, layerFields(), modelFields)
 
 // windowFields are about the window, the summary's size and the way of counting.
 var windowFields = []Field{
 	oneOf(describe("strategy", "Strategy", OnWindow|OnSummary|OnLayers, "What the next prompt holds"),
 		func(s *Settings) *string { return &s.Strategy }, strategyChoices()...),
+	oneOf(describe("preset", "Preset", OnWindow|OnSummary, "Start from the memory policy of a library; other settings beside it win"),
+		func(s *Settings) *string { return &s.Preset }, presetChoices()...),
 	describe("limit", "Token limit", OnWindow|OnRecall,
 		"The most tokens that the recent window may hold, or that the vector strategy recalls").
 		whole(0, 1_000_000, func(s *Settings) *int { return &s.Limit }),
@@ -39,7 +45,9 @@ var windowFields = []Field{
 		func(s *Settings) *Counting { return &s.Counting },
 		Choice{Value: string(CountChat), Label: "Chat: content + 4"},
 		Choice{Value: string(CountChat0301), Label: "Chat of 2023: content + 5"},
-		Choice{Value: string(CountPlain), Label: "Plain: label and content"}),
+		Choice{Value: string(CountPlain), Label: "Plain: label and content"},
+		Choice{Value: string(CountEstimate), Label: "LangChain: characters / 4"},
+		Choice{Value: string(CountContent), Label: "LlamaIndex: content only"}),
 }
 
 // modelFields are about the models and their prices.
@@ -50,6 +58,7 @@ var modelFields = []Field{
 		text(ModelSpec, func(s *Settings) *string { return &s.Model }),
 	describe("instructions", "Instructions", OnReply, "The system text that opens every prompt").
 		text(Text, func(s *Settings) *string { return &s.Instructions }),
+	toolSchemasField(),
 	describe("max_reply", "Longest reply", OnReply, "The most tokens in one reply").
 		whole(1, 200_000, func(s *Settings) *int { return &s.MaxReply }),
 	optional(describe("temperature", "Temperature", OnReply, "Randomness of replies"),
@@ -89,6 +98,22 @@ func FieldNamed(name string) (Field, bool) {
 
 func describe(name, label string, affects Effect, help string) Field {
 	return Field{Name: name, Label: label, Affects: affects, Help: help}
+}
+
+func toolSchemasField() Field {
+	f := describe("tool_schemas", "Tool schemas", OnReply, "The tools on offer, as a JSON list, which every prompt includes").
+		text(Text, func(s *Settings) *string { return &s.ToolSchemas })
+	setText := f.set
+	f.set = func(s *Settings, text string) error {
+		var compact bytes.Buffer
+		text = strings.TrimSpace(text)
+		if text != "" && (text[0] != '[' || !json.Valid([]byte(text))) {
+			return Invalid("must be a JSON list, or empty, not %q", prose.Excerpt(text, 40))
+		}
+		_ = json.Compact(&compact, []byte(text)) // it fails only on the empty text, which stays empty
+		return setText(s, compact.String())
+	}
+	return f
 }
 
 func strategyChoices() (choices []Choice) {

@@ -50,6 +50,7 @@ func (t Turn) withInline(summary string) Turn {
 		t.NoSummary = true
 	default:
 		next := Summary{Previous: m.Summary.Text, From: m.PendingStart, To: len(m.Transcript), Call: t.Call, Inline: true}
+		next.WrittenAt = len(m.Transcript)
 		next.Text, next.Dropped = m.Settings.capSummary(summary, false)
 		*m = m.apply(&next)
 	}

@@ -77,6 +77,9 @@ func (m Memory) TakeNotes(ctx context.Context, model Extractor, to int) (Memory,
 		return m, nil
 	}
 	u := &NoteUpdate{From: request.From, To: to, Known: request.Known(), Output: strings.TrimSpace(answer.Text)}
+	if m.Transcript.UsesTools() {
+		u.Turn = m.Transcript.TurnsBefore(to)
+	}
 	answered := err == nil || answer.reachedModel()
 	if err == nil && u.Output == "" {
 		err = ModelError("the model answered with nothing")

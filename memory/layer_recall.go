@@ -79,11 +79,14 @@ func (m Memory) Recall(ctx context.Context, retriever Retriever, q Query) *Recal
 	ranked := r.Candidates
 	r.Candidates = nil
 	for _, c := range ranked {
-		from, to := r.span(c.Turn)
+		from, to := m.Transcript.Start(c.Turn), min(m.Transcript.End(c.Turn), r.Before)
 		c.Tokens = m.Transcript[:to].tokensFrom(from, m.Settings.Encoding, line)
 		c.Fits = c.Tokens <= tokensLeft
 		if c.Fits {
 			tokensLeft -= c.Tokens
+			if m.Transcript.UsesTools() {
+				r.Spans = append(r.Spans, Span{From: from, To: to})
+			}
 		} else {
 			skipped++
 		}
@@ -94,6 +97,7 @@ func (m Memory) Recall(ctx context.Context, retriever Retriever, q Query) *Recal
 			r.Candidates = append(r.Candidates, c)
 		}
 	}
+	slices.SortFunc(r.Spans, func(a, b Span) int { return a.From - b.From })
 	slices.Sort(r.AlsoFitted) // one turn's list is then much like the next one's, which compresses well
 	return r
 }

@@ -8,6 +8,8 @@ type Bounds struct {
 	WindowStart  int `json:"window_start"`
 	// Left is how many messages the last turn pushed out of the window.
 	Left int `json:"left"`
+	// ItemsCut is how many items of the window's first message are outside the window: its text, and then some of its calls.
+	ItemsCut int `json:"items_cut,omitempty"`
 }
 
 // State is what a strategy has derived from a transcript.
@@ -69,21 +71,20 @@ func (m Memory) WindowTokens() int { return m.SizeFrom(m.WindowStart) }
 // SummaryTokens is the size of the summary's text.
 func (m Memory) SummaryTokens() int { return m.Settings.Encoding.CountLines(m.Summary.Text) }
 
-// advance takes in t, which is m's transcript and one more turn. It calls no model:
-// under a summarising strategy, what leaves the window becomes pending.
-func (m Memory) advance(t Transcript) Memory {
+// advance takes in t, which ends with the turn after those that m has whole. That turn began with the window at oldStart.
+// It calls no model: under a summarising strategy, what leaves the window becomes pending.
+func (m Memory) advance(t Transcript, oldStart int) Memory {
 	m.Transcript = t
-	if m.justReset() {
-		m.State = State{Bounds: Bounds{SummaryStart: len(t), PendingStart: len(t), WindowStart: len(t), Left: len(t) - m.WindowStart}}
+	switch strategy := m.Strategy(); {
+	case m.justReset():
+		m.State = State{Bounds: Bounds{SummaryStart: len(t), PendingStart: len(t), WindowStart: len(t)}}
 		m.Notes = nil
-		return m
+	case strategy.ByRules:
+		m = m.checkAfterTurn()
+	default:
+		m = m.cutAt(strategy.windowStart(m), 0)
 	}
-	strategy := m.Strategy()
-	start := strategy.windowStart(m)
-	m.WindowStart, m.Left = start, start-m.WindowStart
-	if !strategy.Summarizes {
-		m.SummaryStart, m.PendingStart = start, start
-	}
+	m.Left = m.WindowStart - oldStart
 	return m
 }
 
@@ -98,3 +99,14 @@ func (m Memory) turnsSinceReset() int {
 func (m Memory) lastReset() int { return m.Transcript.startOfLast(m.turnsSinceReset()) }
 
 func (m Memory) justReset() bool { return m.Settings.ResetEvery > 0 && m.turnsSinceReset() == 0 }
+
+// cutAt starts the window at a message, less so many of its items. It never moves the start back.
+func (m Memory) cutAt(start, itemsCut int) Memory {
+	if start > m.WindowStart || start == m.WindowStart && itemsCut > m.ItemsCut {
+		m.WindowStart, m.ItemsCut = start, itemsCut
+	}
+	if !m.Strategy().Summarizes {
+		m.SummaryStart, m.PendingStart = m.WindowStart, m.WindowStart
+	}
+	return m
+}

@@ -76,3 +76,8 @@ func (m Memory) Unread() int {
 	}
 	return unread
 }
+
+// SummarySizeMovesWindow reports whether the rules look at the summary's size, so that no cut is known until the summary before it is.
+func (m Memory) SummarySizeMovesWindow() bool {
+	return m.Strategy().ByRules && m.Strategy().Summarizes && m.Settings.Trigger.Value > 0
+}

@@ -14,11 +14,12 @@ import (
 // Role says who wrote a message.
 type Role string
 
-// A transcript holds only User and Assistant messages; System appears in prompts.
+// A transcript holds User, Assistant and Tool messages; System appears in prompts.
 const (
 	System    Role = "system"
 	User      Role = "user"
 	Assistant Role = "assistant"
+	Tool      Role = "tool"
 )
 
 // Label is the role's name in a text transcript.
@@ -28,22 +29,31 @@ func (r Role) Label() string {
 		return "System"
 	case User:
 		return "Human"
+	case Tool:
+		return "Tool"
 	}
 	return "AI"
 }
 
-// Message is one side of a turn. It never changes once it is in a transcript,
+// Message is a user's input, an assistant's answer to one request, or a tool's result.
+// It never changes once it is in a transcript,
 // and it remembers its token counts.
 type Message struct {
 	Role    Role
 	Content string
+	ToolData
 
-	digest [sha256.Size]byte // of the transcript up to and including this message
-	blanks int               // blank messages up to and including this one
-	folded atomic.Pointer[string]
-	asLine atomic.Pointer[string] // kept, because recall may quote a message in every prompt
-	own    counts
-	upTo   counts // running totals, so that any range is one subtraction
+	// These are set as it joins a transcript.
+	place        turnPlace
+	afterToolUse int // the index after the last message so far that uses tools
+	results      int // tools' results up to and including this one
+	toolSizes    atomic.Pointer[toolSizesEntry]
+	digest       [sha256.Size]byte // of the transcript up to and including this message
+	blanks       int               // blank messages up to and including this one
+	folded       atomic.Pointer[string]
+	asLine       atomic.Pointer[string] // kept, because recall may quote a message in every prompt
+	own          counts
+	upTo         counts // running totals, so that any range is one subtraction
 }
 
 // NewMessage returns a message that may be appended to one transcript.
@@ -51,11 +61,11 @@ func NewMessage(role Role, content string) *Message {
 	return &Message{Role: role, Content: content}
 }
 
-// Folded is the content as prose.Fold leaves it.
+// Folded is the text and the calls as prose.Fold leaves it.
 func (m *Message) Folded() string {
 	folded := m.folded.Load()
 	if folded == nil {
-		folded = new(prose.Fold(m.Content))
+		folded = new(prose.Fold(m.Readable()))
 		m.folded.Store(folded)
 	}
 	return *folded
@@ -64,13 +74,13 @@ func (m *Message) Folded() string {
 // blankText is sent in place of an empty message, which providers refuse.
 const blankText = "(empty)"
 
-func (m *Message) blank() bool { return strings.TrimSpace(m.Content) == "" }
+func (m *Message) blank() bool { return !m.UsesTools() && strings.TrimSpace(m.Content) == "" }
 
 func (m *Message) sent() string {
 	if m.blank() {
 		return blankText
 	}
-	return m.Content
+	return m.Readable()
 }
 
 // form is a way of writing a message out. Each has its own token count.
@@ -80,13 +90,16 @@ const (
 	bare     form = iota // the content
 	labelled             // "Human: " and the content
 	line                 // a line of a text prompt, with its line break
+	// These two are libraries' ways of counting, and have no text.
+	estimated
+	contentOnly
 	forms
 )
 
 func (m *Message) text(f form) string {
 	switch f {
 	case labelled:
-		return m.Role.Label() + ": " + m.Content
+		return m.Role.Label() + ": " + m.Readable()
 	case line:
 		return m.Role.Label() + ": " + m.sent() + "\n"
 	}
@@ -108,10 +121,36 @@ func (m *Message) line() string {
 func (m *Message) count(enc tokens.Encoding, f form) int {
 	n, ok := m.own.get(enc, f)
 	if !ok {
-		n = enc.Count(m.text(f))
+		n = m.measure(enc, f)
 		m.own.set(enc, f, n)
 	}
 	return n
+}
+
+func (m *Message) measure(enc tokens.Encoding, f form) int {
+	switch f {
+	case estimated:
+		return m.estimate()
+	case contentOnly:
+		return m.contentTokens()
+	case bare:
+		n := enc.Count(m.text(bare))
+		for _, call := range m.Calls() {
+			n += enc.Count(call.Name) + enc.Count(call.Arguments)
+		}
+		return n
+	}
+	return enc.Count(m.text(f))
+}
+
+// Chat returns the message as a provider or a file has it.
+func (m *Message) Chat() ChatMessage {
+	return ChatMessage{Role: m.Role, Content: m.Content, ToolData: m.ToolData}
+}
+
+// Message returns a new message with the same content, which may be appended to one transcript.
+func (m ChatMessage) Message() *Message {
+	return &Message{Role: m.Role, Content: m.Content, ToolData: m.ToolData}
 }
 
 // counts stores n+1, so that zero means unknown. Racing writers store the same value.

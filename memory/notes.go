@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -24,6 +25,8 @@ type NoteUpdate struct {
 	Output  string `json:"output,omitempty"`
 	Changes []Note `json:"changes,omitempty"`
 	Call    Call   `json:"call"`
+	// Turn is the one that ends at To. It is 0 in a conversation without tools.
+	Turn int `json:"turn,omitempty"`
 }
 
 // Notes is every update since the last reset, as a list that shares its past. Nil is no notes.
@@ -88,7 +91,7 @@ func (n *Notes) Entities() (entities []Entity) {
 				entities = append(entities, Entity{Name: note.Name})
 			}
 			e := &entities[position[note.Name]]
-			e.Versions = append(e.Versions, NoteVersion{Turn: turnEndingAt(n.Last.To), Text: note.Text})
+			e.Versions = append(e.Versions, NoteVersion{Turn: cmp.Or(n.Last.Turn, plainTurnEndingAt(n.Last.To)), Text: note.Text})
 		}
 	}
 	return entities

@@ -10,6 +10,7 @@ type Part string
 
 // Framing is what opens the reply, and the wrapper around a text prompt.
 const (
+	PartSchemas      Part = "schemas" // of the tools on offer
 	PartInstructions Part = "instructions"
 	PartTools        Part = "tools"  // tells an agent how to search
 	PartInline       Part = "inline" // asks for the summary with the answer
@@ -18,16 +19,19 @@ const (
 	PartRecall       Part = "recall"
 	PartPending      Part = "pending"
 	PartWindow       Part = "window"
+	PartCalls        Part = "calls" // the assistant's messages that call tools
+	PartResults      Part = "results"
+	PartCleared      Part = "cleared" // placeholders and previews
 	PartInput        Part = "input"
 	PartSteps        Part = "steps"
 	PartFraming      Part = "framing"
 )
 
-// PartOrder lists the parts as they stand in a prompt.
+// PartOrder lists the parts as they stand in a prompt. Calls and results stand among the other messages.
 var PartOrder = slices.Concat(
-	[]Part{PartInstructions, PartTools, PartInline, PartSummary},
+	[]Part{PartSchemas, PartInstructions, PartTools, PartInline, PartSummary},
 	LayerParts(),
-	[]Part{PartPending, PartWindow, PartInput, PartSteps, PartFraming},
+	[]Part{PartPending, PartWindow, PartCalls, PartResults, PartCleared, PartInput, PartSteps, PartFraming},
 )
 
 // Parts holds the tokens of each part of a prompt.
@@ -43,6 +47,10 @@ type Parts struct {
 	Input        int `json:"input"`
 	Steps        int `json:"steps,omitempty"`
 	Framing      int `json:"framing"`
+	Schemas      int `json:"schemas,omitempty"`
+	Calls        int `json:"calls,omitempty"`
+	Results      int `json:"results,omitempty"`
+	Cleared      int `json:"cleared,omitempty"`
 	// Layers holds the parts of the layers that have no field above.
 	Layers LayerTokens `json:"layers,omitzero"`
 }
@@ -51,9 +59,11 @@ type Parts struct {
 func (p Parts) Of(part Part) int { return *p.at(part) }
 
 // Total is the size of the prompt.
-func (p Parts) Total() (total int) {
-	for _, part := range PartOrder {
-		total += p.Of(part)
+func (p Parts) Total() int {
+	total := p.Schemas + p.Instructions + p.Tools + p.Inline + p.Summary + p.Notes + p.Recall +
+		p.Pending + p.Window + p.Calls + p.Results + p.Cleared + p.Input + p.Steps + p.Framing
+	for _, tokens := range p.Layers {
+		total += tokens
 	}
 	return total
 }
@@ -80,6 +90,16 @@ func (p *Parts) at(part Part) *int {
 		return &p.Window
 	case PartInput:
 		return &p.Input
+	case PartSchemas:
+		return &p.Schemas
+	case PartCalls:
+		return &p.Calls
+	case PartResults:
+		return &p.Results
+	case PartCleared:
+		return &p.Cleared
+	case PartFraming:
+		return &p.Framing
 	}
 	if i := layerIndex(part); i >= 0 {
 		return &p.Layers[i]

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -10,14 +11,20 @@ import (
 const (
 	summaryLabel = "Summary of the conversation so far:\n"
 	quotedLabel  = "Your last message before the ones that follow:\n"
-	replyCue     = "AI:"
-	humanLine    = "\nHuman:"
+	schemasLabel = "Tools:\n"
+	// openingText stands before a window that starts with a tool call, which cannot be quoted.
+	openingText = "(The start of this conversation is left out.)"
+	// summaryMessageLabel is as long as LangChain's.
+	summaryMessageLabel = "This summary stands for our earlier messages: \n\n"
+	replyCue            = "AI:"
+	humanLine           = "\nHuman:"
 )
 
 // ChatMessage is a message as a provider receives it.
 type ChatMessage struct {
 	Role    Role   `json:"role"`
 	Content string `json:"content"`
+	ToolData
 }
 
 // Piece is a stretch of a prompt that belongs to one part.
@@ -25,7 +32,9 @@ type Piece struct {
 	Part Part
 	// Opens is the role of the chat message that starts here, or empty if the piece continues one.
 	Opens Role
-	// Text is exactly what is sent, with any label and separator.
+	// Within is the stretch of the prompt that a call or a result stands in, such as the window. For other pieces it is Part.
+	Within Part
+	// Text is exactly what is sent, with any label and separator. Calls, which the chat format sends apart, follow it as lines.
 	Text string
 	// Tokens counts Text and Overhead, the tokens that the provider adds for it.
 	Tokens, Overhead int
@@ -45,8 +54,16 @@ type Prompt struct {
 	// Sections holds what each layer adds, in the order of Layers.
 	Sections []Section
 
-	system []Piece // everything before the conversation
+	system []Piece // everything before the messages that are sent as the transcript has them
 	first  int     // index of the first message after system
+	// inputAt is the index of Input. Memory's transcript ends there, unless it holds the turn so far.
+	inputAt int
+	// unrecorded is true if that transcript ends with a copy of Input, which is no message of the conversation.
+	unrecorded bool
+	// clearBefore is the index before which results are cleared.
+	clearBefore int
+	// cutGroup is the window's first call with its results, if some of its items are outside the window.
+	cutGroup []*Message
 }
 
 // Preview is the next prompt, as far as it is known without its message.
@@ -54,59 +71,117 @@ func (m Memory) Preview() Prompt { return m.prompt(nil, nil, nil) }
 
 func (m Memory) prompt(input *Message, recall *Recall, steps []Step) Prompt {
 	p := Prompt{Memory: m, Input: input, Recall: recall, Notes: m.namedNotes(input), Steps: steps}
+	t := m.Transcript
+	p.inputAt = t.End(t.Turns())
+	p.clearBefore = p.oldResultsEnd()
+	if m.ItemsCut > 0 {
+		p.cutGroup = t.withoutFirstItems(m.WindowStart, t.pastResults(m.WindowStart+1), m.ItemsCut)
+	}
 	p.Sections = p.sections()
-	p.system, p.first = p.systemPieces()
-	for _, piece := range append(slices.Clip(p.system), p.stepPieces()...) {
-		*p.Parts.at(piece.Part) += piece.Tokens
-	}
-	inWindow := p.tokensFrom(max(p.first, m.WindowStart))
-	p.Parts.Pending += p.tokensFrom(p.first) - inWindow
-	p.Parts.Window += inWindow
-	if input != nil {
-		p.Parts.Input = p.messagePiece(PartInput, input).Tokens
-	}
-	p.Parts.Framing = p.framing().Tokens
+	p.system, p.first = p.openingPieces()
+	p.Parts = p.countParts()
 	return p
 }
+
+func (p Prompt) countParts() (parts Parts) {
+	for _, piece := range append(slices.Clip(p.system), p.stepPieces()...) {
+		*parts.at(piece.Part) += piece.Tokens
+	}
+	windowStart, end := max(p.first, p.Memory.WindowStart), len(p.Memory.Transcript)
+	p.addRange(&parts, PartPending, p.first, windowStart)
+	p.addRange(&parts, PartWindow, windowStart, p.inputAt)
+	p.addRange(&parts, PartInput, max(windowStart, p.inputAt), min(end, p.inputAt+1))
+	p.addRange(&parts, PartSteps, max(windowStart, p.inputAt+1), end)
+	if p.inputIsApart() {
+		parts.Input = p.tokensOf(p.Input)
+	}
+	parts.Framing = p.framing().Tokens
+	return parts
+}
+
+// inputIsApart reports whether the prompt has an input that Memory's transcript does not hold.
+func (p Prompt) inputIsApart() bool { return p.Input != nil && p.inputAt == len(p.Memory.Transcript) }
+
+// HoldsInput reports whether the prompt has the turn's message. Rules can cut even that.
+func (p Prompt) HoldsInput() bool { return p.Input != nil && p.Memory.PendingStart <= p.inputAt }
 
 // Pieces yields the whole prompt in order. Their tokens add up to Parts.
 func (p Prompt) Pieces() iter.Seq[Piece] {
 	return func(yield func(Piece) bool) {
 		for _, piece := range p.system {
-			if !yield(piece) {
+			if !yield(piece.placed()) {
 				return
 			}
 		}
 		for i := p.first; i < len(p.Memory.Transcript); i++ {
-			if !yield(p.messagePiece(p.Memory.PartOf(i), p.Memory.Transcript[i])) {
+			if !yield(p.pieceOf(i)) {
 				return
 			}
 		}
-		if p.Input != nil && !yield(p.messagePiece(PartInput, p.Input)) {
+		if p.inputIsApart() && !yield(p.messagePiece(PartInput, p.Input).placed()) {
 			return
 		}
 		for _, piece := range append(p.stepPieces(), p.framing()) {
-			if !yield(piece) {
+			if !yield(piece.placed()) {
 				return
 			}
 		}
 	}
 }
 
-// Messages is what the provider receives.
+func (p Piece) placed() Piece {
+	p.Within = cmp.Or(p.Within, p.Part)
+	return p
+}
+
+// AsSent returns a message of the conversation as the prompt holds it among its own messages: itself, or what stands in for it.
+// It returns nil if the message is not there.
+func (p Prompt) AsSent(index int) *Message {
+	m := p.Memory
+	if index < m.PendingStart || index >= len(m.Transcript) || p.unrecorded && index >= p.inputAt {
+		return nil
+	}
+	return p.sentAt(index)
+}
+
+// sentAt is AsSent for an index that is known to be in the prompt's range.
+func (p Prompt) sentAt(index int) *Message {
+	message := p.Memory.Transcript[index]
+	if i := index - p.Memory.WindowStart; i >= 0 && i < len(p.cutGroup) && p.cutGroup[i] != message {
+		return p.cutGroup[i]
+	}
+	if message.Role == Tool && index < p.clearBefore {
+		return cmp.Or(p.toolEntryAt(index+1).standIn, message)
+	}
+	return message
+}
+
+// Messages is what the provider receives, beside Tools.
 func (p Prompt) Messages() []ChatMessage {
 	if p.isText() {
 		return []ChatMessage{{Role: User, Content: p.Text()}}
 	}
 	var messages []ChatMessage
 	for piece := range p.Pieces() {
-		if piece.Opens != "" {
+		switch {
+		case piece.Part == PartSchemas:
+		case piece.Opens != "" && piece.Message != nil && piece.Message.UsesTools():
+			messages = append(messages, piece.Message.Chat())
+		case piece.Opens != "":
 			messages = append(messages, ChatMessage{Role: piece.Opens, Content: piece.Text})
-		} else if piece.Text != "" {
+		case piece.Text != "":
 			messages[len(messages)-1].Content += piece.Text
 		}
 	}
 	return messages
+}
+
+// Tools is the JSON list of schemas that goes beside Messages. It is empty if there is none, or if the text format has it inside.
+func (p Prompt) Tools() string {
+	if p.isText() {
+		return ""
+	}
+	return p.Memory.Settings.ToolSchemas
 }
 
 // Text is the prompt as one transcript. In the text format it is exactly what is sent.
@@ -148,7 +223,7 @@ func (p Prompt) Sampling() Sampling {
 // fullHistory is the size that the prompt would have with every message, and no other memory.
 func (p Prompt) fullHistory() int {
 	s := p.Memory.Settings.WithoutLayers()
-	s.Strategy = buffer.Name
+	s.Strategy, s.Clear = buffer.Name, ClearOff
 	return Memory{Settings: &s, Transcript: p.Memory.Transcript}.prompt(p.Input, nil, p.Steps).Parts.Total()
 }
 

@@ -15,12 +15,11 @@ func (p Prompt) CachedTokens(before Prompt) int {
 	return shared - (shared-s.CacheMin)%s.CacheStep
 }
 
-// sharedPrefix counts the tokens with which both prompts start. before must be the prompt of the turn before.
+// sharedPrefix counts the tokens with which both prompts start. before must be the prompt of the request before.
 func (p Prompt) sharedPrefix(before Prompt) (shared int) {
 	for i := 0; ; i++ {
 		if i == len(p.system) && i == len(before.system) && p.first == before.first {
-			// From here on p repeats every message of before, its input included.
-			return before.Parts.Total() - before.Parts.Steps - before.Parts.Framing
+			return shared + p.sharedMessages(before)
 		}
 		ours, theirs := p.pieceAt(i), before.pieceAt(i)
 		if ours.Opens != theirs.Opens || ours.Text == "" {
@@ -33,14 +32,27 @@ func (p Prompt) sharedPrefix(before Prompt) (shared int) {
 	}
 }
 
+// sharedMessages counts the messages of before, its input included, as far as the first that only one of the prompts has cleared.
+func (p Prompt) sharedMessages(before Prompt) int {
+	end := max(len(before.Memory.Transcript), before.inputAt+1)
+	for i := max(p.first, min(p.clearBefore, before.clearBefore)); i < min(end, max(p.clearBefore, before.clearBefore)); i++ {
+		if p.IsCleared(i) != before.IsCleared(i) {
+			end = i
+		}
+	}
+	var shared Parts
+	p.addRange(&shared, PartWindow, p.first, min(end, len(p.Memory.Transcript)))
+	return shared.Total()
+}
+
 // pieceAt counts the pieces up to the input from 0. Beyond them it returns an empty one.
 func (p Prompt) pieceAt(i int) Piece {
 	switch t, index := p.Memory.Transcript, p.first+i-len(p.system); {
 	case i < len(p.system):
 		return p.system[i]
 	case index < len(t):
-		return p.messagePiece(PartWindow, t[index])
-	case index == len(t) && p.Input != nil:
+		return p.pieceOf(index)
+	case index == len(t) && p.inputIsApart():
 		return p.messagePiece(PartInput, p.Input)
 	}
 	return Piece{}

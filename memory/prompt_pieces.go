@@ -9,6 +9,37 @@ func (p Prompt) messagePiece(part Part, msg *Message) Piece {
 	return Piece{Part: part, Opens: msg.Role, Text: msg.sent(), Tokens: p.sentTokens(msg) + envelope, Overhead: envelope, Message: msg}
 }
 
+// pieceOf is the piece of a message of Memory's transcript, which the prompt must hold.
+func (p Prompt) pieceOf(index int) Piece {
+	within := p.Memory.PartOf(index)
+	if within == PartWindow && index == p.inputAt {
+		within = PartInput
+	} else if within == PartWindow && index > p.inputAt {
+		within = PartSteps
+	}
+	sent, part := p.sentAt(index), within
+	switch {
+	case sent.Role == Tool && sent != p.Memory.Transcript[index]:
+		part = PartCleared
+	case sent.Role == Tool:
+		part = PartResults
+	case sent.UsesTools():
+		part = PartCalls
+	}
+	piece := p.messagePiece(part, sent)
+	piece.Within = within
+	return piece
+}
+
+// tokensOf is the tokens of a message's piece.
+func (p Prompt) tokensOf(msg *Message) int {
+	s := p.Memory.Settings
+	if p.isText() {
+		return msg.count(s.Encoding, line)
+	}
+	return p.sentTokens(msg) + s.Counting.envelope()
+}
+
 func linePiece(part Part, msg *Message, s *Settings) Piece {
 	return Piece{Part: part, Text: msg.line(), Tokens: msg.count(s.Encoding, line), Message: msg}
 }
@@ -42,7 +73,7 @@ func (p Prompt) sentTokens(msg *Message) int {
 	return msg.count(enc, bare)
 }
 
-// tokensFrom is the sum of the message pieces from an index on, in constant time.
+// tokensFrom is the sum of the message pieces from an index on, with nothing cleared, in constant time.
 func (p Prompt) tokensFrom(from int) int {
 	t, s := p.Memory.Transcript, p.Memory.Settings
 	if p.isText() {

@@ -8,6 +8,37 @@ import (
 // Each piece is counted with the line break that ends it, and the next starts with a letter.
 // No token spans such a join, so the parts add up to the count of the whole.
 
+// openingPieces returns all that comes before the messages which are sent as the transcript has them, and the index of the first of those.
+func (p Prompt) openingPieces() (pieces []Piece, first int) {
+	m, s, t := p.Memory, p.Memory.Settings, p.Memory.Transcript
+	pieces, first = p.systemPieces()
+	if tools := p.Tools(); tools != "" {
+		pieces = slices.Insert(pieces, 0, Piece{Part: PartSchemas, Text: tools, Tokens: s.Encoding.CountLines(tools)})
+	}
+	addUserText := func(part Part, text string) {
+		envelope := s.Counting.envelope()
+		pieces = append(pieces, Piece{Part: part, Opens: User, Text: text, Tokens: s.Encoding.CountLines(text) + envelope, Overhead: envelope})
+	}
+	if m.Summary.Text != "" && p.isAsLibrariesSend() {
+		addUserText(PartSummary, summaryMessageLabel+m.Summary.Text)
+	}
+	if p.needsUserFirst() && !t.startsTurn(first) {
+		addUserText(m.PartOf(first), openingText)
+	}
+	for _, sent := range p.cutGroup {
+		if sent != nil {
+			pieces = append(pieces, p.pieceOf(first))
+		}
+		first++
+	}
+	return pieces, first
+}
+
+func (p Prompt) isAsLibrariesSend() bool { return !p.isText() && p.Memory.Strategy().ByRules }
+
+// needsUserFirst reports whether the messages must start with the user's, as strict providers demand.
+func (p Prompt) needsUserFirst() bool { return !p.isText() && !p.Memory.Strategy().ByRules }
+
 // systemPieces returns the system message, and the index of the first message that follows it.
 func (p Prompt) systemPieces() (pieces []Piece, first int) {
 	m, s := p.Memory, p.Memory.Settings
@@ -26,13 +57,16 @@ func (p Prompt) systemPieces() (pieces []Piece, first int) {
 	if s.hasInstructions() {
 		add(PartInstructions, s.Instructions)
 	}
+	if s.ToolSchemas != "" && p.isText() {
+		add(PartSchemas, schemasLabel+s.ToolSchemas)
+	}
 	if s.Agent {
 		add(PartTools, agentDirective)
 	}
 	if m.AsksForSummary() {
 		add(PartInline, s.inlineDirective())
 	}
-	if m.Summary.Text != "" {
+	if m.Summary.Text != "" && !p.isAsLibrariesSend() {
 		add(PartSummary, summaryLabel+m.Summary.Text)
 	}
 	for _, section := range slices.Backward(p.Sections) {
@@ -42,10 +76,10 @@ func (p Prompt) systemPieces() (pieces []Piece, first int) {
 			pieces = append(pieces, linePiece(part, m.Transcript[i], s))
 		}
 	}
-	// Strict providers refuse a conversation that opens with the AI, so that message is quoted.
+	// A plain message of the AI's that would come first is quoted instead.
 	var quoted *Message
 	first = m.PendingStart
-	if !m.Transcript.startsTurn(first) && !p.isText() {
+	if p.needsUserFirst() && !m.Transcript.startsTurn(first) && !m.Transcript[first].UsesTools() {
 		add(m.PartOf(first), quotedLabel)
 		quoted, first = m.Transcript[first], first+1
 	}

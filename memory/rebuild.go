@@ -21,9 +21,9 @@ func (m Memory) Edited(e Edit) Memory {
 	}
 	m.PendingStart = e.Covers
 	if m.WindowStart < m.PendingStart {
-		m.WindowStart, m.Left = m.PendingStart, 0
+		m.WindowStart, m.Left, m.ItemsCut = m.PendingStart, 0, 0
 	}
-	m.Summary = Summary{Previous: e.Replaces, From: m.PendingStart, To: m.PendingStart, Edited: true}
+	m.Summary = Summary{Previous: e.Replaces, From: m.PendingStart, To: m.PendingStart, Edited: true, WrittenAt: len(m.Transcript)}
 	m.Summary.Text, m.Summary.Dropped = m.Settings.capSummary(e.Text, false)
 	return m
 }
@@ -31,8 +31,16 @@ func (m Memory) Edited(e Edit) Memory {
 // Rebuild takes m, which is empty or an earlier state of t, through the rest of t and through the latest edit.
 // Messages for which the model gives no summary pile up as pending, as they do in a live chat.
 func (m Memory) Rebuild(ctx context.Context, t Transcript, edit *Edit, model Summarizer) Memory {
-	return m.replay(t, edit, func(m Memory) Memory {
-		m, _ = m.Fold(ctx, model, m.WindowStart)
+	return m.RebuildEach(ctx, t, edit, model, func(*Summary) {})
+}
+
+// RebuildEach is Rebuild, and gives attempted each attempt at a summary.
+func (m Memory) RebuildEach(ctx context.Context, t Transcript, edit *Edit, model Summarizer, attempted func(*Summary)) Memory {
+	return m.replay(t, edit, func(m Memory, againAlone bool) Memory {
+		m, attempt := m.foldPending(ctx, model, againAlone)
+		if attempt != nil {
+			attempted(attempt)
+		}
 		return m
 	})
 }
@@ -45,7 +53,7 @@ func (m Memory) Backlog(edit *Edit) []int {
 	}
 	var stops []int
 	reached := m.PendingStart
-	Memory{Settings: m.Settings}.replay(m.Transcript, edit, func(then Memory) Memory {
+	Memory{Settings: m.Settings}.replay(m.Transcript, edit, func(then Memory, _ bool) Memory {
 		if reached < then.WindowStart && then.WindowStart < m.WindowStart {
 			reached = then.WindowStart
 			stops = append(stops, reached)
@@ -56,9 +64,16 @@ func (m Memory) Backlog(edit *Edit) []int {
 }
 
 // replay advances m through t, and calls summarize wherever a summary call belongs.
-func (m Memory) replay(t Transcript, edit *Edit, summarize func(Memory) Memory) Memory {
+func (m Memory) replay(t Transcript, edit *Edit, summarize func(m Memory, againAlone bool) Memory) Memory {
 	if !m.Strategy().Summarizes {
 		edit = nil
+	}
+	// An edit that is still to come replaces whatever a call would write now.
+	summarizeUnlessEdited := func(m Memory, againAlone bool) Memory {
+		if edit != nil && m.Transcript.Turns() < edit.Turn && m.SummaryStart <= edit.From {
+			return m
+		}
+		return summarize(m, againAlone)
 	}
 	m.Transcript = t[:len(m.Transcript)]
 	for {
@@ -66,13 +81,17 @@ func (m Memory) replay(t Transcript, edit *Edit, summarize func(Memory) Memory) 
 		if edit != nil && turn == edit.Turn {
 			m = m.Edited(*edit)
 		}
-		// An edit that is still to come replaces whatever a call would write now.
-		if edit == nil || turn >= edit.Turn || m.SummaryStart > edit.From {
-			m = summarize(m)
-		}
+		m = summarizeUnlessEdited(m, false)
 		if turn == t.Turns() {
 			return m
 		}
-		m = m.advance(t.UpTo(m.Transcript.Turns() + 1))
+		oldStart := m.WindowStart
+		if m.Strategy().ByRules {
+			for _, index := range t.answersIn(turn + 1) {
+				m.Transcript = t[:index]
+				m = summarizeUnlessEdited(m.checkBeforeRequest())
+			}
+		}
+		m = m.advance(t.UpTo(turn+1), oldStart)
 	}
 }

@@ -61,18 +61,20 @@ type Recall struct {
 	Budget     int   `json:"budget"`
 	// Before is the index of the first message that the prompt holds anyway.
 	Before int `json:"before"`
+	// Spans holds the messages of the turns that fit. It is nil in a conversation without tools, where their numbers are enough.
+	Spans []Span `json:"spans,omitempty"`
 }
 
-// span is the messages of a turn, less a reply that the window still holds.
-func (r *Recall) span(turn int) (from, to int) {
-	from, to = messagesOfTurn(turn)
-	return from, min(to, r.Before)
+// Span is the messages [From, To).
+type Span struct {
+	From int `json:"from"`
+	To   int `json:"to"`
 }
 
-// Recalled returns the indexes of the messages that fitted, in time order. r may be nil.
-func (r *Recall) Recalled() (indexes []int) {
-	if r == nil {
-		return nil
+// spans has the messages of each turn that fitted, in time order, less those that the window still holds.
+func (r *Recall) spans() []Span {
+	if r.Spans != nil {
+		return r.Spans
 	}
 	turns := slices.Clone(r.AlsoFitted)
 	for _, c := range r.Candidates {
@@ -81,8 +83,21 @@ func (r *Recall) Recalled() (indexes []int) {
 		}
 	}
 	slices.Sort(turns)
-	for _, turn := range turns {
-		for i, to := r.span(turn); i < to; i++ {
+	spans := make([]Span, len(turns))
+	for i, turn := range turns {
+		from, to := plainMessagesOf(turn)
+		spans[i] = Span{From: from, To: min(to, r.Before)}
+	}
+	return spans
+}
+
+// Recalled returns the indexes of the messages that fitted, in time order. r may be nil.
+func (r *Recall) Recalled() (indexes []int) {
+	if r == nil {
+		return nil
+	}
+	for _, span := range r.spans() {
+		for i := span.From; i < span.To; i++ {
 			indexes = append(indexes, i)
 		}
 	}

@@ -41,6 +41,13 @@ type Settings struct {
 	Encoding     tokens.Encoding `json:"encoding"`
 	Counting     Counting        `json:"counting"`
 
+	// Preset names the row of Presets that the settings started from, or is empty.
+	Preset string `json:"preset"`
+	Rules
+	Clearing
+	// ToolSchemas is the JSON list of the tools on offer, or empty.
+	ToolSchemas string `json:"tool_schemas,omitempty"`
+
 	Recall    int       `json:"recall"`
 	Embedder  string    `json:"embedder"`
 	Retrieval Retrieval `json:"retrieval"`
@@ -79,6 +86,8 @@ func DefaultSettings() Settings {
 		PruneTo:       100,
 		Format:        FormatChat,
 		Counting:      CountChat,
+		Rules:         defaultRules,
+		Clearing:      defaultClearing,
 		Retrieval:     Fused,
 		NoteLimit:     96,
 		Model:         Builtin,
@@ -92,6 +101,7 @@ func DefaultSettings() Settings {
 
 // resolved fills in the settings that follow the model when they are empty.
 func (s Settings) resolved() *Settings {
+	s.fillNewerSettings()
 	if s.Encoding == "" {
 		s.Encoding, _ = s.modelEncoding()
 	}
@@ -99,6 +109,16 @@ func (s Settings) resolved() *Settings {
 		s.Summarizer = s.Model
 	}
 	return &s
+}
+
+// fillNewerSettings gives defaults to the settings that the first release lacked, in a value that it stored or a program built for it.
+func (s *Settings) fillNewerSettings() {
+	if s.Rules == (Rules{}) {
+		s.Rules = defaultRules
+	}
+	if s.Clearing == (Clearing{}) {
+		s.Clearing = defaultClearing
+	}
 }
 
 // modelEncoding looks up the model's name without its provider and vendor prefixes.

@@ -13,17 +13,22 @@ type Strategy struct {
 	Recalls, TakesNotes bool
 	// Niche keeps it out of a sweep that does not name it.
 	Niche bool
+	// ByRules is true if the settings' Rules move the window, perhaps before each request. The prompt is then sent
+	// as libraries send it: the summary is a user's message, and the window may open with any message.
+	ByRules bool
 	// inline is true if the reply brings the summary with it.
 	inline bool
 
-	// windowStart is given memory that has just gained a turn. It never moves the start back.
+	// windowStart is given memory that has just gained a turn. It never moves the start back. It is nil if ByRules is set.
 	windowStart func(Memory) int
 	// reason says why the last turn left the window as it is, in a clause that ", so …" completes.
 	reason func(Memory) string
 }
 
 // Strategies is the table that menus, flags and validation read.
-var Strategies = []*Strategy{&none, &buffer, &window, &token, &summaryOnly, &summaryBuffer, &inlineSummary, &vector, &entity}
+var Strategies = []*Strategy{
+	&none, &buffer, &window, &token, &summaryOnly, &summaryBuffer, &inlineSummary, &vector, &entity, &trim, &trimSummary,
+}
 
 // StrategyNamed looks a strategy up, and returns nil if there is none.
 func StrategyNamed(name string) *Strategy {

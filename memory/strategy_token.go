@@ -24,9 +24,9 @@ func keepWithinLimit(m Memory) int {
 		start++
 	}
 	if m.Settings.Evict == EvictExchange {
-		start = m.Transcript.End(m.Transcript.TurnsBegunBefore(start))
+		return m.Transcript.nextInput(start)
 	}
-	return start
+	return m.Transcript.pastResults(start)
 }
 
 func (s *Settings) pruneTarget() int { return s.Limit * s.PruneTo / 100 }

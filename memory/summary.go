@@ -22,10 +22,26 @@ type Summary struct {
 	Call     Call   `json:"call,omitzero"`
 	Edited   bool   `json:"edited,omitempty"` // by hand, so with no call
 	Inline   bool   `json:"inline,omitempty"` // written with a reply, whose call this is
+	// WrittenAt is how many messages the transcript had then.
+	WrittenAt int `json:"written_at,omitempty"`
 }
 
 // Failed reports whether the call gave no usable summary.
 func (s *Summary) Failed() bool { return s.Call.Failure != "" }
+
+// MadeCall reports whether a model was asked for this version. s may be nil.
+func (s *Summary) MadeCall() bool { return s != nil && s.Call != Call{} }
+
+// tooLongText is the summary when the summariser may read none of the messages. It is as long as LangChain's.
+const tooLongText = "(The earlier messages were too long to condense)"
+
+// foldPending is Fold for all that is pending. With againAlone it makes the call even if nothing is.
+func (m Memory) foldPending(ctx context.Context, model Summarizer, againAlone bool) (Memory, *Summary) {
+	if againAlone {
+		return m.fold(ctx, model, m.WindowStart)
+	}
+	return m.Fold(ctx, model, m.WindowStart)
+}
 
 // Fold makes one call that adds the messages up to index to to the summary.
 // It returns the attempt, or nil if no call was made. A failed attempt leaves memory as it was.
@@ -33,8 +49,16 @@ func (m Memory) Fold(ctx context.Context, model Summarizer, to int) (Memory, *Su
 	if to <= m.PendingStart {
 		return m, nil
 	}
-	next := &Summary{Previous: m.Summary.Text, From: m.PendingStart, To: to}
+	return m.fold(ctx, model, to)
+}
+
+func (m Memory) fold(ctx context.Context, model Summarizer, to int) (Memory, *Summary) {
+	next := &Summary{Previous: m.Summary.Text, From: m.PendingStart, To: to, WrittenAt: len(m.Transcript)}
 	request, started := m.Request(next), time.Now()
+	if request.isEmpty() && request.isCutShortOf(next) {
+		next.Text = tooLongText
+		return m.apply(next), next
+	}
 	answer, err := model.Summarize(ctx, request)
 	if errors.Is(err, ErrNotCached) {
 		return m, nil

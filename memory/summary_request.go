@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"slices"
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -34,7 +36,48 @@ type SummaryRequest struct {
 
 // Request returns the request behind a version of m's summary.
 func (m Memory) Request(s *Summary) SummaryRequest {
-	return SummaryRequest{Settings: m.Settings, Previous: s.Previous, History: m.Transcript[:s.To], From: s.From}
+	r := SummaryRequest{Settings: m.Settings, Previous: s.Previous, History: m.Transcript[:s.To], From: s.From}
+	if m.Settings.SummaryReads > 0 && m.Strategy().ByRules {
+		return r.newestPart()
+	}
+	return r
+}
+
+// newestPart keeps what the summariser may read, from the first user's message in it. The old summary counts as one of those,
+// and is read only as far back as its lines fit.
+func (r SummaryRequest) newestPart() SummaryRequest {
+	s, t := r.Settings, r.History
+	sizeFrom := Memory{Settings: s, Transcript: t}.SizeFrom
+	from := r.From + sort.Search(len(t)-r.From, func(i int) bool { return sizeFrom(r.From+i) <= s.SummaryReads })
+	tokensLeft := s.SummaryReads - sizeFrom(from)
+	if from == r.From {
+		if r.Previous != "" && s.sizeOfSummary(r.Previous) > tokensLeft {
+			r.Previous = s.lastLinesWithin(r.Previous, tokensLeft)
+		}
+	} else {
+		r.Previous = ""
+		// The library would send only the last lines of such a message, and we send all of it.
+		if t[from-1].Role == User && s.lastLinesWithin(t[from-1].Content, tokensLeft) != "" {
+			from--
+		}
+	}
+	if r.Previous == "" {
+		r.From = t.nextInput(from)
+	}
+	return r
+}
+
+func (s *Settings) lastLinesWithin(text string, limit int) string {
+	lines := slices.Collect(strings.Lines(text))
+	from := func(i int) string { return strings.Join(lines[i:], "") }
+	return from(sort.Search(len(lines), func(i int) bool { return s.sizeOfText(User, from(i)) <= limit }))
+}
+
+func (r SummaryRequest) isEmpty() bool { return r.Previous == "" && r.From == len(r.History) }
+
+// isCutShortOf reports whether the request lacks some of what the version stands for.
+func (r SummaryRequest) isCutShortOf(s *Summary) bool {
+	return r.From > s.From || r.Previous != s.Previous
 }
 
 // Folded returns the messages to fold.

@@ -2,33 +2,64 @@ package memory
 
 import (
 	"crypto/sha256"
+	"fmt"
 
 	"memplay/memory/tokens"
 )
 
-// Transcript is a whole conversation from its first message: a user message and
-// a reply for each turn. It is never pruned.
+// Transcript is a whole conversation from its first message. Each turn is a user's message and
+// at least one more: the reply, or calls to tools with their results. It is never pruned.
 type Transcript []*Message
 
-// Append adds one turn. Like the built-in append, it may reuse t's spare capacity.
-func (t Transcript) Append(input, reply *Message) Transcript {
-	for _, m := range []*Message{input, reply} {
-		before := t.Digest()
-		m.digest = sha256.Sum256(append(before[:], m.Content...))
-		m.blanks = t.blanks(len(t))
+// Append adds a turn that has just a reply. Like the built-in append, it may reuse t's spare capacity.
+func (t Transcript) Append(input, reply *Message) Transcript { return t.AppendTurn(input, reply) }
+
+// AppendTurn is Append for a turn of any length.
+func (t Transcript) AppendTurn(messages ...*Message) Transcript {
+	turn, start := t.Turns()+1, len(t)
+	for i, m := range messages {
+		m.place = placeInTurn(turn, start, i, len(messages))
+		m.digest = m.digestAfter(t.Digest())
+		m.blanks, m.results, m.afterToolUse = t.blanks(len(t)), t.resultsBefore(len(t)), t.lastToolUseBefore(len(t))+1
 		if m.blank() {
 			m.blanks++
+		}
+		if m.Role == Tool {
+			m.results++
+		}
+		if m.UsesTools() {
+			m.afterToolUse = len(t) + 1
 		}
 		t = append(t, m)
 	}
 	return t
 }
 
+// digestAfter is in the keys of cached answers, so that of a message without tools must never change.
+func (m *Message) digestAfter(before [sha256.Size]byte) [sha256.Size]byte {
+	data := append(before[:], m.Content...)
+	if m.UsesTools() {
+		data = fmt.Appendf(data, "\x00%s %q %q", m.Role, m.CallID, m.ToolName)
+	}
+	for _, call := range m.Calls() {
+		data = fmt.Appendf(data, " %q %q %q", call.ID, call.Name, call.Arguments)
+	}
+	return sha256.Sum256(data)
+}
+
+// resultsBefore counts the tools' results in t[:end].
+func (t Transcript) resultsBefore(end int) int {
+	if end == 0 {
+		return 0
+	}
+	return t[end-1].results
+}
+
 // Messages returns the transcript as a provider or a file would have it.
 func (t Transcript) Messages() []ChatMessage {
 	messages := make([]ChatMessage, len(t))
 	for i, m := range t {
-		messages[i] = ChatMessage{Role: m.Role, Content: m.Content}
+		messages[i] = m.Chat()
 	}
 	return messages
 }

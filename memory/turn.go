@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"memplay/memory/prose"
 )
 
-// Turn is one exchange, with the memory on either side of it.
+// Turn is a user's message and all that answers it, with the memory on either side of it.
 type Turn struct {
 	Before, After Memory
 	Recall        *Recall // nil if recall was off
@@ -21,6 +22,13 @@ type Turn struct {
 	MessageID     string  // the sender's name for the message, if it gave one
 	Stopped       bool
 	NoSummary     bool // the reply should have brought a summary, and did not
+
+	// EarlierRequests are those before the last, which Parts, FullHistory and Call describe.
+	EarlierRequests []Request
+	// Prepared is memory as the last request found it, or nil if that is Before.
+	Prepared *Preparation
+	// Unanswered is true for a last turn that has no recorded reply. It has a prompt, but no request.
+	Unanswered bool
 
 	// The calls that updated memory, failed or not. Each is nil if it was not made.
 	Fold  *Summary
@@ -57,8 +65,11 @@ func (t Turn) Number() int { return t.After.Transcript.Turns() }
 // Input is the user's message.
 func (t Turn) Input() *Message { return t.After.Transcript[len(t.Before.Transcript)] }
 
-// Reply is the answer to Input.
-func (t Turn) Reply() *Message { return t.After.Transcript[len(t.Before.Transcript)+1] }
+// Reply is the assistant's last message in the turn.
+func (t Turn) Reply() *Message { return t.After.Transcript.Reply(t.Number()) }
+
+// Messages returns those of the turn, from Input on.
+func (t Turn) Messages() []*Message { return t.After.Transcript[len(t.Before.Transcript):] }
 
 // ReplyTokens counts the reply's text.
 func (t Turn) ReplyTokens() int { return t.Reply().count(t.Before.Settings.Encoding, bare) }
@@ -68,7 +79,7 @@ func (t Turn) Prompt() Prompt { return t.StepPrompt(len(t.Steps)) }
 
 // StepPrompt is the prompt of an agent's step, counted from 0.
 func (t Turn) StepPrompt(step int) Prompt {
-	return t.Before.prompt(t.Input(), t.Recall, t.Steps[:step])
+	return t.memoryAt(t.LastRequest()).prompt(t.Input(), t.Recall, t.Steps[:step])
 }
 
 // Calls lists what the turn cost, in order.
@@ -76,17 +87,49 @@ func (t Turn) Calls() (calls []Call) {
 	if t.Recall != nil && t.Recall.Embedding != nil {
 		calls = append(calls, t.Recall.Embedding.Call)
 	}
+	addFold := func(fold *Summary) {
+		if fold.MadeCall() {
+			calls = append(calls, fold.Call)
+		}
+	}
+	for _, r := range t.EarlierRequests {
+		addFold(r.Fold)
+		calls = append(calls, r.Call)
+	}
+	if t.Prepared != nil {
+		addFold(t.Prepared.Fold)
+	}
 	for _, step := range t.Steps {
 		calls = append(calls, step.Call)
 	}
-	calls = append(calls, t.Call)
-	if t.Fold != nil {
-		calls = append(calls, t.Fold.Call)
+	if !t.Unanswered {
+		calls = append(calls, t.Call)
 	}
+	addFold(t.Fold)
 	if t.Noted != nil {
 		calls = append(calls, t.Noted.Call)
 	}
 	return calls
+}
+
+// Folds lists the turn's attempts at a summary, in order.
+func (t Turn) Folds() (folds []*Summary) {
+	for _, r := range t.EarlierRequests {
+		folds = append(folds, r.Fold)
+	}
+	if t.Prepared != nil {
+		folds = append(folds, t.Prepared.Fold)
+	}
+	return slices.DeleteFunc(append(folds, t.Fold), func(s *Summary) bool { return s == nil })
+}
+
+// LiveCalls is what the turn would cost in an application. That is Calls, except that an unanswered turn costs nothing:
+// its calls serve only the probes that come after it.
+func (t Turn) LiveCalls() []Call {
+	if t.Unanswered {
+		return nil
+	}
+	return t.Calls()
 }
 
 // Warning says what memory could not do in this turn, or is empty.

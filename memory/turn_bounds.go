@@ -1,9 +1,41 @@
 package memory
 
+import (
+	"sort"
+	"strings"
+)
+
 // This file alone knows where turns start and end. Turns count from 1, and the indexes of messages from 0.
 
-// messagesPerTurn is a user's message and its reply.
-const messagesPerTurn = 2
+// messagesPerPlainTurn is a user's message and its reply.
+const messagesPerPlainTurn = 2
+
+// turnPlace says where a message stands in its turn. The zero value fits every message of a conversation of plain turns.
+type turnPlace struct {
+	// surplus is how many more messages come before it than would in such a conversation.
+	surplus int
+	// midTurn is true if the message neither starts nor ends its turn.
+	midTurn bool
+}
+
+// placeInTurn is the place of message i of a turn that has size messages, from the index start on.
+func placeInTurn(turn, start, i, size int) turnPlace {
+	plainIndex := (turn-1)*messagesPerPlainTurn + min(i, 1)
+	return turnPlace{surplus: start + i - plainIndex, midTurn: i > 0 && i < size-1}
+}
+
+// plainIndex is the index that a message would have if every turn were plain. Past the end, turns are taken to be plain.
+func (t Transcript) plainIndex(index int) int {
+	switch {
+	case index < len(t):
+		return index - t[index].place.surplus
+	case len(t) == 0:
+		return index
+	case t[len(t)-1].place.midTurn:
+		return index - t[len(t)-1].place.surplus - 1
+	}
+	return index - t[len(t)-1].place.surplus
+}
 
 // Turns is the number of turns.
 func (t Transcript) Turns() int { return t.TurnsBefore(len(t)) }
@@ -12,7 +44,13 @@ func (t Transcript) Turns() int { return t.TurnsBefore(len(t)) }
 func (t Transcript) Start(turn int) int { return t.End(turn - 1) }
 
 // End is the index after a turn's last message. For turn 0 it is 0.
-func (t Transcript) End(turn int) int { return turn * messagesPerTurn }
+func (t Transcript) End(turn int) int {
+	plainEnd := turn * messagesPerPlainTurn
+	if lacking := plainEnd - t.plainIndex(len(t)); lacking >= 0 || t.plainIndex(len(t)) == len(t) {
+		return len(t) + lacking
+	}
+	return sort.Search(len(t), func(i int) bool { return t.plainIndex(i) >= plainEnd })
+}
 
 // UpTo is the transcript as it was after a turn.
 func (t Transcript) UpTo(turn int) Transcript { return t[:t.End(turn)] }
@@ -20,14 +58,58 @@ func (t Transcript) UpTo(turn int) Transcript { return t[:t.End(turn)] }
 // Input is the user's message in a turn.
 func (t Transcript) Input(turn int) *Message { return t[t.Start(turn)] }
 
-// Reply is the message that ends a turn.
-func (t Transcript) Reply(turn int) *Message { return t[t.End(turn)-1] }
+// Reply is the assistant's last message in a turn, or an empty one if it has none.
+func (t Transcript) Reply(turn int) *Message {
+	if i := t.lastAnswerIn(turn); t[i].Role == Assistant {
+		return t[i]
+	}
+	return NewMessage(Assistant, "")
+}
+
+// lastAnswerIn is the index of a turn's last message that is no tool's result.
+func (t Transcript) lastAnswerIn(turn int) int { return t.backToCall(t.End(turn) - 1) }
+
+// Turn returns the messages of a turn.
+func (t Transcript) Turn(turn int) []*Message { return t[t.Start(turn):t.End(turn)] }
+
+// ReplyText joins all that the assistant said in a turn.
+func (t Transcript) ReplyText(turn int) string {
+	messages := t.Turn(turn)
+	if len(messages) == messagesPerPlainTurn {
+		return t.Reply(turn).Content
+	}
+	var texts []string
+	for _, m := range messages {
+		if m.Role == Assistant && strings.TrimSpace(m.Content) != "" {
+			texts = append(texts, m.Content)
+		}
+	}
+	return strings.Join(texts, "\n\n")
+}
+
+// answersIn lists the indexes of a turn's assistant messages, each of which answered a request.
+// A last turn that has only an empty reply was never answered.
+func (t Transcript) answersIn(turn int) (indexes []int) {
+	from, to := t.Start(turn), t.End(turn)
+	if to == len(t) && to-from == messagesPerPlainTurn && t[to-1].blank() {
+		return nil
+	}
+	for i := from + 1; i < to; i++ {
+		if t[i].Role == Assistant {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// Requests counts the assistant's messages, each of which answers one request.
+func (t Transcript) Requests() int { return len(t) - t.Turns() - t.resultsBefore(len(t)) }
 
 // TurnOf is the turn that holds the message with an index.
 func (t Transcript) TurnOf(index int) int { return t.TurnsBefore(index) + 1 }
 
 // TurnsBefore counts the turns that end at or before an index.
-func (t Transcript) TurnsBefore(index int) int { return turnEndingAt(index) }
+func (t Transcript) TurnsBefore(index int) int { return t.plainIndex(index) / messagesPerPlainTurn }
 
 // TurnsBegunBefore also counts a turn that the index cuts through.
 func (t Transcript) TurnsBegunBefore(index int) int {
@@ -44,15 +126,18 @@ func (t Transcript) NextEnd(index int) int { return t.End(t.TurnOf(index)) }
 func (t Transcript) TurnsFrom(index int) int { return t.Turns() - t.TurnsBegunBefore(index) }
 
 // startsTurn reports whether a turn starts at the index, or would after the last.
-func (t Transcript) startsTurn(index int) bool { return index == t.End(t.TurnsBefore(index)) }
+func (t Transcript) startsTurn(index int) bool { return t.plainIndex(index)%messagesPerPlainTurn == 0 }
 
 // startOfLast is the index at which the last n turns start, or 0 if there are fewer.
 func (t Transcript) startOfLast(n int) int { return t.End(max(0, t.Turns()-n)) }
 
-// Notes and Recall are stored without their transcript, so they find a turn's messages by its number alone.
+// nextInput is the index of the first user's message from an index on, or the length of t if there is none.
+func (t Transcript) nextInput(index int) int { return min(len(t), t.End(t.TurnsBegunBefore(index))) }
 
-func turnEndingAt(index int) int { return index / messagesPerTurn }
+// Notes and Recall are stored without their transcript. They name their turns' bounds only where those are not the plain ones below.
 
-func messagesOfTurn(turn int) (from, to int) {
-	return (turn - 1) * messagesPerTurn, turn * messagesPerTurn
+func plainTurnEndingAt(index int) int { return index / messagesPerPlainTurn }
+
+func plainMessagesOf(turn int) (from, to int) {
+	return (turn - 1) * messagesPerPlainTurn, turn * messagesPerPlainTurn
 }

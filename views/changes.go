@@ -25,14 +25,13 @@ type messageChanges struct {
 func (p Playground) changeBlocks() (blocks []changeBlock) {
 	var before map[memory.Part][]memory.Piece
 	var beforeParts memory.Parts
-	if n := p.turnNumber(); n > 1 {
-		previous := p.Chat.History[n-2]
-		before, beforeParts = piecesByPart(previous.Prompt()), previous.Parts
+	if previous, found := promptBefore(p.turnAt, p.turnNumber(), p.requestNumber()); found {
+		before, beforeParts = piecesByPart(previous), previous.Parts
 	}
 	after := piecesByPart(p.prompt())
 	for _, part := range memory.PartOrder {
 		old, now := before[part], after[part]
-		b := changeBlock{part: part, delta: p.turn().Parts.Of(part) - beforeParts.Of(part)}
+		b := changeBlock{part: part, delta: p.request().Parts.Of(part) - beforeParts.Of(part)}
 		switch {
 		case len(old)+len(now) == 0, part == memory.PartFraming && b.delta == 0:
 			continue
@@ -76,7 +75,7 @@ func diffMessages(old, now []memory.Piece) (runs []messageChanges) {
 		run := &runs[len(runs)-1]
 		run.count++
 		if run.count <= piecesAtEachEnd && kind.Type != kept {
-			run.Text += m.Role.Label() + ": " + clipped(m.Content) + "\n"
+			run.Text += m.Role.Label() + ": " + clipped(m.Readable()) + "\n"
 		}
 	}
 	for _, piece := range old {

@@ -9,6 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"memplay/memory"
+	"memplay/memory/lab"
 )
 
 // chart is laid out in fractions of its box, so that it fills any width without stretching its text.
@@ -17,17 +18,23 @@ type chart struct {
 	slot    float64 // the width that each bar has to itself
 	top     int     // tokens at the top of the plot
 	history []point // what full history would have sent
-	stride  int     // turns from one bar to the next
+	unit    string  // what a bar stands for: a turn or a request
+	stride  int     // of those, from one bar to the next
+
+	backURL, onURL string
+	canGoBack      bool
 }
 
 type bar struct {
-	turn       int // 0 for the prompt that is yet to be sent
-	x          float64
-	parts      memory.Parts
-	label      string
-	tick       string
-	memoryCall bool
-	selected   bool
+	turn        int // 0 for the prompt that is yet to be sent
+	id, url     string
+	fullHistory int
+	x           float64
+	parts       memory.Parts
+	label       string
+	tick        string
+	memoryCall  bool
+	selected    bool
 }
 
 func (b bar) linkAttributes() templ.Attributes {
@@ -44,38 +51,94 @@ const (
 )
 
 func (p Playground) chart() chart {
-	history := p.Chat.History
-	c := chart{stride: max(1, (len(history)+mostBars-1)/mostBars)}
-	turns := sampleTurns(len(history), c.stride, p.turnNumber())
-	c.slot = 1 / max(fewestBars, 1.03*float64(len(turns)+1)) // the last label needs room
+	requests := requestsOf(p.Chat)
+	c, total, selected := chart{unit: "turn"}, len(p.Chat.History), p.turnNumber()
+	momentAt := func(n int) lab.Moment { return lab.Moment{Turn: n} }
+	if requests != nil {
+		c.unit, total = "request", len(requests)
+		selected = 1 + slices.Index(requests, lab.Moment{Turn: p.turnNumber(), Request: p.requestNumber()})
+		momentAt = func(n int) lab.Moment { return requests[n-1] }
+	}
+	c.stride = max(1, (total+mostBars-1)/mostBars)
+	picked := sampleTurns(total, c.stride, selected)
+	c.slot = 1 / max(fewestBars, 1.03*float64(len(picked)+1)) // the last label needs room
 
 	next := p.Chat.Memory.Preview().Parts
 	tallest, fullest := next.Total(), 0
-	for i, n := range turns {
-		t := history[n-1]
-		b := bar{
-			turn:       n,
-			x:          c.slot * float64(i),
-			parts:      t.Parts,
-			label:      barLabel(t),
-			memoryCall: memoryTokens(t) > 0,
-			selected:   n == p.turnNumber(),
-		}
-		if every := 1 + len(turns)/13; (len(turns)-1-i)%every == every-1 || every == 1 {
+	for i, n := range picked {
+		b := p.barAt(momentAt(n))
+		b.id, b.x, b.selected = "bar-"+strconv.Itoa(n), c.slot*float64(i), n == selected
+		if every := 1 + len(picked)/13; (len(picked)-1-i)%every == every-1 || every == 1 {
 			b.tick = strconv.Itoa(n)
 		}
 		c.bars = append(c.bars, b)
-		tallest, fullest = max(tallest, t.Parts.Total()), max(fullest, t.FullHistory)
+		tallest, fullest = max(tallest, b.parts.Total()), max(fullest, b.fullHistory)
 	}
-	nextLabel := "Next turn: " + count(next.Total(), "token") + " before your message"
-	c.bars = append(c.bars, bar{x: c.slot * float64(len(turns)), parts: next, tick: "next", label: nextLabel})
-
 	// The line of full history may run off the top, because a scale that fitted it would flatten the bars.
 	c.top = max(tallest, min(fullest, 2*tallest), 100)
-	for i, n := range turns {
-		c.history = append(c.history, point{x: c.centre(c.bars[i]), y: c.y(history[n-1].FullHistory)})
+	for _, b := range c.bars {
+		c.history = append(c.history, point{x: c.centre(b), y: c.y(b.fullHistory)})
 	}
+	nextLabel := "Next turn: " + count(next.Total(), "token") + " before your message"
+	c.bars = append(c.bars, bar{x: c.slot * float64(len(picked)), parts: next, tick: "next", label: nextLabel})
+	c.addStepURLs(p, momentAt, selected, total)
 	return c
+}
+
+// addStepURLs leads to the bars on either side of the selected one. After the last comes the present.
+func (c *chart) addStepURLs(p Playground, momentAt func(int) lab.Moment, selected, total int) {
+	if total == 0 {
+		return
+	}
+	c.canGoBack, c.backURL, c.onURL = selected > 1, p.momentURL(momentAt(max(1, selected-1))), p.turnURL(0)
+	if selected < total {
+		c.onURL = p.momentURL(momentAt(selected + 1))
+	}
+}
+
+func (p Playground) momentURL(at lab.Moment) string {
+	if at.Request == 0 {
+		return p.turnURL(at.Turn)
+	}
+	return p.requestURL(at)
+}
+
+// barAt is the bar of a request or, if the moment names none, of a whole turn.
+func (p Playground) barAt(at lab.Moment) bar {
+	t := p.turnAt(at.Turn)
+	r, name, memoryCalls := t.Request(at.Request), "Turn "+number(at.Turn), 0
+	if at.Request > 0 {
+		name += ", request " + number(at.Request)
+	}
+	for _, call := range callsAt(t, at.Request) {
+		if call.ForMemory() {
+			memoryCalls += call.Tokens()
+		}
+	}
+	b := bar{turn: at.Turn, url: p.momentURL(at), parts: r.Parts, fullHistory: r.FullHistory, memoryCall: memoryCalls > 0}
+	b.label = name + ": " + count(r.Parts.Total(), "token") + "; full history " + number(r.FullHistory)
+	if memoryCalls > 0 {
+		b.label += "; memory calls " + number(memoryCalls)
+	}
+	if t.Unanswered {
+		b.label += "; not sent"
+	}
+	return b
+}
+
+// callsAt lists the calls of a turn's request n: its own, those just before it, and for the last one those after the turn.
+// With 0 it lists all of the turn's.
+func callsAt(t *memory.Turn, n int) (calls []memory.Call) {
+	request := 1
+	for _, call := range t.LiveCalls() {
+		if n == 0 || request == n {
+			calls = append(calls, call)
+		}
+		if call.Purpose == memory.ForReply && request < t.RequestCount() {
+			request++
+		}
+	}
+	return calls
 }
 
 // sampleTurns picks every so many turns back from the last, and the selected one.
@@ -89,23 +152,6 @@ func sampleTurns(turns, stride, selected int) (picked []int) {
 	}
 	slices.Reverse(picked)
 	return picked
-}
-
-func barLabel(t *memory.Turn) string {
-	label := "Turn " + number(t.Number()) + ": " + count(t.Parts.Total(), "token") + "; full history " + number(t.FullHistory)
-	if tokens := memoryTokens(t); tokens > 0 {
-		label += "; memory calls " + number(tokens)
-	}
-	return label
-}
-
-func memoryTokens(t *memory.Turn) (tokens int) {
-	for _, call := range t.Calls() {
-		if call.ForMemory() {
-			tokens += call.Tokens()
-		}
-	}
-	return tokens
 }
 
 func (c chart) y(tokens int) float64 {

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"iter"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -21,7 +22,7 @@ const mostChips = 400
 func chipsOf(piece memory.Piece, enc tokens.Encoding) (chips []chip, more int) {
 	var next chip
 	more = piece.Tokens - piece.Overhead
-	for token := range enc.Split(piece.Text) {
+	for token := range tokensOf(piece, enc) {
 		next.text += token
 		next.tokens++
 		if utf8.ValidString(next.text) {
@@ -35,6 +36,26 @@ func chipsOf(piece memory.Piece, enc tokens.Encoding) (chips []chip, more int) {
 		}
 	}
 	return chips, 0
+}
+
+// tokensOf yields the tokens that are counted for a piece. In the chat format, those of a call are its name and its arguments.
+func tokensOf(piece memory.Piece, enc tokens.Encoding) iter.Seq[string] {
+	texts := []string{piece.Text}
+	if piece.Part == memory.PartCalls && piece.Opens != "" {
+		texts = []string{piece.Message.Content}
+		for _, call := range piece.Message.Calls() {
+			texts = append(texts, call.Name, call.Arguments)
+		}
+	}
+	return func(yield func(string) bool) {
+		for _, text := range texts {
+			for token := range enc.Split(text) {
+				if !yield(token) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func overheadLabel(piece memory.Piece) string {

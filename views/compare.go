@@ -19,7 +19,9 @@ type Comparison struct {
 	Models *model.Catalog
 	Lanes  []Lane
 	// Turn is the turn on show, or 0 for the last.
-	Turn     int
+	Turn int
+	// Request is the one on show of that turn's requests, or 0 for the last.
+	Request  int
 	Question string
 	// Calls is how many calls to real models the lanes still need.
 	Calls int
@@ -77,7 +79,22 @@ func (c Comparison) link(rest string, lanes []memory.Settings, turn int) string 
 	return InCompare.of(c.Chat.Head) + rest + "?" + query.Encode()
 }
 
-func (c Comparison) url() string             { return c.turnURL(c.Turn) }
+func (c Comparison) url() string { return c.requestURL(c.Request) }
+
+func (c Comparison) requestURL(n int) string {
+	if n == 0 {
+		return c.turnURL(c.Turn)
+	}
+	return c.turnURL(c.Turn) + "&request=" + strconv.Itoa(n)
+}
+
+// requestNumber is that of the request on show within its turn, from 1.
+func (c Comparison) requestNumber() int {
+	return requestNumberIn(c.Chat.History[c.Shown()-1], c.Request)
+}
+
+func (l lane) turnAt(n int) *memory.Turn { return &l.Replay.Turns[n-1] }
+
 func (c Comparison) turnURL(turn int) string { return c.link("", c.Settings(), turn) }
 
 func (c Comparison) withLaneURL() string {
@@ -138,7 +155,7 @@ func (c Comparison) form(l lane) settingsForm {
 // extras is what a lane's label says beyond its two controls, and its model.
 func (l lane) extras() string {
 	words := strings.Split(l.Settings.Label(), " · ")[1:]
-	if memory.StrategyNamed(l.Settings.Strategy).Knob() != "" {
+	if l.Settings.Knob() != "" {
 		words = words[1:]
 	}
 	for _, spec := range memory.New(l.Settings).Models() {
@@ -166,7 +183,7 @@ func (c Comparison) falseEconomy(lanes []lane) string {
 			continue
 		}
 		t.Results = append(t.Results, r)
-		if l.Settings.Strategy == "buffer" {
+		if l.Settings.MenuChoice() == "buffer" && !l.Settings.Clears() {
 			t.FullHistory = r
 		}
 	}

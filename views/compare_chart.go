@@ -5,14 +5,19 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/lab"
 )
 
 // lineChart has a line for each lane, in fractions of its box.
 type lineChart struct {
 	title string
 	top   int
-	turns []int
-	lines []laneLine
+	// all has every turn or request, as unit says. picked and shown count in it from 1.
+	all    []lab.Moment
+	unit   string
+	picked []int
+	shown  int
+	lines  []laneLine
 }
 
 type laneLine struct {
@@ -30,27 +35,40 @@ const (
 	lineBottom = 0.86
 )
 
-// lineCharts draws what each turn took in and gave out, over all its calls.
-// In a long conversation, a point is the mean of the turns since the one before.
+// lineCharts draws what each turn, or with tools each request, took in and gave out, over all its calls.
+// In a long conversation, a point is the mean of those since the one before.
 func (c Comparison) lineCharts(lanes []lane) []lineChart {
 	return []lineChart{
-		c.lineChart("Input tokens by turn", lanes, func(call memory.Call) int { return call.InputTokens }),
-		c.lineChart("Output tokens by turn", lanes, func(call memory.Call) int { return call.OutputTokens }),
+		c.lineChart("Input tokens", lanes, func(call memory.Call) int { return call.InputTokens }),
+		c.lineChart("Output tokens", lanes, func(call memory.Call) int { return call.OutputTokens }),
 	}
 }
 
-func (c Comparison) lineChart(title string, lanes []lane, tokens func(memory.Call) int) lineChart {
-	last := len(c.Chat.History)
-	chart := lineChart{title: title, top: 10, turns: sampleTurns(last, (last+mostPoints-1)/mostPoints, 0)}
+func (c Comparison) emptyLineChart(subject string) lineChart {
+	chart := lineChart{top: 10, unit: "request", all: requestsOf(c.Chat)}
+	chart.shown = 1 + slices.Index(chart.all, lab.Moment{Turn: c.Shown(), Request: c.requestNumber()})
+	if chart.all == nil {
+		chart.unit, chart.shown = "turn", c.Shown()
+		for i := range c.Chat.History {
+			chart.all = append(chart.all, lab.Moment{Turn: i + 1})
+		}
+	}
+	chart.title = subject + " by " + chart.unit
+	chart.picked = sampleTurns(len(chart.all), (len(chart.all)+mostPoints-1)/mostPoints, 0)
+	return chart
+}
+
+func (c Comparison) lineChart(subject string, lanes []lane, tokens func(memory.Call) int) lineChart {
+	chart := c.emptyLineChart(subject)
 	for _, l := range lanes {
 		if l.Replay == nil {
 			continue
 		}
 		line, from := laneLine{lane: l}, 0
-		for _, to := range chart.turns {
+		for _, to := range chart.picked {
 			sum := 0
-			for _, t := range l.Replay.Turns[from:to] {
-				for _, call := range t.Calls() {
+			for _, at := range chart.all[from:to] {
+				for _, call := range callsAt(l.turnAt(at.Turn), at.Request) {
 					sum += tokens(call)
 				}
 			}
@@ -72,7 +90,7 @@ func (c Comparison) lineChart(title string, lanes []lane, tokens func(memory.Cal
 }
 
 func (c lineChart) x(turn int) float64 {
-	return lineLeft + (lineRight-lineLeft)*float64(turn-1)/float64(max(1, c.turns[len(c.turns)-1]-1))
+	return lineLeft + (lineRight-lineLeft)*float64(turn-1)/float64(max(1, c.picked[len(c.picked)-1]-1))
 }
 
 func (c lineChart) spreadLabels() {
@@ -86,8 +104,8 @@ func (c lineChart) spreadLabels() {
 	}
 }
 
-// slot is the stretch of the chart that selects the turn at an index of turns.
+// slot is the stretch of the chart that selects the turn at an index of picked.
 func (c lineChart) slot(i int) (x, width float64) {
-	width = (lineRight - lineLeft) / float64(max(1, len(c.turns)-1))
-	return c.x(c.turns[i]) - width/2, width
+	width = (lineRight - lineLeft) / float64(max(1, len(c.picked)-1))
+	return c.x(c.picked[i]) - width/2, width
 }

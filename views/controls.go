@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -42,6 +43,8 @@ type control struct {
 	id, name, value string
 	live            templ.Attributes
 	unused          bool // by the chosen strategy
+	// ruleChoices follow the choices of the strategy menu, under a heading.
+	ruleChoices []memory.Choice
 	// seen is the version of a text that is saved to a chat, and is otherwise empty.
 	seen string
 }
@@ -57,13 +60,51 @@ func (f settingsForm) control(name string) control {
 	if field.Control == memory.Text && f.chat != nil {
 		c.seen = chat.Setting(field).Version(f.chat)
 	}
-	chosen := memory.StrategyNamed(f.settings.Strategy)
-	shapesWindow := func(s *memory.Strategy) bool { return slices.Contains(s.Settings, name) }
-	overruled := func(l *memory.Layer) bool {
+	if name == "strategy" {
+		c.value = f.settings.MenuChoice()
+		c.Choices, c.ruleChoices = strategyMenu()
+	}
+	c.unused = isUnused(f.settings, name)
+	return c
+}
+
+// strategyMenu has our own strategies, and apart from them the presets and the strategies that those are made from.
+func strategyMenu() (own, byRules []memory.Choice) {
+	for _, p := range memory.Presets {
+		byRules = append(byRules, memory.Choice{Value: p.Name, Label: p.Label + " (" + p.Version + ")"})
+	}
+	for _, s := range memory.Strategies {
+		if choice := (memory.Choice{Value: s.Name, Label: s.Label}); s.ByRules {
+			byRules = append(byRules, choice)
+		} else {
+			own = append(own, choice)
+		}
+	}
+	return own, byRules
+}
+
+// isUnused reports whether a setting has no effect, given the others.
+func isUnused(s memory.Settings, name string) bool {
+	chosen := memory.StrategyNamed(s.Strategy)
+	shapesWindow := func(strategy *memory.Strategy) bool { return slices.Contains(strategy.Settings, name) }
+	// A strategy that has such a layer built in gives it the token limit as its budget.
+	isReplacedBudget := func(l *memory.Layer) bool {
 		return l.Switch.Name == name && l.Switch.Control == memory.Whole && l.BuiltInto(chosen)
 	}
-	c.unused = slices.ContainsFunc(memory.Strategies, shapesWindow) && !shapesWindow(chosen) || slices.ContainsFunc(memory.Layers, overruled)
-	return c
+	keepsBySize := s.KeepBy == memory.KeepLimit || s.KeepBy == memory.KeepFlush
+	switch {
+	case slices.ContainsFunc(memory.Strategies, shapesWindow) && !shapesWindow(chosen):
+		return true
+	case strings.HasPrefix(name, "clear_"):
+		return !s.Clears()
+	case strings.HasPrefix(name, "limit_"):
+		return !keepsBySize
+	case name == "keep":
+		return keepsBySize
+	case name == "flush":
+		return s.KeepBy != memory.KeepFlush
+	}
+	return slices.ContainsFunc(memory.Layers, isReplacedBudget)
 }
 
 func (f settingsForm) modelChoices(setting, chosen string) (choices []memory.Choice) {
@@ -98,19 +139,37 @@ type slider struct {
 
 func (p Playground) slider() (s slider, ok bool) {
 	m := p.Chat.Memory
-	if m.Strategy().Knob() == "" {
+	if m.Settings.Knob() == "" {
 		return s, false
 	}
-	s = slider{control: p.form("").control(m.Strategy().Knob()), top: 500}
-	needed := max(m.Settings.Limit, m.SizeFrom(0))
-	if s.Name == "k" {
-		s.top, needed = 10, max(m.Settings.K, m.Transcript.Turns())
+	s = slider{control: p.form("").control(m.Settings.Knob()), top: 10}
+	needed, _ := strconv.Atoi(s.value) // a setting that is empty needs no room
+	switch s.Name {
+	case "k", "clear_keep":
+		needed = max(needed, m.Transcript.Turns())
+	case "keep":
+		needed = max(needed, len(m.Transcript))
+	default:
+		s.top, needed = 500, max(needed, m.SizeFrom(0))
 	}
 	for s.top < needed {
 		s.top *= 2
 	}
 	s.top = min(s.top, s.Max)
 	return s, true
+}
+
+// position is the top for a setting that is empty, which means no limit.
+func (s slider) position() string { return cmp.Or(s.value, strconv.Itoa(s.top)) }
+
+func (p Playground) explanation() string {
+	switch s := p.Chat.Settings; {
+	case s.FollowsPreset():
+		return memory.PresetNamed(s.Preset).Explanation
+	case s.Preset != "":
+		return "Varied from the library's policy, under More settings."
+	}
+	return p.Chat.Memory.Strategy().Explanation
 }
 
 // toggle is a layer that can be added to any strategy.
@@ -133,6 +192,14 @@ func (p Playground) toggles() (toggles []toggle) {
 			t.next = strconv.Itoa(p.Chat.LastRecall)
 		}
 		toggles = append(toggles, t)
+	}
+	if m.Transcript.UsesTools() {
+		clearing := toggle{name: "clear", label: "Clear results", help: "Replace old tool results with a placeholder", on: m.Settings.Clears()}
+		clearing.next = string(memory.ClearToPlaceholder)
+		if clearing.on {
+			clearing.next = string(memory.ClearOff)
+		}
+		toggles = append(toggles, clearing)
 	}
 	agent, _ := memory.FieldNamed("agent")
 	on := m.Settings.Agent
@@ -169,7 +236,25 @@ func (f settingsForm) groups() []controlGroup {
 		f.group("Replies", f.ignoredNote(s.Model), "max_reply temperature top_p top_k"),
 		f.group("Prompt caching", "Only for the estimates of cost on Compare and Tune.", "cache_min cache_step"),
 	}
+	tools := f.group("Tool calls", "", "clear clear_trigger clear_keep clear_by clear_over tool_schemas")
+	if s.Preset != "" || s.ToolSchemas != "" || s.Clears() {
+		groups = slices.Insert(groups, 0, tools)
+	} else {
+		groups = append(groups, tools)
+	}
+	if memory.StrategyNamed(s.Strategy).ByRules {
+		const rules = "check trigger keep_by keep flush limit_share limit_instructions cut summary_reads"
+		groups = slices.Insert(groups, 0, f.group("Rules", presetNote(s), rules))
+	}
 	return append(groups, f.layerGroups(groups)...)
+}
+
+func presetNote(s *memory.Settings) string {
+	preset := memory.PresetNamed(s.Preset)
+	if preset == nil {
+		return ""
+	}
+	return "The preset was checked against " + preset.Library + " " + preset.Version + "."
 }
 
 // layerGroups gives each layer a group for those of its settings that have no place yet. A flag needs none, since it has a button.

@@ -2,6 +2,8 @@ package views
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/a-h/templ"
 
@@ -15,6 +17,8 @@ type FactAt struct {
 	Fact *lab.Fact
 	// Turn is 0 for now.
 	Turn int
+	// Request is one of that turn's, or 0 for the end of the turn.
+	Request int
 }
 
 // openedCell is a FactAt with what is worked out for its sheet.
@@ -24,14 +28,58 @@ type openedCell struct {
 	prompt        memory.Prompt
 	cause         string
 	summaryChange []change
+	// before and after are the moments on either side, and have turn 0 if there is none. unit is what they are.
+	before, after lab.Moment
+	unit          string
+}
+
+func (f FactAt) moment() lab.Moment { return lab.Moment{Turn: f.Turn, Request: f.Request} }
+
+// view is the playground at the cell's moment.
+func (f FactAt) view() View {
+	if f.Request > 0 {
+		return View{Turn: f.Turn, Request: f.Request, Tab: TabSent}
+	}
+	return View{Turn: f.Turn, Tab: TabNext}
+}
+
+func (f FactAt) promptName() string {
+	if f.Request > 0 {
+		return "The request's prompt"
+	}
+	return "The prompt, were its question the next message"
+}
+
+func (cell *openedCell) findNeighbours() {
+	all := cell.Timeline.Moments()
+	cell.unit = "Turn"
+	if len(all) > 0 && all[0].Request > 0 {
+		cell.unit = "Request"
+	}
+	i := slices.Index(all, cell.moment())
+	if i < 0 {
+		i = len(all) - 1
+	}
+	if i > 0 {
+		cell.before = all[i-1]
+	}
+	if i+1 < len(all) {
+		cell.after = all[i+1]
+	}
 }
 
 // FactPrompt shows the prompt with which a fact's question would be sent after a turn.
 func FactPrompt(f FactAt) templ.Component {
 	return prepared(func(ctx context.Context) templ.Component {
-		m := f.At(f.Turn)
-		cell := openedCell{FactAt: f, where: f.Timeline.Locate(ctx, f.Fact, m), prompt: f.Timeline.Prompt(ctx, f.Fact, m)}
-		cell.cause, cell.summaryChange = f.causeOfLoss(ctx)
+		cell := openedCell{FactAt: f}
+		cell.findNeighbours()
+		if f.Request > 0 {
+			cell.where, cell.prompt = f.Timeline.LocateAt(ctx, f.Fact, f.moment()), f.Timeline.PromptAt(ctx, f.Fact, f.moment())
+			cell.cause = strings.Join(requestRemarks(f.Timeline.Turn, f.Turn, f.Request), " ")
+		} else {
+			cell.where, cell.prompt = f.Timeline.Locate(ctx, f.Fact, f.At(f.Turn)), f.Timeline.Prompt(ctx, f.Fact, f.At(f.Turn))
+			cell.cause, cell.summaryChange = f.causeOfLoss(ctx)
+		}
 		return factPrompt(cell)
 	})
 }

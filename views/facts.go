@@ -91,18 +91,20 @@ func (s Subject) locateAll(ctx context.Context, m memory.Memory) (all []lab.Wher
 
 // factGrid is a map of facts as it is drawn.
 type factGrid struct {
-	turns    []int // 0 stands for now
+	moments  []lab.Moment // turn 0 stands for now
 	rows     []factRow
 	hidden   int
 	selected int
 }
 
-func (g factGrid) isSelected(column int) bool { return g.selected > 0 && g.turns[column] == g.selected }
+func (g factGrid) isSelected(column int) bool {
+	return g.selected > 0 && g.moments[column].Turn == g.selected
+}
 
 type factRow struct {
 	lab.FactRow
-	status   string
-	linkTurn int // the turn that its label leads to
+	status string
+	link   lab.Moment // where its label leads
 }
 
 // lossMark is the turn of loss for a narrow map, or empty if the fact is not lost.
@@ -120,21 +122,22 @@ const mostFactRows = 40
 func (s Subject) grid(ctx context.Context, columns, selected int) factGrid {
 	shown := s.Facts[:min(len(s.Facts), mostFactRows)]
 	m := s.Timeline.Map(ctx, shown, columns)
-	g := factGrid{turns: m.Turns, hidden: len(s.Facts) - len(shown)}
+	g := factGrid{moments: m.Moments, hidden: len(s.Facts) - len(shown)}
 	if i, _ := slices.BinarySearch(m.Turns, selected); i < len(m.Turns) && selected > 0 {
 		g.selected = m.Turns[i]
 	}
 	last := s.Chat.Last()
 	rebuilt := s.Lane == nil && (last == nil || s.Chat.Rebuilt() || last.After.State != s.Now.State)
 	if rebuilt {
-		g.turns = append(g.turns, 0)
+		g.moments = append(g.moments, lab.Moment{})
 	}
 	for _, row := range m.Rows {
 		if rebuilt {
 			row.Cells = append(row.Cells, s.Timeline.Locate(ctx, row.Fact, s.Now))
-			row.LostAt = 0
+			row.LostAt, row.LostAtRequest = 0, 0
 		}
-		r := factRow{FactRow: row, status: wordingOf(row.Cells[len(row.Cells)-1]).short, linkTurn: row.LostAt}
+		r := factRow{FactRow: row, status: wordingOf(row.Cells[len(row.Cells)-1]).short}
+		r.link = lab.Moment{Turn: row.LostAt, Request: row.LostAtRequest}
 		if row.LostAt > 0 {
 			r.status = "lost at turn " + number(row.LostAt)
 		}
@@ -186,8 +189,14 @@ func afterTurn(turn int) string {
 	return "after turn " + number(turn)
 }
 
-// cellKey names a fact and a turn in a request.
-func cellKey(f *lab.Fact, turn int) string { return f.Key() + "-" + strconv.Itoa(turn) }
+// cellKey names a fact and a moment in a query.
+func cellKey(f *lab.Fact, at lab.Moment) string {
+	key := f.Key() + "-" + strconv.Itoa(at.Turn)
+	if at.Request > 0 {
+		key += "." + strconv.Itoa(at.Request)
+	}
+	return key
+}
 
 // firstLoss is a sentence on the fact that went first, of those that are lost at the end.
 func (g factGrid) firstLoss() string {
@@ -202,6 +211,9 @@ func (g factGrid) firstLoss() string {
 		return "None of these is lost."
 	case first == nil:
 		return "Nothing that was said is lost."
+	}
+	if first.LostAtRequest > 0 {
+		return fmt.Sprintf("First lost for good: “%s” %s.", excerpt(first.Label(), 40), momentName(first.link))
 	}
 	return fmt.Sprintf("First lost for good: “%s” at turn %s.", excerpt(first.Label(), 40), number(first.LostAt))
 }

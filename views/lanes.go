@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 
@@ -15,34 +16,51 @@ var LaneLetters = []string{"a", "b", "c", "d"}
 // follow the chat, so that a URL stays short and yet outlasts a change of the chat's settings.
 func laneBase(c *chat.Chat) memory.Settings {
 	base := memory.DefaultSettings()
-	base.Instructions, base.SummaryPrompt = c.Settings.Instructions, c.Settings.SummaryPrompt
+	base.Instructions, base.SummaryPrompt = c.Settings.Instructions, c.Settings.WithoutPreset().SummaryPrompt
+	base.ToolSchemas = c.Settings.ToolSchemas
 	return base
 }
 
-// ParseLanes reads the lanes that a query names, which may be none. Of two values for one setting, the first counts.
+// ParseLanes reads the lanes that a query names, which may be none. A setting may have two values:
+// the one that a control has just sent, and after it the one that the lane had.
 func ParseLanes(query url.Values, c *chat.Chat) (lanes []memory.Settings, err error) {
 	for _, letter := range LaneLetters {
-		settings, named := laneBase(c), false
-		for _, field := range memory.Fields {
-			if key := letter + "." + field.Name; query.Has(key) {
-				named = true
-				if err := field.Set(&settings, query.Get(key)); err != nil {
-					return nil, err
-				}
+		had := func(name string) (string, bool) {
+			values := query[letter+"."+name]
+			if len(values) == 0 {
+				return "", false
 			}
+			return values[len(values)-1], true
 		}
-		if named {
-			lanes = append(lanes, settings)
+		changed := func(name string) (string, bool) {
+			old, _ := had(name)
+			now := query.Get(letter + "." + name)
+			return now, now != old
 		}
+		if !slices.ContainsFunc(memory.Fields, func(f memory.Field) bool { return query.Has(letter + "." + f.Name) }) {
+			continue
+		}
+		settings := laneBase(c)
+		if err := cmp.Or(settings.Change(had), settings.Change(changed)); err != nil {
+			return nil, err
+		}
+		lanes = append(lanes, settings)
 	}
 	return lanes, nil
 }
 
 func laneQuery(c *chat.Chat, lanes ...memory.Settings) url.Values {
-	query, base := url.Values{}, laneBase(c)
+	query := url.Values{}
 	for i, settings := range lanes {
+		base := laneBase(c)
+		if preset := memory.PresetNamed(settings.Preset); preset != nil {
+			base = base.With(preset)
+			base.Preset = ""
+		}
 		for _, field := range memory.Fields {
-			if value := field.Get(settings); value != field.Get(base) || field.Name == "strategy" {
+			// A number for clearing would turn clearing on, unless the query says whether it is.
+			needed := field.Name == "strategy" || field.Name == "clear" && settings.Clearing != base.Clearing
+			if value := field.Get(settings); value != field.Get(base) || needed {
 				query.Set(LaneLetters[i]+"."+field.Name, value)
 			}
 		}
@@ -53,13 +71,13 @@ func laneQuery(c *chat.Chat, lanes ...memory.Settings) url.Values {
 // WithDefaultLanes sets a chat's own settings beside full history and a token window, or fills a lone lane up to two.
 func WithDefaultLanes(lanes []memory.Settings, c *chat.Chat) []memory.Settings {
 	if len(lanes) == 0 {
-		for _, strategy := range []string{"buffer", "token", c.Settings.Strategy} {
-			if slices.ContainsFunc(lanes, func(s memory.Settings) bool { return s.Strategy == strategy }) {
+		for _, strategy := range []string{"buffer", "token", c.Settings.MenuChoice()} {
+			if slices.ContainsFunc(lanes, func(s memory.Settings) bool { return s.MenuChoice() == strategy }) {
 				strategy = "summary-buffer"
 			}
 			lanes = append(lanes, withOnlyStrategy(c.Settings, strategy))
 		}
-		lanes[slices.IndexFunc(lanes, func(s memory.Settings) bool { return s.Strategy == c.Settings.Strategy })] = c.Settings
+		lanes[slices.IndexFunc(lanes, func(s memory.Settings) bool { return s.MenuChoice() == c.Settings.MenuChoice() })] = c.Settings
 	}
 	if len(lanes) == 1 {
 		lanes = append(lanes, anotherLane(lanes))
@@ -70,13 +88,14 @@ func WithDefaultLanes(lanes []memory.Settings, c *chat.Chat) []memory.Settings {
 // anotherLane is the last lane with a strategy that none has.
 func anotherLane(lanes []memory.Settings) memory.Settings {
 	untried := slices.DeleteFunc([]string{"buffer", "summary-buffer", "vector", "token"}, func(name string) bool {
-		return slices.ContainsFunc(lanes, func(s memory.Settings) bool { return s.Strategy == name })
+		return slices.ContainsFunc(lanes, func(s memory.Settings) bool { return s.MenuChoice() == name })
 	})
 	return withOnlyStrategy(lanes[len(lanes)-1], untried[0])
 }
 
-// withOnlyStrategy returns s with another strategy and no layers.
+// withOnlyStrategy returns s with another strategy and no layers or clearing.
 func withOnlyStrategy(s memory.Settings, strategy string) memory.Settings {
-	s.Strategy = strategy
+	s = s.WithChoice(strategy)
+	s.Clear = memory.ClearOff
 	return s.WithoutLayers()
 }

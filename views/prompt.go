@@ -1,7 +1,10 @@
 package views
 
 import (
+	"cmp"
+	"encoding/json"
 	"slices"
+	"strings"
 
 	"memplay/memory"
 	"memplay/memory/model"
@@ -9,10 +12,14 @@ import (
 
 var partNames = map[memory.Part]string{
 	memory.PartInstructions: "Instructions",
+	memory.PartSchemas:      "Tool schemas",
+	memory.PartCalls:        "Tool calls",
+	memory.PartResults:      "Tool results",
+	memory.PartCleared:      "Cleared results",
 	memory.PartSummary:      "Summary",
 	memory.PartTools:        "Agent tools",
 	memory.PartInline:       "Inline summary request",
-	memory.PartSteps:        "Agent steps",
+	memory.PartSteps:        "Steps of this turn",
 	memory.PartPending:      "Pending",
 	memory.PartWindow:       "Recent window",
 	memory.PartInput:        "New message",
@@ -35,7 +42,7 @@ func (p Playground) prompt() memory.Prompt {
 	if p.showsNext() {
 		return p.Memory().Preview()
 	}
-	return p.turn().Prompt()
+	return p.turn().RequestPrompt(p.request())
 }
 
 // PromptText is what the Copy button takes.
@@ -56,8 +63,11 @@ func (p Playground) promptCaption() string {
 	if p.showsNext() {
 		return "for turn " + number(p.turnNumber()+1) + " · " + size + " so far"
 	}
-	if theirs := p.turn().Call.Usage.InputTokens; theirs > 0 {
+	if theirs := p.request().Call.Usage.InputTokens; theirs > 0 {
 		size += " · provider\u00a0" + number(theirs)
+	}
+	if p.turn().RequestCount() > 1 {
+		return "turn " + number(p.turnNumber()) + ", request " + number(p.requestNumber()) + " · " + size
 	}
 	return "turn " + number(p.turnNumber()) + " · " + size
 }
@@ -94,7 +104,7 @@ func partSegments(parts memory.Parts) (segments []segment) {
 	return segments
 }
 
-// block is one part of a prompt. Of a long one, only the two ends are shown.
+// block is one stretch of a prompt, with the calls and results that stand in it. Of a long one, only the two ends are shown.
 type block struct {
 	part       memory.Part
 	tokens     int
@@ -106,10 +116,11 @@ const piecesAtEachEnd = 30
 
 func blocksOf(prompt memory.Prompt) (blocks []block) {
 	for piece := range prompt.Pieces() {
-		if len(blocks) == 0 || blocks[len(blocks)-1].part != piece.Part {
-			blocks = append(blocks, block{part: piece.Part, tokens: prompt.Parts.Of(piece.Part)})
+		if len(blocks) == 0 || blocks[len(blocks)-1].part != piece.Within {
+			blocks = append(blocks, block{part: piece.Within})
 		}
 		b := &blocks[len(blocks)-1]
+		b.tokens += piece.Tokens
 		switch {
 		case len(b.head) < piecesAtEachEnd:
 			b.head = append(b.head, piece)
@@ -138,4 +149,21 @@ func (b block) figure(m memory.Memory) string {
 		return number(own) + " + " + number(b.tokens-own) + " for its heading = " + number(b.tokens)
 	}
 	return number(b.tokens)
+}
+
+func toolPieceLabel(piece memory.Piece) string {
+	switch name := cmp.Or(piece.Message.ToolName, "a tool"); piece.Part {
+	case memory.PartCleared:
+		return "cleared result of " + name + " · " + number(piece.Tokens)
+	case memory.PartResults:
+		return "result of " + name + " · " + number(piece.Tokens)
+	}
+	return count(len(piece.Message.Calls()), "call") + " · " + number(piece.Tokens)
+}
+
+// schemasSummary takes the text of the schemas' piece, which may have a heading.
+func schemasSummary(text string) string {
+	var tools []json.RawMessage
+	_ = json.Unmarshal([]byte(text[max(0, strings.Index(text, "[")):]), &tools) // the setting was checked
+	return count(len(tools), "tool") + ", sent with every request"
 }

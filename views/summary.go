@@ -34,6 +34,9 @@ func summaryOrigin(m memory.Memory) string {
 	if m.Summary.Inline {
 		origin = "By " + model.Label(m.Summary.Call.Model) + ", with its reply."
 	}
+	if !m.Summary.MadeCall() {
+		origin = "No model wrote it."
+	}
 	if m.Summary.Edited {
 		origin = "Edited by hand."
 	}

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -54,7 +55,10 @@ func duration(d time.Duration) string {
 }
 
 // percent writes a share of 1 as an SVG length.
-func percent(share float64) string { return strconv.FormatFloat(100*share, 'f', 2, 64) + "%" }
+// A chart has hundreds, and rounding first spares FormatFloat its slow path.
+func percent(share float64) string {
+	return strconv.FormatFloat(math.Round(1e4*share)/100, 'f', -1, 64) + "%"
+}
 
 func windowTitle(page string) string { return page + " · Memory Playground" }
 

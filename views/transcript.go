@@ -18,7 +18,8 @@ type bubble struct {
 	status       string
 	steps        []memory.Step
 	agent        bool
-	plain        bool // the user's text is no Markdown, and nor is the built-in model's, which quotes it
+	toolSteps    toolSteps // those that follow an input
+	plain        bool      // the user's text is no Markdown, and nor is the built-in model's, which quotes it
 	tokens       int
 	notes        []string
 	turn         int
@@ -28,6 +29,9 @@ type bubble struct {
 
 // recalledPlace only colours a message. In memory it is summarised or forgotten.
 const recalledPlace memory.Place = "recalled"
+
+// clearedPlace colours a tool's result that the prompt on show has cleared.
+const clearedPlace memory.Place = "cleared"
 
 var placeNames = map[memory.Place]string{
 	memory.InWindow:   "in the window",
@@ -59,33 +63,73 @@ func (p Playground) earlierURL() string {
 	return p.url()
 }
 
+// bubbles has one for each input and each reply. The messages between those are the steps of the input's bubble.
 func (p Playground) bubbles() (bubbles []bubble) {
-	m, recalled := p.Memory(), p.recall().Recalled()
-	for i := m.Transcript.End(p.hiddenTurns()); i < len(m.Transcript); i++ {
-		msg, turn := m.Transcript[i], p.Chat.History[m.Transcript.TurnOf(i)-1]
-		b := bubble{
-			id: "message-" + strconv.Itoa(i+1), role: msg.Role, text: msg.Content, place: m.Place(i),
-			tokens: m.Settings.Size(msg), turn: turn.Number(), startsWindow: i == m.WindowStart,
+	m, places := p.Memory(), p.messagePlaces()
+	for n := p.hiddenTurns() + 1; n <= p.turnNumber(); n++ {
+		turn, first, last := p.turnAt(n), m.Transcript.Start(n), m.Transcript.End(n)-1
+		input := places.bubble(first)
+		input.turn, input.plain, input.toolSteps = n, true, p.toolSteps(turn, places)
+		bubbles = append(bubbles, input)
+		if m.Transcript[last].UsesTools() {
+			continue
 		}
-		b.status = placeName(m, i)
-		b.plain = msg.Role == memory.User || turn.Call.Model == memory.Builtin
-		if slices.Contains(recalled, i) {
-			b.place, b.status = recalledPlace, p.recalledWord()+" for turn "+number(p.turnNumber())
+		reply := places.bubble(last)
+		reply.turn, reply.plain, reply.notes = n, turn.Call.Model == memory.Builtin, replyNotes(turn)
+		reply.steps, reply.agent = turn.Steps, turn.Before.Settings.Agent
+		if turn == p.turn() {
+			reply.warning = turn.Notice()
 		}
-		if msg.Role == memory.Assistant {
-			b.notes = replyNotes(turn)
-			b.steps = turn.Steps
-			b.agent = turn.Before.Settings.Agent
-			if turn == p.turn() {
-				b.warning = turn.Notice()
-			}
-		}
-		bubbles = append(bubbles, b)
+		bubbles = append(bubbles, reply)
 	}
 	return bubbles
 }
 
+// messagePlaces says where each message stands in the memory on show.
+type messagePlaces struct {
+	memory memory.Memory
+	// prompt is the one on show.
+	prompt         memory.Prompt
+	recalled       []int
+	recalledStatus string
+}
+
+func (p Playground) messagePlaces() messagePlaces {
+	places := messagePlaces{memory: p.Memory(), prompt: p.prompt(), recalled: p.recall().Recalled()}
+	places.recalledStatus = p.recalledWord() + " for turn " + number(p.turnNumber())
+	return places
+}
+
+func (places messagePlaces) bubble(index int) bubble {
+	m, msg := places.memory, places.memory.Transcript[index]
+	b := bubble{
+		id: "message-" + strconv.Itoa(index+1), role: msg.Role, text: msg.Content, place: m.Place(index),
+		status: placeName(m, index), tokens: m.Settings.Size(msg), startsWindow: index == m.WindowStart,
+	}
+	if slices.Contains(places.recalled, index) {
+		b.place, b.status = recalledPlace, places.recalledStatus
+	} else if places.prompt.IsCleared(index) {
+		b.place, b.status = clearedPlace, "cleared"
+	} else if layer := places.quotingLayer(index); layer != nil && b.place == memory.Forgotten {
+		b.place, b.status = recalledPlace, "sent in "+layer.Source
+	}
+	return b
+}
+
+// quotingLayer returns the layer that puts a message into the prompt on show, or nil.
+func (places messagePlaces) quotingLayer(index int) *memory.Layer {
+	for _, section := range places.prompt.Sections {
+		if section.Layer.Part != memory.PartRecall && slices.Contains(section.Messages, index) {
+			return section.Layer
+		}
+	}
+	return nil
+}
+
 func replyNotes(t *memory.Turn) []string {
+	if t.Unanswered {
+		return []string{"no request"}
+	}
 	notes := []string{model.Label(t.Call.Model)}
 	if t.Stopped {
 		notes = append(notes, "stopped")
@@ -102,4 +146,11 @@ func (p Playground) undoQuestion() string {
 		question += " Your edit of the summary covers them, so it goes too."
 	}
 	return question
+}
+
+func (p Playground) pastWording() string {
+	if p.Chat.ShowsReplayed(p.turnNumber()) {
+		return "as it would be with"
+	}
+	return "as it was then, with"
 }

@@ -67,7 +67,11 @@ func (t Tuner) url(rest string) string {
 
 func resultKey(r lab.Result) string {
 	s := r.Settings
-	return fmt.Sprint(s.Strategy, ",", s.Limit, ",", s.K, ",", s.SummaryLimit)
+	key := fmt.Sprint(s.MenuChoice(), ",", s.Limit, ",", s.K, ",", s.SummaryLimit)
+	if knob, found := memory.FieldNamed(s.Knob()); found && s.Preset != "" {
+		key += "," + knob.Get(s)
+	}
+	return key
 }
 
 // Picks reports whether r is the result that the plan asks to see.
@@ -76,6 +80,23 @@ func (p Plan) Picks(r lab.Result) bool { return resultKey(r) == p.Pick }
 func (t Tuner) pickURL(r lab.Result) string {
 	t.Plan.Pick = resultKey(r)
 	return InTune.of(t.Chat.Head) + t.Plan.query()
+}
+
+// sweepChoice is a strategy or a preset that a sweep can try.
+type sweepChoice struct{ name, strategy, label, explanation string }
+
+// choices are our own strategies, and the chat's preset or rules if it has any.
+func (t Tuner) choices() (choices []sweepChoice) {
+	current := t.Chat.Settings
+	for _, s := range memory.Strategies {
+		if !s.ByRules || s.Name == current.MenuChoice() {
+			choices = append(choices, sweepChoice{name: s.Name, strategy: s.Name, label: s.Label, explanation: s.Explanation})
+		}
+	}
+	if p := memory.PresetNamed(current.Preset); p != nil {
+		choices = append(choices, sweepChoice{name: p.Name, strategy: current.Strategy, label: current.Title(), explanation: p.Explanation})
+	}
+	return choices
 }
 
 // suited has the values that an empty list stands for.

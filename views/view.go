@@ -38,7 +38,9 @@ var tabs = []tabLabel{
 type View struct {
 	// Turn is the past turn being inspected, or 0 for the present.
 	Turn int
-	Tab  Tab
+	// Request is the one on show of that turn's requests, counted from 1, or 0 for the last.
+	Request int
+	Tab     Tab
 	// Pages is how many pages of earlier messages have been asked for.
 	Pages int
 }
@@ -52,6 +54,9 @@ func ParseView(query url.Values) View {
 	if n, err := strconv.ParseUint(query.Get("turn"), 10, 20); err == nil {
 		v.Turn = int(n)
 	}
+	if n, err := strconv.ParseUint(query.Get("request"), 10, 20); err == nil && v.Turn > 0 {
+		v.Request = int(n)
+	}
 	if n, err := strconv.ParseUint(query.Get("pages"), 10, 20); err == nil {
 		v.Pages = int(n)
 	}
@@ -62,6 +67,9 @@ func (v View) values() url.Values {
 	query := url.Values{}
 	if v.Turn > 0 {
 		query.Set("turn", strconv.Itoa(v.Turn))
+	}
+	if v.Request > 0 {
+		query.Set("request", strconv.Itoa(v.Request))
 	}
 	if v.Tab != TabSent {
 		query.Set("view", string(v.Tab))

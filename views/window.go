@@ -17,7 +17,7 @@ const mostWindowRows = 40
 func windowRows(m memory.Memory) (rows []windowRow, more int) {
 	window := m.Window()
 	for _, msg := range window[:min(len(window), mostWindowRows)] {
-		rows = append(rows, windowRow{speaker: msg.Role.Label(), excerpt: prose.Excerpt(msg.Content, 120), tokens: m.Settings.Size(msg)})
+		rows = append(rows, windowRow{speaker: msg.Role.Label(), excerpt: prose.Excerpt(msg.Readable(), 120), tokens: m.Settings.Size(msg)})
 	}
 	return rows, len(window) - len(rows)
 }
@@ -26,11 +26,23 @@ func shapedBy(m memory.Memory, setting string) bool {
 	return slices.Contains(m.Strategy().Settings, setting)
 }
 
+// tokenLimit is the size at which the window is cut, if its size decides that.
+func tokenLimit(m memory.Memory) (limit int, limited bool) {
+	switch s := m.Settings; {
+	case !m.Strategy().ByRules:
+		return s.Limit, shapedBy(m, "limit")
+	case s.KeepBy == memory.KeepLimit || s.KeepBy == memory.KeepFlush:
+		return max(0, s.WindowLimit()), true
+	default:
+		return s.Trigger.Value, s.Trigger.Value > 0
+	}
+}
+
 func windowCaption(m memory.Memory) string {
 	size, messages := count(m.WindowTokens(), "token"), count(len(m.Window()), "message")
-	switch {
-	case shapedBy(m, "limit"):
-		size = number(m.WindowTokens()) + " / " + count(m.Settings.Limit, "token")
+	switch limit, limited := tokenLimit(m); {
+	case limited:
+		size = number(m.WindowTokens()) + " / " + count(limit, "token")
 	case shapedBy(m, "k") && !m.AsksForSummary():
 		messages = number(m.WindowTurns()) + " / " + count(m.Settings.K, "exchange")
 	}
@@ -41,9 +53,9 @@ func windowCaption(m memory.Memory) string {
 func windowSegments(m memory.Memory) (segments []segment) {
 	rows, more := windowRows(m)
 	capacity := float64(m.WindowTokens())
-	switch {
-	case shapedBy(m, "limit"):
-		capacity = float64(m.Settings.Limit)
+	switch limit, limited := tokenLimit(m); {
+	case limited:
+		capacity = max(capacity, float64(limit))
 	case shapedBy(m, "k") && !m.AsksForSummary() && len(rows) > 0:
 		capacity *= float64(m.Settings.K) / float64(max(1, m.WindowTurns()))
 	}
@@ -76,13 +88,34 @@ func windowOverhead(m memory.Memory) int {
 
 func (p Playground) windowSentence() string {
 	m, edit := p.Memory(), p.editInForce()
-	heldBack := ""
+	more := ""
 	if edit != nil && edit.Covers > 0 && m.WindowStart == edit.Covers {
-		heldBack = " Your edit of the summary stands for " + messageRange(edit.From, edit.Covers) +
+		more = " Your edit of the summary stands for " + messageRange(edit.From, edit.Covers) +
 			", so the window starts after that, whatever its limit."
 	}
+	more += clearingSentence(m) + countingSentence(m)
 	if p.past() || !p.Chat.Rebuilt() {
-		return m.Explain() + heldBack
+		return m.Explain() + more
 	}
-	return "With the new settings, " + m.Describe() + heldBack
+	return "With the new settings, " + m.Describe() + more
+}
+
+func clearingSentence(m memory.Memory) string {
+	switch s := m.Settings; {
+	case !s.Clears() || !m.Transcript.UsesTools():
+		return ""
+	case m.SizeFrom(m.PendingStart) <= s.ClearTrigger:
+		return " Tool results are cleared only once it is over " + count(s.ClearTrigger, "token") + "."
+	}
+	return " Its size is that before old tool results are cleared."
+}
+
+func countingSentence(m memory.Memory) string {
+	switch m.Settings.Counting {
+	case memory.CountEstimate:
+		return " Sizes here are LangChain's estimate, and not real tokens."
+	case memory.CountContent:
+		return " Sizes here are LlamaIndex's count, which leaves out tool calls."
+	}
+	return ""
 }

@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"memplay/internal/jsontest"
 )
 
 // The first release wrote this database, and gave these answers from it. Neither file is ever regenerated.
@@ -21,8 +23,8 @@ func TestADatabaseOfFormat1OpensWhole(t *testing.T) {
 	must(t, os.WriteFile(s.db, database, 0o600))
 	s.start()
 	for _, want := range answers {
-		if got := s.do("GET", want.Path, ""); got.body != want.Body {
-			t.Errorf("%s\ngot  %s\nwant %s", want.Path, got.body, want.Body)
+		for _, difference := range jsontest.Differences([]byte(want.Body), []byte(s.do("GET", want.Path, "").body)) {
+			t.Error(want.Path, difference)
 		}
 	}
 

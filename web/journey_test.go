@@ -232,7 +232,7 @@ func TestBrowserPlaysTheExample(t *testing.T) {
 func TestBrowserASlowRedrawDoesNotUndoATurn(t *testing.T) {
 	t.Parallel()
 	b := newServer(t).open("/")
-	b.until(`(document.addEventListener("htmx:before:request", ({target, detail}) => target.id === "address" &&
+	b.until(`(document.addEventListener("htmx:before:request", ({target, detail}) => target.id === "address" && !window.deliver &&
 		(detail.ctx.fetch = (...request) => fetch(...request).then(answer => new Promise(give => window.deliver = () => give(answer))))),
 		dispatchEvent(new Event("focus")))`)
 	b.until(`window.deliver`)

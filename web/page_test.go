@@ -3,6 +3,7 @@ package web_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -126,11 +127,17 @@ func TestUsersTextStaysText(t *testing.T) {
 func TestEverySettingHasAControl(t *testing.T) {
 	s := newServer(t)
 	s.create("")
-	withLimit := s.page("/chats/c")
-	s.submit("PATCH", "/chats/c/settings", "strategy", "window")
-	withK := s.page("/chats/c")
+	var pages []*goquery.Document
+	for _, strategy := range []string{"token", "window", "trim-summary"} {
+		s.submit("PATCH", "/chats/c/settings", "strategy", strategy)
+		pages = append(pages, s.page("/chats/c"))
+	}
 	for _, field := range memory.Fields {
-		if selector := "[hx-patch][name=" + field.Name + "]"; withLimit.Find(selector).Length()+withK.Find(selector).Length() == 0 {
+		selector := "[hx-patch][name=" + field.Name + "]"
+		if field.Name == "preset" {
+			selector = "#strategy option[value=llamaindex]"
+		}
+		if !slices.ContainsFunc(pages, func(page *goquery.Document) bool { return page.Find(selector).Length() > 0 }) {
 			t.Errorf("%s has no control", field.Name)
 		}
 	}

@@ -20,6 +20,7 @@ type Experiment struct {
 	cache    *Cache
 	key      conversationKey
 	answers  answerStore
+	sources  []int // of a file's messages
 	// addToBill is nil for a file, which has no bill.
 	addToBill func(context.Context, []chat.LabCall) error
 }
@@ -37,7 +38,9 @@ func OnChat(chats *chat.Service, c *chat.Chat, probes []transcript.Probe, cache 
 // OnFile returns an experiment on a conversation that is not stored.
 func OnFile(file *transcript.Scenario, probes []transcript.Probe, client model.Client) *Experiment {
 	client.Owner = lab.CacheOwner(file.Transcript)
-	return newExperiment(file.Transcript, probes, file.Edit, client, NewCache())
+	e := newExperiment(file.Transcript, probes, file.Edit, client, NewCache())
+	e.sources = file.Sources
+	return e
 }
 
 func newExperiment(t memory.Transcript, probes []transcript.Probe, edit *memory.Edit, client model.Client, cache *Cache) *Experiment {
@@ -52,6 +55,7 @@ func TimelineOf(chats *chat.Service, c *chat.Chat) lab.Timeline {
 	return lab.Timeline{
 		Transcript: c.Memory.Transcript,
 		After:      func(turn int) memory.Memory { return c.History[turn-1].After },
+		Turn:       func(turn int) *memory.Turn { return c.History[turn-1] },
 		Retriever:  retriever,
 		Lock:       lock,
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"memplay/memory"
+	"memplay/memory/chat"
 	"memplay/memory/lab"
 	"memplay/memory/model"
 )
@@ -21,6 +22,7 @@ func (e *Experiment) Replay(ctx context.Context, s memory.Settings, report func(
 			played(t)
 			stepDone()
 		})
+		replay.Sources = e.sources
 		return err
 	})
 	return replay, err
@@ -41,4 +43,20 @@ func (e *Experiment) ReplayFromCache(ctx context.Context, s memory.Settings) (*l
 		e.cache.replays.Add(key, replay)
 	}
 	return replay, err
+}
+
+// AsShown returns a chat as pages show it: with its imported turns that use tools as its present settings would send them.
+// It calls no real model.
+func AsShown(ctx context.Context, chats *chat.Service, c *chat.Chat, cache *Cache) (*chat.Chat, error) {
+	turns := c.ImportedToolTurns()
+	if turns == 0 || *c.History[0].Before.Settings == *c.Memory.Settings {
+		return c, nil
+	}
+	e := newExperiment(c.Memory.Transcript.UpTo(turns), nil, c.Edit(), chats.Client(c), cache)
+	e.replayer.Scheduler = chats.Scheduler()
+	replay, err := e.ReplayFromCache(ctx, c.Settings)
+	if err != nil {
+		return c, err
+	}
+	return c.WithReplayed(replay.Turns), nil
 }

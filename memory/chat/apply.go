@@ -81,27 +81,29 @@ func (c *Chat) applyEvent(e entry, known memory.Transcript) error {
 
 func (c *Chat) applyExchange(x *exchange, known memory.Transcript) error {
 	before, beforeErr := x.Before.applyTo(c.logged)
-	after, afterErr := x.After.applyTo(before)
-	raw := x.Raw
+	t := &memory.Turn{
+		Before: before, Recall: x.Recall, Steps: x.Steps, Parts: x.Parts, FullHistory: x.FullHistory,
+		Call: x.Call, Raw: x.Raw, MessageID: x.MessageID, Stopped: x.Stopped, NoSummary: x.NoSummary, Unanswered: x.NoReply,
+	}
+	atLastRequest, requestsErr := x.restoreRequests(t)
+	after, afterErr := x.After.applyTo(atLastRequest)
 	if x.RawIsInline {
-		raw = inlineOutput(x.Reply, after)
+		t.Raw = inlineOutput(x.Reply, after)
 	}
 	if turn := before.Transcript.Turns() + 1; known.Turns() >= turn {
 		after.Transcript = known.UpTo(turn)
 	} else {
-		after.Transcript = before.Transcript.Append(memory.NewMessage(memory.User, x.Input), memory.NewMessage(memory.Assistant, x.Reply))
+		after.Transcript = before.Transcript.AppendTurn(x.messages()...)
 	}
+	t.After = after
 	var totals Totals
 	if n := len(c.History); n > 0 {
 		totals = c.before[n-1].with(c.Last())
 	}
 	c.before = append(c.before, totals)
-	c.History = append(c.History, &memory.Turn{
-		Before: before, After: after, Recall: x.Recall, Steps: x.Steps, Parts: x.Parts, FullHistory: x.FullHistory,
-		Call: x.Call, Raw: raw, MessageID: x.MessageID, Stopped: x.Stopped, NoSummary: x.NoSummary,
-	})
+	c.History = append(c.History, t)
 	c.logged = after
-	return errors.Join(beforeErr, afterErr)
+	return errors.Join(beforeErr, requestsErr, afterErr)
 }
 
 func decode(r Record) (*Chat, error) {

@@ -71,7 +71,7 @@ func embeddingCharge(m memory.Memory, e *memory.Embedding, occasion Occasion) Ch
 
 // StepCharge returns the charge for one of an agent's steps, counted from 0, or for the reply if step is past the last.
 func StepCharge(t *memory.Turn, step int, occasion Occasion) Charge {
-	c := Charge{Call: t.Call, Occasion: occasion, Turn: t.Number(), Output: cmp.Or(t.Raw, t.Reply().Content), Interrupted: t.Stopped}
+	c := Charge{Call: t.Call, Occasion: occasion, Turn: t.Number(), Output: cmp.Or(t.Raw, t.Reply().Readable()), Interrupted: t.Stopped}
 	if step < len(t.Steps) {
 		c.Call, c.Output, c.Interrupted = t.Steps[step].Call, t.Steps[step].Output, false
 	}
@@ -79,15 +79,32 @@ func StepCharge(t *memory.Turn, step int, occasion Occasion) Charge {
 	return c
 }
 
+func requestCharge(t *memory.Turn, r memory.Request, occasion Occasion) Charge {
+	return Charge{
+		Call: r.Call, Occasion: occasion, Turn: t.Number(), Output: t.After.Transcript[r.Message].Readable(),
+		Request: func() string { return t.RequestPrompt(r).Text() },
+	}
+}
+
 // turnCharges is in the order of Turn.Calls.
 func turnCharges(t *memory.Turn, occasion Occasion) (charges []Charge) {
 	if t.Recall != nil && t.Recall.Embedding != nil {
 		charges = append(charges, embeddingCharge(t.After, t.Recall.Embedding, occasion))
 	}
-	for step := range len(t.Steps) + 1 {
-		charges = append(charges, StepCharge(t, step, occasion))
+	requests := t.Requests()
+	for i, r := range requests {
+		if r.Fold.MadeCall() {
+			charges = append(charges, SummaryCharge(t.After, r.Fold, occasion))
+		}
+		if i < len(requests)-1 {
+			charges = append(charges, requestCharge(t, r, occasion))
+			continue
+		}
+		for step := range len(t.Steps) + 1 {
+			charges = append(charges, StepCharge(t, step, occasion))
+		}
 	}
-	if t.Fold != nil {
+	if t.Fold.MadeCall() {
 		charges = append(charges, SummaryCharge(t.After, t.Fold, occasion))
 	}
 	if t.Noted != nil {
@@ -133,11 +150,18 @@ func (totals Totals) with(t *memory.Turn) Totals {
 		switch {
 		case !call.ForMemory():
 			totals.Replies += call.Tokens()
-			totals.FullHistory += call.Tokens() + t.FullHistory - t.Parts.Total()
+			totals.FullHistory += call.Tokens()
 		case !call.Cached:
 			totals.Memory += call.Tokens()
 		}
 	}
+	if t.Unanswered {
+		return totals
+	}
+	for _, r := range t.EarlierRequests {
+		totals.FullHistory += r.FullHistory - r.Parts.Total()
+	}
+	totals.FullHistory += (len(t.Steps) + 1) * (t.FullHistory - t.Parts.Total())
 	if t.Before.AsksForSummary() {
 		totals.FullHistory += t.ReplyTokens() - t.Call.OutputTokens
 	}

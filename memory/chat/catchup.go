@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -10,7 +11,7 @@ import (
 
 // PendingCalls is the most calls that CatchUp would make.
 func (c *Chat) PendingCalls() int {
-	calls := len(c.Memory.Backlog(c.Edit())) + c.Memory.Transcript.TurnsFrom(c.Memory.NotedTo())
+	calls := c.pendingSummaryCalls() + c.Memory.Transcript.TurnsFrom(c.Memory.NotedTo())
 	// A single batch goes along with the next turn's query.
 	if c.Unembedded > model.EmbeddingBatch {
 		calls += (c.Unembedded + model.EmbeddingBatch - 1) / model.EmbeddingBatch
@@ -18,10 +19,23 @@ func (c *Chat) PendingCalls() int {
 	return calls
 }
 
+func (c *Chat) pendingSummaryCalls() int {
+	m := c.Memory
+	if m.PendingCount() > 0 && m.SummarySizeMovesWindow() {
+		return m.Transcript.Requests() // no cut is known in advance, so any request may need one
+	}
+	return len(m.Backlog(c.Edit()))
+}
+
 // CatchUp makes the calls that PendingCalls counts, saving after each one. It stops at the first
 // failure or when ctx is cancelled, and what it has done by then stays done.
 func (s MemoryEditor) CatchUp(ctx context.Context, id string, progress func(c *Chat, done, total int)) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
+		if d.Memory.PendingCount() > 0 && d.Memory.SummarySizeMovesWindow() {
+			if err := d.catchUpByReplay(ctx, progress); err != nil {
+				return err
+			}
+		}
 		stops, total := d.Memory.Backlog(d.Edit()), d.PendingCalls()
 		for done := range total {
 			if err := d.checkSpace(0); err != nil {
@@ -52,6 +66,31 @@ func (s MemoryEditor) CatchUp(ctx context.Context, id string, progress func(c *C
 		}
 		return nil
 	})
+}
+
+// catchUpByReplay writes the summaries by going through the whole chat again, with the cache answering for those that it has.
+func (d *draft) catchUpByReplay(ctx context.Context, progress func(c *Chat, done, total int)) error {
+	calling, stopCalling := context.WithCancel(ctx)
+	defer stopCalling()
+	var failure error
+	done, total := 0, d.PendingCalls()
+	progress(d.saved, done, total)
+	billAttempt := func(attempt *memory.Summary) {
+		if !attempt.MadeCall() || !attempt.Call.Spent() {
+			return
+		}
+		call := d.logExtra(extra{Occasion: CaughtUp, Summary: summaryChangeFrom(d.logged, attempt)}, attempt.Call)
+		failure = cmp.Or(d.saveCall(ctx, call), d.checkSpace(0))
+		if failure != nil {
+			stopCalling()
+		}
+		done++
+		progress(d.saved, done, total)
+	}
+	summarizer := d.client().Roles(model.MayCall).Summarizer
+	rebuilt := memory.New(d.Settings).RebuildEach(calling, d.logged.Transcript, d.Edit(), summarizer, billAttempt)
+	d.Memory.State = rebuilt.State
+	return cmp.Or(d.saveCall(ctx, nil), failure)
 }
 
 func (d *draft) foldOutsideTurn(ctx context.Context, to int, occasion Occasion) (memory.Memory, *memory.Call) {

@@ -30,7 +30,8 @@ func meaningOf(c *chat.Chat) meaning {
 	m := meaning{Memory: lab.ReportMemory(c.Memory), Totals: c.Totals(len(c.History)), Probes: c.Probes}
 	for _, turn := range c.History {
 		report := lab.ReportTurn(*turn, true)
-		report.Prompt.Messages = nil // the text says the same
+		report.Requests, report.Prompt.Tools = nil, nil // the first release did not report them
+		report.Prompt.Messages = nil                    // the text says the same
 		m.Turns = append(m.Turns, report)
 	}
 	for _, charge := range c.Bill() {

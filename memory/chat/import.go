@@ -56,7 +56,7 @@ func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
 	}
 	textSize := 0
 	for _, m := range from.Transcript {
-		textSize += len(m.Content)
+		textSize += len(m.Readable())
 	}
 	if err := d.checkSpace(textSize); err != nil {
 		return err
@@ -92,15 +92,24 @@ func (a fileAnswers) Cache(_ context.Context, _, key string, value []byte) error
 // record replays the next turn of a file.
 func (d *draft) record(ctx context.Context, roles memory.Roles, from *transcript.Scenario) error {
 	turn := d.Memory.Record(ctx, roles, from.Transcript)
-	if turn.Call.Recorded() {
-		turn.Call.Model = memory.Imported
-	}
+	turn = asImported(turn)
 	d.log(d.exchangeEntry(turn), turn.After.Transcript)
 	turn = turn.UpdateMemory(ctx, roles)
 	d.logMemoryUpdate(turn)
 	d.Memory = turn.After
 	d.takeEdit(from.Edit)
 	return d.checkSpace(0)
+}
+
+// asImported marks the calls that stand for a file's replies. It changes t's list of requests in place.
+func asImported(t memory.Turn) memory.Turn {
+	if t.Call.Recorded() {
+		t.Call.Model = memory.Imported
+	}
+	for i := range t.EarlierRequests {
+		t.EarlierRequests[i].Call.Model = memory.Imported
+	}
+	return t
 }
 
 // takeEdit applies e, which may be nil, if it was made after the draft's last turn.

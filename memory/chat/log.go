@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"errors"
 	"slices"
 
 	"memplay/memory"
@@ -34,6 +35,10 @@ func (e entry) calls() []memory.Call {
 	}
 	if x := e.Exchange; x != nil {
 		turn.Recall, turn.Steps, turn.Call = x.Recall, x.Steps, x.Call
+		for _, r := range x.Earlier {
+			turn.EarlierRequests = append(turn.EarlierRequests, memory.Request{Call: r.Call, Preparation: r.Prepared.callOnly()})
+		}
+		turn.Prepared = new(x.Prepared.callOnly())
 	}
 	calls := append(turn.Calls(), e.Abandoned...)
 	if e.Extra != nil {
@@ -61,6 +66,12 @@ type exchange struct {
 	MessageID string `json:"message_id,omitempty"`
 	Reply     string `json:"reply"`
 	Raw       string `json:"raw,omitempty"`
+	// Rest takes the place of Reply in a turn that uses tools. It holds every message after Input.
+	Rest []memory.ChatMessage `json:"rest,omitempty"`
+	// Earlier are the requests before the last. Prepared is set if the last did not find memory as Before has it.
+	Earlier  []loggedRequest    `json:"earlier,omitempty"`
+	Prepared *preparationChange `json:"prepared,omitempty"`
+	NoReply  bool               `json:"no_reply,omitempty"`
 	// RawIsInline stands for a Raw that is just the reply and the summary of After, as memory.InlineReply writes them.
 	RawIsInline bool           `json:"raw_is_inline,omitempty"`
 	Recall      *memory.Recall `json:"recall,omitempty"`
@@ -78,10 +89,11 @@ type exchange struct {
 func (x *exchange) charges(logged memory.Memory) ([]Charge, error) {
 	before, err := x.Before.applyTo(logged)
 	t := memory.Turn{Before: before, Recall: x.Recall, Steps: x.Steps, Call: x.Call}
+	_, requestsErr := x.restoreRequests(&t)
 	t.After = t.Before
 	input, noReply := memory.NewMessage(memory.User, x.Input), memory.NewMessage(memory.Assistant, "")
 	t.After.Transcript = slices.Clip(t.Before.Transcript).Append(input, noReply)
-	return turnCharges(&t, Abandoned), err
+	return turnCharges(&t, Abandoned), errors.Join(err, requestsErr)
 }
 
 // extra is a memory call that belongs to no turn. One of its pointers is set.
@@ -140,8 +152,12 @@ func (c *Chat) exchangeEntry(t memory.Turn) entry {
 	x := &exchange{
 		Input: t.Input().Content, MessageID: t.MessageID, Reply: t.Reply().Content, Raw: t.Raw,
 		Recall: t.Recall, Steps: t.Steps, NoSummary: t.NoSummary, Stopped: t.Stopped,
-		Before: changeFrom(c.logged, t.Before), After: changeFrom(t.Before, t.After),
+		Before: changeFrom(c.logged, t.Before), NoReply: t.Unanswered,
 		Parts: t.Parts, FullHistory: t.FullHistory, Call: t.Call,
+	}
+	x.After = changeFrom(x.logRequests(t), t.After)
+	if rest := t.Messages()[1:]; len(rest) > 1 || rest[0].UsesTools() {
+		x.Reply, x.Rest = "", memory.Transcript(rest).Messages()
 	}
 	if t.Raw != "" && t.Raw == inlineOutput(x.Reply, t.After) {
 		x.Raw, x.RawIsInline = "", true

@@ -86,7 +86,8 @@ func checkPlaces(t *rapid.T, m memory.Memory) {
 	if !m.Strategy().Summarizes && (m.SummaryStart != m.WindowStart || m.Summary.Text != "") {
 		t.Fatalf("%s has a summary or pending messages: %+v", m.Settings.Strategy, m.State)
 	}
-	if slices.Contains(m.Strategy().Settings, "limit") && m.WindowTokens() > m.Settings.Limit ||
+	// Rules may check only before a request, so that the reply can take the window over its limit.
+	if slices.Contains(m.Strategy().Settings, "limit") && !m.Strategy().ByRules && m.WindowTokens() > m.Settings.Limit ||
 		m.SummaryTokens() > m.Settings.SummaryLimit {
 		t.Fatalf("the window has %d tokens and the summary %d", m.WindowTokens(), m.SummaryTokens())
 	}
@@ -142,7 +143,9 @@ func TestReplayEqualsLiveChat(t *testing.T) {
 		}
 		for i, turn := range live.reloaded().History {
 			want, got := lab.ReportTurn(*turn, true), lab.ReportTurn(replay.Turns[i], true)
-			got.Calls[0].Model = memory.Builtin // a replay's replies are scripted
+			for i := range got.Calls {
+				got.Calls[i].Model = memory.Builtin // a replay's replies are scripted
+			}
 			if !reflect.DeepEqual(got, want) {
 				t.Fatalf("turn %d:\nreplay %+v\nlive   %+v", i+1, got, want)
 			}

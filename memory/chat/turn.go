@@ -71,6 +71,7 @@ func (s TurnRunner) SendOnce(ctx context.Context, id, messageID, input string, p
 // logUnanswered bills the calls of a turn that got no reply, and keeps their prompt.
 func (d *draft) logUnanswered(input string, t memory.Turn) {
 	sent := &exchange{Input: input, Recall: t.Recall, Steps: t.Steps, Before: changeFrom(d.logged, d.Memory), Call: t.Call}
+	sent.logRequests(t)
 	d.log(d.withSettings(d.Memory.Settings, entry{Abandoned: t.Calls(), Unanswered: sent}), nil)
 }
 
@@ -82,11 +83,23 @@ func (s TurnRunner) HasMessage(ctx context.Context, id, messageID string) (bool,
 
 // SendScripted runs one turn whose reply is given.
 func (s TurnRunner) SendScripted(ctx context.Context, id, input, reply string, progress Progress) (*Chat, error) {
+	turn := []memory.ChatMessage{{Role: memory.User, Content: input}, {Role: memory.Assistant, Content: reply}}
+	return s.SendScriptedTurn(ctx, id, turn, progress)
+}
+
+// SendScriptedTurn runs one turn whose messages are given, from the user's on.
+func (s TurnRunner) SendScriptedTurn(ctx context.Context, id string, turn []memory.ChatMessage, progress Progress) (*Chat, error) {
+	var messages []*memory.Message
+	size := 0
+	for _, m := range turn {
+		messages = append(messages, m.Message())
+		size += len(m.Content)
+	}
 	return s.change(ctx, id, func(d *draft) error {
-		if err := d.checkSpace(len(input) + len(reply)); err != nil {
+		if err := d.checkSpace(size); err != nil {
 			return err
 		}
-		t := d.Memory.Transcript.Append(memory.NewMessage(memory.User, input), memory.NewMessage(memory.Assistant, reply))
+		t := d.Memory.Transcript.AppendTurn(messages...)
 		return d.complete(ctx, d.Memory.Record(ctx, d.client().Roles(model.MayCall), t), progress)
 	})
 }

@@ -46,6 +46,12 @@ func (c *promptCache) serve(p memory.Prompt) (cached int) {
 }
 
 func (b *Bill) add(t memory.Turn, cached int) {
+	if t.Unanswered {
+		return
+	}
+	for _, r := range t.EarlierRequests {
+		b.PeakPrompt = max(b.PeakPrompt, r.Parts.Total())
+	}
 	s := t.Before.Settings
 	b.PeakPrompt = max(b.PeakPrompt, t.Parts.Total())
 	b.CachedTokens += cached

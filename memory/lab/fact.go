@@ -16,6 +16,7 @@ type Fact struct {
 	// Said is the turn by which all of it has been said, or 0 if some of it never is.
 	Said int
 
+	saidIn   int // the index of the message that completes it
 	needs    []need
 	question *memory.Message
 }
@@ -40,14 +41,15 @@ func Track(t memory.Transcript, probes []transcript.Probe) []*Fact {
 			f.needs = append(f.needs, need{folded: searchable(phrase), messages: said[phrase]})
 		}
 		for _, index := range probe.Evidence {
-			f.needs = append(f.needs, need{folded: searchable(t[index].Content), messages: []int{index}})
+			f.needs = append(f.needs, need{folded: searchable(t[index].Readable()), messages: []int{index}})
 		}
 		for _, n := range f.needs {
 			if len(n.messages) == 0 {
 				f.Said = 0
 				break
 			}
-			f.Said = max(f.Said, t.TurnOf(n.messages[0]))
+			f.saidIn = max(f.saidIn, n.messages[0])
+			f.Said = t.TurnOf(f.saidIn)
 		}
 		facts[i] = f
 	}
@@ -105,20 +107,27 @@ func (f *Fact) where(p memory.Prompt) []memory.Part {
 var searchable = memo.Func(32<<20, func(text string) string { return prose.Fold(withoutEmphasis(text)) })
 
 func searchableMessage(m *memory.Message) string {
-	if !strings.ContainsAny(m.Content, "*`_~") {
+	if !strings.ContainsAny(m.Content, "*`_~") && m.ToolCalls == nil {
 		return m.Folded()
 	}
-	return searchable(m.Content)
+	return searchable(m.Readable())
 }
 
 // partIn finds the part of p that holds the need, ignoring labels. It prefers whole messages and the summary to the layers, whose
 // content depends on the question.
 func (n need) partIn(p memory.Prompt) (part memory.Part, held bool) {
 	m := p.Memory
-	if said, _ := slices.BinarySearch(n.messages, len(m.Transcript)); said > 0 && n.messages[said-1] >= m.PendingStart {
-		return m.PartOf(n.messages[said-1]), true
-	}
 	holds := func(text string) bool { return n.folded != "" && prose.ContainsPhrase(searchable(text), n.folded) }
+	said, _ := slices.BinarySearch(n.messages, len(m.Transcript))
+	for _, index := range slices.Backward(n.messages[:said]) {
+		if index < m.PendingStart {
+			break
+		}
+		// A result that is cleared to a preview may still hold the phrase.
+		if sent := p.AsSent(index); sent == m.Transcript[index] || sent != nil && holds(sent.Readable()) {
+			return m.PartOf(index), true
+		}
+	}
 	if holds(m.Summary.Text) {
 		return memory.PartSummary, true
 	}

@@ -4,122 +4,72 @@ import (
 	"context"
 	"slices"
 	"sort"
-	"sync"
-
-	"memplay/memory"
 )
 
-// Timeline is a conversation's memory after each turn, in a replay or as a chat had it.
-type Timeline struct {
-	Transcript memory.Transcript
-	// After counts turns from 1.
-	After func(turn int) memory.Memory
-	// Retriever makes no calls, and is used only under Lock.
-	Retriever memory.Retriever
-	Lock      sync.Locker
-}
-
-// PromptFor returns the prompt that a question would be sent with, given m, a state of the timeline's conversation.
-func (t Timeline) PromptFor(ctx context.Context, m memory.Memory, question *memory.Message) memory.Prompt {
-	return m.PromptFor(ctx, wholeIndex{Timeline: t}, question)
-}
-
-// Prompt is PromptFor for a fact's question.
-func (t Timeline) Prompt(ctx context.Context, f *Fact, m memory.Memory) memory.Prompt {
-	return t.PromptFor(ctx, m, f.question)
-}
-
-// wholeIndex searches an earlier state with the index of the whole conversation, which gives
-// the same scores and spares the index from being cut back and built again.
-type wholeIndex struct{ Timeline }
-
-func (w wholeIndex) Rank(ctx context.Context, q memory.Query) memory.Ranking {
-	w.Lock.Lock()
-	defer w.Lock.Unlock()
-	q.History = w.Transcript
-	return w.Retriever.Rank(ctx, q)
-}
-
-// Whereabouts is where a fact lives at one moment: a part of the prompt, or nowhere.
-type Whereabouts string
-
-// The whereabouts of a fact that no part holds.
-const (
-	Unsaid Whereabouts = "unsaid"
-	Lost   Whereabouts = "lost"
-)
-
-// Kept reports whether a part holds the fact.
-func (w Whereabouts) Kept() bool { return w != Unsaid && w != Lost }
-
-// Locate says where a fact lives in m. One that is spread over several parts goes by the first.
-func (t Timeline) Locate(ctx context.Context, f *Fact, m memory.Memory) Whereabouts {
-	turn := m.Transcript.Turns()
-	if turn < f.Said {
-		return Unsaid
-	}
-	// A summary can hold words that no message has.
-	if parts := f.where(t.Prompt(ctx, f, m)); len(parts) > 0 {
-		return Whereabouts(parts[0])
-	}
-	if f.Said == 0 {
-		return Unsaid
-	}
-	return Lost
-}
-
-// FactMap is facts by turns.
+// FactMap is facts by turns or, in a conversation with tools, by requests.
 type FactMap struct {
-	// Turns are the columns. In a long conversation they are evenly spread, and end with the last turn.
+	// Moments are the columns. In a long conversation they are evenly spread, and end with the last turn.
+	Moments []Moment
+	// Turns has the turn of each.
 	Turns []int
 	Rows  []FactRow
 }
 
-// FactRow is one fact's whereabouts after each of the map's turns.
+// FactRow is one fact's whereabouts at each of the map's moments.
 type FactRow struct {
 	*Fact
 	Cells []Whereabouts
 	// LostAt is the turn that lost it for good, or 0 if it is not lost at the end. It misses a fact that comes back and is lost
 	// again between two columns.
 	LostAt int
+	// LostAtRequest is the first request of that turn that lacked it, or 0 if the loss showed only after the turn.
+	LostAtRequest int
 }
 
-// Map follows facts through at most so many turns.
+// Map follows facts through at most so many moments.
 func (t Timeline) Map(ctx context.Context, facts []*Fact, columns int) (m FactMap) {
-	last := t.Transcript.Turns()
-	columns = min(columns, last)
-	for i := range columns {
-		m.Turns = append(m.Turns, ((i+1)*last+columns-1)/columns)
+	all := t.Moments()
+	picked := make([]int, min(columns, len(all)))
+	for i := range picked {
+		picked[i] = ((i+1)*len(all) - 1) / len(picked)
+		m.Moments = append(m.Moments, all[picked[i]])
+		m.Turns = append(m.Turns, all[picked[i]].Turn)
 	}
 	for _, f := range facts {
 		row := FactRow{Fact: f}
-		for _, turn := range m.Turns {
-			row.Cells = append(row.Cells, t.Locate(ctx, f, t.After(turn)))
+		for _, at := range m.Moments {
+			row.Cells = append(row.Cells, t.LocateAt(ctx, f, at))
 		}
-		if columns > 0 && row.Cells[columns-1] == Lost {
-			row.LostAt = t.lostAt(ctx, row, m.Turns)
+		if len(picked) > 0 && row.Cells[len(picked)-1] == Lost {
+			lost := all[t.lostAt(ctx, row, all, picked)]
+			row.LostAt, row.LostAtRequest = lost.Turn, lost.Request
 		}
 		m.Rows = append(m.Rows, row)
 	}
 	return m
 }
 
-// lostAt bisects from the last turn that is known to keep the fact: a column, or a turn that mentions it.
-func (t Timeline) lostAt(ctx context.Context, row FactRow, turns []int) int {
-	lost := func(turn int) bool { return !t.Locate(ctx, row.Fact, t.After(turn)).Kept() }
-	kept := row.Said - 1
+// lostAt returns an index of all. It bisects from the last moment that is known to keep the fact:
+// one of the picked columns, or the first after a message that mentions it.
+func (t Timeline) lostAt(ctx context.Context, row FactRow, all []Moment, picked []int) int {
+	lost := func(i int) bool { return !t.LocateAt(ctx, row.Fact, all[i]).Kept() }
+	firstAfter := func(message int) int {
+		return sort.Search(len(all), func(i int) bool { return t.messagesBefore(all[i]) > message })
+	}
+	said := firstAfter(row.saidIn)
+	kept := said - 1
 	for i, cell := range row.Cells {
 		if cell.Kept() {
-			kept = turns[i]
+			kept = picked[i]
 		}
 	}
 	for _, n := range row.needs {
-		for _, turn := range []int{row.Said, t.Transcript.TurnOf(n.messages[len(n.messages)-1])} {
-			if turn > kept && !lost(turn) {
-				kept = turn
+		for _, i := range []int{said, firstAfter(n.messages[len(n.messages)-1])} {
+			if i > kept && !lost(i) {
+				kept = i
 			}
 		}
 	}
-	next, _ := slices.BinarySearch(turns, kept+1)
-	return kept + 1 + sort.Search(turns[next]-kept-1, func(i int) bool { return lost(kept + 1 + i) })
+	next, _ := slices.BinarySearch(picked, kept+1)
+	return kept + 1 + sort.Search(picked[next]-kept-1, func(i int) bool { return lost(kept + 1 + i) })
 }

@@ -44,6 +44,9 @@ func (g Grid) Suited(t memory.Transcript, base memory.Settings) Grid {
 			strategies = append(strategies, s.Name)
 		}
 	}
+	if base.Preset != "" {
+		strategies = append(strategies, base.Preset)
+	}
 	fill(&g.Strategies, strategies...)
 	fill(&g.Limits, formatInts(geometricSteps(size/max(1, t.Turns()), min(size, 200_000), limits))...)
 	fill(&g.Ks, formatInts(geometricSteps(1, min(t.Turns(), 1000), ks))...)
@@ -100,7 +103,7 @@ var (
 // valuesOf splits the list for a setting, and reads 1,500 or 12,000 in it as one number.
 func valuesOf(setting, list string) []string {
 	list = commaBeforeZero.ReplaceAllString(list, "$1")
-	if setting != "k" {
+	if !countsThings(setting) {
 		list = commaAfterDigit.ReplaceAllString(list, "$1$2")
 	}
 	return split(list)
@@ -117,17 +120,20 @@ func (g Grid) Settings(base memory.Settings) (all []memory.Settings, err error) 
 			return nil, err
 		}
 	}
-	strategies, err := vary([]memory.Settings{base}, "strategy", g.Strategies)
+	strategies, err := g.startingPoints(base)
 	if err != nil {
 		return nil, err
 	}
 	for _, s := range strategies {
-		strategy, family := memory.StrategyNamed(s.Strategy), []memory.Settings{s}
-		for _, list := range lists {
-			if list.name == strategy.Knob() || list.name == "summary_limit" && strategy.Summarizes {
-				if family, err = vary(family, list.name, list.values); err != nil {
-					return nil, err
-				}
+		family := []memory.Settings{s}
+		if knob := s.Knob(); knob != "" {
+			if family, err = vary(family, knob, g.valuesFor(knob)); err != nil {
+				return nil, err
+			}
+		}
+		if memory.StrategyNamed(s.Strategy).Summarizes {
+			if family, err = vary(family, "summary_limit", g.SummaryLimits); err != nil {
+				return nil, err
 			}
 		}
 		all = append(all, family...)
@@ -137,6 +143,30 @@ func (g Grid) Settings(base memory.Settings) (all []memory.Settings, err error) 
 	}
 	return all, nil
 }
+
+// startingPoints is base with each of the grid's strategies and presets.
+func (g Grid) startingPoints(base memory.Settings) (all []memory.Settings, err error) {
+	for _, name := range split(g.Strategies) {
+		s := base.WithChoice(name)
+		if err := s.Validate(); err != nil {
+			return nil, err
+		}
+		if !slices.Contains(all, s) {
+			all = append(all, s)
+		}
+	}
+	return all, nil
+}
+
+// valuesFor gives the limits to a setting that is in tokens, and the values of k to one that counts turns or messages.
+func (g Grid) valuesFor(knob string) string {
+	if countsThings(knob) {
+		return g.Ks
+	}
+	return g.Limits
+}
+
+func countsThings(setting string) bool { return setting == "k" || strings.HasSuffix(setting, "keep") }
 
 const errTooMany = memory.InputError("a sweep may try 1,000 settings; name fewer strategies or values")
 

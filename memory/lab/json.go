@@ -1,6 +1,10 @@
 package lab
 
-import "memplay/memory"
+import (
+	"encoding/json"
+
+	"memplay/memory"
+)
 
 // ReplayJSON is the output of replay --json.
 type ReplayJSON struct {
@@ -12,16 +16,17 @@ type ReplayJSON struct {
 
 // TurnJSON is a turn as the command line and the HTTP API both report it.
 type TurnJSON struct {
-	Turn    int         `json:"turn"`
-	Input   string      `json:"input"`
-	Reply   string      `json:"reply"`
-	Prompt  promptJSON  `json:"prompt"`
-	Memory  MemoryJSON  `json:"memory"`
-	Calls   []callJSON  `json:"calls"`
-	Recall  *recallJSON `json:"recall,omitempty"`
-	Steps   []stepJSON  `json:"steps,omitempty"`
-	Warning string      `json:"warning,omitempty"`
-	Notice  string      `json:"notice,omitempty"`
+	Turn     int           `json:"turn"`
+	Input    string        `json:"input"`
+	Reply    string        `json:"reply"`
+	Prompt   promptJSON    `json:"prompt"`
+	Memory   MemoryJSON    `json:"memory"`
+	Calls    []callJSON    `json:"calls"`
+	Requests []requestJSON `json:"requests"`
+	Recall   *recallJSON   `json:"recall,omitempty"`
+	Steps    []stepJSON    `json:"steps,omitempty"`
+	Warning  string        `json:"warning,omitempty"`
+	Notice   string        `json:"notice,omitempty"`
 }
 
 type promptJSON struct {
@@ -30,6 +35,7 @@ type promptJSON struct {
 	Estimated bool                 `json:"estimated,omitempty"`
 	Text      string               `json:"text,omitempty"`
 	Messages  []memory.ChatMessage `json:"messages,omitempty"`
+	Tools     json.RawMessage      `json:"tools,omitempty"`
 }
 
 // MemoryJSON is a state of memory. Its four counts of messages add up to the transcript.
@@ -81,21 +87,25 @@ type callJSON struct {
 func (r *Replay) JSON(withPrompts bool) ReplayJSON {
 	out := ReplayJSON{Settings: r.Memory.Settings, Probes: append([]ProbeResult{}, r.Probes...), Totals: r.Bill().Totals}
 	for _, turn := range r.Turns {
-		out.Turns = append(out.Turns, ReportTurn(turn, withPrompts))
+		out.Turns = append(out.Turns, reportTurn(turn, withPrompts, r.Sources))
 	}
 	return out
 }
 
 // ReportTurn reports a turn, with the text of its prompt if that is asked for.
-func ReportTurn(t memory.Turn, withPrompt bool) TurnJSON {
+func ReportTurn(t memory.Turn, withPrompt bool) TurnJSON { return reportTurn(t, withPrompt, nil) }
+
+func reportTurn(t memory.Turn, withPrompt bool, sources []int) TurnJSON {
 	out := TurnJSON{
-		Turn: t.Number(), Input: t.Input().Content, Reply: t.Reply().Content,
+		Turn: t.Number(), Input: t.Input().Content, Reply: t.After.Transcript.ReplyText(t.Number()),
+		Requests: reportRequests(t, withPrompt, sources), Calls: []callJSON{},
 		Prompt: promptJSON{Tokens: t.Parts.Total(), Parts: t.Parts, Estimated: t.Before.Settings.Estimated()},
 		Memory: ReportMemory(t.After), Warning: t.Warning(), Notice: t.Notice(),
 	}
 	if withPrompt {
 		prompt := t.Prompt()
 		out.Prompt.Text, out.Prompt.Messages = prompt.Text(), prompt.Messages()
+		out.Prompt.Tools = json.RawMessage(prompt.Tools())
 	}
 	if r := t.Recall; r != nil {
 		out.Recall = &recallJSON{Method: r.Method, Searched: r.Searched, Candidates: append([]memory.Candidate{}, r.Candidates...)}
@@ -108,7 +118,7 @@ func ReportTurn(t memory.Turn, withPrompt bool) TurnJSON {
 			out.Steps[i].Prompt = t.StepPrompt(i).Text()
 		}
 	}
-	for _, c := range t.Calls() {
+	for _, c := range t.LiveCalls() {
 		call := callJSON{
 			Purpose: c.Purpose, Model: c.Model, InputTokens: c.InputTokens, OutputTokens: c.OutputTokens,
 			Cached: c.Cached, Usage: c.Usage, Error: c.Failure,

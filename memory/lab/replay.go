@@ -13,8 +13,10 @@ import (
 type Replay struct {
 	Outcome
 	Turns []memory.Turn
+	// Sources gives each message its index in the file that it came from, for reports. It is nil if that is the same.
+	Sources []int
 
-	cached   []int // by a provider, of each turn's prompt
+	cached   []int // by a provider, of each turn's prompts
 	timeline Timeline
 }
 
@@ -30,13 +32,13 @@ func (r *Replayer) Replay(
 	replay.timeline = Timeline{
 		Transcript: r.Transcript,
 		After:      func(turn int) memory.Memory { return replay.Turns[turn-1].After },
+		Turn:       func(turn int) *memory.Turn { return &replay.Turns[turn-1] },
 		Retriever:  client.Roles(model.CacheOnly).Retriever,
 		Lock:       &sync.Mutex{},
 	}
-	var cache promptCache
-	recordTurn := func(t memory.Turn, p memory.Prompt) error {
+	recordTurn := func(t memory.Turn, cached int) error {
 		replay.Turns = append(replay.Turns, t)
-		replay.cached = append(replay.cached, cache.serve(p))
+		replay.cached = append(replay.cached, cached)
 		if progress != nil && ctx.Err() == nil {
 			progress(t)
 		}

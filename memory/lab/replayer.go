@@ -63,18 +63,22 @@ func CallsRealModels(all ...memory.Settings) bool {
 // Forecast is the most calls to real models that replays with all these settings would make.
 func (r *Replayer) Forecast(ctx context.Context, all ...memory.Settings) (int, error) {
 	var forecast model.Forecast
-	dry := *r
+	dry, possible := *r, 0
 	dry.Spent = nil
 	for _, settings := range all {
 		if !CallsRealModels(settings) {
 			continue
 		}
-		roles := r.freshClient().DryRun(&forecast)
-		if _, err := dry.play(ctx, settings, roles, r.scheduler(), func(memory.Turn, memory.Prompt) error { return nil }); err != nil {
+		roles, known := r.freshClient().DryRun(&forecast), forecast.Calls()
+		if _, err := dry.play(ctx, settings, roles, r.scheduler(), func(memory.Turn, int) error { return nil }); err != nil {
 			return 0, err
 		}
+		// Under rules, a summary's size decides when the next is made. So with one unknown, any request may need a call.
+		if missing := forecast.Calls() - known; missing > 0 && memory.New(settings).SummarySizeMovesWindow() {
+			possible += max(0, r.Transcript.Requests()-missing)
+		}
 	}
-	return forecast.Calls(), nil
+	return forecast.Calls() + possible, nil
 }
 
 // Outcome is where a replay ends.
@@ -100,10 +104,11 @@ func (r *Replayer) play(
 	settings memory.Settings,
 	roles memory.Roles,
 	scheduler memory.Scheduler,
-	each func(memory.Turn, memory.Prompt) error,
+	each func(t memory.Turn, cachedTokens int) error,
 ) (o Outcome, err error) {
 	o.Memory = r.withEdit(memory.New(settings))
 	turns := r.Transcript.Turns()
+	var cache promptCache
 	err = scheduler.Each(ctx, turns+len(r.Facts), func(i int) error {
 		if i >= turns {
 			prompt := o.Memory.PromptFor(ctx, roles.Retriever, r.Facts[i-turns].question)
@@ -111,8 +116,8 @@ func (r *Replayer) play(
 			o.Probes = append(o.Probes, r.Facts[i-turns].result(prompt))
 			return ctx.Err()
 		}
-		prompt := o.Memory.PromptFor(ctx, roles.Retriever, r.Transcript.Input(i+1))
-		turn := prompt.Record(ctx, roles, r.Transcript)
+		cached := 0
+		turn := o.Memory.RecordEach(ctx, roles, r.Transcript, func(p memory.Prompt) { cached += cache.serve(p) })
 		turn.After = r.withEdit(turn.After)
 		turn = turn.UpdateMemory(ctx, roles)
 		r.report(turn)
@@ -120,7 +125,7 @@ func (r *Replayer) play(
 		if i == turns-1 {
 			o.warning = turn.Warning()
 		}
-		return cmp.Or(ctx.Err(), each(turn, prompt))
+		return cmp.Or(ctx.Err(), each(turn, cached))
 	})
 	return o, err
 }
@@ -139,15 +144,17 @@ func (r *Replayer) report(t memory.Turn) {
 	}
 	for _, call := range t.Calls() {
 		if call.Spent() && call.Purpose != "" {
-			r.Spent(Spend{Call: call, Output: output(t, call.Purpose)})
+			r.Spent(Spend{Call: call, Output: output(t, call)})
 		}
 	}
 }
 
-func output(t memory.Turn, purpose memory.Purpose) string {
-	switch {
+func output(t memory.Turn, call memory.Call) string {
+	switch purpose := call.Purpose; {
 	case purpose == memory.ForSummary:
-		return t.Fold.Text + t.Fold.Dropped
+		folds := t.Folds()
+		fold := folds[slices.IndexFunc(folds, func(s *memory.Summary) bool { return s.Call == call })]
+		return fold.Text + fold.Dropped
 	case purpose == memory.ForEntities:
 		return t.Noted.Output
 	case purpose == memory.ForReply && t.Raw == "" && len(t.After.Transcript) > 0:

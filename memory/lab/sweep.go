@@ -59,7 +59,8 @@ func NewSweep(all []memory.Settings, base memory.Settings) Sweep {
 
 // FullHistory is s with every message in every prompt, and no other memory.
 func FullHistory(s memory.Settings) memory.Settings {
-	s.Strategy, s.ResetEvery = "buffer", 0
+	s = s.WithoutPreset()
+	s.Strategy, s.ResetEvery, s.Clear = "buffer", 0, memory.ClearOff
 	return s.WithoutLayers()
 }
 
@@ -136,12 +137,9 @@ func (r *Replayer) Run(ctx context.Context, s Sweep, progress func()) error {
 }
 
 func (r *Replayer) try(ctx context.Context, settings memory.Settings) (Result, error) {
-	var (
-		bill  Bill
-		cache promptCache
-	)
-	billTurn := func(t memory.Turn, p memory.Prompt) error {
-		bill.add(t, cache.serve(p))
+	var bill Bill
+	billTurn := func(t memory.Turn, cached int) error {
+		bill.add(t, cached)
 		for _, call := range t.Calls() {
 			if call.OverBudget {
 				return model.BudgetError(call.Failure)

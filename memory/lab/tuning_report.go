@@ -82,7 +82,7 @@ func (t Tuning) WriteCSV(w io.Writer) error {
 		rows = append(rows, slices.Concat(
 			[]string{
 				s.Strategy,
-				used(strategy.Knob() == "limit", s.Limit),
+				used(s.Knob() == "limit", s.Limit),
 				used(strategy.Knob() == "k", s.K),
 				used(strategy.Summarizes, s.SummaryLimit),
 			},
@@ -90,5 +90,20 @@ func (t Tuning) WriteCSV(w io.Writer) error {
 			[]string{cost, strconv.FormatBool(r.Frontier), strconv.FormatBool(report.Best != nil && *report.Best.Settings == *s)},
 		))
 	}
+	if slices.ContainsFunc(t.Results, func(r Result) bool { return r.Settings.Preset != "" }) {
+		rows[0] = append(rows[0], "preset", "preset_setting", "preset_value")
+		for i, r := range t.Results {
+			rows[i+1] = append(rows[i+1], presetCells(r.Settings)...)
+		}
+	}
 	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// presetCells names the preset, and the setting of it that a sweep varies.
+func presetCells(s memory.Settings) []string {
+	knob, varied := memory.FieldNamed(s.Knob())
+	if s.Preset == "" || !varied {
+		return []string{s.Preset, "", ""}
+	}
+	return []string{s.Preset, knob.Name, knob.Get(s)}
 }

@@ -27,14 +27,10 @@ type Lesson struct {
 type Changes map[string]string
 
 func (c Changes) applyTo(s *memory.Settings) error {
-	for _, field := range memory.Fields {
-		if text, named := c[field.Name]; named {
-			if err := field.Set(s, text); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return s.Change(func(name string) (string, bool) {
+		text, named := c[name]
+		return text, named
+	})
 }
 
 // Scene is something to read, a panel to watch, and what is then done to the chat, in the order of these fields.

@@ -37,8 +37,10 @@ func Transcript(texts ...string) (t memory.Transcript) {
 func Settings(pairs ...string) memory.Settings {
 	s := memory.DefaultSettings()
 	for i := 0; i < len(pairs); i += 2 {
-		field, _ := memory.FieldNamed(pairs[i])
-		if err := field.Set(&s, pairs[i+1]); err != nil {
+		if _, known := memory.FieldNamed(pairs[i]); !known {
+			panic("there is no setting " + pairs[i])
+		}
+		if err := s.Change(func(name string) (string, bool) { return pairs[i+1], name == pairs[i] }); err != nil {
 			panic(err)
 		}
 	}

@@ -114,7 +114,9 @@ func TestBedrockAcceptsThePromptOfEveryStrategy(t *testing.T) {
 	catalog, m := offer(t, claude, time.Minute)
 	memtest.Check(t, func(t *rapid.T) {
 		history := memtest.Transcript(rapid.SliceOfN(memtest.AnyText, 0, 12).Draw(t, "texts")...)
-		mem := memory.New(memtest.AnySettings.Draw(t, "settings")).Rebuild(t.Context(), history, nil, builtin.Model{})
+		// Rules send what their library would, even where a provider refuses it.
+		ours := memtest.AnySettings.Filter(func(s memory.Settings) bool { return !memory.StrategyNamed(s.Strategy).ByRules })
+		mem := memory.New(ours.Draw(t, "settings")).Rebuild(t.Context(), history, nil, builtin.Model{})
 		prompt := mem.PromptFor(
 			context.Background(),
 			memtest.Offline().Roles(model.CacheOnly).Retriever,

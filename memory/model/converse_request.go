@@ -63,7 +63,7 @@ func (d converseDialect) body(r Request) []byte { return indented(d.request(r)) 
 
 func (d converseDialect) request(r Request) converseRequest {
 	out := converseRequest{Messages: []converseMessage{}}
-	for _, m := range r.Messages() {
+	for _, m := range messagesWithoutTools(r) {
 		if m.Role != memory.System {
 			out.Messages = append(out.Messages, converseMessage{Role: m.Role, Content: []textBlock{{Text: m.Content}}})
 		} else if !blank(m.Content) {

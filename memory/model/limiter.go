@@ -41,8 +41,9 @@ const envelope = 8
 
 func (l limited) complete(ctx context.Context, r Request, progress func(string)) (memory.Completion, *httpAttempt, error) {
 	input, sampling := 0, r.Sampling()
+	input += tokens.O200K.CountLines(toolsOf(r))
 	for _, m := range r.Messages() {
-		input += tokens.O200K.CountLines(m.Content) + envelope
+		input += tokens.O200K.CountLines(m.Content+m.ToolCalls.String()) + envelope
 	}
 	asked := sampling.MaxTokens
 	allowed, done, err := l.limiter.Admit(ctx, input, asked)
@@ -74,6 +75,8 @@ type resampled struct {
 	Request
 	sampling memory.Sampling
 }
+
+func (r resampled) Tools() string { return toolsOf(r.Request) }
 
 func (r resampled) Sampling() memory.Sampling { return r.sampling }
 

@@ -30,7 +30,7 @@ var providers = []provider{
 	},
 	{
 		name: "ollama", urlVar: "OLLAMA_HOST",
-		url: "http://127.0.0.1:11434/v1", complete: ollamaURL, dialect: plainDialect,
+		url: "http://127.0.0.1:11434/v1", complete: ollamaURL, dialect: ollamaDialect,
 	},
 	{
 		name: "anthropic", keyVars: []string{"ANTHROPIC_API_KEY"}, urlVar: "ANTHROPIC_BASE_URL",
@@ -138,6 +138,10 @@ func ollamaURL(address string) string {
 }
 
 func plainDialect(model string, _ *url.URL) chatDialect { return chatDialect{model: model} }
+
+func ollamaDialect(model string, _ *url.URL) chatDialect {
+	return chatDialect{model: model, toolsAsText: true}
+}
 
 func openRouterDialect(model string, _ *url.URL) chatDialect {
 	return chatDialect{model: model, topK: true, keepMiddle: true}

@@ -22,17 +22,19 @@ type chatDialect struct {
 	topK             bool // takes top_k, which others refuse or ignore
 	completionTokens bool // wants max_completion_tokens for max_tokens
 	reasoning        bool // refuses all sampling parameters, and stop sequences
+	toolsAsText      bool // cannot be told to leave its tools alone, or may take none
 	keepMiddle       bool // must be told not to cut the middle out of a long prompt
 }
 
 // additions are the fields of a request that go-openai cannot send. It has no top_k or plugins, it leaves out a temperature
 // or top_p of 0, and it refuses max_tokens for any model whose name starts like one of OpenAI's, such as a local o1-llama.
 type additions struct {
-	MaxTokens   int      `json:"max_tokens,omitempty"`
-	Temperature *float64 `json:"temperature,omitempty"`
-	TopP        *float64 `json:"top_p,omitempty"`
-	TopK        *int     `json:"top_k,omitempty"`
-	Plugins     []plugin `json:"plugins,omitempty"`
+	MaxTokens   int             `json:"max_tokens,omitempty"`
+	Temperature *float64        `json:"temperature,omitempty"`
+	TopP        *float64        `json:"top_p,omitempty"`
+	TopK        *int            `json:"top_k,omitempty"`
+	Tools       json.RawMessage `json:"tools,omitempty"` // as they were recorded, which its type would not keep
+	Plugins     []plugin        `json:"plugins,omitempty"`
 }
 
 type plugin struct {
@@ -42,8 +44,16 @@ type plugin struct {
 
 func (d chatDialect) request(r Request) (request openai.ChatCompletionRequest, extra additions) {
 	request = openai.ChatCompletionRequest{Model: d.model, Stream: true, StreamOptions: &openai.StreamOptions{IncludeUsage: true}}
-	for _, m := range r.Messages() {
-		request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: string(m.Role), Content: m.Content})
+	messages, tools := memory.UnpairedToolsAsText(r.Messages()), toolsOf(r)
+	if d.toolsAsText {
+		messages, tools = messagesWithoutTools(r), ""
+	}
+	for _, m := range messages {
+		request.Messages = append(request.Messages, openAIMessage(m))
+	}
+	// We can run none of the recorded tools, so the model is shown them and asked for text.
+	if tools != "" {
+		extra.Tools, request.ToolChoice = json.RawMessage(tools), "none"
 	}
 	sampling := r.Sampling()
 	if d.completionTokens {

@@ -3,6 +3,7 @@ package recall
 
 import (
 	"crypto/sha256"
+	"strings"
 
 	"memplay/memory"
 )
@@ -44,7 +45,11 @@ func (x *Index) Sync(t memory.Transcript, embedder string) (had int) {
 
 // Document is the text of one exchange, counted from 0.
 func Document(t memory.Transcript, i int) string {
-	return t.Input(i+1).Content + "\n" + t.Reply(i+1).Content
+	var texts []string
+	for _, m := range t.Turn(i + 1) {
+		texts = append(texts, m.Readable())
+	}
+	return strings.Join(texts, "\n")
 }
 
 // SetVector stores the embedding of an exchange.

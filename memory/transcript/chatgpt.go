@@ -53,7 +53,7 @@ func chatGPTMessage(raw json.RawMessage) (message, error) {
 		return skipped(hidden), nil
 	case len(parts) == 0 && m.Author.Role != string(memory.User):
 		return message{}, nil
-	case m.Metadata.Hidden, m.Recipient != "" && m.Recipient != "all":
+	case m.Metadata.Hidden, m.Author.Role == string(memory.Tool), m.Recipient != "" && m.Recipient != "all":
 		return skipped(hidden), nil
 	}
 	return spoken("author.role", m.Author.Role, parts)

@@ -32,7 +32,7 @@ func claudeMessage(raw json.RawMessage) (message, error) {
 		return message{}, err
 	}
 	parts := m.Content.parts
-	if !slices.ContainsFunc(parts, func(p part) bool { return !p.attached && !blank(p.text) }) {
+	if !slices.ContainsFunc(parts, func(p part) bool { return p.kind == textPart && !blank(p.text) }) {
 		parts = append(parts, part{text: unsupportedBlock.ReplaceAllString(m.Text, "")})
 	}
 	for _, a := range m.Attachments {

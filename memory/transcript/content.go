@@ -13,12 +13,12 @@ import (
 type content struct {
 	present bool
 	parts   []part
-	// results is true if it holds nothing but tools' results, which Anthropic sends in the user's name.
-	results bool
 }
 
 type block struct {
 	Type, Text, Refusal, Name string
+	ID                        string
+	ToolUseID                 string `json:"tool_use_id"`
 	Input, Content            json.RawMessage
 }
 
@@ -43,7 +43,7 @@ func readContent(data []byte, depth int) (content, error) {
 			return content{}, err
 		}
 	}
-	c := content{present: true, results: len(list) > 0}
+	c := content{present: true}
 	for _, raw := range list {
 		b, readable := readBlock(raw)
 		if !readable {
@@ -54,7 +54,6 @@ func readContent(data []byte, depth int) (content, error) {
 			return content{}, err
 		}
 		c.parts = append(c.parts, parts...)
-		c.results = c.results && b.Type == "tool_result"
 	}
 	return c, nil
 }
@@ -71,10 +70,10 @@ func readBlock(raw json.RawMessage) (b block, readable bool) {
 func (b block) parts(depth int) ([]part, error) {
 	switch b.Type {
 	case "tool_use":
-		return []part{toolCall(b.Name, b.Input)}, nil
+		return []part{toolCall(b.ID, b.Name, b.Input)}, nil
 	case "tool_result":
 		parts, err := looseContent(b.Content, depth+1)
-		return toolResult(parts), err
+		return toolResult(b.ToolUseID, b.Name, parts), err
 	case "thinking", "redacted_thinking", "reasoning":
 		return []part{{omitted: reasoning}}, nil
 	case "token_budget", "tool_call": // the first says nothing, and LangChain lists the second again

@@ -9,6 +9,8 @@ import (
 
 // WriteJSON writes a scenario file from which Read gets s back, with these settings.
 func (s *Scenario) WriteJSON(w io.Writer, settings memory.Settings) error {
+	tools := json.RawMessage(settings.ToolSchemas)
+	settings.ToolSchemas = "" // they stand beside the messages, as in other programs' files
 	out := json.NewEncoder(w)
 	out.SetEscapeHTML(false)
 	out.SetIndent("", "  ")
@@ -16,6 +18,7 @@ func (s *Scenario) WriteJSON(w io.Writer, settings memory.Settings) error {
 		Title    string               `json:"title"`
 		Settings memory.Settings      `json:"settings"`
 		Messages []memory.ChatMessage `json:"messages"`
+		Tools    json.RawMessage      `json:"tools,omitempty"`
 		Probes   []Probe              `json:"probes"`
 		Edit     *memory.Edit         `json:"summary_edit,omitempty"`
 		Answers  []Answer             `json:"answers,omitempty"`
@@ -23,6 +26,7 @@ func (s *Scenario) WriteJSON(w io.Writer, settings memory.Settings) error {
 		Title:    s.Title,
 		Settings: settings,
 		Messages: s.Transcript.Messages(),
+		Tools:    tools,
 		Probes:   append([]Probe{}, s.Probes...),
 		Edit:     s.Edit,
 		Answers:  s.Answers,

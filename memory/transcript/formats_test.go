@@ -25,8 +25,8 @@ func sample(t testing.TB, name string) string {
 }
 
 func TestEachFormat(t *testing.T) {
-	const ask, call, result = "I am Zoë. 2+2?", `[calls calc({"e":"2+2"})]`, "[result: 4]"
-	withTools := []string{ask, call + "\n\n" + result + "\n\nFour.", "Thanks.", ""}
+	const ask, call, result = "I am Zoë. 2+2?", `[calls calc({"e":"2+2"})]`, "calc: 4"
+	withTools := []string{ask, call, result, "Four.", "Thanks.", ""}
 	for _, tc := range []struct {
 		file, title, instructions string
 		texts                     []string
@@ -36,10 +36,10 @@ func TestEachFormat(t *testing.T) {
 		{"responses.jsonl", "", "Be brief.", withTools, []string{"1 block of reasoning"}},
 		{"langchain.json", "", "Be brief.", withTools, nil},
 		{"sharegpt.json", "", "Be brief.", withTools, nil},
-		{"claude.json", "Sums", "", []string{ask, call + "\n" + result + "\nFour.", "[attached a.txt: Thanks.]", ""},
+		{"claude.json", "Sums", "", []string{ask, call, result, "Four.", "[attached a.txt: Thanks.]", ""},
 			[]string{"1 message on other branches", "1 part without text", "1 block of reasoning"}},
-		{"chatgpt.json", "Sums", "", []string{ask, result + "\n\nFour.", "Thanks.", ""},
-			[]string{"1 message on other branches", "2 messages that the app hides", "1 part without text", "1 block of reasoning"}},
+		{"chatgpt.json", "Sums", "", []string{ask, "Four.", "Thanks.", ""},
+			[]string{"1 message on other branches", "3 messages that the app hides", "1 part without text", "1 block of reasoning"}},
 		{"labelled.txt", "", "Be brief.", []string{
 			"I am Zoë. What is wrong here?\n```\nuser: root\n```\nsystem: Ubuntu",
 			"Nothing.\n\nIt is fine.", "Thanks.", "",
@@ -83,11 +83,11 @@ func TestOddButOrdinaryFiles(t *testing.T) {
 			"```\\nThis block is not supported on your current device yet.\\n```\\n" + `b"}]}`, []string{"a", "b"}},
 		"Anthropic's tool result": {`{"system": [{"type": "text", "text": "s"}], "messages": [{"role": "user", "content": "a"},
 			{"role": "assistant", "content": [{"type": "tool_use", "name": "f", "input": {}}]},
-			{"role": "user", "content": [{"type": "tool_result", "content": "r"}]}]}`, []string{"a", "[calls f({})]\n\n[result: r]"}},
-		"a result that is JSON": {`[{"role": "tool", "content": {"n":1}}]`, []string{"", `[result: {"n":1}]`}},
+			{"role": "user", "content": [{"type": "tool_result", "content": "r"}]}]}`, []string{"a", "[calls f({})]", "f: r"}},
+		"a result that is JSON": {`[{"role": "tool", "content": {"n":1}}]`, []string{"", `: {"n":1}`}},
 		"a huge result": {
-			`[{"role": "tool", "content": "` + strings.Repeat("r", memory.MaxText) + `"}, {"role": "assistant", "content": "b"}]`,
-			[]string{"", "b"},
+			`[{"role": "tool", "content": "` + strings.Repeat("r", memory.MaxText+1) + `"}, {"role": "assistant", "content": "b"}]`,
+			[]string{"", ": " + strings.Repeat("r", memory.MaxText), "b"},
 		},
 		"bold, indented labels": {"  **User:** a\n  **AI**: **b**\n      user: c", []string{"a", "**b**\n      user: c"}},
 		"copied from ChatGPT":   {"You said:\na\nChatGPT said:\nb\nMe: c\nYou said:\nd", []string{"a", "b\nMe: c", "d", ""}},

@@ -31,8 +31,11 @@ func (s *Scenario) WriteMarkdown(w io.Writer, m memory.Memory) error {
 	}
 	section("Instructions", quoted(plain(m.Settings.Instructions)))
 	for turn := 1; turn <= s.Transcript.Turns(); turn++ {
-		input, reply := quoted(plain(s.Transcript.Input(turn).Content)), quoted(withoutHTML(s.Transcript.Reply(turn).Content))
-		section(fmt.Sprint("Turn ", turn), "**User:**\n\n"+input+"\n\n**Assistant:**\n\n"+reply)
+		var blocks []string
+		for _, m := range s.Transcript.Turn(turn) {
+			blocks = append(blocks, messageBlock(m))
+		}
+		section(fmt.Sprint("Turn ", turn), strings.Join(blocks, "\n\n"))
 	}
 	section("Summary", quoted(plain(m.Summary.Text)))
 
@@ -47,6 +50,16 @@ func (s *Scenario) WriteMarkdown(w io.Writer, m memory.Memory) error {
 	section("Tracked facts", strings.Join(facts, "\n"))
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+func messageBlock(m *memory.Message) string {
+	switch m.Role {
+	case memory.User:
+		return "**User:**\n\n" + quoted(plain(m.Content))
+	case memory.Tool:
+		return "**Result of " + inline(cmp.Or(m.ToolName, "a tool")) + ":**\n\n" + quoted(plain(m.Content))
+	}
+	return "**Assistant:**\n\n" + join("\n\n", quoted(withoutHTML(m.Content)), quoted(plain(m.ToolCalls.String())))
 }
 
 var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")

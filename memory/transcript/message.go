@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 
@@ -12,43 +13,58 @@ import (
 type message struct {
 	role  memory.Role
 	parts []part
+	// continues is true if it belongs to the assistant's message before it, as a call of the Responses API does.
+	continues bool
 }
 
 // part is a piece of a message: its text, or the reason why it has none.
 type part struct {
 	text string
-	// attached marks a tool's result or a file's text, which is left out if the message would be too long with it.
+	// attached marks a file's text, which is left out if the message would be too long with it.
 	attached bool
 	omitted  omission
+	// A part with a call has no text. In a result, call has the id and perhaps the name, and text is what the tool returned.
+	kind partKind
+	call memory.ToolCall
 }
+
+type partKind int
+
+const (
+	textPart partKind = iota
+	callPart
+	resultPart
+)
 
 // omission is a kind of thing that is left out, as a noun and what follows it.
 type omission struct{ noun, rest string }
 
 var (
-	lateSystem  = omission{noun: "system message", rest: " after the conversation began"}
-	noText      = omission{noun: "part", rest: " without text, such as images"}
-	reasoning   = omission{noun: "block", rest: " of reasoning"}
-	hidden      = omission{noun: "message", rest: " that the app hides, such as the user's profile and its own tool calls"}
-	otherBranch = omission{noun: "message", rest: " on other branches, from edits and retries"}
-	oversized   = omission{noun: "attachment", rest: " (a file or a tool's text) that would take a message near 256 KB"}
-	preamble    = omission{noun: "line", rest: " before the first speaker"}
+	lateSystem   = omission{noun: "system message", rest: " after the conversation began"}
+	noText       = omission{noun: "part", rest: " without text, such as images"}
+	reasoning    = omission{noun: "block", rest: " of reasoning"}
+	hidden       = omission{noun: "message", rest: " that the app hides, such as the user's profile and its own tool calls"}
+	otherBranch  = omission{noun: "message", rest: " on other branches, from edits and retries"}
+	oversized    = omission{noun: "attachment", rest: " that would take a message near 256 KB"}
+	longToolText = omission{noun: "ending", rest: " of a tool's arguments or result, past the first 256 KB"}
+	preamble     = omission{noun: "line", rest: " before the first speaker"}
 )
 
 func skipped(why omission) message { return message{parts: []part{{omitted: why}}} }
 
 // toolCall writes the arguments as JSON, whether the file has them as a string of it or as an object.
-func toolCall(name string, arguments json.RawMessage) part {
+func toolCall(id, name string, arguments json.RawMessage) part {
 	var text string
 	if json.Unmarshal(arguments, &text) != nil {
-		compact, _ := json.Marshal(arguments) // it has been parsed
-		text = strings.TrimPrefix(string(compact), "null")
+		var compact bytes.Buffer
+		_ = json.Compact(&compact, arguments) // it has been parsed, or is absent
+		text = compact.String()
 	}
-	return part{text: "[calls " + name + "(" + text + ")]", attached: true}
+	return part{kind: callPart, call: memory.ToolCall{ID: id, Name: name, Arguments: text}}
 }
 
-// toolResult wraps the text of some parts, and passes on what they omit.
-func toolResult(parts []part) (wrapped []part) {
+// toolResult makes one result of the text of some parts, and passes on what they omit. The id and the name may be empty.
+func toolResult(id, name string, parts []part) (wrapped []part) {
 	var texts []string
 	for _, p := range parts {
 		texts = append(texts, p.text)
@@ -56,10 +72,10 @@ func toolResult(parts []part) (wrapped []part) {
 			wrapped = append(wrapped, p)
 		}
 	}
-	return append(wrapped, part{text: "[result: " + join("\n", texts...) + "]", attached: true})
+	return append(wrapped, part{kind: resultPart, call: memory.ToolCall{ID: id, Name: name}, text: join("\n", texts...)})
 }
 
-// spoken makes a message of parts by the name that any format has for its speaker. A tool's result belongs to the reply that asked for it.
+// spoken makes a message of parts by the name that any format has for its speaker.
 func spoken(key, speaker string, parts []part) (message, error) {
 	switch strings.ToLower(strings.TrimSpace(speaker)) {
 	case "system", "developer":
@@ -69,7 +85,7 @@ func spoken(key, speaker string, parts []part) (message, error) {
 	case "assistant", "ai", "gpt", "chatgpt", "model", "bot", "bing", "bard", "claude", "gemini":
 		return message{role: memory.Assistant, parts: parts}, nil
 	case "tool", "function", "observation":
-		return message{role: memory.Assistant, parts: toolResult(parts)}, nil
+		return message{role: memory.Tool, parts: toolResult("", "", parts)}, nil
 	case "":
 		const complaint = `%q is missing; if this is no message but a conversation, it needs "messages": a list of {"role", "content"}`
 		return message{}, memory.Invalid(complaint, key)

@@ -10,20 +10,29 @@ import (
 )
 
 type functionCall struct {
+	ID        json.RawMessage // LangChain's dumps have a list here
+	CallID    string          `json:"call_id"`
 	Name      string
 	Arguments json.RawMessage
 	Input     json.RawMessage // of a custom tool
 	Args      json.RawMessage // LangChain's
 }
 
+func (c functionCall) id() string {
+	var id string
+	_ = json.Unmarshal(c.ID, &id) // anything but a string is no call's id
+	return cmp.Or(c.CallID, id)
+}
+
 func (c functionCall) part() part {
-	return toolCall(c.Name, slices.Concat(c.Arguments, c.Input, c.Args))
+	return toolCall(c.id(), c.Name, slices.Concat(c.Arguments, c.Input, c.Args))
 }
 
 // chatMessage is a message of Chat Completions or an item of the Responses API. LangChain's have the same shape, with a type for a role.
 type chatMessage struct {
 	Role, Type, Refusal string
 	Content, Output     json.RawMessage
+	ToolCallID          string `json:"tool_call_id"`
 	functionCall
 	FunctionCall *functionCall `json:"function_call"`
 	ToolCalls    []struct {
@@ -43,10 +52,10 @@ func openAIMessage(raw json.RawMessage) (message, error) {
 func (m chatMessage) message() (message, error) {
 	switch m.Type {
 	case "function_call", "custom_tool_call":
-		return message{role: memory.Assistant, parts: []part{m.part()}}, nil
+		return message{role: memory.Assistant, parts: []part{m.part()}, continues: true}, nil
 	case "function_call_output", "custom_tool_call_output":
 		parts, err := looseContent(m.Output, 1)
-		return message{role: memory.Assistant, parts: toolResult(parts)}, err
+		return message{role: memory.Tool, parts: toolResult(m.CallID, "", parts)}, err
 	case "reasoning":
 		return skipped(reasoning), nil
 	}
@@ -55,14 +64,12 @@ func (m chatMessage) message() (message, error) {
 	}
 
 	speaker := cmp.Or(m.Role, langChainSpeaker(m.Type))
-	var c content
 	if strings.EqualFold(speaker, "tool") || strings.EqualFold(speaker, "function") {
 		parts, err := looseContent(m.Content, 1)
-		if err != nil {
-			return message{}, err
-		}
-		c = content{present: true, parts: parts}
-	} else if m.Content != nil {
+		return message{role: memory.Tool, parts: toolResult(m.ToolCallID, m.Name, parts)}, err
+	}
+	var c content
+	if m.Content != nil {
 		if err := decode(m.Content, &c); err != nil {
 			return message{}, err
 		}
@@ -75,9 +82,6 @@ func (m chatMessage) message() (message, error) {
 	if err == nil && !c.present && len(parts) == 0 {
 		err = memory.InputError(`"content" is missing`)
 	}
-	if c.results {
-		said.role = memory.Assistant
-	}
 	return said, err
 }
 
@@ -87,7 +91,9 @@ func (m chatMessage) calls(have []part) (parts []part) {
 		parts = append(parts, m.FunctionCall.part())
 	}
 	for _, call := range m.ToolCalls {
-		parts = append(parts, cmp.Or(call.Function, call.Custom, &call.functionCall).part())
+		p := cmp.Or(call.Function, call.Custom, &call.functionCall).part()
+		p.call.ID = call.id()
+		parts = append(parts, p)
 	}
 	return slices.DeleteFunc(parts, func(p part) bool { return slices.Contains(have, p) })
 }

@@ -19,8 +19,12 @@ type Scenario struct {
 	Title string
 	// Instructions is the system text that opens the file, if there is any.
 	Instructions string
-	Transcript   memory.Transcript
-	Probes       []Probe
+	// ToolSchemas is the file's list of tools as compact JSON, if it has one.
+	ToolSchemas string
+	Transcript  memory.Transcript
+	// Sources gives each message of Transcript its index in the file's own list. It is nil if that is the same.
+	Sources []int
+	Probes  []Probe
 	// Edit and Answers come from an exported chat: its summary as written by hand, and what real models wrote for its memory.
 	Edit    *memory.Edit
 	Answers []Answer
@@ -37,14 +41,17 @@ type Answer struct {
 	Value json.RawMessage `json:"value"`
 }
 
-// Settings returns base with the file's instructions, and with whatever settings the file names.
+// Settings returns base with the file's instructions and tools, and with whatever settings the file names.
 func (s *Scenario) Settings(base memory.Settings) memory.Settings {
 	if s.Instructions != "" {
 		base.Instructions = s.Instructions
 	}
-	_ = json.Unmarshal(s.settings, &base) // absent, or checked when the file was read
+	base.ToolSchemas = cmp.Or(s.ToolSchemas, base.ToolSchemas)
+	_ = base.ChangeByJSON(s.settings, decodeSettings) // absent, or checked when the file was read
 	return base
 }
+
+func decodeSettings(object []byte, into *memory.Settings) error { return json.Unmarshal(object, into) }
 
 // NameAfter gives a scenario that has no title the name of its file, which may be empty.
 func (s *Scenario) NameAfter(file string) {
@@ -55,16 +62,18 @@ func (s *Scenario) NameAfter(file string) {
 // WithoutSettings returns a copy that leaves any settings as they are.
 func (s *Scenario) WithoutSettings() *Scenario {
 	bare := *s
-	bare.Instructions, bare.settings = "", nil
+	bare.Instructions, bare.ToolSchemas, bare.settings = "", "", nil
 	return &bare
 }
 
 // extras is what a scenario file holds besides its messages.
 type extras struct {
-	Settings json.RawMessage   `json:"settings"`
-	Probes   []json.RawMessage `json:"probes"`
-	Edit     *memory.Edit      `json:"summary_edit"`
-	Answers  []Answer          `json:"answers"`
+	Settings  json.RawMessage   `json:"settings"`
+	Probes    []json.RawMessage `json:"probes"`
+	Edit      *memory.Edit      `json:"summary_edit"`
+	Answers   []Answer          `json:"answers"`
+	Tools     json.RawMessage   `json:"tools"`
+	Functions json.RawMessage   `json:"functions"` // the older name
 }
 
 // addTo checks each extra. places gives the index in s of each of the file's messages.
@@ -79,14 +88,21 @@ func (x extras) addTo(s *Scenario, places []int) error {
 		}
 		s.Probes = append(s.Probes, probe)
 	}
+	if x.Tools == nil {
+		x.Tools = x.Functions
+	}
+	// The first release read a file whatever these held, so a fault in them refuses nothing.
+	if schemas, err := readSchemas(x.Tools); err == nil {
+		s.ToolSchemas = schemas
+	} else {
+		s.Notices = append(s.Notices, `Skipped "tools", so no prompt counts them: `+err.Error()+".")
+	}
 	if x.Settings != nil {
 		if err := s.checkSettings(x.Settings); err != nil {
 			return fmt.Errorf("settings: %w", err)
 		}
 	}
-	if e := x.Edit; e != nil &&
-		(e.From < 0 || e.From > e.Covers || e.Turn < 0 || e.Turn > s.Transcript.Turns() ||
-			e.Covers > s.Transcript.End(e.Turn) || len(e.Text) > memory.MaxText) {
+	if x.Edit != nil && !fits(*x.Edit, s.Transcript) {
 		return memory.InputError("summary_edit does not fit the messages; remove it to import them without it")
 	}
 	if len(x.Answers) > len(s.Transcript) || slices.ContainsFunc(x.Answers, Answer.malformed) {
@@ -94,6 +110,12 @@ func (x extras) addTo(s *Scenario, places []int) error {
 	}
 	s.settings, s.Edit, s.Answers = x.Settings, x.Edit, x.Answers
 	return nil
+}
+
+// fits also refuses an edit that would part a call from its results.
+func fits(e memory.Edit, t memory.Transcript) bool {
+	inRange := 0 <= e.From && e.From <= e.Covers && 0 <= e.Turn && e.Turn <= t.Turns() && e.Covers <= t.End(e.Turn)
+	return inRange && len(e.Text) <= memory.MaxText && (e.Covers == len(t) || t[e.Covers].Role != memory.Tool)
 }
 
 func (a Answer) malformed() bool {

@@ -20,7 +20,11 @@ func read(t *testing.T, file string) (*transcript.Scenario, []string) {
 	}
 	var texts []string
 	for _, m := range s.Transcript {
-		texts = append(texts, m.Content)
+		if m.Role == memory.Tool {
+			texts = append(texts, m.ToolName+": "+m.Content)
+		} else {
+			texts = append(texts, m.Readable())
+		}
 	}
 	return s, texts
 }
@@ -38,11 +42,11 @@ func TestMessagesBecomeTurns(t *testing.T) {
 		{"role": "user", "content": "Thanks."}],
 		"probes": [{"question": "Sum?", "evidence": [3, 5, 8]}]}`)
 
-	want := []string{"", "Welcome.", "Hi.\n\n2+2?", "[calls calc({\"e\":\"2+2\"})]\n\n[result: 4]\n\nFour.", "Thanks.", ""}
+	want := []string{"", "Welcome.", "Hi.\n\n2+2?", "[calls calc({\"e\":\"2+2\"})]", "calc: 4", "Four.", "Thanks.", ""}
 	if !slices.Equal(texts, want) {
 		t.Errorf("got %q\nwant %q", texts, want)
 	}
-	if s.Title != "Sums" || s.Instructions != "Be brief." || !slices.Equal(s.Probes[0].Evidence, []int{2, 3, 4}) || len(s.Notices) != 2 {
+	if s.Title != "Sums" || s.Instructions != "Be brief." || !slices.Equal(s.Probes[0].Evidence, []int{2, 4, 6}) || len(s.Notices) != 2 {
 		t.Errorf("got %+v", s)
 	}
 }

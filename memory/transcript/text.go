@@ -46,7 +46,7 @@ func readText(r io.Reader, lines *lineCounter, emit sink) error {
 	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
 		return atLine(line, memory.ErrTooLarge)
 	}
-	if err := errors.Join(scanner.Err(), t.endMessage()); err != nil || len(t.turns.texts) == 0 {
+	if err := errors.Join(scanner.Err(), t.endMessage()); err != nil || len(t.turns.messages) == 0 {
 		return err
 	}
 	s := t.turns.scenario()

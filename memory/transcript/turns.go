@@ -12,14 +12,25 @@ import (
 // nowhere is the place of a message that is not in the transcript.
 const nowhere = -1
 
-// turnBuilder shapes a file's messages into turns: runs of one role merge,
-// leading system messages become the instructions, and a missing side is empty.
+// turnBuilder shapes a file's messages into turns: runs of plain messages of one role merge,
+// leading system messages become the instructions, and a turn that lacks its input or its reply gets an empty one.
 type turnBuilder struct {
-	speaker      memory.Role // of the last of texts
 	instructions strings.Builder
-	texts        []*strings.Builder // the user's at even indexes
-	places       []int              // for each message of the file, its index in texts
+	messages     []*draftMessage
+	places       []int // for each message of the file, its index in messages
 	omitted      []tally
+	calls        callPairer
+}
+
+// draftMessage is a message to which more may be added.
+type draftMessage struct {
+	role  memory.Role
+	text  strings.Builder
+	calls []memory.ToolCall
+	// answers is the call of a tool's result.
+	answers memory.ToolCall
+	// source is the index in the file of the message that it starts with.
+	source int
 }
 
 type tally struct {
@@ -41,28 +52,87 @@ func (b *turnBuilder) addAll(items []item, read func(json.RawMessage) (message, 
 }
 
 func (b *turnBuilder) add(m message) error {
-	if m.role == memory.System && len(b.texts) > 0 {
+	if m.role == memory.System && len(b.messages) > 0 {
 		m = skipped(lateSystem)
 	}
 	if m.role == "" || m.role == memory.System {
 		b.places = append(b.places, nowhere)
 		return b.instruct(m.parts)
 	}
-	b.turnTo(m.role)
-	b.places = append(b.places, len(b.texts)-1)
-	return b.write(b.texts[len(b.texts)-1], m.parts)
+	// One message of a file may hold results between its other parts, and then becomes several.
+	for parts, first := m.parts, true; first || len(parts) > 0; first = false {
+		n := slices.IndexFunc(parts, func(p part) bool { return p.kind == resultPart })
+		if n < 0 {
+			n = len(parts)
+		}
+		if err := b.addSaid(m, parts[:n], len(m.parts) == n); err != nil {
+			return err
+		}
+		if n < len(parts) {
+			b.addResult(parts[n])
+			n++
+		}
+		parts = parts[n:]
+	}
+	b.places = append(b.places, len(b.messages)-1)
+	if len(b.messages) > maxMessages+1 {
+		return errTooLong
+	}
+	return nil
 }
 
-// turnTo makes the last text one of the role's. A turn that lacks a message gets an empty one.
-func (b *turnBuilder) turnTo(role memory.Role) {
-	for b.speaker != role {
-		if b.speaker == memory.User {
-			b.speaker = memory.Assistant
-		} else {
-			b.speaker = memory.User
-		}
-		b.texts = append(b.texts, &strings.Builder{})
+// addSaid adds parts of m that are no results. If they say nothing, they make a message only if they are all of m.
+func (b *turnBuilder) addSaid(m message, parts []part, whole bool) error {
+	isCall := func(p part) bool { return p.kind == callPart }
+	if !whole && !slices.ContainsFunc(parts, func(p part) bool { return isCall(p) || !blank(p.text) }) {
+		return b.write(&strings.Builder{}, parts) // for what they omit
 	}
+	calls := slices.ContainsFunc(parts, isCall)
+	if calls {
+		m.role = memory.Assistant
+	}
+	last := b.last()
+	merges := last != nil && last.role == m.role && (m.continues || !calls && last.calls == nil)
+	if !merges {
+		last = b.open(m.role)
+	}
+	for _, p := range parts {
+		if isCall(p) {
+			p.call.Arguments = b.withinLimit(p.call.Arguments)
+			last.calls = append(last.calls, b.calls.made(p.call))
+		}
+	}
+	return b.write(&last.text, parts)
+}
+
+func (b *turnBuilder) addResult(p part) {
+	result := b.open(memory.Tool)
+	result.answers = b.calls.answered(p.call)
+	result.text.WriteString(b.withinLimit(p.text))
+}
+
+func (b *turnBuilder) withinLimit(text string) string {
+	if len(text) <= memory.MaxText {
+		return text
+	}
+	b.omit(longToolText)
+	return strings.ToValidUTF8(text[:memory.MaxText], "")
+}
+
+func (b *turnBuilder) last() *draftMessage {
+	if len(b.messages) == 0 {
+		return nil
+	}
+	return b.messages[len(b.messages)-1]
+}
+
+// open starts a message, after an empty one of the user's if the conversation would not start with one.
+func (b *turnBuilder) open(role memory.Role) *draftMessage {
+	if len(b.messages) == 0 && role != memory.User {
+		b.open(memory.User)
+	}
+	b.messages = append(b.messages, &draftMessage{role: role, source: len(b.places)})
+	return b.last()
 }
 
 func (b *turnBuilder) instruct(parts []part) error { return b.write(&b.instructions, parts) }
@@ -104,15 +174,33 @@ func (b *turnBuilder) omit(what omission) {
 
 func (b *turnBuilder) scenario() *Scenario {
 	s := &Scenario{Instructions: b.instructions.String()}
-	if b.speaker == memory.User {
-		b.turnTo(memory.Assistant)
+	if last := b.last(); last != nil && last.role == memory.User {
+		b.open(memory.Assistant)
 	}
-	for len(s.Transcript) < len(b.texts) {
-		input, reply := b.texts[len(s.Transcript)].String(), b.texts[len(s.Transcript)+1].String()
-		s.Transcript = s.Transcript.Append(memory.NewMessage(memory.User, input), memory.NewMessage(memory.Assistant, reply))
+	var turn []*memory.Message
+	for i, draft := range b.messages {
+		turn = append(turn, draft.message())
+		s.Sources = append(s.Sources, draft.source)
+		if i+1 == len(b.messages) || b.messages[i+1].role == memory.User {
+			s.Transcript = s.Transcript.AppendTurn(turn...)
+			turn = turn[:0]
+		}
+	}
+	if s.Transcript.UsesTools() {
+		s.Notices = memory.FindToolFaults(s.Transcript.Messages()).Sentences()
 	}
 	for _, t := range b.omitted {
 		s.Notices = append(s.Notices, "Skipped "+prose.Count(t.count, t.noun)+t.rest+".")
 	}
 	return s
+}
+
+func (d *draftMessage) message() *memory.Message {
+	switch d.role {
+	case memory.Tool:
+		return memory.NewResultMessage(d.answers.ID, d.answers.Name, d.text.String())
+	case memory.Assistant:
+		return memory.NewCallMessage(d.text.String(), d.calls...)
+	}
+	return memory.NewMessage(d.role, d.text.String())
 }

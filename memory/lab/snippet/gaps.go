@@ -29,6 +29,8 @@ func gaps(m memory.Memory) (lines []string) {
 		{m.TakesNotes(), fmt.Sprintf(
 			"note_limit %d: notes have no cap. They take LangChain's own prompts, and a call for each entity.", s.NoteLimit)},
 		{strategy.TakesNotes && s.K == 0, "k 0: LangChain would send everything, so k is 1."},
+		{strategy.ByRules, "the rules: the window is cut after each turn, to the token limit."},
+		{s.Clears(), "clear: these classes know nothing of tool results."},
 		{s.ResetEvery > 0, fmt.Sprintf("reset_every %d: call memory.clear() yourself.", s.ResetEvery)},
 		{s.TopK.Set || s.SummaryTopK.Set, "top_k: ChatOpenAI does not take it."},
 		{s.Agent, "agent: the chain replies in one call, with no search."},

@@ -70,11 +70,11 @@ func (p *program) addMemories(m memory.Memory) {
 		add("ConversationBufferMemory", shared)
 	case "window":
 		add("ConversationBufferWindowMemory", k, shared)
-	case "token":
+	case "token", "trim":
 		add("ConversationTokenBufferMemory", "llm=llm", limit, shared)
 	case "summary", "inline-summary":
 		add("ConversationSummaryMemory", summarizing, shared)
-	case "summary-buffer":
+	case "summary-buffer", "trim-summary":
 		add("ConversationSummaryBufferMemory", summarizing, limit, shared)
 	case "entity":
 		add("ConversationEntityMemory", "llm=summarizer", fmt.Sprint("k=", max(1, s.K)), shared)

@@ -22,6 +22,7 @@ const (
 	unknown  = "My word matching found nothing that fits your question."
 	unsure   = "My word matching found nothing that fits well, so I am not sure. This comes closest:"
 	greeting = "Hello! Tell me some facts, then ask about them later to see what I still have."
+	noInput  = "My prompt has no new message in it, so there is nothing to reply to."
 	welcome  = "You're welcome."
 	unable   = "I am a set of rules, not a language model: I can only quote my prompt and do arithmetic."
 )
@@ -43,7 +44,7 @@ var formerPhrases = []string{
 
 var stockSentences = sync.OnceValue(func() map[string]bool {
 	all := map[string]bool{}
-	fixed := []string{unknown, unsure, greeting, welcome, unable, noReferent, notFound}
+	fixed := []string{unknown, unsure, greeting, welcome, unable, noInput, noReferent, notFound}
 	for _, phrase := range slices.Concat(fixed, acknowledgements, formerPhrases) {
 		for _, sentence := range prose.Sentences(phrase) {
 			all[strings.TrimSpace(sentence)] = true
@@ -69,7 +70,10 @@ func (m Model) Reply(ctx context.Context, p memory.Prompt, progress func(string)
 	if s.Agent {
 		write = agentStep
 	}
-	text := write(p)
+	text := noInput
+	if p.HoldsInput() {
+		text = write(p)
+	}
 	answer.Text = s.Encoding.Truncate(text, s.MaxReply)
 	answer.Truncated = answer.Text != text
 	if p.Memory.AsksForSummary() {

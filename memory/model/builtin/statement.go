@@ -33,8 +33,10 @@ const (
 func statementsIn(p memory.Prompt) (statements []statement) {
 	for piece := range p.Pieces() {
 		switch {
+		case piece.Message != nil && piece.Message.Role == memory.Tool:
+			statements = appendText(statements, resultAsSentences(piece.Message), statement{speaker: memory.Tool, part: piece.Within})
 		case piece.Message != nil:
-			statements = appendMessage(statements, piece.Message, piece.Part)
+			statements = appendMessage(statements, piece.Message, piece.Within)
 		case piece.Part == memory.PartSummary:
 			statements = appendSummary(statements, p.Memory.Summary.Text)
 		case piece.Part == memory.PartNotes:
@@ -79,6 +81,8 @@ func appendSummary(statements []statement, summary string) []statement {
 			line, template.speaker = rest, memory.User
 		} else if rest, ok := strings.CutPrefix(line, aiLabel); ok {
 			line, template.speaker = rest, memory.Assistant
+		} else if rest, ok := strings.CutPrefix(line, toolLabel); ok {
+			line, template.speaker = rest, memory.Tool
 		}
 		statements = appendText(statements, strings.TrimSpace(line), template)
 	}
@@ -86,9 +90,13 @@ func appendSummary(statements []statement, summary string) []statement {
 }
 
 // quotation matches a line of one of the model's own answers.
-var quotation = regexp.MustCompile(`^(?:- )?(You said|I said|My prompt says|The search says): “(.*)” \(from [^()]*\)$`)
+var quotation = regexp.MustCompile(`^(?:- )?(You said|I said|My prompt says|The search says|A tool returned): “(.*)” \(from [^()]*\)$`)
 
+// appendMessage leaves out a tool's result, which is data and not sentences.
 func appendMessage(statements []statement, m *memory.Message, part memory.Part) []statement {
+	if m.Role == memory.Tool {
+		return statements
+	}
 	if m.Role == memory.User || !strings.Contains(m.Content, "” (from ") {
 		return appendText(statements, m.Content, statement{speaker: m.Role, part: part})
 	}
@@ -201,12 +209,14 @@ func attribution(speaker memory.Role) string {
 		return "I said"
 	case searchRole:
 		return "The search says"
+	case memory.Tool:
+		return "A tool returned"
 	}
 	return "My prompt says"
 }
 
 func speakerOf(opening string) memory.Role {
-	for _, speaker := range []memory.Role{memory.User, memory.Assistant, searchRole} {
+	for _, speaker := range []memory.Role{memory.User, memory.Assistant, memory.Tool, searchRole} {
 		if attribution(speaker) == opening {
 			return speaker
 		}

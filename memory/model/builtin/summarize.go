@@ -13,12 +13,16 @@ import (
 )
 
 // Summarize keeps the weightiest sentences of the old summary and the new messages
-// that fit the cap, word for word and in their order, each after its speaker.
+// that fit the cap, word for word and in their order, each after its speaker. Lines about tools come last.
 func (Model) Summarize(_ context.Context, r memory.SummaryRequest) (memory.Completion, error) {
-	all := appendSummary(make([]statement, 0, strings.Count(r.Previous, "\n")+16), r.Previous)
+	said, ofTools := splitSummary(r.Previous)
+	all := appendSummary(make([]statement, 0, strings.Count(said, "\n")+16), said)
 	old := len(all)
 	for _, m := range r.Folded() {
 		all = appendMessage(all, m, memory.PartSummary)
+		for _, line := range toolLines(m) {
+			ofTools = append(slices.DeleteFunc(ofTools, func(old string) bool { return old == line }), line)
+		}
 	}
 	kept := all[:old]
 	for _, st := range slices.Clone(all[old:]) {
@@ -26,11 +30,31 @@ func (Model) Summarize(_ context.Context, r memory.SummaryRequest) (memory.Compl
 			kept = addStatement(kept, st)
 		}
 	}
-	text := withinCap(summaryLinesOf(kept), r.Settings.Encoding, r.Settings.SummaryLimit)
+	lines := summaryLinesOf(kept)
+	for _, line := range ofTools {
+		lines = append(lines, summaryLine{text: line, worth: toolLineWorth})
+	}
+	text := withinCap(lines, r.Settings.Encoding, r.Settings.SummaryLimit)
 	if text == "" {
 		text = r.Settings.Encoding.Truncate(cmp.Or(r.Previous, smallTalkLine(r.Folded())), r.Settings.SummaryLimit)
 	}
 	return memory.Completion{Text: text}, nil
+}
+
+// splitSummary parts the lines about tools from the rest, since they are kept whole and never parsed.
+func splitSummary(summary string) (said string, ofTools []string) {
+	if !strings.Contains(summary, toolLabel) {
+		return summary, nil
+	}
+	var rest strings.Builder
+	for line := range strings.Lines(summary) {
+		if strings.HasPrefix(line, toolLabel) {
+			ofTools = append(ofTools, strings.TrimSpace(line))
+		} else {
+			rest.WriteString(line)
+		}
+	}
+	return rest.String(), ofTools
 }
 
 // smallTalkLine stands in while nothing of substance has been said.

@@ -1,0 +1,44 @@
+package lab
+
+import "memplay/memory"
+
+// requestJSON is one request of a turn. Its indexes count in the file's own list of messages.
+type requestJSON struct {
+	Message      int          `json:"message"`
+	PromptTokens int          `json:"prompt_tokens"`
+	WindowStart  int          `json:"window_start"`
+	Cleared      []int        `json:"cleared"`
+	Summarized   bool         `json:"summarized"`
+	TextCut      bool         `json:"text_cut,omitempty"`
+	Parts        memory.Parts `json:"parts"`
+	Remarks      []string     `json:"remarks,omitempty"`
+	// Messages is there only if prompts are asked for.
+	Messages []memory.ChatMessage `json:"messages,omitempty"`
+}
+
+// reportRequests takes nil for sources if the transcript's indexes are the file's.
+func reportRequests(t memory.Turn, withPrompts bool, sources []int) []requestJSON {
+	inFile := func(index int) int {
+		if sources == nil {
+			return index
+		}
+		return sources[index]
+	}
+	reports := []requestJSON{}
+	for _, r := range t.Requests() {
+		report := requestJSON{
+			Message: inFile(r.Message), PromptTokens: r.Parts.Total(), WindowStart: inFile(r.PendingStart), Cleared: []int{},
+			Summarized: t.SummarizedBefore(r), TextCut: r.ItemsCut > 0, Parts: r.Parts, Remarks: t.Remarks(r),
+		}
+		if r.Parts.Cleared > 0 {
+			for _, index := range t.RequestPrompt(r).Cleared() {
+				report.Cleared = append(report.Cleared, inFile(index))
+			}
+		}
+		if withPrompts {
+			report.Messages = t.RequestPrompt(r).Messages()
+		}
+		reports = append(reports, report)
+	}
+	return reports
+}

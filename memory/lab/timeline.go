@@ -1,0 +1,114 @@
+package lab
+
+import (
+	"context"
+	"sync"
+
+	"memplay/memory"
+)
+
+// Timeline is a conversation's memory after each turn, in a replay or as a chat had it.
+type Timeline struct {
+	Transcript memory.Transcript
+	// After counts turns from 1.
+	After func(turn int) memory.Memory
+	// Turn gives a turn with its requests. Without it, a map goes by turns even where there are tools.
+	Turn func(turn int) *memory.Turn
+	// Retriever makes no calls, and is used only under Lock.
+	Retriever memory.Retriever
+	Lock      sync.Locker
+}
+
+// PromptFor returns the prompt that a question would be sent with, given m, a state of the timeline's conversation.
+func (t Timeline) PromptFor(ctx context.Context, m memory.Memory, question *memory.Message) memory.Prompt {
+	return m.PromptFor(ctx, wholeIndex{Timeline: t}, question)
+}
+
+// Prompt is PromptFor for a fact's question.
+func (t Timeline) Prompt(ctx context.Context, f *Fact, m memory.Memory) memory.Prompt {
+	return t.PromptFor(ctx, m, f.question)
+}
+
+// wholeIndex searches an earlier state with the index of the whole conversation, which gives
+// the same scores and spares the index from being cut back and built again.
+type wholeIndex struct{ Timeline }
+
+func (w wholeIndex) Rank(ctx context.Context, q memory.Query) memory.Ranking {
+	w.Lock.Lock()
+	defer w.Lock.Unlock()
+	q.History = w.Transcript
+	return w.Retriever.Rank(ctx, q)
+}
+
+// Whereabouts is where a fact lives at one moment: a part of the prompt, or nowhere.
+type Whereabouts string
+
+// The whereabouts of a fact that no part holds.
+const (
+	Unsaid Whereabouts = "unsaid"
+	Lost   Whereabouts = "lost"
+)
+
+// Kept reports whether a part holds the fact.
+func (w Whereabouts) Kept() bool { return w != Unsaid && w != Lost }
+
+// Locate says where a fact lives in m. One that is spread over several parts goes by the first.
+func (t Timeline) Locate(ctx context.Context, f *Fact, m memory.Memory) Whereabouts {
+	if m.Transcript.Turns() < f.Said {
+		return Unsaid
+	}
+	return f.locateIn(t.Prompt(ctx, f, m))
+}
+
+// locateIn takes a prompt that comes after the fact was said, if it ever was.
+func (f *Fact) locateIn(p memory.Prompt) Whereabouts {
+	// A summary can hold words that no message has.
+	if parts := f.where(p); len(parts) > 0 {
+		return Whereabouts(parts[0])
+	}
+	if f.Said == 0 {
+		return Unsaid
+	}
+	return Lost
+}
+
+// Moment is a point at which a fact can be looked for: one of a turn's requests, counted from 1, or with Request 0 the end of the turn.
+type Moment struct{ Turn, Request int }
+
+// PromptAt is the prompt of a request, or that which the fact's question would get after a turn.
+func (t Timeline) PromptAt(ctx context.Context, f *Fact, at Moment) memory.Prompt {
+	if at.Request == 0 {
+		return t.Prompt(ctx, f, t.After(at.Turn))
+	}
+	turn := t.Turn(at.Turn)
+	return turn.RequestPrompt(turn.Request(at.Request))
+}
+
+// LocateAt says where the prompt of a moment holds a fact.
+func (t Timeline) LocateAt(ctx context.Context, f *Fact, at Moment) Whereabouts {
+	if f.Said > 0 && t.messagesBefore(at) <= f.saidIn {
+		return Unsaid
+	}
+	return f.locateIn(t.PromptAt(ctx, f, at))
+}
+
+func (t Timeline) messagesBefore(at Moment) int {
+	if at.Request == 0 {
+		return t.Transcript.End(at.Turn)
+	}
+	return t.Turn(at.Turn).Request(at.Request).Message
+}
+
+// Moments lists the end of every turn or, in a conversation with tools, every request and then the end of the last turn.
+func (t Timeline) Moments() (all []Moment) {
+	last, byRequest := t.Transcript.Turns(), t.Turn != nil && t.Transcript.UsesTools()
+	for turn := 1; turn <= last; turn++ {
+		for request := 1; byRequest && request <= t.Turn(turn).RequestCount(); request++ {
+			all = append(all, Moment{Turn: turn, Request: request})
+		}
+		if !byRequest || turn == last {
+			all = append(all, Moment{Turn: turn})
+		}
+	}
+	return all
+}

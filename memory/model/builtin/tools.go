@@ -1,0 +1,88 @@
+package builtin
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"unicode"
+
+	"memplay/memory"
+	"memplay/memory/prose"
+)
+
+// toolLabel starts a line of a summary that tells of a call or a result.
+const toolLabel = "Tool: "
+
+// mostValuesRead bounds how much of one result the model reads.
+const mostValuesRead = 200
+
+// keyedValue is a text or a number in JSON, with the key under which it stands.
+type keyedValue struct{ key, value string }
+
+// valuesIn lists the first values of a JSON text. It lists none for other text.
+func valuesIn(text string) (values []keyedValue) {
+	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
+		return nil
+	}
+	decoder, key := json.NewDecoder(strings.NewReader(text)), ""
+	decoder.UseNumber()
+	for token, err := decoder.Token(); err == nil && len(values) < mostValuesRead; token, err = decoder.Token() {
+		isKey := strings.HasPrefix(strings.TrimLeft(text[decoder.InputOffset():], " \t\r\n"), ":")
+		switch value := token.(type) {
+		case string:
+			if isKey {
+				key = value
+			} else {
+				values = append(values, keyedValue{key: key, value: value})
+			}
+		case json.Number:
+			values = append(values, keyedValue{key: key, value: string(value)})
+		}
+	}
+	return values
+}
+
+// resultAsSentences writes a JSON result as a line for each value, which word matching can read. Other results stay as they are.
+func resultAsSentences(result *memory.Message) string {
+	var lines []string
+	for _, v := range valuesIn(result.Content) {
+		lines = append(lines, "The "+strings.ReplaceAll(v.key, "_", " ")+" is "+v.value+".")
+	}
+	if lines == nil {
+		return result.Content
+	}
+	return strings.Join(lines, "\n")
+}
+
+// mostIdentifiers is how many values of one result a summary keeps.
+const mostIdentifiers = 6
+
+// toolLines gives the lines of a summary for a message: its calls, or the first values of a result that look like identifiers.
+func toolLines(m *memory.Message) (lines []string) {
+	for _, call := range m.Calls() {
+		lines = append(lines, toolLabel+"called "+call.Name+" with "+prose.Excerpt(call.Arguments, 120))
+	}
+	if m.Role != memory.Tool {
+		return lines
+	}
+	var found []string
+	isPart := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-' }
+	for word := range strings.FieldsFuncSeq(m.Content, func(r rune) bool { return !isPart(r) }) {
+		if len(found) < mostIdentifiers && looksLikeIdentifier(word) && !slices.Contains(found, word) && !isKeyIn(m.Content, word) {
+			found = append(found, word)
+		}
+	}
+	if found == nil {
+		return nil
+	}
+	return []string{toolLabel + m.ToolName + " returned " + strings.Join(found, ", ")}
+}
+
+func looksLikeIdentifier(word string) bool {
+	return len(word) >= 5 && len(word) <= 40 && strings.ContainsFunc(word, unicode.IsDigit) && strings.ContainsFunc(word, unicode.IsLetter)
+}
+
+func isKeyIn(text, word string) bool { return strings.Contains(text, `"`+word+`":`) }
+
+// toolLineWorth puts such a line between the user's small facts and their important ones.
+const toolLineWorth = 3

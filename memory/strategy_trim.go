@@ -1,0 +1,159 @@
+package memory
+
+import (
+	"fmt"
+	"slices"
+
+	"memplay/memory/prose"
+)
+
+var trim = Strategy{
+	Name:        "trim",
+	Label:       "Trim by rules",
+	Explanation: "Drops old messages by rules that you set, even in the middle of a turn.",
+	Settings:    trimSettings,
+	Niche:       true,
+	ByRules:     true,
+	reason:      rulesReason,
+}
+
+var trimSummary = Strategy{
+	Name:        "trim-summary",
+	Label:       "Summarise by rules",
+	Explanation: "Summarises old messages by rules that you set, even in the middle of a turn.",
+	Settings:    slices.Concat(trimSettings, []string{"summary_reads"}),
+	Summarizes:  true,
+	Niche:       true,
+	ByRules:     true,
+	reason:      rulesReason,
+}
+
+var trimSettings = []string{"limit", "check", "trigger", "keep_by", "keep", "flush", "limit_share", "limit_instructions", "cut"}
+
+// checkBeforeRequest applies the rules if they are due before the request that answers m's transcript.
+func (m Memory) checkBeforeRequest() (next Memory, againAlone bool) {
+	check, afterInput := m.Settings.Check, m.Transcript[len(m.Transcript)-1].Role == User
+	if check == CheckEachRequest || check == CheckInputAndTurn && afterInput {
+		return m.applyRules()
+	}
+	return m, false
+}
+
+func (m Memory) checkAfterTurn() Memory {
+	if m.Settings.Check != CheckEachRequest {
+		m, _ = m.applyRules()
+	}
+	return m
+}
+
+// applyRules moves the window's start. againAlone is true if the cut falls just after the summary. A summary counts as a message,
+// so it is then summarised again by itself.
+func (m Memory) applyRules() (next Memory, againAlone bool) {
+	s, t := m.Settings, m.Transcript
+	if !s.Trigger.Set || m.triggerSize() < s.Trigger.Value {
+		return m, false
+	}
+	switch {
+	case s.KeepBy == KeepLimit:
+		start := m.WindowStart
+		for limit := max(0, s.WindowLimit()); m.SizeFrom(start) > limit; {
+			start++
+		}
+		return m.cutAt(m.allowedCut(start), 0), false
+	case s.KeepBy == KeepFlush:
+		return m.flushUntilFits(), false
+	case !s.Keep.Set:
+		return m, false
+	case s.KeepBy == KeepItems:
+		return m.keepItems(), false
+	case len(t)-s.Keep.Value < m.WindowStart:
+		return m, false
+	}
+	start := m.allowedCut(len(t) - s.Keep.Value)
+	return m.cutAt(start, 0), start <= m.PendingStart && m.Summary.Text != ""
+}
+
+// triggerSize is the size of everything that a cut could remove.
+func (m Memory) triggerSize() int {
+	return m.SizeFrom(m.WindowStart) + m.Settings.sizeOfSummary(m.Summary.Text)
+}
+
+func (s *Settings) sizeOfSummary(text string) int {
+	if text == "" {
+		return 0
+	}
+	return s.sizeOfText(User, summaryMessageLabel+text)
+}
+
+// WindowLimit is the most that the rules let the window hold, if they keep by size. The instructions can make it negative.
+func (s *Settings) WindowLimit() int {
+	limit := s.Limit * s.LimitShare / 100
+	if s.LimitInstructions && s.hasInstructions() {
+		limit -= s.sizeOfText(System, s.Instructions)
+	}
+	return limit
+}
+
+// allowedCut moves an index to where a cut may land.
+func (m Memory) allowedCut(index int) int {
+	t := m.Transcript
+	switch m.Settings.Cut {
+	case CutAtCall:
+		return t.backToCall(index)
+	case CutAtUser:
+		return t.nextInput(index)
+	case CutAtUserOrLast:
+		return min(t.nextInput(index), t.Start(t.TurnOf(len(t)-1)))
+	}
+	return t.pastResults(index)
+}
+
+func (m Memory) keepItems() Memory {
+	t, start, surplus := m.Transcript, len(m.Transcript), -m.Settings.Keep.Value
+	for start > m.WindowStart && surplus < 0 {
+		start--
+		surplus += t[start].items()
+	}
+	// What is cut from inside a message could not be summarised, so a summary takes whole messages.
+	if cut := m.allowedCut(start); cut != start || m.Strategy().Summarizes {
+		return m.cutAt(cut, 0)
+	}
+	return m.cutAt(start, max(0, surplus))
+}
+
+// flushUntilFits always leaves the last message.
+func (m Memory) flushUntilFits() Memory {
+	s, t := m.Settings, m.Transcript
+	flush := s.Flush
+	if flush == 0 || flush > s.Limit {
+		flush = s.Limit / 10
+	}
+	for m.WindowTokens() > s.WindowLimit() {
+		start := m.WindowStart
+		for removed := 0; removed < max(1, flush) && start < len(t)-1; start++ {
+			removed += s.Size(t[start])
+		}
+		start = m.allowedCut(start)
+		if start <= m.WindowStart {
+			break
+		}
+		m = m.cutAt(start, 0)
+	}
+	return m
+}
+
+func rulesReason(m Memory) string {
+	s := m.Settings
+	countsMessages := s.KeepBy == KeepMessages || s.KeepBy == KeepItems
+	switch {
+	case !s.Trigger.Set:
+		return "No trigger is set, and without one the window is never cut"
+	case countsMessages && !s.Keep.Set:
+		return "No number to keep is set, and without one the window is never cut"
+	case countsMessages && s.Trigger.Value > 0:
+		return fmt.Sprintf("From %s on, a check keeps the last %s %s", prose.Count(s.Trigger.Value, "token"), prose.Number(s.Keep.Value), s.KeepBy)
+	case countsMessages:
+		return fmt.Sprintf("A check keeps the last %s %s", prose.Number(s.Keep.Value), s.KeepBy)
+	}
+	return "A check cuts the window when it is over " + prose.Count(max(0, s.WindowLimit()), "token")
+}

@@ -1,0 +1,161 @@
+package memory_test
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"memplay/memory"
+	"memplay/memory/memtest"
+	"memplay/memory/model"
+)
+
+func replayTools(s memory.Settings, conversation memory.Transcript) (turns []memory.Turn) {
+	ctx, m, roles := context.Background(), memory.New(s), memtest.Offline().Roles(model.MayCall)
+	for range conversation.Turns() {
+		turn := m.Record(ctx, roles, conversation).UpdateMemory(ctx, roles)
+		turns = append(turns, turn)
+		m = turn.After
+	}
+	return turns
+}
+
+func TestACallAndItsResultsStayOrLeaveTogether(t *testing.T) {
+	memtest.Check(t, func(t *rapid.T) {
+		s, conversation := memtest.AnyToolSettings.Draw(t, "settings"), memtest.AnyToolConversation.Draw(t, "conversation")
+		s.Format = memory.FormatChat
+		for _, turn := range replayTools(s, conversation) {
+			prompts := []memory.Prompt{turn.After.Preview()}
+			for _, r := range turn.Requests() {
+				prompts = append(prompts, turn.RequestPrompt(r))
+			}
+			for _, p := range prompts {
+				messages := p.Messages()
+				if faults := memory.FindToolFaults(messages); faults != (memory.ToolFaults{}) {
+					t.Fatalf("%+v in\n%s", faults, p.Text())
+				}
+				first := slices.IndexFunc(messages, func(m memory.ChatMessage) bool { return m.Role != memory.System })
+				if ours := !p.Memory.Strategy().ByRules; ours && first >= 0 && messages[first].Role != memory.User {
+					t.Fatalf("the messages do not start with the user's:\n%s", p.Text())
+				}
+			}
+		}
+	})
+}
+
+func TestEachRequestIsBilledForWhatItsPromptHolds(t *testing.T) {
+	memtest.Check(t, func(t *rapid.T) {
+		s, conversation := memtest.AnyToolSettings.Draw(t, "settings"), memtest.AnyToolConversation.Draw(t, "conversation")
+		var before memory.Prompt
+		for _, turn := range replayTools(s, conversation) {
+			for _, r := range turn.Requests() {
+				p, byPart := turn.RequestPrompt(r), map[memory.Part]int{}
+				for piece := range p.Pieces() {
+					byPart[piece.Part] += piece.Tokens
+				}
+				for _, part := range memory.PartOrder {
+					if byPart[part] != r.Parts.Of(part) {
+						t.Fatalf("%s has %d tokens and is billed %d:\n%s", part, byPart[part], r.Parts.Of(part), p.Text())
+					}
+				}
+				if ours := !p.Memory.Strategy().ByRules; ours && r.PendingStart > len(turn.Before.Transcript) {
+					t.Fatalf("%s cut into the current turn", s.Strategy)
+				}
+				if before.Input != nil {
+					checkCachedPrefix(t, before, p)
+				}
+				before = p
+			}
+		}
+	})
+}
+
+// checkCachedPrefix wants the estimate to cover the pieces that two prompts share, and no piece after the first that differs.
+func checkCachedPrefix(t *rapid.T, before, p memory.Prompt) {
+	everyToken := *p.Memory.Settings
+	everyToken.CacheMin, everyToken.CacheStep = 0, 1
+	p.Memory.Settings = &everyToken
+	old, now, shared := slices.Collect(before.Pieces()), slices.Collect(p.Pieces()), 0
+	i := 0
+	for ; i < min(len(old), len(now))-1 && old[i].Text == now[i].Text && old[i].Opens == now[i].Opens && now[i].Text != ""; i++ {
+		shared += now[i].Tokens
+	}
+	if got := p.CachedTokens(before); got < shared || now[i].Text != "" && got > shared+now[i].Tokens {
+		t.Fatalf("%d tokens are called cached, and %d are shared:\n%s\n\n%s", got, shared, before.Text(), p.Text())
+	}
+}
+
+func TestARebuildEndsWhereAReplayOfToolsDoes(t *testing.T) {
+	roles := memtest.Offline().Roles(model.MayCall)
+	memtest.Check(t, func(rt *rapid.T) {
+		s, conversation := memtest.AnyToolSettings.Draw(rt, "settings"), memtest.AnyToolConversation.Draw(rt, "conversation")
+		turns := replayTools(s, conversation)
+		want, got := turns[len(turns)-1].After, memory.New(s).Rebuild(t.Context(), conversation, nil, roles.Summarizer)
+		if got.Bounds != want.Bounds || got.Summary.Text != want.Summary.Text {
+			rt.Fatalf("rebuilt %+v\nreplayed %+v", got.State, want.State)
+		}
+	})
+}
+
+func TestTurnsOfAnyLengthKnowTheirBounds(t *testing.T) {
+	memtest.Check(t, func(t *rapid.T) {
+		conversation, turn := memtest.AnyToolConversation.Draw(t, "conversation"), 0
+		for i, m := range conversation {
+			if m.Role == memory.User {
+				turn++
+				if conversation.Start(turn) != i {
+					t.Fatalf("turn %d starts at %d, not %d", turn, i, conversation.Start(turn))
+				}
+			}
+			if conversation.TurnOf(i) != turn || conversation[:i].Turns() != turn-1 {
+				t.Fatalf("message %d is in turn %d, not %d, after %d", i, turn, conversation.TurnOf(i), conversation[:i].Turns())
+			}
+		}
+		if conversation.Turns() != turn || conversation.End(turn) != len(conversation) {
+			t.Fatalf("%d turns end at %d", conversation.Turns(), conversation.End(turn))
+		}
+	})
+}
+
+// lookUps has a short turn, and then one that makes two calls with long results.
+func lookUps() memory.Transcript {
+	step := func(id string) []*memory.Message {
+		call := memory.NewCallMessage("Looking.", memory.ToolCall{ID: id, Name: "find", Arguments: "{}"})
+		return []*memory.Message{call, memory.NewResultMessage(id, "find", strings.Repeat("word ", 400))}
+	}
+	return memtest.Transcript("Hello.", "Hi.").
+		AppendTurn(slices.Concat([]*memory.Message{memory.NewMessage(memory.User, "Find it.")}, step("a"), step("b"),
+			[]*memory.Message{memory.NewMessage(memory.Assistant, "Found.")})...).
+		Append(memory.NewMessage(memory.User, "Thanks."), memory.NewMessage(memory.Assistant, "Welcome."))
+}
+
+func TestALibrarysSurprisesAreRemarkedOnAtTheirRequest(t *testing.T) {
+	for _, tc := range []struct {
+		settings      []string
+		turn, request int
+		want          string
+	}{
+		{[]string{"preset", "langchain-trim", "limit", "300"}, 2, 2, "Only the system prompt was sent"},
+		{[]string{"preset", "langchain-summarize", "trigger", "600", "keep", "2"}, 2, 3, "of this very turn was summarised"},
+		{[]string{"preset", "langchain-summarize", "trigger", "600", "keep", "2", "summary_reads", "541"}, 2, 3, "saw just the last 541"},
+		{[]string{"preset", "langchain-summarize", "trigger", "600", "keep", "2", "summary_reads", "100"}, 2, 3, "No summary call was made"},
+		{[]string{"preset", "agents-session", "keep", "3"}, 3, 1, "without what came before it"},
+		{[]string{"preset", "agents-session", "keep", "1"}, 2, 1, "opens with a message of the AI's"},
+		{[]string{"preset", "llamaindex", "limit", "500"}, 2, 3, "over its limit of 350"},
+	} {
+		turn := replayTools(memtest.Settings(tc.settings...), lookUps())[tc.turn-1]
+		if got := strings.Join(turn.Remarks(turn.Request(tc.request)), " "); !strings.Contains(got, tc.want) {
+			t.Errorf("%v: got %q", tc.settings, got)
+		}
+	}
+	for _, p := range memory.Presets {
+		for _, turn := range replayTools(memory.DefaultSettings().With(p), lookUps()) {
+			if remarks := turn.Remarks(turn.LastRequest()); remarks != nil {
+				t.Errorf("%s, with its defaults: %q", p.Name, remarks)
+			}
+		}
+	}
+}

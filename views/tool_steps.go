@@ -1,0 +1,107 @@
+package views
+
+import (
+	"slices"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+)
+
+// toolSteps is the requests of a turn that has more than an input and a reply. It is empty for any other turn.
+type toolSteps struct {
+	turn     int
+	summary  string
+	open     bool
+	requests []toolRequest
+	// startsWindow is true if the recent window starts at one of its messages.
+	startsWindow bool
+}
+
+// toolRequest is one request, with the message that answered it and the results that followed.
+type toolRequest struct {
+	number, tokens int
+	url            string
+	selected       bool
+	// tags name what memory did at this request.
+	tags []string
+	// messages is empty for the request that got the turn's reply, which has a bubble of its own.
+	messages []toolMessage
+}
+
+type toolMessage struct {
+	bubble
+	tool  string
+	calls []memory.ToolCall
+}
+
+// mostToolRequests is how many of a turn's requests are listed, around the one on show.
+const mostToolRequests = 60
+
+func (p Playground) toolSteps(t *memory.Turn, places messagePlaces) toolSteps {
+	messages := t.Messages()
+	if t.RequestCount() < 2 && !slices.ContainsFunc(messages, (*memory.Message).UsesTools) {
+		return toolSteps{}
+	}
+	steps := toolSteps{turn: t.Number(), open: p.past() && t == p.turn()}
+	onShow, total := 0, t.RequestCount()
+	if t == p.turn() && !p.showsNext() {
+		onShow = p.requestNumber()
+	}
+	first := max(1, min(onShow-mostToolRequests/2, total-mostToolRequests+1))
+	var tags []string
+	for n := first; n <= min(total, first+mostToolRequests-1); n++ {
+		r := t.Request(n)
+		request := toolRequest{
+			number: n, tokens: r.Parts.Total(), url: p.requestURL(lab.Moment{Turn: steps.turn, Request: n}), selected: n == onShow,
+			tags: p.requestTags(t, n), messages: toolMessages(t, r, places),
+		}
+		steps.requests = append(steps.requests, request)
+		tags = append(tags, request.tags...)
+	}
+	start, lastIndex := places.memory.WindowStart, len(t.After.Transcript)-1
+	endsWithStep := messages[len(messages)-1].UsesTools()
+	steps.startsWindow = start > len(t.Before.Transcript) && (start < lastIndex || start == lastIndex && endsWithStep)
+	slices.Sort(tags)
+	counts := []string{count(total, "request"), count(callsIn(messages), "tool call")}
+	steps.summary = strings.Join(append(counts, slices.Compact(tags)...), " · ")
+	return steps
+}
+
+func callsIn(messages []*memory.Message) (n int) {
+	for _, m := range messages {
+		n += len(m.Calls())
+	}
+	return n
+}
+
+func (p Playground) requestTags(t *memory.Turn, n int) (tags []string) {
+	r := t.Request(n)
+	if newlyCleared(p.turnAt, t.Number(), n) > 0 {
+		tags = append(tags, "results cleared")
+	}
+	if r.Fold != nil && !r.Fold.Failed() {
+		tags = append(tags, "summarised")
+	}
+	if len(t.Remarks(r)) > 0 {
+		tags = append(tags, "has a remark")
+	}
+	return tags
+}
+
+// toolMessages lists the answer to a request, with the results that follow it, unless it is the turn's reply.
+func toolMessages(t *memory.Turn, r memory.Request, places messagePlaces) (messages []toolMessage) {
+	all := t.After.Transcript
+	from, isReply := r.Message, r.Message == len(all)-1 && !all[r.Message].UsesTools()
+	// Results that no call asked for may come before a turn's first answer.
+	if r.Message == t.Request(1).Message {
+		from = len(t.Before.Transcript) + 1
+	}
+	for i := from; i < len(all) && (i <= r.Message || all[i].Role == memory.Tool); i++ {
+		if isReply && i == r.Message {
+			break
+		}
+		messages = append(messages, toolMessage{bubble: places.bubble(i), tool: all[i].ToolName, calls: all[i].Calls()})
+	}
+	return messages
+}
