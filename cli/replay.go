@@ -64,7 +64,7 @@ func askProbes(ctx context.Context, env Env, e *experiment.Experiment, result *l
 		calls := prose.Count(questions*s.CallsPerReply(), "call")
 		fmt.Fprintf(env.Stderr, "Asking %s %s, in up to %s.\n", s.Model, prose.Count(questions, "question"), calls)
 	}
-	answers, err := e.AskProbes(ctx, result.Memory, func([]lab.Answer) {})
+	answers, err := e.AskProbes(ctx, result.Memory, experiment.AnyNumber, func([]lab.Answer) {})
 	for i, answer := range answers {
 		result.Probes[i].Answer = answer.Text
 	}

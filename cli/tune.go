@@ -98,7 +98,7 @@ func tune(ctx context.Context, args []string, env Env) error {
 	}
 	sweep := e.Sweep(all, s.settings)
 	// What was finished before a failure or Ctrl+C is worth printing.
-	_, stopped := e.Tune(ctx, sweep, experiment.Run{Confirmed: experiment.AnyNumber, Report: s.everyTenCalls()})
+	_, stopped := e.Tune(ctx, sweep, experiment.Terms{Confirmed: experiment.AnyNumber, Report: s.everyTenCalls()})
 	tuning := sweep.Tuning(goal)
 	if len(tuning.Results) == 0 {
 		return stopped

@@ -137,9 +137,9 @@ func (h labPages) RunLanes(c echo.Context) error {
 		}
 	}
 	if confirmed > 0 {
-		err = e.PayForLanes(ctx, askedFor(v), experiment.Run{Confirmed: confirmed, Report: showProgress})
+		err = e.PayForLanes(ctx, askedFor(v), experiment.Terms{Confirmed: confirmed, Report: showProgress})
 	} else {
-		err = e.PayForAnswers(ctx, askedFor(v))
+		err = e.PayForAnswers(ctx, askedFor(v), announcedCalls(c))
 	}
 	// A stop cancels the job's context and not the request's, so the results that were paid for are still shown.
 	err = cmp.Or(fillLanes(c.Request().Context(), &v, e), err)

@@ -108,7 +108,7 @@ func (h factPages) Answer(c echo.Context) error {
 	defer end()
 
 	turn := turnIn(s.Chat, c.QueryParam("turn"))
-	answers, err := e.AskProbes(ctx, s.At(turn), func(answers []lab.Answer) {
+	answers, err := e.AskProbes(ctx, s.At(turn), announcedCalls(c), func(answers []lab.Answer) {
 		if out.due(progressInterval) {
 			out.send(views.Answers(s, turn, answers))
 			out.progress("asking", fmt.Sprintf("%d of %d answered", len(answers), len(s.Facts)), len(answers), len(s.Facts))

@@ -3,10 +3,12 @@ package handlers
 import (
 	"errors"
 	"net/http"
+	"strconv"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"memplay/internal/experiment"
 	"memplay/memory/chat"
 	"memplay/views"
 )
@@ -35,4 +37,13 @@ func (h *request) offerToOverwrite(c echo.Context, err error, aspect chat.Aspect
 	}
 	c.Response().Header().Set(seenHeader, aspect.Version(now))
 	return render(c, http.StatusConflict, conflict(now), views.Toast(stale.Error()+"; your text is kept"))
+}
+
+// announcedCalls is the most calls that the request's page said it would take. A script that names no number is not held to one.
+func announcedCalls(c echo.Context) int {
+	calls, err := strconv.Atoi(c.FormValue("most_calls"))
+	if err != nil {
+		return experiment.AnyNumber
+	}
+	return calls
 }

@@ -44,7 +44,7 @@ func (h labPages) Tune(c echo.Context) error {
 	t, e, err := h.tuner(c)
 	// The link to a result may reach a server that did not run the sweep, or no longer remembers it.
 	if err == nil && t.Plan.Pick != "" && !slices.ContainsFunc(t.Sweep.Tuning(t.Goal).Results, t.Plan.Picks) {
-		_, err = e.Tune(c.Request().Context(), t.Sweep, experiment.Run{})
+		_, err = e.Tune(c.Request().Context(), t.Sweep, experiment.Terms{})
 	}
 	if err != nil {
 		return err
@@ -63,11 +63,11 @@ func (h labPages) RunSweep(c echo.Context) error {
 	}
 	ctx, out, end := h.startJob(c)
 	defer end()
-	if len(t.Sweep.Left()) > 0 {
+	if len(t.Sweep.Left()) > 0 && len(t.Facts) > 0 {
 		out.progress("running", "Starting…", 0, 1)
+		confirmed, _ := strconv.Atoi(c.FormValue("confirm"))
+		t.Calls, err = e.Tune(ctx, t.Sweep, experiment.Terms{Confirmed: confirmed, Report: showSweep(out, t)})
 	}
-	confirmed, _ := strconv.Atoi(c.FormValue("confirm"))
-	t.Calls, err = e.Tune(ctx, t.Sweep, experiment.Run{Confirmed: confirmed, Report: showSweep(out, t)})
 	t.Bar = h.bar()
 	out.send(views.Tuned(t), h.ended(c, "running", err))
 	return nil
@@ -99,7 +99,7 @@ func (h labPages) TuneCSV(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := e.Tune(c.Request().Context(), t.Sweep, experiment.Run{}); err != nil {
+	if _, err := e.Tune(c.Request().Context(), t.Sweep, experiment.Terms{}); err != nil {
 		return err
 	}
 	return t.Sweep.Tuning(t.Goal).WriteCSV(download(c, t.Chat, "-tune.csv", "text/csv; charset=utf-8"))

@@ -17,7 +17,10 @@ type Partial struct {
 // PromptFor builds the prompt for input, searching the past if recall is on.
 // Rules that drop messages are applied, but not those that summarise, since that would take a call.
 func (m Memory) PromptFor(ctx context.Context, retriever Retriever, input *Message) Prompt {
-	recall := m.Recall(ctx, retriever, m.Query(input.Content))
+	return m.promptWithoutCalls(input, m.Recall(ctx, retriever, m.Query(input.Content)))
+}
+
+func (m Memory) promptWithoutCalls(input *Message, recall *Recall) Prompt {
 	strategy := m.Strategy()
 	if !strategy.ByRules || strategy.Summarizes {
 		return m.prompt(input, recall, nil)

@@ -20,3 +20,12 @@ func (t Turn) Settle(ctx context.Context, roles Roles) Turn { return t.UpdateMem
 //
 // Deprecated: Use WithMemoryUpdate.
 func (t Turn) Settled(fold *Summary, noted *NoteUpdate) Turn { return t.WithMemoryUpdate(fold, noted) }
+
+// Record is Memory.Record for a caller that has built the prompt already: p must be the prompt of t's next turn.
+//
+// Deprecated: Use Memory.RecordEach, which gives the prompt of every request.
+func (p Prompt) Record(ctx context.Context, roles Roles, t Transcript) Turn {
+	m := p.Memory
+	m.Transcript = m.Transcript[:p.inputAt]
+	return m.record(ctx, roles, t, p.Recall, func(Prompt) {})
+}

@@ -37,7 +37,8 @@ type Layer struct {
 
 	// model is the spec of the model that it calls once a turn, or empty if the settings need none.
 	model func(*Settings) string
-	// afterTurn makes its call once the reply is stored. Without it, the call is made before the reply.
+	// afterTurn makes its call once the reply is stored. Without it, the call counts as one before the reply,
+	// which the code that builds the prompt must make, as Memory.Recall does.
 	afterTurn func(context.Context, Roles, Turn) Turn
 	// unread counts the messages that afterTurn has yet to take in.
 	unread func(Memory) int

@@ -25,3 +25,9 @@ func TestOurTextsAreAsLongAsTheLibraries(t *testing.T) {
 		}
 	}
 }
+
+func TestPartsHaveRoomForEveryLayer(t *testing.T) {
+	if len(Layers) > mostLayers {
+		t.Errorf("raise mostLayers to %d", len(Layers))
+	}
+}

@@ -71,6 +71,9 @@ func (m *Message) Folded() string {
 	return *folded
 }
 
+// isRecorded reports whether the message is in a transcript. A probe's question is not.
+func (m *Message) isRecorded() bool { return m.digest != [sha256.Size]byte{} }
+
 // blankText is sent in place of an empty message, which providers refuse.
 const blankText = "(empty)"
 

@@ -140,7 +140,7 @@ func (x *noteIndex) phrasesIn(m *Message) []int {
 	} else {
 		r.numbers = slices.Compact(slices.Sorted(x.phrases.In(m.Folded())))
 	}
-	if inTranscript := m.digest != [sha256.Size]byte{}; inTranscript {
+	if m.isRecorded() {
 		x.read[m.digest] = reading{numbers: r.numbers, among: len(x.added)}
 	}
 	return r.numbers

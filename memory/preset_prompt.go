@@ -1,8 +1,9 @@
 package memory
 
 // longSummaryPrompt has as many tokens as the prompt of LangChain's summariser, so that a call costs here what it does there.
-const longSummaryPrompt = `You are preparing the notes from which an assistant will go on with a conversation. The messages below are about ` +
-	`to be removed from its prompt, and your notes will take their place. Whatever you leave out will be lost to it for good, so ` +
+const longSummaryPrompt = `You are preparing the notes from which an assistant will go on with a conversation. The messages ` +
+	`below are about to be removed from its prompt, and your notes will take their place. Whatever you leave out ` +
+	`will be lost to it for good, so ` +
 	`decide with care what it needs in order to finish the work without asking the user to repeat anything, and without ` +
 	`calling a tool a second time for an answer that it has already had.
 

@@ -138,6 +138,9 @@ func (p Piece) placed() Piece {
 // It returns nil if the message is not there.
 func (p Prompt) AsSent(index int) *Message {
 	m := p.Memory
+	if index == p.inputAt && p.inputIsApart() && p.Input.isRecorded() {
+		return p.Input
+	}
 	if index < m.PendingStart || index >= len(m.Transcript) || p.unrecorded && index >= p.inputAt {
 		return nil
 	}

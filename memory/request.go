@@ -108,12 +108,18 @@ func (m Memory) Record(ctx context.Context, roles Roles, t Transcript) Turn {
 
 // RecordEach is Record, and gives sent the prompt of each request.
 func (m Memory) RecordEach(ctx context.Context, roles Roles, t Transcript, sent func(Prompt)) Turn {
+	input := t.Input(m.Transcript.Turns() + 1)
+	return m.record(ctx, roles, t, m.Recall(ctx, roles.Retriever, m.Query(input.Content)), sent)
+}
+
+// record takes what was recalled for the turn's input, which may be nil.
+func (m Memory) record(ctx context.Context, roles Roles, t Transcript, recall *Recall, sent func(Prompt)) Turn {
 	number := m.Transcript.Turns() + 1
 	input, answers := t.Input(number), t.answersIn(number)
 	if len(answers) == 0 {
-		return m.recordUnanswered(ctx, roles.Retriever, t.UpTo(number))
+		return m.recordUnanswered(recall, t.UpTo(number))
 	}
-	turn, now := Turn{Before: m, Recall: m.Recall(ctx, roles.Retriever, m.Query(input.Content))}, m
+	turn, now := Turn{Before: m, Recall: recall}, m
 	for i, index := range answers {
 		var fold *Summary
 		now, fold = now.prepare(ctx, roles.Summarizer, t[:index])
@@ -136,8 +142,8 @@ func (m Memory) RecordEach(ctx context.Context, roles Roles, t Transcript, sent 
 }
 
 // recordUnanswered takes in t's last turn, which has a prompt but no request.
-func (m Memory) recordUnanswered(ctx context.Context, retriever Retriever, t Transcript) Turn {
-	p := m.PromptFor(ctx, retriever, t.Input(t.Turns()))
+func (m Memory) recordUnanswered(recall *Recall, t Transcript) Turn {
+	p := m.promptWithoutCalls(t.Input(t.Turns()), recall)
 	turn := Turn{Before: m, After: m.advance(t, m.WindowStart), Recall: p.Recall, Unanswered: true}
 	turn.setLastRequest(Request{
 		Preparation: Preparation{State: p.Memory.State}, Parts: p.Parts, FullHistory: p.fullHistory(),

@@ -27,7 +27,7 @@ func (s *Settings) imply(given Given) {
 	preset, presetNamed := given("preset")
 	strategy, strategyNamed := given("strategy")
 	switch {
-	case PresetNamed(preset) != nil:
+	case presetNamed && PresetNamed(preset) != nil:
 		*s = s.With(PresetNamed(preset))
 	case strategyNamed && strategy != s.MenuChoice():
 		*s = s.WithChoice(strategy)

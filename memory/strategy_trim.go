@@ -151,7 +151,8 @@ func rulesReason(m Memory) string {
 	case countsMessages && !s.Keep.Set:
 		return "No number to keep is set, and without one the window is never cut"
 	case countsMessages && s.Trigger.Value > 0:
-		return fmt.Sprintf("From %s on, a check keeps the last %s %s", prose.Count(s.Trigger.Value, "token"), prose.Number(s.Keep.Value), s.KeepBy)
+		trigger := prose.Count(s.Trigger.Value, "token")
+		return fmt.Sprintf("From %s on, a check keeps the last %s %s", trigger, prose.Number(s.Keep.Value), s.KeepBy)
 	case countsMessages:
 		return fmt.Sprintf("A check keeps the last %s %s", prose.Number(s.Keep.Value), s.KeepBy)
 	}

@@ -22,6 +22,13 @@ func (s Subject) answerSheet(ctx context.Context, turn int, answers []lab.Answer
 	return answerSheet{Subject: s, turn: turn, where: s.locateAll(ctx, s.At(turn)), answers: answers}
 }
 
+func (s answerSheet) buttonLabel() string {
+	if len(s.answers) > 0 && len(s.answers) == len(s.Facts) {
+		return "Ask " + count(len(s.Facts), "question") + " again"
+	}
+	return "Ask " + count(len(s.Facts), "question")
+}
+
 // Questions is QuestionsAndAnswers before any has been answered.
 func Questions(s Subject, turn int) templ.Component { return QuestionsAndAnswers(s, turn, nil) }
 

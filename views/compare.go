@@ -164,11 +164,15 @@ func (l lane) extras() string {
 	return strings.Join(words, " · ")
 }
 
-func (c Comparison) askCost() string {
-	calls := 0
+func (c Comparison) callsToAsk() (calls int) {
 	for _, s := range c.Settings() {
 		calls += memory.New(s).RealCallsToAsk()
 	}
+	return calls
+}
+
+func (c Comparison) askCost() string {
+	calls := c.callsToAsk()
 	if calls == 0 {
 		return ""
 	}

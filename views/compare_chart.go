@@ -46,7 +46,11 @@ func (c Comparison) lineCharts(lanes []lane) []lineChart {
 
 func (c Comparison) emptyLineChart(subject string) lineChart {
 	chart := lineChart{top: 10, unit: "request", all: requestsOf(c.Chat)}
+	if len(chart.all) > 1 && c.Chat.Last().Unanswered {
+		chart.all = chart.all[:len(chart.all)-1]
+	}
 	chart.shown = 1 + slices.Index(chart.all, lab.Moment{Turn: c.Shown(), Request: c.requestNumber()})
+	chart.shown = cmp.Or(chart.shown, len(chart.all))
 	if chart.all == nil {
 		chart.unit, chart.shown = "turn", c.Shown()
 		for i := range c.Chat.History {

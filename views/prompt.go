@@ -161,9 +161,19 @@ func toolPieceLabel(piece memory.Piece) string {
 	return count(len(piece.Message.Calls()), "call") + " · " + number(piece.Tokens)
 }
 
-// schemasSummary takes the text of the schemas' piece, which may have a heading.
-func schemasSummary(text string) string {
-	var tools []json.RawMessage
-	_ = json.Unmarshal([]byte(text[max(0, strings.Index(text, "[")):]), &tools) // the setting was checked
-	return count(len(tools), "tool") + ", sent with every request"
+// longInstructions is in bytes. Longer ones would push the rest of the prompt out of sight.
+const longInstructions = 1500
+
+// foldedSummary stands for a piece that is long and the same in every prompt. It is empty for any other.
+func foldedSummary(piece memory.Piece) string {
+	switch {
+	case piece.Part == memory.PartSchemas:
+		var tools []json.RawMessage
+		list := piece.Text[max(0, strings.Index(piece.Text, "[")):] // the text format puts a heading first
+		_ = json.Unmarshal([]byte(list), &tools)                    // the setting was checked
+		return count(len(tools), "tool") + ", sent with every request"
+	case piece.Part == memory.PartInstructions && len(piece.Text) > longInstructions:
+		return excerpt(piece.Text, 50)
+	}
+	return ""
 }

@@ -142,5 +142,9 @@ func (t Tuner) compareURL(o outcome) string {
 }
 
 func (t Tuner) otherSettingsNote() string {
-	return "Every other setting is the chat's, and its summariser is " + model.Label(t.Chat.Memory.Settings.Summarizer) + "."
+	note := "Every other setting is the chat's, and its summariser is " + model.Label(t.Chat.Memory.Settings.Summarizer) + "."
+	if edit := t.Chat.Edit(); edit != nil {
+		note += " Every summary starts from your edit after turn " + number(edit.Turn) + "."
+	}
+	return note
 }

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -113,6 +114,22 @@ func TestBrowserAPaidSweepOutlastsAChangeAndSaysWhenItIsCutOff(t *testing.T) {
 	s.start()
 }
 
+func TestBrowserTuneSaysWhenTheServerDies(t *testing.T) {
+	t.Parallel()
+	s := paidLab(t)
+	s.holdSummaries()
+	dying := httptest.NewServer(s.router)
+	defer dying.Close()
+	s.addr = dying.Listener.Addr().String()
+	b := s.open("/chats/c/tune")
+	b.click("#make-calls")
+	b.sees("#running .progress", "call")
+	dying.CloseClientConnections()
+	b.sees("#toast-text", "")
+	b.lacks("#running .progress")
+	b.sees("#unfinished", "not tried")
+}
+
 func TestBrowserThePriceTableFitsAPhone(t *testing.T) {
 	t.Parallel()
 	b := paidLab(t).open("/chats/c/compare")
@@ -142,5 +159,24 @@ func TestPaidAnswersAreThereAfterARestart(t *testing.T) {
 	s.start()
 	if sheet := s.submit("GET", "/chats/c/facts/answers").body; !strings.Contains(sheet, "Reply 2.") || len(s.provider.Requests()) != 2 {
 		t.Errorf("after %d calls, got %s", len(s.provider.Requests()), sheet)
+	}
+}
+
+func TestAskingSpendsNoMoreThanThePageAnnounced(t *testing.T) {
+	s := newServer(t)
+	s.create(onProvider, facts[0])
+	s.submit("POST", "/chats/c/facts", "question", "Who am I?", "expect", "Ines")
+	lanes := "?a.strategy=buffer&a.model=" + memtest.Talker + "&b.strategy=none"
+	for _, path := range []string{"/facts/answers", "/compare/run"} {
+		body := s.submit("POST", "/chats/c"+path, "most_calls", "0", "lanes", lanes, "q", "Who?").body
+		if !strings.Contains(body, "so nothing was asked") || len(s.provider.Requests()) != 1 {
+			t.Errorf("%s made %d calls: %s", path, len(s.provider.Requests())-1, body)
+		}
+	}
+	for range 2 {
+		body := s.submit("POST", "/chats/c/compare/run", "most_calls", "1", "lanes", lanes, "q", "Who?").body
+		if !strings.Contains(body, "Reply 2.") || len(s.provider.Requests()) != 2 {
+			t.Errorf("after %d calls, got %s", len(s.provider.Requests()), body)
+		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"log/slog"
 
 	"memplay/memory"
 	"memplay/memory/lab"
@@ -42,24 +41,22 @@ func (s answerStore) get(ctx context.Context, m memory.Memory, question string) 
 }
 
 // keep stores an answer even if ctx has ended, since it was paid for.
-func (s answerStore) keep(ctx context.Context, m memory.Memory, question string, answer lab.Answer) {
+func (s answerStore) keep(ctx context.Context, m memory.Memory, question string, answer lab.Answer) error {
 	if !s.keepsFor(m) {
-		return
+		return nil
 	}
 	value, _ := json.Marshal(storedAnswer(answer)) // a text and a number always encode
-	if err := s.cache.Cache(context.WithoutCancel(ctx), s.owner, answerKey(m, question), value); err != nil {
-		slog.Warn("an answer could not be kept", "error", err)
-	}
+	return s.cache.Cache(context.WithoutCancel(ctx), s.owner, answerKey(m, question), value)
 }
 
 // answerKey names a question that is put to one state of memory, and is part of the stored format.
-// It leaves out the settings that have their default, so that a new setting changes no key.
+// It leaves out the settings that have their default, so that a new setting changes no key, and those that only set a price.
 func answerKey(m memory.Memory, question string) string {
 	hash, defaults := sha256.New(), memory.DefaultSettings()
 	fmt.Fprintf(hash, "answer %x %x %q %q", m.Transcript.Digest(), m.Notes.Digest(), m.Summary.Text, question)
 	fmt.Fprintf(hash, " %d %d", m.PendingStart, m.WindowStart)
 	for _, field := range memory.Fields {
-		if value := field.Get(*m.Settings); value != field.Get(defaults) {
+		if value := field.Get(*m.Settings); value != field.Get(defaults) && field.Affects != memory.OnPrice {
 			fmt.Fprintf(hash, " %s=%q", field.Name, value)
 		}
 	}

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 
 	"memplay/memory"
@@ -21,7 +22,7 @@ func (e *Experiment) KeptAnswers(ctx context.Context, m memory.Memory) (answers 
 
 // AskProbes has m's model answer the question of each probe, and tells report of the answers so far, at the start and after each.
 // It goes on from a run that was stopped, and starts afresh after a whole one. On an error it returns the answers that it has.
-func (e *Experiment) AskProbes(ctx context.Context, m memory.Memory, report func([]lab.Answer)) ([]lab.Answer, error) {
+func (e *Experiment) AskProbes(ctx context.Context, m memory.Memory, confirmed int, report func([]lab.Answer)) ([]lab.Answer, error) {
 	questions := e.replayer.Questions()
 	answers, err := e.KeptAnswers(ctx, m)
 	if err != nil {
@@ -30,8 +31,11 @@ func (e *Experiment) AskProbes(ctx context.Context, m memory.Memory, report func
 	if len(answers) == len(questions) {
 		answers = nil
 	}
+	if (len(questions)-len(answers))*m.RealCallsToAsk() > confirmed {
+		return answers, errNotConfirmed
+	}
 	report(answers)
-	err = e.perform(ctx, Run{}, Progress{}, func(func()) error {
+	err = e.perform(ctx, nil, Progress{}, func(func()) error {
 		return e.ask(ctx, m, questions[len(answers):], func(a lab.Answer) {
 			answers = append(answers, a)
 			report(answers)
@@ -39,6 +43,10 @@ func (e *Experiment) AskProbes(ctx context.Context, m memory.Memory, report func
 	})
 	return answers, err
 }
+
+const errNotConfirmed = memory.InputError(
+	"the settings have changed, and this now takes more calls than the page said, so nothing was asked; reload the page",
+)
 
 // answerForFree returns nil if the answer would cost something, and none is kept.
 func (e *Experiment) answerForFree(ctx context.Context, m memory.Memory, question string) (answer *lab.Answer, err error) {
@@ -49,9 +57,12 @@ func (e *Experiment) answerForFree(ctx context.Context, m memory.Memory, questio
 	return answer, err
 }
 
+// ask goes on after an answer that could not be kept, and reports that at the end.
 func (e *Experiment) ask(ctx context.Context, m memory.Memory, questions []string, answered func(lab.Answer)) error {
-	return e.replayer.Ask(ctx, m, questions, func(i int, a lab.Answer) {
-		e.answers.keep(ctx, m, questions[i], a)
+	var notKept error
+	err := e.replayer.Ask(ctx, m, questions, func(i int, a lab.Answer) {
+		notKept = cmp.Or(notKept, e.answers.keep(ctx, m, questions[i], a))
 		answered(a)
 	})
+	return cmp.Or(err, notKept)
 }

@@ -75,26 +75,42 @@ func (e *Experiment) replayLanes(ctx context.Context, all []memory.Settings) (la
 
 // PayForLanes makes the calls that the lanes' replays need. It makes none if those are more than
 // were confirmed, as when the chat has grown since the user agreed.
-func (e *Experiment) PayForLanes(ctx context.Context, c Comparison, run Run) error {
+func (e *Experiment) PayForLanes(ctx context.Context, c Comparison, terms Terms) error {
 	calls, err := e.replayer.Forecast(ctx, c.Lanes...)
-	if err != nil || calls == 0 || calls > run.Confirmed {
+	if err != nil || calls == 0 || calls > terms.Confirmed {
 		return err
 	}
-	return e.runSweep(ctx, lab.NewSweep(c.Lanes, c.Lanes[0]), calls, run)
+	return e.runSweep(ctx, lab.NewSweep(c.Lanes, c.Lanes[0]), calls, terms)
 }
 
-// PayForAnswers puts the question afresh in each lane where that is not free. One lane's failure does not stop the next.
-func (e *Experiment) PayForAnswers(ctx context.Context, c Comparison) error {
+// PayForAnswers puts the question in each lane where that is not free and no answer is kept. One lane's failure does not stop the next.
+func (e *Experiment) PayForAnswers(ctx context.Context, c Comparison, confirmed int) error {
 	lanes, _, err := e.replayLanes(ctx, c.Lanes)
 	if err != nil || c.Question == "" {
 		return err
 	}
-	return e.perform(ctx, Run{}, Progress{}, func(func()) (failure error) {
-		for _, lane := range lanes {
-			if lane.Replay != nil && !lane.Replay.Memory.AsksFreely() {
-				err := e.ask(ctx, lane.Replay.Turns[c.Turn-1].After, []string{c.Question}, func(lab.Answer) {})
-				failure = cmp.Or(failure, err)
-			}
+	var unanswered []memory.Memory
+	calls := 0
+	for _, lane := range lanes {
+		if lane.Replay == nil || lane.Replay.Memory.AsksFreely() {
+			continue
+		}
+		m := lane.Replay.Turns[c.Turn-1].After
+		kept, err := e.answers.get(ctx, m, c.Question)
+		if err != nil {
+			return err
+		}
+		if kept == nil {
+			unanswered = append(unanswered, m)
+			calls += m.RealCallsToAsk()
+		}
+	}
+	if calls > confirmed {
+		return errNotConfirmed
+	}
+	return e.perform(ctx, nil, Progress{}, func(func()) (failure error) {
+		for _, m := range unanswered {
+			failure = cmp.Or(failure, e.ask(ctx, m, []string{c.Question}, func(lab.Answer) {}))
 		}
 		return failure
 	})

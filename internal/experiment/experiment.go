@@ -64,8 +64,8 @@ func TimelineOf(chats *chat.Service, c *chat.Chat) lab.Timeline {
 // Facts are what the probes look for.
 func (e *Experiment) Facts() []*lab.Fact { return e.replayer.Facts }
 
-// Run holds the spending limit and the progress callback of one piece of work. The zero value spends nothing and reports nothing.
-type Run struct {
+// Terms say what a sweep may spend, and who hears of it. The zero value spends nothing and reports nothing.
+type Terms struct {
 	// Confirmed is the most calls to real models that the user has agreed to.
 	Confirmed int
 	// Report, which may be nil, is called at the start, after each call and after each step. It is never called concurrently.
@@ -84,10 +84,10 @@ type Progress struct {
 }
 
 // perform runs work, which calls stepDone after each step. It then bills the calls that were made, however the work ended.
-func (e *Experiment) perform(ctx context.Context, run Run, progress Progress, work func(stepDone func()) error) error {
+func (e *Experiment) perform(ctx context.Context, onProgress func(Progress), progress Progress, work func(stepDone func()) error) error {
 	report := func() {
-		if run.Report != nil {
-			run.Report(progress)
+		if onProgress != nil {
+			onProgress(progress)
 		}
 	}
 	var calls []chat.LabCall

@@ -17,7 +17,7 @@ func (e *Experiment) Replay(ctx context.Context, s memory.Settings, report func(
 	}
 	var replay *lab.Replay
 	start := Progress{MostCalls: calls, Total: e.replayer.Transcript.Turns()}
-	err = e.perform(ctx, Run{Report: report}, start, func(stepDone func()) (err error) {
+	err = e.perform(ctx, report, start, func(stepDone func()) (err error) {
 		replay, err = e.replayer.Replay(ctx, s, model.MayCall, func(t memory.Turn) {
 			played(t)
 			stepDone()

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"context"
+	"slices"
 
 	"memplay/memory"
 	"memplay/memory/lab"
@@ -16,28 +17,33 @@ func (e *Experiment) Sweep(all []memory.Settings, base memory.Settings) lab.Swee
 
 // Tune tries the settings of a sweep that have no result yet. If those need more calls than are confirmed,
 // it tries only the settings that need none, and returns the number of calls to confirm.
-func (e *Experiment) Tune(ctx context.Context, sweep lab.Sweep, run Run) (toConfirm int, err error) {
+func (e *Experiment) Tune(ctx context.Context, sweep lab.Sweep, terms Terms) (toConfirm int, err error) {
 	left := sweep.Left()
-	if len(left) == 0 || len(e.Facts()) == 0 {
+	if len(left) == 0 {
 		return 0, nil
 	}
 	calls, err := e.replayer.Forecast(ctx, left...)
 	if err != nil {
 		return 0, err
 	}
-	if calls > run.Confirmed {
+	if calls > terms.Confirmed {
 		return calls, e.replayer.Run(ctx, sweep.WithoutCalls(), func() {})
 	}
-	return 0, e.runSweep(ctx, sweep, calls, run)
+	return 0, e.runSweep(ctx, sweep, calls, terms)
 }
 
-func (e *Experiment) runSweep(ctx context.Context, sweep lab.Sweep, mostCalls int, run Run) error {
+func (e *Experiment) runSweep(ctx context.Context, sweep lab.Sweep, mostCalls int, terms Terms) error {
 	start := Progress{MostCalls: mostCalls, Done: sweep.Done(), Total: len(sweep.All)}
-	counted := start.Done
-	return e.perform(ctx, run, start, func(stepDone func()) error {
-		// The baseline counts as a step only if the sweep lists it. No step counts as done until the baseline has its result.
+	// The baseline is the first to run, and is a step only if the sweep names it.
+	uncounted := 0
+	if left := sweep.Left(); len(left) > 0 && left[0] == sweep.Baseline && !slices.Contains(sweep.All, sweep.Baseline) {
+		uncounted = 1
+	}
+	return e.perform(ctx, terms.Report, start, func(stepDone func()) error {
 		return e.replayer.Run(ctx, sweep, func() {
-			for done := sweep.Done(); counted < done; counted++ {
+			if uncounted > 0 {
+				uncounted--
+			} else {
 				stepDone()
 			}
 		})

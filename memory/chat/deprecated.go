@@ -45,7 +45,8 @@ func (s *Service) priceList() prices.List {
 // Deprecated: Give Client to lab.NewReplayer.
 func (s *Service) Bench(c *Chat, probes []transcript.Probe) *lab.Replayer {
 	replayer := lab.NewReplayer(c.Memory.Transcript, probes, s.Client(c))
-	replayer.Scheduler, replayer.Edit = s.Scheduler(), c.Edit()
+	replayer.Edit = c.Edit()
+	replayer.Pace = releasedPace(s.Scheduler()) //nolint:staticcheck // its caller may change this field
 	return replayer
 }
 

@@ -118,13 +118,14 @@ func searchableMessage(m *memory.Message) string {
 func (n need) partIn(p memory.Prompt) (part memory.Part, held bool) {
 	m := p.Memory
 	holds := func(text string) bool { return n.folded != "" && prose.ContainsPhrase(searchable(text), n.folded) }
-	said, _ := slices.BinarySearch(n.messages, len(m.Transcript))
+	said, _ := slices.BinarySearch(n.messages, len(m.Transcript)+1) // the prompt's input may be the next message
 	for _, index := range slices.Backward(n.messages[:said]) {
 		if index < m.PendingStart {
 			break
 		}
 		// A result that is cleared to a preview may still hold the phrase.
-		if sent := p.AsSent(index); sent == m.Transcript[index] || sent != nil && holds(sent.Readable()) {
+		sent := p.AsSent(index)
+		if sent != nil && (sent == p.Input || sent == m.Transcript[index] || holds(sent.Readable())) {
 			return m.PartOf(index), true
 		}
 	}

@@ -52,8 +52,8 @@ func Suggest(t memory.Transcript) (probes []transcript.Probe) {
 		}
 		overlaps := func(p candidate) bool {
 			a, b := prose.Fold(p.Phrase), prose.Fold(c.Phrase)
-			return p.Sentence == c.Sentence && (c.tier() > 0 || adjacent(c.Sentence, p.Phrase, c.Phrase)) || strings.Contains(a, b) ||
-				strings.Contains(b, a)
+			sameValue := prose.ContainsPhrase(a, b) || prose.ContainsPhrase(b, a)
+			return sameValue || p.Sentence == c.Sentence && (c.tier() > 0 || adjacent(c.Sentence, p.Phrase, c.Phrase))
 		}
 		changes := func(later candidate) bool { return later.message > c.message && later.Replaces(c.Highlight) }
 		if !slices.ContainsFunc(picked, overlaps) && !slices.ContainsFunc(all, changes) {

@@ -64,3 +64,14 @@ func TestASelectionBecomesAPhraseOfItsMessage(t *testing.T) {
 		t.Errorf("got %+v", p)
 	}
 }
+
+func TestANameInsideAnotherWordHidesNoSuggestion(t *testing.T) {
+	conversation := memtest.Transcript("My name is Tom.", "Noted.", "My brother Tomasz does the accounts.", "Noted.")
+	var expected []string
+	for _, probe := range Suggest(conversation) {
+		expected = append(expected, probe.Expect...)
+	}
+	if !slices.Contains(expected, "Tom") || !slices.Contains(expected, "Tomasz") {
+		t.Errorf("got %q", expected)
+	}
+}

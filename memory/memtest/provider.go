@@ -151,8 +151,12 @@ func (p *Provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// wellFormed holds the rules of the strictest chat templates.
+// wellFormed holds the rules of the strictest chat templates. Calls and their results may stand between the turns' own messages.
 func wellFormed(messages []memory.ChatMessage) bool {
+	if memory.FindToolFaults(messages) != (memory.ToolFaults{}) {
+		return false
+	}
+	messages = slices.DeleteFunc(slices.Clone(messages), func(m memory.ChatMessage) bool { return m.Message().UsesTools() })
 	if len(messages) > 0 && messages[0].Role == memory.System && messages[0].Content != "" {
 		messages = messages[1:]
 	}

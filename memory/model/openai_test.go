@@ -15,13 +15,8 @@ import (
 )
 
 func hello(s memory.Settings) memory.Prompt {
-	return memory.New(
-		s,
-	).PromptFor(
-		context.Background(),
-		memtest.Offline().Roles(model.CacheOnly).Retriever,
-		memory.NewMessage(memory.User, "hello <world>"),
-	)
+	retriever := memtest.Offline().Roles(model.CacheOnly).Retriever
+	return memory.New(s).PromptFor(context.Background(), retriever, memory.NewMessage(memory.User, "hello <world>"))
 }
 
 func reply(ctx context.Context, t *testing.T, catalog *model.Catalog, progress func(string)) (memory.Completion, error) {
@@ -229,5 +224,47 @@ func TestAGatewaysPathIsHiddenAndAPlaceholderKeyIsNot(t *testing.T) {
 	if _, err := reply(t.Context(), t, catalog, func(string) {}); err == nil ||
 		!strings.Contains(err.Error(), "(no maximum at [hidden]/chat/completions)") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestABrokenChunkFailsAndKeepsWhatWasPaidFor(t *testing.T) {
+	usage := `"usage":{"prompt_tokens":9,"completion_tokens":500}`
+	for chunk, want := range map[string]memory.Completion{
+		`{"choices":[{"delta":{"content":"b"},"finish_reason":"error"}],` + usage + `}`: {
+			Text: "ab", Usage: memory.Usage{InputTokens: 9, OutputTokens: 500},
+		},
+		`{"choices":[{"delta":{"content":48}}]}`:       {Text: "a"},
+		`{"choices":[],"usage":{"prompt_tokens":9.5}}`: {Text: "a"},
+	} {
+		p := memtest.NewProvider(t)
+		p.Script(memtest.Always(memtest.Stream(memtest.Delta("a"), "data: "+chunk+"\n\n", memtest.Finish("stop"), memtest.Done)))
+		if got, err := reply(t.Context(), t, p.Catalog(t), func(string) {}); err == nil || got.Text != want.Text || got.Usage != want.Usage {
+			t.Errorf("%s: got %+v, %v", chunk, got, err)
+		}
+	}
+}
+
+func TestAConversationWithToolsIsContinuedInAFormThatTheProviderTakes(t *testing.T) {
+	call := func(id string) *memory.Message {
+		return memory.NewCallMessage("", memory.ToolCall{ID: id, Name: "find", Arguments: "{}"})
+	}
+	m := memory.New(memtest.Settings("strategy", "buffer", "tool_schemas", `[{"type":"function","function":{"name":"find"}}]`))
+	result := memory.NewResultMessage("a", "find", "")
+	m.Transcript = m.Transcript.AppendTurn(memory.NewMessage(memory.User, "Go."), call("a"), result, call("b"))
+	prompt := m.PromptFor(t.Context(), nil, memory.NewMessage(memory.User, "Well?"))
+	catalog, err := model.NewCatalog([]string{"openai:x", "ollama:x"}, model.Config{Getenv: memtest.NewProvider(t).Getenv})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for spec, wanted := range map[string][]string{
+		"openai:x": {`"tool_choice":"none"`, `"tools":[{`, `"content":"(empty)","tool_call_id":"a"`, `"content":"[callsfind({})]"}`},
+		"ollama:x": {`"content":"[result:]"`, `\"name\":\"find\"`},
+	} {
+		body := strings.Join(strings.Fields(string(catalog.RequestBody(spec, prompt))), "")
+		for _, want := range wanted {
+			if !strings.Contains(body, want) || strings.Contains(body, `"id":"b"`) {
+				t.Errorf("%s: want %s in %s", spec, want, body)
+			}
+		}
 	}
 }

@@ -38,11 +38,12 @@ func (s *streamedReply) read(stream *openai.ChatCompletionStream, attempt *httpA
 		if len(data) == 0 {
 			continue
 		}
+		// A chunk that reports an error may still have text and usage, which are paid for.
 		chunk, err := decodeChunk(data)
+		s.add(chunk)
 		if err != nil {
 			return err
 		}
-		s.add(chunk)
 		onChunk()
 	}
 	s.finish = openai.FinishReasonLength

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"strings"
 
 	"github.com/sashabaranov/go-openai"
 )
@@ -18,31 +19,35 @@ func decodeChunk(data []byte) (openai.ChatCompletionStreamResponse, error) {
 		Error *errorDetail
 	}
 	err := json.Unmarshal(data, &chunk)
-	if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !mismatch {
-		return chunk.ChatCompletionStreamResponse, errUnreadable
+	// A field that we do not read may have another type than go-openai expects. The content is read again below.
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && !strings.Contains(mismatch.Field, "usage") {
+		err = nil
 	}
-	if chunk.Error != nil {
-		return chunk.ChatCompletionStreamResponse, streamError(chunk.Error.Message)
+	if err != nil {
+		return openai.ChatCompletionStreamResponse{}, errUnreadable
 	}
 	for i := range chunk.Choices {
 		choice := &chunk.Choices[i]
-		if choice.FinishReason == "error" {
-			return chunk.ChatCompletionStreamResponse, streamError("it gave no reason")
-		}
 		if choice.Delta.Content == "" {
-			choice.Delta.Content = contentOfAnyShape(data, i)
+			choice.Delta.Content, err = contentOfAnyShape(data, i)
+		}
+		if choice.FinishReason == "error" {
+			err = streamError("it gave no reason")
 		}
 	}
-	return chunk.ChatCompletionStreamResponse, nil
+	if chunk.Error != nil {
+		err = streamError(chunk.Error.Message)
+	}
+	return chunk.ChatCompletionStreamResponse, err
 }
 
 // contentOfAnyShape reads a choice's content with go-openai's type for a whole message, which does take a list of parts.
-func contentOfAnyShape(data []byte, choice int) (text string) {
+func contentOfAnyShape(data []byte, choice int) (text string, err error) {
 	var chunk struct {
 		Choices []struct{ Delta, Message openai.ChatCompletionMessage }
 	}
-	if json.Unmarshal(data, &chunk) != nil || choice >= len(chunk.Choices) {
-		return ""
+	if json.Unmarshal(data, &chunk) != nil {
+		return "", errUnreadable
 	}
 	for _, m := range []openai.ChatCompletionMessage{chunk.Choices[choice].Delta, chunk.Choices[choice].Message} {
 		text += m.Content
@@ -50,7 +55,7 @@ func contentOfAnyShape(data []byte, choice int) (text string) {
 			text += part.Text
 		}
 	}
-	return text
+	return text, nil
 }
 
 var errorEvent = regexp.MustCompile(`(?m)^data: *(\{ *"error".*)`)

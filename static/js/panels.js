@@ -9,6 +9,14 @@ on("htmx:after:settle", "#chat-head", () => {
   shownTurn = turnOnShow();
 });
 
+// A request that was chosen on the chart may be out of sight, above a long reply.
+let shownRequest = "";
+on("htmx:after:settle", "#transcript", () => {
+  const link = document.querySelector("#transcript details[open] [aria-current=true]");
+  if (link && link.id !== shownRequest) link.closest("li").scrollIntoView({ block: "nearest", container: "nearest" });
+  shownRequest = link?.id;
+});
+
 // Another tab may have changed the chat. The delay lets the click that brought the focus go first.
 addEventListener("focus", () => setTimeout(refreshIfIdle, 300));
 

@@ -23,9 +23,10 @@ var migrations embed.FS
 
 // Store is a chat.Store with one writing connection and a pool of reading ones.
 type Store struct {
-	path  string
-	write *sql.DB
-	read  *preparingDB
+	path   string
+	write  *sql.DB
+	writes writeStatements
+	read   *preparingDB
 	// checkpoint is apart from write, so that writes go on while it waits for the disk.
 	checkpoint *sql.DB
 	// reservation is nil unless a server has the file.
@@ -72,6 +73,9 @@ func open(ctx context.Context, path string) (*Store, error) {
 		return nil, errors.Join(err, s.read.Close(), s.write.Close())
 	}
 	if err := s.migrate(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	if s.writes, err = prepareWrites(ctx, s.write); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	s.discardLeftovers(ctx)

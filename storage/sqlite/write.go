@@ -25,14 +25,14 @@ func (s *Store) Write(ctx context.Context, c chat.Change) error {
 		return err
 	}
 	return transact(ctx, s.write, func(tx *sql.Tx) error {
-		log, err := logAtBase(ctx, tx, c)
+		log, err := s.logAtBase(ctx, tx, c)
 		if err != nil {
 			return err
 		}
-		if err := appendChunks(ctx, tx, log, chunks); err != nil {
+		if err := s.appendChunks(ctx, tx, log, chunks); err != nil {
 			return err
 		}
-		return writeHead(ctx, tx, c, current, log)
+		return s.writeHead(ctx, tx, c, current, log)
 	})
 }
 
@@ -40,7 +40,7 @@ func (s *Store) Write(ctx context.Context, c chat.Change) error {
 func (s *Store) writeNewLog(ctx context.Context, c chat.Change, chunks []chunk, current packedCurrent) error {
 	fresh := looseLog{log: 1 + rand.Int64N(math.MaxInt64), chat: c.Ref().String()}
 	err := transact(ctx, s.write, func(tx *sql.Tx) error {
-		if _, err := logAtBase(ctx, tx, c); err != nil {
+		if _, err := s.logAtBase(ctx, tx, c); err != nil {
 			return err
 		}
 		return fresh.insert(ctx, tx, time.Now().Unix())
@@ -52,13 +52,13 @@ func (s *Store) writeNewLog(ctx context.Context, c chat.Change, chunks []chunk, 
 	old := looseLog{chat: fresh.chat}
 	if err = s.writeChunksAndCache(ctx, c, fresh.log, chunks); err == nil {
 		err = transact(ctx, s.write, func(tx *sql.Tx) (err error) {
-			if old.log, err = logAtBase(ctx, tx, c); err != nil {
+			if old.log, err = s.logAtBase(ctx, tx, c); err != nil {
 				return err
 			}
 			if err := fresh.replace(ctx, tx, old); err != nil {
 				return err
 			}
-			return writeHead(ctx, tx, c, current, fresh.log)
+			return s.writeHead(ctx, tx, c, current, fresh.log)
 		})
 	}
 	switch {
@@ -72,7 +72,7 @@ func (s *Store) writeNewLog(ctx context.Context, c chat.Change, chunks []chunk, 
 
 func (s *Store) writeChunksAndCache(ctx context.Context, c chat.Change, log int64, chunks []chunk) error {
 	for some := range slices.Chunk(chunks, rowsAtOnce) {
-		if err := transact(ctx, s.write, func(tx *sql.Tx) error { return appendChunks(ctx, tx, log, some) }); err != nil {
+		if err := transact(ctx, s.write, func(tx *sql.Tx) error { return s.appendChunks(ctx, tx, log, some) }); err != nil {
 			return err
 		}
 	}
@@ -85,19 +85,18 @@ func (s *Store) writeChunksAndCache(ctx context.Context, c chat.Change, log int6
 }
 
 // logAtBase returns the chat's log, or 0 if it has yet to be created. It refuses a change that was made on another revision.
-func logAtBase(ctx context.Context, tx *sql.Tx, c chat.Change) (log int64, err error) {
+func (s *Store) logAtBase(ctx context.Context, tx *sql.Tx, c chat.Change) (log int64, err error) {
 	var revision int64
-	err = tx.QueryRowContext(ctx, `SELECT revision, log FROM chats WHERE id = ?`, c.Ref().String()).Scan(&revision, &log)
+	err = tx.StmtContext(ctx, s.writes.readRevision).QueryRowContext(ctx, c.Ref().String()).Scan(&revision, &log)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return 0, err
 	}
 	return log, c.CheckBase(revision)
 }
 
-func appendChunks(ctx context.Context, tx *sql.Tx, log int64, chunks []chunk) error {
+func (s *Store) appendChunks(ctx context.Context, tx *sql.Tx, log int64, chunks []chunk) error {
 	for _, c := range chunks {
-		const insert = `INSERT INTO chunks SELECT ?1, coalesce(max(seq), 0) + 1, ?2, ?3 FROM chunks WHERE log = ?1`
-		_, err := tx.ExecContext(ctx, insert, log, c.compressed, c.data)
+		_, err := tx.StmtContext(ctx, s.writes.insertChunk).ExecContext(ctx, log, c.compressed, c.data)
 		if err != nil {
 			return err
 		}
@@ -105,12 +104,8 @@ func appendChunks(ctx context.Context, tx *sql.Tx, log int64, chunks []chunk) er
 	return nil
 }
 
-func writeHead(ctx context.Context, tx *sql.Tx, c chat.Change, current packedCurrent, log int64) error {
-	const upsert = `INSERT INTO chats (` + headColumns + `, current, large_current, log)
-		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
-		ON CONFLICT (id) DO UPDATE SET title = ?3, turns = ?4, tokens = ?5, size = ?6, revision = ?7, updated = ?8, ttl = ?9,
-			current = ?10, large_current = ?11, log = ?12`
-	_, err := tx.ExecContext(ctx, upsert,
+func (s *Store) writeHead(ctx context.Context, tx *sql.Tx, c chat.Change, current packedCurrent, log int64) error {
+	_, err := tx.StmtContext(ctx, s.writes.upsertHead).ExecContext(ctx,
 		c.Ref().String(), c.Owner, c.Title, c.Turns, c.Tokens, c.Size, c.Revision, c.Updated.UnixNano(), c.TTL,
 		current.plain, current.compressed, log)
 	return err
