@@ -32,11 +32,8 @@ func newCluster(t *testing.T, flags ...string) *cluster {
 func newClusterOn(t *testing.T, db string, flags ...string) *cluster {
 	c := &cluster{T: t, provider: memtest.NewProvider(t)}
 	for i := range c.servers {
-		c.servers[i] = startServer(
-			t,
-			c.provider,
-			db,
-			append([]string{"--workshop", "--join-code", "blue", "--limit", "30", "--evict", "exchange"}, flags...)...)
+		workshop := []string{"--workshop", "--join-code", "blue", "--limit", "30", "--evict", "exchange"}
+		c.servers[i] = startServer(t, c.provider, db, append(workshop, flags...)...)
 	}
 	c.token = decode[struct{ Token string }](c, c.ask(0, "POST", "/api/join", `{"code": "blue"}`)).Token
 	c.ask(1, "POST", "/api/sessions", `{"id": "c"}`)

@@ -64,6 +64,10 @@ func (o *tuneOptions) plan(s *study) (all []memory.Settings, goal lab.Goal, err 
 			*one.list = cmp.Or(*one.list, one.value)
 		}
 	}
+	if knob, found := memory.FieldNamed(s.settings.Knob()); found && s.Changed(flagName(knob)) {
+		list := o.grid.ListFor(knob.Name)
+		*list = cmp.Or(*list, knob.Get(s.settings))
+	}
 	if goal, err = lab.ParseGoal(o.target, o.rank, s.prices); err != nil {
 		return nil, goal, err
 	}

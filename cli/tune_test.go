@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
@@ -35,22 +36,8 @@ func TestEachTunedResultEqualsItsReplay(t *testing.T) {
 		t.Fatalf("got %+v", r)
 	}
 	for _, got := range out.Results {
-		replay := run(
-			t,
-			noVariables,
-			"",
-			"replay",
-			example,
-			"--json",
-			"--format",
-			"text",
-			"--strategy",
-			got.Settings.Strategy,
-			"--limit",
-			strconv.Itoa(got.Settings.Limit),
-		).replay(
-			t,
-		)
+		settings := []string{"--format", "text", "--strategy", got.Settings.Strategy, "--limit", strconv.Itoa(got.Settings.Limit)}
+		replay := run(t, noVariables, "", append([]string{"replay", example, "--json"}, settings...)...).replay(t)
 		kept, peak := 0, 0
 		for _, p := range replay.Probes {
 			if p.Kept {
@@ -73,6 +60,17 @@ func TestAMissedTargetExitsWithOne(t *testing.T) {
 	}
 	if r := run(t, noVariables, "", append(args, "--target", "50")...); r.code != 0 || r.tuning(t).Best.Kept != 1 {
 		t.Errorf("got %+v", r)
+	}
+}
+
+func TestTheFlagOfAPresetsMainSettingIsAListOfOne(t *testing.T) {
+	for _, p := range memory.Presets {
+		knob, _ := memory.FieldNamed(p.Knob)
+		flag := "--" + strings.ReplaceAll(p.Knob, "_", "-")
+		results := run(t, noVariables, "", "tune", example, "--preset", p.Name, flag, "77", "--summary-limit", "99", "--json").tuning(t).Results
+		if len(results) != 1 || knob.Get(*results[0].Settings) != "77" {
+			t.Errorf("%s %s 77 gave %d results: %+v", p.Name, flag, len(results), results)
+		}
 	}
 }
 

@@ -96,11 +96,8 @@ func TestRealModelLosesNoTurnUnderAnyKindOfMemory(t *testing.T) {
 }
 
 func TestRealModelSweepIsBilledOnceAndRepeatsForFree(t *testing.T) {
-	s := onRealModel(
-		t,
-		`"summary_limit": 30, "max_reply": 20, "strategy": "none", `+
-			`"summary_prompt": "Say in one short line what this is about: {summary} {new_lines}"`,
-	)
+	const prompt = `"summary_prompt": "Say in one short line what this is about: {summary} {new_lines}"`
+	s := onRealModel(t, `"summary_limit": 30, "max_reply": 20, "strategy": "none", `+prompt)
 	for _, fact := range facts[:3] {
 		s.turn(fact)
 	}

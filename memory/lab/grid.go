@@ -127,7 +127,7 @@ func (g Grid) Settings(base memory.Settings) (all []memory.Settings, err error) 
 	for _, s := range strategies {
 		family := []memory.Settings{s}
 		if knob := s.Knob(); knob != "" {
-			if family, err = vary(family, knob, g.valuesFor(knob)); err != nil {
+			if family, err = vary(family, knob, *g.ListFor(knob)); err != nil {
 				return nil, err
 			}
 		}
@@ -158,12 +158,13 @@ func (g Grid) startingPoints(base memory.Settings) (all []memory.Settings, err e
 	return all, nil
 }
 
-// valuesFor gives the limits to a setting that is in tokens, and the values of k to one that counts turns or messages.
-func (g Grid) valuesFor(knob string) string {
+// ListFor returns the list that holds the values to try for a strategy's main setting:
+// Limits for a setting that is in tokens, and Ks for one that counts turns or messages.
+func (g *Grid) ListFor(knob string) *string {
 	if countsThings(knob) {
-		return g.Ks
+		return &g.Ks
 	}
-	return g.Limits
+	return &g.Limits
 }
 
 func countsThings(setting string) bool { return setting == "k" || strings.HasSuffix(setting, "keep") }

@@ -27,11 +27,8 @@ func TestEachResultEqualsAReplayAndTheBestIsTheCheapest(t *testing.T) {
 	conversation, probes := memtest.LongConversation(2, 10, 4)
 	memtest.Check(t, func(t *rapid.T) {
 		all := rapid.SliceOfN(memtest.AnySettings, 1, 5).Draw(t, "settings")
-		tuning := sweep(
-			t,
-			NewReplayer(conversation, probes, memtest.Offline()),
-			Goal{Target: float64(25 * rapid.IntRange(0, 4).Draw(t, "quarters"))},
-			all...)
+		goal := Goal{Target: float64(25 * rapid.IntRange(0, 4).Draw(t, "quarters"))}
+		tuning := sweep(t, NewReplayer(conversation, probes, memtest.Offline()), goal, all...)
 		best := tuning.Best()
 		for i, got := range tuning.Results {
 			_, r := replay(t, conversation, all[i], probes...)

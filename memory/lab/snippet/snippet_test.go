@@ -50,11 +50,8 @@ func TestSettingsWithNoEquivalentAreStated(t *testing.T) {
 const awkward = "Say \"\"\"{name}\"\"\" \\N{x} \\\n'); raise SystemExit(3) #\r\u2028\x00 京🎉"
 
 func TestTextStaysInsideItsString(t *testing.T) {
-	code := write(
-		t,
-		memtest.Settings("instructions", awkward, "summary_prompt", awkward, "model", "openai:"+awkward, "summarizer", "vertex:"+awkward),
-		nil,
-	)
+	s := memtest.Settings("instructions", awkward, "summary_prompt", awkward, "model", "openai:"+awkward, "summarizer", "vertex:"+awkward)
+	code := write(t, s, nil)
 	if strings.ContainsAny(code, "\r\u2028\x00") || strings.Contains(code, "\n')") || !strings.Contains(code, "{{name}}") {
 		t.Errorf("got\n%s", code)
 	}
