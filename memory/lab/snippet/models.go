@@ -5,29 +5,30 @@ import (
 	"slices"
 	"strconv"
 
+	"memplay/internal/pymodel"
 	"memplay/memory"
-	"memplay/memory/model"
 	"memplay/memory/tokens"
 )
 
-const (
-	standInModel    = "gpt-4o-mini"
-	standInEmbedder = "text-embedding-3-small"
-)
+const standInEmbedder = "text-embedding-3-small"
 
 func (p *program) addModels(m memory.Memory) {
 	s := m.Settings
 	p.Replier = slices.Concat(
-		p.endpoint(s.Model, standInModel),
+		p.endpoint(s.Model, pymodel.StandIn),
 		[]string{fmt.Sprint("max_tokens=", s.MaxReply)},
-		sampling(s.Temperature, s.TopP),
+		pymodel.Sampling(s.Temperature, s.TopP),
 		counting(s),
 	)
 	if p.Text {
 		p.Replier = append(p.Replier, `stop=["\nHuman:"]`)
 	}
 	if p.Summarizes || m.TakesNotes() {
-		p.Summarizer = slices.Concat(p.endpoint(s.Summarizer, standInModel), sampling(s.SummaryTemperature, s.SummaryTopP), counting(s))
+		p.Summarizer = slices.Concat(
+			p.endpoint(s.Summarizer, pymodel.StandIn),
+			pymodel.Sampling(s.SummaryTemperature, s.SummaryTopP),
+			counting(s),
+		)
 	}
 	if p.Recalls {
 		// Otherwise the client sends token ids, which only OpenAI takes.
@@ -36,33 +37,13 @@ func (p *program) addModels(m memory.Memory) {
 }
 
 func (p *program) endpoint(spec, standIn string) []string {
-	e, ok := model.PublicEndpoint(spec)
-	switch {
-	case !ok:
-		gap := "model " + strconv.Quote(spec) + ": " + standIn + " stands in for it. Put your own in its place."
-		if spec != "" && !slices.Contains(p.Gaps, gap) {
-			p.Gaps = append(p.Gaps, gap)
-		}
-		return []string{"model=" + strconv.Quote(standIn)}
-	case e.Provider == "openai":
-		return []string{"model=" + strconv.Quote(e.Model)}
+	m := pymodel.For(spec, standIn)
+	gap := "model " + strconv.Quote(spec) + ": " + standIn + " stands in for it. Put your own in its place."
+	if m.StandsIn && spec != "" && !slices.Contains(p.Gaps, gap) {
+		p.Gaps = append(p.Gaps, gap)
 	}
-	key := `"none"`
-	if e.KeyVariable != "" {
-		key = "os.environ[" + strconv.Quote(e.KeyVariable) + "]"
-		p.ReadsKey = true
-	}
-	return []string{"model=" + strconv.Quote(e.Model), "base_url=" + strconv.Quote(e.URL), "api_key=" + key}
-}
-
-func sampling(temperature, topP memory.Optional[float64]) (arguments []string) {
-	if temperature.Set {
-		arguments = append(arguments, fmt.Sprint("temperature=", temperature.Value))
-	}
-	if topP.Set {
-		arguments = append(arguments, fmt.Sprint("top_p=", topP.Value))
-	}
-	return arguments
+	p.ReadsKey = p.ReadsKey || m.ReadsKey
+	return m.Arguments("base_url")
 }
 
 // counting has a token window count as ours does, whatever the model is called.
