@@ -7,8 +7,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"memplay/internal/librarycode"
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lab/snippet"
@@ -43,7 +45,8 @@ func download(c echo.Context, about *chat.Chat, suffix, mediaType string) *echo.
 	return c.Response()
 }
 
-// Code shows the settings of the lane in the query, or else the chat's, as a LangChain program. Outside htmx it is plain text.
+// Code shows the settings of the lane in the query, or else the chat's, as a program for a library of today, or with
+// style=classic for LangChain's classic classes. Outside htmx it is plain text.
 func (h filePages) Code(c echo.Context) error {
 	current, err := h.chat(c)
 	if err != nil {
@@ -53,12 +56,27 @@ func (h filePages) Code(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	code, err := snippet.LangChain(append(lanes, current.Settings)[0], current.Memory.Transcript)
-	if err != nil {
-		return err
+	settings, url := append(lanes, current.Settings)[0], c.Request().URL.RequestURI()
+	switch c.QueryParam("style") {
+	case "", "current":
+		program, err := librarycode.Write(settings)
+		if err != nil {
+			return err
+		}
+		return showCode(c, program.Code, views.CurrentCode(program, url))
+	case "classic":
+		code, err := snippet.LangChain(settings, current.Memory.Transcript)
+		if err != nil {
+			return err
+		}
+		return showCode(c, code, views.Code(code, url))
 	}
+	return memory.InputError("style must be current or classic")
+}
+
+func showCode(c echo.Context, code string, sheet templ.Component) error {
 	if !fromHTMX(c) {
 		return c.String(http.StatusOK, code)
 	}
-	return render(c, http.StatusOK, views.Code(code, c.Request().URL.RequestURI()))
+	return render(c, http.StatusOK, sheet)
 }

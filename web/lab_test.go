@@ -87,6 +87,7 @@ func TestTheLabShowsTextAsText(t *testing.T) {
 		"/facts/prompt?cell=" + cell,
 		"/facts/answers",
 		"/code",
+		"/code?style=classic",
 		"/compare/settings?lane=a",
 	} {
 		if a := s.submit("GET", "/chats/c"+path); a.StatusCode != http.StatusOK || strings.Contains(a.body, "<img") ||
