@@ -72,7 +72,8 @@ func (d *draft) forLangChain() (b langChainBody) {
 func (d *draft) clearToolUses(withSummary bool) []string {
 	s := d.s
 	d.differs(s.Clear == memory.ClearToPreview, "clear preview: an old result becomes a placeholder, with none of its text.")
-	d.differs(s.ClearBy == memory.ClearByTurns && s.ClearKeep > 0, "clear_by turns: the last %d results are spared, not turns.", s.ClearKeep)
+	d.differs(s.ClearBy == memory.ClearByTurns && s.ClearKeep > 0,
+		"clear_by turns: the last %d results are spared, not turns.", s.ClearKeep)
 	d.differs(s.ClearOver > 0, "clear_over %d: an old result is cleared however short it is.", s.ClearOver)
 	d.differs(withSummary && s.ClearTrigger > 0, "clear_trigger %d: the summary counts toward it too.", s.ClearTrigger)
 	d.Live = append(d.Live, "The placeholder has other words than memplay's, and the same length.")

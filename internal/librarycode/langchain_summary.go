@@ -56,7 +56,7 @@ func (d *draft) summaryByRules() []string {
 	trigger, keep := size("trigger", "tokens", max(1, s.Trigger.Value)), ""
 	switch {
 	case !keepsByNumber(s):
-		d.differs(true, "keep_by %s: a cut leaves what fits the limit, and at least one message. The summary counts toward the limit.", s.KeepBy)
+		d.differs(true, "keep_by %s: a cut leaves what fits the limit, and at least one message. The summary counts too.", s.KeepBy)
 		keep = size("keep", "tokens", d.atLeastOne("limit", s.WindowLimit()))
 	case !s.Keep.Set:
 		return []string{"trigger=None"}

@@ -5,23 +5,23 @@ import "memplay/memory"
 // Library is a Python library, at the version on which its programs are tested.
 type Library struct {
 	Name, Package, Version string
-	// Adapter is the pip requirement through which it reaches a model, if it needs one.
-	Adapter  string
-	template string
+	// Companions are the other pip requirements of its programs.
+	Companions string
+	template   string
 }
 
 // Classic is the library that the package snippet writes for.
 var Classic = Library{Name: "classic LangChain", Package: "langchain-classic", Version: "1.1.0"}
 
 var (
-	langChain  = libraryOf("langchain-summarize", "LangChain", "langchain-openai==1.8.11", "langchain.py.tmpl")
+	langChain  = libraryOf("langchain-summarize", "LangChain", "langchain-core==1.9.6 langchain-openai==1.8.11", "langchain.py.tmpl")
 	agentsSDK  = libraryOf("agents-session", "the OpenAI Agents SDK", "", "agents.py.tmpl")
 	llamaIndex = libraryOf("llamaindex", "LlamaIndex", "llama-index-llms-openai==0.9.1", "llamaindex.py.tmpl")
 )
 
-func libraryOf(preset, name, adapter, template string) Library {
+func libraryOf(preset, name, companions, template string) Library {
 	p := memory.PresetNamed(preset)
-	return Library{Name: name, Package: p.Library, Version: p.Version, Adapter: adapter, template: template}
+	return Library{Name: name, Package: p.Library, Version: p.Version, Companions: companions, template: template}
 }
 
 // nearest goes by what the settings do and not by the preset's name, since a preset can be varied into another's policy.

@@ -58,7 +58,8 @@ func TestSettingsThatAreNotFollowedAreNamed(t *testing.T) {
 		"preset=langchain-clear-tools": "clear_by=turns clear_over=40 counting=plain",
 		"preset=agents-session keep=5": "check=request cut=user trigger=10 clear=placeholder",
 		"preset=agents-trimmer":        "clear_keep=0 clear_by=results clear_trigger=10",
-		"preset=llamaindex":            "limit=0 limit_instructions=true counting=chat clear=preview check=turn cut=call trigger=7 temperature=",
+		"preset=llamaindex": "limit=0 limit_instructions=true counting=chat clear=preview " +
+			"check=turn cut=call trigger=7 temperature=",
 	} {
 		for change := range strings.FieldsSeq(changes) {
 			name, _, _ := strings.Cut(change, "=")
@@ -106,7 +107,7 @@ func TestWeNameTheVersionsThatAreTested(t *testing.T) {
 		pins, err := os.ReadFile("../../.ci/" + script)
 		must(t, err)
 		for _, l := range libraries {
-			if !strings.Contains(string(pins), l.Package+"=="+l.Version) || !strings.Contains(string(pins), l.Adapter) {
+			if !strings.Contains(string(pins), l.Package+"=="+l.Version) || !strings.Contains(string(pins), l.Companions) {
 				t.Errorf(".ci/%s does not install %+v", script, l)
 			}
 		}

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	lineWidth = 110
+	lineWidth = 88
 	indent    = "    "
 )
 
