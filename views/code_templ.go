@@ -110,7 +110,7 @@ func codeSheet(library librarycode.Library, code, url string, classic bool) temp
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</nav><div class=\"actions\"><p id=\"code-library\" class=\"detail\">Python, for ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</nav><div class=\"actions wrap\"><p id=\"code-library\" class=\"detail\">Python, for ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -136,7 +136,7 @@ func codeSheet(library librarycode.Library, code, url string, classic bool) temp
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, ". The comment at the top names each setting that the code does not follow.</p><button id=\"copy-code\" class=\"small push\" data-copy=\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, ". Its comment names each setting that it does not follow.</p><button id=\"copy-code\" class=\"small push\" data-copy=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -168,7 +168,7 @@ func codeSheet(library librarycode.Library, code, url string, classic bool) temp
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = sheet("The settings as code for "+library.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = sheet("Code for "+library.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -31,7 +31,8 @@ func TestCodeSwitchesStyleAndKeepsTheLane(t *testing.T) {
 		}
 		url = sheet.Find(want.next).AttrOr("hx-get", "")
 	}
-	if a := s.do("GET", "/chats/c/code?style=new", ""); a.StatusCode != http.StatusBadRequest || !strings.Contains(a.body, "style must be") {
+	a := s.do("GET", "/chats/c/code?style=new", "")
+	if a.StatusCode != http.StatusBadRequest || !strings.Contains(a.body, "must be current or classic") {
 		t.Errorf("got %d %s", a.StatusCode, a.body)
 	}
 }
