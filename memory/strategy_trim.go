@@ -85,9 +85,12 @@ func (s *Settings) sizeOfSummary(text string) int {
 	return s.sizeOfText(User, summaryMessageLabel+text)
 }
 
+// ShareOfLimit is the window's share of the limit. It is taken in floating point, as LlamaIndex takes it, so 70% of 700 is 489.
+func (s *Settings) ShareOfLimit() int { return int(float64(s.Limit) * (float64(s.LimitShare) / 100)) }
+
 // WindowLimit is the most that the rules let the window hold, if they keep by size. The instructions can make it negative.
 func (s *Settings) WindowLimit() int {
-	limit := s.Limit * s.LimitShare / 100
+	limit := s.ShareOfLimit()
 	if s.LimitInstructions && s.hasInstructions() {
 		limit -= s.sizeOfText(System, s.Instructions)
 	}

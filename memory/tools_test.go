@@ -159,3 +159,11 @@ func TestALibrarysSurprisesAreRemarkedOnAtTheirRequest(t *testing.T) {
 		}
 	}
 }
+
+func TestAShareOfTheLimitIsRoundedAsInPython(t *testing.T) {
+	for limit, want := range map[string]int{"700": 489, "1000": 700, "30000": 21000} {
+		if s := memtest.Settings("preset", "llamaindex", "limit", limit); s.WindowLimit() != want {
+			t.Errorf("a limit of %s leaves the window %d, want %d", limit, s.WindowLimit(), want)
+		}
+	}
+}

@@ -39,7 +39,7 @@ func (d *draft) trimByRules() *trimming {
 	if s.KeepBy == memory.KeepMessages {
 		t.Limit, t.ByMessages = s.Keep.Value, true
 	} else {
-		t.Limit, t.CountsInstructions = s.Limit*s.LimitShare/100, s.LimitInstructions && d.Instructions != ""
+		t.Limit, t.CountsInstructions = s.ShareOfLimit(), s.LimitInstructions && d.Instructions != ""
 	}
 	return t
 }

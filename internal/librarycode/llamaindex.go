@@ -43,8 +43,5 @@ func (d *draft) forLlamaIndex() llamaIndexBody {
 	d.differs(s.Clears(), "clear %s, and its options: Memory clears nothing, so results stay whole until they leave the window.", s.Clear)
 	d.differs(!s.Temperature.Set, "temperature: it is not left to the provider, because the adapter has a default of its own.")
 	d.Live = append(d.Live, "With tools, messages leave sooner. The OpenAI adapter copies each call into metadata, which Memory counts.")
-	if share := s.Limit * s.LimitShare / 100; float64(s.Limit)*b.Ratio < float64(share) {
-		d.Live = append(d.Live, fmt.Sprintf("A window of exactly %d tokens is cut, since Python puts the share just below that.", share))
-	}
 	return b
 }
