@@ -12,6 +12,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/lessons"
 	"memplay/memory/transcript"
 	"memplay/views"
 )
@@ -77,6 +78,20 @@ func (h filePages) Import(c echo.Context) error {
 	if choice, ok := errors.AsType[*transcript.Choice](err); ok {
 		return render(c, http.StatusOK, views.ImportChoice(choice))
 	}
+	return renderImport(c, imported, notices, err)
+}
+
+// ImportExample makes a chat of the bundled conversation with tool calls.
+func (h filePages) ImportExample(c echo.Context) error {
+	example, err := lessons.ToolExample()
+	if err != nil {
+		return err
+	}
+	imported, notices, err := h.chats.Import(c.Request().Context(), example)
+	return renderImport(c, imported, notices, err)
+}
+
+func renderImport(c echo.Context, imported *chat.Chat, notices []string, err error) error {
 	if err != nil {
 		status, message := describe(err)
 		return render(c, status, views.ImportFailed(message))

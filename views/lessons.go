@@ -76,9 +76,13 @@ func (p Playground) sceneEffects(s lessons.Scene) (items []string) {
 		items = append(items, "Sets "+strings.Join(changes, "; "))
 	}
 	m := memory.New(after)
-	calls := m.RealCallsPerTurn() * len(s.Script)
-	if len(s.Script) > 0 {
-		items = append(items, "Plays "+count(len(s.Script), "scripted turn"))
+	turns := s.ScriptedTurns()
+	calls := m.RealCallsPerTurn() * turns
+	if s.Play != "" {
+		items = append(items, "Sets the example's instructions and tools")
+	}
+	if turns > 0 {
+		items = append(items, "Plays "+count(turns, "scripted turn"))
 	}
 	if s.Ask != "" {
 		items = append(items, "Sends “"+strings.TrimSpace(s.Ask)+"”, answered live by "+model.Label(after.Model))

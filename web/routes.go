@@ -52,6 +52,7 @@ var personal = []struct {
 	{http.MethodGet, "/import", (*person).ImportForm},
 
 	{http.MethodPost, "/import", (*person).Import},
+	{http.MethodPost, "/import/example", (*person).ImportExample},
 	{http.MethodGet, "/chats/:id/export", (*person).Export},
 	{http.MethodGet, "/chats/:id/code", (*person).Code},
 	{http.MethodGet, "/chats/:id/facts", (*person).Facts},

@@ -78,6 +78,11 @@ func (c *checker) scene(path string, s Scene) {
 	}
 	c.require(s.Watch.Label() != "", path+".watch", `"watch" must be one of `+strings.Join(names, ", "))
 	c.changes(path+".set", s.Set)
+	if s.Play != "" {
+		c.require(s.Play == playTools, path+".play", `"play" must be `+playTools+", the example with tool calls")
+		_, err := toolRecording()
+		c.note(path+".play", err)
+	}
 	for i, x := range s.Script {
 		path := fmt.Sprint(path, ".script.", i)
 		c.require(strings.TrimSpace(x.User) != "" && strings.TrimSpace(x.AI) != "", path, `a scripted turn needs "user" and "ai"`)

@@ -38,8 +38,10 @@ type Scene struct {
 	Text  string
 	Watch Panel
 
-	Clear  bool
-	Set    Changes
+	Clear bool
+	Set   Changes
+	// Play is empty, or "tools" for the turns of ToolExample. Its instructions and schemas are set too, unless Set has others.
+	Play   string
 	Script []Exchange
 	// Ask is sent to the chat's model, which answers from the real prompt.
 	Ask string
@@ -99,7 +101,7 @@ var panels = []struct {
 	Label string
 }{
 	{"chat", "Chat"}, {"prompt", "Formatted prompt"}, {"window", "Recent window"}, {"summary", "Moving summary"}, {"recall", "Recall"},
-	{"notes", "Entity notes"}, {"chart", "Prompt tokens by turn"}, {"toolbar", "Strategy and its settings"},
+	{"notes", "Entity notes"}, {"chart", "Prompt tokens"}, {"toolbar", "Strategy and its settings"},
 }
 
 // Label is empty for a panel that does not exist.
@@ -126,6 +128,10 @@ func (l *Lesson) scriptVersion() string {
 	for step := range len(l.Steps) + 1 {
 		s := l.scene(step)
 		done = fmt.Appendf(done, "%t %q %q %q\n", s.Clear, s.Set, s.Script, s.Ask)
+		// Stored progress holds the versions of lessons that play nothing, so nothing may be added to those.
+		if s.Play != "" {
+			done = fmt.Appendf(done, "%q\n", s.Play)
+		}
 	}
 	sum := sha256.Sum256(done)
 	return fmt.Sprintf("%x", sum[:8])

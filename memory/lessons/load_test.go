@@ -30,10 +30,10 @@ func loadAndRehearse(t *testing.T, tutor Tutor, name, file string) (Course, erro
 
 func TestATeachersLessonJoinsTheCourse(t *testing.T) {
 	tutor, lesson := newTutor(t), manualsLesson(t)
-	for name, number := range map[string]int{"1 Fenêtre courte.yml": 11, "窗口.yaml": 11, "03-summary.yaml": 5} {
+	for name, number := range map[string]int{"1 Fenêtre courte.yml": 12, "窗口.yaml": 12, "03-summary.yaml": 5} {
 		theirs, err := loadAndRehearse(t, tutor, name, "\ufeff"+strings.ReplaceAll(lesson, "\n", "\r\n"))
 		must(t, err)
-		if all := tutor.Course.With(theirs); all[number-1].Title != "A short window" || len(all) != max(10, number) {
+		if all := tutor.Course.With(theirs); all[number-1].Title != "A short window" || len(all) != max(11, number) {
 			t.Errorf("%s is not lesson %d of %d", name, number, len(all))
 		}
 	}
@@ -66,6 +66,7 @@ func TestAMistakeIsReportedByFileAndLine(t *testing.T) {
 		{"Two facts", "Two {promt_tokens} facts", `a.yaml:6: there is no figure "promt_tokens"`},
 		{"Move the slider", "Move to {tokens}", `a.yaml:21: there is no figure "tokens"`},
 		{"watch: window", "wacth: window", `a.yaml:7: there is no key "wacth" here`},
+		{"    ask: What", "    play: films\n    ask: What", `a.yaml:12: "play" must be tools`},
 		{"watch: window", "watch: door", `a.yaml:7: "watch" must be one of chat`},
 		{"watch: window", "watch: notes", "a.yaml:7: the settings at this point have no notes"},
 		{"yes_if: reply has", "yes_if: answer has", `a.yaml:8: "answer" must be one of input, notes`},

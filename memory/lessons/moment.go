@@ -51,7 +51,9 @@ func inPrompt(parts ...memory.Part) func(moment) []string {
 
 // places are what "has" and "lacks" look in. The window, its oldest message, the summary and the notes are as they stand now.
 var places = map[string]func(moment) []string{
-	"prompt": inPrompt(append(memory.LayerParts(), memory.PartSummary, memory.PartPending, memory.PartWindow)...),
+	"prompt": inPrompt(append(
+		memory.LayerParts(), memory.PartSummary, memory.PartPending, memory.PartWindow, memory.PartCalls, memory.PartResults, memory.PartCleared,
+	)...),
 	"recall": inPrompt(memory.PartRecall),
 	"window": func(at moment) (texts []string) {
 		for _, m := range at.chat.Memory.Window() {
@@ -116,6 +118,11 @@ func (at moment) replayed(fullHistory bool) lab.Bill {
 
 var figures = map[string]func(moment) int{
 	"turns":              func(at moment) int { return len(at.chat.History) },
+	"requests":           func(at moment) int { return at.chat.Memory.Transcript.Requests() },
+	"transcript_tokens":  func(at moment) int { return at.chat.Memory.SizeFrom(0) },
+	"schema_tokens":      func(at moment) int { return at.prompt().Parts.Schemas },
+	"result_tokens":      func(at moment) int { return at.prompt().Parts.Results },
+	"cleared_results":    func(at moment) int { return len(at.prompt().Cleared()) },
 	"prompt_tokens":      func(at moment) int { return at.prompt().Parts.Total() },
 	"full_prompt_tokens": func(at moment) int { return at.last().FullHistory },
 	"next_tokens":        func(at moment) int { return at.chat.Memory.Preview().Parts.Total() },

@@ -3,6 +3,7 @@ package lessons
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -85,7 +86,7 @@ func (t Tutor) carryOut(ctx context.Context, g *Guide, c *chat.Chat, turnsBefore
 			return nil, err
 		}
 		if turn := actions[i].turn; turn > 0 && i+1 < len(actions) {
-			if err := stage.Played(ctx, c, turn, len(scene.Script)); err != nil {
+			if err := stage.Played(ctx, c, turn, scene.ScriptedTurns()); err != nil {
 				return nil, err
 			}
 		}
@@ -155,14 +156,22 @@ func (t Tutor) actions(s Scene, stage Stage) (all []action) {
 			return unlessChanged(c).Clear(ctx, c.ID)
 		}})
 	}
-	if len(s.Set) > 0 {
+	recorded, changes := s.recording(), Changes{}
+	maps.Copy(changes, recorded.settings)
+	maps.Copy(changes, s.Set)
+	if len(changes) > 0 {
 		all = append(all, action{do: func(ctx context.Context, c *chat.Chat) (*chat.Chat, error) {
-			return t.Chats.Configure(ctx, c.ID, s.Set.applyTo)
+			return t.Chats.Configure(ctx, c.ID, changes.applyTo)
+		}})
+	}
+	for i, turn := range recorded.turns {
+		all = append(all, action{turn: i + 1, input: turn[0].Content, do: func(ctx context.Context, c *chat.Chat) (*chat.Chat, error) {
+			return unlessChanged(c).SendScriptedTurn(ctx, c.ID, turn, chat.Quiet{})
 		}})
 	}
 	for i, x := range s.Script {
-		input := strings.TrimSpace(x.User)
-		all = append(all, action{turn: i + 1, input: input, do: func(ctx context.Context, c *chat.Chat) (*chat.Chat, error) {
+		turn, input := len(recorded.turns)+i+1, strings.TrimSpace(x.User)
+		all = append(all, action{turn: turn, input: input, do: func(ctx context.Context, c *chat.Chat) (*chat.Chat, error) {
 			return unlessChanged(c).SendScripted(ctx, c.ID, input, strings.TrimSpace(x.AI), chat.Quiet{})
 		}})
 	}
