@@ -30,7 +30,7 @@ type tuneOptions struct {
 
 func (o *tuneOptions) define(f *pflag.FlagSet) {
 	const (
-		strategiesHelp    = "The strategies to try, as a `LIST` with commas (default: all but none and inline-summary)"
+		strategiesHelp    = "The strategies to try, as a `LIST` with commas (default: all but none, inline-summary, trim and trim-summary)"
 		summaryLimitsHelp = "The `LIST` of summary caps to try (default: a range, or with --limits or a real summariser just --summary-limit)"
 	)
 	f.StringVar(&o.grid.Strategies, "strategies", "", strategiesHelp)
@@ -64,9 +64,8 @@ func (o *tuneOptions) plan(s *study) (all []memory.Settings, goal lab.Goal, err 
 			*one.list = cmp.Or(*one.list, one.value)
 		}
 	}
-	if knob, found := memory.FieldNamed(s.settings.Knob()); found && s.Changed(flagName(knob)) {
-		list := o.grid.ListFor(knob.Name)
-		*list = cmp.Or(*list, knob.Get(s.settings))
+	if s.Changed("preset") {
+		o.listPresetValues(s)
 	}
 	if goal, err = lab.ParseGoal(o.target, o.rank, s.prices); err != nil {
 		return nil, goal, err
@@ -76,6 +75,21 @@ func (o *tuneOptions) plan(s *study) (all []memory.Settings, goal lab.Goal, err 
 		err = memory.Invalid("--rank money needs a price for %s, such as --price %s=2.50,1.25,10", strings.Join(missing, " and "), missing[0])
 	}
 	return all, goal, err
+}
+
+// listPresetValues lets --limits, or else the setting's own flag, give the values for a preset's main setting, whatever that counts.
+func (o *tuneOptions) listPresetValues(s *study) {
+	knob, found := memory.FieldNamed(s.settings.Knob())
+	if !found {
+		return
+	}
+	list := o.grid.ListFor(knob.Name)
+	if s.Changed("limits") {
+		*list = cmp.Or(*list, o.grid.Limits)
+	}
+	if s.Changed(flagName(knob)) {
+		*list = cmp.Or(*list, knob.Get(s.settings))
+	}
 }
 
 func tune(ctx context.Context, args []string, env Env) error {

@@ -74,6 +74,21 @@ func TestTheFlagOfAPresetsMainSettingIsAListOfOne(t *testing.T) {
 	}
 }
 
+func TestAPresetsSweepTakesLimitsOrReachesTheWholeConversation(t *testing.T) {
+	const withTools = "../memory/lessons/tools.json"
+	for _, p := range memory.Presets {
+		args := []string{"tune", withTools, "--preset", p.Name, "--summary-limit", "99", "--json"}
+		if r := run(t, noVariables, "", args...); r.code != 0 {
+			t.Errorf("%s: %s", p.Name, r.stderr)
+		}
+		knob, _ := memory.FieldNamed(p.Knob)
+		results := run(t, noVariables, "", append(args, "--limits", "77")...).tuning(t).Results
+		if len(results) != 1 || knob.Get(*results[0].Settings) != "77" {
+			t.Errorf("%s --limits 77 gave %d results: %+v", p.Name, len(results), results)
+		}
+	}
+}
+
 func TestTuneByMoneyAsCSV(t *testing.T) {
 	args := strings.Fields(
 		"tune " + bakery + " --strategies buffer,token --limits 700 --target 10 --csv --cache-min 100 --cache-step 1 --price 1,0.1,4",

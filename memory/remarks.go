@@ -1,19 +1,35 @@
 package memory
 
-import "memplay/memory/prose"
+import (
+	"slices"
+
+	"memplay/memory/prose"
+)
 
 // Remarks says, a sentence for each, where the rules did something to one of the turn's requests that their user may not expect.
 func (t Turn) Remarks(r Request) (remarks []string) {
 	m := t.memoryAt(r)
-	if !m.Strategy().ByRules {
-		return nil
+	if m.Strategy().ByRules {
+		remarks = append(remarks, m.windowRemark(), m.limitRemark(), m.summaryRemark(r.Fold))
 	}
-	for _, remark := range []string{m.windowRemark(), m.limitRemark(), m.summaryRemark(r.Fold)} {
-		if remark != "" {
-			remarks = append(remarks, remark)
+	if m.Settings.Clears() {
+		remarks = append(remarks, t.RequestPrompt(r).clearingRemark())
+	}
+	return slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" })
+}
+
+// clearingRemark is about the results at the end of the prompt, which no earlier request has carried.
+func (p Prompt) clearingRemark() string {
+	t, unseen := p.Memory.Transcript, 0
+	for i := len(t) - 1; i > p.inputAt && t[i].Role == Tool; i-- {
+		if p.IsCleared(i) {
+			unseen++
 		}
 	}
-	return remarks
+	if unseen == 0 {
+		return ""
+	}
+	return "The model never saw " + prose.Count(unseen, "tool result") + " whole, because clearing did not spare all that had just arrived."
 }
 
 // windowRemark is about memory whose transcript ends inside a turn.

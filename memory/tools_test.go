@@ -145,6 +145,7 @@ func TestALibrarysSurprisesAreRemarkedOnAtTheirRequest(t *testing.T) {
 		{[]string{"preset", "agents-session", "keep", "3"}, 3, 1, "without what came before it"},
 		{[]string{"preset", "agents-session", "keep", "1"}, 2, 1, "opens with a message of the AI's"},
 		{[]string{"preset", "llamaindex", "limit", "500"}, 2, 3, "over its limit of 350"},
+		{[]string{"strategy", "buffer", "clear", "placeholder", "clear_keep", "0"}, 2, 2, "The model never saw 1 tool result whole"},
 	} {
 		turn := replayTools(memtest.Settings(tc.settings...), lookUps())[tc.turn-1]
 		if got := strings.Join(turn.Remarks(turn.Request(tc.request)), " "); !strings.Contains(got, tc.want) {
@@ -153,7 +154,7 @@ func TestALibrarysSurprisesAreRemarkedOnAtTheirRequest(t *testing.T) {
 	}
 	for _, p := range memory.Presets {
 		for _, turn := range replayTools(memory.DefaultSettings().With(p), lookUps()) {
-			if remarks := turn.Remarks(turn.LastRequest()); remarks != nil {
+			if remarks := turn.Remarks(turn.LastRequest()); len(remarks) > 0 {
 				t.Errorf("%s, with its defaults: %q", p.Name, remarks)
 			}
 		}

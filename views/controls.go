@@ -168,6 +168,8 @@ func (p Playground) explanation() string {
 		return memory.PresetNamed(s.Preset).Explanation
 	case s.Preset != "":
 		return "Varied from the library's policy, under More settings."
+	case s.Clears() && p.Chat.Memory.Transcript.UsesTools():
+		return "Old tool results are cleared from what this strategy would send."
 	}
 	return p.Chat.Memory.Strategy().Explanation
 }

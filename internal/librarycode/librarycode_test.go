@@ -115,7 +115,7 @@ func TestWeNameTheVersionsThatAreTested(t *testing.T) {
 }
 
 func TestTheManualShowsRealOutput(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/langchain.md")
+	manual, err := os.ReadFile("../../docs/code.md")
 	must(t, err)
 	whole := write(t, memtest.Settings("preset", "langchain-clear-tools", "clear_trigger", "2000", "model", "openai:gpt-4o"))
 	varied := write(t, memtest.Settings("strategy", "token", "recall", "100"))

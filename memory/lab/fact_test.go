@@ -3,6 +3,7 @@ package lab
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -113,4 +114,16 @@ func TestAFactMatchesAcrossMarkdown(t *testing.T) {
 			t.Errorf("%q is said in turn %d, want %d", phrase, f.Said, said)
 		}
 	}
+}
+
+func TestFullHistoryLosesNoFactAtAnyRequest(t *testing.T) {
+	memtest.Check(t, func(t *rapid.T) {
+		conversation := memtest.AnyToolConversation.Draw(t, "conversation")
+		probe := transcript.Probe{Question: "What was said?", Evidence: []int{rapid.IntRange(0, len(conversation)-1).Draw(t, "message")}}
+		replayer, r := replay(t, conversation, memtest.Settings("strategy", "buffer"), probe)
+		cells := r.Timeline().Map(t.Context(), replayer.Facts, 100).Rows[0].Cells
+		if slices.Contains(cells, Lost) || !cells[len(cells)-1].Kept() {
+			t.Fatalf("got %v", cells)
+		}
+	})
 }

@@ -48,10 +48,22 @@ func (g Grid) Suited(t memory.Transcript, base memory.Settings) Grid {
 		strategies = append(strategies, base.Preset)
 	}
 	fill(&g.Strategies, strategies...)
-	fill(&g.Limits, formatInts(geometricSteps(size/max(1, t.Turns()), min(size, 200_000), limits))...)
-	fill(&g.Ks, formatInts(geometricSteps(1, min(t.Turns(), 1000), ks))...)
+	mostTokens, mostThings := rangeEnds(m)
+	fill(&g.Limits, formatInts(geometricSteps(size/max(1, t.Turns()), min(mostTokens, 200_000), limits))...)
+	fill(&g.Ks, formatInts(geometricSteps(1, min(mostThings, 1000), ks))...)
 	fill(&g.SummaryLimits, formatInts(caps)...)
 	return g
+}
+
+// rangeEnds returns a token limit and a count from which the memory would hold the whole conversation.
+// A preset may be swept without full history beside it, so its ranges go one step further, and reach such a value.
+func rangeEnds(m memory.Memory) (tokens, things int) {
+	s, size := m.Settings, m.SizeFrom(0)
+	if s.Preset == "" {
+		return size, m.Transcript.Turns()
+	}
+	instructions := s.ShareOfLimit() - s.WindowLimit()
+	return 2 * (size + instructions) * 100 / s.LimitShare, 2 * len(m.Transcript)
 }
 
 // geometricSteps returns at most n round numbers from low up to below high, with about the same ratio between neighbours.
