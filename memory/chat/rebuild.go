@@ -13,8 +13,15 @@ import (
 func (d *draft) rebuild(ctx context.Context, client model.Client) error {
 	start := memory.New(d.Settings)
 	notes := d.notesLike(start)
+	var (
+		compared *memory.Settings // turns in a row share their settings, so one comparison serves them all
+		same     bool
+	)
 	for _, t := range slices.Backward(d.History[d.editsSince:]) {
-		if t.After.Settings.SameSummary(d.Settings) && t.After.PendingCount() == 0 {
+		if t.After.Settings != compared {
+			compared, same = t.After.Settings, t.After.Settings.SameSummary(d.Settings)
+		}
+		if same && t.After.PendingCount() == 0 {
 			start.Transcript, start.State = t.After.Transcript, t.After.State
 			break
 		}
