@@ -97,10 +97,16 @@ func TestEachPresetSendsWhatItsLibraryDid(t *testing.T) {
 		matched += len(got)
 	}
 	t.Logf("%d calls match", matched)
+	if matched == 0 {
+		t.Error("the file has no recorded calls")
+	}
 }
 
 func TestFullHistoryIsBilledAsItWas(t *testing.T) {
 	c := readPolicyCases(t)
+	if len(c.Bills) == 0 {
+		t.Fatal("the file has no bills")
+	}
 	for _, want := range c.Bills {
 		got := replayRequests(t, memtest.NewProvider(t).Getenv, c.conversations[want.Conversation], "--strategy", "buffer").Totals
 		if got.Calls != want.Calls || got.Input != want.Input || got.Output != want.Output {

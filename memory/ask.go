@@ -17,7 +17,7 @@ type Partial struct {
 // PromptFor builds the prompt for input, searching the past if recall is on.
 // Rules that drop messages are applied, but not those that summarise, since that would take a call.
 func (m Memory) PromptFor(ctx context.Context, retriever Retriever, input *Message) Prompt {
-	return m.promptWithoutCalls(input, m.Recall(ctx, retriever, m.Query(input.Content)))
+	return m.promptWithoutCalls(input, m.recallFor(ctx, retriever, input))
 }
 
 func (m Memory) promptWithoutCalls(input *Message, recall *Recall) Prompt {
@@ -36,7 +36,7 @@ func (m Memory) promptWithoutCalls(input *Message, recall *Recall) Prompt {
 // Cancelling ctx keeps the text so far as a stopped reply. On an error the turn holds only its Calls.
 func (m Memory) Ask(ctx context.Context, roles Roles, input string, progress func(Partial)) (Turn, error) {
 	message, now := NewMessage(User, input), m
-	turn := Turn{Before: m, Recall: m.Recall(ctx, roles.Retriever, m.Query(input))}
+	turn := Turn{Before: m, Recall: m.recallFor(ctx, roles.Retriever, message)}
 	var fold *Summary
 	if m.Strategy().ByRules {
 		now, fold = m.prepare(ctx, roles.Summarizer, m.Transcript.withUnrecorded(message))

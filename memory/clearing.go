@@ -97,13 +97,16 @@ func (p Prompt) oldResultsEnd() int {
 	if p.inputIsApart() {
 		size += s.Size(p.Input)
 	}
+	if m.PendingStart == 0 && t.opensWithoutInput() {
+		size -= s.Size(t[0])
+	}
 	switch {
 	case size <= s.ClearTrigger:
 		return 0
 	case s.ClearKeep == 0:
 		return len(t)
 	case s.ClearBy == ClearByTurns:
-		return t.startOfLast(s.ClearKeep - 1)
+		return t.startOfLast(s.ClearKeep - 1) // the turn in progress is spared too, and is not among t's turns
 	}
 	old := t.resultsBefore(len(t)) - s.ClearKeep
 	return sort.Search(len(t), func(end int) bool { return t.resultsBefore(end) >= old })

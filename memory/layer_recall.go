@@ -63,6 +63,17 @@ func (m Memory) Query(text string) Query {
 	return Query{Settings: m.Settings, Text: text, History: t, From: t.TurnsBefore(m.lastReset()), To: t.TurnsBegunBefore(m.PendingStart)}
 }
 
+// recallFor searches for a turn's input. Rules may drop more as that input arrives, and what they drop is searched too.
+func (m Memory) recallFor(ctx context.Context, retriever Retriever, input *Message) *Recall {
+	if strategy := m.Strategy(); m.Recalls() && strategy.ByRules && !strategy.Summarizes {
+		checked := m
+		checked.Transcript = m.Transcript.withUnrecorded(input)
+		checked, _ = checked.checkBeforeRequest()
+		m = m.cutAt(min(checked.WindowStart, len(m.Transcript)), 0)
+	}
+	return m.Recall(ctx, retriever, m.Query(input.Content))
+}
+
 // Recall fills the budget with the best exchanges for q, passing over those that are too big.
 // It returns nil if recall is off.
 func (m Memory) Recall(ctx context.Context, retriever Retriever, q Query) *Recall {

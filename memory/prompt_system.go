@@ -19,7 +19,7 @@ func (p Prompt) openingPieces() (pieces []Piece, first int) {
 		envelope := s.Counting.envelope()
 		pieces = append(pieces, Piece{Part: part, Opens: User, Text: text, Tokens: s.Encoding.CountLines(text) + envelope, Overhead: envelope})
 	}
-	if m.Summary.Text != "" && p.isAsLibrariesSend() {
+	if m.Summary.Text != "" && p.sendsSummaryAsMessage() {
 		addUserText(PartSummary, summaryMessageLabel+m.Summary.Text)
 	}
 	if p.needsUserFirst() && !t.startsTurn(first) {
@@ -34,7 +34,7 @@ func (p Prompt) openingPieces() (pieces []Piece, first int) {
 	return pieces, first
 }
 
-func (p Prompt) isAsLibrariesSend() bool { return !p.isText() && p.Memory.Strategy().ByRules }
+func (p Prompt) sendsSummaryAsMessage() bool { return !p.isText() && p.Memory.Strategy().ByRules }
 
 // needsUserFirst reports whether the messages must start with the user's, as strict providers demand.
 func (p Prompt) needsUserFirst() bool { return !p.isText() && !p.Memory.Strategy().ByRules }
@@ -66,7 +66,7 @@ func (p Prompt) systemPieces() (pieces []Piece, first int) {
 	if m.AsksForSummary() {
 		add(PartInline, s.inlineDirective())
 	}
-	if m.Summary.Text != "" && !p.isAsLibrariesSend() {
+	if m.Summary.Text != "" && !p.sendsSummaryAsMessage() {
 		add(PartSummary, summaryLabel+m.Summary.Text)
 	}
 	for _, section := range slices.Backward(p.Sections) {

@@ -36,8 +36,8 @@ func (m Memory) Rebuild(ctx context.Context, t Transcript, edit *Edit, model Sum
 
 // RebuildEach is Rebuild, and gives attempted each attempt at a summary.
 func (m Memory) RebuildEach(ctx context.Context, t Transcript, edit *Edit, model Summarizer, attempted func(*Summary)) Memory {
-	return m.replay(t, edit, func(m Memory, againAlone bool) Memory {
-		m, attempt := m.foldPending(ctx, model, againAlone)
+	return m.replay(t, edit, func(m Memory, resummarize bool) Memory {
+		m, attempt := m.foldPending(ctx, model, resummarize)
 		if attempt != nil {
 			attempted(attempt)
 		}
@@ -64,16 +64,16 @@ func (m Memory) Backlog(edit *Edit) []int {
 }
 
 // replay advances m through t, and calls summarize wherever a summary call belongs.
-func (m Memory) replay(t Transcript, edit *Edit, summarize func(m Memory, againAlone bool) Memory) Memory {
+func (m Memory) replay(t Transcript, edit *Edit, summarize func(m Memory, resummarize bool) Memory) Memory {
 	if !m.Strategy().Summarizes {
 		edit = nil
 	}
 	// An edit that is still to come replaces whatever a call would write now.
-	summarizeUnlessEdited := func(m Memory, againAlone bool) Memory {
+	summarizeUnlessEdited := func(m Memory, resummarize bool) Memory {
 		if edit != nil && m.Transcript.Turns() < edit.Turn && m.SummaryStart <= edit.From {
 			return m
 		}
-		return summarize(m, againAlone)
+		return summarize(m, resummarize)
 	}
 	m.Transcript = t[:len(m.Transcript)]
 	for {

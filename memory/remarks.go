@@ -10,12 +10,20 @@ import (
 func (t Turn) Remarks(r Request) (remarks []string) {
 	m := t.memoryAt(r)
 	if m.Strategy().ByRules {
-		remarks = append(remarks, m.windowRemark(), m.limitRemark(), m.summaryRemark(r.Fold))
+		remarks = append(remarks, m.windowRemark(), m.limitRemark(), m.summaryRemark(t.foldBefore(r)))
 	}
 	if m.Settings.Clears() {
 		remarks = append(remarks, t.RequestPrompt(r).clearingRemark())
 	}
 	return slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" })
+}
+
+// foldBefore is the attempt at a summary since the request before, which may have been made at the end of the last turn, or nil.
+func (t Turn) foldBefore(r Request) *Summary {
+	if r.Fold == nil && t.SummarizedBefore(r) && !r.Summary.Edited {
+		return &r.Summary
+	}
+	return r.Fold
 }
 
 // clearingRemark is about the results at the end of the prompt, which no earlier request has carried.
@@ -34,13 +42,17 @@ func (p Prompt) clearingRemark() string {
 
 // windowRemark is about memory whose transcript ends inside a turn.
 func (m Memory) windowRemark() string {
-	t, start := m.Transcript, m.PendingStart
+	t, start, input := m.Transcript, m.PendingStart, m.Transcript.End(m.Transcript.Turns())
 	switch {
+	case start == 1 && input == 0 && t.opensWithoutInput():
+		return ""
+	case start == len(t) && m.Summary.Text == "" && m.Settings.hasInstructions():
+		return "Only the system prompt was sent, because the rules cut the whole of the current turn."
 	case start == len(t) && m.Summary.Text == "":
-		return "Only the system prompt was sent, because the current turn does not fit."
-	case start > t.End(t.Turns()) && m.Summary.Text == "":
+		return "No message was sent, because the rules cut the whole of the current turn."
+	case start > input && m.Summary.Text == "":
 		return "The user's message of this very turn was cut off."
-	case start > t.End(t.Turns()):
+	case start > input:
 		return "The user's message of this very turn was summarised, and not sent."
 	case m.ItemsCut > 0:
 		return "The cut fell inside a message, so its tool call was sent without what came before it."
@@ -52,12 +64,15 @@ func (m Memory) windowRemark() string {
 
 func (m Memory) limitRemark() string {
 	s := m.Settings
-	keepsBySize := s.KeepBy == KeepLimit || s.KeepBy == KeepFlush
-	if !keepsBySize || s.Trigger != always || len(m.Window()) == 0 || m.WindowTokens() <= s.WindowLimit() {
+	if s.KeepsByNumber() || s.Trigger != always || len(m.Window()) == 0 || m.WindowTokens() <= s.WindowLimit() {
 		return ""
 	}
-	return "The window held " + prose.Count(m.WindowTokens(), "token") + ", over its limit of " + prose.Number(max(0, s.WindowLimit())) +
-		", because these rules do not cut into the current turn."
+	reason := "these rules do not cut into the current turn"
+	if m.WindowStart < m.Transcript.End(m.Transcript.Turns()) {
+		reason = "these rules do not check it before every request"
+	}
+	held, limit := prose.Count(m.WindowTokens(), "token"), prose.Number(max(0, s.WindowLimit()))
+	return "The window held " + held + ", over its limit of " + limit + ", because " + reason + "."
 }
 
 // summaryRemark is about the summary that was made just before the request. fold may be nil.

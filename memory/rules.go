@@ -82,3 +82,6 @@ var ruleFields = []Field{
 	describe("summary_reads", "Summariser reads", OnSummary, "The newest tokens, of what is cut, that the summariser sees; 0 is all").
 		whole(0, 1_000_000, func(s *Settings) *int { return &s.SummaryReads }),
 }
+
+// KeepsByNumber reports whether a cut leaves a number of messages or items. Otherwise it leaves what fits a size.
+func (r Rules) KeepsByNumber() bool { return r.KeepBy == KeepMessages || r.KeepBy == KeepItems }

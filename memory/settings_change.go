@@ -38,7 +38,8 @@ func (s *Settings) imply(given Given) {
 		_, named := given(f.Name)
 		return named
 	}
-	if !s.Clears() && !isNamed(clearingFields[0]) && slices.ContainsFunc(clearingFields, isNamed) {
+	_, clearNamed := given("clear")
+	if !s.Clears() && !clearNamed && slices.ContainsFunc(clearingFields, isNamed) {
 		s.Clear = ClearToPlaceholder
 	}
 }
@@ -70,7 +71,7 @@ func (s *Settings) Knob() string {
 		return PresetNamed(s.Preset).Knob
 	}
 	strategy := StrategyNamed(s.Strategy)
-	if strategy.ByRules && (s.KeepBy == KeepMessages || s.KeepBy == KeepItems) {
+	if strategy.ByRules && s.KeepsByNumber() {
 		return "keep"
 	}
 	return strategy.Knob()

@@ -31,7 +31,10 @@ var trimSummary = Strategy{
 var trimSettings = []string{"limit", "check", "trigger", "keep_by", "keep", "flush", "limit_share", "limit_instructions", "cut"}
 
 // checkBeforeRequest applies the rules if they are due before the request that answers m's transcript.
-func (m Memory) checkBeforeRequest() (next Memory, againAlone bool) {
+func (m Memory) checkBeforeRequest() (next Memory, resummarize bool) {
+	if m.Transcript.opensWithoutInput() && m.WindowStart == 0 {
+		m.Bounds = Bounds{SummaryStart: 1, PendingStart: 1, WindowStart: 1}
+	}
 	check, afterInput := m.Settings.Check, m.Transcript[len(m.Transcript)-1].Role == User
 	if check == CheckEachRequest || check == CheckInputAndTurn && afterInput {
 		return m.applyRules()
@@ -46,30 +49,39 @@ func (m Memory) checkAfterTurn() Memory {
 	return m
 }
 
-// applyRules moves the window's start. againAlone is true if the cut falls just after the summary. A summary counts as a message,
+// applyRules moves the window's start. resummarize is true if the cut falls just after the summary. A summary counts as a message,
 // so it is then summarised again by itself.
-func (m Memory) applyRules() (next Memory, againAlone bool) {
-	s, t := m.Settings, m.Transcript
-	if !s.Trigger.Set || m.triggerSize() < s.Trigger.Value {
+func (m Memory) applyRules() (next Memory, resummarize bool) {
+	s := m.Settings
+	triggered := s.Trigger.Set && m.triggerSize() >= s.Trigger.Value
+	if !triggered || s.KeepsByNumber() && !s.Keep.Set {
 		return m, false
 	}
-	switch {
-	case s.KeepBy == KeepLimit:
-		start := m.WindowStart
-		for limit := max(0, s.WindowLimit()); m.SizeFrom(start) > limit; {
-			start++
-		}
-		return m.cutAt(m.allowedCut(start), 0), false
-	case s.KeepBy == KeepFlush:
-		return m.flushUntilFits(), false
-	case !s.Keep.Set:
-		return m, false
-	case s.KeepBy == KeepItems:
+	switch s.KeepBy {
+	case KeepMessages:
+		return m.keepMessages()
+	case KeepItems:
 		return m.keepItems(), false
-	case len(t)-s.Keep.Value < m.WindowStart:
+	case KeepFlush:
+		return m.flushUntilFits(), false
+	}
+	return m.keepWhatFits(), false
+}
+
+func (m Memory) keepWhatFits() Memory {
+	start, limit := m.WindowStart, max(0, m.Settings.WindowLimit())
+	for m.SizeFrom(start) > limit {
+		start++
+	}
+	return m.cutAt(m.allowedCut(start), 0)
+}
+
+func (m Memory) keepMessages() (next Memory, resummarize bool) {
+	start := len(m.Transcript) - m.Settings.Keep.Value
+	if start < m.WindowStart {
 		return m, false
 	}
-	start := m.allowedCut(len(t) - s.Keep.Value)
+	start = m.allowedCut(start)
 	return m.cutAt(start, 0), start <= m.PendingStart && m.Summary.Text != ""
 }
 
@@ -112,28 +124,32 @@ func (m Memory) allowedCut(index int) int {
 }
 
 func (m Memory) keepItems() Memory {
-	t, start, surplus := m.Transcript, len(m.Transcript), -m.Settings.Keep.Value
-	for start > m.WindowStart && surplus < 0 {
+	t, start, items := m.Transcript, len(m.Transcript), 0
+	for start > m.WindowStart && items < m.Settings.Keep.Value {
 		start--
-		surplus += t[start].items()
+		items += t[start].items()
 	}
 	// What is cut from inside a message could not be summarised, so a summary takes whole messages.
 	if cut := m.allowedCut(start); cut != start || m.Strategy().Summarizes {
 		return m.cutAt(cut, 0)
 	}
-	return m.cutAt(start, max(0, surplus))
+	return m.cutAt(start, max(0, items-m.Settings.Keep.Value))
+}
+
+// FlushSize is how many tokens one flush takes off. In place of none, or of more than the limit, it is a tenth of the limit.
+func (s *Settings) FlushSize() int {
+	if s.Flush == 0 || s.Flush > s.Limit {
+		return max(1, s.Limit/10)
+	}
+	return s.Flush
 }
 
 // flushUntilFits always leaves the last message.
 func (m Memory) flushUntilFits() Memory {
 	s, t := m.Settings, m.Transcript
-	flush := s.Flush
-	if flush == 0 || flush > s.Limit {
-		flush = s.Limit / 10
-	}
 	for m.WindowTokens() > s.WindowLimit() {
 		start := m.WindowStart
-		for removed := 0; removed < max(1, flush) && start < len(t)-1; start++ {
+		for removed := 0; removed < s.FlushSize() && start < len(t)-1; start++ {
 			removed += s.Size(t[start])
 		}
 		start = m.allowedCut(start)
@@ -147,7 +163,7 @@ func (m Memory) flushUntilFits() Memory {
 
 func rulesReason(m Memory) string {
 	s := m.Settings
-	countsMessages := s.KeepBy == KeepMessages || s.KeepBy == KeepItems
+	countsMessages := s.KeepsByNumber()
 	switch {
 	case !s.Trigger.Set:
 		return "No trigger is set, and without one the window is never cut"

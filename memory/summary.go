@@ -35,9 +35,9 @@ func (s *Summary) MadeCall() bool { return s != nil && s.Call != Call{} }
 // tooLongText is the summary when the summariser may read none of the messages. It is as long as LangChain's.
 const tooLongText = "(The earlier messages were too long to condense)"
 
-// foldPending is Fold for all that is pending. With againAlone it makes the call even if nothing is.
-func (m Memory) foldPending(ctx context.Context, model Summarizer, againAlone bool) (Memory, *Summary) {
-	if againAlone {
+// foldPending is Fold for all that is pending. With resummarize it makes the call even if nothing is.
+func (m Memory) foldPending(ctx context.Context, model Summarizer, resummarize bool) (Memory, *Summary) {
+	if resummarize {
 		return m.fold(ctx, model, m.WindowStart)
 	}
 	return m.Fold(ctx, model, m.WindowStart)

@@ -32,6 +32,8 @@ type SummaryRequest struct {
 	// History ends with the messages to fold, which start at From.
 	History Transcript
 	From    int
+	// Skipped is how many bytes at the start of that message the summariser may not read.
+	Skipped int
 }
 
 // Request returns the request behind a version of m's summary.
@@ -44,7 +46,7 @@ func (m Memory) Request(s *Summary) SummaryRequest {
 }
 
 // newestPart keeps what the summariser may read, from the first user's message in it. The old summary counts as one of those,
-// and is read only as far back as its lines fit.
+// and one that overflows is read only as far back as its lines fit.
 func (r SummaryRequest) newestPart() SummaryRequest {
 	s, t := r.Settings, r.History
 	sizeFrom := Memory{Settings: s, Transcript: t}.SizeFrom
@@ -56,9 +58,11 @@ func (r SummaryRequest) newestPart() SummaryRequest {
 		}
 	} else {
 		r.Previous = ""
-		// The library would send only the last lines of such a message, and we send all of it.
-		if t[from-1].Role == User && s.lastLinesWithin(t[from-1].Content, tokensLeft) != "" {
-			from--
+		if overflowing := t[from-1]; overflowing.Role == User {
+			if lastLines := s.lastLinesWithin(overflowing.Content, tokensLeft); lastLines != "" {
+				r.From, r.Skipped = from-1, len(overflowing.Content)-len(lastLines)
+				return r
+			}
 		}
 	}
 	if r.Previous == "" {
@@ -77,11 +81,17 @@ func (r SummaryRequest) isEmpty() bool { return r.Previous == "" && r.From == le
 
 // isCutShortOf reports whether the request lacks some of what the version stands for.
 func (r SummaryRequest) isCutShortOf(s *Summary) bool {
-	return r.From > s.From || r.Previous != s.Previous
+	return r.From > s.From || r.Skipped > 0 || r.Previous != s.Previous
 }
 
 // Folded returns the messages to fold.
-func (r SummaryRequest) Folded() []*Message { return r.History[r.From:] }
+func (r SummaryRequest) Folded() []*Message {
+	if r.Skipped == 0 {
+		return r.History[r.From:]
+	}
+	first := r.History[r.From]
+	return append([]*Message{NewMessage(first.Role, first.Content[r.Skipped:])}, r.History[r.From+1:]...)
+}
 
 // Messages is what a real model is sent. The lines are quoted inside one user message,
 // because a model that is handed chat turns goes on with the chat.
@@ -134,9 +144,13 @@ func (s *Settings) memorySampling(tokens int) Sampling {
 // tokens adds up cached counts. That of the last new line includes the line break after it.
 func (r SummaryRequest) tokens() int {
 	enc, total := r.Settings.Encoding, r.Settings.Counting.envelope()+replyPrimer
+	newLines := r.History.tokensFrom(r.From, enc, line)
+	if r.Skipped > 0 {
+		newLines += r.Folded()[0].count(enc, line) - r.History[r.From].count(enc, line)
+	}
 	for i, piece := range r.aroundLines() {
 		if i > 0 {
-			total += r.History.tokensFrom(r.From, enc, line)
+			total += newLines
 			piece = strings.TrimPrefix(piece, "\n")
 		}
 		total += enc.CountLines(piece)

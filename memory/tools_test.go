@@ -144,7 +144,10 @@ func TestALibrarysSurprisesAreRemarkedOnAtTheirRequest(t *testing.T) {
 		{[]string{"preset", "langchain-summarize", "trigger", "600", "keep", "2", "summary_reads", "100"}, 2, 3, "No summary call was made"},
 		{[]string{"preset", "agents-session", "keep", "3"}, 3, 1, "without what came before it"},
 		{[]string{"preset", "agents-session", "keep", "1"}, 2, 1, "opens with a message of the AI's"},
-		{[]string{"preset", "llamaindex", "limit", "500"}, 2, 3, "over its limit of 350"},
+		{[]string{"preset", "llamaindex", "limit", "500"}, 2, 3, "over its limit of 350, because these rules do not check it"},
+		{[]string{"preset", "llamaindex", "limit", "5"}, 2, 3, "because these rules do not cut into the current turn"},
+		{[]string{"preset", "langchain-trim", "limit", "300", "instructions", ""}, 2, 2, "No message was sent"},
+		{[]string{"strategy", "trim-summary", "check", "turn", "limit", "9", "summary_reads", "100"}, 3, 1, "No summary call was made"},
 		{[]string{"strategy", "buffer", "clear", "placeholder", "clear_keep", "0"}, 2, 2, "The model never saw 1 tool result whole"},
 	} {
 		turn := replayTools(memtest.Settings(tc.settings...), lookUps())[tc.turn-1]
@@ -166,5 +169,43 @@ func TestAShareOfTheLimitIsRoundedAsInPython(t *testing.T) {
 		if s := memtest.Settings("preset", "llamaindex", "limit", limit); s.WindowLimit() != want {
 			t.Errorf("a limit of %s leaves the window %d, want %d", limit, s.WindowLimit(), want)
 		}
+	}
+}
+
+func TestRulesNeitherSendNorCutAtTheEmptyInputBeforeAGreeting(t *testing.T) {
+	greeting := memtest.Transcript("", "Welcome.", "Hello.", "Hi.")
+	for preset, want := range map[string][]string{
+		"langchain-trim": {"Hello."}, "langchain-summarize": {"Welcome.", "Hello."},
+		"agents-session": {"Welcome.", "Hello."}, "llamaindex": {"Welcome.", "Hello."},
+	} {
+		var sent []string
+		for _, m := range replayTools(memtest.Settings("preset", preset, "instructions", ""), greeting)[1].Prompt().Messages() {
+			sent = append(sent, m.Content)
+		}
+		if !slices.Equal(sent, want) {
+			t.Errorf("%s sent %q, want %q", preset, sent, want)
+		}
+	}
+}
+
+func TestTheSummariserReadsOnlyTheLastLinesOfAnInputThatOverflows(t *testing.T) {
+	paste := "First line.\n" + strings.Repeat("Some more of the same.\n", 3000) + "Last line."
+	s := memtest.Settings("preset", "langchain-summarize", "trigger", "100", "keep", "1")
+	turn := replayTools(s, memtest.Transcript(paste, "Read.", "Thanks.", "Welcome."))[1]
+	fold := turn.LastRequest().Fold
+	sent := turn.After.Request(fold).Messages()[0].Content
+	if strings.Contains(sent, "First line.") || !strings.Contains(sent, "Last line.") || fold.Call.InputTokens > 5000 {
+		t.Errorf("it was sent %d bytes, billed as %d tokens", len(sent), fold.Call.InputTokens)
+	}
+	if remarks := strings.Join(turn.Remarks(turn.LastRequest()), " "); !strings.Contains(remarks, "saw just the last 4,000 tokens") {
+		t.Errorf("got %q", remarks)
+	}
+}
+
+func TestRecallSearchesWhatTheRulesDropAsTheInputArrives(t *testing.T) {
+	conversation := memtest.Transcript("My cat is called Miso.", "Noted.", "What is my cat called?", "Miso.")
+	turn := replayTools(memtest.Settings("preset", "langchain-trim", "instructions", "", "limit", "20", "recall", "200"), conversation)[1]
+	if recalled := turn.Recall.Recalled(); turn.LastRequest().WindowStart != 2 || !slices.Equal(recalled, []int{0, 1}) {
+		t.Errorf("recalled %v beside %+v", recalled, turn.LastRequest().Bounds)
 	}
 }

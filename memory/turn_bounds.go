@@ -102,6 +102,9 @@ func (t Transcript) answersIn(turn int) (indexes []int) {
 	return indexes
 }
 
+// opensWithoutInput reports whether the assistant spoke first. The first turn then has an empty input, which no application would send.
+func (t Transcript) opensWithoutInput() bool { return len(t) > 0 && t[0].blank() }
+
 // Requests counts the assistant's messages, each of which answers one request.
 func (t Transcript) Requests() int { return len(t) - t.Turns() - t.resultsBefore(len(t)) }
 

@@ -91,7 +91,7 @@ func isUnused(s memory.Settings, name string) bool {
 	isReplacedBudget := func(l *memory.Layer) bool {
 		return l.Switch.Name == name && l.Switch.Control == memory.Whole && l.BuiltInto(chosen)
 	}
-	keepsBySize := s.KeepBy == memory.KeepLimit || s.KeepBy == memory.KeepFlush
+	keepsBySize := !s.KeepsByNumber()
 	switch {
 	case slices.ContainsFunc(memory.Strategies, shapesWindow) && !shapesWindow(chosen):
 		return true

@@ -14,6 +14,8 @@ type toolSteps struct {
 	summary  string
 	open     bool
 	requests []toolRequest
+	// unlisted counts the requests that are left out of a long turn's list.
+	unlisted int
 	// startsWindow is true if the recent window starts at one of its messages.
 	startsWindow bool
 }
@@ -49,15 +51,19 @@ func (p Playground) toolSteps(t *memory.Turn, places messagePlaces) toolSteps {
 		onShow = p.requestNumber()
 	}
 	first := max(1, min(onShow-mostToolRequests/2, total-mostToolRequests+1))
-	var tags []string
-	for n := first; n <= min(total, first+mostToolRequests-1); n++ {
+	// A turn that has only results has no request, and they are listed under the one that was never made.
+	for n := first; n <= min(max(1, total), first+mostToolRequests-1); n++ {
 		r := t.Request(n)
 		request := toolRequest{
 			number: n, tokens: r.Parts.Total(), url: p.requestURL(lab.Moment{Turn: steps.turn, Request: n}), selected: n == onShow,
 			tags: p.requestTags(t, n), messages: toolMessages(t, r, places),
 		}
 		steps.requests = append(steps.requests, request)
-		tags = append(tags, request.tags...)
+	}
+	steps.unlisted = max(0, total-len(steps.requests))
+	var tags []string
+	for n := 1; n <= total; n++ {
+		tags = append(tags, p.requestTags(t, n)...)
 	}
 	start, lastIndex := places.memory.WindowStart, len(t.After.Transcript)-1
 	endsWithStep := messages[len(messages)-1].UsesTools()

@@ -31,7 +31,7 @@ func tokenLimit(m memory.Memory) (limit int, limited bool) {
 	switch s := m.Settings; {
 	case !m.Strategy().ByRules:
 		return s.Limit, shapedBy(m, "limit")
-	case s.KeepBy == memory.KeepLimit || s.KeepBy == memory.KeepFlush:
+	case !s.KeepsByNumber():
 		return max(0, s.WindowLimit()), true
 	default:
 		return s.Trigger.Value, s.Trigger.Value > 0

@@ -118,13 +118,8 @@ func TestBadLabRequestsAreNamed(t *testing.T) {
 func TestTheLabDrawsAConversationOfAnyLength(t *testing.T) {
 	s := newServer(t)
 	for _, turns := range []int{1, 2, 49, 61, 121} {
-		path := "/chats/" + call[session](
-			s,
-			http.StatusCreated,
-			"POST",
-			"/api/import",
-			strings.Repeat("User: My code is 4172.\nAI: Noted.\n", turns),
-		).ID
+		file := strings.Repeat("User: My code is 4172.\nAI: Noted.\n", turns)
+		path := "/chats/" + call[session](s, http.StatusCreated, "POST", "/api/import", file).ID
 		s.submit("POST", path+"/facts", "question", "Who?", "expect", "Nobody")
 		wantText(t, s.page(path), "#facts", "not said")
 		wantText(t, s.page(path+"/compare"), "#turn-bar", fmt.Sprint("Turn ", turns), "#unsaid", "“Nobody”")

@@ -49,7 +49,11 @@ func (e *Experiment) ReplayFromCache(ctx context.Context, s memory.Settings) (*l
 // It calls no real model.
 func AsShown(ctx context.Context, chats *chat.Service, c *chat.Chat, cache *Cache) (*chat.Chat, error) {
 	turns := c.ImportedToolTurns()
-	if turns == 0 || *c.History[0].Before.Settings == *c.Memory.Settings {
+	if turns == 0 {
+		return c, nil
+	}
+	// What the import left pending may have been summarised since.
+	if imported := c.History[turns-1].After; *imported.Settings == *c.Memory.Settings && imported.PendingCount() == 0 {
 		return c, nil
 	}
 	e := newExperiment(c.Memory.Transcript.UpTo(turns), nil, c.Edit(), chats.Client(c), cache)

@@ -7,10 +7,15 @@ import (
 	"memplay/memory"
 )
 
-// differs notes a setting that the program does not follow. No argument may hold a user's text.
+// noteDifference notes a setting that the program does not follow. No argument may hold a user's text.
+func (d *draft) noteDifference(format string, arguments ...any) {
+	d.Differences = append(d.Differences, fmt.Sprintf(format, arguments...))
+}
+
+// differs is noteDifference for one that may not apply.
 func (d *draft) differs(applies bool, format string, arguments ...any) {
 	if applies {
-		d.Differences = append(d.Differences, fmt.Sprintf(format, arguments...))
+		d.noteDifference(format, arguments...)
 	}
 }
 
@@ -54,7 +59,7 @@ func (d *draft) noteWhatNoLibraryFollows(m memory.Memory) {
 		for _, option := range layer.Options {
 			names = append(names, option.Name)
 		}
-		d.differs(true, "%s: the %s layer is left out, so it adds nothing to the prompt.", strings.Join(names, ", "), layer.Label)
+		d.noteDifference("%s: the %s layer is left out, so it adds nothing to the prompt.", strings.Join(names, ", "), layer.Label)
 	}
 	d.differs(s.ResetEvery > 0, "reset_every %d: memory is never emptied. Each call of chat() starts afresh.", s.ResetEvery)
 	d.differs(s.Format == memory.FormatText, "format text: the prompt travels as chat messages.")

@@ -48,7 +48,7 @@ func (d *draft) forLangChain() (b langChainBody) {
 		b.Turns = 1
 	case "vector":
 		b.Turns = 1
-		d.differs(true, "strategy vector, and limit %d: nothing is recalled, so only the current turn is sent.", s.Limit)
+		d.noteDifference("strategy vector, and limit %d: nothing is recalled, so only the current turn is sent.", s.Limit)
 	case "window", "entity":
 		b.Turns = s.K + 1
 	case "token":
@@ -58,7 +58,7 @@ func (d *draft) forLangChain() (b langChainBody) {
 	case "summary", "inline-summary", "summary-buffer", "trim-summary":
 		b.Summary = d.summarize()
 	default:
-		d.differs(true, "strategy %s: LangChain has nothing like it, so every message is sent.", s.Strategy)
+		d.noteDifference("strategy %s: LangChain has nothing like it, so every message is sent.", s.Strategy)
 	}
 	if s.Clears() {
 		b.Clear = d.clearToolUses(b.Summary != nil)

@@ -33,8 +33,8 @@ func (d *draft) summarize() *summarizing {
 	} else {
 		arguments = append(arguments, d.summaryByStrategy()...)
 	}
-	d.differs(true, "summary_limit %d: nothing cuts a summary that runs longer than it was asked to.", s.SummaryLimit)
-	d.differs(true, "summary_prompt: the messages are filled in as XML, and the old summary is the first of them.")
+	d.noteDifference("summary_limit %d: nothing cuts a summary that runs longer than it was asked to.", s.SummaryLimit)
+	d.noteDifference("summary_prompt: the messages are filled in as XML, and the old summary is the first of them.")
 	d.differs(s.SummaryTopK.Set, "summary_top_k: OpenAI's client does not take it, so it is left to the provider.")
 	d.Live = append(d.Live,
 		"Summaries come sooner. The usage that a provider reports scales the estimate by up to 1.25, and a reported total "+
@@ -55,8 +55,8 @@ func (d *draft) summaryByRules() []string {
 	// The library refuses a trigger of 0, and any message reaches one of 1.
 	trigger, keep := size("trigger", "tokens", max(1, s.Trigger.Value)), ""
 	switch {
-	case !keepsByNumber(s):
-		d.differs(true, "keep_by %s: a cut leaves what fits the limit, and at least one message. The summary counts too.", s.KeepBy)
+	case !s.KeepsByNumber():
+		d.noteDifference("keep_by %s: a cut leaves what fits the limit, and at least one message. The summary counts too.", s.KeepBy)
 		keep = size("keep", "tokens", d.atLeastOne("limit", s.WindowLimit()))
 	case !s.Keep.Set:
 		return []string{"trigger=None"}
@@ -75,16 +75,16 @@ func (d *draft) summaryByStrategy() []string {
 	s := d.s
 	const how = "the summary is written before a request, even in the middle of a turn, and is sent as a user's message"
 	if s.Strategy == "summary-buffer" {
-		d.differs(true, "strategy summary-buffer: %s.", how)
-		d.differs(true, "limit %d: the summary and the current turn count toward it too.", s.Limit)
+		d.noteDifference("strategy summary-buffer: %s.", how)
+		d.noteDifference("limit %d: the summary and the current turn count toward it too.", s.Limit)
 		d.differs(s.Evict == memory.EvictExchange, "evict exchange: single messages leave the window.")
 		return []string{size("trigger", "tokens", s.Limit+1), size("keep", "tokens", d.atLeastOne("limit", s.Limit*s.PruneTo/100))}
 	}
-	d.differs(true, "strategy %s: %s. It takes a call of its own, and covers all but the last message or tool call.", s.Strategy, how)
+	d.noteDifference("strategy %s: %s. It takes a call of its own, and covers all but the last message or tool call.", s.Strategy, how)
 	messages := 2
 	if s.Strategy == "inline-summary" {
 		messages = max(messages, 2*s.K+1)
-		d.differs(true, "k %d: a summary is written each time that the prompt reaches %d messages.", s.K, messages)
+		d.noteDifference("k %d: a summary is written each time that the prompt reaches %d messages.", s.K, messages)
 	}
 	return []string{size("trigger", "messages", messages), size("keep", "messages", 1)}
 }

@@ -44,8 +44,4 @@ func (d *draft) trimByRules() *trimming {
 	return t
 }
 
-func keepsByNumber(s *memory.Settings) bool {
-	return s.KeepBy == memory.KeepMessages || s.KeepBy == memory.KeepItems
-}
-
-func neverCuts(s *memory.Settings) bool { return !s.Trigger.Set || keepsByNumber(s) && !s.Keep.Set }
+func neverCuts(s *memory.Settings) bool { return !s.Trigger.Set || s.KeepsByNumber() && !s.Keep.Set }

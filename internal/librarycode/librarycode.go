@@ -22,19 +22,19 @@ func Write(settings memory.Settings) (Program, error) {
 	m := memory.New(settings)
 	d := newDraft(m.Settings)
 	library := nearest(m.Settings)
-	var body any
+	src := source{draft: d, Library: library}
 	switch library {
 	case agentsSDK:
-		body = d.forAgentsSDK()
+		src.AgentsSDK = d.forAgentsSDK()
 	case llamaIndex:
-		body = d.forLlamaIndex()
+		src.LlamaIndex = d.forLlamaIndex()
 	default:
-		body = d.forLangChain()
+		src.LangChain = d.forLangChain()
 	}
 	d.noteWhatNoLibraryFollows(m)
 
 	var code strings.Builder
-	err := templates.ExecuteTemplate(&code, library.template, source{draft: d, Library: library, Body: body})
+	err := templates.ExecuteTemplate(&code, library.template, src)
 	return Program{Library: library, Code: code.String()}, err
 }
 
@@ -65,11 +65,13 @@ func (d *draft) model(setting, spec string) pymodel.Model {
 	return m
 }
 
-// source is what a template is given. Body has the type that the library's template expects.
+// source is what a template is given. Only its own library's body is filled in.
 type source struct {
 	*draft
-	Library Library
-	Body    any
+	Library    Library
+	AgentsSDK  agentsBody
+	LlamaIndex llamaIndexBody
+	LangChain  langChainBody
 }
 
 //go:embed templates

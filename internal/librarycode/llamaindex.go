@@ -25,16 +25,12 @@ func (d *draft) forLlamaIndex() llamaIndexBody {
 		Model:    append(model.Arguments("api_base"), fmt.Sprint("max_tokens=", s.MaxReply)),
 		Unlisted: !model.StandsIn && !listed,
 		Limit:    d.atLeastOne("limit", s.Limit),
-		Flush:    s.Flush,
+		Flush:    s.FlushSize(),
 		Ratio:    float64(s.LimitShare) / 100,
 	}
 	b.Model = append(b.Model, pymodel.Sampling(s.Temperature, memory.Optional[float64]{})...)
 	if s.TopP.Set {
 		b.Model = append(b.Model, fmt.Sprintf(`additional_kwargs={"top_p": %v}`, s.TopP.Value))
-	}
-	// from_defaults has another rule for these than the constructor, which ours follows.
-	if s.Flush == 0 || s.Flush > s.Limit {
-		b.Flush = max(1, s.Limit/10)
 	}
 	d.noteRules(memory.CheckInputAndTurn, memory.CutAtUserOrLast)
 	d.noteNoTrigger()

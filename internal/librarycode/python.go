@@ -41,7 +41,8 @@ func wrap(text string, width int) (lines []string) {
 	for text != "" {
 		end, used := len(text), 0
 		for i, r := range text {
-			if used += len(strconv.Quote(string(r))) - len(`""`); used > width {
+			used += len(strconv.Quote(string(r))) - len(`""`)
+			if used > width {
 				end = i
 				break
 			}

@@ -39,8 +39,10 @@ type historicalSummarizer struct {
 func asInHistory(c *Chat, summarizer memory.Summarizer) historicalSummarizer {
 	h := historicalSummarizer{Summarizer: summarizer, ends: map[int]bool{}}
 	for _, t := range c.History {
-		if t.Fold != nil && !t.Fold.Failed() && t.After.Settings.SameSummary(c.Settings) {
-			h.ends[t.Fold.To], h.last = true, t.Fold.To
+		for _, fold := range t.Folds() {
+			if !fold.Failed() && t.After.Settings.SameSummary(c.Settings) {
+				h.ends[fold.To], h.last = true, fold.To
+			}
 		}
 	}
 	return h

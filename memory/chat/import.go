@@ -101,11 +101,12 @@ func (d *draft) record(ctx context.Context, roles memory.Roles, from *transcript
 	return d.checkSpace(0)
 }
 
-// asImported marks the calls that stand for a file's replies. It changes t's list of requests in place.
+// asImported marks the calls that stand for a file's replies.
 func asImported(t memory.Turn) memory.Turn {
 	if t.Call.Recorded() {
 		t.Call.Model = memory.Imported
 	}
+	t.EarlierRequests = slices.Clone(t.EarlierRequests)
 	for i := range t.EarlierRequests {
 		t.EarlierRequests[i].Call.Model = memory.Imported
 	}

@@ -168,3 +168,15 @@ func (c *Chat) exchangeEntry(t memory.Turn) entry {
 func inlineOutput(reply string, after memory.Memory) string {
 	return memory.InlineReply(reply, after.Summary.Text+after.Summary.Dropped)
 }
+
+// messages returns new ones for the turn.
+func (x *exchange) messages() []*memory.Message {
+	messages := []*memory.Message{memory.NewMessage(memory.User, x.Input)}
+	for _, m := range x.Rest {
+		messages = append(messages, m.Message())
+	}
+	if x.Rest == nil {
+		messages = append(messages, memory.NewMessage(memory.Assistant, x.Reply))
+	}
+	return messages
+}

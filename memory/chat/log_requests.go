@@ -71,10 +71,7 @@ func (x *exchange) logRequests(t memory.Turn) memory.Memory {
 		})
 		m.State = r.State
 	}
-	last := memory.Preparation{State: t.Before.State}
-	if t.Prepared != nil {
-		last = *t.Prepared
-	}
+	last := t.LastRequest().Preparation
 	x.Prepared = preparationChangeFrom(m, last)
 	m.State = last.State
 	return m
@@ -99,16 +96,4 @@ func (x *exchange) restoreRequests(t *memory.Turn) (memory.Memory, error) {
 	}
 	m.State = last.State
 	return m, err
-}
-
-// messages returns new ones for the turn.
-func (x *exchange) messages() []*memory.Message {
-	messages := []*memory.Message{memory.NewMessage(memory.User, x.Input)}
-	for _, m := range x.Rest {
-		messages = append(messages, m.Message())
-	}
-	if x.Rest == nil {
-		messages = append(messages, memory.NewMessage(memory.Assistant, x.Reply))
-	}
-	return messages
 }

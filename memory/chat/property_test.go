@@ -117,7 +117,7 @@ func checkSame(t *rapid.T, got, want *chat.Chat) {
 		}
 	}
 	for i, turn := range want.History {
-		if m := turn.Before; turn.Parts.Recall > m.RecallBudget() ||
+		if m := turn.Prompt().Memory; turn.Parts.Recall > m.RecallBudget() ||
 			slices.ContainsFunc(turn.Recall.Recalled(), func(i int) bool { return !m.Recallable(i) }) {
 			t.Fatalf("turn %d recalled %v in %d tokens, with %+v", i+1, turn.Recall.Recalled(), turn.Parts.Recall, m.Bounds)
 		}

@@ -1,8 +1,6 @@
 package chat
 
 import (
-	"slices"
-
 	"memplay/memory"
 )
 
@@ -28,7 +26,6 @@ func (c *Chat) ShowsReplayed(turn int) bool { return turn >= 1 && turn <= c.Impo
 func (c *Chat) WithReplayed(turns []memory.Turn) *Chat {
 	shown := c.clone()
 	for i, t := range turns {
-		t.EarlierRequests = slices.Clone(t.EarlierRequests)
 		shown.History[i] = new(asImported(t))
 	}
 	shown.before = make([]Totals, len(shown.History))

@@ -1,6 +1,10 @@
 package lab
 
-import "memplay/memory"
+import (
+	"slices"
+
+	"memplay/memory"
+)
 
 // requestJSON is one request of a turn. Its indexes count in the file's own list of messages.
 type requestJSON struct {
@@ -34,6 +38,7 @@ func reportRequests(t memory.Turn, withPrompts bool, sources []int) []requestJSO
 			for _, index := range t.RequestPrompt(r).Cleared() {
 				report.Cleared = append(report.Cleared, inFile(index))
 			}
+			report.Cleared = slices.Compact(report.Cleared) // one message of a file may hold several results
 		}
 		if withPrompts {
 			report.Messages = t.RequestPrompt(r).Messages()

@@ -28,6 +28,7 @@ type callKey struct {
 	Texts     []string
 	Sampling  memory.Sampling
 	Cap, From int
+	Skipped   int `json:",omitempty"` // the keys of the first release lack it
 	History   [sha256.Size]byte
 }
 

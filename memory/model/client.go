@@ -108,6 +108,7 @@ func (c *clientRun) Summarize(ctx context.Context, r memory.SummaryRequest) (mem
 				Sampling: r.Sampling(),
 				Cap:      s.SummaryLimit,
 				From:     r.From,
+				Skipped:  r.Skipped,
 				History:  r.History.Digest(),
 			}.hash()
 		},

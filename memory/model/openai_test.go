@@ -268,3 +268,17 @@ func TestAConversationWithToolsIsContinuedInAFormThatTheProviderTakes(t *testing
 		}
 	}
 }
+
+func TestSchemasOfEveryShapeAreSentInOpenAIs(t *testing.T) {
+	const want = `"tools":[{"type":"function","function":{"name":"find","parameters":{"type":"object"}}}]`
+	for _, schemas := range []string{
+		`[{"type":"function","function":{"name":"find","parameters":{"type":"object"}}}]`,
+		`[{"name":"find","input_schema":{"type":"object"}}]`,
+		`[{"type":"web_search"},{"type":"function","name":"find","parameters":{"type":"object"}}]`,
+	} {
+		body := memtest.NewProvider(t).Catalog(t).RequestBody(memtest.Talker, hello(memtest.Settings("tool_schemas", schemas)))
+		if got := strings.Join(strings.Fields(string(body)), ""); !strings.Contains(got, want) {
+			t.Errorf("%s became %s", schemas, got)
+		}
+	}
+}

@@ -29,12 +29,12 @@ type chatDialect struct {
 // additions are the fields of a request that go-openai cannot send. It has no top_k or plugins, it leaves out a temperature
 // or top_p of 0, and it refuses max_tokens for any model whose name starts like one of OpenAI's, such as a local o1-llama.
 type additions struct {
-	MaxTokens   int             `json:"max_tokens,omitempty"`
-	Temperature *float64        `json:"temperature,omitempty"`
-	TopP        *float64        `json:"top_p,omitempty"`
-	TopK        *int            `json:"top_k,omitempty"`
-	Tools       json.RawMessage `json:"tools,omitempty"` // as they were recorded, which its type would not keep
-	Plugins     []plugin        `json:"plugins,omitempty"`
+	MaxTokens   int          `json:"max_tokens,omitempty"`
+	Temperature *float64     `json:"temperature,omitempty"`
+	TopP        *float64     `json:"top_p,omitempty"`
+	TopK        *int         `json:"top_k,omitempty"`
+	Tools       []openAITool `json:"tools,omitempty"` // as they were recorded, which its type would not keep
+	Plugins     []plugin     `json:"plugins,omitempty"`
 }
 
 type plugin struct {
@@ -52,8 +52,9 @@ func (d chatDialect) request(r Request) (request openai.ChatCompletionRequest, e
 		request.Messages = append(request.Messages, openAIMessage(m))
 	}
 	// We can run none of the recorded tools, so the model is shown them and asked for text.
-	if tools != "" {
-		extra.Tools, request.ToolChoice = json.RawMessage(tools), "none"
+	extra.Tools = asOpenAITools(tools)
+	if len(extra.Tools) > 0 {
+		request.ToolChoice = "none"
 	}
 	sampling := r.Sampling()
 	if d.completionTokens {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 
 	"github.com/sashabaranov/go-openai"
@@ -36,4 +37,37 @@ func openAIMessage(m memory.ChatMessage) openai.ChatCompletionMessage {
 		out.ToolCalls = append(out.ToolCalls, openai.ToolCall{ID: call.ID, Type: openai.ToolTypeFunction, Function: function})
 	}
 	return out
+}
+
+// openAITool is a schema as chat completions take it.
+type openAITool struct {
+	Type     string          `json:"type"`
+	Function json.RawMessage `json:"function"`
+}
+
+// asOpenAITools rewrites the schemas of Anthropic, of the Responses API and of the older "functions". It leaves out
+// what has no name, such as a provider's own web search.
+func asOpenAITools(schemas string) (tools []openAITool) {
+	var recorded []struct {
+		Function, Parameters json.RawMessage
+		InputSchema          json.RawMessage `json:"input_schema"`
+		Name, Description    string
+	}
+	_ = json.Unmarshal([]byte(schemas), &recorded) // an entry of another shape stays empty
+	for _, r := range recorded {
+		if r.Function == nil && r.Name != "" {
+			if r.Parameters == nil {
+				r.Parameters = r.InputSchema
+			}
+			r.Function, _ = json.Marshal(struct { // strings and parsed JSON always encode
+				Name        string          `json:"name"`
+				Description string          `json:"description,omitempty"`
+				Parameters  json.RawMessage `json:"parameters,omitempty"`
+			}{Name: r.Name, Description: r.Description, Parameters: r.Parameters})
+		}
+		if r.Function != nil {
+			tools = append(tools, openAITool{Type: "function", Function: r.Function})
+		}
+	}
+	return tools
 }

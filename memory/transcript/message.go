@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"bytes"
 	"encoding/json"
 	"strings"
 
@@ -36,6 +35,12 @@ const (
 	resultPart
 )
 
+func isCall(p part) bool { return p.kind == callPart }
+
+func isResult(p part) bool { return p.kind == resultPart }
+
+func saysSomething(p part) bool { return isCall(p) || !blank(p.text) }
+
 // omission is a kind of thing that is left out, as a noun and what follows it.
 type omission struct{ noun, rest string }
 
@@ -56,9 +61,7 @@ func skipped(why omission) message { return message{parts: []part{{omitted: why}
 func toolCall(id, name string, arguments json.RawMessage) part {
 	var text string
 	if json.Unmarshal(arguments, &text) != nil {
-		var compact bytes.Buffer
-		_ = json.Compact(&compact, arguments) // it has been parsed, or is absent
-		text = compact.String()
+		text = compactJSON(arguments)
 	}
 	return part{kind: callPart, call: memory.ToolCall{ID: id, Name: name, Arguments: text}}
 }

@@ -33,6 +33,8 @@ type Scenario struct {
 
 	settings json.RawMessage // checked
 	started  string
+	// leavesSettings is true if Settings must change nothing.
+	leavesSettings bool
 }
 
 // Answer is an entry of the call cache.
@@ -42,8 +44,12 @@ type Answer struct {
 }
 
 // Settings returns base with the file's instructions and tools, and with whatever settings the file names.
+// With tools or a preset it stands for what an application sent, so a file that has no instructions gets none from base.
 func (s *Scenario) Settings(base memory.Settings) memory.Settings {
-	if s.Instructions != "" {
+	if s.leavesSettings {
+		return base
+	}
+	if s.Instructions != "" || s.Transcript.UsesTools() || base.Preset != "" {
 		base.Instructions = s.Instructions
 	}
 	base.ToolSchemas = cmp.Or(s.ToolSchemas, base.ToolSchemas)
@@ -62,7 +68,7 @@ func (s *Scenario) NameAfter(file string) {
 // WithoutSettings returns a copy that leaves any settings as they are.
 func (s *Scenario) WithoutSettings() *Scenario {
 	bare := *s
-	bare.Instructions, bare.ToolSchemas, bare.settings = "", "", nil
+	bare.Instructions, bare.ToolSchemas, bare.leavesSettings = "", "", true
 	return &bare
 }
 
@@ -86,6 +92,7 @@ func (x extras) addTo(s *Scenario, places []int) error {
 		if err != nil {
 			return fmt.Errorf("probes[%d]: %w", i, err)
 		}
+		probe.Evidence = s.withSiblingResults(probe.Evidence)
 		s.Probes = append(s.Probes, probe)
 	}
 	if x.Tools == nil {
@@ -105,11 +112,26 @@ func (x extras) addTo(s *Scenario, places []int) error {
 	if x.Edit != nil && !fits(*x.Edit, s.Transcript) {
 		return memory.InputError("summary_edit does not fit the messages; remove it to import them without it")
 	}
-	if len(x.Answers) > len(s.Transcript) || slices.ContainsFunc(x.Answers, Answer.malformed) {
+	// A summary may come before each request, and another with the notes after each turn.
+	if len(x.Answers) > s.Transcript.Requests()+2*s.Transcript.Turns() || slices.ContainsFunc(x.Answers, Answer.malformed) {
 		return memory.InputError("answers is not as an export writes it; remove it to import the messages without it")
 	}
 	s.settings, s.Edit, s.Answers = x.Settings, x.Edit, x.Answers
 	return nil
+}
+
+// withSiblingResults adds, before each index, those of the results that the file has earlier in the same message.
+func (s *Scenario) withSiblingResults(indexes []int) (all []int) {
+	for _, last := range indexes {
+		first := last
+		for first > 0 && s.Transcript[first-1].Role == memory.Tool && s.Sources[first-1] == s.Sources[last] {
+			first--
+		}
+		for i := first; i <= last; i++ {
+			all = append(all, i)
+		}
+	}
+	return all
 }
 
 // fits also refuses an edit that would part a call from its results.

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"memplay/memory"
 )
@@ -58,11 +60,28 @@ func readSchemas(raw json.RawMessage) (string, error) {
 	if json.Unmarshal([]byte(text), &list) != nil {
 		return "", errSchemas
 	}
-	var compact bytes.Buffer
-	if len(list) > 0 {
-		_ = json.Compact(&compact, []byte(text)) // it has just been parsed
+	if len(list) == 0 {
+		return "", nil
 	}
-	return compact.String(), memory.CheckText(compact.String())
+	schemas := compactJSON([]byte(text))
+	return schemas, memory.CheckText(schemas)
+}
+
+// escapes matches a run of \u escapes, or an escaped backslash, which starts none.
+var escapes = regexp.MustCompile(`\\\\|(?:\\u[[:xdigit:]]{4})+`)
+
+// compactJSON writes valid JSON as a model reads it: with no spacing, and with characters in place of the escapes that Python writes for them.
+func compactJSON(value []byte) string {
+	var compact bytes.Buffer
+	_ = json.Compact(&compact, value) // it has been parsed, or is absent
+	return escapes.ReplaceAllStringFunc(compact.String(), func(escaped string) string {
+		var text string
+		_ = json.Unmarshal([]byte(`"`+escaped+`"`), &text) // the pattern matches only what decodes
+		if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) {
+			return escaped
+		}
+		return text
+	})
 }
 
 const errSchemas = memory.InputError("it is not a list of schemas")

@@ -59,20 +59,8 @@ func (b *turnBuilder) add(m message) error {
 		b.places = append(b.places, nowhere)
 		return b.instruct(m.parts)
 	}
-	// One message of a file may hold results between its other parts, and then becomes several.
-	for parts, first := m.parts, true; first || len(parts) > 0; first = false {
-		n := slices.IndexFunc(parts, func(p part) bool { return p.kind == resultPart })
-		if n < 0 {
-			n = len(parts)
-		}
-		if err := b.addSaid(m, parts[:n], len(m.parts) == n); err != nil {
-			return err
-		}
-		if n < len(parts) {
-			b.addResult(parts[n])
-			n++
-		}
-		parts = parts[n:]
+	if err := b.addParts(m); err != nil {
+		return err
 	}
 	b.places = append(b.places, len(b.messages)-1)
 	if len(b.messages) > maxMessages+1 {
@@ -81,12 +69,39 @@ func (b *turnBuilder) add(m message) error {
 	return nil
 }
 
-// addSaid adds parts of m that are no results. If they say nothing, they make a message only if they are all of m.
-func (b *turnBuilder) addSaid(m message, parts []part, whole bool) error {
-	isCall := func(p part) bool { return p.kind == callPart }
-	if !whole && !slices.ContainsFunc(parts, func(p part) bool { return isCall(p) || !blank(p.text) }) {
-		return b.write(&strings.Builder{}, parts) // for what they omit
+// addParts makes several messages of one that holds results. What stands between those makes a message only if it says something.
+func (b *turnBuilder) addParts(m message) error {
+	if !slices.ContainsFunc(m.parts, isResult) {
+		return b.addSaid(m, m.parts)
 	}
+	for _, run := range splitAtResults(m.parts) {
+		switch {
+		case isResult(run[0]):
+			b.addResult(run[0])
+		case slices.ContainsFunc(run, saysSomething):
+			if err := b.addSaid(m, run); err != nil {
+				return err
+			}
+		default:
+			b.omitAll(run)
+		}
+	}
+	return nil
+}
+
+// splitAtResults gives each result a run of its own, and keeps the parts between them together.
+func splitAtResults(parts []part) (runs [][]part) {
+	for i, p := range parts {
+		if i == 0 || isResult(p) || isResult(parts[i-1]) {
+			runs = append(runs, nil)
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], p)
+	}
+	return runs
+}
+
+// addSaid adds parts of m that are no results.
+func (b *turnBuilder) addSaid(m message, parts []part) error {
 	calls := slices.ContainsFunc(parts, isCall)
 	if calls {
 		m.role = memory.Assistant
@@ -161,6 +176,14 @@ func (b *turnBuilder) write(r *strings.Builder, parts []part) error {
 		return memory.ErrTooLarge
 	}
 	return nil
+}
+
+func (b *turnBuilder) omitAll(parts []part) {
+	for _, p := range parts {
+		if p.omitted != (omission{}) {
+			b.omit(p.omitted)
+		}
+	}
 }
 
 func (b *turnBuilder) omit(what omission) {
