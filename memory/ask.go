@@ -103,6 +103,8 @@ func (p Prompt) send(ctx context.Context, model Replier, forUser func(raw string
 		err = nil
 	case err == nil && r.raw == "" && answer.Truncated:
 		err = ModelError("the model used up the longest reply before it wrote any answer; raise max_reply")
+	case err == nil && r.raw == "" && answer.Filtered:
+		err = ModelError("the provider's content filter withheld the whole answer; reword the message")
 	case err == nil && r.raw == "":
 		err = errEmptyReply
 	}

@@ -42,6 +42,7 @@ type Call struct {
 	Usage        Usage         `json:"usage,omitzero"`
 	Took         time.Duration `json:"nanoseconds,omitempty"`
 	Truncated    bool          `json:"truncated,omitempty"`
+	Filtered     bool          `json:"filtered,omitempty"`
 	Failure      string        `json:"error,omitempty"`
 	// OverBudget is true if the failure was for want of budget.
 	OverBudget bool `json:"over_budget,omitempty"`
@@ -54,9 +55,11 @@ type Attempt struct {
 	Failure string        `json:"error"`
 	Took    time.Duration `json:"nanoseconds"`
 	// Delivered is true if the provider took the request. It then charges for InputTokens, which is our count.
-	Delivered   bool     `json:"delivered,omitempty"`
-	InputTokens int      `json:"input_tokens,omitempty"`
-	Earlier     *Attempt `json:"earlier,omitempty"`
+	Delivered   bool `json:"delivered,omitempty"`
+	InputTokens int  `json:"input_tokens,omitempty"`
+	// Usage is what the provider reported for an attempt that it answered, but not to the end.
+	Usage   Usage    `json:"usage,omitzero"`
+	Earlier *Attempt `json:"earlier,omitempty"`
 }
 
 // WithInput sets InputTokens on each attempt that reached the provider. delivered says whether the last attempt did.
@@ -92,7 +95,9 @@ func (c Call) RetriedTokens() (tokens int) {
 func (c Call) Attempts() []Call {
 	var failed []Call
 	for a := c.Retried; a != nil; a = a.Earlier {
-		failed = append(failed, Call{Purpose: c.Purpose, Model: c.Model, InputTokens: a.InputTokens, Took: a.Took, Failure: a.Failure})
+		failed = append(failed, Call{
+			Purpose: c.Purpose, Model: c.Model, InputTokens: a.InputTokens, Usage: a.Usage, Took: a.Took, Failure: a.Failure,
+		})
 		c.Took -= a.Took
 	}
 	slices.Reverse(failed)
@@ -141,6 +146,7 @@ func (c Call) inputLooksCut() bool {
 func newCall(purpose Purpose, model string, started time.Time, c Completion, err error) Call {
 	return Call{
 		Purpose: purpose, Model: model, Cached: c.Cached, Usage: c.Usage, Took: time.Since(started),
-		Truncated: c.Truncated, Failure: FailureOf(err), OverBudget: errors.Is(err, ErrOverBudget), Retried: c.Retried,
+		Truncated: c.Truncated, Filtered: c.Filtered, Retried: c.Retried,
+		Failure: FailureOf(err), OverBudget: errors.Is(err, ErrOverBudget),
 	}
 }

@@ -60,6 +60,7 @@ type Completion struct {
 	Text      string `json:"text"`
 	Usage     Usage  `json:"usage,omitzero"`
 	Truncated bool   `json:"truncated,omitempty"` // the model ran into its token limit
+	Filtered  bool   `json:"filtered,omitempty"`  // the provider's content filter ended the answer
 	Cached    bool   `json:"-"`
 	// Retried holds the attempts that failed first. It is set even if the last one failed too.
 	Retried *Attempt `json:"-"`

@@ -53,6 +53,12 @@ func (r NotesRequest) Messages() []ChatMessage {
 // Sampling is that of summaries.
 func (r NotesRequest) Sampling() Sampling { return r.Settings.memorySampling(8 * r.Settings.NoteLimit) }
 
+// Fills reports whether a text takes up half of the room that Sampling means for notes. A model that writes so much
+// and is broken off was not short of room, but would not stop.
+func (r NotesRequest) Fills(text string) bool {
+	return r.Settings.Encoding.CountLines(text) >= 4*r.Settings.NoteLimit
+}
+
 // NotesText is the text of the request behind an update.
 func (m Memory) NotesText(u *NoteUpdate) string {
 	then := Memory{Settings: m.Settings, Transcript: m.Transcript[:u.From]}

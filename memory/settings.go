@@ -143,6 +143,8 @@ type Sampling struct {
 	TopP        Optional[float64]
 	TopK        Optional[int]
 	Stop        []string
+	// LowEffort asks a model that reasons to do little of it. It is no part of a cached answer's key.
+	LowEffort bool `json:"-"`
 }
 
 // Optional is a number that may be left to the provider. In JSON that is null.

@@ -136,9 +136,17 @@ func (r SummaryRequest) Sampling() Sampling {
 	return r.Settings.memorySampling(4 * r.Settings.SummaryLimit)
 }
 
-// memorySampling always leaves a reasoning model room to think first.
+// Fills reports whether a text is as long as the summary may be, so that nothing is lost if it was broken off there.
+func (r SummaryRequest) Fills(text string) bool {
+	return r.Settings.Encoding.CountLines(text) >= r.Settings.SummaryLimit
+}
+
+// memorySampling always leaves a reasoning model some room to think first.
 func (s *Settings) memorySampling(tokens int) Sampling {
-	return Sampling{MaxTokens: max(1024, tokens), Temperature: s.SummaryTemperature, TopP: s.SummaryTopP, TopK: s.SummaryTopK}
+	return Sampling{
+		MaxTokens: max(1024, tokens), LowEffort: true,
+		Temperature: s.SummaryTemperature, TopP: s.SummaryTopP, TopK: s.SummaryTopK,
+	}
 }
 
 // tokens adds up cached counts. That of the last new line includes the line break after it.

@@ -137,6 +137,9 @@ func replyNotes(t *memory.Turn) []string {
 	if t.Call.Truncated {
 		notes = append(notes, "cut off at the reply limit")
 	}
+	if t.Call.Filtered {
+		notes = append(notes, "cut off by the provider's content filter")
+	}
 	return notes
 }
 

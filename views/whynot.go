@@ -24,7 +24,7 @@ func whyNotVerdict(r whynot.Report) string {
 		return recordedVerdict(best)
 	case best.Fate.Kept() && best.InReply:
 		verdict = "memory kept it, and the reply has it, so it seems that the model did know."
-	case best.Fate.Kept() && (r.Turn.Stopped || r.Turn.Call.Truncated):
+	case best.Fate.Kept() && (r.Turn.Stopped || r.Turn.Call.Truncated || r.Turn.Call.Filtered):
 		verdict = "memory kept it. The reply was stopped or cut short, perhaps before it came to that."
 	case best.Fate.Kept():
 		verdict = "memory kept it, and the model missed it."

@@ -294,7 +294,7 @@ func TestACallWithoutTheProvidersCountIsStillCharged(t *testing.T) {
 
 	// A summary that the budget cuts short is not taken for the answer.
 	s.provider.Script(memtest.OnSummary(memtest.Stream(memtest.Delta("Half. A sum"), memtest.Finish("length"), memtest.Done)))
-	if turn := ana.turn("Hello."); turn.Memory.Summary != "" || !strings.Contains(turn.Warning, "budget ran out") {
+	if turn := ana.turn("Hello."); turn.Memory.Summary != "" || !strings.Contains(turn.Warning, "budget allowed too few") {
 		t.Errorf("got %+v", turn)
 	}
 }

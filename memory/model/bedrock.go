@@ -55,7 +55,7 @@ func newBedrock(spec, model string, config Config) *bedrock {
 }
 
 func (b *bedrock) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, *httpAttempt, error) {
-	input, reply := b.request(req).input(b.model), converseReply{stops: stopSequences(req.Sampling())}
+	input, reply := b.request(req).input(b.model), converseReply{}
 	attempt, err := b.runAttempt(ctx, func(ctx context.Context, attempt *httpAttempt) error {
 		client, err := b.client(ctx)
 		if err != nil {

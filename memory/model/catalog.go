@@ -55,9 +55,11 @@ func NewCatalog(specs []string, config Config) (*Catalog, error) {
 		if slices.Contains(c.Specs(), spec) {
 			continue
 		}
-		if c.endpoints[spec], err = newEndpoint(spec, config); err != nil {
+		e, err := newEndpoint(spec, config)
+		if err != nil {
 			return nil, err
 		}
+		c.endpoints[spec] = &adaptingEndpoint{endpoint: e}
 		c.specs = append(c.specs, spec)
 	}
 	return c, nil
@@ -87,7 +89,7 @@ func (c *Catalog) RequestBody(spec string, r Request) []byte {
 	return c.writerFor(spec).body(r)
 }
 
-// Ignored names the sampling settings that the model does not take.
+// Ignored names the parameters that the model is known not to take, or has refused.
 func (c *Catalog) Ignored(spec string) []string {
 	if spec == memory.Builtin {
 		return samplingNames

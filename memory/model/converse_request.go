@@ -1,7 +1,6 @@
 package model
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,14 +21,12 @@ type converseDialect struct {
 	llama      bool // refuses top-k and stop sequences
 }
 
-var claudeWithoutSampling = regexp.MustCompile(`claude-opus-4-[7-9]\b`)
-
 // newConverseDialect finds the family in a model's ID, an inference profile's, or the ARN of either.
 func newConverseDialect(model string) converseDialect {
 	return converseDialect{
 		model:      model,
 		claude:     strings.Contains(model, "anthropic.claude"),
-		noSampling: claudeWithoutSampling.MatchString(model),
+		noSampling: takesNoSampling.MatchString(model),
 		nova:       strings.Contains(model, "amazon.nova"),
 		llama:      strings.Contains(model, "meta.llama"),
 	}

@@ -15,7 +15,6 @@ import (
 
 // converseReply gathers a Converse stream. It is complete only after a stop reason.
 type converseReply struct {
-	stops  []string
 	text   strings.Builder
 	reason types.StopReason
 	usage  memory.Usage
@@ -64,13 +63,9 @@ func (c *converseReply) add(event types.ConverseStreamOutput) {
 
 func (c *converseReply) completion() memory.Completion {
 	text, isCut := withinMaxText(c.text.String())
-	text = withoutThoughts(text)
-	truncated := isCut || c.reason == types.StopReasonMaxTokens || c.reason == types.StopReasonModelContextWindowExceeded
-	// Some models write out the sequence that stopped them, and others cannot be sent one.
-	for _, stop := range c.stops {
-		if before, _, found := strings.Cut(text, stop); found {
-			text, truncated = before, false
-		}
+	return memory.Completion{
+		Text: withoutThoughts(text), Usage: c.usage,
+		Truncated: isCut || c.reason == types.StopReasonMaxTokens || c.reason == types.StopReasonModelContextWindowExceeded,
+		Filtered:  c.reason == types.StopReasonContentFiltered || c.reason == types.StopReasonGuardrailIntervened,
 	}
-	return memory.Completion{Text: text, Usage: c.usage, Truncated: truncated}
 }

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sashabaranov/go-openai"
 
@@ -63,6 +64,9 @@ func (c caller) describe(err error, attempt *httpAttempt) string {
 	if reported, ok := errors.AsType[streamError](err); ok {
 		return "failed while answering: " + s.scrub(string(reported))
 	}
+	if declined, ok := errors.AsType[declinedError](err); ok {
+		return "refused to answer: " + s.scrub(string(declined))
+	}
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return "cannot be reached, because its host name was not found; check the network and " + c.check.address
 	}
@@ -96,6 +100,12 @@ func (c caller) describeRefusal(refused *refusal, s secrets) string {
 	if message := s.scrub(errorMessage(refused.body)); message != "" && refused.status != http.StatusUnauthorized {
 		said += " (" + message + ")"
 	}
+	if refused.isDailyQuota() {
+		return said + "; its quota for the day is used up, so wait for the next, or check the account's plan"
+	}
+	if wait, asked := refused.wait(); asked && wait > 0 && refused.transient() {
+		return said + "; it asks for a wait of " + wait.Round(time.Second).String() + ", so try again after that"
+	}
 	switch refused.status {
 	case http.StatusUnauthorized, http.StatusForbidden:
 		return said + "; check " + c.check.access
@@ -111,22 +121,23 @@ func (c caller) describeRefusal(refused *refusal, s secrets) string {
 }
 
 // errorDetail is an object with a message, or a bare string.
-type errorDetail struct{ Message string }
+type errorDetail struct{ Message, Param string }
 
 func (d *errorDetail) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' {
 		return json.Unmarshal(data, &d.Message)
 	}
-	return json.Unmarshal(data, (*struct{ Message string })(d))
+	return json.Unmarshal(data, (*struct{ Message, Param string })(d))
 }
 
-// errorMessage finds the message in an error body: nested, flat, or inside Gemini's array.
-// A body that is not JSON, such as a proxy's page, has none.
-func errorMessage(body []byte) string {
+func errorMessage(body []byte) string { return errorIn(body).Message }
+
+// errorIn finds the error in a body: nested, flat, or inside Gemini's array. A body that is not JSON, such as a proxy's page, has none.
+func errorIn(body []byte) errorDetail {
 	var parsed struct {
 		Error   errorDetail
 		Message string
 	}
 	_ = json.NewDecoder(bytes.NewReader(bytes.TrimLeft(body, "[ \r\n\t"))).Decode(&parsed)
-	return cmp.Or(parsed.Error.Message, parsed.Message)
+	return errorDetail{Message: cmp.Or(parsed.Error.Message, parsed.Message), Param: parsed.Error.Param}
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptrace"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -39,15 +38,6 @@ type httpAttempt struct {
 	received       bytes.Buffer
 	secrets        secrets
 }
-
-// refusal is an answer with a status other than success.
-type refusal struct {
-	status     int
-	retryAfter string
-	body       []byte
-}
-
-func (r *refusal) Error() string { return http.StatusText(r.status) }
 
 func (attempt *httpAttempt) Do(req *http.Request) (*http.Response, error) {
 	// The AWS SDK closes its body once the answer starts. If net/http is still looking for the body's end
@@ -113,24 +103,8 @@ func (attempt *httpAttempt) retryAdvice() error {
 	if !refused.transient() {
 		return backoff.Permanent(err)
 	}
-	if seconds, err := strconv.Atoi(refused.retryAfter); err == nil {
-		return backoff.RetryAfter(seconds)
-	}
-	if at, err := http.ParseTime(refused.retryAfter); err == nil {
-		return &backoff.RetryAfterError{Duration: max(0, time.Until(at))}
+	if wait, asked := refused.wait(); asked {
+		return &backoff.RetryAfterError{Duration: wait}
 	}
 	return err
-}
-
-func (r *refusal) transient() bool {
-	// Servers report both of these under a status that would otherwise be worth a retry.
-	if bytes.Contains(r.body, []byte("insufficient_quota")) || bytes.Contains(r.body, []byte("exceed_context_size")) {
-		return false
-	}
-	return transientStatus(r.status)
-}
-
-func transientStatus(status int) bool {
-	return status == http.StatusRequestTimeout || status == http.StatusConflict ||
-		status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
 }

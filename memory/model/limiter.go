@@ -66,7 +66,7 @@ func (l limited) complete(ctx context.Context, r Request, progress func(string))
 	}
 	// Half a reply is worth having, but half a summary must not be cached as the answer.
 	if _, isReply := r.(memory.Prompt); err == nil && !isReply && answer.Truncated && allowed < asked {
-		err = BudgetError("the token budget ran out before the model had finished")
+		err = BudgetError("the token budget allowed too few tokens for the model to finish")
 	}
 	return answer, attempt, err
 }

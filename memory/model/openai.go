@@ -2,8 +2,10 @@ package model
 
 import (
 	"context"
+	"errors"
 	"math"
 	"net/url"
+	"sync/atomic"
 
 	"github.com/sashabaranov/go-openai"
 
@@ -19,12 +21,15 @@ type openAIModel struct {
 	key func(context.Context) (string, error)
 	// account is a name in the address that the provider's errors quote by itself.
 	account string
+	// limitRenamed is set once the model has refused the dialect's name for the most tokens of an answer.
+	limitRenamed atomic.Bool
 }
 
 func (m *openAIModel) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, *httpAttempt, error) {
 	var reply streamedReply
+	dialect := m.dialect()
 	attempt, err := m.runAttempt(ctx, func(ctx context.Context, attempt *httpAttempt) error {
-		request, extra := m.request(req)
+		request, extra := dialect.request(req)
 		attempt.amendBody = extra.addTo
 		client, err := m.client(ctx, attempt)
 		if err != nil {
@@ -41,7 +46,33 @@ func (m *openAIModel) complete(ctx context.Context, req Request, progress func(s
 			progress(text)
 		})
 	})
+	if dialect == m.chatDialect && refusesLimitName(attempt.fault) {
+		m.limitRenamed.Store(true)
+		attempt.requestChanged = true
+	}
 	return reply.completion(), attempt, err
+}
+
+// dialect gives the limit its other name if the first was refused. The limit is never left out, because budgets rest on it.
+func (m *openAIModel) dialect() chatDialect {
+	d := m.chatDialect
+	if m.limitRenamed.Load() {
+		d.completionTokens = !d.completionTokens
+	}
+	return d
+}
+
+func (m *openAIModel) body(r Request) []byte { return m.dialect().body(r) }
+
+var (
+	limitName   = words(`max_(completion_)?tokens`)
+	unknownName = words(`unsupported|not supported|unrecogni[sz]ed|unknown|not permitted`)
+)
+
+// refusesLimitName tells a complaint about the limit's name from one about its size.
+func refusesLimitName(fault error) bool {
+	refused, ok := errors.AsType[*refusal](fault)
+	return ok && limitName.MatchString(blameIn(fault)) && unknownName.MatchString(errorMessage(refused.body))
 }
 
 // client serves one attempt.

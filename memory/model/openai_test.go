@@ -62,6 +62,17 @@ func TestAnswersThatAreRead(t *testing.T) {
 		"a reply about think tags": {
 			memtest.Say("Write <think>x</think>\nfirst"), memory.Completion{Text: "Write <think>x</think>\nfirst"},
 		},
+		"a closing tag in mid-line":   {memtest.Say("hm</think>Hi"), memory.Completion{Text: "Hi"}},
+		"a reply about a closing tag": {memtest.Say("End with </think> here"), memory.Completion{Text: "End with </think> here"}},
+		"Gemma's thoughts":            {memtest.Say("<thought>hm</thought>Hi"), memory.Completion{Text: "Hi"}},
+		"Ministral's thoughts":        {memtest.Say("[THI", "NK]hm[/THINK]Hi"), memory.Completion{Text: "Hi"}},
+		"a content filter": {
+			memtest.Stream(memtest.Delta("Hi"), memtest.Finish("content_filter")), memory.Completion{Text: "Hi", Filtered: true},
+		},
+		"reasoning only in the total": {
+			memtest.Stream(memtest.Delta("Hi"), `data: {"usage":{"prompt_tokens":9,"completion_tokens":1,"total_tokens":909}}`+"\n\n", end),
+			memory.Completion{Text: "Hi", Usage: memory.Usage{InputTokens: 9, OutputTokens: 900}},
+		},
 		"no streaming": {
 			memtest.Stream(`{"choices":[{"message":{"content":"Hi"},"finish_reason":"stop"}]}`), memory.Completion{Text: "Hi"},
 		},
@@ -78,6 +89,13 @@ func TestAnswersThatAreRead(t *testing.T) {
 				t.Errorf("got %+v, %v; want %+v", got, err, tc.want)
 			}
 		})
+	}
+}
+
+// geminiLimit answers 429 as Gemini does, with details and no Retry-After.
+func geminiLimit(details string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, `[{"error":{"message":"slow down","details":[`+details+`]}}]`, http.StatusTooManyRequests)
 	}
 }
 
@@ -101,6 +119,15 @@ func TestFailuresSayWhatToCheck(t *testing.T) {
 		"an error with a 200": {memtest.Stream(`{"error":{"message":"overloaded"}}`), "failed while answering: overloaded", 1},
 		"a clean cut":         {memtest.Stream(memtest.Delta("Hal")), "broke off", 1},
 		"done with no finish": {memtest.Stream(memtest.Delta("Hal"), memtest.Done), "broke off", 1},
+		"a refusal": {
+			memtest.Stream(`data: {"choices":[{"delta":{"refusal":"I cannot help"}}]}`+"\n\n", memtest.Finish("stop")),
+			"refused to answer: I cannot help", 1,
+		},
+		"a short wait of Gemini's": {geminiLimit(`{"retryDelay":"0.001s"}`), "429 Too Many Requests (slow down)", 3},
+		"a long wait of Gemini's":  {geminiLimit(`{"retryDelay":"45.8s"}`), "it asks for a wait of 46s", 1},
+		"a daily quota": {
+			geminiLimit(`{"violations":[{"quotaId":"GenerateRequestsPerDayPerProject"}]}, {"retryDelay":"0s"}`), "quota for the day", 1,
+		},
 		"an error after a ping": {
 			memtest.Stream(memtest.Delta("Hal"), ": ping\n\n", `data: {"error":{"message":"out of memory"}}`+"\n\n"),
 			"failed while answering: out of memory", 1,

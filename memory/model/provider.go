@@ -137,14 +137,22 @@ func ollamaURL(address string) string {
 	return withV1(address)
 }
 
-func plainDialect(model string, _ *url.URL) chatDialect { return chatDialect{model: model} }
+// reasoningGemini matches the models that think unless they are told otherwise.
+var reasoningGemini = regexp.MustCompile(`gemini-[3-9]`)
+
+func plainDialect(model string, _ *url.URL) chatDialect {
+	return chatDialect{model: model, noSampling: takesNoSampling.MatchString(model), effort: reasoningGemini.MatchString(model)}
+}
 
 func ollamaDialect(model string, _ *url.URL) chatDialect {
 	return chatDialect{model: model, toolsAsText: true}
 }
 
-func openRouterDialect(model string, _ *url.URL) chatDialect {
-	return chatDialect{model: model, topK: true, keepMiddle: true}
+func openRouterDialect(model string, base *url.URL) chatDialect {
+	d := plainDialect(model, base)
+	d.topK, d.keepMiddle = true, true
+	d.effort = d.effort || reasoningModel.MatchString(strings.TrimPrefix(model, "openai/"))
+	return d
 }
 
 var (
@@ -156,5 +164,5 @@ var (
 func openAIDialect(model string, base *url.URL) chatDialect {
 	reasoning := reasoningModel.MatchString(model)
 	hosted := reasoning || openAIHost.MatchString(base.Hostname())
-	return chatDialect{model: model, reasoning: reasoning, completionTokens: hosted, topK: !hosted}
+	return chatDialect{model: model, noStop: reasoning, noSampling: reasoning, effort: reasoning, completionTokens: hosted, topK: !hosted}
 }

@@ -3,6 +3,8 @@ package model_test
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -29,6 +31,8 @@ func TestWhatEachProviderIsSent(t *testing.T) {
 		},
 		{"ollama:llama3.2:3b", "OLLAMA_HOST", "", "", `"model":"llama3.2:3b" "max_tokens":77 "include_usage":true`, "top_k"},
 		{"anthropic:claude", "ANTHROPIC_BASE_URL", "", "ANTHROPIC_API_KEY", `"max_tokens":77`, "top_k"},
+		{"anthropic:claude-sonnet-5-5", "ANTHROPIC_BASE_URL", "", "ANTHROPIC_API_KEY", `"max_tokens":77`, "temperature top_p"},
+		{"gemini:gemini-3.5-flash-lite", "GEMINI_BASE_URL", "/v1", "GOOGLE_API_KEY", `"max_tokens":77`, "temperature reasoning_effort"},
 		{"gemini:flash", "GEMINI_BASE_URL", "/v1", "GOOGLE_API_KEY", `"temperature":0,`, "top_k"},
 		{
 			"openrouter:a/b", "OPENROUTER_BASE_URL", "/v1", "OPENROUTER_API_KEY",
@@ -115,5 +119,24 @@ func TestTheRequestKeepsMarkupAndBackslashesAsTyped(t *testing.T) {
 	err := json.Unmarshal(body, &sent)
 	if err != nil || sent.Messages[1].Content != typed || !bytes.Contains(body, []byte("a < b && c > d")) {
 		t.Errorf("got %s, %v", body, err)
+	}
+}
+
+func TestOnlyMemoryCallsAskAReasoningModelForLowEffort(t *testing.T) {
+	specs := map[string]bool{"openai:gpt-6-luna": true, "gemini:gemini-4-carbon": true, "openai:my-local-7b": false}
+	server := memtest.NewProvider(t)
+	config := model.Config{Getenv: func(name string) string { return server.Getenv(strings.Replace(name, "GEMINI", "OPENAI", 1)) }}
+	catalog, err := model.NewCatalog(slices.Collect(maps.Keys(specs)), config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	settings := memtest.Settings()
+	asksForLow := func(spec string, r model.Request) bool {
+		return bytes.Contains(catalog.RequestBody(spec, r), []byte(`"reasoning_effort": "low"`))
+	}
+	for spec, reasons := range specs {
+		if asksForLow(spec, memory.SummaryRequest{Settings: &settings}) != reasons || asksForLow(spec, hello(settings)) {
+			t.Errorf("%s is asked for the wrong effort", spec)
+		}
 	}
 }

@@ -21,7 +21,9 @@ type chatDialect struct {
 	model            string
 	topK             bool // takes top_k, which others refuse or ignore
 	completionTokens bool // wants max_completion_tokens for max_tokens
-	reasoning        bool // refuses all sampling parameters, and stop sequences
+	noStop           bool // refuses stop sequences
+	noSampling       bool // refuses or ignores the temperature, top-p and top-k
+	effort           bool // reasons, and can be asked to do less of it
 	toolsAsText      bool // cannot be told to leave its tools alone, or may take none
 	keepMiddle       bool // must be told not to cut the middle out of a long prompt
 }
@@ -62,12 +64,17 @@ func (d chatDialect) request(r Request) (request openai.ChatCompletionRequest, e
 	} else {
 		extra.MaxTokens = sampling.MaxTokens
 	}
-	if !d.reasoning {
+	if !d.noStop {
 		request.Stop = sampling.Stop
+	}
+	if !d.noSampling {
 		extra.Temperature, extra.TopP = sampling.Temperature.Pointer(), sampling.TopP.Pointer()
 	}
-	if d.topK {
+	if !d.noSampling && d.topK {
 		extra.TopK = sampling.TopK.Pointer()
+	}
+	if d.effort && sampling.LowEffort {
+		request.ReasoningEffort = "low"
 	}
 	if d.keepMiddle {
 		extra.Plugins = []plugin{{ID: "context-compression"}}
@@ -107,7 +114,7 @@ var samplingNames = []string{"temperature", "top-p", "top-k"}
 
 func (d chatDialect) ignored() []string {
 	switch {
-	case d.reasoning:
+	case d.noSampling:
 		return samplingNames
 	case !d.topK:
 		return []string{"top-k"}

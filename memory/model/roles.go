@@ -27,11 +27,11 @@ func (m roles) Reply(ctx context.Context, p memory.Prompt, progress func(string)
 }
 
 func (m roles) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.Completion, error) {
-	return m.call(ctx, r, func(string) {})
+	return m.callForMemory(ctx, r)
 }
 
 func (m roles) Extract(ctx context.Context, r memory.NotesRequest) (memory.Completion, error) {
-	return m.call(ctx, r, func(string) {})
+	return m.callForMemory(ctx, r)
 }
 
 func (m roles) call(ctx context.Context, r Request, progress func(string)) (answer memory.Completion, err error) {

@@ -21,19 +21,25 @@ type streamError string
 
 func (e streamError) Error() string { return string(e) }
 
+// declinedError is what a model wrote in place of an answer that it would not give.
+type declinedError string
+
+func (e declinedError) Error() string { return string(e) }
+
 // streamedReply gathers a stream. It is complete only after a finish reason.
 type streamedReply struct {
-	text   strings.Builder
-	finish openai.FinishReason
-	usage  memory.Usage
-	chunks int
+	text     strings.Builder
+	declined strings.Builder
+	finish   openai.FinishReason
+	usage    memory.Usage
+	chunks   int
 }
 
 func (s *streamedReply) read(stream *openai.ChatCompletionStream, attempt *httpAttempt, onChunk func()) error {
 	for s.text.Len() < memory.MaxText {
 		data, err := stream.RecvRaw()
 		if err != nil || data == nil { // go-openai returns neither after an error event that it cannot read
-			return s.end(attempt.received.Bytes())
+			return cmp.Or(s.end(attempt.received.Bytes()), s.refusal())
 		}
 		if len(data) == 0 {
 			continue
@@ -54,13 +60,15 @@ func (s *streamedReply) add(chunk openai.ChatCompletionStreamResponse) {
 	s.chunks++
 	// Some providers repeat the usage on every chunk, so the last one stands.
 	if u := chunk.Usage; u != nil {
-		s.usage = memory.Usage{InputTokens: u.PromptTokens, OutputTokens: u.CompletionTokens}
+		// Gemini counts its reasoning only in the total.
+		s.usage = memory.Usage{InputTokens: u.PromptTokens, OutputTokens: max(u.CompletionTokens, u.TotalTokens-u.PromptTokens)}
 		if u.PromptTokensDetails != nil {
 			s.usage.CachedTokens = u.PromptTokensDetails.CachedTokens
 		}
 	}
 	for _, choice := range chunk.Choices {
 		s.text.WriteString(choice.Delta.Content)
+		s.declined.WriteString(choice.Delta.Refusal)
 		s.finish = cmp.Or(choice.FinishReason, s.finish)
 	}
 }
@@ -88,9 +96,20 @@ func (s *streamedReply) end(received []byte) error {
 	return nil
 }
 
+// refusal is nil unless the model declined to answer.
+func (s *streamedReply) refusal() error {
+	if s.declined.Len() == 0 {
+		return nil
+	}
+	return declinedError(s.declined.String())
+}
+
 func (s *streamedReply) completion() memory.Completion {
 	text, isCut := withinMaxText(s.text.String())
-	return memory.Completion{Text: withoutThoughts(text), Usage: s.usage, Truncated: isCut || s.finish == openai.FinishReasonLength}
+	return memory.Completion{
+		Text: withoutThoughts(text), Usage: s.usage,
+		Truncated: isCut || s.finish == openai.FinishReasonLength, Filtered: s.finish == openai.FinishReasonContentFilter,
+	}
 }
 
 // withinMaxText cuts what a model wrote to the size of a message, which a single event can overshoot by far.
@@ -99,19 +118,4 @@ func withinMaxText(text string) (kept string, isCut bool) {
 		return text, false
 	}
 	return strings.Clone(strings.ToValidUTF8(text[:memory.MaxText], "")), true
-}
-
-// withoutThoughts removes the reasoning that some models write first, even while it is unfinished.
-// A template may put the opening tag in the prompt, so a closing tag at a line end counts alone.
-func withoutThoughts(text string) string {
-	const opening, closing = "<think>", "</think>"
-	start := strings.TrimSpace(text)
-	thoughts, answer, closed := strings.Cut(text, closing)
-	switch {
-	case strings.HasPrefix(start, opening), strings.HasPrefix(opening, start):
-		return answer
-	case closed && !strings.Contains(thoughts, opening) && (answer == "" || answer[0] == '\n'):
-		return answer
-	}
-	return text
 }

@@ -29,7 +29,7 @@ func decodeChunk(data []byte) (openai.ChatCompletionStreamResponse, error) {
 	for i := range chunk.Choices {
 		choice := &chunk.Choices[i]
 		if choice.Delta.Content == "" {
-			choice.Delta.Content, err = contentOfAnyShape(data, i)
+			choice.Delta.Content, choice.Delta.Refusal, err = contentOfAnyShape(data, i)
 		}
 		if choice.FinishReason == "error" {
 			err = streamError("it gave no reason")
@@ -41,21 +41,22 @@ func decodeChunk(data []byte) (openai.ChatCompletionStreamResponse, error) {
 	return chunk.ChatCompletionStreamResponse, err
 }
 
-// contentOfAnyShape reads a choice's content with go-openai's type for a whole message, which does take a list of parts.
-func contentOfAnyShape(data []byte, choice int) (text string, err error) {
+// contentOfAnyShape reads a choice's content and refusal with go-openai's type for a whole message, which does take a list of parts.
+func contentOfAnyShape(data []byte, choice int) (text, refusal string, err error) {
 	var chunk struct {
 		Choices []struct{ Delta, Message openai.ChatCompletionMessage }
 	}
 	if json.Unmarshal(data, &chunk) != nil {
-		return "", errUnreadable
+		return "", "", errUnreadable
 	}
 	for _, m := range []openai.ChatCompletionMessage{chunk.Choices[choice].Delta, chunk.Choices[choice].Message} {
 		text += m.Content
+		refusal += m.Refusal
 		for _, part := range m.MultiContent {
 			text += part.Text
 		}
 	}
-	return text, nil
+	return text, refusal, nil
 }
 
 var errorEvent = regexp.MustCompile(`(?m)^data: *(\{ *"error".*)`)

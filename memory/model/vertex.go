@@ -50,15 +50,20 @@ func newVertex(spec, model string, config Config) (*openAIModel, error) {
 	login := &googleLogin{timeout: config.Timeout}
 	return &openAIModel{
 		caller:      caller{spec: spec, timeout: config.Timeout, check: check},
-		chatDialect: chatDialect{model: model},
+		chatDialect: plainDialect(model, base),
 		base:        base, key: login.token, account: project,
 	}, nil
 }
 
 func vertexAddress(project, location string) string {
-	host := "aiplatform.googleapis.com"
-	if location != "global" {
-		host = location + "-" + host
+	var host string
+	switch location {
+	case "global":
+		host = "aiplatform.googleapis.com"
+	case "us", "eu":
+		host = "aiplatform." + location + ".rep.googleapis.com"
+	default:
+		host = location + "-aiplatform.googleapis.com"
 	}
 	return "https://" + host + "/v1beta1/projects/" + url.PathEscape(project) + "/locations/" + location + "/endpoints/openapi"
 }

@@ -11,6 +11,7 @@ func TestVertexAddresses(t *testing.T) {
 			"p1", "europe-west4", "",
 			"https://europe-west4-aiplatform.googleapis.com/v1beta1/projects/p1/locations/europe-west4/endpoints/openapi",
 		},
+		{"p1", "eu", "", "https://aiplatform.eu.rep.googleapis.com/v1beta1/projects/p1/locations/eu/endpoints/openapi"},
 		{"p1", "", "", "https://aiplatform.googleapis.com/v1beta1/projects/p1/locations/global/endpoints/openapi"},
 		{"", "", "https://gateway.example/v1/", "https://gateway.example/v1"},
 		{"", "global", "", "set GOOGLE_CLOUD_PROJECT"},

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"memplay/memory/search"
@@ -43,6 +44,7 @@ func TestServices(t *testing.T) {
 		{"serpapi", 200, `{"error":"No results.","search_metadata":{"status":"Success"}}`, "", ""},
 		{"serpapi", 200, `{"error":"Bad ` + key + `"}`, "", "Bad [hidden]"},
 		{"serpapi", 401, `{"error":"` + key + `"}`, "", "401 Unauthorized"},
+		{"serpapi", 429, `{"error":"Your account has run out of searches."}`, "", "429 Too Many Requests: Your account has run out"},
 		{"serpapi", 200, `<html>`, "", "cannot be read"},
 		{"serpapi", 0, "", "", "SerpAPI cannot be reached"},
 	} {
@@ -69,6 +71,23 @@ func TestServices(t *testing.T) {
 		if found != tc.found || (err != nil) != (tc.fails != "") ||
 			err != nil && (!strings.Contains(err.Error(), tc.fails) || strings.Contains(err.Error(), key)) {
 			t.Errorf("%s, %s: got %q, %v", tc.name, tc.body, found, err)
+		}
+	}
+}
+
+func TestASearchIsRepeatedOnceIfTheWaitIsShort(t *testing.T) {
+	for retryAfter, want := range map[string]int32{"0": 2, "60": 1, "": 1} {
+		var requests atomic.Int32
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			requests.Add(1)
+			w.Header().Set("Retry-After", retryAfter)
+			w.WriteHeader(http.StatusTooManyRequests)
+		}))
+		searcher, _ := search.New("wikipedia", func(string) string { return server.URL })
+		_, err := searcher.Search(t.Context(), "yen")
+		server.Close()
+		if err == nil || requests.Load() != want {
+			t.Errorf("after a wait of %q: %d requests, %v", retryAfter, requests.Load(), err)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -43,7 +44,8 @@ func (s serpAPI) Search(ctx context.Context, query string) (string, error) {
 	}](ctx, s.service, url.Values{"engine": {"google"}, "q": {query}, "api_key": {s.key}, "output": {"json"}})
 	// A search that finds nothing also sets the error.
 	if answer.Error != "" && answer.Metadata.Status != "Success" {
-		return "", errors.New("SerpAPI reported: " + prose.Excerpt(strings.ReplaceAll(answer.Error, s.key, "[hidden]"), 200))
+		reason := prose.Excerpt(strings.ReplaceAll(answer.Error, s.key, "[hidden]"), 200)
+		return "", fmt.Errorf("%w: %s", cmp.Or(err, errors.New("SerpAPI reported")), reason)
 	}
 	var lines []string
 	for _, r := range slices.Concat(answer.Box, answer.Boxes, answer.Knowledge, answer.Organic) {

@@ -55,25 +55,54 @@ const (
 	mostResults = 3
 )
 
-// get never quotes a transport error or a body, because the URL holds the key.
+// longestWait is the most that a search waits when it is asked to, since a person is waiting too.
+const longestWait = 5 * time.Second
+
+// get never quotes a transport error or a body, because the URL holds the key. With an error status it still returns what
+// the body held, so that its caller can pick out the reason.
 func get[T any](ctx context.Context, s service, query url.Values) (answer T, err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
+	response, err := s.send(ctx, query)
+	if err != nil {
+		return answer, err
+	}
+	if wait, isShort := shortWait(response); isShort {
+		response.Body.Close()
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+		}
+		if response, err = s.send(ctx, query); err != nil {
+			return answer, err
+		}
+	}
+	defer response.Body.Close()
+	err = json.NewDecoder(io.LimitReader(response.Body, largestBody)).Decode(&answer)
+	switch {
+	case response.StatusCode != http.StatusOK:
+		return answer, fmt.Errorf("%s answered %d %s", s.name, response.StatusCode, http.StatusText(response.StatusCode))
+	case err != nil:
+		return answer, fmt.Errorf("the answer of %s cannot be read", s.name)
+	}
+	return answer, nil
+}
+
+func (s service) send(ctx context.Context, query url.Values) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url+"?"+query.Encode(), nil)
 	if err != nil {
-		return answer, fmt.Errorf("the address of %s is not a URL", s.name)
+		return nil, fmt.Errorf("the address of %s is not a URL", s.name)
 	}
 	request.Header.Set("User-Agent", s.userAgent)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return answer, fmt.Errorf("%s cannot be reached", s.name)
+		return nil, fmt.Errorf("%s cannot be reached", s.name)
 	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return answer, fmt.Errorf("%s answered %d %s", s.name, response.StatusCode, http.StatusText(response.StatusCode))
-	}
-	if json.NewDecoder(io.LimitReader(response.Body, largestBody)).Decode(&answer) != nil {
-		return answer, fmt.Errorf("the answer of %s cannot be read", s.name)
-	}
-	return answer, nil
+	return response, nil
+}
+
+// shortWait reports whether a service is only limiting our rate, and will answer again soon.
+func shortWait(response *http.Response) (wait time.Duration, isShort bool) {
+	wait, err := time.ParseDuration(response.Header.Get("Retry-After") + "s")
+	return wait, response.StatusCode == http.StatusTooManyRequests && err == nil && wait <= longestWait
 }

@@ -22,9 +22,12 @@ const (
 // Encodings lists the embedded vocabularies, newest first.
 var Encodings = [...]Encoding{O200K, CL100K, P50K, R50K}
 
-// ForModel returns the vocabulary of an OpenAI model. For any other model it
-// returns O200K and false, and counts are then an estimate.
+// ForModel returns the vocabulary of an OpenAI model, or of the one that it was fine-tuned from.
+// For any other model it returns O200K and false, and counts are then an estimate.
 func ForModel(name string) (enc Encoding, known bool) {
+	if tuned, isTuned := strings.CutPrefix(name, "ft:"); isTuned {
+		name, _, _ = strings.Cut(tuned, ":")
+	}
 	if enc := Encoding(tiktoken.MODEL_TO_ENCODING[name]); enc.Index() >= 0 {
 		return enc, true
 	}

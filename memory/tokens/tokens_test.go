@@ -29,6 +29,7 @@ func TestForModel(t *testing.T) {
 		"gpt-4o-mini": tokens.O200K, "gpt-4.1-nano": tokens.O200K, "gpt-5.1": tokens.O200K, "o3-mini": tokens.O200K,
 		"gpt-4": tokens.CL100K, "gpt-4-turbo": tokens.CL100K, "gpt-3.5-turbo-0301": tokens.CL100K,
 		"text-davinci-003": tokens.P50K, "davinci": tokens.R50K,
+		"ft:gpt-3.5-turbo-0125:acme::a1": tokens.CL100K, "ft:gpt-4o-mini:acme": tokens.O200K,
 	} {
 		if got, known := tokens.ForModel(name); got != want || !known {
 			t.Errorf("%s: got %s, %v; want %s", name, got, known, want)
