@@ -100,6 +100,20 @@ func (f *flags) applyTyped(s *memory.Settings) error {
 	})
 }
 
+// warnOfIgnoredSettings names the flags that do nothing under the preset, since its library may use their names for other things.
+func (f *flags) warnOfIgnoredSettings() {
+	preset := memory.PresetNamed(f.settings.Preset)
+	if preset == nil {
+		return
+	}
+	main, _ := memory.FieldNamed(preset.Knob)
+	for _, field := range memory.Fields {
+		if f.Changed(flagName(field)) && f.settings.Ignores(field.Name) {
+			fmt.Fprintf(f.env.Stderr, "--%s has no effect with %s, whose main setting is --%s.\n", flagName(field), preset.Name, flagName(main))
+		}
+	}
+}
+
 // readVariables fills in the flags that were not given. MEMPLAY_MODEL may list several with commas, and MEMPLAY_PRICE with spaces.
 func (f *flags) readVariables() error {
 	for _, name := range f.variables {

@@ -63,6 +63,7 @@ func newStudy(command, usage string, own func(*pflag.FlagSet), args []string, en
 	if err := f.applyTyped(&f.settings); err != nil {
 		return nil, err
 	}
+	f.warnOfIgnoredSettings()
 	return &study{flags: f, scenario: scenario, client: client}, nil
 }
 

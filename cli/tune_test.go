@@ -89,6 +89,15 @@ func TestAPresetsSweepTakesLimitsOrReachesTheWholeConversation(t *testing.T) {
 	}
 }
 
+func TestAFlagThatAPresetIgnoresIsPointedOut(t *testing.T) {
+	for preset, want := range map[string]bool{"agents-session": true, "langchain-summarize": true, "llamaindex": false} {
+		r := run(t, noVariables, "", "replay", example, "--preset", preset, "--limit", "500")
+		if r.code != 0 || strings.Contains(r.stderr, "--limit has no effect") != want {
+			t.Errorf("%s: exit %d, %s", preset, r.code, r.stderr)
+		}
+	}
+}
+
 func TestTuneByMoneyAsCSV(t *testing.T) {
 	args := strings.Fields(
 		"tune " + bakery + " --strategies buffer,token --limits 700 --target 10 --csv --cache-min 100 --cache-step 1 --price 1,0.1,4",

@@ -16,6 +16,9 @@ func (m Memory) Explain() string {
 		return fmt.Sprintf("Memory is reset after every %s, so everything up to here was forgotten.", interval)
 	}
 	outcome := "nothing left it"
+	if m.Strategy().ByRules {
+		outcome += " in this turn"
+	}
 	if m.Left > 0 {
 		outcome = prose.Count(m.Left, "message")
 		switch m.Place(m.WindowStart - 1) {

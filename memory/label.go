@@ -22,9 +22,9 @@ func (s *Settings) Label() string {
 	if strategy.ByRules {
 		add(knob == "trigger" && s.Keep.Set, s.describeNumber("keep"))
 		add(knob != "trigger" && s.Trigger != always, s.describeNumber("trigger"))
-		add(s.KeepBy == KeepFlush, s.describeNumber("flush"))
+		add(s.KeepBy == KeepFlush, "flush "+prose.Number(s.FlushSize()))
 	}
-	add(s.Clears() && knob != "clear_keep", "last "+prose.Number(s.ClearKeep)+" "+string(s.ClearBy)+" not cleared")
+	add(s.Clears() && knob != "clear_keep", "clears all but the last "+prose.Count(s.ClearKeep, strings.TrimSuffix(string(s.ClearBy), "s")))
 	add(strategy.Summarizes, "cap "+prose.Number(s.SummaryLimit))
 	add(slices.Contains(strategy.Settings, "prune_to") && s.PruneTo < 100, "pruned to "+strconv.Itoa(s.PruneTo)+"%")
 	words = append(words, s.layerLabels()...)

@@ -1,6 +1,9 @@
 package memory
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Given returns the text that a change has for a setting, if it names that setting.
 type Given func(name string) (text string, named bool)
@@ -75,4 +78,27 @@ func (s *Settings) Knob() string {
 		return "keep"
 	}
 	return strategy.Knob()
+}
+
+// Ignores reports whether a setting has no effect, given the others.
+func (s Settings) Ignores(name string) bool {
+	chosen := StrategyNamed(s.Strategy)
+	shapesWindow := func(strategy *Strategy) bool { return slices.Contains(strategy.Settings, name) }
+	// A strategy that has such a layer built in gives it the token limit as its budget.
+	isReplacedBudget := func(l *Layer) bool {
+		return l.Switch.Name == name && l.Switch.Control == Whole && l.BuiltInto(chosen)
+	}
+	switch {
+	case slices.ContainsFunc(Strategies, shapesWindow) && !shapesWindow(chosen):
+		return true
+	case strings.HasPrefix(name, "clear_"):
+		return !s.Clears()
+	case strings.HasPrefix(name, "limit") && chosen.ByRules:
+		return s.KeepsByNumber()
+	case name == "keep":
+		return !s.KeepsByNumber()
+	case name == "flush":
+		return s.KeepBy != KeepFlush
+	}
+	return slices.ContainsFunc(Layers, isReplacedBudget)
 }

@@ -23,6 +23,8 @@ func chargeName(c chat.Charge) string {
 		return name + ", failed"
 	case c.Occasion != chat.InTurn:
 		return name + ", " + string(c.Occasion)
+	case c.RequestNumber > 0:
+		return "Request " + number(c.RequestNumber)
 	default:
 		return name
 	}

@@ -64,7 +64,7 @@ func (f settingsForm) control(name string) control {
 		c.value = f.settings.MenuChoice()
 		c.Choices, c.ruleChoices = strategyMenu()
 	}
-	c.unused = isUnused(f.settings, name)
+	c.unused = f.settings.Ignores(name)
 	return c
 }
 
@@ -81,30 +81,6 @@ func strategyMenu() (own, byRules []memory.Choice) {
 		}
 	}
 	return own, byRules
-}
-
-// isUnused reports whether a setting has no effect, given the others.
-func isUnused(s memory.Settings, name string) bool {
-	chosen := memory.StrategyNamed(s.Strategy)
-	shapesWindow := func(strategy *memory.Strategy) bool { return slices.Contains(strategy.Settings, name) }
-	// A strategy that has such a layer built in gives it the token limit as its budget.
-	isReplacedBudget := func(l *memory.Layer) bool {
-		return l.Switch.Name == name && l.Switch.Control == memory.Whole && l.BuiltInto(chosen)
-	}
-	keepsBySize := !s.KeepsByNumber()
-	switch {
-	case slices.ContainsFunc(memory.Strategies, shapesWindow) && !shapesWindow(chosen):
-		return true
-	case strings.HasPrefix(name, "clear_"):
-		return !s.Clears()
-	case strings.HasPrefix(name, "limit_"):
-		return !keepsBySize
-	case name == "keep":
-		return keepsBySize
-	case name == "flush":
-		return s.KeepBy != memory.KeepFlush
-	}
-	return slices.ContainsFunc(memory.Layers, isReplacedBudget)
 }
 
 func (f settingsForm) modelChoices(setting, chosen string) (choices []memory.Choice) {

@@ -65,6 +65,8 @@ type trackedFacts struct {
 	Subject
 	grid factGrid
 	kept int
+	// when names the turn that kept is about, unless that is the present.
+	when string
 }
 
 func (p Playground) trackedFacts(ctx context.Context) trackedFacts {
@@ -73,6 +75,9 @@ func (p Playground) trackedFacts(ctx context.Context) trackedFacts {
 	}
 	facts := trackedFacts{Subject: p.Subject()}
 	facts.grid = facts.Subject.grid(ctx, 20, p.View.Turn)
+	if p.past() {
+		facts.when = " " + afterTurn(p.turnNumber())
+	}
 	for _, where := range facts.locateAll(ctx, p.Memory()) {
 		if where.Kept() {
 			facts.kept++

@@ -85,3 +85,14 @@ func (p Playground) tabURL(tab Tab) string {
 	p.View.Tab = tab
 	return p.url()
 }
+
+// lessonChangesSettings reports whether any update may bring new settings, so that the panels must bring the drawer too.
+func (p Playground) lessonChangesSettings() bool { return p.Guide != nil && !p.Following }
+
+// afterTurnNote says when the memory panels are from, if the prompt on show may have had other memory than they do. Otherwise it is empty.
+func (p Playground) afterTurnNote() string {
+	if !p.past() || p.turn().RequestCount() < 2 && p.turn().Prepared == nil {
+		return ""
+	}
+	return " · " + afterTurn(p.turnNumber())
+}

@@ -73,11 +73,15 @@ func requestRemarks(turnAt func(int) *memory.Turn, turn, n int) []string {
 	r := t.Request(n)
 	remarks := t.Remarks(r)
 	if cleared := newlyCleared(turnAt, turn, n); cleared > 0 {
-		remarks = append(remarks, "This request is the first to clear "+count(cleared, "tool result")+
-			". A provider's cache cannot serve the prompt from there on.")
+		remarks = append(remarks, "This request clears "+count(cleared, "more tool result")+
+			" than the one before. A provider's cache cannot serve the prompt from there on.")
 	}
 	if r.Parts.Calls+r.Parts.Results+r.Parts.Cleared > 0 {
-		remarks = append(remarks, memory.FindToolFaults(t.RequestPrompt(r).Messages()).Sentences()...)
+		messages := t.RequestPrompt(r).Messages()
+		if !r.Call.Recorded() {
+			messages = memory.UnpairedToolsAsText(messages) // as they were really sent
+		}
+		remarks = append(remarks, memory.FindToolFaults(messages).Sentences()...)
 	}
 	return remarks
 }

@@ -20,7 +20,7 @@ type bubble struct {
 	agent        bool
 	toolSteps    toolSteps // those that follow an input
 	plain        bool      // the user's text is no Markdown, and nor is the built-in model's, which quotes it
-	tokens       int
+	size         string
 	notes        []string
 	turn         int
 	startsWindow bool
@@ -104,7 +104,7 @@ func (places messagePlaces) bubble(index int) bubble {
 	m, msg := places.memory, places.memory.Transcript[index]
 	b := bubble{
 		id: "message-" + strconv.Itoa(index+1), role: msg.Role, text: msg.Content, place: m.Place(index),
-		status: placeName(m, index), tokens: m.Settings.Size(msg), startsWindow: index == m.WindowStart,
+		status: placeName(m, index), size: sizeText(m.Settings, msg), startsWindow: index == m.WindowStart,
 	}
 	if slices.Contains(places.recalled, index) {
 		b.place, b.status = recalledPlace, places.recalledStatus
@@ -156,4 +156,16 @@ func (p Playground) pastWording() string {
 		return "as it would be with"
 	}
 	return "as it was then, with"
+}
+
+// sizeText is what a message adds to the window. It names a library's way of counting, which the prompt's real tokens do not match.
+func sizeText(s *memory.Settings, msg *memory.Message) string {
+	switch n := s.Size(msg); s.Counting {
+	case memory.CountEstimate:
+		return count(n, "estimated token")
+	case memory.CountContent:
+		return count(n, "token") + " to LlamaIndex"
+	default:
+		return count(n, "token")
+	}
 }

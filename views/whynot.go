@@ -65,6 +65,8 @@ func fateLabel(p whynot.Passage) string {
 		return "Dropped " + lossMoment(p.Loss)
 	case whynot.SaidLater:
 		return "Said later"
+	case whynot.Cleared:
+		return "Cleared"
 	}
 	if p.RecalledBefore {
 		return "Not recalled this time"
@@ -84,11 +86,16 @@ func fateDetail(p whynot.Passage) string {
 	var detail string
 	switch part := "“" + partName(p.Part) + "”"; p.Fate {
 	case whynot.Sent:
+		if p.Speaker == memory.Tool {
+			return "The prompt had the result that holds it, under " + part + "."
+		}
 		return "The prompt had it word for word, under " + part + "."
 	case whynot.AnswerSent:
 		return "The prompt had “" + p.Answer + "” under " + part + ", though not this sentence."
 	case whynot.SaidLater:
 		return "It came after this reply."
+	case whynot.Cleared:
+		return "It is in a tool's result that was old enough to be cleared, so the prompt had something shorter in its place."
 	case whynot.SummarisedAway:
 		detail = "A summary took its message in, but the one that was sent lacks these words. It may have them in another form."
 	case whynot.Dropped:
@@ -120,8 +127,11 @@ func fateClass(p whynot.Passage) string {
 }
 
 func speakerName(role memory.Role) string {
-	if role == memory.User {
+	switch role {
+	case memory.User:
 		return "You"
+	case memory.Tool:
+		return "A tool"
 	}
 	return "The AI"
 }

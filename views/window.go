@@ -93,11 +93,28 @@ func (p Playground) windowSentence() string {
 		more = " Your edit of the summary stands for " + messageRange(edit.From, edit.Covers) +
 			", so the window starts after that, whatever its limit."
 	}
-	more += clearingSentence(m) + countingSentence(m)
+	more += rulesSentence(m) + clearingSentence(m) + countingSentence(m)
 	if p.past() || !p.Chat.Rebuilt() {
 		return m.Explain() + more
 	}
 	return "With the new settings, " + m.Describe() + more
+}
+
+// rulesSentence accounts for a cut that comes sooner than the main setting suggests.
+func rulesSentence(m memory.Memory) string {
+	switch s := m.Settings; {
+	case !m.Strategy().ByRules:
+		return ""
+	case s.Trigger.Value > 0 && m.Summary.Text != "":
+		return " The summary counts toward the trigger too."
+	case s.KeepsByNumber():
+		return ""
+	case s.WindowLimit() < s.ShareOfLimit():
+		return " The instructions take " + number(s.ShareOfLimit()-s.WindowLimit()) + " of the limit of " + number(s.Limit) + "."
+	case s.LimitShare < 100:
+		return " The window gets " + number(s.LimitShare) + "% of the limit of " + number(s.Limit) + "."
+	}
+	return ""
 }
 
 func clearingSentence(m memory.Memory) string {

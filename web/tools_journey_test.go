@@ -51,7 +51,7 @@ func TestBrowserAPresetClearsAResultAtARequestThatCanBeOpened(t *testing.T) {
 	b.sees("#prompt .part-results", "DEPOT1")
 	b.lacks("#remarks")
 	b.click("#request-2-3")
-	b.sees("#remarks", "the first to clear 1 tool result")
+	b.sees("#remarks", "clears 1 more tool result")
 	b.sees("#prompt .tool-piece.part-cleared", "[removed]")
 	b.sees("#facts .fact-status", "lost at turn 2")
 	b.reload()

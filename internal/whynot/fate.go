@@ -17,6 +17,13 @@ func (p *Passage) trace(history []*memory.Turn, prompt memory.Prompt, message *m
 		return
 	}
 
+	if prompt.IsCleared(p.Message) {
+		p.Fate = Cleared
+		if p.answerIsIn(prompt.AsSent(p.Message).Content) {
+			p.Fate, p.Part = AnswerSent, memory.PartCleared
+		}
+		return
+	}
 	var afterLoss memory.Memory
 	p.Loss, afterLoss = p.loss(history)
 	p.UnsentNote = p.noteWithAnswer(prompt.Memory)
@@ -56,6 +63,10 @@ func (p *Passage) placeIn(prompt memory.Prompt, message *memory.Message) (fate F
 // loss walks back to the last state of memory that held the passage. It also returns the state after that one.
 func (p *Passage) loss(history []*memory.Turn) (Loss, memory.Memory) {
 	holds := func(m memory.Memory) bool { return p.Message >= m.PendingStart || p.isRetoldIn(m.Summary.Text) }
+	// Rules cut as a request is made, which may be within the last turn.
+	if last := history[len(history)-1]; p.SaidAt == len(history) || holds(last.Before) {
+		return Loss{Turn: len(history)}, last.Prompt().Memory
+	}
 	for number := len(history) - 1; ; number-- {
 		turn, next := history[number-1], history[number]
 		switch {

@@ -24,6 +24,7 @@ const (
 	Dropped
 	NotRecalled
 	SaidLater
+	Cleared // it is in a tool's result, which the prompt had as a placeholder or a preview
 )
 
 // Kept reports whether the prompt had the passage or its answer.
@@ -39,7 +40,7 @@ type Passage struct {
 
 	// Part is where the prompt had it, if it was kept.
 	Part memory.Part
-	// Loss is when it left memory, unless it was kept or said later.
+	// Loss is when it left memory, unless it was kept, cleared or said later.
 	Loss Loss
 	// NoRoom is true if recall found it and the budget was full. RecalledBefore is true if an earlier turn did recall it.
 	NoRoom, RecalledBefore bool

@@ -27,6 +27,8 @@ type Charge struct {
 	memory.Call
 	Occasion Occasion
 	Turn     int
+	// RequestNumber counts the requests of a turn that has several from 1. It is 0 for any other call.
+	RequestNumber int
 	// Repeated is true for an attempt that failed and was made again.
 	Repeated bool
 	// Interrupted is true for a reply that was stopped after some of its text.
@@ -98,10 +100,13 @@ func turnCharges(t *memory.Turn, occasion Occasion) (charges []Charge) {
 		}
 		if i < len(requests)-1 {
 			charges = append(charges, requestCharge(t, r, occasion))
-			continue
+		} else {
+			for step := range len(t.Steps) + 1 {
+				charges = append(charges, StepCharge(t, step, occasion))
+			}
 		}
-		for step := range len(t.Steps) + 1 {
-			charges = append(charges, StepCharge(t, step, occasion))
+		if len(requests) > 1 {
+			charges[len(charges)-1].RequestNumber = i + 1
 		}
 	}
 	if t.Fold.MadeCall() {

@@ -26,18 +26,19 @@ func sample(t testing.TB, name string) string {
 
 func TestEachFormat(t *testing.T) {
 	const ask, call, result = "I am Zoë. 2+2?", `[calls calc({"e":"2+2"})]`, "calc: 4"
+	const noSchemas = "lacks the schemas"
 	withTools := []string{ask, call, result, "Four.", "Thanks.", ""}
 	for _, tc := range []struct {
 		file, title, instructions string
 		texts                     []string
-		skipped                   []string // something of each notice
+		notices                   []string // something of each
 	}{
-		{"openai.json", "Sums", "Be brief.", withTools, []string{"1 part without text"}},
-		{"responses.jsonl", "", "Be brief.", withTools, []string{"1 block of reasoning"}},
-		{"langchain.json", "", "Be brief.", withTools, nil},
-		{"sharegpt.json", "", "Be brief.", withTools, nil},
+		{"openai.json", "Sums", "Be brief.", withTools, []string{"1 part without text", noSchemas}},
+		{"responses.jsonl", "", "Be brief.", withTools, []string{"1 block of reasoning", noSchemas}},
+		{"langchain.json", "", "Be brief.", withTools, []string{noSchemas}},
+		{"sharegpt.json", "", "Be brief.", withTools, []string{noSchemas}},
 		{"claude.json", "Sums", "", []string{ask, call, result, "Four.", "[attached a.txt: Thanks.]", ""},
-			[]string{"1 message on other branches", "1 part without text", "1 block of reasoning"}},
+			[]string{"1 message on other branches", "1 part without text", "1 block of reasoning", noSchemas}},
 		{"chatgpt.json", "Sums", "", []string{ask, "Four.", "Thanks.", ""},
 			[]string{"1 message on other branches", "3 messages that the app hides", "1 part without text", "1 block of reasoning"}},
 		{"labelled.txt", "", "Be brief.", []string{
@@ -54,7 +55,7 @@ func TestEachFormat(t *testing.T) {
 		} {
 			s, texts := read(t, file)
 			if !slices.Equal(texts, tc.texts) || s.Title != tc.title || s.Instructions != tc.instructions ||
-				!slices.EqualFunc(s.Notices, tc.skipped, strings.Contains) {
+				!slices.EqualFunc(s.Notices, tc.notices, strings.Contains) {
 				t.Errorf("%s, %s: got %q\n%+v", tc.file, how, texts, s)
 			}
 		}

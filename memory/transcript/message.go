@@ -51,7 +51,7 @@ var (
 	hidden       = omission{noun: "message", rest: " that the app hides, such as the user's profile and its own tool calls"}
 	otherBranch  = omission{noun: "message", rest: " on other branches, from edits and retries"}
 	oversized    = omission{noun: "attachment", rest: " that would take a message near 256 KB"}
-	longToolText = omission{noun: "ending", rest: " of a tool's arguments or result, past the first 256 KB"}
+	longToolText = omission{noun: "ending", rest: " of a tool's arguments or result that is over 256 KB, so no bill counts it"}
 	preamble     = omission{noun: "line", rest: " before the first speaker"}
 )
 

@@ -117,6 +117,9 @@ func (x extras) addTo(s *Scenario, places []int) error {
 		return memory.InputError("answers is not as an export writes it; remove it to import the messages without it")
 	}
 	s.settings, s.Edit, s.Answers = x.Settings, x.Edit, x.Answers
+	if x.Tools == nil && s.Transcript.UsesTools() && s.Settings(memory.DefaultSettings()).ToolSchemas == "" {
+		s.Notices = append(s.Notices, `It has tool calls but no "tools", so the bill lacks the schemas that every request carried.`)
+	}
 	return nil
 }
 

@@ -46,7 +46,7 @@ func TestMessagesBecomeTurns(t *testing.T) {
 	if !slices.Equal(texts, want) {
 		t.Errorf("got %q\nwant %q", texts, want)
 	}
-	if s.Title != "Sums" || s.Instructions != "Be brief." || !slices.Equal(s.Probes[0].Evidence, []int{2, 4, 6}) || len(s.Notices) != 2 {
+	if s.Title != "Sums" || s.Instructions != "Be brief." || !slices.Equal(s.Probes[0].Evidence, []int{2, 4, 6}) || len(s.Notices) != 3 {
 		t.Errorf("got %+v", s)
 	}
 }

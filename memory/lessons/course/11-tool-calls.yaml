@@ -13,8 +13,8 @@ steps:
     play: tools
     then: >
       The transcript has {transcript_tokens} tokens, and {input_tokens} were sent. The {turns} turns took {requests} requests, and each one
-      carried everything before it, with {schema_tokens} tokens of *schemas* that describe the tools. Unfold the line above a reply
-      to see its requests.
+      carried everything before it, with {schema_tokens} tokens of *schemas* that describe the tools. The total above the chart adds
+      what came back. Unfold the line above a reply to see its requests.
     claims: [requests > 2 * turns, input_tokens > 5 * transcript_tokens, schema_tokens > 0]
   - text: Nobody has mentioned the dishwasher's serial number. It is only in the very first result, the customer's record.
     watch: prompt

@@ -30,7 +30,7 @@ func Search(t memory.Transcript, text string) (matches []Match) {
 	var statements []statement
 	var messageOf []int
 	for _, i := range worthReading(t, questions) {
-		statements = appendMessage(statements, t[i], memory.PartWindow)
+		statements = appendMessageOrResult(statements, t[i], memory.PartWindow)
 		for len(messageOf) < len(statements) {
 			messageOf = append(messageOf, i)
 		}

@@ -33,10 +33,8 @@ const (
 func statementsIn(p memory.Prompt) (statements []statement) {
 	for piece := range p.Pieces() {
 		switch {
-		case piece.Message != nil && piece.Message.Role == memory.Tool:
-			statements = appendText(statements, resultAsSentences(piece.Message), statement{speaker: memory.Tool, part: piece.Within})
 		case piece.Message != nil:
-			statements = appendMessage(statements, piece.Message, piece.Within)
+			statements = appendMessageOrResult(statements, piece.Message, piece.Within)
 		case piece.Part == memory.PartSummary:
 			statements = appendSummary(statements, p.Memory.Summary.Text)
 		case piece.Part == memory.PartNotes:
@@ -91,6 +89,14 @@ func appendSummary(statements []statement, summary string) []statement {
 
 // quotation matches a line of one of the model's own answers.
 var quotation = regexp.MustCompile(`^(?:- )?(You said|I said|My prompt says|The search says|A tool returned): “(.*)” \(from [^()]*\)$`)
+
+// appendMessageOrResult reads the values of a tool's result as sentences.
+func appendMessageOrResult(statements []statement, m *memory.Message, part memory.Part) []statement {
+	if m.Role == memory.Tool {
+		return appendText(statements, resultAsSentences(m), statement{speaker: memory.Tool, part: part})
+	}
+	return appendMessage(statements, m, part)
+}
 
 // appendMessage leaves out a tool's result, which is data and not sentences.
 func appendMessage(statements []statement, m *memory.Message, part memory.Part) []statement {
