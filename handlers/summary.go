@@ -52,7 +52,7 @@ func (h summaryPages) SummaryCall(c echo.Context) error {
 		return err
 	}
 	m := p.Memory()
-	if m.Summary.Call == (memory.Call{}) {
+	if !m.Summary.MadeCall() {
 		return memory.InputError("no call wrote this summary; reload to see the chat as it is now")
 	}
 	charge := chat.SummaryCharge(m, &m.Summary, chat.InTurn)
@@ -72,7 +72,8 @@ func (h summaryPages) PreviewSummary(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.update(c, current, views.SummaryPreview(h.playground(current, viewOfPresent(c)), preview))
+	p := h.showAndShare(current, viewOfPresent(c))
+	return render(c, http.StatusOK, views.SummaryPreview(p, preview), views.Panels(p))
 }
 
 // WritePreview has a real model write the next summary, as a job that can be stopped, and shows it.

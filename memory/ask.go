@@ -21,15 +21,22 @@ func (m Memory) PromptFor(ctx context.Context, retriever Retriever, input *Messa
 }
 
 func (m Memory) promptWithoutCalls(input *Message, recall *Recall) Prompt {
-	strategy := m.Strategy()
-	if !strategy.ByRules || strategy.Summarizes {
+	if !m.dropsOnInput() {
 		return m.prompt(input, recall, nil)
 	}
-	m.Transcript = m.Transcript.withUnrecorded(input)
-	m, _ = m.checkBeforeRequest()
-	p := m.prompt(input, recall, nil)
+	p := m.checkedWith(input).prompt(input, recall, nil)
 	p.unrecorded = true
 	return p
+}
+
+// dropsOnInput reports whether an input can move the window with no call to a model.
+func (m Memory) dropsOnInput() bool { return m.Strategy().ByRules && !m.Strategy().Summarizes }
+
+// checkedWith applies the rules as if input had arrived. The transcript of the result ends with a copy of it.
+func (m Memory) checkedWith(input *Message) Memory {
+	m.Transcript = m.Transcript.withUnrecorded(input)
+	m, _ = m.checkBeforeRequest()
+	return m
 }
 
 // Ask gets a reply to input and appends the exchange. UpdateMemory then completes the turn.

@@ -65,11 +65,8 @@ func (m Memory) Query(text string) Query {
 
 // recallFor searches for a turn's input. Rules may drop more as that input arrives, and what they drop is searched too.
 func (m Memory) recallFor(ctx context.Context, retriever Retriever, input *Message) *Recall {
-	if strategy := m.Strategy(); m.Recalls() && strategy.ByRules && !strategy.Summarizes {
-		checked := m
-		checked.Transcript = m.Transcript.withUnrecorded(input)
-		checked, _ = checked.checkBeforeRequest()
-		m = m.cutAt(min(checked.WindowStart, len(m.Transcript)), 0)
+	if m.Recalls() && m.dropsOnInput() {
+		m = m.cutAt(min(m.checkedWith(input).WindowStart, len(m.Transcript)), 0)
 	}
 	return m.Recall(ctx, retriever, m.Query(input.Content))
 }

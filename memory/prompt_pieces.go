@@ -5,8 +5,7 @@ func (p Prompt) messagePiece(part Part, msg *Message) Piece {
 	if p.isText() {
 		return linePiece(part, msg, s)
 	}
-	envelope := s.Counting.envelope()
-	return Piece{Part: part, Opens: msg.Role, Text: msg.sent(), Tokens: p.sentTokens(msg) + envelope, Overhead: envelope, Message: msg}
+	return Piece{Part: part, Opens: msg.Role, Text: msg.sent(), Tokens: p.tokensOf(msg), Overhead: s.Counting.envelope(), Message: msg}
 }
 
 // pieceOf is the piece of a message of Memory's transcript, which the prompt must hold.

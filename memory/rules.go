@@ -85,3 +85,6 @@ var ruleFields = []Field{
 
 // KeepsByNumber reports whether a cut leaves a number of messages or items. Otherwise it leaves what fits a size.
 func (r Rules) KeepsByNumber() bool { return r.KeepBy == KeepMessages || r.KeepBy == KeepItems }
+
+// NeverCuts reports whether the trigger is missing, or the number to keep is.
+func (r Rules) NeverCuts() bool { return !r.Trigger.Set || r.KeepsByNumber() && !r.Keep.Set }

@@ -53,8 +53,7 @@ func (m Memory) checkAfterTurn() Memory {
 // so it is then summarised again by itself.
 func (m Memory) applyRules() (next Memory, resummarize bool) {
 	s := m.Settings
-	triggered := s.Trigger.Set && m.triggerSize() >= s.Trigger.Value
-	if !triggered || s.KeepsByNumber() && !s.Keep.Set {
+	if s.NeverCuts() || m.triggerSize() < s.Trigger.Value {
 		return m, false
 	}
 	switch s.KeepBy {

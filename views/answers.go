@@ -43,8 +43,10 @@ func Answers(s Subject, turn int, answers []lab.Answer) templ.Component {
 	return prepared(func(ctx context.Context) templ.Component { return answersChanged(s.answerSheet(ctx, turn, answers)) })
 }
 
-func (s Subject) callsToAsk(m memory.Memory) string {
-	calls := m.RealCallsToAsk() * len(s.Facts)
+func (s Subject) callsToAsk(m memory.Memory) int { return m.RealCallsToAsk() * len(s.Facts) }
+
+func (s Subject) costOfAsking(m memory.Memory) string {
+	calls := s.callsToAsk(m)
 	switch {
 	case m.AsksFreely():
 		return ""

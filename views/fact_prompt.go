@@ -78,16 +78,16 @@ func FactPrompt(f FactAt) templ.Component {
 			cell.cause = strings.Join(requestRemarks(f.Timeline.Turn, f.Turn, f.Request), " ")
 		} else {
 			cell.where, cell.prompt = f.Timeline.Locate(ctx, f.Fact, f.At(f.Turn)), f.Timeline.Prompt(ctx, f.Fact, f.At(f.Turn))
-			cell.cause, cell.summaryChange = f.causeOfLoss(ctx)
+			cell.cause, cell.summaryChange = f.causeOfLoss(ctx, cell.where)
 		}
 		return factPrompt(cell)
 	})
 }
 
 // causeOfLoss says what the turn did to memory, if that is when the fact was lost.
-func (f FactAt) causeOfLoss(ctx context.Context) (text string, summary []change) {
+func (f FactAt) causeOfLoss(ctx context.Context, where lab.Whereabouts) (text string, summary []change) {
 	m := f.At(f.Turn)
-	if f.Turn == 0 || f.Timeline.Locate(ctx, f.Fact, m) != lab.Lost {
+	if f.Turn == 0 || where != lab.Lost {
 		return "", nil
 	}
 	before := lab.Unsaid

@@ -50,21 +50,22 @@ func (p Playground) toolSteps(t *memory.Turn, places messagePlaces) toolSteps {
 	if t == p.turn() && !p.showsNext() {
 		onShow = p.requestNumber()
 	}
-	first := max(1, min(onShow-mostToolRequests/2, total-mostToolRequests+1))
 	// A turn that has only results has no request, and they are listed under the one that was never made.
-	for n := first; n <= min(max(1, total), first+mostToolRequests-1); n++ {
+	tagsOf := make([][]string, max(1, total))
+	for i := range tagsOf {
+		tagsOf[i] = p.requestTags(t, i+1)
+	}
+	first := max(1, min(onShow-mostToolRequests/2, total-mostToolRequests+1))
+	for n := first; n <= min(len(tagsOf), first+mostToolRequests-1); n++ {
 		r := t.Request(n)
 		request := toolRequest{
 			number: n, tokens: r.Parts.Total(), url: p.requestURL(lab.Moment{Turn: steps.turn, Request: n}), selected: n == onShow,
-			tags: p.requestTags(t, n), messages: toolMessages(t, r, places),
+			tags: tagsOf[n-1], messages: toolMessages(t, r, places),
 		}
 		steps.requests = append(steps.requests, request)
 	}
 	steps.unlisted = max(0, total-len(steps.requests))
-	var tags []string
-	for n := 1; n <= total; n++ {
-		tags = append(tags, p.requestTags(t, n)...)
-	}
+	tags := slices.Concat(tagsOf[:total]...)
 	start, lastIndex := places.memory.WindowStart, len(t.After.Transcript)-1
 	endsWithStep := messages[len(messages)-1].UsesTools()
 	steps.startsWindow = start > len(t.Before.Transcript) && (start < lastIndex || start == lastIndex && endsWithStep)

@@ -3,6 +3,7 @@ package experiment
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -85,14 +86,18 @@ func (e *Experiment) PayForLanes(ctx context.Context, c Comparison, terms Terms)
 
 // PayForAnswers puts the question in each lane where that is not free and no answer is kept. One lane's failure does not stop the next.
 func (e *Experiment) PayForAnswers(ctx context.Context, c Comparison, confirmed int) error {
-	lanes, _, err := e.replayLanes(ctx, c.Lanes)
-	if err != nil || c.Question == "" {
+	if c.Question == "" {
+		return nil
+	}
+	asksFreely := func(s memory.Settings) bool { return memory.New(s).AsksFreely() }
+	lanes, _, err := e.replayLanes(ctx, slices.DeleteFunc(slices.Clone(c.Lanes), asksFreely))
+	if err != nil {
 		return err
 	}
 	var unanswered []memory.Memory
 	calls := 0
 	for _, lane := range lanes {
-		if lane.Replay == nil || lane.Replay.Memory.AsksFreely() {
+		if lane.Replay == nil {
 			continue
 		}
 		m := lane.Replay.Turns[c.Turn-1].After

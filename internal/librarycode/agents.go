@@ -24,7 +24,7 @@ func (d *draft) forAgentsSDK() agentsBody {
 		Client:   model.Endpoint("base_url"),
 		Settings: append([]string{fmt.Sprint("max_tokens=", s.MaxReply)}, pymodel.Sampling(s.Temperature, s.TopP)...),
 	}
-	if s.Strategy == "trim" && !neverCuts(s) {
+	if s.Strategy == "trim" && !s.NeverCuts() {
 		b.Limit = s.Keep
 		d.noteRules(memory.CheckAfterTurn, memory.CutAfterResults)
 		d.noteNoTrigger()

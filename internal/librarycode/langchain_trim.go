@@ -23,7 +23,7 @@ func (d *draft) tokenWindow() *trimming {
 // trimByRules returns nil if the rules never cut.
 func (d *draft) trimByRules() *trimming {
 	s := d.s
-	if neverCuts(s) {
+	if s.NeverCuts() {
 		return nil
 	}
 	check, cut := memory.CheckAfterTurn, memory.CutAfterResults
@@ -43,5 +43,3 @@ func (d *draft) trimByRules() *trimming {
 	}
 	return t
 }
-
-func neverCuts(s *memory.Settings) bool { return !s.Trigger.Set || s.KeepsByNumber() && !s.Keep.Set }

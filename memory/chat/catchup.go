@@ -19,9 +19,13 @@ func (c *Chat) PendingCalls() int {
 	return calls
 }
 
+func (c *Chat) catchesUpByReplay() bool {
+	return c.Memory.PendingCount() > 0 && c.Memory.SummarySizeMovesWindow()
+}
+
 func (c *Chat) pendingSummaryCalls() int {
 	m := c.Memory
-	if m.PendingCount() > 0 && m.SummarySizeMovesWindow() {
+	if c.catchesUpByReplay() {
 		return m.Transcript.Requests() // no cut is known in advance, so any request may need one
 	}
 	return len(m.Backlog(c.Edit()))
@@ -31,7 +35,7 @@ func (c *Chat) pendingSummaryCalls() int {
 // failure or when ctx is cancelled, and what it has done by then stays done.
 func (s MemoryEditor) CatchUp(ctx context.Context, id string, progress func(c *Chat, done, total int)) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
-		if d.Memory.PendingCount() > 0 && d.Memory.SummarySizeMovesWindow() {
+		if d.catchesUpByReplay() {
 			if err := d.catchUpByReplay(ctx, progress); err != nil {
 				return err
 			}
@@ -79,7 +83,7 @@ func (d *draft) catchUpByReplay(ctx context.Context, progress func(c *Chat, done
 		if !attempt.MadeCall() || !attempt.Call.Spent() {
 			return
 		}
-		call := d.logExtra(extra{Occasion: CaughtUp, Summary: summaryChangeFrom(d.logged, attempt)}, attempt.Call)
+		call := d.logSummary(attempt, CaughtUp)
 		failure = cmp.Or(d.saveCall(ctx, call), d.checkSpace(0))
 		if failure != nil {
 			stopCalling()
@@ -98,7 +102,12 @@ func (d *draft) foldOutsideTurn(ctx context.Context, to int, occasion Occasion) 
 	if attempt == nil {
 		return m, nil
 	}
-	return m, d.logExtra(extra{Occasion: occasion, Summary: summaryChangeFrom(d.logged, attempt)}, attempt.Call)
+	return m, d.logSummary(attempt, occasion)
+}
+
+// logSummary is logExtra for an attempt at a summary.
+func (d *draft) logSummary(attempt *memory.Summary, occasion Occasion) *memory.Call {
+	return d.logExtra(extra{Occasion: occasion, Summary: summaryChangeFrom(d.logged, attempt)}, attempt.Call)
 }
 
 // logExtra bills a call outside a turn if a real model was asked, and returns the call.

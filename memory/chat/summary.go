@@ -41,7 +41,7 @@ func (s MemoryEditor) NextSummary(ctx context.Context, id string) (*Chat, *memor
 	c, err = s.change(context.WithoutCancel(ctx), id, func(d *draft) error {
 		now := d.Memory.Transcript
 		if *d.Memory.Settings == *m.Settings && len(now) >= attempt.To && now[:attempt.To].Digest() == m.Transcript[:attempt.To].Digest() {
-			d.logExtra(extra{Occasion: Previewed, Summary: summaryChangeFrom(d.logged, attempt)}, attempt.Call)
+			d.logSummary(attempt, Previewed)
 		} else if attempt.Call.Spent() {
 			// Its request can no longer be built from the chat, so it is billed without one.
 			d.log(entry{Spent: []LabCall{{Call: attempt.Call, Output: attempt.Text}}}, nil)

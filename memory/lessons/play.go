@@ -1,6 +1,8 @@
 package lessons
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"memplay/memory"
@@ -38,4 +40,15 @@ func (s Scene) recording() recording {
 }
 
 // ScriptedTurns counts the turns of Play and Script together.
-func (s Scene) ScriptedTurns() int { return len(s.recording().turns) + len(s.Script) }
+func (s Scene) ScriptedTurns() int { return len(s.turns()) }
+
+// turns lists the messages of each of those.
+func (s Scene) turns() [][]memory.ChatMessage {
+	turns := slices.Clone(s.recording().turns)
+	for _, x := range s.Script {
+		turns = append(turns, []memory.ChatMessage{
+			{Role: memory.User, Content: strings.TrimSpace(x.User)}, {Role: memory.Assistant, Content: strings.TrimSpace(x.AI)},
+		})
+	}
+	return turns
+}

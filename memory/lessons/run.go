@@ -156,23 +156,17 @@ func (t Tutor) actions(s Scene, stage Stage) (all []action) {
 			return unlessChanged(c).Clear(ctx, c.ID)
 		}})
 	}
-	recorded, changes := s.recording(), Changes{}
-	maps.Copy(changes, recorded.settings)
+	changes := Changes{}
+	maps.Copy(changes, s.recording().settings)
 	maps.Copy(changes, s.Set)
 	if len(changes) > 0 {
 		all = append(all, action{do: func(ctx context.Context, c *chat.Chat) (*chat.Chat, error) {
 			return t.Chats.Configure(ctx, c.ID, changes.applyTo)
 		}})
 	}
-	for i, turn := range recorded.turns {
+	for i, turn := range s.turns() {
 		all = append(all, action{turn: i + 1, input: turn[0].Content, do: func(ctx context.Context, c *chat.Chat) (*chat.Chat, error) {
 			return unlessChanged(c).SendScriptedTurn(ctx, c.ID, turn, chat.Quiet{})
-		}})
-	}
-	for i, x := range s.Script {
-		turn, input := len(recorded.turns)+i+1, strings.TrimSpace(x.User)
-		all = append(all, action{turn: turn, input: input, do: func(ctx context.Context, c *chat.Chat) (*chat.Chat, error) {
-			return unlessChanged(c).SendScripted(ctx, c.ID, input, strings.TrimSpace(x.AI), chat.Quiet{})
 		}})
 	}
 	if question := strings.TrimSpace(s.Ask); question != "" {

@@ -22,7 +22,7 @@ type Scenario struct {
 	// ToolSchemas is the file's list of tools as compact JSON, if it has one.
 	ToolSchemas string
 	Transcript  memory.Transcript
-	// Sources gives each message of Transcript its index in the file's own list. It is nil if that is the same.
+	// Sources gives each message of Transcript its index in the file's own list.
 	Sources []int
 	Probes  []Probe
 	// Edit and Answers come from an exported chat: its summary as written by hand, and what real models wrote for its memory.

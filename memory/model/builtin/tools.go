@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -65,10 +66,14 @@ func toolLines(m *memory.Message) (lines []string) {
 	if m.Role != memory.Tool {
 		return lines
 	}
+	keys := map[string]bool{}
+	for _, match := range jsonKey.FindAllStringSubmatch(m.Content, -1) {
+		keys[match[1]] = true
+	}
 	var found []string
 	isPart := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-' }
 	for word := range strings.FieldsFuncSeq(m.Content, func(r rune) bool { return !isPart(r) }) {
-		if len(found) < mostIdentifiers && looksLikeIdentifier(word) && !slices.Contains(found, word) && !isKeyIn(m.Content, word) {
+		if len(found) < mostIdentifiers && looksLikeIdentifier(word) && !slices.Contains(found, word) && !keys[word] {
 			found = append(found, word)
 		}
 	}
@@ -82,7 +87,7 @@ func looksLikeIdentifier(word string) bool {
 	return len(word) >= 5 && len(word) <= 40 && strings.ContainsFunc(word, unicode.IsDigit) && strings.ContainsFunc(word, unicode.IsLetter)
 }
 
-func isKeyIn(text, word string) bool { return strings.Contains(text, `"`+word+`":`) }
+var jsonKey = regexp.MustCompile(`"([\pL\p{Nd}_-]+)":`)
 
 // toolLineWorth puts such a line between the user's small facts and their important ones.
 const toolLineWorth = 3
