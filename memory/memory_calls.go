@@ -2,8 +2,11 @@ package memory
 
 import "slices"
 
-// modelsBeforeReply has a spec for each call that memory makes to build a prompt.
+// modelsBeforeReply has a spec for each call that memory may make to build a prompt.
 func (m Memory) modelsBeforeReply() (specs []string) {
+	if m.Strategy().ByRules && m.Strategy().Summarizes {
+		specs = append(specs, m.Settings.Summarizer)
+	}
 	for _, layer := range m.ActiveLayers() {
 		if spec := layer.modelUnder(m.Settings); spec != "" && layer.afterTurn == nil {
 			specs = append(specs, spec)
@@ -41,7 +44,7 @@ func countReal(specs []string) (n int) {
 	return n
 }
 
-// RealCallsPerTurn is the most calls to real models that memory makes in a turn, the reply aside.
+// RealCallsPerTurn is the most calls to real models that memory makes in a turn of one request, the reply aside.
 func (m Memory) RealCallsPerTurn() int {
 	return countReal(m.modelsBeforeReply()) + countReal(m.modelsAfterReply())
 }

@@ -70,3 +70,17 @@ func TestAFilteredReplyIsMarked(t *testing.T) {
 		t.Errorf("got %d %s", a.StatusCode, a.body)
 	}
 }
+
+func TestARefusedSecondAttemptStillSaysWhyItWasMade(t *testing.T) {
+	s := newServer(t)
+	s.create(onProvider + `, "strategy": "summary"`)
+	s.provider.Script(func(r memtest.Request) http.HandlerFunc {
+		if strings.Contains(string(r.Body), `"max_tokens": 1024`) {
+			return endsWith("Half", "length")
+		}
+		return memtest.Refuse(http.StatusBadRequest, `{"message":"max_tokens is too large"}`)
+	})
+	if warning := s.turn("One.").Warning; !strings.Contains(warning, "ran out of tokens") || !strings.Contains(warning, "too large") {
+		t.Errorf("got %q", warning)
+	}
+}

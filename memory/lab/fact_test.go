@@ -127,3 +127,20 @@ func TestFullHistoryLosesNoFactAtAnyRequest(t *testing.T) {
 		}
 	})
 }
+
+func TestAskingMakesNoMoreRealCallsThanAreAnnounced(t *testing.T) {
+	provider, client := memtest.NewProvider(t), memtest.Offline()
+	conversation, _ := memtest.LongConversation(1, 6, 0)
+	m := memory.New(memtest.Settings("preset", "langchain-summarize", "trigger", "50", "keep", "2", "summarizer", memtest.Writer))
+	m.Transcript, client.Catalog, client.Cache = conversation, provider.Catalog(t), noCache{}
+	err := NewReplayer(conversation, nil, client).Ask(t.Context(), m, []string{"Who?"}, func(int, Answer) {})
+	if made := len(provider.Requests()); err != nil || made != 1 || m.RealCallsToAsk() != made || m.AsksFreely() {
+		t.Errorf("%d calls were announced and %d made: %v", m.RealCallsToAsk(), made, err)
+	}
+}
+
+type noCache struct{}
+
+func (noCache) Cached(context.Context, string, string) ([]byte, error) { return nil, nil }
+
+func (noCache) Cache(context.Context, string, string, []byte) error { return nil }

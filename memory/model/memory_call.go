@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"memplay/memory"
@@ -38,6 +39,9 @@ func (m roles) callForMemory(ctx context.Context, r memoryRequest) (memory.Compl
 		sampling.MaxTokens += roomToReason
 		answer, err = m.call(ctx, resampled{Request: r, sampling: sampling}, func(string) {})
 		answer.Retried = attemptsAfter(first, answer.Retried)
+		if failure, ok := errors.AsType[memory.ModelError](err); ok {
+			err = errNoRoom + ", and when it was given more, " + failure
+		}
 	}
 	switch {
 	case err != nil:

@@ -92,15 +92,21 @@ func refusedParameter(fault error, sent memory.Sampling) int {
 
 func (p parameter) isIn(s memory.Sampling) bool { return p.remove(&s) }
 
-// blameIn is the parameter that a bad request's error names, or else its message. It is empty for any other failure.
+// blameIn is the parameter that a bad request's error names, or else its message. It is empty for any other failure,
+// and for a value that is out of range, since one chat's value must not turn the parameter off for every other.
 func blameIn(fault error) string {
 	refused, ok := errors.AsType[*refusal](fault)
 	if !ok || refused.status != http.StatusBadRequest && refused.status != http.StatusUnprocessableEntity {
 		return ""
 	}
 	detail := errorIn(refused.body)
+	if outOfRange.MatchString(detail.Message) {
+		return ""
+	}
 	return cmp.Or(detail.Param, detail.Message)
 }
+
+var outOfRange = words(`range|between|(less|greater) than|at (most|least)|maximum|minimum`)
 
 func (e *adaptingEndpoint) body(r Request) []byte { return e.endpoint.body(e.adapt(r)) }
 

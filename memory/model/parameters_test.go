@@ -62,3 +62,18 @@ func TestAProviderThatRefusesEveryNameIsGivenUpOn(t *testing.T) {
 		t.Errorf("%d requests, %v", len(p.Requests()), err)
 	}
 }
+
+func TestAValueOutOfRangeFailsAndTurnsNothingOff(t *testing.T) {
+	for _, message := range []string{
+		"temperature: range: 0..1", "temperature: Input should be less than or equal to 1", "temperature must be between 0 and 1",
+	} {
+		p := memtest.NewProvider(t)
+		p.Script(memtest.Always(memtest.Refuse(http.StatusBadRequest, `{"message":"`+message+`"}`)))
+		catalog := p.Catalog(t)
+		m, _ := catalog.Get(memtest.Talker)
+		_, err := m.Reply(t.Context(), hello(memtest.Settings("temperature", "1.5")), func(string) {})
+		if err == nil || !strings.Contains(err.Error(), message) || len(p.Requests()) != 1 || len(catalog.Ignored(memtest.Talker)) > 0 {
+			t.Errorf("%s: %d requests, %v, ignoring %q", message, len(p.Requests()), err, catalog.Ignored(memtest.Talker))
+		}
+	}
+}

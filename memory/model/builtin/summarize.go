@@ -73,6 +73,8 @@ func label(speaker memory.Role) string {
 		return userLabel
 	case memory.Assistant, searchRole:
 		return aiLabel
+	case memory.Tool:
+		return toolLabel
 	}
 	return ""
 }

@@ -102,3 +102,10 @@ func TestNotesNameOnlyWhatLooksLikeAName(t *testing.T) {
 		}
 	}
 }
+
+func TestAValueQuotedFromAToolKeepsItsSpeaker(t *testing.T) {
+	m := summarize(200, "What is the serial number?", "A tool returned: “The serial number is KX48213.” (from the recent window)")
+	if !strings.Contains(m.Summary.Text, "Tool: The serial number is KX48213.") {
+		t.Errorf("got %q", m.Summary.Text)
+	}
+}
