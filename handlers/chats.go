@@ -52,7 +52,9 @@ func (h chatPages) Playground(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	h.shareView(p.Chat.ID, p.View)
+	if !isRedraw(c) { // a redraw can arrive after a click that has turned to another view
+		h.shareView(p.Chat.ID, p.View)
+	}
 	if fromHTMX(c) {
 		return render(c, http.StatusOK, views.SettingsChanged(p))
 	}

@@ -31,6 +31,9 @@ func wantsJSON(c echo.Context) bool {
 
 func fromHTMX(c echo.Context) bool { return c.Request().Header.Get("HX-Request") == "true" }
 
+// isRedraw reports whether a page asks of its own accord to be drawn again, so that nobody has chosen the view in its address.
+func isRedraw(c echo.Context) bool { return c.Request().Header.Get("HX-Source") == "span#address" }
+
 func redirect(c echo.Context, to string) error {
 	if !fromHTMX(c) {
 		return c.Redirect(http.StatusSeeOther, to)

@@ -58,6 +58,7 @@ func (h roomPages) Broadcast(c echo.Context) error {
 	if err := h.config.Room.Broadcast(c.Request().Context(), c.FormValue("chat")); err != nil {
 		return err
 	}
+	h.shareView(c.FormValue("chat"), viewOfPage(c))
 	c.Response().Header().Set("HX-Trigger", "revised")
 	return c.NoContent(http.StatusNoContent)
 }

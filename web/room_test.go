@@ -12,6 +12,7 @@ import (
 	"memplay/memory/memtest"
 	"memplay/memory/room"
 	"memplay/memory/transcript"
+	"memplay/views"
 )
 
 // browser keeps cookies, and reaches the router from an address of its choosing.
@@ -153,4 +154,25 @@ func TestAnImportThatEndsAfterItsSeatWasRemovedIsNotStored(t *testing.T) {
 	if !errors.Is(err, room.ErrNotJoined) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestFollowersTurnToWhatThePresenterChoseAndNotToALateRedraw(t *testing.T) {
+	s := newServer(t)
+	s.create("", "My cat is Miso.")
+	presenter := s.becomeWorkshop(room.Config{})
+	ana := s.as(s.browserAt("192.0.2.7").join())
+	follows := func(panel string) {
+		t.Helper()
+		if ana.page("/chats/"+views.Broadcast).Find(panel).Length() == 0 {
+			t.Errorf("the follower is not shown %s", panel)
+		}
+	}
+
+	presenter.do("PUT", "/broadcast", "chat=c",
+		"Content-Type", "application/x-www-form-urlencoded", "HX-Current-URL", "/chats/c?view=tokens")
+	follows("#prompt-tokens")
+	presenter.do("GET", "/chats/c?view=next", "", "HX-Request", "true", "HX-Source", "a#tab-next")
+	follows("#prompt-next")
+	presenter.do("GET", "/chats/c?view=tokens", "", "HX-Request", "true", "HX-Source", "span#address")
+	follows("#prompt-next")
 }

@@ -24,9 +24,10 @@ document.addEventListener("htmx:after:settle", ({ target }) => {
 if ($("address")) showAddress();
 
 // Only the playground can be drawn again from any of its addresses without its forms falling behind.
-export const refresh = () =>
-  htmx.ajax("GET", location.pathname + location.search, { source: "#address", swap: "none" });
-addEventListener("popstate", () => ($("chat-head") ? refresh() : location.reload()));
+const draw = (source) => htmx.ajax("GET", location.pathname + location.search, { source, swap: "none" });
+export const refresh = () => draw("#address");
+// Back is the user's own choice of a view, which a presenter's followers turn to. A redraw is not.
+addEventListener("popstate", () => ($("chat-head") ? draw("#chat-head") : location.reload()));
 
 // A redraw that another request has overtaken would put back what that one changed.
 let overtaken = false;
