@@ -25,16 +25,18 @@ type flags struct {
 	env   Env
 	usage string
 
-	db         string
-	models     []string
-	summarizer string
-	embedder   string
-	search     string
-	timeout    time.Duration
-	settings   memory.Settings
-	typed      memory.Settings // the values of the flags, before what they imply
-	priceList  []string
-	prices     lab.Prices // set by client
+	db           string
+	models       []string
+	summarizer   string
+	embedder     string
+	search       string
+	timeout      time.Duration
+	settings     memory.Settings
+	typed        memory.Settings // the values of the flags, before what they imply
+	priceList    []string
+	priceAs      string
+	providerURLs []string
+	prices       lab.Prices // set by client
 
 	variables []string // the flags that MEMPLAY_* can set
 }
@@ -54,10 +56,14 @@ func newFlags(env Env, usage string, own func(*pflag.FlagSet), ownVariables ...s
 	const embedderHelp = "The `SPEC` of the model that embeds exchanges for recall (default: none, so recall matches keywords)"
 	f.StringVar(&f.embedder, "embedder", "", embedderHelp)
 	f.StringVar(&f.search, "search", "corpus", "Where the agent searches: `NAME` is one of "+search.Names)
+	const providerURLHelp = "Reach a provider at another address, as `PROVIDER=URL`. Repeatable; it wins over the provider's variable"
+	f.StringArrayVar(&f.providerURLs, "provider-url", nil, providerURLHelp)
 	f.DurationVar(&f.timeout, "timeout", 2*time.Minute, "How long a model may stay silent")
-	const priceHelp = "What a million tokens cost, as `[SPEC=]INPUT,CACHED,OUTPUT`; without SPEC, on the default model. Repeatable"
+	const priceHelp = "What a million tokens cost, as `[SPEC=]INPUT,CACHED,OUTPUT[,WRITE]`; without SPEC, on the default model. " +
+		"Repeatable (default: the listed price)"
 	f.StringArrayVar(&f.priceList, "price", nil, priceHelp)
-	f.variables = slices.Concat(ownVariables, []string{"db", "model", "summarizer", "embedder", "search", "timeout", "price"})
+	f.StringVar(&f.priceAs, "price-as", "", "Price the built-in model as this listed `MODEL`, such as gpt-6-luna, without calling it")
+	f.variables = slices.Concat(ownVariables, []string{"db", "model", "summarizer", "embedder", "search", "timeout", "price", "price-as"})
 
 	for _, field := range memory.Fields {
 		if field.Control != memory.ModelSpec {
@@ -149,7 +155,14 @@ func (f *flags) client() (client model.Client, err error) {
 	if f.summarizer != "" {
 		specs = append(specs, f.summarizer)
 	}
-	client.Catalog, err = model.NewCatalog(specs, model.Config{Getenv: f.env.Getenv, Timeout: f.timeout, Embedder: f.embedder})
+	if !f.Changed("summary-prompt") {
+		f.settings = f.settings.SuitedToSummarizer()
+	}
+	getenv, err := f.getenvWithProviderURLs()
+	if err != nil {
+		return client, err
+	}
+	client.Catalog, err = model.NewCatalog(specs, model.Config{Getenv: getenv, Timeout: f.timeout, Embedder: f.embedder})
 	if err != nil {
 		return client, err
 	}
@@ -161,26 +174,18 @@ func (f *flags) client() (client model.Client, err error) {
 	return client, err
 }
 
-func (f *flags) readPrices(models *model.Catalog) error {
-	for _, text := range f.priceList {
-		spec, list := f.settings.Model, text
-		if i := strings.LastIndex(text, "="); i >= 0 {
-			spec, list = text[:i], text[i+1:]
+// getenvWithProviderURLs is the environment with each --provider-url in place of its provider's variable.
+func (f *flags) getenvWithProviderURLs() (func(string) string, error) {
+	addresses := map[string]string{}
+	for _, text := range f.providerURLs {
+		provider, address, _ := strings.Cut(text, "=")
+		variable, known := model.AddressVariable(provider)
+		if !known || address == "" {
+			return nil, memory.InputError("--provider-url takes a provider and its address, such as llamacpp=http://127.0.0.1:8081")
 		}
-		amounts := strings.Split(list, ",")
-		if len(amounts) != 3 {
-			return memory.Invalid("--price takes three amounts for a million tokens, input, cached and output, such as 2.50,1.25,10, not %q", text)
-		}
-		if !slices.Contains(models.Priceable(), spec) {
-			return memory.Invalid("--price names %q, which is none of the models here: %s", spec, strings.Join(models.Priceable(), ", "))
-		}
-		price, err := lab.ParsePrice(spec, amounts[0], amounts[1], amounts[2])
-		if err != nil {
-			return err
-		}
-		f.prices = append(f.prices, price)
+		addresses[variable] = address
 	}
-	return nil
+	return func(name string) string { return cmp.Or(addresses[name], f.env.Getenv(name)) }, nil
 }
 
 func (f *flags) openStore(ctx context.Context, ttl time.Duration) (store storage.Store, name string, err error) {

@@ -52,10 +52,15 @@ func replay(ctx context.Context, args []string, env Env) error {
 		unanswered = askProbes(ctx, env, e, result)
 	}
 	if o.json {
-		err = printJSON(env.Stdout, result.JSON(o.prompts))
+		report := result.JSON(o.prompts)
+		if cost, known := s.pricesFor(s.settings).Cost(result.Bill()); known {
+			report.Cost = &cost
+		}
+		err = printJSON(env.Stdout, report)
 	} else {
-		err = printReplay(env.Stdout, s.scenario.Title, result, o.prompts, s.prices)
+		err = printReplay(env.Stdout, s.scenario.Title, result, o.prompts, s.pricesFor(s.settings))
 	}
+	s.warnAboutModels(s.settings, result.Bill().PeakPrompt)
 	return cmp.Or(err, result.Unfinished(), unanswered)
 }
 

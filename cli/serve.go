@@ -104,6 +104,9 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 	}
 	address, origins := web.Origins(listener, publicURL)
 	fmt.Fprintf(env.Stdout, "Memory Playground is at %s\nDatabase: %s\nModel: %s\n", address, path, model.Label(f.settings.Model))
+	for _, warning := range client.Catalog.Warnings(f.settings, 0, time.Now()) {
+		fmt.Fprintln(env.Stderr, warning)
+	}
 	if o.workshop {
 		config.Origins = origins
 		if config.Room, address, err = o.openRoom(ctx, env.Stdout, store, config, address); err != nil {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -59,6 +61,7 @@ func newStudy(command, usage string, own func(*pflag.FlagSet), args []string, en
 	}
 	fromFile := scenario.Settings(f.settings)
 	fromFile.Model, fromFile.Summarizer, fromFile.Embedder = f.settings.Model, f.settings.Summarizer, f.settings.Embedder
+	fromFile.PriceAs = cmp.Or(f.settings.PriceAs, fromFile.PriceAs)
 	f.settings = fromFile
 	if err := f.applyTyped(&f.settings); err != nil {
 		return nil, err
@@ -127,6 +130,13 @@ func (s *study) announceCalls(p experiment.Progress) {
 	if p.Calls == 0 && p.Done == 0 && p.MostCalls > 0 {
 		calls := prose.Count(p.MostCalls, "call")
 		fmt.Fprintf(s.env.Stderr, "Making up to %s to real models. Ctrl+C stops; finished calls stay cached.\n", calls)
+	}
+}
+
+// warnAboutModels prints what is about to go wrong with the models that the settings call or are priced as.
+func (s *study) warnAboutModels(settings memory.Settings, peakPrompt int) {
+	for _, warning := range s.client.Catalog.Warnings(settings, peakPrompt, time.Now()) {
+		fmt.Fprintln(s.env.Stderr, warning)
 	}
 }
 

@@ -28,6 +28,9 @@ func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool, pri
 	if m := r.Memory; m.Summary.Text != "" {
 		fmt.Fprintf(&out, "\nSummary, by %s:\n  %s\n", model.Label(m.Settings.Summarizer), strings.ReplaceAll(m.Summary.Text, "\n", "\n  "))
 	}
+	if r.Memory.SummaryCopies() {
+		fmt.Fprintln(&out, memory.CopiedSummaryWarning)
+	}
 	if entities := r.Memory.Notes.Entities(); len(entities) > 0 {
 		fmt.Fprintf(&out, "\nNotes, by %s:\n", model.Label(r.Memory.Settings.Summarizer))
 		for _, e := range entities {
@@ -46,6 +49,7 @@ func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool, pri
 		prose.Number(totals.OutputTokens), prose.Count(totals.Calls, "call"), prose.Number(fullHistory))
 	if cost, known := prices.Cost(totals); known {
 		fmt.Fprintf(&out, "Estimated cost: %s, with %d%% of the input from a provider's cache.\n", lab.Money(cost), totals.CachedPercent())
+		fmt.Fprintln(&out, lab.CostCaveat)
 	}
 
 	_, err := io.WriteString(w, strings.Map(printable, out.String()))

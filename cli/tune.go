@@ -38,7 +38,7 @@ func (o *tuneOptions) define(f *pflag.FlagSet) {
 	f.StringVar(&o.grid.Ks, "ks", "", "The `LIST` of values of k to try (default: a range that suits the conversation)")
 	f.StringVar(&o.grid.SummaryLimits, "summary-limits", "", summaryLimitsHelp)
 	f.StringVar(&o.target, "target", "100", "The `PERCENT` of probes to keep")
-	f.StringVar(&o.rank, "rank", "tokens", "The `MEASURE` of cheapness: tokens, or money, which needs --price")
+	f.StringVar(&o.rank, "rank", "tokens", "The `MEASURE` of cheapness: tokens, or money, which needs a listed model, --price-as or --price")
 	f.BoolVar(&o.json, "json", false, "Print JSON instead of a table")
 	f.BoolVar(&o.csv, "csv", false, "Print CSV instead of a table")
 }
@@ -67,12 +67,17 @@ func (o *tuneOptions) plan(s *study) (all []memory.Settings, goal lab.Goal, err 
 	if s.Changed("preset") {
 		o.listPresetValues(s)
 	}
-	if goal, err = lab.ParseGoal(o.target, o.rank, s.prices); err != nil {
+	if goal, err = lab.ParseGoal(o.target, o.rank, nil); err != nil {
 		return nil, goal, err
 	}
 	all, err = o.grid.Suited(s.scenario.Transcript, s.settings).Settings(s.settings)
-	if missing := s.prices.Missing(all...); goal.ByMoney && missing != nil {
-		err = memory.Invalid("--rank money needs a price for %s, such as --price %s=2.50,1.25,10", strings.Join(missing, " and "), missing[0])
+	goal.Prices = s.pricesFor(all...)
+	if missing := goal.Prices.Missing(all...); goal.ByMoney && missing != nil {
+		hint := "--price " + missing[0] + "=2.50,1.25,10"
+		if missing[0] == memory.Builtin {
+			hint += " or --price-as gpt-6-luna"
+		}
+		err = memory.Invalid("--rank money needs a price for %s, such as %s", strings.Join(missing, " and "), hint)
 	}
 	return all, goal, err
 }
@@ -136,6 +141,12 @@ func tune(ctx context.Context, args []string, env Env) error {
 	}
 	if caveat := lab.Caveat(all...); caveat != "" {
 		fmt.Fprintln(env.Stderr, caveat)
+	}
+	if len(goal.Prices) > 0 {
+		fmt.Fprintln(env.Stderr, lab.CostCaveat)
+	}
+	if best := tuning.Best(); best != nil {
+		s.warnAboutModels(best.Settings, best.PeakPrompt)
 	}
 	err = cmp.Or(stopped, err)
 	if err == nil && tuning.Best() == nil {

@@ -10,6 +10,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/labstack/echo/v4"
 
+	"memplay/internal/connect"
 	"memplay/internal/experiment"
 	"memplay/memory/chat"
 	"memplay/memory/lab"
@@ -31,6 +32,8 @@ type Config struct {
 	Origins []string
 	// SoleServer promises that no other server uses the store, so that a stop need not be passed through it.
 	SoleServer bool
+	// BehindProxy is true if requests may come through a proxy. None can then be known to be from the person at the machine.
+	BehindProxy bool
 }
 
 // App is what all requests share. Its own methods serve the routes that are open to anyone.
@@ -38,6 +41,7 @@ type App struct {
 	config           Config
 	jobs             jobs
 	labCache         *experiment.Cache
+	connector        *connect.Connector
 	drawnPanels      *lru.Cache[panelsKey, func() (template.HTML, error)]
 	presenterReplies liveReplies
 }
@@ -45,7 +49,10 @@ type App struct {
 // New returns the application.
 func New(config Config) *App {
 	drawnPanels, _ := lru.New[panelsKey, func() (template.HTML, error)](16) // fails only on a size below 1
-	return &App{config: config.withConfiguredPrices(), labCache: experiment.NewCache(), drawnPanels: drawnPanels}
+	return &App{
+		config: config.withConfiguredPrices(), labCache: experiment.NewCache(), drawnPanels: drawnPanels,
+		connector: connect.New(config.Chats.Models()),
+	}
 }
 
 // A Route is a method of Handlers.
@@ -65,6 +72,7 @@ func (a *App) Personal(route Route) echo.HandlerFunc {
 			}
 			r.chats, r.seat = seat.Chats(), &seat
 		}
+		r.mayConnect = !a.config.BehindProxy && isFromThisMachine(c.Request()) && (r.seat == nil || r.isPresenter())
 		return route(handlersFor(r), c)
 	}
 }
@@ -74,6 +82,17 @@ func (a *App) Presenter(route Route) echo.HandlerFunc {
 	return a.Personal(func(h *Handlers, c echo.Context) error {
 		if !h.roomPages.isPresenter() {
 			return echo.NewHTTPError(http.StatusForbidden, "this is for the presenter, whose link memplay printed when it started")
+		}
+		return route(h, c)
+	})
+}
+
+// AtTheMachine serves a route only for the person who runs the server, in a browser on the same machine.
+func (a *App) AtTheMachine(route Route) echo.HandlerFunc {
+	return a.Personal(func(h *Handlers, c echo.Context) error {
+		if !h.connectPages.mayConnect {
+			const refusal = "models can be connected only by the person who runs memplay, on that machine and with no proxy in between"
+			return echo.NewHTTPError(http.StatusForbidden, refusal)
 		}
 		return route(h, c)
 	})

@@ -18,6 +18,9 @@ func (h turnPages) Bill(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if p.Prices, err = h.priceList().Read(c.Request().Context()); err != nil {
+		return err
+	}
 	end, _ := strconv.Atoi(c.QueryParam("end")) // without it, the latest calls
 	return render(c, http.StatusOK, views.Bill(p, end))
 }

@@ -12,6 +12,7 @@ type Handlers struct {
 	labPages
 	lessonPages
 	roomPages
+	connectPages
 	sessionAPI
 }
 
@@ -26,6 +27,7 @@ func handlersFor(r *request) *Handlers {
 		labPages:     labPages{request: r},
 		lessonPages:  lessonPages{request: r},
 		roomPages:    roomPages{request: r},
+		connectPages: connectPages{request: r},
 		sessionAPI:   sessionAPI{request: r},
 	}
 }
@@ -48,6 +50,8 @@ type (
 	lessonPages struct{ *request }
 	// roomPages are the presenter's, and the state of the broadcast.
 	roomPages struct{ *request }
+	// connectPages find real models and add them to the server.
+	connectPages struct{ *request }
 	// sessionAPI is the JSON API for chats.
 	sessionAPI struct{ *request }
 )

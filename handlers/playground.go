@@ -4,6 +4,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -21,13 +22,15 @@ func (h *request) playground(c *chat.Chat, view views.View) views.Playground {
 	}
 	c = h.asShown(h.chats, c)
 	return views.Playground{
-		Chat:     c,
-		Models:   h.chats.Models(),
-		Example:  h.config.Example,
-		View:     view,
-		Timeline: experiment.TimelineOf(h.chats, c),
-		Bar:      h.bar(),
-		Guide:    guide,
+		Chat:       c,
+		Models:     h.chats.Models(),
+		Example:    h.config.Example,
+		View:       view,
+		Timeline:   experiment.TimelineOf(h.chats, c),
+		Bar:        h.bar(),
+		Guide:      guide,
+		MayConnect: h.mayConnect,
+		Warnings:   h.chats.Models().Warnings(c.Settings, c.Memory.Preview().Parts.Total(), time.Now()),
 	}
 }
 

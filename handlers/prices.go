@@ -3,60 +3,87 @@ package handlers
 import (
 	"cmp"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
+	"memplay/internal/prices"
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/views"
 )
 
-// Prices opens the price list.
-func (h labPages) Prices(c echo.Context) error {
-	all, err := h.priceList().Read(c.Request().Context())
-	if err != nil {
+// Prices opens the price list. If the query names a chat, it also offers to price that chat's built-in model as a listed one.
+func (h labPages) Prices(c echo.Context) (err error) {
+	v := views.PriceSheet{Specs: h.chats.Models().Priceable()}
+	if v.Given, err = h.priceList().Read(c.Request().Context()); err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.PriceList(h.chats.Models().Priceable(), all))
+	if id := c.QueryParam("chat"); id != "" {
+		if v.Chat, err = h.chats.Get(c.Request().Context(), id); err != nil {
+			return err
+		}
+	}
+	return render(c, http.StatusOK, views.PricesOf(v))
 }
 
-// SetPrices saves the price list. The form has each field once for each model.
+// SetPrices saves the price list, and how the chat that the form names is priced.
 func (h labPages) SetPrices(c echo.Context) error {
 	values, err := form(c)
 	if err != nil {
 		return err
 	}
-	models, input, cached, output := values["model"], values["input"], values["cached"], values["output"]
-	if len(input) != len(models) || len(cached) != len(models) || len(output) != len(models) {
-		return memory.InputError("each model needs an input, a cached and an output price, even if they are empty")
+	own, cleared, err := h.editedPrices(values)
+	priceAs, priceAsErr := prices.ParseListed(values.Get("price_as"))
+	if err := cmp.Or(err, priceAsErr); err != nil {
+		return err
 	}
-	var (
-		edited, cleared []string
-		own             lab.Prices
-	)
-	for i, spec := range models {
-		// A row that was left as it was shown keeps whatever another tab has saved since.
-		shown := values["shown"]
-		untouched := i < len(shown) && shown[i] == strings.Join([]string{input[i], cached[i], output[i]}, " ")
-		if untouched || !slices.Contains(h.chats.Models().Priceable(), spec) {
-			continue
-		}
-		if strings.TrimSpace(input[i]+cached[i]+output[i]) == "" {
-			cleared = append(cleared, spec)
-			continue
-		}
-		price, err := lab.ParsePrice(spec, input[i], cached[i], output[i])
-		if err != nil {
-			return err
-		}
-		edited = append(edited, spec)
-		own = append(own, price)
+	var edited []string
+	for _, price := range own {
+		edited = append(edited, price.Model)
 	}
 	ctx := c.Request().Context()
 	if err := cmp.Or(h.priceList().Set(ctx, edited, own), h.priceList().Clear(ctx, cleared)); err != nil {
 		return err
 	}
+	if values.Has("chat") {
+		_, err := h.chats.Configure(ctx, values.Get("chat"), func(s *memory.Settings) error {
+			s.PriceAs, s.CacheMarks = priceAs, values.Has("cache_marks")
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
 	return revised(c, views.CloseSheet())
+}
+
+// editedPrices reads the rows that were changed or emptied. The form has each field once for each model, and may lack the write price.
+func (h labPages) editedPrices(values url.Values) (own lab.Prices, cleared []string, err error) {
+	models, input, cached, output := values["model"], values["input"], values["cached"], values["output"]
+	if len(input) != len(models) || len(cached) != len(models) || len(output) != len(models) {
+		return nil, nil, memory.InputError("each model needs an input, a cached and an output price, even if they are empty")
+	}
+	written, shown := make([]string, len(models)), values["shown"]
+	copy(written, values["written"])
+	for i, spec := range models {
+		// A row that was left as it was shown keeps whatever another tab has saved since.
+		row := strings.TrimSpace(strings.Join([]string{input[i], cached[i], output[i], written[i]}, " "))
+		untouched := i < len(shown) && strings.TrimSpace(shown[i]) == row
+		_, listed := prices.Listed(spec)
+		switch {
+		case untouched || !listed && !slices.Contains(h.chats.Models().Priceable(), spec):
+		case row == "":
+			cleared = append(cleared, spec)
+		default:
+			price, err := prices.Parse(spec, prices.Amounts{Input: input[i], Cached: cached[i], Output: output[i], Written: written[i]})
+			if err != nil {
+				return nil, nil, err
+			}
+			own = append(own, price)
+		}
+	}
+	return own, cleared, nil
 }

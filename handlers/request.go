@@ -24,6 +24,8 @@ type request struct {
 	chats *chat.Service
 	// seat is nil outside a workshop.
 	seat *room.Seat
+	// mayConnect is true for the person who runs the server, when they are at its machine.
+	mayConnect bool
 	// ctx is the request's context without its cancellation, because the page must still be drawn after a stop.
 	ctx context.Context
 }

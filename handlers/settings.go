@@ -14,7 +14,7 @@ import (
 )
 
 // Configure changes the settings that the form names. The field restore names one to put back to its default,
-// and reload is sent by a page other than the playground.
+// small_summary_prompt asks for the summary prompt for small models, and reload is sent by a page other than the playground.
 func (h chatPages) Configure(c echo.Context) error {
 	values, err := form(c)
 	if err != nil {
@@ -30,6 +30,9 @@ func (h chatPages) Configure(c echo.Context) error {
 		values.Set(field.Name, field.Get(h.chats.Defaults()))
 	}
 	changed, err := chats.Configure(c.Request().Context(), chatID(c), func(s *memory.Settings) error {
+		if values.Has("small_summary_prompt") {
+			*s = s.WithSmallSummaryPrompt()
+		}
 		return s.Change(func(name string) (string, bool) { return values.Get(name), values.Has(name) })
 	})
 	switch {

@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"memplay/internal/experiment"
+	"memplay/internal/prices"
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/views"
@@ -27,10 +28,12 @@ func (h labPages) tuner(c echo.Context) (t views.Tuner, e *experiment.Experiment
 		return t, nil, err
 	}
 	t.Plan = views.ParsePlan(values)
-	if t.Goal, err = lab.ParseGoal(t.Plan.Target, t.Plan.Rank, t.Prices); err != nil {
+	if t.Goal, err = lab.ParseGoal(t.Plan.Target, t.Plan.Rank, nil); err != nil {
 		return t, nil, err
 	}
 	all, err := t.Plan.Suited(t.Chat.Memory.Transcript, t.Chat.Settings).Settings(t.Chat.Settings)
+	t.Prices = prices.WithListed(t.Prices, lab.PricedModels(all...))
+	t.Goal.Prices = t.Prices
 	if t.Goal.ByMoney {
 		t.Unpriced = t.Prices.Missing(all...)
 		t.Goal.ByMoney = t.Unpriced == nil

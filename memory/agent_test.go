@@ -9,6 +9,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/memtest"
+	"memplay/memory/model"
 )
 
 // actor says its lines in turn, and then repeats the last.
@@ -98,5 +99,42 @@ func TestAgentLoop(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+// inTurn is a replier that gives its outputs one after another, each a byte at a time.
+type inTurn struct{ outputs []typist }
+
+func (m *inTurn) Reply(ctx context.Context, p memory.Prompt, progress func(string)) (memory.Completion, error) {
+	output := m.outputs[0]
+	m.outputs = m.outputs[1:]
+	return output.Reply(ctx, p, progress)
+}
+
+func TestStructuredStepsAreReadAndOnlyTheirAnswerIsStreamed(t *testing.T) {
+	const answer = "It is the \"yen\".\nEnjoy é."
+	roles := memtest.Offline().Roles(model.CacheOnly)
+	roles.Replier = &inTurn{outputs: []typist{
+		`{"thought": "No Final Answer: yet.\nI must look.", "needs_search": true, "search_keywords": "Japan currency", "final_answer": "A guess."}`,
+		`{ "thought":"Found.", "needs_search":false, "search_keywords":"x", "final_answer":"It is the \"yen\".\nEnjoy \u00e9." }`,
+	}}
+	streamed := ""
+	turn, err := memory.New(memtest.Settings("agent", "true")).Ask(t.Context(), roles, "Hi", func(so memory.Partial) {
+		if streamed = so.Text(); !strings.HasPrefix(answer, streamed) {
+			t.Errorf("streamed %q", streamed)
+		}
+	})
+	if err != nil || turn.Reply().Content != answer || streamed != answer || len(turn.Steps) != 1 || turn.Steps[0].Input != "Japan currency" ||
+		!strings.Contains(turn.Prompt().Text(), "Action: Search\nAction Input: Japan currency") {
+		t.Errorf("got %+v, %v", turn.Steps, err)
+	}
+}
+
+func TestAStructuredAgentThatAlwaysSearchesAnswersInItsLastStep(t *testing.T) {
+	roles := memtest.Offline().Roles(model.CacheOnly)
+	roles.Replier = typist(`{"thought": "", "needs_search": true, "search_keywords": "Sam", "final_answer": "You are Sam."}`)
+	turn, err := memory.New(memtest.Settings("agent", "true")).Ask(t.Context(), roles, "Who am I?", func(memory.Partial) {})
+	if err != nil || turn.Reply().Content != "You are Sam." || len(turn.Steps) != 4 {
+		t.Errorf("got %+v, %v", turn.Steps, err)
 	}
 }

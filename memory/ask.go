@@ -98,11 +98,11 @@ const errEmptyReply = ModelError("the model answered with nothing; try again, or
 func (p Prompt) send(ctx context.Context, model Replier, forUser func(raw string) string, progress func(Partial)) (response, error) {
 	s, started := p.Memory.Settings, time.Now()
 	answer, err := model.Reply(ctx, p, func(text string) {
-		progress(Partial{Steps: p.Steps, Text: func() string { return forUser(s.ownReply(text)) }})
+		progress(Partial{Steps: p.Steps, Text: func() string { return forUser(p.ownReply(text)) }})
 	})
 
 	answered := err == nil || answer.reachedModel()
-	r := response{raw: s.ownReply(answer.Text)}
+	r := response{raw: p.ownReply(answer.Text)}
 	r.text = forUser(r.raw)
 	r.stopped = errors.Is(err, context.Canceled) && r.text != ""
 	switch {
@@ -120,11 +120,15 @@ func (p Prompt) send(ctx context.Context, model Replier, forUser func(raw string
 	return r, err
 }
 
-// ownReply drops what a model that continues a text transcript writes around its answer.
-func (s *Settings) ownReply(text string) string {
+// ownReply drops what a model that continues a text transcript writes around its answer, and gives an agent's step its usual form.
+func (p Prompt) ownReply(text string) string {
+	s := p.Memory.Settings
 	if s.Format == FormatText {
 		text, _, _ = strings.Cut("\n"+strings.TrimSpace(text), humanLine)
 		text = strings.TrimPrefix(text, "\n"+replyCue)
+	}
+	if s.Agent {
+		text = stepAsLines(strings.TrimSpace(text), len(p.Steps) < maxSteps-1)
 	}
 	return strings.TrimSpace(text)
 }

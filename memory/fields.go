@@ -71,7 +71,7 @@ var modelFields = []Field{
 	describe("summarizer", "Summariser", OnSummary|OnNotes, "The model that writes the summary and the notes").
 		text(ModelSpec, func(s *Settings) *string { return &s.Summarizer }),
 	describe("summary_prompt", "Summary prompt", OnSummary,
-		"What a real summariser is asked; {summary}, {new_lines} and {max_words} are filled in").
+		"What a real summariser is asked; {summary}, {new_lines}, {user_lines} and {max_words} are filled in").
 		text(Text, func(s *Settings) *string { return &s.SummaryPrompt }),
 	optional(describe("summary_temperature", "Temperature", OnSummary|OnNotes, "Randomness of summaries"),
 		Decimal, 2, func(s *Settings) *Optional[float64] { return &s.SummaryTemperature }),
@@ -80,8 +80,12 @@ var modelFields = []Field{
 	optional(describe("summary_top_k", "Top-k", OnSummary|OnNotes, "Number of tokens that summaries sample from"),
 		Whole, 1000, func(s *Settings) *Optional[int] { return &s.SummaryTopK }),
 
+	describe("price_as", "Price as", OnPrice, "The listed model whose prices and cache rule stand for the built-in model's").
+		text(ModelSpec, func(s *Settings) *string { return &s.PriceAs }),
+	describe("cache_marks", "Cache marks", OnPrice, "Estimate for an application that marks its prompts for Claude's cache").
+		onOff(func(s *Settings) *bool { return &s.CacheMarks }),
 	describe("cache_min", "Cache minimum", OnPrice,
-		"The shortest shared prefix, in tokens, that a provider's prompt cache takes").
+		"The shortest shared prefix, in tokens, that a provider's prompt cache takes; at the defaults, the model's own rule holds").
 		whole(0, 1_000_000, func(s *Settings) *int { return &s.CacheMin }),
 	describe("cache_step", "Cache step", OnPrice, "The steps, in tokens, by which a cached prefix grows beyond the minimum").
 		whole(1, 1_000_000, func(s *Settings) *int { return &s.CacheStep }),

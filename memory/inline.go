@@ -14,6 +14,9 @@ const inlineDirective = `Reply with one JSON object and nothing else. It has two
 	`updated with every message below and your answer, in at most %d words and in the language of the conversation. ` +
 	`It keeps every name, number, date, preference and decision.`
 
+const inlineSchema = `{"type":"object","properties":{"answer":{"type":"string"},"summary":{"type":"string"}},` +
+	`"required":["answer","summary"],"additionalProperties":false}`
+
 // AsksForSummary reports whether the reply must bring the new summary with it.
 // An agent has a format of its own, so its summary takes a separate call.
 func (m Memory) AsksForSummary() bool {

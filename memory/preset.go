@@ -87,7 +87,7 @@ func (s Settings) With(p *Preset) Settings {
 	if p.limit > 0 {
 		s.Limit = p.limit
 	}
-	if p.summaryPrompt != "" && s.SummaryPrompt == defaultSummaryPrompt {
+	if p.summaryPrompt != "" && (s.SummaryPrompt == defaultSummaryPrompt || s.SummaryPrompt == smallSummaryPrompt) {
 		s.SummaryPrompt = p.summaryPrompt
 	}
 	return s

@@ -216,9 +216,11 @@ func (p Prompt) Sampling() Sampling {
 	}
 	if s.Agent {
 		sampling.Stop = append(sampling.Stop, observationLine)
+		sampling.Schema = stepSchema
 	}
 	if p.Memory.AsksForSummary() {
 		sampling.MaxTokens += 2 * s.SummaryLimit
+		sampling.Schema = inlineSchema
 	}
 	return sampling
 }

@@ -4,15 +4,15 @@ import "strings"
 
 // CachedTokens estimates how much of p a provider's prompt cache would hold from the prompt before it.
 func (p Prompt) CachedTokens(before Prompt) int {
-	s := p.Memory.Settings
-	if min(p.Parts.Total(), before.Parts.Total()) < s.CacheMin {
+	rule := p.Memory.Settings.CacheRuleOf(p.Memory.Settings.Model)
+	if !rule.Takes(min(p.Parts.Total(), before.Parts.Total())) {
 		return 0
 	}
 	shared := p.sharedPrefix(before)
-	if shared < s.CacheMin {
+	if !rule.Takes(shared) {
 		return 0
 	}
-	return shared - (shared-s.CacheMin)%s.CacheStep
+	return shared - (shared-rule.Min)%rule.Step
 }
 
 // sharedPrefix counts the tokens with which both prompts start. before must be the prompt of the request before.

@@ -68,8 +68,11 @@ type Settings struct {
 	SummaryTopP        Optional[float64] `json:"summary_top_p"`
 	SummaryTopK        Optional[int]     `json:"summary_top_k"`
 
-	CacheMin  int `json:"cache_min"`
-	CacheStep int `json:"cache_step"`
+	// PriceAs is the spec of the listed model whose prices and cache rule stand for the built-in model's, or is empty.
+	PriceAs    string `json:"price_as,omitempty"`
+	CacheMarks bool   `json:"cache_marks,omitempty"`
+	CacheMin   int    `json:"cache_min"`
+	CacheStep  int    `json:"cache_step"`
 }
 
 // Layers is the table that prompts, buttons, flags and the lab read. It stands here because each layer has a switch in Settings.
@@ -94,8 +97,8 @@ func DefaultSettings() Settings {
 		Instructions:  "You are a helpful assistant. Keep your answers short. If the conversation does not tell you something, say so.",
 		MaxReply:      1024,
 		SummaryPrompt: defaultSummaryPrompt,
-		CacheMin:      1024,
-		CacheStep:     128,
+		CacheMin:      openAICacheMin,
+		CacheStep:     openAICacheStep,
 	}
 }
 
@@ -145,6 +148,8 @@ type Sampling struct {
 	Stop        []string
 	// LowEffort asks a model that reasons to do little of it. It is no part of a cached answer's key.
 	LowEffort bool `json:"-"`
+	// Schema is the JSON schema that a server with structured output holds the answer to, or is empty. Only replies have one.
+	Schema string `json:"-"`
 }
 
 // Optional is a number that may be left to the provider. In JSON that is null.

@@ -99,13 +99,26 @@ func (r SummaryRequest) Messages() []ChatMessage {
 	return []ChatMessage{{Role: User, Content: strings.Join(r.aroundLines(), strings.TrimSuffix(quoteLines(r.Folded()), "\n"))}}
 }
 
+// userLinesPlace stands in a summary prompt for what the user said in the new messages, with no labels and no replies.
+const userLinesPlace = "{user_lines}"
+
 // SummaryTemplate is the summary prompt with a place for both {summary} and {new_lines}, and with {max_words} filled in.
+// It is for exported code, whose libraries have nothing like {user_lines}, so {new_lines} takes that place too.
 func (s *Settings) SummaryTemplate() string {
+	return strings.ReplaceAll(s.wholeSummaryPrompt(), userLinesPlace, "{new_lines}")
+}
+
+// SummarizesUserOnly reports whether the summary prompt has {user_lines} in it.
+func (s *Settings) SummarizesUserOnly() bool {
+	return strings.Contains(s.SummaryPrompt, userLinesPlace)
+}
+
+func (s *Settings) wholeSummaryPrompt() string {
 	template := s.SummaryPrompt
 	if !strings.Contains(template, "{summary}") {
 		template += "\n\nSummary so far:\n{summary}"
 	}
-	if !strings.Contains(template, "{new_lines}") {
+	if !strings.Contains(template, "{new_lines}") && !s.SummarizesUserOnly() {
 		template += "\n\nNew lines:\n{new_lines}"
 	}
 	return strings.ReplaceAll(template, "{max_words}", strconv.Itoa(wordsIn(s.SummaryLimit)))
@@ -113,11 +126,25 @@ func (s *Settings) SummaryTemplate() string {
 
 // aroundLines returns the filled-in prompt, split wherever the new lines go.
 func (r SummaryRequest) aroundLines() []string {
-	pieces := strings.Split(r.Settings.SummaryTemplate(), "{new_lines}")
+	pieces := strings.Split(r.Settings.wholeSummaryPrompt(), "{new_lines}")
 	for i, piece := range pieces {
-		pieces[i] = strings.ReplaceAll(piece, "{summary}", r.Previous)
+		if strings.Contains(piece, userLinesPlace) {
+			pieces[i] = strings.NewReplacer("{summary}", r.Previous, userLinesPlace, r.userLines()).Replace(piece)
+		} else {
+			pieces[i] = strings.ReplaceAll(piece, "{summary}", r.Previous)
+		}
 	}
 	return pieces
+}
+
+func (r SummaryRequest) userLines() string {
+	var said []string
+	for _, m := range r.Folded() {
+		if m.Role == User {
+			said = append(said, m.Content)
+		}
+	}
+	return strings.Join(said, " ")
 }
 
 func quoteLines(messages []*Message) string {

@@ -166,7 +166,7 @@ func (t Turn) Notice() string {
 		if c.Purpose != ForEmbedding && c.inputLooksCut() {
 			const notice = "The provider counted %s in the %s call, where we sent %s. " +
 				"It has probably dropped the oldest messages to fit its context; " +
-				"raise the context size (for Ollama, OLLAMA_CONTEXT_LENGTH) or lower the limit."
+				"lower the limit, or use a model or a server with a larger context."
 			return fmt.Sprintf(notice, prose.Count(c.Usage.InputTokens, "token"), c.Purpose, prose.Number(c.InputTokens))
 		}
 	}

@@ -1,8 +1,12 @@
 package views
 
 import (
+	"strings"
+
+	"memplay/internal/prices"
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/lab"
 )
 
 var purposeNames = map[memory.Purpose]string{
@@ -11,6 +15,7 @@ var purposeNames = map[memory.Purpose]string{
 	memory.ForSummary:   "Summary",
 	memory.ForEntities:  "Notes",
 	memory.ForEmbedding: "Embedding",
+	memory.ForTest:      "Test",
 }
 
 func chargeName(c chat.Charge) string {
@@ -21,7 +26,7 @@ func chargeName(c chat.Charge) string {
 		return name + ", failed and retried"
 	case c.Failure != "":
 		return name + ", failed"
-	case c.Occasion != chat.InTurn:
+	case c.Occasion != chat.InTurn && c.Purpose != memory.ForTest:
 		return name + ", " + string(c.Occasion)
 	case c.RequestNumber > 0:
 		return "Request " + number(c.RequestNumber)
@@ -35,10 +40,46 @@ func providerCount(c memory.Call) string {
 		return "–"
 	}
 	text := number(c.Usage.InputTokens) + " + " + number(c.Usage.OutputTokens)
-	if c.Usage.CachedTokens > 0 {
-		text += " (" + number(c.Usage.CachedTokens) + " cached)"
+	var shares []string
+	add := func(tokens int, label string) {
+		if tokens > 0 {
+			shares = append(shares, number(tokens)+" "+label)
+		}
+	}
+	add(c.Usage.CachedTokens, "cached")
+	add(c.Usage.WrittenTokens, "written to cache")
+	add(c.Usage.ReasoningTokens, "reasoning")
+	if shares != nil {
+		text += " (" + strings.Join(shares, ", ") + ")"
 	}
 	return text
+}
+
+func spendingOn(bill []chat.Charge, given lab.Prices) prices.Spending {
+	var calls []memory.Call
+	for _, charge := range bill {
+		calls = append(calls, charge.Call)
+	}
+	return prices.SpendingOn(calls, given)
+}
+
+func spendingNote(s prices.Spending) string {
+	note := "by the providers' own counts"
+	if s.ByOurCount > 0 {
+		note += ", or for " + count(s.ByOurCount, "call") + " by ours, which leaves out reasoning"
+	}
+	if s.Unpriced != nil {
+		note += ". It leaves out " + strings.Join(s.Unpriced, " and ") + ", for want of a price"
+	}
+	return note + "."
+}
+
+func callCost(s prices.Spending, c memory.Call) string {
+	cost, known := s.Prices.CostOfCall(c)
+	if !c.Spent() || !known {
+		return "–"
+	}
+	return lab.Money(cost)
 }
 
 func tokensInAndOut(c memory.Call) string {

@@ -89,7 +89,7 @@ func (f settingsForm) modelChoices(setting, chosen string) (choices []memory.Cho
 	case "summarizer":
 		choices = []memory.Choice{{Label: "The model that replies"}}
 	case "embedder":
-		choices, specs = []memory.Choice{{Label: "None"}}, strings.Fields(f.models.EmbedderSpec())
+		choices, specs = []memory.Choice{{Label: "None"}}, f.models.EmbedderSpecs()
 	}
 	for _, spec := range specs {
 		choices = append(choices, memory.Choice{Value: spec, Label: model.Label(spec)})
@@ -203,7 +203,7 @@ func (f settingsForm) groups() []controlGroup {
 	summaryNote := f.ignoredNote(s.Summarizer, "the summary prompt")
 	embedderNote := ""
 	if f.models.EmbedderSpec() == "" {
-		embedderNote = "Start memplay with --embedder to match by meaning."
+		embedderNote = "To match by meaning, connect an embedder or start memplay with --embedder."
 	}
 	const summarySettings = "summarizer summary_limit note_limit summary_temperature summary_top_p summary_top_k summary_prompt"
 	groups := []controlGroup{
@@ -212,7 +212,7 @@ func (f settingsForm) groups() []controlGroup {
 		f.group("Recall", embedderNote, "recall embedder retrieval"),
 		f.group("Summary and notes", summaryNote, summarySettings),
 		f.group("Replies", f.ignoredNote(s.Model), "max_reply temperature top_p top_k"),
-		f.group("Prompt caching", "Only for the estimates of cost on Compare and Tune.", "cache_min cache_step"),
+		f.group("Prompt caching", "Only for the estimates of cost on Compare and Tune.", "cache_marks cache_min cache_step"),
 	}
 	tools := f.group("Tool calls", "", "clear clear_trigger clear_keep clear_by clear_over tool_schemas")
 	if s.Preset != "" || s.ToolSchemas != "" || s.Clears() {

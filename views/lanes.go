@@ -12,12 +12,12 @@ import (
 // LaneLetters name the lanes of a comparison. In a query, a.limit is the limit of the first.
 var LaneLetters = []string{"a", "b", "c", "d"}
 
-// laneBase is what a lane has unless its URL says otherwise. Only the long texts
+// laneBase is what a lane has unless its URL says otherwise. Only the long texts and the choices under Prices
 // follow the chat, so that a URL stays short and yet outlasts a change of the chat's settings.
 func laneBase(c *chat.Chat) memory.Settings {
 	base := memory.DefaultSettings()
 	base.Instructions, base.SummaryPrompt = c.Settings.Instructions, c.Settings.WithoutPreset().SummaryPrompt
-	base.ToolSchemas = c.Settings.ToolSchemas
+	base.ToolSchemas, base.PriceAs, base.CacheMarks = c.Settings.ToolSchemas, c.Settings.PriceAs, c.Settings.CacheMarks
 	return base
 }
 

@@ -365,6 +365,7 @@ const (
 	iconRight  = "M6 4l4 4-4 4"
 	iconClose  = "M4 4l8 8M12 4l-8 8"
 	iconPlus   = "M8 3v10M3 8h10"
+	iconPlug   = "M6 2v3M10 2v3M4 5h8v3a4 4 0 0 1-8 0zM8 12v2.5"
 	iconPlay   = "M5 3.5v9l7.5-4.5z"
 	iconImport = "M8 2.5v8M5 7.5l3 3 3-3M3 11v2.5h10V11"
 	iconTheme  = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2v12M8 4.5l4.5 0M8 7h5.5M8 9.5h5.5M8 12h4"

@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"strings"
 
+	"memplay/internal/loopback"
+
 	"github.com/labstack/echo/v4"
 )
 
@@ -42,12 +44,7 @@ func (a *access) guard(next echo.HandlerFunc) echo.HandlerFunc {
 
 func (a *access) answersTo(host string) bool {
 	isPublicHost := a.publicHost != "" && strings.EqualFold(host, a.publicHost)
-	return isLoopback(host) || (a.workshop && isLocalName(host)) || isPublicHost
-}
-
-func isLoopback(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || (err == nil && ip.IsLoopback())
+	return loopback.Is(host) || (a.workshop && isLocalName(host)) || isPublicHost
 }
 
 // isLocalName reports whether host is an address, or a name that no web site can have.

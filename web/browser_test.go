@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -21,6 +22,8 @@ type tab struct {
 	t     *testing.T
 	ctx   context.Context
 	close func()
+	// longWait replaces the usual time limit of a wait, for a real model.
+	longWait time.Duration
 }
 
 func chromiumPath(t *testing.T) string {
@@ -43,7 +46,7 @@ func (s *server) open(path string) *tab {
 		chromedp.ExecPath(chromiumPath(t)), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 	})
-	ctx, cancelTimeout := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, cancelTimeout := context.WithTimeout(context.Background(), 6*time.Minute)
 	ctx, cancelBrowser := chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(func() { cancelBrowser(); cancelTimeout() })
 	return openTab(ctx, t, "http://"+s.addr+path)
@@ -105,7 +108,7 @@ func eval[T any](b *tab, script string) T {
 // until waits for a JavaScript condition, across any navigation.
 func (b *tab) until(condition string) {
 	b.t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(15 * time.Millisecond) {
+	for deadline := time.Now().Add(cmp.Or(b.longWait, 30*time.Second)); time.Now().Before(deadline); time.Sleep(15 * time.Millisecond) {
 		if met, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+condition+")")); met {
 			return
 		}

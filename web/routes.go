@@ -113,11 +113,17 @@ func NewRouter(config handlers.Config, publicURL *url.URL) (*echo.Echo, error) {
 	)
 	e.StaticFS(static.URL(""), static.Files)
 
+	config.BehindProxy = publicURL != nil
 	app := handlers.New(config)
 	e.GET("/healthz", app.Health)
 	for _, r := range personal {
 		e.Add(r.method, r.path, app.Personal(r.route))
 	}
+	e.GET("/chats/:id/connect", app.AtTheMachine((*person).ConnectForm))
+	e.POST("/chats/:id/connect", app.AtTheMachine((*person).UseModels))
+	e.POST("/chats/:id/connect/local", app.AtTheMachine((*person).ListLocalModels))
+	e.POST("/chats/:id/connect/hosted", app.AtTheMachine((*person).ListHostedModels))
+	e.POST("/chats/:id/connect/pull", app.AtTheMachine((*person).PullModel))
 	if config.Room != nil {
 		e.GET("/join", app.JoinForm)
 		e.POST("/join", app.Join)

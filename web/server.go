@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"memplay/internal/loopback"
 	"memplay/memory"
 )
 
@@ -21,7 +22,7 @@ func Listen(ctx context.Context, addr string, workshop bool) (net.Listener, erro
 	if err != nil {
 		return nil, memory.Invalid("--addr must be HOST:PORT, such as 127.0.0.1:8080, not %q", addr)
 	}
-	if !isLoopback(host) && !workshop {
+	if !loopback.Is(host) && !workshop {
 		const refusal = "--addr %s would open your chats and keys to the network; add --workshop, which gives each person their own, " +
 			"or use a loopback address such as 127.0.0.1:%s"
 		return nil, memory.Invalid(refusal, addr, port)

@@ -40,6 +40,8 @@ type server struct {
 	workshop *room.Config
 	room     *room.Room
 	token    string
+	// direct leaves out --public-url at the next start.
+	direct bool
 }
 
 func must(t *testing.T, err error) {
@@ -79,7 +81,11 @@ func (s *server) start() {
 		_, config.Origins = web.Origins(listener, nil)
 	}
 	s.room = config.Room
-	s.router, err = web.NewRouter(config, &url.URL{Scheme: "https", Host: "play.test"})
+	publicURL := &url.URL{Scheme: "https", Host: "play.test"}
+	if s.direct {
+		publicURL = nil
+	}
+	s.router, err = web.NewRouter(config, publicURL)
 	must(s.t, err)
 	s.addr = listener.Addr().String()
 

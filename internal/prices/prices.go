@@ -1,4 +1,4 @@
-// Package prices keeps a person's own prices for models, which hold for all their chats.
+// Package prices finds what models cost. A person's own prices hold for all their chats, and win over the server's and the listed ones.
 package prices
 
 import (
@@ -41,7 +41,7 @@ func (l List) Set(ctx context.Context, models []string, prices lab.Prices) error
 	return err
 }
 
-// Clear leaves some models with no price for the person, even where the server has one.
+// Clear leaves some models with only their listed price for the person, even where the server has one.
 func (l List) Clear(ctx context.Context, models []string) error {
 	_, err := l.Own.Revise(ctx, func(own *Own) error {
 		own.Prices = without(own.Prices, models)

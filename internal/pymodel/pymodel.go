@@ -10,7 +10,7 @@ import (
 )
 
 // StandIn takes the place of a chat model that an OpenAI client cannot reach.
-const StandIn = "gpt-4o-mini"
+const StandIn = "gpt-6-luna"
 
 // Model holds Python expressions. Go's quoting of valid UTF-8 is Python's too.
 type Model struct {

@@ -14,8 +14,8 @@ import (
 // Import stores a conversation as a new chat, by replaying it. It never calls a real model: what would need one is left pending.
 // The chat is stored whole or not at all. The notices say what of the file the chat lacks.
 func (s Manager) Import(ctx context.Context, from *transcript.Scenario) (c *Chat, notices []string, err error) {
-	settings, swapped := s.withOfferedModels(from.Settings(s.defaults))
-	if err := s.check(settings, s.defaults); err != nil {
+	settings, swapped := s.withOfferedModels(from.Settings(s.Defaults()))
+	if err := s.check(settings, s.Defaults()); err != nil {
 		return nil, nil, err
 	}
 	empty := newChat(Head{Owner: s.person.ID, ID: newID()}, settings)
@@ -33,9 +33,9 @@ func (s Manager) withOfferedModels(settings memory.Settings) (_ memory.Settings,
 		fallback string
 		offered  []string
 	}{
-		{&settings.Model, s.defaults.Model, s.models.Specs()},
-		{&settings.Summarizer, s.defaults.Summarizer, append(s.models.Specs(), "")},
-		{&settings.Embedder, s.defaults.Embedder, []string{s.models.EmbedderSpec(), ""}},
+		{&settings.Model, s.Defaults().Model, s.models.Specs()},
+		{&settings.Summarizer, s.Defaults().Summarizer, append(s.models.Specs(), "")},
+		{&settings.Embedder, s.Defaults().Embedder, append(s.models.EmbedderSpecs(), "")},
 	} {
 		if !slices.Contains(role.offered, *role.spec) {
 			const notice = "The file's model %q is not offered here, so the default takes its place."

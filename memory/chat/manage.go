@@ -34,7 +34,7 @@ func (s Manager) Create(ctx context.Context, id string, ttl time.Duration, setti
 	if !validID.MatchString(id) {
 		return nil, memory.InputError("id " + idRule)
 	}
-	if err := s.check(settings, s.defaults); err != nil {
+	if err := s.check(settings, s.Defaults()); err != nil {
 		return nil, err
 	}
 	if err := s.removeIfExpired(ctx, s.Ref(id)); err != nil {
@@ -61,7 +61,7 @@ func (s Manager) Blank(ctx context.Context, onShow string) (id string, err error
 	}
 	c, err := s.Get(ctx, onShow)
 	if errors.Is(err, ErrNotFound) || err == nil && (busy || c.Turns > 0 || c.Title != "") {
-		c, err = s.Create(ctx, "", 0, s.defaults)
+		c, err = s.Create(ctx, "", 0, s.Defaults())
 	}
 	if err != nil {
 		return "", err

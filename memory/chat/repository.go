@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"memplay/internal/keylock"
@@ -20,9 +21,11 @@ type repository struct {
 	models   *model.Catalog
 	searcher memory.Searcher
 	defaults memory.Settings
-	prices   releasedPrices
-	ttl      time.Duration
-	now      func() time.Time
+	// chosenModels replace those of defaults for the person who runs the server, once they have connected some.
+	chosenModels *atomic.Pointer[ModelChoice]
+	prices       releasedPrices
+	ttl          time.Duration
+	now          func() time.Time
 
 	person Person
 	// precondition may refuse a change, given the chat as it is then. It may be nil.
@@ -42,7 +45,12 @@ func (s *repository) Ref(id string) Ref { return Ref{Owner: s.person.ID, ID: id}
 func (s *repository) Models() *model.Catalog { return s.models }
 
 // Defaults returns the settings of a new chat.
-func (s *repository) Defaults() memory.Settings { return s.defaults }
+func (s *repository) Defaults() memory.Settings {
+	if chosen := s.chosenModels.Load(); chosen != nil && s.person.ID == "" {
+		return chosen.applyTo(s.defaults).SuitedToSummarizer()
+	}
+	return s.defaults
+}
 
 // Get returns a chat as it is now.
 func (s *repository) Get(ctx context.Context, id string) (*Chat, error) {

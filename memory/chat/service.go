@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"memplay/internal/documents"
@@ -49,15 +50,16 @@ func serviceOver(r repository) *Service {
 // NewService returns the service of the person who runs the server.
 func NewService(c Config) *Service {
 	return serviceOver(repository{
-		store:    c.Store,
-		models:   c.Models,
-		searcher: c.Searcher,
-		defaults: c.Defaults,
-		prices:   c.Prices,
-		ttl:      c.TTL,
-		now:      time.Now,
-		locks:    &keylock.Locks[Ref]{},
-		open:     sizedcache.New[Ref](openChatsBudget, (*Chat).heapSize),
+		store:        c.Store,
+		models:       c.Models,
+		searcher:     c.Searcher,
+		defaults:     c.Defaults,
+		chosenModels: &atomic.Pointer[ModelChoice]{},
+		prices:       c.Prices,
+		ttl:          c.TTL,
+		now:          time.Now,
+		locks:        &keylock.Locks[Ref]{},
+		open:         sizedcache.New[Ref](openChatsBudget, (*Chat).heapSize),
 	})
 }
 

@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"slices"
 
 	"memplay/memory"
 	"memplay/memory/prose"
@@ -18,6 +19,9 @@ func (s MemoryEditor) Configure(ctx context.Context, id string, patch func(*memo
 		if err := patch(&next); err != nil {
 			return err
 		}
+		if memory.New(next).Settings.Summarizer != d.Memory.Settings.Summarizer && next.SummaryPrompt == old.SummaryPrompt {
+			next = next.SuitedToSummarizer()
+		}
 		if err := d.setSettings(next); err != nil {
 			return err
 		}
@@ -27,6 +31,26 @@ func (s MemoryEditor) Configure(ctx context.Context, id string, patch func(*memo
 		d.Memory.Settings = memory.New(d.Settings).Settings
 		return nil
 	})
+}
+
+// ModelChoice has a spec for each role, as the settings do.
+type ModelChoice struct{ Model, Summarizer, Embedder string }
+
+func (c ModelChoice) applyTo(s memory.Settings) memory.Settings {
+	s.Model, s.Summarizer, s.Embedder = c.Model, c.Summarizer, c.Embedder
+	return s
+}
+
+// UseModels gives a chat some of the offered models. Until the program stops, the new chats of the person who runs it get them too.
+func (s MemoryEditor) UseModels(ctx context.Context, id string, choice ModelChoice) (*Chat, error) {
+	changed, err := s.Configure(ctx, id, func(settings *memory.Settings) error {
+		*settings = choice.applyTo(*settings)
+		return nil
+	})
+	if err == nil && s.person.ID == "" {
+		s.chosenModels.Store(&choice)
+	}
+	return changed, err
 }
 
 // Adopt gives a chat settings that the lab has tried, and with them the very memory that the lab showed.
@@ -66,7 +90,7 @@ func (s *repository) check(settings, old memory.Settings) error {
 			return err
 		}
 	}
-	if settings.Embedder != old.Embedder && settings.Embedder != "" && settings.Embedder != s.models.EmbedderSpec() {
+	if settings.Embedder != old.Embedder && settings.Embedder != "" && !slices.Contains(s.models.EmbedderSpecs(), settings.Embedder) {
 		const message = `the embedder %q is not offered here; leave it "", or start memplay with --embedder naming it`
 		return memory.Invalid(message, prose.Excerpt(settings.Embedder, 80))
 	}

@@ -177,7 +177,7 @@ func TestAProviderThatDropsHistoryIsNoticed(t *testing.T) {
 		r.provider.Script(memtest.Always(memtest.Stream(memtest.Delta("Hi"), memtest.Finish("stop"), memtest.Usage(theirs, 1))))
 		s := r.start(t, onProvider("strategy", "buffer")).send(strings.Repeat("word ", 500))
 		if turn := s.reloaded().Last(); turn.Call.Usage.InputTokens != theirs ||
-			strings.Contains(turn.Notice(), "OLLAMA_CONTEXT_LENGTH") != want {
+			strings.Contains(turn.Notice(), "dropped the oldest messages") != want {
 			t.Errorf("with %d against %d: %q", theirs, turn.Call.InputTokens, turn.Notice())
 		}
 	}

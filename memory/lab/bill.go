@@ -1,8 +1,10 @@
 package lab
 
 import (
+	"cmp"
 	"slices"
 
+	"memplay/internal/modeltable"
 	"memplay/memory"
 )
 
@@ -27,10 +29,12 @@ type Bill struct {
 	uses []use
 }
 
-// use is one model's share of a bill. Input includes what is cached.
+// use is the share of a bill that has one price.
 type use struct {
-	model                 string
-	input, cached, output int
+	model string
+	// long is true for the calls whose input is above the size from which the model charges more.
+	long bool
+	memory.Usage
 }
 
 // promptCache simulates a provider's prompt cache, which holds the last prompt.
@@ -45,7 +49,8 @@ func (c *promptCache) serve(p memory.Prompt) (cached int) {
 	return cached
 }
 
-func (b *Bill) add(t memory.Turn, cached int) {
+// add takes a turn, and for each of its requests the tokens that a provider's cache would serve.
+func (b *Bill) add(t memory.Turn, cached []int) {
 	if t.Unanswered {
 		return
 	}
@@ -54,29 +59,59 @@ func (b *Bill) add(t memory.Turn, cached int) {
 	}
 	s := t.Before.Settings
 	b.PeakPrompt = max(b.PeakPrompt, t.Parts.Total())
-	b.CachedTokens += cached
-	b.useOf(s.Model).cached += cached
 
 	for _, call := range t.Calls() {
-		if !call.ForMemory() {
-			call.Model = s.Model // a recorded reply is priced as if this model had written it
-		}
-		u := b.useOf(call.Model)
-		u.input += call.InputTokens
-		u.output += call.OutputTokens
 		b.InputTokens += call.InputTokens
 		b.OutputTokens += call.OutputTokens
 		b.Calls++
+		served := 0
+		if !call.ForMemory() {
+			call.Model = s.Model // a recorded reply is priced as if this model had written it
+		}
+		if call.Purpose == memory.ForReply && len(cached) > 0 {
+			served, cached = cached[0], cached[1:]
+		}
+		b.CachedTokens += served
+		b.use(s.PricedAs(call.Model), cmp.Or(call.Usage, estimatedUsage(s, call, served)))
+		for a := call.Retried; a != nil; a = a.Earlier {
+			b.use(call.Model, a.Usage)
+		}
 	}
 }
 
-func (b *Bill) useOf(model string) *use {
-	i := slices.IndexFunc(b.uses, func(u use) bool { return u.model == model })
+// estimatedUsage stands in where a provider has reported none. What the cache takes and does not serve, it writes.
+// An application that marks its prompts is taken to mark only those for replies.
+func estimatedUsage(s *memory.Settings, call memory.Call, served int) memory.Usage {
+	usage := memory.Usage{InputTokens: call.InputTokens, OutputTokens: call.OutputTokens, CachedTokens: served}
+	rule := s.CacheRuleOf(call.Model)
+	if unmarked := rule.ByMarks && call.ForMemory(); rule.Takes(call.InputTokens) && !unmarked {
+		usage.WrittenTokens = call.InputTokens - served
+	}
+	return usage
+}
+
+func (b *Bill) use(model string, usage memory.Usage) {
+	row, _ := modeltable.Of(model)
+	long := row.IsLong(usage.InputTokens)
+	i := slices.IndexFunc(b.uses, func(u use) bool { return u.model == model && u.long == long })
 	if i < 0 {
 		i = len(b.uses)
-		b.uses = append(b.uses, use{model: model})
+		b.uses = append(b.uses, use{model: model, long: long})
 	}
-	return &b.uses[i]
+	sum := &b.uses[i].Usage
+	sum.InputTokens += usage.InputTokens
+	sum.CachedTokens += usage.CachedTokens
+	sum.WrittenTokens += usage.WrittenTokens
+	sum.OutputTokens += usage.OutputTokens
+}
+
+// withoutCache is the bill as it would be if providers had no prompt cache.
+func (b Bill) withoutCache() Bill {
+	b.uses = slices.Clone(b.uses)
+	for i := range b.uses {
+		b.uses[i].CachedTokens, b.uses[i].WrittenTokens = 0, 0
+	}
+	return b
 }
 
 // BillTo adds up the turns as far as the given one.

@@ -12,6 +12,8 @@ type ReplayJSON struct {
 	Turns    []TurnJSON       `json:"turns"`
 	Probes   []ProbeResult    `json:"probes"`
 	Totals   Totals           `json:"totals"`
+	// Cost is for the caller to set, if every model has a price.
+	Cost *float64 `json:"estimated_cost,omitempty"`
 }
 
 // TurnJSON is a turn as the command line and the HTTP API both report it.
@@ -45,6 +47,7 @@ type MemoryJSON struct {
 	Summary            string       `json:"summary"`
 	SummaryTokens      int          `json:"summary_tokens"`
 	SummaryCut         bool         `json:"summary_cut,omitempty"`
+	SummaryCopies      bool         `json:"summary_copies,omitempty"`
 	SummarizedMessages int          `json:"summarized_messages"`
 	PendingMessages    int          `json:"pending_messages"`
 	ForgottenMessages  int          `json:"forgotten_messages"`
@@ -144,7 +147,8 @@ func ReportMemory(m memory.Memory) MemoryJSON {
 	return MemoryJSON{
 		Entities:       entities,
 		WindowMessages: len(m.Window()), WindowTokens: m.WindowTokens(),
-		Summary: m.Summary.Text, SummaryTokens: m.SummaryTokens(), SummaryCut: m.Summary.Dropped != "",
+		Summary: m.Summary.Text, SummaryTokens: m.SummaryTokens(), SummaryCopies: m.SummaryCopies(),
+		SummaryCut:         m.Summary.Dropped != "",
 		SummarizedMessages: m.SummarizedCount(), PendingMessages: m.PendingCount(), ForgottenMessages: m.SummaryStart,
 	}
 }

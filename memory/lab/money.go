@@ -19,28 +19,45 @@ type Price struct {
 	Input  float64 `json:"input"`
 	Cached float64 `json:"cached"`
 	Output float64 `json:"output"`
+	// Written is for input that is written to the provider's cache. If it is 0, that costs as much as other input.
+	Written float64 `json:"written,omitempty"`
+	// Long is the price of a call whose input is above the size that the table of models gives. Only a listed price has one.
+	Long *Price `json:"-"`
+}
+
+func (p Price) of(u memory.Usage, long bool) (millionths float64) {
+	if long && p.Long != nil {
+		p = *p.Long
+	}
+	plain := max(0, u.InputTokens-u.CachedTokens-u.WrittenTokens)
+	return float64(plain)*p.Input + float64(u.CachedTokens)*p.Cached +
+		float64(u.WrittenTokens)*cmp.Or(p.Written, p.Input) + float64(u.OutputTokens)*p.Output
 }
 
 // ParsePrice reads three amounts. Without a price for cached tokens they cost as much as others, and without one for output it is free.
 func ParsePrice(model, input, cached, output string) (Price, error) {
 	p := Price{Model: model}
-	input = strings.TrimSpace(input)
-	for _, amount := range []struct {
-		name, text string
-		into       *float64
-	}{
-		{"input", input, &p.Input},
-		{"cached", cmp.Or(strings.TrimSpace(cached), input), &p.Cached},
-		{"output", cmp.Or(strings.TrimSpace(output), "0"), &p.Output},
-	} {
-		n, err := strconv.ParseFloat(strings.TrimPrefix(amount.text, "$"), 64)
-		if inRange := n >= 0 && n <= 1e6; err != nil || !inRange {
-			const message = "the %s price of %s must be a number from 0 to 1,000,000, such as 2.50, not %q"
-			return p, memory.Invalid(message, amount.name, model, prose.Excerpt(amount.text, 40))
-		}
-		*amount.into = n
+	var inputErr, cachedErr, outputErr error
+	p.Input, inputErr = p.parseAmount("input", input)
+	p.Cached, cachedErr = p.parseAmount("cached", cmp.Or(strings.TrimSpace(cached), input))
+	p.Output, outputErr = p.parseAmount("output", cmp.Or(strings.TrimSpace(output), "0"))
+	return p, cmp.Or(inputErr, cachedErr, outputErr)
+}
+
+// WithWritten reads the price of writing to the cache, which may be empty.
+func (p Price) WithWritten(text string) (_ Price, err error) {
+	p.Written, err = p.parseAmount("cache write", cmp.Or(strings.TrimSpace(text), "0"))
+	return p, err
+}
+
+func (p Price) parseAmount(name, text string) (float64, error) {
+	text = strings.TrimSpace(text)
+	n, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
+	if inRange := n >= 0 && n <= 1e6; err != nil || !inRange {
+		const message = "the %s price of %s must be a number from 0 to 1,000,000, such as 2.50, not %q"
+		return 0, memory.Invalid(message, name, p.Model, prose.Excerpt(text, 40))
 	}
-	return p, nil
+	return n, nil
 }
 
 // Prices is a price list. Of two for one model, the later counts.
@@ -56,13 +73,23 @@ func (ps Prices) Of(model string) (Price, bool) {
 	return Price{}, false
 }
 
-// Missing names the models that these settings call and that have no price.
-func (ps Prices) Missing(all ...memory.Settings) (models []string) {
+// PricedModels names the models whose prices the settings need.
+func PricedModels(all ...memory.Settings) (models []string) {
 	for _, settings := range all {
 		for _, model := range memory.New(settings).Models() {
-			if _, priced := ps.Of(model); !priced && !slices.Contains(models, model) {
+			if model = settings.PricedAs(model); !slices.Contains(models, model) {
 				models = append(models, model)
 			}
+		}
+	}
+	return models
+}
+
+// Missing names the models that these settings call and that have no price.
+func (ps Prices) Missing(all ...memory.Settings) (models []string) {
+	for _, model := range PricedModels(all...) {
+		if _, priced := ps.Of(model); !priced {
+			models = append(models, model)
 		}
 	}
 	return models
@@ -75,9 +102,19 @@ func (ps Prices) Cost(b Bill) (cost float64, known bool) {
 		if !priced {
 			return 0, false
 		}
-		cost += float64(u.input-u.cached)*p.Input + float64(u.cached)*p.Cached + float64(u.output)*p.Output
+		cost += p.of(u.Usage, u.long)
 	}
 	return math.Round(cost*1e4) / 1e10, len(ps) > 0
+}
+
+// CostCaveat goes with the cost of a replay.
+const CostCaveat = "Recorded replies and the built-in model's calls are priced by our count, which leaves out a model's reasoning."
+
+// CostOfCall prices one attempt by the provider's count, or else by ours.
+func (ps Prices) CostOfCall(c memory.Call) (cost float64, known bool) {
+	var b Bill
+	b.use(c.Model, cmp.Or(c.Usage, memory.Usage{InputTokens: c.InputTokens, OutputTokens: c.OutputTokens}))
+	return ps.Cost(b)
 }
 
 // CostText is the cost as Money, or "no price".

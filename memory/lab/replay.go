@@ -16,7 +16,7 @@ type Replay struct {
 	// Sources gives each message its index in the file that it came from, for reports. It is nil if that is the same.
 	Sources []int
 
-	cached   []int // by a provider, of each turn's prompts
+	cached   [][]int // by a provider, for each request of each turn
 	timeline Timeline
 }
 
@@ -36,7 +36,7 @@ func (r *Replayer) Replay(
 		Retriever:  client.Roles(model.CacheOnly).Retriever,
 		Lock:       &sync.Mutex{},
 	}
-	recordTurn := func(t memory.Turn, cached int) error {
+	recordTurn := func(t memory.Turn, cached []int) error {
 		replay.Turns = append(replay.Turns, t)
 		replay.cached = append(replay.cached, cached)
 		if progress != nil && ctx.Err() == nil {

@@ -70,7 +70,7 @@ func (r *Replayer) Forecast(ctx context.Context, all ...memory.Settings) (int, e
 			continue
 		}
 		roles, known := r.freshClient().DryRun(&forecast), forecast.Calls()
-		if _, err := dry.play(ctx, settings, roles, r.scheduler(), func(memory.Turn, int) error { return nil }); err != nil {
+		if _, err := dry.play(ctx, settings, roles, r.scheduler(), func(memory.Turn, []int) error { return nil }); err != nil {
 			return 0, err
 		}
 		// Under rules, a summary's size decides when the next is made. So with one unknown, any request may need a call.
@@ -104,7 +104,7 @@ func (r *Replayer) play(
 	settings memory.Settings,
 	roles memory.Roles,
 	scheduler memory.Scheduler,
-	each func(t memory.Turn, cachedTokens int) error,
+	each func(t memory.Turn, cachedTokens []int) error,
 ) (o Outcome, err error) {
 	o.Memory = r.withEdit(memory.New(settings))
 	turns := r.Transcript.Turns()
@@ -116,8 +116,8 @@ func (r *Replayer) play(
 			o.Probes = append(o.Probes, r.Facts[i-turns].result(prompt))
 			return ctx.Err()
 		}
-		cached := 0
-		turn := o.Memory.RecordEach(ctx, roles, r.Transcript, func(p memory.Prompt) { cached += cache.serve(p) })
+		var cached []int
+		turn := o.Memory.RecordEach(ctx, roles, r.Transcript, func(p memory.Prompt) { cached = append(cached, cache.serve(p)) })
 		turn.After = r.withEdit(turn.After)
 		turn = turn.UpdateMemory(ctx, roles)
 		r.report(turn)

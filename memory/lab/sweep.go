@@ -138,7 +138,7 @@ func (r *Replayer) Run(ctx context.Context, s Sweep, progress func()) error {
 
 func (r *Replayer) try(ctx context.Context, settings memory.Settings) (Result, error) {
 	var bill Bill
-	billTurn := func(t memory.Turn, cached int) error {
+	billTurn := func(t memory.Turn, cached []int) error {
 		bill.add(t, cached)
 		for _, call := range t.Calls() {
 			if call.OverBudget {

@@ -171,11 +171,7 @@ func (t Tuning) FalseEconomy(onShow *Result) string {
 }
 
 func (t Tuning) withoutCache(r Result) float64 {
-	plain := slices.Clone(t.Prices)
-	for i := range plain {
-		plain[i].Cached = plain[i].Input
-	}
-	cost, _ := plain.Cost(r.Bill)
+	cost, _ := t.Prices.Cost(r.withoutCache())
 	return cost
 }
 

@@ -160,7 +160,7 @@ func TestBedrockAnswersThatAreRead(t *testing.T) {
 	}{
 		"usage after the stop": {
 			frames(textFrame("Hi"), textFrame(" there"), end, usage),
-			memory.Completion{Text: "Hi there", Usage: memory.Usage{InputTokens: 129, OutputTokens: 2, CachedTokens: 100}},
+			memory.Completion{Text: "Hi there", Usage: memory.Usage{InputTokens: 129, OutputTokens: 2, CachedTokens: 100, WrittenTokens: 20}},
 		},
 		"the token limit":   {frames(textFrame("Hi"), stopFrame("max_tokens")), memory.Completion{Text: "Hi", Truncated: true}},
 		"a guardrail":       {frames(textFrame("Hi"), stopFrame("guardrail_intervened")), memory.Completion{Text: "Hi", Filtered: true}},

@@ -4,6 +4,7 @@ package model
 import (
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"memplay/internal/keylock"
@@ -12,13 +13,15 @@ import (
 	"memplay/memory/prose"
 )
 
-// Catalog holds the models that the operator named, and the built-in one.
+// Catalog holds the models that the operator has named or connected, and the built-in one.
 type Catalog struct {
-	// inFlight holds the memory calls that are being made. It is nil in a catalog with no real model.
-	inFlight  *keylock.Locks[string]
-	specs     []string
-	endpoints map[string]endpoint
-	embedder  *openAIModel // nil if there is none
+	config Config
+	// inFlight holds the memory calls that are being made. It is nil in the zero Catalog, which has no real model.
+	inFlight *keylock.Locks[string]
+
+	mu         sync.RWMutex
+	chatModels []*adaptingEndpoint
+	embedders  []*openAIModel
 }
 
 // endpoint is a real model that can also show how it is asked.
@@ -40,44 +43,93 @@ type Config struct {
 	Timeout time.Duration
 	// Embedder is the spec of the model that embeds. Empty or builtin means none.
 	Embedder string
+
+	// pastedKey wins over the environment's. It is set only while the one provider that it is meant for is reached.
+	pastedKey string
 }
 
 func (c Config) get(name string) string { return strings.TrimSpace(c.Getenv(name)) }
 
 // NewCatalog checks each spec and its provider's variables. It contacts nothing.
 func NewCatalog(specs []string, config Config) (*Catalog, error) {
-	embedder, err := newEmbedder(config)
-	if err != nil {
-		return nil, err
+	c := &Catalog{config: config, inFlight: &keylock.Locks[string]{}}
+	if spec := config.Embedder; spec != "" && spec != memory.Builtin {
+		embedder, err := newEmbedder(spec, config)
+		if err != nil {
+			return nil, err
+		}
+		c.offerEmbedder(embedder)
 	}
-	c := &Catalog{inFlight: &keylock.Locks[string]{}, endpoints: map[string]endpoint{}, embedder: embedder}
 	for _, spec := range specs {
-		if slices.Contains(c.Specs(), spec) {
+		if spec == memory.Builtin {
 			continue
 		}
 		e, err := newEndpoint(spec, config)
 		if err != nil {
 			return nil, err
 		}
-		c.endpoints[spec] = &adaptingEndpoint{endpoint: e}
-		c.specs = append(c.specs, spec)
+		c.offerChatModel(&adaptingEndpoint{endpoint: e, spec: spec})
 	}
 	return c, nil
 }
 
-// Specs lists the offered models, the built-in one last. The embedder is not among them.
-func (c *Catalog) Specs() []string { return append(slices.Clone(c.specs), memory.Builtin) }
+func (c *Catalog) offerChatModel(m *adaptingEndpoint) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.chatModels = replaceOrAppend(c.chatModels, m, func(old *adaptingEndpoint) bool { return old.spec == m.spec })
+}
 
-// Priceable lists everything that can be on a bill: the offered models, and then the embedder.
-func (c *Catalog) Priceable() []string { return append(c.Specs(), strings.Fields(c.EmbedderSpec())...) }
+func replaceOrAppend[T any](list []T, value T, replaces func(T) bool) []T {
+	i := slices.IndexFunc(list, replaces)
+	if i < 0 {
+		return append(list, value)
+	}
+	list[i] = value
+	return list
+}
+
+func (c *Catalog) chatModel(spec string) (m *adaptingEndpoint, offered bool) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	for _, m := range c.chatModels {
+		if m.spec == spec {
+			return m, true
+		}
+	}
+	return nil, false
+}
+
+// Specs lists the offered models, the built-in one last. The embedders are not among them.
+func (c *Catalog) Specs() (specs []string) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	for _, m := range c.chatModels {
+		specs = append(specs, m.spec)
+	}
+	return append(specs, memory.Builtin)
+}
+
+// Priceable lists everything that can be on a bill: the offered models, and then the embedders.
+func (c *Catalog) Priceable() []string { return append(c.Specs(), c.EmbedderSpecs()...) }
+
+// Missing lists the models that the settings call and that are not offered.
+func (c *Catalog) Missing(s memory.Settings) (specs []string) {
+	offered := c.Priceable()
+	for _, spec := range memory.New(s).Models() {
+		if !slices.Contains(offered, spec) && !slices.Contains(specs, spec) {
+			specs = append(specs, spec)
+		}
+	}
+	return specs
+}
 
 // Get returns an offered model.
 func (c *Catalog) Get(spec string) (Model, error) {
 	if spec == memory.Builtin {
 		return builtin.Model{}, nil
 	}
-	if e, ok := c.endpoints[spec]; ok {
-		return roles{completer: e}, nil
+	if m, offered := c.chatModel(spec); offered {
+		return roles{completer: m, spec: spec}, nil
 	}
 	return nil, memory.Invalid("the model %q is not offered here; choose one of %s, or start memplay with --model naming it",
 		prose.Excerpt(spec, 80), strings.Join(c.Specs(), ", "))
@@ -98,8 +150,8 @@ func (c *Catalog) Ignored(spec string) []string {
 }
 
 func (c *Catalog) writerFor(spec string) requestWriter {
-	if e, ok := c.endpoints[spec]; ok {
-		return e
+	if m, offered := c.chatModel(spec); offered {
+		return m
 	}
 	_, name := splitSpec(spec)
 	return chatDialect{model: name, topK: true}

@@ -54,9 +54,11 @@ func (c *converseReply) add(event types.ConverseStreamOutput) {
 	case *types.ConverseStreamOutputMemberMetadata:
 		if u := e.Value.Usage; u != nil {
 			// Bedrock counts cached tokens apart from the input, where ours are part of it.
-			cached := aws.ToInt32(u.CacheReadInputTokens)
-			input := aws.ToInt32(u.InputTokens) + cached + aws.ToInt32(u.CacheWriteInputTokens)
-			c.usage = memory.Usage{InputTokens: int(input), OutputTokens: int(aws.ToInt32(u.OutputTokens)), CachedTokens: int(cached)}
+			cached, written := int(aws.ToInt32(u.CacheReadInputTokens)), int(aws.ToInt32(u.CacheWriteInputTokens))
+			c.usage = memory.Usage{
+				InputTokens: int(aws.ToInt32(u.InputTokens)) + cached + written, OutputTokens: int(aws.ToInt32(u.OutputTokens)),
+				CachedTokens: cached, WrittenTokens: written,
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -17,15 +18,10 @@ import (
 
 var errBadVectors = errors.New("the vectors do not match the texts")
 
-// newEmbedder returns nil if the configuration names no real model.
-func newEmbedder(config Config) (*openAIModel, error) {
-	spec := config.Embedder
-	if spec == "" || spec == memory.Builtin {
-		return nil, nil
-	}
+func newEmbedder(spec string, config Config) (*openAIModel, error) {
 	if name, _ := splitSpec(spec); name == "anthropic" || name == bedrockName || name == vertexName {
 		const message = "%s cannot be the embedder, because %s has no embeddings here; " +
-			"name a model of openai, ollama, gemini or openrouter, or builtin"
+			"name a model of openai, ollama, lmstudio, llamacpp, gemini or openrouter, or builtin"
 		return nil, memory.Invalid(message, spec, name)
 	}
 	r, err := newOpenAIModel(spec, config)
@@ -37,13 +33,35 @@ func newEmbedder(config Config) (*openAIModel, error) {
 	return r, nil
 }
 
-// EmbedderSpec names the real model that embeds, and is empty if there is none.
-func (c *Catalog) EmbedderSpec() string {
-	if c.embedder == nil {
-		return ""
-	}
-	return c.embedder.spec
+func (c *Catalog) offerEmbedder(m *openAIModel) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.embedders = replaceOrAppend(c.embedders, m, func(old *openAIModel) bool { return old.spec == m.spec })
 }
+
+func (c *Catalog) embedder(spec string) (m *openAIModel, offered bool) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	for _, m := range c.embedders {
+		if m.spec == spec {
+			return m, true
+		}
+	}
+	return nil, false
+}
+
+// EmbedderSpecs lists the real models that embed.
+func (c *Catalog) EmbedderSpecs() (specs []string) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	for _, m := range c.embedders {
+		specs = append(specs, m.spec)
+	}
+	return specs
+}
+
+// EmbedderSpec names the first of them, and is empty if there is none.
+func (c *Catalog) EmbedderSpec() string { return cmp.Or(c.EmbedderSpecs()...) }
 
 // Embed sends all the texts in one request, and returns a vector for each, in order and of one length.
 // If the provider refuses a text as too long, the longer ones are halved.
@@ -65,7 +83,8 @@ type embedded struct {
 const mostHalvings = 3
 
 func (c *Catalog) embedAll(ctx context.Context, limiter Limiter, spec string, texts []string) (embedded, error) {
-	if c.embedder == nil || c.embedder.spec != spec {
+	embedder, offered := c.embedder(spec)
+	if !offered {
 		const message = "the embedder %q is not offered here; start memplay with --embedder naming it"
 		return embedded{}, memory.Invalid(message, prose.Excerpt(spec, 80))
 	}
@@ -75,7 +94,7 @@ func (c *Catalog) embedAll(ctx context.Context, limiter Limiter, spec string, te
 	var e embedded
 	halvings := 0
 	retried, err := retry(ctx, func(ctx context.Context) (attempt *httpAttempt, err error) {
-		e, attempt, err = c.embedder.embedLimited(ctx, limiter, texts)
+		e, attempt, err = embedder.embedLimited(ctx, limiter, texts)
 		// Our tokens are not the embedder's, and one text that it always refused would block every later batch.
 		if attempt != nil && tooLong(attempt.fault) && halvings < mostHalvings {
 			texts = halveLongest(texts)

@@ -26,7 +26,7 @@ func (BudgetError) Is(target error) bool { return target == error(memory.ErrOver
 func (c Client) model(spec string) (Model, error) {
 	m, err := c.Catalog.Get(spec)
 	if unlimited, ok := m.(roles); ok && c.limiter() != nil {
-		return roles{completer: limited{completer: unlimited.completer, limiter: c.limiter()}}, nil
+		return roles{completer: limited{completer: unlimited.completer, limiter: c.limiter()}, spec: spec}, nil
 	}
 	return m, err
 }
@@ -39,12 +39,17 @@ type limited struct {
 // envelope is a little more than any provider adds to a message.
 const envelope = 8
 
-func (l limited) complete(ctx context.Context, r Request, progress func(string)) (memory.Completion, *httpAttempt, error) {
-	input, sampling := 0, r.Sampling()
-	input += tokens.O200K.CountLines(toolsOf(r))
+// inputTokens estimates a request for a model whose vocabulary is not known.
+func inputTokens(r Request) int {
+	input := tokens.O200K.CountLines(toolsOf(r))
 	for _, m := range r.Messages() {
 		input += tokens.O200K.CountLines(m.Content+m.ToolCalls.String()) + envelope
 	}
+	return input
+}
+
+func (l limited) complete(ctx context.Context, r Request, progress func(string)) (memory.Completion, *httpAttempt, error) {
+	input, sampling := inputTokens(r), r.Sampling()
 	asked := sampling.MaxTokens
 	allowed, done, err := l.limiter.Admit(ctx, input, asked)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"memplay/internal/modeltable"
 	"memplay/memory"
 )
 
@@ -37,6 +38,9 @@ func (m roles) callForMemory(ctx context.Context, r memoryRequest) (memory.Compl
 		}
 		sampling := r.Sampling()
 		sampling.MaxTokens += roomToReason
+		if row, _ := modeltable.Of(m.spec); row.MostOutput > 0 {
+			sampling.MaxTokens = min(sampling.MaxTokens, row.MostOutput)
+		}
 		answer, err = m.call(ctx, resampled{Request: r, sampling: sampling}, func(string) {})
 		answer.Retried = attemptsAfter(first, answer.Retried)
 		if failure, ok := errors.AsType[memory.ModelError](err); ok {

@@ -71,7 +71,12 @@ func TestAnswersThatAreRead(t *testing.T) {
 		},
 		"reasoning only in the total": {
 			memtest.Stream(memtest.Delta("Hi"), `data: {"usage":{"prompt_tokens":9,"completion_tokens":1,"total_tokens":909}}`+"\n\n", end),
-			memory.Completion{Text: "Hi", Usage: memory.Usage{InputTokens: 9, OutputTokens: 900}},
+			memory.Completion{Text: "Hi", Usage: memory.Usage{InputTokens: 9, OutputTokens: 900, ReasoningTokens: 899}},
+		},
+		"reasoning and both uses of the cache": {
+			memtest.Stream(memtest.Delta("Hi"), `data: {"usage":{"prompt_tokens":90,"completion_tokens":8,"total_tokens":98,`+
+				`"prompt_tokens_details":{"cached_tokens":60,"cache_write_tokens":20},"completion_tokens_details":{"reasoning_tokens":7}}}`+"\n\n", end),
+			memory.Completion{Text: "Hi", Usage: memory.Usage{InputTokens: 90, OutputTokens: 8, CachedTokens: 60, WrittenTokens: 20, ReasoningTokens: 7}},
 		},
 		"no streaming": {
 			memtest.Stream(`{"choices":[{"message":{"content":"Hi"},"finish_reason":"stop"}]}`), memory.Completion{Text: "Hi"},

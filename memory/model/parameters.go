@@ -32,6 +32,10 @@ var parameters = [...]parameter{
 		label: "reasoning effort", spellings: words(`(reasoning[_.]?)?effort|thinking(_\w+)?`),
 		remove: func(s *memory.Sampling) bool { return take(&s.LowEffort) },
 	},
+	{
+		label: "structured output", spellings: words(`response[_ ]?(format|mime[_ ]?type)|json_schema|structured outputs?|format`),
+		remove: func(s *memory.Sampling) bool { return take(&s.Schema) != "" },
+	},
 }
 
 func words(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?i)\b(` + pattern + `)\b`) }
@@ -50,7 +54,18 @@ var takesNoSampling = regexp.MustCompile(`claude-(opus-4[-.][7-9]|[a-z]+-[5-9])\
 // adaptingEndpoint stops sending a parameter once its model has refused it, for as long as the process runs.
 type adaptingEndpoint struct {
 	endpoint
-	refused [len(parameters)]atomic.Bool
+	spec string
+	// listedContext is the context size that its server gave when the model was connected, or 0.
+	listedContext int
+	refused       [len(parameters)]atomic.Bool
+}
+
+// contextSize is 0 unless the model's server has given it.
+func (e *adaptingEndpoint) contextSize() int {
+	if ollama, ok := e.endpoint.(*ollamaModel); ok {
+		return cmp.Or(ollama.contextSize(), e.listedContext)
+	}
+	return e.listedContext
 }
 
 func (e *adaptingEndpoint) adapt(r Request) Request {

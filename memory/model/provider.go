@@ -14,36 +14,68 @@ import (
 
 // provider is a service that speaks OpenAI's chat completions, and takes a fixed key or none.
 type provider struct {
-	name    string
+	name, label string
+	// local is true for a program that people run themselves, which needs no key.
+	local   bool
 	keyVars []string // the first that is set holds the key
 	urlVar  string
-	url     string // used when urlVar is not set; a key is then required
+	url     string // used when urlVar is not set; a key is then required, unless the provider is local
 	// complete turns the value of urlVar into the base of the API, if it is not that already.
 	complete func(string) string
 	dialect  func(model string, base *url.URL) chatDialect
+	list     func(context.Context, *openAIModel) ([]Found, error)
 }
 
 var providers = []provider{
 	{
-		name: "openai", keyVars: []string{"OPENAI_API_KEY"}, urlVar: "OPENAI_BASE_URL",
-		url: "https://api.openai.com/v1", dialect: openAIDialect,
+		name: "openai", label: "OpenAI", keyVars: []string{"OPENAI_API_KEY"}, urlVar: "OPENAI_BASE_URL",
+		url: "https://api.openai.com/v1", dialect: openAIDialect, list: listOpenAIStyle,
 	},
 	{
-		name: "ollama", urlVar: "OLLAMA_HOST",
-		url: "http://127.0.0.1:11434/v1", complete: ollamaURL, dialect: ollamaDialect,
+		name: ollamaName, label: "Ollama", local: true, urlVar: "OLLAMA_HOST",
+		url: "http://127.0.0.1:11434/v1", complete: ollamaURL, dialect: ollamaDialect, list: listOllama,
 	},
 	{
-		name: "anthropic", keyVars: []string{"ANTHROPIC_API_KEY"}, urlVar: "ANTHROPIC_BASE_URL",
-		url: "https://api.anthropic.com/v1", complete: withV1, dialect: plainDialect,
+		name: "lmstudio", label: "LM Studio", local: true, urlVar: "LMSTUDIO_BASE_URL",
+		url: "http://127.0.0.1:1234/v1", complete: withV1, dialect: localDialect, list: listLMStudio,
 	},
 	{
-		name: "gemini", keyVars: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, urlVar: "GEMINI_BASE_URL",
-		url: "https://generativelanguage.googleapis.com/v1beta/openai", dialect: plainDialect,
+		name: "llamacpp", label: "llama.cpp", local: true, urlVar: "LLAMACPP_BASE_URL",
+		url: "http://127.0.0.1:9931/v1", complete: withV1, dialect: localDialect, list: listLlamaCpp,
 	},
 	{
-		name: "openrouter", keyVars: []string{"OPENROUTER_API_KEY"}, urlVar: "OPENROUTER_BASE_URL",
-		url: "https://openrouter.ai/api/v1", dialect: openRouterDialect,
+		name: "anthropic", label: "Anthropic", keyVars: []string{"ANTHROPIC_API_KEY"}, urlVar: "ANTHROPIC_BASE_URL",
+		url: "https://api.anthropic.com/v1", complete: withV1, dialect: plainDialect, list: listAnthropic,
 	},
+	{
+		name: "gemini", label: "Google Gemini", keyVars: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, urlVar: "GEMINI_BASE_URL",
+		url: "https://generativelanguage.googleapis.com/v1beta/openai", dialect: plainDialect, list: listOpenAIStyle,
+	},
+	{
+		name: "openrouter", label: "OpenRouter", keyVars: []string{"OPENROUTER_API_KEY"}, urlVar: "OPENROUTER_BASE_URL",
+		url: "https://openrouter.ai/api/v1", dialect: openRouterDialect, list: listOpenAIStyle,
+	},
+}
+
+func providerNamed(name string) (p provider, known bool) {
+	i := slices.IndexFunc(providers, func(p provider) bool { return p.name == name })
+	if i < 0 {
+		return p, false
+	}
+	return providers[i], true
+}
+
+// IsLocal reports whether a spec names a model of a program that people run themselves, so that it has no price.
+func IsLocal(spec string) bool {
+	name, model := splitSpec(spec)
+	p, _ := providerNamed(name)
+	return p.local && !strings.HasSuffix(model, "cloud") // Ollama passes those on to its own service
+}
+
+// AddressVariable names the environment variable that holds a provider's address.
+func AddressVariable(providerName string) (variable string, known bool) {
+	p, known := providerNamed(providerName)
+	return p.urlVar, known
 }
 
 // ProviderNames lists what may stand before the colon of a spec.
@@ -65,12 +97,11 @@ type Public struct {
 // PublicEndpoint returns false for a model that is not behind an OpenAI-style endpoint with a fixed key.
 func PublicEndpoint(spec string) (Public, bool) {
 	name, model := splitSpec(spec)
-	for _, p := range providers {
-		if p.name == name {
-			return Public{Provider: name, Model: model, URL: p.url, KeyVariable: cmp.Or(p.keyVars...)}, true
-		}
+	p, known := providerNamed(name)
+	if !known {
+		return Public{}, false
 	}
-	return Public{}, false
+	return Public{Provider: name, Model: model, URL: p.url, KeyVariable: cmp.Or(p.keyVars...)}, true
 }
 
 func newEndpoint(spec string, config Config) (endpoint, error) {
@@ -80,25 +111,41 @@ func newEndpoint(spec string, config Config) (endpoint, error) {
 	case name == vertexName && model != "":
 		return newVertex(spec, model, config)
 	}
-	return newOpenAIModel(spec, config)
+	m, err := newOpenAIModel(spec, config)
+	if name, _ := splitSpec(spec); name == ollamaName && err == nil {
+		return &ollamaModel{openAIModel: m}, nil
+	}
+	return m, err
 }
 
 func newOpenAIModel(spec string, config Config) (*openAIModel, error) {
 	name, model := splitSpec(spec)
-	i := slices.IndexFunc(providers, func(p provider) bool { return p.name == name })
-	if i < 0 || model == "" {
+	p, known := providerNamed(name)
+	if !known || model == "" {
 		return nil, memory.Invalid("the model %q must be builtin or PROVIDER:NAME, where PROVIDER is one of %s", spec, ProviderNames())
 	}
-	p := providers[i]
-	var key string
-	for _, v := range p.keyVars {
-		key = cmp.Or(key, config.get(v))
+	if p.lacksKey(config) {
+		return nil, memory.Invalid("%s needs a key: set %s, or %s for a server that takes none", spec, p.keyVars[0], p.urlVar)
 	}
+	return p.reach(spec, model, config)
+}
 
+func (p provider) key(config Config) string {
+	key := config.pastedKey
+	for _, variable := range p.keyVars {
+		key = cmp.Or(key, config.get(variable))
+	}
+	return key
+}
+
+func (p provider) lacksKey(config Config) bool {
+	return !p.local && config.get(p.urlVar) == "" && p.key(config) == ""
+}
+
+// reach returns one of the provider's models, whose errors start with subject.
+func (p provider) reach(subject, model string, config Config) (*openAIModel, error) {
 	address := strings.TrimRight(config.get(p.urlVar), "/")
 	switch {
-	case address == "" && key == "" && len(p.keyVars) > 0:
-		return nil, memory.Invalid("%s needs a key: set %s, or %s for a server that takes none", spec, p.keyVars[0], p.urlVar)
 	case address == "":
 		address = p.url
 	case p.complete != nil:
@@ -108,8 +155,12 @@ func newOpenAIModel(spec string, config Config) (*openAIModel, error) {
 	if err != nil {
 		return nil, err
 	}
+	key, check := p.key(config), openAIChecklist(p.urlVar, p.keyVars)
+	if config.pastedKey != "" {
+		check.access = "that the whole key was pasted, and that it is still valid at " + p.label
+	}
 	return &openAIModel{
-		caller:      caller{spec: spec, timeout: config.Timeout, check: openAIChecklist(p.urlVar, p.keyVars)},
+		caller:      caller{spec: subject, timeout: config.Timeout, check: check},
 		chatDialect: p.dialect(model, base),
 		base:        base,
 		key:         func(context.Context) (string, error) { return key, nil },
@@ -148,10 +199,16 @@ func ollamaDialect(model string, _ *url.URL) chatDialect {
 	return chatDialect{model: model, toolsAsText: true}
 }
 
+func localDialect(model string, _ *url.URL) chatDialect {
+	return chatDialect{model: model, toolsAsText: true, topK: true}
+}
+
 func openRouterDialect(model string, base *url.URL) chatDialect {
 	d := plainDialect(model, base)
 	d.topK, d.keepMiddle = true, true
-	d.effort = d.effort || reasoningModel.MatchString(strings.TrimPrefix(model, "openai/"))
+	if reasoningModel.MatchString(strings.TrimPrefix(model, "openai/")) {
+		d.effort, d.noSampling = true, true
+	}
 	return d
 }
 

@@ -76,6 +76,12 @@ func (d chatDialect) request(r Request) (request openai.ChatCompletionRequest, e
 	if d.effort && sampling.LowEffort {
 		request.ReasoningEffort = "low"
 	}
+	if sampling.Schema != "" {
+		request.ResponseFormat = &openai.ChatCompletionResponseFormat{
+			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "reply", Schema: json.RawMessage(sampling.Schema), Strict: true},
+		}
+	}
 	if d.keepMiddle {
 		extra.Plugins = []plugin{{ID: "context-compression"}}
 	}

@@ -20,7 +20,10 @@ type completer interface {
 }
 
 // roles implements Model by sending each role's request to a real model.
-type roles struct{ completer }
+type roles struct {
+	completer
+	spec string
+}
 
 func (m roles) Reply(ctx context.Context, p memory.Prompt, progress func(string)) (memory.Completion, error) {
 	return m.call(ctx, p, progress)

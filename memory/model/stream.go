@@ -56,15 +56,11 @@ func (s *streamedReply) read(stream *openai.ChatCompletionStream, attempt *httpA
 	return nil
 }
 
-func (s *streamedReply) add(chunk openai.ChatCompletionStreamResponse) {
+func (s *streamedReply) add(chunk streamChunk) {
 	s.chunks++
 	// Some providers repeat the usage on every chunk, so the last one stands.
-	if u := chunk.Usage; u != nil {
-		// Gemini counts its reasoning only in the total.
-		s.usage = memory.Usage{InputTokens: u.PromptTokens, OutputTokens: max(u.CompletionTokens, u.TotalTokens-u.PromptTokens)}
-		if u.PromptTokensDetails != nil {
-			s.usage.CachedTokens = u.PromptTokensDetails.CachedTokens
-		}
+	if chunk.Usage != nil {
+		s.usage = chunk.Usage.asOurs()
 	}
 	for _, choice := range chunk.Choices {
 		s.text.WriteString(choice.Delta.Content)

@@ -6,25 +6,52 @@ import (
 	"regexp"
 	"strings"
 
+	"memplay/memory"
+
 	"github.com/sashabaranov/go-openai"
 )
 
 // go-openai splits a stream into events and has their type. This file reads what other providers send and it cannot.
 
+// streamChunk has a usage of our own, because go-openai's lacks the tokens that were written to a cache.
+type streamChunk struct {
+	Choices []openai.ChatCompletionStreamChoice
+	Usage   *reportedUsage
+	Error   *errorDetail
+}
+
+type reportedUsage struct {
+	Prompt        int `json:"prompt_tokens"`
+	Completion    int `json:"completion_tokens"`
+	Total         int `json:"total_tokens"`
+	PromptDetails struct {
+		Cached  int `json:"cached_tokens"`
+		Written int `json:"cache_write_tokens"`
+	} `json:"prompt_tokens_details"`
+	CompletionDetails struct {
+		Reasoning int `json:"reasoning_tokens"`
+	} `json:"completion_tokens_details"`
+}
+
+func (u reportedUsage) asOurs() memory.Usage {
+	onlyInTotal := max(0, u.Total-u.Prompt-u.Completion) // which is how Gemini counts its reasoning
+	return memory.Usage{
+		InputTokens: u.Prompt, CachedTokens: u.PromptDetails.Cached, WrittenTokens: u.PromptDetails.Written,
+		OutputTokens: u.Completion + onlyInTotal, ReasoningTokens: max(u.CompletionDetails.Reasoning, onlyInTotal),
+	}
+}
+
 // decodeChunk stands in for go-openai's Recv, which misses an error that stands beside other fields, as OpenRouter's does,
 // and fails on content that is a list of parts.
-func decodeChunk(data []byte) (openai.ChatCompletionStreamResponse, error) {
-	var chunk struct {
-		openai.ChatCompletionStreamResponse
-		Error *errorDetail
-	}
+func decodeChunk(data []byte) (streamChunk, error) {
+	var chunk streamChunk
 	err := json.Unmarshal(data, &chunk)
 	// A field that we do not read may have another type than go-openai expects. The content is read again below.
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && !strings.Contains(mismatch.Field, "usage") {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && !strings.Contains(strings.ToLower(mismatch.Field), "usage") {
 		err = nil
 	}
 	if err != nil {
-		return openai.ChatCompletionStreamResponse{}, errUnreadable
+		return streamChunk{}, errUnreadable
 	}
 	for i := range chunk.Choices {
 		choice := &chunk.Choices[i]
@@ -38,7 +65,7 @@ func decodeChunk(data []byte) (openai.ChatCompletionStreamResponse, error) {
 	if chunk.Error != nil {
 		err = streamError(chunk.Error.Message)
 	}
-	return chunk.ChatCompletionStreamResponse, err
+	return chunk, err
 }
 
 // contentOfAnyShape reads a choice's content and refusal with go-openai's type for a whole message, which does take a list of parts.

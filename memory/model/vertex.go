@@ -2,11 +2,11 @@ package model
 
 import (
 	"cmp"
-	"net"
 	"net/url"
 	"regexp"
 	"strings"
 
+	"memplay/internal/loopback"
 	"memplay/memory"
 )
 
@@ -36,7 +36,7 @@ func newVertex(spec, model string, config Config) (*openAIModel, error) {
 		return nil, err
 	}
 	// The token opens the whole Google Cloud account, so it never crosses a network in the clear.
-	if host := base.Hostname(); base.Scheme != "https" && host != "localhost" && !net.ParseIP(host).IsLoopback() {
+	if base.Scheme != "https" && !loopback.Is(base.Hostname()) {
 		return nil, memory.Invalid("%s must be an https:// address, unless it is on this machine", vertexURL)
 	}
 	if !strings.Contains(model, "/") {

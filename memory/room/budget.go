@@ -58,9 +58,12 @@ func (s Seat) Allowance(l Ledger) Allowance {
 const (
 	// leastOutput is the shortest answer that is worth a call.
 	leastOutput = 16
-	// mostOutput keeps one call from setting aside the whole of the room's budget.
-	mostOutput = 4096
+	// ordinaryOutput is what one call may always set aside, even from a small room's budget.
+	ordinaryOutput = 4096
 )
+
+// mostOutput keeps one call from setting aside so much of the room's budget that the others must wait.
+func (r *Room) mostOutput() int { return max(ordinaryOutput, r.RoomBudget/10) }
 
 type waitingKey struct{}
 
@@ -91,8 +94,8 @@ func (s Seat) Admit(ctx context.Context, input, output int) (allowed int, done f
 	if s.Presents() {
 		return output, func(int) { leave() }, nil
 	}
-	if s.Capped() {
-		output = min(output, mostOutput)
+	if s.room.RoomBudget > 0 {
+		output = min(output, s.room.mostOutput())
 	}
 	if allowed, err = s.reserve(ctx, input, output); err != nil {
 		leave()

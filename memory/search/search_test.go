@@ -23,6 +23,22 @@ func TestCorpus(t *testing.T) {
 	}
 }
 
+// These have the fields, and the types of value, that the services' manuals give.
+const (
+	wholeWikipediaAnswer = `{"batchcomplete": true, "continue": {"gsroffset": 3, "continue": "gsroffset||"},
+		"warnings": {"extracts": {"warnings": "A limit was lowered."}},
+		"query": {"pages": [
+			{"pageid": 12, "ns": 0, "title": "Yen sign", "index": 2, "extract": "A symbol."},
+			{"pageid": 34, "ns": 0, "title": "Yen", "index": 1, "extract": "The yen is Japan's currency."}]}}`
+	wholeSerpAnswer = `{"search_metadata": {"id": "1", "status": "Success", "total_time_taken": 1.2},
+		"search_parameters": {"engine": "google", "q": "braga"}, "search_information": {"total_results": 5},
+		"answer_box": {"type": "weather_result", "temperature": "14", "unit": "Celsius", "location": "Braga", "weather": "Cloudy",
+			"forecast": [{"day": "Monday", "temperature": {"high": "16", "low": "9"}}]},
+		"knowledge_graph": {"title": "Braga", "type": "City", "description": "A city in Portugal.", "source": {"name": "An atlas"}},
+		"organic_results": [{"position": 1, "title": "Weather in Braga", "link": "https://example.org/", "snippet": "Mild and wet.",
+			"snippet_highlighted_words": ["wet"], "sitelinks": {"inline": [{"title": "Today"}]}}]}`
+)
+
 func TestServices(t *testing.T) {
 	const key, query = "serp-secret", "Café & co?"
 	for _, tc := range []struct {
@@ -36,6 +52,8 @@ func TestServices(t *testing.T) {
 			`{"query":{"pages":[{"index":2,"title":"B","extract":"Second."},{"index":1,"title":"A","extract":"First\nline."}]}}`,
 			"A: First line.\nB: Second.", "",
 		},
+		{"wikipedia", 200, wholeWikipediaAnswer, "Yen: The yen is Japan's currency.\nYen sign: A symbol.", ""},
+		{"serpapi", 200, wholeSerpAnswer, "Braga: Cloudy, 14 Celsius\nBraga: A city in Portugal.\nWeather in Braga: Mild and wet.", ""},
 		{"wikipedia", 200, `{"batchcomplete":true}`, "", ""},
 		{"wikipedia", 200, `{"error":{"code":"maxlag"}}`, "", `reported "maxlag"`},
 		{"wikipedia", 429, `slow down`, "", "429 Too Many Requests"},

@@ -19,7 +19,22 @@ type serpAPI struct {
 }
 
 // serpResult is any of the blocks of a result page, whose fields are all optional.
-type serpResult struct{ Title, Result, Answer, Snippet, Description string }
+type serpResult struct {
+	Title, Result, Answer, Snippet, Description string
+	// The box about the weather has only these.
+	Location, Weather, Temperature, Unit string
+}
+
+func (r serpResult) line() string {
+	text := cmp.Or(r.Result, r.Answer, r.Snippet, r.Description)
+	if r.Weather != "" {
+		r.Title, text = r.Location, r.Weather+", "+r.Temperature+" "+r.Unit
+	}
+	if text == "" {
+		return ""
+	}
+	return strings.TrimPrefix(r.Title+": ", ": ") + prose.Excerpt(text, 600)
+}
 
 // serpResults is one block, or a list of them. A block of a shape that we do not know counts as empty.
 type serpResults []serpResult
@@ -49,8 +64,8 @@ func (s serpAPI) Search(ctx context.Context, query string) (string, error) {
 	}
 	var lines []string
 	for _, r := range slices.Concat(answer.Box, answer.Boxes, answer.Knowledge, answer.Organic) {
-		if text := cmp.Or(r.Result, r.Answer, r.Snippet, r.Description); text != "" && len(lines) < mostResults {
-			lines = append(lines, strings.TrimPrefix(r.Title+": ", ": ")+prose.Excerpt(text, 600))
+		if line := r.line(); line != "" && len(lines) < mostResults {
+			lines = append(lines, line)
 		}
 	}
 	return strings.Join(lines, "\n"), err

@@ -33,10 +33,17 @@ on("htmx:after:settle", "#sheet", (sheet, { target }) => {
   (sheet.querySelector("[autofocus]") ?? sheet.querySelector(".panel-body")).focus();
   sheet.querySelector("mark")?.scrollIntoView({ block: "nearest" });
 });
-// Closing the sheet stops any job in it.
-$("sheet").addEventListener("close", () => $("sheet").querySelector(".progress button")?.click());
+// Closing the sheet stops any job in it, and takes a pasted key off the page.
+$("sheet").addEventListener("close", () => {
+  for (const stop of $("sheet").querySelectorAll(".progress button")) stop.click();
+  $("find-hosted")?.reset();
+});
 on("click", "#all [data-pick]", () => $("results").scrollIntoView({ block: "nearest" }));
 on("click", "[data-close]", () => $("sheet").close());
+// The outcome of a test says nothing about another choice.
+on("change", "#use-models", () => $("connected")?.remove());
+on("htmx:after:settle", "#model-choices", () => $("connected")?.remove());
+on("click", "#start-chatting", () => $("input").focus());
 on("htmx:after:swap", "#chats form, #clear", (_, event) => {
   if (succeeded(event)) $("chats").hidePopover();
 });

@@ -17,6 +17,7 @@ func gaps(m memory.Memory) (lines []string) {
 		{s.Strategy == "inline-summary", "strategy inline-summary: the summary takes a second call on every turn, from the first."},
 		{strategy.Summarizes, fmt.Sprintf(
 			"summary_limit %d: nothing cuts a summary that runs longer than it was asked to.", s.SummaryLimit)},
+		{strategy.Summarizes && s.SummarizesUserOnly(), "summary_prompt: the replies are filled in too, beside the user's lines."},
 		{hasTokenWindow(s) && s.Limit < 3, fmt.Sprintf("limit %d: below 3, LangChain raises IndexError.", s.Limit)},
 		{hasTokenWindow(s) && s.Evict != memory.EvictMessage, "evict exchange: single messages leave the window."},
 		{hasTokenWindow(s) && s.PruneTo < 100, fmt.Sprintf("prune_to %d: the window shrinks only as far as the limit.", s.PruneTo)},

@@ -59,7 +59,8 @@ func hasTokenWindow(s *memory.Settings) bool {
 	return slices.Contains(memory.StrategyNamed(s.Strategy).Settings, "evict")
 }
 
-// countsLike names the OpenAI model for which LangChain counts a window most as s does.
+// countsLike names the OpenAI model for which LangChain counts a window most as s does. The name picks a vocabulary,
+// and the model is never called, so it does not matter if it has been withdrawn.
 func countsLike(s *memory.Settings) (name string, exactly bool) {
 	switch {
 	case s.Encoding == tokens.O200K:

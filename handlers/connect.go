@@ -1,0 +1,99 @@
+package handlers
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/internal/connect"
+	"memplay/memory/chat"
+	"memplay/memory/model"
+	"memplay/views"
+)
+
+func (h connectPages) connection(c echo.Context) (views.Connection, error) {
+	current, err := h.chat(c)
+	if err != nil {
+		return views.Connection{}, err
+	}
+	listings := h.connector.Listings()
+	return views.Connection{
+		Chat: current, Models: h.chats.Models(), Room: h.config.Room,
+		Sources: h.connector.Sources(), Listings: listings, Choice: connect.Suggest(listings, current.Settings),
+	}, nil
+}
+
+// ConnectForm opens the sheet. It contacts nothing.
+func (h connectPages) ConnectForm(c echo.Context) error {
+	v, err := h.connection(c)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.ConnectSheet(v))
+}
+
+// ListLocalModels looks for model servers on this machine.
+func (h connectPages) ListLocalModels(c echo.Context) error {
+	listErr := h.connector.ListLocal(c.Request().Context())
+	v, err := h.connection(c)
+	if err := cmp.Or(listErr, err); err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.ModelsListed(v))
+}
+
+// ListHostedModels asks a provider for its models, with the key in the form.
+func (h connectPages) ListHostedModels(c echo.Context) error {
+	// A key in the query is not read, because addresses end up in logs and histories.
+	err := h.connector.ListHosted(c.Request().Context(), c.FormValue("provider"), c.Request().PostFormValue("key"))
+	if err != nil {
+		return render(c, http.StatusOK, views.Ended("hosted-failure", failureMessage(err)))
+	}
+	v, err := h.connection(c)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.ModelsListed(v), views.Ended("hosted-failure", ""))
+}
+
+// PullModel streams a download into Ollama.
+func (h connectPages) PullModel(c echo.Context) error {
+	name := c.FormValue("name")
+	ctx, out, end := h.startJob(c)
+	defer end()
+	out.send(views.Pulling(out.job, name, model.PullProgress{}))
+	download, pullErr := h.connector.Pull(ctx, name, func(p model.PullProgress) {
+		if p.Total > 0 && out.due(progressInterval) {
+			out.send(views.Pulling(out.job, name, p))
+		}
+	})
+	v, err := h.connection(c)
+	v.Choice = download.ChosenIn(v.Choice)
+	if err := cmp.Or(pullErr, err); err != nil {
+		out.send(views.Ended("pulling", failureMessage(err)))
+		return nil
+	}
+	out.send(views.ModelsListed(v), views.Ended("pulling", ""))
+	return nil
+}
+
+// UseModels tests the models that the form names, and gives them to the chat if all of them work.
+func (h connectPages) UseModels(c echo.Context) error {
+	if _, err := h.chat(c); err != nil {
+		return err
+	}
+	choice := chat.ModelChoice{Model: c.FormValue("model"), Summarizer: c.FormValue("summarizer"), Embedder: c.FormValue("embedder")}
+	ctx, out, end := h.startJob(c)
+	defer end()
+	calls, err := h.connector.Use(ctx, h.chats, chatID(c), choice, func(spec string) {
+		out.progress("testing", "Testing "+spec+", which may have to be loaded first…", 0, 0)
+	})
+	changed, getErr := h.chats.Get(h.ctx, chatID(c))
+	if err := cmp.Or(err, getErr); err != nil {
+		out.send(views.Ended("testing", failureMessage(err)))
+		return nil
+	}
+	out.send(views.SettingsChanged(h.showAndShare(changed, viewOfPresent(c))), views.Connected(calls))
+	return nil
+}

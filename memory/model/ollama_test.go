@@ -1,0 +1,143 @@
+package model_test
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"memplay/internal/ollamatest"
+	"memplay/memory"
+	"memplay/memory/memtest"
+	"memplay/memory/model"
+)
+
+const tiny = "ollama:" + ollamatest.ChatModel
+
+// catalogAt has every provider at one address.
+func catalogAt(t *testing.T, address string, specs ...string) *model.Catalog {
+	t.Helper()
+	getenv := func(name string) string {
+		if name == "OLLAMA_HOST" || strings.HasSuffix(name, "_BASE_URL") {
+			return address + "/v1"
+		}
+		return ""
+	}
+	catalog, err := model.NewCatalog(specs, model.Config{Getenv: getenv, Timeout: 15 * time.Minute})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return catalog
+}
+
+func promptOf(text string, settings ...string) memory.Prompt {
+	return memory.New(memtest.Settings(settings...)).PromptFor(context.Background(), nil, memory.NewMessage(memory.User, text))
+}
+
+func modelOf(t *testing.T, catalog *model.Catalog, spec string) model.Model {
+	t.Helper()
+	m, err := catalog.Get(spec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func sourceNamed(catalog *model.Catalog, name string) model.Source {
+	sources := catalog.Sources()
+	return sources[slices.IndexFunc(sources, func(s model.Source) bool { return s.Name() == name })]
+}
+
+func TestOllamaIsSentOnlyTheSamplingThatWasSet(t *testing.T) {
+	ollama := ollamatest.Start(t)
+	catalog := catalogAt(t, ollama.URL, tiny)
+	prompt := promptOf("hi", "top_k", "5", "temperature", "0")
+	answer, err := modelOf(t, catalog, tiny).Reply(t.Context(), prompt, func(string) {})
+	if want := (memory.Completion{Text: "Hello there.", Usage: memory.Usage{InputTokens: 900, OutputTokens: 5}}); answer != want || err != nil {
+		t.Errorf("got %+v, %v", answer, err)
+	}
+	sent := ollama.Requests("/api/chat")[0].Body
+	if !strings.Contains(sent, `"top_k": 5`) || !strings.Contains(sent, `"temperature": 0`) || strings.Contains(sent, "top_p") ||
+		strings.Contains(sent, "think") || sent != string(catalog.RequestBody(tiny, prompt)) || catalog.Ignored(tiny) != nil {
+		t.Errorf("it was sent %s", sent)
+	}
+
+	s := memtest.Settings()
+	_, err = modelOf(t, catalog, tiny).Summarize(t.Context(), memory.SummaryRequest{Settings: memory.New(s).Settings, History: memtest.Transcript("a", "b")})
+	if sent := ollama.Requests("/api/chat")[1].Body; err != nil || !strings.Contains(sent, `"think": false`) {
+		t.Errorf("a summary was asked for with %s: %v", sent, err)
+	}
+}
+
+func TestOllamasContextGrowsToFitThePromptAndNoFurtherThanTheModelCan(t *testing.T) {
+	ollama := ollamatest.Start(t)
+	catalog := catalogAt(t, ollama.URL, tiny)
+	for i, step := range []struct {
+		words int
+		size  string
+	}{{10, "4096"}, {4000, "8192"}, {10, "8192"}, {30000, "20000"}} {
+		_, err := modelOf(t, catalog, tiny).Reply(t.Context(), promptOf(strings.Repeat("word ", step.words)), func(string) {})
+		if sent := ollama.Requests("/api/chat")[i].Body; err != nil || !strings.Contains(sent, `"num_ctx": `+step.size+",") {
+			t.Errorf("%d words: %v, and the request ends %s", step.words, err, sent[len(sent)-90:])
+		}
+	}
+	warnings := catalog.Warnings(memtest.Settings("model", tiny), 30000, time.Now())
+	if len(ollama.Requests("/api/show")) != 1 || len(warnings) != 1 || !strings.Contains(warnings[0], "over the 20,000") ||
+		!strings.Contains(warnings[0], "silently drops") {
+		t.Errorf("got %q", warnings)
+	}
+}
+
+func TestOllamasFailuresAreExplained(t *testing.T) {
+	for want, answer := range map[string]http.HandlerFunc{
+		"failed while answering: out of memory": ollamatest.Lines(`{"message":{"content":"Hi"}}`, `{"error":"out of memory"}`),
+		"broke off":                             ollamatest.Lines(`{"message":{"content":"Hi"}}`),
+		"unreadable":                            ollamatest.Lines(`<html>`),
+	} {
+		ollama := ollamatest.Start(t)
+		ollama.Replace("/api/chat", answer)
+		_, err := modelOf(t, catalogAt(t, ollama.URL, tiny), tiny).Reply(t.Context(), promptOf("hi"), func(string) {})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	catalog := catalogAt(t, ollamatest.Start(t).URL, "ollama:absent")
+	answer, err := modelOf(t, catalog, "ollama:absent").Reply(t.Context(), promptOf("hi"), func(string) {})
+	if err == nil || !strings.Contains(err.Error(), "that it is installed") || answer.Delivered {
+		t.Errorf("got %+v, %v", answer, err)
+	}
+}
+
+func TestOllamaBehindAGatewayIsStillReached(t *testing.T) {
+	ollama := ollamatest.Start(t)
+	ollama.Replace("/api/show", http.NotFound)
+	answer, err := modelOf(t, catalogAt(t, ollama.URL, tiny), tiny).Reply(t.Context(), promptOf("hi"), func(string) {})
+	if answer.Text != "Reply 1." || err != nil || len(ollama.Requests("/v1/chat/completions")) != 1 {
+		t.Errorf("got %+v, %v", answer, err)
+	}
+}
+
+func TestADownloadAddsUpItsFilesAndCanFailUnderA200(t *testing.T) {
+	ollama := ollamatest.Start(t)
+	source := sourceNamed(catalogAt(t, ollama.URL), "ollama")
+	ollama.Replace("/api/pull", ollamatest.Lines(`{"status":"pulling manifest"}`, `{"digest":"a","total":100}`,
+		`{"digest":"a","total":100,"completed":100}`, `{"digest":"b","total":50,"completed":20}`, `{"error":"no space left"}`))
+	var seen []model.PullProgress
+	err := source.Pull(t.Context(), "big", func(p model.PullProgress) { seen = append(seen, p) })
+	want := []model.PullProgress{{}, {Total: 100}, {Completed: 100, Total: 100}, {Completed: 120, Total: 150}}
+	if err == nil || !strings.Contains(err.Error(), "no space left") || !slices.Equal(seen, want) {
+		t.Errorf("got %v, %v", seen, err)
+	}
+
+	ctx, cancel := context.WithCancel(t.Context())
+	ollama.Replace("/api/pull", func(w http.ResponseWriter, r *http.Request) {
+		ollamatest.Lines(`{"status":"pulling manifest"}`)(w, r)
+		<-r.Context().Done()
+	})
+	if err := source.Pull(ctx, "big", func(model.PullProgress) { cancel() }); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}

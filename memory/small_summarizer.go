@@ -1,0 +1,33 @@
+package memory
+
+import "regexp"
+
+// smallSummaryPrompt asks for a light edit of one text. A very small model cannot merge a summary with a transcript:
+// it copies both, labels included, or drops the older. The price is that nothing from the replies or tools is kept.
+const smallSummaryPrompt = `Text: {summary} {user_lines}
+
+Remove the questions, greetings and thanks from the text. Keep all the other sentences, with every name, place, number and date. ` +
+	`Answer with the text only.`
+
+// verySmallModel matches the names of models with under two billion parameters.
+var verySmallModel = regexp.MustCompile(`(?i)smollm2?\b|tinyllama|\b([01](\.\d+)?b|\d{3}m)\b`)
+
+// WithSmallSummaryPrompt returns s with the prompt for small summarisers, and with no randomness unless some was asked for.
+func (s Settings) WithSmallSummaryPrompt() Settings {
+	s.SummaryPrompt = smallSummaryPrompt
+	if !s.SummaryTemperature.Set {
+		s.SummaryTemperature = Optional[float64]{Set: true}
+	}
+	return s
+}
+
+// SuitedToSummarizer swaps between our two summary prompts, by the name of the summariser. Any other prompt stays.
+func (s Settings) SuitedToSummarizer() Settings {
+	switch isSmall := verySmallModel.MatchString(s.resolved().Summarizer); {
+	case isSmall && s.SummaryPrompt == defaultSummaryPrompt:
+		return s.WithSmallSummaryPrompt()
+	case !isSmall && s.SummaryPrompt == smallSummaryPrompt:
+		s.SummaryPrompt = defaultSummaryPrompt
+	}
+	return s
+}

@@ -1,0 +1,54 @@
+package memory
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+const (
+	// copiedPercent is how much of the messages' wording a summary must repeat to count as a copy of them.
+	copiedPercent = 80
+	// fewestPhrases spares a short message, which a good summary may well quote whole.
+	fewestPhrases = 12
+)
+
+// SummaryCopies reports whether a real model, asked for the present summary, wrote out the new messages, a reply among them,
+// almost word for word. The built-in model is left out, because it works by picking sentences and says so.
+func (m Memory) SummaryCopies() bool {
+	s := m.Summary
+	if !s.MadeCall() || s.Call.Model == Builtin || s.Edited {
+		return false
+	}
+	folded := m.Transcript[s.From:s.To]
+	if !slices.ContainsFunc(folded, func(message *Message) bool { return message.Role == Assistant }) {
+		return false
+	}
+	written := phrasesOf(s.Text + s.Dropped)
+	all, repeated := 0, 0
+	for _, message := range folded {
+		for p := range phrasesOf(message.Content) {
+			all++
+			if written[p] {
+				repeated++
+			}
+		}
+	}
+	return all >= fewestPhrases && 100*repeated >= copiedPercent*all
+}
+
+// phrase is three words in a row.
+type phrase [3]string
+
+func phrasesOf(text string) map[phrase]bool {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	phrases := map[phrase]bool{}
+	for i := len(phrase{}); i <= len(words); i++ {
+		phrases[phrase(words[i-len(phrase{}):i])] = true
+	}
+	return phrases
+}
+
+// CopiedSummaryWarning is what to say when SummaryCopies is true.
+const CopiedSummaryWarning = "The summariser copied the last messages almost word for word, so the cap will cut off new facts. " +
+	"Try a larger model as the summariser, or another summary prompt."

@@ -1,0 +1,149 @@
+package views
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"memplay/internal/connect"
+	"memplay/internal/prices"
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/model"
+	"memplay/memory/room"
+)
+
+// Connection is what the sheet that connects real models is drawn from.
+type Connection struct {
+	Chat     *chat.Chat
+	Models   *model.Catalog
+	Sources  []model.Source
+	Listings []connect.Listing
+	Choice   chat.ModelChoice
+	// Room is nil outside a workshop.
+	Room *room.Room
+}
+
+func (v Connection) path(rest string) string { return ChatURL(v.Chat.ID) + "/connect" + rest }
+
+// localTargets names what the search of this machine contacts.
+func (v Connection) localTargets() string {
+	var targets []string
+	for _, s := range v.Sources {
+		if s.IsLocal() {
+			targets = append(targets, s.Label()+" ("+s.Address()+")")
+		}
+	}
+	return strings.Join(targets, ", ")
+}
+
+func (v Connection) providerChoices() (choices []memory.Choice) {
+	for _, s := range v.Sources {
+		label := s.Label() + " (" + s.Address() + ")"
+		if !s.LacksKey() {
+			label += ", key optional"
+		}
+		if !s.IsLocal() {
+			choices = append(choices, memory.Choice{Value: s.Name(), Label: label})
+		}
+	}
+	return choices
+}
+
+func (v Connection) listingsOf(local bool) []connect.Listing {
+	return slices.DeleteFunc(slices.Clone(v.Listings), func(l connect.Listing) bool { return l.Source.IsLocal() != local })
+}
+
+// noLocalServer reports whether this machine has been searched, and nothing answered.
+func (v Connection) noLocalServer() bool {
+	local := v.listingsOf(true)
+	return len(local) > 0 && !slices.ContainsFunc(local, func(l connect.Listing) bool { return l.Err == nil })
+}
+
+func listingOutcome(l connect.Listing) string {
+	switch {
+	case errors.Is(l.Err, model.ErrNotRunning):
+		return l.Source.Label() + " did not answer."
+	case l.Err != nil:
+		return l.Err.Error() + "."
+	case len(l.Models) == 0:
+		return l.Source.Label() + " answered, and has no models yet."
+	}
+	return l.Source.Label() + " has " + count(len(l.Models), "model") + "."
+}
+
+// choices lists the models of one kind: those that were found, and then any others that the server offers.
+func (v Connection) choices(embeds bool) (choices []memory.Choice) {
+	for _, l := range v.Listings {
+		for _, m := range l.Models {
+			if m.Embeds == embeds {
+				choices = append(choices, memory.Choice{Value: m.Spec, Label: foundLabel(m)})
+			}
+		}
+	}
+	offered := v.Models.Specs()
+	if embeds {
+		offered = v.Models.EmbedderSpecs()
+	}
+	for _, spec := range offered {
+		if !slices.ContainsFunc(choices, func(c memory.Choice) bool { return c.Value == spec }) {
+			choices = append(choices, memory.Choice{Value: spec, Label: model.Label(spec)})
+		}
+	}
+	return choices
+}
+
+// needsDownload reports whether a listing lacks a chat model, or an embedder that the chat could use.
+func (v Connection) needsDownload(l connect.Listing) bool {
+	has := func(embeds bool) bool {
+		return slices.ContainsFunc(l.Models, func(m model.Found) bool { return m.Embeds == embeds })
+	}
+	return !has(false) || v.Chat.Memory.Recalls() && !has(true)
+}
+
+// hasChoice reports whether there is any model to choose but the built-in one.
+func (v Connection) hasChoice() bool { return len(v.choices(false))+len(v.choices(true)) > 1 }
+
+func foundLabel(m model.Found) string {
+	label := m.Spec
+	if m.Context > 0 {
+		label += " · context " + number(m.Context)
+	}
+	if price, listed := prices.Listed(m.Spec); listed {
+		label += " · " + priceLabel(price)
+	}
+	return label
+}
+
+// roomNote says who else can spend on a connected model, or is empty.
+func (v Connection) roomNote() string {
+	switch {
+	case v.Room == nil:
+		return ""
+	case v.Room.Budget+v.Room.RoomBudget == 0:
+		return "Every participant can then choose these models, and this workshop has no budget. " +
+			"For a paid model, start memplay with --budget or --room-budget first."
+	}
+	return "Every participant can then choose these models, within the workshop's budget."
+}
+
+func pullProgress(job, name string, p model.PullProgress) Progress {
+	const kilobyte = 1000 // so that the bar's numbers fit an int of 32 bits
+	text := "Downloading " + name + "…"
+	if p.Total > 0 {
+		text = name + ": " + humanize.Bytes(uint64(p.Completed)) + " of " + humanize.Bytes(uint64(p.Total))
+	}
+	return Progress{Job: job, Text: text, Done: int(p.Completed / kilobyte), Total: int(p.Total / kilobyte), StopLabel: "Cancel"}
+}
+
+// missingModels says which of the chat's models the server does not have, or is empty.
+func (p Playground) missingModels() string {
+	missing := p.Models.Missing(p.Chat.Settings)
+	if len(missing) == 0 {
+		return ""
+	}
+	return "This chat is set to use " + strings.Join(missing, " and ") + ", which memplay does not have now. " +
+		"No other model answers in its place. A model that was connected on the page is forgotten when memplay stops."
+}

@@ -1,0 +1,102 @@
+package views
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"memplay/internal/modeltable"
+	"memplay/internal/prices"
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/lab"
+	"memplay/memory/model"
+)
+
+// PriceSheet is what the price list is drawn from.
+type PriceSheet struct {
+	Specs []string
+	// Given are the person's prices and the server's, without the listed ones.
+	Given lab.Prices
+	// Chat is the one whose pricing can be chosen, or nil.
+	Chat *chat.Chat
+}
+
+// PriceList is PricesOf with no chat.
+func PriceList(specs []string, prices lab.Prices) templ.Component {
+	return PricesOf(PriceSheet{Specs: specs, Given: prices})
+}
+
+func pricesURL(c *chat.Chat) string { return "/prices?chat=" + url.QueryEscape(c.ID) }
+
+type priceRow struct {
+	spec          string
+	given, listed prices.Amounts
+}
+
+// shown lets the server tell a row that was edited from one that was not.
+func (r priceRow) shown() string {
+	return strings.Join([]string{r.given.Input, r.given.Cached, r.given.Output, r.given.Written}, " ")
+}
+
+// rows has the model that the built-in one is priced as in that one's place.
+func (v PriceSheet) rows() (rows []priceRow) {
+	for _, spec := range v.Specs {
+		if v.Chat != nil {
+			spec = v.Chat.Settings.PricedAs(spec)
+		}
+		row := priceRow{spec: spec}
+		if price, priced := v.Given.Of(spec); priced {
+			row.given = prices.AmountsOf(price)
+		}
+		if price, listed := prices.Listed(spec); listed {
+			row.listed = prices.AmountsOf(price)
+		}
+		if !slices.Contains(rows, row) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+type choiceGroup struct {
+	label   string
+	choices []memory.Choice
+}
+
+// listedChoices has the chat models of the table that have not been withdrawn, by provider.
+func listedChoices(chosen string) (groups []choiceGroup) {
+	for _, provider := range []string{"openai", "anthropic", "gemini", "vertex", "openrouter", "bedrock"} {
+		group := choiceGroup{label: provider}
+		for _, m := range modeltable.All() {
+			if strings.HasPrefix(m.Spec, provider+":") && (!m.Embeds && !m.EndsBy(time.Now()) || m.Spec == chosen) {
+				price, _ := prices.Listed(m.Spec)
+				label := strings.TrimPrefix(m.Spec, provider+":") + " · " + priceLabel(price)
+				group.choices = append(group.choices, memory.Choice{Value: m.Spec, Label: label})
+			}
+		}
+		groups = append(groups, group)
+	}
+	return groups
+}
+
+func priceLabel(p lab.Price) string {
+	dollars := func(amount float64) string { return "$" + strconv.FormatFloat(amount, 'f', -1, 64) }
+	if p.Output == 0 {
+		return dollars(p.Input)
+	}
+	return dollars(p.Input) + " in, " + dollars(p.Output) + " out"
+}
+
+// cacheRule says how the chat's replies are taken to be cached.
+func (v PriceSheet) cacheRule() string {
+	s := memory.DefaultSettings()
+	if v.Chat != nil {
+		s = v.Chat.Settings
+	}
+	return "For " + model.Label(s.PricedAs(s.Model)) + ": " + s.CacheRuleOf(s.Model).String()
+}

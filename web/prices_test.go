@@ -1,0 +1,67 @@
+package web_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"memplay/memory/memtest"
+	"memplay/memory/model"
+)
+
+func TestTheBuiltInModelIsPricedAsAListedOne(t *testing.T) {
+	s := newServer(t)
+	s.create("", facts...)
+	cost := func() string { return s.page("/chats/c/compare").Find("#a-cost b").Text() }
+	if cost() != "" {
+		t.Errorf("with no price, the cost is %s", cost())
+	}
+	if bad := s.submit("PUT", "/prices", "chat", "c", "price_as", "gpt-99"); bad.StatusCode != http.StatusBadRequest {
+		t.Errorf("an unlisted model answers %d", bad.StatusCode)
+	}
+	const spec = "anthropic:claude-sonnet-5-5"
+	s.submit("PUT", "/prices", "chat", "c", "price_as", spec)
+	listed, sheet := cost(), s.do("GET", "/prices?chat=c", "").body
+	if !strings.HasPrefix(listed, "$0.00") || !strings.Contains(sheet, `placeholder="2.5"`) || !strings.Contains(sheet, "memplay marks none") {
+		t.Errorf("the cost is %q under\n%s", listed, sheet)
+	}
+	s.submit("PUT", "/prices", "model", spec, "input", "0", "cached", "0", "output", "0")
+	own := cost()
+	s.submit("PUT", "/prices", "model", spec, "input", "", "cached", "", "output", "")
+	if own != "$0.00" || cost() != listed || len(s.provider.Requests()) > 0 {
+		t.Errorf("at the user's own price it is %s, and after that %s", own, cost())
+	}
+}
+
+func TestTheBillPricesWhatTheProviderReportedAndThePageWarnsOfAnEndDate(t *testing.T) {
+	s := newServer(t)
+	s.stop()
+	var err error
+	s.models, err = model.NewCatalog([]string{"openai:gpt-4o"}, model.Config{Getenv: s.provider.Getenv, Timeout: time.Minute})
+	must(t, err)
+	s.start()
+	s.provider.Script(memtest.Always(memtest.Stream(memtest.Delta("Hi"), memtest.Finish("stop"), memtest.Usage(100, 900))))
+	s.create(`"model": "openai:gpt-4o"`, "Hello.")
+	if bill := s.do("GET", "/chats/c/calls", "").body; strings.Count(bill, "$0.00925") != 2 {
+		t.Errorf("100 tokens at $2.50 and 900 at $10 are billed as\n%s", bill)
+	}
+	if warning := s.page("/chats/c").Find(".model-warning").Text(); !strings.Contains(warning, "2027-01-14") {
+		t.Errorf("the warning is %q", warning)
+	}
+}
+
+func TestACopiedSummaryIsPointedOutWithARemedy(t *testing.T) {
+	s := newServer(t)
+	const said = "We open the shop on Harbour Street on the ninth of March, whatever the builders may say."
+	s.provider.Script(memtest.OnSummary(memtest.Say("Human: " + said + "\nAI: Reply 1.")))
+	s.create(`"strategy": "summary", "model": "`+memtest.Talker+`"`, said)
+	remedy := s.page("/chats/c").Find("#summary-copies button")
+	if !s.session().Memory.SummaryCopies || remedy.Length() != 1 {
+		t.Fatalf("got %+v", s.session().Memory)
+	}
+	s.submit("PATCH", "/chats/c/settings", remedy.AttrOr("name", ""), remedy.AttrOr("value", ""))
+	if got := s.session().Settings; !got.SummarizesUserOnly() {
+		t.Errorf("the prompt is still %q", got.SummaryPrompt)
+	}
+}
