@@ -20,7 +20,7 @@ func (f *flags) readPrices(models *model.Catalog) (err error) {
 	}
 	priceable := append(models.Priceable(), strings.Fields(f.settings.PriceAs)...)
 	for _, text := range f.priceList {
-		spec, list := f.settings.PricedAs(f.settings.Model), text
+		spec, list := f.settings.Model, text
 		if i := strings.LastIndex(text, "="); i >= 0 {
 			spec, list = text[:i], text[i+1:]
 		}
@@ -36,7 +36,7 @@ func (f *flags) readPrices(models *model.Catalog) (err error) {
 		if !slices.Contains(priceable, spec) {
 			return memory.Invalid("--price names %q, which is none of the models here: %s", spec, strings.Join(priceable, ", "))
 		}
-		price, err := lab.ParsePrice(spec, amounts[0], amounts[1], amounts[2])
+		price, err := lab.ParsePrice(f.settings.PricedAs(spec), amounts[0], amounts[1], amounts[2])
 		if err == nil {
 			price, err = price.WithWritten(amounts[3])
 		}

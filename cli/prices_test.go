@@ -62,6 +62,15 @@ func TestALongPromptPaysTheHigherRates(t *testing.T) {
 	wantMillionths(t, "the replay", out, 0.1*float64(out.Turns[0].Prompt.Tokens)+0.5*reply+0.5*float64(out.Turns[1].Prompt.Tokens)+2.5*reply)
 }
 
+func TestAnOwnPriceWinsOverTheModelThatAReplayIsPricedAs(t *testing.T) {
+	const file = `{"messages": [{"role": "user", "content": "Hi."}, {"role": "assistant", "content": "Hi."}],
+		"settings": {"price_as": "openai:gpt-6-luna"}}`
+	for _, flags := range []string{"--price 7,7,7", "--price-as gpt-6.2-sol --price 7,7,7", "--price-as gpt-6.2-sol --price builtin=7,7,7"} {
+		out := replayWithCost(t, noVariables, file, flags)
+		wantMillionths(t, flags, out, 7*float64(out.Totals.Tokens()))
+	}
+}
+
 func TestMoneyNeedsNoSetUpAndBadNamesAreRefused(t *testing.T) {
 	const file = "../docs/bakery.txt"
 	tuned := run(t, noVariables, "", "tune", file, "--strategies", "buffer", "--rank", "money", "--price-as", "gpt-4o")

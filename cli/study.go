@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -61,7 +60,9 @@ func newStudy(command, usage string, own func(*pflag.FlagSet), args []string, en
 	}
 	fromFile := scenario.Settings(f.settings)
 	fromFile.Model, fromFile.Summarizer, fromFile.Embedder = f.settings.Model, f.settings.Summarizer, f.settings.Embedder
-	fromFile.PriceAs = cmp.Or(f.settings.PriceAs, fromFile.PriceAs)
+	if _, pricedByFlag := f.prices.Of(memory.Builtin); pricedByFlag || f.settings.PriceAs != "" {
+		fromFile.PriceAs = f.settings.PriceAs
+	}
 	f.settings = fromFile
 	if err := f.applyTyped(&f.settings); err != nil {
 		return nil, err

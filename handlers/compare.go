@@ -135,7 +135,7 @@ func (h labPages) RunLanes(c echo.Context) error {
 
 	out.progress("running", "Working…", 0, 1)
 	showProgress := func(p experiment.Progress) {
-		if p.Calls > 0 && out.due(progressInterval) {
+		if p.Calls > 0 && out.due() {
 			out.progress("running", fmt.Sprintf("Call %d of up to %d", p.Calls, p.MostCalls), p.Calls, p.MostCalls)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/connect"
 	"memplay/memory/chat"
 	"memplay/memory/model"
 	"memplay/views"
@@ -17,10 +16,9 @@ func (h connectPages) connection(c echo.Context) (views.Connection, error) {
 	if err != nil {
 		return views.Connection{}, err
 	}
-	listings := h.connector.Listings()
 	return views.Connection{
 		Chat: current, Models: h.chats.Models(), Room: h.config.Room,
-		Sources: h.connector.Sources(), Listings: listings, Choice: connect.Suggest(listings, current.Settings),
+		Sources: h.connector.Sources(), Listings: h.connector.Listings(), Choice: h.connector.Suggest(current.Settings),
 	}, nil
 }
 
@@ -35,9 +33,11 @@ func (h connectPages) ConnectForm(c echo.Context) error {
 
 // ListLocalModels looks for model servers on this machine.
 func (h connectPages) ListLocalModels(c echo.Context) error {
-	listErr := h.connector.ListLocal(c.Request().Context())
+	if err := h.connector.ListLocal(c.Request().Context()); err != nil {
+		return err
+	}
 	v, err := h.connection(c)
-	if err := cmp.Or(listErr, err); err != nil {
+	if err != nil {
 		return err
 	}
 	return render(c, http.StatusOK, views.ModelsListed(v))
@@ -64,7 +64,7 @@ func (h connectPages) PullModel(c echo.Context) error {
 	defer end()
 	out.send(views.Pulling(out.job, name, model.PullProgress{}))
 	download, pullErr := h.connector.Pull(ctx, name, func(p model.PullProgress) {
-		if p.Total > 0 && out.due(progressInterval) {
+		if p.Total > 0 && out.due() {
 			out.send(views.Pulling(out.job, name, p))
 		}
 	})

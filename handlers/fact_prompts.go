@@ -109,7 +109,7 @@ func (h factPages) Answer(c echo.Context) error {
 
 	turn := turnIn(s.Chat, c.QueryParam("turn"))
 	answers, err := e.AskProbes(ctx, s.At(turn), announcedCalls(c), func(answers []lab.Answer) {
-		if out.due(progressInterval) {
+		if out.due() {
 			out.send(views.Answers(s, turn, answers))
 			out.progress("asking", fmt.Sprintf("%d of %d answered", len(answers), len(s.Facts)), len(answers), len(s.Facts))
 		}

@@ -32,6 +32,7 @@ func wantsJSON(c echo.Context) bool {
 func fromHTMX(c echo.Context) bool { return c.Request().Header.Get("HX-Request") == "true" }
 
 // isRedraw reports whether a page asks of its own accord to be drawn again, so that nobody has chosen the view in its address.
+// htmx names the element that sent a request, and static/js/address.js sends every redraw from this one.
 func isRedraw(c echo.Context) bool { return c.Request().Header.Get("HX-Source") == "span#address" }
 
 func redirect(c echo.Context, to string) error {

@@ -87,10 +87,10 @@ func (h *request) ended(c echo.Context, slot string, err error) templ.Component 
 	return views.Ended(slot, failureMessage(err))
 }
 
-// due reports whether interval has passed since the last update, and if so starts the next interval.
+// due reports whether progressInterval has passed since the last update, and if so starts the next interval.
 // It spaces out updates that may come faster than anyone reads.
-func (s *stream) due(interval time.Duration) bool {
-	if time.Since(s.lastUpdate) < interval {
+func (s *stream) due() bool {
+	if time.Since(s.lastUpdate) < progressInterval {
 		return false
 	}
 	s.lastUpdate = time.Now()

@@ -80,7 +80,7 @@ func (h labPages) RunSweep(c echo.Context) error {
 func showSweep(out *stream, t views.Tuner) func(experiment.Progress) {
 	drawn := -1
 	return func(p experiment.Progress) {
-		if !out.due(progressInterval) {
+		if !out.due() {
 			return
 		}
 		if p.Done != drawn {

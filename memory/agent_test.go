@@ -124,7 +124,8 @@ func TestStructuredStepsAreReadAndOnlyTheirAnswerIsStreamed(t *testing.T) {
 			t.Errorf("streamed %q", streamed)
 		}
 	})
-	if err != nil || turn.Reply().Content != answer || streamed != answer || len(turn.Steps) != 1 || turn.Steps[0].Input != "Japan currency" ||
+	if err != nil || turn.Reply().Content != answer || streamed != answer ||
+		len(turn.Steps) != 1 || turn.Steps[0].Input != "Japan currency" ||
 		!strings.Contains(turn.Prompt().Text(), "Action: Search\nAction Input: Japan currency") {
 		t.Errorf("got %+v, %v", turn.Steps, err)
 	}

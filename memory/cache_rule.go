@@ -15,7 +15,7 @@ const (
 	openAICacheStep = 128
 )
 
-// CacheRule says which starts of prompts a provider caches. The zero value caches none.
+// CacheRule says which starts of prompts a provider caches. One with no Step caches none.
 type CacheRule struct {
 	// Min is the shortest start, in tokens, and Step is how it grows from there.
 	Min, Step int
@@ -27,11 +27,8 @@ type CacheRule struct {
 func (r CacheRule) Takes(tokens int) bool { return r.Step > 0 && tokens >= r.Min }
 
 func (r CacheRule) String() string {
-	switch {
-	case r.Step == 0 && r.ByMarks:
-		return "Nothing counts as cached, because Claude caches only the prompts that an application marks, and memplay marks none."
-	case r.Step == 0:
-		return "Nothing counts as cached, because this model has no price for cached input."
+	if r.Step == 0 {
+		return "Nothing counts as cached, because this provider caches only the prompts that an application marks, and memplay marks none."
 	}
 	text := "The start that a prompt shares with the one before counts as cached from " + prose.Count(r.Min, "token") + " on"
 	if r.Step > 1 {
@@ -51,14 +48,12 @@ func (s *Settings) PricedAs(spec string) string {
 // CacheRuleOf returns a model's rule, unless the settings have a minimum or a step of their own.
 func (s *Settings) CacheRuleOf(spec string) CacheRule {
 	spec = s.PricedAs(spec)
-	row, listed := modeltable.Of(spec)
+	row, _ := modeltable.Of(spec)
 	provider, name, _ := strings.Cut(spec, ":")
 	needsMarks := provider == "anthropic" || provider == "bedrock" || strings.Contains(name, "claude")
 	switch {
 	case s.CacheMin != openAICacheMin || s.CacheStep != openAICacheStep:
 		return CacheRule{Min: s.CacheMin, Step: s.CacheStep, ByMarks: needsMarks}
-	case listed && row.Rates.Cached == 0:
-		return CacheRule{}
 	case needsMarks && !s.CacheMarks:
 		return CacheRule{ByMarks: true}
 	case needsMarks:

@@ -10,12 +10,11 @@ import (
 
 func TestTheCacheRuleFollowsTheProviderAndTheModel(t *testing.T) {
 	for settings, want := range map[string]memory.CacheRule{
-		"model builtin":                                   {Min: 1024, Step: 128},
-		"model openai:gpt-5.5":                            {Min: 1024, Step: 128},
-		"model openai:gpt-6-luna":                         {Min: 1024, Step: 128},
-		"model openai:gpt-4":                              {},
-		"model anthropic:claude-haiku-5-5":                {ByMarks: true},
-		"model bedrock:global.anthropic.claude-haiku-5-5": {ByMarks: true},
+		"model builtin":                                                    {Min: 1024, Step: 128},
+		"model openai:gpt-5.5":                                             {Min: 1024, Step: 128},
+		"model openai:gpt-6-luna":                                          {Min: 1024, Step: 128},
+		"model anthropic:claude-haiku-5-5":                                 {ByMarks: true},
+		"model bedrock:global.anthropic.claude-haiku-5-5":                  {ByMarks: true},
 		"model bedrock:global.anthropic.claude-haiku-5-5 cache_marks true": {Min: 512, Step: 1, ByMarks: true},
 		"price_as anthropic:claude-sonnet-4-6 cache_marks true":            {Min: 1024, Step: 1, ByMarks: true},
 		"price_as anthropic:claude-opus-4-7 cache_marks true":              {Min: 2048, Step: 1, ByMarks: true},

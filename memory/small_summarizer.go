@@ -28,6 +28,9 @@ func (s Settings) SuitedToSummarizer() Settings {
 		return s.WithSmallSummaryPrompt()
 	case !isSmall && s.SummaryPrompt == smallSummaryPrompt:
 		s.SummaryPrompt = defaultSummaryPrompt
+		if s.SummaryTemperature.Value == 0 {
+			s.SummaryTemperature.Set = false
+		}
 	}
 	return s
 }

@@ -19,8 +19,8 @@ func TestVerySmallSummarisersGetTheirOwnPrompt(t *testing.T) {
 			t.Errorf("%s gets %q", spec, s.SummaryPrompt)
 		}
 		s.Model = memory.Builtin
-		if s.SuitedToSummarizer().SummaryPrompt != memory.DefaultSettings().SummaryPrompt {
-			t.Errorf("%s has left its prompt behind", spec)
+		if s.SuitedToSummarizer() != memory.DefaultSettings() {
+			t.Errorf("%s has left its prompt or temperature behind", spec)
 		}
 		if own := memtest.Settings("model", spec, "summary_prompt", "Mine."); own.SuitedToSummarizer() != own {
 			t.Errorf("%s loses a prompt of the user's own", spec)
@@ -30,7 +30,8 @@ func TestVerySmallSummarisersGetTheirOwnPrompt(t *testing.T) {
 
 func TestUserLinesLeaveOutTheRepliesAndStayText(t *testing.T) {
 	s := memory.New(memtest.Settings("summary_prompt", "{summary}|{user_lines}")).Settings
-	r := memory.SummaryRequest{Settings: s, Previous: "{user_lines}", History: memtest.Transcript("A {summary}.", "No.", "B {new_lines}.", "No.")}
+	history := memtest.Transcript("A {summary}.", "No.", "B {new_lines}.", "No.")
+	r := memory.SummaryRequest{Settings: s, Previous: "{user_lines}", History: history}
 	if got := r.Messages()[0].Content; got != "{user_lines}|A {summary}. B {new_lines}." || s.SummaryTemplate() != "{summary}|{new_lines}" {
 		t.Errorf("got %q, and for export %q", got, s.SummaryTemplate())
 	}

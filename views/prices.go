@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/a-h/templ"
-
 	"memplay/internal/modeltable"
 	"memplay/internal/prices"
 	"memplay/memory"
@@ -24,11 +22,6 @@ type PriceSheet struct {
 	Given lab.Prices
 	// Chat is the one whose pricing can be chosen, or nil.
 	Chat *chat.Chat
-}
-
-// PriceList is PricesOf with no chat.
-func PriceList(specs []string, prices lab.Prices) templ.Component {
-	return PricesOf(PriceSheet{Specs: specs, Given: prices})
 }
 
 func pricesURL(c *chat.Chat) string { return "/prices?chat=" + url.QueryEscape(c.ID) }
@@ -52,8 +45,7 @@ func (v PriceSheet) rows() (rows []priceRow) {
 		row := priceRow{spec: spec}
 		if price, priced := v.Given.Of(spec); priced {
 			row.given = prices.AmountsOf(price)
-		}
-		if price, listed := prices.Listed(spec); listed {
+		} else if price, listed := prices.Listed(spec); listed {
 			row.listed = prices.AmountsOf(price)
 		}
 		if !slices.Contains(rows, row) {

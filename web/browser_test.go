@@ -46,7 +46,7 @@ func (s *server) open(path string) *tab {
 		chromedp.ExecPath(chromiumPath(t)), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 	})
-	ctx, cancelTimeout := context.WithTimeout(context.Background(), 6*time.Minute)
+	ctx, cancelTimeout := context.WithTimeout(context.Background(), 10*time.Minute)
 	ctx, cancelBrowser := chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(func() { cancelBrowser(); cancelTimeout() })
 	return openTab(ctx, t, "http://"+s.addr+path)

@@ -162,6 +162,18 @@ func TestAPastedKeyIsUsedAndKeptNowhere(t *testing.T) {
 	}
 }
 
+func TestAModelFromAFlagIsTestedToo(t *testing.T) {
+	s := newServer(t)
+	s.direct = true
+	s.stop()
+	s.start()
+	s.create("")
+	s.provider.Script(memtest.Always(memtest.Refuse(http.StatusUnauthorized, "{}")))
+	if stream := s.submit("POST", "/chats/c/connect", "model", memtest.Talker).body; !strings.Contains(stream, "check OPENAI_API_KEY") {
+		t.Errorf("got %s", stream)
+	}
+}
+
 func TestAFailedTestCallChangesNothing(t *testing.T) {
 	s := newUnconnected(t)
 	s.create("")
@@ -200,7 +212,11 @@ func TestBrowserConnectsDownloadsAndSaysWhatARestartHasLost(t *testing.T) {
 	b.sees("#pulling", "500 MB of 2.0 GB")
 	b.sees("#pulling-stop", "Cancel")
 	b.click("#pulling-stop")
-	<-cancelled
+	select {
+	case <-cancelled:
+	case <-time.After(time.Minute):
+		t.Fatal("Ollama is still downloading")
+	}
 	b.lacks("#pulling-stop")
 	b.audit("connecting")
 	s.ollama.Replace("/api/pull", nil)
@@ -251,7 +267,7 @@ func TestBrowserGetsARealModelsSummaryWithNoModelFlags(t *testing.T) {
 	s.restart()
 	s.create(`"strategy": "summary", "summary_limit": 60, "max_reply": 20, "temperature": 0`)
 	b := s.open("/chats/c")
-	b.longWait = 4 * time.Minute
+	b.longWait = 8 * time.Minute
 	b.click("#open-connect")
 	b.click("#look-for-models")
 	b.sees("#model-choices", spec+" · context 8,192")

@@ -12,7 +12,7 @@ import (
 
 func TestTheBuiltInModelIsPricedAsAListedOne(t *testing.T) {
 	s := newServer(t)
-	s.create("", facts...)
+	s.create(`"cache_min": 1`, facts...) // so that prompts are written to the cache
 	cost := func() string { return s.page("/chats/c/compare").Find("#a-cost b").Text() }
 	if cost() != "" {
 		t.Errorf("with no price, the cost is %s", cost())
@@ -20,10 +20,13 @@ func TestTheBuiltInModelIsPricedAsAListedOne(t *testing.T) {
 	if bad := s.submit("PUT", "/prices", "chat", "c", "price_as", "gpt-99"); bad.StatusCode != http.StatusBadRequest {
 		t.Errorf("an unlisted model answers %d", bad.StatusCode)
 	}
+	if bad := s.do("PATCH", "/api/sessions/c", `{"settings": {"price_as": "gpt-6-luna"}}`); !strings.Contains(bad.body, "with its provider") {
+		t.Errorf("the API answers %s", bad.body)
+	}
 	const spec = "anthropic:claude-sonnet-5-5"
 	s.submit("PUT", "/prices", "chat", "c", "price_as", spec)
 	listed, sheet := cost(), s.do("GET", "/prices?chat=c", "").body
-	if !strings.HasPrefix(listed, "$0.00") || !strings.Contains(sheet, `placeholder="2.5"`) || !strings.Contains(sheet, "memplay marks none") {
+	if !strings.HasPrefix(listed, "$0.00") || !strings.Contains(sheet, `placeholder="2.5"`) || !strings.Contains(sheet, "from 1 token on") {
 		t.Errorf("the cost is %q under\n%s", listed, sheet)
 	}
 	s.submit("PUT", "/prices", "model", spec, "input", "0", "cached", "0", "output", "0")

@@ -11,7 +11,6 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/model"
-	"memplay/memory/prose"
 )
 
 // Listing is what one source said when it was last asked.
@@ -81,7 +80,7 @@ func (c *Connector) ListLocal(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// ListHosted asks one provider. An empty key stands for the one that it already has. A key that fails is forgotten at once.
+// ListHosted asks one provider. An empty key stands for the one that it already has. A key that the list refuses is not kept.
 func (c *Connector) ListHosted(ctx context.Context, name, key string) (err error) {
 	sources := c.Sources()
 	i := slices.IndexFunc(sources, func(s model.Source) bool { return s.Name() == name && !s.IsLocal() })
@@ -121,23 +120,18 @@ func (c *Connector) Use(
 	return calls, err
 }
 
-// connect tests each chosen model that is in a listing, and has the server offer it. It tells testing before each call,
-// and stops at the first that fails. A model that is in no listing must be offered already.
+// connect tests each real model of a choice, and stops at the first that fails. It tells testing before each call.
 func (c *Connector) connect(ctx context.Context, choice chat.ModelChoice, testing func(spec string)) (calls []memory.Call, err error) {
 	for _, wanted := range []model.Found{{Spec: choice.Model}, {Spec: choice.Summarizer}, {Spec: choice.Embedder, Embeds: true}} {
-		if wanted.Spec == "" || slices.ContainsFunc(calls, func(made memory.Call) bool { return made.Model == wanted.Spec }) {
-			continue
-		}
-		source, found, listed := c.find(wanted)
-		if !listed && !slices.Contains(c.catalog.Priceable(), wanted.Spec) {
-			return calls, memory.Invalid("%q is in none of the lists; look for models again", prose.Excerpt(wanted.Spec, 80))
-		}
-		if !listed {
+		tested := slices.ContainsFunc(calls, func(made memory.Call) bool { return made.Model == wanted.Spec })
+		if wanted.Spec == "" || wanted.Spec == memory.Builtin || tested {
 			continue
 		}
 		testing(wanted.Spec)
-		call, err := source.Connect(ctx, found)
-		calls = append(calls, call)
+		call, err := c.test(ctx, wanted)
+		if call != (memory.Call{}) {
+			calls = append(calls, call)
+		}
 		if err != nil {
 			return calls, err
 		}
@@ -145,13 +139,14 @@ func (c *Connector) connect(ctx context.Context, choice chat.ModelChoice, testin
 	return calls, nil
 }
 
-func (c *Connector) find(wanted model.Found) (_ model.Source, _ model.Found, listed bool) {
+// test connects a model that is in a listing. Any other must have been offered from the start.
+func (c *Connector) test(ctx context.Context, wanted model.Found) (memory.Call, error) {
 	for _, l := range c.Listings() {
 		for _, m := range l.Models {
 			if m.Spec == wanted.Spec && m.Embeds == wanted.Embeds {
-				return l.Source, m, true
+				return l.Source.Connect(ctx, m)
 			}
 		}
 	}
-	return model.Source{}, model.Found{}, false
+	return c.catalog.Test(ctx, wanted)
 }

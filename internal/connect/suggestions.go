@@ -67,13 +67,16 @@ func (c *Connector) Pull(ctx context.Context, name string, progress func(model.P
 	return Download{}, memory.InputError("that is not one of the suggested downloads; look for models again")
 }
 
-// Suggest picks from the latest listing that has each kind of model, unless the chat's own model is in it.
-// It picks an embedder only if that is free, or if the chat's recall would use it.
-func Suggest(listings []Listing, now memory.Settings) chat.ModelChoice {
+// Suggest keeps the real models that a chat has and the server offers. In place of any other it picks from the latest listing
+// that has the kind. It picks an embedder only if that is free, or if the chat's recall would use it.
+func (c *Connector) Suggest(now memory.Settings) chat.ModelChoice {
+	works := func(spec string) bool { return spec != memory.Builtin && slices.Contains(c.catalog.Priceable(), spec) }
 	choice := chat.ModelChoice{Model: now.Model, Summarizer: now.Summarizer, Embedder: now.Embedder}
-	for _, l := range slices.Backward(listings) {
-		choice.Model = cmp.Or(l.pick(false, now.Model), choice.Model)
-		if l.Source.IsLocal() || memory.New(now).Recalls() {
+	for _, l := range slices.Backward(c.Listings()) {
+		if !works(now.Model) {
+			choice.Model = cmp.Or(l.pick(false, now.Model), choice.Model)
+		}
+		if !works(now.Embedder) && (l.Source.IsLocal() || memory.New(now).Recalls()) {
 			choice.Embedder = cmp.Or(l.pick(true, now.Embedder), choice.Embedder)
 		}
 	}

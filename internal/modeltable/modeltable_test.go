@@ -26,10 +26,10 @@ func TestEveryRowCanBeFoundAndHasAPrice(t *testing.T) {
 
 func TestNamesAsPeopleTypeThem(t *testing.T) {
 	for typed, want := range map[string]string{
-		" GPT-6-Luna": "openai:gpt-6-luna", "claude-haiku-5-5": "anthropic:claude-haiku-5-5",
+		"GPT-6-Luna": "openai:gpt-6-luna", "claude-haiku-5-5": "anthropic:claude-haiku-5-5",
 		"gemini-4-carbon": "gemini:gemini-4-carbon", "vertex:google/gemini-4-carbon": "vertex:gemini-4-carbon", "builtin": "", "": "",
 	} {
-		if got, listed := modeltable.Find(typed); got.Spec != want || listed != (want != "") {
+		if got, listed := modeltable.Find(" " + typed); got.Spec != want || listed != (want != "") {
 			t.Errorf("%q: got %q", typed, got.Spec)
 		}
 	}

@@ -21,13 +21,14 @@ func AmountsOf(p lab.Price) Amounts {
 }
 
 // Parse reads a price. For a listed model, an empty amount is the listed one, which the page shows in its place.
+// But the listed prices of the cache go with the listed input price, so beside another they follow that one.
 func Parse(spec string, a Amounts) (lab.Price, error) {
 	if price, listed := Listed(spec); listed {
 		rest := AmountsOf(price)
-		a = Amounts{
-			Input: cmp.Or(a.Input, rest.Input), Cached: cmp.Or(a.Cached, rest.Cached),
-			Output: cmp.Or(a.Output, rest.Output), Written: cmp.Or(a.Written, rest.Written),
+		if a.Input == "" {
+			a.Input, a.Cached, a.Written = rest.Input, cmp.Or(a.Cached, rest.Cached), cmp.Or(a.Written, rest.Written)
 		}
+		a.Output = cmp.Or(a.Output, rest.Output)
 	}
 	price, err := lab.ParsePrice(spec, a.Input, a.Cached, a.Output)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"memplay/internal/modeltable"
 	"memplay/memory"
 	"memplay/memory/model"
 	"memplay/memory/prose"
@@ -42,6 +43,11 @@ func (s Manager) withOfferedModels(settings memory.Settings) (_ memory.Settings,
 			notices = append(notices, fmt.Sprintf(notice, prose.Excerpt(*role.spec, 80)))
 			*role.spec = role.fallback
 		}
+	}
+	if _, listed := modeltable.Of(settings.PriceAs); settings.PriceAs != "" && !listed {
+		const notice = "The file is priced as %q, which is not in the table of models, so that is left out."
+		notices = append(notices, fmt.Sprintf(notice, prose.Excerpt(settings.PriceAs, 80)))
+		settings.PriceAs = ""
 	}
 	return settings, slices.Compact(notices)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"memplay/internal/modeltable"
 	"memplay/memory"
 	"memplay/memory/prose"
 )
@@ -93,6 +94,10 @@ func (s *repository) check(settings, old memory.Settings) error {
 	if settings.Embedder != old.Embedder && settings.Embedder != "" && !slices.Contains(s.models.EmbedderSpecs(), settings.Embedder) {
 		const message = `the embedder %q is not offered here; leave it "", or start memplay with --embedder naming it`
 		return memory.Invalid(message, prose.Excerpt(settings.Embedder, 80))
+	}
+	if _, listed := modeltable.Of(settings.PriceAs); settings.PriceAs != old.PriceAs && settings.PriceAs != "" && !listed {
+		return memory.Invalid("price_as must be a listed model with its provider, such as openai:gpt-6-luna, not %q",
+			prose.Excerpt(settings.PriceAs, 80))
 	}
 	return settings.Validate()
 }

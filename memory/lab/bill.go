@@ -50,6 +50,7 @@ func (c *promptCache) serve(p memory.Prompt) (cached int) {
 }
 
 // add takes a turn, and for each of its requests the tokens that a provider's cache would serve.
+// Attempts that were retried are left out, so that a replay costs the same when its answers come from the call cache.
 func (b *Bill) add(t memory.Turn, cached []int) {
 	if t.Unanswered {
 		return
@@ -73,9 +74,6 @@ func (b *Bill) add(t memory.Turn, cached []int) {
 		}
 		b.CachedTokens += served
 		b.use(s.PricedAs(call.Model), cmp.Or(call.Usage, estimatedUsage(s, call, served)))
-		for a := call.Retried; a != nil; a = a.Earlier {
-			b.use(call.Model, a.Usage)
-		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math/bits"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -30,8 +31,14 @@ type ollamaModel struct {
 type ollamaState struct {
 	// asked is true once the server has been asked about the model, and behindGateway if it had no such route.
 	asked, behindGateway bool
-	// mostContext is what the model can read, and usedContext the most that has been asked for. Either may be 0.
+	// mostContext is what the model can read or the operator allows, and usedContext the most that has worked. Either may be 0.
 	mostContext, usedContext int
+}
+
+// newOllamaModel takes Ollama's own variable for the size of the context as the most that may be asked for.
+func newOllamaModel(openAIStyle *openAIModel, config Config) *ollamaModel {
+	allowed, _ := strconv.Atoi(config.get("OLLAMA_CONTEXT_LENGTH")) // Ollama too ignores a value that is no number
+	return &ollamaModel{openAIModel: openAIStyle, known: ollamaState{mostContext: max(0, allowed)}}
 }
 
 func (m *ollamaModel) state() ollamaState {
@@ -72,7 +79,10 @@ func (m *ollamaModel) askAboutModel(ctx context.Context) (*httpAttempt, error) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.known.asked, m.known.behindGateway, m.known.mostContext = true, behindGateway, description.contextSize()
+	m.known.asked, m.known.behindGateway = true, behindGateway
+	if size := description.contextSize(); size > 0 {
+		m.known.mostContext = min(size, cmp.Or(m.known.mostContext, size))
+	}
 	return attempt, nil
 }
 
@@ -105,10 +115,6 @@ func (m *ollamaModel) complete(ctx context.Context, r Request, progress func(str
 		return m.openAIModel.complete(ctx, r, progress)
 	}
 	request := m.chatRequest(r)
-	m.mu.Lock()
-	m.known.usedContext = max(m.known.usedContext, request.Options.Context)
-	m.mu.Unlock()
-
 	var reply streamedReply
 	attempt, err := m.runAttempt(ctx, func(ctx context.Context, attempt *httpAttempt) error {
 		body, err := m.open(ctx, attempt, plainRequest{url: m.besideV1("/api/chat"), body: indented(request)})
@@ -125,7 +131,16 @@ func (m *ollamaModel) complete(ctx context.Context, r Request, progress func(str
 			return chunk.Done || reply.text.Len() > memory.MaxText
 		})
 	})
+	if err == nil { // a size that Ollama had no memory for must not be asked of it for every later prompt
+		m.noteContextUsed(request.Options.Context)
+	}
 	return reply.completion(), attempt, err
+}
+
+func (m *ollamaModel) noteContextUsed(size int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.known.usedContext = max(m.known.usedContext, size)
 }
 
 type ollamaChatRequest struct {
@@ -185,7 +200,7 @@ func (m *ollamaModel) body(r Request) []byte {
 
 func (m *ollamaModel) ignored() []string {
 	if m.state().behindGateway {
-		return m.openAIModel.ignored()
+		return append(m.openAIModel.ignored(), "the size of the context")
 	}
 	return nil
 }

@@ -56,7 +56,8 @@ func TestOllamaIsSentOnlyTheSamplingThatWasSet(t *testing.T) {
 	catalog := catalogAt(t, ollama.URL, tiny)
 	prompt := promptOf("hi", "top_k", "5", "temperature", "0")
 	answer, err := modelOf(t, catalog, tiny).Reply(t.Context(), prompt, func(string) {})
-	if want := (memory.Completion{Text: "Hello there.", Usage: memory.Usage{InputTokens: 900, OutputTokens: 5}}); answer != want || err != nil {
+	want := memory.Completion{Text: "Hello there.", Usage: memory.Usage{InputTokens: 900, OutputTokens: 5}}
+	if answer != want || err != nil {
 		t.Errorf("got %+v, %v", answer, err)
 	}
 	sent := ollama.Requests("/api/chat")[0].Body
@@ -65,8 +66,8 @@ func TestOllamaIsSentOnlyTheSamplingThatWasSet(t *testing.T) {
 		t.Errorf("it was sent %s", sent)
 	}
 
-	s := memtest.Settings()
-	_, err = modelOf(t, catalog, tiny).Summarize(t.Context(), memory.SummaryRequest{Settings: memory.New(s).Settings, History: memtest.Transcript("a", "b")})
+	request := memory.SummaryRequest{Settings: memory.New(memtest.Settings()).Settings, History: memtest.Transcript("a", "b")}
+	_, err = modelOf(t, catalog, tiny).Summarize(t.Context(), request)
 	if sent := ollama.Requests("/api/chat")[1].Body; err != nil || !strings.Contains(sent, `"think": false`) {
 		t.Errorf("a summary was asked for with %s: %v", sent, err)
 	}
@@ -88,6 +89,24 @@ func TestOllamasContextGrowsToFitThePromptAndNoFurtherThanTheModelCan(t *testing
 	if len(ollama.Requests("/api/show")) != 1 || len(warnings) != 1 || !strings.Contains(warnings[0], "over the 20,000") ||
 		!strings.Contains(warnings[0], "silently drops") {
 		t.Errorf("got %q", warnings)
+	}
+}
+
+func TestAContextThatOllamaRefusedIsNotAskedForAgainAndTheOperatorSetsTheMost(t *testing.T) {
+	ollama := ollamatest.Start(t)
+	variables := map[string]string{"OLLAMA_HOST": ollama.URL, "OLLAMA_CONTEXT_LENGTH": "10000"}
+	getenv := func(name string) string { return variables[name] }
+	catalog, err := model.NewCatalog([]string{tiny}, model.Config{Getenv: getenv, Timeout: time.Minute})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ollama.Replace("/api/chat", ollamatest.Lines(`{"error":"out of memory"}`))
+	for _, text := range []string{strings.Repeat("word ", 30000), "hi"} {
+		_, _ = modelOf(t, catalog, tiny).Reply(t.Context(), promptOf(text), func(string) {})
+	}
+	sent := ollama.Requests("/api/chat")
+	if !strings.Contains(sent[0].Body, `"num_ctx": 10000`) || !strings.Contains(sent[1].Body, `"num_ctx": 4096`) {
+		t.Errorf("the short prompt was sent as %s", sent[1].Body)
 	}
 }
 

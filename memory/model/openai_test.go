@@ -75,8 +75,11 @@ func TestAnswersThatAreRead(t *testing.T) {
 		},
 		"reasoning and both uses of the cache": {
 			memtest.Stream(memtest.Delta("Hi"), `data: {"usage":{"prompt_tokens":90,"completion_tokens":8,"total_tokens":98,`+
-				`"prompt_tokens_details":{"cached_tokens":60,"cache_write_tokens":20},"completion_tokens_details":{"reasoning_tokens":7}}}`+"\n\n", end),
-			memory.Completion{Text: "Hi", Usage: memory.Usage{InputTokens: 90, OutputTokens: 8, CachedTokens: 60, WrittenTokens: 20, ReasoningTokens: 7}},
+				`"prompt_tokens_details":{"cached_tokens":60,"cache_write_tokens":20},`+
+				`"completion_tokens_details":{"reasoning_tokens":7}}}`+"\n\n", end),
+			memory.Completion{Text: "Hi", Usage: memory.Usage{
+				InputTokens: 90, OutputTokens: 8, CachedTokens: 60, WrittenTokens: 20, ReasoningTokens: 7,
+			}},
 		},
 		"no streaming": {
 			memtest.Stream(`{"choices":[{"message":{"content":"Hi"},"finish_reason":"stop"}]}`), memory.Completion{Text: "Hi"},

@@ -33,8 +33,9 @@ var parameters = [...]parameter{
 		remove: func(s *memory.Sampling) bool { return take(&s.LowEffort) },
 	},
 	{
-		label: "structured output", spellings: words(`response[_ ]?(format|mime[_ ]?type)|json_schema|structured outputs?|format`),
-		remove: func(s *memory.Sampling) bool { return take(&s.Schema) != "" },
+		label:     "structured output",
+		spellings: words(`response[_ ]?(format|mime[_ ]?type)|(json_)?schema|structured outputs?|grammar|ChatRequest\.format`),
+		remove:    func(s *memory.Sampling) bool { return take(&s.Schema) != "" },
 	},
 }
 

@@ -113,7 +113,7 @@ func newEndpoint(spec string, config Config) (endpoint, error) {
 	}
 	m, err := newOpenAIModel(spec, config)
 	if name, _ := splitSpec(spec); name == ollamaName && err == nil {
-		return &ollamaModel{openAIModel: m}, nil
+		return newOllamaModel(m, config), nil
 	}
 	return m, err
 }

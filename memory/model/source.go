@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"memplay/memory"
-	"memplay/memory/tokens"
 )
 
 // Source is a provider whose models can be listed, and connected while the program runs.
@@ -97,55 +96,4 @@ func (s Source) List(ctx context.Context) ([]Found, error) {
 		found = withTableFacts(found, time.Now())
 	}
 	return found, cmp.Or(ctx.Err(), err)
-}
-
-// Connect makes a small call to a model, and offers the model if that works.
-// It returns the call even if it failed.
-func (s Source) Connect(ctx context.Context, m Found) (memory.Call, error) {
-	connect, started := s.connectChatModel, time.Now()
-	if m.Embeds {
-		connect = s.connectEmbedder
-	}
-	answer, err := connect(ctx, m)
-	call := memory.Call{
-		Purpose: memory.ForTest, Model: m.Spec, OutputTokens: tokens.O200K.Count(answer.Text),
-		Usage: answer.Usage, Took: time.Since(started), Retried: answer.Retried, Failure: memory.FailureOf(err),
-	}
-	return call.WithInput(tokens.O200K.Count(testText), err == nil || answer.Delivered), err
-}
-
-const testText = "Reply with the one word: ready"
-
-type testRequest struct{}
-
-func (testRequest) Messages() []memory.ChatMessage {
-	return []memory.ChatMessage{{Role: memory.User, Content: testText}}
-}
-
-// Sampling has too few tokens for some models to finish reasoning in. A model that uses them up has still shown that it works.
-func (testRequest) Sampling() memory.Sampling { return memory.Sampling{MaxTokens: 32, LowEffort: true} }
-
-func (s Source) connectChatModel(ctx context.Context, m Found) (memory.Completion, error) {
-	e, err := newEndpoint(m.Spec, s.config)
-	if err != nil {
-		return memory.Completion{}, err
-	}
-	chatModel := &adaptingEndpoint{endpoint: e, spec: m.Spec, listedContext: m.Context}
-	answer, err := roles{completer: chatModel, spec: m.Spec}.call(ctx, testRequest{}, func(string) {})
-	if err == nil {
-		s.catalog.offerChatModel(chatModel)
-	}
-	return answer, err
-}
-
-func (s Source) connectEmbedder(ctx context.Context, m Found) (memory.Completion, error) {
-	embedder, err := newEmbedder(m.Spec, s.config)
-	if err != nil {
-		return memory.Completion{}, err
-	}
-	e, _, err := embedder.embedOnce(ctx, []string{testText})
-	if err == nil {
-		s.catalog.offerEmbedder(embedder)
-	}
-	return memory.Completion{Usage: e.usage, Delivered: e.delivered}, cmp.Or(ctx.Err(), err)
 }

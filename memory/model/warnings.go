@@ -46,7 +46,7 @@ func (c *Catalog) contextWarning(spec string, promptTokens int) string {
 	if size == 0 || promptTokens*100 < size*nearlyFull {
 		return ""
 	}
-	nearness, outcome := "near", "refuses a prompt that does not fit"
+	nearness, outcome := "near", "may refuse or cut a prompt that does not fit"
 	if promptTokens > size {
 		nearness = "over"
 	}
