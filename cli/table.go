@@ -49,7 +49,7 @@ func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool, pri
 		prose.Number(totals.OutputTokens), prose.Count(totals.Calls, "call"), prose.Number(fullHistory))
 	if cost, known := prices.Cost(totals); known {
 		fmt.Fprintf(&out, "Estimated cost: %s, with %d%% of the input from a provider's cache.\n", lab.Money(cost), totals.CachedPercent())
-		fmt.Fprintln(&out, lab.CostCaveat)
+		fmt.Fprintln(&out, lab.CostCaveat(*r.Memory.Settings))
 	}
 
 	_, err := io.WriteString(w, strings.Map(printable, out.String()))

@@ -143,7 +143,7 @@ func tune(ctx context.Context, args []string, env Env) error {
 		fmt.Fprintln(env.Stderr, caveat)
 	}
 	if len(goal.Prices) > 0 {
-		fmt.Fprintln(env.Stderr, lab.CostCaveat)
+		fmt.Fprintln(env.Stderr, lab.CostCaveat(s.settings))
 	}
 	if best := tuning.Best(); best != nil {
 		s.warnAboutModels(best.Settings, best.PeakPrompt)

@@ -16,10 +16,14 @@ func (h connectPages) connection(c echo.Context) (views.Connection, error) {
 	if err != nil {
 		return views.Connection{}, err
 	}
-	return views.Connection{
-		Chat: current, Models: h.chats.Models(), Room: h.config.Room,
+	v := views.Connection{
+		Chat: current, Models: h.chats.Models(), Room: h.config.Room, ForEmbedder: c.QueryParam("for") == "embedder",
 		Sources: h.connector.Sources(), Listings: h.connector.Listings(), Choice: h.connector.Suggest(current.Settings),
-	}, nil
+	}
+	if v.ForEmbedder {
+		v.Choice.Model = current.Settings.Model
+	}
+	return v, nil
 }
 
 // ConnectForm opens the sheet. It contacts nothing.

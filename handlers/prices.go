@@ -16,17 +16,28 @@ import (
 )
 
 // Prices opens the price list. If the query names a chat, it also offers to price that chat's built-in model as a listed one.
+// If it has such a choice too, the open list is brought in line with it.
 func (h labPages) Prices(c echo.Context) (err error) {
-	v := views.PriceSheet{Specs: h.chats.Models().Priceable()}
+	query := c.QueryParams()
+	v := views.PriceSheet{Specs: h.chats.Models().Priceable(), Chat: query.Get("chat"), Settings: memory.DefaultSettings()}
 	if v.Given, err = h.priceList().Read(c.Request().Context()); err != nil {
 		return err
 	}
-	if id := c.QueryParam("chat"); id != "" {
-		if v.Chat, err = h.chats.Get(c.Request().Context(), id); err != nil {
+	if v.Chat != "" {
+		priced, err := h.chats.Get(c.Request().Context(), v.Chat)
+		if err != nil {
 			return err
 		}
+		v.Settings = priced.Settings
 	}
-	return render(c, http.StatusOK, views.PricesOf(v))
+	if !query.Has("price_as") {
+		return render(c, http.StatusOK, views.PricesOf(v))
+	}
+	v.Settings.CacheMarks = query.Has("cache_marks")
+	if v.Settings.PriceAs, err = prices.ParseListed(query.Get("price_as")); err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.PricingChosen(v))
 }
 
 // SetPrices saves the price list, and how the chat that the form names is priced.

@@ -49,6 +49,7 @@ func TestASummaryThatCopiesIsNoticed(t *testing.T) {
 	for summary, want := range map[string]bool{
 		"New lines:\nHuman: " + said + "\nAI: " + replied:                           true,
 		strings.Repeat("An old sentence that fills the cap. ", 60) + said + replied: true,
+		"Keep every name, number, date, preference and decision, and who said it.":  true,
 		said: false,
 		"The user has borrowed 48,000 euros, and was advised to keep a fifth of it in reserve.": false,
 	} {

@@ -11,20 +11,39 @@ const (
 	copiedPercent = 80
 	// fewestPhrases spares a short message, which a good summary may well quote whole.
 	fewestPhrases = 12
+	// echoedPhrases is about one sentence of a summary prompt.
+	echoedPhrases = 8
 )
 
 // SummaryCopies reports whether a real model, asked for the present summary, wrote out the new messages, a reply among them,
-// almost word for word. The built-in model is left out, because it works by picking sentences and says so.
+// almost word for word, or wrote out its instructions. The built-in model is left out, because it works by picking sentences and says so.
 func (m Memory) SummaryCopies() bool {
 	s := m.Summary
 	if !s.MadeCall() || s.Call.Model == Builtin || s.Edited {
 		return false
 	}
-	folded := m.Transcript[s.From:s.To]
+	written := phrasesOf(s.Text + s.Dropped)
+	return copiesMessages(written, m.Transcript[s.From:s.To]) || echoesPrompt(written, m.Settings.SummaryPrompt)
+}
+
+// echoesPrompt judges only our own prompts, because a user's may hold headings that the summary is meant to repeat.
+func echoesPrompt(written map[phrase]bool, prompt string) bool {
+	if prompt != defaultSummaryPrompt && prompt != smallSummaryPrompt {
+		return false
+	}
+	repeated := 0
+	for p := range phrasesOf(prompt) {
+		if written[p] {
+			repeated++
+		}
+	}
+	return repeated >= echoedPhrases
+}
+
+func copiesMessages(written map[phrase]bool, folded Transcript) bool {
 	if !slices.ContainsFunc(folded, func(message *Message) bool { return message.Role == Assistant }) {
 		return false
 	}
-	written := phrasesOf(s.Text + s.Dropped)
 	all, repeated := 0, 0
 	for _, message := range folded {
 		for p := range phrasesOf(message.Content) {
@@ -50,5 +69,5 @@ func phrasesOf(text string) map[phrase]bool {
 }
 
 // CopiedSummaryWarning is what to say when SummaryCopies is true.
-const CopiedSummaryWarning = "The summariser copied the last messages almost word for word, so the cap will cut off new facts. " +
+const CopiedSummaryWarning = "The summariser copied the last messages or its own instructions, so the cap will cut off new facts. " +
 	"Try a larger model as the summariser, or another summary prompt."

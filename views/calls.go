@@ -39,20 +39,27 @@ func providerCount(c memory.Call) string {
 	if c.Usage == (memory.Usage{}) {
 		return "–"
 	}
-	text := number(c.Usage.InputTokens) + " + " + number(c.Usage.OutputTokens)
-	var shares []string
+	return number(c.Usage.InputTokens) + " + " + number(c.Usage.OutputTokens)
+}
+
+// usageShares lists the parts of a provider's count that have prices or meanings of their own.
+func usageShares(u memory.Usage) (shares []string) {
 	add := func(tokens int, label string) {
 		if tokens > 0 {
 			shares = append(shares, number(tokens)+" "+label)
 		}
 	}
-	add(c.Usage.CachedTokens, "cached")
-	add(c.Usage.WrittenTokens, "written to cache")
-	add(c.Usage.ReasoningTokens, "reasoning")
-	if shares != nil {
-		text += " (" + strings.Join(shares, ", ") + ")"
+	add(u.CachedTokens, "cached")
+	add(u.WrittenTokens, "written to cache")
+	add(u.ReasoningTokens, "reasoning")
+	return shares
+}
+
+func providerCountInFull(c memory.Call) string {
+	if shares := usageShares(c.Usage); shares != nil {
+		return providerCount(c) + " (" + strings.Join(shares, ", ") + ")"
 	}
-	return text
+	return providerCount(c)
 }
 
 func spendingOn(bill []chat.Charge, given lab.Prices) prices.Spending {

@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"memplay/internal/connect"
+	"memplay/internal/modeltable"
 	"memplay/internal/prices"
 	"memplay/memory"
 	"memplay/memory/chat"
@@ -24,9 +25,28 @@ type Connection struct {
 	Choice   chat.ModelChoice
 	// Room is nil outside a workshop.
 	Room *room.Room
+	// ForEmbedder is true if the person came for an embedder alone.
+	ForEmbedder bool
 }
 
-func (v Connection) path(rest string) string { return ChatURL(v.Chat.ID) + "/connect" + rest }
+const forEmbedder = "?for=embedder"
+
+func (v Connection) path(rest string) string {
+	if v.ForEmbedder {
+		rest += forEmbedder
+	}
+	return ChatURL(v.Chat.ID) + "/connect" + rest
+}
+
+func (v Connection) heading() string {
+	if v.ForEmbedder {
+		return "Add an embedder"
+	}
+	return "Use a real model"
+}
+
+// missing names the chat's models that the server does not have, or is empty.
+func (v Connection) missing() string { return strings.Join(v.Models.Missing(v.Chat.Settings), " and ") }
 
 // localTargets names what the search of this machine contacts.
 func (v Connection) localTargets() string {
@@ -67,7 +87,7 @@ func listingOutcome(l connect.Listing) string {
 	case errors.Is(l.Err, model.ErrNotRunning):
 		return l.Source.Label() + " did not answer."
 	case l.Err != nil:
-		return l.Err.Error() + "."
+		return sentence(l.Err.Error())
 	case len(l.Models) == 0:
 		return l.Source.Label() + " answered, and has no models yet."
 	}
@@ -113,6 +133,9 @@ func foundLabel(m model.Found) string {
 	}
 	if price, listed := prices.Listed(m.Spec); listed {
 		label += " · " + priceLabel(price)
+	}
+	if row, _ := modeltable.Of(m.Spec); row.Ends != "" {
+		label += " · ends " + row.Ends
 	}
 	return label
 }

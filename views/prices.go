@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"memplay/internal/connect"
 	"memplay/internal/modeltable"
 	"memplay/internal/prices"
 	"memplay/memory"
@@ -20,8 +21,10 @@ type PriceSheet struct {
 	Specs []string
 	// Given are the person's prices and the server's, without the listed ones.
 	Given lab.Prices
-	// Chat is the one whose pricing can be chosen, or nil.
-	Chat *chat.Chat
+	// Chat is the id of the one whose pricing can be chosen, or is empty.
+	Chat string
+	// Settings are that chat's, with any choice that has not been saved yet.
+	Settings memory.Settings
 }
 
 func pricesURL(c *chat.Chat) string { return "/prices?chat=" + url.QueryEscape(c.ID) }
@@ -39,9 +42,7 @@ func (r priceRow) shown() string {
 // rows has the model that the built-in one is priced as in that one's place.
 func (v PriceSheet) rows() (rows []priceRow) {
 	for _, spec := range v.Specs {
-		if v.Chat != nil {
-			spec = v.Chat.Settings.PricedAs(spec)
-		}
+		spec = v.Settings.PricedAs(spec)
 		row := priceRow{spec: spec}
 		if price, priced := v.Given.Of(spec); priced {
 			row.given = prices.AmountsOf(price)
@@ -60,21 +61,30 @@ type choiceGroup struct {
 	choices []memory.Choice
 }
 
-// listedChoices has the chat models of the table that have not been withdrawn, by provider.
-func listedChoices(chosen string) (groups []choiceGroup) {
+// listedChoices has the chat models of the table that have not been withdrawn: a few to start with, and the rest by provider.
+func listedChoices(chosen string) []choiceGroup {
+	groups := []choiceGroup{{label: "Small models, to start with"}}
 	for _, provider := range []string{"openai", "anthropic", "gemini", "vertex", "openrouter", "bedrock"} {
 		group := choiceGroup{label: provider}
 		for _, m := range modeltable.All() {
-			if strings.HasPrefix(m.Spec, provider+":") && (!m.Embeds && !m.EndsBy(time.Now()) || m.Spec == chosen) {
-				price, _ := prices.Listed(m.Spec)
-				label := strings.TrimPrefix(m.Spec, provider+":") + " · " + priceLabel(price)
-				group.choices = append(group.choices, memory.Choice{Value: m.Spec, Label: label})
+			name, isProviders := strings.CutPrefix(m.Spec, provider+":")
+			isOffered := !m.Embeds && !m.EndsBy(time.Now()) && !strings.HasPrefix(name, fineTunedPrefix) || m.Spec == chosen
+			if !isProviders || !isOffered {
+				continue
+			}
+			price, _ := prices.Listed(m.Spec)
+			if slices.Contains(connect.SmallModels, m.Spec) {
+				groups[0].choices = append(groups[0].choices, memory.Choice{Value: m.Spec, Label: m.Spec + " · " + priceLabel(price)})
+			} else {
+				group.choices = append(group.choices, memory.Choice{Value: m.Spec, Label: name + " · " + priceLabel(price)})
 			}
 		}
 		groups = append(groups, group)
 	}
 	return groups
 }
+
+const fineTunedPrefix = "ft:"
 
 func priceLabel(p lab.Price) string {
 	dollars := func(amount float64) string { return "$" + strconv.FormatFloat(amount, 'f', -1, 64) }
@@ -86,9 +96,14 @@ func priceLabel(p lab.Price) string {
 
 // cacheRule says how the chat's replies are taken to be cached.
 func (v PriceSheet) cacheRule() string {
-	s := memory.DefaultSettings()
-	if v.Chat != nil {
-		s = v.Chat.Settings
-	}
+	s := v.Settings
 	return "For " + model.Label(s.PricedAs(s.Model)) + ": " + s.CacheRuleOf(s.Model).String()
+}
+
+// pricedAs completes "estimated", if the built-in model's replies have another's prices.
+func pricedAs(s memory.Settings) string {
+	if priced := s.PricedAs(s.Model); priced != s.Model {
+		return " as " + priced
+	}
+	return ""
 }

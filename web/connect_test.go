@@ -282,3 +282,30 @@ func TestBrowserGetsARealModelsSummaryWithNoModelFlags(t *testing.T) {
 		t.Errorf("got %+v under %+v", got.Memory, got.Settings)
 	}
 }
+
+func TestAChatsOwnModelIsSuggestedWhereverItIsListed(t *testing.T) {
+	s := newUnconnected(t)
+	s.create("")
+	if sheet := s.submit("POST", "/chats/c/connect/local?for=embedder").body; !strings.Contains(sheet, `value="builtin" selected`) {
+		t.Errorf("someone who came for an embedder is given another chat model:\n%s", sheet)
+	}
+	s.submit("POST", "/chats/c/connect", "model", tiny)
+	s.restart()
+	if sheet := s.do("GET", "/chats/c/connect", "").body; !strings.Contains(sheet, "This chat was using "+tiny) {
+		t.Errorf("the sheet does not name the missing model:\n%s", sheet)
+	}
+	s.submit("POST", "/chats/c/connect/local")
+	sheet := s.submit("POST", "/chats/c/connect/hosted", "provider", "openai", "key", memtest.Key).body
+	if !strings.Contains(sheet, `value="`+tiny+`" selected`) {
+		t.Errorf("a later listing took the place of the chat's own model:\n%s", sheet)
+	}
+}
+
+func TestBrowserSendsAKeyToOneProviderOnly(t *testing.T) {
+	t.Parallel()
+	b := newUnconnected(t).open("/")
+	b.click("#open-connect")
+	b.fill("#key", memtest.Key+kb.Enter)
+	b.sees("#hosted-listings", "OpenAI has 2 models")
+	b.until(`document.querySelector("#key").value === ""`)
+}

@@ -68,3 +68,20 @@ func TestACopiedSummaryIsPointedOutWithARemedy(t *testing.T) {
 		t.Errorf("the prompt is still %q", got.SummaryPrompt)
 	}
 }
+
+func TestBrowserShowsAChosenModelsPricesBeforeTheyAreSaved(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	s.create("", facts...)
+	b := s.open("/chats/c/compare")
+	b.click("#open-prices")
+	const typed = `[aria-label="input price of ` + memtest.Talker + `"]`
+	b.fill(typed, "7")
+	b.choose("#price-as", "anthropic:claude-sonnet-5-5")
+	b.sees("#price-rows", "anthropic:claude-sonnet-5-5")
+	b.sees("#cache-rule", "anthropic:claude-sonnet-5-5")
+	b.sees(typed, "7")
+	b.fitsAPhone()
+	b.click("#save-prices")
+	b.sees("#a-cost", "estimated as anthropic:claude-sonnet-5-5")
+}

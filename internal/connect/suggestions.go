@@ -34,8 +34,8 @@ var downloads = []Download{
 	{Name: "all-minilm", Size: "46 MB", Purpose: "An embedder, for recall by meaning", embeds: true},
 }
 
-// smallModels are the cheap ones with which to start at each hosted provider.
-var smallModels = []string{
+// SmallModels are the cheap ones with which to start at each hosted provider.
+var SmallModels = []string{
 	"openai:gpt-6-luna", "anthropic:claude-haiku-5-5", "gemini:gemini-3.5-flash-lite", "openrouter:openai/gpt-6-luna",
 	"openai:text-embedding-3-small", "gemini:gemini-embedding-2",
 }
@@ -45,9 +45,7 @@ func (l Listing) Downloads() []Download {
 	if !l.Source.CanPull() || l.Err != nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(downloads), func(d Download) bool {
-		return slices.ContainsFunc(l.Models, func(m model.Found) bool { return m.Spec == d.spec() })
-	})
+	return slices.DeleteFunc(slices.Clone(downloads), func(d Download) bool { return l.has(d.spec()) })
 }
 
 // Pull fetches one of the suggested models, and lists its source again.
@@ -67,31 +65,40 @@ func (c *Connector) Pull(ctx context.Context, name string, progress func(model.P
 	return Download{}, memory.InputError("that is not one of the suggested downloads; look for models again")
 }
 
-// Suggest keeps the real models that a chat has and the server offers. In place of any other it picks from the latest listing
-// that has the kind. It picks an embedder only if that is free, or if the chat's recall would use it.
+// Suggest keeps each model that a chat has, if the server offers it or a listing has it. In place of any other it picks from the
+// latest listing that has the kind. It picks an embedder only if that is free, or if the chat's recall would use it.
 func (c *Connector) Suggest(now memory.Settings) chat.ModelChoice {
-	works := func(spec string) bool { return spec != memory.Builtin && slices.Contains(c.catalog.Priceable(), spec) }
 	choice := chat.ModelChoice{Model: now.Model, Summarizer: now.Summarizer, Embedder: now.Embedder}
 	for _, l := range slices.Backward(c.Listings()) {
-		if !works(now.Model) {
-			choice.Model = cmp.Or(l.pick(false, now.Model), choice.Model)
+		if !c.has(now.Model) {
+			choice.Model = cmp.Or(l.pick(false), choice.Model)
 		}
-		if !works(now.Embedder) && (l.Source.IsLocal() || memory.New(now).Recalls()) {
-			choice.Embedder = cmp.Or(l.pick(true, now.Embedder), choice.Embedder)
+		if !c.has(now.Embedder) && (l.Source.IsLocal() || memory.New(now).Recalls()) {
+			choice.Embedder = cmp.Or(l.pick(true), choice.Embedder)
 		}
 	}
 	return choice
 }
 
-// pick returns the model in use, or else a small one, or else the first. It returns nothing if the listing has none of the kind.
-func (l Listing) pick(embeds bool, inUse string) string {
+// has reports whether a spec is that of a real model which is offered or listed.
+func (c *Connector) has(spec string) bool {
+	isListed := slices.ContainsFunc(c.Listings(), func(l Listing) bool { return l.has(spec) })
+	return spec != memory.Builtin && (isListed || slices.Contains(c.catalog.Priceable(), spec))
+}
+
+func (l Listing) has(spec string) bool {
+	return slices.ContainsFunc(l.Models, func(m model.Found) bool { return m.Spec == spec })
+}
+
+// pick returns a small model, or else the first. It returns nothing if the listing has none of the kind.
+func (l Listing) pick(embeds bool) string {
 	var specs []string
 	for _, m := range l.Models {
 		if m.Embeds == embeds {
 			specs = append(specs, m.Spec)
 		}
 	}
-	for _, preferred := range slices.Concat([]string{inUse}, smallModels) {
+	for _, preferred := range SmallModels {
 		if slices.Contains(specs, preferred) {
 			return preferred
 		}

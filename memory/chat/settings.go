@@ -92,7 +92,7 @@ func (s *repository) check(settings, old memory.Settings) error {
 		}
 	}
 	if settings.Embedder != old.Embedder && settings.Embedder != "" && !slices.Contains(s.models.EmbedderSpecs(), settings.Embedder) {
-		const message = `the embedder %q is not offered here; leave it "", or start memplay with --embedder naming it`
+		const message = `the embedder %q is not offered here; leave it "". Whoever runs memplay can connect it, or name it with --embedder`
 		return memory.Invalid(message, prose.Excerpt(settings.Embedder, 80))
 	}
 	if _, listed := modeltable.Of(settings.PriceAs); settings.PriceAs != old.PriceAs && settings.PriceAs != "" && !listed {

@@ -107,8 +107,14 @@ func (ps Prices) Cost(b Bill) (cost float64, known bool) {
 	return math.Round(cost*1e4) / 1e10, len(ps) > 0
 }
 
-// CostCaveat goes with the cost of a replay.
-const CostCaveat = "Recorded replies and the built-in model's calls are priced by our count, which leaves out a model's reasoning."
+// CostCaveat goes with the cost of a replay under the settings.
+func CostCaveat(s memory.Settings) string {
+	const caveat = "Recorded replies and the built-in model's calls are priced by our count, which leaves out a model's reasoning."
+	if priced := s.PricedAs(s.Model); priced != memory.Builtin {
+		return "Replies are priced as " + priced + ". " + caveat
+	}
+	return caveat
+}
 
 // CostOfCall prices one attempt by the provider's count, or else by ours.
 func (ps Prices) CostOfCall(c memory.Call) (cost float64, known bool) {

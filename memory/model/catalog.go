@@ -131,7 +131,7 @@ func (c *Catalog) Get(spec string) (Model, error) {
 	if m, offered := c.chatModel(spec); offered {
 		return roles{completer: m, spec: spec}, nil
 	}
-	return nil, memory.Invalid("the model %q is not offered here; choose one of %s, or start memplay with --model naming it",
+	return nil, memory.Invalid("the model %q is not offered here; choose one of %s. Whoever runs memplay can connect it, or name it with --model",
 		prose.Excerpt(spec, 80), strings.Join(c.Specs(), ", "))
 }
 

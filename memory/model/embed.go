@@ -85,7 +85,7 @@ const mostHalvings = 3
 func (c *Catalog) embedAll(ctx context.Context, limiter Limiter, spec string, texts []string) (embedded, error) {
 	embedder, offered := c.embedder(spec)
 	if !offered {
-		const message = "the embedder %q is not offered here; start memplay with --embedder naming it"
+		const message = "the embedder %q is not offered here. Whoever runs memplay can connect it, or name it with --embedder"
 		return embedded{}, memory.Invalid(message, prose.Excerpt(spec, 80))
 	}
 	if len(texts) == 0 {

@@ -38,6 +38,8 @@ $("sheet").addEventListener("close", () => {
   for (const stop of $("sheet").querySelectorAll(".progress button")) stop.click();
   $("find-hosted")?.reset();
 });
+// A key that stayed in the box would go to the next provider that is chosen.
+on("htmx:finally:request", "#find-hosted", () => ($("key").value = ""));
 on("click", "#all [data-pick]", () => $("results").scrollIntoView({ block: "nearest" }));
 on("click", "[data-close]", () => $("sheet").close());
 // The outcome of a test says nothing about another choice.
