@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -65,6 +66,9 @@ func TestABackupOfARunningServerHasItsTurns(t *testing.T) {
 }
 
 func TestClosingTheTerminalLeavesOneWholeFile(t *testing.T) {
+	// If the tests run under nohup, a child ignores SIGHUP too, unless its parent catches it.
+	_, stopCatching := signal.NotifyContext(t.Context(), syscall.SIGHUP)
+	defer stopCatching()
 	server, db := serverWithOneTurn(t)
 	for range 2 {
 		_ = server.Process.Signal(syscall.SIGHUP) // the second may come too late

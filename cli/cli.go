@@ -24,11 +24,12 @@ type Env struct {
 const overview = `Memory Playground: chat with a language model and watch its memory work.
 
 Usage:
-  memplay [serve] [flags]       open the playground
-  memplay replay FILE [flags]   run a recorded conversation through a strategy
-  memplay tune FILE [flags]     find the cheapest settings that keep its facts
-  memplay import FILE [flags]   store it as a chat, to study or continue in the playground
-  memplay backup FILE [flags]   copy the database, also while a server is running
+  memplay [serve] [flags]         open the playground
+  memplay replay FILE [flags]     run a recorded conversation through a strategy
+  memplay tune FILE... [flags]    find the cheapest settings that keep what conversations need
+  memplay check FILE... [flags]   fail if some settings lose too much of that, for use in CI
+  memplay import FILE [flags]     store a conversation as a chat, to study or continue in the playground
+  memplay backup FILE [flags]     copy the database, also while a server is running
   memplay version
 `
 
@@ -60,6 +61,8 @@ func dispatch(ctx context.Context, args []string, env Env) error {
 		return replay(ctx, args, env)
 	case "tune":
 		return tune(ctx, args, env)
+	case "check":
+		return check(ctx, args, env)
 	case "import":
 		return importFile(ctx, args, env)
 	case "backup":

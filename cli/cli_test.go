@@ -68,7 +68,7 @@ func TestTheManualShowsRealOutput(t *testing.T) {
 	t.Chdir("..")
 	var manual []byte
 	pages, _ := filepath.Glob("docs/*.md")
-	for _, page := range pages {
+	for _, page := range append(pages, "README.md") {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)

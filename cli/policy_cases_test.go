@@ -6,9 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"memplay/internal/collection"
+	"memplay/memory"
 	"memplay/memory/memtest"
 )
 
@@ -24,6 +28,10 @@ type policyCases struct {
 		Settings     map[string]json.RawMessage
 		Conversation int
 		Calls        []recordedRequest
+	}
+	Needs []struct {
+		Conversation, Message int
+		Value                 string
 	}
 	conversations []string
 }
@@ -112,5 +120,70 @@ func TestFullHistoryIsBilledAsItWas(t *testing.T) {
 		if got.Calls != want.Calls || got.Input != want.Input || got.Output != want.Output {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
+	}
+}
+
+// neededValue is a value that the request for a message needs.
+type neededValue struct {
+	conversation, message int
+	value                 string
+}
+
+// lostUnder returns what a check of all the conversations loses.
+func (c policyCases) lostUnder(t *testing.T, flags ...string) map[neededValue]bool {
+	r := run(t, noVariables, strings.Join(c.conversations, "\n"), append([]string{"check", "-", "--all", "--json"}, flags...)...)
+	lost := map[neededValue]bool{}
+	for _, loss := range decoded[collection.CheckJSON](t, r).Lost {
+		number, err := strconv.Atoi(strings.TrimPrefix(loss.Conversation, "standard input#"))
+		must(t, err)
+		lost[neededValue{conversation: number - 1, message: *loss.At, value: loss.Expect[0]}] = true
+	}
+	return lost
+}
+
+// wasSent reports whether a recorded request had a value in any message or call of its window.
+func (c policyCases) wasSent(t *testing.T, need neededValue, requests []recordedRequest) bool {
+	var file struct{ Messages []memory.ChatMessage }
+	must(t, json.Unmarshal([]byte(c.conversations[need.conversation]), &file))
+	request := requests[slices.IndexFunc(requests, func(r recordedRequest) bool { return r.Message == need.message })]
+	return slices.ContainsFunc(file.Messages[request.WindowStart:need.message], func(m memory.ChatMessage) bool {
+		return strings.Contains(strings.ToLower(m.Message().Readable()), strings.ToLower(need.value))
+	})
+}
+
+func TestTheNeedsKeptByLangChainsTrimAreThoseThatItsRecordedCallsImply(t *testing.T) {
+	c := readPolicyCases(t)
+	if lost := c.lostUnder(t, "--strategy", "buffer"); len(lost) > 0 {
+		t.Errorf("full history loses %v", lost)
+	}
+	// With a limit of 0 no message is sent, so every need is lost.
+	derived := c.lostUnder(t, "--preset", "langchain-trim", "--limit", "0")
+	for _, need := range c.Needs {
+		if !derived[neededValue{conversation: need.Conversation, message: need.Message, value: need.Value}] {
+			t.Errorf("%+v is not found", need)
+		}
+	}
+	lostByLimit, compared := map[string]map[neededValue]bool{}, 0
+	for _, recorded := range c.Cases {
+		limit := string(recorded.Settings["limit"])
+		if string(recorded.Settings["preset"]) != `"langchain-trim"` {
+			continue
+		}
+		if lostByLimit[limit] == nil {
+			lostByLimit[limit] = c.lostUnder(t, "--preset", "langchain-trim", "--limit", limit)
+		}
+		for need := range derived {
+			if need.conversation != recorded.Conversation {
+				continue
+			}
+			compared++
+			if lost := lostByLimit[limit][need]; lost == c.wasSent(t, need, recorded.Calls) {
+				t.Errorf("at limit %s, %+v is lost: %t", limit, need, lost)
+			}
+		}
+	}
+	t.Logf("%d needs, of which the file lists %d, were compared %d times in all", len(derived), len(c.Needs), compared)
+	if compared == 0 || len(c.Needs) == 0 {
+		t.Error("nothing was compared")
 	}
 }

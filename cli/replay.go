@@ -65,13 +65,15 @@ func replay(ctx context.Context, args []string, env Env) error {
 }
 
 func askProbes(ctx context.Context, env Env, e *experiment.Experiment, result *lab.Replay) error {
-	if s, questions := result.Memory.Settings, len(result.Probes); s.Model != memory.Builtin {
+	if s, questions := result.Memory.Settings, len(lab.AskedAtTheEnd(result.Facts)); s.Model != memory.Builtin {
 		calls := prose.Count(questions*s.CallsPerReply(), "call")
 		fmt.Fprintf(env.Stderr, "Asking %s %s, in up to %s.\n", s.Model, prose.Count(questions, "question"), calls)
 	}
 	answers, err := e.AskProbes(ctx, result.Memory, experiment.AnyNumber, func([]lab.Answer) {})
-	for i, answer := range answers {
-		result.Probes[i].Answer = answer.Text
+	for i, fact := range result.Facts {
+		if fact.At == 0 && len(answers) > 0 {
+			result.Probes[i].Answer, answers = answers[0].Text, answers[1:]
+		}
 	}
 	return err
 }

@@ -26,49 +26,63 @@ const fileUsage = `FILE is a scenario, OpenAI, LangChain or ShareGPT messages, a
 or text with User: and Assistant: labels. - is standard input.
 `
 
-// study holds the flags, the conversation and the models of a command that takes a FILE.
+// study holds the flags, the models and any one conversation of a command that takes files.
 type study struct {
 	*flags
+	// conversation is the number that --conversation gives, or 0.
+	conversation int
+	// scenario is nil until readOne has been called.
 	scenario *transcript.Scenario
 	client   model.Client
 	store    storage.Store // nil unless it is needed
 }
 
-// newStudy parses the flags and reads the file. A setting comes from its flag, or else from the file; models come from flags alone.
-func newStudy(command, usage string, own func(*pflag.FlagSet), args []string, env Env) (*study, error) {
-	var conversation int
-	f := newFlags(env, usage+fileUsage, func(f *pflag.FlagSet) {
+// parseStudy parses the flags and sets up the models.
+func parseStudy(usage string, own func(*pflag.FlagSet), args []string, env Env) (s *study, err error) {
+	s = &study{}
+	s.flags = newFlags(env, usage+fileUsage, func(f *pflag.FlagSet) {
 		own(f)
-		f.IntVar(&conversation, "conversation", 0, "Take conversation `N`, counted from 1, of a file that holds several")
+		f.IntVar(&s.conversation, "conversation", 0, "Take conversation `N`, counted from 1, of a file that holds several")
 	})
-	if err := f.parse(args); err != nil {
+	if err := s.parse(args); err != nil {
 		return nil, err
 	}
-	if f.NArg() != 1 {
-		return nil, memory.Invalid("%s takes one FILE, or - for standard input; see memplay %[1]s --help", command)
-	}
-	if f.Changed("conversation") && conversation < 1 {
+	if s.Changed("conversation") && s.conversation < 1 {
 		return nil, memory.InputError("--conversation counts from 1")
 	}
-	client, err := f.client()
+	s.client, err = s.flags.client()
+	return s, err
+}
+
+// newStudy is for a command that takes one conversation.
+func newStudy(command, usage string, own func(*pflag.FlagSet), args []string, env Env) (*study, error) {
+	s, err := parseStudy(usage, own, args, env)
 	if err != nil {
 		return nil, err
 	}
-	scenario, err := readScenario(f.Arg(0), conversation, env)
-	if err != nil {
-		return nil, err
+	if s.NArg() != 1 {
+		return nil, memory.Invalid("%s takes one FILE, or - for standard input; see memplay %[1]s --help", command)
 	}
-	fromFile := scenario.Settings(f.settings)
-	fromFile.Model, fromFile.Summarizer, fromFile.Embedder = f.settings.Model, f.settings.Summarizer, f.settings.Embedder
-	if _, pricedByFlag := f.prices.Of(memory.Builtin); pricedByFlag || f.settings.PriceAs != "" {
-		fromFile.PriceAs = f.settings.PriceAs
+	return s, s.readOne()
+}
+
+// readOne reads the conversation that the arguments name. A setting comes from its flag, or else from the file;
+// models come from flags alone.
+func (s *study) readOne() (err error) {
+	if s.scenario, err = readScenario(s.Arg(0), s.conversation, s.env); err != nil {
+		return err
 	}
-	f.settings = fromFile
-	if err := f.applyTyped(&f.settings); err != nil {
-		return nil, err
+	fromFile := s.scenario.Settings(s.settings)
+	fromFile.Model, fromFile.Summarizer, fromFile.Embedder = s.settings.Model, s.settings.Summarizer, s.settings.Embedder
+	if _, pricedByFlag := s.prices.Of(memory.Builtin); pricedByFlag || s.settings.PriceAs != "" {
+		fromFile.PriceAs = s.settings.PriceAs
 	}
-	f.warnOfIgnoredSettings()
-	return &study{flags: f, scenario: scenario, client: client}, nil
+	s.settings = fromFile
+	if err := s.applyTyped(&s.settings); err != nil {
+		return err
+	}
+	s.warnOfIgnoredSettings()
+	return nil
 }
 
 func readScenario(path string, conversation int, env Env) (*transcript.Scenario, error) {
@@ -117,21 +131,34 @@ func printChoice(w io.Writer, choice *transcript.Choice) {
 // experiment opens the database only if some of the settings need its cache.
 func (s *study) experiment(ctx context.Context, probes []transcript.Probe, all ...memory.Settings) (*experiment.Experiment, error) {
 	if lab.CallsRealModels(all...) {
-		store, _, err := s.openStore(ctx, 0)
-		if err != nil {
+		if err := s.openCache(ctx); err != nil {
 			return nil, err
 		}
-		s.store, s.client.Cache = store, store
 	}
 	return experiment.OnFile(s.scenario, probes, s.client), nil
+}
+
+// openCache gives the client the database, if it does not have it yet.
+func (s *study) openCache(ctx context.Context) error {
+	if s.store != nil {
+		return nil
+	}
+	store, _, err := s.openStore(ctx, 0)
+	if err == nil {
+		s.store, s.client.Cache = store, store
+	}
+	return err
 }
 
 // announceCalls prints how many calls to real models the work may make. It does so only for the first report of progress.
 func (s *study) announceCalls(p experiment.Progress) {
 	if p.Calls == 0 && p.Done == 0 && p.MostCalls > 0 {
-		calls := prose.Count(p.MostCalls, "call")
-		fmt.Fprintf(s.env.Stderr, "Making up to %s to real models. Ctrl+C stops; finished calls stay cached.\n", calls)
+		s.announce(p.MostCalls)
 	}
+}
+
+func (s *study) announce(mostCalls int) {
+	fmt.Fprintf(s.env.Stderr, "Making up to %s to real models. Ctrl+C stops; finished calls stay cached.\n", prose.Count(mostCalls, "call"))
 }
 
 // warnAboutModels prints what is about to go wrong with the models that the settings call or are priced as.

@@ -128,13 +128,18 @@ func printProbes(out *strings.Builder, r *lab.Replay) {
 	}
 	var rows strings.Builder
 	kept := 0
-	for _, p := range r.Probes {
-		verdict := "lost"
-		if p.Kept {
-			verdict = "kept in " + p.Where
-			kept++
+	for i, p := range r.Probes {
+		verdict, subject := "lost", prose.Excerpt(p.Question, 100)
+		if fact := r.Facts[i]; fact.At != 0 {
+			subject = fmt.Sprintf("at message %d: %s", r.InFile(fact.At), prose.Excerpt(fact.Label(), 80))
 		}
-		fmt.Fprintf(&rows, "  %-16s %s\n", verdict, prose.Excerpt(p.Question, 100))
+		if p.Kept {
+			verdict = strings.TrimSuffix("kept in "+p.Where, " in ")
+			kept++
+		} else {
+			subject += " (" + string(p.Cause) + ")"
+		}
+		fmt.Fprintf(&rows, "  %-16s %s\n", verdict, subject)
 		if p.Answer != "" {
 			fmt.Fprintf(&rows, "  %-16s %s: %s\n", "", model.Label(r.Memory.Settings.Model), prose.Excerpt(p.Answer, 300))
 		}

@@ -10,6 +10,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/labstack/echo/v4"
 
+	"memplay/internal/collection"
 	"memplay/internal/connect"
 	"memplay/internal/experiment"
 	"memplay/memory/chat"
@@ -41,6 +42,7 @@ type App struct {
 	config           Config
 	jobs             jobs
 	labCache         *experiment.Cache
+	collections      *collection.Library
 	connector        *connect.Connector
 	drawnPanels      *lru.Cache[panelsKey, func() (template.HTML, error)]
 	presenterReplies liveReplies
@@ -51,7 +53,7 @@ func New(config Config) *App {
 	drawnPanels, _ := lru.New[panelsKey, func() (template.HTML, error)](16) // fails only on a size below 1
 	return &App{
 		config: config.withConfiguredPrices(), labCache: experiment.NewCache(), drawnPanels: drawnPanels,
-		connector: connect.New(config.Chats.Models()),
+		connector: connect.New(config.Chats.Models()), collections: collection.NewLibrary(config.Chats),
 	}
 }
 
@@ -82,6 +84,16 @@ func (a *App) Presenter(route Route) echo.HandlerFunc {
 	return a.Personal(func(h *Handlers, c echo.Context) error {
 		if !h.roomPages.isPresenter() {
 			return echo.NewHTTPError(http.StatusForbidden, "this is for the presenter, whose link memplay printed when it started")
+		}
+		return route(h, c)
+	})
+}
+
+// NotForParticipants serves a route only for the person who runs the server, wherever they are.
+func (a *App) NotForParticipants(route Route) echo.HandlerFunc {
+	return a.Personal(func(h *Handlers, c echo.Context) error {
+		if h.collectionPages.isParticipant() {
+			return errNoCollections
 		}
 		return route(h, c)
 	})

@@ -82,7 +82,13 @@ func (h chatPages) Menu(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.ChatsMenu(open, all, views.ParseSection(c.QueryParam("from"))))
+	var collections []chat.Head
+	if !h.isParticipant() {
+		if collections, err = h.collections.List(c.Request().Context()); err != nil {
+			return err
+		}
+	}
+	return render(c, http.StatusOK, views.ChatsAndCollectionsMenu(open, all, collections, views.ParseSection(c.QueryParam("from"))))
 }
 
 // Rename gives a chat a title.

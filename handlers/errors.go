@@ -9,6 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"memplay/internal/collection"
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lessons"
@@ -23,6 +24,7 @@ var statuses = []struct {
 	status int
 }{
 	{err: chat.ErrNotFound, status: http.StatusNotFound},
+	{err: collection.ErrNotFound, status: http.StatusNotFound},
 	{err: lessons.ErrNoLesson, status: http.StatusNotFound},
 	{err: room.ErrNoBroadcast, status: http.StatusNotFound},
 	{err: room.ErrNotJoined, status: http.StatusUnauthorized},

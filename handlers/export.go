@@ -12,7 +12,6 @@ import (
 
 	"memplay/internal/librarycode"
 	"memplay/memory"
-	"memplay/memory/chat"
 	"memplay/memory/lab/snippet"
 	"memplay/memory/prose"
 	"memplay/views"
@@ -27,16 +26,16 @@ func (h filePages) Export(c echo.Context) error {
 	scenario := h.chats.Export(c.Request().Context(), current)
 	switch c.QueryParam("format") {
 	case "", "json":
-		return scenario.WriteJSON(download(c, current, ".json", echo.MIMEApplicationJSON), current.Settings)
+		return scenario.WriteJSON(download(c, current.Title, ".json", echo.MIMEApplicationJSON), current.Settings)
 	case "markdown":
-		return scenario.WriteMarkdown(download(c, current, ".md", "text/markdown; charset=utf-8"), current.Memory)
+		return scenario.WriteMarkdown(download(c, current.Title, ".md", "text/markdown; charset=utf-8"), current.Memory)
 	}
 	return memory.InputError("format must be json or markdown")
 }
 
 // download names the response after the words of the chat's title, which are safe in any file system.
-func download(c echo.Context, about *chat.Chat, suffix, mediaType string) *echo.Response {
-	name := strings.Join(strings.FieldsFunc(prose.Excerpt(about.Title, 60), func(r rune) bool {
+func download(c echo.Context, title, suffix, mediaType string) *echo.Response {
+	name := strings.Join(strings.FieldsFunc(prose.Excerpt(title, 60), func(r rune) bool {
 		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
 	}), "-")
 	header := c.Response().Header()

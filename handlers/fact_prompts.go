@@ -90,6 +90,7 @@ func (h factPages) Questions(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	s.Facts = lab.AskedAtTheEnd(s.Facts)
 	turn := turnIn(s.Chat, c.QueryParam("turn"))
 	answers, err := e.KeptAnswers(c.Request().Context(), s.At(turn))
 	if err != nil {
@@ -104,6 +105,7 @@ func (h factPages) Answer(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	s.Facts = lab.AskedAtTheEnd(s.Facts)
 	ctx, out, end := h.startJob(c)
 	defer end()
 

@@ -1,8 +1,11 @@
 package handlers
 
 import (
+	"cmp"
 	"net/http"
+	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -25,12 +28,19 @@ func (h factPages) Facts(c echo.Context) error {
 	return render(c, http.StatusOK, views.FactList(current, suggestions(current), true))
 }
 
-// suggestions returns facts that the chat could track, without those whose phrase is tracked already.
+// suggestions returns the facts and the needs that the chat could track, without those that are tracked already.
 func suggestions(c *chat.Chat) []transcript.Probe {
-	return slices.DeleteFunc(lab.Suggest(c.Memory.Transcript), func(s transcript.Probe) bool {
-		return slices.ContainsFunc(c.Probes, func(p transcript.Probe) bool { return prose.Fold(p.Expected()) == prose.Fold(s.Expected()) })
+	derived, _ := lab.ProbesToJudge(c.Memory.Transcript, nil, c.Settings)
+	return slices.DeleteFunc(derived[:min(len(derived), mostSuggested)], func(s transcript.Probe) bool {
+		isSame := func(p transcript.Probe) bool {
+			return p.At == s.At && prose.Fold(p.Expected()) == prose.Fold(s.Expected())
+		}
+		return slices.ContainsFunc(c.Probes, isSame)
 	})
 }
+
+// mostSuggested keeps the list short in a very long chat.
+const mostSuggested = 200
 
 // Selection offers to track text that was selected in a message.
 func (h factPages) Selection(c echo.Context) error {
@@ -59,13 +69,16 @@ func (h factPages) Track(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	question, expect := strings.TrimSpace(values.Get("question")), strings.TrimSpace(values.Get("expect"))
-	probes := []transcript.Probe{{Question: question, Expect: []string{expect}}}
+	var probes []transcript.Probe
 	if values.Has("suggested") {
 		notChosen := func(p transcript.Probe) bool { return values.Has("fact") && p.Key() != values.Get("fact") }
 		probes = slices.DeleteFunc(suggestions(current), notChosen)
-	} else if question == "" || expect == "" {
-		return memory.InputError("a fact needs both a question and an expected phrase")
+	} else {
+		typed, err := typedProbe(values, current.Memory.Transcript)
+		if err != nil {
+			return err
+		}
+		probes = append(probes, typed)
 	}
 	if current, err = h.chats.Track(c.Request().Context(), current.ID, probes...); err != nil {
 		return err
@@ -74,6 +87,29 @@ func (h factPages) Track(c echo.Context) error {
 		return revised(c, views.CloseSheet())
 	}
 	return revised(c, views.FactList(current, suggestions(current), !values.Has("suggested")))
+}
+
+// typedProbe reads the form of a fact, which names a request by its turn and its number there.
+func typedProbe(values url.Values, t memory.Transcript) (p transcript.Probe, err error) {
+	typed := func(name string) string { return strings.TrimSpace(values.Get(name)) }
+	p.Question = typed("question")
+	if typed("expect") != "" {
+		p.Expect = []string{typed("expect")}
+	}
+	if typed("forbid") != "" {
+		p.Forbid = []string{typed("forbid")}
+	}
+	if typed("turn")+typed("request") != "" {
+		turn, _ := strconv.Atoi(typed("turn")) // anything else is 0, which is refused
+		request, _ := strconv.Atoi(cmp.Or(typed("request"), "1"))
+		if p.At, err = t.AnswerTo(turn, request); err != nil {
+			return p, err
+		}
+	}
+	if p.Question == "" && p.At == 0 || p.Expect == nil && p.Forbid == nil {
+		return p, memory.InputError("a fact needs both a question (or a turn) and an expected phrase (or a forbidden one)")
+	}
+	return p, nil
 }
 
 // Untrack removes the fact that the query names, or all of them.

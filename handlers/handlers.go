@@ -10,6 +10,7 @@ type Handlers struct {
 	filePages
 	factPages
 	labPages
+	collectionPages
 	lessonPages
 	roomPages
 	connectPages
@@ -18,17 +19,18 @@ type Handlers struct {
 
 func handlersFor(r *request) *Handlers {
 	return &Handlers{
-		App:          r.App,
-		chatPages:    chatPages{request: r},
-		turnPages:    turnPages{request: r},
-		summaryPages: summaryPages{request: r},
-		filePages:    filePages{request: r},
-		factPages:    factPages{request: r},
-		labPages:     labPages{request: r},
-		lessonPages:  lessonPages{request: r},
-		roomPages:    roomPages{request: r},
-		connectPages: connectPages{request: r},
-		sessionAPI:   sessionAPI{request: r},
+		App:             r.App,
+		chatPages:       chatPages{request: r},
+		turnPages:       turnPages{request: r},
+		summaryPages:    summaryPages{request: r},
+		filePages:       filePages{request: r},
+		factPages:       factPages{request: r},
+		labPages:        labPages{request: r},
+		collectionPages: collectionPages{request: r},
+		lessonPages:     lessonPages{request: r},
+		roomPages:       roomPages{request: r},
+		connectPages:    connectPages{request: r},
+		sessionAPI:      sessionAPI{request: r},
 	}
 }
 
@@ -46,6 +48,8 @@ type (
 	factPages struct{ *request }
 	// labPages are Compare, Tune and the prices.
 	labPages struct{ *request }
+	// collectionPages tune on many conversations at once.
+	collectionPages struct{ *request }
 	// lessonPages are the course and its guide.
 	lessonPages struct{ *request }
 	// roomPages are the presenter's, and the state of the broadcast.

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"mime/multipart"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"memplay/internal/collection"
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lessons"
@@ -26,8 +28,6 @@ const (
 		"in a workshop an import may hold 20 MB, packed or unpacked, and 5,000 messages; for more, run memplay on your own machine",
 	)
 )
-
-func (h filePages) isParticipant() bool { return h.seat != nil && !h.seat.Presents() }
 
 // fileLimit is the most bytes that the person may import, and the error that says so.
 func (h filePages) fileLimit() (maxBytes int64, refusal error) {
@@ -64,21 +64,42 @@ func (h filePages) ImportForm(c echo.Context) error {
 	return render(c, http.StatusOK, views.ImportForm(h.isParticipant()))
 }
 
-// Import makes a chat of an uploaded file or of pasted text. An error is shown in the form, which keeps its contents.
+// Import makes a chat or a collection of an uploaded file or of pasted text. An error is shown in the form, which keeps its contents.
 func (h filePages) Import(c echo.Context) error {
 	var (
-		imported *chat.Chat
-		notices  []string
+		imported     *chat.Chat
+		notices      []string
+		collectionID string
 	)
 	const formOverhead = 1 << 20
-	err := h.receive(c, formOverhead, func() (err error) {
-		imported, notices, err = h.importUpload(c)
+	err := h.receive(c, formOverhead, func() error {
+		file, name, err := uploadIn(c)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		if c.FormValue("conversation") == views.AllConversations {
+			collectionID, err = h.importCollection(c, file, name)
+		} else {
+			imported, notices, err = h.importFrom(c, file, name, c.FormValue("conversation"))
+		}
 		return err
 	})
 	if choice, ok := errors.AsType[*transcript.Choice](err); ok {
-		return render(c, http.StatusOK, views.ImportChoice(choice))
+		return render(c, http.StatusOK, views.ImportChoiceOrAll(choice, !h.isParticipant()))
+	}
+	if err == nil && collectionID != "" {
+		return redirect(c, views.CollectionURL(collectionID))
 	}
 	return renderImport(c, imported, notices, err)
+}
+
+func (h filePages) importCollection(c echo.Context, file io.Reader, name string) (id string, err error) {
+	if h.isParticipant() {
+		return "", errNoCollections
+	}
+	open := func() (io.ReadCloser, error) { return io.NopCloser(file), nil } // a new collection's file is read only once
+	return h.collections.Create(c.Request().Context(), collection.File{Name: cmp.Or(name, "Pasted text"), Open: open})
 }
 
 // ImportExample makes a chat of the bundled conversation with tool calls.
@@ -99,20 +120,20 @@ func renderImport(c echo.Context, imported *chat.Chat, notices []string, err err
 	return render(c, http.StatusOK, views.Imported(imported, notices))
 }
 
-func (h filePages) importUpload(c echo.Context) (*chat.Chat, []string, error) {
+// uploadIn returns the form's file or else its pasted text, which has no name.
+func uploadIn(c echo.Context) (content io.ReadCloser, name string, err error) {
 	file, upload, err := c.Request().FormFile("file")
 	switch {
 	case err == nil:
-		defer file.Close()
-		return h.importFrom(c, file, upload.Filename, c.FormValue("conversation"))
+		return file, upload.Filename, nil
 	case errors.Is(err, multipart.ErrMessageTooLarge):
-		return nil, nil, memory.LimitError("that is over the limit of 10 MB for pasted text; save it as a file and choose that")
+		return nil, "", memory.LimitError("that is over the limit of 10 MB for pasted text; save it as a file and choose that")
 	case !errors.Is(err, http.ErrMissingFile) && !errors.Is(err, http.ErrNotMultipart):
-		return nil, nil, echo.NewHTTPError(http.StatusBadRequest, "the upload cannot be read; try again").WithInternal(err)
+		return nil, "", echo.NewHTTPError(http.StatusBadRequest, "the upload cannot be read; try again").WithInternal(err)
 	case strings.TrimSpace(c.FormValue("text")) == "":
-		return nil, nil, memory.InputError("choose a file or paste a conversation")
+		return nil, "", memory.InputError("choose a file or paste a conversation")
 	}
-	return h.importFrom(c, strings.NewReader(c.FormValue("text")), "", c.FormValue("conversation"))
+	return io.NopCloser(strings.NewReader(c.FormValue("text"))), "", nil
 }
 
 func (h filePages) importFrom(c echo.Context, file io.Reader, name, conversation string) (*chat.Chat, []string, error) {

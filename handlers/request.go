@@ -41,6 +41,8 @@ func (h *request) chat(c echo.Context) (*chat.Chat, error) {
 
 func (h *request) isPresenter() bool { return h.seat != nil && h.seat.Presents() }
 
+func (h *request) isParticipant() bool { return h.seat != nil && !h.seat.Presents() }
+
 func (h *request) tutor() lessons.Tutor {
 	return lessons.Tutor{Course: h.config.Course, Chats: h.chats}
 }
@@ -69,9 +71,9 @@ func (h *request) bar() (bar views.Bar) {
 	return bar
 }
 
-// experimentOn uses the chat's probes or, if it has none, suggested ones.
+// experimentOn uses the chat's probes or, if it has none, derived ones.
 func (h *request) experimentOn(c *chat.Chat) (e *experiment.Experiment, suggested bool) {
-	probes, suggested := lab.ProbesOrSuggestions(c.Memory.Transcript, c.Probes)
+	probes, suggested := lab.ProbesToJudge(c.Memory.Transcript, c.Probes, c.Settings)
 	return experiment.OnChat(h.chats, c, probes, h.labCache), suggested
 }
 

@@ -9,36 +9,21 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"memplay/internal/experiment"
-	"memplay/internal/prices"
-	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/views"
 )
 
-// tuner reads a plan from the query or the form, and finds what results it has already.
+// tuner reads a plan, and finds what results it has already.
 func (h labPages) tuner(c echo.Context) (t views.Tuner, e *experiment.Experiment, err error) {
-	values, err := form(c)
-	if err != nil {
+	if t.Plan, err = planIn(c); err != nil {
 		return t, nil, err
-	}
-	if values.Has("ticked") && !values.Has("strategies") {
-		return t, nil, memory.InputError("tick at least one strategy")
 	}
 	if t.Study, e, err = h.study(c); err != nil {
 		return t, nil, err
 	}
-	t.Plan = views.ParsePlan(values)
-	if t.Goal, err = lab.ParseGoal(t.Plan.Target, t.Plan.Rank, nil); err != nil {
-		return t, nil, err
-	}
-	all, err := t.Plan.Suited(t.Chat.Memory.Transcript, t.Chat.Settings).Settings(t.Chat.Settings)
-	t.Prices = prices.WithListed(t.Prices, lab.PricedModels(all...))
-	t.Goal.Prices = t.Prices
-	if t.Goal.ByMoney {
-		t.Unpriced = t.Prices.Missing(all...)
-		t.Goal.ByMoney = t.Unpriced == nil
-	}
-	t.Sweep = e.Sweep(all, t.Chat.Settings)
+	p, err := workOut(t.Plan, t.Plan.Suited(t.Chat.Memory.Transcript, t.Chat.Settings), t.Chat.Settings, t.Prices)
+	t.Sweep, t.Goal, t.Prices, t.Unpriced = e.WithFindings(p.sweep), p.goal, p.goal.Prices, p.unpriced
+	t.Goal.OfNeeds = t.Suggested && len(lab.AskedAtTheEnd(t.Facts)) == 0
 	return t, e, err
 }
 
@@ -105,5 +90,5 @@ func (h labPages) TuneCSV(c echo.Context) error {
 	if _, err := e.Tune(c.Request().Context(), t.Sweep, experiment.Terms{}); err != nil {
 		return err
 	}
-	return t.Sweep.Tuning(t.Goal).WriteCSV(download(c, t.Chat, "-tune.csv", "text/csv; charset=utf-8"))
+	return t.Sweep.Tuning(t.Goal).WriteCSV(download(c, t.Chat.Title, "-tune.csv", "text/csv; charset=utf-8"))
 }

@@ -25,12 +25,22 @@ func (s *Settings) Label() string {
 		add(s.KeepBy == KeepFlush, "flush "+prose.Number(s.FlushSize()))
 	}
 	add(s.Clears() && knob != "clear_keep", "clears all but the last "+prose.Count(s.ClearKeep, strings.TrimSuffix(string(s.ClearBy), "s")))
+	add(s.Clear == ClearToPreview && !s.FollowsPreset(), "to a preview")
+	add(s.Clears() && s.ClearTrigger > 0 && knob != "clear_trigger", s.describeNumber("clear_trigger"))
+	add(s.Clears() && s.ClearOver != s.usualClearOver(), s.describeNumber("clear_over"))
 	add(strategy.Summarizes, "cap "+prose.Number(s.SummaryLimit))
 	add(slices.Contains(strategy.Settings, "prune_to") && s.PruneTo < 100, "pruned to "+strconv.Itoa(s.PruneTo)+"%")
 	words = append(words, s.layerLabels()...)
 	add(s.ResetEvery > 0, "reset every "+prose.Number(s.ResetEvery))
 	add(s.Agent, "agent")
 	return strings.Join(words, " · ")
+}
+
+func (s *Settings) usualClearOver() int {
+	if p := PresetNamed(s.Preset); p != nil {
+		return p.clearing.ClearOver
+	}
+	return 0
 }
 
 // Title is the label of the preset, or else of the strategy.

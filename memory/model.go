@@ -62,6 +62,8 @@ type Completion struct {
 	Truncated bool   `json:"truncated,omitempty"` // the model ran into its token limit
 	Filtered  bool   `json:"filtered,omitempty"`  // the provider's content filter ended the answer
 	Cached    bool   `json:"-"`
+	// ToolCalls is nil unless the request's sampling had MayCallTools.
+	ToolCalls *ToolCalls `json:"tool_calls,omitempty"`
 	// Retried holds the attempts that failed first. It is set even if the last one failed too.
 	Retried *Attempt `json:"-"`
 	// Delivered is true if the last attempt failed after the provider had taken the request.

@@ -150,6 +150,8 @@ type Sampling struct {
 	LowEffort bool `json:"-"`
 	// Schema is the JSON schema that a server with structured output holds the answer to, or is empty. Only replies have one.
 	Schema string `json:"-"`
+	// MayCallTools lets the model answer with calls to the request's tools. We never run them.
+	MayCallTools bool `json:"-"`
 }
 
 // Optional is a number that may be left to the provider. In JSON that is null.

@@ -1,8 +1,11 @@
 package memory
 
 import (
+	"slices"
 	"sort"
 	"strings"
+
+	"memplay/memory/prose"
 )
 
 // This file alone knows where turns start and end. Turns count from 1, and the indexes of messages from 0.
@@ -100,6 +103,34 @@ func (t Transcript) answersIn(turn int) (indexes []int) {
 		}
 	}
 	return indexes
+}
+
+// RequestAt gives the turn of the message with an index, and the number in that turn of the request that it answers.
+// The number counts from 1, and is 0 if the message answers none.
+func (t Transcript) RequestAt(index int) (turn, number int) {
+	if index < 0 || index >= len(t) {
+		return 0, 0
+	}
+	turn = t.TurnOf(index)
+	return turn, slices.Index(t.answersIn(turn), index) + 1
+}
+
+// AnswerTo is the reverse of RequestAt.
+func (t Transcript) AnswerTo(turn, number int) (index int, err error) {
+	if turn < 1 || turn > t.Turns() {
+		return 0, Invalid("the turn must be a number from 1 to %d", t.Turns())
+	}
+	answers := t.answersIn(turn)
+	if number < 1 || number > len(answers) {
+		return 0, Invalid("turn %d has %s", turn, prose.Count(len(answers), "request"))
+	}
+	return answers[number-1], nil
+}
+
+// AnswersRequest reports whether the index is that of an assistant's message which a model was asked for.
+func (t Transcript) AnswersRequest(index int) bool {
+	_, number := t.RequestAt(index)
+	return number > 0
 }
 
 // opensWithoutInput reports whether the assistant spoke first. The first turn then has an empty input, which no application would send.

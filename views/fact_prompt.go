@@ -57,6 +57,9 @@ func (cell *openedCell) findNeighbours() {
 		cell.unit = "Request"
 	}
 	i := slices.Index(all, cell.moment())
+	if i < 0 { // the end of a turn among requests, a request among the ends of turns, or now
+		i = slices.IndexFunc(all, func(at lab.Moment) bool { return at.Turn == cell.Turn })
+	}
 	if i < 0 {
 		i = len(all) - 1
 	}
@@ -76,8 +79,11 @@ func FactPrompt(f FactAt) templ.Component {
 		if f.Request > 0 {
 			cell.where, cell.prompt = f.Timeline.LocateAt(ctx, f.Fact, f.moment()), f.Timeline.PromptAt(ctx, f.Fact, f.moment())
 			cell.cause = strings.Join(requestRemarks(f.Timeline.Turn, f.Turn, f.Request), " ")
+			if cell.where == lab.Lost {
+				cell.cause = strings.TrimSpace(f.Fact.Result(cell.prompt).Cause.Explanation() + " " + cell.cause)
+			}
 		} else {
-			cell.where, cell.prompt = f.Timeline.Locate(ctx, f.Fact, f.At(f.Turn)), f.Timeline.Prompt(ctx, f.Fact, f.At(f.Turn))
+			cell.where, cell.prompt = f.Timeline.LocateAfter(ctx, f.Fact, f.At(f.Turn)), f.Timeline.Prompt(ctx, f.Fact, f.At(f.Turn))
 			cell.cause, cell.summaryChange = f.causeOfLoss(ctx, cell.where)
 		}
 		return factPrompt(cell)
@@ -92,7 +98,7 @@ func (f FactAt) causeOfLoss(ctx context.Context, where lab.Whereabouts) (text st
 	}
 	before := lab.Unsaid
 	if f.Turn > 1 {
-		before = f.Timeline.Locate(ctx, f.Fact, f.At(f.Turn-1))
+		before = f.Timeline.LocateAfter(ctx, f.Fact, f.At(f.Turn-1))
 	}
 	switch {
 	case before == lab.Lost:

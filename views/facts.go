@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -138,17 +139,35 @@ func (s Subject) grid(ctx context.Context, columns, selected int) factGrid {
 	}
 	for _, row := range m.Rows {
 		if rebuilt {
-			row.Cells = append(row.Cells, s.Timeline.Locate(ctx, row.Fact, s.Now))
-			row.LostAt, row.LostAtRequest = 0, 0
+			row = s.withPresent(ctx, row)
 		}
-		r := factRow{FactRow: row, status: wordingOf(row.Cells[len(row.Cells)-1]).short}
-		r.link = lab.Moment{Turn: row.LostAt, Request: row.LostAtRequest}
+		r := factRow{FactRow: row, status: wordingOf(row.Outcome).short}
+		r.link = cmp.Or(row.Needed, lab.Moment{Turn: row.LostAt, Request: row.LostAtRequest})
 		if row.LostAt > 0 {
 			r.status = "lost at turn " + number(row.LostAt)
 		}
 		g.rows = append(g.rows, r)
 	}
 	return g
+}
+
+// withPresent adds the cell for what memory holds now, which decides the outcome unless a request did.
+func (s Subject) withPresent(ctx context.Context, row lab.FactRow) lab.FactRow {
+	if row.At != 0 {
+		row.Cells = append(row.Cells, lab.Unneeded)
+		return row
+	}
+	row.Outcome, row.LostAt, row.LostAtRequest = s.Timeline.Locate(ctx, row.Fact, s.Now), 0, 0
+	row.Cells = append(row.Cells, row.Outcome)
+	return row
+}
+
+// whenJudged is the fact's question, or else names its request.
+func whenJudged(f *lab.Fact) string {
+	if f.At != 0 {
+		return "Needed " + momentName(f.Needed)
+	}
+	return f.Question
 }
 
 // whereaboutsWording is how a map names a cell. The mark repeats what the colour says, for those who cannot tell colours apart.
@@ -164,6 +183,12 @@ func wordingOf(where lab.Whereabouts) whereaboutsWording {
 		return whereaboutsWording{short: "not said", sentence: "No message has said it by then."}
 	case lab.Lost:
 		return whereaboutsWording{short: "lost", mark: "×", sentence: "Lost: it has been said, and no part of the prompt holds it."}
+	case lab.Stale:
+		return whereaboutsWording{short: "still there", mark: "!", sentence: lab.Forbidden.Explanation()}
+	case lab.Gone:
+		return whereaboutsWording{short: "absent", sentence: "No part of the prompt holds the forbidden phrase."}
+	case lab.Unneeded:
+		return whereaboutsWording{short: "no longer needed", sentence: "The request that needed it has been made by then."}
 	case lab.Whereabouts(memory.PartPending):
 		return whereaboutsWording{short: "pending", mark: "P", sentence: "Kept, word for word, in messages that wait for a summary call."}
 	case lab.Whereabouts(memory.PartSummary):
@@ -178,7 +203,7 @@ func keysOf(grids ...factGrid) (keys []lab.Whereabouts) {
 	for _, layer := range memory.Layers {
 		all = append(all, lab.Whereabouts(layer.Part))
 	}
-	for _, key := range append(all, lab.Lost, lab.Unsaid) {
+	for _, key := range append(all, lab.Gone, lab.Lost, lab.Stale, lab.Unsaid, lab.Unneeded) {
 		inRow := func(r factRow) bool { return slices.Contains(r.Cells, key) }
 		if slices.ContainsFunc(grids, func(g factGrid) bool { return slices.ContainsFunc(g.rows, inRow) }) {
 			keys = append(keys, key)
@@ -216,6 +241,9 @@ func (g factGrid) firstLoss() string {
 		return "None of these is lost."
 	case first == nil:
 		return "Nothing that was said is lost."
+	}
+	if first.At != 0 {
+		return fmt.Sprintf("First missing when it was needed: “%s” %s.", excerpt(first.Label(), 40), momentName(first.link))
 	}
 	if first.LostAtRequest > 0 {
 		return fmt.Sprintf("First lost for good: “%s” %s.", excerpt(first.Label(), 40), momentName(first.link))

@@ -16,11 +16,14 @@ type promptStyle struct {
 	chips    bool
 	phrases  *regexp.Regexp
 	messages []*memory.Message
+	// marksInput is true if the turn's message counts as part of the prompt, as it does for a fact that a request needs.
+	marksInput bool
 }
 
 func styleMarkingFact(f *lab.Fact, t memory.Transcript) (style promptStyle) {
+	style.marksInput = f.At != 0
 	var patterns []string
-	for _, phrase := range f.Expect {
+	for _, phrase := range slices.Concat(f.Expect, f.Forbid) {
 		patterns = append(patterns, strings.Join(strings.Fields(regexp.QuoteMeta(phrase)), `[\s*_~\x60]+`))
 	}
 	if patterns != nil {
@@ -38,12 +41,43 @@ func (style promptStyle) line(piece memory.Piece) templ.Component {
 	if piece.Opens != "" {
 		parts = append(parts, speaker(piece.Opens))
 	}
-	text, from := clipped(strings.TrimRight(piece.Text, "\n")), 0
-	if style.phrases != nil && piece.Part != memory.PartInput && piece.Part != memory.PartInstructions {
+	text := clipped(strings.TrimRight(piece.Text, "\n"))
+	if piece.Part == memory.PartInstructions || piece.Part == memory.PartSchemas || piece.Part == memory.PartInput && !style.marksInput {
+		style.phrases = nil
+	}
+	return templ.Join(append(parts, style.marked(text, slices.Contains(style.messages, piece.Message)))...)
+}
+
+// marked sets a text with the phrases marked, and with markRest what follows the last of them.
+func (style promptStyle) marked(text string, markRest bool) templ.Component {
+	var spans []templ.Component
+	from := 0
+	if style.phrases != nil {
 		for _, at := range style.phrases.FindAllStringIndex(text, -1) {
-			parts = append(parts, textSpan(text[from:at[0]], false), textSpan(text[at[0]:at[1]], true))
+			spans = append(spans, textSpan(text[from:at[0]], false), textSpan(text[at[0]:at[1]], true))
 			from = at[1]
 		}
 	}
-	return templ.Join(append(parts, textSpan(text[from:], slices.Contains(style.messages, piece.Message)))...)
+	return templ.Join(append(spans, textSpan(text[from:], markRest))...)
+}
+
+// around returns the stretch of a text in which a phrase first stands, or else its start.
+func (style promptStyle) around(text string) string {
+	const margin = 90
+	var at []int
+	if style.phrases != nil {
+		at = style.phrases.FindStringIndex(text)
+	}
+	if at == nil {
+		return excerpt(text, 2*margin)
+	}
+	from, to := max(0, at[0]-margin), min(len(text), at[1]+margin)
+	stretch := strings.ToValidUTF8(text[from:to], "")
+	if from > 0 {
+		stretch = "…" + stretch
+	}
+	if to < len(text) {
+		stretch += "…"
+	}
+	return stretch
 }

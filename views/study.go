@@ -19,7 +19,7 @@ type Study struct {
 
 func (s Study) factsLabel() string {
 	if s.Suggested {
-		return count(len(s.Facts), "suggested fact")
+		return lab.DescribeDerived(s.Facts)
 	}
 	return count(len(s.Facts), "tracked fact")
 }
@@ -36,5 +36,5 @@ func (s Study) unsaidWarning() string {
 		return ""
 	}
 	return "No message holds " + excerpt(strings.Join(labels, " or "), 300) +
-		", so not even full history keeps that. A phrase must be spelt as it was said."
+		" by the time it counts, so not even full history keeps that. A phrase must be spelt as it was said."
 }

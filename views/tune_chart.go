@@ -18,9 +18,9 @@ type scatter struct {
 	dots      []dot
 	baseline  float64 // where full history stands
 	// series join the results that differ only in their limit or k, and steps follow the frontier.
-	series     []series
-	steps      []point
-	strategies []*memory.Strategy
+	series  []series
+	steps   []point
+	choices []sweepChoice
 }
 
 type tick struct {
@@ -35,9 +35,9 @@ type dot struct {
 }
 
 type series struct {
-	strategy string
-	cap      int
-	points   []point
+	// like is their settings with the main one left out.
+	like   memory.Settings
+	points []point
 }
 
 const (
@@ -78,9 +78,6 @@ func (o outcome) scatter() (s scatter) {
 		}
 	}
 	s.steps = append(s.steps, point{x: 1, y: s.steps[len(s.steps)-1].y})
-	s.strategies = slices.DeleteFunc(slices.Clone(memory.Strategies), func(strategy *memory.Strategy) bool {
-		return !slices.ContainsFunc(s.series, func(line series) bool { return line.strategy == strategy.Name })
-	})
 	slices.Reverse(s.dots) // so that the cheaper of two lies on top
 	s.baseline = s.x(o.Spend(o.FullHistory))
 	return s
@@ -91,14 +88,19 @@ func (s scatter) place(o outcome, r lab.Result) point {
 }
 
 func (s *scatter) join(r lab.Result, at point) {
-	like := series{strategy: r.Settings.Strategy}
-	if memory.StrategyNamed(like.strategy).Knob() != "" {
-		like.cap = r.Settings.SummaryLimit
+	like := r.Settings
+	if knob, found := memory.FieldNamed(like.Knob()); found {
+		_ = knob.Set(&like, "1") // every main setting takes that
+	} else {
+		like.SummaryLimit = 0
 	}
-	i := slices.IndexFunc(s.series, func(line series) bool { return line.strategy == like.strategy && line.cap == like.cap })
+	i := slices.IndexFunc(s.series, func(line series) bool { return line.like == like })
 	if i < 0 {
 		i = len(s.series)
-		s.series = append(s.series, like)
+		s.series = append(s.series, series{like: like})
+	}
+	if choice := (sweepChoice{name: like.MenuChoice(), label: r.Settings.Title()}); !slices.Contains(s.choices, choice) {
+		s.choices = append(s.choices, choice)
 	}
 	s.series[i].points = append(s.series[i].points, at)
 }
@@ -111,6 +113,9 @@ func (s *scatter) addTicks(money bool) {
 			for _, multiple := range multiples {
 				value := multiple * math.Pow(10, exponent)
 				label := number(int(math.Round(value)))
+				if value >= 1e6 {
+					label = strconv.FormatFloat(value/1e6, 'f', -1, 32) + "M"
+				}
 				if money {
 					label = "$" + strconv.FormatFloat(value, 'f', -1, 32)
 				}
@@ -138,6 +143,19 @@ var shapes = []string{
 	"M-2-5.5h4v3.5h3.5v4h-3.5v3.5h-4v-3.5h-3.5v-4h3.5z",
 }
 
-func shapeOf(strategy string) string {
-	return shapes[slices.Index(memory.Strategies, memory.StrategyNamed(strategy))%len(shapes)]
+// shapeOf takes the name of a strategy or a preset. A preset's shape is hollow, so it can be one that a strategy has too.
+func shapeOf(choice string) string {
+	if i := slices.Index(memory.Presets, memory.PresetNamed(choice)); i >= 0 {
+		return shapes[(2+i)%len(shapes)]
+	}
+	return shapes[slices.Index(memory.Strategies, memory.StrategyNamed(choice))%len(shapes)]
 }
+
+func markClass(choice string) string {
+	if memory.PresetNamed(choice) != nil {
+		return "of-preset"
+	}
+	return "strategy-" + choice
+}
+
+func (d dot) class() string { return markClass(d.Settings.MenuChoice()) }

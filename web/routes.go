@@ -124,6 +124,12 @@ func NewRouter(config handlers.Config, publicURL *url.URL) (*echo.Echo, error) {
 	e.POST("/chats/:id/connect/local", app.AtTheMachine((*person).ListLocalModels))
 	e.POST("/chats/:id/connect/hosted", app.AtTheMachine((*person).ListHostedModels))
 	e.POST("/chats/:id/connect/pull", app.AtTheMachine((*person).PullModel))
+	e.GET("/collections/:id", app.NotForParticipants((*person).Collection))
+	e.POST("/collections/:id", app.NotForParticipants((*person).SweepCollection))
+	e.DELETE("/collections/:id", app.NotForParticipants((*person).DeleteCollection))
+	e.GET("/collections/:id/csv", app.NotForParticipants((*person).CollectionCSV))
+	e.GET("/collections/:id/conversations/:conversation", app.NotForParticipants((*person).Losses))
+	e.POST("/collections/:id/conversations/:conversation", app.NotForParticipants((*person).OpenAsChat))
 	if config.Room != nil {
 		e.GET("/join", app.JoinForm)
 		e.POST("/join", app.Join)

@@ -8,9 +8,8 @@ import (
 	"memplay/memory/lab"
 )
 
-// Sweep returns the sweep of some settings, with whatever results it has already. Its baseline has the rest of base.
-func (e *Experiment) Sweep(all []memory.Settings, base memory.Settings) lab.Sweep {
-	sweep := lab.NewSweep(all, base)
+// WithFindings returns a sweep with whatever results it has already.
+func (e *Experiment) WithFindings(sweep lab.Sweep) lab.Sweep {
 	sweep.Findings = e.cache.findingsOn(e.key)
 	return sweep
 }
@@ -34,11 +33,8 @@ func (e *Experiment) Tune(ctx context.Context, sweep lab.Sweep, terms Terms) (to
 
 func (e *Experiment) runSweep(ctx context.Context, sweep lab.Sweep, mostCalls int, terms Terms) error {
 	start := Progress{MostCalls: mostCalls, Done: sweep.Done(), Total: len(sweep.All)}
-	// The baseline is the first to run, and is a step only if the sweep names it.
-	uncounted := 0
-	if left := sweep.Left(); len(left) > 0 && left[0] == sweep.Baseline && !slices.Contains(sweep.All, sweep.Baseline) {
-		uncounted = 1
-	}
+	// The baseline and the current settings are the first to run, and are steps only if the sweep names them.
+	uncounted := len(slices.DeleteFunc(sweep.Left(), func(s memory.Settings) bool { return slices.Contains(sweep.All, s) }))
 	return e.perform(ctx, terms.Report, start, func(stepDone func()) error {
 		return e.replayer.Run(ctx, sweep, func() {
 			if uncounted > 0 {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"math"
-	"math/rand/v2"
 	"slices"
 
 	"memplay/memory"
@@ -73,7 +71,7 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 	}
 
 	change := Change{Base: d.Revision, Clear: d.clear, CacheFrom: d.cacheFrom, Answers: d.answers}
-	d.Revision = 1 + rand.Int64N(math.MaxInt64)
+	d.Revision = NewRevision()
 	d.Updated = d.repository.now().Round(0)
 	d.Turns = len(d.History)
 	if !d.named {

@@ -19,6 +19,9 @@ func (s LabAccess) Client(c *Chat) model.Client {
 	return client
 }
 
+// Store is where the chats are kept, for work that keeps something else beside them under an owner of its own.
+func (s LabAccess) Store() Store { return s.store }
+
 // Scheduler is the person's share of the processor.
 func (s LabAccess) Scheduler() memory.Scheduler { return s.person.Scheduler }
 

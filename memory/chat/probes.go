@@ -19,6 +19,11 @@ func (s ProbeTracker) Track(ctx context.Context, id string, probes ...transcript
 		}
 	}
 	return s.change(ctx, id, func(d *draft) error {
+		for _, p := range probes {
+			if p.At != 0 && !d.Memory.Transcript.AnswersRequest(p.At) {
+				return memory.InputError("that message is no reply in this chat; reload to see the chat as it is now")
+			}
+		}
 		d.track(probes)
 		if len(d.Probes) > transcript.MaxProbes {
 			return memory.LimitError("a chat may track 2,000 facts; remove some first")
@@ -44,9 +49,10 @@ func (s ProbeTracker) Untrack(ctx context.Context, id string, matches func(trans
 	})
 }
 
-// probesUpTo leaves out those whose evidence comes after the given turn.
+// probesUpTo leaves out those whose evidence or request comes after the given turn.
 func (c *Chat) probesUpTo(turn int) []transcript.Probe {
 	return slices.DeleteFunc(slices.Clone(c.Probes), func(p transcript.Probe) bool {
-		return slices.ContainsFunc(p.Evidence, func(index int) bool { return index >= c.logged.Transcript.End(turn) })
+		isLater := func(index int) bool { return index >= c.logged.Transcript.End(turn) }
+		return p.At != 0 && isLater(p.At) || slices.ContainsFunc(p.Evidence, isLater)
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"math"
+	"math/rand/v2"
 	"strings"
 	"time"
 
@@ -70,6 +72,9 @@ type Head struct {
 	// TTL is the chat's own idle limit, or 0 to follow the server's.
 	TTL time.Duration
 }
+
+// NewRevision returns the Revision of a head that is about to be written.
+func NewRevision() int64 { return 1 + rand.Int64N(math.MaxInt64) }
 
 // Ref names the chat.
 func (h Head) Ref() Ref { return Ref{Owner: h.Owner, ID: h.ID} }

@@ -32,10 +32,15 @@ func (r *Replayer) Ask(ctx context.Context, m memory.Memory, questions []string,
 	return nil
 }
 
-// Questions lists those of the replayer's facts.
+// Questions lists those of the replayer's facts that are put after the last turn.
 func (r *Replayer) Questions() (questions []string) {
-	for _, f := range r.Facts {
+	for _, f := range AskedAtTheEnd(r.Facts) {
 		questions = append(questions, f.Question)
 	}
 	return questions
+}
+
+// AskedAtTheEnd leaves out the facts that are judged at a request.
+func AskedAtTheEnd(facts []*Fact) []*Fact {
+	return slices.DeleteFunc(slices.Clone(facts), func(f *Fact) bool { return f.At != 0 })
 }

@@ -90,17 +90,32 @@ func estimatedUsage(s *memory.Settings, call memory.Call, served int) memory.Usa
 
 func (b *Bill) use(model string, usage memory.Usage) {
 	row, _ := modeltable.Of(model)
-	long := row.IsLong(usage.InputTokens)
-	i := slices.IndexFunc(b.uses, func(u use) bool { return u.model == model && u.long == long })
+	b.addUse(use{model: model, long: row.IsLong(usage.InputTokens), Usage: usage})
+}
+
+func (b *Bill) addUse(more use) {
+	i := slices.IndexFunc(b.uses, func(u use) bool { return u.model == more.model && u.long == more.long })
 	if i < 0 {
 		i = len(b.uses)
-		b.uses = append(b.uses, use{model: model, long: long})
+		b.uses = append(b.uses, use{model: more.model, long: more.long})
 	}
 	sum := &b.uses[i].Usage
-	sum.InputTokens += usage.InputTokens
-	sum.CachedTokens += usage.CachedTokens
-	sum.WrittenTokens += usage.WrittenTokens
-	sum.OutputTokens += usage.OutputTokens
+	sum.InputTokens += more.InputTokens
+	sum.CachedTokens += more.CachedTokens
+	sum.WrittenTokens += more.WrittenTokens
+	sum.OutputTokens += more.OutputTokens
+}
+
+// merge adds the bill of another conversation.
+func (b *Bill) merge(other Bill) {
+	b.InputTokens += other.InputTokens
+	b.OutputTokens += other.OutputTokens
+	b.Calls += other.Calls
+	b.CachedTokens += other.CachedTokens
+	b.PeakPrompt = max(b.PeakPrompt, other.PeakPrompt)
+	for _, u := range other.uses {
+		b.addUse(u)
+	}
 }
 
 // withoutCache is the bill as it would be if providers had no prompt cache.

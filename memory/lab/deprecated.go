@@ -46,3 +46,13 @@ func (r *Replayer) scheduler() memory.Scheduler {
 	}
 	return memory.Scheduler(r.Pace)
 }
+
+// ProbesOrSuggestions returns the probes or, if there are none, suggested ones.
+//
+// Deprecated: Use ProbesToJudge, which also derives needs.
+func ProbesOrSuggestions(t memory.Transcript, probes []transcript.Probe) (chosen []transcript.Probe, suggested bool) {
+	if len(probes) > 0 {
+		return probes, false
+	}
+	return Suggest(t), true
+}

@@ -1,11 +1,11 @@
 package lab
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"memplay/memory"
-	"memplay/memory/memo"
 	"memplay/memory/prose"
 	"memplay/memory/transcript"
 )
@@ -13,113 +13,115 @@ import (
 // Fact is something that a conversation says, with the messages that say it. Its Probe is the check that a prompt still holds it.
 type Fact struct {
 	transcript.Probe
-	// Said is the turn by which all of it has been said, or 0 if some of it never is.
+	// Said is the turn by which all of it has been said, or 0 if some of it never is, or is not before its request.
 	Said int
+	// Needed is the request that At names, or the zero value.
+	Needed Moment
 
-	saidIn   int // the index of the message that completes it
-	needs    []need
-	question *memory.Message
+	saidIn              int // the index of the message that completes it
+	required, forbidden []passage
+	question            *memory.Message
 }
 
-// need is a phrase or a whole message that memory must hold.
-type need struct {
+// passage is a phrase or a whole message that is looked for in a prompt.
+type passage struct {
 	folded   string
 	messages []int // that hold it, in order
 }
 
 // Track finds each probe in t.
 func Track(t memory.Transcript, probes []transcript.Probe) []*Fact {
-	var expected []string
+	var phrases []string
 	for _, probe := range probes {
-		expected = append(expected, probe.Expect...)
+		phrases = append(append(phrases, probe.Expect...), probe.Forbid...)
 	}
-	said := mentions(t, expected)
+	said := mentions(t, phrases)
 	facts := make([]*Fact, len(probes))
 	for i, probe := range probes {
-		f := &Fact{Probe: probe, question: memory.NewMessage(memory.User, probe.Question)}
-		for _, phrase := range probe.Expect {
-			f.needs = append(f.needs, need{folded: searchable(phrase), messages: said[phrase]})
-		}
-		for _, index := range probe.Evidence {
-			f.needs = append(f.needs, need{folded: searchable(t[index].Readable()), messages: []int{index}})
-		}
-		for _, n := range f.needs {
-			if len(n.messages) == 0 {
-				f.Said = 0
-				break
-			}
-			f.saidIn = max(f.saidIn, n.messages[0])
-			f.Said = t.TurnOf(f.saidIn)
-		}
-		facts[i] = f
+		facts[i] = track(t, probe, said)
 	}
 	return facts
 }
 
-// mentions gives each phrase the indexes of the messages that hold it, in order. It reads t once.
-func mentions(t memory.Transcript, phrases []string) map[string][]int {
-	if len(phrases) == 0 {
-		return nil
+func track(t memory.Transcript, probe transcript.Probe, said map[string][]int) *Fact {
+	f := &Fact{Probe: probe}
+	question := probe.Question
+	if probe.At != 0 {
+		f.Needed.Turn, f.Needed.Request = t.RequestAt(probe.At)
+		question = cmp.Or(question, t.Input(f.Needed.Turn).Content)
 	}
-	var set prose.PhraseSet
-	numbers := make([]int, len(phrases))
-	for i, phrase := range phrases {
-		numbers[i] = set.Add(searchable(phrase))
+	f.question = memory.NewMessage(memory.User, question)
+	for _, phrase := range probe.Expect {
+		f.required = append(f.required, passage{folded: searchable(phrase), messages: said[phrase]})
 	}
-	byNumber := map[int][]int{}
-	for i, m := range t {
-		for number := range set.In(searchableMessage(m)) {
-			if found := byNumber[number]; len(found) == 0 || found[len(found)-1] != i {
-				byNumber[number] = append(found, i)
-			}
+	for _, index := range probe.Evidence {
+		f.required = append(f.required, passage{folded: searchable(t[index].Readable()), messages: []int{index}})
+	}
+	for _, phrase := range probe.Forbid {
+		f.forbidden = append(f.forbidden, passage{folded: searchable(phrase), messages: said[phrase]})
+	}
+	for _, p := range f.required {
+		if len(p.messages) == 0 || probe.At != 0 && p.messages[0] >= probe.At {
+			return f
 		}
+		f.saidIn = max(f.saidIn, p.messages[0])
 	}
-	byPhrase := make(map[string][]int, len(phrases))
-	for i, phrase := range phrases {
-		byPhrase[phrase] = byNumber[numbers[i]]
-	}
-	return byPhrase
+	f.Said = t.TurnOf(f.saidIn)
+	return f
 }
 
 // Label is a short name for the fact.
 func (f *Fact) Label() string {
-	if len(f.Expect) == 0 {
+	if len(f.Expect)+len(f.Forbid) == 0 && f.Question != "" {
 		return f.Question
 	}
 	return f.Expected()
 }
 
-// where returns the parts of p that hold the fact, in their order there. It is empty unless they hold all of it.
-func (f *Fact) where(p memory.Prompt) []memory.Part {
-	var found []memory.Part
-	for _, n := range f.needs {
-		part, held := n.partIn(p)
+// Mentions returns the indexes of the messages before a given one that hold what the fact requires or forbids.
+func (f *Fact) Mentions(before int) (indexes []int) {
+	for _, p := range slices.Concat(f.required, f.forbidden) {
+		indexes = append(indexes, p.before(before)...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(indexes)))
+}
+
+// judge returns the parts of p that hold the fact, in their order there, or else why p fails it.
+func (f *Fact) judge(p memory.Prompt) (parts []memory.Part, lost Cause) {
+	for _, required := range f.required {
+		part, held := required.partIn(p)
 		if !held {
-			return nil
+			return nil, required.causeOfLoss(p)
 		}
-		found = append(found, part)
+		if !slices.Contains(parts, part) {
+			parts = append(parts, part)
+		}
 	}
-	return slices.DeleteFunc(slices.Clone(memory.PartOrder), func(part memory.Part) bool { return !slices.Contains(found, part) })
+	for _, forbidden := range f.forbidden {
+		if _, held := forbidden.partIn(p); held {
+			return nil, Forbidden
+		}
+	}
+	slices.SortFunc(parts, func(a, b memory.Part) int {
+		return slices.Index(memory.PartOrder, a) - slices.Index(memory.PartOrder, b)
+	})
+	return parts, ""
 }
 
-// searchable is a text as phrases are looked for in it: folded, and without Markdown's emphasis.
-// It is remembered, because every fact is looked for in the same messages, summary and notes.
-var searchable = memo.Func(32<<20, func(text string) string { return prose.Fold(withoutEmphasis(text)) })
-
-func searchableMessage(m *memory.Message) string {
-	if !strings.ContainsAny(m.Content, "*`_~") && m.ToolCalls == nil {
-		return m.Folded()
-	}
-	return searchable(m.Readable())
+// before returns the messages that hold the passage and come before an index.
+func (n passage) before(index int) []int {
+	end, _ := slices.BinarySearch(n.messages, index)
+	return n.messages[:end]
 }
 
-// partIn finds the part of p that holds the need, ignoring labels. It prefers whole messages and the summary to the layers, whose
+// partIn finds the part of p that holds the passage, ignoring labels. It prefers whole messages and the summary to the layers, whose
 // content depends on the question.
-func (n need) partIn(p memory.Prompt) (part memory.Part, held bool) {
+func (n passage) partIn(p memory.Prompt) (part memory.Part, held bool) {
 	m := p.Memory
-	holds := func(text string) bool { return n.folded != "" && prose.ContainsPhrase(searchable(text), n.folded) }
-	said, _ := slices.BinarySearch(n.messages, len(m.Transcript)+1) // the prompt's input may be the next message
-	for _, index := range slices.Backward(n.messages[:said]) {
+	holds := func(text string) bool {
+		return n.folded != "" && text != "" && prose.ContainsPhrase(searchable(text), n.folded)
+	}
+	for _, index := range slices.Backward(n.before(len(m.Transcript) + 1)) { // the prompt's input may be the next message
 		if index < m.PendingStart {
 			break
 		}
@@ -144,33 +146,42 @@ func (n need) partIn(p memory.Prompt) (part memory.Part, held bool) {
 	return "", false
 }
 
-// AnsweredBy reports whether an answer holds every expected phrase. Of a fact with none, that cannot be told.
+// AnsweredBy reports whether an answer holds every expected phrase and no forbidden one. Of a fact with neither, that cannot be told.
 func (f *Fact) AnsweredBy(answer string) (right, known bool) {
 	folded := searchable(answer)
-	lacks := func(n need) bool { return !prose.ContainsPhrase(folded, n.folded) }
-	return !slices.ContainsFunc(f.needs[:len(f.Expect)], lacks), len(f.Expect) > 0
+	holds := func(n passage) bool { return prose.ContainsPhrase(folded, n.folded) }
+	lacks := func(n passage) bool { return !holds(n) }
+	right = !slices.ContainsFunc(f.required[:len(f.Expect)], lacks) && !slices.ContainsFunc(f.forbidden, holds)
+	return right, len(f.Expect)+len(f.Forbid) > 0
 }
 
-// ProbeResult says whether memory still holds what a question needs.
+// ProbeResult says whether a prompt was as a probe requires.
 type ProbeResult struct {
 	Question string `json:"question"`
 	Kept     bool   `json:"kept"`
-	// Where names the parts that hold it, joined by "+". It is empty if the probe is lost.
-	Where        string `json:"where"`
+	// Where names the parts that hold it, joined by "+". It is empty if the probe is lost, or only forbids.
+	Where string `json:"where"`
+	// Cause is empty if it is kept.
+	Cause        Cause  `json:"cause,omitempty"`
 	PromptTokens int    `json:"prompt_tokens"`
 	Answer       string `json:"answer,omitempty"`
 	Warning      string `json:"warning,omitempty"`
+	// At is the probe's, for reports, and is nil for a question after the last turn.
+	At *int `json:"at,omitempty"`
 }
 
-func (f *Fact) result(p memory.Prompt) ProbeResult {
+// Result judges the fact on a prompt.
+func (f *Fact) Result(p memory.Prompt) ProbeResult {
+	parts, lost := f.judge(p)
 	var names []string
-	for _, part := range f.where(p) {
+	for _, part := range parts {
 		names = append(names, string(part))
 	}
 	return ProbeResult{
 		Question:     f.Question,
-		Kept:         names != nil,
+		Kept:         lost == "",
 		Where:        strings.Join(names, "+"),
+		Cause:        lost,
 		PromptTokens: p.Parts.Total(),
 		Warning:      p.Recall.Warning(),
 	}

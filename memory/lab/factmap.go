@@ -19,8 +19,10 @@ type FactMap struct {
 type FactRow struct {
 	*Fact
 	Cells []Whereabouts
-	// LostAt is the turn that lost it for good, or 0 if it is not lost at the end. It misses a fact that comes back and is lost
-	// again between two columns.
+	// Outcome is where it is when it counts: at the request that needs it, or else at the end.
+	Outcome Whereabouts
+	// LostAt is the turn of that request or the one that lost it for good, or 0 if the outcome is no loss.
+	// It misses a fact that comes back and is lost again between two columns.
 	LostAt int
 	// LostAtRequest is the first request of that turn that lacked it, or 0 if the loss showed only after the turn.
 	LostAtRequest int
@@ -38,10 +40,20 @@ func (t Timeline) Map(ctx context.Context, facts []*Fact, columns int) (m FactMa
 	for _, f := range facts {
 		row := FactRow{Fact: f}
 		for _, at := range m.Moments {
-			row.Cells = append(row.Cells, t.LocateAt(ctx, f, at))
+			row.Outcome = t.LocateAt(ctx, f, at)
+			row.Cells = append(row.Cells, row.Outcome)
 		}
-		if len(picked) > 0 && row.Cells[len(picked)-1] == Lost {
-			lost := all[t.lostAt(ctx, row, all, picked)]
+		var lost Moment
+		switch {
+		case f.At != 0 && t.Turn != nil:
+			row.Outcome = t.LocateAt(ctx, f, f.Needed)
+			// The first column that is not before the request shows the outcome, even if the request has no column of its own.
+			row.Cells[slices.IndexFunc(m.Moments, func(at Moment) bool { return t.messagesBefore(at) >= f.At })] = row.Outcome
+			lost = f.Needed
+		case row.Outcome == Lost:
+			lost = all[t.lostAt(ctx, row, all, picked)]
+		}
+		if row.Outcome == Lost {
 			row.LostAt, row.LostAtRequest = lost.Turn, lost.Request
 		}
 		m.Rows = append(m.Rows, row)
@@ -63,7 +75,7 @@ func (t Timeline) lostAt(ctx context.Context, row FactRow, all []Moment, picked 
 			kept = picked[i]
 		}
 	}
-	for _, n := range row.needs {
+	for _, n := range row.required {
 		for _, i := range []int{said, firstAfter(n.messages[len(n.messages)-1])} {
 			if i > kept && !lost(i) {
 				kept = i

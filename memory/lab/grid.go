@@ -1,10 +1,9 @@
 package lab
 
 import (
-	"math"
+	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"memplay/memory"
@@ -12,97 +11,54 @@ import (
 
 // Grid is what a sweep tries, as lists with commas or spaces between their values.
 type Grid struct {
+	// Strategies may name presets too.
 	Strategies string
-	// Each strategy takes those of the three that shape it.
+	// Each strategy takes those of the three that shape it. Limits and Ks also serve a preset's main setting, if that has no list.
 	Limits, Ks, SummaryLimits string
+	// Each of these applies wherever its setting does.
+	PruneTos, Recalls, Triggers, Keeps, Flushes   string
+	Clears, ClearTriggers, ClearKeeps, ClearOvers string
+	// LimitsForEveryKnob has Limits serve even a main setting that is not in tokens.
+	LimitsForEveryKnob bool
+}
+
+// List is one of a grid's lists of values.
+type List struct {
+	// Setting is the name of the setting, and Plural that of the list in a query, and with - for _ as a flag.
+	Setting, Plural string
+	In              func(*Grid) *string
+}
+
+// Lists has every setting that can be swept. Clearing is turned on or off before its numbers are varied.
+var Lists = slices.Concat(MainLists, OtherLists)
+
+// MainLists are those that have default values for any conversation.
+var MainLists = []List{
+	{Setting: "limit", Plural: "limits", In: func(g *Grid) *string { return &g.Limits }},
+	{Setting: "k", Plural: "ks", In: func(g *Grid) *string { return &g.Ks }},
+	{Setting: "summary_limit", Plural: "summary_limits", In: func(g *Grid) *string { return &g.SummaryLimits }},
+}
+
+// OtherLists leave their settings as they are if they are empty.
+var OtherLists = []List{
+	{Setting: "prune_to", Plural: "prune_tos", In: func(g *Grid) *string { return &g.PruneTos }},
+	{Setting: "recall", Plural: "recalls", In: func(g *Grid) *string { return &g.Recalls }},
+	{Setting: "trigger", Plural: "triggers", In: func(g *Grid) *string { return &g.Triggers }},
+	{Setting: "keep", Plural: "keeps", In: func(g *Grid) *string { return &g.Keeps }},
+	{Setting: "flush", Plural: "flushes", In: func(g *Grid) *string { return &g.Flushes }},
+	{Setting: "clear", Plural: "clears", In: func(g *Grid) *string { return &g.Clears }},
+	{Setting: "clear_trigger", Plural: "clear_triggers", In: func(g *Grid) *string { return &g.ClearTriggers }},
+	{Setting: "clear_keep", Plural: "clear_keeps", In: func(g *Grid) *string { return &g.ClearKeeps }},
+	{Setting: "clear_over", Plural: "clear_overs", In: func(g *Grid) *string { return &g.ClearOvers }},
+}
+
+// Field describes the list's setting.
+func (l List) Field() memory.Field {
+	field, _ := memory.FieldNamed(l.Setting)
+	return field
 }
 
 const mostSettings = 1000
-
-// Suited fills each empty list with values that suit the conversation. A real summariser gets fewer,
-// because each costs calls. If Limits is given, an empty SummaryLimits gets only the cap of base.
-func (g Grid) Suited(t memory.Transcript, base memory.Settings) Grid {
-	m := memory.New(base)
-	m.Transcript = t
-	size := m.SizeFrom(0)
-	limits := 10
-	ks := 6
-	caps := []int{base.SummaryLimit}
-	if m.Settings.Summarizer != memory.Builtin {
-		limits, ks = 5, 3
-	} else if len(split(g.Limits)) == 0 {
-		caps = summaryCaps(size)
-	}
-	fill := func(list *string, values ...string) {
-		if len(split(*list)) == 0 {
-			*list = strings.Join(values, ", ")
-		}
-	}
-	var strategies []string
-	for _, s := range memory.Strategies {
-		if !s.Niche {
-			strategies = append(strategies, s.Name)
-		}
-	}
-	if base.Preset != "" {
-		strategies = append(strategies, base.Preset)
-	}
-	fill(&g.Strategies, strategies...)
-	mostTokens, mostThings := rangeEnds(m)
-	fill(&g.Limits, formatInts(geometricSteps(size/max(1, t.Turns()), min(mostTokens, 200_000), limits))...)
-	fill(&g.Ks, formatInts(geometricSteps(1, min(mostThings, 1000), ks))...)
-	fill(&g.SummaryLimits, formatInts(caps)...)
-	return g
-}
-
-// rangeEnds returns a token limit and a count from which the memory would hold the whole conversation.
-// A preset may be swept without full history beside it, so its ranges go one step further, and reach such a value.
-func rangeEnds(m memory.Memory) (tokens, things int) {
-	s, size := m.Settings, m.SizeFrom(0)
-	if s.Preset == "" {
-		return size, m.Transcript.Turns()
-	}
-	instructions := s.ShareOfLimit() - s.WindowLimit()
-	return 2 * (size + instructions) * 100 / s.LimitShare, 2 * len(m.Transcript)
-}
-
-// geometricSteps returns at most n round numbers from low up to below high, with about the same ratio between neighbours.
-func geometricSteps(low, high, n int) (picked []int) {
-	var round []int
-	for scale := 1; len(round) == 0 || scale < high; scale *= 10 {
-		for _, tenths := range []int{10, 15, 20, 30, 50, 70} {
-			if value := tenths * scale / 10; value >= low && (value < high || len(round) == 0) && !slices.Contains(round, value) {
-				round = append(round, value)
-			}
-		}
-	}
-	if len(round) <= n {
-		return round
-	}
-	for i := range n {
-		picked = append(picked, round[int(math.Round(float64(i*(len(round)-1))/float64(n-1)))])
-	}
-	return picked
-}
-
-// summaryCaps go down in quarters from half of the conversation, or from 1,024.
-func summaryCaps(size int) (caps []int) {
-	top := 1024
-	for top > 32 && top > size/2 {
-		top /= 2
-	}
-	for c := top; c >= 32 && len(caps) < 3; c /= 4 {
-		caps = slices.Insert(caps, 0, c)
-	}
-	return caps
-}
-
-func formatInts(values []int) (texts []string) {
-	for _, v := range values {
-		texts = append(texts, strconv.Itoa(v))
-	}
-	return texts
-}
 
 func split(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
 
@@ -115,7 +71,7 @@ var (
 // valuesOf splits the list for a setting, and reads 1,500 or 12,000 in it as one number.
 func valuesOf(setting, list string) []string {
 	list = commaBeforeZero.ReplaceAllString(list, "$1")
-	if !countsThings(setting) {
+	if !countsThings(setting) && setting != "prune_to" {
 		list = commaAfterDigit.ReplaceAllString(list, "$1$2")
 	}
 	return split(list)
@@ -124,11 +80,16 @@ func valuesOf(setting, list string) []string {
 // Names reports whether the grid has the strategy.
 func (g Grid) Names(strategy string) bool { return slices.Contains(split(g.Strategies), strategy) }
 
+// HasOnlyPresets reports whether the grid names presets and no strategy of our own.
+func (g Grid) HasOnlyPresets() bool {
+	isOwn := func(name string) bool { return memory.PresetNamed(name) == nil }
+	return !isEmpty(g.Strategies) && !slices.ContainsFunc(split(g.Strategies), isOwn)
+}
+
 // Settings lists every combination once, each with the rest of base.
 func (g Grid) Settings(base memory.Settings) (all []memory.Settings, err error) {
-	lists := []struct{ name, values string }{{"limit", g.Limits}, {"k", g.Ks}, {"summary_limit", g.SummaryLimits}}
-	for _, list := range lists {
-		if _, err := vary([]memory.Settings{base}, list.name, list.values); err != nil {
+	for _, list := range Lists {
+		if _, err := list.vary(base, *list.In(&g)); err != nil {
 			return nil, err
 		}
 	}
@@ -137,16 +98,9 @@ func (g Grid) Settings(base memory.Settings) (all []memory.Settings, err error) 
 		return nil, err
 	}
 	for _, s := range strategies {
-		family := []memory.Settings{s}
-		if knob := s.Knob(); knob != "" {
-			if family, err = vary(family, knob, *g.ListFor(knob)); err != nil {
-				return nil, err
-			}
-		}
-		if memory.StrategyNamed(s.Strategy).Summarizes {
-			if family, err = vary(family, "summary_limit", g.SummaryLimits); err != nil {
-				return nil, err
-			}
+		family, err := g.family(s)
+		if err != nil {
+			return nil, err
 		}
 		all = append(all, family...)
 		if len(all) > mostSettings {
@@ -154,6 +108,48 @@ func (g Grid) Settings(base memory.Settings) (all []memory.Settings, err error) 
 		}
 	}
 	return all, nil
+}
+
+// family is one strategy or preset with each combination of the values that apply to it. Its main setting varies slowest.
+func (g Grid) family(start memory.Settings) (family []memory.Settings, err error) {
+	if start.Preset == "" && isEmpty(g.Clears) && !isEmpty(g.ClearTriggers+g.ClearKeeps+g.ClearOvers) && !start.Clears() {
+		start.Clear = memory.ClearToPlaceholder
+	}
+	knob := start.Knob()
+	family = []memory.Settings{start}
+	if i := slices.IndexFunc(Lists, func(l List) bool { return l.Setting == knob }); i >= 0 {
+		if family, err = Lists[i].vary(start, cmp.Or(*Lists[i].In(&g), *g.ListFor(knob))); err != nil {
+			return nil, err
+		}
+	}
+	for _, list := range Lists {
+		var varied []memory.Settings
+		for _, s := range family {
+			variants := []memory.Settings{s}
+			if list.Setting != knob && list.appliesBesideKnob(s) {
+				variants, _ = list.vary(s, *list.In(&g)) // the values have been checked
+			}
+			varied = append(varied, variants...)
+		}
+		if len(varied) > mostSettings {
+			return nil, errTooMany
+		}
+		family = varied
+	}
+	return family, nil
+}
+
+// appliesBesideKnob leaves a preset as its library has it, apart from the numbers that the library lets its user choose.
+func (l List) appliesBesideKnob(s memory.Settings) bool {
+	switch {
+	case l.Setting == "summary_limit":
+		return memory.StrategyNamed(s.Strategy).Summarizes
+	case l.Setting == "limit" || l.Setting == "k" || s.Ignores(l.Setting):
+		return false
+	case s.Preset != "":
+		return l.Setting == "keep" || l.Setting == "flush" || l.Setting == "clear_keep" || l.Setting == "clear_over" && s.ClearOver > 0
+	}
+	return true
 }
 
 // startingPoints is base with each of the grid's strategies and presets.
@@ -173,7 +169,7 @@ func (g Grid) startingPoints(base memory.Settings) (all []memory.Settings, err e
 // ListFor returns the list that holds the values to try for a strategy's main setting:
 // Limits for a setting that is in tokens, and Ks for one that counts turns or messages.
 func (g *Grid) ListFor(knob string) *string {
-	if countsThings(knob) {
+	if countsThings(knob) && !g.LimitsForEveryKnob {
 		return &g.Ks
 	}
 	return &g.Limits
@@ -183,20 +179,20 @@ func countsThings(setting string) bool { return setting == "k" || strings.HasSuf
 
 const errTooMany = memory.InputError("a sweep may try 1,000 settings; name fewer strategies or values")
 
-// vary returns each of the settings with each of the values.
-func vary(from []memory.Settings, name, values string) (varied []memory.Settings, err error) {
-	field, _ := memory.FieldNamed(name)
-	for _, s := range from {
-		for _, value := range valuesOf(name, values) {
-			if err := field.Set(&s, value); err != nil {
-				return nil, err
-			}
-			if !slices.Contains(varied, s) {
-				varied = append(varied, s)
-			}
-			if len(varied) > mostSettings {
-				return nil, errTooMany
-			}
+// vary returns s with each of the values, or as it is if there are none.
+func (l List) vary(s memory.Settings, values string) (varied []memory.Settings, err error) {
+	if isEmpty(values) {
+		return []memory.Settings{s}, nil
+	}
+	for _, value := range valuesOf(l.Setting, values) {
+		if err := l.Field().Set(&s, value); err != nil {
+			return nil, err
+		}
+		if !slices.Contains(varied, s) {
+			varied = append(varied, s)
+		}
+		if len(varied) > mostSettings {
+			return nil, errTooMany
 		}
 	}
 	return varied, nil

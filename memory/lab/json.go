@@ -89,6 +89,11 @@ type callJSON struct {
 // JSON reports the replay, with the text of each prompt if that is asked for.
 func (r *Replay) JSON(withPrompts bool) ReplayJSON {
 	out := ReplayJSON{Settings: r.Memory.Settings, Probes: append([]ProbeResult{}, r.Probes...), Totals: r.Bill().Totals}
+	for i, f := range r.Facts {
+		if f.At != 0 {
+			out.Probes[i].At = new(r.InFile(f.At))
+		}
+	}
 	for _, turn := range r.Turns {
 		out.Turns = append(out.Turns, reportTurn(turn, withPrompts, r.Sources))
 	}

@@ -13,6 +13,8 @@ import (
 type Replay struct {
 	Outcome
 	Turns []memory.Turn
+	// Facts are what Probes are the results of.
+	Facts []*Fact
 	// Sources gives each message its index in the file that it came from, for reports. It is nil if that is the same.
 	Sources []int
 
@@ -28,7 +30,7 @@ func (r *Replayer) Replay(
 	progress func(memory.Turn),
 ) (*Replay, error) {
 	client := r.freshClient()
-	replay := &Replay{Turns: make([]memory.Turn, 0, r.Transcript.Turns())}
+	replay := &Replay{Turns: make([]memory.Turn, 0, r.Transcript.Turns()), Facts: r.Facts}
 	replay.timeline = Timeline{
 		Transcript: r.Transcript,
 		After:      func(turn int) memory.Memory { return replay.Turns[turn-1].After },
@@ -59,3 +61,11 @@ func (r *Replay) Whole() bool {
 
 // Timeline gives the replay's states to a map of facts.
 func (r *Replay) Timeline() Timeline { return r.timeline }
+
+// InFile returns a message's index in the file that it came from.
+func (r *Replay) InFile(index int) int {
+	if r.Sources == nil {
+		return index
+	}
+	return r.Sources[index]
+}

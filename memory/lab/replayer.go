@@ -108,16 +108,27 @@ func (r *Replayer) play(
 ) (o Outcome, err error) {
 	o.Memory = r.withEdit(memory.New(settings))
 	turns := r.Transcript.Turns()
+	o.Probes = make([]ProbeResult, len(r.Facts))
+	unjudged := r.inOrderOfJudging()
 	var cache promptCache
-	err = scheduler.Each(ctx, turns+len(r.Facts), func(i int) error {
+	err = scheduler.Each(ctx, turns+len(r.Questions()), func(i int) error {
+		judgeNext := func(p memory.Prompt) {
+			o.Probes[unjudged[0]] = r.Facts[unjudged[0]].Result(p)
+			unjudged = unjudged[1:]
+		}
 		if i >= turns {
-			prompt := o.Memory.PromptFor(ctx, roles.Retriever, r.Facts[i-turns].question)
+			prompt := o.Memory.PromptFor(ctx, roles.Retriever, r.Facts[unjudged[0]].question)
 			r.report(memory.Turn{Recall: prompt.Recall})
-			o.Probes = append(o.Probes, r.Facts[i-turns].result(prompt))
+			judgeNext(prompt)
 			return ctx.Err()
 		}
 		var cached []int
-		turn := o.Memory.RecordEach(ctx, roles, r.Transcript, func(p memory.Prompt) { cached = append(cached, cache.serve(p)) })
+		turn := o.Memory.RecordEach(ctx, roles, r.Transcript, func(p memory.Prompt) {
+			cached = append(cached, cache.serve(p))
+			for len(unjudged) > 0 && r.Facts[unjudged[0]].Needed == (Moment{Turn: i + 1, Request: len(cached)}) {
+				judgeNext(p)
+			}
+		})
 		turn.After = r.withEdit(turn.After)
 		turn = turn.UpdateMemory(ctx, roles)
 		r.report(turn)
@@ -128,6 +139,17 @@ func (r *Replayer) play(
 		return cmp.Or(ctx.Err(), each(turn, cached))
 	})
 	return o, err
+}
+
+// inOrderOfJudging lists the indexes of the facts by their requests, and then those of the questions.
+func (r *Replayer) inOrderOfJudging() []int {
+	order := make([]int, len(r.Facts))
+	for i := range order {
+		order[i] = i
+	}
+	judgedAt := func(i int) int { return cmp.Or(r.Facts[i].At, len(r.Transcript)) }
+	slices.SortStableFunc(order, func(a, b int) int { return judgedAt(a) - judgedAt(b) })
+	return order
 }
 
 // withEdit applies the edit if it was made after m's last turn.
@@ -165,7 +187,7 @@ func output(t memory.Turn, call memory.Call) string {
 	return ""
 }
 
-// Kept counts the facts that memory holds at the end.
+// Kept counts the facts whose prompts were as they require.
 func (o Outcome) Kept() (kept int) {
 	for _, p := range o.Probes {
 		if p.Kept {

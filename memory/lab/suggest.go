@@ -71,14 +71,6 @@ func Suggest(t memory.Transcript) (probes []transcript.Probe) {
 	return probes
 }
 
-// ProbesOrSuggestions returns the probes or, if there are none, suggested ones.
-func ProbesOrSuggestions(t memory.Transcript, probes []transcript.Probe) (chosen []transcript.Probe, suggested bool) {
-	if len(probes) > 0 {
-		return probes, false
-	}
-	return Suggest(t), true
-}
-
 // adjacent reports whether two phrases are halves of one value, as in "14 May, 2027".
 func adjacent(sentence, a, b string) bool {
 	sentence = strings.ReplaceAll(sentence, ", ", " ")
@@ -117,14 +109,24 @@ func candidates(t memory.Transcript) (all []candidate) {
 // highlightsIn returns the best few from the start of the messages [from, to).
 func highlightsIn(t memory.Transcript, from, to int) (found []candidate) {
 	for i := from; i < min(to, from+messagesRead); i++ {
+		if t[i].Role == memory.Tool { // its keys look like names, and what was used of its values is a need
+			continue
+		}
 		text := notProse.ReplaceAllString(t[i].Content[:min(len(t[i].Content), bytesRead)], "")
 		for _, h := range builtin.Highlights(memory.NewMessage(t[i].Role, strings.ToValidUTF8(withoutEmphasis(text), ""))) {
 			askable := h.OwnName || len(prose.Keywords(strings.Replace(h.Sentence, h.Phrase, "", 1))) > 0
-			if askable && prose.ContainsPhrase(searchableMessage(t[i]), searchable(h.Phrase)) {
+			if askable && !isLabel(h) && prose.ContainsPhrase(searchableMessage(t[i]), searchable(h.Phrase)) {
 				found = append(found, candidate{Highlight: h, message: i})
 			}
 		}
 	}
 	slices.SortStableFunc(found, byWorth)
 	return found[:min(len(found), mostSuggestions)]
+}
+
+var idAlone = regexp.MustCompile(`^(?:\pL+ )*IDs?$`)
+
+// isLabel reports whether a phrase names a value and is none, as in "Flight Number: HAT078" or "What is your user ID".
+func isLabel(h builtin.Highlight) bool {
+	return idAlone.MatchString(h.Phrase) || strings.Contains(h.Sentence, h.Phrase+":") || strings.Contains(h.Sentence, h.Phrase+`":`)
 }

@@ -20,6 +20,29 @@ type Result struct {
 	Settings     memory.Settings
 	Kept, Probes int
 	Bill
+	Lost Losses
+	// Spread is nil for a result on one conversation.
+	Spread *Spread
+}
+
+// Spread says how a result on several conversations is shared among them.
+type Spread struct {
+	Conversations int `json:"conversations"`
+	// Whole counts those that lost nothing.
+	Whole int `json:"conversations_whole"`
+	// P50 and P95 are the tokens of a conversation that half of them, and 95%, do not exceed.
+	P50 int `json:"p50"`
+	P95 int `json:"p95"`
+}
+
+// Add takes in the result of other conversations. It leaves Settings and Spread as they are.
+func (r *Result) Add(other Result) {
+	r.Kept += other.Kept
+	r.Probes += other.Probes
+	for i, n := range other.Lost {
+		r.Lost[i] += n
+	}
+	r.merge(other.Bill)
 }
 
 // Findings holds the results on one conversation with one set of facts, for any number of sweeps at once.
@@ -49,6 +72,8 @@ type Sweep struct {
 	All []memory.Settings
 	// Baseline is full history, which every result is set against.
 	Baseline memory.Settings
+	// Current is what the user runs today, or nil.
+	Current  *memory.Settings
 	Findings *Findings
 }
 
@@ -64,26 +89,41 @@ func FullHistory(s memory.Settings) memory.Settings {
 	return s.WithoutLayers()
 }
 
-// Left lists the settings that have no result yet, the baseline first.
-func (s Sweep) Left() (left []memory.Settings) {
-	for i, settings := range slices.Concat([]memory.Settings{s.Baseline}, s.All) {
-		if _, done := s.Findings.get(settings); !done && (i == 0 || settings != s.Baseline) {
-			left = append(left, settings)
-		}
+// Needed lists every setting that the sweep needs a result for, once, the baseline first.
+func (s Sweep) Needed() []memory.Settings {
+	needed := []memory.Settings{s.Baseline}
+	if s.Current != nil && *s.Current != s.Baseline && !slices.Contains(s.All, *s.Current) {
+		needed = append(needed, *s.Current)
 	}
-	return left
+	return append(needed, slices.DeleteFunc(slices.Clone(s.All), func(settings memory.Settings) bool { return settings == s.Baseline })...)
+}
+
+// Left lists those of Needed that have no result yet.
+func (s Sweep) Left() []memory.Settings {
+	return slices.DeleteFunc(s.Needed(), func(settings memory.Settings) bool {
+		_, done := s.Findings.get(settings)
+		return done
+	})
 }
 
 // Done counts the settings that have a result.
 func (s Sweep) Done() int { return len(s.Tuning(Goal{}).Results) }
 
 // Tuning judges the results so far. It has none until the baseline is in.
-func (s Sweep) Tuning(goal Goal) Tuning {
-	baseline, started := s.Findings.get(s.Baseline)
+func (s Sweep) Tuning(goal Goal) Tuning { return s.TuningOf(goal, s.Findings.get) }
+
+// TuningOf is Tuning for results that are kept elsewhere.
+func (s Sweep) TuningOf(goal Goal, resultOf func(memory.Settings) (r Result, done bool)) Tuning {
+	baseline, started := resultOf(s.Baseline)
 	t := Tuning{Goal: goal, FullHistory: baseline}
 	for _, settings := range s.All {
-		if r, done := s.Findings.get(settings); done && started {
+		if r, done := resultOf(settings); done && started {
 			t.Results = append(t.Results, r)
+		}
+	}
+	if s.Current != nil {
+		if r, done := resultOf(*s.Current); done {
+			t.Current = &r
 		}
 	}
 	return t
@@ -92,6 +132,9 @@ func (s Sweep) Tuning(goal Goal) Tuning {
 // WithoutCalls is the part of the sweep that needs no real model.
 func (s Sweep) WithoutCalls() Sweep {
 	s.All = slices.DeleteFunc(slices.Clone(s.All), func(settings memory.Settings) bool { return CallsRealModels(settings) })
+	if s.Current != nil && CallsRealModels(*s.Current) {
+		s.Current = nil
+	}
 	return s
 }
 
@@ -114,7 +157,7 @@ func (r *Replayer) Run(ctx context.Context, s Sweep, progress func()) error {
 	)
 	for _, settings := range left {
 		workers.Go(func() error {
-			result, err := r.try(ctx, settings)
+			result, _, err := r.Try(ctx, settings)
 			reporting.Lock()
 			defer reporting.Unlock()
 			if failure, ok := errors.AsType[memory.ModelError](err); ok {
@@ -136,7 +179,8 @@ func (r *Replayer) Run(ctx context.Context, s Sweep, progress func()) error {
 	return cmp.Or(err, cmp.Or(failures...))
 }
 
-func (r *Replayer) try(ctx context.Context, settings memory.Settings) (Result, error) {
+// Try replays with some settings, and keeps only what they come to. It ends at the first failed call.
+func (r *Replayer) Try(ctx context.Context, settings memory.Settings) (Result, []ProbeResult, error) {
 	var bill Bill
 	billTurn := func(t memory.Turn, cached []int) error {
 		bill.add(t, cached)
@@ -155,5 +199,9 @@ func (r *Replayer) try(ctx context.Context, settings memory.Settings) (Result, e
 	if err == nil {
 		err = o.Unfinished()
 	}
-	return Result{Settings: settings, Kept: o.Kept(), Probes: len(o.Probes), Bill: bill}, err
+	result := Result{Settings: settings, Kept: o.Kept(), Probes: len(o.Probes), Bill: bill}
+	for _, probe := range o.Probes {
+		result.Lost.Count(probe.Cause)
+	}
+	return result, o.Probes, err
 }

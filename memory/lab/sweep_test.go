@@ -32,7 +32,7 @@ func TestEachResultEqualsAReplayAndTheBestIsTheCheapest(t *testing.T) {
 		best := tuning.Best()
 		for i, got := range tuning.Results {
 			_, r := replay(t, conversation, all[i], probes...)
-			if want := (Result{all[i], r.Kept(), 4, r.Bill()}); fmt.Sprint(got) != fmt.Sprint(want) {
+			if want := (Result{Settings: all[i], Kept: r.Kept(), Probes: 4, Bill: r.Bill(), Lost: got.Lost}); fmt.Sprint(got) != fmt.Sprint(want) {
 				t.Fatalf("got %+v, want %+v", got, want)
 			}
 			if float64(25*got.Kept) >= tuning.Target && (best == nil || best.Tokens() > got.Tokens()) {
@@ -79,7 +79,7 @@ func TestVerdicts(t *testing.T) {
 		if tc.unsaid {
 			probes[0].Expect = []string{"zebra"}
 		}
-		all, _ := Grid{tc.strategies, "300", "", "1000"}.Settings(memory.DefaultSettings())
+		all, _ := Grid{Strategies: tc.strategies, Limits: "300", SummaryLimits: "1000"}.Settings(memory.DefaultSettings())
 		if got := sweep(t, NewReplayer(conversation, probes, memtest.Offline()), Goal{Target: 100}, all...).Verdict(); !strings.Contains(
 			got,
 			tc.want,
@@ -108,13 +108,10 @@ func TestGrids(t *testing.T) {
 	conversation, _ := memtest.LongConversation(5, 100, 0)
 	base := memory.DefaultSettings()
 	want := Grid{
-		"buffer, window, token, summary, summary-buffer, vector, entity",
-		"70, 100, 150, 300, 500, 700, 1000, 2000, 3000, 5000",
-		"1, 3, 7, 15, 30, 70",
-		"64, 256, 1024",
+		Strategies: "buffer, window, token, summary, summary-buffer, vector, entity", Limits: "70, 100, 150, 300, 500, 700, 1000, 2000, 3000, 5000", Ks: "1, 3, 7, 15, 30, 70", SummaryLimits: "64, 256, 1024",
 	}
 	if got := (Grid{}).Suited(conversation, base); got != want {
-		t.Errorf("got %q", got)
+		t.Errorf("got %+v", got)
 	}
 	all, err := Grid{Strategies: "token,buffer, summary-buffer token", Limits: "100,200,100"}.Suited(conversation, base).Settings(base)
 	var labels []string
@@ -132,7 +129,7 @@ func TestGrids(t *testing.T) {
 		{Strategies: "summary-buffer", Limits: many, SummaryLimits: many}: "may try 1,000 settings",
 	} {
 		if _, err := grid.Settings(base); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%.60q: got %v, want %q", grid, err, want)
+			t.Errorf("%.60v: got %v, want %q", grid, err, want)
 		}
 	}
 }

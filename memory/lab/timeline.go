@@ -43,30 +43,50 @@ func (w wholeIndex) Rank(ctx context.Context, q memory.Query) memory.Ranking {
 // Whereabouts is where a fact lives at one moment: a part of the prompt, or nowhere.
 type Whereabouts string
 
-// The whereabouts of a fact that no part holds.
+// The whereabouts that are no part of the prompt.
 const (
 	Unsaid Whereabouts = "unsaid"
 	Lost   Whereabouts = "lost"
+	// Stale is for a prompt that still holds a forbidden phrase, and Gone for one that passes a probe which only forbids.
+	Stale Whereabouts = "stale"
+	Gone  Whereabouts = "gone"
+	// Unneeded is for any moment after the request that needed the fact.
+	Unneeded Whereabouts = "unneeded"
 )
 
-// Kept reports whether a part holds the fact.
-func (w Whereabouts) Kept() bool { return w != Unsaid && w != Lost }
+// Kept reports whether the prompt was as the fact requires.
+func (w Whereabouts) Kept() bool { return w != Unsaid && w != Lost && w != Stale && w != Unneeded }
 
-// Locate says where a fact lives in m. One that is spread over several parts goes by the first.
+// Locate says where a fact lives in m or, if a request that m has seen needed it, where it lived then.
+// One that is spread over several parts goes by the first.
 func (t Timeline) Locate(ctx context.Context, f *Fact, m memory.Memory) Whereabouts {
-	if m.Transcript.Turns() < f.Said {
+	if f.At != 0 && f.At < len(m.Transcript) && t.Turn != nil {
+		return t.LocateAt(ctx, f, f.Needed)
+	}
+	return t.LocateAfter(ctx, f, m)
+}
+
+// LocateAfter is LocateAt for the end of m's last turn.
+func (t Timeline) LocateAfter(ctx context.Context, f *Fact, m memory.Memory) Whereabouts {
+	switch {
+	case m.Transcript.Turns() < f.Said:
 		return Unsaid
+	case f.At != 0 && f.At < len(m.Transcript):
+		return Unneeded
 	}
 	return f.locateIn(t.Prompt(ctx, f, m))
 }
 
 // locateIn takes a prompt that comes after the fact was said, if it ever was.
 func (f *Fact) locateIn(p memory.Prompt) Whereabouts {
-	// A summary can hold words that no message has.
-	if parts := f.where(p); len(parts) > 0 {
+	switch parts, lost := f.judge(p); {
+	case len(parts) > 0: // a summary can hold words that no message has
 		return Whereabouts(parts[0])
-	}
-	if f.Said == 0 {
+	case lost == "":
+		return Gone
+	case lost == Forbidden:
+		return Stale
+	case f.Said == 0:
 		return Unsaid
 	}
 	return Lost
@@ -86,8 +106,11 @@ func (t Timeline) PromptAt(ctx context.Context, f *Fact, at Moment) memory.Promp
 
 // LocateAt says where the prompt of a moment holds a fact.
 func (t Timeline) LocateAt(ctx context.Context, f *Fact, at Moment) Whereabouts {
-	if f.Said > 0 && t.messagesBefore(at) <= f.saidIn {
+	switch before := t.messagesBefore(at); {
+	case f.Said > 0 && before <= f.saidIn:
 		return Unsaid
+	case f.At != 0 && before > f.At:
+		return Unneeded
 	}
 	return f.locateIn(t.PromptAt(ctx, f, at))
 }

@@ -19,6 +19,16 @@ type Goal struct {
 	// ByMoney ranks by cost in place of tokens.
 	ByMoney bool
 	Prices  Prices
+	// OfNeeds is true if every fact is a need, and is to be called so.
+	OfNeeds bool
+}
+
+// Noun is what one of the goal's facts is called.
+func (g Goal) Noun() string {
+	if g.OfNeeds {
+		return "need"
+	}
+	return "fact"
 }
 
 // ParseGoal reads a target and a rank, either of which may be empty.
@@ -42,8 +52,8 @@ func (g Goal) Spend(r Result) float64 {
 	return float64(r.Tokens())
 }
 
-// meets reports whether r keeps enough.
-func (g Goal) meets(r Result) bool { return float64(100*r.Kept) >= g.Target*float64(r.Probes)-1e-9 }
+// Meets reports whether r keeps enough.
+func (g Goal) Meets(r Result) bool { return float64(100*r.Kept) >= g.Target*float64(r.Probes)-1e-9 }
 
 // Tuning is the results of a sweep, judged by a goal.
 type Tuning struct {
@@ -52,6 +62,8 @@ type Tuning struct {
 	Results []Result
 	// FullHistory is the baseline, whether or not the grid has it.
 	FullHistory Result
+	// Current is the result of what the user runs today, or nil.
+	Current *Result
 }
 
 // Ranked returns the results, the cheapest first, and of two as cheap the one that keeps more.
@@ -74,35 +86,61 @@ func (t Tuning) Frontier() (frontier []Result) {
 // Best is the cheapest result that meets the target, or nil.
 func (t Tuning) Best() *Result {
 	frontier := t.Frontier()
-	if i := slices.IndexFunc(frontier, t.meets); i >= 0 {
+	if i := slices.IndexFunc(frontier, t.Meets); i >= 0 {
 		return &frontier[i]
 	}
 	return nil
 }
 
+// BestOrFullest is Best or, if nothing meets the target, the cheapest result that keeps most. There must be a result.
+func (t Tuning) BestOrFullest() Result {
+	frontier := t.Frontier()
+	return *cmp.Or(t.Best(), &frontier[len(frontier)-1])
+}
+
 // Aim completes "The cheapest that keeps…".
 func (g Goal) Aim() string {
 	if g.Target == 100 {
-		return "every fact"
+		return "every " + g.Noun()
 	}
-	return strconv.FormatFloat(g.Target, 'f', -1, 64) + "% of the facts"
+	return strconv.FormatFloat(g.Target, 'f', -1, 64) + "% of the " + g.Noun() + "s"
 }
 
 // Verdict sets the best result against full history, or says why there is none.
 func (t Tuning) Verdict() string {
 	best, full := t.Best(), t.FullHistory
 	switch {
-	case best == nil && !t.meets(full):
-		const verdict = "Not even full history keeps %s: it has %d of %d, because no message holds what the others expect."
-		return fmt.Sprintf(verdict, t.Aim(), full.Kept, full.Probes)
+	case best == nil && !t.Meets(full):
+		reason := "no message holds what the others expect"
+		if full.Lost.ByCause()[Forbidden] > 0 {
+			reason = "it holds what is forbidden too"
+		}
+		return fmt.Sprintf("Not even full history keeps %s: it has %d of %d, because %s.", t.Aim(), full.Kept, full.Probes, reason)
 	case best == nil:
-		return fmt.Sprintf("None of these settings keeps %s. Full history does, for %s.", t.Aim(), t.amount(full))
-	case t.meets(full) && t.Spend(full) == t.Spend(*best):
+		return fmt.Sprintf("None of these settings keeps %s. Full history does, for %s.", t.Aim(), t.Amount(full))
+	case t.Meets(full) && t.Spend(full) == t.Spend(*best):
 		return "Full history is the cheapest here: nothing else that was tried keeps as much for less."
-	case t.meets(full) && t.Spend(full) < t.Spend(*best):
-		return fmt.Sprintf("Full history is cheaper still: %s, against %s.", t.amount(full), t.amount(*best))
+	case t.Meets(full) && t.Spend(full) < t.Spend(*best):
+		return fmt.Sprintf("Full history is cheaper still: %s, against %s.", t.Amount(full), t.Amount(*best))
 	}
 	return t.AgainstFullHistory(*best)
+}
+
+// Describe gives the figures of a result on a collection, in two lines.
+func (g Goal) Describe(r Result) string {
+	kept := prose.Number(r.Kept) + " of " + prose.Count(r.Probes, g.Noun()) + " kept"
+	if lost := r.Lost.String(); lost != "" {
+		kept += " (" + lost + ")"
+	}
+	spent := prose.Count(r.Tokens(), "token") + " in all"
+	if spread := r.Spread; spread.Conversations > 1 {
+		kept += fmt.Sprintf(", and %s of %s conversations lost nothing", prose.Number(spread.Whole), prose.Number(spread.Conversations))
+		spent += fmt.Sprintf(", with a median of %s a conversation and a p95 of %s", prose.Number(spread.P50), prose.Number(spread.P95))
+	}
+	if cost, known := g.Prices.Cost(r.Bill); known {
+		spent += fmt.Sprintf("; an estimated %s, with %d%% of the input cached", Money(cost), r.CachedPercent())
+	}
+	return kept + ".\n" + spent + "."
 }
 
 // NearMiss names what keeps nearly as much as the best for under half its spend, or is empty.
@@ -110,7 +148,7 @@ func (t Tuning) NearMiss() string {
 	best := t.Best()
 	for _, r := range slices.Backward(t.Frontier()) {
 		if best != nil && 5*r.Kept >= 4*best.Kept && 2*t.Spend(r) < t.Spend(*best) {
-			return fmt.Sprintf("If %d of %d will do, %s takes %s.", r.Kept, r.Probes, r.Settings.Label(), t.amount(r))
+			return fmt.Sprintf("If %d of %d will do, %s takes %s.", r.Kept, r.Probes, r.Settings.Label(), t.Amount(r))
 		}
 	}
 	return ""
@@ -118,11 +156,38 @@ func (t Tuning) NearMiss() string {
 
 // AgainstFullHistory says how much more or less than the baseline a result spends.
 func (t Tuning) AgainstFullHistory(r Result) string {
-	less, more := "fewer tokens", "more tokens"
-	if t.ByMoney {
-		less, more = "cheaper", "dearer"
+	return t.changeInSpend(t.FullHistory, r) + " than full history, which takes " + t.Amount(t.FullHistory) + "."
+}
+
+func (g Goal) changeInSpend(from, to Result) string {
+	if g.ByMoney {
+		return change(g.Spend(from), g.Spend(to), "cheaper", "dearer")
 	}
-	return change(t.Spend(t.FullHistory), t.Spend(r), less, more) + " than full history, which takes " + t.amount(t.FullHistory) + "."
+	return change(g.Spend(from), g.Spend(to), "fewer tokens", "more tokens")
+}
+
+// AgainstCurrent says in one sentence what a result saves and loses, set against the user's own settings. Without those it is empty.
+func (t Tuning) AgainstCurrent(r Result) string {
+	now := t.Current
+	if now == nil {
+		return ""
+	}
+	if now.Settings == r.Settings {
+		return "These are your current settings."
+	}
+	verb := "take"
+	if t.ByMoney {
+		verb = "are"
+	}
+	spend := verb + " " + strings.ToLower(t.changeInSpend(*now, r))
+	kept := "keep as many " + t.Noun() + "s"
+	if gained := r.Kept - now.Kept; gained > 0 {
+		kept = "keep " + prose.Count(gained, "more "+t.Noun())
+	} else if gained < 0 {
+		kept = "lose " + prose.Count(-gained, "more "+t.Noun())
+	}
+	return fmt.Sprintf("Against your current settings (%s: %s kept for %s), these %s and %s.",
+		now.Settings.Label(), prose.Number(now.Kept), t.Amount(*now), spend, kept)
 }
 
 func change(from, to float64, less, more string) string {
@@ -140,7 +205,8 @@ func change(from, to float64, less, more string) string {
 	return text + more
 }
 
-func (g Goal) amount(r Result) string {
+// Amount words what a result spends.
+func (g Goal) Amount(r Result) string {
 	if g.ByMoney {
 		return "an estimated " + Money(g.Spend(r))
 	}
@@ -187,3 +253,6 @@ func Caveat(all ...memory.Settings) string {
 	}
 	return ""
 }
+
+// ReplayCaveat says what no replay can know.
+const ReplayCaveat = "The recorded replies stay fixed. A live model that lacked something might have asked again or gone another way."

@@ -15,6 +15,10 @@ type TuningJSON struct {
 	Results     []ResultJSON `json:"results"`
 	Best        *ResultJSON  `json:"best"`
 	FullHistory ResultJSON   `json:"full_history"`
+	// Current and Verdict are there if the user has named their settings.
+	Current *ResultJSON `json:"current,omitempty"`
+	Verdict string      `json:"verdict,omitempty"`
+	Caveat  string      `json:"caveat"`
 	// Suggested holds the probes, if the file had none.
 	Suggested []transcript.Probe `json:"suggested_probes,omitempty"`
 }
@@ -30,28 +34,41 @@ type ResultJSON struct {
 	CachedTokens int      `json:"estimated_cached_tokens"`
 	Cost         *float64 `json:"estimated_cost,omitempty"`
 	Frontier     bool     `json:"frontier"`
+	// Lost counts the probes that were not kept.
+	Lost map[Cause]int `json:"lost_by_cause"`
+	*Spread
+}
+
+// Report writes a result out, with its cost at the goal's prices.
+func (g Goal) Report(r Result) ResultJSON {
+	out := ResultJSON{
+		Settings: memory.New(r.Settings).Settings, Kept: r.Kept, Probes: r.Probes,
+		TotalTokens: r.Tokens(), PeakPromptTokens: r.PeakPrompt,
+		Totals: r.Totals, CachedTokens: r.CachedTokens, Lost: r.Lost.ByCause(), Spread: r.Spread,
+	}
+	if cost, known := g.Prices.Cost(r.Bill); known {
+		out.Cost = &cost
+	}
+	return out
 }
 
 // JSON reports the results in the order of the grid.
 func (t Tuning) JSON() TuningJSON {
 	frontier := t.Frontier()
 	report := func(r Result) ResultJSON {
-		out := ResultJSON{
-			Settings: memory.New(r.Settings).Settings, Kept: r.Kept, Probes: r.Probes,
-			TotalTokens: r.Tokens(), PeakPromptTokens: r.PeakPrompt,
-			Totals: r.Totals, CachedTokens: r.CachedTokens, Frontier: r.In(frontier),
-		}
-		if cost, known := t.Prices.Cost(r.Bill); known {
-			out.Cost = &cost
-		}
+		out := t.Report(r)
+		out.Frontier = r.In(frontier)
 		return out
 	}
-	out := TuningJSON{Results: []ResultJSON{}, FullHistory: report(t.FullHistory)}
+	out := TuningJSON{Results: []ResultJSON{}, FullHistory: report(t.FullHistory), Caveat: ReplayCaveat}
 	for _, r := range t.Results {
 		out.Results = append(out.Results, report(r))
 	}
 	if best := t.Best(); best != nil {
 		out.Best = new(report(*best))
+	}
+	if t.Current != nil && len(t.Results) > 0 {
+		out.Current, out.Verdict = new(report(*t.Current)), t.AgainstCurrent(t.BestOrFullest())
 	}
 	return out
 }
@@ -90,13 +107,50 @@ func (t Tuning) WriteCSV(w io.Writer) error {
 			[]string{cost, strconv.FormatBool(r.Frontier), strconv.FormatBool(report.Best != nil && *report.Best.Settings == *s)},
 		))
 	}
-	if slices.ContainsFunc(t.Results, func(r Result) bool { return r.Settings.Preset != "" }) {
-		rows[0] = append(rows[0], "preset", "preset_setting", "preset_value")
+	addColumns := func(cells func(Result) []string, heads ...string) {
+		rows[0] = append(rows[0], heads...)
 		for i, r := range t.Results {
-			rows[i+1] = append(rows[i+1], presetCells(r.Settings)...)
+			rows[i+1] = append(rows[i+1], cells(r)...)
 		}
 	}
+	if slices.ContainsFunc(t.Results, func(r Result) bool { return r.Settings.Preset != "" }) {
+		addColumns(func(r Result) []string { return presetCells(r.Settings) }, "preset", "preset_setting", "preset_value")
+	}
+	for _, list := range OtherLists {
+		if t.varies(list) {
+			addColumns(func(r Result) []string { return []string{list.valueIn(r.Settings)} }, list.Setting)
+		}
+	}
+	if t.FullHistory.Spread != nil {
+		addColumns(func(r Result) []string {
+			return formatInts([]int{r.Spread.Conversations, r.Spread.Whole, r.Spread.P50, r.Spread.P95})
+		}, "conversations", "conversations_whole", "p50", "p95")
+	}
 	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// varies reports whether two results of one strategy or preset differ in the list's setting.
+func (t Tuning) varies(l List) bool {
+	seen := map[string]string{}
+	for _, r := range t.Results {
+		choice, value := r.Settings.MenuChoice(), l.valueIn(r.Settings)
+		if value == "" || r.Settings.Preset != "" && l.Setting == r.Settings.Knob() {
+			continue
+		}
+		if seen[choice] != "" && seen[choice] != value {
+			return true
+		}
+		seen[choice] = value
+	}
+	return false
+}
+
+// valueIn is empty if the settings ignore the list's.
+func (l List) valueIn(s memory.Settings) string {
+	if s.Ignores(l.Setting) {
+		return ""
+	}
+	return l.Field().Get(s)
 }
 
 // presetCells names the preset, and the setting of it that a sweep varies.

@@ -47,6 +47,16 @@ func Say(pieces ...string) http.HandlerFunc {
 	return Stream(append(events, Finish("stop"), Done)...)
 }
 
+// CallTool streams a complete answer that is one tool call, with its arguments in two pieces.
+func CallTool(name, arguments string) http.HandlerFunc {
+	piece := func(name, arguments string) string {
+		const event = `data: {"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"name":%q,"arguments":%q}}]}}]}` + "\n\n"
+		return fmt.Sprintf(event, name, arguments)
+	}
+	half := len(arguments) / 2
+	return Stream(piece(name, arguments[:half]), piece("", arguments[half:]), Finish("tool_calls"), Done)
+}
+
 // Stall streams some text, or none, and then says nothing until the client leaves.
 func Stall(text string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {

@@ -98,7 +98,7 @@ func lacksOllamaRoute(fault error, model string) bool {
 
 // ollamaChunk is one line of /api/chat's answer. The model's reasoning comes in a field that is not read.
 type ollamaChunk struct {
-	Message      struct{ Content string }
+	Message      ollamaMessage
 	Done         bool
 	DoneReason   openai.FinishReason `json:"done_reason"`
 	InputTokens  int                 `json:"prompt_eval_count"`
@@ -124,11 +124,12 @@ func (m *ollamaModel) complete(ctx context.Context, r Request, progress func(str
 		defer body.Close()
 		return readJSONLines(body, func(chunk ollamaChunk) (isLast bool) {
 			reply.text.WriteString(chunk.Message.Content)
+			reply.calls.add(chunk.Message.openAICalls())
 			reply.finish, reply.usage = chunk.DoneReason, memory.Usage{InputTokens: chunk.InputTokens, OutputTokens: chunk.OutputTokens}
 			text := reply.completion().Text
 			attempt.noteAnswer(text)
 			progress(text)
-			return chunk.Done || reply.text.Len() > memory.MaxText
+			return chunk.Done || reply.text.Len()+reply.calls.size > memory.MaxText
 		})
 	})
 	if err == nil { // a size that Ollama had no memory for must not be asked of it for every later prompt
@@ -146,14 +147,10 @@ func (m *ollamaModel) noteContextUsed(size int) {
 type ollamaChatRequest struct {
 	Model    string          `json:"model"`
 	Messages []ollamaMessage `json:"messages"`
+	Tools    []openAITool    `json:"tools,omitempty"`
 	Think    *bool           `json:"think,omitempty"`
 	Format   json.RawMessage `json:"format,omitempty"`
 	Options  ollamaOptions   `json:"options"`
-}
-
-type ollamaMessage struct {
-	Role    memory.Role `json:"role"`
-	Content string      `json:"content"`
 }
 
 type ollamaOptions struct {
@@ -171,8 +168,12 @@ func (m *ollamaModel) chatRequest(r Request) ollamaChatRequest {
 		Context: m.state().contextFor(r), MaxTokens: s.MaxTokens, Stop: s.Stop,
 		Temperature: s.Temperature.Pointer(), TopP: s.TopP.Pointer(), TopK: s.TopK.Pointer(),
 	}}
-	for _, message := range messagesWithoutTools(r) {
-		request.Messages = append(request.Messages, ollamaMessage{Role: message.Role, Content: message.Content})
+	messages := messagesWithoutTools(r)
+	if s.MayCallTools {
+		messages, request.Tools = r.Messages(), asOpenAITools(toolsOf(r))
+	}
+	for _, message := range messages {
+		request.Messages = append(request.Messages, asOllamaMessage(message))
 	}
 	if s.LowEffort {
 		request.Think = new(false)

@@ -160,3 +160,31 @@ func TestADownloadAddsUpItsFilesAndCanFailUnderA200(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestARequestThatIsSentAgainGivesOllamaItsToolsAndReadsItsCalls(t *testing.T) {
+	server := ollamatest.Start(t)
+	server.Replace("/api/chat", ollamatest.Lines(
+		`{"message": {"content": "", "tool_calls": [{"function": {"name": "a", "arguments": {"n": 1}}}, {"function": {"name": "b"}}]}}`,
+		`{"done": true, "done_reason": "stop"}`))
+	const spec = "ollama:" + ollamatest.ChatModel
+	catalog, err := model.NewCatalog([]string{spec}, model.Config{Getenv: func(string) string { return server.URL }, Timeout: time.Minute})
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := memory.New(memtest.Settings("strategy", "buffer", "model", spec, "tool_schemas", `[{"name": "a"}]`))
+	m.Transcript = m.Transcript.AppendTurn(memory.NewMessage(memory.User, "Look."),
+		memory.NewCallMessage("", memory.ToolCall{ID: "c", Name: "a", Arguments: `{"n":0}`}), memory.NewResultMessage("c", "a", "none"))
+	var keys keyLog
+	client := model.Client{Catalog: catalog, Cache: &keys}
+	answer, err := client.Resend(t.Context(), m.PromptFor(t.Context(), nil, memory.NewMessage(memory.User, "Again.")))
+	if got := answer.ToolCalls.String(); err != nil || got != "[calls a({\"n\": 1})]\n[calls b()]" {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if want := "504c1f041094c43b6cd166f2027c2977e1d833b08233cd9f0e06a6106d1ca36b"; !slices.Equal(keys.keys, []string{want}) {
+		t.Errorf("the answer is cached under %q, so those that users have paid for are lost", keys)
+	}
+	sent := strings.Join(strings.Fields(server.Requests("/api/chat")[0].Body), "")
+	if !strings.Contains(sent, `"tools":[{"type":"function"`) || !strings.Contains(sent, `"arguments":{"n":0}`) {
+		t.Errorf("it was sent %s", sent)
+	}
+}

@@ -41,9 +41,9 @@ func (m *openAIModel) complete(ctx context.Context, req Request, progress func(s
 		}
 		defer stream.Close()
 		return reply.read(stream, attempt, func() {
-			text := reply.completion().Text
-			attempt.noteAnswer(text)
-			progress(text)
+			soFar := reply.completion()
+			attempt.noteAnswer(soFar.Text + soFar.ToolCalls.String())
+			progress(soFar.Text)
 		})
 	})
 	if dialect == m.chatDialect && refusesLimitName(attempt.fault) {

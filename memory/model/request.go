@@ -46,8 +46,8 @@ type plugin struct {
 
 func (d chatDialect) request(r Request) (request openai.ChatCompletionRequest, extra additions) {
 	request = openai.ChatCompletionRequest{Model: d.model, Stream: true, StreamOptions: &openai.StreamOptions{IncludeUsage: true}}
-	messages, tools := memory.UnpairedToolsAsText(r.Messages()), toolsOf(r)
-	if d.toolsAsText {
+	messages, tools, sampling := memory.UnpairedToolsAsText(r.Messages()), toolsOf(r), r.Sampling()
+	if d.toolsAsText && !sampling.MayCallTools {
 		messages, tools = messagesWithoutTools(r), ""
 	}
 	for _, m := range messages {
@@ -55,10 +55,9 @@ func (d chatDialect) request(r Request) (request openai.ChatCompletionRequest, e
 	}
 	// We can run none of the recorded tools, so the model is shown them and asked for text.
 	extra.Tools = asOpenAITools(tools)
-	if len(extra.Tools) > 0 {
+	if len(extra.Tools) > 0 && !sampling.MayCallTools {
 		request.ToolChoice = "none"
 	}
-	sampling := r.Sampling()
 	if d.completionTokens {
 		request.MaxCompletionTokens = sampling.MaxTokens
 	} else {

@@ -30,13 +30,14 @@ func (e declinedError) Error() string { return string(e) }
 type streamedReply struct {
 	text     strings.Builder
 	declined strings.Builder
+	calls    streamedCalls
 	finish   openai.FinishReason
 	usage    memory.Usage
 	chunks   int
 }
 
 func (s *streamedReply) read(stream *openai.ChatCompletionStream, attempt *httpAttempt, onChunk func()) error {
-	for s.text.Len() < memory.MaxText {
+	for s.text.Len()+s.calls.size < memory.MaxText {
 		data, err := stream.RecvRaw()
 		if err != nil || data == nil { // go-openai returns neither after an error event that it cannot read
 			return cmp.Or(s.end(attempt.received.Bytes()), s.refusal())
@@ -65,6 +66,7 @@ func (s *streamedReply) add(chunk streamChunk) {
 	for _, choice := range chunk.Choices {
 		s.text.WriteString(choice.Delta.Content)
 		s.declined.WriteString(choice.Delta.Refusal)
+		s.calls.add(choice.Delta.ToolCalls)
 		s.finish = cmp.Or(choice.FinishReason, s.finish)
 	}
 }
@@ -103,7 +105,7 @@ func (s *streamedReply) refusal() error {
 func (s *streamedReply) completion() memory.Completion {
 	text, isCut := withinMaxText(s.text.String())
 	return memory.Completion{
-		Text: withoutThoughts(text), Usage: s.usage,
+		Text: withoutThoughts(text), ToolCalls: s.calls.whole(), Usage: s.usage,
 		Truncated: isCut || s.finish == openai.FinishReasonLength, Filtered: s.finish == openai.FinishReasonContentFilter,
 	}
 }

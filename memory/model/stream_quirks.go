@@ -56,7 +56,7 @@ func decodeChunk(data []byte) (streamChunk, error) {
 	for i := range chunk.Choices {
 		choice := &chunk.Choices[i]
 		if choice.Delta.Content == "" {
-			choice.Delta.Content, choice.Delta.Refusal, err = contentOfAnyShape(data, i)
+			choice.Delta, err = contentOfAnyShape(data, i)
 		}
 		if choice.FinishReason == "error" {
 			err = streamError("it gave no reason")
@@ -68,22 +68,23 @@ func decodeChunk(data []byte) (streamChunk, error) {
 	return chunk, err
 }
 
-// contentOfAnyShape reads a choice's content and refusal with go-openai's type for a whole message, which does take a list of parts.
-func contentOfAnyShape(data []byte, choice int) (text, refusal string, err error) {
+// contentOfAnyShape reads a choice with go-openai's type for a whole message, which does take a list of parts.
+func contentOfAnyShape(data []byte, choice int) (delta openai.ChatCompletionStreamChoiceDelta, err error) {
 	var chunk struct {
 		Choices []struct{ Delta, Message openai.ChatCompletionMessage }
 	}
 	if json.Unmarshal(data, &chunk) != nil {
-		return "", "", errUnreadable
+		return delta, errUnreadable
 	}
 	for _, m := range []openai.ChatCompletionMessage{chunk.Choices[choice].Delta, chunk.Choices[choice].Message} {
-		text += m.Content
-		refusal += m.Refusal
+		delta.Content += m.Content
+		delta.Refusal += m.Refusal
+		delta.ToolCalls = append(delta.ToolCalls, m.ToolCalls...)
 		for _, part := range m.MultiContent {
-			text += part.Text
+			delta.Content += part.Text
 		}
 	}
-	return text, refusal, nil
+	return delta, nil
 }
 
 var errorEvent = regexp.MustCompile(`(?m)^data: *(\{ *"error".*)`)

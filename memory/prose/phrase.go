@@ -47,8 +47,13 @@ func ContainsPhrase(text, phrase string) bool {
 func isBoundary(text string, at int) bool {
 	before, _ := utf8.DecodeLastRuneInString(text[:at])
 	after, _ := utf8.DecodeRuneInString(text[at:])
-	splitsWord := inWord(before) && inWord(after)
+	splitsWord := inWord(before) && inWord(after) && !partsDayFromTime(text, at) && !partsDayFromTime(text, at-1)
 	return !splitsWord && !separatesDigits(text, at) && !separatesDigits(text, at-1)
+}
+
+// partsDayFromTime finds the letter in a time stamp such as 2024-05-27t10:30, which holds both its day and its time.
+func partsDayFromTime(text string, at int) bool {
+	return at >= len("-27") && at+len("t10") < len(text) && text[at] == 't' && text[at-len("-27")] == '-' && text[at+len("t10")] == ':'
 }
 
 // A number goes on across a separator: 900 is neither in 1,900 nor in 900.50.

@@ -44,7 +44,7 @@ func (s *Scenario) WriteMarkdown(w io.Writer, m memory.Memory) error {
 		notes = append(notes, "- "+inline(e.Name+": "+e.Versions[0].Text))
 	}
 	for _, p := range s.Probes {
-		facts = append(facts, "- "+inline(p.Question+" → "+p.Expected()))
+		facts = append(facts, "- "+inline(cmp.Or(p.Question, fmt.Sprint("Before message ", p.At+1))+" → "+p.Expected()))
 	}
 	section("Entity notes", strings.Join(notes, "\n"))
 	section("Tracked facts", strings.Join(facts, "\n"))

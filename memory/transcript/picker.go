@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -72,11 +71,7 @@ func (p *picker) offer(read conversation) error {
 }
 
 func listing(number int, s *Scenario, fault error) Listing {
-	l := Listing{Number: number, Turns: s.Transcript.Turns(), Date: s.started}
-	for _, m := range s.Transcript[:min(2, len(s.Transcript))] {
-		l.Title = cmp.Or(l.Title, prose.Excerpt(m.Content, 80))
-	}
-	l.Title = cmp.Or(prose.Excerpt(s.Title, 80), l.Title, "Untitled")
+	l := Listing{Number: number, Title: s.ShortTitle(), Turns: s.Transcript.Turns(), Date: s.started}
 	if fault != nil {
 		l.Problem = fault.Error()
 	}

@@ -42,15 +42,23 @@ func ReadAtMost(r io.Reader, conversation int, maxBytes int64) (*Scenario, error
 	defer release()
 
 	p := &picker{wanted: conversation}
-	if isZip(file) {
-		err = readZip(file, maxBytes, p.offer)
-	} else {
-		err = readPlain(file, p.offer)
+	err = readAny(file, maxBytes, p.offer)
+	// The quick reading ends at a broken line, which should not keep the conversations on other lines out of reach.
+	if _, overLimit := errors.AsType[memory.LimitError](err); isFault(err) && !overLimit && hasConversationsByLine(file) {
+		p = &picker{wanted: conversation}
+		err = readByLine(file, p.offer)
 	}
 	if err != nil && !errors.Is(err, errPicked) {
 		return nil, err
 	}
 	return p.result()
+}
+
+func readAny(file *io.SectionReader, maxBytes int64, emit sink) error {
+	if isZip(file) {
+		return readZip(file, maxBytes, emit)
+	}
+	return readPlain(io.NewSectionReader(file, 0, file.Size()), emit)
 }
 
 // A sink is given each conversation of a file in turn. Its error ends the reading.
@@ -76,9 +84,13 @@ func readPlain(r io.Reader, emit sink) error {
 		err = readText(text, lines, emit)
 	}
 	if errors.Is(err, encoding.ErrInvalidUTF8) {
-		return memory.Invalid("line %d is not UTF-8; save the file as UTF-8", lines.last())
+		return notUTF8(lines.last())
 	}
 	return err
+}
+
+func notUTF8(line int) error {
+	return memory.Invalid("line %d is not UTF-8; save the file as UTF-8", line)
 }
 
 // lineCounter receives a copy of the file as it is read, and turns offsets into line numbers. Offsets must not decrease.

@@ -65,6 +65,23 @@ func (s *Scenario) NameAfter(file string) {
 	s.Title = cmp.Or(s.Title, strings.TrimSuffix(name, filepath.Ext(name)))
 }
 
+// ShortTitle is the start of the title, or else of the first message.
+func (s *Scenario) ShortTitle() string {
+	title := prose.Excerpt(s.Title, 80)
+	for _, m := range s.Transcript[:min(2, len(s.Transcript))] {
+		title = cmp.Or(title, prose.Excerpt(m.Content, 80))
+	}
+	return cmp.Or(title, "Untitled")
+}
+
+// WithSettings returns a copy that gives these settings in place of any others.
+func (s *Scenario) WithSettings(settings memory.Settings) *Scenario {
+	set := *s
+	set.settings, _ = json.Marshal(settings) // strings and checked numbers always encode
+	set.leavesSettings = false
+	return &set
+}
+
 // WithoutSettings returns a copy that leaves any settings as they are.
 func (s *Scenario) WithoutSettings() *Scenario {
 	bare := *s
@@ -88,7 +105,7 @@ func (x extras) addTo(s *Scenario, places []int) error {
 		return memory.LimitError("the file is over the limit of 2,000 probes (tracked facts); remove some")
 	}
 	for i, raw := range x.Probes {
-		probe, err := parseProbe(raw, places)
+		probe, err := parseProbe(raw, s.Transcript, places)
 		if err != nil {
 			return fmt.Errorf("probes[%d]: %w", i, err)
 		}

@@ -17,4 +17,4 @@ on("input", "#import-filter", ({ value }) => {
   }
 });
 on("htmx:response:error", "#import", () => ($("import-file").value = ""));
-on("dblclick", ".picker label", () => $("import").requestSubmit());
+on("dblclick", ".picker label, .take-all", () => $("import").requestSubmit());

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"memplay/internal/collection"
+	"memplay/memory"
+	"memplay/memory/model"
+	"memplay/memory/prose"
+)
+
+// askOptions are the flags that have a real model answer recorded requests again.
+type askOptions struct {
+	ask    bool
+	sample int
+}
+
+func (o *askOptions) define(f *pflag.FlagSet, settings string) {
+	f.BoolVar(&o.ask, "ask", false, "Send requests to --model again, under "+settings+" and under full history, and compare the answers")
+	f.IntVar(&o.sample, "sample", 50, "With --ask, send at most `N` requests; 0 is all")
+}
+
+func (o askOptions) validate(s *study) error {
+	switch {
+	case o.sample < 0:
+		return memory.InputError("--sample must be 0 or more")
+	case s.Changed("sample") && !o.ask:
+		return memory.InputError("--sample says how many requests --ask sends; add --ask, or leave it out")
+	case o.ask && s.settings.Model == memory.Builtin:
+		return fmt.Errorf("--ask: %w", model.ErrNotReal)
+	}
+	return nil
+}
+
+// run returns nil if nothing is to be asked.
+func (o askOptions) run(ctx context.Context, s *study, c *collection.Collection, settings memory.Settings) (*collection.Asked, error) {
+	if !o.ask {
+		return nil, nil
+	}
+	if err := s.openCache(ctx); err != nil {
+		return nil, err
+	}
+	c.Client = s.client
+	sample, err := c.Sample(ctx, settings, o.sample)
+	if err != nil {
+		return nil, err
+	}
+	calls, tokens, err := sample.Forecast(ctx)
+	if err != nil {
+		return nil, err
+	}
+	fmt.Fprintf(s.env.Stderr, "Sending %[2]d of %[3]s to %[1]s again. With what is cached, that takes %[4]s and about %[5]s in. %[6]s\n",
+		settings.Model, len(sample.Trials), prose.Count(sample.Possible, "request"), prose.Count(calls, "call"), prose.Count(tokens, "token"),
+		"No tool is run. Ctrl+C stops; finished calls stay cached.")
+	return sample.Ask(ctx, settings.Model, func(done int) {
+		if calls > 0 && done%10 == 0 {
+			fmt.Fprintf(s.env.Stderr, "%d of %d asked\n", done, len(sample.Trials))
+		}
+	})
+}
+
+// printAsked writes nothing if asked is nil.
+func printAsked(out *strings.Builder, asked *collection.Asked) {
+	if asked == nil {
+		return
+	}
+	fmt.Fprintf(out, "\n%s\n", asked.Sentences())
+	for _, miss := range asked.Misses {
+		fmt.Fprintln(out, miss)
+	}
+	for _, failure := range asked.Failures {
+		fmt.Fprintln(out, failure)
+	}
+}

@@ -1,0 +1,93 @@
+package cli_test
+
+import (
+	"bytes"
+	"net/http"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"memplay/internal/collection"
+	"memplay/memory/memtest"
+)
+
+var orderID = regexp.MustCompile(`ORD-\d+`)
+
+// cancelsWhatItSees is a model that makes the recorded call if its prompt has the id, except that it always muddles the fourth.
+func cancelsWhatItSees(r memtest.Request) http.HandlerFunc {
+	switch id := string(orderID.Find(r.Body)); id {
+	case "":
+		return memtest.Say("Which order?")
+	case memtest.OrderID(4):
+		return memtest.CallTool("cancel", `{"order": "ORD-4000"}`)
+	default:
+		return memtest.CallTool("cancel", `{ "order":"`+id+`", "why": "the customer has asked me to do it" }`)
+	}
+}
+
+func TestAskBlamesMemoryOnlyForWhatFullHistoryGetsRight(t *testing.T) {
+	provider := memtest.NewProvider(t)
+	provider.Script(cancelsWhatItSees)
+	check := func(db string, flags ...string) (result, *collection.Asked) {
+		args := []string{"check", "-", "--all", "--json", "--ask", "--db", db, "--model", memtest.Talker, "--strategy", "window", "--k", "2"}
+		r := run(t, provider.Getenv, memtest.Orders(0, 3, 1, 3), append(args, flags...)...)
+		return r, decoded[collection.CheckJSON](t, r).Asked
+	}
+	db := t.TempDir() + "/db"
+	r, asked := check(db, "--target", "50")
+	if asked.Both != 2 || asked.OnlyFullHistory != 1 || asked.Neither != 1 || asked.Misses[0].Answer != "Which order?" || r.code != 0 {
+		t.Errorf("got %+v", r)
+	}
+	// The policy leaves two prompts as they are, so each of those takes one call.
+	sent := provider.Requests()
+	if !strings.Contains(r.stderr, "takes 6 calls") || len(sent) != 6 || asked.Calls != 6 {
+		t.Errorf("%d calls were made after %q", len(sent), r.stderr)
+	}
+	if body := sent[0].Body; !bytes.Contains(body, []byte(`"tools"`)) || bytes.Contains(body, []byte("tool_choice")) {
+		t.Errorf("the model may not call its tools:\n%s", body)
+	}
+	if r, again := check(db, "--target", "70"); len(provider.Requests()) != 6 || again.Both != 2 || !strings.Contains(r.stderr, "matched") {
+		t.Errorf("a second run: %+v", r)
+	}
+	if _, sampled := check(t.TempDir()+"/db", "--sample", "2"); sampled.Requests != 2 || sampled.Possible != 4 || sampled.Both != 0 {
+		t.Errorf("a sample does not prefer the prompts that differ: %+v", sampled)
+	}
+}
+
+func TestAskGivesNoVerdictOnAnAnswerThatIsNotWhole(t *testing.T) {
+	provider := memtest.NewProvider(t)
+	provider.Script(memtest.Always(memtest.Stream(memtest.Delta("I will"), memtest.Finish("content_filter"))))
+	args := []string{"check", "-", "--all", "--ask", "--db", t.TempDir() + "/db", "--model", memtest.Talker, "--strategy", "buffer"}
+	if r := run(t, provider.Getenv, memtest.Orders(0), args...); r.code != 1 || !strings.Contains(r.stdout, "failed: the provider's content") {
+		t.Errorf("got %+v", r)
+	}
+	if r := run(t, provider.Getenv, memtest.Orders(0, 0, 0, 0, 0), args...); r.code != 1 || len(provider.Requests()) != 1+3 {
+		t.Errorf("it made %d calls in all: %+v", len(provider.Requests()), r)
+	}
+}
+
+func TestTuneAsksUnderTheBestSettingsAndPutsQuestionsToo(t *testing.T) {
+	provider := memtest.NewProvider(t)
+	provider.Script(memtest.Always(memtest.Say("You must avoid shellfish.")))
+	r := run(t, provider.Getenv, "", "tune", example, "--ask", "--json", "--db", t.TempDir()+"/db", "--model", memtest.Talker, "--strategy", "buffer")
+	if asked := decoded[collection.TuningJSON](t, r).Asked; asked.Both != 1 || asked.Neither != 1 || r.code != 0 {
+		t.Errorf("got %+v", asked)
+	}
+}
+
+func TestRealModelIsAskedARecordedRequestAgain(t *testing.T) {
+	spec := os.Getenv("MEMPLAY_TEST_LLAMACPP")
+	if spec == "" {
+		t.Skip("run under .ci/model-server")
+	}
+	const file = `{"messages": [{"role": "user", "content": "My code is 48213."}, {"role": "assistant", "content": "Noted."},
+		{"role": "user", "content": "What is my code? Answer in five words."}, {"role": "assistant", "content": "It is 48213."}]}`
+	r := run(t, os.Getenv, file, "check", "-", "--ask", "--json", "--db", t.TempDir()+"/db", "--model", spec, "--strategy", "none",
+		"--temperature", "0", "--max-reply", "200")
+	asked := decoded[collection.CheckJSON](t, r).Asked
+	t.Logf("%+v", asked)
+	if asked.Calls != 2 || asked.Usage.InputTokens == 0 || asked.OnlyFullHistory+asked.Neither != 1 {
+		t.Errorf("got %+v", r)
+	}
+}

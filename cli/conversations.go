@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"memplay/internal/collection"
+	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/memory/prose"
+	"memplay/memory/transcript"
+)
+
+// collectionOptions are the flags of a command that takes any number of conversations.
+type collectionOptions struct {
+	all, needs bool
+	// ownFiles are the paths of the command's other files, which may lie in one of its folders and are no conversations.
+	ownFiles []string
+}
+
+func (o *collectionOptions) define(f *pflag.FlagSet) {
+	f.BoolVar(&o.all, "all", false, "Take every conversation of a file that holds several")
+	f.BoolVar(&o.needs, "needs", false, "Judge by the needs alone, without a file's own probes or suggested facts")
+}
+
+// open reads through the conversations that the arguments name. If that is one file and no more, the study has its scenario.
+func (o collectionOptions) open(ctx context.Context, command string, s *study) (*collection.Collection, error) {
+	info, statErr := os.Stat(s.Arg(0))
+	isOne := s.NArg() == 1 && !o.all && (statErr != nil || !info.IsDir())
+	switch {
+	case s.NArg() == 0:
+		return nil, memory.Invalid("%s takes files or folders, or - for standard input; see memplay %[1]s --help", command)
+	case s.conversation > 0 && !isOne:
+		return nil, memory.InputError("--conversation takes one conversation of one file, so it does not go with --all or with other files")
+	}
+	read := o.readMany
+	if isOne {
+		read = readAlone
+	}
+	source, err := read(s)
+	if err != nil {
+		return nil, err
+	}
+	c := &collection.Collection{
+		Source: source, Client: s.client, NeedsOnly: o.needs,
+		KeepsInstructions: s.Changed("instructions"), KeepsSchemas: s.Changed("tool-schemas"),
+	}
+	if c.Survey, err = collection.SurveyOf(ctx, source); err != nil {
+		return nil, err
+	}
+	for _, skipped := range c.Survey.Skipped {
+		fmt.Fprintln(s.env.Stderr, strings.Map(printable, "Skipped "+skipped.Name+": "+skipped.Problem))
+	}
+	if len(c.Survey.Listed) == 0 {
+		return nil, memory.InputError("no conversation could be read")
+	}
+	if !isOne {
+		s.warnOfIgnoredSettings()
+		printNotices(s, c.Survey)
+	}
+	return c, nil
+}
+
+func readAlone(s *study) (collection.Source, error) {
+	err := s.readOne()
+	if _, several := errors.AsType[*transcript.Choice](err); several {
+		return nil, fmt.Errorf("%w, or take them all with --all", err)
+	}
+	only := collection.Conversation{Name: collection.NameOf(s.Arg(0), s.conversation), Scenario: s.scenario}
+	return func(visit func(collection.Conversation) error) error { return visit(only) }, err
+}
+
+func (o collectionOptions) readMany(s *study) (collection.Source, error) {
+	files, err := collection.FilesAt(s.Args(), s.env.Stdin)
+	isOwn := func(file collection.File) bool {
+		return slices.ContainsFunc(o.ownFiles, func(path string) bool { return isSameFile(path, file.Name) })
+	}
+	return collection.FromFiles(slices.DeleteFunc(files, isOwn), o.all), err
+}
+
+func isSameFile(path, other string) bool {
+	a, errA := os.Stat(path)
+	b, errB := os.Stat(other)
+	return errA == nil && errB == nil && os.SameFile(a, b)
+}
+
+func printNotices(s *study, survey collection.Survey) {
+	for _, notice := range survey.Notices {
+		fmt.Fprintln(s.env.Stderr, strings.Map(printable, notice.String()))
+	}
+}
+
+// prepare readies a collection for work with some settings. It says how many calls that needs, and shows progress from then on.
+func (s *study) prepare(ctx context.Context, c *collection.Collection, all ...memory.Settings) error {
+	if c.Suggests() {
+		fmt.Fprintln(s.env.Stderr, collection.SuggestedNotice)
+	}
+	c.Report = s.progressEvery(progressInterval)
+	if !lab.CallsRealModels(all...) {
+		return nil
+	}
+	if err := s.openCache(ctx); err != nil {
+		return err
+	}
+	c.Client = s.client
+	calls, err := c.Forecast(ctx, all...)
+	if calls > 0 {
+		s.announce(calls)
+	}
+	return err
+}
+
+// progressInterval spares a quick run any lines of progress, and a log too many.
+const progressInterval = 2 * time.Second
+
+func (s *study) progressEvery(interval time.Duration) func(collection.Progress) {
+	last := time.Now()
+	return func(p collection.Progress) {
+		if time.Since(last) < interval {
+			return
+		}
+		last = time.Now()
+		line := prose.Number(p.Done) + " of " + prose.Count(p.Total, "conversation") + " done"
+		if p.Calls > 0 {
+			line += ", with " + prose.Count(p.Calls, "call")
+		}
+		fmt.Fprintln(s.env.Stderr, line)
+	}
+}
+
+// printCaveats says what the models and prices of these settings leave out of their figures.
+func (s *study) printCaveats(priced bool, all ...memory.Settings) {
+	if caveat := lab.Caveat(all...); caveat != "" {
+		fmt.Fprintln(s.env.Stderr, caveat)
+	}
+	if priced {
+		fmt.Fprintln(s.env.Stderr, lab.CostCaveat(s.settings))
+	}
+}

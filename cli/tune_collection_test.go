@@ -1,0 +1,86 @@
+package cli_test
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"memplay/cli"
+	"memplay/internal/collection"
+	"memplay/memory/lab"
+	"memplay/memory/memtest"
+)
+
+func TestASweepOfSeveralConversationsSumsTheirOwnAndHoldsHalfOut(t *testing.T) {
+	between := []int{0, 3, 1, 0, 0}
+	sweep := []string{"tune", "-", "--json", "--strategies", "window", "--ks", "1,2,4", "--price-as", "gpt-6-luna", "--cache-min", "1"}
+	report := decoded[collection.TuningJSON](t, run(t, noVariables, memtest.Orders(between...), append(sweep, "--all", "--current", "window k=1")...))
+
+	var tokens []int
+	total, cost := 0, 0.0
+	for i, turns := range between {
+		alone := decoded[lab.TuningJSON](t, run(t, noVariables, memtest.Order(i+1, turns), sweep...)).Results[1]
+		tokens, total, cost = append(tokens, alone.TotalTokens), total+alone.TotalTokens, cost+*alone.Cost
+	}
+	slices.Sort(tokens)
+	got, want := report.Results[1], lab.Spread{Conversations: 5, Whole: 4, P50: tokens[2], P95: tokens[4]}
+	if got.Kept != 4 || got.Probes != 5 || got.TotalTokens != total || *got.Spread != want || got.Lost[lab.Dropped] != 1 ||
+		lab.Money(*got.Cost) != lab.Money(cost) {
+		t.Errorf("got %+v with %+v, want %d tokens for %g with %+v", got, got.Spread, total, cost, want)
+	}
+
+	// The odd conversations are content with k = 2, which loses the second conversation's need.
+	holdout := report.Holdout
+	if report.Best.Settings.K != 4 || holdout.Folds[0].Settings.K != 2 || holdout.Folds[1].Settings.K != 4 ||
+		holdout.Kept != 4 || holdout.Probes != 5 || holdout.Whole != 4 || holdout.MeetsTarget {
+		t.Errorf("the holdout is %+v", holdout)
+	}
+	if report.Current.Kept != 3 || !strings.Contains(report.Verdict, "more tokens and keep 2 more needs") {
+		t.Errorf("the verdict is %q", report.Verdict)
+	}
+}
+
+func TestPresetsAloneTakeTheLimitsForTheirMainSettings(t *testing.T) {
+	sweep := []string{"tune", "-", "--all", "--csv", "--presets", "langchain-summarize,agents-session", "--limits", "90", "--keep", "4"}
+	rows := strings.Split(run(t, noVariables, memtest.Orders(0, 1), sweep[:len(sweep)-2]...).stdout, "\n")
+	if len(rows) != 4 || !strings.Contains(rows[1], "langchain-summarize,trigger,90,2,") || !strings.Contains(rows[2], "agents-session,keep,90,2,") {
+		t.Errorf("got %q", rows)
+	}
+	sweep[3] = "--json"
+	if s := decoded[lab.TuningJSON](t, run(t, noVariables, memtest.Orders(0, 1), sweep...)).Results[0].Settings; s.Keep.Value != 4 {
+		t.Errorf("a flag beside the presets is lost: %s", s.Label())
+	}
+	if r := run(t, noVariables, memtest.Orders(0), "tune", "-", "--presets", "token"); r.code != 2 {
+		t.Errorf("a strategy passes for a preset: %+v", r)
+	}
+}
+
+func TestASweepOfSeveralConversationsSaysWhatItSpendsAndPaysOnce(t *testing.T) {
+	provider, db := memtest.NewProvider(t), t.TempDir()+"/db"
+	sweep := []string{"tune", "-", "--all", "--db", db, "--summarizer", memtest.Writer, "--strategies", "summary", "--target", "0"}
+	first := run(t, provider.Getenv, memtest.Orders(0, 1), sweep...)
+	again := run(t, provider.Getenv, memtest.Orders(0, 1), sweep...)
+	if !strings.Contains(first.stderr, "up to 5 calls") || len(provider.Requests()) != 5 || again.stdout != first.stdout {
+		t.Errorf("after %d calls: %+v\n%+v", len(provider.Requests()), first, again)
+	}
+}
+
+func TestAStoppedSweepOfSeveralConversationsPrintsNoFigures(t *testing.T) {
+	provider := memtest.NewProvider(t)
+	ctx, stop := context.WithCancel(t.Context())
+	provider.Script(func(memtest.Request) http.HandlerFunc {
+		if len(provider.Requests()) > 2 {
+			stop()
+		}
+		return nil
+	})
+	var stdout strings.Builder
+	sweep := []string{"tune", "-", "--all", "--db", t.TempDir() + "/db", "--summarizer", memtest.Writer, "--strategies", "summary"}
+	code := cli.Run(ctx, sweep, cli.Env{Getenv: provider.Getenv, Stdin: strings.NewReader(memtest.Orders(0, 5)), Stdout: &stdout, Stderr: io.Discard})
+	if code != 1 || stdout.Len() > 0 || len(provider.Requests()) != 3 {
+		t.Errorf("exit %d after %d calls, with %s", code, len(provider.Requests()), stdout.String())
+	}
+}

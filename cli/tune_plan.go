@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/memory/prose"
+)
+
+// planOptions are the flags that say what a sweep tries and what it looks for.
+type planOptions struct {
+	grid                  lab.Grid
+	presets               string
+	target, rank, current string
+}
+
+var defaultLists = map[string]string{
+	"limit":         "a range that suits the conversation",
+	"k":             "a range that suits the conversation",
+	"summary_limit": "a range for a chat without tools or --limits, else just --summary-limit",
+	"prune_to":      "100 and 50 if there are tool calls and no strategy is named",
+	"clear":         "off and placeholder if there are tool calls and no strategy is named",
+}
+
+func (o *planOptions) define(f *pflag.FlagSet) {
+	const (
+		strategiesHelp = "The strategies to try, as a `LIST` with commas (default: all but none, inline-summary, trim and trim-summary)"
+		presetsHelp    = "The `LIST` of presets to try. Without --strategies it is all that is tried, and --limits is for each one's " +
+			"main setting (default: all, if there are tool calls and no strategy is named)"
+	)
+	f.StringVar(&o.grid.Strategies, "strategies", "", strategiesHelp)
+	f.StringVar(&o.presets, "presets", "", presetsHelp)
+	for _, list := range lab.Lists {
+		help := "The `LIST` of values to try for --" + flagName(list.Field())
+		if usual, has := defaultLists[list.Setting]; has {
+			help += " (default: " + usual + ")"
+		}
+		f.StringVar(list.In(&o.grid), pluralFlag(list), "", help)
+	}
+	f.StringVar(&o.target, "target", "100", "The `PERCENT` of probes to keep")
+	f.StringVar(&o.rank, "rank", "tokens", "The `MEASURE` of cheapness: tokens, or money, which needs a listed model, --price-as or --price")
+	f.StringVar(&o.current, "current", "", "The `SETTINGS` that you run today, such as \"langchain-trim limit=3000\", to set the best against")
+}
+
+func pluralFlag(list lab.List) string { return strings.ReplaceAll(list.Plural, "_", "-") }
+
+// namedGrid has what the flags name. A single setting's flag, such as --limit, counts as a list of one value.
+func (o *planOptions) namedGrid(s *study) (lab.Grid, error) {
+	grid, presets := o.grid, strings.Fields(strings.ReplaceAll(o.presets, ",", " "))
+	if i := slices.IndexFunc(presets, func(name string) bool { return memory.PresetNamed(name) == nil }); i >= 0 {
+		known, _ := memory.FieldNamed("preset")
+		return grid, memory.Invalid("--presets names %q, which is none of %s", prose.Excerpt(presets[i], 40), known.ChoiceList())
+	}
+	if s.Changed("preset") || s.Changed("strategy") {
+		grid.Strategies = cmp.Or(grid.Strategies, s.settings.MenuChoice())
+	}
+	grid.Strategies = strings.Join(append([]string{grid.Strategies}, presets...), " ")
+	grid.LimitsForEveryKnob = o.grid.Limits != "" && o.grid.Ks == "" && grid.HasOnlyPresets()
+	for _, list := range lab.Lists {
+		if field := list.Field(); s.Changed(flagName(field)) {
+			*list.In(&grid) = cmp.Or(*list.In(&grid), field.Get(s.typed))
+		}
+	}
+	return grid, nil
+}
+
+// plan returns the sweep and the goal. suit fills the grid's empty lists.
+func (o *planOptions) plan(s *study, suit func(lab.Grid, memory.Settings) lab.Grid) (sweep lab.Sweep, goal lab.Goal, err error) {
+	if goal, err = lab.ParseGoal(o.target, o.rank, nil); err != nil {
+		return sweep, goal, err
+	}
+	grid, err := o.namedGrid(s)
+	if err != nil {
+		return sweep, goal, err
+	}
+	all, err := suit(grid, s.settings).Settings(s.settings)
+	if err != nil {
+		return sweep, goal, err
+	}
+	sweep = lab.NewSweep(all, s.settings)
+	if o.current != "" {
+		current, err := lab.ParseSettings(o.current, s.settings)
+		if err != nil {
+			return sweep, goal, fmt.Errorf("--current: %w", err)
+		}
+		sweep.Current = &current
+	}
+	goal.Prices = s.pricesFor(sweep.Needed()...)
+	if missing := goal.Prices.Missing(sweep.Needed()...); goal.ByMoney && missing != nil {
+		hint := "--price " + missing[0] + "=2.50,1.25,10"
+		if missing[0] == memory.Builtin {
+			hint += " or --price-as gpt-6-luna"
+		}
+		err = memory.Invalid("--rank money needs a price for %s, such as %s", strings.Join(missing, " and "), hint)
+	}
+	return sweep, goal, err
+}

@@ -1,0 +1,118 @@
+// Package collection runs the lab's work on many conversations: sweeps, checks, and requests that are sent again.
+// It reads them one after another and keeps only figures, so that their number hardly adds to the memory that it takes.
+package collection
+
+import (
+	"cmp"
+	"context"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/memory/model"
+	"memplay/memory/transcript"
+)
+
+// Conversation is one of a collection.
+type Conversation struct {
+	// Name says where it is, as in traffic.jsonl#3.
+	Name string
+	*transcript.Scenario
+	// Fault says why it cannot be read, or is nil.
+	Fault error
+}
+
+// Source gives visit every conversation, in the same order each time, and ends at visit's first error.
+type Source func(visit func(Conversation) error) error
+
+// Collection is some conversations, with the way to replay them.
+type Collection struct {
+	Source Source
+	Survey Survey
+	// Client reaches the models. If it has no Owner, each conversation has its own cached answers, as when it is replayed alone.
+	Client model.Client
+	// Scheduler may be nil.
+	Scheduler memory.Scheduler
+	// NeedsOnly judges each conversation by its needs, even if it has probes of its own.
+	NeedsOnly bool
+	// KeepsInstructions and KeepsSchemas let those of the settings win over each conversation's own.
+	KeepsInstructions, KeepsSchemas bool
+	// Report, which may be nil, is called at the start of some work, after each conversation and after each call to a real model.
+	// It is never called concurrently.
+	Report func(Progress)
+}
+
+// Progress is how far some work has come.
+type Progress struct {
+	// Done of Total conversations are finished.
+	Done, Total int
+	// Calls to real models have been made, and have taken Tokens by our count.
+	Calls, Tokens int
+}
+
+// SettingsFor returns s with a conversation's instructions and tools, as a replay of that conversation alone would have them.
+func (c *Collection) SettingsFor(conversation *transcript.Scenario, s memory.Settings) memory.Settings {
+	own := conversation.Settings(s)
+	if !c.KeepsInstructions {
+		s.Instructions = own.Instructions
+	}
+	if !c.KeepsSchemas {
+		s.ToolSchemas = own.ToolSchemas
+	}
+	return s
+}
+
+// Probes returns what a conversation is judged by: its own probes, or else its needs.
+// Only if no conversation has either does each get suggested facts.
+func (c *Collection) Probes(conversation *transcript.Scenario, s memory.Settings) []transcript.Probe {
+	switch {
+	case c.Suggests():
+		return lab.Suggest(conversation.Transcript)
+	case len(conversation.Probes) > 0 && !c.NeedsOnly:
+		return conversation.Probes
+	}
+	return lab.Needs(conversation.Transcript, c.SettingsFor(conversation, s))
+}
+
+// Suggests reports whether every probe is a suggested fact.
+func (c *Collection) Suggests() bool {
+	return !c.NeedsOnly && !c.Survey.HasProbes && !c.Survey.HasNeeds
+}
+
+// OfNeeds reports whether every probe is a need.
+func (c *Collection) OfNeeds() bool { return c.NeedsOnly || c.Survey.HasNeeds && !c.Survey.HasProbes }
+
+// SuggestedNotice is what to say if Suggests is true.
+const SuggestedNotice = "There are no probes and no needs, so facts are suggested from the messages and looked for after the last turn."
+
+func (c *Collection) clientFor(conversation *transcript.Scenario) model.Client {
+	client := c.Client
+	client.Owner = cmp.Or(client.Owner, lab.CacheOwner(conversation.Transcript))
+	return client
+}
+
+// Replayer holds a conversation with its facts under the settings' instructions.
+func (c *Collection) Replayer(conversation *transcript.Scenario, s memory.Settings) *lab.Replayer {
+	replayer := lab.NewReplayer(conversation.Transcript, c.Probes(conversation, s), c.clientFor(conversation))
+	replayer.Edit, replayer.Scheduler = conversation.Edit, c.Scheduler
+	return replayer
+}
+
+// Forecast is the most calls to real models that replays of every conversation with all these settings would make.
+func (c *Collection) Forecast(ctx context.Context, all ...memory.Settings) (calls int, err error) {
+	if !lab.CallsRealModels(all...) {
+		return 0, nil
+	}
+	err = c.Source(func(conversation Conversation) error {
+		if conversation.Fault != nil {
+			return nil
+		}
+		var own []memory.Settings
+		for _, s := range all {
+			own = append(own, c.SettingsFor(conversation.Scenario, s))
+		}
+		more, err := c.Replayer(conversation.Scenario, all[0]).Forecast(ctx, own...)
+		calls += more
+		return err
+	})
+	return calls, err
+}

@@ -1,0 +1,105 @@
+package collection
+
+import (
+	"context"
+	"encoding/hex"
+	"fmt"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/memory/prose"
+)
+
+// Loss is a probe that some settings fail. Its indexes count in the file's own messages.
+type Loss struct {
+	Conversation string `json:"conversation"`
+	// Digest identifies the conversation by its content, wherever its file has moved.
+	Digest string `json:"digest"`
+	// At is nil for a question after the last turn.
+	At       *int      `json:"at"`
+	Question string    `json:"question,omitempty"`
+	Expect   []string  `json:"expect"`
+	Evidence []int     `json:"evidence,omitempty"`
+	Forbid   []string  `json:"forbid,omitempty"`
+	Cause    lab.Cause `json:"cause"`
+	// New is true if a baseline was given, and lacks this loss.
+	New bool `json:"new,omitempty"`
+}
+
+// String names the loss in one line.
+func (l Loss) String() string {
+	var terms []string
+	for _, phrase := range l.Expect {
+		terms = append(terms, quoted(phrase))
+	}
+	for _, index := range l.Evidence {
+		terms = append(terms, fmt.Sprint("message ", index))
+	}
+	outcome := "lacks " + strings.Join(terms, " with ") + ": " + string(l.Cause)
+	if l.Cause == lab.Forbidden {
+		outcome = "still holds " + quoted(strings.Join(l.Forbid, "” or “")) + ": forbidden"
+	}
+	if l.New {
+		outcome += " (new)"
+	}
+	return placeName(l.Conversation, l.At, l.Question) + " " + outcome
+}
+
+func placeName(conversation string, at *int, question string) string {
+	if at == nil {
+		return conversation + ": the question " + quoted(question)
+	}
+	return fmt.Sprintf("%s: the request for message %d", conversation, *at)
+}
+
+func quoted(text string) string { return "“" + prose.Excerpt(text, 80) + "”" }
+
+// Judgement is what one choice of settings does to every conversation.
+type Judgement struct {
+	lab.Result
+	// Losses has those of each conversation, by position.
+	Losses [][]Loss
+}
+
+// Judge replays every conversation with the settings.
+func (c *Collection) Judge(ctx context.Context, s memory.Settings) (Judgement, error) {
+	type outcome struct {
+		result lab.Result
+		lost   []Loss
+	}
+	judge := func(ctx context.Context, j job) (outcome, error) {
+		result, probes, err := j.replayer.Try(ctx, c.SettingsFor(j.Scenario, s))
+		return outcome{result: result, lost: j.losses(probes)}, explainFailure(s, err)
+	}
+	tally, lost := Tally{settings: s}, make([][]Loss, len(c.Survey.Listed))
+	err := each(ctx, c, []memory.Settings{s}, judge, func(j job, o outcome) {
+		tally.add(j.position, o.result)
+		lost[j.position] = o.lost
+	})
+	return Judgement{Result: tally.Result(), Losses: lost}, err
+}
+
+func (j job) losses(results []lab.ProbeResult) (lost []Loss) {
+	digest := j.Transcript.Digest()
+	for i, result := range results {
+		if result.Kept {
+			continue
+		}
+		fact := j.replayer.Facts[i]
+		probe := fact.InFile(j.Sources)
+		lost = append(lost, Loss{
+			Conversation: j.Name, Digest: hex.EncodeToString(digest[:8]), At: j.placeOf(fact), Question: probe.Question,
+			Expect: append([]string{}, probe.Expect...), Evidence: probe.Evidence, Forbid: probe.Forbid, Cause: result.Cause,
+		})
+	}
+	return lost
+}
+
+// placeOf is the index in the file of the message that a fact is needed for, or nil.
+func (j job) placeOf(fact *lab.Fact) *int {
+	if fact.At == 0 {
+		return nil
+	}
+	return new(j.Sources[fact.At])
+}

@@ -1,0 +1,116 @@
+package collection
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/model"
+	"memplay/memory/prose"
+)
+
+// Library keeps the collections of the person who runs the server, in the store of their chats.
+type Library struct {
+	chats *chat.Service
+	// findings are by id. Losing them costs only time.
+	findings *lru.Cache[string, *Findings]
+}
+
+// owner sets collections apart from chats in the store. No seat of a workshop has this id.
+const owner = "collections"
+
+// NewLibrary takes the service of the person who runs the server.
+func NewLibrary(chats *chat.Service) *Library {
+	findings, _ := lru.New[string, *Findings](8) // fails only on a size below 1
+	return &Library{chats: chats, findings: findings}
+}
+
+// ErrNotFound is for an id that no collection has.
+var ErrNotFound = errors.New("there is no such collection; it may have been deleted or have expired")
+
+// An entry of the log must fit one write to Cassandra.
+const (
+	mostConversations = 10_000
+	maxEntry          = 4 << 20
+
+	errTooMany  = memory.LimitError("a collection may hold 10,000 conversations; split the file, or use memplay tune on the command line")
+	errTooLarge = memory.LimitError("it is over the limit of 4 MB for a conversation in a collection; import it by itself")
+)
+
+// Create stores every conversation of a file that can be read, all at once or not at all, and returns the collection's id.
+func (l *Library) Create(ctx context.Context, file File) (id string, err error) {
+	var survey Survey
+	log, size := []json.RawMessage{nil}, 0
+	err = FromFiles([]File{file}, true)(func(c Conversation) error {
+		if len(survey.Listed)+len(survey.Skipped) == mostConversations {
+			return errTooMany
+		}
+		if c.Fault == nil {
+			stored, _ := json.Marshal(entry{Conversation: asStored(c.Scenario)}) // strings and numbers always encode
+			if len(stored) > maxEntry {
+				c.Fault = errTooLarge
+			} else {
+				log, size = append(log, stored), size+len(stored)
+			}
+		}
+		survey.add(c)
+		return ctx.Err()
+	})
+	if err != nil {
+		return "", err
+	}
+	if len(survey.Listed) == 0 {
+		return "", memory.Invalid("no conversation could be read; %s: %s", survey.Skipped[0].Name, survey.Skipped[0].Problem)
+	}
+	log[0], _ = json.Marshal(entry{Survey: &survey})
+	id = strings.ToLower(rand.Text()[:16])
+	head := chat.Head{Owner: owner, ID: id, Title: prose.Excerpt(file.Name, chat.MaxTitle-1), Turns: len(survey.Listed), Size: size}
+	return id, l.append(ctx, head, log...)
+}
+
+func (l *Library) append(ctx context.Context, head chat.Head, entries ...json.RawMessage) error {
+	change := chat.Change{Base: head.Revision}
+	head.Revision, head.Updated = chat.NewRevision(), time.Now().Round(0)
+	change.Record = chat.Record{Head: head, Current: json.RawMessage("{}"), Log: entries}
+	return l.chats.Store().Write(ctx, change)
+}
+
+// List returns the collections' heads, the latest first. Turns counts their conversations.
+func (l *Library) List(ctx context.Context) ([]chat.Head, error) {
+	return l.chats.Store().List(ctx, owner)
+}
+
+// Delete removes a collection with its cached answers.
+func (l *Library) Delete(ctx context.Context, id string) error {
+	l.findings.Remove(id)
+	return asOurs(l.chats.Store().Delete(ctx, chat.Ref{Owner: owner, ID: id}))
+}
+
+func asOurs(err error) error {
+	if errors.Is(err, chat.ErrNotFound) {
+		return ErrNotFound
+	}
+	return err
+}
+
+// Open reads a collection. Its conversations are parsed only when they are needed.
+func (l *Library) Open(ctx context.Context, id string) (*Stored, error) {
+	record, err := l.chats.Store().Load(ctx, chat.Ref{Owner: owner, ID: id})
+	if err != nil {
+		return nil, asOurs(err)
+	}
+	s := &Stored{Head: record.Head, library: l, log: record.Log, Findings: &Findings{}}
+	if known, found, _ := l.findings.PeekOrAdd(id, s.Findings); found {
+		s.Findings = known
+	}
+	s.Client = model.Client{Catalog: l.chats.Models(), Cache: l.chats.Store(), Owner: record.Ref().String()}
+	s.Source, s.Scheduler = s.each, l.chats.Scheduler()
+	return s, s.readSummary()
+}

@@ -1,0 +1,119 @@
+package collection
+
+import (
+	"context"
+	"regexp"
+	"slices"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/memory/prose"
+	"memplay/memory/transcript"
+)
+
+// Survey is what one reading of a collection has found. Its JSON is part of the stored format.
+type Survey struct {
+	// Listed has the readable conversations, by position.
+	Listed  []Listed  `json:"listed"`
+	Skipped []Skipped `json:"skipped,omitempty"`
+	// Notices are the first few kinds of thing that were left out of the others, or look wrong in them.
+	Notices  []Notice `json:"notices,omitempty"`
+	Requests int      `json:"requests"`
+	// HasProbes and HasNeeds are true if any conversation does.
+	HasProbes bool `json:"has_probes"`
+	HasNeeds  bool `json:"has_needs"`
+	// Longest is the position of the longest conversation with tools or, if none has any, of the longest.
+	Longest int `json:"longest"`
+
+	longest *transcript.Scenario
+}
+
+// Listed describes a conversation.
+type Listed struct {
+	Name  string `json:"name"`
+	Title string `json:"title"`
+}
+
+// Skipped is a conversation that cannot be read.
+type Skipped struct {
+	Name    string `json:"conversation"`
+	Problem string `json:"error"`
+}
+
+// Notice is a remark on a conversation, and how many others have one like it.
+type Notice struct {
+	Name   string `json:"conversation"`
+	Text   string `json:"text"`
+	Others int    `json:"others"`
+}
+
+func (n Notice) String() string {
+	if n.Others == 0 {
+		return n.Name + ": " + n.Text
+	}
+	return n.Name + ", and likewise " + prose.Count(n.Others, "other") + ": " + n.Text
+}
+
+const mostNotices = 10
+
+// counts are all that tells two notices of one kind apart, with the plurals that follow them.
+var counts = regexp.MustCompile(`[\d,]+|s\b`)
+
+func (s *Survey) note(name, text string) {
+	kind := counts.ReplaceAllString(text, "")
+	if i := slices.IndexFunc(s.Notices, func(n Notice) bool { return counts.ReplaceAllString(n.Text, "") == kind }); i >= 0 {
+		s.Notices[i].Others++
+	} else if len(s.Notices) < mostNotices {
+		s.Notices = append(s.Notices, Notice{Name: name, Text: text})
+	}
+}
+
+// SurveyOf reads every conversation.
+func SurveyOf(ctx context.Context, source Source) (s Survey, err error) {
+	err = source(func(c Conversation) error {
+		s.add(c)
+		return ctx.Err()
+	})
+	return s, err
+}
+
+func (s *Survey) add(c Conversation) {
+	if c.Fault != nil {
+		s.Skipped = append(s.Skipped, Skipped{Name: c.Name, Problem: c.Fault.Error()})
+		return
+	}
+	for _, text := range c.Notices {
+		s.note(c.Name, text)
+	}
+	s.HasProbes = s.HasProbes || len(c.Probes) > 0
+	s.HasNeeds = s.HasNeeds || len(lab.Needs(c.Transcript, c.Settings(memory.Settings{}))) > 0
+	if s.longest == nil || setsRangesBetter(c.Transcript, s.longest.Transcript) {
+		s.longest, s.Longest = c.Scenario, len(s.Listed)
+	}
+	s.Listed = append(s.Listed, Listed{Name: c.Name, Title: c.ShortTitle()})
+	s.Requests += c.Transcript.Requests()
+}
+
+func setsRangesBetter(t, other memory.Transcript) bool {
+	if t.UsesTools() != other.UsesTools() {
+		return t.UsesTools()
+	}
+	return textSize(t) > textSize(other)
+}
+
+func textSize(t memory.Transcript) (bytes int) {
+	for _, m := range t {
+		bytes += len(m.Content)
+	}
+	return bytes
+}
+
+// Suited fills a grid's empty lists with ranges that reach as far as the longest conversation. There must be a readable one.
+func (c *Collection) Suited(grid lab.Grid, base memory.Settings) lab.Grid {
+	return grid.Suited(c.Survey.longest.Transcript, c.SettingsFor(c.Survey.longest, base))
+}
+
+// Size is as in "20 conversations, 345 requests".
+func (s Survey) Size() string {
+	return prose.Count(len(s.Listed), "conversation") + ", " + prose.Count(s.Requests, "request")
+}

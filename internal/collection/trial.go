@@ -1,0 +1,126 @@
+package collection
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"memplay/memory"
+	"memplay/memory/lab"
+	"memplay/memory/model"
+)
+
+// Trial is one request, or one question after the last turn, to put to a model under a policy and under full history.
+type Trial struct {
+	name     string
+	position int
+	// at is the index in the file of the recorded answer, or nil for a question.
+	at     *int
+	wanted wantedAnswer
+	client model.Client
+	// underPolicy and underFull are the two prompts.
+	underPolicy, underFull memory.Prompt
+	// draw orders trials for a sample. It depends on nothing but the request, so that a second run finds its answers cached.
+	draw [sha256.Size]byte
+}
+
+// promptsDiffer goes by size, which spares building the text of every prompt. Whatever memory leaves out or adds changes it.
+func (t Trial) promptsDiffer() bool { return t.underPolicy.Parts.Total() != t.underFull.Parts.Total() }
+
+// Sample is the trials that will be made, of so many that could be.
+type Sample struct {
+	Trials   []Trial
+	Possible int
+}
+
+// Sample picks at most size trials, or with 0 all, among the requests and questions that have probes.
+// It prefers those whose prompt the settings change, since no other can show a fault of memory.
+func (c *Collection) Sample(ctx context.Context, s memory.Settings, size int) (sample Sample, err error) {
+	trialsOf := func(ctx context.Context, j job) ([]Trial, error) {
+		return c.trialsOf(ctx, j, c.SettingsFor(j.Scenario, s))
+	}
+	err = each(ctx, c, []memory.Settings{s}, trialsOf, func(_ job, trials []Trial) {
+		sample.Possible += len(trials)
+		sample.Trials = append(sample.Trials, trials...)
+		if size > 0 && len(sample.Trials) > size {
+			slices.SortFunc(sample.Trials, byPreference)
+			sample.Trials = slices.Delete(sample.Trials, size, len(sample.Trials))
+		}
+	})
+	slices.SortStableFunc(sample.Trials, func(a, b Trial) int {
+		return cmp.Or(a.position-b.position, len(a.underFull.Memory.Transcript)-len(b.underFull.Memory.Transcript))
+	})
+	return sample, err
+}
+
+func byPreference(a, b Trial) int {
+	switch {
+	case a.promptsDiffer() == b.promptsDiffer():
+		return cmp.Or(bytes.Compare(a.draw[:], b.draw[:]), a.position-b.position)
+	case a.promptsDiffer():
+		return -1
+	}
+	return 1
+}
+
+func (c *Collection) trialsOf(ctx context.Context, j job, s memory.Settings) (trials []Trial, err error) {
+	policy, err := j.replayer.Replay(ctx, s, model.MayCall, nil)
+	if err != nil {
+		return nil, err
+	}
+	full, err := j.replayer.Replay(ctx, lab.FullHistory(s), model.MayCall, nil)
+	if err := cmp.Or(err, policy.Unfinished()); err != nil {
+		return nil, err
+	}
+	for _, facts := range byPrompt(j.replayer.Facts) {
+		fact, at := facts[0], lab.Moment{Turn: j.Transcript.Turns()}
+		var recorded *memory.Message
+		if fact.At != 0 {
+			at, recorded = fact.Needed, j.Transcript[fact.At]
+		}
+		if wanted := answerWanted(recorded, facts); wanted.canBeJudged() {
+			trials = append(trials, Trial{
+				name: j.Name, position: j.position, at: j.placeOf(fact), wanted: wanted, client: c.clientFor(j.Scenario),
+				underPolicy: policy.Timeline().PromptAt(ctx, fact, at), underFull: full.Timeline().PromptAt(ctx, fact, at),
+				draw: sha256.Sum256(fmt.Append(nil, j.Transcript.Digest(), fact.At, fact.Question)),
+			})
+		}
+	}
+	return trials, nil
+}
+
+// byPrompt puts the facts of one request together. Each question has a prompt of its own.
+func byPrompt(facts []*lab.Fact) (groups [][]*lab.Fact) {
+	groupAt := map[int]int{}
+	for _, f := range facts {
+		if i, seen := groupAt[f.At]; seen && f.At != 0 {
+			groups[i] = append(groups[i], f)
+		} else {
+			groupAt[f.At] = len(groups)
+			groups = append(groups, []*lab.Fact{f})
+		}
+	}
+	return groups
+}
+
+// Forecast is the calls that the trials need and that are not cached, with the tokens that those would send.
+func (s Sample) Forecast(ctx context.Context) (calls, inputTokens int, err error) {
+	counted := map[[2]string]bool{}
+	for _, t := range s.Trials {
+		for _, p := range []memory.Prompt{t.underPolicy, t.underFull} {
+			cached, err := t.client.Resent(ctx, p)
+			if err != nil {
+				return 0, 0, err
+			}
+			if key := [2]string{t.client.Owner, model.ResendKey(p)}; cached == nil && !counted[key] {
+				counted[key] = true
+				calls++
+				inputTokens += p.Parts.Total()
+			}
+		}
+	}
+	return calls, inputTokens, nil
+}

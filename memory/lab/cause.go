@@ -1,0 +1,94 @@
+package lab
+
+import (
+	"slices"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/prose"
+)
+
+// Cause says why a prompt failed a probe.
+type Cause string
+
+// The first four are what memory did to the last message that held a phrase.
+const (
+	Dropped        Cause = "dropped"
+	Cleared        Cause = "cleared"
+	SummarisedAway Cause = "summarised away"
+	NotRecalled    Cause = "not recalled"
+	// NeverSaid is for a phrase that no earlier message holds, so that no policy can keep it.
+	NeverSaid Cause = "never said"
+	// Forbidden is for a prompt that still holds what the probe forbids.
+	Forbidden Cause = "forbidden"
+)
+
+var causes = [...]Cause{Dropped, Cleared, SummarisedAway, NotRecalled, NeverSaid, Forbidden}
+
+// Explanation is the cause as a sentence.
+func (c Cause) Explanation() string {
+	switch c {
+	case Dropped:
+		return "Every message that held it had left the window."
+	case Cleared:
+		return "The tool's result that held it had been cleared."
+	case SummarisedAway:
+		return "The message that held it had gone into the summary, which leaves it out."
+	case NotRecalled:
+		return "It had left the window, and recall brought back no message that holds it."
+	case NeverSaid:
+		return "No earlier message holds it, so no settings can keep it."
+	case Forbidden:
+		return "The prompt still holds a phrase that is forbidden."
+	}
+	return ""
+}
+
+// causeOfLoss takes a prompt that lacks the passage.
+func (n passage) causeOfLoss(p memory.Prompt) Cause {
+	said := n.before(len(p.Memory.Transcript))
+	if len(said) == 0 {
+		return NeverSaid
+	}
+	switch last := said[len(said)-1]; {
+	case p.IsCleared(last):
+		return Cleared
+	case p.Memory.Recallable(last):
+		return NotRecalled
+	case p.Memory.Place(last) == memory.Summarized:
+		return SummarisedAway
+	}
+	return Dropped
+}
+
+// Losses counts the probes that were lost, by cause.
+type Losses [len(causes)]int
+
+// Count notes a loss. An empty cause is none.
+func (l *Losses) Count(cause Cause) {
+	if i := slices.Index(causes[:], cause); i >= 0 {
+		l[i]++
+	}
+}
+
+// ByCause leaves out the causes that lost nothing.
+func (l Losses) ByCause() map[Cause]int {
+	counts := map[Cause]int{}
+	for i, n := range l {
+		if n > 0 {
+			counts[causes[i]] = n
+		}
+	}
+	return counts
+}
+
+// String is as in "3 dropped, 1 cleared", or empty.
+func (l Losses) String() string {
+	var counts []string
+	for i, n := range l {
+		if n > 0 {
+			counts = append(counts, prose.Number(n)+" "+string(causes[i]))
+		}
+	}
+	return strings.Join(counts, ", ")
+}

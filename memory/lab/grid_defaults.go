@@ -1,0 +1,123 @@
+package lab
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"memplay/memory"
+)
+
+// Suited fills each empty list with values that suit the conversation. A real summariser gets fewer,
+// because each costs calls. If Limits is given, an empty SummaryLimits gets only the cap of base.
+func (g Grid) Suited(t memory.Transcript, base memory.Settings) Grid {
+	m := memory.New(base)
+	m.Transcript = t
+	size := m.SizeFrom(0)
+	limits, ks, caps := 10, 6, []int{base.SummaryLimit}
+	switch {
+	case m.Settings.Summarizer != memory.Builtin:
+		limits, ks = 5, 3
+	case t.UsesTools(): // presets and clearing multiply the settings
+		limits, ks = 7, 5
+	case isEmpty(g.Limits):
+		caps = summaryCaps(size)
+	}
+	if isEmpty(g.Strategies) {
+		g = g.withUsualStrategies(t, base)
+	}
+	mostTokens, mostThings := g.rangeEnds(m)
+	fill(&g.Limits, formatInts(geometricSteps(size/max(1, t.Turns()), min(mostTokens, 200_000), limits))...)
+	fill(&g.Ks, formatInts(geometricSteps(1, min(mostThings, 1000), ks))...)
+	fill(&g.SummaryLimits, formatInts(caps)...)
+	return g
+}
+
+func isEmpty(list string) bool { return len(split(list)) == 0 }
+
+func fill(list *string, values ...string) {
+	if isEmpty(*list) {
+		*list = strings.Join(values, ", ")
+	}
+}
+
+// withUsualStrategies gives a conversation with tools every preset too, and our own strategies with and without clearing and pruning.
+func (g Grid) withUsualStrategies(t memory.Transcript, base memory.Settings) Grid {
+	var names []string
+	for _, s := range memory.Strategies {
+		if !s.Niche {
+			names = append(names, s.Name)
+		}
+	}
+	for _, p := range memory.Presets {
+		if t.UsesTools() || p.Name == base.Preset {
+			names = append(names, p.Name)
+		}
+	}
+	fill(&g.Strategies, names...)
+	if t.UsesTools() {
+		fill(&g.PruneTos, "100", "50")
+		fill(&g.Clears, string(memory.ClearOff), string(memory.ClearToPlaceholder))
+	}
+	return g
+}
+
+// rangeEnds returns a token limit and a count from which the memory would hold the whole conversation.
+// If full history is not in the grid, a preset's ranges go one step further, and reach such a value.
+func (g Grid) rangeEnds(m memory.Memory) (tokens, things int) {
+	tokens, things = m.SizeFrom(0), m.Transcript.Turns()
+	beyond := 2
+	if g.Names("buffer") {
+		beyond = 1
+	}
+	for _, p := range memory.Presets {
+		if !g.Names(p.Name) {
+			continue
+		}
+		s := m.Settings.WithChoice(p.Name)
+		under := memory.Memory{Settings: &s, Transcript: m.Transcript}
+		instructions := s.ShareOfLimit() - s.WindowLimit()
+		tokens = max(tokens, beyond*(under.SizeFrom(0)+instructions)*100/s.LimitShare)
+		things = beyond * len(m.Transcript)
+	}
+	return tokens, things
+}
+
+// geometricSteps returns at most n round numbers from low up to below high, with about the same ratio between neighbours.
+func geometricSteps(low, high, n int) (picked []int) {
+	var round []int
+	for scale := 1; len(round) == 0 || scale < high; scale *= 10 {
+		for _, tenths := range []int{10, 15, 20, 30, 50, 70} {
+			if value := tenths * scale / 10; value >= low && (value < high || len(round) == 0) && !slices.Contains(round, value) {
+				round = append(round, value)
+			}
+		}
+	}
+	if len(round) <= n {
+		return round
+	}
+	for i := range n {
+		picked = append(picked, round[int(math.Round(float64(i*(len(round)-1))/float64(n-1)))])
+	}
+	return picked
+}
+
+// summaryCaps go down in quarters from half of the conversation, or from 1,024.
+func summaryCaps(size int) (caps []int) {
+	top := 1024
+	for top > 32 && top > size/2 {
+		top /= 2
+	}
+	for c := top; c >= 32 && len(caps) < 3; c /= 4 {
+		caps = slices.Insert(caps, 0, c)
+	}
+	return caps
+}
+
+func formatInts(values []int) (texts []string) {
+	for _, v := range values {
+		texts = append(texts, strconv.Itoa(v))
+	}
+	return texts
+}

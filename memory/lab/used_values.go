@@ -1,0 +1,84 @@
+package lab
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"memplay/internal/jsonvalues"
+	"memplay/memory"
+	"memplay/memory/prose"
+)
+
+// usedValue is something in an assistant's message that it may have taken from the conversation.
+type usedValue struct {
+	text string
+	// parts are the codes inside a longer argument, which count if nobody said the whole.
+	parts   []string
+	inReply bool
+}
+
+// valuesUsedBy has the values of a message's calls, and then those of its text.
+func valuesUsedBy(m *memory.Message) (values []usedValue) {
+	for _, call := range m.Calls() {
+		for _, argument := range jsonvalues.Of(call.Arguments) {
+			value := usedValue{parts: codesIn(argument.Text)}
+			if isSpecific(argument.Text) {
+				value.text = argument.Text
+			}
+			values = append(values, value)
+		}
+	}
+	for _, text := range append(codesIn(m.Content), namesIn(m.Content)...) {
+		values = append(values, usedValue{text: text, inReply: true})
+	}
+	return values
+}
+
+const (
+	shortestCode = 5
+	shortestName = 3
+)
+
+// isSpecific tells an argument that could not be guessed, such as an id, an address or a name, from a word such as "economy".
+// A short code such as JFK or EUR is left out, because a model knows it from "New York" or "euros".
+func isSpecific(argument string) bool {
+	length := utf8.RuneCountInString(strings.TrimSpace(argument))
+	hasCapitalOrNoCase := strings.ContainsFunc(argument, func(r rune) bool { return unicode.IsLetter(r) && !unicode.IsLower(r) })
+	if isInCapitals := strings.ContainsFunc(argument, unicode.IsUpper) && !strings.ContainsFunc(argument, unicode.IsLower); isInCapitals {
+		return length >= shortestCode
+	}
+	isCode := strings.ContainsFunc(argument, unicode.IsDigit) || strings.ContainsAny(argument, "@/")
+	return length >= shortestCode && isCode || length >= shortestName && hasCapitalOrNoCase
+}
+
+// wordWithMarks matches a word with the marks that ids, amounts and addresses have inside them.
+var wordWithMarks = regexp.MustCompile(`[A-Za-z0-9]+(?:(?:[-_.@/+]|\b[,:]\d)[A-Za-z0-9]*)*`)
+
+// codesIn finds ids, amounts, dates and e-mail addresses. A shorter number, such as a year, is too likely to recur by chance.
+func codesIn(text string) (codes []string) {
+	if !strings.ContainsAny(text, "0123456789@") {
+		return nil
+	}
+	for _, word := range wordWithMarks.FindAllString(text, -1) {
+		word = strings.TrimRight(word, "-_.@/+")
+		if len(word) >= shortestCode && strings.ContainsAny(word, "0123456789@") {
+			codes = append(codes, word)
+		}
+	}
+	return codes
+}
+
+// capitalsInSentence matches words with capitals that follow one in lower case, and any colon after them. A day may stand beside them.
+var capitalsInSentence = regexp.MustCompile(`\p{Ll},? \**((?:\d\d? )?\p{Lu}\p{Ll}{2,}(?: \p{Lu}\p{Ll}+)*)([*]*:| ID\b|[\pL\pN]?)`)
+
+// namesIn finds the names in a reply. It passes over the first word of a sentence, and a label such as "Total Price:".
+func namesIn(text string) (names []string) {
+	for _, match := range capitalsInSentence.FindAllStringSubmatch(text, -1) {
+		if name, after := match[1], match[2]; after == "" && !prose.IsFunctionWord(strings.ToLower(name)) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,120 @@
+package transcript
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"memplay/memory"
+)
+
+// ReadEach gives visit every conversation of a file in turn, or why it cannot be read, and holds no more than one in memory.
+// A fault that hides the rest of the file stands for one last conversation. It returns visit's error, or a failure to take the file in.
+func ReadEach(r io.Reader, maxBytes int64, visit func(s *Scenario, fault error) error) error {
+	file, release, err := measure(r, maxBytes)
+	if err != nil {
+		return err
+	}
+	defer release()
+
+	var (
+		visited int
+		stopped error
+	)
+	emit := func(read conversation) error {
+		visited++
+		stopped = visit(read())
+		return stopped
+	}
+	if hasConversationsByLine(file) {
+		err = readByLine(file, emit)
+	} else {
+		err = readAny(file, maxBytes, emit)
+	}
+	switch {
+	case stopped != nil:
+		return stopped
+	case err == nil && visited == 0:
+		return visit(&Scenario{}, errNoConversation)
+	case isFault(err):
+		return visit(&Scenario{}, err)
+	}
+	return err
+}
+
+// isFault reports whether an error is about what a file holds.
+func isFault(err error) bool {
+	_, isInput := errors.AsType[memory.InputError](err)
+	return isInput && !errors.Is(err, ErrTooLarge)
+}
+
+// readByLine reads a file with a conversation on each line, in such a way that a broken line hides no other.
+func readByLine(file *io.SectionReader, emit sink) error {
+	lines := linesOf(file)
+	for number := 1; lines.Scan(); number++ {
+		if err := readLine(lines.Bytes(), number, emit); err != nil {
+			return err
+		}
+	}
+	return lines.Err()
+}
+
+func linesOf(file *io.SectionReader) *bufio.Scanner {
+	lines := bufio.NewScanner(transform.NewReader(io.NewSectionReader(file, 0, file.Size()), unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, 2*MaxFile) // a line cannot outgrow this, even if it was UTF-16
+	return lines
+}
+
+// linesSampled is how many lines at the start of a file show its layout. Any but one of them may be broken.
+const linesSampled = 4
+
+// hasConversationsByLine reports whether one of the first lines is a whole conversation that is not inside a list.
+func hasConversationsByLine(file *io.SectionReader) bool {
+	if isZip(file) {
+		return false
+	}
+	lines := linesOf(io.NewSectionReader(file, 0, min(file.Size(), maxValue)))
+	for sampled := 0; sampled < linesSampled && lines.Scan(); {
+		line := lines.Bytes()
+		if len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		// A list of messages on a line is a conversation only if it is not the start of a longer list.
+		if sampled == 0 && bytes.TrimSpace(line)[0] == '[' {
+			return json.Valid(line)
+		}
+		var keys struct{ Messages, Conversations json.RawMessage }
+		if json.Unmarshal(line, &keys) == nil && line[0] == '{' && (keys.Messages != nil || keys.Conversations != nil) {
+			return true
+		}
+		sampled++
+	}
+	return false
+}
+
+// readLine emits a line's fault as a conversation that cannot be read.
+func readLine(line []byte, number int, emit sink) (stopped error) {
+	if len(bytes.TrimSpace(line)) == 0 {
+		return nil
+	}
+	var fault error
+	if utf8.Valid(line) {
+		lines := &lineCounter{breaks: number - 1}
+		fault = readJSON(newStream(io.TeeReader(bytes.NewReader(line), lines), lines), func(read conversation) error {
+			stopped = emit(read)
+			return stopped
+		})
+	} else {
+		fault = notUTF8(number)
+	}
+	if stopped != nil || fault == nil {
+		return stopped
+	}
+	return emit(func() (*Scenario, error) { return &Scenario{}, fault })
+}

@@ -1,0 +1,104 @@
+package views
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"memplay/internal/collection"
+	"memplay/memory"
+	"memplay/memory/lab"
+)
+
+// Losses is one conversation of a collection, replayed under the settings that the plan picks.
+type Losses struct {
+	CollectionTuner
+	Position     int
+	Conversation collection.Conversation
+	Replayed     *lab.Replay
+	// Opened is the key of the lost fact whose prompt is on show. Any other text stands for the first.
+	Opened string
+}
+
+type lostFact struct {
+	*lab.Fact
+	cause lab.Cause
+}
+
+// lost lists the facts that were not kept, and which of them is open. That is the zero value if there are none.
+func (v Losses) lost() (all []lostFact, open lostFact) {
+	for i, result := range v.Replayed.Probes {
+		if !result.Kept {
+			all = append(all, lostFact{Fact: v.Replayed.Facts[i], cause: result.Cause})
+		}
+	}
+	if len(all) > 0 {
+		open = all[max(0, slices.IndexFunc(all, func(f lostFact) bool { return f.Key() == v.Opened }))]
+	}
+	return all, open
+}
+
+// URLIn leads to the open fact's prompt in a chat that was made of the conversation.
+func (v Losses) URLIn(chatID string) string {
+	_, open := v.lost()
+	if open.Fact == nil || open.At == 0 {
+		return NextPromptURL(chatID)
+	}
+	return ChatURL(chatID) + View{Turn: open.Needed.Turn, Request: open.Needed.Request, Tab: TabSent}.query()
+}
+
+func (v Losses) url() string {
+	return fmt.Sprint(CollectionURL(v.Head.ID), "/conversations/", v.Position+1, v.Plan.query())
+}
+
+// openedLoss is Losses with what is worked out for its sheet.
+type openedLoss struct {
+	Losses
+	all     []lostFact
+	open    lostFact
+	prompt  memory.Prompt
+	style   promptStyle
+	remarks string
+	// source is the last earlier message that held the fact, and recorded the answer to its request. Either may be nil.
+	source, recorded *memory.Message
+	sourceTurn       int
+}
+
+// LossSheet lists what the conversation lost, and shows the prompt that lacked one of those.
+func LossSheet(v Losses) templ.Component {
+	return prepared(func(ctx context.Context) templ.Component {
+		loss := openedLoss{Losses: v}
+		loss.all, loss.open = v.lost()
+		if loss.open.Fact != nil {
+			loss.findPrompt(ctx)
+		}
+		return lossSheet(loss)
+	})
+}
+
+func (loss *openedLoss) findPrompt(ctx context.Context) {
+	fact, timeline, t := loss.open.Fact, loss.Replayed.Timeline(), loss.Conversation.Transcript
+	at, before := lab.Moment{Turn: t.Turns()}, len(t)
+	if fact.At != 0 {
+		at, before, loss.recorded = fact.Needed, fact.At, t[fact.At]
+		loss.remarks = strings.Join(timeline.Turn(at.Turn).Remarks(timeline.Turn(at.Turn).Request(at.Request)), " ")
+	}
+	loss.prompt, loss.style = timeline.PromptAt(ctx, fact, at), styleMarkingFact(fact, t)
+	if said := fact.Mentions(before); len(said) > 0 {
+		last := said[len(said)-1]
+		loss.source, loss.sourceTurn = t[last], t.TurnOf(last)
+	}
+}
+
+func sourceName(m *memory.Message) string {
+	switch m.Role {
+	case memory.User:
+		return "the user"
+	case memory.Tool:
+		return "a tool's result"
+	}
+	return "the assistant"
+}
