@@ -24,7 +24,7 @@ func (o *askOptions) define(f *pflag.FlagSet, settings string) {
 	f.IntVar(&o.sample, "sample", 50, "With --ask, send at most `N` requests; 0 is all")
 }
 
-func (o askOptions) validate(s *study) error {
+func (o askOptions) validateAsk(s *study) error {
 	switch {
 	case o.sample < 0:
 		return memory.InputError("--sample must be 0 or more")
@@ -36,8 +36,8 @@ func (o askOptions) validate(s *study) error {
 	return nil
 }
 
-// run returns nil if nothing is to be asked.
-func (o askOptions) run(ctx context.Context, s *study, c *collection.Collection, settings memory.Settings) (*collection.Asked, error) {
+// runAsk returns nil if nothing is to be asked.
+func (o askOptions) runAsk(ctx context.Context, s *study, c *collection.Collection, settings memory.Settings) (*collection.Asked, error) {
 	if !o.ask {
 		return nil, nil
 	}
@@ -53,9 +53,9 @@ func (o askOptions) run(ctx context.Context, s *study, c *collection.Collection,
 	if err != nil {
 		return nil, err
 	}
-	fmt.Fprintf(s.env.Stderr, "Sending %[2]d of %[3]s to %[1]s again. With what is cached, that takes %[4]s and about %[5]s in. %[6]s\n",
-		settings.Model, len(sample.Trials), prose.Count(sample.Possible, "request"), prose.Count(calls, "call"), prose.Count(tokens, "token"),
-		"No tool is run. Ctrl+C stops; finished calls stay cached.")
+	fmt.Fprintf(s.env.Stderr, "Sending %d of %s to %s again. With what is cached, that takes %s and about %s in.\n",
+		len(sample.Trials), prose.Count(sample.Possible, "request"), settings.Model, prose.Count(calls, "call"), prose.Count(tokens, "token"))
+	fmt.Fprintln(s.env.Stderr, "No tool is run. Ctrl+C stops; finished calls stay cached.")
 	return sample.Ask(ctx, settings.Model, func(done int) {
 		if calls > 0 && done%10 == 0 {
 			fmt.Fprintf(s.env.Stderr, "%d of %d asked\n", done, len(sample.Trials))

@@ -91,11 +91,11 @@ func check(ctx context.Context, args []string, env Env) error {
 	}
 	defer s.close()
 	limits, err := o.limits()
-	if err := cmp.Or(err, o.validate(s)); err != nil {
+	if err := cmp.Or(err, o.validateAsk(s)); err != nil {
 		return err
 	}
-	o.ownFiles = []string{o.baseline}
-	c, err := o.open(ctx, "check", s)
+	o.baselinePath = o.baseline
+	c, err := o.openCollection(ctx, "check", s)
 	if err != nil {
 		return err
 	}
@@ -106,10 +106,10 @@ func check(ctx context.Context, args []string, env Env) error {
 	if err != nil {
 		return err
 	}
-	if judgement.Probes == 0 && !limits.MaxTokens.Set && limits.Baseline == nil {
+	if judgement.Probes == 0 && !limits.MaxTokens.Set {
 		return errNothingToKeep
 	}
-	asked, err := o.run(ctx, s, c, s.settings)
+	asked, err := o.runAsk(ctx, s, c, s.settings)
 	if err != nil {
 		return err
 	}
@@ -122,7 +122,8 @@ func check(ctx context.Context, args []string, env Env) error {
 	}
 	s.printCaveats(len(limits.Prices) > 0, s.settings)
 	s.warnAboutModels(s.settings, result.PeakPrompt)
-	return cmp.Or(err, o.writeJUnit(result), failureOf(result))
+	junitErr := o.writeJUnit(result)
+	return cmp.Or(err, junitErr, failureOf(result))
 }
 
 const errNothingToKeep = memory.InputError(`there are no "probes", and no need or fact could be derived from the messages; add some`)
@@ -132,8 +133,13 @@ func (o *checkOptions) writeJUnit(result collection.Check) error {
 		return nil
 	}
 	var report bytes.Buffer
-	err := cmp.Or(result.WriteJUnit(&report), os.MkdirAll(filepath.Dir(o.junit), 0o755))
-	return cmp.Or(err, os.WriteFile(o.junit, report.Bytes(), 0o644))
+	if err := result.WriteJUnit(&report); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(o.junit), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(o.junit, report.Bytes(), 0o644)
 }
 
 func failureOf(result collection.Check) error {

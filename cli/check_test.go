@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"memplay/cli"
 	"memplay/internal/collection"
 	"memplay/memory/memtest"
 )
@@ -73,7 +74,15 @@ func TestCheckNamesEachLossAndHoldsToItsLimits(t *testing.T) {
 func TestABaselineFailsOnANewLossOrAHigherTotalWhateverTheTarget(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeFile(t, "chats/orders.jsonl", memtest.Orders(0, 1, 3, 0))
-	baseline := writeFile(t, "chats/baseline.json", "\ufeff"+checkWindow(t, 2, "chats", "--json").stdout)
+	const baseline = "chats/baseline.json"
+	output, err := os.Create(baseline)
+	must(t, err)
+	defer output.Close()
+	var stderr strings.Builder
+	save := []string{"check", "chats", "--all", "--json", "--strategy", "window", "--k", "2", "--target", "0"}
+	if code := cli.Run(t.Context(), save, cli.Env{Getenv: noVariables, Stdout: output, Stderr: &stderr}); code != 0 {
+		t.Fatalf("saving the baseline beside the conversations: %s", stderr.String())
+	}
 	against := func(k int, flags ...string) result {
 		return checkWindow(t, k, append(flags, "chats", "--baseline", baseline, "--target", "0")...)
 	}
@@ -89,6 +98,10 @@ func TestABaselineFailsOnANewLossOrAHigherTotalWhateverTheTarget(t *testing.T) {
 	must(t, os.Rename("chats/orders.jsonl", "chats/renamed.jsonl"))
 	if r := against(2); r.code != 0 {
 		t.Errorf("with the file renamed: %+v", r)
+	}
+	writeFile(t, "chats/renamed.jsonl", memtest.Orders(0, 1))
+	if r := against(2); r.code != 1 || !strings.Contains(r.stdout, "2 conversations, and the baseline has 4") {
+		t.Errorf("with conversations gone: %+v", r)
 	}
 }
 

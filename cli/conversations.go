@@ -21,8 +21,8 @@ import (
 // collectionOptions are the flags of a command that takes any number of conversations.
 type collectionOptions struct {
 	all, needs bool
-	// ownFiles are the paths of the command's other files, which may lie in one of its folders and are no conversations.
-	ownFiles []string
+	// baselinePath is the path of a report, which may lie in one of the folders and is no conversation.
+	baselinePath string
 }
 
 func (o *collectionOptions) define(f *pflag.FlagSet) {
@@ -30,8 +30,8 @@ func (o *collectionOptions) define(f *pflag.FlagSet) {
 	f.BoolVar(&o.needs, "needs", false, "Judge by the needs alone, without a file's own probes or suggested facts")
 }
 
-// open reads through the conversations that the arguments name. If that is one file and no more, the study has its scenario.
-func (o collectionOptions) open(ctx context.Context, command string, s *study) (*collection.Collection, error) {
+// openCollection reads through the conversations that the arguments name. If that is one file and no more, the study has its scenario.
+func (o collectionOptions) openCollection(ctx context.Context, command string, s *study) (*collection.Collection, error) {
 	info, statErr := os.Stat(s.Arg(0))
 	isOne := s.NArg() == 1 && !o.all && (statErr != nil || !info.IsDir())
 	switch {
@@ -79,16 +79,20 @@ func readAlone(s *study) (collection.Source, error) {
 
 func (o collectionOptions) readMany(s *study) (collection.Source, error) {
 	files, err := collection.FilesAt(s.Args(), s.env.Stdin)
-	isOwn := func(file collection.File) bool {
-		return slices.ContainsFunc(o.ownFiles, func(path string) bool { return isSameFile(path, file.Name) })
+	var reports []os.FileInfo
+	if baseline, err := os.Stat(o.baselinePath); err == nil {
+		reports = append(reports, baseline)
 	}
-	return collection.FromFiles(slices.DeleteFunc(files, isOwn), o.all), err
-}
-
-func isSameFile(path, other string) bool {
-	a, errA := os.Stat(path)
-	b, errB := os.Stat(other)
-	return errA == nil && errB == nil && os.SameFile(a, b)
+	if stdout, isFile := s.env.Stdout.(*os.File); isFile { // the shell may have made it in one of the folders
+		if output, err := stdout.Stat(); err == nil {
+			reports = append(reports, output)
+		}
+	}
+	isReport := func(file collection.File) bool {
+		info, err := os.Stat(file.Name)
+		return err == nil && slices.ContainsFunc(reports, func(report os.FileInfo) bool { return os.SameFile(info, report) })
+	}
+	return collection.FromFiles(slices.DeleteFunc(files, isReport), o.all), err
 }
 
 func printNotices(s *study, survey collection.Survey) {

@@ -61,14 +61,14 @@ func tune(ctx context.Context, args []string, env Env) error {
 	if o.json && o.csv {
 		return memory.InputError("choose one of --json and --csv")
 	}
-	if err := o.validate(s); err != nil {
+	if err := o.validateAsk(s); err != nil {
 		return err
 	}
-	c, err := o.open(ctx, "tune", s)
+	c, err := o.openCollection(ctx, "tune", s)
 	if err != nil {
 		return err
 	}
-	sweep, goal, err := o.plan(s, c.Suited)
+	plan, err := o.plan(s, c)
 	if err != nil {
 		return err
 	}
@@ -76,15 +76,16 @@ func tune(ctx context.Context, args []string, env Env) error {
 	if s.scenario != nil {
 		run = tuneOne
 	}
-	result, err := run(ctx, s, c, sweep, goal)
+	result, err := run(ctx, s, c, plan.Sweep, plan.Goal)
 	if err != nil {
 		return err
 	}
 	if result.stopped == nil {
-		result.asked, result.stopped = o.run(ctx, s, c, result.BestOrFullest().Settings)
+		result.asked, result.stopped = o.runAsk(ctx, s, c, result.BestOrFullest().Settings)
 	}
-	err = cmp.Or(result.stopped, o.print(env, result))
-	s.printCaveats(len(goal.Prices) > 0, sweep.All...)
+	printErr := o.print(env, result)
+	err = cmp.Or(result.stopped, printErr)
+	s.printCaveats(len(plan.Goal.Prices) > 0, plan.Sweep.All...)
 	if best := result.Best(); best != nil {
 		s.warnAboutModels(best.Settings, best.PeakPrompt)
 	} else if err == nil {
@@ -95,10 +96,8 @@ func tune(ctx context.Context, args []string, env Env) error {
 
 // tuneOne has results even if it ends early, since what was finished before a failure or Ctrl+C is worth printing.
 func tuneOne(ctx context.Context, s *study, c *collection.Collection, sweep lab.Sweep, goal lab.Goal) (t tuned, err error) {
-	probes, derived := lab.ProbesToJudge(s.scenario.Transcript, s.scenario.Probes, s.settings)
-	if c.NeedsOnly {
-		probes, derived = c.Probes(s.scenario, s.settings), true
-	}
+	c.Alone = true
+	probes := c.Probes(s.scenario, s.settings)
 	if len(probes) == 0 {
 		return t, errNothingToKeep
 	}
@@ -107,7 +106,7 @@ func tuneOne(ctx context.Context, s *study, c *collection.Collection, sweep lab.
 	if err != nil {
 		return t, err
 	}
-	if derived {
+	if len(s.scenario.Probes) == 0 || c.NeedsOnly {
 		goal.OfNeeds = len(lab.AskedAtTheEnd(e.Facts())) == 0
 		t.derived, t.sources = e.Facts(), s.scenario.Sources
 		fmt.Fprintf(s.env.Stderr, "The sweep tracks %s, from the file's messages.\n", lab.DescribeDerived(t.derived))

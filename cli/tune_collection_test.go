@@ -84,3 +84,13 @@ func TestAStoppedSweepOfSeveralConversationsPrintsNoFigures(t *testing.T) {
 		t.Errorf("exit %d after %d calls, with %s", code, len(provider.Requests()), stdout.String())
 	}
 }
+
+func TestWhatASweepLeavesUnusedOrUnjudgedIsSaid(t *testing.T) {
+	const plain = `{"settings": {"strategy": "none"}, "messages": [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]}`
+	r := run(t, noVariables, memtest.Orders(0)+plain, "tune", "-", "--all", "--presets", "langchain-trim", "--prune-tos", "50,100")
+	for _, want := range []string{`#2: Its "settings" for memory are not used`, "--prune-tos applies to none", "(1 had nothing to lose)"} {
+		if !strings.Contains(r.stderr+r.stdout, want) {
+			t.Errorf("%q is missing from %+v", want, r)
+		}
+	}
+}

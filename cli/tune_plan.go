@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"memplay/internal/collection"
+	"memplay/internal/experiment"
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/prose"
@@ -70,34 +72,38 @@ func (o *planOptions) namedGrid(s *study) (lab.Grid, error) {
 	return grid, nil
 }
 
-// plan returns the sweep and the goal. suit fills the grid's empty lists.
-func (o *planOptions) plan(s *study, suit func(lab.Grid, memory.Settings) lab.Grid) (sweep lab.Sweep, goal lab.Goal, err error) {
-	if goal, err = lab.ParseGoal(o.target, o.rank, nil); err != nil {
-		return sweep, goal, err
-	}
+// plan works the flags out for some conversations.
+func (o *planOptions) plan(s *study, c *collection.Collection) (p experiment.Planned, err error) {
 	grid, err := o.namedGrid(s)
 	if err != nil {
-		return sweep, goal, err
+		return p, err
 	}
-	all, err := suit(grid, s.settings).Settings(s.settings)
+	grid = c.Suited(grid, s.settings)
+	p, err = experiment.Plan{Grid: grid, Target: o.target, Rank: o.rank, Current: o.current}.WorkOut(s.settings, s.prices)
 	if err != nil {
-		return sweep, goal, err
+		return p, err
 	}
-	sweep = lab.NewSweep(all, s.settings)
-	if o.current != "" {
-		current, err := lab.ParseSettings(o.current, s.settings)
-		if err != nil {
-			return sweep, goal, fmt.Errorf("--current: %w", err)
-		}
-		sweep.Current = &current
-	}
-	goal.Prices = s.pricesFor(sweep.Needed()...)
-	if missing := goal.Prices.Missing(sweep.Needed()...); goal.ByMoney && missing != nil {
+	if missing := p.Unpriced; missing != nil {
 		hint := "--price " + missing[0] + "=2.50,1.25,10"
 		if missing[0] == memory.Builtin {
 			hint += " or --price-as gpt-6-luna"
 		}
-		err = memory.Invalid("--rank money needs a price for %s, such as %s", strings.Join(missing, " and "), hint)
+		return p, memory.Invalid("--rank money needs a price for %s, such as %s", strings.Join(missing, " and "), hint)
 	}
-	return sweep, goal, err
+	warnOfIdleLists(s, grid, p.Sweep.All)
+	return p, nil
+}
+
+// warnOfIdleLists names each list of several values that was given and changes nothing.
+func warnOfIdleLists(s *study, grid lab.Grid, all []memory.Settings) {
+	for _, list := range lab.OtherLists {
+		without := grid
+		*list.In(&without) = ""
+		if !s.Changed(pluralFlag(list)) || !strings.ContainsAny(*list.In(&grid), ", ") {
+			continue
+		}
+		if same, _ := without.Settings(s.settings); slices.Equal(same, all) {
+			fmt.Fprintf(s.env.Stderr, "--%s applies to none of these strategies and presets.\n", pluralFlag(list))
+		}
+	}
 }

@@ -36,7 +36,7 @@ func (h collectionPages) tuner(c echo.Context) (t views.CollectionTuner, err err
 		return t, err
 	}
 	p, err := workOut(t.Plan, t.Suited(t.Plan.Grid, t.Base), t.Base, given)
-	t.Sweep, t.Goal, t.Unpriced, t.Bar = p.sweep, p.goal, p.unpriced, h.bar()
+	t.Sweep, t.Goal, t.Unpriced, t.Bar = p.Sweep, p.Goal, p.Unpriced, h.bar()
 	t.Goal.OfNeeds = t.OfNeeds()
 	return t, err
 }
@@ -47,6 +47,7 @@ func (h collectionPages) Collection(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	t.Tuning = t.Findings.Tuning(t.Sweep, t.Goal)
 	if fromHTMX(c) {
 		return render(c, http.StatusOK, views.CollectionTuned(t))
 	}
@@ -71,6 +72,7 @@ func (h collectionPages) SweepCollection(c echo.Context) error {
 			out.progress("running", text, p.Done, p.Total)
 		}
 	})
+	t.Tuning = t.Findings.Tuning(t.Sweep, t.Goal)
 	out.send(views.CollectionTuned(t), views.Ended("running", failureMessage(err)))
 	return nil
 }

@@ -1,11 +1,9 @@
 package handlers
 
 import (
-	"strings"
-
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/prices"
+	"memplay/internal/experiment"
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/views"
@@ -20,35 +18,7 @@ func planIn(c echo.Context) (views.Plan, error) {
 	return views.ParsePlan(values), err
 }
 
-// planned is a plan worked out.
-type planned struct {
-	sweep lab.Sweep
-	goal  lab.Goal
-	// unpriced names the models that keep it from ranking by money.
-	unpriced []string
-}
-
 // workOut takes the plan's grid with its empty lists filled.
-func workOut(plan views.Plan, suited lab.Grid, base memory.Settings, given lab.Prices) (p planned, err error) {
-	if p.goal, err = lab.ParseGoal(plan.Target, plan.Rank, nil); err != nil {
-		return p, err
-	}
-	all, err := suited.Settings(base)
-	if err != nil {
-		return p, err
-	}
-	p.sweep = lab.NewSweep(all, base)
-	if strings.TrimSpace(plan.Current) != "" {
-		current, err := lab.ParseSettings(plan.Current, base)
-		if err != nil {
-			return p, err
-		}
-		p.sweep.Current = &current
-	}
-	p.goal.Prices = prices.WithListed(given, lab.PricedModels(p.sweep.Needed()...))
-	if p.goal.ByMoney {
-		p.unpriced = p.goal.Prices.Missing(p.sweep.Needed()...)
-		p.goal.ByMoney = p.unpriced == nil
-	}
-	return p, nil
+func workOut(plan views.Plan, suited lab.Grid, base memory.Settings, given lab.Prices) (experiment.Planned, error) {
+	return experiment.Plan{Grid: suited, Target: plan.Target, Rank: plan.Rank, Current: plan.Current}.WorkOut(base, given)
 }

@@ -22,7 +22,7 @@ func (h labPages) tuner(c echo.Context) (t views.Tuner, e *experiment.Experiment
 		return t, nil, err
 	}
 	p, err := workOut(t.Plan, t.Plan.Suited(t.Chat.Memory.Transcript, t.Chat.Settings), t.Chat.Settings, t.Prices)
-	t.Sweep, t.Goal, t.Prices, t.Unpriced = e.WithFindings(p.sweep), p.goal, p.goal.Prices, p.unpriced
+	t.Sweep, t.Goal, t.Prices, t.Unpriced = e.WithFindings(p.Sweep), p.Goal, p.Goal.Prices, p.Unpriced
 	t.Goal.OfNeeds = t.Suggested && len(lab.AskedAtTheEnd(t.Facts)) == 0
 	return t, e, err
 }

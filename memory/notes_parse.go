@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"memplay/memory/memo"
 	"memplay/memory/prose"
 )
 
@@ -21,23 +22,31 @@ var (
 	)
 )
 
+// notesWrittenIn is remembered, because a sweep gets the same output under many settings.
+var notesWrittenIn = memo.Func(1<<20, readNotes)
+
+func readNotes(output string) (notes []Note) {
+	output = listedNote.ReplaceAllStringFunc(output, func(list string) string {
+		return ": " + strings.Join(listItem.Split(list, -1)[1:], "; ")
+	})
+	for text := range strings.Lines(output) {
+		if match := noteLine.FindStringSubmatch(strings.TrimSpace(text)); match != nil && !noNote.MatchString(match[2]) {
+			notes = append(notes, Note{Name: strings.TrimSpace(match[1]), Text: match[2]})
+		}
+	}
+	return notes
+}
+
 // parse keeps the lines that look like notes on something that the messages name.
 // Small models add labels, commentary and entities of their own.
 func (r NotesRequest) parse(output string, unfinished bool) (changes []Note) {
 	if unfinished {
 		output = output[:strings.LastIndex(output, "\n")+1]
 	}
-	output = listedNote.ReplaceAllStringFunc(output, func(list string) string {
-		return ": " + strings.Join(listItem.Split(list, -1)[1:], "; ")
-	})
 	said, known := foldedText(r.History[r.context:]), r.Known()
-	for text := range strings.Lines(output) {
-		match := noteLine.FindStringSubmatch(strings.TrimSpace(text))
-		if match == nil || noNote.MatchString(match[2]) {
-			continue
-		}
-		note, name := Note{Name: strings.TrimSpace(match[1])}, prose.Fold(match[1])
-		note.Text, _ = r.Settings.cut(match[2], r.Settings.NoteLimit, false)
+	for _, note := range notesWrittenIn(output) {
+		name := prose.Fold(note.Name)
+		note.Text, _ = r.Settings.cut(note.Text, r.Settings.NoteLimit, false)
 		if name == "user" || name == "human" {
 			note.Name = UserEntity
 		}

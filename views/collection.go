@@ -23,6 +23,8 @@ type CollectionTuner struct {
 	Base  memory.Settings
 	Goal  lab.Goal
 	Sweep lab.Sweep
+	// Tuning is what the sweep has found so far.
+	Tuning collection.Tuning
 	// Unpriced names the models that keep it from ranking by money.
 	Unpriced []string
 	// Calls is how many calls to real models wait for the user to confirm them.
@@ -63,7 +65,7 @@ const mostShortfalls = 200
 
 // shortfalls returns the conversations that lost most under a result, and how many more lost something.
 func (t CollectionTuner) shortfalls(r lab.Result) (listed []collection.Shortfall, more int) {
-	all := t.Findings.Of(r.Settings).Shortfalls()
+	all := t.Tuning.Shortfalls(r)
 	listed = all[:min(len(all), mostShortfalls)]
 	return listed, len(all) - len(listed)
 }

@@ -81,12 +81,13 @@ func LossSheet(v Losses) templ.Component {
 
 func (loss *openedLoss) findPrompt(ctx context.Context) {
 	fact, timeline, t := loss.open.Fact, loss.Replayed.Timeline(), loss.Conversation.Transcript
-	at, before := lab.Moment{Turn: t.Turns()}, len(t)
+	before := len(t)
 	if fact.At != 0 {
-		at, before, loss.recorded = fact.Needed, fact.At, t[fact.At]
-		loss.remarks = strings.Join(timeline.Turn(at.Turn).Remarks(timeline.Turn(at.Turn).Request(at.Request)), " ")
+		turn := timeline.Turn(fact.Needed.Turn)
+		before, loss.recorded = fact.At, t[fact.At]
+		loss.remarks = strings.Join(turn.Remarks(turn.Request(fact.Needed.Request)), " ")
 	}
-	loss.prompt, loss.style = timeline.PromptAt(ctx, fact, at), styleMarkingFact(fact, t)
+	loss.prompt, loss.style = timeline.JudgedOn(ctx, fact), styleMarkingFact(fact, t)
 	if said := fact.Mentions(before); len(said) > 0 {
 		last := said[len(said)-1]
 		loss.source, loss.sourceTurn = t[last], t.TurnOf(last)

@@ -115,6 +115,9 @@ func (a *Asked) finding() string {
 	if failed := len(a.Failures); failed > 0 {
 		text += fmt.Sprintf("; %d failed", failed)
 	}
+	if a.Both+a.OnlyFullHistory == 0 {
+		text += ", so its answers say nothing about memory"
+	}
 	return text
 }
 
@@ -123,10 +126,6 @@ func (a *Asked) Sentences() string {
 	if a.Requests == 0 {
 		return "No request has an answer that could be compared with the recording, so none was sent."
 	}
-	text := fmt.Sprintf("%s. Only with full history: %d. Only with these settings: %d. With neither: %d, which memory is not blamed for.",
+	return fmt.Sprintf("%s.\nOnly with full history: %d. Only with these settings: %d. With neither: %d, which memory is not blamed for.",
 		a.finding(), a.OnlyFullHistory, a.OnlyPolicy, a.Neither)
-	if a.Both+a.OnlyFullHistory == 0 {
-		text += " Since it never matched under full history, this says nothing about memory."
-	}
-	return text
 }

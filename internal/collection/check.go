@@ -25,6 +25,8 @@ type Limits struct {
 type Baseline struct {
 	TotalTokens *int    `json:"total_tokens"`
 	Lost        *[]Loss `json:"lost"`
+	// Conversations is 0 if the file does not say.
+	Conversations int `json:"conversations"`
 }
 
 // ParseBaseline reads the output of check --json.
@@ -97,6 +99,10 @@ func (c *Collection) Check(j Judgement, asked *Asked, limits Limits) Check {
 	if baseline := limits.Baseline; baseline != nil {
 		newlyLost := baseline.markNew(j.Losses)
 		require("baseline-losses", newlyLost == 0, prose.Count(newlyLost, limits.Noun())+" newly lost since the baseline")
+		if now := j.Spread.Conversations; now < baseline.Conversations { // or the missing ones' tokens would hide a rise
+			require("baseline-conversations", false, fmt.Sprintf("%s, and the baseline has %s; if you have removed some, save it again",
+				prose.Count(now, "conversation"), prose.Number(baseline.Conversations)))
+		}
 		require("baseline-tokens", float64(100*j.Tokens()) <= (100+limits.Tolerance)*float64(*baseline.TotalTokens),
 			fmt.Sprintf("%s, and the baseline has %s with a tolerance of %g%%", total, prose.Number(*baseline.TotalTokens), limits.Tolerance))
 	}

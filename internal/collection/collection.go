@@ -34,6 +34,8 @@ type Collection struct {
 	Scheduler memory.Scheduler
 	// NeedsOnly judges each conversation by its needs, even if it has probes of its own.
 	NeedsOnly bool
+	// Alone is true for one conversation that is being tuned, which is judged as a chat is.
+	Alone bool
 	// KeepsInstructions and KeepsSchemas let those of the settings win over each conversation's own.
 	KeepsInstructions, KeepsSchemas bool
 	// Report, which may be nil, is called at the start of some work, after each conversation and after each call to a real model.
@@ -65,6 +67,9 @@ func (c *Collection) SettingsFor(conversation *transcript.Scenario, s memory.Set
 // Only if no conversation has either does each get suggested facts.
 func (c *Collection) Probes(conversation *transcript.Scenario, s memory.Settings) []transcript.Probe {
 	switch {
+	case c.Alone && !c.NeedsOnly:
+		probes, _ := lab.ProbesToJudge(conversation.Transcript, conversation.Probes, c.SettingsFor(conversation, s))
+		return probes
 	case c.Suggests():
 		return lab.Suggest(conversation.Transcript)
 	case len(conversation.Probes) > 0 && !c.NeedsOnly:

@@ -32,9 +32,14 @@ func FilesAt(paths []string, stdin io.Reader) (files []File, err error) {
 			return nil, memory.InputError(err.Error())
 		}
 		for _, file := range found {
-			if absolute, _ := filepath.Abs(file.Name); !seen[absolute] { // without a working folder, no file was found
-				files, seen[absolute] = append(files, file), true
+			absolute, err := filepath.Abs(file.Name)
+			if err != nil {
+				return nil, err
 			}
+			if !seen[absolute] {
+				files = append(files, file)
+			}
+			seen[absolute] = true
 		}
 	}
 	return files, nil

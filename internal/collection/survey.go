@@ -56,12 +56,13 @@ func (n Notice) String() string {
 
 const mostNotices = 10
 
-// counts are all that tells two notices of one kind apart, with the plurals that follow them.
-var counts = regexp.MustCompile(`[\d,]+|s\b`)
+// numbersAndPlurals are taken out of two notices to tell whether they are of one kind.
+var numbersAndPlurals = regexp.MustCompile(`[\d,]+|s\b`)
 
 func (s *Survey) note(name, text string) {
-	kind := counts.ReplaceAllString(text, "")
-	if i := slices.IndexFunc(s.Notices, func(n Notice) bool { return counts.ReplaceAllString(n.Text, "") == kind }); i >= 0 {
+	kind := numbersAndPlurals.ReplaceAllString(text, "")
+	isOfKind := func(n Notice) bool { return numbersAndPlurals.ReplaceAllString(n.Text, "") == kind }
+	if i := slices.IndexFunc(s.Notices, isOfKind); i >= 0 {
 		s.Notices[i].Others++
 	} else if len(s.Notices) < mostNotices {
 		s.Notices = append(s.Notices, Notice{Name: name, Text: text})
@@ -84,6 +85,9 @@ func (s *Survey) add(c Conversation) {
 	}
 	for _, text := range c.Notices {
 		s.note(c.Name, text)
+	}
+	if usual := memory.DefaultSettings(); !c.Settings(usual).SameMemory(usual) {
+		s.note(c.Name, `Its "settings" for memory are not used, because a collection is replayed under one choice for all.`)
 	}
 	s.HasProbes = s.HasProbes || len(c.Probes) > 0
 	s.HasNeeds = s.HasNeeds || len(lab.Needs(c.Transcript, c.Settings(memory.Settings{}))) > 0

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -13,31 +14,37 @@ import (
 
 // Findings holds the tallies on one collection, for any number of sweeps at once. The zero value is empty.
 type Findings struct {
-	mu      sync.Mutex
+	mu sync.Mutex
+	// tallies is replaced, and never written to.
 	tallies map[memory.Settings]*Tally
 }
 
-// Of returns nil for settings that have not been tried on every conversation.
-func (f *Findings) Of(s memory.Settings) *Tally {
+// mostTallies is twice the largest sweep. Past it, the earlier sweeps are forgotten.
+const mostTallies = 2000
+
+func (f *Findings) snapshot() map[memory.Settings]*Tally {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.tallies[s]
+	return f.tallies
 }
 
 func (f *Findings) add(tallies []*Tally) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.tallies == nil {
-		f.tallies = map[memory.Settings]*Tally{}
+	next := map[memory.Settings]*Tally{}
+	if len(f.tallies)+len(tallies) <= mostTallies {
+		maps.Copy(next, f.tallies)
 	}
 	for _, t := range tallies {
-		f.tallies[t.settings] = t
+		next[t.settings] = t
 	}
+	f.tallies = next
 }
 
 // Left lists the settings that a sweep needs and that have no tally.
 func (f *Findings) Left(sweep lab.Sweep) []memory.Settings {
-	return slices.DeleteFunc(sweep.Needed(), func(s memory.Settings) bool { return f.Of(s) != nil })
+	tallies := f.snapshot()
+	return slices.DeleteFunc(sweep.Needed(), func(s memory.Settings) bool { return tallies[s] != nil })
 }
 
 // Try replays every conversation with each of the settings, and adds their tallies to the findings.
@@ -82,23 +89,29 @@ type Tuning struct {
 	lab.Tuning
 	// Holdout is nil if there are no results, or only one conversation.
 	Holdout *Holdout
+
+	tallies map[memory.Settings]*Tally
 }
+
+// Shortfalls lists the conversations that lost something under one of the results, those that lost most first.
+func (t Tuning) Shortfalls(r lab.Result) []Shortfall { return t.tallies[r.Settings].shortfalls() }
 
 // Tuning judges the tallies that a sweep has so far.
 func (f *Findings) Tuning(sweep lab.Sweep, goal lab.Goal) Tuning {
+	tallies := f.snapshot()
 	judge := func(part func(*Tally) lab.Result) lab.Tuning {
 		return sweep.TuningOf(goal, func(s memory.Settings) (r lab.Result, done bool) {
-			if tally := f.Of(s); tally != nil {
+			if tally := tallies[s]; tally != nil {
 				return part(tally), true
 			}
 			return r, false
 		})
 	}
-	t := Tuning{Tuning: judge((*Tally).Result)}
+	t := Tuning{Tuning: judge((*Tally).Result), tallies: tallies}
 	if len(t.Results) > 0 && t.FullHistory.Spread.Conversations > 1 {
 		var chosen [2]*Tally
 		for half := range chosen {
-			chosen[half] = f.Of(judge(func(t *Tally) lab.Result { return t.half(half) }).BestOrFullest().Settings)
+			chosen[half] = tallies[judge(func(t *Tally) lab.Result { return t.half(half) }).BestOrFullest().Settings]
 		}
 		t.Holdout = holdoutOf(chosen)
 	}

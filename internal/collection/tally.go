@@ -10,21 +10,24 @@ import (
 // Tally is what one choice of settings comes to on every conversation.
 type Tally struct {
 	settings memory.Settings
-	// halves sum the first, third and so on, and the second, fourth and so on.
+	// halves are the sums of the conversations at even positions, and of those at odd ones.
 	halves [2]lab.Result
 	// scores are by position.
 	scores []score
 }
 
 // score is small, because a sweep keeps one for each conversation and each of its settings.
-type score struct{ tokens, lost int }
+type score struct {
+	tokens       int
+	probes, lost int32
+}
 
 func (t *Tally) add(position int, r lab.Result) {
 	t.halves[position%2].Add(r)
 	for len(t.scores) <= position {
 		t.scores = append(t.scores, score{})
 	}
-	t.scores[position] = score{tokens: r.Tokens(), lost: r.Probes - r.Kept}
+	t.scores[position] = score{tokens: r.Tokens(), probes: int32(r.Probes), lost: int32(r.Probes - r.Kept)}
 }
 
 // Result sums all conversations.
@@ -56,6 +59,9 @@ func spreadOf(scores []score) *lab.Spread {
 		if s.lost == 0 {
 			spread.Whole++
 		}
+		if s.probes == 0 {
+			spread.Unjudged++
+		}
 	}
 	slices.Sort(tokens)
 	spread.P50, spread.P95 = percentile(tokens, 50), percentile(tokens, 95)
@@ -73,11 +79,10 @@ func percentile(sorted []int, percent int) int {
 // Shortfall is a conversation that lost something.
 type Shortfall struct{ Position, Lost int }
 
-// Shortfalls lists them, those that lost most first.
-func (t *Tally) Shortfalls() (all []Shortfall) {
+func (t *Tally) shortfalls() (all []Shortfall) {
 	for position, s := range t.scores {
 		if s.lost > 0 {
-			all = append(all, Shortfall{Position: position, Lost: s.lost})
+			all = append(all, Shortfall{Position: position, Lost: int(s.lost)})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Shortfall) int { return b.Lost - a.Lost })

@@ -76,15 +76,15 @@ func (c *Collection) trialsOf(ctx context.Context, j job, s memory.Settings) (tr
 		return nil, err
 	}
 	for _, facts := range byPrompt(j.replayer.Facts) {
-		fact, at := facts[0], lab.Moment{Turn: j.Transcript.Turns()}
+		fact := facts[0]
 		var recorded *memory.Message
 		if fact.At != 0 {
-			at, recorded = fact.Needed, j.Transcript[fact.At]
+			recorded = j.Transcript[fact.At]
 		}
 		if wanted := answerWanted(recorded, facts); wanted.canBeJudged() {
 			trials = append(trials, Trial{
 				name: j.Name, position: j.position, at: j.placeOf(fact), wanted: wanted, client: c.clientFor(j.Scenario),
-				underPolicy: policy.Timeline().PromptAt(ctx, fact, at), underFull: full.Timeline().PromptAt(ctx, fact, at),
+				underPolicy: policy.Timeline().JudgedOn(ctx, fact), underFull: full.Timeline().JudgedOn(ctx, fact),
 				draw: sha256.Sum256(fmt.Append(nil, j.Transcript.Digest(), fact.At, fact.Question)),
 			})
 		}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"memplay/memory"
+	"memplay/memory/memtest"
 )
 
 func TestEachListAppliesWhereItsSettingDoes(t *testing.T) {
@@ -60,12 +61,13 @@ func TestCurrentSettingsAreReadAsPeopleTypeThem(t *testing.T) {
 		"--preset=agents-session, --keep 12": "OpenAI Agents: session limit · keep 12",
 		"token limit 500 entities":           "Token window · 500 · entities",
 		"summary":                            "Summary only · cap 256",
+		"token,limit=12,500":                 "Token window · 12,500",
 		"trim-it":                            `"trim-it" is no strategy`,
 		"limit=5":                            "must name a strategy or a preset",
 		"token limit":                        "limit has no value",
 		"token limit=many":                   "many",
 	} {
-		s, err := ParseSettings(text, memory.DefaultSettings())
+		s, err := ParseSettings(text, memtest.Settings("summary_limit", "40"))
 		if err == nil && s.Label() != want || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %s, %v", text, s.Label(), err)
 		}

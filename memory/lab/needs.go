@@ -49,7 +49,8 @@ func (f needFinder) neededAt(index int, values []usedValue) (needed []string) {
 			folded := searchable(text)
 			isNeed := f.isSupplied(index, text) && (!value.inReply || f.isRepeated(index, text))
 			if isNeed && !taken[folded] && !prose.ContainsPhrase(f.alwaysSent, folded) {
-				needed, taken[folded] = append(needed, text), true
+				needed = append(needed, text)
+				taken[folded] = true
 			}
 		}
 	}

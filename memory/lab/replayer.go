@@ -109,24 +109,21 @@ func (r *Replayer) play(
 	o.Memory = r.withEdit(memory.New(settings))
 	turns := r.Transcript.Turns()
 	o.Probes = make([]ProbeResult, len(r.Facts))
-	unjudged := r.inOrderOfJudging()
+	atRequest, atTheEnd := r.factsByMoment()
 	var cache promptCache
-	err = scheduler.Each(ctx, turns+len(r.Questions()), func(i int) error {
-		judgeNext := func(p memory.Prompt) {
-			o.Probes[unjudged[0]] = r.Facts[unjudged[0]].Result(p)
-			unjudged = unjudged[1:]
-		}
+	err = scheduler.Each(ctx, turns+len(atTheEnd), func(i int) error {
 		if i >= turns {
-			prompt := o.Memory.PromptFor(ctx, roles.Retriever, r.Facts[unjudged[0]].question)
+			fact := atTheEnd[i-turns]
+			prompt := o.Memory.PromptFor(ctx, roles.Retriever, r.Facts[fact].question)
 			r.report(memory.Turn{Recall: prompt.Recall})
-			judgeNext(prompt)
+			o.Probes[fact] = r.Facts[fact].Result(prompt)
 			return ctx.Err()
 		}
 		var cached []int
 		turn := o.Memory.RecordEach(ctx, roles, r.Transcript, func(p memory.Prompt) {
 			cached = append(cached, cache.serve(p))
-			for len(unjudged) > 0 && r.Facts[unjudged[0]].Needed == (Moment{Turn: i + 1, Request: len(cached)}) {
-				judgeNext(p)
+			for _, fact := range atRequest[Moment{Turn: i + 1, Request: len(cached)}] {
+				o.Probes[fact] = r.Facts[fact].Result(p)
 			}
 		})
 		turn.After = r.withEdit(turn.After)
@@ -141,15 +138,17 @@ func (r *Replayer) play(
 	return o, err
 }
 
-// inOrderOfJudging lists the indexes of the facts by their requests, and then those of the questions.
-func (r *Replayer) inOrderOfJudging() []int {
-	order := make([]int, len(r.Facts))
-	for i := range order {
-		order[i] = i
+// factsByMoment sorts the indexes of the facts into those that a request needs, and those that are asked after the last turn.
+func (r *Replayer) factsByMoment() (atRequest map[Moment][]int, atTheEnd []int) {
+	atRequest = map[Moment][]int{}
+	for i, f := range r.Facts {
+		if f.At == 0 {
+			atTheEnd = append(atTheEnd, i)
+		} else {
+			atRequest[f.Needed] = append(atRequest[f.Needed], i)
+		}
 	}
-	judgedAt := func(i int) int { return cmp.Or(r.Facts[i].At, len(r.Transcript)) }
-	slices.SortStableFunc(order, func(a, b int) int { return judgedAt(a) - judgedAt(b) })
-	return order
+	return atRequest, atTheEnd
 }
 
 // withEdit applies the edit if it was made after m's last turn.

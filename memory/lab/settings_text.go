@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,9 +34,9 @@ func Flags(s memory.Settings) string {
 }
 
 // ParseSettings reads settings as a person types them in one line: as flags, or as in "langchain-trim limit=3000".
-// Whatever shapes memory and is not named has its default, and the rest is as in base.
+// Whatever can be swept and is not named has its default, and the rest is as in base.
 func ParseSettings(text string, base memory.Settings) (memory.Settings, error) {
-	words := valuesOf("limit", strings.ToLower(strings.ReplaceAll(text, "=", " ")))
+	words := split(thousandsComma.ReplaceAllString(strings.ToLower(strings.ReplaceAll(text, "=", " ")), "$1$2"))
 	given := map[string]string{}
 	for len(words) > 0 {
 		name := strings.ReplaceAll(strings.TrimLeft(words[0], "-"), "-", "_")
@@ -58,13 +59,17 @@ func ParseSettings(text string, base memory.Settings) (memory.Settings, error) {
 		return base, memory.InputError("the current settings must name a strategy or a preset, as in: langchain-trim limit=3000")
 	}
 	s, usual := FullHistory(base), memory.DefaultSettings()
-	s.Limit, s.K, s.PruneTo, s.Rules, s.Clearing = usual.Limit, usual.K, usual.PruneTo, usual.Rules, usual.Clearing
+	for _, list := range Lists {
+		_ = list.Field().Set(&s, list.Field().Get(usual)) // a default is valid
+	}
 	err := s.Change(func(name string) (text string, named bool) {
 		text, named = given[name]
 		return text, named
 	})
 	return s, err
 }
+
+var thousandsComma = regexp.MustCompile(`(\d),(\d{3})\b`)
 
 func isChoice(word string) bool {
 	return memory.PresetNamed(word) != nil || slices.ContainsFunc(memory.Strategies, func(s *memory.Strategy) bool { return s.Name == word })

@@ -30,6 +30,8 @@ type Spread struct {
 	Conversations int `json:"conversations"`
 	// Whole counts those that lost nothing.
 	Whole int `json:"conversations_whole"`
+	// Unjudged counts those among them that had no probe, and so nothing to lose.
+	Unjudged int `json:"conversations_without_probes"`
 	// P50 and P95 are the tokens of a conversation that half of them, and 95%, do not exceed.
 	P50 int `json:"p50"`
 	P95 int `json:"p95"`

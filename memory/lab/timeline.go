@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -102,6 +103,11 @@ func (t Timeline) PromptAt(ctx context.Context, f *Fact, at Moment) memory.Promp
 	}
 	turn := t.Turn(at.Turn)
 	return turn.RequestPrompt(turn.Request(at.Request))
+}
+
+// JudgedOn is the prompt by which a fact is kept or lost: that of its request, or that of its question after the last turn.
+func (t Timeline) JudgedOn(ctx context.Context, f *Fact) memory.Prompt {
+	return t.PromptAt(ctx, f, cmp.Or(f.Needed, Moment{Turn: t.Transcript.Turns()}))
 }
 
 // LocateAt says where the prompt of a moment holds a fact.

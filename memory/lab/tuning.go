@@ -135,6 +135,9 @@ func (g Goal) Describe(r Result) string {
 	spent := prose.Count(r.Tokens(), "token") + " in all"
 	if spread := r.Spread; spread.Conversations > 1 {
 		kept += fmt.Sprintf(", and %s of %s conversations lost nothing", prose.Number(spread.Whole), prose.Number(spread.Conversations))
+		if spread.Unjudged > 0 {
+			kept += " (" + prose.Number(spread.Unjudged) + " had nothing to lose)"
+		}
 		spent += fmt.Sprintf(", with a median of %s a conversation and a p95 of %s", prose.Number(spread.P50), prose.Number(spread.P95))
 	}
 	if cost, known := g.Prices.Cost(r.Bill); known {

@@ -9,10 +9,19 @@ import (
 // CountLines equals Count, and is much faster on text whose lines it has met before,
 // such as instructions or a summary that changes a line at a time.
 func (e Encoding) CountLines(text string) int {
-	countLine, total := e.vocabulary().countLine, 0
+	if len(text) > longText {
+		return e.vocabulary().countLongText(text)
+	}
+	return e.vocabulary().countByLines(text)
+}
+
+// longText is the size from which a text is remembered whole too. Long instructions are counted for every request.
+const longText = 2 << 10
+
+func (v *vocabulary) countByLines(text string) (total int) {
 	for text != "" {
 		end := safeBreak(text)
-		total += countLine(text[:end])
+		total += v.countLine(text[:end])
 		text = text[end:]
 	}
 	return total

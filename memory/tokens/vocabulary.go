@@ -16,10 +16,11 @@ import (
 )
 
 type vocabulary struct {
-	once                 sync.Once
-	bpe                  *tiktoken.Tiktoken // for encoding only
-	tokens               []string           // by rank
-	countWord, countLine func(string) int
+	once   sync.Once
+	bpe    *tiktoken.Tiktoken // for encoding only
+	tokens []string           // by rank
+	// These remember their results.
+	countWord, countLine, countLongText func(string) int
 }
 
 var vocabularies [len(Encodings)]vocabulary
@@ -31,6 +32,7 @@ func (e Encoding) vocabulary() *vocabulary {
 			panic(fmt.Sprintf("embedded vocabulary %s: %v", e, err))
 		}
 		v.countWord, v.countLine = memo.Func(8<<20, v.count), memo.Func(8<<20, e.Count)
+		v.countLongText = memo.Func(2<<20, v.countByLines)
 	})
 	return v
 }

@@ -130,3 +130,24 @@ func placeOf(key string, index int, places []int) (int, error) {
 	}
 	return places[index], nil
 }
+
+// neverSaid lists the forbidden phrases that no message holds. Nearly any prompt passes those, so a misspelling would go unnoticed.
+func neverSaid(probes []Probe, t memory.Transcript) (phrases []string) {
+	var set prose.PhraseSet
+	for _, p := range probes {
+		for _, phrase := range p.Forbid {
+			set.Add(prose.Fold(phrase))
+			phrases = append(phrases, phrase)
+		}
+	}
+	if phrases == nil {
+		return nil
+	}
+	said := map[int]bool{}
+	for _, m := range t {
+		for number := range set.In(m.Folded()) {
+			said[number] = true
+		}
+	}
+	return slices.DeleteFunc(phrases, func(phrase string) bool { return said[set.Add(prose.Fold(phrase))] })
+}

@@ -3,6 +3,7 @@ package transcript
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -74,23 +75,30 @@ func linesOf(file *io.SectionReader) *bufio.Scanner {
 // linesSampled is how many lines at the start of a file show its layout. Any but one of them may be broken.
 const linesSampled = 4
 
-// hasConversationsByLine reports whether one of the first lines is a whole conversation that is not inside a list.
+// hasConversationsByLine reports whether one of the first lines is a whole conversation,
+// and the file is neither text nor one value spread over lines.
 func hasConversationsByLine(file *io.SectionReader) bool {
 	if isZip(file) {
 		return false
 	}
 	lines := linesOf(io.NewSectionReader(file, 0, min(file.Size(), maxValue)))
+	var opening byte // of the first line; a line that opens otherwise is nested in that one
 	for sampled := 0; sampled < linesSampled && lines.Scan(); {
-		line := lines.Bytes()
-		if len(bytes.TrimSpace(line)) == 0 {
+		line := bytes.TrimRight(lines.Bytes(), " \t")
+		if len(line) == 0 {
 			continue
 		}
-		// A list of messages on a line is a conversation only if it is not the start of a longer list.
-		if sampled == 0 && bytes.TrimSpace(line)[0] == '[' {
-			return json.Valid(line)
+		if sampled == 0 && len(line) == 1 || speakerLabel.Match(line) {
+			return false
 		}
-		var keys struct{ Messages, Conversations json.RawMessage }
-		if json.Unmarshal(line, &keys) == nil && line[0] == '{' && (keys.Messages != nil || keys.Conversations != nil) {
+		opening = cmp.Or(opening, line[0])
+		var (
+			object struct{ Messages, Conversations json.RawMessage }
+			list   []struct{}
+		)
+		isObject := line[0] == '{' && opening != '[' && json.Unmarshal(line, &object) == nil
+		isList := line[0] == '[' && opening != '{' && json.Unmarshal(line, &list) == nil
+		if isObject && (object.Messages != nil || object.Conversations != nil) || isList && len(list) > 1 {
 			return true
 		}
 		sampled++

@@ -9,6 +9,7 @@ import (
 
 func TestAnUnreadableConversationHidesNoOtherThatCanBeReached(t *testing.T) {
 	const good = `{"messages": [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]}`
+	list := good[len(`{"messages": `) : len(good)-1]
 	lines := func(each ...string) string { return strings.Join(each, "\n") }
 	for file, want := range map[string]string{
 		lines(good, good[:40], "", good):                     "ok, line 2, ok",
@@ -17,6 +18,9 @@ func TestAnUnreadableConversationHidesNoOtherThatCanBeReached(t *testing.T) {
 		lines(good, `{"messages": 5}`, good):                 "ok, line 2, ok",
 		lines("[", good+",", `{"messages": [7]},`, good+"]"): "ok, line 3, ok",
 		lines("[", good+",", "{oops},", good+"]"):            "ok, line 3",
+		lines(list[:30], list, list):                         "line 1, ok, ok",
+		lines(`{"messages":`, list, "}"):                     "ok",
+		lines("User: Hi", "AI: Send this:", good):            "ok",
 		lines("[", good, "]"):                                "ok",
 		lines("User: Hi", "AI: Hello"):                       "ok",
 		"":                                                   "the file is empty",
@@ -47,6 +51,7 @@ func TestAProbesRequestCountsInTheFilesOwnMessages(t *testing.T) {
 		{"role": "assistant", "content": "c"}, {"role": "user", "content": "d"}]`
 	for probe, want := range map[string]string{
 		`{"at": 3, "expect": ["a"], "forbid": ["z"]}`: "at 1, and 3 in the file",
+		`{"at": 3, "forbid": ["A", "z"]}`:             "check their spelling: z.",
 		`{"at": 2, "expect": ["a"]}`:                  "at 2 is not an assistant's message",
 		`{"at": 0, "expect": ["a"]}`:                  "at 0 is a system message",
 		`{"at": 5, "expect": ["a"]}`:                  "at 5 is out of range",
@@ -59,7 +64,7 @@ func TestAProbesRequestCountsInTheFilesOwnMessages(t *testing.T) {
 		s, err := Read(strings.NewReader(`{"messages": `+messages+`, "probes": [`+probe+`]}`), 0)
 		got := fmt.Sprint(err)
 		if err == nil {
-			got = fmt.Sprintf("at %d, and %d in the file", s.Probes[0].At, s.Probes[0].InFile(s.Sources).At)
+			got = fmt.Sprintf("at %d, and %d in the file", s.Probes[0].At, s.Probes[0].InFile(s.Sources).At) + strings.Join(s.Notices, "")
 		}
 		if !strings.Contains(got, want) {
 			t.Errorf("%s: got %s", probe, got)

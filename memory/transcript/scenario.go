@@ -112,6 +112,10 @@ func (x extras) addTo(s *Scenario, places []int) error {
 		probe.Evidence = s.withSiblingResults(probe.Evidence)
 		s.Probes = append(s.Probes, probe)
 	}
+	if unsaid := neverSaid(s.Probes, s.Transcript); len(unsaid) > 0 {
+		list := prose.Excerpt(strings.Join(unsaid, ", "), 200)
+		s.Notices = append(s.Notices, `No message holds these phrases of "forbid", so check their spelling: `+list+".")
+	}
 	if x.Tools == nil {
 		x.Tools = x.Functions
 	}

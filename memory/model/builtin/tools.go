@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"memplay/memory"
+	"memplay/memory/memo"
 	"memplay/memory/prose"
 )
 
@@ -66,21 +67,28 @@ func toolLines(m *memory.Message) (lines []string) {
 	if m.Role != memory.Tool {
 		return lines
 	}
+	if found := identifiersIn(m.Content); found != "" {
+		return []string{toolLabel + m.ToolName + " returned " + found}
+	}
+	return nil
+}
+
+// identifiersIn is remembered, because a sweep summarises the same result under many settings.
+var identifiersIn = memo.Func(2<<20, listIdentifiers)
+
+func listIdentifiers(result string) string {
 	keys := map[string]bool{}
-	for _, match := range jsonKey.FindAllStringSubmatch(m.Content, -1) {
+	for _, match := range jsonKey.FindAllStringSubmatch(result, -1) {
 		keys[match[1]] = true
 	}
 	var found []string
 	isPart := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-' }
-	for word := range strings.FieldsFuncSeq(m.Content, func(r rune) bool { return !isPart(r) }) {
+	for word := range strings.FieldsFuncSeq(result, func(r rune) bool { return !isPart(r) }) {
 		if len(found) < mostIdentifiers && looksLikeIdentifier(word) && !slices.Contains(found, word) && !keys[word] {
 			found = append(found, word)
 		}
 	}
-	if found == nil {
-		return nil
-	}
-	return []string{toolLabel + m.ToolName + " returned " + strings.Join(found, ", ")}
+	return strings.Join(found, ", ")
 }
 
 func looksLikeIdentifier(word string) bool {
