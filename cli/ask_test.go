@@ -65,6 +65,10 @@ func TestAskGivesNoVerdictOnAnAnswerThatIsNotWhole(t *testing.T) {
 	if r := run(t, provider.Getenv, memtest.Orders(0, 0, 0, 0, 0), args...); r.code != 1 || len(provider.Requests()) != 1+3 {
 		t.Errorf("it made %d calls in all: %+v", len(provider.Requests()), r)
 	}
+	provider.Script(nil)
+	if r := run(t, provider.Getenv, memtest.Orders(0), args...); r.code != 0 || !strings.Contains(r.stdout, "\n?     "+memtest.Talker) {
+		t.Errorf("with a model that never matches: %+v", r)
+	}
 }
 
 func TestTuneAsksUnderTheBestSettingsAndPutsQuestionsToo(t *testing.T) {

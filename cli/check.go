@@ -52,6 +52,9 @@ func (o *checkOptions) limits() (limits collection.Limits, err error) {
 	if limits.Goal, err = lab.ParseGoal(o.target, "", nil); err != nil {
 		return limits, err
 	}
+	if limits.Target > 0 && limits.Target < 1 { // it would let nearly anything pass
+		return limits, memory.Invalid("--target is a percentage; write %.4g, not %g", 100*limits.Target, limits.Target)
+	}
 	limits.Tolerance, err = strconv.ParseFloat(strings.TrimSuffix(o.tolerance, "%"), 64)
 	if inRange := limits.Tolerance >= 0; err != nil || !inRange {
 		return limits, memory.Invalid("--tolerance must be a percentage of 0 or more, not %q", prose.Excerpt(o.tolerance, 40))
@@ -172,6 +175,8 @@ func printCheck(w io.Writer, c collection.Check) error {
 		mark := "ok  "
 		if !condition.Met {
 			mark = "FAIL"
+		} else if condition.Inconclusive {
+			mark = "?   "
 		}
 		fmt.Fprintf(&out, "%s  %s\n", mark, condition.Finding)
 	}

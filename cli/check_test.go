@@ -55,7 +55,7 @@ func TestCheckNamesEachLossAndHoldsToItsLimits(t *testing.T) {
 		t.Errorf("the total is %d, and the replays take %d", report.TotalTokens, replayed)
 	}
 	for flags, code := range map[string]int{
-		"--target 75": 0, "--target 76": 1, "--target 101": 2, "--max-tokens lots": 2, "--tolerance -1": 2, "--sample 3": 2, "--ask": 2,
+		"--target 0.75": 2, "--target 75": 0, "--target 76": 1, "--target 101": 2, "--max-tokens lots": 2, "--tolerance -1": 2, "--sample 3": 2, "--ask": 2,
 		fmt.Sprint("--target 0 --max-tokens ", replayed): 0, fmt.Sprint("--target 0 --max-tokens ", replayed-1): 1,
 		"missing.json": 2, "--conversation 1": 2, "--baseline orders.jsonl": 2, "--baseline missing.json": 2,
 	} {
@@ -111,6 +111,7 @@ func TestAnUnreadableConversationIsSkippedAndFailsOnlyACheck(t *testing.T) {
 	writeFile(t, "chats/deeper/B & C.JSON", memtest.Order(3, 0))
 	writeFile(t, "chats/.hidden/c.json", "?")
 	writeFile(t, "chats/photo.png", "?")
+	writeFile(t, "chats/README.md", "Our recordings.")
 	type junit struct {
 		Tests    int `xml:"tests,attr"`
 		Failures int `xml:"failures,attr"`
@@ -131,5 +132,16 @@ func TestAnUnreadableConversationIsSkippedAndFailsOnlyACheck(t *testing.T) {
 	r := run(t, noVariables, "", "tune", "chats", "--all", "--json")
 	if report := decoded[collection.TuningJSON](t, r); r.code != 0 || len(report.Skipped) != 1 || report.Best.Conversations != 3 {
 		t.Errorf("tune: %d, %s", r.code, r.stderr)
+	}
+}
+
+func TestProbesTakeThePlaceOfNeedsAndTheCheckSaysSo(t *testing.T) {
+	file := strings.Replace(memtest.Order(1, 3), "{", `{"probes": [{"at": 2, "expect": ["my order"]}], `, 1)
+	check := []string{"check", "-", "--strategy", "none"}
+	if r := run(t, noVariables, file, check...); r.code != 0 || !strings.Contains(r.stderr, "leaves out 1 need") {
+		t.Errorf("got %+v", r)
+	}
+	if r := run(t, noVariables, file, append(check, "--needs")...); r.code != 1 || strings.Contains(r.stderr, "leaves out") {
+		t.Errorf("with --needs: %+v", r)
 	}
 }

@@ -61,6 +61,10 @@ func (o collectionOptions) openCollection(ctx context.Context, command string, s
 	if len(c.Survey.Listed) == 0 {
 		return nil, memory.InputError("no conversation could be read")
 	}
+	if passedOver := c.Survey.NeedsPassedOver; passedOver > 0 && !o.needs {
+		const notice = "A conversation with probes is judged by those alone, which leaves out %s. Run again with --needs to judge by needs.\n"
+		fmt.Fprintf(s.env.Stderr, notice, prose.Count(passedOver, "need"))
+	}
 	if !isOne {
 		s.warnOfIgnoredSettings()
 		printNotices(s, c.Survey)

@@ -3,6 +3,7 @@ package memory
 import (
 	"unicode/utf8"
 
+	"memplay/memory/memo"
 	"memplay/memory/tokens"
 )
 
@@ -61,7 +62,7 @@ func (s *Settings) Size(msg *Message) int {
 func (s *Settings) sizeOfText(role Role, text string) int {
 	switch s.Counting {
 	case CountEstimate:
-		return estimateOf(role, utf8.RuneCountInString(text))
+		return estimateOf(role, charactersIn(text))
 	case CountContent:
 		return tokens.CL100K.CountLines(text)
 	case CountPlain:
@@ -69,6 +70,9 @@ func (s *Settings) sizeOfText(role Role, text string) int {
 	}
 	return s.Encoding.CountLines(text) + s.Counting.envelope()
 }
+
+// charactersIn is remembered, because a limit that covers the instructions measures them before every request.
+var charactersIn = memo.Func(1<<20, utf8.RuneCountInString)
 
 // SizeFrom is the size of a window that holds every message from the given index on.
 func (m Memory) SizeFrom(from int) int {

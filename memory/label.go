@@ -18,13 +18,13 @@ func (s *Settings) Label() string {
 		}
 	}
 	knob := s.Knob()
-	add(knob != "", s.describeNumber(knob))
+	add(knob != "" && knob != "clear_keep", s.describeNumber(knob))
 	if strategy.ByRules {
 		add(knob == "trigger" && s.Keep.Set, s.describeNumber("keep"))
 		add(knob != "trigger" && s.Trigger != always, s.describeNumber("trigger"))
 		add(s.KeepBy == KeepFlush, "flush "+prose.Number(s.FlushSize()))
 	}
-	add(s.Clears() && knob != "clear_keep", "clears all but the last "+prose.Count(s.ClearKeep, strings.TrimSuffix(string(s.ClearBy), "s")))
+	add(s.Clears(), "clears all but the last "+prose.Count(s.ClearKeep, strings.TrimSuffix(string(s.ClearBy), "s")))
 	add(s.Clear == ClearToPreview && !s.FollowsPreset(), "to a preview")
 	add(s.Clears() && s.ClearTrigger > 0 && knob != "clear_trigger", s.describeNumber("clear_trigger"))
 	add(s.Clears() && s.ClearOver != s.usualClearOver(), s.describeNumber("clear_over"))

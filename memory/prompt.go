@@ -227,9 +227,18 @@ func (p Prompt) Sampling() Sampling {
 
 // fullHistory is the size that the prompt would have with every message, and no other memory.
 func (p Prompt) fullHistory() int {
+	if p.isFullHistory() {
+		return p.Parts.Total()
+	}
 	s := p.Memory.Settings.WithoutLayers()
 	s.Strategy, s.Clear = buffer.Name, ClearOff
 	return Memory{Settings: &s, Transcript: p.Memory.Transcript}.prompt(p.Input, nil, p.Steps).Parts.Total()
+}
+
+func (p Prompt) isFullHistory() bool {
+	m := p.Memory
+	leavesNothingOut := m.PendingStart == 0 && m.ItemsCut == 0 && p.clearBefore == 0
+	return leavesNothingOut && p.Sections == nil && m.Summary.Text == "" && !m.AsksForSummary()
 }
 
 func (p Prompt) isText() bool { return p.Memory.Settings.Format == FormatText }

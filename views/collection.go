@@ -36,7 +36,7 @@ func (t CollectionTuner) title() string { return "Tune: " + t.Head.Title }
 func (t CollectionTuner) page() sweepPage {
 	return sweepPage{
 		path: CollectionURL(t.Head.ID), plan: t.Plan, goal: t.Goal, sweep: t.Sweep,
-		suited: t.Suited(t.Plan.Grid, t.Base), base: t.Base, usesTools: true,
+		suited: t.Suited(t.Plan.Grid, t.Base), base: t.Base, usesTools: true, isDone: len(t.Findings.Left(t.Sweep)) == 0,
 	}
 }
 
@@ -48,7 +48,11 @@ func (t CollectionTuner) judgedBy() string {
 	case t.OfNeeds():
 		return "A need is a value that the assistant used and that only an earlier message could have supplied. It counts at that request."
 	}
-	return "Each conversation is judged by its own probes, or else by the values that its assistant took from earlier messages."
+	text := "Each conversation is judged by its own probes, or else by the values that its assistant took from earlier messages."
+	if passedOver := t.Survey.NeedsPassedOver; passedOver > 0 {
+		text += " In those with probes, that leaves out " + count(passedOver, "such value") + "."
+	}
+	return text
 }
 
 func (t CollectionTuner) otherSettingsNote() string {

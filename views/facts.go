@@ -115,6 +115,9 @@ type factRow struct {
 
 // lossMark is the turn of loss for a narrow map, or empty if the fact is not lost.
 func (r factRow) lossMark() string {
+	if r.Outcome == lab.Stale {
+		return r.status
+	}
 	if r.LostAt == 0 {
 		return ""
 	}
@@ -164,10 +167,13 @@ func (s Subject) withPresent(ctx context.Context, row lab.FactRow) lab.FactRow {
 
 // whenJudged is the fact's question, or else names its request.
 func whenJudged(f *lab.Fact) string {
-	if f.At != 0 {
-		return "Needed " + momentName(f.Needed)
+	switch {
+	case f.At == 0:
+		return f.Question
+	case len(f.Expect)+len(f.Evidence) == 0:
+		return "Forbidden " + momentName(f.Needed)
 	}
-	return f.Question
+	return "Needed " + momentName(f.Needed)
 }
 
 // whereaboutsWording is how a map names a cell. The mark repeats what the colour says, for those who cannot tell colours apart.
@@ -236,7 +242,10 @@ func (g factGrid) firstLoss() string {
 			first = &g.rows[i]
 		}
 	}
+	stale := slices.IndexFunc(g.rows, func(r factRow) bool { return r.Outcome == lab.Stale })
 	switch {
+	case first == nil && stale >= 0:
+		return "A prompt still holds the forbidden “" + excerpt(strings.Join(g.rows[stale].Forbid, "” or “"), 60) + "”."
 	case first == nil && g.hidden > 0:
 		return "None of these is lost."
 	case first == nil:

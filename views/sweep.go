@@ -18,6 +18,16 @@ type sweepPage struct {
 	suited    lab.Grid
 	base      memory.Settings
 	usesTools bool
+	// isDone is true if the page has all of its results, so that no sweep need start as it loads.
+	isDone bool
+}
+
+func (p sweepPage) triggers() string {
+	const always = "submit, change, revised from:document"
+	if p.isDone {
+		return always
+	}
+	return "load, " + always
 }
 
 func (p sweepPage) url(rest string) string {

@@ -40,6 +40,8 @@ func TestBrowserGoesFromACollectionToTheRequestOfALostNeed(t *testing.T) {
 	b.until(`[...document.querySelectorAll(".dot g")].find(dot => dot.textContent.startsWith("Last k exchanges · k = 2:"))
 		.dispatchEvent(new MouseEvent("click", {bubbles: true})) || true`)
 	b.sees("#shortfalls", "1 conversation lost something (1 dropped)")
+	b.reload()
+	b.sees("#shortfalls", "1 conversation lost something")
 	b.sees("#check-command", "--strategy window --k 2 --target 75")
 	b.click("#shortfalls button")
 	b.sees("#sheet-heading", "orders.jsonl#2")

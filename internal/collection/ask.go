@@ -104,9 +104,16 @@ func (a *Asked) send(ctx context.Context, t Trial, p memory.Prompt) (*memory.Mes
 	return messageOf(answer), err
 }
 
-// meets reports whether every trial was made, and the policy's matches are the target's share of full history's.
-func (a *Asked) meets(goal lab.Goal) bool {
-	return len(a.Failures) == 0 && goal.Meets(lab.Result{Kept: a.Both + a.OnlyPolicy, Probes: a.Both + a.OnlyFullHistory})
+// condition requires that every trial was made, and that the policy's matches are the target's share of full history's.
+func (a *Asked) condition(goal lab.Goal) Condition {
+	matches := lab.Result{Kept: a.Both + a.OnlyPolicy, Probes: a.Both + a.OnlyFullHistory}
+	c := Condition{Name: "ask", Met: len(a.Failures) == 0 && goal.Meets(matches), Finding: a.finding()}
+	if matches.Probes == 0 {
+		c.Inconclusive = c.Met
+	} else {
+		c.Finding += fmt.Sprintf(", and the target is %g%% of that", goal.Target)
+	}
+	return c
 }
 
 func (a *Asked) finding() string {

@@ -72,6 +72,8 @@ type Condition struct {
 	Name    string `json:"name"`
 	Met     bool   `json:"met"`
 	Finding string `json:"finding"`
+	// Inconclusive is true if it is met only because nothing could be tested.
+	Inconclusive bool `json:"inconclusive,omitempty"`
 }
 
 // Check is a judgement held to some limits.
@@ -107,7 +109,7 @@ func (c *Collection) Check(j Judgement, asked *Asked, limits Limits) Check {
 			fmt.Sprintf("%s, and the baseline has %s with a tolerance of %g%%", total, prose.Number(*baseline.TotalTokens), limits.Tolerance))
 	}
 	if asked != nil {
-		require("ask", asked.meets(limits.Goal), asked.finding())
+		check.Conditions = append(check.Conditions, asked.condition(limits.Goal))
 	}
 	if skipped := len(c.Survey.Skipped); skipped > 0 {
 		require("readable", false, prose.Count(skipped, "conversation")+" could not be read")

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,8 +23,10 @@ type File struct {
 
 var extensions = []string{".json", ".jsonl", ".ndjson", ".txt", ".md", ".zip"}
 
+var neverConversations = regexp.MustCompile(`^\.|^__MACOSX$|^(?i:readme|licen[cs]e)\.`)
+
 // FilesAt lists the files at some paths, each once. A folder stands for all that is in or below it and may hold a conversation,
-// apart from what is hidden. The path - stands for stdin.
+// apart from what is hidden, a README and a licence. The path - stands for stdin.
 func FilesAt(paths []string, stdin io.Reader) (files []File, err error) {
 	seen := map[string]bool{}
 	for _, path := range paths {
@@ -63,11 +66,11 @@ func filesAt(root string, stdin io.Reader) (files []File, err error) {
 		return kept(root, pipe)
 	}
 	err = fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-		isHidden := path != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX")
+		isLeftOut := path != "." && neverConversations.MatchString(entry.Name())
 		switch {
-		case isHidden && entry.IsDir():
+		case isLeftOut && entry.IsDir():
 			return fs.SkipDir
-		case err == nil && !isHidden && !entry.IsDir() && slices.Contains(extensions, strings.ToLower(filepath.Ext(path))):
+		case err == nil && !isLeftOut && !entry.IsDir() && slices.Contains(extensions, strings.ToLower(filepath.Ext(path))):
 			files = append(files, onDisk(filepath.Join(root, path)))
 		}
 		return err

@@ -30,6 +30,7 @@ type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
+	Skipped *junitProblem `xml:"skipped"`
 	Output  string        `xml:"system-out,omitempty"`
 }
 
@@ -57,6 +58,8 @@ func (c Check) WriteJUnit(w io.Writer) error {
 		test := junitCase{Class: "memplay.conditions", Name: condition.Name, Output: condition.Finding}
 		if !condition.Met {
 			test.Failure, test.Output = &junitProblem{Message: condition.Finding}, ""
+		} else if condition.Inconclusive {
+			test.Skipped = &junitProblem{Message: condition.Finding}
 		}
 		suite.add(test)
 	}

@@ -22,6 +22,8 @@ type Survey struct {
 	// HasProbes and HasNeeds are true if any conversation does.
 	HasProbes bool `json:"has_probes"`
 	HasNeeds  bool `json:"has_needs"`
+	// NeedsPassedOver counts the needs of the conversations that have probes of their own.
+	NeedsPassedOver int `json:"needs_passed_over"`
 	// Longest is the position of the longest conversation with tools or, if none has any, of the longest.
 	Longest int `json:"longest"`
 
@@ -89,8 +91,13 @@ func (s *Survey) add(c Conversation) {
 	if usual := memory.DefaultSettings(); !c.Settings(usual).SameMemory(usual) {
 		s.note(c.Name, `Its "settings" for memory are not used, because a collection is replayed under one choice for all.`)
 	}
-	s.HasProbes = s.HasProbes || len(c.Probes) > 0
-	s.HasNeeds = s.HasNeeds || len(lab.Needs(c.Transcript, c.Settings(memory.Settings{}))) > 0
+	if hasProbes := len(c.Probes) > 0; hasProbes || !s.HasNeeds {
+		needs := len(lab.Needs(c.Transcript, c.Settings(memory.Settings{})))
+		s.HasProbes, s.HasNeeds = s.HasProbes || hasProbes, s.HasNeeds || needs > 0
+		if hasProbes {
+			s.NeedsPassedOver += needs
+		}
+	}
 	if s.longest == nil || setsRangesBetter(c.Transcript, s.longest.Transcript) {
 		s.longest, s.Longest = c.Scenario, len(s.Listed)
 	}

@@ -9,23 +9,24 @@ import (
 	"memplay/memory"
 )
 
-// Suited fills each empty list with values that suit the conversation. A real summariser gets fewer,
+// Suited fills each empty list with values that suit the conversation. A grid that calls a real summariser gets fewer,
 // because each costs calls. If Limits is given, an empty SummaryLimits gets only the cap of base.
 func (g Grid) Suited(t memory.Transcript, base memory.Settings) Grid {
 	m := memory.New(base)
 	m.Transcript = t
 	size := m.SizeFrom(0)
+	if isEmpty(g.Strategies) {
+		g = g.withUsualStrategies(t, base)
+	}
+	named, _ := g.startingPoints(base) // Settings reports a name that is wrong
 	limits, ks, caps := 10, 6, []int{base.SummaryLimit}
 	switch {
-	case m.Settings.Summarizer != memory.Builtin:
+	case m.Settings.Summarizer != memory.Builtin && CallsRealModels(named...):
 		limits, ks = 5, 3
 	case t.UsesTools(): // presets and clearing multiply the settings
 		limits, ks = 7, 5
 	case isEmpty(g.Limits):
 		caps = summaryCaps(size)
-	}
-	if isEmpty(g.Strategies) {
-		g = g.withUsualStrategies(t, base)
 	}
 	mostTokens, mostThings := g.rangeEnds(m)
 	fill(&g.Limits, formatInts(geometricSteps(size/max(1, t.Turns()), min(mostTokens, 200_000), limits))...)

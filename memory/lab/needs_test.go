@@ -35,13 +35,14 @@ func TestACallNeedsWhatOnlyAnEarlierMessageCouldHaveSupplied(t *testing.T) {
 		`{"name": "José", "day": "2027-03-04", "lot": "LOT-88213"}`:        {"5 José", "5 2027-03-04", "5 LOT-88213"},
 		`{"number": 5550123, "count": 2, "cabin": "economy", "in": "EUR"}`: {"5 5550123"},
 		`{"note": "Please look at QX7712 for them.", "user": "ANA_771"}`:   {"5 QX7712", "5 ANA_771"},
-		`find QX7712 (not JSON`: {"5 QX7712"},
+		`{"order": 4471, "user": "bob_smith"}`:                             {"5 4471", "5 bob_smith"},
+		`find QX7712 (not JSON`:                                            {"5 QX7712"},
 		`{"invented": "ZZ9999", "part": "X7712", "later": "LATER1"}`:       nil,
 		`{"in the instructions": "SHOP-001", "in a schema": "EXPRESS"}`:    nil,
 		`{"from this turn": "NOW123", "only the assistant's": "OWN-5566"}`: {"5 NOW123"},
 	} {
 		conversation := toolTurn(nil, "i'm ana_771 of SHOP-001, EXPRESS, in EUR", "{}", result, "Call it OWN-5566.")
-		conversation = toolTurn(conversation, "And NOW123?", arguments, "LATER1", "Done.")
+		conversation = toolTurn(conversation, "And NOW123, or 4471 for bob_smith?", arguments, "LATER1", "Done.")
 		s := memtest.Settings("instructions", "You work at SHOP-001.", "tool_schemas", `[{"enum": ["EXPRESS"]}]`)
 		if got := needsIn(conversation, s); !slices.Equal(got, want) {
 			t.Errorf("%s needs %q, want %q", arguments, got, want)
@@ -52,8 +53,8 @@ func TestACallNeedsWhatOnlyAnEarlierMessageCouldHaveSupplied(t *testing.T) {
 func TestAReplyNeedsWhatItRepeatsFromAnEarlierTurn(t *testing.T) {
 	conversation := memtest.Transcript(
 		"i'm nadia, the bank lent me 48,000 euros and we open on 9 March", "Good luck, Nadia. A loan of 48,000 is usual in Lisbon.",
-		"I like Lisbon. Total price is no object.", "Noted.",
-		"What did I tell you?", "You are **Nadia**, with 48,000 euros. You open on 9 March, in Lisbon. The Total Price: unknown.",
+		"I like Lisbon and San Francisco. Total price is no object.", "Noted.",
+		"What did I tell you?", "You are **Nadia**, with 48,000 euros. You open on 9 March, in Lisbon. The Total Price: unknown. From: San Francisco",
 	)
 	if got, want := needsIn(conversation, memory.Settings{}), []string{"5 48,000", "5 Nadia", "5 9 March"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

@@ -30,6 +30,7 @@ type Replayer struct {
 	Pace Pace
 
 	client model.Client
+	notes  *sharedNotes
 }
 
 // Spend is a call to a real model, with what it wrote.
@@ -40,7 +41,7 @@ type Spend struct {
 
 // NewReplayer returns a replayer that calls models through client. Each run gets an index of its own.
 func NewReplayer(t memory.Transcript, probes []transcript.Probe, client model.Client) *Replayer {
-	return &Replayer{Transcript: t, Facts: Track(t, probes), client: client}
+	return &Replayer{Transcript: t, Facts: Track(t, probes), client: client, notes: &sharedNotes{}}
 }
 
 // CacheOwner names the cache entries of a replayed file. No chat id can look like it.
@@ -110,6 +111,7 @@ func (r *Replayer) play(
 	turns := r.Transcript.Turns()
 	o.Probes = make([]ProbeResult, len(r.Facts))
 	atRequest, atTheEnd := r.factsByMoment()
+	notes := r.notes.takerFor(o.Memory)
 	var cache promptCache
 	err = scheduler.Each(ctx, turns+len(atTheEnd), func(i int) error {
 		if i >= turns {
@@ -127,11 +129,12 @@ func (r *Replayer) play(
 			}
 		})
 		turn.After = r.withEdit(turn.After)
-		turn = turn.UpdateMemory(ctx, roles)
+		turn = notes.updateMemory(ctx, roles, turn)
 		r.report(turn)
 		o.Memory = turn.After
 		if i == turns-1 {
 			o.warning = turn.Warning()
+			notes.finish()
 		}
 		return cmp.Or(ctx.Err(), each(turn, cached))
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/memtest"
+	"memplay/memory/model"
 )
 
 func sweep(t rapid.TB, replayer *Replayer, goal Goal, all ...memory.Settings) Tuning {
@@ -148,4 +150,21 @@ func TestACommaInsideANumberIsNoSeparator(t *testing.T) {
 			t.Errorf("%s: got %v, %v", list, got, err)
 		}
 	}
+}
+
+func TestAReplayIsTheSameWhateverWasReplayedBeforeIt(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		conversation, probes := memtest.LongConversation(rapid.Uint64Range(1, 50).Draw(t, "seed"), 6, 2)
+		used := NewReplayer(conversation, probes, memtest.Offline())
+		for range 3 {
+			oneOf := func(values ...string) string { return rapid.SampledFrom(values).Draw(t, "value") }
+			s := memtest.Settings("entities", "true", "strategy", oneOf("entity", "summary", "token"), "note_limit", oneOf("96", "8"),
+				"counting", oneOf("chat", "plain"), "reset_every", oneOf("0", "4"))
+			got, _ := used.Replay(t.Context(), s, model.MayCall, nil)
+			want, _ := NewReplayer(conversation, probes, memtest.Offline()).Replay(t.Context(), s, model.MayCall, nil)
+			if !reflect.DeepEqual(got.JSON(true), want.JSON(true)) {
+				t.Fatalf("under %s they differ", s.Label())
+			}
+		}
+	})
 }

@@ -229,11 +229,14 @@ func (t Tuning) FalseEconomy(onShow *Result) string {
 	for _, r := range candidates {
 		if cost, _ := t.Prices.Cost(r.Bill); r.Tokens() < full.Tokens() && cost > fullCost && t.withoutCache(r) < t.withoutCache(full) {
 			const description = "%s sends %s than full history and yet costs an estimated %s, against %s. " +
-				"Its prompts keep changing near their start, " +
-				"so a provider's cache serves %d%% of its input, and %d%% of full history's."
+				"Its prompts %s, so a provider's cache serves %d%% of its input, and %d%% of full history's."
+			reason := "are shorter or keep changing near their start"
+			if !r.Settings.CacheRuleOf(r.Settings.Model).Takes(r.PeakPrompt) {
+				reason = "are too short to be cached"
+			}
 			fewer := strings.ToLower(change(float64(full.Tokens()), float64(r.Tokens()), "fewer tokens", ""))
 			return fmt.Sprintf(description,
-				r.Settings.Label(), fewer, Money(cost), Money(fullCost), r.CachedPercent(), full.CachedPercent())
+				r.Settings.Label(), fewer, Money(cost), Money(fullCost), reason, r.CachedPercent(), full.CachedPercent())
 		}
 	}
 	return ""

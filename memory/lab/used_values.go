@@ -38,7 +38,9 @@ func valuesUsedBy(m *memory.Message) (values []usedValue) {
 
 const (
 	shortestCode = 5
-	shortestName = 3
+	// shortestArgumentCode is shorter, because a call uses a number as it is, and a reply may have it by chance.
+	shortestArgumentCode = 4
+	shortestName         = 3
 )
 
 // isSpecific tells an argument that could not be guessed, such as an id, an address or a name, from a word such as "economy".
@@ -49,8 +51,8 @@ func isSpecific(argument string) bool {
 	if isInCapitals := strings.ContainsFunc(argument, unicode.IsUpper) && !strings.ContainsFunc(argument, unicode.IsLower); isInCapitals {
 		return length >= shortestCode
 	}
-	isCode := strings.ContainsFunc(argument, unicode.IsDigit) || strings.ContainsAny(argument, "@/")
-	return length >= shortestCode && isCode || length >= shortestName && hasCapitalOrNoCase
+	isCode := strings.ContainsFunc(argument, unicode.IsDigit) || strings.ContainsAny(argument, "@/_")
+	return length >= shortestArgumentCode && isCode || length >= shortestName && hasCapitalOrNoCase
 }
 
 // wordWithMarks matches a word with the marks that ids, amounts and addresses have inside them.
@@ -71,7 +73,7 @@ func codesIn(text string) (codes []string) {
 }
 
 // capitalsInSentence matches words with capitals that follow one in lower case, and any colon after them. A day may stand beside them.
-var capitalsInSentence = regexp.MustCompile(`\p{Ll},? \**((?:\d\d? )?\p{Lu}\p{Ll}{2,}(?: \p{Lu}\p{Ll}+)*)([*]*:| ID\b|[\pL\pN]?)`)
+var capitalsInSentence = regexp.MustCompile(`(?:^|\PL)\p{Ll}+,? \**((?:\d\d? )?\p{Lu}\p{Ll}{2,}(?: \p{Lu}\p{Ll}+)*)([*]*:| ID\b|[\pL\pN]?)`)
 
 // namesIn finds the names in a reply. It passes over the first word of a sentence, and a label such as "Total Price:".
 func namesIn(text string) (names []string) {
