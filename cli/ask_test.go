@@ -74,7 +74,8 @@ func TestAskGivesNoVerdictOnAnAnswerThatIsNotWhole(t *testing.T) {
 func TestTuneAsksUnderTheBestSettingsAndPutsQuestionsToo(t *testing.T) {
 	provider := memtest.NewProvider(t)
 	provider.Script(memtest.Always(memtest.Say("You must avoid shellfish.")))
-	r := run(t, provider.Getenv, "", "tune", example, "--ask", "--json", "--db", t.TempDir()+"/db", "--model", memtest.Talker, "--strategy", "buffer")
+	r := run(t, provider.Getenv, "", "tune", example, "--ask", "--json", "--db", t.TempDir()+"/db", "--model", memtest.Talker,
+		"--strategy", "buffer")
 	if asked := decoded[collection.TuningJSON](t, r).Asked; asked.Both != 1 || asked.Neither != 1 || r.code != 0 {
 		t.Errorf("got %+v", asked)
 	}

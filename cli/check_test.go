@@ -14,11 +14,10 @@ import (
 	"memplay/memory/memtest"
 )
 
-func writeFile(t *testing.T, path, content string) string {
+func writeFile(t *testing.T, path, content string) {
 	t.Helper()
 	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
 	must(t, os.WriteFile(path, []byte(content), 0o644))
-	return path
 }
 
 func decoded[T any](t *testing.T, r result) (report T) {
@@ -39,7 +38,8 @@ func TestCheckNamesEachLossAndHoldsToItsLimits(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeFile(t, "orders.jsonl", memtest.Orders(0, 1, 3, 0))
 	r := checkWindow(t, 2, "orders.jsonl")
-	if first, _, _ := strings.Cut(r.stdout, "\n"); r.code != 1 || first != "orders.jsonl#3: the request for message 12 lacks “ORD-0003”: dropped" {
+	if first, _, _ := strings.Cut(r.stdout, "\n"); r.code != 1 ||
+		first != "orders.jsonl#3: the request for message 12 lacks “ORD-0003”: dropped" {
 		t.Errorf("got %+v", r)
 	}
 	report := decoded[collection.CheckJSON](t, checkWindow(t, 2, "orders.jsonl", "--json"))
@@ -55,7 +55,8 @@ func TestCheckNamesEachLossAndHoldsToItsLimits(t *testing.T) {
 		t.Errorf("the total is %d, and the replays take %d", report.TotalTokens, replayed)
 	}
 	for flags, code := range map[string]int{
-		"--target 0.75": 2, "--target 75": 0, "--target 76": 1, "--target 101": 2, "--max-tokens lots": 2, "--tolerance -1": 2, "--sample 3": 2, "--ask": 2,
+		"--target 0.75": 2, "--target 75": 0, "--target 76": 1, "--target 101": 2, "--max-tokens lots": 2, "--tolerance -1": 2,
+		"--sample 3": 2, "--ask": 2,
 		fmt.Sprint("--target 0 --max-tokens ", replayed): 0, fmt.Sprint("--target 0 --max-tokens ", replayed-1): 1,
 		"missing.json": 2, "--conversation 1": 2, "--baseline orders.jsonl": 2, "--baseline missing.json": 2,
 	} {

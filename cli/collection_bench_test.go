@@ -66,7 +66,7 @@ func vary(messages []memory.ChatMessage, variant int) {
 }
 
 // timeTune runs the command in a process of its own, from start to end, and checks that it tried at least 100 settings.
-func timeTune(b *testing.B, path string, flags ...string) (took time.Duration, peakMB float64) {
+func timeTune(b *testing.B, path string, flags ...string) (took time.Duration, ended *os.ProcessState) {
 	command := exec.CommandContext(b.Context(), os.Args[0], append([]string{"tune", path, "--all", "--json", "--target", "0"}, flags...)...)
 	command.Env = []string{"MEMPLAY_TEST_AS_MAIN=1"}
 	started := time.Now()
@@ -76,7 +76,7 @@ func timeTune(b *testing.B, path string, flags ...string) (took time.Duration, p
 	if unread := json.Unmarshal(out, &report); err != nil || unread != nil || len(report.Results) < 100 {
 		b.Fatal(err, unread, len(report.Results))
 	}
-	return took, float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	return took, command.ProcessState
 }
 
 // everyKind is 104 settings of every strategy and preset that a sweep tries by default.
@@ -87,8 +87,9 @@ func BenchmarkTuneCollection(b *testing.B) {
 		b.Run(fmt.Sprint(conversations), func(b *testing.B) {
 			path := writeTraffic(b, conversations)
 			for b.Loop() {
-				_, peakMB := timeTune(b, path, everyKind...)
-				b.ReportMetric(peakMB, "peak-MB")
+				_, ended := timeTune(b, path, everyKind...)
+				b.ReportMetric((ended.UserTime() + ended.SystemTime()).Seconds(), "processor-s")
+				b.ReportMetric(float64(ended.SysUsage().(*syscall.Rusage).Maxrss)/1024, "peak-MB")
 			}
 		})
 	}

@@ -17,7 +17,8 @@ import (
 func TestASweepOfSeveralConversationsSumsTheirOwnAndHoldsHalfOut(t *testing.T) {
 	between := []int{0, 3, 1, 0, 0}
 	sweep := []string{"tune", "-", "--json", "--strategies", "window", "--ks", "1,2,4", "--price-as", "gpt-6-luna", "--cache-min", "1"}
-	report := decoded[collection.TuningJSON](t, run(t, noVariables, memtest.Orders(between...), append(sweep, "--all", "--current", "window k=1")...))
+	report := decoded[collection.TuningJSON](t, run(t, noVariables, memtest.Orders(between...), append(sweep, "--all", "--current",
+		"window k=1")...))
 
 	var tokens []int
 	total, cost := 0, 0.0
@@ -46,7 +47,8 @@ func TestASweepOfSeveralConversationsSumsTheirOwnAndHoldsHalfOut(t *testing.T) {
 func TestPresetsAloneTakeTheLimitsForTheirMainSettings(t *testing.T) {
 	sweep := []string{"tune", "-", "--all", "--csv", "--presets", "langchain-summarize,agents-session", "--limits", "90", "--keep", "4"}
 	rows := strings.Split(run(t, noVariables, memtest.Orders(0, 1), sweep[:len(sweep)-2]...).stdout, "\n")
-	if len(rows) != 4 || !strings.Contains(rows[1], "langchain-summarize,trigger,90,2,") || !strings.Contains(rows[2], "agents-session,keep,90,2,") {
+	if len(rows) != 4 || !strings.Contains(rows[1], "langchain-summarize,trigger,90,2,") || !strings.Contains(rows[2],
+		"agents-session,keep,90,2,") {
 		t.Errorf("got %q", rows)
 	}
 	sweep[3] = "--json"
@@ -79,14 +81,16 @@ func TestAStoppedSweepOfSeveralConversationsPrintsNoFigures(t *testing.T) {
 	})
 	var stdout strings.Builder
 	sweep := []string{"tune", "-", "--all", "--db", t.TempDir() + "/db", "--summarizer", memtest.Writer, "--strategies", "summary"}
-	code := cli.Run(ctx, sweep, cli.Env{Getenv: provider.Getenv, Stdin: strings.NewReader(memtest.Orders(0, 5)), Stdout: &stdout, Stderr: io.Discard})
+	code := cli.Run(ctx, sweep, cli.Env{Getenv: provider.Getenv, Stdin: strings.NewReader(memtest.Orders(0, 5)), Stdout: &stdout,
+		Stderr: io.Discard})
 	if code != 1 || stdout.Len() > 0 || len(provider.Requests()) != 3 {
 		t.Errorf("exit %d after %d calls, with %s", code, len(provider.Requests()), stdout.String())
 	}
 }
 
 func TestWhatASweepLeavesUnusedOrUnjudgedIsSaid(t *testing.T) {
-	const plain = `{"settings": {"strategy": "none"}, "messages": [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]}`
+	const plain = `{"settings": {"strategy": "none"},` +
+		`"messages": [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]}`
 	r := run(t, noVariables, memtest.Orders(0)+plain, "tune", "-", "--all", "--presets", "langchain-trim", "--prune-tos", "50,100")
 	for _, want := range []string{`#2: Its "settings" for memory are not used`, "--prune-tos applies to none", "(1 had nothing to lose)"} {
 		if !strings.Contains(r.stderr+r.stdout, want) {

@@ -757,7 +757,7 @@ func collectionVerdict(t CollectionTuner, page sweepPage, o outcome, holdout *co
 			}
 		}
 		if r.Kept < r.Probes {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 57, "<div class=\"panel-body\" tabindex=\"0\" role=\"group\" aria-label=\"The conversations that lost something\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 57, "<div id=\"shortfall-list\" class=\"panel-body\" tabindex=\"0\" role=\"group\" aria-label=\"The conversations that lost something\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -770,7 +770,7 @@ func collectionVerdict(t CollectionTuner, page sweepPage, o outcome, holdout *co
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 59, "<div class=\"panel-body\" tabindex=\"0\" role=\"group\" aria-label=\"The frontier\"><p class=\"detail\">Choose a cheaper point to see what it loses.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 59, "<div id=\"frontier-list\" class=\"panel-body\" tabindex=\"0\" role=\"group\" aria-label=\"The frontier\"><p class=\"detail\">Choose a cheaper point to see what it loses.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -66,7 +66,8 @@ func TestACollectionOutlastsARestartAndGoesWhenItIsDeleted(t *testing.T) {
 	path := s.importCollection(memtest.Orders(0, 3))
 	s.stop()
 	s.start()
-	if csv := s.do("GET", path+"/csv?strategies=window&ks=1,4", "").body; strings.Count(csv, "\n") != 3 || !strings.Contains(csv, "window,,4,,2,2,") {
+	if csv := s.do("GET", path+"/csv?strategies=window&ks=1,4", "").body; strings.Count(csv, "\n") != 3 || !strings.Contains(csv,
+		"window,,4,,2,2,") {
 		t.Errorf("got %s", csv)
 	}
 	for target, status := range map[string]int{

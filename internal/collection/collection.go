@@ -24,6 +24,16 @@ type Conversation struct {
 // Source gives visit every conversation, in the same order each time, and ends at visit's first error.
 type Source func(visit func(Conversation) error) error
 
+// readable leaves out those that have a fault.
+func (s Source) readable(visit func(Conversation) error) error {
+	return s(func(c Conversation) error {
+		if c.Fault == nil {
+			return visit(c)
+		}
+		return nil
+	})
+}
+
 // Collection is some conversations, with the way to replay them.
 type Collection struct {
 	Source Source
@@ -107,10 +117,7 @@ func (c *Collection) Forecast(ctx context.Context, all ...memory.Settings) (call
 	if !lab.CallsRealModels(all...) {
 		return 0, nil
 	}
-	err = c.Source(func(conversation Conversation) error {
-		if conversation.Fault != nil {
-			return nil
-		}
+	err = c.Source.readable(func(conversation Conversation) error {
 		var own []memory.Settings
 		for _, s := range all {
 			own = append(own, c.SettingsFor(conversation.Scenario, s))

@@ -37,10 +37,7 @@ func each[T any](
 	}
 	progress := c.startProgress()
 	readable := 0
-	readErr := c.Source(func(conversation Conversation) error {
-		if conversation.Fault != nil {
-			return nil
-		}
+	readErr := c.Source.readable(func(conversation Conversation) error {
 		if readable == len(c.Survey.Listed) {
 			return errChanged
 		}

@@ -118,7 +118,8 @@ func (s *Stored) noteSpent(ctx context.Context, made Spent) error {
 
 // Replay runs one conversation under some settings, without calling a real model.
 func (s *Stored) Replay(ctx context.Context, conversation Conversation, settings memory.Settings) (*lab.Replay, error) {
-	replay, err := s.Replayer(conversation.Scenario, settings).Replay(ctx, s.SettingsFor(conversation.Scenario, settings), model.CacheOnly, nil)
+	settings = s.SettingsFor(conversation.Scenario, settings)
+	replay, err := s.Replayer(conversation.Scenario, settings).Replay(ctx, settings, model.CacheOnly, nil)
 	replay.Sources = conversation.Sources
 	return replay, err
 }

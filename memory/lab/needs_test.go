@@ -29,7 +29,8 @@ func needsIn(t memory.Transcript, s memory.Settings) (found []string) {
 }
 
 func TestACallNeedsWhatOnlyAnEarlierMessageCouldHaveSupplied(t *testing.T) {
-	const result = `{"ref": "QX7712", "name": "Jos\u00e9", "made": "2027-03-04T09:30:00", "log": "a\nLOT-88213", "n": 5550123, "cabin": "economy"}`
+	const result = `{"ref": "QX7712", "name": "Jos\u00e9", "made": "2027-03-04T09:30:00", "log": "a\nLOT-88213",
+		"n": 5550123, "cabin": "economy"}`
 	for arguments, want := range map[string][]string{
 		`{"a": {"list": [{"ref": "QX7712"}, {"ref": "QX7712"}]}}`:          {"5 QX7712"},
 		`{"name": "José", "day": "2027-03-04", "lot": "LOT-88213"}`:        {"5 José", "5 2027-03-04", "5 LOT-88213"},
@@ -54,7 +55,8 @@ func TestAReplyNeedsWhatItRepeatsFromAnEarlierTurn(t *testing.T) {
 	conversation := memtest.Transcript(
 		"i'm nadia, the bank lent me 48,000 euros and we open on 9 March", "Good luck, Nadia. A loan of 48,000 is usual in Lisbon.",
 		"I like Lisbon and San Francisco. Total price is no object.", "Noted.",
-		"What did I tell you?", "You are **Nadia**, with 48,000 euros. You open on 9 March, in Lisbon. The Total Price: unknown. From: San Francisco",
+		"What did I tell you?",
+		"You are **Nadia**, with 48,000 euros. You open on 9 March, in Lisbon. The Total Price: unknown. From: San Francisco",
 	)
 	if got, want := needsIn(conversation, memory.Settings{}), []string{"5 48,000", "5 Nadia", "5 9 March"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -62,7 +64,8 @@ func TestAReplyNeedsWhatItRepeatsFromAnEarlierTurn(t *testing.T) {
 }
 
 func TestFullHistoryKeepsEveryNeed(t *testing.T) {
-	values := rapid.SampledFrom([]string{"AB-1234", "Zoë", "**Bold9x**", "a_b__c12", "1,200.50", "x@y.example", `q"uo\te1`, "東京都庁", "Line\n12345"})
+	values := rapid.SampledFrom([]string{"AB-1234", "Zoë", "**Bold9x**", "a_b__c12", "1,200.50", "x@y.example", `q"uo\te1`, "東京都庁",
+		"Line\n12345"})
 	needs := 0
 	rapid.Check(t, func(t *rapid.T) {
 		var conversation memory.Transcript
@@ -82,7 +85,8 @@ func TestFullHistoryKeepsEveryNeed(t *testing.T) {
 }
 
 func booking() memory.Transcript {
-	t := toolTurn(nil, "Find my booking. We meet at the old mill.", "{}", `{"rows": "`+strings.Repeat("x ", 150)+`", "ref": "QX7712"}`, "Found.")
+	t := toolTurn(nil, "Find my booking. We meet at the old mill.", "{}", `{"rows": "`+strings.Repeat("x ", 150)+`", "ref": "QX7712"}`,
+		"Found.")
 	t = toolTurn(t, "Actually we meet at the station.", "{}", "rain", "Take a coat.")
 	return toolTurn(t, "Cancel it.", `{"ref": "QX7712"}`, "cancelled", "Done.")
 }
@@ -129,7 +133,8 @@ func TestKeysAndLabelsAreNotSuggestedAsFacts(t *testing.T) {
 		"Please tell me your reservation ID. Your Flight Number: HAT078 leaves on 14 May.")
 	suggested := Suggest(conversation)
 	for _, probe := range suggested {
-		if phrase := probe.Expect[0]; strings.Contains(phrase, "ID") || strings.Contains(phrase, "address") || strings.Contains(phrase, "Flight") {
+		if phrase := probe.Expect[0]; strings.Contains(phrase, "ID") || strings.Contains(phrase, "address") || strings.Contains(phrase,
+			"Flight") {
 			t.Errorf("%q is suggested", phrase)
 		}
 	}

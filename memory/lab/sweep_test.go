@@ -110,7 +110,8 @@ func TestGrids(t *testing.T) {
 	conversation, _ := memtest.LongConversation(5, 100, 0)
 	base := memory.DefaultSettings()
 	want := Grid{
-		Strategies: "buffer, window, token, summary, summary-buffer, vector, entity", Limits: "70, 100, 150, 300, 500, 700, 1000, 2000, 3000, 5000", Ks: "1, 3, 7, 15, 30, 70", SummaryLimits: "64, 256, 1024",
+		Strategies: "buffer, window, token, summary, summary-buffer, vector, entity",
+		Limits:     "70, 100, 150, 300, 500, 700, 1000, 2000, 3000, 5000", Ks: "1, 3, 7, 15, 30, 70", SummaryLimits: "64, 256, 1024",
 	}
 	if got := (Grid{}).Suited(conversation, base); got != want {
 		t.Errorf("got %+v", got)

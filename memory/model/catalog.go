@@ -131,8 +131,8 @@ func (c *Catalog) Get(spec string) (Model, error) {
 	if m, offered := c.chatModel(spec); offered {
 		return roles{completer: m, spec: spec}, nil
 	}
-	return nil, memory.Invalid("the model %q is not offered here; choose one of %s. Whoever runs memplay can connect it, or name it with --model",
-		prose.Excerpt(spec, 80), strings.Join(c.Specs(), ", "))
+	const message = "the model %q is not offered here; choose one of %s. Whoever runs memplay can connect it, or name it with --model"
+	return nil, memory.Invalid(message, prose.Excerpt(spec, 80), strings.Join(c.Specs(), ", "))
 }
 
 // RequestBody is the JSON that a call sends: byte for byte, but for Bedrock's spacing and order of

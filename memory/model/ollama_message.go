@@ -39,7 +39,8 @@ func asOllamaMessage(m memory.ChatMessage) ollamaMessage {
 
 func (m ollamaMessage) openAICalls() (calls []openai.ToolCall) {
 	for _, call := range m.Calls {
-		calls = append(calls, openai.ToolCall{Function: openai.FunctionCall{Name: call.Function.Name, Arguments: string(call.Function.Arguments)}})
+		function := openai.FunctionCall{Name: call.Function.Name, Arguments: string(call.Function.Arguments)}
+		calls = append(calls, openai.ToolCall{Function: function})
 	}
 	return calls
 }

@@ -70,7 +70,8 @@ func readSchemas(raw json.RawMessage) (string, error) {
 // escapes matches a run of \u escapes, or an escaped backslash, which starts none.
 var escapes = regexp.MustCompile(`\\\\|(?:\\u[[:xdigit:]]{4})+`)
 
-// compactJSON writes valid JSON as a model reads it: with no spacing, and with characters in place of the escapes that Python writes for them.
+// compactJSON writes valid JSON as a model reads it: with no spacing,
+// and with characters in place of the escapes that Python writes for them.
 func compactJSON(value []byte) string {
 	var compact bytes.Buffer
 	_ = json.Compact(&compact, value) // it has been parsed, or is absent
