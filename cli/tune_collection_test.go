@@ -28,7 +28,7 @@ func TestASweepOfSeveralConversationsSumsTheirOwnAndHoldsHalfOut(t *testing.T) {
 	}
 	slices.Sort(tokens)
 	got, want := report.Results[1], lab.Spread{Conversations: 5, Whole: 4, P50: tokens[2], P95: tokens[4]}
-	if got.Kept != 4 || got.Probes != 5 || got.TotalTokens != total || *got.Spread != want || got.Lost[lab.Dropped] != 1 ||
+	if got.Kept != 4 || got.Probes != 5 || got.TotalTokens != total || *got.Spread != want || got.Lost.Of(lab.Dropped) != 1 ||
 		lab.Money(*got.Cost) != lab.Money(cost) {
 		t.Errorf("got %+v with %+v, want %d tokens for %g with %+v", got, got.Spread, total, cost, want)
 	}

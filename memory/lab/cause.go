@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -71,15 +72,28 @@ func (l *Losses) Count(cause Cause) {
 	}
 }
 
-// ByCause leaves out the causes that lost nothing.
-func (l Losses) ByCause() map[Cause]int {
+// Of is the number that one cause lost.
+func (l Losses) Of(cause Cause) int { return l[slices.Index(causes[:], cause)] }
+
+// MarshalJSON writes an object, without the causes that lost nothing.
+func (l Losses) MarshalJSON() ([]byte, error) {
 	counts := map[Cause]int{}
 	for i, n := range l {
 		if n > 0 {
 			counts[causes[i]] = n
 		}
 	}
-	return counts
+	return json.Marshal(counts)
+}
+
+// UnmarshalJSON reads what MarshalJSON writes.
+func (l *Losses) UnmarshalJSON(data []byte) error {
+	var counts map[Cause]int
+	err := json.Unmarshal(data, &counts)
+	for i, cause := range causes {
+		l[i] = counts[cause]
+	}
+	return err
 }
 
 // String is as in "3 dropped, 1 cleared", or empty.

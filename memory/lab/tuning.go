@@ -112,7 +112,7 @@ func (t Tuning) Verdict() string {
 	switch {
 	case best == nil && !t.Meets(full):
 		reason := "no message holds what the others expect"
-		if full.Lost.ByCause()[Forbidden] > 0 {
+		if full.Lost.Of(Forbidden) > 0 {
 			reason = "it holds what is forbidden too"
 		}
 		return fmt.Sprintf("Not even full history keeps %s: it has %d of %d, because %s.", t.Aim(), full.Kept, full.Probes, reason)

@@ -35,7 +35,7 @@ type ResultJSON struct {
 	Cost         *float64 `json:"estimated_cost,omitempty"`
 	Frontier     bool     `json:"frontier"`
 	// Lost counts the probes that were not kept.
-	Lost map[Cause]int `json:"lost_by_cause"`
+	Lost Losses `json:"lost_by_cause"`
 	*Spread
 }
 
@@ -44,7 +44,7 @@ func (g Goal) Report(r Result) ResultJSON {
 	out := ResultJSON{
 		Settings: memory.New(r.Settings).Settings, Kept: r.Kept, Probes: r.Probes,
 		TotalTokens: r.Tokens(), PeakPromptTokens: r.PeakPrompt,
-		Totals: r.Totals, CachedTokens: r.CachedTokens, Lost: r.Lost.ByCause(), Spread: r.Spread,
+		Totals: r.Totals, CachedTokens: r.CachedTokens, Lost: r.Lost, Spread: r.Spread,
 	}
 	if cost, known := g.Prices.Cost(r.Bill); known {
 		out.Cost = &cost
