@@ -100,6 +100,7 @@ func (o collectionOptions) readMany(s *study) (collection.Source, error) {
 }
 
 func printNotices(s *study, survey collection.Survey) {
+	fmt.Fprintln(s.env.Stderr, survey.Description())
 	for _, notice := range survey.Notices {
 		fmt.Fprintln(s.env.Stderr, strings.Map(printable, notice.String()))
 	}

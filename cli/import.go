@@ -28,6 +28,9 @@ func importFile(ctx context.Context, args []string, env Env) error {
 	if err != nil {
 		return err
 	}
+	if len(s.scenario.Notices) == 0 { // or else it has been printed before them
+		fmt.Fprintln(env.Stderr, s.scenario.Description())
+	}
 	fmt.Fprintf(env.Stderr, "Imported %s. It is now the first chat that memplay shows.\n", prose.Count(c.Turns, "turn"))
 	_, err = fmt.Fprintln(env.Stdout, views.ChatURL(c.ID))
 	return err

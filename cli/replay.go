@@ -53,6 +53,7 @@ func replay(ctx context.Context, args []string, env Env) error {
 	}
 	if o.json {
 		report := result.JSON(o.prompts)
+		report.Format = s.scenario.Format
 		if cost, known := s.pricesFor(s.settings).Cost(result.Bill()); known {
 			report.Cost = &cost
 		}

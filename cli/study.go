@@ -22,8 +22,8 @@ import (
 	"memplay/storage"
 )
 
-const fileUsage = `FILE is a scenario, OpenAI, LangChain or ShareGPT messages, a ChatGPT or Claude export (.zip or .json),
-or text with User: and Assistant: labels. - is standard input.
+const fileUsage = `FILE is a conversation as a chat app, a tracing tool, a library or a spreadsheet saves it, or text with User: and
+Assistant: labels. docs/files.md lists the formats. - is standard input.
 `
 
 // study holds the flags, the models and any one conversation of a command that takes files.
@@ -111,6 +111,9 @@ func readScenario(path string, conversation int, env Env) (*transcript.Scenario,
 	}
 	if path != "-" && conversation == 0 {
 		scenario.NameAfter(path)
+	}
+	if len(scenario.Notices) > 0 {
+		fmt.Fprintln(env.Stderr, scenario.Description())
 	}
 	for _, notice := range scenario.Notices {
 		fmt.Fprintln(env.Stderr, strings.Map(printable, notice))

@@ -67,8 +67,7 @@ func (h filePages) ImportForm(c echo.Context) error {
 // Import makes a chat or a collection of an uploaded file or of pasted text. An error is shown in the form, which keeps its contents.
 func (h filePages) Import(c echo.Context) error {
 	var (
-		imported     *chat.Chat
-		notices      []string
+		imported     importedFile
 		collectionID string
 	)
 	const formOverhead = 1 << 20
@@ -81,7 +80,7 @@ func (h filePages) Import(c echo.Context) error {
 		if c.FormValue("conversation") == views.AllConversations {
 			collectionID, err = h.importCollection(c, file, name)
 		} else {
-			imported, notices, err = h.importFrom(c, file, name, c.FormValue("conversation"))
+			imported, err = h.importFrom(c, file, name, c.FormValue("conversation"))
 		}
 		return err
 	})
@@ -91,7 +90,7 @@ func (h filePages) Import(c echo.Context) error {
 	if err == nil && collectionID != "" {
 		return redirect(c, views.CollectionURL(collectionID))
 	}
-	return renderImport(c, imported, notices, err)
+	return renderImport(c, imported, err)
 }
 
 func (h filePages) importCollection(c echo.Context, file io.Reader, name string) (id string, err error) {
@@ -108,16 +107,28 @@ func (h filePages) ImportExample(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	imported, notices, err := h.chats.Import(c.Request().Context(), example)
-	return renderImport(c, imported, notices, err)
+	imported, err := h.importScenario(c, example)
+	return renderImport(c, imported, err)
 }
 
-func renderImport(c echo.Context, imported *chat.Chat, notices []string, err error) error {
+// importedFile is a new chat, with what it was made from and what it lacks of that.
+type importedFile struct {
+	chat     *chat.Chat
+	scenario *transcript.Scenario
+	notices  []string
+}
+
+func (h filePages) importScenario(c echo.Context, scenario *transcript.Scenario) (importedFile, error) {
+	made, notices, err := h.chats.Import(c.Request().Context(), scenario)
+	return importedFile{chat: made, scenario: scenario, notices: notices}, err
+}
+
+func renderImport(c echo.Context, imported importedFile, err error) error {
 	if err != nil {
 		status, message := describe(err)
 		return render(c, status, views.ImportFailed(message))
 	}
-	return render(c, http.StatusOK, views.Imported(imported, notices))
+	return render(c, http.StatusOK, views.ImportedAs(imported.chat, imported.scenario.Description(), imported.notices))
 }
 
 // uploadIn returns the form's file or else its pasted text, which has no name.
@@ -136,33 +147,36 @@ func uploadIn(c echo.Context) (content io.ReadCloser, name string, err error) {
 	return io.NopCloser(strings.NewReader(c.FormValue("text"))), "", nil
 }
 
-func (h filePages) importFrom(c echo.Context, file io.Reader, name, conversation string) (*chat.Chat, []string, error) {
+func (h filePages) importFrom(c echo.Context, file io.Reader, name, conversation string) (importedFile, error) {
 	number, err := strconv.Atoi(conversation)
 	if conversation != "" && (err != nil || number < 1) {
-		return nil, nil, memory.InputError("conversation must be a whole number, counted from 1")
+		return importedFile{}, memory.InputError("conversation must be a whole number, counted from 1")
 	}
 	maxBytes, _ := h.fileLimit()
 	scenario, err := transcript.ReadAtMost(file, number, maxBytes)
 	if err != nil {
-		return nil, nil, err
+		return importedFile{}, err
 	}
 	if h.isParticipant() && len(scenario.Transcript) > participantMessages {
-		return nil, nil, errTooMuchForARoom
+		return importedFile{}, errTooMuchForARoom
 	}
 	if number == 0 {
 		scenario.NameAfter(name)
 	}
-	return h.chats.Import(c.Request().Context(), scenario)
+	return h.importScenario(c, scenario)
+}
+
+type importJSON struct {
+	sessionJSON
+	Format    string `json:"format"`
+	ToolCalls int    `json:"tool_calls"`
 }
 
 // ImportSession serves POST /api/import, whose body is the file.
 func (h filePages) ImportSession(c echo.Context) error {
-	var (
-		imported *chat.Chat
-		notices  []string
-	)
+	var imported importedFile
 	err := h.receive(c, 0, func() (err error) {
-		imported, notices, err = h.importFrom(c, c.Request().Body, "", c.QueryParam("conversation"))
+		imported, err = h.importFrom(c, c.Request().Body, "", c.QueryParam("conversation"))
 		return err
 	})
 	if choice, ok := errors.AsType[*transcript.Choice](err); ok {
@@ -171,7 +185,7 @@ func (h filePages) ImportSession(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	out := sessionOf(imported)
-	out.Notices = notices
-	return c.JSON(http.StatusCreated, out)
+	out := sessionOf(imported.chat)
+	out.Notices = imported.notices
+	return c.JSON(http.StatusCreated, importJSON{out, imported.scenario.Format, imported.scenario.ToolCalls()})
 }

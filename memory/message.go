@@ -42,6 +42,8 @@ type Message struct {
 	Role    Role
 	Content string
 	ToolData
+	// Usage is what the application that recorded an assistant's message was told of its request. No bill of ours uses it.
+	Usage Usage
 
 	// These are set as it joins a transcript.
 	place        turnPlace
@@ -146,7 +148,7 @@ func (m *Message) measure(enc tokens.Encoding, f form) int {
 	return enc.Count(m.text(f))
 }
 
-// Chat returns the message as a provider or a file has it.
+// Chat returns the message as a provider is sent it.
 func (m *Message) Chat() ChatMessage {
 	return ChatMessage{Role: m.Role, Content: m.Content, ToolData: m.ToolData}
 }
@@ -154,6 +156,19 @@ func (m *Message) Chat() ChatMessage {
 // Message returns a new message with the same content, which may be appended to one transcript.
 func (m ChatMessage) Message() *Message {
 	return &Message{Role: m.Role, Content: m.Content, ToolData: m.ToolData}
+}
+
+// SavedMessage is a message as a file or the store has it.
+type SavedMessage struct {
+	ChatMessage
+	Usage Usage `json:"usage,omitzero"`
+}
+
+// Message returns a new message with the same content and usage, which may be appended to one transcript.
+func (m SavedMessage) Message() *Message {
+	restored := m.ChatMessage.Message()
+	restored.Usage = m.Usage
+	return restored
 }
 
 // counts stores n+1, so that zero means unknown. Racing writers store the same value.

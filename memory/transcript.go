@@ -55,11 +55,20 @@ func (t Transcript) resultsBefore(end int) int {
 	return t[end-1].results
 }
 
-// Messages returns the transcript as a provider or a file would have it.
+// Messages returns the transcript as a provider is sent it.
 func (t Transcript) Messages() []ChatMessage {
 	messages := make([]ChatMessage, len(t))
 	for i, m := range t {
 		messages[i] = m.Chat()
+	}
+	return messages
+}
+
+// Saved returns the transcript as a file or the store has it.
+func (t Transcript) Saved() []SavedMessage {
+	messages := make([]SavedMessage, len(t))
+	for i, m := range t {
+		messages[i] = SavedMessage{ChatMessage: m.Chat(), Usage: m.Usage}
 	}
 	return messages
 }

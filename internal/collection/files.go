@@ -21,7 +21,7 @@ type File struct {
 	Open func() (io.ReadCloser, error)
 }
 
-var extensions = []string{".json", ".jsonl", ".ndjson", ".txt", ".md", ".zip"}
+var extensions = []string{".json", ".jsonl", ".ndjson", ".txt", ".md", ".csv", ".tsv", ".zip"}
 
 var neverConversations = regexp.MustCompile(`^\.|^__MACOSX$|^(?i:readme|licen[cs]e)\.`)
 

@@ -21,13 +21,13 @@ type Spent struct {
 }
 
 type storedConversation struct {
-	Title        string                 `json:"title,omitempty"`
-	Instructions string                 `json:"instructions,omitempty"`
-	ToolSchemas  string                 `json:"tool_schemas,omitempty"`
-	Turns        [][]memory.ChatMessage `json:"turns"`
-	Sources      []int                  `json:"sources"`
-	Probes       []transcript.Probe     `json:"probes,omitempty"`
-	Edit         *memory.Edit           `json:"summary_edit,omitempty"`
+	Title        string                  `json:"title,omitempty"`
+	Instructions string                  `json:"instructions,omitempty"`
+	ToolSchemas  string                  `json:"tool_schemas,omitempty"`
+	Turns        [][]memory.SavedMessage `json:"turns"`
+	Sources      []int                   `json:"sources"`
+	Probes       []transcript.Probe      `json:"probes,omitempty"`
+	Edit         *memory.Edit            `json:"summary_edit,omitempty"`
 }
 
 func asStored(s *transcript.Scenario) *storedConversation {
@@ -36,7 +36,7 @@ func asStored(s *transcript.Scenario) *storedConversation {
 		Title: s.Title, Instructions: own.Instructions, ToolSchemas: own.ToolSchemas, Sources: s.Sources, Probes: s.Probes, Edit: s.Edit,
 	}
 	for turn := 1; turn <= s.Transcript.Turns(); turn++ {
-		stored.Turns = append(stored.Turns, memory.Transcript(s.Transcript.Turn(turn)).Messages())
+		stored.Turns = append(stored.Turns, memory.Transcript(s.Transcript.Turn(turn)).Saved())
 	}
 	return stored
 }

@@ -2,8 +2,10 @@ package collection
 
 import (
 	"context"
+	"errors"
 	"regexp"
 	"slices"
+	"strings"
 
 	"memplay/memory"
 	"memplay/memory/lab"
@@ -19,6 +21,10 @@ type Survey struct {
 	// Notices are the first few kinds of thing that were left out of the others, or look wrong in them.
 	Notices  []Notice `json:"notices,omitempty"`
 	Requests int      `json:"requests"`
+	// Formats names those that were read, in the order of their first use.
+	Formats   []string `json:"formats"`
+	Turns     int      `json:"turns"`
+	ToolCalls int      `json:"tool_calls"`
 	// HasProbes and HasNeeds are true if any conversation does.
 	HasProbes bool `json:"has_probes"`
 	HasNeeds  bool `json:"has_needs"`
@@ -81,6 +87,10 @@ func SurveyOf(ctx context.Context, source Source) (s Survey, err error) {
 }
 
 func (s *Survey) add(c Conversation) {
+	if errors.Is(c.Fault, transcript.ErrEmpty) { // no figure is the worse for its absence
+		s.note(c.Name, "Nothing is said in it, so it is left out.")
+		return
+	}
 	if c.Fault != nil {
 		s.Skipped = append(s.Skipped, Skipped{Name: c.Name, Problem: c.Fault.Error()})
 		return
@@ -103,6 +113,11 @@ func (s *Survey) add(c Conversation) {
 	}
 	s.Listed = append(s.Listed, Listed{Name: c.Name, Title: c.ShortTitle()})
 	s.Requests += c.Transcript.Requests()
+	s.Turns += c.Transcript.Turns()
+	s.ToolCalls += c.ToolCalls()
+	if !slices.Contains(s.Formats, c.Format) {
+		s.Formats = append(s.Formats, c.Format)
+	}
 }
 
 func setsRangesBetter(t, other memory.Transcript) bool {
@@ -127,4 +142,9 @@ func (c *Collection) Suited(grid lab.Grid, base memory.Settings) lab.Grid {
 // Size is as in "20 conversations, 345 requests".
 func (s Survey) Size() string {
 	return prose.Count(len(s.Listed), "conversation") + ", " + prose.Count(s.Requests, "request")
+}
+
+// Description says what was read, as a scenario's does.
+func (s Survey) Description() string {
+	return transcript.Describe(strings.Join(s.Formats, ", "), s.Turns, s.ToolCalls)
 }

@@ -66,8 +66,8 @@ type exchange struct {
 	MessageID string `json:"message_id,omitempty"`
 	Reply     string `json:"reply"`
 	Raw       string `json:"raw,omitempty"`
-	// Rest takes the place of Reply in a turn that uses tools. It holds every message after Input.
-	Rest []memory.ChatMessage `json:"rest,omitempty"`
+	// Rest takes the place of Reply in a turn that uses tools or has a recorded usage. It holds every message after Input.
+	Rest []memory.SavedMessage `json:"rest,omitempty"`
 	// Earlier are the requests before the last. Prepared is set if the last did not find memory as Before has it.
 	Earlier  []loggedRequest    `json:"earlier,omitempty"`
 	Prepared *preparationChange `json:"prepared,omitempty"`
@@ -156,8 +156,8 @@ func (c *Chat) exchangeEntry(t memory.Turn) entry {
 		Parts: t.Parts, FullHistory: t.FullHistory, Call: t.Call,
 	}
 	x.After = changeFrom(x.logRequests(t), t.After)
-	if rest := t.Messages()[1:]; len(rest) > 1 || rest[0].UsesTools() {
-		x.Reply, x.Rest = "", memory.Transcript(rest).Messages()
+	if rest := t.Messages()[1:]; len(rest) > 1 || rest[0].UsesTools() || rest[0].Usage != (memory.Usage{}) {
+		x.Reply, x.Rest = "", memory.Transcript(rest).Saved()
 	}
 	if t.Raw != "" && t.Raw == inlineOutput(x.Reply, t.After) {
 		x.Raw, x.RawIsInline = "", true

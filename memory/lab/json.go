@@ -14,6 +14,8 @@ type ReplayJSON struct {
 	Totals   Totals           `json:"totals"`
 	// Cost is for the caller to set, if every model has a price.
 	Cost *float64 `json:"estimated_cost,omitempty"`
+	// Format is for the caller to set: the name of the one that the file was read as.
+	Format string `json:"format,omitempty"`
 }
 
 // TurnJSON is a turn as the command line and the HTTP API both report it.

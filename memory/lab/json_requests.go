@@ -16,6 +16,8 @@ type requestJSON struct {
 	TextCut      bool         `json:"text_cut,omitempty"`
 	Parts        memory.Parts `json:"parts"`
 	Remarks      []string     `json:"remarks,omitempty"`
+	// Recorded is the usage that the file has for the request, as its application made it.
+	Recorded memory.Usage `json:"recorded_usage,omitzero"`
 	// Messages is there only if prompts are asked for.
 	Messages []memory.ChatMessage `json:"messages,omitempty"`
 }
@@ -33,6 +35,7 @@ func reportRequests(t memory.Turn, withPrompts bool, sources []int) []requestJSO
 		report := requestJSON{
 			Message: inFile(r.Message), PromptTokens: r.Parts.Total(), WindowStart: inFile(r.PendingStart), Cleared: []int{},
 			Summarized: t.SummarizedBefore(r), TextCut: r.ItemsCut > 0, Parts: r.Parts, Remarks: t.Remarks(r),
+			Recorded: t.After.Transcript[r.Message].Usage,
 		}
 		if r.Parts.Cleared > 0 {
 			for _, index := range t.RequestPrompt(r).Cleared() {

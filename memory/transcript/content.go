@@ -5,21 +5,50 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"regexp"
+	"slices"
 
 	"memplay/memory"
+	"memplay/memory/prose"
 )
 
-// content is a string, null, or a list of strings and blocks, as OpenAI, Anthropic and LangChain write them.
+// content is a string, null, or a list of strings and blocks. Every format's parts are read here.
 type content struct {
 	present bool
 	parts   []part
 }
 
+// block has the fields of every format's parts. Those that only one has are beside that format.
 type block struct {
-	Type, Text, Refusal, Name string
-	ID                        string
-	ToolUseID                 string `json:"tool_use_id"`
-	Input, Content            json.RawMessage
+	Type                        string
+	Text                        blockText
+	Refusal, Name, ID           looseText
+	ToolUseID                   looseText `json:"tool_use_id"`
+	Input, Args, Content, Value json.RawMessage
+	Arguments, Response         json.RawMessage
+
+	aiSDKBlock
+	geminiBlock
+	llamaIndexBlock
+	libreChatBlock
+	lmStudioBlock
+}
+
+// blockText is a string, or an object that has one under "value".
+type blockText struct {
+	present bool
+	text    string
+}
+
+func (t *blockText) UnmarshalJSON(data []byte) error {
+	var wrapped struct{ Value string }
+	t.present = true
+	if json.Unmarshal(data, &t.text) == nil {
+		return nil
+	}
+	err := json.Unmarshal(data, &wrapped)
+	t.text = wrapped.Value
+	return err
 }
 
 const errContent = memory.InputError(`"content" must be text or a list of {"type", "text"} parts`)
@@ -45,11 +74,7 @@ func readContent(data []byte, depth int) (content, error) {
 	}
 	c := content{present: true}
 	for _, raw := range list {
-		b, readable := readBlock(raw)
-		if !readable {
-			return content{}, errContent
-		}
-		parts, err := b.parts(depth)
+		parts, err := readBlock(raw, depth)
 		if err != nil {
 			return content{}, err
 		}
@@ -58,40 +83,89 @@ func readContent(data []byte, depth int) (content, error) {
 	return c, nil
 }
 
-func readBlock(raw json.RawMessage) (b block, readable bool) {
-	if bytes.HasPrefix(raw, []byte("{")) {
-		err := json.Unmarshal(raw, &b)
-		return b, err == nil && b.Type+b.Text != ""
+func readBlock(raw json.RawMessage, depth int) ([]part, error) {
+	var (
+		text string
+		b    block
+	)
+	if json.Unmarshal(raw, &text) == nil {
+		return []part{{text: text}}, nil
 	}
-	err := json.Unmarshal(raw, &b.Text)
-	return b, err == nil
+	if json.Unmarshal(raw, &b) != nil {
+		return nil, errContent
+	}
+	b.Type = cmp.Or(b.Type, b.BlockType)
+	if parts, known := b.ownFormatsParts(); known {
+		return parts, nil
+	}
+	return b.parts(depth)
 }
+
+// ownFormatsParts reads the parts that only one format has.
+func (b block) ownFormatsParts() (parts []part, known bool) {
+	for _, read := range []func() ([]part, bool){b.aiSDKParts, b.geminiParts, b.llamaIndexParts, b.libreChatParts, b.lmStudioParts} {
+		if parts, known := read(); known {
+			return parts, true
+		}
+	}
+	return nil, false
+}
+
+var (
+	// wordlessType matches the parts that are known to hold no words of the conversation.
+	wordlessType = regexp.MustCompile(`(?i)image|audio|video|file|document|blob|^uri$|^source|^data|citation|_tool_(use|result)$|voice`)
+	textType     = regexp.MustCompile(`^$|text`)
+)
 
 func (b block) parts(depth int) ([]part, error) {
 	switch b.Type {
-	case "tool_use":
-		return []part{toolCall(b.ID, b.Name, b.Input)}, nil
+	case "tool_use", "tool_call":
+		return []part{toolCall(string(b.ID), string(b.Name), firstGiven(b.Input, b.Arguments, b.Args))}, nil
 	case "tool_result":
 		parts, err := looseContent(b.Content, depth+1)
-		return toolResult(b.ToolUseID, b.Name, parts), err
-	case "thinking", "redacted_thinking", "reasoning":
+		return toolResult(string(b.ToolUseID), string(b.Name), parts), err
+	case "tool_call_response":
+		return []part{jsonResult(string(b.ID), string(b.Name), firstGiven(b.Response, b.Result))}, nil
+	case "thinking", "redacted_thinking", "reasoning", "think":
 		return []part{{omitted: reasoning}}, nil
-	case "token_budget", "tool_call": // the first says nothing, and LangChain lists the second again
+	case "token_budget", "cache":
 		return nil, nil
 	}
-	if text := cmp.Or(b.Text, b.Refusal); text != "" || b.Type == "" || b.Type == "text" {
-		return []part{{text: text}}, nil
+	text, hasText := cmp.Or(b.Text.text, string(b.Refusal)), b.Text.present
+	if other := firstGiven(b.Content, b.Value); text == "" && b.Type != "" && textType.MatchString(b.Type) && other != nil {
+		hasText = json.Unmarshal(other, &text) == nil
 	}
-	return []part{{omitted: noText}}, nil
+	switch {
+	case text != "" || hasText && textType.MatchString(b.Type):
+		return []part{{text: text}}, nil
+	case wordlessType.MatchString(b.Type):
+		return []part{{omitted: noText}}, nil
+	case b.Type == "":
+		return nil, errContent
+	case textType.MatchString(b.Type):
+		return nil, memory.Invalid(`a part of type %q has no words under "text", "value" or "content"`, prose.Excerpt(b.Type, 40))
+	}
+	return []part{{omitted: unknownKind("part", b.Type)}}, nil
 }
 
-// looseContent reads what a tool returned, which may be any JSON.
+// firstGiven returns the first of some values that is there and is not null, or nil.
+func firstGiven(values ...json.RawMessage) json.RawMessage {
+	for _, value := range values {
+		if value != nil && string(value) != "null" {
+			return value
+		}
+	}
+	return nil
+}
+
+// looseContent reads what a tool returned. That is parts, or else any JSON, which may have a "type" of its own.
 func looseContent(raw json.RawMessage, depth int) ([]part, error) {
 	if depth > maxDepth {
 		return nil, errTooDeep
 	}
 	c, err := readContent(raw, depth)
-	if err != nil && !errors.Is(err, errTooDeep) {
+	isOther := err != nil || slices.ContainsFunc(c.parts, func(p part) bool { return p.omitted.unknown })
+	if isOther && !errors.Is(err, errTooDeep) {
 		return []part{{text: string(raw)}}, nil
 	}
 	return c.parts, err

@@ -15,17 +15,17 @@ func (s *Scenario) WriteJSON(w io.Writer, settings memory.Settings) error {
 	out.SetEscapeHTML(false)
 	out.SetIndent("", "  ")
 	return out.Encode(struct {
-		Title    string               `json:"title"`
-		Settings memory.Settings      `json:"settings"`
-		Messages []memory.ChatMessage `json:"messages"`
-		Tools    json.RawMessage      `json:"tools,omitempty"`
-		Probes   []Probe              `json:"probes"`
-		Edit     *memory.Edit         `json:"summary_edit,omitempty"`
-		Answers  []Answer             `json:"answers,omitempty"`
+		Title    string                `json:"title"`
+		Settings memory.Settings       `json:"settings"`
+		Messages []memory.SavedMessage `json:"messages"`
+		Tools    json.RawMessage       `json:"tools,omitempty"`
+		Probes   []Probe               `json:"probes"`
+		Edit     *memory.Edit          `json:"summary_edit,omitempty"`
+		Answers  []Answer              `json:"answers,omitempty"`
 	}{
 		Title:    s.Title,
 		Settings: settings,
-		Messages: s.Transcript.Messages(),
+		Messages: s.Transcript.Saved(),
 		Tools:    tools,
 		Probes:   append([]Probe{}, s.Probes...),
 		Edit:     s.Edit,

@@ -1,7 +1,10 @@
 package transcript
 
 import (
+	"bytes"
 	"encoding/json"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"memplay/memory"
@@ -14,6 +17,11 @@ type message struct {
 	parts []part
 	// continues is true if it belongs to the assistant's message before it, as a call of the Responses API does.
 	continues bool
+	usage     memory.Usage
+	// format names the format that its shape belongs to, or is empty if it has the usual one.
+	format string
+	// following are more messages that the same piece of the file holds.
+	following []message
 }
 
 // part is a piece of a message: its text, or the reason why it has none.
@@ -33,6 +41,8 @@ const (
 	textPart partKind = iota
 	callPart
 	resultPart
+	// stepPart parts the calls of one request from those of the next, in a message that holds several requests.
+	stepPart
 )
 
 func isCall(p part) bool { return p.kind == callPart }
@@ -42,7 +52,11 @@ func isResult(p part) bool { return p.kind == resultPart }
 func saysSomething(p part) bool { return isCall(p) || !blank(p.text) }
 
 // omission is a kind of thing that is left out, as a noun and what follows it.
-type omission struct{ noun, rest string }
+type omission struct {
+	noun, rest string
+	// unknown is true for what was left out because it was not understood.
+	unknown bool
+}
 
 var (
 	lateSystem   = omission{noun: "system message", rest: " after the conversation began"}
@@ -53,7 +67,18 @@ var (
 	oversized    = omission{noun: "attachment", rest: " that would take a message near 256 KB"}
 	longToolText = omission{noun: "ending", rest: " of a tool's arguments or result that is over 256 KB, so no bill counts it"}
 	preamble     = omission{noun: "line", rest: " before the first speaker"}
+	injected     = omission{noun: "message", rest: " that the program added and nobody typed, such as notices and context"}
+	notMessage   = omission{noun: "item", rest: " that only the provider's own tools and state concern"}
 )
+
+// unknownKind is the omission of a noun whose type is not known.
+func unknownKind(noun, kind string) omission {
+	return omission{noun: noun, rest: " of the unknown type " + strconv.Quote(prose.Excerpt(kind, 40)), unknown: true}
+}
+
+func said(role memory.Role, text string) message {
+	return message{role: role, parts: []part{{text: text}}}
+}
 
 func skipped(why omission) message { return message{parts: []part{{omitted: why}}} }
 
@@ -62,8 +87,36 @@ func toolCall(id, name string, arguments json.RawMessage) part {
 	var text string
 	if json.Unmarshal(arguments, &text) != nil {
 		text = compactJSON(arguments)
+	} else if json.Valid([]byte(text)) {
+		text = withoutEscapes(text)
 	}
 	return part{kind: callPart, call: memory.ToolCall{ID: id, Name: name, Arguments: text}}
+}
+
+// jsonResult is the result of a tool that may return any JSON. A string stands for itself.
+func jsonResult(id, name string, value json.RawMessage) part {
+	var text string
+	if json.Unmarshal(value, &text) != nil {
+		text = compactJSON(value)
+	}
+	return part{kind: resultPart, call: memory.ToolCall{ID: id, Name: name}, text: text}
+}
+
+// resultsAfterCalls orders the parts of a message that has each result beside its call. Calls with nothing between them were made
+// by one request, so their results follow the last of them.
+func resultsAfterCalls(parts []part) (ordered []part) {
+	var waiting []part
+	for _, p := range parts {
+		switch {
+		case isResult(p):
+			waiting = append(waiting, p)
+			continue
+		case p.kind == stepPart || p.kind == textPart && !blank(p.text):
+			ordered, waiting = append(ordered, waiting...), nil
+		}
+		ordered = append(ordered, p)
+	}
+	return append(ordered, waiting...)
 }
 
 // toolResult makes one result of the text of some parts, and passes on what they omit. The id and the name may be empty.
@@ -83,9 +136,9 @@ func spoken(key, speaker string, parts []part) (message, error) {
 	switch strings.ToLower(strings.TrimSpace(speaker)) {
 	case "system", "developer":
 		return message{role: memory.System, parts: parts}, nil
-	case "user", "human", "you", "me":
+	case "user", "human", "you", "me", "customer":
 		return message{role: memory.User, parts: parts}, nil
-	case "assistant", "ai", "gpt", "chatgpt", "model", "bot", "bing", "bard", "claude", "gemini":
+	case "assistant", "ai", "gpt", "chatgpt", "model", "bot", "bing", "bard", "claude", "gemini", "chatbot", "agent", "grok", "deepseek":
 		return message{role: memory.Assistant, parts: parts}, nil
 	case "tool", "function", "observation":
 		return message{role: memory.Tool, parts: toolResult("", "", parts)}, nil
@@ -105,4 +158,37 @@ func join(separator string, pieces ...string) string {
 		}
 	}
 	return strings.Join(kept, separator)
+}
+
+// textOf joins what some parts say.
+func textOf(parts []part) string {
+	var texts []string
+	for _, p := range parts {
+		if p.kind == textPart {
+			texts = append(texts, p.text)
+		}
+	}
+	return join("\n", texts...)
+}
+
+// unwrapped returns the JSON that a string holds, if that is an object or a list. Any other value stays as it is.
+func unwrapped(value json.RawMessage) json.RawMessage {
+	var text string
+	if json.Unmarshal(value, &text) != nil {
+		return value
+	}
+	if inner := bytes.TrimSpace([]byte(text)); len(inner) > 0 && (inner[0] == '{' || inner[0] == '[') && json.Valid(inner) {
+		return inner
+	}
+	return value
+}
+
+// thinking matches the reasoning with which a local model's reply may open, as apps store it.
+var thinking = regexp.MustCompile(`(?s)^\s*(?:<think>.*?</think>|<thinking>.*?</thinking>|:::thinking\n.*?\n:::)`)
+
+func withoutThinking(reply string) []part {
+	if thought := thinking.FindString(reply); thought != "" {
+		return []part{{omitted: reasoning}, {text: strings.TrimSpace(reply[len(thought):])}}
+	}
+	return []part{{text: strings.TrimSpace(reply)}}
 }

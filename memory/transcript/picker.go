@@ -1,10 +1,8 @@
 package transcript
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"time"
 
 	"memplay/memory"
 	"memplay/memory/prose"
@@ -37,18 +35,22 @@ func (c *Choice) Unwrap() error {
 	return memory.Invalid("the file holds %s; choose one by its number", prose.Count(c.Total, "conversation"))
 }
 
-const errNoConversation = memory.InputError(`no conversation was found; JSON needs "messages": a list of {"role", "content"}, ` +
-	`or the shape of a ChatGPT, Claude, LangChain or ShareGPT export, and text needs lines that start with "User:" and "Assistant:"`)
+func errNoConversation() error {
+	return memory.InputError(`no conversation was found; JSON needs "messages": a list of {"role", "content"}, text needs lines that ` +
+		`start with "User:" and "Assistant:", and CSV needs the columns role and content. These formats are read: ` + formatNames())
+}
 
 // errPicked ends the reading once the wanted conversation has been found.
 var errPicked = errors.New("picked")
 
-// picker keeps the wanted conversation or, if none is, the first and a list of them all.
+// picker keeps the wanted conversation or, if none is, the first that is not empty and a list of them all.
 type picker struct {
 	wanted int
 	choice Choice
 	picked *Scenario
 	fault  error
+	// shells counts the conversations in which nothing is said.
+	shells int
 }
 
 func (p *picker) offer(read conversation) error {
@@ -62,8 +64,11 @@ func (p *picker) offer(read conversation) error {
 		return errPicked
 	case p.wanted == 0 && n <= mostListed:
 		s, err := read()
-		if n == 1 {
+		if p.picked == nil || errors.Is(p.fault, ErrEmpty) {
 			p.picked, p.fault = s, err
+		}
+		if errors.Is(err, ErrEmpty) {
+			p.shells++
 		}
 		p.choice.Listed = append(p.choice.Listed, listing(n, s, err))
 	}
@@ -81,28 +86,16 @@ func listing(number int, s *Scenario, fault error) Listing {
 func (p *picker) result() (*Scenario, error) {
 	switch total := p.choice.Total; {
 	case total == 0:
-		return nil, errNoConversation
+		return nil, errNoConversation()
 	case p.wanted < 0 || p.wanted > total:
 		return nil, memory.Invalid("there is no conversation %d; the file holds %s, counted from 1",
 			p.wanted, prose.Count(total, "conversation"))
-	case p.wanted == 0 && total > 1:
+	case p.wanted == 0 && total-p.shells > 1:
 		return nil, &p.choice
 	case p.fault != nil:
 		return nil, p.fault
+	case p.shells > 0:
+		p.picked.Notices = append(p.picked.Notices, "Skipped "+prose.Count(p.shells, "conversation")+" with no messages.")
 	}
 	return p.picked, nil
-}
-
-// dayOf reads Unix seconds or an RFC 3339 time. Anything else gives no day.
-func dayOf(raw json.RawMessage) string {
-	var (
-		seconds float64
-		moment  time.Time
-	)
-	if json.Unmarshal(raw, &seconds) == nil && seconds > 0 {
-		moment = time.Unix(int64(seconds), 0)
-	} else if json.Unmarshal(raw, &moment) != nil || moment.IsZero() {
-		return ""
-	}
-	return moment.Format(time.DateOnly)
 }

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"memplay/memory"
@@ -67,27 +69,68 @@ type sink func(conversation) error
 // conversation is read only if it is asked for, so that a fault in one does not keep the others out of reach.
 type conversation func() (*Scenario, error)
 
-// readPlain reads JSON, or else labelled text.
+// startSize is how much of a file is looked at to tell JSON, CSV and text apart.
+const startSize = 16 << 10
+
+var (
+	// jsonStart tells a list from a log that starts with a time or a title in brackets.
+	jsonStart = regexp.MustCompile(`^\s*(?:$|\{|\[\s*(?:$|[\[\]{"])|\[[^\]\n]*(?:\n|$))`)
+	// openingFence is the line before JSON that was copied from a chat.
+	openingFence = regexp.MustCompile("^\\s*(?:```|~~~)[^\n]*\n")
+)
+
+// readPlain reads JSON, CSV or labelled text.
 func readPlain(r io.Reader, emit sink) error {
 	lines := &lineCounter{}
 	asUTF8 := transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator)
-	text := bufio.NewReader(io.TeeReader(transform.NewReader(r, asUTF8), lines))
-	start, err := text.Peek(text.Size())
-	start = bytes.TrimSpace(start)
+	text, start, err := withLineFeeds(transform.NewReader(r, asUTF8), lines)
+	fence := openingFence.Find(start)
 	switch {
-	case len(start) == 0 && errors.Is(err, io.EOF):
+	case len(bytes.TrimSpace(start)) == 0 && errors.Is(err, io.EOF):
 		return memory.InputError("the file is empty")
 	case err != nil && !errors.Is(err, io.EOF):
-	case len(start) == 0 || start[0] == '{' || start[0] == '[' && !speakerLabel.Match(start):
-		err = readJSON(newStream(text, lines), emit)
+	case jsonStart.Match(start[len(fence):]):
+		s := newStream(io.MultiReader(bytes.NewReader(asSpace(fence)), skipping(text, len(fence))), lines)
+		s.fenced = fence != nil
+		err = readJSON(s, emit)
 	default:
-		err = readText(text, lines, emit)
+		if header := findHeader(start); header != nil {
+			err = readCSV(skipping(text, header.offset), header, spreadsheet.into(emit))
+		} else {
+			err = readText(text, lines, labelledText.into(emit))
+		}
 	}
 	if errors.Is(err, encoding.ErrInvalidUTF8) {
 		return notUTF8(lines.last())
 	}
 	return err
 }
+
+// withLineFeeds returns a reader of a file and a look at its start. If its lines end in a lone CR, they end in LF instead.
+func withLineFeeds(r io.Reader, lines *lineCounter) (text *bufio.Reader, start []byte, err error) {
+	source := bufio.NewReaderSize(r, startSize)
+	r = source
+	if start, _ := source.Peek(startSize); !bytes.Contains(start, []byte("\r\n")) && bytes.Contains(start, []byte("\r")) {
+		r = transform.NewReader(source, runes.Map(func(char rune) rune {
+			if char == '\r' {
+				return '\n'
+			}
+			return char
+		}))
+	}
+	text = bufio.NewReaderSize(io.TeeReader(r, lines), startSize)
+	start, err = text.Peek(startSize)
+	return text, start, err
+}
+
+// skipping takes a number of bytes that the reader has buffered.
+func skipping(text *bufio.Reader, n int) io.Reader {
+	_, _ = text.Discard(n)
+	return text
+}
+
+// asSpace stands for some text, so that the offsets after it stay the file's.
+func asSpace(text []byte) []byte { return bytes.Repeat([]byte(" "), len(text)) }
 
 func notUTF8(line int) error {
 	return memory.Invalid("line %d is not UTF-8; save the file as UTF-8", line)

@@ -42,7 +42,7 @@ func ReadEach(r io.Reader, maxBytes int64, visit func(s *Scenario, fault error) 
 	case stopped != nil:
 		return stopped
 	case err == nil && visited == 0:
-		return visit(&Scenario{}, errNoConversation)
+		return visit(&Scenario{}, errNoConversation())
 	case isFault(err):
 		return visit(&Scenario{}, err)
 	}
@@ -88,7 +88,7 @@ func hasConversationsByLine(file *io.SectionReader) bool {
 		if len(line) == 0 {
 			continue
 		}
-		if sampled == 0 && len(line) == 1 || speakerLabel.Match(line) {
+		if sampled == 0 && len(line) == 1 || labelIn(string(line[:min(len(line), 200)])) != nil {
 			return false
 		}
 		opening = cmp.Or(opening, line[0])

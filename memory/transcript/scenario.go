@@ -16,7 +16,9 @@ import (
 
 // Scenario is a recorded conversation, with questions about what memory should keep of it.
 type Scenario struct {
-	Title string
+	// Format is the name of the one that it was read as.
+	Format string
+	Title  string
 	// Instructions is the system text that opens the file, if there is any.
 	Instructions string
 	// ToolSchemas is the file's list of tools as compact JSON, if it has one.
@@ -97,6 +99,22 @@ type extras struct {
 	Answers   []Answer          `json:"answers"`
 	Tools     json.RawMessage   `json:"tools"`
 	Functions json.RawMessage   `json:"functions"` // the older name
+}
+
+// takeHead reads what may stand beside the messages in a scenario, and in the files that the first release read.
+func (b *turnBuilder) takeHead(o object) error {
+	var head struct {
+		Title, Name looseText
+		System      content
+		ChatGPTTime moment `json:"create_time"`
+		ClaudeTime  moment `json:"created_at"`
+		extras
+	}
+	if err := decode(o.raw, &head); err != nil {
+		return atLine(o.line, err)
+	}
+	b.title, b.started, b.extras = string(cmp.Or(head.Title, head.Name)), cmp.Or(head.ChatGPTTime, head.ClaudeTime), head.extras
+	return b.instruct(head.System.parts)
 }
 
 // addTo checks each extra. places gives the index in s of each of the file's messages.

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -15,10 +16,12 @@ type stream struct {
 	*json.Decoder
 	lines  *lineCounter
 	source *valueReader
+	// fenced is true if the JSON is in a block of code, and ends with that.
+	fenced bool
 }
 
 func newStream(r io.Reader, lines *lineCounter) stream {
-	source := &valueReader{file: r, maxValue: maxValue}
+	source := &valueReader{file: bufio.NewReaderSize(r, 512), maxValue: maxValue}
 	decoder := json.NewDecoder(source)
 	source.decoded = decoder.InputOffset
 	return stream{Decoder: decoder, lines: lines, source: source}
@@ -34,7 +37,7 @@ const (
 
 // valueReader feeds a decoder, which holds a whole value in memory, and so refuses one that is too large.
 type valueReader struct {
-	file     io.Reader
+	file     *bufio.Reader
 	maxValue int64
 	read     int64
 	// decoded is the offset at which the decoder's unfinished value starts.
@@ -58,6 +61,24 @@ func (r *valueReader) Read(p []byte) (n int, err error) {
 }
 
 func (s stream) line() int { return s.lines.at(int(s.InputOffset())) }
+
+// opensList reports whether the value of the key that has just been read is a list.
+func (s stream) opensList() bool {
+	const enough = 256 // for a colon and any usual spacing
+	ahead := make([]byte, enough)
+	n, _ := s.Buffered().Read(ahead)
+	unread, _ := s.source.file.Peek(enough - n) // there may be less, and the decoder reports any error
+	return bytes.HasPrefix(bytes.TrimLeft(append(ahead[:n], unread...), ": \t\r\n"), []byte("["))
+}
+
+func (s stream) isAtFence() bool {
+	if !s.fenced || !s.More() {
+		return false
+	}
+	var next [1]byte
+	_, _ = s.Buffered().Read(next[:]) // More has seen it
+	return next[0] == '`' || next[0] == '~'
+}
 
 // item is one JSON value that has yet to be read as a message.
 type item struct {

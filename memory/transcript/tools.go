@@ -75,7 +75,15 @@ var escapes = regexp.MustCompile(`\\\\|(?:\\u[[:xdigit:]]{4})+`)
 func compactJSON(value []byte) string {
 	var compact bytes.Buffer
 	_ = json.Compact(&compact, value) // it has been parsed, or is absent
-	return escapes.ReplaceAllStringFunc(compact.String(), func(escaped string) string {
+	return withoutEscapes(compact.String())
+}
+
+// withoutEscapes takes valid JSON, and leaves the escapes that it cannot do without.
+func withoutEscapes(valid string) string {
+	if !strings.Contains(valid, `\u`) {
+		return valid
+	}
+	return escapes.ReplaceAllStringFunc(valid, func(escaped string) string {
 		var text string
 		_ = json.Unmarshal([]byte(`"`+escaped+`"`), &text) // the pattern matches only what decodes
 		if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) {

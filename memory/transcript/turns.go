@@ -1,12 +1,11 @@
 package transcript
 
 import (
-	"encoding/json"
+	"cmp"
 	"slices"
 	"strings"
 
 	"memplay/memory"
-	"memplay/memory/prose"
 )
 
 // nowhere is the place of a message that is not in the transcript.
@@ -18,8 +17,18 @@ type turnBuilder struct {
 	instructions strings.Builder
 	messages     []*draftMessage
 	places       []int // for each message of the file, its index in messages
+	source       int   // the index in the file of the message that is being added
 	omitted      []tally
 	calls        callPairer
+
+	// The rest is what a format knows besides the messages.
+	format, title string
+	started       moment
+	extras        extras
+	notices       []string
+	// understood counts the messages that said something. unread holds the places of those that were only of unknown kinds.
+	understood int
+	unread     []error
 }
 
 // draftMessage is a message to which more may be added.
@@ -31,6 +40,7 @@ type draftMessage struct {
 	answers memory.ToolCall
 	// source is the index in the file of the message that it starts with.
 	source int
+	usage  memory.Usage
 }
 
 type tally struct {
@@ -38,31 +48,68 @@ type tally struct {
 	count int
 }
 
-func (b *turnBuilder) addAll(items []item, read func(json.RawMessage) (message, error)) error {
-	for _, it := range items {
+// addAll adds the messages of a file's list. Those that a branch has passed over keep their indexes.
+func (b *turnBuilder) addAll(items []item, read messageReader) error {
+	first := len(b.places)
+	for i, it := range items {
 		m, err := read(it.raw)
+		index := first + it.index
+		if it.key != "" { // an object has no order of its own
+			index = first + i
+		}
 		if err == nil {
-			err = b.add(m)
+			err = b.addAt(index, m)
 		}
 		if err != nil {
 			return it.fault(err)
+		}
+		if j := slices.IndexFunc(m.parts, isUnknown); j >= 0 && !slices.ContainsFunc(m.parts, isUnderstood) {
+			b.unread = append(b.unread, it.fault(memory.InputError("1 "+m.parts[j].omitted.noun+m.parts[j].omitted.rest)))
 		}
 	}
 	return nil
 }
 
-func (b *turnBuilder) add(m message) error {
+func isUnknown(p part) bool { return p.omitted.unknown }
+
+func isUnderstood(p part) bool { return isResult(p) || saysSomething(p) }
+
+// add takes the next messages of a file that has no list of them.
+func (b *turnBuilder) add(messages ...message) error {
+	for _, m := range messages {
+		if err := b.addAt(len(b.places), m); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *turnBuilder) addAt(index int, m message) error {
+	if index > maxMessages {
+		return errTooLong
+	}
+	for len(b.places) <= index {
+		b.places = append(b.places, nowhere)
+	}
+	b.source = index
+	if m.format != "" && b.format == openAIName {
+		b.format = m.format
+	}
 	if m.role == memory.System && len(b.messages) > 0 {
 		m = skipped(lateSystem)
 	}
 	if m.role == "" || m.role == memory.System {
-		b.places = append(b.places, nowhere)
 		return b.instruct(m.parts)
 	}
-	if err := b.addParts(m); err != nil {
-		return err
+	for _, each := range append([]message{m}, m.following...) {
+		if err := b.addParts(each); err != nil {
+			return err
+		}
 	}
-	b.places = append(b.places, len(b.messages)-1)
+	if slices.ContainsFunc(m.parts, isUnderstood) {
+		b.understood++
+	}
+	b.places[index] = len(b.messages) - 1
 	if len(b.messages) > maxMessages+1 {
 		return errTooLong
 	}
@@ -82,6 +129,7 @@ func (b *turnBuilder) addParts(m message) error {
 			if err := b.addSaid(m, run); err != nil {
 				return err
 			}
+			m.usage = memory.Usage{} // it is of one request, or of all of them together
 		default:
 			b.omitAll(run)
 		}
@@ -110,6 +158,9 @@ func (b *turnBuilder) addSaid(m message, parts []part) error {
 	merges := last != nil && last.role == m.role && (m.continues || !calls && last.calls == nil)
 	if !merges {
 		last = b.open(m.role)
+	}
+	if m.role == memory.Assistant {
+		last.usage = cmp.Or(m.usage, last.usage)
 	}
 	for _, p := range parts {
 		if isCall(p) {
@@ -146,7 +197,7 @@ func (b *turnBuilder) open(role memory.Role) *draftMessage {
 	if len(b.messages) == 0 && role != memory.User {
 		b.open(memory.User)
 	}
-	b.messages = append(b.messages, &draftMessage{role: role, source: len(b.places)})
+	b.messages = append(b.messages, &draftMessage{role: role, source: b.source})
 	return b.last()
 }
 
@@ -186,44 +237,18 @@ func (b *turnBuilder) omitAll(parts []part) {
 	}
 }
 
+// mostKindsOmitted bounds the notices on a file in which every item has a type of its own.
+const mostKindsOmitted = 20
+
 func (b *turnBuilder) omit(what omission) {
 	i := slices.IndexFunc(b.omitted, func(t tally) bool { return t.omission == what })
+	if other := (omission{noun: "piece", rest: " of other unknown types"}); i < 0 && what.unknown && len(b.omitted) >= mostKindsOmitted {
+		b.omit(other)
+		return
+	}
 	if i < 0 {
 		i = len(b.omitted)
 		b.omitted = append(b.omitted, tally{omission: what})
 	}
 	b.omitted[i].count++
-}
-
-func (b *turnBuilder) scenario() *Scenario {
-	s := &Scenario{Instructions: b.instructions.String()}
-	if last := b.last(); last != nil && last.role == memory.User {
-		b.open(memory.Assistant)
-	}
-	var turn []*memory.Message
-	for i, draft := range b.messages {
-		turn = append(turn, draft.message())
-		s.Sources = append(s.Sources, draft.source)
-		if i+1 == len(b.messages) || b.messages[i+1].role == memory.User {
-			s.Transcript = s.Transcript.AppendTurn(turn...)
-			turn = turn[:0]
-		}
-	}
-	if s.Transcript.UsesTools() {
-		s.Notices = memory.FindToolFaults(s.Transcript.Messages()).Sentences()
-	}
-	for _, t := range b.omitted {
-		s.Notices = append(s.Notices, "Skipped "+prose.Count(t.count, t.noun)+t.rest+".")
-	}
-	return s
-}
-
-func (d *draftMessage) message() *memory.Message {
-	switch d.role {
-	case memory.Tool:
-		return memory.NewResultMessage(d.answers.ID, d.answers.Name, d.text.String())
-	case memory.Assistant:
-		return memory.NewCallMessage(d.text.String(), d.calls...)
-	}
-	return memory.NewMessage(d.role, d.text.String())
 }

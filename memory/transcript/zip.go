@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,21 +20,58 @@ func isZip(file io.ReaderAt) bool {
 	return err == nil && string(start) == magic
 }
 
+// archiveReader reads an export. What is unpacked from it and from the archives inside it shares one limit.
+type archiveReader struct {
+	// filesLeft and archivesLeft are the bytes that may still be unpacked of each kind.
+	filesLeft, archivesLeft uint64
+	emit                    sink
+}
+
 func readZip(file *io.SectionReader, maxBytes int64, emit sink) error {
+	r := archiveReader{filesLeft: uint64(maxBytes), archivesLeft: uint64(maxBytes), emit: emit}
+	return r.read(file, false)
+}
+
+func (r *archiveReader) read(file *io.SectionReader, isInner bool) error {
 	archive, err := zip.NewReader(file, file.Size())
 	if err != nil {
 		return errDamaged
 	}
-	entries, err := conversationFiles(archive.File, maxBytes)
+	entries, err := conversationFiles(archive.File)
 	if err != nil {
 		return err
 	}
+	left, read := &r.filesLeft, r.readEntry
+	if zipName.MatchString(entries[0].Name) {
+		left, read = &r.archivesLeft, r.readInner
+		if isInner {
+			return memory.LimitError("archives are nested deeper than the limit of 2; unpack it and import the file that you mean")
+		}
+	}
+	// archive/zip refuses to unpack more than an entry declares.
 	for _, entry := range entries {
-		if err := readEntry(entry, emit); err != nil {
+		if entry.UncompressedSize64 > *left {
+			return fmt.Errorf("unpacked, %w", ErrTooLarge)
+		}
+		*left -= entry.UncompressedSize64
+	}
+	for _, entry := range entries {
+		if err := withEntry(entry, read); err != nil {
 			return fmt.Errorf("%s: %w", entry.Name, err)
 		}
 	}
 	return nil
+}
+
+func (r *archiveReader) readEntry(content io.Reader) error { return readPlain(content, r.emit) }
+
+func (r *archiveReader) readInner(content io.Reader) error {
+	file, release, err := spool(content)
+	if err != nil {
+		return err
+	}
+	defer release()
+	return r.read(file, true)
 }
 
 const errDamaged = memory.InputError(
@@ -43,41 +79,41 @@ const errDamaged = memory.InputError(
 )
 
 var (
-	exportName     = regexp.MustCompile(`(?i)^conversations(?:-\d+)?\.json$`)
-	transcriptName = regexp.MustCompile(`(?i)^[^.].*\.(?:jsonl?|txt|md)$`)
+	zipName = regexp.MustCompile(`(?i)\.zip$`)
+	// exportPaths match the files of conversations in each kind of export, or the archives that hold those.
+	exportPaths = []*regexp.Regexp{
+		regexp.MustCompile(`(?i)(?:^|/)(?:conversations(?:-\d+)?|prod-grok-backend)\.json$`),
+		regexp.MustCompile(`(?i)(?:^|/)conversations[^/]*\.zip$`),
+		regexp.MustCompile(`(?i)^takeout/[^/]+/[^/]*(?:gemini|bard)[^/]*/[^/.]*\.json$|gemini[^/]*/my ?activity\.json$`),
+		regexp.MustCompile(`(?i)gemini[^/]*/my ?activity\.html$`), // which is refused with advice
+	}
+	lonePath = regexp.MustCompile(`(?i)(?:^|/)[^./][^/]*\.(?:jsonl?|ndjson|txt|md|csv|tsv|zip)$`)
 )
 
-// conversationFiles picks an export's conversations.json or its numbered parts, or else a lone transcript.
-func conversationFiles(all []*zip.File, maxBytes int64) ([]*zip.File, error) {
-	named := func(name *regexp.Regexp) []*zip.File {
-		return slices.DeleteFunc(slices.Clone(all), func(f *zip.File) bool { return !name.MatchString(path.Base(f.Name)) })
+// conversationFiles picks the files of an export in the order of their names, or else a lone file that may be a conversation.
+func conversationFiles(all []*zip.File) ([]*zip.File, error) {
+	matching := func(pattern *regexp.Regexp) []*zip.File {
+		return slices.DeleteFunc(slices.Clone(all), func(f *zip.File) bool { return !pattern.MatchString(f.Name) })
 	}
-	files := named(exportName)
-	if len(files) == 0 {
-		files = named(transcriptName)
-		if len(files) != 1 {
-			return nil, memory.InputError("the .zip holds no conversations.json; unpack it and import the file that you mean")
+	for _, pattern := range exportPaths {
+		if files := matching(pattern); len(files) > 0 {
+			slices.SortFunc(files, func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) })
+			return files, nil
 		}
 	}
-	// archive/zip refuses to unpack more than an entry declares.
-	bytesLeft := uint64(maxBytes)
-	for _, f := range files {
-		if f.UncompressedSize64 > bytesLeft {
-			return nil, fmt.Errorf("unpacked, %w", ErrTooLarge)
-		}
-		bytesLeft -= f.UncompressedSize64
+	if files := matching(lonePath); len(files) == 1 {
+		return files, nil
 	}
-	slices.SortFunc(files, func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) })
-	return files, nil
+	return nil, memory.InputError("the .zip holds no conversations.json; unpack it and import the file that you mean")
 }
 
-func readEntry(entry *zip.File, emit sink) error {
+func withEntry(entry *zip.File, read func(io.Reader) error) error {
 	file, err := entry.Open()
 	if err != nil {
 		return errDamaged
 	}
 	defer file.Close()
-	err = readPlain(file, emit)
+	err = read(file)
 	_, corrupt := errors.AsType[flate.CorruptInputError](err)
 	if corrupt || errors.Is(err, zip.ErrChecksum) || errors.Is(err, zip.ErrFormat) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return errDamaged

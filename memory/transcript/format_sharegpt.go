@@ -6,7 +6,21 @@ import (
 	"memplay/memory"
 )
 
+const shareGPTName = "ShareGPT"
+
+var shareGPT = Format{
+	Name:   shareGPTName,
+	Source: "A data set with `conversations` of `from` and `value`",
+	Kept:   "Text, function calls, observations and `tools`. A `chosen` answer is the last reply",
+}
+
 func shareGPTMessage(raw json.RawMessage) (message, error) {
+	read, err := readShareGPT(raw)
+	read.format = shareGPTName
+	return read, err
+}
+
+func readShareGPT(raw json.RawMessage) (message, error) {
 	var m struct {
 		From  string
 		Value content

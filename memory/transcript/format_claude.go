@@ -4,7 +4,38 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
+
+	"memplay/memory"
 )
+
+var claude = Format{
+	Name:   "Claude",
+	Source: "Settings, Privacy, Export data. Import the .zip of conversations, or its JSON",
+	Kept:   "The last branch, with tool calls, results and the text of attachments",
+	holds:  func(o object) bool { return o.listKey == claudeKey }, read: single(readClaude),
+}
+
+// claudeManifest is recognised only to be refused.
+var claudeManifest = Format{
+	holds: func(o object) bool { return o.has("data_files") },
+	read: func(object, readings) error {
+		return memory.InputError("this is the manifest of a Claude export, which holds only links; " +
+			"download the conversations' .zip from its export_url in your browser, and import that")
+	},
+}
+
+func readClaude(o object, b *turnBuilder) error {
+	var head struct {
+		Leaf looseText `json:"current_leaf_message_uuid"`
+	}
+	if err := b.takeHead(o); err != nil {
+		return err
+	}
+	if err := decodeInto(o.item, &head); err != nil {
+		return err
+	}
+	return b.addBranch(o.messages, string(head.Leaf), claudeLinks, claudeMessage)
+}
 
 func claudeLinks(it item) (links, error) {
 	var m struct {

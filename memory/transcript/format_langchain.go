@@ -6,6 +6,14 @@ import (
 	"strings"
 )
 
+const langChainName = "LangChain"
+
+var langChain = Format{
+	Name:   langChainName,
+	Source: "`messages_to_dict`, `dumpd` or `model_dump` of your messages, saved as JSON",
+	Kept:   "Text, tool calls (also those in `additional_kwargs`), results and usage",
+}
+
 // langChainMessage reads an element of messages_to_dict, or what dumpd makes of a message.
 func langChainMessage(raw json.RawMessage) (message, error) {
 	var m struct {
@@ -23,7 +31,9 @@ func langChainMessage(raw json.RawMessage) (message, error) {
 	}
 	fields := cmp.Or(m.Data, m.Kwargs, &chatMessage{})
 	fields.Type = m.Type
-	return fields.message()
+	read, err := fields.message()
+	read.format = langChainName
+	return read, err
 }
 
 // langChainSpeaker reads a type such as "ai" or a class such as "AIMessageChunk".

@@ -1,0 +1,37 @@
+package transcript
+
+import (
+	"fmt"
+
+	"memplay/memory"
+	"memplay/memory/prose"
+)
+
+// ToolCalls counts them.
+func (s *Scenario) ToolCalls() (n int) {
+	for _, m := range s.Transcript {
+		n += len(m.Calls())
+	}
+	return n
+}
+
+// Describe says what was read, as in "Read as Claude Code: 12 turns and 40 tool calls."
+func Describe(format string, turns, toolCalls int) string {
+	return "Read as " + format + ": " + prose.Count(turns, "turn") + " and " + prose.Count(toolCalls, "tool call") + "."
+}
+
+// Description describes the scenario, and adds up any usage that its file reports.
+func (s *Scenario) Description() string {
+	text := Describe(s.Format, s.Transcript.Turns(), s.ToolCalls())
+	var requests, input, output int
+	for _, m := range s.Transcript {
+		if m.Usage != (memory.Usage{}) {
+			requests, input, output = requests+1, input+m.Usage.InputTokens, output+m.Usage.OutputTokens
+		}
+	}
+	if requests > 0 {
+		text += fmt.Sprintf(" For %s, the file reports %s in and %s out.", prose.Count(requests, "request"),
+			prose.Count(input, "token"), prose.Number(output))
+	}
+	return text
+}

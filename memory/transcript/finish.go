@@ -1,0 +1,81 @@
+package transcript
+
+import (
+	"fmt"
+	"slices"
+
+	"memplay/memory"
+	"memplay/memory/prose"
+)
+
+// ErrEmpty is for a conversation in which nothing is said. Exports hold such shells.
+const ErrEmpty = memory.InputError("the conversation has no messages")
+
+// finish takes the error of the reading. It returns a scenario even with an error, for its title.
+func (b *turnBuilder) finish(err error) (*Scenario, error) {
+	s := b.scenario()
+	switch {
+	case err != nil:
+		return s, err
+	case len(b.unread) > b.understood:
+		const complaint = "most of the conversation was not understood as %s, starting at %v"
+		return s, memory.Invalid(complaint, b.format, b.unread[0])
+	case b.isEmpty(s.Transcript):
+		return s, b.emptyError()
+	}
+	return s, b.extras.addTo(s, b.places)
+}
+
+// isEmpty lets blank messages pass only beside settings, so that every chat that was exported opens again.
+func (b *turnBuilder) isEmpty(t memory.Transcript) bool {
+	if b.extras.Settings != nil {
+		return len(t) == 0
+	}
+	return !slices.ContainsFunc(t, func(m *memory.Message) bool { return m.UsesTools() || !blank(m.Content) })
+}
+
+func (b *turnBuilder) emptyError() error {
+	if len(b.omitted) == 0 {
+		return ErrEmpty
+	}
+	return fmt.Errorf("%w with words in them, only %s", ErrEmpty, b.omitted[0])
+}
+
+func (t tally) String() string { return prose.Count(t.count, t.noun) + t.rest }
+
+func (b *turnBuilder) scenario() *Scenario {
+	s := &Scenario{Format: b.format, Title: b.title, Instructions: b.instructions.String(), started: b.started.day()}
+	if last := b.last(); last != nil && last.role == memory.User {
+		b.source = len(b.places)
+		b.open(memory.Assistant)
+	}
+	var turn []*memory.Message
+	for i, draft := range b.messages {
+		turn = append(turn, draft.message())
+		s.Sources = append(s.Sources, draft.source)
+		if i+1 == len(b.messages) || b.messages[i+1].role == memory.User {
+			s.Transcript = s.Transcript.AppendTurn(turn...)
+			turn = turn[:0]
+		}
+	}
+	if s.Transcript.UsesTools() {
+		s.Notices = memory.FindToolFaults(s.Transcript.Messages()).Sentences()
+	}
+	for _, t := range b.omitted {
+		s.Notices = append(s.Notices, "Skipped "+t.String()+".")
+	}
+	s.Notices = append(s.Notices, b.notices...)
+	return s
+}
+
+func (d *draftMessage) message() *memory.Message {
+	switch d.role {
+	case memory.Tool:
+		return memory.NewResultMessage(d.answers.ID, d.answers.Name, d.text.String())
+	case memory.Assistant:
+		m := memory.NewCallMessage(d.text.String(), d.calls...)
+		m.Usage = d.usage
+		return m
+	}
+	return memory.NewMessage(d.role, d.text.String())
+}

@@ -1,0 +1,162 @@
+package transcript
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+	"slices"
+
+	"memplay/memory"
+)
+
+var claudeCode = Format{
+	Name:   "Claude Code",
+	Source: "A session's `.jsonl` in `~/.claude/projects`",
+	Kept: "The last branch, through any compaction, with tool calls, results and usage. Sub-agents and the program's own lines are " +
+		"left out, and its system prompt and tools are not in the file",
+	logs: func(o object) bool { return o.has("type", "uuid", "parentUuid") }, readLog: singleLog(readClaudeCode),
+}
+
+type claudeCodeLine struct {
+	Type, Summary, CustomTitle          looseText
+	UUID, ParentUUID, LogicalParentUUID looseText
+	Timestamp                           moment
+	IsMeta, IsSidechain                 looseFlag
+	IsCompactSummary, IsAPIErrorMessage looseFlag
+	Message                             json.RawMessage
+
+	place item
+	// reply is the id of the API's message, of which an assistant's line is one part.
+	reply looseText
+	read  message
+}
+
+func (l *claudeCodeLine) isMessage() bool { return l.Type == "user" || l.Type == "assistant" }
+
+func readClaudeCode(records []object, b *turnBuilder) error {
+	lines, err := claudeCodeLines(records, b)
+	if err != nil {
+		return err
+	}
+	var messages []*claudeCodeLine
+	replies := map[looseText]*claudeCodeLine{}
+	for _, line := range lastBranchOf(lines, b) {
+		// The lines of one reply may have results between them.
+		if first := replies[line.reply]; first != nil && line.reply != "" {
+			first.read.parts, first.read.usage = append(first.read.parts, line.read.parts...), cmp.Or(line.read.usage, first.read.usage)
+		} else {
+			replies[line.reply] = line
+			messages = append(messages, line)
+		}
+	}
+	for _, line := range messages {
+		if err := b.addAt(line.place.index, line.read); err != nil {
+			return line.place.fault(err)
+		}
+	}
+	return nil
+}
+
+// claudeCodeLines leaves out a sub-agent's lines, unless the file is that sub-agent's own.
+func claudeCodeLines(records []object, b *turnBuilder) (lines []*claudeCodeLine, err error) {
+	for _, record := range records {
+		line := &claudeCodeLine{place: record.item}
+		if err := decodeInto(record.item, line); err != nil {
+			return nil, err
+		}
+		if err := line.readMessage(); err != nil {
+			return nil, record.fault(err)
+		}
+		b.title, b.started = cmp.Or(string(line.CustomTitle), b.title, string(line.Summary)), cmp.Or(b.started, line.Timestamp)
+		lines = append(lines, line)
+	}
+	if !slices.ContainsFunc(lines, func(l *claudeCodeLine) bool { return l.isMessage() && !bool(l.IsSidechain) }) {
+		return lines, nil
+	}
+	var own []*claudeCodeLine
+	for _, line := range lines {
+		if !line.IsSidechain {
+			own = append(own, line)
+		} else if line.isMessage() {
+			b.omit(omission{noun: "message", rest: " of sub-agents"})
+		}
+	}
+	return own, nil
+}
+
+// programsText matches what the program writes in the user's name.
+var programsText = regexp.MustCompile(
+	`^\s*(?:<(?:command-|local-command-|system-reminder|bash-|ide_|task-notification)|\[Request interrupted)`)
+
+func (l *claudeCodeLine) readMessage() (err error) {
+	switch {
+	case !l.isMessage():
+		return nil
+	case bool(l.IsMeta || l.IsCompactSummary || l.IsAPIErrorMessage):
+		l.read = skipped(injected)
+		return nil
+	case l.Message == nil:
+		return memory.InputError(`"message" is missing`)
+	}
+	var inner struct{ ID looseText }
+	_ = json.Unmarshal(l.Message, &inner) // reading the message reports any fault
+	l.read, err = listedMessage(l.Message)
+	if l.read.role == memory.User {
+		l.read = withoutInjected(l.read, programsText)
+	} else {
+		l.reply = inner.ID
+	}
+	return err
+}
+
+// withoutInjected leaves out the parts that match, and the whole message if it has no others.
+func withoutInjected(m message, pattern *regexp.Regexp) message {
+	found := false
+	for i, p := range m.parts {
+		if p.kind == textPart && pattern.MatchString(p.text) {
+			m.parts[i], found = part{omitted: injected}, true
+		}
+	}
+	if found && !slices.ContainsFunc(m.parts, isUnderstood) {
+		m.role = ""
+	}
+	return m
+}
+
+// lastBranchOf returns the messages that lead to the last. Calls that were made together branch too, so it adds the other lines
+// of each reply on the way, and the results of their calls.
+func lastBranchOf(lines []*claudeCodeLine, b *turnBuilder) (kept []*claudeCodeLine) {
+	known, last := map[looseText]bool{}, ""
+	for _, line := range lines {
+		known[line.UUID] = line.UUID != ""
+		if line.isMessage() {
+			last = string(line.UUID)
+		}
+	}
+	nodes := make([]links, len(lines))
+	for i, line := range lines {
+		nodes[i] = links{id: string(line.UUID), empty: !line.isMessage()}
+		// A line whose parent was never written follows the one before it.
+		if parent := cmp.Or(line.ParentUUID, line.LogicalParentUUID); line.UUID != "" && (known[parent] || parent == "" && line.isMessage()) {
+			nodes[i].parent = new(string(parent))
+		}
+	}
+	isKept, replies, calls := make([]bool, len(lines)), map[looseText]bool{}, map[string]bool{}
+	for _, i := range branchTo(last, nodes) {
+		isKept[i], replies[lines[i].reply] = true, lines[i].reply != ""
+	}
+	answersKeptCall := func(p part) bool { return isResult(p) && calls[p.call.ID] }
+	for i, line := range lines {
+		switch {
+		case !line.isMessage():
+		case isKept[i] || replies[line.reply] || slices.ContainsFunc(line.read.parts, answersKeptCall):
+			kept = append(kept, line)
+			for _, p := range line.read.parts {
+				calls[p.call.ID] = isCall(p)
+			}
+		default:
+			b.omit(otherBranch)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,137 @@
+package transcript
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"memplay/memory"
+)
+
+var spreadsheet = Format{
+	Name:   "CSV",
+	Source: "A spreadsheet with a row for each message, and columns named `role` and `content`. Commas, semicolons and tabs all work",
+	Kept:   "Those two columns. A column such as `conversation_id` or `session_id` parts the rows into conversations",
+}
+
+// The names that each column may have, the best first.
+var (
+	roleColumns         = []string{"role", "speaker", "sender", "author", "from"}
+	contentColumns      = []string{"content", "message", "text", "value", "body"}
+	conversationColumns = []string{"conversationid", "conversation", "sessionid", "session", "threadid", "thread", "chatid", "dialogueid"}
+)
+
+// csvHeader says where the columns are. conversation is -1 if there is no such column.
+type csvHeader struct {
+	separator                          rune
+	role, content, conversation, width int
+	// line is its number in the file, and offset the number of bytes before it.
+	line, offset int
+}
+
+// findHeader looks through the start of a file, where a title and empty rows may stand above the header. It returns nil if there is none.
+func findHeader(start []byte) *csvHeader {
+	offset, number := 0, 1
+	for line := range bytes.Lines(start) {
+		if labelIn(string(line)) != nil {
+			return nil
+		}
+		for _, separator := range ",;\t|" {
+			names, _ := newCSVReader(bytes.NewReader(line), separator).Read() // a line that is no CSV has no names
+			h := csvHeader{separator: separator, line: number, offset: offset, width: len(names)}
+			h.role, h.content = columnOf(names, roleColumns), columnOf(names, contentColumns)
+			h.conversation = columnOf(names, conversationColumns)
+			if h.role >= 0 && h.content >= 0 {
+				return &h
+			}
+		}
+		offset, number = offset+len(line), number+1
+	}
+	return nil
+}
+
+var notInName = strings.NewReplacer(" ", "", "_", "", "-", "", "\u00a0", "", `"`, "")
+
+func columnOf(names, wanted []string) int {
+	for _, want := range wanted {
+		if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(notInName.Replace(name), want) }); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+func newCSVReader(r io.Reader, separator rune) *csv.Reader {
+	rows := csv.NewReader(r)
+	rows.Comma, rows.FieldsPerRecord, rows.TrimLeadingSpace = separator, -1, separator != '\t'
+	return rows
+}
+
+type csvRow struct {
+	line          int
+	role, content string
+}
+
+// readCSV takes a reader that is at the header.
+func readCSV(r io.Reader, h *csvHeader, emit readings) error {
+	var names []string
+	byName, rows := map[string][]csvRow{}, newCSVReader(r, h.separator)
+	header, err := rows.Read()
+	for name := ""; err == nil; {
+		var cells []string
+		cells, err = rows.Read()
+		if err != nil || blank(strings.Join(cells, "")) || slices.Equal(cells, header) {
+			continue
+		}
+		line, _ := rows.FieldPos(0)
+		line += h.line - 1
+		if len(cells) > h.width && !blank(strings.Join(cells[h.width:], "")) {
+			const complaint = "the row has more cells than the header; put quotes around a message that holds %q"
+			return atLine(line, memory.Invalid(complaint, h.separator))
+		}
+		cells = append(cells, make([]string, max(0, h.width-len(cells)))...)
+		if h.conversation >= 0 { // a spreadsheet may name it only in its first row
+			name = cmp.Or(strings.TrimSpace(cells[h.conversation]), name)
+		}
+		if byName[name] == nil {
+			names = append(names, name)
+		}
+		if len(byName[name]) == maxMessages {
+			return atLine(line, errTooLong)
+		}
+		byName[name] = append(byName[name], csvRow{line: line, role: cells[h.role], content: strings.TrimSpace(cells[h.content])})
+	}
+	if fault, ok := errors.AsType[*csv.ParseError](err); ok {
+		return atLine(fault.StartLine+h.line-1, memory.Invalid("the CSV cannot be read: %v", fault.Err))
+	}
+	if !errors.Is(err, io.EOF) {
+		return err
+	}
+	for _, name := range names {
+		if err := emit(func(b *turnBuilder) error { return b.addRows(name, byName[name]) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *turnBuilder) addRows(title string, rows []csvRow) error {
+	b.title = title
+	for _, row := range rows {
+		if blank(row.role) {
+			return atLine(row.line, memory.InputError("the row has no role; write user, assistant, system or tool there"))
+		}
+		m, err := spoken("role", row.role, []part{{text: row.content}})
+		if err == nil {
+			err = b.add(m)
+		}
+		if err != nil {
+			return atLine(row.line, err)
+		}
+	}
+	return nil
+}

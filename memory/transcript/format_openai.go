@@ -1,0 +1,146 @@
+package transcript
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"memplay/memory"
+)
+
+const openAIName = "OpenAI or Anthropic messages"
+
+var openAI = Format{
+	Name: openAIName,
+	Source: "Your application's requests, a fine-tuning or preference set, or a list from the API. Chat Completions, Responses, " +
+		"threads and Anthropic's Messages all work: bare, under `messages`, `input` or `data`, or one on each line",
+	Kept:  "Text, tool calls, results, `tools` and `usage`. A logged `response` or a `chosen` answer is the last reply",
+	holds: holdsMessages, read: single(readOpenAI),
+}
+
+func holdsMessages(o object) bool {
+	isMessage := o.hasAny("role", "content", "from", "type", "text")
+	// An export may hold a conversation that has lost its messages.
+	isShell := o.hasAny("title", "uuid", "conversation_id")
+	isRequest := o.hasAny("input", "request", "body") || o.has("prompt") && o.hasAny("chosen", "completion")
+	return o.listKey != "" || !isMessage && (isShell || isRequest)
+}
+
+// requestAndAnswer is what may stand around the list of messages, or in its place.
+type requestAndAnswer struct {
+	Instructions                         looseText
+	Input, Prompt, Request, Body         json.RawMessage
+	Response, Output, Chosen, Completion json.RawMessage
+	HasMore                              bool `json:"has_more"`
+}
+
+func readOpenAI(o object, b *turnBuilder) error {
+	var around requestAndAnswer
+	if err := b.takeHead(o); err != nil {
+		return err
+	}
+	_ = json.Unmarshal(o.raw, &around) // other programs' files may have anything under these keys
+	if around.HasMore {
+		b.notices = append(b.notices, "The list says that it has more pages, so this is only a part of the conversation.")
+	}
+	var err error
+	switch {
+	case o.listKey == apiListKey:
+		err = b.addListed(oldestFirst(itemsIn(o.records)))
+	case o.listKey != "":
+		err = b.addListed(append(o.messages, itemsIn(o.records)...))
+	default:
+		err = b.addRequest(o, around)
+	}
+	if err != nil {
+		return err
+	}
+	return b.addAnswer(o, around)
+}
+
+func (b *turnBuilder) addRequest(o object, around requestAndAnswer) error {
+	sent := firstGiven(around.Input, around.Prompt, around.Request, around.Body)
+	if sent == nil {
+		return nil
+	}
+	request, err := readLogged(sent, memory.User)
+	if err != nil {
+		return atLine(o.line, fmt.Errorf("the request: %w", err))
+	}
+	b.extras.Tools = firstGiven(b.extras.Tools, request.tools)
+	if err := b.instruct(append([]part{{text: string(around.Instructions)}}, request.instructions...)); err != nil {
+		return err
+	}
+	return b.add(request.messages...)
+}
+
+// addAnswer adds a reply that stands outside the list. It may come after a copy of the messages that it answers.
+func (b *turnBuilder) addAnswer(o object, around requestAndAnswer) error {
+	given := firstGiven(around.Chosen, around.Completion, around.Response, around.Output)
+	if last := b.last(); given == nil || last == nil || last.role == memory.Assistant && last.calls == nil && around.Chosen == nil {
+		return nil
+	}
+	answer, unread := readLogged(given, memory.Assistant)
+	if unread != nil {
+		b.notices = append(b.notices, "Skipped the answer beside the messages: "+unread.Error()+".")
+	}
+	isInput := func(m message) bool { return m.role == memory.User }
+	start := len(answer.messages)
+	for start > 0 && !isInput(answer.messages[start-1]) {
+		start--
+	}
+	if o.has("rejected") {
+		b.omit(omission{noun: "rejected answer"})
+	}
+	return b.add(answer.messages[start:]...)
+}
+
+// oldestFirst orders a list from the API, which is newest first unless it was asked for otherwise.
+func oldestFirst(items []item) []item {
+	if len(items) == 0 {
+		return nil
+	}
+	times := make([]moment, len(items))
+	for i, it := range items {
+		node, _ := listedLinks(it) // it never fails
+		times[i] = node.time
+	}
+	first, _ := listedMessage(items[0].raw) // a fault is reported when the message is added
+	last, _ := listedMessage(items[len(items)-1].raw)
+	runsBackFromReply := first.role != memory.User && first.role != memory.System && (last.role == memory.User || last.role == memory.System)
+	if newest, oldest := times[0], times[len(items)-1]; newest > oldest || newest == oldest && runsBackFromReply {
+		slices.Reverse(items)
+	}
+	if !slices.Contains(times, 0) {
+		slices.SortStableFunc(items, func(a, b item) int { return cmp.Compare(times[a.index], times[b.index]) })
+	}
+	return items
+}
+
+// providersItem matches the types of the Responses API's items that are known to be no messages.
+var providersItem = regexp.MustCompile(`_call(_output)?$|^mcp_|^item_reference$|^compaction`)
+
+// asResponsesItem reads an item that has a type in place of a role. The API keeps gaining types, so one that is unknown is skipped.
+func (m chatMessage) asResponsesItem() (read message, isItem bool, err error) {
+	switch m.Type {
+	case "function_call", "custom_tool_call":
+		return message{role: memory.Assistant, parts: []part{m.part()}, continues: true}, true, nil
+	case "local_shell_call":
+		return message{role: memory.Assistant, parts: []part{toolCall(m.id(), "local_shell", m.Action)}, continues: true}, true, nil
+	case "function_call_output", "custom_tool_call_output", "local_shell_call_output":
+		parts, err := looseContent(m.Output, 1)
+		return message{role: memory.Tool, parts: toolResult(m.id(), "", parts)}, true, err
+	case "reasoning":
+		return skipped(reasoning), true, nil
+	}
+	_, notSpeaker := spoken("type", langChainSpeaker(m.Type), nil)
+	switch {
+	case m.Role != "" || m.Type == "" || m.Type == "message" || notSpeaker == nil:
+		return message{}, false, nil
+	case providersItem.MatchString(m.Type):
+		return skipped(notMessage), true, nil
+	}
+	return skipped(unknownKind("item", m.Type)), true, nil
+}

@@ -1,0 +1,72 @@
+package transcript
+
+import (
+	"slices"
+	"strings"
+)
+
+// Format is a kind of file that can be imported.
+type Format struct {
+	Name string
+	// Source says where a user gets such a file, and Kept what is read of it. They are the manual's words.
+	Source, Kept string
+
+	// A JSON format has one of these pairs, or a message format of its name. Text and CSV have none.
+
+	// holds recognises an object that is a conversation or more, and read emits those.
+	holds func(object) bool
+	read  func(object, readings) error
+	// logs recognises one of the records that only together make conversations, and readLog emits those of them all.
+	logs    func(object) bool
+	readLog func([]object, readings) error
+}
+
+// Formats is the table that the reader, its errors, the page and the manual go by. The first that recognises a file reads it.
+var Formats = []Format{
+	deepSeek, chatGPT, claude, claudeManifest, geminiTakeout, grok, openWebUI, libreChat, lmStudio, sillyTavern,
+	claudeCode, codex, geminiCLI, langfuse, openTelemetry, tauBench, loCoMo, gemini, llamaIndex, aiSDK, langChain, shareGPT, openAI,
+	spreadsheet, labelledText,
+}
+
+// readings takes the way to read each conversation of a file in turn. Its error ends the file's reading.
+type readings func(reading) error
+
+// reading puts one conversation into a builder. It is run only if that conversation is asked for.
+type reading func(*turnBuilder) error
+
+// single is the read of a format whose object is one conversation.
+func single(read func(object, *turnBuilder) error) func(object, readings) error {
+	return func(o object, emit readings) error { return emit(func(b *turnBuilder) error { return read(o, b) }) }
+}
+
+// singleLog is the readLog of a format whose records are one conversation.
+func singleLog(read func([]object, *turnBuilder) error) func([]object, readings) error {
+	return func(records []object, emit readings) error {
+		return emit(func(b *turnBuilder) error { return read(records, b) })
+	}
+}
+
+// into returns readings that emit conversations of the format.
+func (f Format) into(emit sink) readings {
+	return func(read reading) error {
+		return emit(func() (*Scenario, error) {
+			b := turnBuilder{format: f.Name}
+			return b.finish(read(&b))
+		})
+	}
+}
+
+// Documented returns the formats that hold conversations, in the order of their names.
+func Documented() []Format {
+	formats := slices.DeleteFunc(slices.Clone(Formats), func(f Format) bool { return f.Source == "" })
+	slices.SortFunc(formats, func(a, b Format) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
+	return formats
+}
+
+func formatNames() string {
+	var names []string
+	for _, f := range Documented() {
+		names = append(names, f.Name)
+	}
+	return strings.Join(names, ", ")
+}

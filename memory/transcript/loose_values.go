@@ -1,0 +1,68 @@
+package transcript
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// moment is a time as Unix seconds, or 0 if a file gives none that can be read. Reading one never fails.
+type moment float64
+
+var timeLayouts = []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", time.DateTime}
+
+// UnmarshalJSON takes a date in text, a number of seconds or of any thousandth of them, or MongoDB's wrapping of either.
+func (m *moment) UnmarshalJSON(data []byte) error {
+	var wrapped struct {
+		Date   moment `json:"$date"`
+		Number moment `json:"$numberLong"`
+	}
+	if len(data) < 100 && data[0] == '{' && json.Unmarshal(data, &wrapped) == nil {
+		*m = max(wrapped.Date, wrapped.Number)
+		return nil
+	}
+	text := strings.Trim(string(data), `"`)
+	if number, err := strconv.ParseFloat(text, 64); err == nil && number > 0 && number < 1e20 {
+		const year5138 = 1e11
+		for number > year5138 {
+			number /= 1000
+		}
+		*m = moment(number)
+	}
+	for _, layout := range timeLayouts {
+		if t, err := time.Parse(layout, text); err == nil {
+			*m = moment(float64(t.UnixMicro()) / 1e6)
+			break
+		}
+	}
+	return nil
+}
+
+// day is empty if the time is not known.
+func (m moment) day() string {
+	if m <= 0 {
+		return ""
+	}
+	return time.Unix(int64(m), 0).Format(time.DateOnly)
+}
+
+// looseText is an id or a name, which some programs write as a number. Anything else is empty, and reading one never fails.
+type looseText string
+
+func (t *looseText) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) != nil && '0' <= data[0] && data[0] <= '9' {
+		text = string(data)
+	}
+	*t = looseText(text)
+	return nil
+}
+
+// looseFlag is true only for JSON's true, and reading one never fails.
+type looseFlag bool
+
+func (f *looseFlag) UnmarshalJSON(data []byte) error {
+	*f = string(data) == "true"
+	return nil
+}

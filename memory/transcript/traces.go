@@ -1,0 +1,150 @@
+package transcript
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/prose"
+)
+
+// tracedCall is one call to a model, or one run of an application, that a tracing tool recorded.
+type tracedCall struct {
+	place item
+	// session is empty if the application named none.
+	session       string
+	time          moment
+	input, output logged
+	// fault says why the input or the output cannot be read, or is nil.
+	fault error
+}
+
+// readCall takes the input and the output as they were logged.
+func readCall(place item, input, output json.RawMessage) tracedCall {
+	call := tracedCall{place: place}
+	var inputErr, outputErr error
+	call.input, inputErr = readLogged(input, memory.User)
+	call.output, outputErr = readLogged(output, memory.Assistant)
+	if inputErr != nil {
+		call.fault = place.fault(fmt.Errorf("input: %w", inputErr))
+	} else if outputErr != nil {
+		call.fault = place.fault(fmt.Errorf("output: %w", outputErr))
+	}
+	return call
+}
+
+func (c *tracedCall) noteUsage(usage recordedUsage) {
+	if i := len(c.output.messages) - 1; i >= 0 {
+		c.output.messages[i].usage = cmp.Or(memory.Usage(usage), c.output.messages[i].usage)
+	}
+}
+
+// emitTraces makes a conversation of each session. Calls with no session belong together if one repeats what the other ended with.
+func emitTraces(calls []tracedCall, emit readings) error {
+	slices.SortStableFunc(calls, func(a, b tracedCall) int { return cmp.Compare(a.time, b.time) })
+	var conversations [][]tracedCall
+	bySession, byEnding := map[string]int{}, map[string][]int{}
+	for _, call := range calls {
+		at, known := bySession[call.session]
+		if call.session == "" {
+			repeated := endingOf(call.input.messages)
+			known = len(byEnding[repeated]) > 0 && repeated != ""
+			if known {
+				at, byEnding[repeated] = byEnding[repeated][0], byEnding[repeated][1:]
+			}
+		}
+		if !known {
+			at = len(conversations)
+			conversations = append(conversations, nil)
+		}
+		conversations[at] = append(conversations[at], call)
+		bySession[call.session] = at
+		if ending := endingOf(slices.Concat(call.input.messages, call.output.messages)); call.session == "" {
+			byEnding[ending] = append(byEnding[ending], at)
+		}
+	}
+	for _, conversation := range conversations {
+		if err := emit(func(b *turnBuilder) error { return b.addTraces(conversation) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// endingOf identifies the last answer among some messages, with the user's last words before it. It is empty if there is no answer.
+func endingOf(messages []message) (ending string) {
+	for _, m := range slices.Backward(messages) {
+		switch {
+		case ending == "" && m.role == memory.Assistant:
+			ending = m.identity()
+		case ending != "" && m.role == memory.User && !slices.ContainsFunc(m.parts, isResult):
+			return m.identity() + ending
+		}
+	}
+	return ending
+}
+
+// identity is the same for a message as it was answered and as it is sent back, when its spacing and its ids may have changed.
+func (m message) identity() string {
+	var text strings.Builder
+	text.WriteString(string(m.role))
+	for _, p := range m.parts {
+		text.WriteString(strings.Join(strings.Fields(p.call.Name+p.call.Arguments+p.text), ""))
+	}
+	sum := sha256.Sum256([]byte(text.String()))
+	return string(sum[:16])
+}
+
+func (b *turnBuilder) addTraces(calls []tracedCall) error {
+	b.title, b.started = calls[0].session, calls[0].time
+	var (
+		history      tracedHistory
+		instructions []part
+	)
+	for _, call := range calls {
+		if call.fault != nil {
+			return call.fault
+		}
+		system, sent := splitSystem(call.input)
+		if instructions == nil {
+			instructions = system
+		} else if textOf(system) != "" && textOf(system) != textOf(instructions) {
+			b.omit(omission{noun: "later version", rest: " of the system prompt"})
+		}
+		b.extras.Tools = firstGiven(b.extras.Tools, call.input.tools)
+		_, answered := splitSystem(call.output)
+		history.takeInput(sent, call.input.isText)
+		history.takeOutput(answered)
+	}
+	for range history.replaced {
+		b.omit(otherBranch)
+	}
+	if history.unrelated > 0 {
+		const notice = "In %s, the history that was sent does not go on from the call before, so all of it was added. " +
+			"A summariser's or another agent's calls may be mixed in."
+		b.notices = append(b.notices, fmt.Sprintf(notice, prose.Count(history.unrelated, "call")))
+	}
+	if err := b.instruct(instructions); err != nil {
+		return calls[0].place.fault(err)
+	}
+	if err := b.add(history.messages...); err != nil {
+		return calls[0].place.fault(err)
+	}
+	return nil
+}
+
+func splitSystem(l logged) (system []part, rest []message) {
+	system = l.instructions
+	for _, m := range l.messages {
+		if m.role == memory.System {
+			system = append(system, m.parts...)
+		} else if m.role != "" {
+			rest = append(rest, m)
+		}
+	}
+	return system, rest
+}
