@@ -66,11 +66,11 @@ func (c *content) UnmarshalJSON(data []byte) (err error) {
 
 // readContent takes JSON that stands inside depth tool results.
 func readContent(data []byte, depth int) (content, error) {
-	list := []json.RawMessage{data}
-	if bytes.HasPrefix(data, []byte("[")) {
-		if err := json.Unmarshal(data, &list); err != nil {
-			return content{}, err
-		}
+	var list []json.RawMessage
+	if !bytes.HasPrefix(data, []byte("[")) {
+		list = append(list, data)
+	} else if err := json.Unmarshal(data, &list); err != nil {
+		return content{}, err
 	}
 	c := content{present: true}
 	for _, raw := range list {

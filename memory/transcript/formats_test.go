@@ -199,10 +199,12 @@ func TestTooManyBytesAreRefused(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	names, _ := os.ReadDir("testdata")
-	for _, name := range names {
-		if !name.IsDir() {
-			f.Add(sample(f, name.Name()))
+	for _, dir := range []string{".", "imports"} {
+		names, _ := os.ReadDir(filepath.Join("testdata", dir))
+		for _, name := range names {
+			if !name.IsDir() {
+				f.Add(sample(f, filepath.Join(dir, name.Name())))
+			}
 		}
 	}
 	f.Fuzz(func(t *testing.T, file string) {
@@ -210,8 +212,8 @@ func FuzzRead(f *testing.F) {
 		if _, isInput := errors.AsType[memory.InputError](err); err != nil && !isInput {
 			t.Fatalf("%v is not an InputError", err)
 		}
-		if err == nil && (len(s.Transcript) == 0 || len(s.Transcript)%2 == 1) {
-			t.Fatalf("got %d messages", len(s.Transcript))
+		if err == nil && (len(s.Transcript) < 2 || s.Transcript[0].Role != memory.User || len(s.Sources) != len(s.Transcript) || s.Format == "") {
+			t.Fatalf("got %+v", s)
 		}
 	})
 }
