@@ -114,7 +114,7 @@ func (b block) ownFormatsParts() (parts []part, known bool) {
 var (
 	// wordlessType matches the parts that are known to hold no words of the conversation.
 	wordlessType = regexp.MustCompile(`(?i)image|audio|video|file|document|blob|^uri$|^source|^data|citation|_tool_(use|result)$|voice`)
-	textType     = regexp.MustCompile(`^$|text`)
+	textType     = regexp.MustCompile(`(?i)^$|text`)
 )
 
 func (b block) parts(depth int) ([]part, error) {

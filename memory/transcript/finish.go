@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -64,8 +65,25 @@ func (b *turnBuilder) scenario() *Scenario {
 	for _, t := range b.omitted {
 		s.Notices = append(s.Notices, "Skipped "+t.String()+".")
 	}
-	s.Notices = append(s.Notices, b.notices...)
+	s.Notices = slices.Concat(s.Notices, b.notices, b.noticeOfBlanks())
 	return s
+}
+
+// noticeOfBlanks is about the file's own messages that have no text, which may be under a key that we do not know.
+func (b *turnBuilder) noticeOfBlanks() []string {
+	var turn, blanks, firstTurn int
+	for _, d := range b.messages {
+		if d.role == memory.User {
+			turn++
+		}
+		if d.isFromFile && d.calls == nil && blank(d.text.String()) {
+			blanks, firstTurn = blanks+1, cmp.Or(firstTurn, turn)
+		}
+	}
+	if blanks == 0 || b.extras.Settings != nil { // an exported chat writes out the blanks that its import added
+		return nil
+	}
+	return []string{fmt.Sprintf("Found no text in %s, starting in turn %d.", prose.Count(blanks, "message"), firstTurn)}
 }
 
 func (d *draftMessage) message() *memory.Message {

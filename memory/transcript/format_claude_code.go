@@ -25,13 +25,12 @@ type claudeCodeLine struct {
 	IsCompactSummary, IsAPIErrorMessage looseFlag
 	Message                             json.RawMessage
 
-	place item
+	place     item
+	isMessage bool
 	// reply is the id of the API's message, of which an assistant's line is one part.
 	reply looseText
 	read  message
 }
-
-func (l *claudeCodeLine) isMessage() bool { return l.Type == "user" || l.Type == "assistant" }
 
 func readClaudeCode(records []object, b *turnBuilder) error {
 	lines, err := claudeCodeLines(records, b)
@@ -70,14 +69,14 @@ func claudeCodeLines(records []object, b *turnBuilder) (lines []*claudeCodeLine,
 		b.title, b.started = cmp.Or(string(line.CustomTitle), b.title, string(line.Summary)), cmp.Or(b.started, line.Timestamp)
 		lines = append(lines, line)
 	}
-	if !slices.ContainsFunc(lines, func(l *claudeCodeLine) bool { return l.isMessage() && !bool(l.IsSidechain) }) {
+	if !slices.ContainsFunc(lines, func(l *claudeCodeLine) bool { return l.isMessage && !bool(l.IsSidechain) }) {
 		return lines, nil
 	}
 	var own []*claudeCodeLine
 	for _, line := range lines {
 		if !line.IsSidechain {
 			own = append(own, line)
-		} else if line.isMessage() {
+		} else if line.isMessage {
 			b.omit(omission{noun: "message", rest: " of sub-agents"})
 		}
 	}
@@ -89,8 +88,9 @@ var programsText = regexp.MustCompile(
 	`^\s*(?:<(?:command-|local-command-|system-reminder|bash-|ide_|task-notification)|\[Request interrupted)`)
 
 func (l *claudeCodeLine) readMessage() (err error) {
+	l.isMessage = l.Type == "user" || l.Type == "assistant" || hasKey(l.Message, "role")
 	switch {
-	case !l.isMessage():
+	case !l.isMessage:
 		return nil
 	case bool(l.IsMeta || l.IsCompactSummary || l.IsAPIErrorMessage):
 		l.read = skipped(injected)
@@ -129,15 +129,15 @@ func lastBranchOf(lines []*claudeCodeLine, b *turnBuilder) (kept []*claudeCodeLi
 	known, last := map[looseText]bool{}, ""
 	for _, line := range lines {
 		known[line.UUID] = line.UUID != ""
-		if line.isMessage() {
+		if line.isMessage {
 			last = string(line.UUID)
 		}
 	}
 	nodes := make([]links, len(lines))
 	for i, line := range lines {
-		nodes[i] = links{id: string(line.UUID), empty: !line.isMessage()}
+		nodes[i] = links{id: string(line.UUID), empty: !line.isMessage}
 		// A line whose parent was never written follows the one before it.
-		if parent := cmp.Or(line.ParentUUID, line.LogicalParentUUID); line.UUID != "" && (known[parent] || parent == "" && line.isMessage()) {
+		if parent := cmp.Or(line.ParentUUID, line.LogicalParentUUID); line.UUID != "" && (known[parent] || parent == "" && line.isMessage) {
 			nodes[i].parent = new(string(parent))
 		}
 	}
@@ -148,7 +148,7 @@ func lastBranchOf(lines []*claudeCodeLine, b *turnBuilder) (kept []*claudeCodeLi
 	answersKeptCall := func(p part) bool { return isResult(p) && calls[p.call.ID] }
 	for i, line := range lines {
 		switch {
-		case !line.isMessage():
+		case !line.isMessage:
 		case isKept[i] || replies[line.reply] || slices.ContainsFunc(line.read.parts, answersKeptCall):
 			kept = append(kept, line)
 			for _, p := range line.read.parts {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"memplay/memory"
 )
@@ -68,7 +69,7 @@ func geminiCLIMessage(raw json.RawMessage) (message, error) {
 	if err := decode(raw, &m); err != nil {
 		return message{}, err
 	}
-	switch m.Type {
+	switch strings.ToLower(strings.TrimSpace(m.Type)) {
 	case "user":
 		// A result is kept with its call, and some versions write it again as the user's.
 		if parts := slices.DeleteFunc(m.Content.parts, isResult); len(parts) > 0 {

@@ -35,7 +35,7 @@ func readTakeout(records []object, emit readings) error {
 		if err := decodeInto(o.item, &r); err != nil {
 			return err
 		}
-		r.Title = strings.Replace(r.Title, "\u00a0", " ", 1)
+		r.Title = strings.Replace(strings.TrimSpace(r.Title), "\u00a0", " ", 1)
 		isGeminis := strings.Contains(r.Header, "Gemini") || strings.Contains(r.Header, "Bard")
 		if isGeminis && (r.SafeHTMLItem != nil || strings.HasPrefix(r.Title, englishPrefix)) {
 			prompts = append(prompts, r)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/prose"
 )
 
 var loCoMo = Format{
@@ -48,6 +49,7 @@ func readLoCoMo(o object, b *turnBuilder) error {
 		_ = json.Unmarshal(sample.Conversation[key], &text) // a key that is missing has none
 		return text
 	}
+	roles := map[string]memory.Role{prose.Fold(textUnder("speaker_a")): memory.User, prose.Fold(textUnder("speaker_b")): memory.Assistant}
 	indexOf := map[string]int{}
 	for _, session := range sessionKeys(sample.Conversation) {
 		var lines []loCoMoLine
@@ -56,8 +58,13 @@ func readLoCoMo(o object, b *turnBuilder) error {
 		}
 		date := textUnder(session + "_date_time")
 		for _, line := range lines {
+			role, known := roles[prose.Fold(line.Speaker)]
+			if !known {
+				const complaint = "%s: the speaker %q is neither speaker_a nor speaker_b"
+				return atLine(o.line, memory.Invalid(complaint, session, prose.Excerpt(line.Speaker, 40)))
+			}
 			indexOf[line.ID] = len(b.places)
-			if err := b.add(line.message(textUnder("speaker_a"), date)); err != nil {
+			if err := b.add(said(role, line.text(date))); err != nil {
 				return atLine(o.line, err)
 			}
 			date = ""
@@ -77,8 +84,8 @@ func sessionKeys(conversation map[string]json.RawMessage) (keys []string) {
 	return slices.SortedFunc(maps.Keys(numbers), func(a, b string) int { return cmp.Compare(numbers[a], numbers[b]) })
 }
 
-// message has the speaker's name, by which the questions ask. The date is empty unless the line opens a session.
-func (l loCoMoLine) message(user, date string) message {
+// text has the speaker's name, by which the questions ask. The date is empty unless the line opens a session.
+func (l loCoMoLine) text(date string) string {
 	text := l.Speaker + ": " + l.Text
 	if date != "" {
 		text = "(" + date + ") " + text
@@ -86,10 +93,7 @@ func (l loCoMoLine) message(user, date string) message {
 	if l.Caption != "" {
 		text += " [shows " + string(l.Caption) + "]"
 	}
-	if l.Speaker == user {
-		return said(memory.User, text)
-	}
-	return said(memory.Assistant, text)
+	return text
 }
 
 // lineID also finds each of several that one entry of evidence holds.

@@ -12,8 +12,8 @@ import (
 )
 
 var labelledText = Format{
-	Name: "text",
-	Source: "Text or Markdown that you copied, typed or saved with a browser extension. Speakers are labels such as `User:` and " +
+	Name: "Text or Markdown",
+	Source: "A chat that you copied, typed or saved with a browser extension. Speakers are labels such as `User:` and " +
 		"`You said:`, or headings such as `## Prompt:`",
 	Kept: "The messages, without time stamps or an exporter's header and footer",
 }
@@ -43,7 +43,10 @@ func readText(r io.Reader, lines *lineCounter, emit readings) error {
 	})
 }
 
-var fencedJSON = regexp.MustCompile("(?m)^(?:```|~~~).*\n\\s*[\\[{]")
+var (
+	fencedJSON = regexp.MustCompile("(?m)^(?:```|~~~).*\n\\s*[\\[{]")
+	laterJSON  = regexp.MustCompile(`(?m)^(?:\[\s*)?\{\s*"`)
+)
 
 // whyNoText is nil unless something more can be said than that no conversation was found.
 func whyNoText(text string) error {
@@ -52,6 +55,9 @@ func whyNoText(text string) error {
 		return memory.InputError("there is JSON in a code fence, after other text; import only what is inside the fence")
 	case strings.HasPrefix(start, "<!doctype html") || strings.HasPrefix(start, "<html"):
 		return memory.InputError("this is a web page; import the export's JSON, and in Google Takeout set the format of My Activity to JSON")
+	case laterJSON.MatchString(text):
+		line := strings.Count(text[:laterJSON.FindStringIndex(text)[0]], "\n") + 1
+		return atLine(line, memory.InputError("JSON starts here, after other text; remove what comes before it"))
 	}
 	return nil
 }

@@ -39,6 +39,7 @@ func TestVariantsOfOpenAIsMessages(t *testing.T) {
 			file:  list(userSaysA, callOfF, `{"role": "tool", "tool_call_id": "c", "content": [{"type": "flight", "no": 1}, {"no": 2}]}`),
 			texts: []string{"a", `[calls f({"x": 1})]`, `f: [{"type": "flight", "no": 1}, {"no": 2}]`},
 		},
+		"a blank message":      {file: messagesJSON("user:", "assistant:b"), texts: []string{"", "b"}, notice: "no text in 1 message, starting in turn 1"},
 		"in a fence of tildes": {file: "\n~~~\n" + messagesJSON("user:a", "assistant:b") + "\n~~~\nHope that helps!", texts: ab},
 	})
 }
@@ -46,15 +47,17 @@ func TestVariantsOfOpenAIsMessages(t *testing.T) {
 func TestWhatIsNotUnderstoodNeverBecomesEmptyTurns(t *testing.T) {
 	const strange = `{"role": "assistant", "content": [{"type": "hologram", "frames": "b"}]}`
 	wantRefusals(t, map[string]string{
-		list(userSaysA, strange, strange):                                  `most of the conversation was not understood`,
-		list(userSaysA, strange, strange, strange):                         `line 2`,
-		`[{"role": "user", "content": [{"type": "text", "body": "a"}]}]`:   `no words under "text"`,
-		`[{"role": "user", "body": "a"}]`:                                  `"content" is missing`,
-		`[{"role": "user", "content": ""}, {"role": "ai", "content": ""}]`: "no messages",
-		`[{"role": "user", "content": [{"type": "image_url"}]}]`:           "only 1 part without text",
-		"Here it is:\n```json\n" + list(userSaysA) + "\n```":               "code fence",
-		"<!DOCTYPE html><p>Prompted a</p>":                                 "web page",
-		"Dear diary":                                                       "Langfuse, LibreChat",
+		list(userSaysA, strange, strange):                                            `most of the conversation was not understood`,
+		list(userSaysA, strange, strange, strange):                                   `line 2`,
+		`[{"role": "user", "content": [{"type": "text", "body": "a"}]}]`:             `no words under "text"`,
+		`[{"role": "user", "body": "a"}]`:                                            `"content" is missing`,
+		`[{"role": "user", "content": ""}, {"role": "ai", "content": ""}]`:           "no messages",
+		`[{"role": "user", "content": [{"type": "image_url"}]}]`:                     "only 1 part without text",
+		"Here it is:\n```json\n" + list(userSaysA) + "\n```":                         "code fence",
+		"// Saved on Tuesday\n" + list(userSaysA):                                    "line 2: JSON starts here",
+		`{"conversation": {"speaker_a": "Ana", "session_1": [{"speaker": "Anna"}]}}`: `"Anna" is neither`,
+		"<!DOCTYPE html><p>Prompted a</p>":                                           "web page",
+		"Dear diary":                                                                 "Langfuse, LibreChat",
 	})
 }
 

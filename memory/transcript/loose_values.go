@@ -10,7 +10,8 @@ import (
 // moment is a time as Unix seconds, or 0 if a file gives none that can be read. Reading one never fails.
 type moment float64
 
-var timeLayouts = []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", time.DateTime}
+// timeLayouts are ISO 8601's, with each spelling of the zone. A space may stand for the T.
+var timeLayouts = []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05", "2006-01-02T15:04"}
 
 // UnmarshalJSON takes a date in text, a number of seconds or of any thousandth of them, or MongoDB's wrapping of either.
 func (m *moment) UnmarshalJSON(data []byte) error {
@@ -31,7 +32,7 @@ func (m *moment) UnmarshalJSON(data []byte) error {
 		*m = moment(number)
 	}
 	for _, layout := range timeLayouts {
-		if t, err := time.Parse(layout, text); err == nil {
+		if t, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
 			*m = moment(float64(t.UnixMicro()) / 1e6)
 			break
 		}

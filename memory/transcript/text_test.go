@@ -7,7 +7,7 @@ import (
 
 func TestSpeakersInText(t *testing.T) {
 	ab := []string{"a", "b"}
-	wantReadings(t, "text", map[string]rightReading{
+	wantReadings(t, "Text or Markdown", map[string]rightReading{
 		"headings with pictures":   {file: "# Trip\n\n### 🧑 **User**\n\na\n\n---\n\n### 🤖 **Assistant**\n\nb\n", texts: ab},
 		"a reply's own headings":   {file: "## User\na\n## Assistant\n## User guide\n### User\nb", texts: []string{"a", "## User guide\n### User\nb"}},
 		"labels under headings":    {file: "## Prompt:\nUser: a\n## Response:\nAI: b", texts: []string{"User: a", "AI: b"}},

@@ -123,6 +123,10 @@ func (b *turnBuilder) addTraces(calls []tracedCall) error {
 	for range history.replaced {
 		b.omit(otherBranch)
 	}
+	if len(calls) > 1 && calls[0].time == 0 { // those without a time are sorted first
+		const notice = "The call at line %d has no time that can be read, so the turns may be out of order."
+		b.notices = append(b.notices, fmt.Sprintf(notice, calls[0].place.line))
+	}
 	if history.unrelated > 0 {
 		const notice = "In %s, the history that was sent does not go on from the call before, so all of it was added. " +
 			"A summariser's or another agent's calls may be mixed in."

@@ -48,6 +48,15 @@ func TestLangfuseTracesBecomeOneConversation(t *testing.T) {
 		"the same words twice, as text": {
 			file: lines(trace("s", 2, `"yes"`, `"d"`), trace("s", 1, `{"question": "yes"}`, `{"answer": "b"}`)), texts: []string{"yes", "b", "yes", "d"},
 		},
+		"times in several spellings": {
+			file: list(strings.Replace(trace("s", 1, `"c"`, `"d"`), "10:00:01Z", "09:00:00-0200", 1),
+				strings.Replace(trace("s", 2, `"a"`, `"b"`), "T10:00:02Z", " 10:00:02", 1)),
+			texts: abcd,
+		},
+		"a time that cannot be read": {
+			file:  list(trace("s", 1, `"c"`, `"d"`), strings.Replace(trace("s", 2, `"a"`, `"b"`), "2026-05-14T", "Thursday ", 1)),
+			texts: abcd, notice: "line 2 has no time",
+		},
 		"a page of the API": {file: `{"data": ` + list(trace("s", 1, `"a"`, `"b"`)) + `, "meta": {}}`, texts: []string{"a", "b"}},
 		"tool calls": {
 			file: list(

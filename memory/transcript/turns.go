@@ -41,6 +41,8 @@ type draftMessage struct {
 	// source is the index in the file of the message that it starts with.
 	source int
 	usage  memory.Usage
+	// isFromFile is true for what the file has a speaker say, and false for a result or an added blank.
+	isFromFile bool
 }
 
 type tally struct {
@@ -159,6 +161,7 @@ func (b *turnBuilder) addSaid(m message, parts []part) error {
 	if !merges {
 		last = b.open(m.role)
 	}
+	last.isFromFile = true
 	if m.role == memory.Assistant {
 		last.usage = cmp.Or(m.usage, last.usage)
 	}

@@ -1,0 +1,20 @@
+package transcript_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"memplay/memory/transcript"
+)
+
+func TestTheManualHasTheTableOfFormats(t *testing.T) {
+	table := "| Tool | Where to get the file | What is kept |\n|---|---|---|\n"
+	for _, f := range transcript.Documented() {
+		table += "| " + f.Name + " | " + f.Source + " | " + f.Kept + " |\n"
+	}
+	manual, err := os.ReadFile("../../docs/files.md")
+	if err != nil || !strings.Contains(string(manual), "\n\n"+table+"\n") {
+		t.Errorf("%v: docs/files.md should have this table:\n%s", err, table)
+	}
+}
