@@ -72,18 +72,24 @@ func newCSVReader(r io.Reader, separator rune) *csv.Reader {
 }
 
 type csvRow struct {
-	line          int
-	role, content string
+	line    int
+	role    string
+	content storedBytes
 }
 
 // readCSV takes a reader that is at the header.
-func readCSV(r io.Reader, h *csvHeader, emit readings) error {
-	var names []string
+func readCSV(r io.Reader, lines *lineCounter, h *csvHeader, emit readings) error {
+	var (
+		names    []string
+		contents scratch
+	)
+	defer contents.close()
 	byName, rows := map[string][]csvRow{}, newCSVReader(r, h.separator)
 	header, err := rows.Read()
 	for name := ""; err == nil; {
 		var cells []string
 		cells, err = rows.Read()
+		lines.last() // lets go of what has been read
 		if err != nil || blank(strings.Join(cells, "")) || slices.Equal(cells, header) {
 			continue
 		}
@@ -95,7 +101,7 @@ func readCSV(r io.Reader, h *csvHeader, emit readings) error {
 		}
 		cells = append(cells, make([]string, max(0, h.width-len(cells)))...)
 		if h.conversation >= 0 { // a spreadsheet may name it only in its first row
-			name = cmp.Or(strings.TrimSpace(cells[h.conversation]), name)
+			name = cmp.Or(strings.Clone(strings.TrimSpace(cells[h.conversation])), name)
 		}
 		if byName[name] == nil {
 			names = append(names, name)
@@ -103,7 +109,9 @@ func readCSV(r io.Reader, h *csvHeader, emit readings) error {
 		if len(byName[name]) == maxMessages {
 			return atLine(line, errTooLong)
 		}
-		byName[name] = append(byName[name], csvRow{line: line, role: cells[h.role], content: strings.TrimSpace(cells[h.content])})
+		row := csvRow{line: line, role: strings.Clone(cells[h.role])} // a cell shares the memory of its whole row
+		row.content, err = contents.store([]byte(strings.TrimSpace(cells[h.content])))
+		byName[name] = append(byName[name], row)
 	}
 	if fault, ok := errors.AsType[*csv.ParseError](err); ok {
 		return atLine(fault.StartLine+h.line-1, memory.Invalid("the CSV cannot be read: %v", fault.Err))
@@ -125,7 +133,11 @@ func (b *turnBuilder) addRows(title string, rows []csvRow) error {
 		if blank(row.role) {
 			return atLine(row.line, memory.InputError("the row has no role; write user, assistant, system or tool there"))
 		}
-		m, err := spoken("role", row.role, []part{{text: row.content}})
+		text, err := row.content.load()
+		if err != nil {
+			return err
+		}
+		m, err := spoken("role", row.role, []part{{text: string(text)}})
 		if err == nil {
 			err = b.add(m)
 		}

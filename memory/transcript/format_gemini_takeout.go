@@ -28,27 +28,45 @@ type takeoutRecord struct {
 
 const englishPrefix = "Prompted "
 
-func readTakeout(records []object, emit readings) error {
-	var prompts []takeoutRecord
-	for _, o := range slices.Backward(records) { // the newest is first
-		var r takeoutRecord
-		if err := decodeInto(o.item, &r); err != nil {
+// takeoutPrompt is as much of a record as it takes to sort them all and to find the titles' prefix.
+type takeoutPrompt struct {
+	time       moment
+	titleStart string
+	record     storedObject
+}
+
+const longestPrefix = 60
+
+func loadTakeoutRecord(stored storedObject) (r takeoutRecord, err error) {
+	o, err := stored.load()
+	if err == nil {
+		err = decodeInto(o.item, &r)
+	}
+	r.Title = strings.Replace(strings.TrimSpace(r.Title), "\u00a0", " ", 1)
+	return r, err
+}
+
+func readTakeout(records []storedObject, emit readings) error {
+	var prompts []takeoutPrompt
+	for _, stored := range slices.Backward(records) { // the newest is first
+		r, err := loadTakeoutRecord(stored)
+		if err != nil {
 			return err
 		}
-		r.Title = strings.Replace(strings.TrimSpace(r.Title), "\u00a0", " ", 1)
 		isGeminis := strings.Contains(r.Header, "Gemini") || strings.Contains(r.Header, "Bard")
 		if isGeminis && (r.SafeHTMLItem != nil || strings.HasPrefix(r.Title, englishPrefix)) {
-			prompts = append(prompts, r)
+			titleStart := strings.Clone(r.Title[:min(len(r.Title), longestPrefix)])
+			prompts = append(prompts, takeoutPrompt{time: r.Time, titleStart: titleStart, record: stored})
 		}
 	}
 	if prompts == nil {
 		return memory.InputError("this is activity from Google Takeout, but none is a prompt to Gemini; export Gemini Apps under My Activity")
 	}
-	slices.SortStableFunc(prompts, func(a, b takeoutRecord) int { return cmp.Compare(a.Time, b.Time) })
+	slices.SortStableFunc(prompts, func(a, b takeoutPrompt) int { return cmp.Compare(a.time, b.time) })
 	prefix, others := titlePrefix(prompts), len(records)-len(prompts)
 	for len(prompts) > 0 {
 		end := 1
-		for end < len(prompts) && prompts[end].Time-prompts[end-1].Time <= longestPause {
+		for end < len(prompts) && prompts[end].time-prompts[end-1].time <= longestPause {
 			end++
 		}
 		conversation := prompts[:end]
@@ -61,25 +79,29 @@ func readTakeout(records []object, emit readings) error {
 }
 
 // titlePrefix is the word with which Google opens each title, in the user's language. It is empty if that cannot be told.
-func titlePrefix(prompts []takeoutRecord) string {
-	first := prompts[0].Title
+func titlePrefix(prompts []takeoutPrompt) string {
+	first := prompts[0].titleStart
 	allStartWith := func(prefix string) bool {
-		return !slices.ContainsFunc(prompts, func(r takeoutRecord) bool { return !strings.HasPrefix(r.Title, prefix) })
+		return !slices.ContainsFunc(prompts, func(p takeoutPrompt) bool { return !strings.HasPrefix(p.titleStart, prefix) })
 	}
-	if slices.ContainsFunc(prompts, func(r takeoutRecord) bool { return strings.HasPrefix(r.Title, englishPrefix) }) {
+	if slices.ContainsFunc(prompts, func(p takeoutPrompt) bool { return strings.HasPrefix(p.titleStart, englishPrefix) }) {
 		return englishPrefix
 	}
 	for _, end := range []string{": ", "：", " "} {
-		if before, _, found := strings.Cut(first, end); found && len(prompts) > 1 && len(before) < 60 && allStartWith(before+end) {
+		if before, _, found := strings.Cut(first, end); found && len(prompts) > 1 && allStartWith(before+end) {
 			return before + end
 		}
 	}
 	return ""
 }
 
-func (b *turnBuilder) addTakeout(prompts []takeoutRecord, prefix string, otherRecords int) error {
-	b.started = prompts[0].Time
-	for _, r := range prompts {
+func (b *turnBuilder) addTakeout(prompts []takeoutPrompt, prefix string, otherRecords int) error {
+	b.started = prompts[0].time
+	for _, prompt := range prompts {
+		r, err := loadTakeoutRecord(prompt.record)
+		if err != nil {
+			return err
+		}
 		var reply []string
 		for _, item := range r.SafeHTMLItem {
 			reply = append(reply, textOfHTML(item.HTML))

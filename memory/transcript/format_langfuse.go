@@ -28,14 +28,16 @@ type langfuseRecord struct {
 	Observations         []json.RawMessage
 }
 
-func readLangfuse(records []object, emit readings) error {
-	var calls []tracedCall
-	for _, o := range records {
+func readLangfuse(records []storedObject, emit readings) error {
+	var s scratch
+	defer s.close()
+	calls, err := s.storeCalls(records, func(o object) ([]tracedCall, error) {
 		var record langfuseRecord
-		if err := decodeInto(o.item, &record); err != nil {
-			return err
-		}
-		calls = append(calls, record.calls(o.item)...)
+		err := decodeInto(o.item, &record)
+		return record.calls(), err
+	})
+	if err != nil {
+		return err
 	}
 	if calls == nil {
 		return memory.InputError(`these are Langfuse's records, but none has an "input" or an "output"; export them with those columns`)
@@ -44,20 +46,20 @@ func readLangfuse(records []object, emit readings) error {
 }
 
 // calls prefers a trace's generations, which have the tool calls that its own input and output lack.
-func (r langfuseRecord) calls(place item) (calls []tracedCall) {
+func (r langfuseRecord) calls() (calls []tracedCall) {
 	for _, raw := range r.Observations {
 		var inner langfuseRecord
 		if json.Unmarshal(raw, &inner) == nil && inner.Type == "GENERATION" { // a list of traces has only their ids
 			inner.SessionID, inner.Observations = cmp.Or(r.SessionID, r.SnakeSession), nil
-			calls = append(calls, inner.calls(place)...)
+			calls = append(calls, inner.calls()...)
 		}
 	}
 	isOtherStep := r.Type != "" && r.Type != "GENERATION"
 	if calls != nil || isOtherStep || firstGiven(r.Input, r.Output) == nil {
 		return calls
 	}
-	call := readCall(place, r.Input, r.Output)
-	call.session, call.time = string(cmp.Or(r.SessionID, r.SnakeSession)), cmp.Or(r.StartTime, r.Timestamp)
-	call.noteUsage(cmp.Or(r.UsageDetails, r.Usage))
-	return []tracedCall{call}
+	return []tracedCall{{
+		session: string(cmp.Or(r.SessionID, r.SnakeSession)), time: cmp.Or(r.StartTime, r.Timestamp),
+		usage: memory.Usage(cmp.Or(r.UsageDetails, r.Usage)), input: r.Input, output: r.Output,
+	}}
 }

@@ -45,12 +45,13 @@ func readOpenAI(o object, b *turnBuilder) error {
 	if around.HasMore {
 		b.notices = append(b.notices, "The list says that it has more pages, so this is only a part of the conversation.")
 	}
-	var err error
+	records, err := loadAll(o.records)
 	switch {
+	case err != nil:
 	case o.listKey == apiListKey:
-		err = b.addListed(oldestFirst(itemsIn(o.records)))
+		err = b.addListed(oldestFirst(itemsIn(records)))
 	case o.listKey != "":
-		err = b.addListed(append(o.messages, itemsIn(o.records)...))
+		err = b.addListed(append(o.messages, itemsIn(records)...))
 	default:
 		err = b.addRequest(o, around)
 	}

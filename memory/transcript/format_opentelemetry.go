@@ -88,22 +88,16 @@ func (v otelValue) appendJSON(out []byte) []byte {
 	return append(out, "null"...)
 }
 
-func readOpenTelemetry(records []object, emit readings) error {
-	var found otelCalls
-	for _, o := range records {
-		var node otelNode
-		if err := decodeInto(o.item, &node); err != nil {
-			return err
-		}
-		if o.has(inputMessagesKey) { // the attributes stand by themselves
-			_ = json.Unmarshal(o.raw, &node.Attributes) // it is an object
-		}
-		found.add(o.item, node, 0)
+func readOpenTelemetry(records []storedObject, emit readings) error {
+	var s scratch
+	defer s.close()
+	// An agent's span repeats what its calls to the model have in more detail, so it is read only if there are none of those.
+	calls, err := s.storeCalls(records, func(o object) ([]tracedCall, error) { return otelCallsIn(o, false) })
+	if calls == nil && err == nil {
+		calls, err = s.storeCalls(records, func(o object) ([]tracedCall, error) { return otelCallsIn(o, true) })
 	}
-	// An agent's span repeats what its calls to the model have in more detail.
-	calls := found.ofModels
-	if calls == nil {
-		calls = found.ofAgents
+	if err != nil {
+		return err
 	}
 	if calls == nil {
 		return memory.InputError("these are OpenTelemetry's spans, but none has " + inputMessagesKey +
@@ -112,39 +106,43 @@ func readOpenTelemetry(records []object, emit readings) error {
 	return emitTraces(calls, emit)
 }
 
-type otelCalls struct{ ofModels, ofAgents []tracedCall }
-
-// add takes the time of the span that holds the node, if any does.
-func (c *otelCalls) add(place item, node otelNode, time moment) {
-	time = cmp.Or(node.StartTimeUnixNano, node.TimeUnixNano, node.StartTime, node.SnakeTime, time)
-	a := node.Attributes
-	if a[inputMessagesKey] == nil {
-		for _, inner := range slices.Concat(
-			node.ResourceSpans, node.ScopeSpans, node.Spans, node.ResourceLogs, node.ScopeLogs, node.LogRecords, node.Events,
-		) {
-			c.add(place, inner, time)
-		}
-		return
+func otelCallsIn(o object, ofAgents bool) ([]tracedCall, error) {
+	var node otelNode
+	err := decodeInto(o.item, &node)
+	if o.has(inputMessagesKey) { // the attributes stand by themselves
+		_ = json.Unmarshal(o.raw, &node.Attributes) // it is an object
 	}
-	call := a.call(place)
-	call.time = time
-	if strings.Contains(a.text("gen_ai.operation.name"), "agent") {
-		c.ofAgents = append(c.ofAgents, call)
-	} else {
-		c.ofModels = append(c.ofModels, call)
-	}
+	return node.calls(0, ofAgents), err
 }
 
-func (a otelAttributes) call(place item) tracedCall {
-	call := readCall(place, a[inputMessagesKey], a["gen_ai.output.messages"])
-	call.session = cmp.Or(a.text("gen_ai.conversation.id"), a.text("session.id"))
-	var system content
-	_ = json.Unmarshal(unwrapped(a["gen_ai.system_instructions"]), &system) // there may be none
-	call.input.instructions, call.input.tools = system.parts, a["gen_ai.tool.definitions"]
-	var usage recordedUsage
-	usage.InputTokens, _ = strconv.Atoi(a.text("gen_ai.usage.input_tokens")) // what is missing is 0
-	usage.OutputTokens, _ = strconv.Atoi(a.text("gen_ai.usage.output_tokens"))
-	call.noteUsage(usage)
+// calls takes the time of the span that holds the node, if any does.
+func (n otelNode) calls(time moment, ofAgents bool) (calls []tracedCall) {
+	time = cmp.Or(n.StartTimeUnixNano, n.TimeUnixNano, n.StartTime, n.SnakeTime, time)
+	if n.Attributes[inputMessagesKey] == nil {
+		for _, inner := range slices.Concat(n.ResourceSpans, n.ScopeSpans, n.Spans, n.ResourceLogs, n.ScopeLogs, n.LogRecords, n.Events) {
+			calls = append(calls, inner.calls(time, ofAgents)...)
+		}
+		return calls
+	}
+	if strings.Contains(n.Attributes.text("gen_ai.operation.name"), "agent") != ofAgents {
+		return nil
+	}
+	return []tracedCall{n.Attributes.call(time)}
+}
+
+func (a otelAttributes) call(time moment) tracedCall {
+	call := tracedCall{
+		session: cmp.Or(a.text("gen_ai.conversation.id"), a.text("session.id")), time: time,
+		input: a[inputMessagesKey], output: a["gen_ai.output.messages"],
+		instructions: a["gen_ai.system_instructions"], tools: a["gen_ai.tool.definitions"],
+	}
+	// Each message of the output is a choice.
+	var choices []json.RawMessage
+	if json.Unmarshal(unwrapped(call.output), &choices) == nil && len(choices) > 1 && !bytes.Contains(call.output, []byte("tool_call_response")) {
+		call.output = choices[0]
+	}
+	call.usage.InputTokens, _ = strconv.Atoi(a.text("gen_ai.usage.input_tokens")) // what is missing is 0
+	call.usage.OutputTokens, _ = strconv.Atoi(a.text("gen_ai.usage.output_tokens"))
 	return call
 }
 

@@ -16,9 +16,10 @@ type Format struct {
 	// holds recognises an object that is a conversation or more, and read emits those.
 	holds func(object) bool
 	read  func(object, readings) error
-	// logs recognises one of the records that only together make conversations, and readLog emits those of them all.
+	// logs recognises, by its keys alone, one of the records that only together make conversations.
+	// readLog emits those of them all.
 	logs    func(object) bool
-	readLog func([]object, readings) error
+	readLog func([]storedObject, readings) error
 }
 
 // Formats is the table that the reader, its errors, the page and the manual go by. The first that recognises a file reads it.
@@ -40,8 +41,12 @@ func single(read func(object, *turnBuilder) error) func(object, readings) error 
 }
 
 // singleLog is the readLog of a format whose records are one conversation.
-func singleLog(read func([]object, *turnBuilder) error) func([]object, readings) error {
-	return func(records []object, emit readings) error {
+func singleLog(read func([]object, *turnBuilder) error) func([]storedObject, readings) error {
+	return func(stored []storedObject, emit readings) error {
+		records, err := loadAll(stored)
+		if err != nil {
+			return err
+		}
 		return emit(func(b *turnBuilder) error { return read(records, b) })
 	}
 }

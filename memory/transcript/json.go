@@ -11,7 +11,8 @@ import (
 
 // readJSON reads one value, or one on each line. It treats the file as a list without its brackets.
 func readJSON(s stream, emit sink) error {
-	top := &list{stream: s, emit: emit}
+	top := &list{stream: s, emit: emit, scratch: &scratch{}}
+	defer top.scratch.close()
 	for !s.isAtFence() {
 		token, err := s.Token()
 		if errors.Is(err, io.EOF) {
@@ -30,12 +31,13 @@ func readJSON(s stream, emit sink) error {
 // list holds conversations, lists of messages, or the messages or records that make conversations together.
 type list struct {
 	stream
-	emit sink
+	emit    sink
+	scratch *scratch
 	// name is for the places of errors. It is empty for the file itself.
 	name  string
 	depth int
 	// loose holds the objects that are no conversations, and emitted counts the others.
-	loose   []object
+	loose   []storedObject
 	emitted int
 }
 
@@ -59,7 +61,7 @@ func (l *list) add(token json.Token) error {
 }
 
 func (l *list) inner(name string) *list {
-	return &list{stream: l.stream, emit: l.emit, name: name, depth: l.depth + 1}
+	return &list{stream: l.stream, emit: l.emit, scratch: l.scratch, name: name, depth: l.depth + 1}
 }
 
 // addAll reads the members of the list that opening began.
@@ -82,7 +84,7 @@ func (l *list) addObject(opening json.Token) error {
 		l.emitted++
 		return nil
 	}
-	if o.listKey == apiListKey && logFormatOf(o.records...) != nil {
+	if o.listKey == apiListKey && logFormatOf(o.records) != nil {
 		l.emitted++
 		return l.emitTogether(o.records)
 	}
@@ -94,19 +96,23 @@ func (l *list) addObject(opening json.Token) error {
 		return atLine(o.line, errTooLong)
 	}
 	o.list, o.index = l.name, len(l.loose)
-	l.loose = append(l.loose, o)
-	return nil
+	stored, err := l.scratch.storeObject(o)
+	l.loose = append(l.loose, stored)
+	return err
 }
 
-func isRecord(o object) bool { return o.listKey == "" && logFormatOf(o) != nil }
+func isRecord(o object) bool { return o.listKey == "" && slices.ContainsFunc(Formats, o.isLoggedBy) }
+
+func (o object) isLoggedBy(f Format) bool { return f.logs != nil && f.logs(o) }
 
 // recordsSampled is how many records at the start of a log may be of kinds that do not show its format.
 const recordsSampled = 100
 
 // logFormatOf returns nil if no format logs any of the first records.
-func logFormatOf(records ...object) *Format {
+func logFormatOf(records []storedObject) *Format {
 	for i, f := range Formats {
-		if f.logs != nil && slices.ContainsFunc(records[:min(len(records), recordsSampled)], f.logs) {
+		isLogged := func(record storedObject) bool { return record.outline.isLoggedBy(f) }
+		if slices.ContainsFunc(records[:min(len(records), recordsSampled)], isLogged) {
 			return &Formats[i]
 		}
 	}
@@ -120,9 +126,10 @@ func (l *list) end() error {
 	return l.emitTogether(l.loose)
 }
 
-func (l *list) emitTogether(loose []object) error {
-	if f := logFormatOf(loose...); f != nil {
+func (l *list) emitTogether(loose []storedObject) error {
+	if f := logFormatOf(loose); f != nil {
 		return f.readLog(loose, f.into(l.emit))
 	}
-	return openAI.into(l.emit)(func(b *turnBuilder) error { return b.addListed(itemsIn(loose)) })
+	readMessages := singleLog(func(messages []object, b *turnBuilder) error { return b.addListed(itemsIn(messages)) })
+	return readMessages(loose, openAI.into(l.emit))
 }

@@ -15,7 +15,7 @@ type object struct {
 	// listKey is the key of that list, or is empty. The list is in messages or, if its members may be records, in records.
 	listKey  string
 	messages []item
-	records  []object
+	records  []storedObject
 	// isContainer is true if the list was one of conversations, which have been emitted.
 	isContainer bool
 }

@@ -95,7 +95,7 @@ func readPlain(r io.Reader, emit sink) error {
 		err = readJSON(s, emit)
 	default:
 		if header := findHeader(start); header != nil {
-			err = readCSV(skipping(text, header.offset), header, spreadsheet.into(emit))
+			err = readCSV(skipping(text, header.offset), lines, header, spreadsheet.into(emit))
 		} else {
 			err = readText(text, lines, labelledText.into(emit))
 		}

@@ -3,7 +3,6 @@ package transcript
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,47 +11,18 @@ import (
 	"memplay/memory/prose"
 )
 
-// tracedCall is one call to a model, or one run of an application, that a tracing tool recorded.
-type tracedCall struct {
-	place item
-	// session is empty if the application named none.
-	session       string
-	time          moment
-	input, output logged
-	// fault says why the input or the output cannot be read, or is nil.
-	fault error
-}
-
-// readCall takes the input and the output as they were logged.
-func readCall(place item, input, output json.RawMessage) tracedCall {
-	call := tracedCall{place: place}
-	var inputErr, outputErr error
-	call.input, inputErr = readLogged(input, memory.User)
-	call.output, outputErr = readLogged(output, memory.Assistant)
-	if inputErr != nil {
-		call.fault = place.fault(fmt.Errorf("input: %w", inputErr))
-	} else if outputErr != nil {
-		call.fault = place.fault(fmt.Errorf("output: %w", outputErr))
-	}
-	return call
-}
-
-func (c *tracedCall) noteUsage(usage recordedUsage) {
-	if i := len(c.output.messages) - 1; i >= 0 {
-		c.output.messages[i].usage = cmp.Or(memory.Usage(usage), c.output.messages[i].usage)
-	}
-}
-
 // emitTraces makes a conversation of each session. Calls with no session belong together if one repeats what the other ended with.
-func emitTraces(calls []tracedCall, emit readings) error {
-	slices.SortStableFunc(calls, func(a, b tracedCall) int { return cmp.Compare(a.time, b.time) })
-	var conversations [][]tracedCall
+func emitTraces(calls []storedCall, emit readings) error {
+	slices.SortStableFunc(calls, func(a, b storedCall) int { return cmp.Compare(a.outline.time, b.outline.time) })
+	var conversations [][]storedCall
 	bySession, byEnding := map[string]int{}, map[string][]int{}
 	for _, call := range calls {
-		at, known := bySession[call.session]
-		if call.session == "" {
-			repeated := endingOf(call.input.messages)
-			known = len(byEnding[repeated]) > 0 && repeated != ""
+		at, known := bySession[call.outline.session]
+		var ending string
+		if call.outline.session == "" {
+			input, output, _ := call.read() // a fault is reported when its conversation is read
+			repeated := endingOf(input.messages)
+			ending, known = endingOf(slices.Concat(input.messages, output.messages)), len(byEnding[repeated]) > 0
 			if known {
 				at, byEnding[repeated] = byEnding[repeated][0], byEnding[repeated][1:]
 			}
@@ -62,8 +32,8 @@ func emitTraces(calls []tracedCall, emit readings) error {
 			conversations = append(conversations, nil)
 		}
 		conversations[at] = append(conversations[at], call)
-		bySession[call.session] = at
-		if ending := endingOf(slices.Concat(call.input.messages, call.output.messages)); call.session == "" {
+		bySession[call.outline.session] = at
+		if ending != "" {
 			byEnding[ending] = append(byEnding[ending], at)
 		}
 	}
@@ -99,31 +69,32 @@ func (m message) identity() string {
 	return string(sum[:16])
 }
 
-func (b *turnBuilder) addTraces(calls []tracedCall) error {
-	b.title, b.started = calls[0].session, calls[0].time
+func (b *turnBuilder) addTraces(calls []storedCall) error {
+	b.title, b.started = calls[0].outline.session, calls[0].outline.time
 	var (
 		history      tracedHistory
 		instructions []part
 	)
 	for _, call := range calls {
-		if call.fault != nil {
-			return call.fault
+		input, output, err := call.read()
+		if err != nil {
+			return err
 		}
-		system, sent := splitSystem(call.input)
+		system, sent := splitSystem(input)
 		if instructions == nil {
 			instructions = system
 		} else if textOf(system) != "" && textOf(system) != textOf(instructions) {
 			b.omit(omission{noun: "later version", rest: " of the system prompt"})
 		}
-		b.extras.Tools = firstGiven(b.extras.Tools, call.input.tools)
-		_, answered := splitSystem(call.output)
-		history.takeInput(sent, call.input.isText)
+		b.extras.Tools = firstGiven(b.extras.Tools, input.tools)
+		_, answered := splitSystem(output)
+		history.takeInput(sent, input.isText)
 		history.takeOutput(answered)
 	}
 	for range history.replaced {
 		b.omit(otherBranch)
 	}
-	if len(calls) > 1 && calls[0].time == 0 { // those without a time are sorted first
+	if len(calls) > 1 && b.started == 0 { // those without a time are sorted first
 		const notice = "The call at line %d has no time that can be read, so the turns may be out of order."
 		b.notices = append(b.notices, fmt.Sprintf(notice, calls[0].place.line))
 	}

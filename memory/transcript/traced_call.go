@@ -1,0 +1,78 @@
+package transcript
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+
+	"memplay/memory"
+)
+
+// tracedCall is one call to a model, or one run of an application, that a tracing tool recorded.
+type tracedCall struct {
+	// session is empty if the application named none.
+	session string
+	time    moment
+	usage   memory.Usage
+	// These are as they were logged. Most tools have any instructions and tools inside the input.
+	input, output, instructions, tools json.RawMessage
+}
+
+// storedCall is a call whose JSON is in a scratch.
+type storedCall struct {
+	outline tracedCall
+	place   item
+	json    [4]storedBytes
+}
+
+func (c *tracedCall) jsonFields() [4]*json.RawMessage {
+	return [4]*json.RawMessage{&c.input, &c.output, &c.instructions, &c.tools}
+}
+
+// storeCalls takes the calls out of each record of a log.
+func (s *scratch) storeCalls(records []storedObject, callsIn func(object) ([]tracedCall, error)) (all []storedCall, err error) {
+	for _, stored := range records {
+		record, err := stored.load()
+		if err != nil {
+			return nil, err
+		}
+		calls, err := callsIn(record)
+		if err != nil {
+			return nil, err
+		}
+		for _, call := range calls {
+			next := storedCall{outline: call, place: stored.outline.item}
+			for i, field := range next.outline.jsonFields() {
+				if next.json[i], err = s.store(*field); err != nil {
+					return nil, err
+				}
+				*field = nil
+			}
+			all = append(all, next)
+		}
+	}
+	return all, nil
+}
+
+// read returns what was sent and what was answered.
+func (c storedCall) read() (input, output logged, err error) {
+	call := c.outline
+	for i, field := range call.jsonFields() {
+		if *field, err = c.json[i].load(); err != nil {
+			return input, output, err
+		}
+	}
+	if input, err = readLogged(call.input, memory.User); err != nil {
+		return input, output, c.place.fault(fmt.Errorf("input: %w", err))
+	}
+	if output, err = readLogged(call.output, memory.Assistant); err != nil {
+		return input, output, c.place.fault(fmt.Errorf("output: %w", err))
+	}
+	var system content
+	_ = json.Unmarshal(unwrapped(call.instructions), &system) // there may be none
+	input.instructions, input.tools = append(system.parts, input.instructions...), firstGiven(call.tools, input.tools)
+	if last := len(output.messages) - 1; last >= 0 {
+		output.messages[last].usage = cmp.Or(call.usage, output.messages[last].usage)
+	}
+	return input, output, nil
+}
