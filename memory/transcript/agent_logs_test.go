@@ -31,7 +31,8 @@ func TestClaudeCodeSessions(t *testing.T) {
 			texts: []string{"a", "b\n[calls f({})]\n[calls g({})]", "f: r", "g: r", "c"},
 		},
 		"a rewind": {
-			file:  start + lines(user("3", "2", `"old"`), reply("4", "3", "m2", text("old")), user("5", "2", `"c"`), reply("6", "5", "m3", text("d"))),
+			file: start + lines(user("3", "2", `"old"`), reply("4", "3", "m2", text("old")),
+				user("5", "2", `"c"`), reply("6", "5", "m3", text("d"))),
 			texts: []string{"a", "b", "c", "d"}, notice: "2 messages on other branches",
 		},
 		"a compaction": {
@@ -39,6 +40,12 @@ func TestClaudeCodeSessions(t *testing.T) {
 				line("user", "4", "3", `"isCompactSummary": true, "message": {"role": "user", "content": "So far"}`),
 				user("5", "4", `"<command-name>/compact</command-name>"`), user("6", "5", `"c"`), reply("7", "6", "m2", text("d"))),
 			texts: []string{"a", "b", "c", "d"}, notice: "Skipped 2 ",
+		},
+		"a command that is answered, and words typed meanwhile": {
+			file: start + lines(user("3", "2", `"<command-name>/review</command-name> <command-args>c</command-args>"`),
+				reply("4", "3", "m2", text("d")), line("attachment", "5", "4", `"attachment": {"type": "queued_command", "prompt": "e"}`),
+				reply("6", "5", "m3", text("f"))),
+			texts: []string{"a", "b", "/review c", "d", "e", "f"},
 		},
 		"a sub-agent at the end": {
 			file:  start + lines(line("user", "3", "", `"isSidechain": true, "message": {"role": "user", "content": "Search"}`)),
@@ -64,6 +71,10 @@ func TestCodexRollouts(t *testing.T) {
 	texts := []string{"a", "[calls apply_patch(*** Begin)]", "apply_patch: Done", "b"}
 	wantReadings(t, "Codex", map[string]rightReading{
 		"newer": {file: newer, texts: texts, instructions: "Be brief."},
+		"a turn that was undone": {
+			file:  newer + lines(item(ask), item(answer), `{"type": "event_msg", "payload": {"type": "thread_rolled_back", "num_turns": 1}}`),
+			texts: texts, instructions: "Be brief.", notice: "1 turn that the user undid",
+		},
 		"oldest": {
 			file:  lines(`{"id": "x", "instructions": "Be brief."}`, `{"record_type": "state"}`, context, ask, patch, patched, answer),
 			texts: texts, instructions: "Be brief.",
@@ -82,8 +93,9 @@ func TestGeminiCLILogs(t *testing.T) {
 				`{"id": "2", "type": "gemini", "content": ""}`, `{"$set": {"lastUpdated": "now"}}`,
 				`{"id": "2", "type": "gemini", "content": "", "toolCalls": [{"id": "c", "name": "f", "args": {}, `+
 					`"result": [{"functionResponse": {"id": "c", "name": "f", "response": {"output": "r"}}}]}]}`,
-				`{"id": "3", "type": "gemini", "content": "b"}`, `{"id": "4", "type": "user", "content": "old"}`, `{"$rewindTo": "4"}`),
-			texts: []string{"a", "[calls f({})]", "f: r", "b"}, notice: "1 message on other branches",
+				`{"id": "3", "type": "gemini", "content": "b"}`, `{"id": "4", "type": "user", "content": "old"}`, `{"$rewindTo": "4"}`,
+				`{"id": "5", "type": "user", "content": "c"}`, `{"id": "4", "type": "gemini", "content": "d"}`),
+			texts: []string{"a", "[calls f({})]", "f: r", "b", "c", "d"}, notice: "1 message on other branches",
 		},
 	})
 }

@@ -29,12 +29,19 @@ func TestWhatChatGPTShows(t *testing.T) {
 	}
 	wantReadings(t, "ChatGPT", map[string]rightReading{
 		"markers": {
-			file:  chatGPTExport(chatGPTReply("See \ue200entity\ue202[\"city\",\"Porto\",0]\ue201.\ue200memcite\ue201\ue200new_kind\ue202x\ue201【12†a】")),
-			texts: []string{"a", "See Porto."},
+			file: chatGPTExport(chatGPTReply("See \ue200entity\ue202[\"city\",\"Porto\",0]\ue201." +
+				"\ue200url\ue202Map\ue202x\ue201\ue200memcite\ue201\ue200new_kind\ue202x\ue201【12†a】")),
+			texts: []string{"a", "See Porto.Map"},
 		},
 		"a tool's text": {
-			file:  chatGPTExport(`{"author": {"role": "tool", "name": "bio"}, "recipient": "all", "content": {"parts": ["Saved"]}}`, chatGPTReply("b")),
+			file: chatGPTExport(`{"author": {"role": "tool", "name": "bio"}, "recipient": "all", "content": {"parts": ["Saved"]}}`,
+				chatGPTReply("b")),
 			texts: []string{"a", "b"}, notice: "that the app hides",
+		},
+		"a tool's image": {
+			file: chatGPTExport(`{"author": {"role": "tool"}, "content": {"parts": [{"content_type": "image_asset_pointer"}]}}`,
+				`{"author": {"role": "user"}, "content": {"parts": ["c"]}}`),
+			texts: []string{"a", "", "c", ""}, notice: "1 part without text",
 		},
 		"a canvas, and an update that was cut short": {
 			file: chatGPTExport(toCanvas("create_textdoc", `{"name": "Plan", "content": "Day 1"}`),
@@ -109,8 +116,10 @@ func TestVariantsOfChatApps(t *testing.T) {
 		},
 		"Grok": {
 			file: zipped(t, "ttl/30d/prod-grok-backend.json", `{"conversations": [{"conversation": {"leaf_response_id": null}, "responses": [
-				{"response": {"_id": "2", "parent_response_id": "1", "sender": "ASSISTANT", "message": "b", "create_time": {"$date": {"$numberLong": "1778752803000"}}}},
-				{"response": {"_id": "3", "parent_response_id": "1", "sender": "ASSISTANT", "message": "x", "create_time": {"$date": {"$numberLong": "1778752802000"}}}},
+				{"response": {"_id": "2", "parent_response_id": "1", "sender": "grok-3", "message": "b",
+					"create_time": {"$date": {"$numberLong": "1778752803000"}}}},
+				{"response": {"_id": "3", "parent_response_id": "1", "sender": "ASSISTANT", "message": "x",
+					"create_time": {"$date": {"$numberLong": "1778752802000"}}}},
 				{"response": {"_id": "1", "sender": "human", "message": "a", "create_time": {"$date": {"$numberLong": "1778752801000"}}}}]}]}`),
 			texts: ab, notice: "1 message on other branches",
 		},
@@ -121,12 +130,14 @@ func TestVariantsOfChatApps(t *testing.T) {
 
 func TestTakeoutInAnotherLanguage(t *testing.T) {
 	record := func(time, title, html string) string {
-		return `{"header": "Gemini-Apps", "title": "` + title + `", "time": "2026-05-14T` + time + `:00Z", "safeHtmlItem": [{"html": "` + html + `"}]}`
+		return `{"header": "Gemini-Apps", "title": "` + title + `", "time": "2026-05-14T` + time + `:00Z",
+			"safeHtmlItem": [{"html": "` + html + `"}]}`
 	}
 	activity := list(record("18:00", "Eingegebener Prompt: e", "f"), record("10:05", "Eingegebener Prompt: c", "<p>d &amp; d</p>"),
-		`{"header": "Gemini-Apps", "title": "Feedback gegeben", "time": "2026-05-14T10:01:00Z"}`, record("10:00", "Eingegebener Prompt: a", "<b>b</b>"))
+		`{"header": "Gemini-Apps", "title": "Feedback gegeben", "time": "2026-05-14T10:01:00Z"}`,
+		record("10:00", "Eingegebener Prompt: a", "<b>b</b><sup>2</sup>"))
 	file := zipped(t, "Takeout/Meine Aktivitäten/Gemini-Apps/MeineAktivitäten.json", activity, "Takeout/Archiv.html", "x")
-	if got := conversationsIn(t, file); !slices.Equal(got, []string{"a|b|c|d & d", "e|f"}) {
+	if got := conversationsIn(t, file); !slices.Equal(got, []string{"a|b^2|c|d & d", "e|f"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -26,6 +26,7 @@ type block struct {
 	ToolUseID                   looseText `json:"tool_use_id"`
 	Input, Args, Content, Value json.RawMessage
 	Arguments, Response         json.RawMessage
+	Source, Citations           json.RawMessage
 
 	aiSDKBlock
 	geminiBlock
@@ -59,6 +60,11 @@ const (
 	errTooDeep = memory.LimitError("tool results are nested deeper than the limit of 8")
 )
 
+const (
+	maxParts        = 10_000
+	errTooManyParts = memory.LimitError("a message is over the limit of 10,000 parts")
+)
+
 func (c *content) UnmarshalJSON(data []byte) (err error) {
 	*c, err = readContent(data, 0)
 	return err
@@ -71,6 +77,9 @@ func readContent(data []byte, depth int) (content, error) {
 		list = append(list, data)
 	} else if err := json.Unmarshal(data, &list); err != nil {
 		return content{}, err
+	}
+	if len(list) > maxParts {
+		return content{}, errTooManyParts
 	}
 	c := content{present: true}
 	for _, raw := range list {
@@ -137,7 +146,9 @@ func (b block) parts(depth int) ([]part, error) {
 	}
 	switch {
 	case text != "" || hasText && textType.MatchString(b.Type):
-		return []part{{text: text}}, nil
+		return []part{{text: text, cited: bytes.Contains(b.Citations, []byte("{"))}}, nil
+	case b.documentText() != "":
+		return []part{{text: "[attached document: " + b.documentText() + "]", attached: true}}, nil
 	case wordlessType.MatchString(b.Type):
 		return []part{{omitted: noText}}, nil
 	case b.Type == "":
@@ -146,6 +157,15 @@ func (b block) parts(depth int) ([]part, error) {
 		return nil, memory.Invalid(`a part of type %q has no words under "text", "value" or "content"`, prose.Excerpt(b.Type, 40))
 	}
 	return []part{{omitted: unknownKind("part", b.Type)}}, nil
+}
+
+// documentText is empty unless the block is one of Anthropic's documents in plain text.
+func (b block) documentText() string {
+	var source struct{ Type, Data string }
+	if json.Unmarshal(b.Source, &source) != nil || source.Type != "text" {
+		return ""
+	}
+	return source.Data
 }
 
 // firstGiven returns the first of some values that is there and is not null, or nil.

@@ -91,6 +91,8 @@ func (r *chatGPTReader) message(raw json.RawMessage) (message, error) {
 		return message{}, nil
 	case m.Author.Role == string(memory.Assistant) && strings.HasSuffix(m.Recipient, "_textdoc"):
 		return said(memory.Assistant, canvasText(textOf(parts))), nil
+	case m.Author.Role == string(memory.Tool) && !m.Metadata.Hidden && slices.Contains(parts, part{omitted: noText}):
+		return message{role: memory.Assistant, parts: []part{{omitted: noText}}}, nil // the app shows a tool's images as the reply
 	case m.Metadata.Hidden, m.Author.Role == string(memory.Tool), m.Recipient != "" && m.Recipient != "all":
 		return skipped(hidden), nil
 	}
@@ -136,9 +138,9 @@ func (c chatGPTContent) parts() []part {
 
 // A marker is a kind and some fields between private-use characters. Older exports cite as 【12†source】.
 var marker = regexp.MustCompile(`( ?)\x{E200}([^\x{E200}-\x{E202}]*)\x{E202}?([^\x{E200}\x{E201}]*)(?:\x{E201}|$)|[\x{E200}-\x{E206}]|` +
-	` ?【\d+(?::\d+)?†[^】]*】`)
+	` ?【\d+(?::\d+)?†[^【】]*】`)
 
-// withoutMarkers keeps the name of an entity, which is a word of its sentence.
+// withoutMarkers keeps the name of an entity and the words of a link, which are part of their sentence.
 func withoutMarkers(text string) string {
 	const privateUseStart = "\xee\x88" // the first two bytes of each of those characters
 	if !strings.Contains(text, privateUseStart) && !strings.Contains(text, "†") {
@@ -148,8 +150,12 @@ func withoutMarkers(text string) string {
 		match := marker.FindStringSubmatch(found)
 		var fields []looseText
 		_ = json.Unmarshal([]byte(match[3]), &fields) // other kinds have other fields
-		if space, kind := match[1], match[2]; strings.HasSuffix(kind, "entity") && len(fields) > 1 {
+		switch space, kind := match[1], match[2]; {
+		case strings.HasSuffix(kind, "entity") && len(fields) > 1:
 			return space + string(fields[1])
+		case kind == "url":
+			words, _, _ := strings.Cut(match[3], "\ue202")
+			return space + words
 		}
 		return ""
 	}))

@@ -23,13 +23,15 @@ type claudeCodeLine struct {
 	Timestamp                           moment
 	IsMeta, IsSidechain                 looseFlag
 	IsCompactSummary, IsAPIErrorMessage looseFlag
-	Message                             json.RawMessage
+	Message, Attachment                 json.RawMessage
 
 	place     item
 	isMessage bool
 	// reply is the id of the API's message, of which an assistant's line is one part.
 	reply looseText
 	read  message
+	// command is a slash command as it was typed, or is empty.
+	command string
 }
 
 func readClaudeCode(records []object, b *turnBuilder) error {
@@ -48,6 +50,7 @@ func readClaudeCode(records []object, b *turnBuilder) error {
 			messages = append(messages, line)
 		}
 	}
+	restoreAnsweredCommands(messages)
 	for _, line := range messages {
 		if err := b.addAt(line.place.index, line.read); err != nil {
 			return line.place.fault(err)
@@ -55,6 +58,19 @@ func readClaudeCode(records []object, b *turnBuilder) error {
 	}
 	return nil
 }
+
+// restoreAnsweredCommands makes an input of each slash command that the model answered. The program handles the others itself.
+func restoreAnsweredCommands(messages []*claudeCodeLine) {
+	var next memory.Role
+	for _, line := range slices.Backward(messages) {
+		if line.command != "" && next == memory.Assistant {
+			line.read = said(memory.User, line.command)
+		}
+		next = cmp.Or(line.read.role, next)
+	}
+}
+
+var slashCommand = regexp.MustCompile(`(?s)<command-name>([^<]*)</command-name>(?:.*?<command-args>(.*?)</command-args>)?`)
 
 // claudeCodeLines leaves out a sub-agent's lines, unless the file is that sub-agent's own.
 func claudeCodeLines(records []object, b *turnBuilder) (lines []*claudeCodeLine, err error) {
@@ -89,7 +105,12 @@ var programsText = regexp.MustCompile(
 
 func (l *claudeCodeLine) readMessage() (err error) {
 	l.isMessage = l.Type == "user" || l.Type == "assistant" || hasKey(l.Message, "role")
+	var attachment struct{ Type, Prompt looseText }
+	_ = json.Unmarshal(l.Attachment, &attachment) // few lines have one
 	switch {
+	case attachment.Type == "queued_command" && attachment.Prompt != "": // it was typed while the model worked
+		l.isMessage, l.read = true, withoutInjected(said(memory.User, string(attachment.Prompt)), programsText)
+		return nil
 	case !l.isMessage:
 		return nil
 	case bool(l.IsMeta || l.IsCompactSummary || l.IsAPIErrorMessage):
@@ -102,7 +123,11 @@ func (l *claudeCodeLine) readMessage() (err error) {
 	_ = json.Unmarshal(l.Message, &inner) // reading the message reports any fault
 	l.read, err = listedMessage(l.Message)
 	if l.read.role == memory.User {
+		typed := slashCommand.FindStringSubmatch(textOf(l.read.parts))
 		l.read = withoutInjected(l.read, programsText)
+		if typed != nil && l.read.role == "" {
+			l.command = join(" ", typed[1:]...)
+		}
 	} else {
 		l.reply = inner.ID
 	}

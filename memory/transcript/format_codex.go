@@ -20,12 +20,18 @@ type codexLine struct {
 	Type      string
 	Timestamp moment
 	Payload   json.RawMessage
+
+	place item
+	// A line has either a message or an event.
+	message message
+	event   codexPayload
 }
 
 // codexPayload is what the lines that hold no item say.
 type codexPayload struct {
 	Type             looseText
 	Instructions     looseText
+	Turns            int                      `json:"num_turns"`
 	BaseInstructions struct{ Text looseText } `json:"base_instructions"`
 	Info             struct {
 		Usage recordedUsage `json:"last_token_usage"`
@@ -37,51 +43,75 @@ var codexContext = regexp.MustCompile(
 	`^\s*(?:<(?:environment_context|user_instructions|turn_aborted|user_shell_command|skill)>|# AGENTS\.md)`)
 
 func readCodex(records []object, b *turnBuilder) error {
+	var (
+		lines      []codexLine
+		turnStarts []int // indexes in lines
+	)
 	for _, record := range records {
-		var line codexLine
-		if err := decodeInto(record.item, &line); err != nil {
-			return err
-		}
-		// The oldest versions have items and a header with nothing around them.
-		if line.Payload == nil {
-			line.Payload, line.Type = record.raw, "session_meta"
-			if record.has("type") {
-				line.Type = "response_item"
-			}
+		line, err := readCodexLine(record)
+		if err != nil {
+			return record.fault(err)
 		}
 		b.started = cmp.Or(b.started, line.Timestamp)
-		if err := b.addCodexLine(record.index, line); err != nil {
-			return record.fault(err)
+		if line.message.role == memory.User {
+			turnStarts = append(turnStarts, len(lines))
+		}
+		lines = append(lines, line)
+		if line.event.Type == "thread_rolled_back" {
+			for range min(line.event.Turns, len(turnStarts)) {
+				last := len(turnStarts) - 1
+				lines, turnStarts = lines[:turnStarts[last]], turnStarts[:last]
+				b.omit(omission{noun: "turn", rest: " that the user undid"})
+			}
+		}
+	}
+	for _, line := range lines {
+		if err := b.addCodexLine(line); err != nil {
+			return line.place.fault(err)
 		}
 	}
 	return nil
 }
 
-func (b *turnBuilder) addCodexLine(index int, line codexLine) error {
-	if line.Type == "response_item" {
-		m, err := listedMessage(line.Payload)
-		if err != nil {
-			return err
-		}
-		if m.role == memory.User {
-			m = withoutInjected(m, codexContext)
-		}
-		return b.addAt(index, m)
+func readCodexLine(record object) (line codexLine, err error) {
+	line.place = record.item
+	if err := decode(record.raw, &line); err != nil {
+		return line, err
 	}
-	var payload codexPayload
-	_ = json.Unmarshal(line.Payload, &payload) // each kind of line has only some of these
-	switch {
+	// The oldest versions have items and a header with nothing around them.
+	if line.Payload == nil {
+		line.Payload, line.Type = record.raw, "session_meta"
+		if record.has("type") {
+			line.Type = "response_item"
+		}
+	}
+	if line.Type != "response_item" {
+		_ = json.Unmarshal(line.Payload, &line.event) // each kind of line has only some of these
+		return line, nil
+	}
+	line.message, err = listedMessage(line.Payload)
+	if line.message.role == memory.User {
+		line.message = withoutInjected(line.message, codexContext)
+	}
+	return line, err
+}
+
+func (b *turnBuilder) addCodexLine(line codexLine) error {
+	switch event := line.event; {
+	case line.Type == "response_item":
+		return b.addAt(line.place.index, line.message)
 	case line.Type == "session_meta" && b.instructions.Len() == 0 && len(b.messages) == 0:
-		return b.instruct([]part{{text: string(cmp.Or(payload.BaseInstructions.Text, payload.Instructions))}})
-	case payload.Type == "token_count":
-		b.noteUsageOfLastRequest(memory.Usage(payload.Info.Usage))
+		return b.instruct([]part{{text: string(cmp.Or(event.BaseInstructions.Text, event.Instructions))}})
+	case event.Type == "token_count":
+		b.noteUsageOfLastRequest(memory.Usage(event.Info.Usage))
 	}
 	return nil
 }
 
 // noteUsageOfLastRequest takes a usage that is logged after the answer, and perhaps after its results.
 func (b *turnBuilder) noteUsageOfLastRequest(usage memory.Usage) {
-	for _, m := range slices.Backward(b.messages[max(0, len(b.messages)-mostOpenCalls):]) {
+	const mostResults = 256 // bounds the search
+	for _, m := range slices.Backward(b.messages[max(0, len(b.messages)-mostResults):]) {
 		if m.role == memory.Assistant {
 			m.usage = cmp.Or(m.usage, usage)
 		}

@@ -23,12 +23,13 @@ var (
 	roleColumns         = []string{"role", "speaker", "sender", "author", "from"}
 	contentColumns      = []string{"content", "message", "text", "value", "body"}
 	conversationColumns = []string{"conversationid", "conversation", "sessionid", "session", "threadid", "thread", "chatid", "dialogueid"}
+	timeColumns         = []string{"timestamp", "createdat", "created", "time", "datetime", "date"}
 )
 
-// csvHeader says where the columns are. conversation is -1 if there is no such column.
+// csvHeader says where the columns are. conversation and time are -1 if there is no such column.
 type csvHeader struct {
-	separator                          rune
-	role, content, conversation, width int
+	separator                                rune
+	role, content, conversation, time, width int
 	// line is its number in the file, and offset the number of bytes before it.
 	line, offset int
 }
@@ -44,7 +45,7 @@ func findHeader(start []byte) *csvHeader {
 			names, _ := newCSVReader(bytes.NewReader(line), separator).Read() // a line that is no CSV has no names
 			h := csvHeader{separator: separator, line: number, offset: offset, width: len(names)}
 			h.role, h.content = columnOf(names, roleColumns), columnOf(names, contentColumns)
-			h.conversation = columnOf(names, conversationColumns)
+			h.conversation, h.time = columnOf(names, conversationColumns), columnOf(names, timeColumns)
 			if h.role >= 0 && h.content >= 0 {
 				return &h
 			}
@@ -74,6 +75,7 @@ func newCSVReader(r io.Reader, separator rune) *csv.Reader {
 type csvRow struct {
 	line    int
 	role    string
+	time    moment
 	content storedBytes
 }
 
@@ -99,22 +101,20 @@ func readCSV(r io.Reader, lines *lineCounter, h *csvHeader, emit readings) error
 			const complaint = "the row has more cells than the header; put quotes around a message that holds %q"
 			return atLine(line, memory.Invalid(complaint, h.separator))
 		}
-		cells = append(cells, make([]string, max(0, h.width-len(cells)))...)
-		if h.conversation >= 0 { // a spreadsheet may name it only in its first row
-			name = cmp.Or(strings.Clone(strings.TrimSpace(cells[h.conversation])), name)
-		}
+		name = cmp.Or(cellAt(cells, h.conversation), name) // a spreadsheet may name it only in its first row
 		if byName[name] == nil {
 			names = append(names, name)
 		}
 		if len(byName[name]) == maxMessages {
 			return atLine(line, errTooLong)
 		}
-		row := csvRow{line: line, role: strings.Clone(cells[h.role])} // a cell shares the memory of its whole row
-		row.content, err = contents.store([]byte(strings.TrimSpace(cells[h.content])))
+		row := csvRow{line: line, role: cellAt(cells, h.role), time: momentOf(cellAt(cells, h.time))}
+		row.content, err = contents.store([]byte(cellAt(cells, h.content)))
 		byName[name] = append(byName[name], row)
 	}
 	if fault, ok := errors.AsType[*csv.ParseError](err); ok {
-		return atLine(fault.StartLine+h.line-1, memory.Invalid("the CSV cannot be read: %v", fault.Err))
+		const complaint = "the CSV cannot be read: %v; put quotes around the cell, and double any inside it"
+		return atLine(fault.StartLine+h.line-1, memory.Invalid(complaint, fault.Err))
 	}
 	if !errors.Is(err, io.EOF) {
 		return err
@@ -127,8 +127,20 @@ func readCSV(r io.Reader, lines *lineCounter, h *csvHeader, emit readings) error
 	return nil
 }
 
+// cellAt is empty if the row has no such cell. It returns a copy, because a cell shares the memory of its whole row.
+func cellAt(cells []string, column int) string {
+	if column < 0 || column >= len(cells) {
+		return ""
+	}
+	return strings.Clone(strings.TrimSpace(cells[column]))
+}
+
 func (b *turnBuilder) addRows(title string, rows []csvRow) error {
-	b.title = title
+	if last := rows[len(rows)-1].time; 0 < last && last < rows[0].time {
+		slices.Reverse(rows)
+		b.notices = append(b.notices, "The rows are newest first, so they are read from the bottom.")
+	}
+	b.title, b.started = title, rows[0].time
 	for _, row := range rows {
 		if blank(row.role) {
 			return atLine(row.line, memory.InputError("the row has no role; write user, assistant, system or tool there"))

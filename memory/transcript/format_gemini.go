@@ -16,7 +16,7 @@ var gemini = Format{
 	Name:   geminiName,
 	Source: "A request's `contents`, or that list by itself",
 	Kept:   "Text, function calls and responses, the system instruction and the declarations, without thoughts",
-	holds:  func(o object) bool { return o.has("contents") && !o.has("role") }, read: single(readGemini),
+	holds:  func(o object) bool { return o.has("contents") && !o.hasAny("role", openAIKey) }, read: single(readGemini),
 }
 
 func readGemini(o object, b *turnBuilder) error {

@@ -22,7 +22,10 @@ var geminiCLI = Format{
 
 // readGeminiCLILog follows a log in which a message is written again when it changes, and a rewind takes the last ones back.
 func readGeminiCLILog(records []object, b *turnBuilder) error {
-	var kept []item
+	var (
+		kept []item
+		ids  []looseText
+	)
 	position := map[looseText]int{}
 	for _, record := range records {
 		var line struct {
@@ -34,21 +37,22 @@ func readGeminiCLILog(records []object, b *turnBuilder) error {
 			return err
 		}
 		b.started = cmp.Or(b.started, line.Started)
-		if rewound, known := position[line.RewindTo]; known && rewound < len(kept) {
-			for range kept[rewound:] {
+		if rewound, known := position[line.RewindTo]; known {
+			for _, id := range ids[rewound:] {
 				b.omit(otherBranch)
+				delete(position, id)
 			}
-			kept = kept[:rewound]
+			kept, ids = kept[:rewound], ids[:rewound]
 		}
 		switch earlier, rewritten := position[line.ID]; {
 		case !record.has("type"):
-		case rewritten && earlier < len(kept):
+		case rewritten:
 			kept[earlier].raw = record.raw
 		default:
 			if line.ID != "" {
 				position[line.ID] = len(kept)
 			}
-			kept = append(kept, record.item)
+			kept, ids = append(kept, record.item), append(ids, line.ID)
 		}
 	}
 	return b.addAll(kept, geminiCLIMessage)

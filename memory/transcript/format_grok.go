@@ -5,6 +5,9 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
+	"strings"
+
+	"memplay/memory"
 )
 
 var grok = Format{
@@ -67,6 +70,9 @@ func grokMessage(raw json.RawMessage) (message, error) {
 	parts := []part{{text: grokCard.ReplaceAllString(entry.Response.Message, "")}}
 	if entry.Response.Thinking != "" {
 		parts = append(parts, part{omitted: reasoning})
+	}
+	if strings.HasPrefix(strings.ToLower(entry.Response.Sender), "grok") { // the model's name
+		return message{role: memory.Assistant, parts: parts}, nil
 	}
 	return spoken("sender", entry.Response.Sender, parts)
 }

@@ -13,7 +13,7 @@ var langfuse = Format{
 	Kept:   "A conversation for each `sessionId`, with any tool calls, results, schemas and usage that the application logged",
 	logs: func(o object) bool {
 		return o.has("id") && o.hasAny("input", "output", "observations") && o.hasAny("timestamp", "startTime", "sessionId", "traceId") &&
-			!o.hasAny("role", "call_id")
+			!o.has("call_id")
 	},
 	readLog: readLangfuse,
 }

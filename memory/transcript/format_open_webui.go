@@ -82,7 +82,7 @@ func openWebUIMessage(raw json.RawMessage) (message, error) {
 		read.parts = append(items, slices.DeleteFunc(read.parts, isUnderstood)...)
 	}
 	for range m.Files {
-		read.parts = append(read.parts, part{omitted: noText})
+		read.parts = append(read.parts, part{omitted: omission{noun: "attached file"}})
 	}
 	return read, err
 }

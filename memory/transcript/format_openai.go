@@ -25,7 +25,8 @@ func holdsMessages(o object) bool {
 	// An export may hold a conversation that has lost its messages.
 	isShell := o.hasAny("title", "uuid", "conversation_id")
 	isRequest := o.hasAny("input", "request", "body") || o.has("prompt") && o.hasAny("chosen", "completion")
-	return o.listKey != "" || !isMessage && (isShell || isRequest)
+	hasList := o.listKey != "" && (o.messages != nil || !o.has("role"))
+	return hasList || !isMessage && (isShell || isRequest)
 }
 
 // requestAndAnswer is what may stand around the list of messages, or in its place.
@@ -33,7 +34,9 @@ type requestAndAnswer struct {
 	Instructions                         looseText
 	Input, Prompt, Request, Body         json.RawMessage
 	Response, Output, Chosen, Completion json.RawMessage
-	HasMore                              bool `json:"has_more"`
+	Choices                              json.RawMessage
+	Preferred                            json.RawMessage `json:"preferred_output"`
+	HasMore                              bool            `json:"has_more"`
 }
 
 func readOpenAI(o object, b *turnBuilder) error {
@@ -49,7 +52,7 @@ func readOpenAI(o object, b *turnBuilder) error {
 	switch {
 	case err != nil:
 	case o.listKey == apiListKey:
-		err = b.addListed(oldestFirst(itemsIn(records)))
+		err = b.addListed(b.oldestFirst(itemsIn(records)))
 	case o.listKey != "":
 		err = b.addListed(append(o.messages, itemsIn(records)...))
 	default:
@@ -79,27 +82,33 @@ func (b *turnBuilder) addRequest(o object, around requestAndAnswer) error {
 
 // addAnswer adds a reply that stands outside the list. It may come after a copy of the messages that it answers.
 func (b *turnBuilder) addAnswer(o object, around requestAndAnswer) error {
-	given := firstGiven(around.Chosen, around.Completion, around.Response, around.Output)
-	if last := b.last(); given == nil || last == nil || last.role == memory.Assistant && last.calls == nil && around.Chosen == nil {
+	given := firstGiven(around.Chosen, around.Preferred, around.Completion, around.Response, around.Output)
+	if given == nil && around.Choices != nil {
+		given = slices.Concat([]byte(`{"choices":`), around.Choices, []byte("}"))
+	}
+	if last := b.last(); given == nil || last == nil || last.role == memory.Assistant && last.calls == nil {
 		return nil
 	}
 	answer, unread := readLogged(given, memory.Assistant)
 	if unread != nil {
 		b.notices = append(b.notices, "Skipped the answer beside the messages: "+unread.Error()+".")
 	}
+	if answer.isText && o.messages != nil && around.Chosen == nil {
+		b.notices = append(b.notices, "Took the text beside the messages for the last reply.")
+	}
 	isInput := func(m message) bool { return m.role == memory.User }
 	start := len(answer.messages)
 	for start > 0 && !isInput(answer.messages[start-1]) {
 		start--
 	}
-	if o.has("rejected") {
+	if o.hasAny("rejected", "non_preferred_output") {
 		b.omit(omission{noun: "rejected answer"})
 	}
 	return b.add(answer.messages[start:]...)
 }
 
 // oldestFirst orders a list from the API, which is newest first unless it was asked for otherwise.
-func oldestFirst(items []item) []item {
+func (b *turnBuilder) oldestFirst(items []item) []item {
 	if len(items) == 0 {
 		return nil
 	}
@@ -110,9 +119,12 @@ func oldestFirst(items []item) []item {
 	}
 	first, _ := listedMessage(items[0].raw) // a fault is reported when the message is added
 	last, _ := listedMessage(items[len(items)-1].raw)
-	runsBackFromReply := first.role != memory.User && first.role != memory.System && (last.role == memory.User || last.role == memory.System)
-	if newest, oldest := times[0], times[len(items)-1]; newest > oldest || newest == oldest && runsBackFromReply {
+	opens := func(m message) bool { return m.role == memory.User || m.role == memory.System }
+	switch firstTime, lastTime := times[0], times[len(items)-1]; {
+	case firstTime > lastTime, firstTime == lastTime && !opens(first) && opens(last):
 		slices.Reverse(items)
+	case firstTime == lastTime && len(items) > 1 && first.role == last.role:
+		b.notices = append(b.notices, "The list has no times, so it is read in the file's order. If that is backwards, ask the API for order=asc.")
 	}
 	if !slices.Contains(times, 0) {
 		slices.SortStableFunc(items, func(a, b item) int { return cmp.Compare(times[a.index], times[b.index]) })

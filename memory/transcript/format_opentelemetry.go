@@ -16,9 +16,10 @@ const openTelemetryName = "OpenTelemetry GenAI"
 var openTelemetry = Format{
 	Name:   openTelemetryName,
 	Source: "Spans with `gen_ai.input.messages`, from the collector's file exporter or the console exporter, or one such list",
-	Kept:   "A conversation for each `gen_ai.conversation.id`, with its instructions, tool calls, results, definitions and usage",
+	Kept: "A conversation for each `gen_ai.conversation.id`, with its instructions, tool calls, results, definitions and usage. " +
+		"Of several choices, the first is kept",
 	logs: func(o object) bool {
-		return o.hasAny("resourceSpans", "resourceLogs", inputMessagesKey) || o.has("attributes") && !o.hasAny("role", "content")
+		return o.hasAny("resourceSpans", "resourceLogs", inputMessagesKey) || o.has("attributes") && !o.has("content")
 	},
 	readLog: readOpenTelemetry,
 }
@@ -136,9 +137,10 @@ func (a otelAttributes) call(time moment) tracedCall {
 		input: a[inputMessagesKey], output: a["gen_ai.output.messages"],
 		instructions: a["gen_ai.system_instructions"], tools: a["gen_ai.tool.definitions"],
 	}
-	// Each message of the output is a choice.
+	// Each message of a model's output is a choice. An agent's output has its steps instead, with their results.
 	var choices []json.RawMessage
-	if json.Unmarshal(unwrapped(call.output), &choices) == nil && len(choices) > 1 && !bytes.Contains(call.output, []byte("tool_call_response")) {
+	_ = json.Unmarshal(unwrapped(call.output), &choices) // reading the output reports any fault
+	if len(choices) > 1 && !bytes.Contains(call.output, []byte("tool_call")) {
 		call.output = choices[0]
 	}
 	call.usage.InputTokens, _ = strconv.Atoi(a.text("gen_ai.usage.input_tokens")) // what is missing is 0

@@ -51,7 +51,7 @@ func TestEachFormat(t *testing.T) {
 		for how, file := range map[string]string{
 			"clean":        clean,
 			"from Windows": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
-			"zipped":       zipped(t, "chat/"+tc.file, clean, "__MACOSX/._"+tc.file, "x"),
+			"zipped":       zipped(t, "chat/"+tc.file, clean, "__MACOSX/._"+tc.file, "x", "stats.csv", "x"),
 		} {
 			s, texts := read(t, file)
 			if !slices.Equal(texts, tc.texts) || s.Title != tc.title || s.Instructions != tc.instructions ||
@@ -227,4 +227,12 @@ func TestWhatLooksWrongIsSaid(t *testing.T) {
 			t.Errorf("%q: got %q", file, s.Notices)
 		}
 	}
+}
+
+func TestLimitsHoldInsideOneValue(t *testing.T) {
+	wantRefusals(t, map[string]string{
+		`{"messagesTree": [` + strings.Repeat("{},", 250_000) + `{}]}`:             "250,000 JSON objects",
+		`[{"role": "user", "content": [` + strings.Repeat(`"",`, 10_000) + `""]}]`: "10,000 parts",
+		strings.Repeat(`{"type": "event_msg", "payload": {}}`+"\n", 50_001):        "50,000 records",
+	})
 }

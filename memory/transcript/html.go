@@ -37,7 +37,7 @@ func textOfHTML(source string) string {
 		inside[token.DataAtom] = token.Type == html.StartTagToken
 		switch {
 		case token.Type != html.TextToken:
-			text.WriteString(breakFor(token))
+			text.WriteString(textOfTag(token))
 		case inside[atom.Pre]:
 			text.WriteString(token.Data)
 		case !inside[atom.Script] && !inside[atom.Style]:
@@ -47,10 +47,11 @@ func textOfHTML(source string) string {
 	return strings.TrimSpace(emptyLines.ReplaceAllString(text.String(), "\n\n"))
 }
 
-func breakFor(tag html.Token) string {
+func textOfTag(tag html.Token) string {
 	opens := tag.Type != html.EndTagToken
 	switch tag.DataAtom {
-	case atom.P, atom.Div, atom.Pre, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Ul, atom.Ol, atom.Table, atom.Blockquote, atom.Hr:
+	case atom.P, atom.Div, atom.Pre, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6,
+		atom.Ul, atom.Ol, atom.Table, atom.Blockquote, atom.Hr:
 		if !opens || tag.DataAtom != atom.P {
 			return "\n\n"
 		}
@@ -61,6 +62,10 @@ func breakFor(tag html.Token) string {
 	case atom.Li:
 		if opens {
 			return "\n- "
+		}
+	case atom.Sup:
+		if opens {
+			return "^"
 		}
 	case atom.Td, atom.Th:
 		if !opens {

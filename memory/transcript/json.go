@@ -93,7 +93,7 @@ func (l *list) addObject(opening json.Token) error {
 		return Formats[i].read(o, Formats[i].into(l.emit))
 	}
 	if len(l.loose) == maxMessages {
-		return atLine(o.line, errTooLong)
+		return atLine(o.line, l.overLimit())
 	}
 	o.list, o.index = l.name, len(l.loose)
 	stored, err := l.scratch.storeObject(o)
@@ -101,9 +101,19 @@ func (l *list) addObject(opening json.Token) error {
 	return err
 }
 
+func (l *list) overLimit() error {
+	if logFormatOf(l.loose) != nil {
+		return memory.LimitError("the log is over the limit of 50,000 records; split it, or export a shorter period")
+	}
+	return errTooLong
+}
+
 func isRecord(o object) bool { return o.listKey == "" && slices.ContainsFunc(Formats, o.isLoggedBy) }
 
-func (o object) isLoggedBy(f Format) bool { return f.logs != nil && f.logs(o) }
+// isLoggedBy is false for a plain message, whatever other keys it has.
+func (o object) isLoggedBy(f Format) bool {
+	return f.logs != nil && !o.hasAny("role", "from") && f.logs(o)
+}
 
 // recordsSampled is how many records at the start of a log may be of kinds that do not show its format.
 const recordsSampled = 100

@@ -10,16 +10,20 @@ func TestVariantsOfOpenAIsMessages(t *testing.T) {
 	ab := []string{"a", "b"}
 	wantReadings(t, "OpenAI or Anthropic messages", map[string]rightReading{
 		"a request with its response": {
-			file:  `{"request": {"messages": ` + messagesJSON("system:s", "user:a") + `}, "response": {"choices": [{"message": {"role": "assistant", "content": "b"}}]}}`,
+			file: `{"request": {"messages": ` + messagesJSON("system:s", "user:a") + `},
+				"response": {"choices": [{"message": {"role": "assistant", "content": "b"}}]}}`,
 			texts: ab, instructions: "s",
 		},
-		"an input that is text": {file: `{"instructions": "s", "input": "a", "output": ` + messagesJSON("assistant:b") + `}`, texts: ab, instructions: "s"},
+		"an input that is text": {
+			file: `{"instructions": "s", "input": "a", "output": ` + messagesJSON("assistant:b") + `}`, texts: ab, instructions: "s",
+		},
 		"a list that is newest first": {
 			file: `{"object": "list", "has_more": true, "data": ` + messagesJSON("assistant:b", "user:a") + `}`, texts: ab, notice: "more pages",
 		},
 		"a list that is oldest first": {file: `{"object": "list", "data": ` + messagesJSON("user:a", "assistant:b") + `}`, texts: ab},
 		"a chosen answer that repeats the prompt": {
-			file:  `{"prompt": "a", "chosen": ` + messagesJSON("user:a", "assistant:b") + `, "rejected": ` + messagesJSON("user:a", "assistant:x") + `}`,
+			file: `{"prompt": "a", "chosen": ` + messagesJSON("user:a", "assistant:b") + `,
+				"rejected": ` + messagesJSON("user:a", "assistant:x") + `}`,
 			texts: ab, notice: "1 rejected answer",
 		},
 		"a retry under parent_id": {
@@ -32,14 +36,42 @@ func TestVariantsOfOpenAIsMessages(t *testing.T) {
 			texts: ab, notice: `unknown type "hologram"`,
 		},
 		"escapes in an object of arguments": {
-			file:  list(userSaysA, `{"role": "assistant", "content": [{"type": "tool_use", "name": "f", "input": {"q": "R\u0026D in Z\u00fcrich"}}]}`),
+			file: list(userSaysA,
+				`{"role": "assistant", "content": [{"type": "tool_use", "name": "f", "input": {"q": "R\u0026D in Z\u00fcrich"}}]}`),
 			texts: []string{"a", `[calls f({"q":"R&D in Zürich"})]`},
 		},
 		"a result that is a list of records": {
 			file:  list(userSaysA, callOfF, `{"role": "tool", "tool_call_id": "c", "content": [{"type": "flight", "no": 1}, {"no": 2}]}`),
 			texts: []string{"a", `[calls f({"x": 1})]`, `f: [{"type": "flight", "no": 1}, {"no": 2}]`},
 		},
-		"a blank message":      {file: messagesJSON("user:", "assistant:b"), texts: []string{"", "b"}, notice: "no text in 1 message, starting in turn 1"},
+		"a blank message": {
+			file: messagesJSON("user:", "assistant:b"), texts: []string{"", "b"}, notice: "no text in 1 message, starting in turn 1",
+		},
+		"a preference": {
+			file: `{"input": {"messages": ` + list(userSaysA) + `}, "preferred_output": ` + messagesJSON("assistant:b") + `}`, texts: ab,
+		},
+		"a chosen answer that the messages have too": {
+			file: `{"messages": ` + messagesJSON("user:a", "assistant:b") + `, "chosen": ` + messagesJSON("user:a", "assistant:b") + `}`, texts: ab,
+		},
+		"choices beside the messages": {
+			file: `{"messages": ` + list(userSaysA) + `, "choices": [{"message": {"role": "assistant", "content": "b"}}]}`, texts: ab,
+		},
+		"a list whose order cannot be told": {
+			file: `{"data": ` + messagesJSON("user:a", "assistant:b", "user:c") + `}`, texts: []string{"a", "b", "c", ""}, notice: "order=asc",
+		},
+		"other programs' keys beside the messages": {
+			file: `{"chats": [1], "data": [{"k": 1}], "contents": "x", "messages": ` + messagesJSON("user:a", "assistant:b") + `}`, texts: ab,
+		},
+		"other programs' keys in them": {
+			file: list(`{"data": [], "role": "user", "content": "a", "type": "x", "uuid": "1", "parentUuid": null, "parts": 1}`,
+				`{"role": "assistant", "content": "b", "type": "x", "payload": 1, "blocks": [{"type": "divider"}], "tool_call_id": 7}`),
+			texts: ab,
+		},
+		"a document and a citation": {
+			file: list(`{"role": "user", "content": [{"type": "document", "source": {"type": "text", "data": "a"}}]}`,
+				`{"role": "assistant", "content": [{"text": "It is "}, {"text": "b", "citations": [{}]}, {"text": "."}]}`),
+			texts: []string{"[attached document: a]", "It is b."},
+		},
 		"in a fence of tildes": {file: "\n~~~\n" + messagesJSON("user:a", "assistant:b") + "\n~~~\nHope that helps!", texts: ab},
 	})
 }

@@ -41,7 +41,7 @@ type chatMessage struct {
 	Content, Output     json.RawMessage
 	// Parts and Blocks are what some libraries have in place of Content.
 	Parts, Blocks json.RawMessage
-	ToolCallID    string `json:"tool_call_id"`
+	ToolCallID    looseText `json:"tool_call_id"`
 	functionCall
 	callFields
 	// Additional is where LangChain and LlamaIndex keep what a provider sent.
@@ -87,6 +87,13 @@ func listedMessage(raw json.RawMessage) (message, error) {
 	if err := decode(raw, &m); err != nil {
 		return message{}, err
 	}
+	// Beside content, other programs keep things of their own under these keys.
+	if m.Content != nil && !bytes.Contains(m.Blocks, []byte(`"block_type"`)) {
+		m.Blocks = nil
+	}
+	if m.Content != nil && !bytes.Contains(m.Parts, []byte("{")) {
+		m.Parts = nil
+	}
 	read, err := m.message()
 	read.format = m.format()
 	return read, err
@@ -120,7 +127,7 @@ func (m chatMessage) message() (message, error) {
 	if strings.EqualFold(speaker, "tool") || strings.EqualFold(speaker, "function") {
 		parts, err := looseContent(body, 1)
 		if !slices.ContainsFunc(parts, isResult) {
-			parts = toolResult(cmp.Or(m.ToolCallID, string(m.Additional.ToolCallID)), m.Name, parts)
+			parts = toolResult(string(cmp.Or(m.ToolCallID, m.Additional.ToolCallID)), m.Name, parts)
 		}
 		return message{role: memory.Tool, parts: parts}, err
 	}
@@ -149,7 +156,7 @@ func (m chatMessage) message() (message, error) {
 
 // body prefers a list of parts, beside which the content is only a copy of their text.
 func (m chatMessage) body() json.RawMessage {
-	if list := firstGiven(m.Parts, m.Blocks); list != nil && (string(list) != "[]" || m.Content == nil) {
+	if list := firstGiven(m.Parts, m.Blocks); list != nil {
 		return list
 	}
 	return m.Content
@@ -169,7 +176,18 @@ func (m chatMessage) calls(have []part) (parts []part) {
 		p.call.ID = call.id()
 		parts = append(parts, p)
 	}
-	return slices.DeleteFunc(parts, func(p part) bool {
-		return slices.ContainsFunc(have, func(had part) bool { return had == p || isCall(had) && p.call.ID != "" && had.call.ID == p.call.ID })
-	})
+	// A call is known by its id or, if it has none, by all of it.
+	key := func(p part) memory.ToolCall {
+		if p.call.ID != "" {
+			return memory.ToolCall{ID: p.call.ID}
+		}
+		return p.call
+	}
+	inContent := map[memory.ToolCall]bool{}
+	for _, p := range have {
+		if isCall(p) {
+			inContent[key(p)] = true
+		}
+	}
+	return slices.DeleteFunc(parts, func(p part) bool { return inContent[key(p)] })
 }

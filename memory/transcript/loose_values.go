@@ -23,21 +23,24 @@ func (m *moment) UnmarshalJSON(data []byte) error {
 		*m = max(wrapped.Date, wrapped.Number)
 		return nil
 	}
-	text := strings.Trim(string(data), `"`)
+	*m = momentOf(strings.Trim(string(data), `"`))
+	return nil
+}
+
+func momentOf(text string) moment {
 	if number, err := strconv.ParseFloat(text, 64); err == nil && number > 0 && number < 1e20 {
 		const year5138 = 1e11
 		for number > year5138 {
 			number /= 1000
 		}
-		*m = moment(number)
+		return moment(number)
 	}
 	for _, layout := range timeLayouts {
 		if t, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
-			*m = moment(float64(t.UnixMicro()) / 1e6)
-			break
+			return moment(float64(t.UnixMicro()) / 1e6)
 		}
 	}
-	return nil
+	return 0
 }
 
 // day is empty if the time is not known.

@@ -29,7 +29,9 @@ type part struct {
 	text string
 	// attached marks a file's text, which is left out if the message would be too long with it.
 	attached bool
-	omitted  omission
+	// cited marks words that have a source. They may be the middle of a sentence.
+	cited   bool
+	omitted omission
 	// A part with a call has no text. In a result, call has the id and perhaps the name, and text is what the tool returned.
 	kind partKind
 	call memory.ToolCall
@@ -41,7 +43,7 @@ const (
 	textPart partKind = iota
 	callPart
 	resultPart
-	// stepPart parts the calls of one request from those of the next, in a message that holds several requests.
+	// stepPart stands between two requests, in a message that holds several.
 	stepPart
 )
 
@@ -67,7 +69,7 @@ var (
 	oversized    = omission{noun: "attachment", rest: " that would take a message near 256 KB"}
 	longToolText = omission{noun: "ending", rest: " of a tool's arguments or result that is over 256 KB, so no bill counts it"}
 	preamble     = omission{noun: "line", rest: " before the first speaker"}
-	injected     = omission{noun: "message", rest: " that the program added and nobody typed, such as notices and context"}
+	injected     = omission{noun: "message", rest: " of the program's own, such as notices, commands and context"}
 	notMessage   = omission{noun: "item", rest: " that only the provider's own tools and state concern"}
 )
 

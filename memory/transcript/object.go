@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 
@@ -39,8 +40,10 @@ var (
 const answersKey = "answers"
 
 const (
-	maxKeys        = 10_000
-	errTooManyKeys = memory.LimitError("a message or a conversation is over the limit of 10,000 keys")
+	maxKeys           = 10_000
+	errTooManyKeys    = memory.LimitError("a message or a conversation is over the limit of 10,000 keys")
+	maxObjects        = 250_000
+	errTooManyObjects = memory.LimitError("a value is over the limit of 250,000 JSON objects")
 )
 
 // has reports whether the object has every one of the keys.
@@ -96,23 +99,45 @@ func (s stream) object(opening json.Token, inner func(key string) *list) (o obje
 		var value item
 		switch {
 		case slices.Contains(messageKeys, key):
-			o.listKey = key
+			o.listKey, o.records = key, nil
 			o.messages, err = s.messages(key)
 			return err
 		case len(o.keys) == maxKeys:
 			return atLine(s.line(), errTooManyKeys)
-		case slices.Contains(mixedKeys, key) && s.opensList():
+		case o.mayListUnder(key) && s.opensListOfObjects():
 			return o.readMixed(key, inner(key))
 		case key == answersKey:
 			value, err = s.longItem()
 		default:
 			value, err = s.item()
+			if hasTooManyObjects(value.raw) {
+				return atLine(value.line, errTooManyObjects)
+			}
 		}
 		o.addMember(key, value.raw)
 		return err
 	})
 	o.raw = append(o.raw, '}')
 	return o, err
+}
+
+// mayListUnder is false for a key of mixedKeys that is only some data beside the messages, or in one.
+func (o *object) mayListUnder(key string) bool {
+	return slices.Contains(mixedKeys, key) && o.messages == nil && !o.has("role")
+}
+
+// hasTooManyObjects guards the formats that read a whole conversation as one value, where each object costs far more than its bytes.
+func hasTooManyObjects(value json.RawMessage) bool {
+	if bytes.Count(value, []byte("{")) <= maxObjects {
+		return false
+	}
+	objects, tokens := 0, json.NewDecoder(bytes.NewReader(value))
+	for token, err := tokens.Token(); err == nil && objects <= maxObjects; token, err = tokens.Token() {
+		if token == json.Delim('{') {
+			objects++
+		}
+	}
+	return objects > maxObjects
 }
 
 func (o *object) addMember(key string, value json.RawMessage) {
@@ -129,7 +154,10 @@ func (o *object) readMixed(key string, members *list) error {
 	if err == nil {
 		err = members.addAll(opening)
 	}
-	o.isContainer = o.isContainer || members.emitted > 0
+	if err == nil && members.emitted > 0 {
+		o.isContainer = true
+		return members.end()
+	}
 	if len(members.loose) > 0 || o.listKey == "" {
 		o.listKey, o.records = key, members.loose
 	}

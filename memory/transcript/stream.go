@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 
 	"memplay/memory"
 )
@@ -62,13 +63,15 @@ func (r *valueReader) Read(p []byte) (n int, err error) {
 
 func (s stream) line() int { return s.lines.at(int(s.InputOffset())) }
 
-// opensList reports whether the value of the key that has just been read is a list.
-func (s stream) opensList() bool {
+var listOfObjects = regexp.MustCompile(`^[:\s]*\[\s*(?:[\[\]{]|$)`)
+
+// opensListOfObjects reports whether the value of the key that has just been read is a list, and is not one of plain values.
+func (s stream) opensListOfObjects() bool {
 	const enough = 256 // for a colon and any usual spacing
 	ahead := make([]byte, enough)
 	n, _ := s.Buffered().Read(ahead)
 	unread, _ := s.source.file.Peek(enough - n) // there may be less, and the decoder reports any error
-	return bytes.HasPrefix(bytes.TrimLeft(append(ahead[:n], unread...), ": \t\r\n"), []byte("["))
+	return listOfObjects.Match(append(ahead[:n], unread...))
 }
 
 func (s stream) isAtFence() bool {

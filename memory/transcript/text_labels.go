@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,7 +23,9 @@ type label struct {
 func (l *label) spelling() string { return l.style + l.word }
 
 const (
-	speakers = `human|user|ai|assistant|system|you|me|chatgpt|claude|gemini|bot|grok|deepseek|model|agent|customer`
+	speakers = `human|user|ai|assistant|system|you|me|chatgpt|claude|gemini|bot|grok|deepseek|(?:github )?copilot|perplexity|` + fieldNames
+	// fieldNames may be speakers, or may open the lines of a header, as in "Model: gpt-4o".
+	fieldNames = `model|agent|customer|cursor|gpt[\w.-]{0,12}`
 	// A time stands in brackets, in any language, or is made of figures.
 	bracketedTime = `[\[(][^\[\]()\n]{0,40}\d[^\[\]()\n]{0,40}[\])]`
 	bareTime      = `\d{1,4}[-/.:]\d[\d\pP\pZapmtz+]{1,30}`
@@ -35,9 +38,12 @@ var (
 	// A heading names the speaker and nothing else, apart from a picture before it and a time or a model after it.
 	headingLabel = regexp.MustCompile(`(?i)^ {0,3}(#{1,6} |\*\*)[\pZ\pS\x{FE0F}\x{200D}*_]*(` + speakers +
 		`|prompt|response)(?: said)?[*_:： ]*(?:[-–—·] *` + bareTime + `|[\[(][^\[\]()\n]{0,60}[\])])?[*_:：#\s\pZ]*$`)
+	// Some pages have no colon after the speaker.
+	saidLine  = regexp.MustCompile(`(?i)^(` + speakers + `) (?:said|responded)\s*$`)
+	fieldName = regexp.MustCompile(`(?i)^(?:` + fieldNames + `)$`)
 )
 
-// labelIn returns nil if a line has none. Only its word, style and offsets in the line are set.
+// labelIn returns nil if a line has none. The label's textStart is an offset in the line, and its place in the file is not set.
 func labelIn(line string) *label {
 	const longestLabel = 200
 	if at := inlineLabel.FindStringSubmatchIndex(line[:min(len(line), longestLabel)]); at != nil {
@@ -51,6 +57,9 @@ func labelIn(line string) *label {
 	if len(line) > longestLabel {
 		return nil
 	}
+	if match := saidLine.FindStringSubmatch(line); match != nil {
+		return &label{role: roleOf(match[1]), word: match[1], style: saidStyle, textStart: len(line)}
+	}
 	if match := headingLabel.FindStringSubmatch(line); match != nil {
 		return &label{role: roleOf(match[2]), word: match[2], style: match[1], isHeading: true, textStart: len(line)}
 	}
@@ -59,20 +68,18 @@ func labelIn(line string) *label {
 
 const saidStyle = "said "
 
+// roleOf takes a word that one of the patterns has matched.
 func roleOf(word string) memory.Role {
-	switch strings.ToLower(word) {
-	case "prompt":
+	if strings.EqualFold(word, "prompt") {
 		return memory.User
-	case "response":
-		return memory.Assistant
 	}
-	m, _ := spoken("", word, nil) // it knows every other speaker
-	return m.role
+	m, _ := spoken("", word, nil) // the words that it does not know all name an assistant
+	return cmp.Or(m.role, memory.Assistant)
 }
 
 // speakersAmong picks the labels that open messages. doubted are those that were spelt otherwise, and were taken for text.
 func speakersAmong(labels []*label) (opening, doubted []*label) {
-	labels = ofOneKind(labels)
+	labels = withoutHeaderFields(ofOneKind(labels))
 	for len(labels) > 0 && labels[0].role == memory.System {
 		opening, labels = append(opening, labels[0]), labels[1:]
 	}
@@ -110,10 +117,25 @@ func speakersAmong(labels []*label) (opening, doubted []*label) {
 func ofOneKind(labels []*label) []*label {
 	headings := slices.DeleteFunc(slices.Clone(labels), func(l *label) bool { return !l.isHeading })
 	inline := slices.DeleteFunc(slices.Clone(labels), func(l *label) bool { return l.isHeading })
-	if bothSpeak(headings) == bothSpeak(inline) && len(labels) > 0 && labels[0].isHeading || bothSpeak(headings) && !bothSpeak(inline) {
+	prefersHeadings := bothSpeak(headings)
+	if bothSpeak(headings) == bothSpeak(inline) {
+		prefersHeadings = len(labels) > 0 && labels[0].isHeading
+	}
+	if prefersHeadings {
 		return headings
 	}
 	return inline
+}
+
+// withoutHeaderFields leaves out a field's name that comes before the first sure speaker, if its side has such a speaker.
+func withoutHeaderFields(labels []*label) []*label {
+	hasSureSpeaker, firstSure := map[memory.Role]bool{}, 0
+	for _, l := range labels {
+		if l.role != memory.System && !fieldName.MatchString(l.word) {
+			hasSureSpeaker[l.role], firstSure = true, cmp.Or(firstSure, l.line)
+		}
+	}
+	return slices.DeleteFunc(labels, func(l *label) bool { return l.line < firstSure && hasSureSpeaker[l.role] })
 }
 
 func bothSpeak(labels []*label) bool {

@@ -38,8 +38,8 @@ func scanText(r io.Reader, lines *lineCounter) (*scannedText, error) {
 	return s, scanner.Err()
 }
 
-// exportHeader matches the lines that follow the user's name and address at the top of some exporters' files.
-var exportHeader = regexp.MustCompile(`^\W*(?:Created|Updated|Exported|Link)\W*:`)
+// exportHeader matches the user's name and address at the top of some exporters' files, with the line after them.
+var exportHeader = regexp.MustCompile(`^(?:\*\*User:?\*\*.*|User: .*@.*)\s*\n\W*(?:Created|Updated|Exported)\W*:`)
 
 func (s *scannedText) add(line string, number int) error {
 	start := s.text.Len()
@@ -47,7 +47,7 @@ func (s *scannedText) add(line string, number int) error {
 	switch {
 	case number == 3 && len(s.labels) == 0 && exportByline.MatchString(line):
 		return memory.InputError("this is the Markdown export, which is for reading; import the JSON export")
-	case len(s.labels) == 1 && s.labels[0].line >= number-2 && !s.labels[0].isHeading && exportHeader.MatchString(line):
+	case len(s.labels) == 1 && s.labels[0].line >= number-2 && exportHeader.MatchString(s.text.String()[s.labels[0].start:]):
 		s.labels, s.beforeOpen = nil, 0
 	}
 	if l := labelIn(line); l != nil {
@@ -79,6 +79,7 @@ func (s *scannedText) followFence(line string) {
 	last := found[len(found)-1]
 	marks, namesLanguage := strings.TrimSpace(line[last[0]:last[1]]), !blank(line[last[1]:])
 	switch {
+	case !blank(line[:last[0]]) && strings.Contains(strings.TrimRight(line[last[1]:], " \t"), " "): // a sentence mentions the marks
 	case s.open == "" || marks == s.open && namesLanguage:
 		s.open, s.beforeOpen = marks, len(s.labels)
 	case strings.HasPrefix(marks, s.open) && !namesLanguage:

@@ -47,14 +47,15 @@ func (h *tracedHistory) rewindFor(sent []string) (known int) {
 		return overlap
 	}
 	// The call may repeat the start, and then differ. An input alone is a retry only of the latest call, since people repeat themselves.
-	common := 0
-	for common < min(len(sent), len(h.identities)) && sent[common] == h.identities[common] {
-		common++
-	}
+	common := h.commonStart(sent)
 	endsLater := len(h.identities) > 0 && slices.Contains(sent[common:], h.identities[len(h.identities)-1])
 	if isRetry := common > 1 || common == 1 && h.lastInput == 0; isRetry && (!endsLater || common > h.lastInput) {
+		sentAgain := map[string]bool{}
+		for _, identity := range sent[common:] {
+			sentAgain[identity] = true
+		}
 		for _, identity := range h.identities[common:] {
-			if !slices.Contains(sent[common:], identity) {
+			if !sentAgain[identity] {
 				h.replaced++
 			}
 		}
@@ -68,6 +69,20 @@ func (h *tracedHistory) rewindFor(sent []string) (known int) {
 		}
 	}
 	return 0
+}
+
+// commonStart counts the messages at the start of the history that some others start with too.
+func (h *tracedHistory) commonStart(identities []string) (n int) {
+	for n < min(len(identities), len(h.identities)) && identities[n] == h.identities[n] {
+		n++
+	}
+	return n
+}
+
+// looksBack reports whether a call repeats the start of the history and stops short of its end, as a retry or a summariser does.
+func (h *tracedHistory) looksBack(sent []message) bool {
+	common := h.commonStart(identitiesOf(sent))
+	return common > 1 && common < len(h.identities) && len(sent) <= len(h.identities) && len(sent)-common <= 1
 }
 
 // overlapWith is the length of the longest ending of the history with which some messages start.

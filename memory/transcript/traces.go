@@ -81,14 +81,20 @@ func (b *turnBuilder) addTraces(calls []storedCall) error {
 			return err
 		}
 		system, sent := splitSystem(input)
-		if instructions == nil {
+		hasOtherSystem := textOf(system) != "" && textOf(system) != textOf(instructions)
+		if hasOtherSystem && history.looksBack(sent) {
+			b.omit(omission{noun: "call", rest: " on earlier messages under another system prompt, as for a title or a summary"})
+			continue
+		}
+		history.takeInput(sent, input.isText)
+		switch replacesFirstAnswer := len(history.messages) == 1; {
+		case instructions == nil, hasOtherSystem && replacesFirstAnswer:
 			instructions = system
-		} else if textOf(system) != "" && textOf(system) != textOf(instructions) {
+		case hasOtherSystem:
 			b.omit(omission{noun: "later version", rest: " of the system prompt"})
 		}
 		b.extras.Tools = firstGiven(b.extras.Tools, input.tools)
 		_, answered := splitSystem(output)
-		history.takeInput(sent, input.isText)
 		history.takeOutput(answered)
 	}
 	for range history.replaced {

@@ -3,6 +3,7 @@ package transcript_test
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -41,12 +42,22 @@ func TestLangfuseTracesBecomeOneConversation(t *testing.T) {
 			texts: abcd, instructions: "Be brief.", notice: "1 later version of the system prompt",
 		},
 		"a retry": {file: after(messagesJSON("user:a")), texts: []string{"a", "d"}, instructions: "Be brief.", notice: "other branches"},
+		"a call for a title": {
+			file: list(first, trace("s", 2, messagesJSON("user:a", "assistant:b", "user:c"), `"d"`),
+				trace("s", 3, messagesJSON("system:Name it.", "user:a", "assistant:b", "user:Title?"), `"Sums"`)),
+			texts: abcd, instructions: "Be brief.", notice: "1 call on earlier messages",
+		},
+		"a guard's call first": {
+			file:  list(trace("s", 0, messagesJSON("system:Classify.", "user:a"), `"safe"`), first),
+			texts: []string{"a", "b"}, instructions: "Be brief.",
+		},
 		"another agent": {
 			file:  after(messagesJSON("user:x", "assistant:y", "user:z")),
 			texts: []string{"a", "b", "x", "y", "z", "d"}, instructions: "Be brief.", notice: "does not go on from the call before",
 		},
 		"the same words twice, as text": {
-			file: lines(trace("s", 2, `"yes"`, `"d"`), trace("s", 1, `{"question": "yes"}`, `{"answer": "b"}`)), texts: []string{"yes", "b", "yes", "d"},
+			file:  lines(trace("s", 2, `"yes"`, `"d"`), trace("s", 1, `{"question": "yes"}`, `{"answer": "b"}`)),
+			texts: []string{"yes", "b", "yes", "d"},
 		},
 		"times in several spellings": {
 			file: list(strings.Replace(trace("s", 1, `"c"`, `"d"`), "10:00:01Z", "09:00:00-0200", 1),
@@ -134,6 +145,10 @@ func TestOpenTelemetrySpans(t *testing.T) {
 	texts := []string{"a", `[calls f({"x":"Zürich"})]`, `f: {"n":1}`, "b"}
 	wantReadings(t, "OpenTelemetry GenAI", map[string]rightReading{
 		"from the collector": {file: collected, texts: texts, instructions: "Be brief.", notice: "1 part without text"},
+		"two choices": {
+			file:  `{"attributes": {"gen_ai.input.messages": ` + list(ask) + `, "gen_ai.output.messages": ` + list(answer, answer) + `}}`,
+			texts: []string{"a", "b"},
+		},
 		"from the console": {
 			file: `{"name": "chat", "attributes": {"gen_ai.input.messages": ` + quoted(list(ask, call, result)) +
 				`, "gen_ai.output.messages": ` + quoted(list(answer)) + `}}`,
@@ -164,5 +179,24 @@ func TestRecordedUsageIsReadInEachSpellingAndExported(t *testing.T) {
 		if again, _ := read(t, exported.String()); s.Transcript[1].Usage != want || again.Transcript[1].Usage != want {
 			t.Errorf("%s: got %+v, and then %+v", usage, s.Transcript[1].Usage, again.Transcript[1].Usage)
 		}
+	}
+}
+
+func TestALargeLogGoesThroughATemporaryFile(t *testing.T) {
+	temporary := t.TempDir()
+	t.Setenv("TMPDIR", temporary)
+	var traces, rows, want []string
+	for i := range 30 {
+		session, reply := fmt.Sprint(i), strings.Repeat(fmt.Sprint(i%10), 200_000)
+		traces, rows = append(traces, trace(session, i, `"a"`, quoted(reply))), append(rows, session+",user,a\n,ai,"+reply)
+		want = append(want, "a|"+reply)
+	}
+	for _, file := range []string{lines(traces...), "session,role,content\n" + lines(rows...)} {
+		if got := conversationsIn(t, file); !slices.Equal(got, want) {
+			t.Errorf("got %.20q", got)
+		}
+	}
+	if left, err := os.ReadDir(temporary); err != nil || len(left) > 0 {
+		t.Errorf("got %v, %v", left, err)
 	}
 }

@@ -219,11 +219,17 @@ func (b *turnBuilder) write(r *strings.Builder, parts []part) error {
 		case p.attached && r.Len()+len(p.text) > memory.MaxText-reservedForWords:
 			b.omit(oversized)
 		case !blank(p.text):
+			if p.cited && separator == "\n" {
+				separator = ""
+			}
 			if r.Len() > 0 {
 				r.WriteString(separator)
 			}
 			r.WriteString(p.text)
 			separator = "\n"
+			if p.cited {
+				separator = ""
+			}
 		}
 	}
 	if r.Len() > memory.MaxText {
@@ -245,8 +251,8 @@ const mostKindsOmitted = 20
 
 func (b *turnBuilder) omit(what omission) {
 	i := slices.IndexFunc(b.omitted, func(t tally) bool { return t.omission == what })
-	if other := (omission{noun: "piece", rest: " of other unknown types"}); i < 0 && what.unknown && len(b.omitted) >= mostKindsOmitted {
-		b.omit(other)
+	if i < 0 && what.unknown && len(b.omitted) >= mostKindsOmitted {
+		b.omit(omission{noun: "piece", rest: " of other unknown types"})
 		return
 	}
 	if i < 0 {

@@ -17,8 +17,8 @@ func (u *recordedUsage) UnmarshalJSON(data []byte) error {
 		Reasoning int `json:"reasoning_tokens"`
 	}
 	var r struct {
-		OursIn                                 int `json:"input_tokens"`
-		OursOut                                int `json:"output_tokens"`
+		SnakeIn                                int `json:"input_tokens"`
+		SnakeOut                               int `json:"output_tokens"`
 		CachedTokens                           int `json:"cached_tokens"`
 		WrittenTokens                          int `json:"cache_write_tokens"`
 		ReasoningTokens                        int `json:"reasoning_tokens"`
@@ -39,9 +39,9 @@ func (u *recordedUsage) UnmarshalJSON(data []byte) error {
 	_ = json.Unmarshal(data, &r) // a field of another type stays 0
 	// Anthropic counts its cache apart from the input, and Gemini its thoughts apart from the output.
 	*u = recordedUsage{
-		InputTokens: cmp.Or(r.OursIn, r.Prompt, r.InputTokens, r.PromptTokens, r.PromptTokenCount, r.Input) +
+		InputTokens: cmp.Or(r.SnakeIn, r.Prompt, r.InputTokens, r.PromptTokens, r.PromptTokenCount, r.Input) +
 			r.AnthropicRead + r.AnthropicWritten,
-		OutputTokens: cmp.Or(r.OursOut, r.Completion, r.OutputTokens, r.CompletionTokens, r.CandidatesTokenCount, r.Output) +
+		OutputTokens: cmp.Or(r.SnakeOut, r.Completion, r.OutputTokens, r.CompletionTokens, r.CandidatesTokenCount, r.Output) +
 			r.Thoughts,
 		CachedTokens: cmp.Or(r.CachedTokens, r.AnthropicRead, r.CodexCached, r.Cached,
 			r.PromptDetails.Cached, r.InputDetails.Cached, r.LangChainDetails.CacheRead),

@@ -87,7 +87,11 @@ var (
 		regexp.MustCompile(`(?i)^takeout/[^/]+/[^/]*(?:gemini|bard)[^/]*/[^/.]*\.json$|gemini[^/]*/my ?activity\.json$`),
 		regexp.MustCompile(`(?i)gemini[^/]*/my ?activity\.html$`), // which is refused with advice
 	}
-	lonePath = regexp.MustCompile(`(?i)(?:^|/)[^./][^/]*\.(?:jsonl?|ndjson|txt|md|csv|tsv|zip)$`)
+	// lonePaths match a file that may be a conversation, the likelier kinds first.
+	lonePaths = []*regexp.Regexp{
+		regexp.MustCompile(`(?i)(?:^|/)[^./][^/]*\.(?:jsonl?|txt|md)$`),
+		regexp.MustCompile(`(?i)(?:^|/)[^./][^/]*\.(?:jsonl?|txt|md|ndjson|csv|tsv|zip)$`),
+	}
 )
 
 // conversationFiles picks the files of an export in the order of their names, or else a lone file that may be a conversation.
@@ -101,8 +105,10 @@ func conversationFiles(all []*zip.File) ([]*zip.File, error) {
 			return files, nil
 		}
 	}
-	if files := matching(lonePath); len(files) == 1 {
-		return files, nil
+	for _, pattern := range lonePaths {
+		if files := matching(pattern); len(files) == 1 {
+			return files, nil
+		}
 	}
 	return nil, memory.InputError("the .zip holds no conversations.json; unpack it and import the file that you mean")
 }
