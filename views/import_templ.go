@@ -139,7 +139,7 @@ func formatList() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<details id=\"import-formats\" class=\"detail\"><summary>Which files are read, and where to get them</summary><dl class=\"formats\" tabindex=\"0\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<details id=\"import-formats\" class=\"detail\"><summary>Which files are read, and where to get them</summary><dl class=\"formats\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -30,7 +30,7 @@ func TestWhatChatGPTShows(t *testing.T) {
 	wantReadings(t, "ChatGPT", map[string]rightReading{
 		"markers": {
 			file: chatGPTExport(chatGPTReply("See \ue200entity\ue202[\"city\",\"Porto\",0]\ue201." +
-				"\ue200url\ue202Map\ue202x\ue201\ue200memcite\ue201\ue200new_kind\ue202x\ue201【12†a】")),
+				"\ue200url\ue202Map\ue202x\ue201\ue200memcite\ue201\ue200new_kind\ue202x\ue201【12†a】 :contentReference[oaicite:0]{index=0}")),
 			texts: []string{"a", "See Porto.Map"},
 		},
 		"a tool's text": {

@@ -136,14 +136,14 @@ func (c chatGPTContent) parts() []part {
 	return slices.DeleteFunc(parts, func(p part) bool { return p == part{} })
 }
 
-// A marker is a kind and some fields between private-use characters. Older exports cite as 【12†source】.
+// A marker is a kind and some fields between private-use characters. Older exports cite as 【12†source】 or with oaicite.
 var marker = regexp.MustCompile(`( ?)\x{E200}([^\x{E200}-\x{E202}]*)\x{E202}?([^\x{E200}\x{E201}]*)(?:\x{E201}|$)|[\x{E200}-\x{E206}]|` +
-	` ?【\d+(?::\d+)?†[^【】]*】`)
+	` ?【\d+(?::\d+)?†[^【】]*】| ?:contentReference\[oaicite:\d+\]\{index=\d+\}`)
 
 // withoutMarkers keeps the name of an entity and the words of a link, which are part of their sentence.
 func withoutMarkers(text string) string {
 	const privateUseStart = "\xee\x88" // the first two bytes of each of those characters
-	if !strings.Contains(text, privateUseStart) && !strings.Contains(text, "†") {
+	if !strings.Contains(text, privateUseStart) && !strings.Contains(text, "†") && !strings.Contains(text, "oaicite") {
 		return text // the pattern is slow, and few texts have a marker
 	}
 	return strings.TrimSpace(marker.ReplaceAllStringFunc(text, func(found string) string {

@@ -58,7 +58,7 @@ func (b block) geminiParts() (parts []part, known bool) {
 	switch {
 	case b.Type != "":
 		return nil, false
-	case bool(b.Thought):
+	case bool(b.Thought) && b.Text.present:
 		return []part{{omitted: reasoning}}, true
 	case call != nil:
 		return []part{toolCall(string(call.ID), string(call.Name), firstGiven(call.Args, json.RawMessage("{}")))}, true

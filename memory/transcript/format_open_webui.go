@@ -79,7 +79,7 @@ func openWebUIMessage(raw json.RawMessage) (message, error) {
 	}
 	// Newer versions have the same as items, and may leave the content empty.
 	if items := partsOfItems(m.Output); slices.ContainsFunc(items, isCall) || !slices.ContainsFunc(read.parts, saysSomething) {
-		read.parts = append(items, slices.DeleteFunc(read.parts, isUnderstood)...)
+		read.parts = slices.Concat(items, slices.DeleteFunc(read.parts, isUnderstood))
 	}
 	for range m.Files {
 		read.parts = append(read.parts, part{omitted: omission{noun: "attached file"}})

@@ -44,6 +44,10 @@ func TestVariantsOfOpenAIsMessages(t *testing.T) {
 			file:  list(userSaysA, callOfF, `{"role": "tool", "tool_call_id": "c", "content": [{"type": "flight", "no": 1}, {"no": 2}]}`),
 			texts: []string{"a", `[calls f({"x": 1})]`, `f: [{"type": "flight", "no": 1}, {"no": 2}]`},
 		},
+		"a result with a key of Gemini's": {
+			file:  list(userSaysA, callOfF, `{"role": "tool", "tool_call_id": "c", "content": {"thought": true}}`),
+			texts: []string{"a", `[calls f({"x": 1})]`, `f: {"thought": true}`},
+		},
 		"a blank message": {
 			file: messagesJSON("user:", "assistant:b"), texts: []string{"", "b"}, notice: "no text in 1 message, starting in turn 1",
 		},
