@@ -124,7 +124,8 @@ func (b *turnBuilder) oldestFirst(items []item) []item {
 	case firstTime > lastTime, firstTime == lastTime && !opens(first) && opens(last):
 		slices.Reverse(items)
 	case firstTime == lastTime && len(items) > 1 && first.role == last.role:
-		b.notices = append(b.notices, "The list has no times, so it is read in the file's order. If that is backwards, ask the API for order=asc.")
+		const notice = "The list has no times, so it is read in the file's order. If that is backwards, ask the API for order=asc."
+		b.notices = append(b.notices, notice)
 	}
 	if !slices.Contains(times, 0) {
 		slices.SortStableFunc(items, func(a, b item) int { return cmp.Compare(times[a.index], times[b.index]) })

@@ -96,6 +96,9 @@ func (l *list) addObject(opening json.Token) error {
 		return atLine(o.line, l.overLimit())
 	}
 	o.list, o.index = l.name, len(l.loose)
+	if last := len(l.loose) - 1; last >= 0 && slices.Equal(l.loose[last].outline.keys, o.keys) {
+		o.keys = l.loose[last].outline.keys // a log's records mostly have the same keys, and one copy saves memory
+	}
 	stored, err := l.scratch.storeObject(o)
 	l.loose = append(l.loose, stored)
 	return err

@@ -30,7 +30,7 @@ func (c *tracedCall) jsonFields() [4]*json.RawMessage {
 }
 
 // storeCalls takes the calls out of each record of a log.
-func (s *scratch) storeCalls(records []storedObject, callsIn func(object) ([]tracedCall, error)) (all []storedCall, err error) {
+func (s *scratch) storeCalls(records []storedObject, callsIn func(object) ([]tracedCall, error)) (all []*storedCall, err error) {
 	for _, stored := range records {
 		record, err := stored.load()
 		if err != nil {
@@ -41,7 +41,7 @@ func (s *scratch) storeCalls(records []storedObject, callsIn func(object) ([]tra
 			return nil, err
 		}
 		for _, call := range calls {
-			next := storedCall{outline: call, place: stored.outline.item}
+			next := &storedCall{outline: call, place: stored.outline.item}
 			for i, field := range next.outline.jsonFields() {
 				if next.json[i], err = s.store(*field); err != nil {
 					return nil, err
@@ -55,7 +55,7 @@ func (s *scratch) storeCalls(records []storedObject, callsIn func(object) ([]tra
 }
 
 // read returns what was sent and what was answered.
-func (c storedCall) read() (input, output logged, err error) {
+func (c *storedCall) read() (input, output logged, err error) {
 	call := c.outline
 	for i, field := range call.jsonFields() {
 		if *field, err = c.json[i].load(); err != nil {

@@ -12,9 +12,9 @@ import (
 )
 
 // emitTraces makes a conversation of each session. Calls with no session belong together if one repeats what the other ended with.
-func emitTraces(calls []storedCall, emit readings) error {
-	slices.SortStableFunc(calls, func(a, b storedCall) int { return cmp.Compare(a.outline.time, b.outline.time) })
-	var conversations [][]storedCall
+func emitTraces(calls []*storedCall, emit readings) error {
+	slices.SortStableFunc(calls, func(a, b *storedCall) int { return cmp.Compare(a.outline.time, b.outline.time) })
+	var conversations [][]*storedCall
 	bySession, byEnding := map[string]int{}, map[string][]int{}
 	for _, call := range calls {
 		at, known := bySession[call.outline.session]
@@ -69,7 +69,7 @@ func (m message) identity() string {
 	return string(sum[:16])
 }
 
-func (b *turnBuilder) addTraces(calls []storedCall) error {
+func (b *turnBuilder) addTraces(calls []*storedCall) error {
 	b.title, b.started = calls[0].outline.session, calls[0].outline.time
 	var (
 		history      tracedHistory
