@@ -52,6 +52,7 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 		return err
 	case <-ctx.Done():
 	}
+	defer func() { <-failed }() // if the server had not begun yet, only that goroutine closes the listener
 	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime)
 	defer cancel()
 	if err := server.Shutdown(draining); !errors.Is(err, context.DeadlineExceeded) {

@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -73,8 +75,7 @@ func (s *server) start() {
 	must(s.t, err)
 	config.Example, err = lessons.Example()
 	must(s.t, err)
-	listener, err := web.Listen(ctx, s.addr, false)
-	must(s.t, err)
+	listener := s.listen(ctx)
 	if s.workshop != nil {
 		config.Room, err = room.OpenIn(ctx, store, config.Chats, *s.workshop)
 		must(s.t, err)
@@ -97,6 +98,18 @@ func (s *server) start() {
 		must(s.t, errors.Join(<-served, store.Close()))
 	})
 	s.t.Cleanup(s.stop)
+}
+
+// listen waits for its port, which a browser that another test is starting may hold for a moment.
+func (s *server) listen(ctx context.Context) net.Listener {
+	s.t.Helper()
+	listener, err := web.Listen(ctx, s.addr, false)
+	for deadline := time.Now().Add(10 * time.Second); err != nil && time.Now().Before(deadline); {
+		time.Sleep(20 * time.Millisecond)
+		listener, err = web.Listen(ctx, s.addr, false)
+	}
+	must(s.t, err)
+	return listener
 }
 
 type answer struct {
