@@ -25,6 +25,7 @@ const overview = `Memory Playground: chat with a language model and watch its me
 
 Usage:
   memplay [serve] [flags]         open the playground
+  memplay serve --watch URL       also pass an application's calls on to its provider, and show what its memory does
   memplay replay FILE [flags]     run a recorded conversation through a strategy
   memplay tune FILE... [flags]    find the cheapest settings that keep what conversations need
   memplay check FILE... [flags]   fail if some settings lose too much of that, for use in CI

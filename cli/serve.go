@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"memplay/handlers"
+	"memplay/internal/watch"
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lessons"
@@ -28,7 +29,7 @@ const serveUsage = overview + "\nSettings given to serve are the defaults of new
 
 // serveVariables names the flags of serve that MEMPLAY_* variables can set.
 var serveVariables = []string{
-	"addr", "ttl", "no-open", "public-url", "lessons",
+	"addr", "ttl", "no-open", "public-url", "lessons", "watch",
 	"workshop", "join-code", "budget", "room-budget", "storage", "parallel",
 }
 
@@ -37,6 +38,7 @@ type serveOptions struct {
 	ttl             time.Duration
 	noOpen          bool
 	lessons         string
+	watch           string
 	workshopOptions
 }
 
@@ -46,6 +48,7 @@ func (o *serveOptions) define(f *pflag.FlagSet) {
 	f.BoolVar(&o.noOpen, "no-open", false, "Do not open a browser")
 	f.StringVar(&o.publicURL, "public-url", "", "The `URL` that a proxy in front of memplay presents")
 	f.StringVar(&o.lessons, "lessons", "", "Offer the lessons in `DIR` after the built-in ones")
+	f.StringVar(&o.watch, "watch", "", "Forward an application's calls from /watch to the provider at `URL`, and record them")
 	o.workshopOptions.define(f)
 }
 
@@ -73,7 +76,8 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 		return err
 	}
 	publicURL, err := o.check(f.Args())
-	if err := cmp.Or(err, o.workshopOptions.check(f.FlagSet)); err != nil {
+	upstream, watchErr := o.upstream()
+	if err := cmp.Or(err, watchErr, o.workshopOptions.check(f.FlagSet)); err != nil {
 		return err
 	}
 	client, err := f.client()
@@ -112,6 +116,11 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 		if config.Room, address, err = o.openRoom(ctx, env.Stdout, store, config, address); err != nil {
 			return err
 		}
+	}
+	if upstream != nil {
+		config.Watcher = watch.Start(upstream, chats)
+		defer config.Watcher.Close()
+		announceWatching(env.Stdout, config.Watcher, address)
 	}
 	router, err := web.NewRouter(config, publicURL)
 	if err != nil {

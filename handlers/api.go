@@ -28,6 +28,7 @@ type sessionJSON struct {
 	Warning      string               `json:"warning,omitempty"`
 	Probes       []transcript.Probe   `json:"probes,omitempty"`
 	Notices      []string             `json:"notices,omitempty"`
+	Watched      bool                 `json:"watched,omitempty"`
 }
 
 func sessionOf(c *chat.Chat) sessionJSON {
@@ -42,6 +43,7 @@ func sessionOf(c *chat.Chat) sessionJSON {
 		Memory:       lab.ReportMemory(c.Memory),
 		PendingCalls: c.PendingCalls(),
 		Probes:       c.Probes,
+		Watched:      c.Watched(),
 	}
 }
 
@@ -73,6 +75,7 @@ func (h sessionAPI) CreateSession(c echo.Context) error {
 
 // GetSession serves GET /api/sessions/ID.
 func (h sessionAPI) GetSession(c echo.Context) error {
+	h.catchUpWithWatcher(c)
 	found, err := h.chat(c)
 	if err != nil {
 		return err
@@ -111,6 +114,7 @@ func (h sessionAPI) PatchSession(c echo.Context) error {
 
 // DeleteSession serves DELETE /api/sessions/ID.
 func (h sessionAPI) DeleteSession(c echo.Context) error {
+	h.catchUpWithWatcher(c)
 	h.stopChat(chatID(c))
 	if err := h.chats.Delete(c.Request().Context(), chatID(c)); err != nil {
 		return err

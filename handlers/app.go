@@ -13,6 +13,7 @@ import (
 	"memplay/internal/collection"
 	"memplay/internal/connect"
 	"memplay/internal/experiment"
+	"memplay/internal/watch"
 	"memplay/memory/chat"
 	"memplay/memory/lab"
 	"memplay/memory/lessons"
@@ -35,6 +36,8 @@ type Config struct {
 	SoleServer bool
 	// BehindProxy is true if requests may come through a proxy. None can then be known to be from the person at the machine.
 	BehindProxy bool
+	// Watcher is nil unless an application is being watched, which it never is in a workshop.
+	Watcher *watch.Watcher
 }
 
 // App is what all requests share. Its own methods serve the routes that are open to anyone.
@@ -110,7 +113,7 @@ func (a *App) AtTheMachine(route Route) echo.HandlerFunc {
 	})
 }
 
-const cookieName = "memplay"
+const cookieName = watch.OwnCookie
 
 func (a *App) identify(c echo.Context) (room.Seat, error) {
 	return a.config.Room.Identify(c.Request().Context(), tokenOf(c))

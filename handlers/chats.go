@@ -11,7 +11,15 @@ import (
 )
 
 // Home leads to a page of the chat that changed last, or of a new one.
+// While an application is being watched, the bare address leads to its latest conversation, or else says how to make one.
 func (h chatPages) Home(c echo.Context) error {
+	if h.config.Watcher != nil && c.Path() == "/" {
+		w, err := h.watching()
+		if err != nil {
+			return err
+		}
+		return redirect(c, w.LatestURL())
+	}
 	latest, err := h.latest()
 	if err == nil && latest.ID == "" {
 		var created *chat.Chat

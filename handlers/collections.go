@@ -27,7 +27,7 @@ func (h collectionPages) tuner(c echo.Context) (t views.CollectionTuner, err err
 	if t.Stored, err = h.collections.Open(ctx, c.Param("id")); err != nil {
 		return t, err
 	}
-	t.Base = h.chats.Defaults()
+	t.Base = t.BaseFrom(h.chats.Defaults())
 	if t.Base.PriceAs, err = prices.ParseListed(cmp.Or(t.Plan.PriceAs, t.Base.PriceAs)); err != nil {
 		return t, err
 	}
@@ -35,7 +35,7 @@ func (h collectionPages) tuner(c echo.Context) (t views.CollectionTuner, err err
 	if err != nil {
 		return t, err
 	}
-	p, err := workOut(t.Plan, t.Suited(t.Plan.Grid, t.Base), t.Base, given)
+	p, err := workOut(t.Plan, t.Suited(t.Plan.Grid, t.Base), t.Base, given, t.IsWatched())
 	t.Sweep, t.Goal, t.Unpriced, t.Bar = p.Sweep, p.Goal, p.Unpriced, h.bar()
 	t.Goal.OfNeeds = t.OfNeeds()
 	return t, err
@@ -126,10 +126,17 @@ func (h collectionPages) Losses(c echo.Context) error {
 }
 
 // OpenAsChat makes a chat of one conversation under the picked settings, and leads to the request that was on show.
+// A watched conversation is a chat already, and takes those settings.
 func (h collectionPages) OpenAsChat(c echo.Context) error {
 	v, err := h.losses(c)
 	if err != nil {
 		return err
+	}
+	if id := v.Conversation.ChatID; id != "" {
+		if _, err := h.chats.Adopt(c.Request().Context(), id, *v.Replayed.Memory.Settings); err != nil {
+			return err
+		}
+		return redirect(c, v.URLIn(id))
 	}
 	scenario := v.Conversation.WithSettings(*v.Replayed.Memory.Settings)
 	scenario.Title = cmp.Or(scenario.Title, v.Conversation.Name)

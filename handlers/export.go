@@ -19,6 +19,7 @@ import (
 
 // Export downloads a chat as JSON that imports again, or as Markdown.
 func (h filePages) Export(c echo.Context) error {
+	h.catchUpWithWatcher(c)
 	current, err := h.chat(c)
 	if err != nil {
 		return err
@@ -55,7 +56,7 @@ func (h filePages) Code(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	settings, url := append(lanes, current.Settings)[0], c.Request().URL.RequestURI()
+	settings, url := append(lanes, current.Settings)[0].WithoutRecording(), c.Request().URL.RequestURI()
 	switch c.QueryParam("style") {
 	case "", "current":
 		program, err := librarycode.Write(settings)

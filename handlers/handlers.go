@@ -14,6 +14,7 @@ type Handlers struct {
 	lessonPages
 	roomPages
 	connectPages
+	watchPages
 	sessionAPI
 }
 
@@ -30,6 +31,7 @@ func handlersFor(r *request) *Handlers {
 		lessonPages:     lessonPages{request: r},
 		roomPages:       roomPages{request: r},
 		connectPages:    connectPages{request: r},
+		watchPages:      watchPages{request: r},
 		sessionAPI:      sessionAPI{request: r},
 	}
 }
@@ -56,6 +58,8 @@ type (
 	roomPages struct{ *request }
 	// connectPages find real models and add them to the server.
 	connectPages struct{ *request }
+	// watchPages follow a watched application.
+	watchPages struct{ *request }
 	// sessionAPI is the JSON API for chats.
 	sessionAPI struct{ *request }
 )

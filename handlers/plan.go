@@ -19,6 +19,7 @@ func planIn(c echo.Context) (views.Plan, error) {
 }
 
 // workOut takes the plan's grid with its empty lists filled.
-func workOut(plan views.Plan, suited lab.Grid, base memory.Settings, given lab.Prices) (experiment.Planned, error) {
-	return experiment.Plan{Grid: suited, Target: plan.Target, Rank: plan.Rank, Current: plan.Current}.WorkOut(base, given)
+func workOut(plan views.Plan, suited lab.Grid, base memory.Settings, given lab.Prices, isWatched bool) (experiment.Planned, error) {
+	asked := experiment.Plan{Grid: suited, Target: plan.Target, Rank: plan.Rank, Current: plan.Current, IsWatched: isWatched}
+	return asked.WorkOut(base, given)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"memplay/internal/experiment"
+	"memplay/internal/presetmatch"
 	"memplay/memory/chat"
 	"memplay/views"
 )
@@ -20,8 +21,14 @@ func (h *request) playground(c *chat.Chat, view views.View) views.Playground {
 		guide = nil // the chat is still shown, without its guide
 		slog.Error("the progress of a lesson could not be read", "error", err)
 	}
+	var policy presetmatch.Finding
+	if c.Settings.IsRecorded() {
+		policy = experiment.PolicyOf(h.ctx, c, h.labCache)
+	}
 	c = h.asShown(h.chats, c)
 	return views.Playground{
+		Watch:      h.watchStatusOf(c),
+		Policy:     policy,
 		Chat:       c,
 		Models:     h.chats.Models(),
 		Example:    h.config.Example,
@@ -68,7 +75,7 @@ func (h *request) ownPlayground(c echo.Context) (views.Playground, error) {
 		return views.Playground{}, err
 	}
 	p := h.playground(found, views.ParseView(c.QueryParams()))
-	p.Busy = busy
+	p.Busy = busy && !found.Watched() // a watched chat's page polls already
 	return p, nil
 }
 

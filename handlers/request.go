@@ -52,6 +52,7 @@ func (h *request) bar() (bar views.Bar) {
 	var err error
 	switch {
 	case h.seat == nil:
+		bar.IsWatching = h.config.Watcher != nil
 	case h.seat.Presents():
 		var watched *chat.Chat
 		if watched, err = h.config.Room.Watched(h.ctx); err == nil {

@@ -33,7 +33,7 @@ func (h chatPages) Configure(c echo.Context) error {
 		if values.Has("small_summary_prompt") {
 			*s = s.WithSmallSummaryPrompt()
 		}
-		return s.Change(func(name string) (string, bool) { return values.Get(name), values.Has(name) })
+		return s.ChangeWatched(func(name string) (string, bool) { return values.Get(name), values.Has(name) })
 	})
 	switch {
 	case err != nil && hasText && !values.Has("restore"):
@@ -47,7 +47,7 @@ func (h chatPages) Configure(c echo.Context) error {
 		c.Response().Header().Set(seenHeader, chat.Setting(text).Version(changed))
 	}
 	view := viewOfNextPrompt(c)
-	if shown := viewOfPage(c); changed.ShowsReplayed(cmp.Or(shown.Turn, changed.Turns)) {
+	if shown := viewOfPage(c); changed.Watched() || changed.ShowsReplayed(cmp.Or(shown.Turn, changed.Turns)) {
 		view = shown // the request on show follows the settings, so the user stays with it
 	}
 	return render(c, http.StatusOK, views.SettingsChanged(h.showAndShare(changed, view)))

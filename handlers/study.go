@@ -14,7 +14,7 @@ func (h labPages) study(c echo.Context) (s views.Study, e *experiment.Experiment
 	}
 	e, s.Suggested = h.experimentOn(s.Chat)
 	s.Facts = e.Facts()
-	s.Bar = h.bar()
+	s.Bar, s.Watch = h.bar(), h.watchStatusOf(s.Chat)
 	s.Prices, err = h.priceList().Read(c.Request().Context())
 	return s, e, err
 }

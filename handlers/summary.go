@@ -52,7 +52,12 @@ func (h summaryPages) SummaryCall(c echo.Context) error {
 		return err
 	}
 	m := p.Memory()
-	if !m.Summary.MadeCall() {
+	if sent := p.Sent(); sent != nil {
+		if charge, found := p.Chat.WatchedSummaryCharge(sent); found {
+			return render(c, http.StatusOK, views.SummaryCall(charge))
+		}
+	}
+	if !m.Summary.MadeCall() || m.Settings.IsRecorded() {
 		return memory.InputError("no call wrote this summary; reload to see the chat as it is now")
 	}
 	charge := chat.SummaryCharge(m, &m.Summary, chat.InTurn)

@@ -21,7 +21,8 @@ func (h labPages) tuner(c echo.Context) (t views.Tuner, e *experiment.Experiment
 	if t.Study, e, err = h.study(c); err != nil {
 		return t, nil, err
 	}
-	p, err := workOut(t.Plan, t.Plan.Suited(t.Chat.Memory.Transcript, t.Chat.Settings), t.Chat.Settings, t.Prices)
+	base := t.Chat.Settings.WithoutRecording()
+	p, err := workOut(t.Plan, t.Plan.Suited(t.Chat.Memory.Transcript, base), base, t.Prices, t.Chat.Watched())
 	t.Sweep, t.Goal, t.Prices, t.Unpriced = e.WithFindings(p.Sweep), p.Goal, p.Goal.Prices, p.Unpriced
 	t.Goal.OfNeeds = t.Suggested && len(lab.AskedAtTheEnd(t.Facts)) == 0
 	return t, e, err

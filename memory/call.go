@@ -27,13 +27,15 @@ const (
 	ForSummary   Purpose = "summary"
 	ForEntities  Purpose = "entities"
 	ForEmbedding Purpose = "embedding"
-	ForTest      Purpose = "test" // of a model that is being connected
+	ForTest      Purpose = "test"  // of a model that is being connected
+	ForOther     Purpose = "other" // a watched application's, such as for a title
 )
 
-// These are the values of Call.Model for a reply that came from a file.
+// These are the values of Call.Model for a reply that came from a file or a recording.
 const (
 	Scripted = "scripted"
 	Imported = "imported"
+	Watched  = "watched"
 )
 
 // Call is one line of the bill. A call that never reached the model, or that the provider refused, has no tokens.
@@ -129,8 +131,10 @@ func FailureOf(err error) string {
 // ForMemory reports whether the call served memory rather than a reply.
 func (c Call) ForMemory() bool { return c.Purpose != ForReply && c.Purpose != ForAgent }
 
-// Recorded reports whether the call stands for a reply that came from a file.
-func (c Call) Recorded() bool { return c.Model == Scripted || c.Model == Imported }
+// Recorded reports whether the call stands for a reply that came from a file or a recording.
+func (c Call) Recorded() bool {
+	return c.Model == Scripted || c.Model == Imported || c.Model == Watched
+}
 
 // Spent reports whether a real model was asked.
 func (c Call) Spent() bool {

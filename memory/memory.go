@@ -15,7 +15,8 @@ type Bounds struct {
 // State is what a strategy has derived from a transcript.
 type State struct {
 	Bounds
-	Summary Summary `json:"summary,omitzero"`
+	Summary Summary     `json:"summary,omitzero"`
+	sent    *SentPrompt // under AsRecorded
 }
 
 // Memory is a conversation at one moment. It is a value: methods return a new one.
@@ -76,6 +77,7 @@ func (m Memory) SummaryTokens() int { return m.Settings.Encoding.CountLines(m.Su
 func (m Memory) advance(t Transcript, oldStart int) Memory {
 	m.Transcript = t
 	switch strategy := m.Strategy(); {
+	case strategy == &recorded:
 	case m.justReset():
 		m.State = State{Bounds: Bounds{SummaryStart: len(t), PendingStart: len(t), WindowStart: len(t)}}
 		m.Notes = nil

@@ -44,6 +44,8 @@ type Message struct {
 	ToolData
 	// Usage is what the application that recorded an assistant's message was told of its request. No bill of ours uses it.
 	Usage Usage
+	// Sent is the prompt that an assistant's message answered, if the application was being watched. Otherwise it is nil.
+	Sent *SentPrompt
 
 	// These are set as it joins a transcript.
 	place        turnPlace
@@ -61,6 +63,17 @@ type Message struct {
 // NewMessage returns a message that may be appended to one transcript.
 func NewMessage(role Role, content string) *Message {
 	return &Message{Role: role, Content: content}
+}
+
+// Copy returns a message that may be appended to one transcript, and that has m's token counts.
+func (m *Message) Copy() *Message {
+	copied := &Message{Role: m.Role, Content: m.Content, ToolData: m.ToolData, Usage: m.Usage, Sent: m.Sent}
+	for enc := range m.own {
+		for f := range m.own[enc] {
+			copied.own[enc][f].Store(m.own[enc][f].Load())
+		}
+	}
+	return copied
 }
 
 // Folded is the text and the calls as prose.Fold leaves it.

@@ -17,6 +17,7 @@ const (
 	PartSummary      Part = "summary"
 	PartNotes        Part = "notes"
 	PartRecall       Part = "recall"
+	PartAdded        Part = "added" // by a watched application, and not known to be a summary
 	PartPending      Part = "pending"
 	PartWindow       Part = "window"
 	PartCalls        Part = "calls" // the assistant's messages that call tools
@@ -31,7 +32,7 @@ const (
 var PartOrder = slices.Concat(
 	[]Part{PartSchemas, PartInstructions, PartTools, PartInline, PartSummary},
 	LayerParts(),
-	[]Part{PartPending, PartWindow, PartCalls, PartResults, PartCleared, PartInput, PartSteps, PartFraming},
+	[]Part{PartAdded, PartPending, PartWindow, PartCalls, PartResults, PartCleared, PartInput, PartSteps, PartFraming},
 )
 
 // Parts holds the tokens of each part of a prompt.
@@ -51,6 +52,7 @@ type Parts struct {
 	Calls        int `json:"calls,omitempty"`
 	Results      int `json:"results,omitempty"`
 	Cleared      int `json:"cleared,omitempty"`
+	Added        int `json:"added,omitempty"`
 	// Layers holds the parts of the layers that have no field above.
 	Layers LayerTokens `json:"layers,omitzero"`
 }
@@ -60,7 +62,7 @@ func (p Parts) Of(part Part) int { return *p.at(part) }
 
 // Total is the size of the prompt.
 func (p Parts) Total() int {
-	total := p.Schemas + p.Instructions + p.Tools + p.Inline + p.Summary + p.Notes + p.Recall +
+	total := p.Schemas + p.Instructions + p.Tools + p.Inline + p.Summary + p.Notes + p.Recall + p.Added +
 		p.Pending + p.Window + p.Calls + p.Results + p.Cleared + p.Input + p.Steps + p.Framing
 	for _, tokens := range p.Layers {
 		total += tokens
@@ -98,6 +100,8 @@ func (p *Parts) at(part Part) *int {
 		return &p.Results
 	case PartCleared:
 		return &p.Cleared
+	case PartAdded:
+		return &p.Added
 	case PartFraming:
 		return &p.Framing
 	}

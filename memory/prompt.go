@@ -73,6 +73,12 @@ func (m Memory) prompt(input *Message, recall *Recall, steps []Step) Prompt {
 	p := Prompt{Memory: m, Input: input, Recall: recall, Notes: m.namedNotes(input), Steps: steps}
 	t := m.Transcript
 	p.inputAt = t.End(t.Turns())
+	if sent := m.Sent(); sent != nil {
+		p.clearBefore = sent.clearedEnd()
+		p.system, p.first = p.recordedPieces(sent), sent.At
+		p.Parts = p.countParts()
+		return p
+	}
 	p.clearBefore = p.oldResultsEnd()
 	if m.ItemsCut > 0 {
 		p.cutGroup = t.withoutFirstItems(m.WindowStart, t.pastResults(m.WindowStart+1), m.ItemsCut)
@@ -149,6 +155,9 @@ func (p Prompt) AsSent(index int) *Message {
 
 // sentAt is AsSent for an index that is known to be in the prompt's range.
 func (p Prompt) sentAt(index int) *Message {
+	if sent := p.Memory.Sent(); sent != nil && index < sent.At {
+		return sent.messageAt(p.Memory.Transcript, index)
+	}
 	message := p.Memory.Transcript[index]
 	if i := index - p.Memory.WindowStart; i >= 0 && i < len(p.cutGroup) && p.cutGroup[i] != message {
 		return p.cutGroup[i]
@@ -183,6 +192,9 @@ func (p Prompt) Messages() []ChatMessage {
 func (p Prompt) Tools() string {
 	if p.isText() {
 		return ""
+	}
+	if sent := p.Memory.Sent(); sent != nil {
+		return sent.Tools
 	}
 	return p.Memory.Settings.ToolSchemas
 }
@@ -237,7 +249,7 @@ func (p Prompt) fullHistory() int {
 
 func (p Prompt) isFullHistory() bool {
 	m := p.Memory
-	leavesNothingOut := m.PendingStart == 0 && m.ItemsCut == 0 && p.clearBefore == 0
+	leavesNothingOut := m.PendingStart == 0 && m.ItemsCut == 0 && p.clearBefore == 0 && m.Sent() == nil
 	return leavesNothingOut && p.Sections == nil && m.Summary.Text == "" && !m.AsksForSummary()
 }
 

@@ -5,6 +5,14 @@ import (
 	"slices"
 )
 
+// prepareFor takes m to the request that t[index] answers.
+func (m Memory) prepareFor(ctx context.Context, model Summarizer, t Transcript, index int) (Memory, *Summary) {
+	if m.Settings.Strategy == AsRecorded {
+		return m.asSent(t, index)
+	}
+	return m.prepare(ctx, model, t[:index])
+}
+
 // prepare takes m to the request that answers history, which ends inside the turn after those that m has whole.
 func (m Memory) prepare(ctx context.Context, model Summarizer, history Transcript) (Memory, *Summary) {
 	m = m.withHistory(history)
@@ -41,7 +49,7 @@ func (m Memory) record(ctx context.Context, roles Roles, t Transcript, recall *R
 	turn, now := Turn{Before: m, Recall: recall}, m
 	for i, index := range answers {
 		var fold *Summary
-		now, fold = now.prepare(ctx, roles.Summarizer, t[:index])
+		now, fold = now.prepareFor(ctx, roles.Summarizer, t, index)
 		p := now.prompt(input, turn.Recall, nil)
 		sent(p)
 		call := Call{Purpose: ForReply, Model: Scripted, InputTokens: p.Parts.Total(), OutputTokens: t[index].count(m.Settings.Encoding, bare)}

@@ -67,9 +67,9 @@ func (t Turn) memoryAt(r Request) Memory {
 	return m.withHistory(t.After.Transcript[:r.Message])
 }
 
-// withHistory gives m the turn so far. The input alone is left apart, unless the rules must see it.
+// withHistory gives m the turn so far. The input alone is left apart, unless the rules or a recording decide whether it is sent.
 func (m Memory) withHistory(history Transcript) Memory {
-	if len(history) > len(m.Transcript)+1 || m.Strategy().ByRules {
+	if len(history) > len(m.Transcript)+1 || m.Strategy().ByRules || m.Sent() != nil {
 		m.Transcript = history
 	}
 	return m

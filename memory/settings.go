@@ -105,6 +105,9 @@ func DefaultSettings() Settings {
 // resolved fills in the settings that follow the model when they are empty.
 func (s Settings) resolved() *Settings {
 	s.fillNewerSettings()
+	if s.Strategy == AsRecorded {
+		s = s.Recorded()
+	}
 	if s.Encoding == "" {
 		s.Encoding, _ = s.modelEncoding()
 	}

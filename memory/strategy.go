@@ -32,6 +32,9 @@ var Strategies = []*Strategy{
 
 // StrategyNamed looks a strategy up, and returns nil if there is none.
 func StrategyNamed(name string) *Strategy {
+	if name == AsRecorded {
+		return &recorded
+	}
 	if i := slices.IndexFunc(Strategies, func(s *Strategy) bool { return s.Name == name }); i >= 0 {
 		return Strategies[i]
 	}

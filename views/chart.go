@@ -80,7 +80,9 @@ func (p Playground) chart() chart {
 		c.history = append(c.history, point{x: c.centre(b), y: c.y(b.fullHistory)})
 	}
 	nextLabel := "Next turn: " + count(next.Total(), "token") + " before your message"
-	c.bars = append(c.bars, bar{x: c.slot * float64(len(picked)), parts: next, tick: "next", label: nextLabel})
+	if p.offers(TabNext) {
+		c.bars = append(c.bars, bar{x: c.slot * float64(len(picked)), parts: next, tick: "next", label: nextLabel})
+	}
 	c.addStepURLs(p, momentAt, selected, total)
 	return c
 }

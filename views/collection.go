@@ -40,6 +40,13 @@ func (t CollectionTuner) page() sweepPage {
 	}
 }
 
+func (t CollectionTuner) origin() string {
+	if t.IsWatched() {
+		return "Calls that have come since this page was first opened are left out."
+	}
+	return t.Survey.Description()
+}
+
 // judgedBy says what the probes are.
 func (t CollectionTuner) judgedBy() string {
 	switch {

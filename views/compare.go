@@ -117,6 +117,14 @@ type lane struct {
 
 func (l lane) name() string { return strings.ToUpper(l.letter) }
 
+// explain says what memory did in the turn on show or, in a recording, at its request.
+func (l lane) explain(c Comparison) string {
+	if !l.Settings.IsRecorded() {
+		return l.turnAt(c.Shown()).After.Explain()
+	}
+	return changesOfRequest(l.turnAt, c.Shown(), c.requestNumber()).text()
+}
+
 func (l lane) billDetail() string {
 	return number(l.bill.InputTokens) + " in and " + number(l.bill.OutputTokens) + " out, in " + count(l.bill.Calls, "call")
 }
@@ -144,16 +152,20 @@ func laneKeys(lanes []lane) []lab.Whereabouts {
 
 func (c Comparison) form(l lane) settingsForm {
 	return settingsForm{
-		settings:   l.Settings,
-		models:     c.Models,
-		idPrefix:   l.letter + "-",
-		namePrefix: l.letter + ".",
-		live:       liveControl("hx-get", c.url()),
+		settings:       l.Settings,
+		models:         c.Models,
+		idPrefix:       l.letter + "-",
+		namePrefix:     l.letter + ".",
+		live:           liveControl("hx-get", c.url()),
+		offersRecorded: c.Chat.Watched(),
 	}
 }
 
 // extras is what a lane's label says beyond its two controls, and its model.
 func (l lane) extras() string {
+	if l.Settings.IsRecorded() {
+		return "what your application sent, with its own summaries"
+	}
 	words := strings.Split(l.Settings.Label(), " · ")[1:]
 	if l.Settings.Knob() != "" {
 		words = words[1:]

@@ -24,13 +24,17 @@ type settingsForm struct {
 	live templ.Attributes
 	// chat is nil unless the settings are saved to one as they change.
 	chat *chat.Chat
+	// offersRecorded puts "As recorded" in the menu of strategies.
+	offersRecorded bool
 }
 
 const drawerPrefix = "more-"
 
 func (p Playground) form(idPrefix string) settingsForm {
 	live := liveControl("hx-patch", p.path("/settings"))
-	return settingsForm{settings: p.Chat.Settings, models: p.Models, idPrefix: idPrefix, live: live, chat: p.Chat}
+	return settingsForm{
+		settings: p.Chat.Settings, models: p.Models, idPrefix: idPrefix, live: live, chat: p.Chat, offersRecorded: p.Chat.Watched(),
+	}
 }
 
 func liveControl(verb, url string) templ.Attributes {
@@ -63,6 +67,9 @@ func (f settingsForm) control(name string) control {
 	if name == "strategy" {
 		c.value = f.settings.MenuChoice()
 		c.Choices, c.ruleChoices = strategyMenu()
+		if recorded := memory.StrategyNamed(memory.AsRecorded); f.offersRecorded {
+			c.Choices = slices.Insert(c.Choices, 0, memory.Choice{Value: recorded.Name, Label: recorded.Label})
+		}
 	}
 	c.unused = f.settings.Ignores(name)
 	return c
@@ -178,6 +185,9 @@ func (p Playground) toggles() (toggles []toggle) {
 			clearing.next = string(memory.ClearOff)
 		}
 		toggles = append(toggles, clearing)
+	}
+	if p.Chat.Watched() { // it makes no replies of its own
+		return toggles
 	}
 	agent, _ := memory.FieldNamed("agent")
 	on := m.Settings.Agent

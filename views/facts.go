@@ -197,6 +197,8 @@ func wordingOf(where lab.Whereabouts) whereaboutsWording {
 		return whereaboutsWording{short: "no longer needed", sentence: "The request that needed it has been made by then."}
 	case lab.Whereabouts(memory.PartPending):
 		return whereaboutsWording{short: "pending", mark: "P", sentence: "Kept, word for word, in messages that wait for a summary call."}
+	case lab.Whereabouts(memory.PartAdded):
+		return whereaboutsWording{short: "added text", mark: "A", sentence: "Kept in a text that the application added to the prompt."}
 	case lab.Whereabouts(memory.PartSummary):
 		return whereaboutsWording{short: "summary", mark: "S", sentence: "Kept in the summary."}
 	}
@@ -205,7 +207,7 @@ func wordingOf(where lab.Whereabouts) whereaboutsWording {
 
 // keysOf lists the whereabouts that some cell has.
 func keysOf(grids ...factGrid) (keys []lab.Whereabouts) {
-	all := []lab.Whereabouts{"window", "pending", "summary"}
+	all := []lab.Whereabouts{"window", "pending", "summary", "added"}
 	for _, layer := range memory.Layers {
 		all = append(all, lab.Whereabouts(layer.Part))
 	}

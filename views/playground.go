@@ -5,6 +5,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"memplay/internal/presetmatch"
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lab"
@@ -34,16 +35,21 @@ type Playground struct {
 	MayConnect bool
 	// Warnings are about the chat's models and its next prompt.
 	Warnings []string
+	// Watch and Policy are for a watched chat.
+	Watch  WatchStatus
+	Policy presetmatch.Finding
+
+	losses recordedLosses
 }
 
 // Page is the whole playground.
 func Page(p Playground) templ.Component {
-	return prepared(func(ctx context.Context) templ.Component { return page(p, p.trackedFacts(ctx)) })
+	return prepared(func(ctx context.Context) templ.Component { return page(p.withLosses(), p.trackedFacts(ctx)) })
 }
 
 // Panels brings an open page up to date. It leaves the message box alone.
 func Panels(p Playground) templ.Component {
-	return prepared(func(ctx context.Context) templ.Component { return panels(p, p.trackedFacts(ctx)) })
+	return prepared(func(ctx context.Context) templ.Component { return panels(p.withLosses(), p.trackedFacts(ctx)) })
 }
 
 // past reports whether a turn is being shown as it was then.
@@ -55,6 +61,9 @@ func (p Playground) changeable() bool { return !p.past() && !p.Following }
 func (p Playground) scripts() []string {
 	if p.Following {
 		return []string{"panels", "guide"}
+	}
+	if p.Chat.Watched() {
+		return []string{"panels", "selection", "rebuild"}
 	}
 	return []string{"composer", "panels", "selection", "guide", "rebuild"}
 }

@@ -20,6 +20,7 @@ var partNames = map[memory.Part]string{
 	memory.PartTools:        "Agent tools",
 	memory.PartInline:       "Inline summary request",
 	memory.PartSteps:        "Steps of this turn",
+	memory.PartAdded:        "Added text",
 	memory.PartPending:      "Pending",
 	memory.PartWindow:       "Recent window",
 	memory.PartInput:        "New message",
@@ -36,7 +37,24 @@ func partName(part memory.Part) string {
 func partClass(part memory.Part) string { return "part-" + string(part) }
 
 // showsNext reports whether the prompt on show is yet to be sent.
-func (p Playground) showsNext() bool { return p.View.Tab == TabNext || p.turn() == nil }
+func (p Playground) showsNext() bool { return p.tab() == TabNext || p.turn() == nil }
+
+// tabs leaves out two for a recording: nobody knows its next prompt, and the JSON would be ours and not the application's.
+func (p Playground) tabs() []tabLabel {
+	return slices.DeleteFunc(slices.Clone(tabs), func(t tabLabel) bool { return !p.offers(t.tab) })
+}
+
+func (p Playground) offers(tab Tab) bool {
+	return !p.showsRecorded() || tab != TabNext && tab != tabJSON
+}
+
+// tab is the one on show.
+func (p Playground) tab() Tab {
+	if !p.offers(p.View.Tab) {
+		return TabSent
+	}
+	return p.View.Tab
+}
 
 func (p Playground) prompt() memory.Prompt {
 	if p.showsNext() {
@@ -48,7 +66,7 @@ func (p Playground) prompt() memory.Prompt {
 // PromptText is what the Copy button takes.
 func (p Playground) PromptText() string {
 	prompt := p.prompt()
-	if p.View.Tab == tabJSON {
+	if p.tab() == tabJSON {
 		return string(p.Models.RequestBody(prompt.Memory.Settings.Model, prompt))
 	}
 	return prompt.Text()
@@ -57,7 +75,7 @@ func (p Playground) PromptText() string {
 func (p Playground) promptCaption() string {
 	prompt := p.prompt()
 	size := count(prompt.Parts.Total(), "token")
-	if prompt.Memory.Settings.Estimated() {
+	if prompt.Memory.Settings.Estimated() || p.Chat.Watched() {
 		size = "est. " + size
 	}
 	if p.showsNext() {
@@ -73,6 +91,9 @@ func (p Playground) promptCaption() string {
 }
 
 func countingNote(s *memory.Settings) string {
+	if s.IsRecorded() {
+		return "An estimate: counted with " + string(s.Encoding) + ", as every other strategy is here. The provider's count may differ."
+	}
 	if s.Estimated() {
 		return "An estimate: counted with " + string(s.Encoding) + ", which is not this model's vocabulary."
 	}

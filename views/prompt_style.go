@@ -18,6 +18,8 @@ type promptStyle struct {
 	messages []*memory.Message
 	// marksInput is true if the turn's message counts as part of the prompt, as it does for a fact that a request needs.
 	marksInput bool
+	// cacheBreak is the piece to mark as the first that a provider's cache cannot serve, or the zero value.
+	cacheBreak memory.Piece
 }
 
 func styleMarkingFact(f *lab.Fact, t memory.Transcript) (style promptStyle) {

@@ -72,13 +72,13 @@ func requestRemarks(turnAt func(int) *memory.Turn, turn, n int) []string {
 	}
 	r := t.Request(n)
 	remarks := t.Remarks(r)
-	if cleared := newlyCleared(turnAt, turn, n); cleared > 0 {
+	if cleared := newlyCleared(turnAt, turn, n); cleared > 0 && !t.After.Settings.IsRecorded() { // its own panel says so
 		remarks = append(remarks, "This request clears "+count(cleared, "more tool result")+
 			" than the one before. A provider's cache cannot serve the prompt from there on.")
 	}
 	if r.Parts.Calls+r.Parts.Results+r.Parts.Cleared > 0 {
 		messages := t.RequestPrompt(r).Messages()
-		if !r.Call.Recorded() {
+		if !r.Call.Recorded() && !t.After.Settings.IsRecorded() {
 			messages = memory.UnpairedToolsAsText(messages) // as they were really sent
 		}
 		remarks = append(remarks, memory.FindToolFaults(messages).Sentences()...)

@@ -19,9 +19,10 @@ const (
 
 // These pages belong to no chat of the person's.
 const (
-	inLessons Section = "/lessons"
-	inRoom    Section = "/present"
-	inFollow  Section = "/chats/" + Broadcast
+	inLessons  Section = "/lessons"
+	inWatching Section = "/watching"
+	inRoom     Section = "/present"
+	inFollow   Section = "/chats/" + Broadcast
 )
 
 // Role is what someone is in a workshop.
@@ -33,7 +34,7 @@ const (
 	Presenter
 )
 
-// Bar is what the top bar shows of a workshop.
+// Bar is what the top bar shows of a workshop, or of watching.
 type Bar struct {
 	Role Role
 	// Seat is the id of a participant's seat.
@@ -42,6 +43,8 @@ type Bar struct {
 	Allowance *room.Allowance
 	// Broadcast is the id of the presenter's chat that the room is watching, and is told only to them.
 	Broadcast string
+	// IsWatching is true if the server forwards an application's calls.
+	IsWatching bool
 }
 
 type link struct {
@@ -52,7 +55,7 @@ type link struct {
 // links lead to the pages of the open chat or, if that is the zero Head, of the latest.
 func (b Bar) links(open chat.Head) []link {
 	links := []link{
-		{Section: InPlayground, label: "Playground", url: "/"},
+		{Section: InPlayground, label: "Playground", url: "/playground"},
 		{Section: InCompare, label: "Compare", url: "/compare"},
 		{Section: InTune, label: "Tune", url: "/tune"},
 	}
@@ -62,6 +65,9 @@ func (b Bar) links(open chat.Head) []link {
 		}
 	}
 	links = append(links, link{Section: inLessons, label: "Lessons", url: string(inLessons)})
+	if b.IsWatching {
+		links = append(links, link{Section: inWatching, label: "Watch", url: string(inWatching)})
+	}
 	switch b.Role {
 	case Participant:
 		return append(links, link{Section: inFollow, label: "Follow", url: string(inFollow)})

@@ -15,6 +15,7 @@ type Study struct {
 	Suggested bool
 	Prices    lab.Prices
 	Bar       Bar
+	Watch     WatchStatus
 }
 
 func (s Study) factsLabel() string {

@@ -78,7 +78,7 @@ func summaryPanel(p Playground) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if changeable {
+		if changeable && !p.Chat.Watched() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<button id=\"edit-summary\" class=\"small push\" hx-get=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -62,7 +62,9 @@ func (p sweepPage) presets() (choices []sweepChoice) {
 }
 
 // showsPresets is false for a plain chat, whose page has them folded away with the other lists.
-func (p sweepPage) showsPresets() bool { return p.usesTools || p.base.Preset != "" }
+func (p sweepPage) showsPresets() bool { return p.usesTools || p.base.Preset != "" || p.isWatched() }
+
+func (p sweepPage) isWatched() bool { return p.sweep.Current != nil && p.sweep.Current.IsRecorded() }
 
 // outcome is a tuning with what the page shows of it.
 type outcome struct {

@@ -90,6 +90,9 @@ func (p Playground) requestTags(t *memory.Turn, n int) (tags []string) {
 	if r.Fold != nil && !r.Fold.Failed() {
 		tags = append(tags, "summarised")
 	}
+	if p.losses.tagAt(r.Message) != "" {
+		tags = append(tags, "lost need")
+	}
 	if len(t.Remarks(r)) > 0 {
 		tags = append(tags, "has a remark")
 	}

@@ -22,6 +22,7 @@ type bubble struct {
 	plain        bool      // the user's text is no Markdown, and nor is the built-in model's, which quotes it
 	size         string
 	notes        []string
+	lostNeed     string
 	turn         int
 	startsWindow bool
 	warning      string // about the turn that this reply ends
@@ -76,6 +77,7 @@ func (p Playground) bubbles() (bubbles []bubble) {
 		}
 		reply := places.bubble(last)
 		reply.turn, reply.plain, reply.notes = n, turn.Call.Model == memory.Builtin, replyNotes(turn)
+		reply.lostNeed = p.losses.tagAt(last)
 		reply.steps, reply.agent = turn.Steps, turn.Before.Settings.Agent
 		if turn == p.turn() {
 			reply.warning = turn.Notice()
@@ -149,6 +151,13 @@ func (p Playground) undoQuestion() string {
 		question += " Your edit of the summary covers them, so it goes too."
 	}
 	return question
+}
+
+func (p Playground) replayedNote() string {
+	if p.Chat.Watched() {
+		return "These turns are shown as the present settings would send them. “As recorded” shows what was sent."
+	}
+	return "Imported turns are shown as the present settings would send them."
 }
 
 func (p Playground) pastWording() string {

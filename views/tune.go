@@ -27,17 +27,21 @@ type Tuner struct {
 func (t Tuner) title() string { return "Tune: " + title(t.Chat.Head) }
 
 func (t Tuner) page() sweepPage {
-	conversation := t.Chat.Memory.Transcript
+	conversation, base := t.Chat.Memory.Transcript, t.Chat.Settings.WithoutRecording()
 	return sweepPage{
 		path: InTune.of(t.Chat.Head), plan: t.Plan, goal: t.Goal, sweep: t.Sweep,
-		suited: t.Plan.Suited(conversation, t.Chat.Settings), base: t.Chat.Settings, usesTools: conversation.UsesTools(),
+		suited: t.Plan.Suited(conversation, base), base: base, usesTools: conversation.UsesTools(),
 	}
 }
 
-// compareURL sets a result beside full history and the chat's own settings.
+// compareURL sets a result beside full history and the chat's own settings, or what was recorded.
 func (t Tuner) compareURL(o outcome) string {
 	var lanes []memory.Settings
-	for _, s := range []memory.Settings{o.FullHistory.Settings, t.Chat.Settings, o.shown.Settings} {
+	own := t.Chat.Settings
+	if t.Chat.Watched() {
+		own = own.Recorded()
+	}
+	for _, s := range []memory.Settings{o.FullHistory.Settings, own, o.shown.Settings} {
 		if !slices.ContainsFunc(lanes, func(other memory.Settings) bool { return other.Label() == s.Label() }) {
 			lanes = append(lanes, s)
 		}

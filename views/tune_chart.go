@@ -17,6 +17,8 @@ type scatter struct {
 	ticks     []tick
 	dots      []dot
 	baseline  float64 // where full history stands
+	// recorded is where a watched application stands, or nil.
+	recorded *point
 	// series join the results that differ only in their limit or k, and steps follow the frontier.
 	series  []series
 	steps   []point
@@ -60,6 +62,10 @@ func (o outcome) scatter() (s scatter) {
 	}
 	s.high = max(s.high, o.Spend(o.FullHistory))
 	s.low = cmp.Or(min(s.low, o.Spend(o.FullHistory)), s.low, 1)
+	isWatched := o.Current != nil && o.Current.Settings.IsRecorded()
+	if isWatched && o.Spend(*o.Current) > 0 {
+		s.low, s.high = min(s.low, o.Spend(*o.Current)), max(s.high, o.Spend(*o.Current))
+	}
 	if s.high < 2*s.low {
 		s.low, s.high = s.low/1.3, max(s.high, s.low)*1.3
 	}
@@ -80,6 +86,9 @@ func (o outcome) scatter() (s scatter) {
 	s.steps = append(s.steps, point{x: 1, y: s.steps[len(s.steps)-1].y})
 	slices.Reverse(s.dots) // so that the cheaper of two lies on top
 	s.baseline = s.x(o.Spend(o.FullHistory))
+	if isWatched {
+		s.recorded = new(s.place(o, *o.Current))
+	}
 	return s
 }
 

@@ -21,6 +21,7 @@ var personal = []struct {
 	route        handlers.Route
 }{
 	{http.MethodGet, "/", (*person).Home},
+	{http.MethodGet, "/playground", (*person).Home},
 	{http.MethodGet, "/compare", (*person).Home},
 	{http.MethodGet, "/tune", (*person).Home},
 	{http.MethodPost, "/chats", (*person).NewChat},
@@ -80,6 +81,10 @@ var personal = []struct {
 	{http.MethodPost, "/chats/:id/guide/reread", (*person).RereadStep},
 	{http.MethodPost, "/chats/:id/guide/hide", (*person).HideGuide},
 
+	{http.MethodGet, "/watching", (*person).Watching},
+	{http.MethodGet, "/watching/status", (*person).WatchStatus},
+
+	{http.MethodGet, "/api/sessions", (*person).ListSessions},
 	{http.MethodPost, "/api/sessions", (*person).CreateSession},
 	{http.MethodGet, "/api/sessions/:id", (*person).GetSession},
 	{http.MethodPatch, "/api/sessions/:id", (*person).PatchSession},
@@ -103,6 +108,7 @@ func NewRouter(config handlers.Config, publicURL *url.URL) (*echo.Echo, error) {
 		// Without HTTPS the machines on that network are the participants' own, and are not.
 		e.IPExtractor = echo.ExtractIPFromXFFHeader(echo.TrustPrivateNet(publicURL.Scheme == "https"), echo.TrustLinkLocal(false))
 	}
+	e.Pre(access.forwardTo(config.Watcher))
 	e.Use(
 		middleware.Recover(),
 		securityHeaders(),

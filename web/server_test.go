@@ -17,6 +17,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"memplay/handlers"
+	"memplay/internal/watch"
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lab"
@@ -44,6 +45,11 @@ type server struct {
 	token    string
 	// direct leaves out --public-url at the next start.
 	direct bool
+	// upstream is what the next start watches, or is empty. ttl is its --ttl.
+	upstream string
+	ttl      time.Duration
+	chats    *chat.Service
+	watcher  *watch.Watcher
 }
 
 func must(t *testing.T, err error) {
@@ -69,8 +75,16 @@ func (s *server) start() {
 	must(s.t, err)
 	config := handlers.Config{
 		SoleServer: true,
-		Chats:      chat.NewService(chat.Config{Store: store, Models: s.models, Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()}),
+		Chats: chat.NewService(chat.Config{
+			Store: store, Models: s.models, Searcher: search.Corpus{}, Defaults: memory.DefaultSettings(), TTL: s.ttl,
+		}),
 	}
+	if s.upstream != "" {
+		upstream, err := watch.ParseUpstream(s.upstream)
+		must(s.t, err)
+		config.Watcher = watch.Start(upstream, config.Chats)
+	}
+	s.chats, s.watcher = config.Chats, config.Watcher
 	config.Course, err = lessons.Ours()
 	must(s.t, err)
 	config.Example, err = lessons.Example()
@@ -95,7 +109,11 @@ func (s *server) start() {
 	s.stop = sync.OnceFunc(func() {
 		http.DefaultClient.CloseIdleConnections()
 		cancel()
-		must(s.t, errors.Join(<-served, store.Close()))
+		err := <-served
+		if config.Watcher != nil {
+			config.Watcher.Close()
+		}
+		must(s.t, errors.Join(err, store.Close()))
 	})
 	s.t.Cleanup(s.stop)
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 
 	"memplay/memory"
+	"memplay/memory/chat"
 	"memplay/memory/lab"
 	"memplay/memory/model"
 	"memplay/memory/transcript"
@@ -17,6 +18,8 @@ type Conversation struct {
 	// Name says where it is, as in traffic.jsonl#3.
 	Name string
 	*transcript.Scenario
+	// ChatID is empty unless the conversation is a watched chat, which then has its cached answers and its bill.
+	ChatID string
 	// Fault says why it cannot be read, or is nil.
 	Fault error
 }
@@ -51,6 +54,9 @@ type Collection struct {
 	// Report, which may be nil, is called at the start of some work, after each conversation and after each call to a real model.
 	// It is never called concurrently.
 	Report func(Progress)
+
+	// addToBill is for the calls that are made on a conversation which is a chat.
+	addToBill func(ctx context.Context, chatID string, call lab.Spend) error
 }
 
 // Progress is how far some work has come.
@@ -99,15 +105,15 @@ func (c *Collection) OfNeeds() bool { return c.NeedsOnly || c.Survey.HasNeeds &&
 // SuggestedNotice is what to say if Suggests is true.
 const SuggestedNotice = "There are no probes and no needs, so facts are suggested from the messages and looked for after the last turn."
 
-func (c *Collection) clientFor(conversation *transcript.Scenario) model.Client {
+func (c *Collection) clientFor(conversation Conversation) model.Client {
 	client := c.Client
-	client.Owner = cmp.Or(client.Owner, lab.CacheOwner(conversation.Transcript))
+	client.Owner = cmp.Or(client.Owner, chat.Ref{ID: conversation.ChatID}.String(), lab.CacheOwner(conversation.Transcript))
 	return client
 }
 
 // Replayer holds a conversation with its facts under the settings' instructions.
-func (c *Collection) Replayer(conversation *transcript.Scenario, s memory.Settings) *lab.Replayer {
-	replayer := lab.NewReplayer(conversation.Transcript, c.Probes(conversation, s), c.clientFor(conversation))
+func (c *Collection) Replayer(conversation Conversation, s memory.Settings) *lab.Replayer {
+	replayer := lab.NewReplayer(conversation.Transcript, c.Probes(conversation.Scenario, s), c.clientFor(conversation))
 	replayer.Edit, replayer.Scheduler = conversation.Edit, c.Scheduler
 	return replayer
 }
@@ -122,7 +128,7 @@ func (c *Collection) Forecast(ctx context.Context, all ...memory.Settings) (call
 		for _, s := range all {
 			own = append(own, c.SettingsFor(conversation.Scenario, s))
 		}
-		more, err := c.Replayer(conversation.Scenario, all[0]).Forecast(ctx, own...)
+		more, err := c.Replayer(conversation, all[0]).Forecast(ctx, own...)
 		calls += more
 		return err
 	})

@@ -44,10 +44,16 @@ func each[T any](
 		j := job{Conversation: conversation, position: readable}
 		readable++
 		workers.Go(func() error {
-			j.replayer = c.Replayer(j.Scenario, all[0])
-			j.replayer.Spent = progress.spent
+			var billErr error
+			j.replayer = c.Replayer(j.Conversation, all[0])
+			j.replayer.Spent = func(call lab.Spend) {
+				progress.spent(call)
+				if j.ChatID != "" {
+					billErr = cmp.Or(billErr, c.addToBill(ctx, j.ChatID, call))
+				}
+			}
 			outcome, err := work(ctx, j)
-			if err != nil {
+			if err := cmp.Or(err, billErr); err != nil {
 				return fmt.Errorf("%s: %w", j.Name, err)
 			}
 			progress.finish(func() { take(j, outcome) })

@@ -21,6 +21,7 @@ type Library struct {
 	chats *chat.Service
 	// findings are by id. Losing them costs only time.
 	findings *lru.Cache[string, *Findings]
+	watched  *lru.Cache[string, *Stored]
 }
 
 // owner sets collections apart from chats in the store. No seat of a workshop has this id.
@@ -29,7 +30,8 @@ const owner = "collections"
 // NewLibrary takes the service of the person who runs the server.
 func NewLibrary(chats *chat.Service) *Library {
 	findings, _ := lru.New[string, *Findings](8) // fails only on a size below 1
-	return &Library{chats: chats, findings: findings}
+	watched, _ := lru.New[string, *Stored](2)
+	return &Library{chats: chats, findings: findings, watched: watched}
 }
 
 // ErrNotFound is for an id that no collection has.
@@ -102,6 +104,9 @@ func asOurs(err error) error {
 
 // Open reads a collection. Its conversations are parsed only when they are needed.
 func (l *Library) Open(ctx context.Context, id string) (*Stored, error) {
+	if isWatchedID(id) {
+		return l.openWatched(ctx, id)
+	}
 	record, err := l.chats.Store().Load(ctx, chat.Ref{Owner: owner, ID: id})
 	if err != nil {
 		return nil, asOurs(err)

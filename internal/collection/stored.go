@@ -21,7 +21,10 @@ type Stored struct {
 	Spent Spent
 
 	library *Library
-	log     []json.RawMessage
+	// It has a log or, if it is made of watched chats, those and the settings of the latest.
+	log            []json.RawMessage
+	watched        []Conversation
+	latestSettings memory.Settings
 }
 
 func (s *Stored) entryAt(index int) (e entry, err error) {
@@ -57,6 +60,9 @@ func (s *Spent) add(more Spent) {
 func (s *Stored) At(position int) (Conversation, error) {
 	if position < 0 || position >= len(s.Survey.Listed) {
 		return Conversation{}, memory.InputError("the collection has no such conversation")
+	}
+	if s.IsWatched() {
+		return s.watched[position], nil
 	}
 	e, err := s.entryAt(1 + position)
 	if err != nil {
@@ -100,7 +106,7 @@ func (s *Stored) Tune(ctx context.Context, sweep lab.Sweep, confirmed int, repor
 }
 
 func (s *Stored) noteSpent(ctx context.Context, made Spent) error {
-	if made.Calls == 0 {
+	if made.Calls == 0 || s.IsWatched() { // the calls on a chat are on its own bill
 		return nil
 	}
 	s.Spent.add(made)
@@ -119,7 +125,7 @@ func (s *Stored) noteSpent(ctx context.Context, made Spent) error {
 // Replay runs one conversation under some settings, without calling a real model.
 func (s *Stored) Replay(ctx context.Context, conversation Conversation, settings memory.Settings) (*lab.Replay, error) {
 	settings = s.SettingsFor(conversation.Scenario, settings)
-	replay, err := s.Replayer(conversation.Scenario, settings).Replay(ctx, settings, model.CacheOnly, nil)
+	replay, err := s.Replayer(conversation, settings).Replay(ctx, settings, model.CacheOnly, nil)
 	replay.Sources = conversation.Sources
 	return replay, err
 }

@@ -83,7 +83,7 @@ func (c *Collection) trialsOf(ctx context.Context, j job, s memory.Settings) (tr
 		}
 		if wanted := answerWanted(recorded, facts); wanted.canBeJudged() {
 			trials = append(trials, Trial{
-				name: j.Name, position: j.position, at: j.placeOf(fact), wanted: wanted, client: c.clientFor(j.Scenario),
+				name: j.Name, position: j.position, at: j.placeOf(fact), wanted: wanted, client: c.clientFor(j.Conversation),
 				underPolicy: policy.Timeline().JudgedOn(ctx, fact), underFull: full.Timeline().JudgedOn(ctx, fact),
 				draw: sha256.Sum256(fmt.Append(nil, j.Transcript.Digest(), fact.At, fact.Question)),
 			})

@@ -6,6 +6,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"memplay/internal/presetmatch"
 	"memplay/internal/sizedcache"
 	"memplay/memory"
 	"memplay/memory/lab"
@@ -15,12 +16,14 @@ import (
 type Cache struct {
 	findings *lru.Cache[conversationKey, *lab.Findings]
 	replays  *sizedcache.Cache[replayKey, *lab.Replay]
+	policies *lru.Cache[policyKey, presetmatch.Finding]
 }
 
 // NewCache returns an empty cache, which any number of experiments may share.
 func NewCache() *Cache {
 	findings, _ := lru.New[conversationKey, *lab.Findings](256) // fails only on a size below 1
-	return &Cache{findings: findings, replays: sizedcache.New[replayKey](replaysBudget, replaySize)}
+	policies, _ := lru.New[policyKey, presetmatch.Finding](16)
+	return &Cache{findings: findings, policies: policies, replays: sizedcache.New[replayKey](replaysBudget, replaySize)}
 }
 
 // replaysBudget is in bytes, by the estimate of replaySize.
@@ -42,6 +45,8 @@ type conversationKey struct {
 	owner             string
 	transcript, facts [sha256.Size]byte
 	edit              memory.Edit
+	// lastSent tells apart two recordings of the same messages.
+	lastSent *memory.SentPrompt
 }
 
 type replayKey struct {
@@ -57,6 +62,9 @@ func keyOf(owner string, r *lab.Replayer) conversationKey {
 	key := conversationKey{owner: owner, transcript: r.Transcript.Digest(), facts: [sha256.Size]byte(facts.Sum(nil))}
 	if r.Edit != nil {
 		key.edit = *r.Edit
+	}
+	if n := len(r.Transcript); n > 0 {
+		key.lastSent = r.Transcript[n-1].Sent
 	}
 	return key
 }

@@ -14,6 +14,8 @@ type Plan struct {
 	Grid lab.Grid
 	// Target, Rank and Current are as they were typed, and may be empty.
 	Target, Rank, Current string
+	// IsWatched makes what was recorded the current settings, unless others were typed.
+	IsWatched bool
 }
 
 // Planned is a plan worked out.
@@ -40,6 +42,8 @@ func (plan Plan) WorkOut(base memory.Settings, given lab.Prices) (p Planned, err
 			return p, err
 		}
 		p.Sweep.Current = &current
+	} else if plan.IsWatched {
+		p.Sweep.Current = new(base.Recorded())
 	}
 	p.Goal.Prices = prices.WithListed(given, lab.PricedModels(p.Sweep.Needed()...))
 	if p.Goal.ByMoney {

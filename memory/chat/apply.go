@@ -1,11 +1,14 @@
 package chat
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
+	"memplay/internal/recording"
 	"memplay/memory"
 	"memplay/memory/transcript"
 )
@@ -27,7 +30,12 @@ func (c *Chat) applyEvent(e entry, known memory.Transcript) error {
 	if e.Settings != nil {
 		c.logged.Settings = e.Settings
 	}
+	if c.Watched() && e.Watched == nil {
+		c.takeInRecording()
+	}
 	switch {
+	case e.Watched != nil:
+		return c.applyWatched(e.Watched)
 	case e.Exchange != nil && c.logged.Settings != nil:
 		return c.applyExchange(e.Exchange, known)
 	case (e.Fold != nil || e.Noted != nil) && c.Last() != nil:
@@ -50,7 +58,7 @@ func (c *Chat) applyEvent(e entry, known memory.Transcript) error {
 		}
 	case e.Spent != nil:
 		for _, spend := range e.Spent {
-			c.extras = append(c.extras, Charge{Call: spend.Call, Occasion: InLab, Turn: len(c.History), Output: spend.Output})
+			c.extras = append(c.extras, Charge{Call: spend.Call, Occasion: InLab, Turn: c.logged.Transcript.Turns(), Output: spend.Output})
 		}
 	case e.Track != nil:
 		c.Probes = slices.Concat(c.Probes, e.Track)
@@ -67,9 +75,7 @@ func (c *Chat) applyEvent(e entry, known memory.Transcript) error {
 		c.extras = append(c.extras, turnCharges(c.Last(), Undone)...)
 		// Older snapshots still read the messages beyond the cut, so the next append must copy.
 		c.logged.Transcript = slices.Clip(c.Last().Before.Transcript)
-		kept := len(c.History) - 1
-		c.History = c.History[:kept]
-		c.before = slices.Clip(c.before[:kept])
+		c.keepTurns(len(c.History) - 1)
 		c.edits = c.editsUpTo(len(c.History))
 		c.editsSince = min(c.editsSince, len(c.History))
 		c.Probes = c.probesUpTo(len(c.History))
@@ -96,17 +102,12 @@ func (c *Chat) applyExchange(x *exchange, known memory.Transcript) error {
 		after.Transcript = before.Transcript.AppendTurn(x.messages()...)
 	}
 	t.After = after
-	var totals Totals
-	if n := len(c.History); n > 0 {
-		totals = c.before[n-1].with(c.Last())
-	}
-	c.before = append(c.before, totals)
-	c.History = append(c.History, t)
+	c.appendTurn(t)
 	c.logged = after
 	return errors.Join(beforeErr, requestsErr, afterErr)
 }
 
-func decode(r Record) (*Chat, error) {
+func decode(ctx context.Context, r Record) (*Chat, error) {
 	c := newChat(r.Head, memory.DefaultSettings())
 	for i, data := range r.Log {
 		var e entry
@@ -124,10 +125,17 @@ func decode(r Record) (*Chat, error) {
 	}
 	c.Settings, c.named, c.Replayed, c.Unembedded = now.Settings, now.Named, now.Replayed, now.Unembedded
 	c.Stamp, c.offline, c.LastRecall, c.answersSize = now.Stamp, now.Offline, now.LastRecall, now.AnswersSize
+	if now.Watched {
+		c.Recording = cmp.Or(c.Recording, &recording.Recording{})
+		c.takeInRecording()
+	}
 	var err error
 	if c.Memory, err = now.State.applyTo(c.logged); err != nil {
 		return nil, fmt.Errorf("chat %s cannot be read: %w", r.ID, err)
 	}
 	c.Memory.Settings = memory.New(now.Settings).Settings
+	if c.Watched() {
+		c.completeHistory(ctx)
+	}
 	return c, nil
 }

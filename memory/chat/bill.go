@@ -20,6 +20,8 @@ const (
 	CaughtUp  Occasion = "rebuild"
 	Previewed Occasion = "preview"
 	InLab     Occasion = "lab"
+	// Replaced is for a watched application's request whose answer it went on without.
+	Replaced Occasion = "replaced"
 )
 
 // Charge is a model call on the bill, with its request and output for display.
@@ -120,11 +122,7 @@ func turnCharges(t *memory.Turn, occasion Occasion) (charges []Charge) {
 
 // Bill lists every attempt at a call: those of the turns in order, and then the rest in order.
 func (c *Chat) Bill() (bill []Charge) {
-	var calls []Charge
-	for _, t := range c.History {
-		calls = append(calls, turnCharges(t, InTurn)...)
-	}
-	for _, call := range append(calls, c.extras...) {
+	for _, call := range append(c.conversationCharges(), c.extras...) {
 		attempts := call.Attempts()
 		for _, failed := range attempts[:len(attempts)-1] {
 			bill = append(bill, Charge{Call: failed, Occasion: call.Occasion, Turn: call.Turn, Repeated: true, Request: call.Request})
@@ -133,6 +131,20 @@ func (c *Chat) Bill() (bill []Charge) {
 		bill = append(bill, call)
 	}
 	return bill
+}
+
+// conversationCharges are the calls of the turns or, in a watched chat, all that the application made.
+func (c *Chat) conversationCharges() (charges []Charge) {
+	if c.Watched() {
+		for _, call := range c.Recording.Calls {
+			charges = append(charges, c.watchedCharge(call))
+		}
+		return charges
+	}
+	for _, t := range c.History {
+		charges = append(charges, turnCharges(t, InTurn)...)
+	}
+	return charges
 }
 
 // HasCalls reports whether the bill has any line.
@@ -178,7 +190,7 @@ func (c *Chat) Totals(turn int) (totals Totals) {
 	if turn > 0 {
 		totals = c.before[turn-1].with(c.History[turn-1])
 	}
-	for _, x := range c.extras {
+	for _, x := range c.chargesOutsideTurns() {
 		if !x.Cached && (x.Turn <= turn || turn == len(c.History)) {
 			totals.Other += x.Tokens() + x.RetriedTokens()
 		}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"memplay/internal/recording"
 	"memplay/memory"
 	"memplay/memory/prose"
 	"memplay/memory/recall"
@@ -29,6 +30,8 @@ type Chat struct {
 	// Probes check the facts that the user tracks.
 	Probes []transcript.Probe
 
+	// Recording is nil unless the chat is of a watched application.
+	Recording *recording.Recording
 	// Stamp is a random number that distinguishes this chat from an earlier or later one with the same id.
 	Stamp int64
 
@@ -69,6 +72,22 @@ func (c *Chat) Last() *memory.Turn {
 		return nil
 	}
 	return c.History[len(c.History)-1]
+}
+
+func (c *Chat) appendTurn(t *memory.Turn) {
+	var totals Totals
+	if n := len(c.History); n > 0 {
+		totals = c.before[n-1].with(c.Last())
+	}
+	c.before = append(c.before, totals)
+	c.History = append(c.History, t)
+}
+
+// keepTurns shortens History. Older snapshots still read the totals beyond the cut, so the next append must copy them.
+func (c *Chat) keepTurns(n int) {
+	if n < len(c.History) {
+		c.History, c.before = c.History[:n], slices.Clip(c.before[:n])
+	}
 }
 
 // TurnOf returns the turn whose message has the given id, or nil.

@@ -57,6 +57,7 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 	now, err := json.Marshal(current{
 		Settings: d.Settings, State: changeFrom(d.logged, d.Memory), Named: d.named, Replayed: d.Replayed,
 		Unembedded: d.Unembedded, Stamp: d.Stamp, Offline: d.offline, LastRecall: d.LastRecall, AnswersSize: d.answersSize,
+		Watched: d.Watched(),
 	})
 	if err := cmp.Or(d.logErr, err); err != nil {
 		return nil, err

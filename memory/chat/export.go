@@ -12,7 +12,7 @@ import (
 // the answers of real models from which its present memory is built.
 func (s Manager) Export(ctx context.Context, c *Chat) *transcript.Scenario {
 	out := &transcript.Scenario{Title: c.Title, Transcript: c.Memory.Transcript, Probes: c.Probes, Edit: c.Edit()}
-	if c.Memory.Settings.Summarizer == memory.Builtin {
+	if c.Memory.Settings.Summarizer == memory.Builtin || c.Settings.IsRecorded() {
 		return out
 	}
 	client := s.client(c)

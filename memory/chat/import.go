@@ -98,7 +98,7 @@ func (a fileAnswers) Cache(_ context.Context, _, key string, value []byte) error
 // record replays the next turn of a file.
 func (d *draft) record(ctx context.Context, roles memory.Roles, from *transcript.Scenario) error {
 	turn := d.Memory.Record(ctx, roles, from.Transcript)
-	turn = asImported(turn)
+	turn = asRecordedIn(memory.Imported, turn)
 	d.log(d.exchangeEntry(turn), turn.After.Transcript)
 	turn = turn.UpdateMemory(ctx, roles)
 	d.logMemoryUpdate(turn)
@@ -107,14 +107,14 @@ func (d *draft) record(ctx context.Context, roles memory.Roles, from *transcript
 	return d.checkSpace(0)
 }
 
-// asImported marks the calls that stand for a file's replies.
-func asImported(t memory.Turn) memory.Turn {
+// asRecordedIn names the source of the replies, Imported or Watched, on the calls that stand for them.
+func asRecordedIn(source string, t memory.Turn) memory.Turn {
 	if t.Call.Recorded() {
-		t.Call.Model = memory.Imported
+		t.Call.Model = source
 	}
 	t.EarlierRequests = slices.Clone(t.EarlierRequests)
 	for i := range t.EarlierRequests {
-		t.EarlierRequests[i].Call.Model = memory.Imported
+		t.EarlierRequests[i].Call.Model = source
 	}
 	return t
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"memplay/internal/recording"
 	"memplay/memory"
 	"memplay/memory/transcript"
 )
@@ -25,7 +26,8 @@ type entry struct {
 	Undo         bool               `json:"undo,omitempty"`
 	Track        []transcript.Probe `json:"track,omitempty"`
 	Untrack      []transcript.Probe `json:"untrack,omitempty"`
-	Spent        []LabCall          `json:"spent,omitempty"` // by comparisons, sweeps and questions
+	Spent        []LabCall          `json:"spent,omitempty"`   // by comparisons, sweeps and questions
+	Watched      *recording.Entry   `json:"watched,omitempty"` // a call of a watched application
 }
 
 func (e entry) calls() []memory.Call {
@@ -138,6 +140,7 @@ type current struct {
 	Offline     bool           `json:"offline,omitempty"`
 	LastRecall  int            `json:"last_recall,omitempty"`
 	AnswersSize int            `json:"answers_size,omitempty"`
+	Watched     bool           `json:"watched,omitempty"`
 }
 
 // withSettings adds the settings to e if they are not the ones that the log has.

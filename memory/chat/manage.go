@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"memplay/internal/recording"
 	"memplay/memory"
 	"memplay/memory/prose"
 )
@@ -60,7 +61,7 @@ func (s Manager) Blank(ctx context.Context, onShow string) (id string, err error
 		return "", err
 	}
 	c, err := s.Get(ctx, onShow)
-	if errors.Is(err, ErrNotFound) || err == nil && (busy || c.Turns > 0 || c.Title != "") {
+	if errors.Is(err, ErrNotFound) || err == nil && (busy || c.Turns > 0 || c.Title != "" || c.Watched()) {
 		c, err = s.Create(ctx, "", 0, s.Defaults())
 	}
 	if err != nil {
@@ -77,7 +78,10 @@ func (s Manager) Fork(ctx context.Context, source *Chat, turn int) (*Chat, error
 		return nil, memory.Invalid("there is no turn %d to fork at; this chat has %s", turn, prose.Count(len(source.History), "turn"))
 	}
 	title := fmt.Sprintf("%s (fork at turn %d)", prose.Excerpt(source.Title, titleLength), turn)
-	fork := newChat(Head{Owner: s.person.ID, ID: newID(), Title: title, TTL: source.TTL}, source.Settings)
+	fork := newChat(Head{Owner: s.person.ID, ID: newID(), Title: title, TTL: source.TTL}, source.Settings.WithoutRecording())
+	if source.Watched() {
+		return s.create(ctx, fork, func(d *draft) error { return d.forkWatched(ctx, source, turn) })
+	}
 	return s.create(ctx, fork, func(d *draft) error { return d.copyFrom(ctx, source, turn) })
 }
 
@@ -158,6 +162,9 @@ func (d *draft) empty(settings memory.Settings) {
 	empty.offline = d.offline
 	empty.Tokens = 0
 	empty.LastRecall = d.LastRecall
+	if d.Watched() {
+		empty.Recording = &recording.Recording{}
+	}
 	d.Chat, d.clear = empty, true
 }
 

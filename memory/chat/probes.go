@@ -51,8 +51,11 @@ func (s ProbeTracker) Untrack(ctx context.Context, id string, matches func(trans
 
 // probesUpTo leaves out those whose evidence or request comes after the given turn.
 func (c *Chat) probesUpTo(turn int) []transcript.Probe {
-	return slices.DeleteFunc(slices.Clone(c.Probes), func(p transcript.Probe) bool {
-		isLater := func(index int) bool { return index >= c.logged.Transcript.End(turn) }
-		return p.At != 0 && isLater(p.At) || slices.ContainsFunc(p.Evidence, isLater)
-	})
+	end := c.logged.Transcript.End(turn)
+	return slices.DeleteFunc(slices.Clone(c.Probes), func(p transcript.Probe) bool { return namesMessageFrom(p, end) })
+}
+
+func namesMessageFrom(p transcript.Probe, from int) bool {
+	isLater := func(index int) bool { return index >= from }
+	return p.At != 0 && isLater(p.At) || slices.ContainsFunc(p.Evidence, isLater)
 }

@@ -31,6 +31,12 @@ func (d *draft) rebuild(ctx context.Context, client model.Client) error {
 
 // rebuildFrom takes start, and notes that may be nil, through the rest of the transcript.
 func (d *draft) rebuildFrom(ctx context.Context, client model.Client, start memory.Memory, notes *memory.Notes) error {
+	if d.Watched() {
+		d.completeHistory(ctx)
+	}
+	if d.Settings.IsRecorded() {
+		return nil
+	}
 	roles := client.Roles(model.CacheOnly)
 	writer := &rebuildWriter{roles: roles, scheduler: d.repository.person.Scheduler}
 	d.Memory = start.Rebuild(ctx, d.logged.Transcript, d.Edit(), writer).RebuildNotes(ctx, notes, writer)

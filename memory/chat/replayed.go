@@ -6,7 +6,11 @@ import (
 
 // ImportedToolTurns counts the imported turns that open a conversation with tools, and is 0 in any other.
 // No model was ever sent our prompts for them, so pages show those that the present settings give.
+// The same goes for every turn of a watched chat, once it has another strategy than what was recorded.
 func (c *Chat) ImportedToolTurns() (turns int) {
+	if c.Watched() && !c.Settings.IsRecorded() {
+		return len(c.History)
+	}
 	if !c.Memory.Transcript.UsesTools() {
 		return 0
 	}
@@ -24,9 +28,12 @@ func (c *Chat) ShowsReplayed(turn int) bool { return turn >= 1 && turn <= c.Impo
 
 // WithReplayed returns a copy of the chat, for showing only, whose first turns are the given ones.
 func (c *Chat) WithReplayed(turns []memory.Turn) *Chat {
-	shown := c.clone()
+	shown, source := c.clone(), memory.Imported
+	if c.Watched() {
+		source = memory.Watched
+	}
 	for i, t := range turns {
-		shown.History[i] = new(asImported(t))
+		shown.History[i] = new(asRecordedIn(source, t))
 	}
 	shown.before = make([]Totals, len(shown.History))
 	for i := 1; i < len(shown.History); i++ {

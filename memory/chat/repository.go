@@ -44,6 +44,9 @@ func (s *repository) Ref(id string) Ref { return Ref{Owner: s.person.ID, ID: id}
 // Models returns the models on offer.
 func (s *repository) Models() *model.Catalog { return s.models }
 
+// TTL is how long a chat that has none of its own may be idle, or 0 for any time.
+func (s *repository) TTL() time.Duration { return s.ttl }
+
 // Defaults returns the settings of a new chat.
 func (s *repository) Defaults() memory.Settings {
 	if chosen := s.chosenModels.Load(); chosen != nil && s.person.ID == "" {
@@ -90,7 +93,7 @@ func (s *repository) load(ctx context.Context, id string) (*Chat, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := decode(record)
+	c, err := decode(ctx, record)
 	if err == nil {
 		s.open.Add(s.Ref(id), c)
 	}

@@ -26,7 +26,7 @@ func (s MemoryEditor) Configure(ctx context.Context, id string, patch func(*memo
 		if err := d.setSettings(next); err != nil {
 			return err
 		}
-		if !d.Settings.SameMemory(old) {
+		if !d.Settings.SameMemory(old) || d.Watched() {
 			return d.rebuild(ctx, d.client())
 		}
 		d.Memory.Settings = memory.New(d.Settings).Settings
@@ -69,7 +69,11 @@ func (s MemoryEditor) Adopt(ctx context.Context, id string, settings memory.Sett
 }
 
 func (d *draft) setSettings(next memory.Settings) error {
-	if err := d.repository.check(next, d.Settings); err != nil {
+	checked := next
+	if d.Watched() {
+		checked = next.WithoutRecording()
+	}
+	if err := d.repository.check(checked, d.Settings); err != nil {
 		return err
 	}
 	if d.Settings.Recall > 0 && next.Recall == 0 {

@@ -61,6 +61,8 @@ func (s MemoryEditor) EditSummary(ctx context.Context, id, text string, covers i
 	return s.change(ctx, id, func(d *draft) error {
 		m, text := d.Memory, strings.TrimSpace(text)
 		switch size := m.Settings.Encoding.Count(text); {
+		case d.Watched():
+			return errWatched
 		case !m.Strategy().Summarizes:
 			return errNoSummary
 		case covers != m.PendingStart:

@@ -44,6 +44,9 @@ func (s TurnRunner) SendOnce(ctx context.Context, id, messageID, input string, p
 		return nil, memory.InputError("message_id " + idRule)
 	}
 	return s.change(ctx, id, func(d *draft) error {
+		if d.Watched() {
+			return errWatched
+		}
 		if stored := d.TurnOf(messageID); stored != nil {
 			if stored.Input().Content != input {
 				return memory.Invalid("message_id was used in turn %d for another text; give each message its own", stored.Number())
@@ -96,6 +99,9 @@ func (s TurnRunner) SendScriptedTurn(ctx context.Context, id string, turn []memo
 		size += len(m.Content)
 	}
 	return s.change(ctx, id, func(d *draft) error {
+		if d.Watched() {
+			return errWatched
+		}
 		if err := d.checkSpace(size); err != nil {
 			return err
 		}
@@ -137,6 +143,9 @@ func (s TurnRunner) Undo(ctx context.Context, id string, turn int) (*Chat, error
 // TakeBack is Undo, and also returns the user's message.
 func (s TurnRunner) TakeBack(ctx context.Context, id string, turn int) (c *Chat, input string, err error) {
 	c, err = s.change(ctx, id, func(d *draft) error {
+		if d.Watched() {
+			return errWatched
+		}
 		if turn != len(d.History) || turn == 0 {
 			return memory.Invalid("turn %d is not the last turn, so nothing was undone; reload to see the chat as it is now", turn)
 		}

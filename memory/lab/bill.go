@@ -66,7 +66,7 @@ func (b *Bill) add(t memory.Turn, cached []int) {
 		b.OutputTokens += call.OutputTokens
 		b.Calls++
 		served := 0
-		if !call.ForMemory() {
+		if !call.ForMemory() || call.Recorded() {
 			call.Model = s.Model // a recorded reply is priced as if this model had written it
 		}
 		if call.Purpose == memory.ForReply && len(cached) > 0 {

@@ -134,6 +134,9 @@ func (n passage) partIn(p memory.Prompt) (part memory.Part, held bool) {
 	if holds(m.Summary.Text) {
 		return memory.PartSummary, true
 	}
+	if slices.ContainsFunc(p.OwnTexts(), holds) {
+		return memory.PartAdded, true
+	}
 	saysIt := func(index int) bool {
 		_, found := slices.BinarySearch(n.messages, index)
 		return found

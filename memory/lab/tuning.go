@@ -189,8 +189,11 @@ func (t Tuning) AgainstCurrent(r Result) string {
 	} else if gained < 0 {
 		kept = "lose " + prose.Count(-gained, "more "+t.Noun())
 	}
-	return fmt.Sprintf("Against your current settings (%s: %s kept for %s), these %s and %s.",
-		now.Settings.Label(), prose.Number(now.Kept), t.Amount(*now), spend, kept)
+	subject := "your current settings (" + now.Settings.Label() + ": "
+	if now.Settings.IsRecorded() {
+		subject = "your application as recorded ("
+	}
+	return fmt.Sprintf("Against %s%s kept for %s), these %s and %s.", subject, prose.Number(now.Kept), t.Amount(*now), spend, kept)
 }
 
 func change(from, to float64, less, more string) string {

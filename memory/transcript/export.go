@@ -9,6 +9,7 @@ import (
 
 // WriteJSON writes a scenario file from which Read gets s back, with these settings.
 func (s *Scenario) WriteJSON(w io.Writer, settings memory.Settings) error {
+	settings = settings.WithoutRecording() // a file has no recorded prompts
 	tools := json.RawMessage(settings.ToolSchemas)
 	settings.ToolSchemas = "" // they stand beside the messages, as in other programs' files
 	out := json.NewEncoder(w)

@@ -14,7 +14,9 @@ func (u *recordedUsage) UnmarshalJSON(data []byte) error {
 	type details struct {
 		Cached    int `json:"cached_tokens"`
 		CacheRead int `json:"cache_read"`
+		Written   int `json:"cache_write_tokens"`
 		Reasoning int `json:"reasoning_tokens"`
+		Thinking  int `json:"thinking_tokens"`
 	}
 	var r struct {
 		SnakeIn                                int `json:"input_tokens"`
@@ -35,6 +37,7 @@ func (u *recordedUsage) UnmarshalJSON(data []byte) error {
 		InputDetails                           details `json:"input_tokens_details"`
 		LangChainDetails                       details `json:"input_token_details"`
 		CompletionDetails                      details `json:"completion_tokens_details"`
+		OutputDetails                          details `json:"output_tokens_details"`
 	}
 	_ = json.Unmarshal(data, &r) // a field of another type stays 0
 	// Anthropic counts its cache apart from the input, and Gemini its thoughts apart from the output.
@@ -45,8 +48,9 @@ func (u *recordedUsage) UnmarshalJSON(data []byte) error {
 			r.Thoughts,
 		CachedTokens: cmp.Or(r.CachedTokens, r.AnthropicRead, r.CodexCached, r.Cached,
 			r.PromptDetails.Cached, r.InputDetails.Cached, r.LangChainDetails.CacheRead),
-		WrittenTokens:   cmp.Or(r.WrittenTokens, r.AnthropicWritten),
-		ReasoningTokens: cmp.Or(r.ReasoningTokens, r.Thoughts, r.CompletionDetails.Reasoning),
+		WrittenTokens: cmp.Or(r.WrittenTokens, r.AnthropicWritten, r.PromptDetails.Written, r.InputDetails.Written),
+		ReasoningTokens: cmp.Or(r.ReasoningTokens, r.Thoughts,
+			r.CompletionDetails.Reasoning, r.OutputDetails.Reasoning, r.OutputDetails.Thinking),
 	}
 	return nil
 }

@@ -45,17 +45,21 @@ on("click", "[data-close]", () => $("sheet").close());
 // The outcome of a test says nothing about another choice.
 on("change", "#use-models", () => $("connected")?.remove());
 on("htmx:after:settle", "#model-choices", () => $("connected")?.remove());
-on("click", "#start-chatting", () => $("input").focus());
+on("click", "#start-chatting", () => $("input")?.focus());
 on("htmx:after:swap", "#chats form, #clear", (_, event) => {
   if (succeeded(event)) $("chats").hidePopover();
 });
 
-on("click", "[data-copy]", async (button) => {
+async function textToCopy({ copy, copyText }) {
+  if (copyText) return copyText;
+  const response = await fetch(copy);
+  if (!response.ok) throw new Error(response.statusText);
+  return response.text();
+}
+
+on("click", "[data-copy], [data-copy-text]", async (button) => {
   // Safari allows the write only if it starts during the click, so the item takes a promise.
-  const text = fetch(button.dataset.copy).then(async (response) => {
-    if (!response.ok) throw new Error(response.statusText);
-    return new Blob([await response.text()], { type: "text/plain" });
-  });
+  const text = textToCopy(button.dataset).then((plain) => new Blob([plain], { type: "text/plain" }));
   try {
     if (navigator.clipboard) await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
     else copyOverHTTP(await (await text).text());

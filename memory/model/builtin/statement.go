@@ -39,6 +39,8 @@ func statementsIn(p memory.Prompt) (statements []statement) {
 			statements = appendSummary(statements, p.Memory.Summary.Text)
 		case piece.Part == memory.PartNotes:
 			statements = appendNotes(statements, p.Notes)
+		case piece.Part == memory.PartInstructions && p.Memory.Sent() != nil: // an application's may change from request to request
+			statements = appendText(statements, piece.Text, statement{speaker: memory.System, part: piece.Part})
 		case piece.Part == memory.PartInstructions:
 			statements = appendText(statements, p.Memory.Settings.Instructions, statement{speaker: memory.System, part: piece.Part})
 		default:

@@ -1,0 +1,87 @@
+package handlers
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/internal/collection"
+	"memplay/memory/chat"
+	"memplay/views"
+)
+
+// watching reads the state of the watcher, and the conversations that it has recorded.
+func (h *request) watching() (w views.Watching, err error) {
+	if watcher := h.config.Watcher; watcher != nil {
+		w.Upstream, w.Activity = watcher.Upstream(), watcher.Activity()
+	}
+	w.Conversations, err = h.chats.ListWatched(h.ctx)
+	w.CollectionID, w.TTL = collection.WatchedID(w.Conversations), h.chats.TTL()
+	w.Version = fmt.Sprintf("%s-%d-%d", w.CollectionID, min(1, w.Activity.Running), w.Activity.Unrecorded)
+	return w, err
+}
+
+// Watching says how to point an application here, and lists the watched conversations. An open page polls it with the version
+// that it has seen. If it had no conversation then, it is led to the first.
+func (h watchPages) Watching(c echo.Context) error {
+	w, err := h.watching()
+	if err != nil {
+		return err
+	}
+	w.Origin, w.Bar = "http://"+c.Request().Host, h.bar()
+	switch {
+	case !fromHTMX(c):
+		return render(c, http.StatusOK, views.WatchingPage(w))
+	case c.QueryParam("seen") == w.Version:
+		return c.NoContent(http.StatusNoContent)
+	case c.QueryParams().Has("empty") && len(w.Conversations) > 0:
+		return redirect(c, views.ChatURL(w.Conversations[0].ID))
+	}
+	return render(c, http.StatusOK, views.WatchingChanged(w))
+}
+
+// WatchStatus answers the poll of a watched chat's page. It has the page drawn again if the chat has changed.
+func (h watchPages) WatchStatus(c echo.Context) error {
+	w, err := h.watching()
+	if err != nil {
+		return err
+	}
+	shown, _ := strconv.ParseInt(c.QueryParam("revision"), 10, 64) // anything else is no revision
+	status := w.StatusOf(chat.Head{ID: c.QueryParam("chat"), Revision: shown})
+	switch {
+	case status.IsBehind():
+		c.Response().Header().Set("HX-Trigger", "revised")
+	case c.QueryParam("seen") != w.Version:
+		return render(c, http.StatusOK, views.WatchStatusChanged(status))
+	}
+	return c.NoContent(http.StatusNoContent)
+}
+
+// longestCatchUp is how long a program that reads sessions is kept waiting for the calls that have just been answered.
+const longestCatchUp = 5 * time.Second
+
+// catchUpWithWatcher lets a program read the conversation of a call that it has just made.
+func (h *request) catchUpWithWatcher(c echo.Context) {
+	if h.config.Watcher != nil {
+		ctx, cancel := context.WithTimeout(c.Request().Context(), longestCatchUp)
+		defer cancel()
+		h.config.Watcher.CatchUp(ctx)
+	}
+}
+
+// watchStatusOf is the zero value unless the chat is watched. It only logs a failure, so that the page is still drawn.
+func (h *request) watchStatusOf(c *chat.Chat) views.WatchStatus {
+	if !c.Watched() {
+		return views.WatchStatus{}
+	}
+	w, err := h.watching()
+	if err != nil {
+		slog.Error("the watched conversations could not be listed", "error", err)
+	}
+	return w.StatusOf(c.Head)
+}

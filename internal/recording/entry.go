@@ -1,0 +1,90 @@
+package recording
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+
+	"memplay/internal/textdelta"
+	"memplay/memory"
+)
+
+// The JSON of the types in this file is part of the stored format.
+
+// Addition is one call of the application, placed in a conversation.
+type Addition struct {
+	// Follows is how many calls the recording had when this one was placed.
+	Follows int `json:"follows"`
+	// Keep is how many of the conversation's messages stay. Any after them were taken back, as by an edit.
+	Keep int `json:"keep"`
+	// Said are the messages that the request is the first to bring.
+	Said   []memory.ChatMessage `json:"said,omitempty"`
+	Answer memory.ChatMessage   `json:"answer"`
+	// Aside is true for a call about the conversation, whose answer is no message of it.
+	Aside bool `json:"aside,omitempty"`
+	// Summary is the number, from 1, of the call whose answer the prompt holds as its summary, or 0.
+	Summary int    `json:"summary,omitempty"`
+	Prompt  Prompt `json:"-"`
+	Details
+}
+
+// Details is what is known of a call besides its messages.
+type Details struct {
+	Model   string          `json:"model"`
+	Usage   memory.Usage    `json:"usage,omitzero"`
+	Took    time.Duration   `json:"nanoseconds"`
+	Retried *memory.Attempt `json:"retried,omitempty"`
+	// Stopped is true if the answer broke off, as when the application hangs up.
+	Stopped bool     `json:"stopped,omitempty"`
+	Remarks []string `json:"remarks,omitempty"`
+	// Digest is the same for a request and its retry.
+	Digest string `json:"digest"`
+
+	// The rest is for the Responses API, where a later request may name these in place of their text.
+	ResponseID string `json:"response_id,omitempty"`
+	Items      []Item `json:"items,omitempty"`
+	// HasInstructions is true if the first message is the request's "instructions", which a chained request does not inherit.
+	HasInstructions bool `json:"has_instructions,omitempty"`
+}
+
+// Item is a piece of an answer: its text, one of its calls, or neither, as reasoning is.
+type Item struct {
+	ID     string `json:"id"`
+	IsText bool   `json:"is_text,omitempty"`
+	CallID string `json:"call_id,omitempty"`
+}
+
+// Prompt is a request, with the conversation's messages given by their indexes.
+type Prompt struct {
+	Stretches []Stretch `json:"stretches"`
+	Tools     string    `json:"tools,omitempty"`
+}
+
+// Stretch is a memory.Stretch. A text of the application's own has no range.
+type Stretch struct {
+	From         int                 `json:"from,omitempty"`
+	To           int                 `json:"to,omitempty"`
+	Other        *memory.ChatMessage `json:"other,omitempty"`
+	HoldsSummary bool                `json:"holds_summary,omitempty"`
+}
+
+// Entry is an addition as a chat's log stores it. Its prompt is a change to the last one of its kind,
+// so that what every request repeats is stored once.
+type Entry struct {
+	Addition
+	PromptDelta textdelta.Delta `json:"prompt_delta"`
+}
+
+// lineBreaks gives each stretch, and each line of a text, a line of its own, since a delta goes by lines.
+// JSON has no line breaks of its own, so removing them all gives it back.
+var lineBreaks = strings.NewReplacer(`},{`, "},\n{", `\n`, `\n`+"\n", `"tools":`, "\n"+`"tools":`)
+
+func (p Prompt) asLines() string {
+	encoded, _ := json.Marshal(p) // strings and numbers always encode
+	return lineBreaks.Replace(string(encoded))
+}
+
+func promptFromLines(lines string) (p Prompt, err error) {
+	err = json.Unmarshal([]byte(strings.ReplaceAll(lines, "\n", "")), &p)
+	return p, err
+}

@@ -1,0 +1,199 @@
+package join
+
+import (
+	"cmp"
+	"slices"
+
+	"memplay/memory"
+)
+
+// overlap says how the start of a request repeats a conversation.
+type overlap struct {
+	*conversation
+	// from is the index in the conversation of the answer that the request goes on from, or -1 if it repeats none.
+	from int
+	// matches has an entry for each of the request's messages up to that answer.
+	matches []match
+	// exact counts the messages that are as they were said, and sameIDs those whose calls have the same ids too.
+	exact, sameIDs int
+	// unexplained counts the messages that are neither the conversation's nor known texts of the application's.
+	// contradicting counts those among them that stand where the conversation has the same speaker say something else.
+	unexplained, contradicting int
+	// gaps counts the places where it passes over messages, and sameOwnTexts the texts that the last request had too.
+	gaps, sameOwnTexts int
+}
+
+// match is what one message of a request is in the conversation.
+type match struct {
+	// index is nowhere for a text of the application's own.
+	index   int
+	isExact bool
+}
+
+const nowhere = -1
+
+// mostTries bounds the answers of a request that are looked for, and the places at which each is tried.
+const mostTries = 4
+
+// overlapsWith returns the best overlap with each of the conversations that has one, the best first.
+func (r *request) overlapsWith(candidates []*conversation) (overlaps []overlap) {
+	answers := r.answers()
+	answers = answers[max(0, len(answers)-mostTries):]
+	for _, c := range candidates {
+		var tried []overlap
+		for _, i := range slices.Backward(answers) {
+			for _, from := range r.placesOfAnswer(i, c) {
+				tried = append(tried, r.align(c, i, from))
+			}
+		}
+		if len(tried) > 0 {
+			overlaps = append(overlaps, slices.MinFunc(tried, betterFirst))
+		}
+	}
+	slices.Reverse(overlaps) // of two conversations that are alike, the one that has waited longer is the likelier to go on
+	slices.SortStableFunc(overlaps, betterFirst)
+	return overlaps
+}
+
+// placesOfAnswer lists where a conversation may have the request's message i, the latest first.
+// An answer that was not seen being given proves nothing, since it may be a greeting or an example that every conversation has.
+func (r *request) placesOfAnswer(i int, c *conversation) (places []int) {
+	answer, end := r.sent[i], c.end()
+	for j := end; j >= 0 && len(places) < mostTries; j-- {
+		if c.messages[j].key == answer.key && (c.Transcript[j].Sent != nil || r.isCertain()) {
+			places = append(places, j)
+		}
+	}
+	// The application may have changed the last answer before it sent it back.
+	followsLastInput := i > 0 && r.sent[i-1].key == c.messages[end-1].key
+	if len(places) == 0 && (followsLastInput && r.isCertain() || answer.isVersionOf(c.messages[end])) {
+		places = append(places, end)
+	}
+	return places
+}
+
+// align takes the request's message i for the conversation's message from, and works back from there.
+func (r *request) align(c *conversation, i, from int) overlap {
+	o := overlap{conversation: c, from: from, matches: make([]match, i+1)}
+	o.take(i, from, r.sent[i])
+	o.alignBefore(r.sent, i, from)
+	return o
+}
+
+// alignBefore matches the request's messages before i with the conversation's before j.
+func (o *overlap) alignBefore(sent []*message, i, j int) {
+	for i, j = i-1, j-1; i >= 0; i-- {
+		o.matches[i] = match{index: nowhere}
+		if first := o.firstOfJoined(sent, i, j); first < i {
+			for k := first; k <= i; k++ {
+				o.matches[k] = match{index: j, isExact: true}
+			}
+			o.exact, i, j = o.exact+1, first, j-1
+			continue
+		}
+		m := sent[i]
+		switch found := o.find(m, j); {
+		case found != nowhere:
+			o.take(i, found, m)
+			o.gaps += min(1, j-found)
+			j = found - 1
+		case slices.Contains(o.ownTexts, m.key):
+			o.sameOwnTexts++
+		case m.Role == memory.System || o.holdsSummary(m):
+		case o.standsInPlaceOf(sent, i, j):
+			o.unexplained, o.contradicting = o.unexplained+1, o.contradicting+1
+			o.matches[i] = match{index: j}
+			j--
+		default:
+			o.unexplained++
+		}
+	}
+}
+
+func (o *overlap) take(i, j int, m *message) {
+	o.matches[i] = match{index: j, isExact: m.key == o.messages[j].key}
+	if o.matches[i].isExact {
+		o.exact++
+	}
+	if m.sharesCallWith(o.messages[j]) {
+		o.sameIDs++
+	}
+}
+
+// find returns the index of the message, up to j, that m is or stands for. Those that it passes over were left out of the request.
+func (o *overlap) find(m *message, j int) int {
+	switch {
+	case j < 0 || m.Role == memory.System:
+		return nowhere
+	case m.key == o.messages[j].key || m.sharesCallWith(o.messages[j]):
+		return j
+	}
+	if earlier := o.findBefore(j, func(said *message) bool { return m.sharesCallWith(said) }); earlier != nowhere {
+		return earlier
+	}
+	if earlier := o.findBefore(j, func(said *message) bool { return m.key == said.key }); earlier != nowhere {
+		return earlier
+	}
+	if !slices.Contains(o.ownTexts, m.key) && !o.holdsSummary(m) && m.isVersionOf(o.messages[j]) {
+		return j
+	}
+	return nowhere
+}
+
+// firstOfJoined returns the index from which the request's user messages up to i make the conversation's message j, or else i.
+// A conversation has one message where a user said several things in a row.
+func (o *overlap) firstOfJoined(sent []*message, i, j int) int {
+	joined := sent[i].ChatMessage
+	for first := i - 1; j >= 0 && first >= 0 && joined.Role == memory.User && sent[first].Role == memory.User; first-- {
+		joined.Content = sent[first].Content + joined.Content
+		if keyOf(joined) == o.messages[j].key {
+			return first
+		}
+	}
+	return i
+}
+
+func (o *overlap) holdsSummary(m *message) bool {
+	return slices.ContainsFunc(o.possibleWriters(), func(w writer) bool { return m.holds(w.answer) })
+}
+
+// possibleWriters include the last request if this one goes on from before it.
+func (o *overlap) possibleWriters() []writer {
+	if o.from == nowhere || o.goesOnFromEnd() {
+		return o.writers
+	}
+	return append([]writer{o.lastAsWriter()}, o.writers...)
+}
+
+// standsInPlaceOf reports whether the request's message i takes the very place of the conversation's message j.
+// A summary takes the place of all that came before, so it has no message of the conversation before it.
+func (o *overlap) standsInPlaceOf(sent []*message, i, j int) bool {
+	if j < 0 || sent[i].Role != o.messages[j].Role {
+		return false
+	}
+	return j == 0 || i > 0 && sent[i-1].Role == o.messages[j-1].Role
+}
+
+func (o *overlap) goesOnFromEnd() bool { return o.from == o.end() }
+
+func (o *overlap) score() int { return 2*(o.exact-o.unexplained) + o.sameIDs }
+
+func betterFirst(a, b overlap) int {
+	atEnd := func(o overlap) int {
+		if o.goesOnFromEnd() {
+			return 1
+		}
+		return 0
+	}
+	return cmp.Or(b.score()-a.score(), atEnd(b)-atEnd(a), a.gaps-b.gaps, b.sameOwnTexts-a.sameOwnTexts)
+}
+
+// isConvincing reports whether the overlap is more than two conversations may share by chance.
+func (o *overlap) isConvincing() bool {
+	answer := o.messages[o.from]
+	saidOnce := o.findBefore(o.from-1, func(m *message) bool { return m.key == answer.key }) == nowhere
+	if saidOnce && answer.isDistinctive() && 2*o.contradicting < o.exact+o.sameIDs {
+		return true
+	}
+	return o.contradicting == 0 && o.unexplained < o.exact+o.sameIDs
+}

@@ -1,0 +1,70 @@
+package join
+
+import (
+	"slices"
+	"strings"
+
+	"memplay/memory"
+)
+
+// The search for quotes reads a request once for each message, so it keeps to the latest conversations and their latest messages.
+const (
+	mostSearched = 300
+	mostQuotable = 100
+)
+
+// mostQuoted returns the conversation that the request is about, as a summariser's is that has the messages as text.
+// It is nil if there is none, or if that cannot be told. The call then starts a stray conversation.
+func (r *request) mostQuoted(candidates []*conversation) *conversation {
+	asksForSummary := r.sent[r.lastSaid()].speaksOfSummary()
+	instructedToSummarise := r.sent[0].Role == memory.System && r.sent[0].speaksOfSummary()
+	var best []*conversation
+	most := 1
+	for _, c := range candidates[:min(len(candidates), mostSearched)] {
+		hasSameInstructions := r.instructions() != "" && r.instructions() == instructionsOf(c.last)
+		if hasSameInstructions && !asksForSummary { // it is the application's own prompt, which may recall earlier messages
+			continue
+		}
+		q := r.quotesOf(c)
+		isAbout := q.messages > 0 && (asksForSummary || instructedToSummarise) || q.messages > 1 && q.hasAnswer && q.letters >= distinctive
+		if isAbout && q.letters > most {
+			best, most = nil, q.letters
+		}
+		if isAbout && q.letters == most {
+			best = append(best, c)
+		}
+	}
+	if best == nil || slices.ContainsFunc(best, func(c *conversation) bool { return !c.saysTheSameAs(best[0]) }) {
+		return nil
+	}
+	// Of conversations that are the same so far, any will do that is not waiting with a summary already.
+	return best[max(0, slices.IndexFunc(best, func(c *conversation) bool { return len(c.writers) == 0 || !c.writers[0].isFresh }))]
+}
+
+// quotes is how much of a conversation a request quotes.
+type quotes struct {
+	messages, letters int
+	hasAnswer         bool
+}
+
+func (r *request) quotesOf(c *conversation) (q quotes) {
+	quotable := slices.Clone(c.messages[max(0, len(c.messages)-mostQuotable):])
+	for _, w := range c.writers {
+		quotable = append(quotable, w.answer)
+	}
+	counted := map[key]bool{}
+	for _, said := range quotable {
+		if !counted[said.key] && slices.ContainsFunc(r.sent, func(m *message) bool { return m.quotes(said) }) {
+			counted[said.key] = true
+			q.messages, q.letters = q.messages+1, q.letters+min(len(said.letters()), 2*distinctive)
+			q.hasAnswer = q.hasAnswer || said.Role != memory.User
+		}
+	}
+	return q
+}
+
+// quotes reports whether m has another message inside it. Two that merely open alike come from one template.
+func (m *message) quotes(said *message) bool {
+	text, quoted := m.letters(), said.letters()
+	return len(quoted) >= shortestQuote && strings.Index(text, opening(quoted)) > 0 && strings.Contains(text, ending(quoted))
+}

@@ -1,0 +1,83 @@
+package join
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"slices"
+
+	"memplay/memory"
+)
+
+// request is a call that is being placed.
+type request struct {
+	Call
+	sent []*message
+}
+
+func newRequest(call Call) *request {
+	r := &request{Call: call}
+	for _, m := range call.Messages {
+		r.sent = append(r.sent, newMessage(m))
+	}
+	return r
+}
+
+// Digest is the same for a request and its retry.
+func Digest(conversation string, messages []memory.ChatMessage) string {
+	hash := sha256.New()
+	_ = json.NewEncoder(hash).Encode(messages) // strings always encode
+	hash.Write([]byte(conversation))
+	return hex.EncodeToString(hash.Sum(nil)[:8])
+}
+
+// isCertain reports whether the application has said which conversation this is.
+func (r *request) isCertain() bool { return r.Conversation != "" || r.Continues != "" }
+
+// instructions is the opening of the system prompt, or empty.
+func (r *request) instructions() string {
+	if r.sent[0].Role != memory.System {
+		return ""
+	}
+	return opening(r.sent[0].letters())
+}
+
+// lastSaid is the index of the last message that is not the system's, or 0 if there is none.
+func (r *request) lastSaid() int {
+	last := len(r.sent) - 1
+	for last > 0 && r.sent[last].Role == memory.System {
+		last--
+	}
+	return last
+}
+
+// answers lists the indexes of the assistant's messages.
+func (r *request) answers() (indexes []int) {
+	for i, m := range r.sent {
+		if m.Role == memory.Assistant {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// repeatsLastRequestOf reports whether the client gave up on a conversation's last request, and is sending it again.
+func (r *request) repeatsLastRequestOf(c *conversation) bool {
+	return c.last.Digest == r.Digest && (r.IsRetry || c.last.Stopped)
+}
+
+// summaryAmong returns the first of some writers whose answer is in one of the request's texts, with the index of that text.
+func (r *request) summaryAmong(writers []writer, mayHold func(index int) bool) (w writer, index int, found bool) {
+	for _, w := range writers {
+		for i, m := range r.sent {
+			if mayHold(i) && m.holds(w.answer) {
+				return w, i, true
+			}
+		}
+	}
+	return writer{}, 0, false
+}
+
+func hasRole(messages []*message, role memory.Role) bool {
+	return slices.ContainsFunc(messages, func(m *message) bool { return m.Role == role })
+}

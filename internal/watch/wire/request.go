@@ -1,0 +1,142 @@
+package wire
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"memplay/memory"
+	"memplay/memory/prose"
+	"memplay/memory/transcript"
+)
+
+// Request is what an application sent.
+type Request struct {
+	Model string
+	// Messages has the system prompt too, in whatever field that came.
+	Messages []memory.ChatMessage
+	Tools    string
+	// Remarks say, each in a sentence, what Messages and Tools lack of what the model read.
+	Remarks []string
+
+	// The rest is of the Responses API. The first two name history that the provider puts before Messages.
+	PreviousResponse, Conversation string
+	HasInstructions                bool
+}
+
+// ItemFinder returns the piece of an earlier answer that has an id. That is the zero value for a piece with no text and no call.
+type ItemFinder func(id string) (item memory.ChatMessage, found bool)
+
+type requestBody struct {
+	Model                       string
+	Messages                    []json.RawMessage
+	Input, System, Instructions json.RawMessage
+	Tools, Functions            json.RawMessage
+	PreviousResponse            string `json:"previous_response_id"`
+	Conversation                conversationID
+	Truncation                  string
+	ContextManagement           json.RawMessage `json:"context_management"`
+	Prompt                      json.RawMessage
+}
+
+// conversationID is written as a string, or as an object with an id.
+type conversationID string
+
+func (c *conversationID) UnmarshalJSON(data []byte) error {
+	var object struct{ ID string }
+	if json.Unmarshal(data, &object.ID) != nil {
+		_ = json.Unmarshal(data, &object) // anything else names no conversation
+	}
+	*c = conversationID(object.ID)
+	return nil
+}
+
+// ReadRequest takes the body of a call.
+func ReadRequest(api API, body []byte, findItem ItemFinder) (r Request, err error) {
+	var b requestBody
+	if err := json.Unmarshal(body, &b); err != nil {
+		return r, memory.DescribeJSON(err)
+	}
+	r.Model = b.Model
+	list := slices.Concat(said(memory.System, b.System), b.Messages)
+	if api == Responses {
+		r.PreviousResponse, r.Conversation = b.PreviousResponse, string(b.Conversation)
+		instructions := said(memory.System, b.Instructions)
+		list, r.HasInstructions = slices.Concat(instructions, r.inputItems(b.Input, findItem)), instructions != nil
+	}
+	var skipped []string
+	if r.Messages, skipped, err = transcript.ReadSent(list); err != nil {
+		return r, err
+	}
+	if len(r.Messages) == 0 {
+		return r, errors.New("it has no message")
+	}
+	for _, what := range skipped {
+		r.remark("Not shown or counted: %s.", what)
+	}
+	if r.Tools, err = transcript.ReadSchemas(json.RawMessage(cmp.Or(given(b.Tools), given(b.Functions)))); err != nil {
+		r.Tools = ""
+		r.remark("Its tools are not shown or counted: %v.", err)
+	}
+	if b.Truncation == "auto" || given(b.ContextManagement) != "" {
+		r.remark("It lets the provider shorten the prompt, so the model may have read less than this.")
+	}
+	if api == Responses && given(b.Prompt) != "" {
+		r.remark("It names a prompt that the provider stores, which is not shown or counted.")
+	}
+	return r, nil
+}
+
+func (r *Request) remark(format string, args ...any) {
+	r.Remarks = append(r.Remarks, fmt.Sprintf(format, args...))
+}
+
+// inputItems lists the input of the Responses API, with each item that is sent by its id spelt out.
+func (r *Request) inputItems(input json.RawMessage, findItem ItemFinder) (items []json.RawMessage) {
+	var list []json.RawMessage
+	if json.Unmarshal(input, &list) != nil {
+		return said(memory.User, input)
+	}
+	unknown := 0
+	for _, raw := range list {
+		var reference struct{ Type, Role, ID string }
+		_ = json.Unmarshal(raw, &reference) // a fault is reported when the item is read
+		if isReference := reference.Type == "item_reference" || reference.Type+reference.Role == "" && reference.ID != ""; !isReference {
+			items = append(items, raw)
+			continue
+		}
+		switch item, found := findItem(reference.ID); {
+		case !found:
+			unknown++
+		case item.Role != "":
+			items = append(items, encoded(item))
+		}
+	}
+	if unknown > 0 {
+		r.remark("It names by id %s that memplay did not see, so that history is missing here.", prose.Count(unknown, "stored item"))
+	}
+	return items
+}
+
+// given is the JSON of a value, or empty if that is absent or says nothing.
+func given(value json.RawMessage) string {
+	if text := string(value); text != "null" && text != `""` {
+		return text
+	}
+	return ""
+}
+
+// said returns a list of one message with the content, or nil if there is no content.
+func said(role memory.Role, content json.RawMessage) []json.RawMessage {
+	if given(content) == "" {
+		return nil
+	}
+	return []json.RawMessage{fmt.Appendf(nil, `{"role":%q,"content":%s}`, role, content)}
+}
+
+func encoded(m memory.ChatMessage) json.RawMessage {
+	data, _ := json.Marshal(m) // strings always encode
+	return data
+}

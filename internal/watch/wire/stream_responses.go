@@ -1,0 +1,48 @@
+package wire
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+)
+
+type responsesEvent struct {
+	Type, Message string
+	Delta, Item   json.RawMessage
+	Response      wholeAnswer
+	Error         providerError
+}
+
+func readResponsesStream(stream []byte) (Answer, error) {
+	var (
+		whole wholeAnswer
+		done  []json.RawMessage
+		// unfinished is the text of the item that is being written.
+		unfinished strings.Builder
+		ended      bool
+	)
+	for event := range eventsIn[responsesEvent](stream) {
+		switch event.Type {
+		case "response.created":
+			whole.ID = event.Response.ID
+		case "response.output_text.delta", "response.refusal.delta":
+			var text string
+			_ = json.Unmarshal(event.Delta, &text) // these events have a string
+			unfinished.WriteString(text)
+		case "response.output_item.done":
+			done = append(done, event.Item)
+			unfinished.Reset()
+		case "response.completed", "response.incomplete", "response.failed":
+			whole, ended = event.Response, true
+		case "error":
+			whole.Error = cmp.Or(event.Error, providerError(event.Message))
+		}
+	}
+	if len(whole.Output) == 0 {
+		done = append(done, messageOf(unfinished.String(), nil))
+		whole.Output = done
+	}
+	a, err := whole.read()
+	a.Ended = ended
+	return a, err
+}

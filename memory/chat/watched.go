@@ -1,0 +1,151 @@
+package chat
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"memplay/internal/modeltable"
+	"memplay/internal/recording"
+	"memplay/memory"
+	"memplay/memory/prose"
+	"memplay/memory/tokens"
+	"memplay/memory/transcript"
+)
+
+// WatchedPrefix starts the id of every chat that records a watched application, so that a list of heads shows which may.
+const WatchedPrefix = "watched-"
+
+const errWatched = memory.InputError("only the watched application adds to this conversation; fork it to get a copy that you can change")
+
+// Watched reports whether the chat records an application. Its History is then what that application sent.
+func (c *Chat) Watched() bool { return c.Recording != nil }
+
+// ListWatched returns the heads whose ids are those of watched chats, the latest change first.
+func (s Manager) ListWatched(ctx context.Context) ([]Head, error) {
+	heads, err := s.List(ctx)
+	return slices.DeleteFunc(heads, func(h Head) bool { return !strings.HasPrefix(h.ID, WatchedPrefix) }), err
+}
+
+// AddWatched adds a call to a watched chat. A first call creates the chat, with the name as its title unless that is empty.
+// It returns ErrConflict or ErrNotFound if the chat is no longer as it was when the call was placed.
+func (s Manager) AddWatched(ctx context.Context, id, name string, a recording.Addition) (*Chat, error) {
+	add := func(d *draft) error { return d.addWatched(ctx, a) }
+	c, err := s.change(ctx, id, add)
+	if !errors.Is(err, ErrNotFound) || a.Follows > 0 {
+		return c, err
+	}
+	if err := s.removeIfExpired(ctx, s.Ref(id)); err != nil {
+		return nil, err
+	}
+	settings := s.Defaults().Recorded()
+	// Replays are priced as the application's model, which only the built-in model can stand in for.
+	settings.Model, settings.Summarizer = memory.Builtin, memory.New(settings).Settings.Summarizer
+	c = newChat(Head{Owner: s.person.ID, ID: id, Title: prose.Excerpt(name, MaxTitle-1)}, settings)
+	c.named, c.Recording = name != "", &recording.Recording{}
+	return s.create(ctx, c, add)
+}
+
+func (d *draft) addWatched(ctx context.Context, a recording.Addition) error {
+	switch {
+	case !d.Watched():
+		return memory.InputError("a chat that was not watched has the id of this conversation; delete that chat")
+	case a.Follows != len(d.Recording.Calls):
+		return ErrConflict
+	}
+	d.log(entry{Watched: d.Recording.EntryFor(a)}, nil)
+	if d.logErr != nil {
+		return d.logErr
+	}
+	if !a.Aside {
+		d.Settings = suitedTo(d.Settings, a)
+		d.dropProbesFrom(a.Keep)
+	}
+	d.takeInRecording()
+	return d.rebuild(ctx, d.client())
+}
+
+// suitedTo takes the instructions and the model from a conversation's first request, and the tools from the first that has any.
+func suitedTo(s memory.Settings, a recording.Addition) memory.Settings {
+	if a.Keep > 0 {
+		if s.ToolSchemas == "" {
+			s.ToolSchemas = a.Prompt.Tools
+		}
+		return s
+	}
+	var system []string
+	for _, stretch := range a.Prompt.Stretches {
+		if stretch.Other == nil || stretch.Other.Role != memory.System {
+			break
+		}
+		system = append(system, stretch.Other.Content)
+	}
+	instructions := strings.Join(system, "\n\n")
+	s.Instructions, s.ToolSchemas = strings.ToValidUTF8(instructions[:min(len(instructions), memory.MaxText)], ""), a.Prompt.Tools
+	s.Encoding, _ = tokens.ForModel(a.Model)
+	if listed, found := modeltable.Find(a.Model); found {
+		s.PriceAs = listed.Spec
+	}
+	return s
+}
+
+// dropProbesFrom stops tracking the facts that name a message from an index on.
+func (d *draft) dropProbesFrom(index int) {
+	if gone := slices.DeleteFunc(slices.Clone(d.Probes), func(p transcript.Probe) bool { return !namesMessageFrom(p, index) }); len(gone) > 0 {
+		d.log(entry{Untrack: gone}, nil)
+	}
+}
+
+// applyWatched leaves the transcript behind, until takeInRecording.
+func (c *Chat) applyWatched(e *recording.Entry) (err error) {
+	c.Recording, err = cmp.Or(c.Recording, &recording.Recording{}).With(e)
+	return err
+}
+
+// takeInRecording brings the transcript up to date with the recording, and drops the turns of History that this has changed.
+func (c *Chat) takeInRecording() {
+	var sameTurns int
+	c.Recording, sameTurns = c.Recording.Arranged()
+	c.logged.Transcript = c.Recording.Transcript
+	c.keepTurns(min(sameTurns, len(c.History)))
+}
+
+// completeHistory gives History the turns of the recording that it lacks, and all of them anew if the settings have changed.
+// Under AsRecorded, memory is then as the last of them left it.
+func (c *Chat) completeHistory(ctx context.Context) {
+	m := memory.New(c.Settings.Recorded())
+	if last := c.Last(); last != nil && *last.After.Settings == *m.Settings {
+		m = last.After
+	} else {
+		c.keepTurns(0)
+	}
+	calls := map[int]*recording.Call{}
+	for _, call := range c.Recording.Calls {
+		if call.Kind == recording.Request {
+			calls[call.Sent.At] = call
+		}
+	}
+	for t := c.Recording.Transcript; m.Transcript.Turns() < t.Turns(); {
+		turn := withDetails(m.Record(ctx, memory.Roles{}, t), calls)
+		c.appendTurn(&turn)
+		m = turn.After
+	}
+	if c.Settings.IsRecorded() {
+		c.Memory, c.Replayed = m, nil
+	}
+}
+
+// forkWatched makes an ordinary chat of a watched one's messages, as an import would.
+func (d *draft) forkWatched(ctx context.Context, source *Chat, turn int) error {
+	copied := &transcript.Scenario{Title: d.Title, Probes: source.probesUpTo(turn)}
+	for n := 1; n <= turn; n++ {
+		var messages []*memory.Message
+		for _, m := range memory.Transcript(source.Memory.Transcript.Turn(n)).Saved() {
+			messages = append(messages, m.Message())
+		}
+		copied.Transcript = copied.Transcript.AppendTurn(messages...)
+	}
+	return d.fill(ctx, copied)
+}

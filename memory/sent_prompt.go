@@ -1,0 +1,103 @@
+package memory
+
+import (
+	"sort"
+	"strings"
+)
+
+// SentPrompt is the prompt of one request as a watched application sent it. It is never written to.
+type SentPrompt struct {
+	// At is how many messages the conversation had by then, and so the index of the answer.
+	At        int
+	Stretches []Stretch
+	// Tools is the JSON list of schemas, or is empty.
+	Tools string
+	// Summary is the text that the application's summariser wrote, if the prompt holds one.
+	Summary string
+	// SummaryCall is set if no earlier request held that summary.
+	SummaryCall *SentCall
+	// Remarks say, each in a sentence, what the record of the request lacks.
+	Remarks []string
+}
+
+// Stretch is some messages of a SentPrompt. From and To never go down from one stretch to the next.
+type Stretch struct {
+	// The conversation's messages [From, To) were sent as they are, unless Other is set.
+	From, To int
+	// Other was sent in place of the one message in that range. If the range is empty, it is the application's own text.
+	Other        *Message
+	HoldsSummary bool
+}
+
+// SentCall is a call that an application made, whole.
+type SentCall struct {
+	Messages []*Message
+	Tools    string
+	Answer   *Message
+}
+
+// Call counts it as our own calls are counted.
+func (c SentCall) Call(purpose Purpose, s *Settings) Call {
+	call := Call{Purpose: purpose, Model: Watched, OutputTokens: c.Answer.count(s.Encoding, bare)}
+	call.InputTokens = s.Encoding.CountLines(c.Tools) + replyPrimer
+	for _, m := range c.Messages {
+		call.InputTokens += m.count(s.Encoding, bare) + s.Counting.envelope()
+	}
+	return call
+}
+
+// Text is what was sent, as one transcript.
+func (c SentCall) Text() string {
+	var text strings.Builder
+	if c.Tools != "" {
+		text.WriteString(schemasLabel + c.Tools + "\n")
+	}
+	for _, m := range c.Messages {
+		text.WriteString(m.text(line))
+	}
+	return text.String()
+}
+
+// Messages lists the prompt in order, given the conversation that it was made from.
+func (s *SentPrompt) Messages(conversation []*Message) (messages []*Message) {
+	for _, stretch := range s.Stretches {
+		if stretch.Other != nil {
+			messages = append(messages, stretch.Other)
+		} else {
+			messages = append(messages, conversation[stretch.From:stretch.To]...)
+		}
+	}
+	return messages
+}
+
+// Start is the index of the first message of the conversation that was sent in any form, or At if none was.
+func (s *SentPrompt) Start() int {
+	for _, stretch := range s.Stretches {
+		if stretch.From < stretch.To {
+			return stretch.From
+		}
+	}
+	return s.At
+}
+
+// messageAt returns a message before At as it was sent, or nil if it was left out.
+func (s *SentPrompt) messageAt(t Transcript, index int) *Message {
+	i := sort.Search(len(s.Stretches), func(i int) bool { return s.Stretches[i].To > index })
+	switch {
+	case i == len(s.Stretches) || index < s.Stretches[i].From:
+		return nil
+	case s.Stretches[i].Other != nil:
+		return s.Stretches[i].Other
+	}
+	return t[index]
+}
+
+// clearedEnd is the index after the last tool's result that was sent in another form, or 0.
+func (s *SentPrompt) clearedEnd() (end int) {
+	for _, stretch := range s.Stretches {
+		if stretch.From < stretch.To && stretch.Other != nil && stretch.Other.Role == Tool {
+			end = stretch.To
+		}
+	}
+	return end
+}

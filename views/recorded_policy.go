@@ -1,0 +1,45 @@
+package views
+
+import (
+	"strings"
+
+	"memplay/internal/presetmatch"
+	"memplay/memory"
+)
+
+// policySentence says what the search for a preset found.
+func policySentence(f presetmatch.Finding) string {
+	requests := "all " + count(f.Requests, "request")
+	switch {
+	case f.Shortened == 0:
+		return "Every request so far has held the whole conversation, so there is no policy to name yet."
+	case len(f.Matches) == 0:
+		return "No preset was found that reproduces " + requests + ". " +
+			"The application left out or changed messages in " + number(f.Shortened) + "."
+	case len(f.Matches) == 1:
+		return "This preset reproduces " + requests + ":"
+	}
+	return "Each of these presets reproduces " + requests + ". More calls may tell them apart:"
+}
+
+// matchLabel leaves out the summary's cap, which is ours and not the application's.
+func matchLabel(m presetmatch.Match) string {
+	label, _, _ := strings.Cut(m.Settings.Label(), " · cap ")
+	return label
+}
+
+func matchRange(m presetmatch.Match) string {
+	field, _ := memory.FieldNamed(m.Setting)
+	switch name := "“" + field.Label + "”"; {
+	case m.Low == m.High:
+		return "No other value of " + name + " fits."
+	case m.High == field.Max:
+		return name + " may be anything from " + number(m.Low) + " up."
+	default:
+		return name + " may be anything from " + number(m.Low) + " to " + number(m.High) + "."
+	}
+}
+
+func (p Playground) compareWithURL(m presetmatch.Match) string {
+	return Comparison{Study: Study{Chat: p.Chat}}.link("", []memory.Settings{p.Chat.Settings, m.Settings}, 0)
+}

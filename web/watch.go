@@ -1,0 +1,42 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/internal/loopback"
+	"memplay/internal/watch"
+)
+
+// forwardTo hands the paths under watch.Prefix to the watcher, which may be nil. It runs before the router and all other middleware,
+// whose headers, limits and compression would change what the application and its provider send each other.
+func (a *access) forwardTo(watcher *watch.Watcher) echo.MiddlewareFunc {
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			r, out := c.Request(), c.Response().Writer
+			switch {
+			case !strings.HasPrefix(r.URL.Path, watch.Prefix+"/"):
+				return next(c)
+			case watcher == nil:
+				watch.Refuse(out, http.StatusNotFound, "memplay is not watching; start it with --watch and your provider's address")
+			case !loopback.Is((&url.URL{Host: r.Host}).Hostname()):
+				watch.Refuse(out, http.StatusForbidden, "memplay forwards only calls that are addressed to 127.0.0.1 or localhost")
+			case a.isCrossSite(r):
+				watch.Refuse(out, http.StatusForbidden, "memplay forwards no call that a web page of another site makes")
+			default:
+				watcher.ServeHTTP(out, r)
+			}
+			return nil
+		}
+	}
+}
+
+// isCrossSite holds every method to the rule for writes, since another site must not read through the watcher either.
+func (a *access) isCrossSite(r *http.Request) bool {
+	asWrite := *r
+	asWrite.Method = http.MethodPost
+	return a.origins.Check(&asWrite) != nil
+}

@@ -1,0 +1,92 @@
+package web_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"memplay/internal/presetmatch"
+	"memplay/internal/watch/watchtest"
+	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/memtest"
+)
+
+// runApps runs some of testdata/watched_apps.py through the server, and returns the chat that equals each one's conversation.
+func (s *server) runApps(names ...string) map[string]*chat.Chat {
+	t := s.t
+	var complaints bytes.Buffer
+	run := exec.CommandContext(t.Context(), os.Getenv("MEMPLAY_TEST_PYTHON"), append([]string{"testdata/watched_apps.py"}, names...)...)
+	run.Stderr = &complaints
+	run.Env = append(os.Environ(), "OPENAI_API_KEY="+memtest.Key, "ANTHROPIC_API_KEY="+memtest.Key, "NO_PROXY=127.0.0.1",
+		"OPENAI_BASE_URL=http://"+s.addr+"/watch/v1", "OPENAI_API_BASE=http://"+s.addr+"/watch/v1",
+		"ANTHROPIC_BASE_URL=http://"+s.addr+"/watch", "LANGSMITH_TRACING=false", "LANGCHAIN_TRACING_V2=false")
+	out, err := run.Output()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, &complaints)
+	}
+	var said map[string][]memory.ChatMessage
+	must(t, json.Unmarshal(out, &said))
+	sessions, chats := s.sessions(), map[string]*chat.Chat{}
+	isSame := func(a, b memory.ChatMessage) bool { return a.Role == b.Role && a.Content == b.Content }
+	for _, name := range names {
+		i := slices.IndexFunc(sessions, func(found session) bool { return slices.EqualFunc(found.Messages, said[name], isSame) })
+		if i < 0 || len(sessions) != len(names) {
+			t.Fatalf("%s said\n%s\nand %d sessions were recovered:\n%s", name, written(said[name]), len(sessions), allWritten(sessions))
+		}
+		chats[name] = s.chat(sessions[i].ID)
+	}
+	if activity := s.watcher.Activity(); activity.Unrecorded > 0 {
+		t.Errorf("%+v", activity)
+	}
+	return chats
+}
+
+func needPython(t *testing.T) {
+	if os.Getenv("MEMPLAY_TEST_PYTHON") == "" {
+		t.Skip("run .ci/watch, which sets MEMPLAY_TEST_PYTHON to a Python that has the clients")
+	}
+}
+
+func TestRealClientsSideBySide(t *testing.T) {
+	needPython(t)
+	upstream := watchtest.Start(t)
+	chats := newWatching(t, upstream.URL).runApps("chat_completions", "responses", "messages", "langchain_agent")
+	billed := 0
+	for name, c := range chats {
+		billed += len(c.Bill())
+		if c.Settings.Instructions != "You help the customers of a garden centre." || !strings.Contains(c.Settings.ToolSchemas, "find_order") {
+			t.Errorf("%s has the instructions %q and the tools %s", name, c.Settings.Instructions, c.Settings.ToolSchemas)
+		}
+		if bill := billOf(c); strings.Contains(bill, "other") || strings.Contains(bill, "summary") != (name == "langchain_agent") {
+			t.Errorf("the bill of %s is %s", name, bill)
+		}
+	}
+	if billed != upstream.Calls() {
+		t.Errorf("%d of %d calls are on a bill", billed, upstream.Calls())
+	}
+	for name, want := range map[string]struct {
+		preset string
+		value  int
+	}{"langchain_agent": {"langchain-summarize", 250}, "messages": {"langchain-clear-tools", 0}} {
+		found := presetmatch.Find(t.Context(), chats[name].Memory.Transcript, chats[name].Settings).Matches
+		if len(found) != 1 || found[0].Settings.Preset != want.preset || want.value < found[0].Low || want.value > found[0].High {
+			t.Errorf("%s is reproduced by %+v, want %+v", name, found, want)
+		}
+	}
+}
+
+func TestRealClientsOnARealOllama(t *testing.T) {
+	needPython(t)
+	if os.Getenv("MEMPLAY_TEST_MODEL") == "" {
+		t.Skip("run .ci/watch, which starts Ollama")
+	}
+	c := newWatching(t, "http://"+os.Getenv("OLLAMA_HOST")).runApps("local_model")["local_model"]
+	if first, last := c.History[0], c.Last(); first.Call.Usage.InputTokens == 0 || last.Prompt().Memory.WindowStart != 4 {
+		t.Errorf("the first call used %+v, and the last started at message %d", first.Call.Usage, last.Prompt().Memory.WindowStart)
+	}
+}
