@@ -90,7 +90,7 @@ func printVerdict(out *strings.Builder, t tuned) {
 	if chosen.Spread != nil {
 		lines = append(lines, t.Describe(chosen))
 	}
-	lines = append(lines, t.AgainstCurrent(chosen), t.FalseEconomy(t.Best()))
+	lines = append(lines, t.AgainstCurrent(chosen), chosen.InputWarning(), t.FalseEconomy(t.Best()))
 	if t.Holdout != nil {
 		lines = append(lines, t.Holdout.Outcome(t.Goal), t.Holdout.Choices())
 	}

@@ -113,7 +113,8 @@ func (a *App) AtTheMachine(route Route) echo.HandlerFunc {
 	})
 }
 
-const cookieName = watch.OwnCookie
+// CookieName is that of the only cookie that memplay sets.
+const CookieName = "memplay"
 
 func (a *App) identify(c echo.Context) (room.Seat, error) {
 	return a.config.Room.Identify(c.Request().Context(), tokenOf(c))
@@ -121,7 +122,7 @@ func (a *App) identify(c echo.Context) (room.Seat, error) {
 
 func tokenOf(c echo.Context) string {
 	scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
-	if cookie, err := c.Cookie(cookieName); err == nil && !strings.EqualFold(scheme, "Bearer") {
+	if cookie, err := c.Cookie(CookieName); err == nil && !strings.EqualFold(scheme, "Bearer") {
 		token = cookie.Value
 	}
 	return token

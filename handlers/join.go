@@ -21,7 +21,7 @@ func (a *App) JoinForm(c echo.Context) error {
 		return err
 	}
 	var why string
-	if _, err := c.Cookie(cookieName); err == nil && c.QueryParam("code") == "" {
+	if _, err := c.Cookie(CookieName); err == nil && c.QueryParam("code") == "" {
 		why = "your workshop has ended, or the presenter has removed your seat; join again with the code"
 	}
 	arrival := room.Arrival{Code: c.QueryParam("code"), Browser: cmp.Or(browserOf(c), rand.Text())}
@@ -57,7 +57,7 @@ func (a *App) Join(c echo.Context) error {
 		status, message := describe(err)
 		return render(c, status, views.JoinFormPage(arrival, message))
 	}
-	a.setCookie(c, cookieName, token)
+	a.setCookie(c, CookieName, token)
 	a.setCookie(c, browserCookie, arrival.Browser)
 	return redirect(c, "/lessons")
 }
@@ -92,7 +92,7 @@ func (a *App) SignInPresenter(c echo.Context) error {
 		const refusal = "that is not the presenter's link; memplay prints it each time it starts"
 		return echo.NewHTTPError(http.StatusForbidden, refusal).WithInternal(err)
 	}
-	a.setCookie(c, cookieName, c.Param("key"))
+	a.setCookie(c, CookieName, c.Param("key"))
 	return redirect(c, "/present")
 }
 

@@ -27,5 +27,5 @@ func (t Turn) Settled(fold *Summary, noted *NoteUpdate) Turn { return t.WithMemo
 func (p Prompt) Record(ctx context.Context, roles Roles, t Transcript) Turn {
 	m := p.Memory
 	m.Transcript = m.Transcript[:p.inputAt]
-	return m.record(ctx, roles, t, p.Recall, func(Prompt) {})
+	return m.record(ctx, roles, t, p.Recall, func(Prompt) {}, nil)
 }

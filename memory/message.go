@@ -46,6 +46,8 @@ type Message struct {
 	Usage Usage
 	// Sent is the prompt that an assistant's message answered, if the application was being watched. Otherwise it is nil.
 	Sent *SentPrompt
+	// WithContext is an input as a watched application sent it in its own turn, if that was more than it kept in its history.
+	WithContext *Message
 
 	// These are set as it joins a transcript.
 	place        turnPlace
@@ -67,7 +69,7 @@ func NewMessage(role Role, content string) *Message {
 
 // Copy returns a message that may be appended to one transcript, and that has m's token counts.
 func (m *Message) Copy() *Message {
-	copied := &Message{Role: m.Role, Content: m.Content, ToolData: m.ToolData, Usage: m.Usage, Sent: m.Sent}
+	copied := &Message{Role: m.Role, Content: m.Content, ToolData: m.ToolData, Usage: m.Usage, Sent: m.Sent, WithContext: m.WithContext}
 	for enc := range m.own {
 		for f := range m.own[enc] {
 			copied.own[enc][f].Store(m.own[enc][f].Load())

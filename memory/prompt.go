@@ -90,7 +90,7 @@ func (m Memory) prompt(input *Message, recall *Recall, steps []Step) Prompt {
 }
 
 func (p Prompt) countParts() (parts Parts) {
-	for _, piece := range append(slices.Clip(p.system), p.stepPieces()...) {
+	for _, piece := range slices.Concat(p.system, p.contextPieces(), p.stepPieces()) {
 		*parts.at(piece.Part) += piece.Tokens
 	}
 	windowStart, end := max(p.first, p.Memory.WindowStart), len(p.Memory.Transcript)
@@ -127,7 +127,7 @@ func (p Prompt) Pieces() iter.Seq[Piece] {
 		if p.inputIsApart() && !yield(p.messagePiece(PartInput, p.Input).placed()) {
 			return
 		}
-		for _, piece := range append(p.stepPieces(), p.framing()) {
+		for _, piece := range append(append(p.contextPieces(), p.stepPieces()...), p.framing()) {
 			if !yield(piece.placed()) {
 				return
 			}

@@ -9,7 +9,7 @@ func (p Prompt) recordedPieces(sent *SentPrompt) (pieces []Piece) {
 	}
 	opening := true
 	for _, stretch := range sent.Stretches {
-		opening = opening && stretch.Other != nil && stretch.Other.Role == System
+		opening = opening && stretch.Text != nil && stretch.Text.Role == System
 		if stretch.From == stretch.To {
 			pieces = append(pieces, p.ownPieces(stretch, opening)...)
 		}
@@ -22,7 +22,7 @@ func (p Prompt) recordedPieces(sent *SentPrompt) (pieces []Piece) {
 
 // ownPieces takes a text of the application's own. opening is true for the system messages that start the prompt.
 func (p Prompt) ownPieces(stretch Stretch, opening bool) (pieces []Piece) {
-	whole := p.messagePiece(PartAdded, stretch.Other)
+	whole := p.messagePiece(PartAdded, stretch.Text)
 	summary := p.Memory.Summary.Text
 	before, after, isVerbatim := strings.Cut(whole.Text, summary)
 	switch {
@@ -56,9 +56,19 @@ func (p Prompt) OwnTexts() (texts []string) {
 		return nil
 	}
 	for _, stretch := range sent.Stretches {
-		if stretch.From == stretch.To && !strings.Contains(p.Memory.Settings.Instructions, stretch.Other.Readable()) {
-			texts = append(texts, stretch.Other.Readable())
+		if stretch.From == stretch.To && !strings.Contains(p.Memory.Settings.Instructions, stretch.Text.Readable()) {
+			texts = append(texts, stretch.Text.Readable())
 		}
 	}
 	return texts
+}
+
+// contextPieces has what a watched application added to the turn's input. It is no memory, so any other strategy would send it too.
+func (p Prompt) contextPieces() []Piece {
+	if p.Input == nil || p.Input.WithContext == nil || p.Memory.Sent() != nil || !p.HoldsInput() {
+		return nil
+	}
+	text := strings.Replace(p.Input.WithContext.Content, p.Input.Content, "", 1)
+	piece := Piece{Part: PartAdded, Text: text, Tokens: p.Memory.Settings.Encoding.CountLines(text)}
+	return []Piece{piece}
 }

@@ -36,11 +36,17 @@ func (m Memory) Record(ctx context.Context, roles Roles, t Transcript) Turn {
 
 // RecordEach is Record, and gives sent the prompt of each request.
 func (m Memory) RecordEach(ctx context.Context, roles Roles, t Transcript, sent func(Prompt)) Turn {
-	return m.record(ctx, roles, t, m.recallFor(ctx, roles.Retriever, t[len(m.Transcript)]), sent)
+	return m.record(ctx, roles, t, m.recallFor(ctx, roles.Retriever, t[len(m.Transcript)]), sent, nil)
 }
 
-// record takes what was recalled for the turn's input, which may be nil.
-func (m Memory) record(ctx context.Context, roles Roles, t Transcript, recall *Recall, sent func(Prompt)) Turn {
+// RecordAgain is Record under AsRecorded, for a turn that has grown. It spares the work on the requests that it had before,
+// which must be those of m's next turn under the same settings.
+func (m Memory) RecordAgain(ctx context.Context, t Transcript, before []Request) Turn {
+	return m.record(ctx, Roles{}, t, nil, func(Prompt) {}, before)
+}
+
+// record takes what was recalled for the turn's input, and the requests that are known already. Either may be nil.
+func (m Memory) record(ctx context.Context, roles Roles, t Transcript, recall *Recall, sent func(Prompt), known []Request) Turn {
 	number := m.Transcript.Turns() + 1
 	input, answers := t.Input(number), t.answersIn(number)
 	if len(answers) == 0 {
@@ -48,6 +54,10 @@ func (m Memory) record(ctx context.Context, roles Roles, t Transcript, recall *R
 	}
 	turn, now := Turn{Before: m, Recall: recall}, m
 	for i, index := range answers {
+		if i < min(len(known), len(answers)-1) && known[i].sent != nil && known[i].sent == t[index].Sent {
+			turn.EarlierRequests, now.State = append(turn.EarlierRequests, known[i]), known[i].State
+			continue
+		}
 		var fold *Summary
 		now, fold = now.prepareFor(ctx, roles.Summarizer, t, index)
 		p := now.prompt(input, turn.Recall, nil)

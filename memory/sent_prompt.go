@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"slices"
 	"sort"
 	"strings"
 )
@@ -22,10 +23,10 @@ type SentPrompt struct {
 
 // Stretch is some messages of a SentPrompt. From and To never go down from one stretch to the next.
 type Stretch struct {
-	// The conversation's messages [From, To) were sent as they are, unless Other is set.
+	// The conversation's messages [From, To) were sent as they are, unless Text is set.
 	From, To int
-	// Other was sent in place of the one message in that range. If the range is empty, it is the application's own text.
-	Other        *Message
+	// Text was sent in place of the one message in that range. If the range is empty, it is the application's own.
+	Text         *Message
 	HoldsSummary bool
 }
 
@@ -61,13 +62,24 @@ func (c SentCall) Text() string {
 // Messages lists the prompt in order, given the conversation that it was made from.
 func (s *SentPrompt) Messages(conversation []*Message) (messages []*Message) {
 	for _, stretch := range s.Stretches {
-		if stretch.Other != nil {
-			messages = append(messages, stretch.Other)
-		} else {
-			messages = append(messages, conversation[stretch.From:stretch.To]...)
+		if stretch.Text != nil {
+			messages = append(messages, stretch.Text)
+			continue
+		}
+		for i := stretch.From; i < stretch.To; i++ {
+			messages = append(messages, s.unchanged(conversation, i))
 		}
 	}
 	return messages
+}
+
+// unchanged returns a message that was sent as it stood then. The input of the request's own turn still had its context.
+func (s *SentPrompt) unchanged(conversation []*Message, index int) *Message {
+	m, isInput := conversation[index], func(later *Message) bool { return later.Role == User }
+	if m.WithContext != nil && !slices.ContainsFunc(conversation[index+1:s.At], isInput) {
+		return m.WithContext
+	}
+	return m
 }
 
 // Start is the index of the first message of the conversation that was sent in any form, or At if none was.
@@ -86,16 +98,16 @@ func (s *SentPrompt) messageAt(t Transcript, index int) *Message {
 	switch {
 	case i == len(s.Stretches) || index < s.Stretches[i].From:
 		return nil
-	case s.Stretches[i].Other != nil:
-		return s.Stretches[i].Other
+	case s.Stretches[i].Text != nil:
+		return s.Stretches[i].Text
 	}
-	return t[index]
+	return s.unchanged(t, index)
 }
 
 // clearedEnd is the index after the last tool's result that was sent in another form, or 0.
 func (s *SentPrompt) clearedEnd() (end int) {
 	for _, stretch := range s.Stretches {
-		if stretch.From < stretch.To && stretch.Other != nil && stretch.Other.Role == Tool {
+		if stretch.From < stretch.To && stretch.Text != nil && stretch.Text.Role == Tool {
 			end = stretch.To
 		}
 	}

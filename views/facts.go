@@ -250,6 +250,8 @@ func (g factGrid) firstLoss() string {
 		return "A prompt still holds the forbidden “" + excerpt(strings.Join(g.rows[stale].Forbid, "” or “"), 60) + "”."
 	case first == nil && g.hidden > 0:
 		return "None of these is lost."
+	case first == nil && !slices.ContainsFunc(g.rows, func(r factRow) bool { return r.At == 0 }):
+		return "Each of these was in the prompt when it was needed."
 	case first == nil:
 		return "Nothing that was said is lost."
 	}

@@ -166,7 +166,7 @@ func blocksOf(prompt memory.Prompt) (blocks []block) {
 
 // figure is the block's token count. For the summary it lists the heading apart, since that does not count against the summary's cap.
 func (b block) figure(m memory.Memory) string {
-	if own := m.SummaryTokens(); b.part == memory.PartSummary {
+	if own := m.SummaryTokens(); b.part == memory.PartSummary && m.Sent() == nil {
 		return number(own) + " + " + number(b.tokens-own) + " for its heading = " + number(b.tokens)
 	}
 	return number(b.tokens)

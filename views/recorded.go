@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"memplay/internal/inspection"
 	"memplay/memory"
 )
 
@@ -56,66 +57,33 @@ func changesOfRequest(turnAt func(int) *memory.Turn, turn, n int) (c requestChan
 	if !found || before.Memory.Sent() == nil || now.Memory.Sent() == nil {
 		return c
 	}
-	c.messages = messageChangesBetween(before, now)
-	for _, part := range []memory.Part{memory.PartSchemas, memory.PartInstructions, memory.PartAdded} {
-		if textOf(piecesByPart(before)[part]) != textOf(piecesByPart(now)[part]) {
-			c.others = append(c.others, "Changed: "+strings.ToLower(partName(part))+".")
-		}
+	changes := inspection.Between(before, now)
+	c.messages = slices.DeleteFunc([]changedMessages{
+		{label: "Left the prompt", all: changes.Left}, {label: "Came back", all: changes.Back},
+		{label: "Cleared or shortened", all: changes.Cleared}, {label: "Rewritten", all: changes.Rewritten},
+	}, func(changed changedMessages) bool { return changed.all == nil })
+	for _, part := range changes.Parts {
+		c.others = append(c.others, "Changed: "+strings.ToLower(partName(part))+".")
 	}
 	if request.Fold != nil {
 		c.others = append(c.others, "The application wrote a new summary, with a call of "+count(request.Fold.Call.Tokens(), "token")+".")
 	}
-	c.compareStarts(before, now)
+	c.cache, c.cacheBreak = prefixSentence(changes), changes.Break
 	if usage := request.Call.Usage; usage.CachedTokens > 0 {
 		c.cache += " The provider reports " + count(usage.CachedTokens, "token") + " served from its cache."
 	}
 	return c
 }
 
-// messageChangesBetween finds the messages that left the prompt, came back, or are sent in another form.
-func messageChangesBetween(before, now memory.Prompt) []changedMessages {
-	var left, back, cleared, rewritten []*memory.Message
-	for i, said := range now.Memory.Transcript {
-		then, sent := before.AsSent(i), now.AsSent(i)
-		if i >= len(before.Memory.Transcript) {
-			then = said
-		}
-		switch {
-		case sent == nil && then != nil:
-			left = append(left, said)
-		case sent == nil:
-		case then == nil:
-			back = append(back, said)
-		case sent.Readable() == then.Readable():
-		case said.Role == memory.Tool:
-			cleared = append(cleared, said)
-		default:
-			rewritten = append(rewritten, said)
-		}
+func prefixSentence(c inspection.Changes) string {
+	shared, part := count(c.SharedTokens, "token"), strings.ToLower(partName(c.Break.Part))
+	switch {
+	case c.Break == memory.Piece{}:
+		return "The prefix is unbroken: it starts with all " + shared + " of the request before."
+	case c.SharedTokens == 0:
+		return "The cached prefix broke at the very start, in the " + part + "."
 	}
-	return slices.DeleteFunc([]changedMessages{
-		{label: "Left the prompt", all: left}, {label: "Came back", all: back},
-		{label: "Cleared or shortened", all: cleared}, {label: "Rewritten", all: rewritten},
-	}, func(c changedMessages) bool { return c.all == nil })
-}
-
-func (c *requestChanges) compareStarts(before, now memory.Prompt) {
-	old, shared := slices.Collect(before.Pieces()), 0
-	for i, piece := range slices.Collect(now.Pieces()) {
-		switch {
-		case old[i].Part == memory.PartFraming:
-			c.cache = "It starts with the whole of the request before, so a provider's cache can serve " + count(shared, "token") + " of it."
-			return
-		case piece.Opens != old[i].Opens || piece.Text != old[i].Text:
-			c.cacheBreak = piece
-			c.cache = "The cached prefix broke in the " + strings.ToLower(partName(piece.Part)) + ", after " + count(shared, "token") + "."
-			if shared == 0 {
-				c.cache = "The cached prefix broke at the very start, in the " + strings.ToLower(partName(piece.Part)) + "."
-			}
-			return
-		}
-		shared += piece.Tokens
-	}
+	return "The cached prefix broke in the " + part + ", after " + shared + "."
 }
 
 func (p Playground) changesOfRequest() requestChanges {

@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory/lab"
-	"memplay/memory/transcript"
+	"memplay/internal/inspection"
 )
 
 // recordedLosses are the values that a watched application's prompts have lacked.
@@ -21,32 +20,10 @@ func (p Playground) withLosses() Playground {
 	if !p.showsRecorded() || p.turn() == nil {
 		return p
 	}
-	t, shown := p.Chat.Memory.Transcript, p.request().Message
-	derived, _ := lab.ProbesToJudge(t, nil, p.Chat.Settings)
-	p.losses.whenNeeded = map[int][]string{}
-	var atShown []transcript.Probe
-	listed := map[string]bool{}
-	for _, f := range lab.Track(t, slices.Concat(p.Chat.Probes, derived)) {
-		if len(f.Expect) == 0 {
-			continue
-		}
-		isOnPage := f.Needed.Turn > p.hiddenTurns() && f.Needed.Turn <= p.turnNumber()
-		if isOnPage && f.Said > 0 && !slices.Contains(p.losses.whenNeeded[f.At], f.Expected()) {
-			if turn := p.turnAt(f.Needed.Turn); !f.Result(turn.RequestPrompt(turn.Request(f.Needed.Request))).Kept {
-				p.losses.whenNeeded[f.At] = append(p.losses.whenNeeded[f.At], f.Expected())
-			}
-		}
-		if !listed[f.Expected()] {
-			listed[f.Expected()] = true
-			atShown = append(atShown, transcript.Probe{At: shown, Expect: f.Expect})
-		}
-	}
-	prompt := p.prompt()
-	for _, f := range lab.Track(t, atShown) {
-		if f.Said > 0 && !f.Result(prompt).Kept && !slices.Contains(p.losses.whenNeeded[shown], f.Expected()) {
-			p.losses.onShow = append(p.losses.onShow, f.Expected())
-		}
-	}
+	values, shown := inspection.ValuesOf(p.Chat), p.request().Message
+	p.losses.whenNeeded = values.LostWhenNeeded(p.hiddenTurns()+1, p.turnNumber())
+	wasNeeded := func(value string) bool { return slices.Contains(p.losses.whenNeeded[shown], value) }
+	p.losses.onShow = slices.DeleteFunc(values.MissingFrom(p.prompt(), shown), wasNeeded)
 	return p
 }
 

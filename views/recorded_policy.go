@@ -9,13 +9,13 @@ import (
 
 // policySentence says what the search for a preset found.
 func policySentence(f presetmatch.Finding) string {
-	requests := "all " + count(f.Requests, "request")
+	requests := "every request (" + number(f.Requests) + " so far)"
 	switch {
 	case f.Shortened == 0:
 		return "Every request so far has held the whole conversation, so there is no policy to name yet."
 	case len(f.Matches) == 0:
 		return "No preset was found that reproduces " + requests + ". " +
-			"The application left out or changed messages in " + number(f.Shortened) + "."
+			"The application left out or changed messages in " + count(f.Shortened, "request") + "."
 	case len(f.Matches) == 1:
 		return "This preset reproduces " + requests + ":"
 	}
@@ -38,6 +38,14 @@ func matchRange(m presetmatch.Match) string {
 	default:
 		return name + " may be anything from " + number(m.Low) + " to " + number(m.High) + "."
 	}
+}
+
+// matchCaveat says why the number in the application's code may differ, or is empty.
+func matchCaveat(m presetmatch.Match) string {
+	if m.Setting == "trigger" {
+		return "LangChain also goes by the provider's count, so the trigger in your code may be higher."
+	}
+	return ""
 }
 
 func (p Playground) compareWithURL(m presetmatch.Match) string {

@@ -113,5 +113,5 @@ func (s WatchStatus) text() string {
 	case s.Activity.Running > 0:
 		return "A call is under way…"
 	}
-	return "Watching. New calls appear here, and are stored."
+	return "Watching. Calls are stored."
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"memplay/handlers"
 	"memplay/internal/loopback"
 	"memplay/internal/watch"
 )
@@ -27,7 +28,7 @@ func (a *access) forwardTo(watcher *watch.Watcher) echo.MiddlewareFunc {
 			case a.isCrossSite(r):
 				watch.Refuse(out, http.StatusForbidden, "memplay forwards no call that a web page of another site makes")
 			default:
-				watcher.ServeHTTP(out, r)
+				watcher.ServeHTTP(out, withoutOwnCookie(r))
 			}
 			return nil
 		}
@@ -39,4 +40,19 @@ func (a *access) isCrossSite(r *http.Request) bool {
 	asWrite := *r
 	asWrite.Method = http.MethodPost
 	return a.origins.Check(&asWrite) != nil
+}
+
+// withoutOwnCookie is for a request from a browser, which sends a host's cookies to every path and port of it.
+func withoutOwnCookie(r *http.Request) *http.Request {
+	if _, err := r.Cookie(handlers.CookieName); err != nil {
+		return r
+	}
+	clean := r.Clone(r.Context())
+	clean.Header.Del("Cookie")
+	for _, cookie := range r.Cookies() {
+		if cookie.Name != handlers.CookieName {
+			clean.AddCookie(cookie)
+		}
+	}
+	return clean
 }

@@ -32,7 +32,13 @@ func (s *server) runApps(names ...string) map[string]*chat.Chat {
 	var said map[string][]memory.ChatMessage
 	must(t, json.Unmarshal(out, &said))
 	sessions, chats := s.sessions(), map[string]*chat.Chat{}
-	isSame := func(a, b memory.ChatMessage) bool { return a.Role == b.Role && a.Content == b.Content }
+	// The applications write each call after its text, with no spaces in its arguments.
+	isSame := func(recovered, said memory.ChatMessage) bool {
+		for _, call := range recovered.Calls() {
+			recovered.Content += " " + call.Name + strings.ReplaceAll(call.Arguments, " ", "")
+		}
+		return recovered.Role == said.Role && recovered.Content == said.Content
+	}
 	for _, name := range names {
 		i := slices.IndexFunc(sessions, func(found session) bool { return slices.EqualFunc(found.Messages, said[name], isSame) })
 		if i < 0 || len(sessions) != len(names) {

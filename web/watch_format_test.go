@@ -22,7 +22,7 @@ func TestAStoredWatchedChatOpensAndGoesOn(t *testing.T) {
 	must(t, s.chats.Store().Write(t.Context(), chat.Change{Record: record}))
 	s.stop()
 	s.start()
-	s.play("", "s:Help. | t:1 [gone] | a:Room 12. | u:Bye | a:Goodbye")
+	s.play("", "s:Help. | u:Thanks | a:Welcome | u:Bye | a:Goodbye")
 	c := s.onlyChat()
 	var prompts []string
 	for _, turn := range c.History {
@@ -31,12 +31,13 @@ func TestAStoredWatchedChatOpensAndGoesOn(t *testing.T) {
 		}
 	}
 	want := []string{
-		"s:Help. | u:I am Ines.",
+		"s:Help. | u:Context. I am Ines.",
 		"s:Help. | " + firstTurn + " | u:Find a room.",
 		"s:Help. | u:Summary: " + longSummary + " | u:Find a room. | c:1 | t:1 Room 12 is free.",
-		"s:Help. | t:1 [gone] | a:Room 12. | u:Bye",
+		"s:Help. | t:1 [gone] | a:Room 12. | u:Thanks",
+		"s:Help. | u:Thanks | a:Welcome | u:Bye",
 	}
-	if got := strings.Join(prompts, "\n"); got != strings.Join(want, "\n") || billOf(c) != "reply reply summary replaced reply reply" {
+	if got := strings.Join(prompts, "\n"); got != strings.Join(want, "\n") || billOf(c) != "reply reply summary reply replaced reply reply" {
 		t.Errorf("the bill is %s, and the prompts are\n%s", billOf(c), got)
 	}
 }

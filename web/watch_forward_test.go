@@ -178,6 +178,32 @@ func TestWatchFoldsRetriesAndMakesNone(t *testing.T) {
 	}
 }
 
+func TestRetriesOfTwoConversationsStayApart(t *testing.T) {
+	t.Parallel()
+	var isDown atomic.Bool
+	s := newWatching(t, serveOnLoopback(t, func(w http.ResponseWriter, _ *http.Request) {
+		if isDown.Load() {
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+		fmt.Fprint(w, strings.Repeat("\n", 100), plainReply) // as some providers pad a slow answer
+	}))
+	for _, retries := range []string{"0", "0", "1", "1"} {
+		isDown.Store(retries == "0")
+		s.do("POST", completions, hello, "X-Stainless-Retry-Count", retries)
+	}
+	for n := range 31 {
+		isDown.Store(n < 30)
+		s.do("POST", completions, hello)
+	}
+	var bills []string
+	for _, found := range s.sessions() {
+		bills = append(bills, billOf(s.chat(found.ID)))
+	}
+	if got, want := strings.Join(bills, ", "), "failed reply, failed reply, "+strings.Repeat("failed ", 10)+"reply"; got != want {
+		t.Errorf("the bills are %s", got)
+	}
+}
+
 func TestWatchReadsCompressedAnswers(t *testing.T) {
 	t.Parallel()
 	for encoding, compress := range map[string]func(io.Writer) io.WriteCloser{

@@ -124,9 +124,86 @@ var joinings = []struct {
 		want:  []string{"u:Find it | c:1 | t:1 one | a:One", "u:Find it | c:2 | t:2 two | a:Two"},
 	},
 	{
-		name:  "context that goes with the newest input only",
-		calls: []string{"u:Context: rooms. Question: I am Ines. | a:Hello, Ines.", firstTurn + " | " + secondTurn},
-		want:  []string{"u:Context: rooms. Question: I am Ines. | a:Hello, Ines. | " + secondTurn},
+		name: "context that goes with the newest input only",
+		calls: []string{
+			"u:Context: rooms. Question: Hi | a:Hello", "u:Hi | a:Hello | u:Context: towns. | " + secondTurn,
+			"u:Hi | a:Hello | " + secondTurn + " | " + thirdTurn,
+		},
+		want: []string{"u:Hi | a:Hello | " + secondTurn + " | " + thirdTurn},
+	},
+	{
+		name:  "an old input that is cut short",
+		calls: []string{secondTurn, "u:I live in | a:Braga is lovely. | " + thirdTurn},
+		want:  []string{secondTurn + " | " + thirdTurn},
+	},
+	{
+		name: "a late call for a title",
+		calls: []string{
+			"x@" + firstTurn, "x@" + firstTurn + " | " + secondTurn, "x@" + firstTurn + " | u:Give this chat a title | a:Greeting",
+			"x@" + secondTurn + " | " + thirdTurn,
+		},
+		want: []string{threeTurns},
+		bill: "reply reply other reply",
+	},
+	{
+		name: "an edit that the application does not go on from",
+		calls: []string{
+			"x@" + firstTurn, "x@" + firstTurn + " | " + secondTurn, "x@" + firstTurn + " | u:Name this chat | a:Greeting",
+			"x@" + secondTurn + " | " + thirdTurn,
+		},
+		want: []string{threeTurns},
+		bill: "reply reply replaced reply",
+	},
+	{
+		name: "an edit that sounds like a side call",
+		calls: []string{
+			firstTurn, firstTurn + " | " + secondTurn, firstTurn + " | u:Suggest a town | a:Faro.", "u:Suggest a town | a:Faro. | " + thirdTurn,
+		},
+		want: []string{firstTurn + " | u:Suggest a town | a:Faro. | " + thirdTurn},
+		bill: "reply replaced reply reply",
+	},
+	{
+		name: "questions are suggested after each turn",
+		calls: []string{
+			firstTurn, firstTurn + " | u:Suggest questions | a:Where?", firstTurn + " | " + secondTurn,
+			firstTurn + " | " + secondTurn + " | u:Suggest questions | a:Which room?", threeTurns,
+		},
+		want: []string{threeTurns},
+		bill: "reply replaced reply other reply",
+	},
+	{
+		name: "each input is checked first",
+		calls: []string{
+			"x@s:Is it safe? | u:I am Ines. | a:safe", "x@s:Help. | " + firstTurn,
+			"x@s:Is it safe? | u:I live in Braga. | a:safe", "x@s:Help. | " + firstTurn + " | " + secondTurn,
+		},
+		want: []string{firstTurn + " | " + secondTurn},
+		bill: "replaced reply replaced reply",
+	},
+	{
+		name:  "a title from the first input alone",
+		calls: []string{thirdTurn, "u:Write a title for: A quiet room, please. | a:Rooms", thirdTurn + " | " + secondTurn},
+		want:  []string{thirdTurn + " | " + secondTurn},
+		bill:  "reply other reply",
+	},
+	{
+		name:  "a new conversation that has a word of another",
+		calls: []string{"u:Thanks | a:Welcome", "u:Can you summarise my resume? Thanks | a:Yes"},
+		want:  []string{"u:Thanks | a:Welcome", "u:Can you summarise my resume? Thanks | a:Yes"},
+	},
+	{
+		name:  "a user who quotes themselves",
+		calls: []string{"x@u:I like apples a great deal | a:Good", "x@u:Summarise why I like apples a great deal | a:They are sweet"},
+		want:  []string{"u:I like apples a great deal | a:Good | u:Summarise why I like apples a great deal | a:They are sweet"},
+	},
+	{
+		name: "an answer that the instructions have too",
+		calls: []string{
+			"s:You summarise orders. Say: Welcome to Acme! It is 1 | " + firstTurn,
+			"s:You summarise orders. Say: Welcome to Acme! It is 2 | u:Hi | a:Welcome to Acme!",
+			"s:You summarise orders. Say: Welcome to Acme! It is 3 | " + firstTurn + " | " + secondTurn,
+		},
+		want: []string{firstTurn + " | " + secondTurn, "u:Hi | a:Welcome to Acme!"},
 	},
 	{
 		name:  "an answer that is sent back without its reasoning",
@@ -233,7 +310,7 @@ var joinings = []struct {
 			"s:Help. | " + firstTurn + " | " + secondTurn,
 		},
 		want: []string{firstTurn + " | " + secondTurn},
-		bill: "reply replaced reply",
+		bill: "reply other reply",
 	},
 	{
 		name:  "another answer is asked for",

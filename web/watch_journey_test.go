@@ -40,6 +40,7 @@ func TestBrowserWatchesAnApplication(t *testing.T) {
 	s.play("", "u:Cancel it. | a:I have cancelled ZX9041. | u:Thanks. | a:You are welcome.")
 	b.sees("#turn-bar", "of 4")
 	b.sees("#b-strategy", "none")
+	b.audit("comparing with what was recorded")
 
 	b.follow("#to-tune", "#against-current")
 	b.sees("#against-current", "your application as recorded")
@@ -51,4 +52,8 @@ func TestBrowserWatchesAnApplication(t *testing.T) {
 	b.follow("#tune-all", "#against-current")
 	b.sees("#collection", "2 conversations")
 	b.sees("#against-current", "your application as recorded (0 kept")
+	for _, page := range []string{"/watching", "/chats/" + s.sessions()[0].ID, "/chats/" + s.sessions()[0].ID + "/compare"} {
+		b.visit("http://" + s.addr + page)
+		b.fitsAPhone()
+	}
 }

@@ -230,7 +230,7 @@ func TestADeletedConversationStaysDeleted(t *testing.T) {
 			id := s.onlyChat().ID
 			s.pageHas("/collections/watched-1/csv", "buffer")
 			remove(s, id)
-			if a := s.do("GET", "/collections/watched-1", ""); a.StatusCode != http.StatusBadRequest {
+			if a := s.do("GET", "/collections/watched-1", ""); a.StatusCode != http.StatusNotFound {
 				t.Errorf("%s: it can still be tuned on: %d", name, a.StatusCode)
 			}
 			s.play(session, secondTurn+" | "+thirdTurn)
@@ -265,6 +265,57 @@ func TestSessionsAreListedInPages(t *testing.T) {
 	for _, query := range []string{"limit=0", "limit=many", "offset=-1"} {
 		if a := s.do("GET", "/api/sessions?"+query, ""); a.StatusCode != http.StatusBadRequest {
 			t.Errorf("%s: got %d", query, a.StatusCode)
+		}
+	}
+}
+
+func TestContextCountsOnceInEveryLane(t *testing.T) {
+	t.Parallel()
+	s, history := newDictated(t), "s:Help."
+	for n := range 5 {
+		s.play("", fmt.Sprintf("%s | u:Context: %s\nQuestion: What is rule %d? | a:It is short.", history, strings.Repeat("a rule, ", 200), n))
+		history += fmt.Sprintf(" | u:What is rule %d? | a:It is short.", n)
+	}
+	c := s.onlyChat()
+	totals := c.Totals(c.Turns)
+	if c.Title != "What is rule 0?" || totals.FullHistory < totals.Replies || totals.FullHistory > totals.Replies+10 {
+		t.Errorf("the chat %q sent its full history for %d tokens, and that is said to take %d", c.Title, totals.Replies, totals.FullHistory)
+	}
+	if first := c.History[0].Prompt().Text(); !strings.Contains(first, "a rule, a rule") || !strings.Contains(c.Bill()[0].Request(), "a rule,") {
+		t.Errorf("the first prompt has lost its context: %s", first)
+	}
+	s.pageHas("/chats/"+c.ID, "Rewritten: 1 message", "no policy to name yet")
+}
+
+func TestARetryDoesNotPayForTheSummaryAgain(t *testing.T) {
+	t.Parallel()
+	s, summary := newDictated(t), "u:Summary: "+longSummary+" | "
+	for _, call := range []string{
+		firstTurn, "u:Summarise this. Human: I am Ines. AI: Hello, Ines. | a:" + longSummary, summary + secondTurn,
+		summary + secondTurn + " | " + thirdTurn,
+	} {
+		s.play("", call)
+	}
+	before := s.onlyChat().Totals(3).Memory
+	last := messagesIn(summary + secondTurn + " | " + thirdTurn)
+	s.do("POST", completions, dictation(last[:len(last)-1], last[len(last)-1]), "X-Stainless-Retry-Count", "1")
+	if c := s.onlyChat(); before == 0 || c.Totals(3).Memory != before || billOf(c) != "reply summary reply replaced reply" {
+		t.Errorf("summaries took %d tokens, and then %d. The bill is %s", before, c.Totals(3).Memory, billOf(c))
+	}
+}
+
+func TestADeletedAnswerIsNotFoundByItsID(t *testing.T) {
+	t.Parallel()
+	for _, next := range []string{
+		`{"previous_response_id": "resp_0000000000000001", "input": "More"}`,
+		`{"input": [{"type": "item_reference", "id": "msg_0000000000000001"}, {"role": "user", "content": "More"}]}`,
+	} {
+		s := newWatching(t, watchtest.Start(t).URL)
+		s.do("POST", "/watch/v1/responses", `{"input": "A secret"}`)
+		s.do("DELETE", "/api/sessions/"+s.onlyChat().ID, "")
+		s.do("POST", "/watch/v1/responses", next)
+		if got := written(s.onlyChat().Memory.Transcript.Messages()); got != "u:More | a:Noted, thank you (answer 2)." {
+			t.Errorf("%s was recorded as %s", next, got)
 		}
 	}
 }

@@ -29,8 +29,6 @@ func WatchedID(heads []chat.Head) string {
 
 func isWatchedID(id string) bool { return strings.HasPrefix(id, chat.WatchedPrefix) }
 
-const errNoneWatched = memory.InputError("no conversation has been watched yet, or all have been deleted")
-
 // openWatched gives the collection as it was when its id was first opened, unless one of its chats has since been deleted or cleared.
 func (l *Library) openWatched(ctx context.Context, id string) (*Stored, error) {
 	heads, err := l.chats.ListWatched(ctx)
@@ -67,7 +65,7 @@ func (l *Library) gatherWatched(ctx context.Context, id string, heads []chat.Hea
 		s.Survey.add(conversation)
 	}
 	if s.watched == nil {
-		return nil, errNoneWatched
+		return nil, ErrNotFound
 	}
 	s.Client = model.Client{Catalog: l.chats.Models(), Cache: l.chats.Store()}
 	s.Source, s.Scheduler = s.each, l.chats.Scheduler()

@@ -78,7 +78,7 @@ func isUnbroken(sent *memory.SentPrompt) bool {
 		if s.From == s.To {
 			continue
 		}
-		if isRewritten := s.Other != nil && s.Other.Role != memory.Tool; s.From != next || isRewritten && s.From != sent.Start() {
+		if isRewritten := s.Text != nil && s.Text.Role != memory.Tool; s.From != next || isRewritten && s.From != sent.Start() {
 			return false
 		}
 		next = s.To
@@ -95,11 +95,11 @@ func (o *observation) read(sent *memory.SentPrompt) request {
 	o.isIrregular = o.isIrregular || !isUnbroken(sent)
 	for _, s := range sent.Stretches {
 		switch {
-		case s.Other == nil:
+		case s.Text == nil:
 		case s.From == s.To: // the presets send a summary as the user's message, and no other text but the instructions
-			o.isIrregular = o.isIrregular || s.HoldsSummary != (s.Other.Role != memory.System) || s.Other.Role == memory.Assistant
-		case s.Other.Role == memory.Tool:
-			r.cleared, o.clear = append(r.cleared, s.From), wayOfClearing(o.transcript[s.From], s.Other)
+			o.isIrregular = o.isIrregular || s.HoldsSummary != (s.Text.Role != memory.System) || s.Text.Role == memory.Assistant
+		case s.Text.Role == memory.Tool:
+			r.cleared, o.clear = append(r.cleared, s.From), wayOfClearing(o.transcript[s.From], s.Text)
 		default:
 			r.startIsCut = true
 		}

@@ -13,8 +13,8 @@ const (
 	Replaced
 	// Summary is a call whose answer a later prompt holds in place of messages.
 	Summary
-	// Other is any other call about the conversation, such as for a title.
-	Other
+	// SideCall is any other call about the conversation, such as for a title.
+	SideCall
 )
 
 // Call is one that the application made. It is never written to.
@@ -33,6 +33,15 @@ type Call struct {
 // Answer is what the model wrote.
 func (c *Call) Answer() memory.ChatMessage { return c.answer.Chat() }
 
+// Branch is the conversation as it would be, had the application gone on from this call. It is nil for a Request,
+// for a call that was followed by others which were replaced with it, and for one that only quotes the conversation.
+func (c *Call) Branch() []*memory.Message {
+	if n := len(c.conversation); n > 0 && c.conversation[n-1].Sent == c.Sent {
+		return c.conversation
+	}
+	return nil
+}
+
 // Turn is the number of the turn in which, or after which, a call was made.
 func (r *Recording) Turn(c *Call) int {
 	return r.Transcript.TurnOf(min(c.Sent.At, len(r.Transcript)) - 1)
@@ -47,12 +56,9 @@ func (r *Recording) Whole(c *Call) memory.SentCall {
 	return memory.SentCall{Messages: c.Sent.Messages(conversation), Tools: c.Sent.Tools, Answer: c.answer}
 }
 
-// as returns the call as another kind, given the conversation as it stands.
+// as returns a copy of the call that is of another kind, and refers to a conversation.
 func (c *Call) as(kind Kind, conversation []*memory.Message) *Call {
 	changed := *c
-	changed.Kind = kind
-	if c.Kind == Request {
-		changed.conversation = conversation
-	}
+	changed.Kind, changed.conversation = kind, conversation
 	return &changed
 }

@@ -15,17 +15,28 @@ import (
 type Addition struct {
 	// Follows is how many calls the recording had when this one was placed.
 	Follows int `json:"follows"`
+	// Resumes is the number, from 1, of a call that the request goes on from, although its answer was not in the conversation.
+	// The conversation first becomes that call's Branch. It is 0 for most requests.
+	Resumes int `json:"resumes,omitempty"`
 	// Keep is how many of the conversation's messages stay. Any after them were taken back, as by an edit.
 	Keep int `json:"keep"`
 	// Said are the messages that the request is the first to bring.
 	Said   []memory.ChatMessage `json:"said,omitempty"`
 	Answer memory.ChatMessage   `json:"answer"`
-	// Aside is true for a call about the conversation, whose answer is no message of it.
-	Aside bool `json:"aside,omitempty"`
+	// IsSideCall leaves the conversation as it is. Keep, Said and Answer then make only the call's Branch.
+	IsSideCall bool `json:"side_call,omitempty"`
+	// BareInput is set if the request has the last input without the context that it first came with.
+	BareInput *BareInput `json:"bare_input,omitempty"`
 	// Summary is the number, from 1, of the call whose answer the prompt holds as its summary, or 0.
 	Summary int    `json:"summary,omitempty"`
 	Prompt  Prompt `json:"-"`
 	Details
+}
+
+// BareInput is what the user said in the message with an index.
+type BareInput struct {
+	Index int    `json:"index"`
+	Text  string `json:"text"`
 }
 
 // Details is what is known of a call besides its messages.
@@ -37,6 +48,8 @@ type Details struct {
 	// Stopped is true if the answer broke off, as when the application hangs up.
 	Stopped bool     `json:"stopped,omitempty"`
 	Remarks []string `json:"remarks,omitempty"`
+	// IsNamed is true if the application said which conversation the call belongs to.
+	IsNamed bool `json:"named,omitempty"`
 	// Digest is the same for a request and its retry.
 	Digest string `json:"digest"`
 
@@ -64,7 +77,7 @@ type Prompt struct {
 type Stretch struct {
 	From         int                 `json:"from,omitempty"`
 	To           int                 `json:"to,omitempty"`
-	Other        *memory.ChatMessage `json:"other,omitempty"`
+	Text         *memory.ChatMessage `json:"text,omitempty"`
 	HoldsSummary bool                `json:"holds_summary,omitempty"`
 }
 

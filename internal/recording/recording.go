@@ -9,7 +9,8 @@ import (
 	"memplay/memory"
 )
 
-// Recording is never written to once it is shared: its methods return a new one. The zero value is empty.
+// Recording is a value that any number of goroutines may read: its methods return a new one. The zero value is empty.
+// Like a slice that is appended to, the new one may share its arrays with the old, so only the newest may be added to.
 type Recording struct {
 	// Transcript ends with an answer, unless it is empty. Each answer that was seen has its prompt.
 	Transcript memory.Transcript
@@ -18,8 +19,9 @@ type Recording struct {
 	// said is Transcript with the changes that Arranged has yet to take in. The first unchanged of its messages are Transcript's.
 	said      []*memory.Message
 	unchanged int
-	// The prompts of requests and of calls aside have little in common, so each kind is stored against its own last one.
-	lastRequest, lastAside lastPrompt
+	// The prompts of requests and of side calls have little in common, so each kind is stored against its own last one.
+	lastRequest, lastSideCall lastPrompt
+	stretches                 int
 }
 
 type lastPrompt struct {
@@ -28,8 +30,8 @@ type lastPrompt struct {
 }
 
 func (r *Recording) lastPromptLike(a Addition) *lastPrompt {
-	if a.Aside {
-		return &r.lastAside
+	if a.IsSideCall {
+		return &r.lastSideCall
 	}
 	return &r.lastRequest
 }
@@ -52,73 +54,85 @@ func (r Recording) With(e *Entry) (*Recording, error) {
 	if err != nil {
 		return nil, err
 	}
-	at := e.Keep + len(e.Said)
-	overshoots := func(s Stretch) bool { return s.To > at }
-	if e.Follows != len(r.Calls) || e.Keep > len(r.said) || e.Summary > len(r.Calls) || slices.ContainsFunc(prompt.Stretches, overshoots) {
+	if err := r.resume(e.Resumes); err != nil {
+		return nil, err
+	}
+	if !r.fits(e, prompt) {
 		return nil, errMisfit
 	}
-	call := &Call{Details: e.Details, Kind: Other, Sent: sentPrompt(prompt, last.sent), Summary: e.Summary, answer: e.Answer.Message()}
-	call.Sent.At, call.Sent.Remarks = at, e.Remarks
-	*last = lastPrompt{lines: lines, sent: call.Sent}
-	if e.Aside {
+	call := &Call{Details: e.Details, Kind: SideCall, Sent: sentPrompt(prompt, last.sent), Summary: e.Summary, answer: e.Answer.Message()}
+	call.Sent.At, call.Sent.Remarks = e.Keep+len(e.Said), e.Remarks
+	call.answer.Sent, call.answer.Usage = call.Sent, call.Usage
+	*last, r.stretches = lastPrompt{lines: lines, sent: call.Sent}, r.stretches+len(prompt.Stretches)
+	switch {
+	case !e.IsSideCall:
+		r.addRequest(call, e.Addition)
+	case e.Said == nil:
 		call.conversation = r.said
-	} else {
-		r.takeBackFrom(e.Keep)
-		r.noteSummaryOf(call)
-		r.addRequest(call, e.Said)
+	default:
+		call.conversation = withExchange(slices.Clip(r.said[:e.Keep]), e.Said, call.answer)
 	}
 	r.Calls = append(r.Calls, call)
 	return &r, nil
 }
 
-// sentPrompt shares the texts that the prompt before had too, with their token counts. before may be nil.
-func sentPrompt(p Prompt, before *memory.SentPrompt) *memory.SentPrompt {
-	sent, known := &memory.SentPrompt{Tools: p.Tools}, map[textKey]*memory.Message{}
-	if before != nil {
-		if before.Tools == p.Tools {
-			sent.Tools = before.Tools
-		}
-		for _, s := range before.Stretches {
-			if s.Other != nil {
-				known[keyOf(s.Other)] = s.Other
-			}
-		}
-	}
-	end := 0
-	for _, s := range p.Stretches {
-		stretch := memory.Stretch{From: max(end, s.From), To: max(end, s.To), HoldsSummary: s.HoldsSummary}
-		if s.Other != nil {
-			stretch.Other = s.Other.Message()
-			if same := known[keyOf(stretch.Other)]; same != nil {
-				stretch.Other = same
-			}
-		}
-		sent.Stretches, end = append(sent.Stretches, stretch), stretch.To
-	}
-	return sent
+// HeapSize estimates the bytes that the prompts take in memory, which is far more than they take in the log if results are cleared.
+func (r *Recording) HeapSize() int { return 500*len(r.Calls) + 48*r.stretches }
+
+func (r *Recording) fits(e *Entry, p Prompt) bool {
+	overshoots := func(s Stretch) bool { return s.To > e.Keep+len(e.Said) }
+	return e.Follows == len(r.Calls) && e.Keep <= len(r.said) && e.Summary <= len(r.Calls) &&
+		(e.BareInput == nil || e.BareInput.Index < e.Keep) && !slices.ContainsFunc(p.Stretches, overshoots)
 }
 
-type textKey struct {
-	role         memory.Role
-	text, callID string
-}
-
-func keyOf(m *memory.Message) textKey {
-	return textKey{role: m.Role, text: m.Readable(), callID: m.CallID}
-}
-
-// takeBackFrom removes the messages from an index on. The calls that they answered stay, as Replaced.
-func (r *Recording) takeBackFrom(index int) {
-	if index == len(r.said) {
-		return
+// resume makes the conversation the branch of the call with a number. With 0 it does nothing.
+func (r *Recording) resume(number int) error {
+	if number == 0 {
+		return nil
 	}
+	if number > len(r.Calls) || r.Calls[number-1].Branch() == nil {
+		return errMisfit
+	}
+	r.replaceMessages(r.Calls[number-1].Branch())
+	return nil
+}
+
+// replaceMessages gives the conversation other messages. A call is then a Request if its answer is among them, and otherwise is not.
+func (r *Recording) replaceMessages(said []*memory.Message) {
 	r.Calls = slices.Clone(r.Calls)
 	for i, c := range r.Calls {
-		if c.Kind == Request && c.Sent.At >= index {
+		switch isAnswered := c.Sent.At < len(said) && said[c.Sent.At].Sent == c.Sent; {
+		case isAnswered && c.Kind != Request:
+			r.Calls[i] = c.as(Request, nil)
+		case !isAnswered && c.Kind == Request:
 			r.Calls[i] = c.as(Replaced, r.said)
 		}
 	}
-	r.said, r.unchanged = slices.Clip(r.said[:index]), min(r.unchanged, index)
+	same := 0
+	for same < min(len(said), r.unchanged) && said[same].Chat() == r.said[same].Chat() && said[same].Sent == r.said[same].Sent {
+		same++
+	}
+	r.said, r.unchanged = slices.Clip(said), same
+}
+
+func (r *Recording) addRequest(call *Call, a Addition) {
+	if a.Keep < len(r.said) {
+		r.replaceMessages(r.said[:a.Keep])
+	}
+	if bare := a.BareInput; bare != nil {
+		said := slices.Clone(r.said)
+		said[bare.Index] = &memory.Message{Role: memory.User, Content: bare.Text, WithContext: said[bare.Index].Copy()}
+		r.replaceMessages(said)
+	}
+	r.noteSummaryOf(call)
+	call.Kind, r.said = Request, withExchange(r.said, a.Said, call.answer)
+}
+
+func withExchange(conversation []*memory.Message, said []memory.ChatMessage, answer *memory.Message) []*memory.Message {
+	for _, m := range said {
+		conversation = append(conversation, m.Message())
+	}
+	return append(conversation, answer)
 }
 
 // noteSummaryOf gives a new request the summary that it holds, and marks the call that wrote it.
@@ -126,33 +140,33 @@ func (r *Recording) noteSummaryOf(request *Call) {
 	if request.Summary == 0 {
 		return
 	}
-	writer := r.Calls[request.Summary-1]
-	request.Sent.Summary = writer.answer.Content
-	if before := r.LastRequest(); before == nil || before.Summary != request.Summary {
-		request.Sent.SummaryCall = new(r.Whole(writer))
+	author := r.Calls[request.Summary-1]
+	request.Sent.Summary = author.answer.Content
+	holdsItToo := func(c *Call) bool { return c.Kind == Request && c.Summary == request.Summary }
+	if !slices.ContainsFunc(r.Calls[request.Summary:], holdsItToo) {
+		request.Sent.SummaryCall = new(r.Whole(author))
 	}
-	if writer.Kind == Other || writer.Kind == Replaced {
+	if author.Kind == SideCall || author.Kind == Replaced {
 		r.Calls = slices.Clone(r.Calls)
-		r.Calls[request.Summary-1] = writer.as(Summary, r.said)
+		r.Calls[request.Summary-1] = author.as(Summary, author.conversation)
 	}
 }
 
-func (r *Recording) addRequest(call *Call, said []memory.ChatMessage) {
-	for _, m := range said {
-		r.said = append(r.said, m.Message())
-	}
-	call.Kind, call.answer.Sent, call.answer.Usage = Request, call.Sent, call.Usage
-	r.said = append(r.said, call.answer)
-}
-
-// LastRequest is the call that the conversation's last message answers, or nil.
-func (r *Recording) LastRequest() *Call { return r.RequestFor(len(r.said) - 1) }
-
-// RequestFor is the call that the message with an index answers, or nil if none was seen.
-func (r *Recording) RequestFor(index int) *Call {
+// CallOf returns the call that sent a prompt. For nil, which stands for a request that was not seen, it returns nil.
+func (r *Recording) CallOf(sent *memory.SentPrompt) *Call {
 	for _, c := range slices.Backward(r.Calls) {
-		if c.Kind == Request && c.Sent.At == index {
+		if c.Sent == sent {
 			return c
+		}
+	}
+	return nil
+}
+
+// FirstRequest is nil if there is none.
+func (r *Recording) FirstRequest() *Call {
+	for _, m := range r.said {
+		if m.Sent != nil {
+			return r.CallOf(m.Sent)
 		}
 	}
 	return nil
@@ -160,7 +174,7 @@ func (r *Recording) RequestFor(index int) *Call {
 
 // Arranged returns the recording with its Transcript up to date, and how many of its turns are as they were.
 func (r Recording) Arranged() (_ *Recording, sameTurns int) {
-	if r.unchanged == len(r.said) {
+	if r.unchanged == len(r.said) && len(r.said) == len(r.Transcript) {
 		return &r, r.Transcript.Turns()
 	}
 	t := r.Transcript

@@ -69,8 +69,8 @@ func (l *activityLog) missed(reason string) {
 	})
 }
 
-// madeGood takes back a miss, for a failed call that is now on the bill of its retry.
-func (l *activityLog) madeGood(reason string) {
+// removeMiss takes back a miss, for a failed call that is now on the bill of its retry.
+func (l *activityLog) removeMiss(reason string) {
 	l.change(func(a *Activity) {
 		a.Unrecorded--
 		if i := slices.IndexFunc(a.Problems, func(p Problem) bool { return p.Text == reason }); i >= 0 {

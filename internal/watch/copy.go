@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -28,8 +29,8 @@ type callCopy struct {
 	api     wire.API
 	session string
 	secrets secrets
-	// isRetry is true if the client says that it has sent this before.
-	isRetry bool
+	// retries is how often the client says that it has sent this before.
+	retries int
 
 	request, answer                 bodyCopy
 	requestEncoding, answerEncoding string
@@ -43,10 +44,11 @@ type callCopy struct {
 }
 
 func newCopy(api wire.API, r *http.Request, take func(*callCopy)) *callCopy {
-	retries, started := r.Header.Get("X-Stainless-Retry-Count"), time.Now()
+	retries, _ := strconv.Atoi(r.Header.Get("X-Stainless-Retry-Count")) // only the official clients send it
+	started := time.Now()
 	c := &callCopy{
 		api: api, session: strings.TrimSpace(r.Header.Get(SessionHeader)), secrets: secretsOf(r),
-		isRetry: retries != "" && retries != "0", requestEncoding: r.Header.Get("Content-Encoding"),
+		retries: max(0, retries), requestEncoding: r.Header.Get("Content-Encoding"),
 	}
 	c.finish = sync.OnceFunc(func() {
 		c.took = time.Since(started)

@@ -14,9 +14,6 @@ import (
 	"memplay/internal/watch/wire"
 )
 
-// OwnCookie is the name of the only cookie that memplay sets. A browser sends it to every port of a host, so it is taken out.
-const OwnCookie = "memplay"
-
 func (w *Watcher) newProxy() *httputil.ReverseProxy {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.DisableCompression = true // otherwise it would ask for gzip in the application's name, and unpack the answer
@@ -75,14 +72,6 @@ func (w *Watcher) rewrite(r *httputil.ProxyRequest) {
 		}
 	}
 	r.Out.Header.Del(SessionHeader)
-	if _, err := r.In.Cookie(OwnCookie); err == nil {
-		r.Out.Header.Del("Cookie")
-		for _, cookie := range r.In.Cookies() {
-			if cookie.Name != OwnCookie {
-				r.Out.AddCookie(cookie)
-			}
-		}
-	}
 }
 
 func copyAnswer(answer *http.Response) error {

@@ -23,6 +23,8 @@ type request struct {
 	join.Call
 	// title is the name that the application gave the conversation, or is empty.
 	title string
+	// retries is how often the client says that it has sent this before.
+	retries int
 }
 
 const (
@@ -34,20 +36,20 @@ func (r *recorder) readRequest(ctx context.Context, call *callCopy) (*request, e
 	body, err := call.request.decoded(call.requestEncoding)
 	var sent wire.Request
 	if err == nil {
-		sent, err = wire.ReadRequest(call.api, call.secrets.hideInBody(body), r.conversations.Item)
+		sent, err = wire.ReadRequest(call.api, call.secrets.hideInBody(body), r.itemFinder(ctx))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the request could not be read: %w", err)
 	}
-	read := &request{title: strings.ToValidUTF8(call.secrets.hideIn(call.session), "")}
+	read := &request{title: strings.ToValidUTF8(call.secrets.hideIn(call.session), ""), retries: call.retries}
 	read.Call = join.Call{
-		Messages: sent.Messages, Tools: sent.Tools, IsRetry: call.isRetry,
+		Messages: sent.Messages, Tools: sent.Tools,
 		Details: recording.Details{
 			Model: prose.Excerpt(sent.Model, 100), Took: call.took, Remarks: sent.Remarks, HasInstructions: sent.HasInstructions,
 		},
 	}
 	if name := cmp.Or(call.session, sent.Conversation); name != "" {
-		read.Conversation = idOfNamed(name)
+		read.Conversation, read.IsNamed = idOfNamed(name), true
 		if _, err := r.refresh(ctx, read.Conversation); err != nil {
 			return nil, fmt.Errorf("its conversation could not be read: %w", err)
 		}
@@ -58,6 +60,22 @@ func (r *recorder) readRequest(ctx context.Context, call *callCopy) (*request, e
 	}
 	read.Digest = join.Digest(read.Conversation+sent.PreviousResponse, read.Messages)
 	return read, r.addStoredHistory(ctx, read, sent)
+}
+
+// itemFinder checks each conversation against the store once, because what has been deleted must not come back from memory.
+func (r *recorder) itemFinder(ctx context.Context) wire.ItemFinder {
+	checked := map[string]bool{}
+	return func(id string) (memory.ChatMessage, bool) {
+		item, conversation := r.conversations.Item(id)
+		if conversation != "" && !checked[conversation] {
+			checked[conversation] = true
+			if _, err := r.refresh(ctx, conversation); err != nil {
+				return item, false
+			}
+			item, conversation = r.conversations.Item(id)
+		}
+		return item, conversation != ""
+	}
 }
 
 // addStoredHistory adds what the provider puts between the instructions and the input of a request to the Responses API.

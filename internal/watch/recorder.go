@@ -28,8 +28,7 @@ type recorder struct {
 	chats         *chat.Service
 	activity      *activityLog
 	conversations join.Conversations
-	// failed has the attempts that a retry may follow, by the digest of their request.
-	failed *lru.Cache[string, *memory.Attempt]
+	failures      failures
 	// inBackground has the requests whose answers the application will fetch, by the id of their response.
 	inBackground *lru.Cache[string, *request]
 }
@@ -38,9 +37,8 @@ type recorder struct {
 const mostWaiting = 500
 
 func newRecorder(chats *chat.Service, activity *activityLog) *recorder {
-	r := &recorder{chats: chats, activity: activity}
-	r.failed, _ = lru.New[string, *memory.Attempt](mostWaiting) // fails only on a size below 1
-	r.inBackground, _ = lru.New[string, *request](mostWaiting)
+	r := &recorder{chats: chats, activity: activity, failures: newFailures()}
+	r.inBackground, _ = lru.New[string, *request](mostWaiting) // fails only on a size below 1
 	return r
 }
 
@@ -88,11 +86,8 @@ func (r *recorder) record(ctx context.Context, call *callCopy) error {
 	case err != nil:
 		return cmp.Or(failure, err)
 	case failure != nil:
-		earlier, _ := r.failed.Get(sent.Digest)
 		delivered := call.status == http.StatusOK
-		r.failed.Add(sent.Digest, &memory.Attempt{
-			Failure: failure.Error(), Took: call.took, Delivered: delivered, Usage: answer.Usage, Earlier: earlier,
-		})
+		r.failures.add(sent.Digest, memory.Attempt{Failure: failure.Error(), Took: call.took, Delivered: delivered, Usage: answer.Usage})
 		return failure
 	case answer.Background:
 		r.inBackground.Add(answer.ID, sent)
@@ -119,53 +114,56 @@ func (r *recorder) recordFetched(ctx context.Context, call *callCopy) error {
 const mostPlacings = 10
 
 func (r *recorder) store(ctx context.Context, sent *request, answer wire.Answer) error {
-	call := r.withFailures(sent.answeredBy(answer))
-	for range mostPlacings {
-		p := r.conversations.Place(call)
-		changed, err := r.refresh(ctx, p.Considered...)
-		if err == nil && !changed {
-			err = r.add(ctx, p, sent.title)
-		}
-		switch {
-		case changed || errors.Is(err, chat.ErrConflict) || errors.Is(err, chat.ErrNotFound):
-			continue
-		case err != nil:
+	call := sent.answeredBy(answer)
+	call.Retried, call.IsRetry = r.failures.take(call.Digest, sent.retries)
+	for attempt := call.Retried; attempt != nil; attempt = attempt.Earlier {
+		call.Took += attempt.Took
+		r.activity.removeMiss(attempt.Failure)
+	}
+	if move, found := r.conversations.Misplaced(call); found {
+		if err := r.move(ctx, move); err != nil && !isStale(err) {
 			return fmt.Errorf("it could not be stored: %w", err)
-		case p.MovedFrom != "":
-			continue
 		}
-		for attempt := call.Retried; attempt != nil; attempt = attempt.Earlier {
-			r.activity.madeGood(attempt.Failure)
+	}
+	for range mostPlacings {
+		switch err := r.add(ctx, r.conversations.Place(call), sent.title); {
+		case err == nil:
+			r.activity.recorded()
+			return nil
+		case !isStale(err):
+			return fmt.Errorf("it could not be stored: %w", err)
 		}
-		r.activity.recorded()
-		return nil
 	}
 	return errors.New("its conversation kept changing while it was being stored")
 }
 
-// withFailures folds the failed attempts at a call into it.
-func (r *recorder) withFailures(call join.Call) join.Call {
-	call.Retried, _ = r.failed.Get(call.Digest)
-	r.failed.Remove(call.Digest)
-	call.IsRetry = call.IsRetry && call.Retried == nil
-	for attempt := call.Retried; attempt != nil; attempt = attempt.Earlier {
-		call.Took += attempt.Took
-	}
-	return call
+// isStale reports whether a placement failed because a conversation was no longer as it was remembered.
+func isStale(err error) bool {
+	return errors.Is(err, chat.ErrConflict) || errors.Is(err, chat.ErrNotFound)
 }
 
 func (r *recorder) add(ctx context.Context, p join.Placement, title string) error {
-	id := cmp.Or(p.Conversation, chat.WatchedPrefix+strings.ToLower(rand.Text()[:16]))
-	stored, err := r.chats.AddWatched(ctx, id, title, p.Addition)
+	changed, err := r.refresh(ctx, p.Considered...)
 	if err != nil {
 		return err
 	}
-	r.conversations.Set(id, stored.Recording)
-	if p.MovedFrom == "" {
-		return nil
+	if changed {
+		return chat.ErrConflict
 	}
-	r.conversations.Set(p.MovedFrom, nil)
-	return r.chats.Delete(ctx, p.MovedFrom)
+	id := cmp.Or(p.Conversation, chat.WatchedPrefix+strings.ToLower(rand.Text()[:16]))
+	stored, err := r.chats.AddWatched(ctx, id, title, p.Addition)
+	if err == nil {
+		r.conversations.Set(id, stored.Recording)
+	}
+	return err
+}
+
+func (r *recorder) move(ctx context.Context, m join.Move) error {
+	if err := r.add(ctx, m.Placement, ""); err != nil {
+		return err
+	}
+	r.conversations.Set(m.From, nil)
+	return r.chats.Delete(ctx, m.From)
 }
 
 // refresh reads some conversations from the store, and reports whether any was not as it is remembered.

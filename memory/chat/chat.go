@@ -2,6 +2,7 @@
 package chat
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -43,6 +44,8 @@ type Chat struct {
 	extras     []Charge
 	// before has the totals of the turns before each of History.
 	before []Totals
+	// changedTurn is the first turn that a watched call has taken out of History, until it is worked out again.
+	changedTurn *memory.Turn
 	// logged is the latest settings and state written to the log. New entries store only what differs from it.
 	logged memory.Memory
 	// logSize and answersSize are the shares of Size that the log and an imported file's answers have.
@@ -64,7 +67,13 @@ func (c *Chat) clone() *Chat {
 }
 
 // heapSize estimates the memory that the chat holds: its text as written and as folded, and the records of its turns.
-func (c *Chat) heapSize() int { return 8<<10 + 2*max(c.Size, c.logSize) + 1<<10*len(c.History) }
+func (c *Chat) heapSize() int {
+	size := 8<<10 + 2*max(c.Size, c.logSize) + 1<<10*len(c.History)
+	if c.Watched() {
+		size += c.Recording.HeapSize()
+	}
+	return size
+}
 
 // Last returns the latest turn, or nil.
 func (c *Chat) Last() *memory.Turn {
@@ -131,5 +140,7 @@ func (c *Chat) openingWords() string {
 	if len(c.History) == 0 {
 		return ""
 	}
-	return prose.Excerpt(c.History[0].Input().Content, titleLength)
+	// If the assistant spoke first, the first input is empty.
+	second := c.History[min(1, len(c.History)-1)]
+	return prose.Excerpt(cmp.Or(c.History[0].Input().Content, second.Input().Content), titleLength)
 }

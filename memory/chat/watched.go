@@ -55,37 +55,44 @@ func (d *draft) addWatched(ctx context.Context, a recording.Addition) error {
 	case a.Follows != len(d.Recording.Calls):
 		return ErrConflict
 	}
+	first, before := d.Recording.FirstRequest(), d.logged.Transcript
 	d.log(entry{Watched: d.Recording.EntryFor(a)}, nil)
 	if d.logErr != nil {
 		return d.logErr
 	}
-	if !a.Aside {
-		d.Settings = suitedTo(d.Settings, a)
-		d.dropProbesFrom(a.Keep)
-	}
 	d.takeInRecording()
+	if now := d.Recording.FirstRequest(); first == nil || now.Sent != first.Sent {
+		d.Settings = suitedTo(d.Settings, now)
+	}
+	if d.Settings.ToolSchemas == "" && !a.IsSideCall {
+		d.Settings.ToolSchemas = a.Prompt.Tools
+	}
+	d.dropProbesFrom(firstReplaced(before, d.logged.Transcript))
 	return d.rebuild(ctx, d.client())
 }
 
-// suitedTo takes the instructions and the model from a conversation's first request, and the tools from the first that has any.
-func suitedTo(s memory.Settings, a recording.Addition) memory.Settings {
-	if a.Keep > 0 {
-		if s.ToolSchemas == "" {
-			s.ToolSchemas = a.Prompt.Tools
-		}
-		return s
+// firstReplaced is the index after the last answer that two versions of a transcript share.
+func firstReplaced(before, now memory.Transcript) int {
+	end := min(len(before), len(now))
+	for end > 0 && (now[end-1].Sent == nil || now[end-1].Sent != before[end-1].Sent) {
+		end--
 	}
+	return end
+}
+
+// suitedTo takes the instructions, the tools and the model from a conversation's first request.
+func suitedTo(s memory.Settings, first *recording.Call) memory.Settings {
 	var system []string
-	for _, stretch := range a.Prompt.Stretches {
-		if stretch.Other == nil || stretch.Other.Role != memory.System {
+	for _, stretch := range first.Sent.Stretches {
+		if stretch.Text == nil || stretch.Text.Role != memory.System {
 			break
 		}
-		system = append(system, stretch.Other.Content)
+		system = append(system, stretch.Text.Content)
 	}
 	instructions := strings.Join(system, "\n\n")
-	s.Instructions, s.ToolSchemas = strings.ToValidUTF8(instructions[:min(len(instructions), memory.MaxText)], ""), a.Prompt.Tools
-	s.Encoding, _ = tokens.ForModel(a.Model)
-	if listed, found := modeltable.Find(a.Model); found {
+	s.Instructions, s.ToolSchemas = strings.ToValidUTF8(instructions[:min(len(instructions), memory.MaxText)], ""), first.Sent.Tools
+	s.Encoding, _ = tokens.ForModel(first.Model)
+	if listed, found := modeltable.Find(first.Model); found {
 		s.PriceAs = listed.Spec
 	}
 	return s
@@ -109,7 +116,10 @@ func (c *Chat) takeInRecording() {
 	var sameTurns int
 	c.Recording, sameTurns = c.Recording.Arranged()
 	c.logged.Transcript = c.Recording.Transcript
-	c.keepTurns(min(sameTurns, len(c.History)))
+	if sameTurns < len(c.History) {
+		c.changedTurn = c.History[sameTurns]
+		c.keepTurns(sameTurns)
+	}
 }
 
 // completeHistory gives History the turns of the recording that it lacks, and all of them anew if the settings have changed.
@@ -121,6 +131,11 @@ func (c *Chat) completeHistory(ctx context.Context) {
 	} else {
 		c.keepTurns(0)
 	}
+	var known []memory.Request
+	if old := c.changedTurn; old != nil && *old.After.Settings == *m.Settings {
+		known = old.Requests()
+	}
+	c.changedTurn = nil
 	calls := map[int]*recording.Call{}
 	for _, call := range c.Recording.Calls {
 		if call.Kind == recording.Request {
@@ -128,7 +143,7 @@ func (c *Chat) completeHistory(ctx context.Context) {
 		}
 	}
 	for t := c.Recording.Transcript; m.Transcript.Turns() < t.Turns(); {
-		turn := withDetails(m.Record(ctx, memory.Roles{}, t), calls)
+		turn := withDetails(m.RecordAgain(ctx, t, known), calls)
 		c.appendTurn(&turn)
 		m = turn.After
 	}

@@ -41,7 +41,7 @@ func (c *Chat) watchedCharge(call *recording.Call) Charge {
 		occasion = Replaced
 	case recording.Summary:
 		purpose = memory.ForSummary
-	case recording.Other:
+	case recording.SideCall:
 		purpose = memory.ForOther
 	}
 	return Charge{
@@ -52,7 +52,7 @@ func (c *Chat) watchedCharge(call *recording.Call) Charge {
 
 // WatchedSummaryCharge returns the charge for the call that wrote the summary in one of the application's prompts.
 func (c *Chat) WatchedSummaryCharge(sent *memory.SentPrompt) (charge Charge, found bool) {
-	request := c.Recording.RequestFor(sent.At)
+	request := c.Recording.CallOf(sent)
 	if request == nil || request.Summary == 0 {
 		return charge, false
 	}
@@ -66,7 +66,7 @@ func (c *Chat) chargesOutsideTurns() []Charge {
 		return charges
 	}
 	for _, call := range c.Recording.Calls {
-		if call.Kind == recording.Replaced || call.Kind == recording.Other {
+		if call.Kind == recording.Replaced || call.Kind == recording.SideCall {
 			charges = append(charges, c.watchedCharge(call))
 		}
 	}

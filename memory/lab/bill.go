@@ -6,6 +6,7 @@ import (
 
 	"memplay/internal/modeltable"
 	"memplay/memory"
+	"memplay/memory/prose"
 )
 
 // Totals is what a conversation would cost live: every call of every turn, cached or not. Probes are left out.
@@ -25,6 +26,8 @@ type Bill struct {
 	PeakPrompt int
 	// CachedTokens estimates how many of the input tokens a provider's prompt cache would serve.
 	CachedTokens int
+	// WithoutInput counts the requests that held neither the user's message of their turn nor a summary.
+	WithoutInput int
 
 	uses []use
 }
@@ -56,10 +59,10 @@ func (b *Bill) add(t memory.Turn, cached []int) {
 		return
 	}
 	for _, r := range t.EarlierRequests {
-		b.PeakPrompt = max(b.PeakPrompt, r.Parts.Total())
+		b.addRequest(t, r)
 	}
+	b.addRequest(t, t.LastRequest())
 	s := t.Before.Settings
-	b.PeakPrompt = max(b.PeakPrompt, t.Parts.Total())
 
 	for _, call := range t.Calls() {
 		b.InputTokens += call.InputTokens
@@ -75,6 +78,22 @@ func (b *Bill) add(t memory.Turn, cached []int) {
 		b.CachedTokens += served
 		b.use(s.PricedAs(call.Model), cmp.Or(call.Usage, estimatedUsage(s, call, served)))
 	}
+}
+
+func (b *Bill) addRequest(t memory.Turn, r memory.Request) {
+	b.PeakPrompt = max(b.PeakPrompt, r.Parts.Total())
+	if r.PendingStart > len(t.Before.Transcript) && r.Summary.Text == "" && t.Input().Content != "" {
+		b.WithoutInput++
+	}
+}
+
+// InputWarning is about a bill with such requests, or is empty.
+func (b Bill) InputWarning() string {
+	if b.WithoutInput == 0 {
+		return ""
+	}
+	return "These settings leave the user's own message out of " + prose.Count(b.WithoutInput, "request") +
+		", which a model could hardly answer, whatever else is kept."
 }
 
 // estimatedUsage stands in where a provider has reported none. What the cache takes and does not serve, it writes.
@@ -111,6 +130,7 @@ func (b *Bill) merge(other Bill) {
 	b.InputTokens += other.InputTokens
 	b.OutputTokens += other.OutputTokens
 	b.Calls += other.Calls
+	b.WithoutInput += other.WithoutInput
 	b.CachedTokens += other.CachedTokens
 	b.PeakPrompt = max(b.PeakPrompt, other.PeakPrompt)
 	for _, u := range other.uses {

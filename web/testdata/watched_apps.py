@@ -5,14 +5,14 @@ Each one named on the command line holds a conversation. The output is JSON: for
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 
 import anthropic
 import openai
 from langchain.agents import create_agent
 from langchain.agents.middleware import SummarizationMiddleware
-from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.messages import AIMessage
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
 
@@ -24,6 +24,11 @@ SCHEMA = {"type": "object", "properties": {"order": {"type": "string"}}}
 class Said:
     role: str
     content: str
+
+
+def answered(text: str, calls: Iterable[tuple[str, object]]) -> Said:
+    """Writes each call, as its name and its arguments, after the text."""
+    return Said("assistant", text + "".join(f" {name}{json.dumps(arguments, separators=(',', ':'))}" for name, arguments in calls))
 
 
 def inputs() -> Iterator[tuple[str, bool]]:
@@ -54,7 +59,7 @@ def chat_completions() -> Iterator[Said]:
             else:
                 answer = client.chat.completions.create(model="gpt-4o", messages=messages, tools=tools).choices[0].message
             turns[-1].append(answer.model_dump(exclude_none=True))
-            yield Said("assistant", answer.content)
+            yield answered(answer.content, [(c.function.name, json.loads(c.function.arguments)) for c in answer.tool_calls or []])
             for call in answer.tool_calls or []:
                 result = find_order(**json.loads(call.function.arguments))
                 turns[-1].append({"role": "tool", "tool_call_id": call.id, "content": result})
@@ -74,9 +79,10 @@ def responses() -> Iterator[Said]:
             )
             if streams:
                 answer = list(answer)[-1].response
-            yield Said("assistant", answer.output_text)
+            calls = [item for item in answer.output if item.type == "function_call"]
+            yield answered(answer.output_text, [(call.name, json.loads(call.arguments)) for call in calls])
             previous, new = answer.id, []
-            for call in (item for item in answer.output if item.type == "function_call"):
+            for call in calls:
                 result = find_order(**json.loads(call.arguments))
                 new.append({"type": "function_call_output", "call_id": call.call_id, "output": result})
                 yield Said("tool", result)
@@ -99,7 +105,7 @@ def messages() -> Iterator[Said]:
             else:
                 answer = client.messages.create(messages=history, **fixed)
             history.append({"role": "assistant", "content": answer.content})
-            yield Said("assistant", answer.content[0].text)
+            yield answered(answer.content[0].text, [(call.name, call.input) for call in answer.content[1:]])
             for call in answer.content[1:]:
                 results.append({"type": "tool_result", "tool_use_id": call.id, "content": find_order(**call.input)})
                 history.append({"role": "user", "content": [results[-1]]})
@@ -116,7 +122,10 @@ def langchain_agent() -> Iterator[Said]:
         yield Said("user", text)
         for step in agent.stream({"messages": [("user", text)]}, {"configurable": {"thread_id": "1"}}, stream_mode="updates"):
             for m in (step.get("model") or step.get("tools") or {}).get("messages", []):
-                yield Said({AIMessage: "assistant", ToolMessage: "tool"}[type(m)], m.content)
+                if isinstance(m, AIMessage):
+                    yield answered(m.content, [(call["name"], call["args"]) for call in m.tool_calls])
+                else:
+                    yield Said("tool", m.content)
 
 
 def local_model() -> Iterator[Said]:

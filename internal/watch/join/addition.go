@@ -19,27 +19,37 @@ func (r *request) asNew(remark string, considered ...string) Placement {
 
 // asRequest adds what follows the overlap to its conversation, in place of anything that came after it.
 func (r *request) asRequest(o overlap) Placement {
+	if !hasRole(r.sent[len(o.matches):], memory.User) {
+		o = o.keepingContext()
+	}
 	p := r.placementIn(o.conversation)
-	p.Keep = o.from + 1
-	w, holder, found := r.summaryAmong(o.possibleWriters(), func(i int) bool {
+	p.Keep, p.Resumes, p.BareInput = o.from+1, o.resumes, o.bareInput
+	w, summaryAt, found := r.summaryAmong(o.possibleSummaries(), func(i int) bool {
 		return r.isOwnText(o, i) || i >= len(o.matches) && i < r.lastSaid() && !hasRole(r.sent[len(o.matches):i+1], memory.Assistant)
 	})
 	if found {
-		p.Summary = w.number
+		p.Summary = w.call
 	} else {
-		holder = nowhere
+		summaryAt = nowhere
 	}
-	r.addOverlap(&p.Prompt, o, holder)
-	r.addRest(&p.Addition, len(o.matches), holder)
+	r.addOverlap(&p.Prompt, o, summaryAt)
+	r.addRest(&p.Addition, len(o.matches), summaryAt)
 	o.nameResults(p.Said)
 	return p
 }
 
-// asAside adds the call to a conversation's bill, and no message to the conversation.
-func (r *request) asAside(o overlap) Placement {
+// asSideCall adds the call to a conversation's bill, and no message to the conversation.
+// If it is shaped like a turn, it is kept as one that a later request may go on from.
+func (r *request) asSideCall(o overlap) Placement {
 	p := r.placementIn(o.conversation)
-	p.Keep, p.Aside = len(o.messages), true
+	p.Keep, p.IsSideCall = o.from+1, true
+	o = o.keepingContext()
 	r.addOverlap(&p.Prompt, o, nowhere)
+	if o.from != nowhere && r.hasNewInput(o) {
+		r.addRest(&p.Addition, len(o.matches), nowhere)
+		return p
+	}
+	p.Keep = len(o.messages)
 	for _, m := range r.sent[len(o.matches):] {
 		addOwnText(&p.Prompt, m, false)
 	}
@@ -52,8 +62,8 @@ func (r *request) asRetryIn(c *conversation) Placement {
 	p.Keep, p.Summary, p.Remarks = c.end(), c.last.Summary, c.last.Remarks
 	for _, s := range c.last.Sent.Stretches {
 		stretch := recording.Stretch{From: s.From, To: s.To, HoldsSummary: s.HoldsSummary}
-		if s.Other != nil {
-			stretch.Other = new(s.Other.Chat())
+		if s.Text != nil {
+			stretch.Text = new(s.Text.Chat())
 		}
 		p.Prompt.Stretches = append(p.Prompt.Stretches, stretch)
 	}
@@ -75,28 +85,28 @@ func (r *request) isOwnText(o overlap, i int) bool {
 	return r.sent[i].Role == memory.System || i < len(o.matches) && o.matches[i].index == nowhere
 }
 
-// addOverlap adds the messages that the conversation has already. holder is the index of the one that holds the summary.
-func (r *request) addOverlap(p *recording.Prompt, o overlap, holder int) {
+// addOverlap adds the messages that the conversation has already. summaryAt is the index of the one that holds the summary.
+func (r *request) addOverlap(p *recording.Prompt, o overlap, summaryAt int) {
 	for i, m := range o.matches {
 		switch {
 		case m.index == nowhere:
-			addOwnText(p, r.sent[i], i == holder)
+			addOwnText(p, r.sent[i], i == summaryAt)
 		case m.isExact:
 			addSaid(p, m.index)
 		default:
-			p.Stretches = append(p.Stretches, recording.Stretch{From: m.index, To: m.index + 1, Other: &r.sent[i].ChatMessage})
+			p.Stretches = append(p.Stretches, recording.Stretch{From: m.index, To: m.index + 1, Text: &r.sent[i].ChatMessage})
 		}
 	}
 }
 
 // addRest adds the request's messages from an index on, which are new, and gives them the shape of turns.
-func (r *request) addRest(a *recording.Addition, from, holder int) {
+func (r *request) addRest(a *recording.Addition, from, summaryAt int) {
 	for i := from; i < len(r.sent); i++ {
 		m, last := r.sent[i], len(a.Said)-1
 		startsAnswer := m.Role == memory.Assistant && i == r.lastSaid() // the model is to go on from these words
 		switch {
-		case m.Role == memory.System || i == holder || startsAnswer:
-			addOwnText(&a.Prompt, m, i == holder)
+		case m.Role == memory.System || i == summaryAt || startsAnswer:
+			addOwnText(&a.Prompt, m, i == summaryAt)
 			continue
 		case m.Role == memory.User && last >= 0 && a.Said[last].Role == memory.User:
 			a.Said[last].Content += "\n\n" + m.Content
@@ -113,12 +123,12 @@ func (r *request) addRest(a *recording.Addition, from, holder int) {
 }
 
 func addOwnText(p *recording.Prompt, m *message, holdsSummary bool) {
-	p.Stretches = append(p.Stretches, recording.Stretch{Other: &m.ChatMessage, HoldsSummary: holdsSummary})
+	p.Stretches = append(p.Stretches, recording.Stretch{Text: &m.ChatMessage, HoldsSummary: holdsSummary})
 }
 
 // addSaid adds the conversation's message with an index, unless the prompt has it already, as it has one that joins several.
 func addSaid(p *recording.Prompt, index int) {
-	isSaid := func(s recording.Stretch) bool { return s.Other == nil }
+	isSaid := func(s recording.Stretch) bool { return s.Text == nil }
 	n := len(p.Stretches)
 	for _, s := range slices.Backward(p.Stretches) {
 		if isSaid(s) && s.To > index {

@@ -42,16 +42,16 @@ func (c *conversation) historyAt(call *recording.Call) []memory.ChatMessage {
 	return append(history, call.Answer())
 }
 
-// Item returns the piece of an answer that has an id.
-func (cs *Conversations) Item(id string) (item memory.ChatMessage, found bool) {
+// Item returns the piece of an answer that has an id, and the id of its conversation. That is empty if the item was not seen.
+func (cs *Conversations) Item(id string) (item memory.ChatMessage, conversationID string) {
 	for _, c := range cs.all {
 		for _, call := range c.Calls {
 			if i := slices.IndexFunc(call.Items, func(item recording.Item) bool { return item.ID == id }); i >= 0 {
-				return pieceOf(call.Answer(), call.Items[i]), true
+				return pieceOf(call.Answer(), call.Items[i]), c.id
 			}
 		}
 	}
-	return item, false
+	return item, ""
 }
 
 func pieceOf(answer memory.ChatMessage, item recording.Item) memory.ChatMessage {

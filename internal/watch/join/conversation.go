@@ -11,73 +11,125 @@ import (
 type conversation struct {
 	id string
 	*recording.Recording
-	// messages are those of the transcript.
 	messages []*message
-	last     *recording.Call
+	// prompts has, for each message, the prompt that it answered. That is nil unless it is an answer that was seen.
+	prompts []*memory.SentPrompt
+	last    *recording.Call
 	// ownTexts are the keys of what the application added to its last request.
 	ownTexts []key
-	// writers are the calls whose answers may be the summary in the next prompt, the newest first.
-	writers []writer
+	// summaries are the answers that the next prompt may hold as its summary, the newest first.
+	summaries []possibleSummary
+
+	// mayBeMisplaced is true if it may be no conversation at all, but a summariser's call about another.
+	mayBeMisplaced bool
+
+	// branches are the same conversation as it would be after its latest side calls and replaced calls.
+	branches []*conversation
+	// resumes is the number of such a call in a branch, and 0 in the conversation itself.
+	resumes int
 }
 
-// writer is a call that may have written a summary.
-type writer struct {
-	number int // from 1
+type possibleSummary struct {
+	call   int // its number, from 1
 	answer *message
 	// isFresh is true if no request has been made since.
 	isFresh bool
 }
 
+const (
+	// mostCallsBack allows for a summary that is written in the background, and comes into use some requests later.
+	mostCallsBack = 20
+	mostBranches  = 3
+)
+
 // newConversation takes what it can from old, which may be nil.
 func newConversation(id string, r *recording.Recording, old *conversation) *conversation {
-	c := &conversation{id: id, Recording: r, last: r.LastRequest()}
-	for i, m := range r.Transcript {
-		if old != nil && i < len(old.messages) && old.messages[i].ChatMessage == m.Chat() {
-			c.messages = append(c.messages, old.messages[i])
+	c := conversationOf(id, r, r.Transcript, old)
+	c.mayBeMisplaced = c.isOneUnnamedCallForSummary()
+	for i := len(r.Calls) - 1; i >= max(0, len(r.Calls)-mostCallsBack) && len(c.branches) < mostBranches; i-- {
+		if said := r.Calls[i].Branch(); said != nil {
+			branch := conversationOf(id, r, said, c)
+			branch.resumes, c.branches = i+1, append(c.branches, branch)
+		}
+	}
+	return c
+}
+
+// conversationOf shares the messages that a similar conversation has already. similar may be nil.
+func conversationOf(id string, r *recording.Recording, said []*memory.Message, similar *conversation) *conversation {
+	c := &conversation{id: id, Recording: r, last: r.CallOf(said[len(said)-1].Sent)}
+	for i, m := range said {
+		c.prompts = append(c.prompts, m.Sent)
+		if similar != nil && i < len(similar.messages) && similar.messages[i].ChatMessage == m.Chat() {
+			c.messages = append(c.messages, similar.messages[i])
 		} else {
 			c.messages = append(c.messages, newMessage(m.Chat()))
 		}
 	}
 	for _, stretch := range c.last.Sent.Stretches {
 		if stretch.From == stretch.To {
-			c.ownTexts = append(c.ownTexts, keyOf(stretch.Other.Chat()))
+			c.ownTexts = append(c.ownTexts, keyOf(stretch.Text.Chat()))
 		}
 	}
-	// A summary that is written in the background may come into use some requests later.
-	const mostCallsBack = 20
+	c.summaries = c.findSummaries()
+	return c
+}
+
+// findSummaries lists the side calls since the last prompt's summary, and then that summary.
+func (c *conversation) findSummaries() (all []possibleSummary) {
 	isFresh := true
-	for i := len(r.Calls) - 1; i >= max(c.last.Summary, len(r.Calls)-mostCallsBack); i-- {
-		isFresh = isFresh && r.Calls[i] != c.last
-		if r.Calls[i].Kind == recording.Other {
-			c.writers = append(c.writers, writer{number: i + 1, answer: newMessage(r.Calls[i].Answer()), isFresh: isFresh})
+	for i := len(c.Calls) - 1; i >= max(c.last.Summary, len(c.Calls)-mostCallsBack); i-- {
+		isFresh = isFresh && c.Calls[i] != c.last
+		if c.Calls[i].Kind == recording.SideCall && c.Calls[i] != c.last {
+			all = append(all, possibleSummary{call: i + 1, answer: newMessage(c.Calls[i].Answer()), isFresh: isFresh})
 		}
 	}
 	if n := c.last.Summary; n > 0 {
-		c.writers = append(c.writers, writer{number: n, answer: newMessage(r.Calls[n-1].Answer())})
+		all = append(all, possibleSummary{call: n, answer: newMessage(c.Calls[n-1].Answer())})
 	}
-	return c
+	return all
+}
+
+// lastAsSummary is the last answer, for an application that asks for its summary as if that were a turn.
+func (c *conversation) lastAsSummary() possibleSummary {
+	return possibleSummary{call: slices.Index(c.Calls, c.last) + 1, answer: c.messages[c.end()], isFresh: true}
 }
 
 // end is the index of the last message, which is an answer.
 func (c *conversation) end() int { return len(c.messages) - 1 }
 
-// lastAsWriter is the last request as a writer, for an application that asks for its summary as if that were a turn.
-func (c *conversation) lastAsWriter() writer {
-	return writer{number: slices.Index(c.Calls, c.last) + 1, answer: c.messages[c.end()], isFresh: true}
+// lastInput is the index of the user's last message.
+func (c *conversation) lastInput() int {
+	return c.findBefore(c.end(), func(m *message) bool { return m.Role == memory.User })
 }
 
-// instructionsOf returns the opening of a call's system prompt.
-func instructionsOf(call *recording.Call) string {
-	if s := call.Sent.Stretches; len(s) > 0 && s[0].Other != nil && s[0].Other.Role == memory.System {
-		return opening(newMessage(s[0].Other.Chat()).letters())
+// answerBeforeLast is an index, or nowhere.
+func (c *conversation) answerBeforeLast() int {
+	return c.findBefore(c.end()-1, func(m *message) bool { return m.Role == memory.Assistant })
+}
+
+// requestsFrom lists the calls that were seen to give the answers from an index on.
+func (c *conversation) requestsFrom(index int) (calls []*recording.Call) {
+	for _, prompt := range c.prompts[index:] {
+		if prompt != nil {
+			calls = append(calls, c.CallOf(prompt))
+		}
 	}
-	return ""
+	return calls
 }
 
-// findBefore returns the last index up to a given one whose message passes the test, or -1.
+// findBefore returns the last index up to a given one whose message passes the test, or nowhere.
 func (c *conversation) findBefore(index int, passes func(*message) bool) int {
 	for index >= 0 && !passes(c.messages[index]) {
 		index--
 	}
 	return index
+}
+
+func (c *conversation) saysTheSameAs(other *conversation) bool {
+	return haveSameKeys(c.messages, other.messages)
+}
+
+func haveSameKeys(a, b []*message) bool {
+	return slices.EqualFunc(a, b, func(a, b *message) bool { return a.key == b.key })
 }

@@ -30,9 +30,6 @@ type Placement struct {
 	recording.Addition
 	// Considered has the ids of the conversations that led to it. If one has changed since, the call must be placed again.
 	Considered []string
-	// MovedFrom is set if this is an earlier call, which was taken for a conversation with that id.
-	// That one is then to be deleted, and the call itself placed again.
-	MovedFrom string
 }
 
 // Conversations are those that a call may join. The zero value has none. It is not safe for concurrent use.
@@ -70,28 +67,23 @@ func (cs *Conversations) Set(id string, r *recording.Recording) {
 
 // Place works out where a call belongs. It changes nothing.
 func (cs *Conversations) Place(call Call) Placement {
-	r, candidates := newRequest(call), cs.all
-	if id := cmp.Or(call.Conversation, call.Continues); id != "" {
-		candidates = nil
-		if c := cs.named(id); c != nil {
-			candidates = append(candidates, c)
-		}
-	}
+	r, candidates := newRequest(call), cs.candidatesFor(call)
 	if i := slices.IndexFunc(candidates, r.repeatsLastRequestOf); i >= 0 {
 		return r.asRetryIn(candidates[i])
 	}
-	overlaps := r.overlapsWith(candidates)
-	likeliest := overlaps
-	if overlaps == nil && r.isCertain() && candidates != nil {
-		likeliest = []overlap{{conversation: candidates[0], from: nowhere}}
-	}
-	if likeliest != nil {
-		if stray := cs.strayFor(r, likeliest[0]); stray != nil {
-			return stray.moveInto(likeliest[0].conversation)
-		}
-	}
-	if overlaps != nil {
+	if overlaps := r.overlapsWith(candidates); overlaps != nil {
 		return r.placeByOverlap(overlaps)
 	}
 	return r.placeWithoutOverlap(candidates)
+}
+
+func (cs *Conversations) candidatesFor(call Call) []*conversation {
+	id := cmp.Or(call.Conversation, call.Continues)
+	if id == "" {
+		return cs.all
+	}
+	if c := cs.named(id); c != nil {
+		return []*conversation{c}
+	}
+	return nil
 }

@@ -2,7 +2,6 @@ package join
 
 import (
 	"hash/maphash"
-	"regexp"
 	"strings"
 	"unicode"
 
@@ -114,7 +113,10 @@ func (m *message) isDistinctive() bool {
 	return len(m.letters()) >= distinctive || len(m.callID()) >= 12
 }
 
-// summaryWords only tip the balance. What makes a call a summary is that a later prompt holds its answer.
-var summaryWords = regexp.MustCompile(`(?i)summar|condens|compact|recap|r[eé]sum|zusammenfass|要約|摘要|总结`)
-
-func (m *message) speaksOfSummary() bool { return summaryWords.MatchString(m.Content) }
+// isBareFormOf reports whether m is an input without the context that was put around it. An input that was merely cut short is not.
+func (m *message) isBareFormOf(input *message) bool {
+	before, after, isInside := strings.Cut(input.Content, m.Content)
+	startsWord := before == "" || unicode.IsSpace(rune(before[len(before)-1])) || before[len(before)-1] == '>'
+	endsLine := after == "" || after[0] == '\n' || after[0] == '<'
+	return m.Role == memory.User && m.Content != "" && m.key != input.key && isInside && startsWord && endsLine
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"memplay/internal/recording"
 	"memplay/memory"
 )
 
@@ -21,6 +22,8 @@ type overlap struct {
 	unexplained, contradicting int
 	// gaps counts the places where it passes over messages, and sameOwnTexts the texts that the last request had too.
 	gaps, sameOwnTexts int
+	// bareInput may be nil.
+	bareInput *recording.BareInput
 }
 
 // match is what one message of a request is in the conversation.
@@ -45,6 +48,11 @@ func (r *request) overlapsWith(candidates []*conversation) (overlaps []overlap) 
 			for _, from := range r.placesOfAnswer(i, c) {
 				tried = append(tried, r.align(c, i, from))
 			}
+			for _, branch := range c.branches {
+				if r.sent[i].key == branch.messages[branch.end()].key && i < r.lastSaid() {
+					tried = append(tried, r.align(branch, i, branch.end()))
+				}
+			}
 		}
 		if len(tried) > 0 {
 			overlaps = append(overlaps, slices.MinFunc(tried, betterFirst))
@@ -60,7 +68,7 @@ func (r *request) overlapsWith(candidates []*conversation) (overlaps []overlap) 
 func (r *request) placesOfAnswer(i int, c *conversation) (places []int) {
 	answer, end := r.sent[i], c.end()
 	for j := end; j >= 0 && len(places) < mostTries; j-- {
-		if c.messages[j].key == answer.key && (c.Transcript[j].Sent != nil || r.isCertain()) {
+		if c.messages[j].key == answer.key && (c.prompts[j] != nil || r.isCertain()) {
 			places = append(places, j)
 		}
 	}
@@ -112,6 +120,9 @@ func (o *overlap) alignBefore(sent []*message, i, j int) {
 
 func (o *overlap) take(i, j int, m *message) {
 	o.matches[i] = match{index: j, isExact: m.key == o.messages[j].key}
+	if o.isBareLastInput(m, j) {
+		o.matches[i].isExact, o.bareInput = true, &recording.BareInput{Index: j, Text: m.Content}
+	}
 	if o.matches[i].isExact {
 		o.exact++
 	}
@@ -120,12 +131,29 @@ func (o *overlap) take(i, j int, m *message) {
 	}
 }
 
+// isBareLastInput reports whether m is the conversation's message j without the context that it had in its own turn, which is the last.
+func (o *overlap) isBareLastInput(m *message, j int) bool {
+	return o.messages[j].Role == memory.User && m.isBareFormOf(o.messages[j]) && j == o.lastInput() && o.goesOnFromEnd()
+}
+
+// keepingContext is for a call that starts no turn, and so may not change the last input. It sends a text in that one's place.
+func (o *overlap) keepingContext() overlap {
+	kept := *o
+	kept.matches, kept.bareInput = slices.Clone(o.matches), nil
+	for i, m := range kept.matches {
+		if o.bareInput != nil && m.index == o.bareInput.Index {
+			kept.matches[i].isExact = false
+		}
+	}
+	return kept
+}
+
 // find returns the index of the message, up to j, that m is or stands for. Those that it passes over were left out of the request.
 func (o *overlap) find(m *message, j int) int {
 	switch {
 	case j < 0 || m.Role == memory.System:
 		return nowhere
-	case m.key == o.messages[j].key || m.sharesCallWith(o.messages[j]):
+	case m.key == o.messages[j].key || m.sharesCallWith(o.messages[j]) || o.isBareLastInput(m, j):
 		return j
 	}
 	if earlier := o.findBefore(j, func(said *message) bool { return m.sharesCallWith(said) }); earlier != nowhere {
@@ -154,15 +182,15 @@ func (o *overlap) firstOfJoined(sent []*message, i, j int) int {
 }
 
 func (o *overlap) holdsSummary(m *message) bool {
-	return slices.ContainsFunc(o.possibleWriters(), func(w writer) bool { return m.holds(w.answer) })
+	return slices.ContainsFunc(o.possibleSummaries(), func(w possibleSummary) bool { return m.holds(w.answer) })
 }
 
-// possibleWriters include the last request if this one goes on from before it.
-func (o *overlap) possibleWriters() []writer {
+// possibleSummaries include the last request if this one goes on from before it.
+func (o *overlap) possibleSummaries() []possibleSummary {
 	if o.from == nowhere || o.goesOnFromEnd() {
-		return o.writers
+		return o.summaries
 	}
-	return append([]writer{o.lastAsWriter()}, o.writers...)
+	return append([]possibleSummary{o.lastAsSummary()}, o.summaries...)
 }
 
 // standsInPlaceOf reports whether the request's message i takes the very place of the conversation's message j.
@@ -176,24 +204,31 @@ func (o *overlap) standsInPlaceOf(sent []*message, i, j int) bool {
 
 func (o *overlap) goesOnFromEnd() bool { return o.from == o.end() }
 
+// score counts an id for half as much as a message. That is enough to choose between conversations that say the same.
 func (o *overlap) score() int { return 2*(o.exact-o.unexplained) + o.sameIDs }
 
+// betterFirst goes by score. Of equals it prefers the plainer reading: one that goes on from the end of the conversation
+// itself, then one that leaves out nothing in between, then one with the same system prompt and summary.
 func betterFirst(a, b overlap) int {
-	atEnd := func(o overlap) int {
-		if o.goesOnFromEnd() {
-			return 1
-		}
-		return 0
+	return cmp.Or(b.score()-a.score(), a.detour()-b.detour(), a.gaps-b.gaps, b.sameOwnTexts-a.sameOwnTexts)
+}
+
+// detour is 0 for the end of a conversation, 1 for the end of a branch, and 2 for an earlier answer.
+func (o *overlap) detour() int {
+	if !o.goesOnFromEnd() {
+		return 2
 	}
-	return cmp.Or(b.score()-a.score(), atEnd(b)-atEnd(a), a.gaps-b.gaps, b.sameOwnTexts-a.sameOwnTexts)
+	return min(1, o.resumes)
 }
 
 // isConvincing reports whether the overlap is more than two conversations may share by chance.
+// A long answer that was given once is enough, unless much else is contradicted. After a short one such as "OK",
+// nothing may be contradicted, and more must be found than is not: "Bob, OK" does not go on from "Ann, OK".
 func (o *overlap) isConvincing() bool {
-	answer := o.messages[o.from]
+	answer, found := o.messages[o.from], o.exact+o.sameIDs
 	saidOnce := o.findBefore(o.from-1, func(m *message) bool { return m.key == answer.key }) == nowhere
-	if saidOnce && answer.isDistinctive() && 2*o.contradicting < o.exact+o.sameIDs {
+	if saidOnce && answer.isDistinctive() && 2*o.contradicting < found {
 		return true
 	}
-	return o.contradicting == 0 && o.unexplained < o.exact+o.sameIDs
+	return o.contradicting == 0 && o.unexplained < found
 }

@@ -14,19 +14,13 @@ const (
 )
 
 // mostQuoted returns the conversation that the request is about, as a summariser's is that has the messages as text.
-// It is nil if there is none, or if that cannot be told. The call then starts a stray conversation.
+// It is nil if there is none, or if that cannot be told. The call then starts a conversation, which may be moved later.
 func (r *request) mostQuoted(candidates []*conversation) *conversation {
-	asksForSummary := r.sent[r.lastSaid()].speaksOfSummary()
-	instructedToSummarise := r.sent[0].Role == memory.System && r.sent[0].speaksOfSummary()
 	var best []*conversation
 	most := 1
 	for _, c := range candidates[:min(len(candidates), mostSearched)] {
-		hasSameInstructions := r.instructions() != "" && r.instructions() == instructionsOf(c.last)
-		if hasSameInstructions && !asksForSummary { // it is the application's own prompt, which may recall earlier messages
-			continue
-		}
 		q := r.quotesOf(c)
-		isAbout := q.messages > 0 && (asksForSummary || instructedToSummarise) || q.messages > 1 && q.hasAnswer && q.letters >= distinctive
+		isAbout := r.isAbout(c, q)
 		if isAbout && q.letters > most {
 			best, most = nil, q.letters
 		}
@@ -38,7 +32,24 @@ func (r *request) mostQuoted(candidates []*conversation) *conversation {
 		return nil
 	}
 	// Of conversations that are the same so far, any will do that is not waiting with a summary already.
-	return best[max(0, slices.IndexFunc(best, func(c *conversation) bool { return len(c.writers) == 0 || !c.writers[0].isFresh }))]
+	return best[max(0, slices.IndexFunc(best, func(c *conversation) bool { return len(c.summaries) == 0 || !c.summaries[0].isFresh }))]
+}
+
+// shortestLoneQuote is in bytes of letters. It keeps a "Thanks" from tying a new conversation to another.
+const shortestLoneQuote = 12
+
+// isAbout reports whether some quotes make the request a side call of a conversation.
+// Under the conversation's own instructions they may be earlier messages that the application has recalled, so more is needed.
+func (r *request) isAbout(c *conversation, q quotes) bool {
+	own := setupOfCall(c.last)
+	quotesExchange := q.messages > 1 && q.hasAnswer
+	switch {
+	case q.letters < shortestLoneQuote:
+		return false
+	case r.setup.instructions != "" && r.setup.instructions == own.instructions, r.isCertain() && r.setup == own:
+		return q.hasAnswer && r.sent[r.lastSaid()].speaksOfSummary()
+	}
+	return quotesExchange && q.letters >= distinctive || r.soundsLikeSideCall(c)
 }
 
 // quotes is how much of a conversation a request quotes.
@@ -49,7 +60,7 @@ type quotes struct {
 
 func (r *request) quotesOf(c *conversation) (q quotes) {
 	quotable := slices.Clone(c.messages[max(0, len(c.messages)-mostQuotable):])
-	for _, w := range c.writers {
+	for _, w := range c.summaries {
 		quotable = append(quotable, w.answer)
 	}
 	counted := map[key]bool{}

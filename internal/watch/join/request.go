@@ -12,11 +12,12 @@ import (
 // request is a call that is being placed.
 type request struct {
 	Call
-	sent []*message
+	sent  []*message
+	setup setup
 }
 
 func newRequest(call Call) *request {
-	r := &request{Call: call}
+	r := &request{Call: call, setup: setupOf(call.Model, call.Tools, call.Messages[0])}
 	for _, m := range call.Messages {
 		r.sent = append(r.sent, newMessage(m))
 	}
@@ -33,14 +34,6 @@ func Digest(conversation string, messages []memory.ChatMessage) string {
 
 // isCertain reports whether the application has said which conversation this is.
 func (r *request) isCertain() bool { return r.Conversation != "" || r.Continues != "" }
-
-// instructions is the opening of the system prompt, or empty.
-func (r *request) instructions() string {
-	if r.sent[0].Role != memory.System {
-		return ""
-	}
-	return opening(r.sent[0].letters())
-}
 
 // lastSaid is the index of the last message that is not the system's, or 0 if there is none.
 func (r *request) lastSaid() int {
@@ -66,16 +59,16 @@ func (r *request) repeatsLastRequestOf(c *conversation) bool {
 	return c.last.Digest == r.Digest && (r.IsRetry || c.last.Stopped)
 }
 
-// summaryAmong returns the first of some writers whose answer is in one of the request's texts, with the index of that text.
-func (r *request) summaryAmong(writers []writer, mayHold func(index int) bool) (w writer, index int, found bool) {
-	for _, w := range writers {
+// summaryAmong returns the first of some summaries that is in one of the request's texts, with the index of that text.
+func (r *request) summaryAmong(summaries []possibleSummary, mayHold func(index int) bool) (w possibleSummary, index int, found bool) {
+	for _, w := range summaries {
 		for i, m := range r.sent {
 			if mayHold(i) && m.holds(w.answer) {
 				return w, i, true
 			}
 		}
 	}
-	return writer{}, 0, false
+	return possibleSummary{}, 0, false
 }
 
 func hasRole(messages []*message, role memory.Role) bool {

@@ -1,9 +1,9 @@
 package wire
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
-	"strings"
 
 	"memplay/internal/recording"
 	"memplay/memory"
@@ -31,7 +31,7 @@ func (a Answer) IsEmpty() bool { return a.Message.Content == "" && a.Message.Too
 
 // ReadAnswer takes the body of an answer, which may be a stream of events.
 func ReadAnswer(api API, body []byte) (Answer, error) {
-	isStream := !strings.HasPrefix(strings.TrimSpace(string(body[:min(len(body), 64)])), "{")
+	isStream := !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{"))
 	switch {
 	case isStream && api == ChatCompletions:
 		return readChatStream(body)
