@@ -15,7 +15,7 @@ var purposeNames = map[memory.Purpose]string{
 	memory.ForSummary:   "Summary",
 	memory.ForEntities:  "Notes",
 	memory.ForEmbedding: "Embedding",
-	memory.ForOther:     "Other call",
+	memory.ForOther:     "Side call",
 	memory.ForTest:      "Test",
 }
 

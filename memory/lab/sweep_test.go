@@ -169,3 +169,12 @@ func TestAReplayIsTheSameWhateverWasReplayedBeforeIt(t *testing.T) {
 		}
 	})
 }
+
+func TestSettingsThatLeaveOutTheInputAreNamed(t *testing.T) {
+	conversation, probes := memtest.LongConversation(2, 10, 4)
+	all := []memory.Settings{memtest.Settings("strategy", "none"), memtest.Settings("preset", "langchain-trim", "limit", "1")}
+	results := sweep(t, NewReplayer(conversation, probes, memtest.Offline()), Goal{}, all...).Results
+	if results[0].InputWarning() != "" || results[1].WithoutInput != conversation.Turns() || results[1].InputWarning() == "" {
+		t.Errorf("the input is left out of %d and %d requests", results[0].WithoutInput, results[1].WithoutInput)
+	}
+}

@@ -43,24 +43,32 @@ func (r *request) overlapsWith(candidates []*conversation) (overlaps []overlap) 
 	answers := r.answers()
 	answers = answers[max(0, len(answers)-mostTries):]
 	for _, c := range candidates {
-		var tried []overlap
-		for _, i := range slices.Backward(answers) {
-			for _, from := range r.placesOfAnswer(i, c) {
-				tried = append(tried, r.align(c, i, from))
-			}
-			for _, branch := range c.branches {
-				if r.sent[i].key == branch.messages[branch.end()].key && i < r.lastSaid() {
-					tried = append(tried, r.align(branch, i, branch.end()))
-				}
-			}
-		}
-		if len(tried) > 0 {
+		if tried := r.tryAnswers(answers, c); tried != nil {
 			overlaps = append(overlaps, slices.MinFunc(tried, betterFirst))
 		}
 	}
 	slices.Reverse(overlaps) // of two conversations that are alike, the one that has waited longer is the likelier to go on
 	slices.SortStableFunc(overlaps, betterFirst)
 	return overlaps
+}
+
+// tryAnswers aligns the request with a conversation at each of some of its answers, the last first, until one leaves no doubt.
+func (r *request) tryAnswers(answers []int, c *conversation) (tried []overlap) {
+	for _, i := range slices.Backward(answers) {
+		for _, from := range r.placesOfAnswer(i, c) {
+			o := r.align(c, i, from)
+			tried = append(tried, o)
+			if o.goesOnFromEnd() && o.matches[i].isExact && o.unexplained+o.gaps == 0 {
+				return tried
+			}
+		}
+		for _, branch := range c.branches {
+			if r.sent[i].key == branch.messages[branch.end()].key && i < r.lastSaid() {
+				tried = append(tried, r.align(branch, i, branch.end()))
+			}
+		}
+	}
+	return tried
 }
 
 // placesOfAnswer lists where a conversation may have the request's message i, the latest first.
