@@ -117,6 +117,14 @@ type lane struct {
 
 func (l lane) name() string { return strings.ToUpper(l.letter) }
 
+// uncountedCalls is about the calls of a watched application that its lane leaves out, or is empty.
+func (c Comparison) uncountedCalls(l lane) string {
+	if !l.Settings.IsRecorded() || c.Chat.Recording.SideCalls() == 0 {
+		return ""
+	}
+	return "This leaves out " + count(c.Chat.Recording.SideCalls(), "other call") + " on its bill, which may serve its memory too."
+}
+
 // explain says what memory did in the turn on show or, in a recording, at its request.
 func (l lane) explain(c Comparison) string {
 	if !l.Settings.IsRecorded() {

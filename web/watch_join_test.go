@@ -157,9 +157,10 @@ var joinings = []struct {
 	{
 		name: "an edit that sounds like a side call",
 		calls: []string{
-			firstTurn, firstTurn + " | " + secondTurn, firstTurn + " | u:Suggest a town | a:Faro.", "u:Suggest a town | a:Faro. | " + thirdTurn,
+			firstTurn, firstTurn + " | " + secondTurn, firstTurn + " | u:Suggest questions | a:Where?",
+			"u:Suggest questions | a:Where? | " + thirdTurn,
 		},
-		want: []string{firstTurn + " | u:Suggest a town | a:Faro. | " + thirdTurn},
+		want: []string{firstTurn + " | u:Suggest questions | a:Where? | " + thirdTurn},
 		bill: "reply replaced reply reply",
 	},
 	{
@@ -170,6 +171,34 @@ var joinings = []struct {
 		},
 		want: []string{threeTurns},
 		bill: "reply replaced reply other reply",
+	},
+	{
+		name:  "a user asks another agent for a suggestion",
+		calls: []string{"s:Greet. | " + firstTurn, "s:Sell. | " + firstTurn + " | u:Suggest a hotel | a:The Azul."},
+		want:  []string{firstTurn + " | u:Suggest a hotel | a:The Azul."},
+	},
+	{
+		name: "each question is rewritten first",
+		calls: []string{
+			"s:Use: rooms | " + firstTurn, "s:Write a standalone question. | " + firstTurn + " | u:I live in Braga. | a:Where is Braga?",
+			"s:Use: towns | " + firstTurn + " | " + secondTurn,
+		},
+		want: []string{firstTurn + " | " + secondTurn},
+		bill: "reply other reply",
+	},
+	{
+		name:  "context on both sides of the input",
+		calls: []string{`u:Answer "I am Ines." using: rooms | a:Hello, Ines.`, firstTurn + " | " + secondTurn},
+		want:  []string{firstTurn + " | " + secondTurn},
+	},
+	{
+		name: "a return to the first of many answers",
+		calls: []string{
+			"x@" + firstTurn, "x@u:I am Ines. | a:Two", "x@u:I am Ines. | a:Three", "x@u:I am Ines. | a:Four", "x@u:I am Ines. | a:Five",
+			"x@" + firstTurn + " | " + secondTurn,
+		},
+		want: []string{firstTurn + " | " + secondTurn},
+		bill: "reply replaced replaced replaced replaced reply",
 	},
 	{
 		name: "each input is checked first",

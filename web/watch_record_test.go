@@ -281,7 +281,8 @@ func TestContextCountsOnceInEveryLane(t *testing.T) {
 	if c.Title != "What is rule 0?" || totals.FullHistory < totals.Replies || totals.FullHistory > totals.Replies+10 {
 		t.Errorf("the chat %q sent its full history for %d tokens, and that is said to take %d", c.Title, totals.Replies, totals.FullHistory)
 	}
-	if first := c.History[0].Prompt().Text(); !strings.Contains(first, "a rule, a rule") || !strings.Contains(c.Bill()[0].Request(), "a rule,") {
+	first := c.History[0].Prompt().Text()
+	if !strings.Contains(first, "a rule, a rule") || !strings.Contains(c.Bill()[0].Request(), "a rule,") {
 		t.Errorf("the first prompt has lost its context: %s", first)
 	}
 	s.pageHas("/chats/"+c.ID, "Rewritten: 1 message", "no policy to name yet")
@@ -317,5 +318,19 @@ func TestADeletedAnswerIsNotFoundByItsID(t *testing.T) {
 		if got := written(s.onlyChat().Memory.Transcript.Messages()); got != "u:More | a:Noted, thank you (answer 2)." {
 			t.Errorf("%s was recorded as %s", next, got)
 		}
+	}
+}
+
+func TestThePagesSayWhatTheirFiguresLeaveOut(t *testing.T) {
+	t.Parallel()
+	s := newDictated(t)
+	s.play("", "s:Help. | "+firstTurn)
+	s.play("", "s:Help. Known: Ines. | "+firstTurn+" | "+secondTurn)
+	s.play("", "s:Help. | "+firstTurn+" | u:Give this chat a title | a:Greeting")
+	c := s.onlyChat()
+	s.pageHas("/chats/"+c.ID, "Its system prompt changes too")
+	s.pageHas("/chats/"+c.ID+"/compare", "This leaves out 1 other call")
+	if title := c.Bill()[2]; title.Turn != 2 {
+		t.Errorf("a call that was made after turn 2 is billed in turn %d", title.Turn)
 	}
 }

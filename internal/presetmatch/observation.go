@@ -16,9 +16,10 @@ type observation struct {
 	requests  map[int]request
 	shortened int
 	// isIrregular is true if some request does what no preset can: it leaves a gap, rewrites what was said, or adds a text.
-	isIrregular bool
-	summaries   []string
-	clear       memory.ClearTo
+	isIrregular        bool
+	instructionsChange bool
+	summaries          []string
+	clear              memory.ClearTo
 	// fewestKeptBySummary is the fewest messages that followed a new summary,
 	// and resultsSpared the fewest results that followed a cleared one.
 	fewestKeptBySummary, resultsSpared int
@@ -35,10 +36,13 @@ type request struct {
 
 func observe(t memory.Transcript) observation {
 	o := observation{transcript: t, requests: map[int]request{}, clear: memory.ClearOff, fewestKeptBySummary: len(t), resultsSpared: len(t)}
+	var before *memory.SentPrompt
 	for index, m := range t {
 		if m.Sent == nil {
 			continue
 		}
+		o.instructionsChange = o.instructionsChange || before != nil && !slices.Equal(systemTexts(before), systemTexts(m.Sent))
+		before = m.Sent
 		r := o.read(m.Sent)
 		o.requests[index] = r
 		if r.start > firstSaid(t) || r.startIsCut || r.cleared != nil || !isUnbroken(m.Sent) {
@@ -52,6 +56,15 @@ func observe(t memory.Transcript) observation {
 		}
 	}
 	return o
+}
+
+func systemTexts(sent *memory.SentPrompt) (texts []string) {
+	for _, s := range sent.Stretches {
+		if s.Text != nil && s.Text.Role == memory.System {
+			texts = append(texts, s.Text.Content)
+		}
+	}
+	return texts
 }
 
 // firstSaid passes over the empty input of a conversation that the assistant opens.

@@ -15,6 +15,8 @@ type Finding struct {
 	Requests, Shortened int
 	// Matches is empty if none is shortened, since every preset then fits with a high enough number.
 	Matches []Match
+	// InstructionsChange is true if the system prompt is not the same in every request. No match takes account of that.
+	InstructionsChange bool
 }
 
 // Match is a preset under which every request that was seen holds the same messages, clears the same results,
@@ -29,7 +31,7 @@ type Match struct {
 // Find takes a watched conversation, and the settings that have its instructions.
 func Find(ctx context.Context, t memory.Transcript, base memory.Settings) Finding {
 	seen := observe(t)
-	finding := Finding{Requests: len(seen.requests), Shortened: seen.shortened}
+	finding := Finding{Requests: len(seen.requests), Shortened: seen.shortened, InstructionsChange: seen.instructionsChange}
 	if seen.shortened == 0 || seen.isIrregular {
 		return finding
 	}

@@ -26,6 +26,8 @@ type Call struct {
 	Summary int
 
 	answer *memory.Message
+	// madeAt is how many messages the conversation had just after the call.
+	madeAt int
 	// conversation is what Sent refers to. It is nil for a Request, which refers to the recording's own.
 	conversation []*memory.Message
 }
@@ -42,9 +44,19 @@ func (c *Call) Branch() []*memory.Message {
 	return nil
 }
 
+// SideCalls counts the calls that are neither requests nor known summaries.
+func (r *Recording) SideCalls() (n int) {
+	for _, c := range r.Calls {
+		if c.Kind == SideCall || c.Kind == Replaced {
+			n++
+		}
+	}
+	return n
+}
+
 // Turn is the number of the turn in which, or after which, a call was made.
 func (r *Recording) Turn(c *Call) int {
-	return r.Transcript.TurnOf(min(c.Sent.At, len(r.Transcript)) - 1)
+	return r.Transcript.TurnOf(min(c.madeAt, len(r.Transcript)) - 1)
 }
 
 // Whole returns a call with every message that it sent.

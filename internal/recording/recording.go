@@ -72,7 +72,7 @@ func (r Recording) With(e *Entry) (*Recording, error) {
 	default:
 		call.conversation = withExchange(slices.Clip(r.said[:e.Keep]), e.Said, call.answer)
 	}
-	r.Calls = append(r.Calls, call)
+	call.madeAt, r.Calls = len(r.said), append(r.Calls, call)
 	return &r, nil
 }
 

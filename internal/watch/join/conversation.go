@@ -11,10 +11,10 @@ import (
 type conversation struct {
 	id string
 	*recording.Recording
+	// said is the conversation as the recording has it, and messages the same with what is worked out.
+	said     []*memory.Message
 	messages []*message
-	// prompts has, for each message, the prompt that it answered. That is nil unless it is an answer that was seen.
-	prompts []*memory.SentPrompt
-	last    *recording.Call
+	last     *recording.Call
 	// ownTexts are the keys of what the application added to its last request.
 	ownTexts []key
 	// summaries are the answers that the next prompt may hold as its summary, the newest first.
@@ -39,7 +39,7 @@ type possibleSummary struct {
 const (
 	// mostCallsBack allows for a summary that is written in the background, and comes into use some requests later.
 	mostCallsBack = 20
-	mostBranches  = 3
+	mostBranches  = 8
 )
 
 // newConversation takes what it can from old, which may be nil.
@@ -57,9 +57,8 @@ func newConversation(id string, r *recording.Recording, old *conversation) *conv
 
 // conversationOf shares the messages that a similar conversation has already. similar may be nil.
 func conversationOf(id string, r *recording.Recording, said []*memory.Message, similar *conversation) *conversation {
-	c := &conversation{id: id, Recording: r, last: r.CallOf(said[len(said)-1].Sent)}
+	c := &conversation{id: id, Recording: r, said: said, last: r.CallOf(said[len(said)-1].Sent)}
 	for i, m := range said {
-		c.prompts = append(c.prompts, m.Sent)
 		if similar != nil && i < len(similar.messages) && similar.messages[i].ChatMessage == m.Chat() {
 			c.messages = append(c.messages, similar.messages[i])
 		} else {
@@ -98,9 +97,9 @@ func (c *conversation) lastAsSummary() possibleSummary {
 // end is the index of the last message, which is an answer.
 func (c *conversation) end() int { return len(c.messages) - 1 }
 
-// lastInput is the index of the user's last message.
-func (c *conversation) lastInput() int {
-	return c.findBefore(c.end(), func(m *message) bool { return m.Role == memory.User })
+// inputBefore is the index of the user's last message before another.
+func (c *conversation) inputBefore(index int) int {
+	return c.findBefore(index, func(m *message) bool { return m.Role == memory.User })
 }
 
 // answerBeforeLast is an index, or nowhere.
@@ -110,9 +109,9 @@ func (c *conversation) answerBeforeLast() int {
 
 // requestsFrom lists the calls that were seen to give the answers from an index on.
 func (c *conversation) requestsFrom(index int) (calls []*recording.Call) {
-	for _, prompt := range c.prompts[index:] {
-		if prompt != nil {
-			calls = append(calls, c.CallOf(prompt))
+	for _, m := range c.said[index:] {
+		if m.Sent != nil {
+			calls = append(calls, c.CallOf(m.Sent))
 		}
 	}
 	return calls

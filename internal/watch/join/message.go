@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"memplay/memory"
 )
@@ -116,7 +117,8 @@ func (m *message) isDistinctive() bool {
 // isBareFormOf reports whether m is an input without the context that was put around it. An input that was merely cut short is not.
 func (m *message) isBareFormOf(input *message) bool {
 	before, after, isInside := strings.Cut(input.Content, m.Content)
-	startsWord := before == "" || unicode.IsSpace(rune(before[len(before)-1])) || before[len(before)-1] == '>'
-	endsLine := after == "" || after[0] == '\n' || after[0] == '<'
-	return m.Role == memory.User && m.Content != "" && m.key != input.key && isInside && startsWord && endsLine
+	previous, _ := utf8.DecodeLastRuneInString(before)
+	followsContext := before != "" && !unicode.IsLetter(previous) && !unicode.IsDigit(previous)
+	isOwnLine := before == "" && strings.HasPrefix(after, "\n")
+	return m.Role == memory.User && m.Content != "" && m.key != input.key && isInside && (followsContext || isOwnLine)
 }

@@ -76,7 +76,7 @@ func (r *request) tryAnswers(answers []int, c *conversation) (tried []overlap) {
 func (r *request) placesOfAnswer(i int, c *conversation) (places []int) {
 	answer, end := r.sent[i], c.end()
 	for j := end; j >= 0 && len(places) < mostTries; j-- {
-		if c.messages[j].key == answer.key && (c.prompts[j] != nil || r.isCertain()) {
+		if c.messages[j].key == answer.key && (c.said[j].Sent != nil || r.isCertain()) {
 			places = append(places, j)
 		}
 	}
@@ -141,15 +141,17 @@ func (o *overlap) take(i, j int, m *message) {
 
 // isBareLastInput reports whether m is the conversation's message j without the context that it had in its own turn, which is the last.
 func (o *overlap) isBareLastInput(m *message, j int) bool {
-	return o.messages[j].Role == memory.User && m.isBareFormOf(o.messages[j]) && j == o.lastInput() && o.goesOnFromEnd()
+	return o.messages[j].Role == memory.User && m.isBareFormOf(o.messages[j]) && j == o.inputBefore(o.end()) && o.goesOnFromEnd()
 }
 
-// keepingContext is for a call that starts no turn, and so may not change the last input. It sends a text in that one's place.
+// keepingContext is for a call that starts no turn, and so may not change the last input.
+// If it has that input without its context, that is kept as a text in the input's place.
 func (o *overlap) keepingContext() overlap {
 	kept := *o
 	kept.matches, kept.bareInput = slices.Clone(o.matches), nil
+	input := o.inputBefore(o.from)
 	for i, m := range kept.matches {
-		if o.bareInput != nil && m.index == o.bareInput.Index {
+		if m.index == input && input != nowhere && (o.bareInput != nil || o.said[input].WithContext != nil) {
 			kept.matches[i].isExact = false
 		}
 	}

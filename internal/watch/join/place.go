@@ -45,13 +45,13 @@ func (r *request) hasNewInput(o overlap) bool {
 	return hasRole(rest, memory.User) || hasRole(rest, memory.Tool)
 }
 
-// isKnownSideCall takes a request that looks like the next turn. It is a side call if it sounds like one, and either has
-// another setup or asks what an earlier call did that the application did not go on from.
+// isKnownSideCall takes a request that looks like the next turn. It is a side call if it says so and has another setup,
+// or if it sounds like one and asks what an earlier call did that the application did not go on from.
 func (r *request) isKnownSideCall(c *conversation) bool {
 	input := r.sent[r.lastSaid()]
 	askedTheSame := func(branch *conversation) bool { return branch.messages[branch.end()-1].key == input.key }
-	return input.Role == memory.User && input.soundsLikeSideCall() &&
-		(r.setup != setupOfCall(c.last) || slices.ContainsFunc(c.branches, askedTheSame))
+	return r.setup != setupOfCall(c.last) && r.saysItIsSideCall(c) ||
+		input.soundsLikeSideCall() && slices.ContainsFunc(c.branches, askedTheSame)
 }
 
 // placeOnBranch takes a request that goes on from an answer which had been left out of the conversation.
@@ -59,7 +59,7 @@ func (r *request) isKnownSideCall(c *conversation) bool {
 func (r *request) placeOnBranch(o overlap) Placement {
 	parted := 0
 	for _, call := range o.Calls {
-		if at := call.Sent.At; call.Kind == recording.Request && (at > o.end() || o.prompts[at] != call.Sent) {
+		if at := call.Sent.At; call.Kind == recording.Request && (at > o.end() || o.said[at].Sent != call.Sent) {
 			parted++
 		}
 	}
@@ -72,17 +72,20 @@ func (r *request) placeOnBranch(o overlap) Placement {
 // placeBeforeEnd takes a request that goes on from an earlier answer than the last.
 // Without a name, what came after that answer is replaced only on good evidence, because a new conversation loses nothing.
 func (r *request) placeBeforeEnd(o overlap) Placement {
-	before := o.CallOf(o.prompts[o.from])
+	before := o.CallOf(o.said[o.from].Sent)
 	hasOtherSetup := before != nil && r.setup != setupOfCall(before) && r.setup != setupOfCall(o.last)
+	saysItIsSideCall := r.saysItIsSideCall(o.conversation)
 	switch {
 	case !r.hasNewInput(o):
 		return r.asSideCall(o)
-	case r.asksAgain(o) && !hasOtherSetup, r.showsLaterCallsWereNoTurns(o):
+	case r.asksAgain(o) && (!hasOtherSetup || !saysItIsSideCall):
 		return r.asRequest(o)
-	case hasOtherSetup, r.sent[r.lastSaid()].soundsLikeSideCall():
+	case saysItIsSideCall:
 		return r.asSideCall(o)
-	case r.Conversation != "":
+	case r.Conversation != "", r.showsLaterCallsWereNoTurns(o):
 		return r.asRequest(o)
+	case hasOtherSetup:
+		return r.asSideCall(o)
 	}
 	return r.asNew(remarkUnlike, o.id)
 }
@@ -104,5 +107,5 @@ func (r *request) showsLaterCallsWereNoTurns(o overlap) bool {
 		return true
 	}
 	hasSameSetup := func(call *recording.Call) bool { return call != nil && setupOfCall(call) == r.setup }
-	return hasSameSetup(o.CallOf(o.prompts[o.from])) && !slices.ContainsFunc(later, hasSameSetup)
+	return hasSameSetup(o.CallOf(o.said[o.from].Sent)) && !slices.ContainsFunc(later, hasSameSetup)
 }

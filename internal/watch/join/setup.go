@@ -20,8 +20,7 @@ type setup struct {
 func setupOf(model, tools string, first memory.ChatMessage) setup {
 	s := setup{model: model, hasTools: tools != ""}
 	if first.Role == memory.System {
-		const enough = 400
-		start := strings.FieldsFunc(first.Content[:min(len(first.Content), enough)], func(r rune) bool { return !unicode.IsLetter(r) })
+		start := strings.FieldsFunc(startOf(first.Content), func(r rune) bool { return !unicode.IsLetter(r) })
 		s.instructions = opening(strings.Join(start, ""))
 	}
 	return s
@@ -37,16 +36,35 @@ func setupOfCall(call *recording.Call) setup {
 
 // These words never decide by themselves. They choose between two readings of a call, which a later request can correct.
 var (
-	summaryWords  = regexp.MustCompile(`(?i)summar|condense|\bcompact|\brecap\b|résumer|zusammenfass|要約|摘要|总结`)
-	sideCallWords = regexp.MustCompile(summaryWords.String() + `|\btitles?\b|follow.?up|suggest|classif|moderat`)
+	summaryWords      = regexp.MustCompile(`(?i)summar|condense|\bcompact|\brecap\b|résumer|zusammenfass|要約|摘要|总结`)
+	taskWords         = regexp.MustCompile(`(?i)\btitles?\b|\btags\b|follow.?up|classif|moderat|standalone`)
+	sideCallWords     = regexp.MustCompile(summaryWords.String() + "|" + taskWords.String() + "|suggest")
+	conversationWords = regexp.MustCompile(`(?i)\b(?:chat|conversation|dialogue|history|messages|questions|above|so far)\b`)
 )
 
 func (m *message) speaksOfSummary() bool { return summaryWords.MatchString(m.Content) }
 
-func (m *message) soundsLikeSideCall() bool { return sideCallWords.MatchString(m.Content) }
+func (m *message) soundsLikeSideCall() bool {
+	return m.Role != memory.Tool && sideCallWords.MatchString(m.Content)
+}
 
-// soundsLikeSideCall looks at the last message, and at the instructions if those are not the conversation's own.
+// otherInstructions is the start of the system prompt if that is not the conversation's own, and is otherwise empty.
+func (r *request) otherInstructions(c *conversation) string {
+	if r.setup.instructions == "" || r.setup.instructions == setupOfCall(c.last).instructions {
+		return ""
+	}
+	return startOf(r.sent[0].Content)
+}
+
+func startOf(instructions string) string { return instructions[:min(len(instructions), 400)] }
+
+// soundsLikeSideCall is enough beside other evidence, such as a quote.
 func (r *request) soundsLikeSideCall(c *conversation) bool {
-	hasOtherInstructions := r.setup.instructions != "" && r.setup.instructions != setupOfCall(c.last).instructions
-	return r.sent[r.lastSaid()].soundsLikeSideCall() || hasOtherInstructions && r.sent[0].soundsLikeSideCall()
+	return r.sent[r.lastSaid()].soundsLikeSideCall() || sideCallWords.MatchString(r.otherInstructions(c))
+}
+
+// saysItIsSideCall is stricter, because users also ask for a suggestion or a summary, and a system prompt may hold a summary.
+func (r *request) saysItIsSideCall(c *conversation) bool {
+	input := r.sent[r.lastSaid()]
+	return input.soundsLikeSideCall() && conversationWords.MatchString(input.Content) || taskWords.MatchString(r.otherInstructions(c))
 }
