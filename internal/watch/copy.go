@@ -50,6 +50,7 @@ func newCopy(api wire.API, r *http.Request, take func(*callCopy)) *callCopy {
 		api: api, session: strings.TrimSpace(r.Header.Get(SessionHeader)), secrets: secretsOf(r),
 		retries: max(0, retries), requestEncoding: r.Header.Get("Content-Encoding"),
 	}
+	c.request.data = make([]byte, 0, min(max(0, r.ContentLength), MaxBody))
 	c.finish = sync.OnceFunc(func() {
 		c.took = time.Since(started)
 		take(c)

@@ -22,6 +22,8 @@ type overlap struct {
 	unexplained, contradicting int
 	// gaps counts the places where it passes over messages, and sameOwnTexts the texts that the last request had too.
 	gaps, sameOwnTexts int
+	// mayGiveUp lets the matching end early, once the overlap is plainly with another conversation.
+	mayGiveUp bool
 	// bareInput may be nil.
 	bareInput *recording.BareInput
 }
@@ -37,6 +39,9 @@ const nowhere = -1
 
 // mostTries bounds the answers of a request that are looked for, and the places at which each is tried.
 const mostTries = 4
+
+// mostContradicting keeps the matching quick when every conversation has the same answers.
+const mostContradicting = 3
 
 // overlapsWith returns the best overlap with each of the conversations that has one, the best first.
 func (r *request) overlapsWith(candidates []*conversation) (overlaps []overlap) {
@@ -92,6 +97,7 @@ func (r *request) placesOfAnswer(i int, c *conversation) (places []int) {
 func (r *request) align(c *conversation, i, from int) overlap {
 	o := overlap{conversation: c, from: from, matches: make([]match, i+1)}
 	o.take(i, from, r.sent[i])
+	o.mayGiveUp = !r.isCertain()
 	o.alignBefore(r.sent, i, from)
 	return o
 }
@@ -100,6 +106,9 @@ func (r *request) align(c *conversation, i, from int) overlap {
 func (o *overlap) alignBefore(sent []*message, i, j int) {
 	for i, j = i-1, j-1; i >= 0; i-- {
 		o.matches[i] = match{index: nowhere}
+		if o.mayGiveUp && o.contradicting >= mostContradicting && o.isMuchContradicted() {
+			return
+		}
 		if first := o.firstOfJoined(sent, i, j); first < i {
 			for k := first; k <= i; k++ {
 				o.matches[k] = match{index: j, isExact: true}
@@ -166,8 +175,10 @@ func (o *overlap) find(m *message, j int) int {
 	case m.key == o.messages[j].key || m.sharesCallWith(o.messages[j]) || o.isBareLastInput(m, j):
 		return j
 	}
-	if earlier := o.findBefore(j, func(said *message) bool { return m.sharesCallWith(said) }); earlier != nowhere {
-		return earlier
+	if m.callID() != "" {
+		if earlier := o.findBefore(j, m.sharesCallWith); earlier != nowhere {
+			return earlier
+		}
 	}
 	if earlier := o.findBefore(j, func(said *message) bool { return m.key == said.key }); earlier != nowhere {
 		return earlier
@@ -237,8 +248,10 @@ func (o *overlap) detour() int {
 func (o *overlap) isConvincing() bool {
 	answer, found := o.messages[o.from], o.exact+o.sameIDs
 	saidOnce := o.findBefore(o.from-1, func(m *message) bool { return m.key == answer.key }) == nowhere
-	if saidOnce && answer.isDistinctive() && 2*o.contradicting < found {
+	if saidOnce && answer.isDistinctive() && !o.isMuchContradicted() {
 		return true
 	}
 	return o.contradicting == 0 && o.unexplained < found
 }
+
+func (o *overlap) isMuchContradicted() bool { return 2*o.contradicting >= o.exact+o.sameIDs }
