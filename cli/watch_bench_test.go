@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -108,28 +109,32 @@ func startWatching(b *testing.B, upstream string) (server process, db string) {
 	return startServer(b, memtest.NewProvider(b), db, "--watch", upstream), db
 }
 
-// BenchmarkWatchFirstByte makes each call of ten conversations twice, directly and through memplay, which records the one before meanwhile.
+// BenchmarkWatchFirstByte makes each call of ten conversations through memplay, and then twice directly.
 func BenchmarkWatchFirstByte(b *testing.B) {
 	const conversations, turns = 10, 100
 	upstream := streamWords(b, func() {}, 100*time.Microsecond)
 	for b.Loop() {
 		server, _ := startWatching(b, upstream)
-		var added []time.Duration
+		// noise is the difference between two direct calls, which is what the machine adds by itself.
+		var added, noise []time.Duration
 		for n := range conversations {
 			app := newWatchedApp(fmt.Sprint("user ", n))
 			for range turns {
 				app.addInput()
 				through, err := app.call(b, server.url+"/watch")
 				direct, directErr := app.call(b, upstream)
-				if err != nil || directErr != nil {
-					b.Fatal(err, directErr)
+				again, againErr := app.call(b, upstream)
+				if err := cmp.Or(err, directErr, againErr); err != nil {
+					b.Fatal(err)
 				}
 				app.addAnswer()
-				added = append(added, through-direct)
+				added, noise = append(added, through-again), append(noise, direct-again)
 			}
 		}
 		server.checkRecorded(b, conversations, turns)
 		slices.Sort(added)
+		slices.Sort(noise)
+		b.ReportMetric(noise[len(noise)*95/100].Seconds()*1000, "p95-noise-ms")
 		b.ReportMetric(added[len(added)/2].Seconds()*1000, "p50-added-ms")
 		b.ReportMetric(added[len(added)*95/100].Seconds()*1000, "p95-added-ms")
 	}
