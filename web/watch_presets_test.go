@@ -58,7 +58,7 @@ func (s *server) actOut(said memory.Transcript, settings memory.Settings) (token
 // toolConversations are one of our own and, if they are at hand, the recorded ones of an airline's agent. Each ends with an answer.
 func toolConversations(t *testing.T) (all []memory.Transcript) {
 	var own memory.Transcript
-	for n := range 12 {
+	for n := range 20 {
 		id := fmt.Sprintf("call_%012d", n)
 		own = own.AppendTurn(
 			memory.NewMessage(memory.User, fmt.Sprintf("Where is my order number %d, please?", 7000+n)),
