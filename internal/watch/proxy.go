@@ -52,7 +52,8 @@ func (w *Watcher) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 
 // take queues the copy of a call that has ended.
 func (w *Watcher) take(call *callCopy) {
-	if !w.queue.add(call) {
+	hadRoom := w.queue.add(call)
+	if !hadRoom {
 		w.activity.missed("calls came faster than they could be stored")
 		w.activity.ended()
 	}
