@@ -115,7 +115,7 @@ func BenchmarkWatchFirstByte(b *testing.B) {
 	upstream := streamWords(b, func() {}, 100*time.Microsecond)
 	for b.Loop() {
 		server, _ := startWatching(b, upstream)
-		// noise is the difference between two direct calls, which is what the machine adds by itself.
+		// noise is the difference between two direct calls. memplay is still recording during the first, so the second is the baseline.
 		var added, noise []time.Duration
 		for n := range conversations {
 			app := newWatchedApp(fmt.Sprint("user ", n))

@@ -23,6 +23,7 @@ type overlap struct {
 	// gaps counts the places where it passes over messages, and sameOwnTexts the texts that the last request had too.
 	gaps, sameOwnTexts int
 	// mayGiveUp lets the matching end early, once the overlap is plainly with another conversation.
+	// The earlier matches are then left unset, and the overlap is not convincing.
 	mayGiveUp bool
 	// bareInput may be nil.
 	bareInput *recording.BareInput
@@ -95,9 +96,8 @@ func (r *request) placesOfAnswer(i int, c *conversation) (places []int) {
 
 // align takes the request's message i for the conversation's message from, and works back from there.
 func (r *request) align(c *conversation, i, from int) overlap {
-	o := overlap{conversation: c, from: from, matches: make([]match, i+1)}
+	o := overlap{conversation: c, from: from, matches: make([]match, i+1), mayGiveUp: !r.isCertain()}
 	o.take(i, from, r.sent[i])
-	o.mayGiveUp = !r.isCertain()
 	o.alignBefore(r.sent, i, from)
 	return o
 }
