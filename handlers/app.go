@@ -55,7 +55,7 @@ type App struct {
 func New(config Config) *App {
 	drawnPanels, _ := lru.New[panelsKey, func() (template.HTML, error)](16) // fails only on a size below 1
 	return &App{
-		config: config.withConfiguredPrices(), labCache: experiment.NewCache(), drawnPanels: drawnPanels,
+		config: config, labCache: experiment.NewCache(), drawnPanels: drawnPanels,
 		connector: connect.New(config.Chats.Models()), collections: collection.NewLibrary(config.Chats),
 	}
 }

@@ -20,8 +20,6 @@ type Tuner struct {
 	Unpriced []string
 	// Calls is how many calls to real models wait for the user to confirm them.
 	Calls int
-	// Deprecated: The page itself tells whether a sweep is running.
-	Running bool
 }
 
 func (t Tuner) title() string { return "Tune: " + title(t.Chat.Head) }

@@ -91,7 +91,8 @@ func TestAPreviewSpendsOnlyWhenAllowedAndOnlyOnce(t *testing.T) {
 		if preview, err := r.Preview(ctx, s.Chat); err != nil || preview.Output != want || s.Memory.State != before {
 			t.Fatalf("got %q, %v; want %q and memory unchanged", preview.Output, err, want)
 		}
-		s.now(r.WritePreview(ctx, s.ID))
+		previewed, _, err := r.NextSummary(ctx, s.ID)
+		s.now(previewed, err)
 	}
 	s.facts(1)
 	if !s.Last().Fold.Call.Cached || len(r.provider.Summaries()) != 1 || len(s.Bill()) != 3+1+1 {

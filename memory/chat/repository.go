@@ -23,7 +23,6 @@ type repository struct {
 	defaults memory.Settings
 	// chosenModels replace those of defaults for the person who runs the server, once they have connected some.
 	chosenModels *atomic.Pointer[ModelChoice]
-	prices       releasedPrices
 	ttl          time.Duration
 	now          func() time.Time
 

@@ -21,9 +21,6 @@ type Config struct {
 	Defaults memory.Settings
 	// TTL is how long a chat may be idle. With 0, only chats that have their own expire.
 	TTL time.Duration
-
-	// Deprecated: Set Prices in handlers.Config.
-	Prices releasedPrices
 }
 
 // Service is all that one person can do with their chats. It reads them itself, and has a part for each kind of change.
@@ -55,11 +52,11 @@ func NewService(c Config) *Service {
 		searcher:     c.Searcher,
 		defaults:     c.Defaults,
 		chosenModels: &atomic.Pointer[ModelChoice]{},
-		prices:       c.Prices,
-		ttl:          c.TTL,
-		now:          time.Now,
-		locks:        &keylock.Locks[Ref]{},
-		open:         sizedcache.New[Ref](openChatsBudget, (*Chat).heapSize),
+
+		ttl:   c.TTL,
+		now:   time.Now,
+		locks: &keylock.Locks[Ref]{},
+		open:  sizedcache.New[Ref](openChatsBudget, (*Chat).heapSize),
 	})
 }
 
@@ -72,17 +69,12 @@ type Person struct {
 	Quota int
 	// CheckSeat fails if they have lost their place in a workshop.
 	CheckSeat func(context.Context) error
-
-	// Deprecated: Use Limiter.
-	Gate model.Limiter
-	// Deprecated: Use Scheduler.
-	Pace releasedPace
 }
 
 // For returns the service of another person, over the same store.
 func (s *Service) For(p Person) *Service {
 	theirs := *s.repository
-	theirs.person = p.withPresentNames()
+	theirs.person = p
 	return serviceOver(theirs)
 }
 

@@ -26,9 +26,6 @@ type Replayer struct {
 	// Scheduler may be nil.
 	Scheduler memory.Scheduler
 
-	// Deprecated: Use Scheduler.
-	Pace Pace
-
 	client model.Client
 	notes  *sharedNotes
 }
@@ -71,7 +68,7 @@ func (r *Replayer) Forecast(ctx context.Context, all ...memory.Settings) (int, e
 			continue
 		}
 		roles, known := r.freshClient().DryRun(&forecast), forecast.Calls()
-		if _, err := dry.play(ctx, settings, roles, r.scheduler(), func(memory.Turn, []int) error { return nil }); err != nil {
+		if _, err := dry.play(ctx, settings, roles, r.Scheduler, func(memory.Turn, []int) error { return nil }); err != nil {
 			return 0, err
 		}
 		// Under rules, a summary's size decides when the next is made. So with one unknown, any request may need a call.
@@ -96,7 +93,7 @@ func (r *Replayer) schedulerFor(settings memory.Settings, spending model.Spendin
 	if spending == model.MayCall && CallsRealModels(settings) {
 		return nil
 	}
-	return r.scheduler()
+	return r.Scheduler
 }
 
 // play is the one loop behind replays, forecasts and sweeps.

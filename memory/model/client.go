@@ -19,9 +19,6 @@ type Client struct {
 	Owner    string
 	Index    *recall.Index
 	Searcher memory.Searcher
-
-	// Deprecated: Use Limiter.
-	Gate Limiter
 }
 
 // Spending says whether a memory call that is not cached may be made.

@@ -25,8 +25,8 @@ func (BudgetError) Is(target error) bool { return target == error(memory.ErrOver
 // model returns an offered model, whose calls go through the limiter if there is one.
 func (c Client) model(spec string) (Model, error) {
 	m, err := c.Catalog.Get(spec)
-	if unlimited, ok := m.(roles); ok && c.limiter() != nil {
-		return roles{completer: limited{completer: unlimited.completer, limiter: c.limiter()}, spec: spec}, nil
+	if unlimited, ok := m.(roles); ok && c.Limiter != nil {
+		return roles{completer: limited{completer: unlimited.completer, limiter: c.Limiter}, spec: spec}, nil
 	}
 	return m, err
 }

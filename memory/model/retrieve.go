@@ -132,7 +132,7 @@ func (c *clientRun) fill(ctx context.Context, s *memory.Settings, batch []*embed
 	var answer embedded
 	started := time.Now()
 	err := c.unlessGivenUp(memory.ForEmbedding, func() (err error) {
-		answer, err = c.Catalog.embedAll(ctx, c.limiter(), s.Embedder, texts)
+		answer, err = c.Catalog.embedAll(ctx, c.Limiter, s.Embedder, texts)
 		return err
 	})
 	call := memory.Call{Usage: answer.usage, Took: time.Since(started), Failure: memory.FailureOf(err), Retried: answer.retried}
