@@ -105,6 +105,13 @@ func check(ctx context.Context, args []string, env Env) error {
 	if err := s.prepare(ctx, c, s.settings); err != nil {
 		return err
 	}
+	calls, err := c.Forecast(ctx, s.settings)
+	if err != nil {
+		return err
+	}
+	if calls > 0 {
+		s.announce(calls)
+	}
 	judgement, err := c.Judge(ctx, s.settings)
 	if err != nil {
 		return err
@@ -116,15 +123,15 @@ func check(ctx context.Context, args []string, env Env) error {
 	if err != nil {
 		return err
 	}
-	limits.Prices, limits.OfNeeds = s.pricesFor(s.settings), c.OfNeeds()
+	limits.Prices, limits.OfNeeds = s.prices, c.OfNeeds()
 	result := c.Check(judgement, asked, limits)
 	if o.json {
 		err = printJSON(env.Stdout, result.JSON())
 	} else {
 		err = printCheck(env.Stdout, result)
 	}
-	s.printCaveats(len(limits.Prices) > 0, s.settings)
-	s.warnAboutModels(s.settings, result.PeakPrompt)
+	s.printCaveat(s.settings)
+	s.warnAboutModels(s.settings, result.PeakInput)
 	junitErr := o.writeJUnit(result)
 	return cmp.Or(err, junitErr, failureOf(result))
 }
@@ -168,6 +175,7 @@ func printCheck(w io.Writer, c collection.Check) error {
 		out.WriteString("\n")
 	}
 	fmt.Fprintf(&out, "%s\n%s\n", c.Settings.Label(), c.Limits.Describe(c.Result))
+	printCost(&out, c.Result, c.Limits.Prices, c.Accuracy)
 	fmt.Fprintln(&out, lab.ReplayCaveat)
 	printAsked(&out, c.Asked)
 	out.WriteString("\n")

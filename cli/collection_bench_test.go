@@ -122,3 +122,14 @@ func BenchmarkTuneAgainstLangChain(b *testing.B) {
 		b.ReportMetric((trimming+clearing)/ours.Seconds(), "times-faster")
 	}
 }
+
+func BenchmarkTuneAgentLogs(b *testing.B) {
+	folder := os.Getenv("MEMPLAY_TEST_POLICIES")
+	if folder == "" {
+		b.Skip("set MEMPLAY_TEST_POLICIES to a folder with claude-code")
+	}
+	for b.Loop() {
+		_, ended := timeTune(b, filepath.Join(folder, "claude-code"))
+		b.ReportMetric(float64(ended.SysUsage().(*syscall.Rusage).Maxrss)/1024, "peak-MB")
+	}
+}

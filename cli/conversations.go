@@ -40,6 +40,9 @@ func (o collectionOptions) openCollection(ctx context.Context, command string, s
 	case s.conversation > 0 && !isOne:
 		return nil, memory.InputError("--conversation takes one conversation of one file, so it does not go with --all or with other files")
 	}
+	if !s.Changed("instructions") { // the application sent none of ours
+		s.settings.Instructions = ""
+	}
 	read := o.readMany
 	if isOne {
 		read = readAlone
@@ -61,6 +64,13 @@ func (o collectionOptions) openCollection(ctx context.Context, command string, s
 	if len(c.Survey.Listed) == 0 {
 		return nil, memory.InputError("no conversation could be read")
 	}
+	if !isOne && s.shapingFlags() == nil && c.Survey.Traffic().HasRecordings {
+		s.settings = s.settings.Recorded()
+	}
+	if err := s.suitTo(c.Survey.Traffic()); err != nil {
+		return nil, err
+	}
+	c.Prices = s.prices
 	if passedOver := c.Survey.NeedsPassedOver; passedOver > 0 && !o.needs {
 		const notice = "A conversation with probes is judged by those alone, which leaves out %s. Run again with --needs to judge by needs.\n"
 		fmt.Fprintf(s.env.Stderr, notice, prose.Count(passedOver, "need"))
@@ -106,23 +116,13 @@ func printNotices(s *study, survey collection.Survey) {
 	}
 }
 
-// prepare readies a collection for work with some settings. It says how many calls that needs, and shows progress from then on.
+// prepare readies a collection for work with some settings, and shows progress from then on.
 func (s *study) prepare(ctx context.Context, c *collection.Collection, all ...memory.Settings) error {
-	if c.Suggests() {
+	if c.Suggests() && !c.Alone {
 		fmt.Fprintln(s.env.Stderr, collection.SuggestedNotice)
 	}
-	c.Report = s.progressEvery(progressInterval)
-	if !lab.CallsRealModels(all...) {
-		return nil
-	}
-	if err := s.openCache(ctx); err != nil {
-		return err
-	}
-	c.Client = s.client
-	calls, err := c.Forecast(ctx, all...)
-	if calls > 0 {
-		s.announce(calls)
-	}
+	err := s.openCacheFor(ctx, all...)
+	c.Client, c.Report = s.client, s.progressEvery(progressInterval)
 	return err
 }
 
@@ -136,7 +136,7 @@ func (s *study) progressEvery(interval time.Duration) func(collection.Progress) 
 			return
 		}
 		last = time.Now()
-		line := prose.Number(p.Done) + " of " + prose.Count(p.Total, "conversation") + " done"
+		line := p.String()
 		if p.Calls > 0 {
 			line += ", with " + prose.Count(p.Calls, "call")
 		}
@@ -144,12 +144,9 @@ func (s *study) progressEvery(interval time.Duration) func(collection.Progress) 
 	}
 }
 
-// printCaveats says what the models and prices of these settings leave out of their figures.
-func (s *study) printCaveats(priced bool, all ...memory.Settings) {
+// printCaveat says what the built-in model's summaries do not show, if any of the settings have them.
+func (s *study) printCaveat(all ...memory.Settings) {
 	if caveat := lab.Caveat(all...); caveat != "" {
 		fmt.Fprintln(s.env.Stderr, caveat)
-	}
-	if priced {
-		fmt.Fprintln(s.env.Stderr, lab.CostCaveat(s.settings))
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
-	"memplay/memory/lab"
+	"memplay/memory/cost"
 	"memplay/memory/model"
 	"memplay/memory/search"
 	"memplay/storage"
@@ -36,7 +36,9 @@ type flags struct {
 	priceList    []string
 	priceAs      string
 	providerURLs []string
-	prices       lab.Prices // set by client
+	// These are set by client. offered has the specs of its models, and pricedByName those that --price names.
+	prices                cost.Prices
+	offered, pricedByName []string
 
 	variables []string // the flags that MEMPLAY_* can set
 }
@@ -59,10 +61,12 @@ func newFlags(env Env, usage string, own func(*pflag.FlagSet), ownVariables ...s
 	const providerURLHelp = "Reach a provider at another address, as `PROVIDER=URL`. Repeatable; it wins over the provider's variable"
 	f.StringArrayVar(&f.providerURLs, "provider-url", nil, providerURLHelp)
 	f.DurationVar(&f.timeout, "timeout", 2*time.Minute, "How long a model may stay silent")
-	const priceHelp = "What a million tokens cost, as `[SPEC=]INPUT,CACHED,OUTPUT[,WRITE]`; without SPEC, on the default model. " +
+	const priceHelp = "What a million tokens cost, as `[SPEC=]INPUT,CACHED,OUTPUT[,WRITE]`; without SPEC, on the model that replies. " +
 		"Repeatable (default: the listed price)"
 	f.StringArrayVar(&f.priceList, "price", nil, priceHelp)
-	f.StringVar(&f.priceAs, "price-as", "", "Price the built-in model as this listed `MODEL`, such as gpt-6-luna, without calling it")
+	const priceAsHelp = "Price recorded replies and the built-in model as this listed `MODEL`, without calling it " +
+		"(default: the recorded model, else " + cost.StandIn + ")"
+	f.StringVar(&f.priceAs, "price-as", "", priceAsHelp)
 	f.variables = slices.Concat(ownVariables, []string{"db", "model", "summarizer", "embedder", "search", "timeout", "price", "price-as"})
 
 	for _, field := range memory.Fields {
@@ -104,6 +108,16 @@ func (f *flags) applyTyped(s *memory.Settings) error {
 		field, _ := memory.FieldNamed(name)
 		return field.Get(f.typed), field.Control != memory.ModelSpec && f.Changed(flagName(field))
 	})
+}
+
+// shapingFlags names the flags that were given and that shape memory.
+func (f *flags) shapingFlags() (names []string) {
+	for _, field := range memory.Fields {
+		if field.ShapesPolicy() && f.Changed(flagName(field)) {
+			names = append(names, "--"+flagName(field))
+		}
+	}
+	return names
 }
 
 // warnOfIgnoredSettings names the flags that do nothing under the preset, since its library may use their names for other things.
@@ -167,7 +181,8 @@ func (f *flags) client() (client model.Client, err error) {
 		return client, err
 	}
 	f.settings.Embedder = client.Catalog.EmbedderSpec()
-	if err := f.readPrices(client.Catalog); err != nil {
+	f.offered = client.Catalog.Priceable()
+	if err := f.readPrices(); err != nil {
 		return client, err
 	}
 	client.Searcher, err = search.New(f.search, f.env.Getenv)

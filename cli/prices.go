@@ -4,25 +4,28 @@ import (
 	"slices"
 	"strings"
 
+	"memplay/internal/modeltable"
 	"memplay/internal/prices"
 	"memplay/memory"
-	"memplay/memory/lab"
-	"memplay/memory/model"
+	"memplay/memory/cost"
 )
 
 // readPrices takes in --price-as and --price.
-func (f *flags) readPrices(models *model.Catalog) (err error) {
+func (f *flags) readPrices() (err error) {
 	if f.settings.PriceAs, err = prices.ParseListed(f.priceAs); err != nil {
 		return err
 	}
 	if f.priceAs != "" && !slices.Contains(memory.New(f.settings).Models(), memory.Builtin) {
 		return memory.Invalid("--price-as prices the built-in model, and --model names %s; leave one of them out", f.settings.Model)
 	}
-	priceable := append(models.Priceable(), strings.Fields(f.settings.PriceAs)...)
 	for _, text := range f.priceList {
 		spec, list := f.settings.Model, text
 		if i := strings.LastIndex(text, "="); i >= 0 {
-			spec, list = text[:i], text[i+1:]
+			spec, list = modeltable.SpecOf(text[:i]), text[i+1:]
+			if slices.Contains(f.offered, text[:i]) {
+				spec = text[:i]
+			}
+			f.pricedByName = append(f.pricedByName, spec)
 		}
 		amounts := strings.Split(list, ",")
 		if len(amounts) == 3 {
@@ -33,13 +36,7 @@ func (f *flags) readPrices(models *model.Catalog) (err error) {
 				"and a fourth if a cache write costs more, not %q"
 			return memory.Invalid(message, text)
 		}
-		if !slices.Contains(priceable, spec) {
-			return memory.Invalid("--price names %q, which is none of the models here: %s", spec, strings.Join(priceable, ", "))
-		}
-		price, err := lab.ParsePrice(f.settings.PricedAs(spec), amounts[0], amounts[1], amounts[2])
-		if err == nil {
-			price, err = price.WithWritten(amounts[3])
-		}
+		price, err := prices.Amounts{Input: amounts[0], Cached: amounts[1], Output: amounts[2], Written: amounts[3]}.Parse(f.settings.PricedAs(spec))
 		if err != nil {
 			return err
 		}
@@ -48,7 +45,21 @@ func (f *flags) readPrices(models *model.Catalog) (err error) {
 	return nil
 }
 
-// pricesFor returns the prices of the flags, and the listed ones of the other models that the settings call.
-func (f *flags) pricesFor(all ...memory.Settings) lab.Prices {
-	return prices.WithListed(f.prices, lab.PricedModels(all...))
+// priceRecordedModels takes the models that the conversations name, if there are any. It gives them the price of the built-in model,
+// which stands for their replies, and refuses a price for a model that nothing here uses.
+func (f *flags) priceRecordedModels(logged []string) error {
+	priceable := slices.Concat(f.offered, strings.Fields(f.settings.PriceAs))
+	ofReplies, isGiven := f.prices.Given(memory.Builtin)
+	for _, spec := range logged {
+		ofReplies.Model, priceable = spec, append(priceable, spec)
+		if isGiven {
+			f.prices = append(cost.Prices{ofReplies}, f.prices...) // a price that names the model wins
+		}
+	}
+	for _, spec := range f.pricedByName {
+		if _, listed := modeltable.Of(spec); !slices.Contains(priceable, spec) && !listed {
+			return memory.Invalid("--price names %q, which is none of the models here: %s", spec, strings.Join(priceable, ", "))
+		}
+	}
+	return nil
 }

@@ -14,16 +14,12 @@ import (
 func replayWithCost(t *testing.T, getenv func(string) string, file, flags string) lab.ReplayJSON {
 	t.Helper()
 	args := append([]string{"replay", "-", "--json", "--db", filepath.Join(t.TempDir(), "cache.db")}, strings.Fields(flags)...)
-	out := run(t, getenv, file, args...).replay(t)
-	if out.Cost == nil {
-		t.Fatalf("%s gives no cost", flags)
-	}
-	return out
+	return run(t, getenv, file, args...).replay(t)
 }
 
 func wantMillionths(t *testing.T, what string, out lab.ReplayJSON, want float64) {
 	t.Helper()
-	if got := *out.Cost * 1e6; math.Abs(got-want) > 0.001 {
+	if got := out.Cost * 1e6; math.Abs(got-want) > 0.001 {
 		t.Errorf("%s costs %.3f millionths of a dollar, want %.3f", what, got, want)
 	}
 }
@@ -48,10 +44,16 @@ func TestAReplayIsPricedAsAListedModelByItsOwnCacheRule(t *testing.T) {
 	first, second := float64(claude.Turns[0].Prompt.Tokens), float64(claude.Turns[1].Prompt.Tokens)
 	output := 10 * float64(claude.Totals.OutputTokens)
 	const framing = 3 // which ends a prompt, so that the next does not share it
-	wantMillionths(t, "Claude", claude, 2*(first+second)+output)
-	shared := first - framing
-	wantMillionths(t, "Claude with marks", replay("claude-sonnet-5-5 --cache-marks"), 0.1*shared+2.5*(first+second-shared)+output)
-	wantMillionths(t, "OpenAI", replay("gpt-6.2-sol"), 0.1*1920+2.5*(first+second-1920)+output)
+	shared, uncached := first-framing, replay("claude-sonnet-5-5 --cache-marks=false")
+	cached, marked := 0.1*shared+2.5*(first+second-shared)+output, replay("claude-sonnet-5-5 --cache-marks")
+	wantMillionths(t, "Claude", claude, cached)
+	wantMillionths(t, "Claude with marks", marked, cached)
+	wantMillionths(t, "Claude without", uncached, 2*(first+second)+output)
+	if claude.Uncached == nil || *claude.Uncached != uncached.Cost || marked.Uncached != nil {
+		t.Errorf("the uncached figure is %v where marks are assumed, and %v where they are named", claude.Uncached, marked.Uncached)
+	}
+	wantMillionths(t, "OpenAI", replay("gpt-6.2-sol"), cached)
+	wantMillionths(t, "older OpenAI", replay("gpt-5.5"), 0.5*1920+5*(first+second-1920)+3*output)
 	wantMillionths(t, "Gemini, under its minimum", replay("gemini-4-carbon"), 4*(first+second)+2*output)
 }
 
@@ -75,7 +77,7 @@ func TestMoneyNeedsNoSetUpAndBadNamesAreRefused(t *testing.T) {
 	const file = "../docs/bakery.txt"
 	tuned := run(t, noVariables, "", "tune", file, "--strategies", "buffer", "--rank", "money", "--price-as", "gpt-4o")
 	if tuned.code != 0 || !strings.Contains(tuned.stdout, "$0.0") || !strings.Contains(tuned.stderr, "withdrawn") ||
-		!strings.Contains(tuned.stderr, "leaves out a model's reasoning") {
+		!strings.Contains(tuned.stdout, "leaves out a model's reasoning") {
 		t.Errorf("got %+v", tuned)
 	}
 	for flags, want := range map[string]string{

@@ -34,10 +34,10 @@ func replay(ctx context.Context, args []string, env Env) error {
 		return err
 	}
 	defer s.close()
-	e, err := s.experiment(ctx, s.scenario.Probes, s.settings)
-	if err != nil {
+	if err := s.openCacheFor(ctx, s.settings); err != nil {
 		return err
 	}
+	e := experiment.OnFile(s.scenario, s.settings, s.prices, s.client)
 	result, err := e.Replay(ctx, s.settings, s.announceCalls, func(t memory.Turn) {
 		if slices.ContainsFunc(t.Calls(), memory.Call.Spent) {
 			fmt.Fprintf(env.Stderr, "Turn %d of %d: %s\n", t.Number(), s.scenario.Transcript.Turns(), cmp.Or(t.Warning(), t.Notice(), "done"))
@@ -52,16 +52,13 @@ func replay(ctx context.Context, args []string, env Env) error {
 		unanswered = askProbes(ctx, env, e, result)
 	}
 	if o.json {
-		report := result.JSON(o.prompts)
+		report := result.JSON(s.prices, o.prompts)
 		report.Format = s.scenario.Format
-		if cost, known := s.pricesFor(s.settings).Cost(result.Bill()); known {
-			report.Cost = &cost
-		}
 		err = printJSON(env.Stdout, report)
 	} else {
-		err = printReplay(env.Stdout, s.scenario.Title, result, o.prompts, s.pricesFor(s.settings))
+		err = printReplay(env.Stdout, s.scenario.Title, result, o.prompts, s.prices)
 	}
-	s.warnAboutModels(s.settings, result.Bill().PeakPrompt)
+	s.warnAboutModels(s.settings, result.Result.PeakInput)
 	return cmp.Or(err, result.Unfinished(), unanswered)
 }
 

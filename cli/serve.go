@@ -84,6 +84,12 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := f.priceRecordedModels(nil); err != nil {
+		return err
+	}
+	if f.settings.IsRecorded() {
+		return memory.InputError("--strategy recorded is for a log, and not for new chats; an imported log opens that way by itself")
+	}
 	go memory.New(f.settings).Settings.Encoding.Load()
 
 	listener, err := web.Listen(ctx, o.addr, o.workshop)

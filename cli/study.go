@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 
 	"memplay/internal/experiment"
 	"memplay/memory"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/model"
 	"memplay/memory/prose"
@@ -63,7 +65,23 @@ func newStudy(command, usage string, own func(*pflag.FlagSet), args []string, en
 	if s.NArg() != 1 {
 		return nil, memory.Invalid("%s takes one FILE, or - for standard input; see memplay %[1]s --help", command)
 	}
-	return s, s.readOne()
+	if err := s.readOne(); err != nil {
+		return nil, err
+	}
+	var traffic cost.Traffic
+	traffic.Add(s.scenario.Recorded(s.settings))
+	return s, s.suitTo(&traffic)
+}
+
+// suitTo takes in what the conversations are known to be, once they have been read.
+func (s *study) suitTo(traffic *cost.Traffic) error {
+	if others := slices.DeleteFunc(s.shapingFlags(), func(flag string) bool { return flag == "--strategy" }); s.settings.IsRecorded() && len(others) > 0 {
+		return memory.Invalid("%s cannot change what was recorded; name another strategy, such as --strategy buffer", others[0])
+	}
+	if s.settings.IsRecorded() && !traffic.HasRecordings {
+		fmt.Fprintln(s.env.Stderr, "Nothing here shows what was sent, so what was recorded is taken to be full history.")
+	}
+	return s.priceRecordedModels(traffic.Models)
 }
 
 // readOne reads the conversation that the arguments name. A setting comes from its flag, or else from the file;
@@ -72,9 +90,12 @@ func (s *study) readOne() (err error) {
 	if s.scenario, err = readScenario(s.Arg(0), s.conversation, s.env); err != nil {
 		return err
 	}
-	fromFile := s.scenario.Settings(s.settings)
+	fromFile := s.scenario.OpeningSettings(s.settings)
+	if s.shapingFlags() != nil {
+		fromFile = s.scenario.Settings(s.settings)
+	}
 	fromFile.Model, fromFile.Summarizer, fromFile.Embedder = s.settings.Model, s.settings.Summarizer, s.settings.Embedder
-	if _, pricedByFlag := s.prices.Of(memory.Builtin); pricedByFlag || s.settings.PriceAs != "" {
+	if _, pricedByFlag := s.prices.Given(memory.Builtin); pricedByFlag || s.settings.PriceAs != "" {
 		fromFile.PriceAs = s.settings.PriceAs
 	}
 	s.settings = fromFile
@@ -131,14 +152,12 @@ func printChoice(w io.Writer, choice *transcript.Choice) {
 	}
 }
 
-// experiment opens the database only if some of the settings need its cache.
-func (s *study) experiment(ctx context.Context, probes []transcript.Probe, all ...memory.Settings) (*experiment.Experiment, error) {
-	if lab.CallsRealModels(all...) {
-		if err := s.openCache(ctx); err != nil {
-			return nil, err
-		}
+// openCacheFor opens the database only if some of the settings need its cached answers.
+func (s *study) openCacheFor(ctx context.Context, all ...memory.Settings) error {
+	if !lab.CallsRealModels(all...) {
+		return nil
 	}
-	return experiment.OnFile(s.scenario, probes, s.client), nil
+	return s.openCache(ctx)
 }
 
 // openCache gives the client the database, if it does not have it yet.

@@ -9,13 +9,14 @@ import (
 	"unicode"
 
 	"memplay/memory"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/model"
 	"memplay/memory/prose"
 )
 
 // printReplay writes a replay as readable text, with a table of its turns.
-func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool, prices lab.Prices) error {
+func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool, prices cost.Prices) error {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s: %s, %s\n\n", cmp.Or(title, "Replay"), prose.Count(len(r.Turns), "turn"), describeSettings(r.Memory))
 	if withPrompts {
@@ -39,7 +40,7 @@ func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool, pri
 	}
 	printProbes(&out, r)
 
-	totals, fullHistory := r.Bill(), 0
+	totals, fullHistory := r.Result.Totals, 0
 	for _, t := range r.Turns {
 		for _, request := range t.Requests() {
 			fullHistory += request.FullHistory
@@ -47,10 +48,7 @@ func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool, pri
 	}
 	fmt.Fprintf(&out, "\nTotal: %s in and %s out, in %s. Full history would take %s in.\n", prose.Count(totals.InputTokens, "token"),
 		prose.Number(totals.OutputTokens), prose.Count(totals.Calls, "call"), prose.Number(fullHistory))
-	if cost, known := prices.Cost(totals); known {
-		fmt.Fprintf(&out, "Estimated cost: %s, with %d%% of the input from a provider's cache.\n", lab.Money(cost), totals.CachedPercent())
-		fmt.Fprintln(&out, lab.CostCaveat(*r.Memory.Settings))
-	}
+	printCost(&out, r.Result, prices, prices.Accuracy(r.Audit))
 
 	_, err := io.WriteString(w, strings.Map(printable, out.String()))
 	return err

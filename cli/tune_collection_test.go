@@ -10,36 +10,36 @@ import (
 
 	"memplay/cli"
 	"memplay/internal/collection"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
 )
 
 func TestASweepOfSeveralConversationsSumsTheirOwnAndHoldsHalfOut(t *testing.T) {
 	between := []int{0, 3, 1, 0, 0}
-	sweep := []string{"tune", "-", "--json", "--strategies", "window", "--ks", "1,2,4", "--price-as", "gpt-6-luna", "--cache-min", "1"}
+	sweep := []string{"tune", "-", "--json", "--strategies", "window", "--ks", "1,2,4", "--price-as", "gpt-6-luna"}
 	report := decoded[collection.TuningJSON](t, run(t, noVariables, memtest.Orders(between...), append(sweep, "--all", "--current",
 		"window k=1")...))
 
 	var tokens []int
-	total, cost := 0, 0.0
+	total, money := 0, 0.0
 	for i, turns := range between {
 		alone := decoded[lab.TuningJSON](t, run(t, noVariables, memtest.Order(i+1, turns), sweep...)).Results[1]
-		tokens, total, cost = append(tokens, alone.TotalTokens), total+alone.TotalTokens, cost+*alone.Cost
+		tokens, total, money = append(tokens, alone.TotalTokens), total+alone.TotalTokens, money+alone.Cost
 	}
 	slices.Sort(tokens)
 	got, want := report.Results[1], lab.Spread{Conversations: 5, Whole: 4, P50: tokens[2], P95: tokens[4]}
 	if got.Kept != 4 || got.Probes != 5 || got.TotalTokens != total || *got.Spread != want || got.Lost.Of(lab.Dropped) != 1 ||
-		lab.Money(*got.Cost) != lab.Money(cost) {
-		t.Errorf("got %+v with %+v, want %d tokens for %g with %+v", got, got.Spread, total, cost, want)
+		cost.Money(got.Cost) != cost.Money(money) {
+		t.Errorf("got %+v with %+v, want %d tokens for %g with %+v", got, got.Spread, total, money, want)
 	}
 
-	// The odd conversations are content with k = 2, which loses the second conversation's need.
+	// The odd conversations are content with k = 2, which loses the second conversation's need, so they take the next safer choice.
 	holdout := report.Holdout
-	if report.Best.Settings.K != 4 || holdout.Folds[0].Settings.K != 2 || holdout.Folds[1].Settings.K != 4 ||
-		holdout.Kept != 4 || holdout.Probes != 5 || holdout.Whole != 4 || holdout.MeetsTarget {
+	if report.Best.Settings.K != 4 || holdout.Folds[0].Settings.K != 4 || holdout.Kept != 5 || !holdout.MeetsTarget {
 		t.Errorf("the holdout is %+v", holdout)
 	}
-	if report.Current.Kept != 3 || !strings.Contains(report.Verdict, "more tokens and keep 2 more needs") {
+	if report.Current.Kept != 3 || report.Recommendation.Switch || !strings.Contains(report.Verdict, "unless you would pay to keep every need") {
 		t.Errorf("the verdict is %q", report.Verdict)
 	}
 }
@@ -92,7 +92,7 @@ func TestWhatASweepLeavesUnusedOrUnjudgedIsSaid(t *testing.T) {
 	const plain = `{"settings": {"strategy": "none"},` +
 		`"messages": [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]}`
 	r := run(t, noVariables, memtest.Orders(0)+plain, "tune", "-", "--all", "--presets", "langchain-trim", "--prune-tos", "50,100")
-	for _, want := range []string{`#2: Its "settings" for memory are not used`, "--prune-tos applies to none", "(1 had nothing to lose)"} {
+	for _, want := range []string{`#2: Its "settings" for memory are not used`, "--prune-tos applies to none", "1 had nothing to lose"} {
 		if !strings.Contains(r.stderr+r.stdout, want) {
 			t.Errorf("%q is missing from %+v", want, r)
 		}

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"memplay/internal/collection"
-	"memplay/internal/experiment"
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/prose"
@@ -46,8 +45,9 @@ func (o *planOptions) define(f *pflag.FlagSet) {
 		f.StringVar(list.In(&o.grid), pluralFlag(list), "", help)
 	}
 	f.StringVar(&o.target, "target", "100", "The `PERCENT` of probes to keep")
-	f.StringVar(&o.rank, "rank", "tokens", "The `MEASURE` of cheapness: tokens, or money, which needs a listed model, --price-as or --price")
-	f.StringVar(&o.current, "current", "", "The `SETTINGS` that you run today, such as \"langchain-trim limit=3000\", to set the best against")
+	f.StringVar(&o.rank, "rank", "money", "The `MEASURE` of cheapness: money or tokens. A model that is free ranks by tokens")
+	const currentHelp = "The `SETTINGS` that you run today, such as \"langchain-trim limit=3000\" (default: as recorded, else full history)"
+	f.StringVar(&o.current, "current", "", currentHelp)
 }
 
 func pluralFlag(list lab.List) string { return strings.ReplaceAll(list.Plural, "_", "-") }
@@ -73,25 +73,21 @@ func (o *planOptions) namedGrid(s *study) (lab.Grid, error) {
 }
 
 // plan works the flags out for some conversations.
-func (o *planOptions) plan(s *study, c *collection.Collection) (p experiment.Planned, err error) {
+func (o *planOptions) plan(s *study, c *collection.Collection) (lab.Sweep, error) {
 	grid, err := o.namedGrid(s)
 	if err != nil {
-		return p, err
+		return lab.Sweep{}, err
 	}
-	grid = c.Suited(grid, s.settings)
-	p, err = experiment.Plan{Grid: grid, Target: o.target, Rank: o.rank, Current: o.current}.WorkOut(s.settings, s.prices)
+	s.settings = s.settings.WithoutRecording()
+	sweep, err := c.Plan(lab.Plan{Grid: grid, Target: o.target, Rank: o.rank, Current: o.current}, s.settings)
 	if err != nil {
-		return p, err
+		return sweep, err
 	}
-	if missing := p.Unpriced; missing != nil {
-		hint := "--price " + missing[0] + "=2.50,1.25,10"
-		if missing[0] == memory.Builtin {
-			hint += " or --price-as gpt-6-luna"
-		}
-		return p, memory.Invalid("--rank money needs a price for %s, such as %s", strings.Join(missing, " and "), hint)
+	for _, sentence := range grid.Ambiguities() {
+		fmt.Fprintln(s.env.Stderr, sentence)
 	}
-	warnOfIdleLists(s, grid, p.Sweep.All)
-	return p, nil
+	warnOfIdleLists(s, c.Suited(grid, s.settings), sweep.All)
+	return sweep, nil
 }
 
 // warnOfIdleLists names each list of several values that was given and changes nothing.

@@ -1,102 +1,79 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
 	"text/tabwriter"
 
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/prose"
 )
 
-// mostRows is how many results are printed in full. Of more, a table has only the frontier and full history.
-const mostRows = 100
-
-// printTuning writes a sweep for people: the results, the cheapest first, and then the verdict.
-func printTuning(w io.Writer, t tuned) error {
+// printTuning writes a sweep for people: the verdict, where the money goes, and at most so many rows of results.
+func printTuning(w io.Writer, t tuned, mostRows int) error {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s, %s, %s\n\n", t.heading, prose.Count(t.FullHistory.Probes, t.Noun()), prose.Count(len(t.Results), "setting"))
-	printDerived(&out, t)
-	rows, note := t.Ranked(), "* on the frontier: nothing cheaper keeps as much."
-	if len(rows) > mostRows {
-		rows, note = t.Frontier(), "This is the frontier, where nothing cheaper keeps as much; --csv has the rest."
+	heading, survey := t.collection.Survey.Size(), t.collection.Survey
+	if t.Conversations() == 1 {
+		heading = cmp.Or(survey.Listed[0].Title, "Tune") + ": " + prose.Count(survey.Turns, "turn")
 	}
-	printResults(&out, t.Tuning.Tuning, rows)
-	fmt.Fprintf(&out, "\n%s Kept is a match of the text, not a judgement of meaning.\n\n", note)
-	printVerdict(&out, t)
+	fmt.Fprintf(&out, "%s, %s, %s\n\n", heading, prose.Count(t.FullHistory.Probes, t.Noun()), prose.Count(len(t.Results), "setting"))
+
+	advice := t.Advice()
+	printLines(&out, advice.Do, advice.Saves, advice.Risks)
+	if t.Verdict.Switch {
+		fmt.Fprintf(&out, "As flags: %s\n", lab.Flags(t.Verdict.Choice.Settings))
+	}
+	out.WriteString("\n")
+	if t.IsFree {
+		fmt.Fprintln(&out, lab.FreeNotice)
+	} else {
+		printBreakdown(&out, t.collection, t.Current)
+		out.WriteString("\n")
+		printLines(&out, lab.CostNotes(t.Current, t.Prices, t.Accuracy)...)
+	}
+	out.WriteString("\n")
+	printRows(&out, t.Tuning, mostRows)
+	printLines(&out, t.Unjudged(), t.FalseEconomy(), t.NearMiss())
+	printSuggested(&out, t.derived)
 	printAsked(&out, t.asked)
-	fmt.Fprintf(&out, "\n%s\n", lab.ReplayCaveat)
+	fmt.Fprintf(&out, "\nKept is a match of the text, not a judgement of meaning. %s\n", lab.ReplayCaveat)
 	_, err := io.WriteString(w, strings.Map(printable, out.String()))
 	return err
 }
 
-func printDerived(out *strings.Builder, t tuned) {
-	var suggested, needs []string
-	for _, f := range t.derived {
-		if f.At == 0 {
-			suggested = append(suggested, fmt.Sprintf("  turn %d: %s → %s\n", f.Said, f.Question, f.Label()))
-		} else {
-			needs = append(needs, fmt.Sprintf("  message %d: %s, from turn %d\n", t.sources[f.At], prose.Excerpt(f.Label(), 60), f.Said))
+func printSuggested(out *strings.Builder, derived []*lab.Fact) {
+	for i, f := range lab.AskedAtTheEnd(derived) {
+		if i == 0 {
+			out.WriteString("\nSuggested facts:\n")
 		}
-	}
-	if suggested != nil {
-		fmt.Fprintf(out, "Suggested facts:\n%s\n", strings.Join(suggested, ""))
-	}
-	if needs != nil {
-		fmt.Fprintf(out, "Needs:\n%s\n", strings.Join(needs, ""))
+		fmt.Fprintf(out, "  turn %d: %s → %s\n", f.Said, f.Question, f.Label())
 	}
 }
 
-func printResults(out io.Writer, t lab.Tuning, rows []lab.Result) {
-	table, frontier := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight), t.Frontier()
-	heads := "Kept\tTokens\tPeak prompt\t"
-	if t.FullHistory.Spread != nil {
-		heads = "Kept\tLost nothing\tTokens\tMedian\tp95\t"
-	}
-	if len(t.Prices) > 0 {
+func printRows(out *strings.Builder, t lab.Tuning, most int) {
+	rows, all := t.Rows(most)
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
+	heads := "Kept\tTokens\t"
+	if !t.IsFree {
 		heads += "Cached\tEst. cost\t"
 	}
-	fmt.Fprintln(table, heads+"    Settings")
-	for _, r := range rows {
-		fmt.Fprintf(table, "%d/%d\t", r.Kept, r.Probes)
-		if s := r.Spread; s != nil {
-			fmt.Fprintf(table, "%d/%d\t%s\t%s\t%s\t", s.Whole, s.Conversations, prose.Number(r.Tokens()), prose.Number(s.P50), prose.Number(s.P95))
-		} else {
-			fmt.Fprintf(table, "%s\t%s\t", prose.Number(r.Tokens()), prose.Number(r.PeakPrompt))
+	fmt.Fprintln(table, heads+"Change\t  Settings")
+	for _, row := range rows {
+		fmt.Fprintf(table, "%d/%d\t%s\t", row.Kept, row.Probes, prose.Number(t.Tokens(row.Result)))
+		if !t.IsFree {
+			fmt.Fprintf(table, "%d%%\t%s\t", row.Bill.Tokens().ReadPercent(), cost.Money(t.Prices.Cost(row.Bill)))
 		}
-		if len(t.Prices) > 0 {
-			fmt.Fprintf(table, "%d%%\t%s\t", r.CachedPercent(), t.Prices.CostText(r.Bill))
+		label := row.Settings.Label()
+		if tags := t.Tags(row); tags != nil {
+			label += " (" + strings.Join(tags, "; ") + ")"
 		}
-		mark := " "
-		if r.In(frontier) {
-			mark = "*"
-		}
-		fmt.Fprintf(table, "  %s %s\n", mark, r.Settings.Label())
+		fmt.Fprintf(table, "%s\t  %s\n", t.Change(row.Result), label)
 	}
 	_ = table.Flush() // writing to a strings.Builder cannot fail
-}
-
-func printVerdict(out *strings.Builder, t tuned) {
-	chosen := t.BestOrFullest()
-	var lines []string
-	if t.Best() != nil {
-		lines = append(lines, "Cheapest that keeps "+t.Aim()+": "+lab.Flags(chosen.Settings))
-	}
-	lines = append(lines, t.Verdict())
-	if t.Best() == nil && (t.Current != nil || t.asked != nil || chosen.Spread != nil) {
-		lines = append(lines, "The most that any of these keeps: "+lab.Flags(chosen.Settings))
-	}
-	if chosen.Spread != nil {
-		lines = append(lines, t.Describe(chosen))
-	}
-	lines = append(lines, t.AgainstCurrent(chosen), chosen.InputWarning(), t.FalseEconomy(t.Best()))
-	if t.Holdout != nil {
-		lines = append(lines, t.Holdout.Outcome(t.Goal), t.Holdout.Choices())
-	}
-	for _, line := range lines {
-		if line != "" {
-			fmt.Fprintln(out, line)
-		}
+	if len(rows) < all {
+		fmt.Fprintf(out, "These are %d of %s; --rows 0 prints them all.\n", len(rows), prose.Count(all, "row"))
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"memplay/internal/experiment"
 	"memplay/internal/watch"
 	"memplay/memory/chat"
-	"memplay/memory/lab"
+	"memplay/memory/cost"
 	"memplay/memory/lessons"
 	"memplay/memory/room"
 	"memplay/memory/transcript"
@@ -28,7 +28,7 @@ type Config struct {
 	Course  lessons.Course
 	Example *transcript.Scenario
 	// Prices hold until a user sets their own.
-	Prices lab.Prices
+	Prices cost.Prices
 	// Room is nil outside a workshop. Origins are then where participants can reach it, the likeliest first.
 	Room    *room.Room
 	Origins []string
@@ -95,7 +95,7 @@ func (a *App) Presenter(route Route) echo.HandlerFunc {
 // NotForParticipants serves a route only for the person who runs the server, wherever they are.
 func (a *App) NotForParticipants(route Route) echo.HandlerFunc {
 	return a.Personal(func(h *Handlers, c echo.Context) error {
-		if h.collectionPages.isParticipant() {
+		if h.tunePages.isParticipant() {
 			return errNoCollections
 		}
 		return route(h, c)

@@ -31,7 +31,7 @@ func (h turnPages) Call(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	bill := p.Chat.Bill()
+	bill := p.Chat.Charges()
 	n, err := strconv.Atoi(c.Param("call"))
 	if err != nil || n < 1 || n > len(bill) {
 		return echo.ErrNotFound

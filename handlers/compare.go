@@ -13,10 +13,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"memplay/internal/experiment"
-	"memplay/internal/prices"
 	"memplay/memory"
 	"memplay/memory/chat"
-	"memplay/memory/lab"
 	"memplay/views"
 )
 
@@ -37,7 +35,6 @@ func (h labPages) comparison(c echo.Context, query url.Values) (views.Comparison
 	for _, settings := range views.WithDefaultLanes(lanes, study.Chat) {
 		v.Lanes = append(v.Lanes, views.Lane{Settings: settings})
 	}
-	v.Prices = prices.WithListed(v.Prices, lab.PricedModels(v.Settings()...))
 	return v, e, cmp.Or(err, memory.CheckText(v.Question))
 }
 

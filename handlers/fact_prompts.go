@@ -18,15 +18,15 @@ import (
 
 // subject is the lane in the query, replayed from the cache, or else the chat's own memory.
 func (h factPages) subject(c echo.Context) (s views.Subject, e *experiment.Experiment, err error) {
-	if s.Chat, err = h.chat(c); err != nil {
+	study, e, err := h.study(c)
+	if err != nil {
 		return s, nil, err
 	}
+	s.Chat, s.Facts = study.Chat, study.Facts
 	lanes, err := views.ParseLanes(c.QueryParams(), s.Chat)
 	if err != nil {
 		return s, nil, err
 	}
-	e, _ = h.experimentOn(s.Chat)
-	s.Facts = e.Facts()
 	if lanes == nil {
 		s.Chat = h.asShown(h.chats, s.Chat)
 		s.Timeline, s.Now = experiment.TimelineOf(h.chats, s.Chat), s.Chat.Memory

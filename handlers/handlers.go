@@ -10,7 +10,7 @@ type Handlers struct {
 	filePages
 	factPages
 	labPages
-	collectionPages
+	tunePages
 	lessonPages
 	roomPages
 	connectPages
@@ -20,19 +20,19 @@ type Handlers struct {
 
 func handlersFor(r *request) *Handlers {
 	return &Handlers{
-		App:             r.App,
-		chatPages:       chatPages{request: r},
-		turnPages:       turnPages{request: r},
-		summaryPages:    summaryPages{request: r},
-		filePages:       filePages{request: r},
-		factPages:       factPages{request: r},
-		labPages:        labPages{request: r},
-		collectionPages: collectionPages{request: r},
-		lessonPages:     lessonPages{request: r},
-		roomPages:       roomPages{request: r},
-		connectPages:    connectPages{request: r},
-		watchPages:      watchPages{request: r},
-		sessionAPI:      sessionAPI{request: r},
+		App:          r.App,
+		chatPages:    chatPages{request: r},
+		turnPages:    turnPages{request: r},
+		summaryPages: summaryPages{request: r},
+		filePages:    filePages{request: r},
+		factPages:    factPages{request: r},
+		labPages:     labPages{request: r},
+		tunePages:    tunePages{request: r},
+		lessonPages:  lessonPages{request: r},
+		roomPages:    roomPages{request: r},
+		connectPages: connectPages{request: r},
+		watchPages:   watchPages{request: r},
+		sessionAPI:   sessionAPI{request: r},
 	}
 }
 
@@ -48,10 +48,10 @@ type (
 	filePages struct{ *request }
 	// factPages track facts and ask about them.
 	factPages struct{ *request }
-	// labPages are Compare, Tune and the prices.
+	// labPages are Compare and the prices.
 	labPages struct{ *request }
-	// collectionPages tune on many conversations at once.
-	collectionPages struct{ *request }
+	// tunePages sweep a chat or a collection.
+	tunePages struct{ *request }
 	// lessonPages are the course and its guide.
 	lessonPages struct{ *request }
 	// roomPages are the presenter's, and the state of the broadcast.

@@ -22,7 +22,7 @@ func (h *request) playground(c *chat.Chat, view views.View) views.Playground {
 		slog.Error("the progress of a lesson could not be read", "error", err)
 	}
 	var policy presetmatch.Finding
-	if c.Settings.IsRecorded() {
+	if c.Watched() && c.Settings.IsRecorded() {
 		policy = experiment.PolicyOf(h.ctx, c, h.labCache)
 	}
 	c = h.asShown(h.chats, c)

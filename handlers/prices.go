@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"net/url"
 	"slices"
@@ -11,29 +12,49 @@ import (
 
 	"memplay/internal/prices"
 	"memplay/memory"
-	"memplay/memory/lab"
+	"memplay/memory/cost"
 	"memplay/views"
 )
 
-// Prices opens the price list. If the query names a chat, it also offers to price that chat's built-in model as a listed one.
-// If it has such a choice too, the open list is brought in line with it.
-func (h labPages) Prices(c echo.Context) (err error) {
-	query := c.QueryParams()
-	v := views.PriceSheet{Specs: h.chats.Models().Priceable(), Chat: query.Get("chat"), Settings: memory.DefaultSettings()}
-	if v.Given, err = h.priceList().Read(c.Request().Context()); err != nil {
-		return err
+// priceSheet has a row for each model on offer, and for those that the chat or the collection of a form or a query names.
+func (h labPages) priceSheet(ctx context.Context, values url.Values) (v views.PriceSheet, err error) {
+	v = views.PriceSheet{
+		Specs: h.chats.Models().Priceable(), Chat: values.Get("chat"), Collection: values.Get("collection"), Settings: memory.DefaultSettings(),
 	}
-	if v.Chat != "" {
-		priced, err := h.chats.Get(c.Request().Context(), v.Chat)
+	if v.Given, err = h.priceList().Read(ctx); err != nil {
+		return v, err
+	}
+	traffic := &cost.Traffic{}
+	switch {
+	case v.Chat != "":
+		priced, err := h.chats.Get(ctx, v.Chat)
 		if err != nil {
-			return err
+			return v, err
 		}
 		v.Settings = priced.Settings
+		traffic.Add(priced.Recorded())
+	case v.Collection != "" && !h.isParticipant():
+		stored, err := h.collections.Open(ctx, v.Collection, v.Given)
+		if err != nil {
+			return v, err
+		}
+		traffic = stored.Survey.Traffic()
+	}
+	v.Logged = traffic.Models
+	return v, nil
+}
+
+// Prices opens the price list. If the query names a chat, it also offers to price that chat's replies as a listed model's.
+// If it has such a choice too, the open list is brought in line with it.
+func (h labPages) Prices(c echo.Context) error {
+	query := c.QueryParams()
+	v, err := h.priceSheet(c.Request().Context(), query)
+	if err != nil {
+		return err
 	}
 	if !query.Has("price_as") {
 		return render(c, http.StatusOK, views.PricesOf(v))
 	}
-	v.Settings.CacheMarks = query.Has("cache_marks")
 	if v.Settings.PriceAs, err = prices.ParseListed(query.Get("price_as")); err != nil {
 		return err
 	}
@@ -46,7 +67,12 @@ func (h labPages) SetPrices(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	own, cleared, err := h.editedPrices(values)
+	ctx := c.Request().Context()
+	sheet, err := h.priceSheet(ctx, values)
+	if err != nil {
+		return err
+	}
+	own, cleared, err := editedPrices(values, slices.Concat(sheet.Specs, sheet.Logged))
 	priceAs, priceAsErr := prices.ParseListed(values.Get("price_as"))
 	if err := cmp.Or(err, priceAsErr); err != nil {
 		return err
@@ -55,14 +81,15 @@ func (h labPages) SetPrices(c echo.Context) error {
 	for _, price := range own {
 		edited = append(edited, price.Model)
 	}
-	ctx := c.Request().Context()
 	if err := cmp.Or(h.priceList().Set(ctx, edited, own), h.priceList().Clear(ctx, cleared)); err != nil {
 		return err
 	}
 	if values.Has("chat") {
 		_, err := h.chats.Configure(ctx, values.Get("chat"), func(s *memory.Settings) error {
-			s.PriceAs, s.CacheMarks = priceAs, values.Has("cache_marks")
-			return nil
+			s.PriceAs = priceAs
+			return s.Change(func(name string) (string, bool) {
+				return values.Get(name), values.Has(name) && (name == "cache_marks" || name == "cache_life")
+			})
 		})
 		if err != nil {
 			return err
@@ -71,8 +98,9 @@ func (h labPages) SetPrices(c echo.Context) error {
 	return revised(c, views.CloseSheet())
 }
 
-// editedPrices reads the rows that were changed or emptied. The form has each field once for each model, and may lack the write price.
-func (h labPages) editedPrices(values url.Values) (own lab.Prices, cleared []string, err error) {
+// editedPrices reads the rows that were changed or emptied, of listed models and of the given others.
+// The form has each field once for each model, and may lack the write price.
+func editedPrices(values url.Values, unlisted []string) (own cost.Prices, cleared []string, err error) {
 	models, input, cached, output := values["model"], values["input"], values["cached"], values["output"]
 	if len(input) != len(models) || len(cached) != len(models) || len(output) != len(models) {
 		return nil, nil, memory.InputError("each model needs an input, a cached and an output price, even if they are empty")
@@ -83,13 +111,13 @@ func (h labPages) editedPrices(values url.Values) (own lab.Prices, cleared []str
 		// A row that was left as it was shown keeps whatever another tab has saved since.
 		row := strings.TrimSpace(strings.Join([]string{input[i], cached[i], output[i], written[i]}, " "))
 		untouched := i < len(shown) && strings.TrimSpace(shown[i]) == row
-		_, listed := prices.Listed(spec)
+		_, listed := cost.Listed(spec)
 		switch {
-		case untouched || !listed && !slices.Contains(h.chats.Models().Priceable(), spec):
+		case untouched || !listed && !slices.Contains(unlisted, spec):
 		case row == "":
 			cleared = append(cleared, spec)
 		default:
-			price, err := prices.Parse(spec, prices.Amounts{Input: input[i], Cached: cached[i], Output: output[i], Written: written[i]})
+			price, err := prices.Amounts{Input: input[i], Cached: cached[i], Output: output[i], Written: written[i]}.OrListed(spec).Parse(spec)
 			if err != nil {
 				return nil, nil, err
 			}

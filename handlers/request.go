@@ -8,10 +8,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/experiment"
 	"memplay/internal/prices"
 	"memplay/memory/chat"
-	"memplay/memory/lab"
 	"memplay/memory/lessons"
 	"memplay/memory/room"
 	"memplay/views"
@@ -70,12 +68,6 @@ func (h *request) bar() (bar views.Bar) {
 		slog.Error("the room could not be read", "error", err)
 	}
 	return bar
-}
-
-// experimentOn uses the chat's probes or, if it has none, derived ones.
-func (h *request) experimentOn(c *chat.Chat) (e *experiment.Experiment, suggested bool) {
-	probes, suggested := lab.ProbesToJudge(c.Memory.Transcript, c.Probes, c.Settings)
-	return experiment.OnChat(h.chats, c, probes, h.labCache), suggested
 }
 
 func (h *request) priceList() prices.List {

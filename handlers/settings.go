@@ -33,7 +33,7 @@ func (h chatPages) Configure(c echo.Context) error {
 		if values.Has("small_summary_prompt") {
 			*s = s.WithSmallSummaryPrompt()
 		}
-		return s.ChangeWatched(func(name string) (string, bool) { return values.Get(name), values.Has(name) })
+		return s.Change(func(name string) (string, bool) { return values.Get(name), values.Has(name) })
 	})
 	switch {
 	case err != nil && hasText && !values.Has("restore"):

@@ -4,17 +4,21 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"memplay/internal/experiment"
+	"memplay/memory/lab"
 	"memplay/views"
 )
 
-// study reads what Compare and Tune share.
-func (h labPages) study(c echo.Context) (s views.Study, e *experiment.Experiment, err error) {
+// study reads what Compare, Tune and the facts share. It uses the chat's probes or, if it has none, derived ones.
+func (h *request) study(c echo.Context) (s views.Study, e *experiment.Experiment, err error) {
 	if s.Chat, err = h.chat(c); err != nil {
 		return s, nil, err
 	}
-	e, s.Suggested = h.experimentOn(s.Chat)
-	s.Facts = e.Facts()
+	if s.Prices, err = h.priceList().Read(c.Request().Context()); err != nil {
+		return s, nil, err
+	}
+	probes, suggested := lab.ProbesToJudge(s.Chat.Memory.Transcript, s.Chat.Probes, s.Chat.Settings)
+	e = experiment.OnChat(h.chats, s.Chat, probes, s.Prices, h.labCache)
+	s.Facts, s.Suggested = e.Facts(), suggested
 	s.Bar, s.Watch = h.bar(), h.watchStatusOf(s.Chat)
-	s.Prices, err = h.priceList().Read(c.Request().Context())
-	return s, e, err
+	return s, e, nil
 }

@@ -1,95 +1,175 @@
 package handlers
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/experiment"
+	"memplay/internal/collection"
+	"memplay/internal/prices"
+	"memplay/memory"
 	"memplay/memory/lab"
+	"memplay/memory/transcript"
 	"memplay/views"
 )
 
-// tuner reads a plan, and finds what results it has already.
-func (h labPages) tuner(c echo.Context) (t views.Tuner, e *experiment.Experiment, err error) {
-	if t.Plan, err = planIn(c); err != nil {
-		return t, nil, err
+// A sweep of a collection takes every core, and its size is outside any participant's quota.
+var errNoCollections = echo.NewHTTPError(http.StatusForbidden, "in a workshop, collections are for the presenter; import one conversation")
+
+// tuner reads a plan for the chat or the collection that the path names. It refuses a chat that has no turns with errEmptyChat.
+func (h tunePages) tuner(c echo.Context) (t views.Tuner, err error) {
+	values, err := form(c)
+	if err != nil {
+		return t, err
 	}
-	if t.Study, e, err = h.study(c); err != nil {
-		return t, nil, err
+	if values.Has("ticked") && !values.Has("strategies") {
+		return t, memory.InputError("tick at least one strategy")
 	}
-	base := t.Chat.Settings.WithoutRecording()
-	p, err := workOut(t.Plan, t.Plan.Suited(t.Chat.Memory.Transcript, base), base, t.Prices, t.Chat.Watched())
-	t.Sweep, t.Goal, t.Prices, t.Unpriced = e.WithFindings(p.Sweep), p.Goal, p.Goal.Prices, p.Unpriced
-	t.Goal.OfNeeds = t.Suggested && len(lab.AskedAtTheEnd(t.Facts)) == 0
-	return t, e, err
+	t.Plan, t.Bar = views.ParsePlan(values), h.bar()
+	open := h.openChat
+	if strings.HasPrefix(c.Path(), "/collections/") {
+		open = h.openCollection
+	}
+	if err := open(c, &t); err != nil {
+		return t, err
+	}
+	if t.Sweep, err = t.Stored.Plan(t.Plan.Plan, t.Base); err != nil {
+		return t, err
+	}
+	if t.Study != nil {
+		t.Sweep.Goal.OfNeeds = t.Study.Suggested && len(lab.AskedAtTheEnd(t.Study.Facts)) == 0
+	}
+	return t, nil
 }
 
-// Tune shows a sweep as far as it has been run.
-func (h labPages) Tune(c echo.Context) error {
-	t, e, err := h.tuner(c)
-	// The link to a result may reach a server that did not run the sweep, or no longer remembers it.
-	if err == nil && t.Plan.Pick != "" && !slices.ContainsFunc(t.Sweep.Tuning(t.Goal).Results, t.Plan.Picks) {
-		_, err = e.Tune(c.Request().Context(), t.Sweep, experiment.Terms{})
-	}
+func (h tunePages) openChat(c echo.Context, t *views.Tuner) error {
+	study, e, err := h.study(c)
 	if err != nil {
 		return err
 	}
-	if fromHTMX(c) {
-		return render(c, http.StatusOK, views.Tuned(t))
+	t.Study = &study
+	if study.Chat.Last() == nil {
+		return errEmptyChat
 	}
-	return render(c, http.StatusOK, views.TunePage(t))
+	var probes []transcript.Probe
+	for _, fact := range study.Facts {
+		probes = append(probes, fact.Probe)
+	}
+	t.Stored = h.collections.OfChat(h.chats, study.Chat, probes, study.Prices, e.Key())
+	t.Base, t.Plan.InUse = study.Chat.Settings.WithoutRecording(), study.Chat.SettingsInUse()
+	return nil
+}
+
+func (h tunePages) openCollection(c echo.Context, t *views.Tuner) error {
+	ctx := c.Request().Context()
+	given, err := h.priceList().Read(ctx)
+	if err != nil {
+		return err
+	}
+	if t.Stored, err = h.collections.Open(ctx, c.Param("id"), given); err != nil {
+		return err
+	}
+	t.Base = t.BaseFrom(h.chats.Defaults())
+	priceAs, err := prices.ParseListed(t.Plan.PriceAs)
+	if err != nil {
+		return err
+	}
+	pricing := map[string]string{"price_as": priceAs, "cache_marks": t.Plan.CacheMarks, "cache_life": t.Plan.CacheLife}
+	return t.Base.Change(func(name string) (string, bool) { return pricing[name], pricing[name] != "" })
+}
+
+// withResults gives the page what its sweep has found so far.
+func withResults(t views.Tuner) views.Tuner {
+	t.Tuning = t.Findings.Tuning(t.Sweep)
+	return t
+}
+
+// runFreeReplays finishes all of a sweep that needs no call to a real model.
+func runFreeReplays(c echo.Context, t views.Tuner) error {
+	_, err := t.Tune(c.Request().Context(), t.Sweep, 0, func(collection.Progress) {})
+	return err
+}
+
+// Tune shows a sweep as far as it has been run.
+func (h tunePages) Tune(c echo.Context) error {
+	t, err := h.tuner(c)
+	switch {
+	case errors.Is(err, errEmptyChat) && !fromHTMX(c):
+		return render(c, http.StatusOK, views.TunePage(t))
+	case err != nil:
+		return err
+	case !fromHTMX(c):
+		return render(c, http.StatusOK, views.TunePage(withResults(t)))
+	}
+	// The link to a result may reach a server that did not run the sweep, or no longer remembers it.
+	if picked, found := t.Plan.Picked(t.Sweep); found && slices.Contains(t.Findings.Left(t.Sweep), picked) {
+		if err := runFreeReplays(c, t); err != nil {
+			return err
+		}
+	}
+	return render(c, http.StatusOK, views.Tuned(withResults(t)))
 }
 
 // RunSweep streams the rest of a sweep. If that needs more calls to real models than the form confirms, it only says how many.
-func (h labPages) RunSweep(c echo.Context) error {
-	t, e, err := h.tuner(c)
+func (h tunePages) RunSweep(c echo.Context) error {
+	t, err := h.tuner(c)
 	if err != nil {
 		return err
 	}
 	ctx, out, end := h.startJob(c)
 	defer end()
-	if len(t.Sweep.Left()) > 0 && len(t.Facts) > 0 {
+	if len(t.Findings.Left(t.Sweep)) > 0 && !t.HasNothingToKeep() {
 		out.progress("running", "Starting…", 0, 1)
 		confirmed, _ := strconv.Atoi(c.FormValue("confirm"))
-		t.Calls, err = e.Tune(ctx, t.Sweep, experiment.Terms{Confirmed: confirmed, Report: showSweep(out, t)})
+		t.Calls, err = t.Tune(ctx, t.Sweep, confirmed, showSweep(out, t, confirmed))
 	}
 	t.Bar = h.bar()
-	out.send(views.Tuned(t), h.ended(c, "running", err))
+	out.send(views.Tuned(withResults(t)), h.ended(c, "running", err))
 	return nil
 }
 
 // showSweep returns a progress callback that draws the results again whenever there are new ones.
-func showSweep(out *stream, t views.Tuner) func(experiment.Progress) {
-	drawn := -1
-	return func(p experiment.Progress) {
+func showSweep(out *stream, t views.Tuner, mostCalls int) func(collection.Progress) {
+	drawn := len(t.Findings.Left(t.Sweep))
+	return func(p collection.Progress) {
 		if !out.due() {
 			return
 		}
-		if p.Done != drawn {
-			drawn = p.Done
-			out.send(views.Tuned(t))
+		// A verdict on the first few results would only flicker, so they are drawn just while calls keep the rest waiting.
+		if left := len(t.Findings.Left(t.Sweep)); left != drawn && p.Calls > 0 {
+			drawn = left
+			out.send(views.Tuned(withResults(t)))
 		}
-		text := fmt.Sprintf("%d of %d settings tried", p.Done, p.Total)
-		if p.MostCalls > 0 {
-			out.progress("running", fmt.Sprintf("%s · call %d of up to %d", text, p.Calls, p.MostCalls), p.Calls, p.MostCalls)
+		if mostCalls > 0 {
+			out.progress("running", fmt.Sprintf("%s · call %d of up to %d", p, p.Calls, mostCalls), p.Calls, mostCalls)
 		} else {
-			out.progress("running", text, p.Done, p.Total)
+			out.progress("running", p.String(), p.Done, p.Total)
 		}
 	}
 }
 
 // TuneCSV downloads a sweep's results.
-func (h labPages) TuneCSV(c echo.Context) error {
-	t, e, err := h.tuner(c)
+func (h tunePages) TuneCSV(c echo.Context) error {
+	t, err := h.tuner(c)
+	if err == nil {
+		err = runFreeReplays(c, t)
+	}
 	if err != nil {
 		return err
 	}
-	if _, err := e.Tune(c.Request().Context(), t.Sweep, experiment.Terms{}); err != nil {
+	return t.Findings.Tuning(t.Sweep).WriteCSV(download(c, t.Head.Title, "-tune.csv", "text/csv; charset=utf-8"))
+}
+
+// DeleteCollection removes a collection, and leads to a chat.
+func (h tunePages) DeleteCollection(c echo.Context) error {
+	h.stopChat(c.Param("id"))
+	if err := h.collections.Delete(c.Request().Context(), c.Param("id")); err != nil {
 		return err
 	}
-	return t.Sweep.Tuning(t.Goal).WriteCSV(download(c, t.Chat.Title, "-tune.csv", "text/csv; charset=utf-8"))
+	return redirect(c, "/")
 }

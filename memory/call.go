@@ -10,11 +10,13 @@ import (
 // Usage is the provider's own count for a call, or zero if it gave none.
 // The input includes what was read from the provider's cache and what was written to it, and the output includes the reasoning.
 type Usage struct {
-	InputTokens     int `json:"input_tokens"`
-	OutputTokens    int `json:"output_tokens"`
-	CachedTokens    int `json:"cached_tokens,omitempty"`
-	WrittenTokens   int `json:"cache_write_tokens,omitempty"`
-	ReasoningTokens int `json:"reasoning_tokens,omitempty"`
+	InputTokens   int `json:"input_tokens"`
+	OutputTokens  int `json:"output_tokens"`
+	CachedTokens  int `json:"cached_tokens,omitempty"`
+	WrittenTokens int `json:"cache_write_tokens,omitempty"`
+	// LongWrittenTokens are those of WrittenTokens that were written to last an hour, which costs more.
+	LongWrittenTokens int `json:"cache_write_1h_tokens,omitempty"`
+	ReasoningTokens   int `json:"reasoning_tokens,omitempty"`
 }
 
 // Purpose says what a call was for.
@@ -28,7 +30,7 @@ const (
 	ForEntities  Purpose = "entities"
 	ForEmbedding Purpose = "embedding"
 	ForTest      Purpose = "test"  // of a model that is being connected
-	ForOther     Purpose = "other" // a watched application's, such as for a title
+	ForOther     Purpose = "other" // a recorded application's, such as for a title or by a sub-agent
 )
 
 // These are the values of Call.Model for a reply that came from a file or a recording.

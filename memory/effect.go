@@ -43,3 +43,8 @@ func (s Settings) SameSummary(other Settings) bool {
 func (m Memory) SameNotes(other Memory) bool {
 	return m.TakesNotes() == other.TakesNotes() && m.Settings.sameIn(OnNotes, other.Settings)
 }
+
+// ShapesPolicy reports whether the setting bears on what memory keeps. The way of counting and the models do not.
+func (f Field) ShapesPolicy() bool {
+	return f.Affects&onMemory != 0 && f.Control != ModelSpec && f.Name != "encoding" && f.Name != "counting"
+}

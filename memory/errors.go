@@ -27,6 +27,9 @@ const ErrOverBudget = ModelError("the token budget has run out")
 // MaxText is the most bytes that a message or a text setting may hold.
 const MaxText = 256 << 10
 
+// MaxToolText is the most bytes that are kept of a tool's arguments or result. No model's context holds so much.
+const MaxToolText = 8 << 20
+
 // ErrTooLarge refuses text above MaxText.
 const ErrTooLarge = InputError("the text is over the limit of 256 KB (262,144 bytes); shorten it or send it in parts")
 

@@ -11,12 +11,11 @@ import (
 )
 
 // Fields lists every setting. A name is the JSON key, and the flag with - for _.
-var Fields = slices.Concat(windowFields, ruleFields, clearingFields, layerFields(), modelFields)
+var Fields = slices.Concat(windowFields, ruleFields, clearingFields, layerFields(), modelFields, pricingFields)
 
 // windowFields are about the window, the summary's size and the way of counting.
 var windowFields = []Field{
-	oneOf(describe("strategy", "Strategy", OnWindow|OnSummary|OnLayers, "What the next prompt holds"),
-		func(s *Settings) *string { return &s.Strategy }, strategyChoices()...),
+	strategyField(),
 	oneOf(describe("preset", "Preset", OnWindow|OnSummary, "Start from the memory policy of a library; other settings beside it win"),
 		func(s *Settings) *string { return &s.Preset }, presetChoices()...),
 	describe("limit", "Token limit", OnWindow|OnRecall,
@@ -50,7 +49,7 @@ var windowFields = []Field{
 		Choice{Value: string(CountContent), Label: "LlamaIndex: content only"}),
 }
 
-// modelFields are about the models and their prices.
+// modelFields are about the models.
 var modelFields = []Field{
 	describe("agent", "Agent", OnReply, "Reply through a loop that can search").
 		onOff(func(s *Settings) *bool { return &s.Agent }),
@@ -79,16 +78,6 @@ var modelFields = []Field{
 		Decimal, 1, func(s *Settings) *Optional[float64] { return &s.SummaryTopP }),
 	optional(describe("summary_top_k", "Top-k", OnSummary|OnNotes, "Number of tokens that summaries sample from"),
 		Whole, 1000, func(s *Settings) *Optional[int] { return &s.SummaryTopK }),
-
-	describe("price_as", "Price as", OnPrice, "The listed model whose prices and cache rule stand for the built-in model's").
-		text(ModelSpec, func(s *Settings) *string { return &s.PriceAs }),
-	describe("cache_marks", "Cache marks", OnPrice, "Estimate for an application that marks its prompts for Claude's cache").
-		onOff(func(s *Settings) *bool { return &s.CacheMarks }),
-	describe("cache_min", "Cache minimum", OnPrice,
-		"The shortest shared prefix, in tokens, that a provider's prompt cache takes; at the defaults, the model's own rule holds").
-		whole(0, 1_000_000, func(s *Settings) *int { return &s.CacheMin }),
-	describe("cache_step", "Cache step", OnPrice, "The steps, in tokens, by which a cached prefix grows beyond the minimum").
-		whole(1, 1_000_000, func(s *Settings) *int { return &s.CacheStep }),
 }
 
 // FieldNamed looks a setting up by its JSON key.
@@ -120,11 +109,23 @@ func toolSchemasField() Field {
 	return f
 }
 
-func strategyChoices() (choices []Choice) {
+// strategyField takes AsRecorded too, which no menu offers unless the conversation is a recording.
+func strategyField() Field {
+	var choices []Choice
 	for _, s := range Strategies {
 		choices = append(choices, Choice{Value: s.Name, Label: s.Label})
 	}
-	return choices
+	f := oneOf(describe("strategy", "Strategy", OnWindow|OnSummary|OnLayers, "What the next prompt holds"),
+		func(s *Settings) *string { return &s.Strategy }, choices...)
+	setChoice := f.set
+	f.set = func(s *Settings, text string) error {
+		if text != AsRecorded {
+			return setChoice(s, text)
+		}
+		s.Strategy = AsRecorded
+		return nil
+	}
+	return f
 }
 
 func encodingChoices() []Choice {

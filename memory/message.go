@@ -42,10 +42,11 @@ type Message struct {
 	Role    Role
 	Content string
 	ToolData
-	// Usage is what the application that recorded an assistant's message was told of its request. No bill of ours uses it.
-	Usage Usage
+	Logged
 	// Sent is the prompt that an assistant's message answered, if the application was being watched. Otherwise it is nil.
 	Sent *SentPrompt
+	// Unseen is true for an answer of a watched application whose request was not seen.
+	Unseen bool
 	// WithContext is an input as a watched application sent it in its own turn, if that was more than it kept in its history.
 	WithContext *Message
 
@@ -58,6 +59,7 @@ type Message struct {
 	blanks       int               // blank messages up to and including this one
 	folded       atomic.Pointer[string]
 	asLine       atomic.Pointer[string] // kept, because recall may quote a message in every prompt
+	hash         atomic.Uint64          // of the content, or 0 if that is not known yet
 	own          counts
 	upTo         counts // running totals, so that any range is one subtraction
 }
@@ -69,7 +71,9 @@ func NewMessage(role Role, content string) *Message {
 
 // Copy returns a message that may be appended to one transcript, and that has m's token counts.
 func (m *Message) Copy() *Message {
-	copied := &Message{Role: m.Role, Content: m.Content, ToolData: m.ToolData, Usage: m.Usage, Sent: m.Sent, WithContext: m.WithContext}
+	copied := &Message{
+		Role: m.Role, Content: m.Content, ToolData: m.ToolData, Logged: m.Logged, Sent: m.Sent, Unseen: m.Unseen, WithContext: m.WithContext,
+	}
 	for enc := range m.own {
 		for f := range m.own[enc] {
 			copied.own[enc][f].Store(m.own[enc][f].Load())
@@ -147,6 +151,9 @@ func (m *Message) count(enc tokens.Encoding, f form) int {
 	return n
 }
 
+// Tokens counts the text and the calls, as a model writes them.
+func (m *Message) Tokens(enc tokens.Encoding) int { return m.count(enc, bare) }
+
 func (m *Message) measure(enc tokens.Encoding, f form) int {
 	switch f {
 	case estimated:
@@ -176,13 +183,13 @@ func (m ChatMessage) Message() *Message {
 // SavedMessage is a message as a file or the store has it.
 type SavedMessage struct {
 	ChatMessage
-	Usage Usage `json:"usage,omitzero"`
+	Logged
 }
 
-// Message returns a new message with the same content and usage, which may be appended to one transcript.
+// Message returns a new message with the same content and notes, which may be appended to one transcript.
 func (m SavedMessage) Message() *Message {
 	restored := m.ChatMessage.Message()
-	restored.Usage = m.Usage
+	restored.Logged = m.Logged
 	return restored
 }
 

@@ -20,7 +20,11 @@ func (p Prompt) openingPieces() (pieces []Piece, first int) {
 		pieces = append(pieces, Piece{Part: part, Opens: User, Text: text, Tokens: s.Encoding.CountLines(text) + envelope, Overhead: envelope})
 	}
 	if m.Summary.Text != "" && p.sendsSummaryAsMessage() {
-		addUserText(PartSummary, summaryMessageLabel+m.Summary.Text)
+		label := summaryMessageLabel
+		if s.IsRecorded() { // the application's own words are in the text
+			label = ""
+		}
+		addUserText(PartSummary, label+m.Summary.Text)
 	}
 	if p.needsUserFirst() && !t.startsTurn(first) {
 		addUserText(m.PartOf(first), openingText)
@@ -34,10 +38,15 @@ func (p Prompt) openingPieces() (pieces []Piece, first int) {
 	return pieces, first
 }
 
-func (p Prompt) sendsSummaryAsMessage() bool { return !p.isText() && p.Memory.Strategy().ByRules }
+// isAnApplications reports whether the prompt is laid out as a library or a recorded application has it, and not in our own way.
+func (p Prompt) isAnApplications() bool {
+	return p.Memory.Strategy().ByRules || p.Memory.Settings.IsRecorded()
+}
+
+func (p Prompt) sendsSummaryAsMessage() bool { return !p.isText() && p.isAnApplications() }
 
 // needsUserFirst reports whether the messages must start with the user's, as strict providers demand.
-func (p Prompt) needsUserFirst() bool { return !p.isText() && !p.Memory.Strategy().ByRules }
+func (p Prompt) needsUserFirst() bool { return !p.isText() && !p.isAnApplications() }
 
 // systemPieces returns the system message, and the index of the first message that follows it.
 func (p Prompt) systemPieces() (pieces []Piece, first int) {

@@ -86,10 +86,15 @@ func (m Memory) replay(t Transcript, edit *Edit, summarize func(m Memory, resumm
 			return m
 		}
 		oldStart := m.WindowStart
-		if m.Strategy().ByRules {
+		switch {
+		case m.Strategy().ByRules:
 			for _, index := range t.answersIn(turn + 1) {
 				m.Transcript = t[:index]
 				m = summarizeUnlessEdited(m.checkBeforeRequest())
+			}
+		case m.Settings.IsRecorded():
+			for _, index := range t.answersIn(turn + 1) {
+				m, _ = m.asSent(t, index)
 			}
 		}
 		m = m.advance(t.UpTo(turn+1), oldStart)

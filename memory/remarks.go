@@ -9,7 +9,7 @@ import (
 // Remarks says, a sentence for each, where the rules did something to one of the turn's requests that their user may not expect.
 func (t Turn) Remarks(r Request) (remarks []string) {
 	m := t.memoryAt(r)
-	remarks = append(remarks, m.recordedRemarks()...)
+	remarks = append(remarks, m.recordedRemarks(t.After.Transcript[r.Message])...)
 	if m.Strategy().ByRules {
 		remarks = append(remarks, m.windowRemark(), m.limitRemark(), m.summaryRemark(t.foldBefore(r)))
 	}

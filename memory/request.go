@@ -69,7 +69,7 @@ func (t Turn) memoryAt(r Request) Memory {
 
 // withHistory gives m the turn so far. The input alone is left apart, unless the rules or a recording decide whether it is sent.
 func (m Memory) withHistory(history Transcript) Memory {
-	if len(history) > len(m.Transcript)+1 || m.Strategy().ByRules || m.Sent() != nil {
+	if len(history) > len(m.Transcript)+1 || m.Strategy().ByRules || m.Settings.IsRecorded() {
 		m.Transcript = history
 	}
 	return m

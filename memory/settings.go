@@ -68,11 +68,7 @@ type Settings struct {
 	SummaryTopP        Optional[float64] `json:"summary_top_p"`
 	SummaryTopK        Optional[int]     `json:"summary_top_k"`
 
-	// PriceAs is the spec of the listed model whose prices and cache rule stand for the built-in model's, or is empty.
-	PriceAs    string `json:"price_as,omitempty"`
-	CacheMarks bool   `json:"cache_marks,omitempty"`
-	CacheMin   int    `json:"cache_min"`
-	CacheStep  int    `json:"cache_step"`
+	Pricing
 }
 
 // Layers is the table that prompts, buttons, flags and the lab read. It stands here because each layer has a switch in Settings.
@@ -97,8 +93,7 @@ func DefaultSettings() Settings {
 		Instructions:  "You are a helpful assistant. Keep your answers short. If the conversation does not tell you something, say so.",
 		MaxReply:      1024,
 		SummaryPrompt: defaultSummaryPrompt,
-		CacheMin:      openAICacheMin,
-		CacheStep:     openAICacheStep,
+		Pricing:       defaultPricing,
 	}
 }
 

@@ -20,6 +20,9 @@ func (s *Settings) Change(given Given) error {
 			return err
 		}
 	}
+	if s.IsRecorded() {
+		*s = s.Recorded()
+	}
 	return nil
 }
 
@@ -62,6 +65,9 @@ func (s Settings) WithChoice(name string) Settings {
 	}
 	if p := PresetNamed(name); p != nil {
 		return s.With(p)
+	}
+	if name == AsRecorded {
+		return s.Recorded()
 	}
 	s = s.WithoutPreset()
 	s.Strategy = name

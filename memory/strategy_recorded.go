@@ -1,7 +1,7 @@
 package memory
 
-// AsRecorded names the strategy that sends what a watched application sent. It suits only such a conversation,
-// so it is not among Strategies, and Validate refuses it.
+// AsRecorded names the strategy that sends what a recorded application sent: the prompts that the watcher saw, or the history
+// as a log shows it to have been shortened. It means nothing for other conversations, so it is not among Strategies.
 const AsRecorded = "recorded"
 
 var recorded = Strategy{
@@ -29,20 +29,7 @@ func (s Settings) WithoutRecording() Settings {
 	return s
 }
 
-// ChangeWatched is Change for a watched conversation, whose strategy may be AsRecorded too.
-func (s *Settings) ChangeWatched(given Given) error {
-	if strategy, _ := given("strategy"); strategy != AsRecorded {
-		return s.Change(given)
-	}
-	err := s.Change(func(name string) (string, bool) {
-		text, named := given(name)
-		return text, named && name != "strategy"
-	})
-	*s = s.Recorded()
-	return err
-}
-
-// Sent is the prompt of the application's latest request. It is nil if that was not seen, and under any other strategy.
+// Sent is the prompt of a watched application's latest request. It is nil if that was not seen, and under any other strategy.
 func (m Memory) Sent() *SentPrompt {
 	if m.Settings == nil || m.Settings.Strategy != AsRecorded {
 		return nil
@@ -51,10 +38,14 @@ func (m Memory) Sent() *SentPrompt {
 }
 
 // asSent takes m to the request that t[index] answers, and returns the summary that is new in it, or nil.
-// A request that was not seen is taken to have held every message.
+// A watched request that was not seen is taken to have held every message.
 func (m Memory) asSent(t Transcript, index int) (Memory, *Summary) {
 	sent, old := t[index].Sent, m.Summary
-	m.Transcript, m.State = t[:index], State{sent: sent}
+	m.Transcript = t[:index]
+	if sent == nil && m.sent == nil {
+		return m.shortenedBy(t[index].Shortening)
+	}
+	m.State = State{sent: sent}
 	if sent == nil {
 		return m, nil
 	}
@@ -73,6 +64,35 @@ func (m Memory) asSent(t Transcript, index int) (Memory, *Summary) {
 	return m, new(m.Summary)
 }
 
+// shortenedBy takes in what a log says of a request, which may be nil, and returns the summary that is new in it, or nil.
+func (m Memory) shortenedBy(s *Shortening) (Memory, *Summary) {
+	if s == nil {
+		return m, nil
+	}
+	start, old := m.Transcript.pastResults(min(max(0, s.From), len(m.Transcript))), m.Summary
+	m.Bounds = Bounds{SummaryStart: start, PendingStart: start, WindowStart: start}
+	if s.Summary+old.Text != "" {
+		m.SummaryStart = 0
+	}
+	if s.Summary == "" {
+		return m, nil
+	}
+	m.Summary = Summary{Text: s.Summary, Previous: old.Text, From: min(old.To, start), To: start, WrittenAt: len(m.Transcript)}
+	m.Summary.Call = Call{
+		Purpose: ForSummary, Model: Imported,
+		InputTokens: m.historyReplacedBy(m.Summary).Parts.Total(), OutputTokens: m.SummaryTokens(),
+	}
+	return m, new(m.Summary)
+}
+
+// historyReplacedBy stands for the call that wrote a logged summary. No log has that call,
+// but an agent asks for the summary at the end of the history that it is to replace.
+func (m Memory) historyReplacedBy(s Summary) Prompt {
+	m.Transcript = m.Transcript[:s.To]
+	m.State = State{Bounds: Bounds{PendingStart: s.From, WindowStart: s.From}, Summary: Summary{Text: s.Previous}}
+	return m.Preview()
+}
+
 // Place is that of Bounds, except that an application may leave out any message, and not only the oldest.
 func (m Memory) Place(index int) Place {
 	switch sent := m.Sent(); {
@@ -84,13 +104,15 @@ func (m Memory) Place(index int) Place {
 	return Forgotten
 }
 
-// recordedRemarks is about memory as a request found it.
-func (m Memory) recordedRemarks() []string {
+// recordedRemarks is about memory as the request for an answer found it.
+func (m Memory) recordedRemarks(answer *Message) []string {
 	switch {
-	case m.Settings.Strategy != AsRecorded:
+	case !m.Settings.IsRecorded():
 		return nil
-	case m.sent == nil:
+	case m.sent != nil:
+		return m.sent.Remarks
+	case answer.Unseen:
 		return []string{"This request was not seen: a later one brought its answer. It is shown and counted as if it had held every message."}
 	}
-	return m.sent.Remarks
+	return nil
 }

@@ -49,7 +49,6 @@ func TestACallAndItsResultsStayOrLeaveTogether(t *testing.T) {
 func TestEachRequestIsBilledForWhatItsPromptHolds(t *testing.T) {
 	memtest.Check(t, func(t *rapid.T) {
 		s, conversation := memtest.AnyToolSettings.Draw(t, "settings"), memtest.AnyToolConversation.Draw(t, "conversation")
-		var before memory.Prompt
 		for _, turn := range replayTools(s, conversation) {
 			for _, r := range turn.Requests() {
 				p, byPart := turn.RequestPrompt(r), map[memory.Part]int{}
@@ -64,28 +63,9 @@ func TestEachRequestIsBilledForWhatItsPromptHolds(t *testing.T) {
 				if ours := !p.Memory.Strategy().ByRules; ours && r.PendingStart > len(turn.Before.Transcript) {
 					t.Fatalf("%s cut into the current turn", s.Strategy)
 				}
-				if before.Input != nil {
-					checkCachedPrefix(t, before, p)
-				}
-				before = p
 			}
 		}
 	})
-}
-
-// checkCachedPrefix wants the estimate to cover the pieces that two prompts share, and no piece after the first that differs.
-func checkCachedPrefix(t *rapid.T, before, p memory.Prompt) {
-	everyToken := *p.Memory.Settings
-	everyToken.CacheMin, everyToken.CacheStep = 0, 1
-	p.Memory.Settings = &everyToken
-	old, now, shared := slices.Collect(before.Pieces()), slices.Collect(p.Pieces()), 0
-	i := 0
-	for ; i < min(len(old), len(now))-1 && old[i].Text == now[i].Text && old[i].Opens == now[i].Opens && now[i].Text != ""; i++ {
-		shared += now[i].Tokens
-	}
-	if got := p.CachedTokens(before); got < shared || now[i].Text != "" && got > shared+now[i].Tokens {
-		t.Fatalf("%d tokens are called cached, and %d are shared:\n%s\n\n%s", got, shared, before.Text(), p.Text())
-	}
 }
 
 func TestARebuildEndsWhereAReplayOfToolsDoes(t *testing.T) {

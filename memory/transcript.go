@@ -68,7 +68,7 @@ func (t Transcript) Messages() []ChatMessage {
 func (t Transcript) Saved() []SavedMessage {
 	messages := make([]SavedMessage, len(t))
 	for i, m := range t {
-		messages[i] = SavedMessage{ChatMessage: m.Chat(), Usage: m.Usage}
+		messages[i] = m.saved()
 	}
 	return messages
 }

@@ -3,10 +3,10 @@ package views
 import (
 	"strings"
 
-	"memplay/internal/prices"
 	"memplay/memory"
 	"memplay/memory/chat"
-	"memplay/memory/lab"
+	"memplay/memory/cost"
+	"memplay/memory/prose"
 )
 
 var purposeNames = map[memory.Purpose]string{
@@ -63,31 +63,54 @@ func providerCountInFull(c memory.Call) string {
 	return providerCount(c)
 }
 
-func spendingOn(bill []chat.Charge, given lab.Prices) prices.Spending {
-	var calls []memory.Call
-	for _, charge := range bill {
-		calls = append(calls, charge.Call)
-	}
-	return prices.SpendingOn(calls, given)
+// spending is a chat's bill at some prices.
+type spending struct {
+	prices cost.Prices
+	// priced leaves out the models that are unpriced.
+	priced   cost.Bill
+	unpriced []string
+	// byOurCount is how many calls have a cost and no count from their provider, of paidCalls.
+	byOurCount, paidCalls int
 }
 
-func spendingNote(s prices.Spending) string {
-	note := "by the providers' own counts"
-	if s.ByOurCount > 0 {
-		note += ", or for " + count(s.ByOurCount, "call") + " by ours, which leaves out reasoning"
+func spendingOn(charges []chat.Charge, prices cost.Prices) spending {
+	bill := chat.BillOf(charges)
+	s := spending{prices: prices, unpriced: prices.Unpriced(bill), priced: bill.Where(func(item cost.Item) bool { return prices.Has(item.Model) })}
+	for _, charge := range charges {
+		if amount, known := s.costOf(charge); known && amount > 0 {
+			s.paidCalls++
+			if charge.Usage == (memory.Usage{}) {
+				s.byOurCount++
+			}
+		}
 	}
-	if s.Unpriced != nil {
-		note += ". It leaves out " + strings.Join(s.Unpriced, " and ") + ", for want of a price"
+	return s
+}
+
+func (s spending) costOf(c chat.Charge) (amount float64, known bool) {
+	return s.prices.Cost(chat.BillOf([]chat.Charge{c})), c.Spent() && s.prices.Has(c.Model)
+}
+
+func (s spending) note() string {
+	note := "by the providers' own counts"
+	switch s.byOurCount {
+	case 0:
+	case s.paidCalls:
+		note = "by our count, which leaves out reasoning"
+	default:
+		note += ", or for " + count(s.byOurCount, "call") + " by ours, which leaves out reasoning"
+	}
+	if len(s.unpriced) > 0 {
+		note += ". It leaves out " + prose.List(s.unpriced) + ", for want of a price"
 	}
 	return note + "."
 }
 
-func callCost(s prices.Spending, c memory.Call) string {
-	cost, known := s.Prices.CostOfCall(c)
-	if !c.Spent() || !known {
-		return "–"
+func (s spending) cell(c chat.Charge) string {
+	if amount, known := s.costOf(c); known {
+		return cost.Money(amount)
 	}
-	return lab.Money(cost)
+	return "–"
 }
 
 func tokensInAndOut(c memory.Call) string {

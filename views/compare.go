@@ -9,6 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"memplay/memory"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/model"
 )
@@ -112,18 +113,9 @@ type lane struct {
 	letter  string
 	subject Subject
 	grid    factGrid
-	bill    lab.Bill
 }
 
 func (l lane) name() string { return strings.ToUpper(l.letter) }
-
-// uncountedCalls is about the calls of a watched application that its lane leaves out, or is empty.
-func (c Comparison) uncountedCalls(l lane) string {
-	if !l.Settings.IsRecorded() || c.Chat.Recording.SideCalls() == 0 {
-		return ""
-	}
-	return "This leaves out " + count(c.Chat.Recording.SideCalls(), "other call") + " on its bill, which may serve its memory too."
-}
 
 // explain says what memory did in the turn on show or, in a recording, at its request.
 func (l lane) explain(c Comparison) string {
@@ -134,7 +126,31 @@ func (l lane) explain(c Comparison) string {
 }
 
 func (l lane) billDetail() string {
-	return number(l.bill.InputTokens) + " in and " + number(l.bill.OutputTokens) + " out, in " + count(l.bill.Calls, "call")
+	r := l.Replay.Result
+	return number(r.InputTokens) + " in and " + number(r.OutputTokens) + " out, in " + count(r.Calls, "call")
+}
+
+// tokensLabel says if the conversation holds only a part of what was sent.
+func (c Comparison) tokensLabel(l lane) string {
+	if l.Replay.Audit != nil && !c.Chat.Watched() {
+		return "tokens in the file, all calls"
+	}
+	return "tokens, all calls"
+}
+
+// isFree reports whether no lane costs anything, as on a model of the person's own.
+func (c Comparison) isFree(lanes []lane) bool {
+	return !slices.ContainsFunc(lanes, func(l lane) bool { return l.Replay != nil && c.Prices.Cost(l.Replay.Result.Bill) > 0 })
+}
+
+// costNotes are those of the first lane that has a result.
+func (c Comparison) costNotes(lanes []lane) string {
+	i := slices.IndexFunc(lanes, func(l lane) bool { return l.Replay != nil })
+	if i < 0 || c.isFree(lanes) {
+		return ""
+	}
+	replay := lanes[i].Replay
+	return strings.Join(lab.CostNotes(replay.Result, c.Prices, c.Prices.Accuracy(replay.Audit)), " ")
 }
 
 func (c Comparison) lanes(ctx context.Context) (lanes []lane) {
@@ -143,7 +159,6 @@ func (c Comparison) lanes(ctx context.Context) (lanes []lane) {
 		if l.Replay != nil {
 			l.subject.Timeline, l.subject.Now = l.Replay.Timeline(), l.Replay.Memory
 			l.grid = l.subject.grid(ctx, 72/len(c.Lanes), c.Turn)
-			l.bill = l.Replay.Bill()
 		}
 		lanes = append(lanes, l)
 	}
@@ -165,7 +180,7 @@ func (c Comparison) form(l lane) settingsForm {
 		idPrefix:       l.letter + "-",
 		namePrefix:     l.letter + ".",
 		live:           liveControl("hx-get", c.url()),
-		offersRecorded: c.Chat.Watched(),
+		offersRecorded: c.Chat.IsRecording(),
 	}
 }
 
@@ -199,30 +214,28 @@ func (c Comparison) askCost() string {
 	return " (up to " + count(calls, "call") + ")"
 }
 
+// falseEconomy sets the lanes against that of full history, if there is one.
 func (c Comparison) falseEconomy(lanes []lane) string {
-	t := lab.Tuning{Goal: lab.Goal{Prices: c.Prices}}
+	var results []lab.Result
 	for _, l := range lanes {
-		r := lab.Result{Settings: l.Settings, Bill: l.bill}
-		if _, priced := c.Prices.Cost(l.bill); l.Replay == nil || !priced {
-			continue
-		}
-		t.Results = append(t.Results, r)
-		if l.Settings.MenuChoice() == "buffer" && !l.Settings.Clears() {
-			t.FullHistory = r
+		if l.Replay != nil {
+			results = append(results, l.Replay.Result)
 		}
 	}
-	return t.FalseEconomy(nil)
-}
-
-// turnCost is the price of one turn, or empty.
-func (c Comparison) turnCost(l lane) string {
-	before, after := l.Replay.BillTo(c.Shown()-1), l.Replay.BillTo(c.Shown())
-	from, _ := c.Prices.Cost(before)
-	to, priced := c.Prices.Cost(after)
-	if !priced {
+	i := slices.IndexFunc(results, func(r lab.Result) bool { return r.Settings.SameMemory(lab.FullHistory(r.Settings)) })
+	if i < 0 {
 		return ""
 	}
-	return "est. " + lab.Money(to-from) + ", with " + count(after.CachedTokens-before.CachedTokens, "token") + " cached"
+	return lab.FalseEconomy(c.Prices, results[i], results...)
+}
+
+// turnCost is the price of one turn, or is empty if that is free.
+func (c Comparison) turnCost(l lane) string {
+	bill := l.Replay.Costs[c.Shown()-1].Bill()
+	if c.Prices.Cost(bill) == 0 {
+		return ""
+	}
+	return "est. " + cost.Money(c.Prices.Cost(bill)) + ", with " + count(bill.Tokens()[cost.Read], "token") + " cached"
 }
 
 // laneGroups has every setting of a lane that its own controls do not.

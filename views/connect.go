@@ -9,9 +9,9 @@ import (
 
 	"memplay/internal/connect"
 	"memplay/internal/modeltable"
-	"memplay/internal/prices"
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/cost"
 	"memplay/memory/model"
 	"memplay/memory/room"
 )
@@ -131,7 +131,7 @@ func foundLabel(m model.Found) string {
 	if m.Context > 0 {
 		label += " · context " + number(m.Context)
 	}
-	if price, listed := prices.Listed(m.Spec); listed {
+	if price, listed := cost.Listed(m.Spec); listed {
 		label += " · " + priceLabel(price)
 	}
 	if row, _ := modeltable.Of(m.Spec); row.Ends != "" {

@@ -33,7 +33,7 @@ const drawerPrefix = "more-"
 func (p Playground) form(idPrefix string) settingsForm {
 	live := liveControl("hx-patch", p.path("/settings"))
 	return settingsForm{
-		settings: p.Chat.Settings, models: p.Models, idPrefix: idPrefix, live: live, chat: p.Chat, offersRecorded: p.Chat.Watched(),
+		settings: p.Chat.Settings, models: p.Models, idPrefix: idPrefix, live: live, chat: p.Chat, offersRecorded: p.Chat.IsRecording(),
 	}
 }
 
@@ -222,7 +222,7 @@ func (f settingsForm) groups() []controlGroup {
 		f.group("Recall", embedderNote, "recall embedder retrieval"),
 		f.group("Summary and notes", summaryNote, summarySettings),
 		f.group("Replies", f.ignoredNote(s.Model), "max_reply temperature top_p top_k"),
-		f.group("Prompt caching", "Only for the estimates of cost on Compare and Tune.", "cache_marks cache_min cache_step"),
+		f.group("Prompt caching", "Only for the estimates of cost on Compare and Tune.", "cache_marks cache_life cache_min cache_step"),
 	}
 	tools := f.group("Tool calls", "", "clear clear_trigger clear_keep clear_by clear_over tool_schemas")
 	if s.Preset != "" || s.ToolSchemas != "" || s.Clears() {

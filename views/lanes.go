@@ -17,17 +17,14 @@ var LaneLetters = []string{"a", "b", "c", "d"}
 func laneBase(c *chat.Chat) memory.Settings {
 	base := memory.DefaultSettings()
 	base.Instructions, base.SummaryPrompt = c.Settings.Instructions, c.Settings.WithoutPreset().SummaryPrompt
-	base.ToolSchemas, base.PriceAs, base.CacheMarks = c.Settings.ToolSchemas, c.Settings.PriceAs, c.Settings.CacheMarks
+	base.ToolSchemas, base.PriceAs = c.Settings.ToolSchemas, c.Settings.PriceAs
+	base.CacheMarks, base.CacheLife = c.Settings.CacheMarks, c.Settings.CacheLife
 	return base
 }
 
 // ParseLanes reads the lanes that a query names, which may be none. A setting may have two values:
 // the one that a control has just sent, and after it the one that the lane had.
 func ParseLanes(query url.Values, c *chat.Chat) (lanes []memory.Settings, err error) {
-	change := (*memory.Settings).Change
-	if c.Watched() {
-		change = (*memory.Settings).ChangeWatched
-	}
 	for _, letter := range LaneLetters {
 		had := func(name string) (string, bool) {
 			values := query[letter+"."+name]
@@ -45,7 +42,7 @@ func ParseLanes(query url.Values, c *chat.Chat) (lanes []memory.Settings, err er
 			continue
 		}
 		settings := laneBase(c)
-		if err := cmp.Or(change(&settings, had), change(&settings, changed)); err != nil {
+		if err := cmp.Or(settings.Change(had), settings.Change(changed)); err != nil {
 			return nil, err
 		}
 		lanes = append(lanes, settings)
@@ -73,9 +70,9 @@ func laneQuery(c *chat.Chat, lanes ...memory.Settings) url.Values {
 }
 
 // WithDefaultLanes sets a chat's own settings beside full history and a token window, or fills a lone lane up to two.
-// A watched chat has what was recorded first, and then its own settings if it has others, or else full history and a token window.
+// A recording has what was recorded first, and then its own settings if it has others, or else full history and a token window.
 func WithDefaultLanes(lanes []memory.Settings, c *chat.Chat) []memory.Settings {
-	if len(lanes) == 0 && c.Watched() {
+	if len(lanes) == 0 && c.IsRecording() {
 		lanes = []memory.Settings{c.Settings.Recorded(), withOnlyStrategy(c.Settings, "buffer"), c.Settings}
 		if c.Settings.IsRecorded() || c.Settings == lanes[1] {
 			lanes[2] = withOnlyStrategy(c.Settings, "token")

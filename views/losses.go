@@ -13,12 +13,25 @@ import (
 	"memplay/memory/lab"
 )
 
-// Losses is one conversation of a collection, replayed under the settings that the plan picks.
-type Losses struct {
-	CollectionTuner
+// Replayed is one conversation of a collection, replayed under the settings that the plan picks.
+type Replayed struct {
+	Tuner
 	Position     int
 	Conversation collection.Conversation
-	Replayed     *lab.Replay
+	Replay       *lab.Replay
+}
+
+// openLabel says if opening the conversation changes the settings of a chat.
+func (v Replayed) openLabel() string {
+	if v.Study != nil && !v.Replay.Result.Settings.SameMemory(v.Study.Chat.Settings) {
+		return "Use these settings, and open it"
+	}
+	return "Open it in the playground"
+}
+
+// Losses is what such a conversation lost.
+type Losses struct {
+	Replayed
 	// Opened is the key of the lost fact whose prompt is on show. Any other text stands for the first.
 	Opened string
 }
@@ -30,9 +43,9 @@ type lostFact struct {
 
 // lost lists the facts that were not kept, and which of them is open. That is the zero value if there are none.
 func (v Losses) lost() (all []lostFact, open lostFact) {
-	for i, result := range v.Replayed.Probes {
+	for i, result := range v.Replay.Probes {
 		if !result.Kept {
-			all = append(all, lostFact{Fact: v.Replayed.Facts[i], cause: result.Cause})
+			all = append(all, lostFact{Fact: v.Replay.Facts[i], cause: result.Cause})
 		}
 	}
 	if len(all) > 0 {
@@ -51,7 +64,7 @@ func (v Losses) URLIn(chatID string) string {
 }
 
 func (v Losses) url() string {
-	return fmt.Sprint(CollectionURL(v.Head.ID), "/conversations/", v.Position+1, v.Plan.query())
+	return fmt.Sprint(v.path(), "/conversations/", v.Position+1, v.Plan.query())
 }
 
 // openedLoss is Losses with what is worked out for its sheet.
@@ -80,7 +93,7 @@ func LossSheet(v Losses) templ.Component {
 }
 
 func (loss *openedLoss) findPrompt(ctx context.Context) {
-	fact, timeline, t := loss.open.Fact, loss.Replayed.Timeline(), loss.Conversation.Transcript
+	fact, timeline, t := loss.open.Fact, loss.Replay.Timeline(), loss.Conversation.Transcript
 	before := len(t)
 	if fact.At != 0 {
 		turn := timeline.Turn(fact.Needed.Turn)

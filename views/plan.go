@@ -13,35 +13,42 @@ import (
 
 // Plan is what the user has asked of a sweep. It lives in the page's URL, and whatever is empty has its default.
 type Plan struct {
-	lab.Grid
-	Target, Rank string
-	// Current is the user's own settings, as they typed them.
-	Current string
-	// PriceAs is for a collection, which has no settings of its own to hold that.
-	PriceAs string
-	// Pick is the key of the result on show in place of the best.
+	lab.Plan
+	// These three are for a collection, which has no settings of its own to hold them.
+	PriceAs, CacheMarks, CacheLife string
+	// Pick is the key of the result on show in place of the verdict's.
 	Pick string
+	// Rows is allRows if the table is to have every one.
+	Rows string
+}
+
+const allRows = "all"
+
+// texts has each field but the strategies by its name in a query.
+func (p *Plan) texts() map[string]*string {
+	texts := map[string]*string{
+		"target": &p.Target, "rank": &p.Rank, "current": &p.Current, "pick": &p.Pick, "rows": &p.Rows,
+		"price_as": &p.PriceAs, "cache_marks": &p.CacheMarks, "cache_life": &p.CacheLife,
+	}
+	for _, list := range lab.Lists {
+		texts[list.Plural] = list.In(&p.Grid)
+	}
+	return texts
 }
 
 // ParsePlan reads a query or the page's form.
-func ParsePlan(values url.Values) Plan {
-	p := Plan{
-		Grid:   lab.Grid{Strategies: strings.Join(values["strategies"], ",")},
-		Target: values.Get("target"), Rank: values.Get("rank"), Current: values.Get("current"), PriceAs: values.Get("price_as"),
-		Pick: values.Get("pick"),
-	}
-	for _, list := range lab.Lists {
-		*list.In(&p.Grid) = values.Get(list.Plural)
+func ParsePlan(values url.Values) (p Plan) {
+	p.Strategies = strings.Join(values["strategies"], ",")
+	for name, text := range p.texts() {
+		*text = values.Get(name)
 	}
 	return p
 }
 
 func (p Plan) query() string {
-	query := url.Values{
-		"strategies": {p.Strategies}, "target": {p.Target}, "rank": {p.Rank}, "current": {p.Current}, "price_as": {p.PriceAs}, "pick": {p.Pick},
-	}
-	for _, list := range lab.Lists {
-		query.Set(list.Plural, *list.In(&p.Grid))
+	query := url.Values{"strategies": {p.Strategies}}
+	for name, text := range p.texts() {
+		query.Set(name, *text)
 	}
 	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" })
 	return strings.TrimSuffix("?"+strings.ReplaceAll(query.Encode(), "%2C", ","), "?")
@@ -59,14 +66,67 @@ func resultKey(s memory.Settings) string {
 	return key
 }
 
-// Picks reports whether r is the result that the plan asks to see.
-func (p Plan) Picks(r lab.Result) bool { return resultKey(r.Settings) == p.Pick }
+// currentKey is that of the current settings, which may differ from others in what resultKey leaves out.
+const currentKey = "current"
 
-// Picked finds the settings of that result in a sweep.
+func keyIn(sweep lab.Sweep, s memory.Settings) string {
+	if s == sweep.Current {
+		return currentKey
+	}
+	return resultKey(s)
+}
+
+// Picked finds the settings of the result that the plan asks to see.
 func (p Plan) Picked(sweep lab.Sweep) (s memory.Settings, found bool) {
-	i := slices.IndexFunc(sweep.All, func(s memory.Settings) bool { return resultKey(s) == p.Pick })
+	if p.Pick == currentKey {
+		return sweep.Current, true
+	}
+	all := append(slices.Clip(sweep.All), sweep.FullHistory)
+	i := slices.IndexFunc(all, func(s memory.Settings) bool { return p.Pick != "" && resultKey(s) == p.Pick })
 	if i < 0 {
 		return s, false
 	}
-	return sweep.All[i], true
+	return all[i], true
+}
+
+// sweepChoice is a strategy or a preset that a sweep can try.
+type sweepChoice struct{ name, label, explanation string }
+
+// strategies are our own, and the rules of the base if it has any.
+func (t Tuner) strategies() (choices []sweepChoice) {
+	for _, s := range memory.Strategies {
+		if !s.ByRules || s.Name == t.Base.MenuChoice() {
+			choices = append(choices, sweepChoice{name: s.Name, label: s.Label, explanation: s.Explanation})
+		}
+	}
+	return choices
+}
+
+func (t Tuner) presets() (choices []sweepChoice) {
+	for _, preset := range memory.Presets {
+		under := t.Base.WithChoice(preset.Name)
+		choices = append(choices, sweepChoice{name: preset.Name, label: under.Title(), explanation: preset.Explanation})
+	}
+	return choices
+}
+
+// triggers has the sweep start as the page loads, unless it has all of its results.
+func (t Tuner) triggers() string {
+	const always = "submit, change, revised from:document"
+	if len(t.Findings.Left(t.Sweep)) == 0 {
+		return always
+	}
+	return "load, " + always
+}
+
+// currentPlaceholder says what an empty field for the current settings stands for.
+func (t Tuner) currentPlaceholder() string {
+	const example = ", or as in: langchain-trim limit=3000"
+	switch {
+	case t.Plan.InUse != nil:
+		return "The chat's own" + example
+	case t.Survey.Traffic().HasRecordings:
+		return "As recorded" + example
+	}
+	return "Full history" + example
 }

@@ -8,6 +8,7 @@ import (
 	"memplay/internal/presetmatch"
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/lessons"
 	"memplay/memory/model"
@@ -30,7 +31,7 @@ type Playground struct {
 	// Busy makes the page look again shortly, for a turn that it did not start.
 	Busy bool
 	// Prices are the person's and the server's. They are read only for the bill.
-	Prices lab.Prices
+	Prices cost.Prices
 	// MayConnect is true if the person may add models to the server.
 	MayConnect bool
 	// Warnings are about the chat's models and its next prompt.

@@ -12,7 +12,7 @@ import (
 	"memplay/internal/prices"
 	"memplay/memory"
 	"memplay/memory/chat"
-	"memplay/memory/lab"
+	"memplay/memory/cost"
 	"memplay/memory/model"
 )
 
@@ -20,9 +20,13 @@ import (
 type PriceSheet struct {
 	Specs []string
 	// Given are the person's prices and the server's, without the listed ones.
-	Given lab.Prices
+	Given cost.Prices
 	// Chat is the id of the one whose pricing can be chosen, or is empty.
 	Chat string
+	// Collection is the id of the one that the sheet was opened from, or is empty.
+	Collection string
+	// Logged has the specs of the models that the chat or the collection names.
+	Logged []string
 	// Settings are that chat's, with any choice that has not been saved yet.
 	Settings memory.Settings
 }
@@ -41,12 +45,12 @@ func (r priceRow) shown() string {
 
 // rows has the model that the built-in one is priced as in that one's place.
 func (v PriceSheet) rows() (rows []priceRow) {
-	for _, spec := range v.Specs {
+	for _, spec := range slices.Concat(v.Logged, v.Specs) {
 		spec = v.Settings.PricedAs(spec)
 		row := priceRow{spec: spec}
-		if price, priced := v.Given.Of(spec); priced {
+		if price, priced := v.Given.Given(spec); priced {
 			row.given = prices.AmountsOf(price)
-		} else if price, listed := prices.Listed(spec); listed {
+		} else if price, listed := cost.Listed(spec); listed {
 			row.listed = prices.AmountsOf(price)
 		}
 		if !slices.Contains(rows, row) {
@@ -72,7 +76,7 @@ func listedChoices(chosen string) []choiceGroup {
 			if !isProviders || !isOffered {
 				continue
 			}
-			price, _ := prices.Listed(m.Spec)
+			price, _ := cost.Listed(m.Spec)
 			if slices.Contains(connect.SmallModels, m.Spec) {
 				groups[0].choices = append(groups[0].choices, memory.Choice{Value: m.Spec, Label: m.Spec + " · " + priceLabel(price)})
 			} else {
@@ -86,7 +90,7 @@ func listedChoices(chosen string) []choiceGroup {
 
 const fineTunedPrefix = "ft:"
 
-func priceLabel(p lab.Price) string {
+func priceLabel(p cost.Price) string {
 	dollars := func(amount float64) string { return "$" + strconv.FormatFloat(amount, 'f', -1, 64) }
 	if p.Output == 0 {
 		return dollars(p.Input)
@@ -97,13 +101,12 @@ func priceLabel(p lab.Price) string {
 // cacheRule says how the chat's replies are taken to be cached.
 func (v PriceSheet) cacheRule() string {
 	s := v.Settings
-	return "For " + model.Label(s.PricedAs(s.Model)) + ": " + s.CacheRuleOf(s.Model).String()
-}
-
-// pricedAs completes "estimated", if the built-in model's replies have another's prices.
-func pricedAs(s memory.Settings) string {
-	if priced := s.PricedAs(s.Model); priced != s.Model {
-		return " as " + priced
+	spec := s.PricedAs(s.Model)
+	switch {
+	case s.PriceAs == "" && len(v.Logged) > 0:
+		spec = v.Logged[0]
+	case spec == memory.Builtin:
+		spec = v.Given.DefaultModel()
 	}
-	return ""
+	return "For " + model.Label(spec) + ": " + cost.RuleOf(spec, s.Pricing).String()
 }

@@ -7,45 +7,24 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/cost"
 	"memplay/memory/model"
 )
 
-var partNames = map[memory.Part]string{
-	memory.PartInstructions: "Instructions",
-	memory.PartSchemas:      "Tool schemas",
-	memory.PartCalls:        "Tool calls",
-	memory.PartResults:      "Tool results",
-	memory.PartCleared:      "Cleared results",
-	memory.PartSummary:      "Summary",
-	memory.PartTools:        "Agent tools",
-	memory.PartInline:       "Inline summary request",
-	memory.PartSteps:        "Steps of this turn",
-	memory.PartAdded:        "Added text",
-	memory.PartPending:      "Pending",
-	memory.PartWindow:       "Recent window",
-	memory.PartInput:        "New message",
-	memory.PartFraming:      "Framing",
-}
-
-func partName(part memory.Part) string {
-	if layer := memory.LayerOf(part); layer != nil {
-		return layer.PartLabel
-	}
-	return partNames[part]
-}
+func partName(part memory.Part) string { return cost.PartLabel(part) }
 
 func partClass(part memory.Part) string { return "part-" + string(part) }
 
 // showsNext reports whether the prompt on show is yet to be sent.
 func (p Playground) showsNext() bool { return p.tab() == TabNext || p.turn() == nil }
 
-// tabs leaves out two for a recording: nobody knows its next prompt, and the JSON would be ours and not the application's.
+// tabs leaves out two for a watched application's prompts: nobody knows its next one, and the JSON would be ours and not its own.
 func (p Playground) tabs() []tabLabel {
 	return slices.DeleteFunc(slices.Clone(tabs), func(t tabLabel) bool { return !p.offers(t.tab) })
 }
 
 func (p Playground) offers(tab Tab) bool {
-	return !p.showsRecorded() || tab != TabNext && tab != tabJSON
+	return !p.showsRecorded() || !p.Chat.Watched() || tab != TabNext && tab != tabJSON
 }
 
 // tab is the one on show.
@@ -83,11 +62,21 @@ func (p Playground) promptCaption() string {
 	}
 	if theirs := p.request().Call.Usage.InputTokens; theirs > 0 {
 		size += " · provider\u00a0" + number(theirs)
+	} else if logged := p.loggedInput(); logged > 0 {
+		size = count(logged, "token") + ", of which the file holds " + number(prompt.Parts.Total())
 	}
 	if p.turn().RequestCount() > 1 {
 		return "turn " + number(p.turnNumber()) + ", request " + number(p.requestNumber()) + " · " + size
 	}
 	return "turn " + number(p.turnNumber()) + " · " + size
+}
+
+// loggedInput is the provider's count of the request on show, if that is an imported log's own. Otherwise it is 0.
+func (p Playground) loggedInput() int {
+	if !p.showsRecorded() || p.Chat.Watched() {
+		return 0
+	}
+	return p.turn().After.Transcript[p.request().Message].Usage.InputTokens
 }
 
 func countingNote(s *memory.Settings) string {
@@ -166,7 +155,7 @@ func blocksOf(prompt memory.Prompt) (blocks []block) {
 
 // figure is the block's token count. For the summary it lists the heading apart, since that does not count against the summary's cap.
 func (b block) figure(m memory.Memory) string {
-	if own := m.SummaryTokens(); b.part == memory.PartSummary && m.Sent() == nil {
+	if own := m.SummaryTokens(); b.part == memory.PartSummary && !m.Settings.IsRecorded() {
 		return number(own) + " + " + number(b.tokens-own) + " for its heading = " + number(b.tokens)
 	}
 	return number(b.tokens)

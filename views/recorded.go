@@ -8,7 +8,7 @@ import (
 	"memplay/memory"
 )
 
-// showsRecorded reports whether the prompts on show are those that a watched application sent.
+// showsRecorded reports whether the prompts on show are those that an application sent.
 func (p Playground) showsRecorded() bool { return p.Chat.Settings.IsRecorded() }
 
 // Sent is the watched application's prompt that is on show. It is nil if that was not seen, and in any other view.
@@ -54,7 +54,7 @@ func changesOfRequest(turnAt func(int) *memory.Turn, turn, n int) (c requestChan
 	request := turnAt(turn).Request(n)
 	now := turnAt(turn).RequestPrompt(request)
 	before, found := promptBefore(turnAt, turn, n)
-	if !found || before.Memory.Sent() == nil || now.Memory.Sent() == nil {
+	if !found || isUnseen(turnAt(turn), before) || isUnseen(turnAt(turn), now) {
 		return c
 	}
 	changes := inspection.Between(before, now)
@@ -65,15 +65,20 @@ func changesOfRequest(turnAt func(int) *memory.Turn, turn, n int) (c requestChan
 	for _, part := range changes.Parts {
 		c.others = append(c.others, "Changed: "+strings.ToLower(partName(part))+".")
 	}
-	if request.Fold != nil {
+	if request.Fold != nil && request.Fold.Call.Model == memory.Imported {
+		c.others = append(c.others, "The application put a summary in place of its history.")
+	} else if request.Fold != nil {
 		c.others = append(c.others, "The application wrote a new summary, with a call of "+count(request.Fold.Call.Tokens(), "token")+".")
 	}
 	c.cache, c.cacheBreak = prefixSentence(changes), changes.Break
-	if usage := request.Call.Usage; usage.CachedTokens > 0 {
+	if usage := turnAt(turn).After.Transcript[request.Message].Usage; usage.CachedTokens > 0 {
 		c.cache += " The provider reports " + count(usage.CachedTokens, "token") + " served from its cache."
 	}
 	return c
 }
+
+// isUnseen takes a prompt of the turn, or of an earlier one.
+func isUnseen(t *memory.Turn, p memory.Prompt) bool { return t.After.Transcript[p.Answer()].Unseen }
 
 func prefixSentence(c inspection.Changes) string {
 	shared, part := count(c.SharedTokens, "token"), strings.ToLower(partName(c.Break.Part))
@@ -87,7 +92,7 @@ func prefixSentence(c inspection.Changes) string {
 }
 
 func (p Playground) changesOfRequest() requestChanges {
-	if p.Sent() == nil {
+	if !p.showsRecorded() || p.turn() == nil {
 		return requestChanges{}
 	}
 	return changesOfRequest(p.turnAt, p.turnNumber(), p.requestNumber())
@@ -96,7 +101,7 @@ func (p Playground) changesOfRequest() requestChanges {
 // noChanges says why there is nothing to list.
 func (p Playground) noChanges(c requestChanges) string {
 	switch {
-	case p.Sent() == nil:
+	case isUnseen(p.turn(), p.turn().RequestPrompt(p.request())):
 		return "This request was not seen."
 	case c.cache == "":
 		return "No request was seen just before this one."

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"memplay/memory/chat"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 )
 
@@ -13,7 +14,7 @@ type Study struct {
 	Facts []*lab.Fact
 	// Suggested is true if the chat tracks no facts of its own.
 	Suggested bool
-	Prices    lab.Prices
+	Prices    cost.Prices
 	Bar       Bar
 	Watch     WatchStatus
 }

@@ -1,42 +1,181 @@
 package views
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
+	"memplay/internal/collection"
 	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/model"
 )
 
-const tuneIntro = "A sweep replays one conversation with many strategies and limits, and names the cheapest that keeps its facts."
+const tuneIntro = "A sweep replays a conversation with many strategies and limits, and says which keep its facts for the least money."
 
-// Tuner is a sweep as far as it has come.
+// Tuner is a sweep of a collection as far as it has come. A chat is tuned as a collection of one.
 type Tuner struct {
-	Study
+	// Stored is nil for a chat that has no turns.
+	*collection.Stored
+	// Study is nil unless it is one chat that is tuned.
+	Study *Study
+	Bar   Bar
 	Plan  Plan
-	Goal  lab.Goal
-	Sweep lab.Sweep
-	// Unpriced names the models that keep it from ranking by money.
-	Unpriced []string
+	// Base has every setting that is not swept.
+	Base   memory.Settings
+	Sweep  lab.Sweep
+	Tuning lab.Tuning
 	// Calls is how many calls to real models wait for the user to confirm them.
 	Calls int
 }
 
-func (t Tuner) title() string { return "Tune: " + title(t.Chat.Head) }
-
-func (t Tuner) page() sweepPage {
-	conversation, base := t.Chat.Memory.Transcript, t.Chat.Settings.WithoutRecording()
-	return sweepPage{
-		path: InTune.of(t.Chat.Head), plan: t.Plan, goal: t.Goal, sweep: t.Sweep,
-		suited: t.Plan.Suited(conversation, base), base: base, usesTools: conversation.UsesTools(),
+// chatHead is the zero value for a collection.
+func (t Tuner) chatHead() chat.Head {
+	if t.Study == nil {
+		return chat.Head{}
 	}
+	return t.Study.Chat.Head
+}
+
+func (t Tuner) title() string {
+	if t.Study != nil {
+		return "Tune: " + title(t.chatHead())
+	}
+	return "Tune: " + t.Head.Title
+}
+
+// path is the page's, without a query.
+func (t Tuner) path() string {
+	if t.Study != nil {
+		return InTune.of(t.chatHead())
+	}
+	return CollectionURL(t.Head.ID)
+}
+
+func (t Tuner) csvURL() string {
+	t.Plan.Pick = ""
+	return t.path() + "/csv" + t.Plan.query()
+}
+
+func (t Tuner) pickURL(rest string, r lab.Result) string {
+	t.Plan.Pick = keyIn(t.Sweep, r.Settings)
+	return t.path() + rest + t.Plan.query()
+}
+
+func (t Tuner) allRowsURL() string {
+	t.Plan.Rows = allRows
+	return t.path() + t.Plan.query()
+}
+
+func (t Tuner) conversationURL(r lab.Result, position int) string {
+	return t.pickURL(fmt.Sprint("/conversations/", position+1), r)
+}
+
+func (t Tuner) missURL(r lab.Result, miss *cost.Request) string {
+	return t.pickURL(fmt.Sprint("/conversations/", miss.Conversation+1, "/requests/", miss.Answer), r)
+}
+
+// HasNothingToKeep reports whether a sweep would be pointless for want of facts.
+func (t Tuner) HasNothingToKeep() bool {
+	if t.Study != nil {
+		return len(t.Study.Facts) == 0
+	}
+	return len(t.Tuning.Results) > 0 && t.Tuning.FullHistory.Probes == 0
+}
+
+// outcome is a tuning with what the page shows of it.
+type outcome struct {
+	lab.Tuning
+	advice   lab.Advice
+	frontier []lab.Result
+	// shown is the result that was picked, or else the best, or else the current settings.
+	shown    lab.Result
+	isPicked bool
+	// billed is the result whose bill is on show: the one that was picked, or else the current settings.
+	billed    lab.Result
+	breakdown cost.Breakdown
+	rows      []lab.Row
+	allRows   int
+}
+
+func (t Tuner) outcome() outcome {
+	tuning := t.Tuning
+	o := outcome{Tuning: tuning, advice: tuning.Advice(), frontier: tuning.Frontier(), billed: tuning.Current}
+	o.shown = *cmp.Or(tuning.Verdict.Best, &tuning.Current)
+	if picked, found := t.Plan.Picked(t.Sweep); found {
+		all := slices.Concat(o.Results, []lab.Result{o.Current, o.FullHistory})
+		if i := slices.IndexFunc(all, func(r lab.Result) bool { return r.Settings == picked }); i >= 0 {
+			o.shown, o.billed, o.isPicked = all[i], all[i], true
+		}
+	}
+	o.breakdown = o.Prices.Breakdown(o.billed.Estimate)
+	most := lab.UsualRows
+	if t.Plan.Rows == allRows {
+		most = 0
+	}
+	o.rows, o.allRows = tuning.Rows(most)
+	return o
+}
+
+func (t Tuner) verdictHeading() string {
+	if len(t.Tuning.Results) < len(t.Sweep.All) {
+		return "The verdict so far"
+	}
+	return "The verdict"
+}
+
+func (o outcome) shownHeading() string {
+	switch {
+	case o.isPicked:
+		return "Selected"
+	case o.shown.Prompts == o.Current.Prompts:
+		return "What you have"
+	case o.Verdict.Switch:
+		return "Recommended"
+	}
+	return "The cheapest that keeps " + o.Aim()
+}
+
+func (o outcome) keptLabel() string {
+	if o.OfNeeds {
+		return "Needs kept"
+	}
+	return "Facts kept"
+}
+
+func (o outcome) plotHeading() string {
+	if o.ByMoney {
+		return o.keptLabel() + " against estimated cost"
+	}
+	return o.keptLabel() + " against tokens spent"
+}
+
+func (o outcome) costOf(r lab.Result) string { return cost.Money(o.Prices.Cost(r.Bill)) }
+
+func alikeLabels(row lab.Row) string {
+	var labels []string
+	for _, s := range row.Alike[:min(len(row.Alike), lab.UsualRows)] {
+		labels = append(labels, s.Label())
+	}
+	return strings.Join(labels, "\n")
+}
+
+// lossesOf follows a count of what is kept, or is empty.
+func lossesOf(r lab.Result) string {
+	if lost := r.Lost.String(); lost != "" {
+		return " (" + lost + ")"
+	}
+	return ""
 }
 
 // compareURL sets a result beside full history and the chat's own settings, or what was recorded.
 func (t Tuner) compareURL(o outcome) string {
 	var lanes []memory.Settings
-	own := t.Chat.Settings
-	if t.Chat.Watched() {
+	own := t.Study.Chat.Settings
+	if t.Study.Chat.IsRecording() {
 		own = own.Recorded()
 	}
 	for _, s := range []memory.Settings{o.FullHistory.Settings, own, o.shown.Settings} {
@@ -44,13 +183,20 @@ func (t Tuner) compareURL(o outcome) string {
 			lanes = append(lanes, s)
 		}
 	}
-	return Comparison{Study: t.Study}.link("", lanes, 0)
+	return Comparison{Study: *t.Study}.link("", lanes, 0)
 }
 
 func (t Tuner) otherSettingsNote() string {
-	note := "Every other setting is the chat's, and its summariser is " + model.Label(t.Chat.Memory.Settings.Summarizer) + "."
-	if edit := t.Chat.Edit(); edit != nil {
-		note += " Every summary starts from your edit after turn " + number(edit.Turn) + "."
+	note := "The summariser is " + model.Label(memory.New(t.Base).Settings.Summarizer) + "."
+	if t.Study != nil {
+		note = "Every other setting is the chat's. " + note
+		if edit := t.Study.Chat.Edit(); edit != nil {
+			note += " Every summary starts from your edit after turn " + number(edit.Turn) + "."
+		}
+	}
+	if t.Spent.Calls > 0 {
+		note += fmt.Sprintf(" Sweeps of this collection have made %s to real models, for %s by our count.",
+			count(t.Spent.Calls, "call"), count(t.Spent.Tokens, "token"))
 	}
 	return note
 }

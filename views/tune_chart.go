@@ -17,8 +17,8 @@ type scatter struct {
 	ticks     []tick
 	dots      []dot
 	baseline  float64 // where full history stands
-	// recorded is where a watched application stands, or nil.
-	recorded *point
+	// current is where the user's own settings stand, or nil if those are only taken to be full history.
+	current *point
 	// series join the results that differ only in their limit or k, and steps follow the frontier.
 	series  []series
 	steps   []point
@@ -62,9 +62,8 @@ func (o outcome) scatter() (s scatter) {
 	}
 	s.high = max(s.high, o.Spend(o.FullHistory))
 	s.low = cmp.Or(min(s.low, o.Spend(o.FullHistory)), s.low, 1)
-	isWatched := o.Current != nil && o.Current.Settings.IsRecorded()
-	if isWatched && o.Spend(*o.Current) > 0 {
-		s.low, s.high = min(s.low, o.Spend(*o.Current)), max(s.high, o.Spend(*o.Current))
+	if now := o.Spend(o.Current); now > 0 {
+		s.low, s.high = min(s.low, now), max(s.high, now)
 	}
 	if s.high < 2*s.low {
 		s.low, s.high = s.low/1.3, max(s.high, s.low)*1.3
@@ -86,8 +85,8 @@ func (o outcome) scatter() (s scatter) {
 	s.steps = append(s.steps, point{x: 1, y: s.steps[len(s.steps)-1].y})
 	slices.Reverse(s.dots) // so that the cheaper of two lies on top
 	s.baseline = s.x(o.Spend(o.FullHistory))
-	if isWatched {
-		s.recorded = new(s.place(o, *o.Current))
+	if !o.IsCurrentAssumed {
+		s.current = new(s.place(o, o.Current))
 	}
 	return s
 }
@@ -157,7 +156,7 @@ func shapeOf(choice string) string {
 	if i := slices.Index(memory.Presets, memory.PresetNamed(choice)); i >= 0 {
 		return shapes[(2+i)%len(shapes)]
 	}
-	return shapes[slices.Index(memory.Strategies, memory.StrategyNamed(choice))%len(shapes)]
+	return shapes[max(0, slices.Index(memory.Strategies, memory.StrategyNamed(choice)))%len(shapes)]
 }
 
 func markClass(choice string) string {

@@ -177,3 +177,28 @@ func BenchmarkGrowth(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkGrowthOfCompare draws the page for an agent's run of 200 calls, and for one of 2,000.
+func BenchmarkGrowthOfCompare(b *testing.B) {
+	for name, callsPerTurn := range map[string]int{"one-turn": 0, "many-turns": 10} {
+		timeOf := func(b *testing.B, calls int) time.Duration {
+			log := memtest.AgentRun{Seed: rand.Uint64(), Calls: calls, CallsPerTurn: callsPerTurn}.ClaudeCodeLog()
+			scenario, err := transcript.Read(strings.NewReader(log), 0)
+			if err != nil {
+				b.Fatal(err)
+			}
+			c, started := importBenchChat(b, scenario), time.Now()
+			c.submit(b, http.MethodGet, "/compare", "")
+			return time.Since(started)
+		}
+		b.Run(name, func(b *testing.B) {
+			var short, long time.Duration
+			for b.Loop() {
+				short += timeOf(b, 200)
+				long += timeOf(b, 2000)
+			}
+			b.ReportMetric(long.Seconds()*1000/float64(b.N), "long-ms")
+			b.ReportMetric(float64(long)/float64(short), "times")
+		})
+	}
+}

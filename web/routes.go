@@ -15,11 +15,13 @@ import (
 
 type person = handlers.Handlers
 
-// personal lists the routes that act for one person. Each is served through App.Personal, which limits it to that person's chats.
-var personal = []struct {
+type route struct {
 	method, path string
 	route        handlers.Route
-}{
+}
+
+// personal lists the routes that act for one person. Each is served through App.Personal, which limits it to that person's chats.
+var personal = []route{
 	{http.MethodGet, "/", (*person).Home},
 	{http.MethodGet, "/playground", (*person).Home},
 	{http.MethodGet, "/compare", (*person).Home},
@@ -68,9 +70,6 @@ var personal = []struct {
 	{http.MethodGet, "/chats/:id/compare/settings", (*person).LaneSettings},
 	{http.MethodPost, "/chats/:id/compare/use", (*person).UseLane},
 	{http.MethodPost, "/chats/:id/compare/run", (*person).RunLanes},
-	{http.MethodGet, "/chats/:id/tune", (*person).Tune},
-	{http.MethodPost, "/chats/:id/tune", (*person).RunSweep},
-	{http.MethodGet, "/chats/:id/tune/csv", (*person).TuneCSV},
 	{http.MethodGet, "/prices", (*person).Prices},
 	{http.MethodPut, "/prices", (*person).SetPrices},
 
@@ -92,6 +91,17 @@ var personal = []struct {
 	{http.MethodPost, "/api/sessions/:id/turns", (*person).PostTurn},
 	{http.MethodGet, "/api/sessions/:id/export", (*person).Export},
 	{http.MethodPost, "/api/import", (*person).ImportSession},
+}
+
+// tuning lists the routes below the Tune page of a chat, and below that of a collection.
+var tuning = []route{
+	{http.MethodGet, "", (*person).Tune},
+	{http.MethodPost, "", (*person).RunSweep},
+	{http.MethodGet, "/csv", (*person).TuneCSV},
+	{http.MethodGet, "/conversations/:conversation", (*person).Losses},
+	{http.MethodPost, "/conversations/:conversation", (*person).OpenLoss},
+	{http.MethodGet, "/conversations/:conversation/requests/:answer", (*person).Miss},
+	{http.MethodPost, "/conversations/:conversation/requests/:answer", (*person).OpenMiss},
 }
 
 // NewRouter returns the whole application. publicURL is the address that a proxy presents, or nil.
@@ -130,12 +140,11 @@ func NewRouter(config handlers.Config, publicURL *url.URL) (*echo.Echo, error) {
 	e.POST("/chats/:id/connect/local", app.AtTheMachine((*person).ListLocalModels))
 	e.POST("/chats/:id/connect/hosted", app.AtTheMachine((*person).ListHostedModels))
 	e.POST("/chats/:id/connect/pull", app.AtTheMachine((*person).PullModel))
-	e.GET("/collections/:id", app.NotForParticipants((*person).Collection))
-	e.POST("/collections/:id", app.NotForParticipants((*person).SweepCollection))
+	for _, r := range tuning {
+		e.Add(r.method, "/chats/:id/tune"+r.path, app.Personal(r.route))
+		e.Add(r.method, "/collections/:id"+r.path, app.NotForParticipants(r.route))
+	}
 	e.DELETE("/collections/:id", app.NotForParticipants((*person).DeleteCollection))
-	e.GET("/collections/:id/csv", app.NotForParticipants((*person).CollectionCSV))
-	e.GET("/collections/:id/conversations/:conversation", app.NotForParticipants((*person).Losses))
-	e.POST("/collections/:id/conversations/:conversation", app.NotForParticipants((*person).OpenAsChat))
 	if config.Room != nil {
 		e.GET("/join", app.JoinForm)
 		e.POST("/join", app.Join)

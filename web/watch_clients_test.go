@@ -64,7 +64,7 @@ func TestRealClientsSideBySide(t *testing.T) {
 	chats := newWatching(t, upstream.URL).runApps("chat_completions", "responses", "messages", "langchain_agent")
 	billed := 0
 	for name, c := range chats {
-		billed += len(c.Bill())
+		billed += len(c.Charges())
 		if c.Settings.Instructions != "You help the customers of a garden centre." || !strings.Contains(c.Settings.ToolSchemas, "find_order") {
 			t.Errorf("%s has the instructions %q and the tools %s", name, c.Settings.Instructions, c.Settings.ToolSchemas)
 		}

@@ -106,13 +106,13 @@ func TestAWatchedPresetIsRecoveredAndNamed(t *testing.T) {
 					t.Fatalf("conversation %d was recovered as\n%s\nand was\n%s", n, got, want)
 				}
 				replayer := lab.NewReplayer(said, lab.Needs(said, settings), s.chats.Client(c))
-				recorded, _, err := lab.NewReplayer(c.Memory.Transcript, lab.Needs(said, settings), s.chats.Client(c)).Try(t.Context(), c.Settings)
+				recorded, err := lab.NewReplayer(c.Memory.Transcript, lab.Needs(said, settings), s.chats.Client(c)).Try(t.Context(), c.Settings)
 				must(t, err)
-				if recorded.Tokens() != tokens {
-					t.Errorf("conversation %d cost %d tokens, and as recorded %d", n, tokens, recorded.Tokens())
+				if recorded.Result.Tokens() != tokens {
+					t.Errorf("conversation %d cost %d tokens, and as recorded %d", n, tokens, recorded.Result.Tokens())
 				}
-				if replayed, _, _ := replayer.Try(t.Context(), settings); test.knob != "trigger" && replayed.Lost != recorded.Lost {
-					t.Errorf("conversation %d lost %v, and as recorded %v", n, replayed.Lost, recorded.Lost)
+				if replayed, _ := replayer.Try(t.Context(), settings); test.knob != "trigger" && replayed.Result.Lost != recorded.Result.Lost {
+					t.Errorf("conversation %d lost %v, and as recorded %v", n, replayed.Result.Lost, recorded.Result.Lost)
 				}
 				finding := presetmatch.Find(t.Context(), c.Memory.Transcript, c.Settings)
 				isThePreset := func(m presetmatch.Match) bool { return m.Settings.Preset == test.preset }

@@ -62,12 +62,12 @@ func TestWatchRecordsEachAPI(t *testing.T) {
 				if sent := written(append(prompt.Messages(), said[3].Chat())); sent != "s:Help. | "+orderTalk || prompt.AsSent(1) != said[1] {
 					t.Errorf("the second prompt is %s", sent)
 				}
-				for _, charge := range c.Bill() {
+				for _, charge := range c.Charges() {
 					if charge.Usage != watchtest.Usage {
 						t.Errorf("the usage is %+v", charge.Usage)
 					}
 				}
-				if billed := c.Bill()[1].InputTokens; billed != prompt.Parts.Total() {
+				if billed := c.Charges()[1].InputTokens; billed != prompt.Parts.Total() {
 					t.Errorf("the bill has %d tokens for a prompt of %d", billed, prompt.Parts.Total())
 				}
 			})
@@ -282,7 +282,7 @@ func TestContextCountsOnceInEveryLane(t *testing.T) {
 		t.Errorf("the chat %q sent its full history for %d tokens, and that is said to take %d", c.Title, totals.Replies, totals.FullHistory)
 	}
 	first := c.History[0].Prompt().Text()
-	if !strings.Contains(first, "a rule, a rule") || !strings.Contains(c.Bill()[0].Request(), "a rule,") {
+	if !strings.Contains(first, "a rule, a rule") || !strings.Contains(c.Charges()[0].Request(), "a rule,") {
 		t.Errorf("the first prompt has lost its context: %s", first)
 	}
 	s.pageHas("/chats/"+c.ID, "Rewritten: 1 message", "no policy to name yet")
@@ -330,7 +330,7 @@ func TestThePagesSayWhatTheirFiguresLeaveOut(t *testing.T) {
 	c := s.onlyChat()
 	s.pageHas("/chats/"+c.ID, "Its system prompt changes too")
 	s.pageHas("/chats/"+c.ID+"/compare", "This leaves out 1 other call")
-	if title := c.Bill()[2]; title.Turn != 2 {
+	if title := c.Charges()[2]; title.Turn != 2 {
 		t.Errorf("a call that was made after turn 2 is billed in turn %d", title.Turn)
 	}
 }

@@ -141,7 +141,7 @@ func (s *server) chat(id string) *chat.Chat {
 // billOf names each line by its purpose, and by what became of it if that is unusual.
 func billOf(c *chat.Chat) string {
 	var lines []string
-	for _, charge := range c.Bill() {
+	for _, charge := range c.Charges() {
 		switch {
 		case charge.Repeated:
 			lines = append(lines, "failed")

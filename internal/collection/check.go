@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/prose"
 )
@@ -129,7 +130,8 @@ type CheckJSON struct {
 	Kept        int              `json:"kept"`
 	Probes      int              `json:"probes"`
 	TotalTokens int              `json:"total_tokens"`
-	Cost        *float64         `json:"estimated_cost,omitempty"`
+	cost.JSON
+	Recorded *cost.RecordedJSON `json:"recorded,omitempty"`
 	*lab.Spread
 	Conditions []Condition `json:"conditions"`
 	Lost       []Loss      `json:"lost"`
@@ -142,7 +144,8 @@ type CheckJSON struct {
 func (c Check) JSON() CheckJSON {
 	r := c.Limits.Report(c.Result)
 	return CheckJSON{
-		Passed: c.Passed(), Settings: r.Settings, Kept: r.Kept, Probes: r.Probes, TotalTokens: r.TotalTokens, Cost: r.Cost, Spread: r.Spread,
+		Passed: c.Passed(), Settings: r.Settings, Kept: r.Kept, Probes: r.Probes, TotalTokens: r.TotalTokens, Spread: r.Spread,
+		JSON: r.JSON, Recorded: c.Accuracy.JSON(),
 		Conditions: c.Conditions, Lost: append([]Loss{}, slices.Concat(c.Losses...)...), Skipped: append([]Skipped{}, c.Survey.Skipped...),
 		Asked: c.Asked, Caveat: lab.ReplayCaveat,
 	}

@@ -8,6 +8,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/model"
 	"memplay/memory/transcript"
@@ -18,8 +19,10 @@ type Conversation struct {
 	// Name says where it is, as in traffic.jsonl#3.
 	Name string
 	*transcript.Scenario
-	// ChatID is empty unless the conversation is a watched chat, which then has its cached answers and its bill.
+	// ChatID is empty unless the conversation is a chat, which then has its cached answers and its bill.
 	ChatID string
+	// OtherCalls are those of a watched chat that left no message.
+	OtherCalls []memory.ReportedCall
 	// Fault says why it cannot be read, or is nil.
 	Fault error
 }
@@ -45,26 +48,20 @@ type Collection struct {
 	Client model.Client
 	// Scheduler may be nil.
 	Scheduler memory.Scheduler
+	// Prices decide as which model a reply is priced if none is named.
+	Prices cost.Prices
 	// NeedsOnly judges each conversation by its needs, even if it has probes of its own.
 	NeedsOnly bool
 	// Alone is true for one conversation that is being tuned, which is judged as a chat is.
 	Alone bool
 	// KeepsInstructions and KeepsSchemas let those of the settings win over each conversation's own.
 	KeepsInstructions, KeepsSchemas bool
-	// Report, which may be nil, is called at the start of some work, after each conversation and after each call to a real model.
+	// Report, which may be nil, is called at the start of some work, after each replay and after each call to a real model.
 	// It is never called concurrently.
 	Report func(Progress)
 
 	// addToBill is for the calls that are made on a conversation which is a chat.
 	addToBill func(ctx context.Context, chatID string, call lab.Spend) error
-}
-
-// Progress is how far some work has come.
-type Progress struct {
-	// Done of Total conversations are finished.
-	Done, Total int
-	// Calls to real models have been made, and have taken Tokens by our count.
-	Calls, Tokens int
 }
 
 // SettingsFor returns s with a conversation's instructions and tools, as a replay of that conversation alone would have them.
@@ -100,7 +97,10 @@ func (c *Collection) Suggests() bool {
 }
 
 // OfNeeds reports whether every probe is a need.
-func (c *Collection) OfNeeds() bool { return c.NeedsOnly || c.Survey.HasNeeds && !c.Survey.HasProbes }
+func (c *Collection) OfNeeds() bool {
+	suggestsToo := c.Alone && c.Survey.ToolCalls == 0
+	return c.NeedsOnly || c.Survey.HasNeeds && !c.Survey.HasProbes && !suggestsToo
+}
 
 // SuggestedNotice is what to say if Suggests is true.
 const SuggestedNotice = "There are no probes and no needs, so facts are suggested from the messages and looked for after the last turn."
@@ -111,10 +111,12 @@ func (c *Collection) clientFor(conversation Conversation) model.Client {
 	return client
 }
 
-// Replayer holds a conversation with its facts under the settings' instructions.
-func (c *Collection) Replayer(conversation Conversation, s memory.Settings) *lab.Replayer {
+// replayer holds the conversation at a position with its facts under the settings' instructions.
+func (c *Collection) replayer(conversation Conversation, position int, s memory.Settings) *lab.Replayer {
 	replayer := lab.NewReplayer(conversation.Transcript, c.Probes(conversation.Scenario, s), c.clientFor(conversation))
-	replayer.Edit, replayer.Scheduler = conversation.Edit, c.Scheduler
+	replayer.Recording = conversation.Recorded(memory.Settings{})
+	replayer.Traffic, replayer.Position, replayer.OtherCalls = c.Survey.traffic, position, conversation.OtherCalls
+	replayer.Edit, replayer.Scheduler, replayer.DefaultModel = conversation.Edit, c.Scheduler, c.Prices.DefaultModel()
 	return replayer
 }
 
@@ -123,12 +125,14 @@ func (c *Collection) Forecast(ctx context.Context, all ...memory.Settings) (call
 	if !lab.CallsRealModels(all...) {
 		return 0, nil
 	}
+	position := 0
 	err = c.Source.readable(func(conversation Conversation) error {
 		var own []memory.Settings
 		for _, s := range all {
 			own = append(own, c.SettingsFor(conversation.Scenario, s))
 		}
-		more, err := c.Replayer(conversation, all[0]).Forecast(ctx, own...)
+		more, err := c.replayer(conversation, position, all[0]).Forecast(ctx, own...)
+		position++
 		calls += more
 		return err
 	})

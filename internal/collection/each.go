@@ -18,24 +18,22 @@ type job struct {
 	Conversation
 	// position counts the readable conversations from 0.
 	position int
-	replayer *lab.Replayer
+	// replayer is made when it is first asked for, since finding the needs takes time.
+	replayer func() *lab.Replayer
 }
 
-// each runs work on every readable conversation, several at a time unless the settings call a real model.
-// It gives each outcome to take, one at a time and in no fixed order. The first error ends it.
-func each[T any](
-	ctx context.Context,
-	c *Collection,
-	all []memory.Settings,
-	work func(context.Context, job) (T, error),
-	take func(job, T),
-) error {
-	workers, ctx := errgroup.WithContext(ctx)
-	workers.SetLimit(runtime.GOMAXPROCS(0))
+// workersFor is 1 if the settings call a real model, so that each replay finds what the ones before have cached.
+func workersFor(all []memory.Settings) int {
 	if lab.CallsRealModels(all...) {
-		workers.SetLimit(1)
+		return 1
 	}
-	progress := c.startProgress()
+	return runtime.GOMAXPROCS(0)
+}
+
+// each runs work on every readable conversation, several at a time and in no fixed order. The first error ends it.
+func (c *Collection) each(ctx context.Context, all []memory.Settings, progress *sharedProgress, work func(context.Context, job) error) error {
+	workers, ctx := errgroup.WithContext(ctx)
+	workers.SetLimit(workersFor(all))
 	readable := 0
 	readErr := c.Source.readable(func(conversation Conversation) error {
 		if readable == len(c.Survey.Listed) {
@@ -45,19 +43,18 @@ func each[T any](
 		readable++
 		workers.Go(func() error {
 			var billErr error
-			j.replayer = c.Replayer(j.Conversation, all[0])
-			j.replayer.Spent = func(call lab.Spend) {
-				progress.spent(call)
-				if j.ChatID != "" {
-					billErr = cmp.Or(billErr, c.addToBill(ctx, j.ChatID, call))
+			j.replayer = sync.OnceValue(func() *lab.Replayer {
+				replayer := c.replayer(j.Conversation, j.position, all[0])
+				replayer.Spent = func(call lab.Spend) {
+					progress.spent(call)
+					if j.ChatID != "" {
+						billErr = cmp.Or(billErr, c.addToBill(ctx, j.ChatID, call))
+					}
 				}
-			}
-			outcome, err := work(ctx, j)
-			if err := cmp.Or(err, billErr); err != nil {
-				return fmt.Errorf("%s: %w", j.Name, err)
-			}
-			progress.finish(func() { take(j, outcome) })
-			return nil
+				return replayer
+			})
+			err := work(ctx, j)
+			return c.naming(j, cmp.Or(err, billErr))
 		})
 		return ctx.Err()
 	})
@@ -67,37 +64,12 @@ func each[T any](
 	return cmp.Or(workers.Wait(), readErr)
 }
 
-const errChanged = memory.InputError("the files changed while they were being read; run again, on a copy if they are still being written")
-
-// sharedProgress is the progress of several workers.
-type sharedProgress struct {
-	mu     sync.Mutex
-	now    Progress
-	report func(Progress)
-}
-
-func (c *Collection) startProgress() *sharedProgress {
-	p := &sharedProgress{now: Progress{Total: len(c.Survey.Listed)}, report: c.Report}
-	if p.report == nil {
-		p.report = func(Progress) {}
+// naming says which of several conversations an error is about. err may be nil.
+func (c *Collection) naming(j job, err error) error {
+	if err == nil || len(c.Survey.Listed) == 1 {
+		return err
 	}
-	p.report(p.now)
-	return p
+	return fmt.Errorf("%s: %w", j.Name, err)
 }
 
-func (p *sharedProgress) spent(s lab.Spend) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.now.Calls++
-	p.now.Tokens += s.Call.Tokens()
-	p.report(p.now)
-}
-
-// finish counts a conversation, and runs take while no other worker does.
-func (p *sharedProgress) finish(take func()) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	take()
-	p.now.Done++
-	p.report(p.now)
-}
+const errChanged = memory.InputError("the files changed while they were being read; run again, on a copy if they are still being written")

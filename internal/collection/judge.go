@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/prose"
 )
@@ -58,26 +59,24 @@ func quoted(text string) string { return "“" + prose.Excerpt(text, 80) + "”"
 // Judgement is what one choice of settings does to every conversation.
 type Judgement struct {
 	lab.Result
+	Accuracy cost.Accuracy
 	// Losses has those of each conversation, by position.
 	Losses [][]Loss
 }
 
 // Judge replays every conversation with the settings.
 func (c *Collection) Judge(ctx context.Context, s memory.Settings) (Judgement, error) {
-	type outcome struct {
-		result lab.Result
-		lost   []Loss
-	}
-	judge := func(ctx context.Context, j job) (outcome, error) {
-		result, probes, err := j.replayer.Try(ctx, c.SettingsFor(j.Scenario, s))
-		return outcome{result: result, lost: j.losses(probes)}, explainFailure(s, err)
-	}
-	tally, lost := Tally{settings: s}, make([][]Loss, len(c.Survey.Listed))
-	err := each(ctx, c, []memory.Settings{s}, judge, func(j job, o outcome) {
-		tally.add(j.position, o.result)
-		lost[j.position] = o.lost
+	tally, lost := lab.NewTally(s, len(c.Survey.Listed)), make([][]Loss, len(c.Survey.Listed))
+	progress := c.startProgress(1, 0)
+	err := c.each(ctx, []memory.Settings{s}, progress, func(ctx context.Context, j job) error {
+		outcome, err := j.replayer().Try(ctx, c.SettingsFor(j.Scenario, s))
+		if err == nil {
+			lost[j.position] = j.losses(outcome.Probes)
+			progress.finish(func() { tally.Add(j.position, outcome) })
+		}
+		return err
 	})
-	return Judgement{Result: tally.Result(), Losses: lost}, err
+	return Judgement{Result: tally.Result(), Accuracy: tally.Accuracy(c.Prices), Losses: lost}, err
 }
 
 func (j job) losses(results []lab.ProbeResult) (lost []Loss) {
@@ -86,7 +85,7 @@ func (j job) losses(results []lab.ProbeResult) (lost []Loss) {
 		if result.Kept {
 			continue
 		}
-		fact := j.replayer.Facts[i]
+		fact := j.replayer().Facts[i]
 		probe := fact.InFile(j.Sources)
 		lost = append(lost, Loss{
 			Conversation: j.Name, Digest: hex.EncodeToString(digest[:8]), At: j.placeOf(fact), Question: probe.Question,

@@ -1,6 +1,7 @@
 package collection
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -12,6 +13,8 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/cost"
+	"memplay/memory/lab"
 	"memplay/memory/model"
 	"memplay/memory/prose"
 )
@@ -19,9 +22,28 @@ import (
 // Library keeps the collections of the person who runs the server, in the store of their chats.
 type Library struct {
 	chats *chat.Service
-	// findings are by id. Losing them costs only time.
-	findings *lru.Cache[string, *Findings]
+	// These only save time. traffic and watched are by id.
+	traffic  *lru.Cache[string, *cost.Traffic]
 	watched  *lru.Cache[string, *Stored]
+	findings *lru.Cache[findingsKey, *Findings]
+	// A workshop has many chats, and the findings on each are small.
+	chatFindings *lru.Cache[lab.ReplayerKey, *Findings]
+}
+
+// findingsKey is all that the findings on a collection depend on.
+type findingsKey struct {
+	traffic      *cost.Traffic
+	defaultModel string
+}
+
+// findingsIn returns those with a key, which are empty at first.
+func findingsIn[K comparable](cache *lru.Cache[K, *Findings], key K) *Findings {
+	fresh := &Findings{}
+	if known, found := cache.Get(key); found {
+		return known
+	}
+	known, _, _ := cache.PeekOrAdd(key, fresh)
+	return cmp.Or(known, fresh)
 }
 
 // owner sets collections apart from chats in the store. No seat of a workshop has this id.
@@ -29,9 +51,12 @@ const owner = "collections"
 
 // NewLibrary takes the service of the person who runs the server.
 func NewLibrary(chats *chat.Service) *Library {
-	findings, _ := lru.New[string, *Findings](8) // fails only on a size below 1
-	watched, _ := lru.New[string, *Stored](2)
-	return &Library{chats: chats, findings: findings, watched: watched}
+	l := &Library{chats: chats}
+	l.traffic, _ = lru.New[string, *cost.Traffic](8) // fails only on a size below 1
+	l.watched, _ = lru.New[string, *Stored](2)
+	l.findings, _ = lru.New[findingsKey, *Findings](8)
+	l.chatFindings, _ = lru.New[lab.ReplayerKey, *Findings](256)
+	return l
 }
 
 // ErrNotFound is for an id that no collection has.
@@ -91,7 +116,11 @@ func (l *Library) List(ctx context.Context) ([]chat.Head, error) {
 
 // Delete removes a collection with its cached answers.
 func (l *Library) Delete(ctx context.Context, id string) error {
-	l.findings.Remove(id)
+	if traffic, known := l.traffic.Peek(id); known {
+		l.findings.Remove(findingsKey{traffic: traffic, defaultModel: cost.StandIn})
+		l.findings.Remove(findingsKey{traffic: traffic, defaultModel: memory.Builtin})
+	}
+	l.traffic.Remove(id)
 	return asOurs(l.chats.Store().Delete(ctx, chat.Ref{Owner: owner, ID: id}))
 }
 
@@ -102,20 +131,48 @@ func asOurs(err error) error {
 	return err
 }
 
-// Open reads a collection. Its conversations are parsed only when they are needed.
-func (l *Library) Open(ctx context.Context, id string) (*Stored, error) {
+// Open reads a collection, to be swept at some prices. Its conversations are parsed only when they are needed.
+func (l *Library) Open(ctx context.Context, id string, prices cost.Prices) (*Stored, error) {
+	open := l.openStored
 	if isWatchedID(id) {
-		return l.openWatched(ctx, id)
+		open = l.openWatched
 	}
+	s, err := open(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	s.Prices, s.Findings = prices, findingsIn(l.findings, findingsKey{traffic: s.Survey.traffic, defaultModel: prices.DefaultModel()})
+	return s, nil
+}
+
+func (l *Library) openStored(ctx context.Context, id string) (*Stored, error) {
 	record, err := l.chats.Store().Load(ctx, chat.Ref{Owner: owner, ID: id})
 	if err != nil {
 		return nil, asOurs(err)
 	}
-	s := &Stored{Head: record.Head, library: l, log: record.Log, Findings: &Findings{}}
-	if known, found, _ := l.findings.PeekOrAdd(id, s.Findings); found {
-		s.Findings = known
-	}
+	s := &Stored{Head: record.Head, library: l, log: record.Log}
 	s.Client = model.Client{Catalog: l.chats.Models(), Cache: l.chats.Store(), Owner: record.Ref().String()}
-	s.Source, s.Scheduler = s.each, l.chats.Scheduler()
-	return s, s.readSummary()
+	s.Source, s.Scheduler = s.conversations, l.chats.Scheduler()
+	if err := s.readSummary(); err != nil {
+		return nil, err
+	}
+	s.Survey.traffic, err = l.trafficOf(s)
+	return s, err
+}
+
+// trafficOf reads every conversation, unless that has been done lately.
+func (l *Library) trafficOf(s *Stored) (*cost.Traffic, error) {
+	if known, found := l.traffic.Get(s.Head.ID); found {
+		return known, nil
+	}
+	traffic := &cost.Traffic{}
+	for position := range s.Survey.Listed {
+		conversation, err := s.At(position)
+		if err != nil {
+			return nil, err
+		}
+		addToTraffic(traffic, conversation, position)
+	}
+	known, _, _ := l.traffic.PeekOrAdd(s.Head.ID, traffic)
+	return cmp.Or(known, traffic), nil
 }

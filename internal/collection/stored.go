@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
 
 	"memplay/memory"
 	"memplay/memory/chat"
@@ -21,9 +20,9 @@ type Stored struct {
 	Spent Spent
 
 	library *Library
-	// It has a log or, if it is made of watched chats, those and the settings of the latest.
+	// It has a log or, if it is made of chats, those and the settings of the latest.
 	log            []json.RawMessage
-	watched        []Conversation
+	chats          []Conversation
 	latestSettings memory.Settings
 }
 
@@ -61,8 +60,8 @@ func (s *Stored) At(position int) (Conversation, error) {
 	if position < 0 || position >= len(s.Survey.Listed) {
 		return Conversation{}, memory.InputError("the collection has no such conversation")
 	}
-	if s.IsWatched() {
-		return s.watched[position], nil
+	if s.IsOfChats() {
+		return s.chats[position], nil
 	}
 	e, err := s.entryAt(1 + position)
 	if err != nil {
@@ -71,7 +70,7 @@ func (s *Stored) At(position int) (Conversation, error) {
 	return Conversation{Name: s.Survey.Listed[position].Name, Scenario: e.Conversation.scenario()}, nil
 }
 
-func (s *Stored) each(visit func(Conversation) error) error {
+func (s *Stored) conversations(visit func(Conversation) error) error {
 	for position := range s.Survey.Listed {
 		conversation, err := s.At(position)
 		if err == nil {
@@ -84,29 +83,25 @@ func (s *Stored) each(visit func(Conversation) error) error {
 	return nil
 }
 
-// Tune tries the settings of a sweep that have no tally yet, those that need no real model first. If the others need more calls
-// than are confirmed, it leaves them and returns the number to confirm. The calls that it makes are noted however it ends.
+// Tune is that of Collection for so many confirmed calls. If more are needed, it returns their number.
+// The calls that it makes are noted however it ends.
 func (s *Stored) Tune(ctx context.Context, sweep lab.Sweep, confirmed int, report func(Progress)) (toConfirm int, err error) {
 	var made Spent
 	s.Report = func(p Progress) {
 		made = Spent{Calls: p.Calls, Tokens: p.Tokens}
 		report(p)
 	}
-	isPaid := func(settings memory.Settings) bool { return lab.CallsRealModels(settings) }
-	if err := s.Try(ctx, slices.DeleteFunc(s.Findings.Left(sweep), isPaid), s.Findings); err != nil {
-		return 0, err
-	}
-	paid := slices.DeleteFunc(s.Findings.Left(sweep), func(settings memory.Settings) bool { return !isPaid(settings) })
-	calls, err := s.Forecast(ctx, paid...)
-	if err != nil || calls > confirmed {
-		return calls, err
-	}
-	err = s.Try(ctx, paid, s.Findings)
-	return 0, errors.Join(err, s.noteSpent(context.WithoutCancel(ctx), made))
+	err = s.Collection.Tune(ctx, sweep, s.Findings, func(mostCalls int) bool {
+		if mostCalls > confirmed {
+			toConfirm = mostCalls
+		}
+		return toConfirm == 0
+	})
+	return toConfirm, errors.Join(err, s.noteSpent(context.WithoutCancel(ctx), made))
 }
 
 func (s *Stored) noteSpent(ctx context.Context, made Spent) error {
-	if made.Calls == 0 || s.IsWatched() { // the calls on a chat are on its own bill
+	if made.Calls == 0 || s.IsOfChats() { // the calls on a chat are on its own bill
 		return nil
 	}
 	s.Spent.add(made)
@@ -122,10 +117,13 @@ func (s *Stored) noteSpent(ctx context.Context, made Spent) error {
 	}
 }
 
-// Replay runs one conversation under some settings, without calling a real model.
-func (s *Stored) Replay(ctx context.Context, conversation Conversation, settings memory.Settings) (*lab.Replay, error) {
+// Replay runs the conversation at a position under some settings, without calling a real model.
+func (s *Stored) Replay(ctx context.Context, position int, settings memory.Settings) (Conversation, *lab.Replay, error) {
+	conversation, err := s.At(position)
+	if err != nil {
+		return conversation, nil, err
+	}
 	settings = s.SettingsFor(conversation.Scenario, settings)
-	replay, err := s.Replayer(conversation, settings).Replay(ctx, settings, model.CacheOnly, nil)
-	replay.Sources = conversation.Sources
-	return replay, err
+	replay, err := s.replayer(conversation, position, settings).Replay(ctx, settings, model.CacheOnly, nil)
+	return conversation, replay, err
 }

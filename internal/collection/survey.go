@@ -1,6 +1,7 @@
 package collection
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/prose"
 	"memplay/memory/transcript"
@@ -34,6 +36,7 @@ type Survey struct {
 	Longest int `json:"longest"`
 
 	longest *transcript.Scenario
+	traffic *cost.Traffic
 }
 
 // Listed describes a conversation.
@@ -108,6 +111,23 @@ func (s *Survey) add(c Conversation) {
 			s.NeedsPassedOver += needs
 		}
 	}
+	s.list(c)
+}
+
+// Traffic is nil until there is a readable conversation.
+func (s *Survey) Traffic() *cost.Traffic { return s.traffic }
+
+// addToTraffic takes the readable conversations in order.
+func addToTraffic(traffic *cost.Traffic, c Conversation, position int) {
+	recorded := c.Recorded(memory.Settings{})
+	recorded.Position = position
+	traffic.Add(recorded)
+}
+
+// list counts a readable conversation.
+func (s *Survey) list(c Conversation) {
+	s.traffic = cmp.Or(s.traffic, &cost.Traffic{})
+	addToTraffic(s.traffic, c, len(s.Listed))
 	if s.longest == nil || setsRangesBetter(c.Transcript, s.longest.Transcript) {
 		s.longest, s.Longest = c.Scenario, len(s.Listed)
 	}

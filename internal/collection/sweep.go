@@ -1,133 +1,114 @@
 package collection
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"memplay/memory"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 )
 
-// Findings holds the tallies on one collection, for any number of sweeps at once. The zero value is empty.
-type Findings struct {
-	mu sync.Mutex
-	// tallies is replaced, and never written to.
-	tallies map[memory.Settings]*Tally
+// Plan works out a sweep of the collection, with ranges that suit it in place of the plan's empty lists.
+func (c *Collection) Plan(plan lab.Plan, base memory.Settings) (lab.Sweep, error) {
+	plan.Grid = c.Suited(plan.Grid, base)
+	sweep, err := plan.Sweep(base, c.Prices, c.Survey.Traffic().HasRecordings)
+	sweep.Goal.OfNeeds = c.OfNeeds()
+	return sweep, err
 }
 
-// mostTallies is twice the largest sweep. Past it, the earlier sweeps are forgotten.
-const mostTallies = 2000
+// Confirm is asked before calls to real models are made, and is told how many there are at most.
+type Confirm func(mostCalls int) bool
 
-func (f *Findings) snapshot() map[memory.Settings]*Tally {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.tallies
-}
-
-func (f *Findings) add(tallies []*Tally) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	next := map[memory.Settings]*Tally{}
-	if len(f.tallies)+len(tallies) <= mostTallies {
-		maps.Copy(next, f.tallies)
+// Tune runs the replays of a sweep that the findings lack, those that need no real model first.
+// The others are left if their calls are not confirmed. What was finished stays in the findings however it ends.
+func (c *Collection) Tune(ctx context.Context, sweep lab.Sweep, findings *Findings, confirm Confirm) error {
+	isPaid := func(s memory.Settings) bool { return lab.CallsRealModels(s) }
+	if err := c.try(ctx, slices.DeleteFunc(findings.Left(sweep), isPaid), findings); err != nil {
+		return err
 	}
-	for _, t := range tallies {
-		next[t.settings] = t
+	paid := slices.DeleteFunc(findings.Left(sweep), func(s memory.Settings) bool { return !isPaid(s) })
+	calls, err := c.Forecast(ctx, paid...)
+	if err != nil || calls > 0 && !confirm(calls) {
+		return err
 	}
-	f.tallies = next
+	return c.try(ctx, paid, findings)
 }
 
-// Left lists the settings that a sweep needs and that have no tally.
-func (f *Findings) Left(sweep lab.Sweep) []memory.Settings {
-	tallies := f.snapshot()
-	return slices.DeleteFunc(sweep.Needed(), func(s memory.Settings) bool { return tallies[s] != nil })
-}
-
-// Try replays every conversation with each of the settings, and adds their tallies to the findings.
-// If it fails or is stopped it adds none, since figures on a part of the conversations would mislead. Paid answers stay cached.
-func (c *Collection) Try(ctx context.Context, all []memory.Settings, into *Findings) error {
+// try replays every conversation with each of the settings. A replay whose model fails is left for the next time,
+// and the error then describes the first that did.
+func (c *Collection) try(ctx context.Context, all []memory.Settings, findings *Findings) error {
 	if len(all) == 0 {
 		return nil
 	}
-	tallies := make([]*Tally, len(all))
-	for i, s := range all {
-		tallies[i] = &Tally{settings: s, scores: make([]score, 0, len(c.Survey.Listed))}
-	}
-	tryAll := func(ctx context.Context, j job) (results []lab.Result, err error) {
-		results = make([]lab.Result, len(all))
+	tallies, done := findings.open(all, len(c.Survey.Listed))
+	progress := c.startProgress(len(all), done)
+	var failures modelFailures
+	err := c.each(ctx, all, progress, func(ctx context.Context, j job) error {
+		workers, ctx := errgroup.WithContext(ctx)
+		workers.SetLimit(max(1, workersFor(all)/len(c.Survey.Listed))) // few conversations would leave cores idle
 		for i, s := range all {
-			if results[i], _, err = j.replayer.Try(ctx, c.SettingsFor(j.Scenario, s)); err != nil {
-				return nil, explainFailure(s, err)
+			if findings.has(tallies[i], j.position) {
+				continue
 			}
+			workers.Go(func() error {
+				outcome, err := j.replayer().Try(ctx, c.SettingsFor(j.Scenario, s))
+				if err != nil {
+					return failures.note(err, c.naming(j, err))
+				}
+				progress.finish(func() { findings.add(tallies[i], j.position, outcome) })
+				return nil
+			})
 		}
-		return results, nil
-	}
-	err := each(ctx, c, all, tryAll, func(j job, results []lab.Result) {
-		for i, r := range results {
-			tallies[i].add(j.position, r)
-		}
+		return workers.Wait()
 	})
-	if err == nil {
-		into.add(tallies)
+	if errors.Is(err, errModelDown) {
+		return failures.first
 	}
-	return err
+	return cmp.Or(err, failures.first)
 }
 
-func explainFailure(s memory.Settings, err error) error {
-	if failure, ok := errors.AsType[memory.ModelError](err); ok {
-		return memory.ModelError(fmt.Sprintf("%s has no result: %s. Run again to go on from that call", s.Label(), failure))
-	}
-	return err
+// modelFailures counts the replays of a sweep whose model failed.
+type modelFailures struct {
+	mu    sync.Mutex
+	count int
+	first error
 }
 
-// Tuning is a sweep of a collection, judged by a goal.
-type Tuning struct {
-	lab.Tuning
-	// Holdout is nil if there are no results, or only one conversation.
-	Holdout *Holdout
+// mostFailures is how many replays may fail before a sweep takes its model to be down.
+const mostFailures = 3
 
-	tallies map[memory.Settings]*Tally
+var errModelDown = errors.New("the model keeps failing")
+
+// note takes a replay's error, and the same with its conversation's name. It returns nil if the sweep may go on.
+func (f *modelFailures) note(err, named error) error {
+	if _, modelFailed := errors.AsType[memory.ModelError](err); !modelFailed {
+		return err
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.count++
+	f.first = cmp.Or(f.first, named)
+	if f.count >= mostFailures {
+		return errModelDown
+	}
+	return nil
 }
 
-// Shortfalls lists the conversations that lost something under one of the results, those that lost most first.
-func (t Tuning) Shortfalls(r lab.Result) []Shortfall { return t.tallies[r.Settings].shortfalls() }
-
-// Tuning judges the tallies that a sweep has so far.
-func (f *Findings) Tuning(sweep lab.Sweep, goal lab.Goal) Tuning {
-	tallies := f.snapshot()
-	judge := func(part func(*Tally) lab.Result) lab.Tuning {
-		return sweep.TuningOf(goal, func(s memory.Settings) (r lab.Result, done bool) {
-			if tally := tallies[s]; tally != nil {
-				return part(tally), true
-			}
-			return r, false
-		})
-	}
-	t := Tuning{Tuning: judge((*Tally).Result), tallies: tallies}
-	if len(t.Results) > 0 && t.FullHistory.Spread.Conversations > 1 {
-		var chosen [2]*Tally
-		for half := range chosen {
-			chosen[half] = tallies[judge(func(t *Tally) lab.Result { return t.half(half) }).BestOrFullest().Settings]
-		}
-		t.Holdout = holdoutOf(chosen)
-	}
-	return t
+// RequestName names a request of the collection by its conversation and its answer's index in the file.
+func (c *Collection) RequestName(r *cost.Request) string {
+	return placeName(c.Survey.Listed[r.Conversation].Name, &r.InFile, "")
 }
 
 // TuningJSON is the output of tune --json.
 type TuningJSON struct {
 	lab.TuningJSON
-	Holdout *HoldoutJSON `json:"holdout"`
-	Skipped []Skipped    `json:"skipped"`
-	// Asked is for the caller to set, if requests were sent again.
+	Skipped []Skipped `json:"skipped"`
+	// Asked is nil unless requests were sent again.
 	Asked *Asked `json:"ask,omitempty"`
-}
-
-// JSON reports the tuning, with the conversations that it leaves out.
-func (t Tuning) JSON(skipped []Skipped) TuningJSON {
-	return TuningJSON{TuningJSON: t.Tuning.JSON(), Holdout: t.Holdout.report(t.Goal), Skipped: append([]Skipped{}, skipped...)}
 }

@@ -39,16 +39,19 @@ type Sample struct {
 // Sample picks at most size trials, or with 0 all, among the requests and questions that have probes.
 // It prefers those whose prompt the settings change, since no other can show a fault of memory.
 func (c *Collection) Sample(ctx context.Context, s memory.Settings, size int) (sample Sample, err error) {
-	trialsOf := func(ctx context.Context, j job) ([]Trial, error) {
-		return c.trialsOf(ctx, j, c.SettingsFor(j.Scenario, s))
-	}
-	err = each(ctx, c, []memory.Settings{s}, trialsOf, func(_ job, trials []Trial) {
+	take := func(trials []Trial) {
 		sample.Possible += len(trials)
 		sample.Trials = append(sample.Trials, trials...)
 		if size > 0 && len(sample.Trials) > size {
 			slices.SortFunc(sample.Trials, byPreference)
 			sample.Trials = slices.Delete(sample.Trials, size, len(sample.Trials))
 		}
+	}
+	progress := c.startProgress(1, 0)
+	err = c.each(ctx, []memory.Settings{s}, progress, func(ctx context.Context, j job) error {
+		trials, err := c.trialsOf(ctx, j, c.SettingsFor(j.Scenario, s))
+		progress.finish(func() { take(trials) })
+		return err
 	})
 	slices.SortStableFunc(sample.Trials, func(a, b Trial) int {
 		return cmp.Or(a.position-b.position, len(a.underFull.Memory.Transcript)-len(b.underFull.Memory.Transcript))
@@ -67,15 +70,15 @@ func byPreference(a, b Trial) int {
 }
 
 func (c *Collection) trialsOf(ctx context.Context, j job, s memory.Settings) (trials []Trial, err error) {
-	policy, err := j.replayer.Replay(ctx, s, model.MayCall, nil)
+	policy, err := j.replayer().Replay(ctx, s, model.MayCall, nil)
 	if err != nil {
 		return nil, err
 	}
-	full, err := j.replayer.Replay(ctx, lab.FullHistory(s), model.MayCall, nil)
+	full, err := j.replayer().Replay(ctx, lab.FullHistory(s), model.MayCall, nil)
 	if err := cmp.Or(err, policy.Unfinished()); err != nil {
 		return nil, err
 	}
-	for _, facts := range byPrompt(j.replayer.Facts) {
+	for _, facts := range byPrompt(j.replayer().Facts) {
 		fact := facts[0]
 		var recorded *memory.Message
 		if fact.At != 0 {

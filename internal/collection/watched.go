@@ -10,9 +10,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
-	"memplay/memory/lab"
 	"memplay/memory/model"
-	"memplay/memory/transcript"
 )
 
 // The watched conversations make a collection that is never stored, so that deleting a chat leaves no copy of it.
@@ -40,18 +38,18 @@ func (l *Library) openWatched(ctx context.Context, id string) (*Stored, error) {
 		turns[h.ID] = h.Turns
 	}
 	opened, known := l.watched.Get(id)
-	if !known || slices.ContainsFunc(opened.watched, func(c Conversation) bool { return turns[c.ChatID] < c.Transcript.Turns() }) {
+	if !known || slices.ContainsFunc(opened.chats, func(c Conversation) bool { return turns[c.ChatID] < c.Transcript.Turns() }) {
 		if opened, err = l.gatherWatched(ctx, id, heads); err != nil {
 			return nil, err
 		}
 		l.watched.Add(id, opened)
 	}
-	own := *opened // each request has its own Report
+	own := *opened // each request has its own Report and prices
 	return &own, nil
 }
 
 func (l *Library) gatherWatched(ctx context.Context, id string, heads []chat.Head) (*Stored, error) {
-	s := &Stored{Head: chat.Head{ID: id, Title: "All watched conversations"}, Findings: &Findings{}, library: l}
+	s := &Stored{Head: chat.Head{ID: id, Title: "All watched conversations"}, library: l}
 	for _, head := range slices.Backward(heads[:min(len(heads), mostConversations)]) {
 		c, err := l.chats.Get(ctx, head.ID)
 		if errors.Is(err, chat.ErrNotFound) || err == nil && (!c.Watched() || c.Last() == nil) {
@@ -60,41 +58,24 @@ func (l *Library) gatherWatched(ctx context.Context, id string, heads []chat.Hea
 		if err != nil {
 			return nil, err
 		}
-		conversation := Conversation{Name: fmt.Sprint("watched#", len(s.watched)+1), ChatID: c.ID, Scenario: scenarioOf(c)}
-		s.watched, s.latestSettings = append(s.watched, conversation), c.Settings
+		conversation := conversationOf(c, fmt.Sprint("watched#", len(s.chats)+1), c.Probes)
+		s.chats, s.latestSettings = append(s.chats, conversation), c.Settings
 		s.Survey.add(conversation)
 	}
-	if s.watched == nil {
+	if s.chats == nil {
 		return nil, ErrNotFound
 	}
-	s.Client = model.Client{Catalog: l.chats.Models(), Cache: l.chats.Store()}
-	s.Source, s.Scheduler = s.each, l.chats.Scheduler()
-	s.addToBill = func(ctx context.Context, chatID string, call lab.Spend) error {
-		return l.chats.AddToBill(ctx, chatID, []chat.LabCall{chat.LabCall(call)})
-	}
+	s.useChats(l.chats, model.Client{Catalog: l.chats.Models(), Cache: l.chats.Store()})
 	return s, nil
 }
 
-func scenarioOf(c *chat.Chat) *transcript.Scenario {
-	s := &transcript.Scenario{
-		Title: c.Title, Instructions: c.Settings.Instructions, ToolSchemas: c.Settings.ToolSchemas,
-		Transcript: c.Memory.Transcript, Probes: c.Probes,
-	}
-	for i := range s.Transcript {
-		s.Sources = append(s.Sources, i)
-	}
-	return s
-}
-
-// IsWatched reports whether these are the watched conversations.
-func (s *Stored) IsWatched() bool { return s.watched != nil }
-
-// BaseFrom returns the settings that are not swept, given the server's. Watched conversations are counted and priced as the latest is.
+// BaseFrom returns the settings that are not swept, given the server's. A conversation has no instructions or tools but its own,
+// and watched ones are counted as the latest is.
 func (s *Stored) BaseFrom(defaults memory.Settings) memory.Settings {
-	if latest := s.latestSettings; s.IsWatched() {
-		defaults.Model, defaults.Summarizer = latest.Model, latest.Summarizer
-		defaults.Encoding, defaults.PriceAs, defaults.CacheMarks = latest.Encoding, latest.PriceAs, latest.CacheMarks
-		defaults.Instructions, defaults.ToolSchemas = "", ""
+	defaults.Instructions, defaults.ToolSchemas = "", ""
+	if latest := s.latestSettings; s.IsOfChats() {
+		defaults.Model, defaults.Summarizer, defaults.Encoding = latest.Model, latest.Summarizer, latest.Encoding
+		defaults.CacheMarks, defaults.CacheLife = latest.CacheMarks, latest.CacheLife
 	}
 	return defaults
 }

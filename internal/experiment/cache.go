@@ -1,9 +1,6 @@
 package experiment
 
 import (
-	"crypto/sha256"
-	"io"
-
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"memplay/internal/presetmatch"
@@ -14,16 +11,14 @@ import (
 
 // Cache remembers recent results, so that another turn, target or price does not repeat the work. Losing it costs only time.
 type Cache struct {
-	findings *lru.Cache[conversationKey, *lab.Findings]
 	replays  *sizedcache.Cache[replayKey, *lab.Replay]
 	policies *lru.Cache[policyKey, presetmatch.Finding]
 }
 
 // NewCache returns an empty cache, which any number of experiments may share.
 func NewCache() *Cache {
-	findings, _ := lru.New[conversationKey, *lab.Findings](256) // fails only on a size below 1
-	policies, _ := lru.New[policyKey, presetmatch.Finding](16)
-	return &Cache{findings: findings, policies: policies, replays: sizedcache.New[replayKey](replaysBudget, replaySize)}
+	policies, _ := lru.New[policyKey, presetmatch.Finding](16) // fails only on a size below 1
+	return &Cache{policies: policies, replays: sizedcache.New[replayKey](replaysBudget, replaySize)}
 }
 
 // replaysBudget is in bytes, by the estimate of replaySize.
@@ -40,40 +35,7 @@ func replaySize(r *lab.Replay) (size int) {
 	return size
 }
 
-// conversationKey is all that a result depends on besides its settings.
-type conversationKey struct {
-	owner             string
-	transcript, facts [sha256.Size]byte
-	edit              memory.Edit
-	// lastSent tells apart two recordings of the same messages.
-	lastSent *memory.SentPrompt
-}
-
 type replayKey struct {
-	conversationKey
-	settings memory.Settings
-}
-
-func keyOf(owner string, r *lab.Replayer) conversationKey {
-	facts := sha256.New()
-	for _, f := range r.Facts {
-		_, _ = io.WriteString(facts, f.Key()) // a hash takes every write
-	}
-	key := conversationKey{owner: owner, transcript: r.Transcript.Digest(), facts: [sha256.Size]byte(facts.Sum(nil))}
-	if r.Edit != nil {
-		key.edit = *r.Edit
-	}
-	if n := len(r.Transcript); n > 0 {
-		key.lastSent = r.Transcript[n-1].Sent
-	}
-	return key
-}
-
-func (c *Cache) findingsOn(key conversationKey) *lab.Findings {
-	findings, known := c.findings.Get(key)
-	if !known {
-		findings = &lab.Findings{}
-		c.findings.Add(key, findings)
-	}
-	return findings
+	conversation lab.ReplayerKey
+	settings     memory.Settings
 }

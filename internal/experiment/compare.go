@@ -3,6 +3,7 @@ package experiment
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -75,13 +76,23 @@ func (e *Experiment) replayLanes(ctx context.Context, all []memory.Settings) (la
 }
 
 // PayForLanes makes the calls that the lanes' replays need. It makes none if those are more than
-// were confirmed, as when the chat has grown since the user agreed.
+// were confirmed, as when the chat has grown since the user agreed. A model that fails in one lane does not stop the next.
 func (e *Experiment) PayForLanes(ctx context.Context, c Comparison, terms Terms) error {
 	calls, err := e.replayer.Forecast(ctx, c.Lanes...)
 	if err != nil || calls == 0 || calls > terms.Confirmed {
 		return err
 	}
-	return e.runSweep(ctx, lab.NewSweep(c.Lanes, c.Lanes[0]), calls, terms)
+	return e.perform(ctx, terms.Report, Progress{MostCalls: calls, Total: len(c.Lanes)}, func(stepDone func()) (failure error) {
+		for _, settings := range c.Lanes {
+			_, err := e.replayer.Try(ctx, settings)
+			if _, modelFailed := errors.AsType[memory.ModelError](err); err != nil && !modelFailed {
+				return err
+			}
+			failure = cmp.Or(failure, err)
+			stepDone()
+		}
+		return failure
+	})
 }
 
 // PayForAnswers puts the question in each lane where that is not free and no answer is kept. One lane's failure does not stop the next.

@@ -9,6 +9,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/model"
 	"memplay/memory/transcript"
@@ -18,17 +19,16 @@ import (
 type Experiment struct {
 	replayer *lab.Replayer
 	cache    *Cache
-	key      conversationKey
+	key      lab.ReplayerKey
 	answers  answerStore
-	sources  []int // of a file's messages
 	// addToBill is nil for a file, which has no bill.
 	addToBill func(context.Context, []chat.LabCall) error
 }
 
 // OnChat returns an experiment that shares a chat's cached answers and its bill. The chat stays free for turns meanwhile.
-func OnChat(chats *chat.Service, c *chat.Chat, probes []transcript.Probe, cache *Cache) *Experiment {
+func OnChat(chats *chat.Service, c *chat.Chat, probes []transcript.Probe, prices cost.Prices, cache *Cache) *Experiment {
 	client := chats.Client(c)
-	e := newExperiment(c.Memory.Transcript, probes, c.Edit(), client, cache)
+	e := newExperiment(c.Recorded(), probes, c.Edit(), client, prices, cache)
 	e.replayer.Scheduler = chats.Scheduler()
 	e.answers = answerStore{cache: client.Cache, owner: client.Owner}
 	e.addToBill = func(ctx context.Context, calls []chat.LabCall) error { return chats.AddToBill(ctx, c.ID, calls) }
@@ -36,17 +36,17 @@ func OnChat(chats *chat.Service, c *chat.Chat, probes []transcript.Probe, cache 
 }
 
 // OnFile returns an experiment on a conversation that is not stored.
-func OnFile(file *transcript.Scenario, probes []transcript.Probe, client model.Client) *Experiment {
+func OnFile(file *transcript.Scenario, base memory.Settings, prices cost.Prices, client model.Client) *Experiment {
 	client.Owner = lab.CacheOwner(file.Transcript)
-	e := newExperiment(file.Transcript, probes, file.Edit, client, NewCache())
-	e.sources = file.Sources
-	return e
+	return newExperiment(file.Recorded(base), file.Probes, file.Edit, client, prices, NewCache())
 }
 
-func newExperiment(t memory.Transcript, probes []transcript.Probe, edit *memory.Edit, client model.Client, cache *Cache) *Experiment {
-	replayer := lab.NewReplayer(t, probes, client)
-	replayer.Edit = edit
-	return &Experiment{replayer: replayer, cache: cache, key: keyOf(client.Owner, replayer)}
+func newExperiment(
+	r cost.Recording, probes []transcript.Probe, edit *memory.Edit, client model.Client, prices cost.Prices, cache *Cache,
+) *Experiment {
+	replayer := lab.NewReplayer(r.Transcript, probes, client)
+	replayer.Recording, replayer.Edit, replayer.DefaultModel = r, edit, prices.DefaultModel()
+	return &Experiment{replayer: replayer, cache: cache, key: replayer.Key()}
 }
 
 // TimelineOf gives a chat's memory after each turn, as it was then.
@@ -61,10 +61,13 @@ func TimelineOf(chats *chat.Service, c *chat.Chat) lab.Timeline {
 	}
 }
 
+// Key is the same for experiments whose replays come to the same.
+func (e *Experiment) Key() lab.ReplayerKey { return e.key }
+
 // Facts are what the probes look for.
 func (e *Experiment) Facts() []*lab.Fact { return e.replayer.Facts }
 
-// Terms say what a sweep may spend, and who hears of it. The zero value spends nothing and reports nothing.
+// Terms say what some replays may spend, and who hears of it. The zero value spends nothing and reports nothing.
 type Terms struct {
 	// Confirmed is the most calls to real models that the user has agreed to.
 	Confirmed int
@@ -79,7 +82,7 @@ const AnyNumber = math.MaxInt
 type Progress struct {
 	// Calls to real models have been made, of at most MostCalls.
 	Calls, MostCalls int
-	// Done of Total steps are finished. A step is a setting of a sweep, a turn of a replay or a question.
+	// Done of Total steps are finished. A step is a lane, a turn of a replay or a question.
 	Done, Total int
 }
 

@@ -22,7 +22,6 @@ func (e *Experiment) Replay(ctx context.Context, s memory.Settings, report func(
 			played(t)
 			stepDone()
 		})
-		replay.Sources = e.sources
 		return err
 	})
 	return replay, err
@@ -33,7 +32,7 @@ const quickTurns = 100
 
 // ReplayFromCache runs every turn without calling a real model. What would need one stays pending.
 func (e *Experiment) ReplayFromCache(ctx context.Context, s memory.Settings) (*lab.Replay, error) {
-	key := replayKey{conversationKey: e.key, settings: s}
+	key := replayKey{conversation: e.key, settings: s}
 	if replay, known := e.cache.replays.Get(key); known {
 		return replay, nil
 	}
@@ -48,7 +47,7 @@ func (e *Experiment) ReplayFromCache(ctx context.Context, s memory.Settings) (*l
 // AsShown returns a chat as pages show it: with its imported turns that use tools as its present settings would send them.
 // It calls no real model.
 func AsShown(ctx context.Context, chats *chat.Service, c *chat.Chat, cache *Cache) (*chat.Chat, error) {
-	turns := c.ImportedToolTurns()
+	turns := c.ReplayedTurns()
 	if turns == 0 {
 		return c, nil
 	}
@@ -56,7 +55,9 @@ func AsShown(ctx context.Context, chats *chat.Service, c *chat.Chat, cache *Cach
 	if imported := c.History[turns-1].After; *imported.Settings == *c.Memory.Settings && imported.PendingCount() == 0 {
 		return c, nil
 	}
-	e := newExperiment(c.Memory.Transcript.UpTo(turns), nil, c.Edit(), chats.Client(c), cache)
+	replayed := c.Recorded()
+	replayed.Transcript = replayed.Transcript.UpTo(turns)
+	e := newExperiment(replayed, nil, c.Edit(), chats.Client(c), nil, cache)
 	e.replayer.Scheduler = chats.Scheduler()
 	replay, err := e.ReplayFromCache(ctx, c.Settings)
 	if err != nil {

@@ -5,6 +5,7 @@ package modeltable
 import (
 	_ "embed"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -78,10 +79,25 @@ func Of(spec string) (m Model, listed bool) {
 
 // Find is Of for what a person types, who may use capitals or leave the provider out. The model's maker is then meant.
 func Find(name string) (m Model, listed bool) {
-	for _, provider := range []string{"", "openai:", "anthropic:", "gemini:", "bedrock:"} {
+	for _, provider := range []string{"", "openai:", "anthropic:", "gemini:", "vertex:", "bedrock:"} {
 		if m, listed = Of(provider + strings.ToLower(strings.TrimSpace(name))); listed {
 			break
 		}
 	}
 	return m, listed
+}
+
+// snapshotSuffix matches what providers and tools put after a model's name: a date, or the size of a context.
+var snapshotSuffix = regexp.MustCompile(`(?:[-@]20\d\d-?\d\d-?\d\d|\[\w+\])$`)
+
+// SpecOf returns the listed spec of a model as a log names it, perhaps after a router's name for its maker, or else the name itself.
+func SpecOf(logged string) string {
+	name := logged[strings.LastIndex(logged, "/")+1:]
+	undated := snapshotSuffix.ReplaceAllString(name, "")
+	for _, spelling := range []string{logged, name, undated, strings.ReplaceAll(undated, ".", "-")} {
+		if m, listed := Find(spelling); listed {
+			return m.Spec
+		}
+	}
+	return logged
 }

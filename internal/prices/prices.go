@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"memplay/internal/documents"
-	"memplay/memory/lab"
+	"memplay/memory/cost"
 )
 
 // DocumentName is the name of the personal document that holds them.
@@ -14,7 +14,7 @@ const DocumentName = "profile"
 
 // Own is what one person has set. Its JSON is part of the stored format.
 type Own struct {
-	Prices lab.Prices `json:"prices,omitempty"`
+	Prices cost.Prices `json:"prices,omitempty"`
 	// Unpriced lists the models whose price they have cleared, which hides the server's too.
 	Unpriced []string `json:"unpriced,omitempty"`
 }
@@ -22,18 +22,18 @@ type Own struct {
 // List is the prices that hold for one person.
 type List struct {
 	// Server holds until they set their own.
-	Server lab.Prices
+	Server cost.Prices
 	Own    documents.Doc[Own]
 }
 
 // Read returns the server's prices, and after them the person's own.
-func (l List) Read(ctx context.Context) (lab.Prices, error) {
+func (l List) Read(ctx context.Context) (cost.Prices, error) {
 	own, err := l.Own.Read(ctx)
 	return slices.Concat(without(l.Server, own.Unpriced), own.Prices), err
 }
 
 // Set replaces the person's prices for some models, and leaves the rest.
-func (l List) Set(ctx context.Context, models []string, prices lab.Prices) error {
+func (l List) Set(ctx context.Context, models []string, prices cost.Prices) error {
 	_, err := l.Own.Revise(ctx, func(own *Own) error {
 		own.Prices = append(without(own.Prices, models), prices...)
 		return nil
@@ -51,6 +51,6 @@ func (l List) Clear(ctx context.Context, models []string) error {
 	return err
 }
 
-func without(prices lab.Prices, models []string) lab.Prices {
-	return slices.DeleteFunc(slices.Clone(prices), func(p lab.Price) bool { return slices.Contains(models, p.Model) })
+func without(prices cost.Prices, models []string) cost.Prices {
+	return slices.DeleteFunc(slices.Clone(prices), func(p cost.Price) bool { return slices.Contains(models, p.Model) })
 }

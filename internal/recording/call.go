@@ -35,6 +35,11 @@ type Call struct {
 // Answer is what the model wrote.
 func (c *Call) Answer() memory.ChatMessage { return c.answer.Chat() }
 
+// Reported is what the provider said of the call.
+func (c *Call) Reported() memory.ReportedCall {
+	return memory.ReportedCall{Model: c.Model, Usage: c.Usage}
+}
+
 // Branch is the conversation as it would be, had the application gone on from this call. It is nil for a Request,
 // for a call that was followed by others which were replaced with it, and for one that only quotes the conversation.
 func (c *Call) Branch() []*memory.Message {
@@ -44,14 +49,14 @@ func (c *Call) Branch() []*memory.Message {
 	return nil
 }
 
-// SideCalls counts the calls that are neither requests nor known summaries.
-func (r *Recording) SideCalls() (n int) {
+// OtherCalls lists those that are neither requests nor known summaries.
+func (r *Recording) OtherCalls() (calls []memory.ReportedCall) {
 	for _, c := range r.Calls {
 		if c.Kind == SideCall || c.Kind == Replaced {
-			n++
+			calls = append(calls, c.Reported())
 		}
 	}
-	return n
+	return calls
 }
 
 // Turn is the number of the turn in which, or after which, a call was made.

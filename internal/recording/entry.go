@@ -41,6 +41,8 @@ type BareInput struct {
 
 // Details is what is known of a call besides its messages.
 type Details struct {
+	// Time is when the request arrived. It is zero in format 3.
+	Time    time.Time       `json:"time,omitzero"`
 	Model   string          `json:"model"`
 	Usage   memory.Usage    `json:"usage,omitzero"`
 	Took    time.Duration   `json:"nanoseconds"`

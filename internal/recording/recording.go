@@ -62,7 +62,7 @@ func (r Recording) With(e *Entry) (*Recording, error) {
 	}
 	call := &Call{Details: e.Details, Kind: SideCall, Sent: sentPrompt(prompt, last.sent), Summary: e.Summary, answer: e.Answer.Message()}
 	call.Sent.At, call.Sent.Remarks = e.Keep+len(e.Said), e.Remarks
-	call.answer.Sent, call.answer.Usage = call.Sent, call.Usage
+	call.answer.Sent, call.answer.Logged = call.Sent, memory.Logged{Time: call.Time, ReportedCall: call.Reported()}
 	*last, r.stretches = lastPrompt{lines: lines, sent: call.Sent}, r.stretches+len(prompt.Stretches)
 	switch {
 	case !e.IsSideCall:
@@ -121,7 +121,9 @@ func (r *Recording) addRequest(call *Call, a Addition) {
 	}
 	if bare := a.BareInput; bare != nil {
 		said := slices.Clone(r.said)
-		said[bare.Index] = &memory.Message{Role: memory.User, Content: bare.Text, WithContext: said[bare.Index].Copy()}
+		said[bare.Index] = &memory.Message{
+			Role: memory.User, Content: bare.Text, Logged: said[bare.Index].Logged, WithContext: said[bare.Index].Copy(),
+		}
 		r.replaceMessages(said)
 	}
 	r.noteSummaryOf(call)
@@ -130,7 +132,9 @@ func (r *Recording) addRequest(call *Call, a Addition) {
 
 func withExchange(conversation []*memory.Message, said []memory.ChatMessage, answer *memory.Message) []*memory.Message {
 	for _, m := range said {
-		conversation = append(conversation, m.Message())
+		brought := m.Message()
+		brought.Time, brought.Unseen = answer.Time, m.Role == memory.Assistant
+		conversation = append(conversation, brought)
 	}
 	return append(conversation, answer)
 }

@@ -37,6 +37,7 @@ type callCopy struct {
 	status                          int
 	// unanswered says why there is no status.
 	unanswered string
+	started    time.Time
 	took       time.Duration
 
 	// finish hands the copy on. Only its first call does anything.
@@ -45,14 +46,13 @@ type callCopy struct {
 
 func newCopy(api wire.API, r *http.Request, take func(*callCopy)) *callCopy {
 	retries, _ := strconv.Atoi(r.Header.Get("X-Stainless-Retry-Count")) // only the official clients send it
-	started := time.Now()
 	c := &callCopy{
 		api: api, session: strings.TrimSpace(r.Header.Get(SessionHeader)), secrets: secretsOf(r),
-		retries: max(0, retries), requestEncoding: r.Header.Get("Content-Encoding"),
+		started: time.Now(), retries: max(0, retries), requestEncoding: r.Header.Get("Content-Encoding"),
 	}
 	c.request.data = make([]byte, 0, min(max(0, r.ContentLength), MaxBody))
 	c.finish = sync.OnceFunc(func() {
-		c.took = time.Since(started)
+		c.took = time.Since(c.started)
 		take(c)
 	})
 	return c

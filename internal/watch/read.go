@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"memplay/internal/recording"
 	"memplay/internal/watch/join"
@@ -45,7 +46,8 @@ func (r *recorder) readRequest(ctx context.Context, call *callCopy) (*request, e
 	read.Call = join.Call{
 		Messages: sent.Messages, Tools: sent.Tools,
 		Details: recording.Details{
-			Model: prose.Excerpt(sent.Model, 100), Took: call.took, Remarks: sent.Remarks, HasInstructions: sent.HasInstructions,
+			Time: call.started.UTC().Truncate(time.Millisecond), Took: call.took,
+			Model: prose.Excerpt(sent.Model, 100), Remarks: sent.Remarks, HasInstructions: sent.HasInstructions,
 		},
 	}
 	if name := cmp.Or(call.session, sent.Conversation); name != "" {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/cost"
 	"memplay/memory/model"
 	"memplay/memory/recall"
 )
@@ -43,10 +44,11 @@ type Charge struct {
 
 // SummaryCharge returns the charge for the call that wrote a version of m's summary.
 func SummaryCharge(m memory.Memory, s *memory.Summary, occasion Occasion) Charge {
-	return Charge{
-		Call: s.Call, Occasion: occasion, Turn: m.Transcript.Turns(), Output: s.Text, Dropped: s.Dropped,
-		Request: func() string { return m.Request(s).Messages()[0].Content },
+	charge := Charge{Call: s.Call, Occasion: occasion, Turn: m.Transcript.Turns(), Output: s.Text, Dropped: s.Dropped}
+	if !s.Call.Recorded() {
+		charge.Request = func() string { return m.Request(s).Messages()[0].Content }
 	}
+	return charge
 }
 
 func notesCharge(m memory.Memory, u *memory.NoteUpdate, occasion Occasion) Charge {
@@ -107,6 +109,9 @@ func turnCharges(t *memory.Turn, occasion Occasion) (charges []Charge) {
 				charges = append(charges, StepCharge(t, step, occasion))
 			}
 		}
+		if r.Call.Model == memory.Imported {
+			charges[len(charges)-1].Usage = t.After.Transcript[r.Message].Usage
+		}
 		if len(requests) > 1 {
 			charges[len(charges)-1].RequestNumber = i + 1
 		}
@@ -120,8 +125,27 @@ func turnCharges(t *memory.Turn, occasion Occasion) (charges []Charge) {
 	return charges
 }
 
-// Bill lists every attempt at a call: those of the turns in order, and then the rest in order.
-func (c *Chat) Bill() (bill []Charge) {
+// BillOf is what some calls have cost, if they reached a real model, whether the playground made them or a watched application did.
+func BillOf(charges []Charge) (bill cost.Bill) {
+	for _, charge := range charges {
+		if charge.Spent() {
+			bill.AddCall(charge.Call)
+		}
+	}
+	return bill
+}
+
+// Recorded is the conversation as a replay bills it.
+func (c *Chat) Recorded() cost.Recording {
+	r := cost.Recording{Transcript: c.Memory.Transcript, Instructions: c.Settings.Instructions, ToolSchemas: c.Settings.ToolSchemas}
+	if c.Watched() {
+		r.OtherCalls = c.Recording.OtherCalls()
+	}
+	return r
+}
+
+// Charges lists every attempt at a call: those of the turns in order, and then the rest in order.
+func (c *Chat) Charges() (bill []Charge) {
 	for _, call := range append(c.conversationCharges(), c.extras...) {
 		attempts := call.Attempts()
 		for _, failed := range attempts[:len(attempts)-1] {
@@ -150,7 +174,7 @@ func (c *Chat) conversationCharges() (charges []Charge) {
 // HasCalls reports whether the bill has any line.
 func (c *Chat) HasCalls() bool { return len(c.History)+len(c.extras) > 0 }
 
-// Totals are tokens in and out together. Calls answered from the cache cost nothing.
+// Totals are tokens in and out together, by our count. Calls answered from the cache cost nothing.
 type Totals struct {
 	// Replies includes an agent's steps, and Memory is summaries, notes and embeddings.
 	Replies, Memory int

@@ -47,7 +47,7 @@ func TestARealSummariserIsCalledOnlyWhenAsked(t *testing.T) {
 
 	s.catchUp()
 	calls(7)
-	if s.Memory.Summary.Text != "Summary 7." || s.Totals(5).Other == 0 || len(s.reloaded().Bill()) != 5+3+4 {
+	if s.Memory.Summary.Text != "Summary 7." || s.Totals(5).Other == 0 || len(s.reloaded().Charges()) != 5+3+4 {
 		t.Errorf("summary %q, totals %+v", s.Memory.Summary.Text, s.Totals(5))
 	}
 
@@ -95,7 +95,7 @@ func TestAPreviewSpendsOnlyWhenAllowedAndOnlyOnce(t *testing.T) {
 		s.now(previewed, err)
 	}
 	s.facts(1)
-	if !s.Last().Fold.Call.Cached || len(r.provider.Summaries()) != 1 || len(s.Bill()) != 3+1+1 {
+	if !s.Last().Fold.Call.Cached || len(r.provider.Summaries()) != 1 || len(s.Charges()) != 3+1+1 {
 		t.Errorf("the next turn paid again: %+v", s.Last().Fold)
 	}
 	if totals := s.Totals(3); totals.Memory+totals.Other != s.Last().Fold.Call.Tokens() {
@@ -195,7 +195,7 @@ func TestClearRemovesEverythingDerived(t *testing.T) {
 	s := r.start(t, onProvider("strategy", "summary")).facts(1).edit("By hand.")
 	s.now(r.Clear(ctx, s.ID))
 	c := s.reloaded()
-	if len(c.Memory.Transcript) != 0 || c.Memory.State != (memory.State{}) || c.Edit() != nil || len(c.Bill()) != 0 || c.Title != "" ||
+	if len(c.Memory.Transcript) != 0 || c.Memory.State != (memory.State{}) || c.Edit() != nil || len(c.Charges()) != 0 || c.Title != "" ||
 		c.Settings.Strategy != "summary" {
 		t.Errorf("got %+v", c)
 	}
@@ -209,7 +209,8 @@ func TestEarlierSettingsBringBackTheSummaryThatWasPaidFor(t *testing.T) {
 	s := r.start(t, onProvider("strategy", "buffer")).facts(5).set("strategy", "summary-buffer").facts(5)
 	want := s.Memory.State
 	// The preview caches a first step that the chat never took.
-	s.set("limit", "5000").now(r.WritePreview(ctx, s.ID))
+	previewed, _, err := r.NextSummary(ctx, s.set("limit", "5000").ID)
+	s.now(previewed, err)
 	s.set("limit", "45")
 	if s.Memory.State != want || s.fork(10).Memory.State != want || s.facts(1).undo().Memory.State != want {
 		t.Errorf("got %+v, want %+v", s.Memory.State, want)

@@ -34,7 +34,7 @@ func meaningOf(c *chat.Chat) meaning {
 		report.Prompt.Messages = nil                    // the text says the same
 		m.Turns = append(m.Turns, report)
 	}
-	for _, charge := range c.Bill() {
+	for _, charge := range c.Charges() {
 		m.Bill = append(m.Bill, string(charge.Occasion)+" "+string(charge.Purpose))
 	}
 	return m

@@ -15,7 +15,7 @@ import (
 // Import stores a conversation as a new chat, by replaying it. It never calls a real model: what would need one is left pending.
 // The chat is stored whole or not at all. The notices say what of the file the chat lacks.
 func (s Manager) Import(ctx context.Context, from *transcript.Scenario) (c *Chat, notices []string, err error) {
-	settings, swapped := s.withOfferedModels(from.Settings(s.Defaults()))
+	settings, swapped := s.withOfferedModels(from.OpeningSettings(s.Defaults()))
 	if err := s.check(settings, s.Defaults()); err != nil {
 		return nil, nil, err
 	}

@@ -25,7 +25,7 @@ func (s *session) configured(name, value string) *session {
 
 // replayInLab pays for a lane with the chat's own settings.
 func (s *session) replayInLab() *lab.Replay {
-	e := experiment.OnChat(s.rig.Service, s.Chat, nil, experiment.NewCache())
+	e := experiment.OnChat(s.rig.Service, s.Chat, nil, nil, experiment.NewCache())
 	replay, err := e.Replay(ctx, s.Settings, nil, func(memory.Turn) {})
 	if err != nil {
 		s.t.Error(err)

@@ -118,8 +118,8 @@ func TestNotesFromARealModel(t *testing.T) {
 		t.Errorf("%d calls are pending", s.PendingCalls())
 	}
 	s.catchUp()
-	if note() != "Note 8." || len(s.reloaded().Bill()) != len(r.provider.Requests()) {
-		t.Errorf("the note is %q, and the bill has %d of %d calls", note(), len(s.Bill()), len(r.provider.Requests()))
+	if note() != "Note 8." || len(s.reloaded().Charges()) != len(r.provider.Requests()) {
+		t.Errorf("the note is %q, and the bill has %d of %d calls", note(), len(s.Charges()), len(r.provider.Requests()))
 	}
 }
 
@@ -156,9 +156,9 @@ func TestTheStepsOfAFailedAgentTurnAreOnTheBill(t *testing.T) {
 	if _, err := r.Send(ctx, s.ID, "Capital of Peru?", chat.Quiet{}); err == nil {
 		t.Fatal("the turn succeeded")
 	}
-	if c := s.reloaded(); len(c.Bill()) != 2 || c.Totals(0).Other == 0 ||
+	if c := s.reloaded(); len(c.Charges()) != 2 || c.Totals(0).Other == 0 ||
 		!strings.Contains(r.provider.Requests()[1].Messages[3].Content, "Lima") {
-		t.Errorf("the bill is %+v", c.Bill())
+		t.Errorf("the bill is %+v", c.Charges())
 	}
 }
 

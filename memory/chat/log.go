@@ -3,6 +3,7 @@ package chat
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"memplay/internal/recording"
 	"memplay/memory"
@@ -64,11 +65,12 @@ func (e entry) tokens() (total int) {
 
 // exchange keeps a turn's prompt as the bounds of the messages in it, never as their text.
 type exchange struct {
-	Input     string `json:"input"`
-	MessageID string `json:"message_id,omitempty"`
-	Reply     string `json:"reply"`
-	Raw       string `json:"raw,omitempty"`
-	// Rest takes the place of Reply in a turn that uses tools or has a recorded usage. It holds every message after Input.
+	Input     string    `json:"input"`
+	InputTime time.Time `json:"input_time,omitzero"`
+	MessageID string    `json:"message_id,omitempty"`
+	Reply     string    `json:"reply"`
+	Raw       string    `json:"raw,omitempty"`
+	// Rest takes the place of Reply in a turn that uses tools or was logged with more than its text. It holds every message after Input.
 	Rest []memory.SavedMessage `json:"rest,omitempty"`
 	// Earlier are the requests before the last. Prepared is set if the last did not find memory as Before has it.
 	Earlier  []loggedRequest    `json:"earlier,omitempty"`
@@ -153,13 +155,13 @@ func (c *Chat) withSettings(s *memory.Settings, e entry) entry {
 
 func (c *Chat) exchangeEntry(t memory.Turn) entry {
 	x := &exchange{
-		Input: t.Input().Content, MessageID: t.MessageID, Reply: t.Reply().Content, Raw: t.Raw,
+		Input: t.Input().Content, InputTime: t.Input().Time, MessageID: t.MessageID, Reply: t.Reply().Content, Raw: t.Raw,
 		Recall: t.Recall, Steps: t.Steps, NoSummary: t.NoSummary, Stopped: t.Stopped,
 		Before: changeFrom(c.logged, t.Before), NoReply: t.Unanswered,
 		Parts: t.Parts, FullHistory: t.FullHistory, Call: t.Call,
 	}
 	x.After = changeFrom(x.logRequests(t), t.After)
-	if rest := t.Messages()[1:]; len(rest) > 1 || rest[0].UsesTools() || rest[0].Usage != (memory.Usage{}) {
+	if rest := t.Messages()[1:]; len(rest) > 1 || rest[0].UsesTools() || !rest[0].IsZero() {
 		x.Reply, x.Rest = "", memory.Transcript(rest).Saved()
 	}
 	if t.Raw != "" && t.Raw == inlineOutput(x.Reply, t.After) {
@@ -175,6 +177,7 @@ func inlineOutput(reply string, after memory.Memory) string {
 // messages returns new ones for the turn.
 func (x *exchange) messages() []*memory.Message {
 	messages := []*memory.Message{memory.NewMessage(memory.User, x.Input)}
+	messages[0].Time = x.InputTime
 	for _, m := range x.Rest {
 		messages = append(messages, m.Message())
 	}

@@ -35,6 +35,9 @@ func (s Manager) Create(ctx context.Context, id string, ttl time.Duration, setti
 	if !validID.MatchString(id) {
 		return nil, memory.InputError("id " + idRule)
 	}
+	if settings.IsRecorded() {
+		return nil, errNoRecording
+	}
 	if err := s.check(settings, s.Defaults()); err != nil {
 		return nil, err
 	}
@@ -78,11 +81,12 @@ func (s Manager) Fork(ctx context.Context, source *Chat, turn int) (*Chat, error
 		return nil, memory.Invalid("there is no turn %d to fork at; this chat has %s", turn, prose.Count(len(source.History), "turn"))
 	}
 	title := fmt.Sprintf("%s (fork at turn %d)", prose.Excerpt(source.Title, titleLength), turn)
-	fork := newChat(Head{Owner: s.person.ID, ID: newID(), Title: title, TTL: source.TTL}, source.Settings.WithoutRecording())
+	head := Head{Owner: s.person.ID, ID: newID(), Title: title, TTL: source.TTL}
 	if source.Watched() {
+		fork := newChat(head, source.Settings.WithoutRecording())
 		return s.create(ctx, fork, func(d *draft) error { return d.forkWatched(ctx, source, turn) })
 	}
-	return s.create(ctx, fork, func(d *draft) error { return d.copyFrom(ctx, source, turn) })
+	return s.create(ctx, newChat(head, source.Settings), func(d *draft) error { return d.copyFrom(ctx, source, turn) })
 }
 
 func (d *draft) copyFrom(ctx context.Context, source *Chat, turn int) error {

@@ -111,7 +111,7 @@ func checkSame(t *rapid.T, got, want *chat.Chat) {
 		got.Totals(got.Turns) != want.Totals(want.Turns) {
 		t.Fatalf("the store has %+v, the server %+v", got, want)
 	}
-	for _, charge := range got.Bill() {
+	for _, charge := range got.Charges() {
 		if charge.Request != nil && charge.Request() == "" {
 			t.Fatalf("a call cannot be opened: %+v", charge)
 		}

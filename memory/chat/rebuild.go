@@ -34,7 +34,7 @@ func (d *draft) rebuildFrom(ctx context.Context, client model.Client, start memo
 	if d.Watched() {
 		d.completeHistory(ctx)
 	}
-	if d.Settings.IsRecorded() {
+	if d.Watched() && d.Settings.IsRecorded() {
 		return nil
 	}
 	roles := client.Roles(model.CacheOnly)

@@ -69,11 +69,10 @@ func (s MemoryEditor) Adopt(ctx context.Context, id string, settings memory.Sett
 }
 
 func (d *draft) setSettings(next memory.Settings) error {
-	checked := next
-	if d.Watched() {
-		checked = next.WithoutRecording()
+	if next.IsRecorded() && !d.Settings.IsRecorded() && !d.IsRecording() {
+		return errNoRecording
 	}
-	if err := d.repository.check(checked, d.Settings); err != nil {
+	if err := d.repository.check(next, d.Settings); err != nil {
 		return err
 	}
 	if d.Settings.Recall > 0 && next.Recall == 0 {

@@ -64,8 +64,8 @@ func TestCatchingUpUnderRulesEndsWhereAReplayDoes(t *testing.T) {
 	s.catchUp()
 	made := len(r.provider.Requests())
 	replay := s.replayInLab()
-	if made < 2 || made > promised || len(r.provider.Requests()) != made || len(s.reloaded().Bill()) != 12+made {
-		t.Errorf("%d calls were promised, %d made and %d in all; the bill has %d", promised, made, len(r.provider.Requests()), len(s.Bill()))
+	if made < 2 || made > promised || len(r.provider.Requests()) != made || len(s.reloaded().Charges()) != 12+made {
+		t.Errorf("%d calls were promised, %d made and %d in all; the bill has %d", promised, made, len(r.provider.Requests()), len(s.Charges()))
 	}
 	if s.PendingCalls() != 0 || s.Memory.Bounds != replay.Memory.Bounds {
 		t.Errorf("the chat has %+v and the replay %+v", s.Memory.Bounds, replay.Memory.Bounds)

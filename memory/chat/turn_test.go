@@ -85,7 +85,7 @@ func TestAFailedReplyStoresNoTurnButIsOnTheBill(t *testing.T) {
 			t.Fatalf("got %v", err)
 		}
 		c := s.reloaded()
-		bill := c.Bill()
+		bill := c.Charges()
 		if len(c.History) != 0 || len(bill) != len(r.provider.Requests()) {
 			t.Fatalf("%d requests gave history %v and bill %+v", len(r.provider.Requests()), c.History, bill)
 		}

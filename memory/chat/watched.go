@@ -23,6 +23,13 @@ const errWatched = memory.InputError("only the watched application adds to this 
 // Watched reports whether the chat records an application. Its History is then what that application sent.
 func (c *Chat) Watched() bool { return c.Recording != nil }
 
+// IsRecording reports whether the chat shows what an application sent, so that the strategy AsRecorded suits it.
+func (c *Chat) IsRecording() bool { return c.Watched() || c.Memory.Transcript.ShowsWhatWasSent() }
+
+const errNoRecording = memory.InputError(
+	`the strategy "recorded" is for a watched chat, or an imported log that has usage; this chat is neither`,
+)
+
 // ListWatched returns the heads whose ids are those of watched chats, the latest change first.
 func (s Manager) ListWatched(ctx context.Context) ([]Head, error) {
 	heads, err := s.List(ctx)
@@ -92,7 +99,7 @@ func suitedTo(s memory.Settings, first *recording.Call) memory.Settings {
 	instructions := strings.Join(system, "\n\n")
 	s.Instructions, s.ToolSchemas = strings.ToValidUTF8(instructions[:min(len(instructions), memory.MaxText)], ""), first.Sent.Tools
 	s.Encoding, _ = tokens.ForModel(first.Model)
-	if listed, found := modeltable.Find(first.Model); found {
+	if listed, found := modeltable.Of(modeltable.SpecOf(first.Model)); found {
 		s.PriceAs = listed.Spec
 	}
 	return s

@@ -25,10 +25,7 @@ func detailed(counted memory.Call, seen *recording.Call) memory.Call {
 	if seen == nil {
 		return counted
 	}
-	counted.Model = cmp.Or(seen.Model, counted.Model)
-	if listed, found := modeltable.Find(seen.Model); found {
-		counted.Model = listed.Spec
-	}
+	counted.Model = cmp.Or(modeltable.SpecOf(seen.Model), counted.Model)
 	counted.Usage, counted.Took, counted.Retried = seen.Usage, seen.Took, seen.Retried
 	return counted.WithInput(counted.InputTokens, true)
 }

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -75,6 +76,23 @@ func valuesOf(setting, list string) []string {
 		list = commaAfterDigit.ReplaceAllString(list, "$1$2")
 	}
 	return split(list)
+}
+
+// looksLikeOneNumber matches two values that could as well be one with a comma in it.
+var looksLikeOneNumber = regexp.MustCompile(`\b\d\d,\d{3}\b|(?:^|\s)\d{3},\d{3}(?:$|,?\s)`)
+
+// Ambiguities has a sentence for each list in which a comma was read as a separator, although it may stand inside a number.
+func (g Grid) Ambiguities() (sentences []string) {
+	for _, list := range Lists {
+		typed := commaBeforeZero.ReplaceAllString(*list.In(&g), "$1")
+		pair := strings.Trim(looksLikeOneNumber.FindString(typed), ", ")
+		if pair != "" && !countsThings(list.Setting) && list.Setting != "prune_to" {
+			first, second, _ := strings.Cut(pair, ",")
+			sentences = append(sentences, fmt.Sprintf("In the list of %s, %s is read as two values, %s and %s. For one number, write %[3]s%[4]s.",
+				strings.ReplaceAll(list.Plural, "_", " "), pair, first, second))
+		}
+	}
+	return sentences
 }
 
 // Names reports whether the grid has the strategy.

@@ -33,18 +33,6 @@ func reportGrowth(b *testing.B, messages int, work func(*Replayer) error) {
 	b.ReportMetric(float64(long)/float64(short), "times")
 }
 
-// BenchmarkGrowthOfTune sweeps what Tune chooses by itself, at 500 and 5,000 messages.
-func BenchmarkGrowthOfTune(b *testing.B) {
-	base := memory.DefaultSettings()
-	reportGrowth(b, 500, func(replayer *Replayer) error {
-		all, err := Grid{}.Suited(replayer.Transcript, base).Settings(base)
-		if err != nil {
-			return err
-		}
-		return replayer.Run(b.Context(), NewSweep(all, base), func() {})
-	})
-}
-
 // BenchmarkGrowthOfReplay replays 500 and 5,000 messages with each strategy, and 5,000 and 50,000 with recall.
 func BenchmarkGrowthOfReplay(b *testing.B) {
 	replay := func(settings ...string) func(*Replayer) error {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"memplay/memory"
+	"memplay/memory/cost"
 )
 
 // ReplayJSON is the output of replay --json.
@@ -12,8 +13,8 @@ type ReplayJSON struct {
 	Turns    []TurnJSON       `json:"turns"`
 	Probes   []ProbeResult    `json:"probes"`
 	Totals   Totals           `json:"totals"`
-	// Cost is for the caller to set, if every model has a price.
-	Cost *float64 `json:"estimated_cost,omitempty"`
+	cost.JSON
+	Recorded *cost.RecordedJSON `json:"recorded,omitempty"`
 	// Format is for the caller to set: the name of the one that the file was read as.
 	Format string `json:"format,omitempty"`
 }
@@ -89,15 +90,21 @@ type callJSON struct {
 }
 
 // JSON reports the replay, with the text of each prompt if that is asked for.
-func (r *Replay) JSON(withPrompts bool) ReplayJSON {
-	out := ReplayJSON{Settings: r.Memory.Settings, Probes: append([]ProbeResult{}, r.Probes...), Totals: r.Bill().Totals}
+func (r *Replay) JSON(prices cost.Prices, withPrompts bool) ReplayJSON {
+	out := ReplayJSON{
+		Settings: r.Memory.Settings, Probes: append([]ProbeResult{}, r.Probes...), Totals: r.Result.Totals,
+		JSON: prices.Report(r.Result.Estimate), Recorded: prices.Accuracy(r.Audit).JSON(),
+	}
 	for i, f := range r.Facts {
 		if f.At != 0 {
 			out.Probes[i].At = new(r.InFile(f.At))
 		}
 	}
-	for _, turn := range r.Turns {
-		out.Turns = append(out.Turns, reportTurn(turn, withPrompts, r.Sources))
+	for i, turn := range r.Turns {
+		out.Turns = append(out.Turns, reportTurn(turn, withPrompts, r.recording.Sources))
+		for j, request := range r.Costs[i].Requests {
+			out.Turns[i].Requests[j].addEstimate(request)
+		}
 	}
 	return out
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/cost"
 )
 
 // requestJSON is one request of a turn. Its indexes count in the file's own list of messages.
@@ -18,8 +19,24 @@ type requestJSON struct {
 	Remarks      []string     `json:"remarks,omitempty"`
 	// Recorded is the usage that the file has for the request, as its application made it.
 	Recorded memory.Usage `json:"recorded_usage,omitzero"`
+	// EstimatedInput is the prompt as its provider would count it. It and Cache are there only in a replay.
+	EstimatedInput int        `json:"estimated_input_tokens,omitempty"`
+	Cache          *cacheJSON `json:"cache,omitempty"`
 	// Messages is there only if prompts are asked for.
 	Messages []memory.ChatMessage `json:"messages,omitempty"`
+}
+
+type cacheJSON struct {
+	Read    int       `json:"read"`
+	Written int       `json:"written"`
+	Miss    cost.Miss `json:"miss"`
+	// Explanation says in a sentence why it missed.
+	Explanation string `json:"explanation,omitempty"`
+}
+
+func (r *requestJSON) addEstimate(e *cost.Request) {
+	r.EstimatedInput = e.Tokens.Input()
+	r.Cache = &cacheJSON{Read: e.Tokens[cost.Read], Written: e.Tokens.Writes(), Miss: e.Miss, Explanation: e.Explanation()}
 }
 
 // reportRequests takes nil for sources if the transcript's indexes are the file's.

@@ -23,6 +23,9 @@ func Needs(t memory.Transcript, s memory.Settings) (needs []transcript.Probe) {
 	}
 	finder := needFinder{transcript: t, said: mentions(t, phrases), alwaysSent: searchable(s.Instructions) + " " + searchable(s.ToolSchemas)}
 	for i, values := range used {
+		if s := t[i].Shortening; s != nil && s.Summary != "" {
+			finder.sentFrom, finder.summary = s.From, searchable(s.Summary)
+		}
 		for _, text := range finder.neededAt(i, values) {
 			needs = append(needs, transcript.Probe{At: i, Expect: []string{text}})
 		}
@@ -35,6 +38,9 @@ type needFinder struct {
 	said       map[string][]int
 	// alwaysSent is the searchable text of the instructions and the schemas.
 	alwaysSent string
+	// sentFrom and summary are those of a log's latest compaction. The summary is searchable text.
+	sentFrom int
+	summary  string
 }
 
 // neededAt returns those of a message's values that are needs, each once.
@@ -47,7 +53,7 @@ func (f needFinder) neededAt(index int, values []usedValue) (needed []string) {
 		}
 		for _, text := range candidates {
 			folded := searchable(text)
-			isNeed := f.isSupplied(index, text) && (!value.inReply || f.isRepeated(index, text))
+			isNeed := f.isSupplied(index, text) && f.wasSent(index, text) && (!value.inReply || f.isRepeated(index, text))
 			if isNeed && !taken[folded] && !prose.ContainsPhrase(f.alwaysSent, folded) {
 				needed = append(needed, text)
 				taken[folded] = true
@@ -62,6 +68,13 @@ func (f needFinder) isSource(index int) bool { return f.transcript[index].Role !
 // isSupplied reports whether a user's message or a tool's result before the index holds the text.
 func (f needFinder) isSupplied(index int, text string) bool {
 	return slices.ContainsFunc(passage{messages: f.said[text]}.before(index), f.isSource)
+}
+
+// wasSent reports whether a supplied text outlasted the log's compactions. If it did not, the assistant had it from
+// something that the log lacks, so it needed no message for it.
+func (f needFinder) wasSent(index int, text string) bool {
+	said := passage{messages: f.said[text]}.before(index)
+	return said[len(said)-1] >= f.sentFrom || prose.ContainsPhrase(f.summary, searchable(text))
 }
 
 // isRepeated reports whether a reply took a supplied text from an earlier turn. What the assistant said first, it may know by itself.

@@ -74,7 +74,8 @@ func TestFullHistoryKeepsEveryNeed(t *testing.T) {
 			conversation = toolTurn(conversation, said(), fmt.Sprintf(`{"v": %q}`, values.Draw(t, "argument")), fmt.Sprintf("[%+q]", said()), said())
 		}
 		s := FullHistory(memtest.AnyToolSettings.Draw(t, "settings"))
-		result, probes, err := NewReplayer(conversation, Needs(conversation, s), memtest.Offline()).Try(t.Context(), s)
+		outcome, err := NewReplayer(conversation, Needs(conversation, s), memtest.Offline()).Try(t.Context(), s)
+		result, probes := outcome.Result, outcome.Probes
 		if needs += result.Probes; err != nil || result.Kept != result.Probes {
 			t.Fatalf("%v: %+v", err, probes)
 		}

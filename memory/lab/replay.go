@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"memplay/memory"
+	"memplay/memory/cost"
 	"memplay/memory/model"
 )
 
@@ -15,11 +16,11 @@ type Replay struct {
 	Turns []memory.Turn
 	// Facts are what Probes are the results of.
 	Facts []*Fact
-	// Sources gives each message its index in the file that it came from, for reports. It is nil if that is the same.
-	Sources []int
+	// Costs has that of each turn.
+	Costs []TurnCost
 
-	cached   [][]int // by a provider, for each request of each turn
-	timeline Timeline
+	recording cost.Recording
+	timeline  Timeline
 }
 
 // Replay runs every turn, and then puts the probes. It calls progress, which may be nil, after each turn.
@@ -30,7 +31,7 @@ func (r *Replayer) Replay(
 	progress func(memory.Turn),
 ) (*Replay, error) {
 	client := r.freshClient()
-	replay := &Replay{Turns: make([]memory.Turn, 0, r.Transcript.Turns()), Facts: r.Facts}
+	replay := &Replay{Turns: make([]memory.Turn, 0, r.Transcript.Turns()), Facts: r.Facts, recording: r.Recording}
 	replay.timeline = Timeline{
 		Transcript: r.Transcript,
 		After:      func(turn int) memory.Memory { return replay.Turns[turn-1].After },
@@ -38,9 +39,9 @@ func (r *Replayer) Replay(
 		Retriever:  client.Roles(model.CacheOnly).Retriever,
 		Lock:       &sync.Mutex{},
 	}
-	recordTurn := func(t memory.Turn, cached []int) error {
+	recordTurn := func(t memory.Turn, turnCost TurnCost) error {
 		replay.Turns = append(replay.Turns, t)
-		replay.cached = append(replay.cached, cached)
+		replay.Costs = append(replay.Costs, turnCost)
 		if progress != nil && ctx.Err() == nil {
 			progress(t)
 		}
@@ -59,13 +60,17 @@ func (r *Replay) Whole() bool {
 	return r.Unfinished() == nil && (!r.Memory.Settings.Embeds() || !slices.ContainsFunc(r.Turns, unembedded))
 }
 
+// RequestFor returns the request that the message with an index answers, or nil if it answers none.
+func (r *Replay) RequestFor(answer int) (request *cost.Request, at Moment) {
+	at.Turn, at.Request = r.Memory.Transcript.RequestAt(answer)
+	if at.Request == 0 {
+		return nil, at
+	}
+	return r.Costs[at.Turn-1].Requests[at.Request-1], at
+}
+
 // Timeline gives the replay's states to a map of facts.
 func (r *Replay) Timeline() Timeline { return r.timeline }
 
 // InFile returns a message's index in the file that it came from.
-func (r *Replay) InFile(index int) int {
-	if r.Sources == nil {
-		return index
-	}
-	return r.Sources[index]
-}
+func (r *Replay) InFile(index int) int { return r.recording.InFile(index) }

@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/cost"
 	"memplay/memory/model"
 	"memplay/memory/prose"
 	"memplay/memory/recall"
@@ -17,8 +19,10 @@ import (
 
 // Replayer holds one conversation with its facts. It keeps the recorded replies and runs only memory.
 type Replayer struct {
-	Transcript memory.Transcript
-	Facts      []*Fact
+	cost.Recording
+	// DefaultModel is the one as which replies are priced if neither the recording nor the settings name any.
+	DefaultModel string
+	Facts        []*Fact
 	// Edit is a summary written by hand, which every replay that summarises passes through, as a chat does. It may be nil.
 	Edit *memory.Edit
 	// Spent, which may be nil, is called for each call to a real model. It is never called concurrently.
@@ -26,8 +30,9 @@ type Replayer struct {
 	// Scheduler may be nil.
 	Scheduler memory.Scheduler
 
-	client model.Client
-	notes  *sharedNotes
+	client       model.Client
+	notes        *sharedNotes
+	calibrations *calibrations
 }
 
 // Spend is a call to a real model, with what it wrote.
@@ -38,7 +43,10 @@ type Spend struct {
 
 // NewReplayer returns a replayer that calls models through client. Each run gets an index of its own.
 func NewReplayer(t memory.Transcript, probes []transcript.Probe, client model.Client) *Replayer {
-	return &Replayer{Transcript: t, Facts: Track(t, probes), client: client, notes: &sharedNotes{}}
+	return &Replayer{
+		Recording: cost.Recording{Transcript: t}, DefaultModel: cost.StandIn, Facts: Track(t, probes),
+		client: client, notes: &sharedNotes{}, calibrations: &calibrations{known: map[calibrationKey]*cost.Calibration{}},
+	}
 }
 
 // CacheOwner names the cache entries of a replayed file. No chat id can look like it.
@@ -68,7 +76,7 @@ func (r *Replayer) Forecast(ctx context.Context, all ...memory.Settings) (int, e
 			continue
 		}
 		roles, known := r.freshClient().DryRun(&forecast), forecast.Calls()
-		if _, err := dry.play(ctx, settings, roles, r.Scheduler, func(memory.Turn, []int) error { return nil }); err != nil {
+		if _, err := dry.play(ctx, settings, roles, r.Scheduler, func(memory.Turn, TurnCost) error { return nil }); err != nil {
 			return 0, err
 		}
 		// Under rules, a summary's size decides when the next is made. So with one unknown, any request may need a call.
@@ -84,6 +92,9 @@ type Outcome struct {
 	// Memory is the state after the last turn.
 	Memory memory.Memory
 	Probes []ProbeResult
+	Result Result
+	// Audit is nil if the recording has no usage.
+	Audit *cost.Audit
 
 	warning string // of the last turn
 }
@@ -102,14 +113,15 @@ func (r *Replayer) play(
 	settings memory.Settings,
 	roles memory.Roles,
 	scheduler memory.Scheduler,
-	each func(t memory.Turn, cachedTokens []int) error,
+	each func(memory.Turn, TurnCost) error,
 ) (o Outcome, err error) {
 	o.Memory = r.withEdit(memory.New(settings))
 	turns := r.Transcript.Turns()
 	o.Probes = make([]ProbeResult, len(r.Facts))
 	atRequest, atTheEnd := r.factsByMoment()
 	notes := r.notes.takerFor(o.Memory)
-	var cache promptCache
+	calibration := r.calibration(o.Memory.Settings)
+	meter := calibration.NewMeter(o.Memory.Settings)
 	err = scheduler.Each(ctx, turns+len(atTheEnd), func(i int) error {
 		if i >= turns {
 			fact := atTheEnd[i-turns]
@@ -118,23 +130,55 @@ func (r *Replayer) play(
 			o.Probes[fact] = r.Facts[fact].Result(prompt)
 			return ctx.Err()
 		}
-		var cached []int
+		var turnCost TurnCost
 		turn := o.Memory.RecordEach(ctx, roles, r.Transcript, func(p memory.Prompt) {
-			cached = append(cached, cache.serve(p))
-			for _, fact := range atRequest[Moment{Turn: i + 1, Request: len(cached)}] {
+			request, summaryCall := meter.Request(&p)
+			turnCost.Requests = append(turnCost.Requests, request)
+			turnCost.memoryCalls.Add(summaryCall)
+			for _, fact := range atRequest[Moment{Turn: i + 1, Request: len(turnCost.Requests)}] {
 				o.Probes[fact] = r.Facts[fact].Result(p)
 			}
 		})
 		turn.After = r.withEdit(turn.After)
 		turn = notes.updateMemory(ctx, roles, turn)
 		r.report(turn)
+		turnCost.memoryCalls.Add(o.Result.addTurn(turn, meter))
 		o.Memory = turn.After
 		if i == turns-1 {
 			o.warning = turn.Warning()
 			notes.finish()
 		}
-		return cmp.Or(ctx.Err(), each(turn, cached))
+		return cmp.Or(ctx.Err(), each(turn, turnCost))
 	})
+	o.Audit, o.Result.Settings, o.Result.Estimate = calibration.Audit, settings, meter.Estimate()
+	o.Result.NamesNoModel = !calibration.NamesModel && settings.PricedAs(settings.Model) == memory.Builtin
+	o.Result.Kept, o.Result.Probes = o.Kept(), len(o.Probes)
+	for _, probe := range o.Probes {
+		o.Result.Lost.Count(probe.Cause)
+	}
+	return o, err
+}
+
+// Try replays with some settings, and keeps only what they come to. It ends at the first failed call, which would change its figures.
+func (r *Replayer) Try(ctx context.Context, settings memory.Settings) (Outcome, error) {
+	checkCalls := func(t memory.Turn, _ TurnCost) error {
+		for _, call := range t.Calls() {
+			if call.OverBudget {
+				return model.BudgetError(call.Failure)
+			}
+			if call.Failure != "" {
+				return memory.ModelError(fmt.Sprintf("in turn %d, %s", t.Number(), call.Failure))
+			}
+		}
+		return nil
+	}
+	o, err := r.play(ctx, settings, r.freshClient().Roles(model.MayCall), r.schedulerFor(settings, model.MayCall), checkCalls)
+	if err == nil {
+		err = o.Unfinished()
+	}
+	if failure, ok := errors.AsType[memory.ModelError](err); ok {
+		err = memory.ModelError(fmt.Sprintf("%s has no result: %s. Run again to go on from that call", settings.Label(), failure))
+	}
 	return o, err
 }
 

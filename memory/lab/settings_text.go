@@ -72,5 +72,5 @@ func ParseSettings(text string, base memory.Settings) (memory.Settings, error) {
 var thousandsComma = regexp.MustCompile(`(\d),(\d{3})\b`)
 
 func isChoice(word string) bool {
-	return memory.PresetNamed(word) != nil || slices.ContainsFunc(memory.Strategies, func(s *memory.Strategy) bool { return s.Name == word })
+	return memory.PresetNamed(word) != nil || memory.StrategyNamed(word) != nil
 }

@@ -2,8 +2,6 @@ package lab
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,17 +10,24 @@ import (
 	"pgregory.net/rapid"
 
 	"memplay/memory"
+	"memplay/memory/cost"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
 )
 
 func sweep(t rapid.TB, replayer *Replayer, goal Goal, all ...memory.Settings) Tuning {
 	t.Helper()
-	s := NewSweep(all, all[0])
-	if err := replayer.Run(context.Background(), s, func() {}); err != nil {
-		t.Fatal(err)
+	s := Sweep{All: all, FullHistory: FullHistory(all[0]), Current: FullHistory(all[0]), IsCurrentAssumed: true, Goal: goal}
+	tallies := map[memory.Settings]*Tally{}
+	for _, settings := range s.Needed() {
+		outcome, err := replayer.Try(context.Background(), settings)
+		if err != nil {
+			t.Fatal(err)
+		}
+		tallies[settings] = NewTally(settings, 1)
+		tallies[settings].Add(0, outcome)
 	}
-	return s.Tuning(goal)
+	return s.Tuning(tallies)
 }
 
 func TestEachResultEqualsAReplayAndTheBestIsTheCheapest(t *testing.T) {
@@ -31,18 +36,18 @@ func TestEachResultEqualsAReplayAndTheBestIsTheCheapest(t *testing.T) {
 		all := rapid.SliceOfN(memtest.AnySettings, 1, 5).Draw(t, "settings")
 		goal := Goal{Target: float64(25 * rapid.IntRange(0, 4).Draw(t, "quarters"))}
 		tuning := sweep(t, NewReplayer(conversation, probes, memtest.Offline()), goal, all...)
-		best := tuning.Best()
+		choice := tuning.Verdict.Choice
 		for i, got := range tuning.Results {
 			_, r := replay(t, conversation, all[i], probes...)
-			if want := (Result{Settings: all[i], Kept: r.Kept(), Probes: 4, Bill: r.Bill(), Lost: got.Lost}); fmt.Sprint(got) != fmt.Sprint(want) {
+			if want := r.Result; got.Totals != want.Totals || got.Kept != want.Kept || !slices.Equal(got.Bill, want.Bill) {
 				t.Fatalf("got %+v, want %+v", got, want)
 			}
-			if float64(25*got.Kept) >= tuning.Target && (best == nil || best.Tokens() > got.Tokens()) {
-				t.Fatalf("%+v beats %+v", got, best)
+			if tuning.Meets(got) && got.Fault() == "" && choice.Tokens() > got.Tokens() {
+				t.Fatalf("%+v beats %+v", got, choice)
 			}
 		}
-		if len(tuning.Results) != len(all) || best != nil && float64(25*best.Kept) < tuning.Target {
-			t.Fatalf("%d results, and the best is %+v", len(tuning.Results), best)
+		if len(tuning.Results) != len(all) || !tuning.Meets(choice) {
+			t.Fatalf("%d results, and the choice is %+v", len(tuning.Results), choice)
 		}
 	})
 }
@@ -55,8 +60,9 @@ func TestANearMissIsNamedOnlyIfItIsCloseAndMuchCheaper(t *testing.T) {
 	for _, tc := range []struct {
 		kept, tokens int
 		want         string
-	}{{9, 400, "If 9 of 10 will do, Token window · 100 takes 400 tokens."}, {9, 600, ""}, {7, 100, ""}} {
+	}{{9, 400, "If 9 of 10 facts will do, Token window · 100 would take 60% fewer tokens than that."}, {9, 600, ""}, {7, 100, ""}} {
 		tuning := Tuning{Goal: Goal{Target: 100}, Results: []Result{result(10, 1000), result(tc.kept, tc.tokens)}}
+		tuning.Verdict.Choice = tuning.Results[0]
 		if got := tuning.NearMiss(); got != tc.want {
 			t.Errorf("%+v: got %q", tc, got)
 		}
@@ -71,38 +77,21 @@ func TestVerdicts(t *testing.T) {
 		unsaid     bool
 		want       string
 	}{
-		{short, "summary buffer", false, "Full history is the cheapest here"},
-		{short, "summary", false, "Full history is cheaper still"},
-		{long, "buffer vector", false, "% fewer tokens than full history"},
-		{long, "token", false, "None of these settings keeps every fact. Full history does"},
-		{long, "buffer", true, "Not even full history keeps every fact: it has 2 of 3"},
+		{short, "summary buffer", false, "Keep what you have, which is taken to be full history. You stay at"},
+		{short, "summary", false, "% more tokens. It risks nothing new"},
+		{long, "buffer vector", false, "Switch to Recall by similarity · 300. That saves"},
+		{long, "token", false, "because nothing else that was tried keeps every fact"},
+		{long, "buffer", true, "2 of 3 facts (not even full history meets it, since no message holds"},
 	} {
 		conversation, probes := memtest.LongConversation(3, tc.turns, 3)
 		if tc.unsaid {
 			probes[0].Expect = []string{"zebra"}
 		}
 		all, _ := Grid{Strategies: tc.strategies, Limits: "300", SummaryLimits: "1000"}.Settings(memory.DefaultSettings())
-		if got := sweep(t, NewReplayer(conversation, probes, memtest.Offline()), Goal{Target: 100}, all...).Verdict(); !strings.Contains(
-			got,
-			tc.want,
-		) {
+		got := sweep(t, NewReplayer(conversation, probes, memtest.Offline()), Goal{Target: 100}, all...).Advice().String()
+		if !strings.Contains(got, tc.want) {
 			t.Errorf("%+v: got %q", tc, got)
 		}
-	}
-}
-
-func TestAStoppedSweepGoesOnWhereItWas(t *testing.T) {
-	conversation, probes := memtest.LongConversation(4, 10, 2)
-	base := memory.DefaultSettings()
-	all, _ := Grid{}.Suited(conversation, base).Settings(base)
-	replayer, s := NewReplayer(conversation, probes, memtest.Offline()), NewSweep(all, base)
-	ctx, stop := context.WithCancel(t.Context())
-	if err := replayer.Run(ctx, s, stop); !errors.Is(err, context.Canceled) || len(s.Left()) == 0 {
-		t.Fatalf("got %v with %d left", err, len(s.Left()))
-	}
-	left, runs := len(s.Left()), 0
-	if err := replayer.Run(t.Context(), s, func() { runs++ }); err != nil || runs != left || left == len(all) || s.Done() != len(all) {
-		t.Errorf("got %v after %d runs, for %d of %d", err, runs, left, len(all))
 	}
 }
 
@@ -163,7 +152,7 @@ func TestAReplayIsTheSameWhateverWasReplayedBeforeIt(t *testing.T) {
 				"counting", oneOf("chat", "plain"), "reset_every", oneOf("0", "4"))
 			got, _ := used.Replay(t.Context(), s, model.MayCall, nil)
 			want, _ := NewReplayer(conversation, probes, memtest.Offline()).Replay(t.Context(), s, model.MayCall, nil)
-			if !reflect.DeepEqual(got.JSON(true), want.JSON(true)) {
+			if !reflect.DeepEqual(got.JSON(nil, true), want.JSON(nil, true)) {
 				t.Fatalf("under %s they differ", s.Label())
 			}
 		}
@@ -174,7 +163,33 @@ func TestSettingsThatLeaveOutTheInputAreNamed(t *testing.T) {
 	conversation, probes := memtest.LongConversation(2, 10, 4)
 	all := []memory.Settings{memtest.Settings("strategy", "none"), memtest.Settings("preset", "langchain-trim", "limit", "1")}
 	results := sweep(t, NewReplayer(conversation, probes, memtest.Offline()), Goal{}, all...).Results
-	if results[0].InputWarning() != "" || results[1].WithoutInput != conversation.Turns() || results[1].InputWarning() == "" {
-		t.Errorf("the input is left out of %d and %d requests", results[0].WithoutInput, results[1].WithoutInput)
+	if results[0].Fault() != "" || results[1].WithoutTask != conversation.Turns() || results[1].Fault() == "" {
+		t.Errorf("the input is left out of %d and %d requests", results[0].WithoutTask, results[1].WithoutTask)
+	}
+}
+
+func TestACommaThatMayStandInsideANumberIsPointedOut(t *testing.T) {
+	for list, want := range map[string]string{
+		"12,500": "12500", "128,500": "128500", "8000 12,500,25,000": "12500", "128,500, 200,000": "128500",
+		"12,000": "", "1,500": "", "100,300,700": "", "12, 500": "", "1000,3000": "",
+	} {
+		got := strings.Join(Grid{Limits: list, Ks: "10,100"}.Ambiguities(), " ")
+		if (got == "") != (want == "") || !strings.Contains(got, want) {
+			t.Errorf("%s: got %q", list, got)
+		}
+	}
+}
+
+func TestASlidingWindowCanSendLessAndCostMore(t *testing.T) {
+	conversation, probes := memtest.LongConversation(8, 100, 2)
+	window, full := memtest.Settings("strategy", "token", "limit", "2000"), memtest.Settings("strategy", "buffer")
+	tuning := sweep(t, NewReplayer(conversation, probes, memtest.Offline()), Goal{ByMoney: true}, window, full)
+	if tuning.Verdict.Switch || !strings.HasPrefix(tuning.FalseEconomy(), "Token window · 2,000 sends") {
+		t.Errorf("got %q, and %q", tuning.Advice(), tuning.FalseEconomy())
+	}
+	noDiscount := Goal{ByMoney: true, Prices: cost.Prices{{Model: cost.StandIn, Input: 1, Cached: 1, Output: 4}}}
+	tuning = sweep(t, NewReplayer(conversation, probes, memtest.Offline()), noDiscount, window, full)
+	if !tuning.Verdict.Switch || tuning.FalseEconomy() != "" {
+		t.Errorf("without a cheaper cache: %q, and %q", tuning.Advice(), tuning.FalseEconomy())
 	}
 }

@@ -7,20 +7,45 @@ import (
 	"strconv"
 
 	"memplay/memory"
+	"memplay/memory/cost"
 	"memplay/memory/transcript"
 )
 
 // TuningJSON is the output of tune --json.
 type TuningJSON struct {
-	Results     []ResultJSON `json:"results"`
-	Best        *ResultJSON  `json:"best"`
-	FullHistory ResultJSON   `json:"full_history"`
-	// Current and Verdict are there if the user has named their settings.
-	Current *ResultJSON `json:"current,omitempty"`
-	Verdict string      `json:"verdict,omitempty"`
-	Caveat  string      `json:"caveat"`
-	// Suggested holds the probes, if the file had none.
+	// Verdict has the three sentences of Recommendation.
+	Verdict        string             `json:"verdict"`
+	Recommendation RecommendationJSON `json:"recommendation"`
+	Recorded       *cost.RecordedJSON `json:"recorded,omitempty"`
+	Rank           string             `json:"rank"`
+	Results        []ResultJSON       `json:"results"`
+	Best           *ResultJSON        `json:"best"`
+	FullHistory    ResultJSON         `json:"full_history"`
+	Current        ResultJSON         `json:"current"`
+	Holdout        *HoldoutJSON       `json:"holdout"`
+	Caveat         string             `json:"caveat"`
+	// Suggested holds the probes, if one conversation had none.
 	Suggested []transcript.Probe `json:"suggested_probes,omitempty"`
+}
+
+// RecommendationJSON is the verdict. Its saving is in dollars or in tokens, as the rank is.
+type RecommendationJSON struct {
+	Switch bool   `json:"switch"`
+	Flags  string `json:"flags"`
+	Advice
+	Saving float64 `json:"saving_per_1000"`
+	Margin float64 `json:"margin"`
+}
+
+// HoldoutJSON sums its folds.
+type HoldoutJSON struct {
+	Kept        int     `json:"kept"`
+	Probes      int     `json:"probes"`
+	TotalTokens int     `json:"total_tokens"`
+	Cost        float64 `json:"estimated_cost"`
+	*Spread
+	MeetsTarget bool          `json:"meets_target"`
+	Folds       [2]ResultJSON `json:"folds"`
 }
 
 // ResultJSON is one result of a sweep.
@@ -31,9 +56,14 @@ type ResultJSON struct {
 	TotalTokens      int              `json:"total_tokens"`
 	PeakPromptTokens int              `json:"peak_prompt_tokens"`
 	Totals
-	CachedTokens int      `json:"estimated_cached_tokens"`
-	Cost         *float64 `json:"estimated_cost,omitempty"`
-	Frontier     bool     `json:"frontier"`
+	// EstimatedInput is the input as providers would count it, and CachedTokens is a share of that.
+	EstimatedInput int `json:"estimated_input_tokens"`
+	CachedTokens   int `json:"estimated_cached_tokens"`
+	cost.JSON
+	// WithoutTask and OverContext count the requests that keep the settings from being recommended.
+	WithoutTask int  `json:"requests_without_task"`
+	OverContext int  `json:"requests_over_context"`
+	Frontier    bool `json:"frontier"`
 	// Lost counts the probes that were not kept.
 	Lost Losses `json:"lost_by_cause"`
 	*Spread
@@ -41,18 +71,16 @@ type ResultJSON struct {
 
 // Report writes a result out, with its cost at the goal's prices.
 func (g Goal) Report(r Result) ResultJSON {
-	out := ResultJSON{
-		Settings: memory.New(r.Settings).Settings, Kept: r.Kept, Probes: r.Probes,
-		TotalTokens: r.Tokens(), PeakPromptTokens: r.PeakPrompt,
-		Totals: r.Totals, CachedTokens: r.CachedTokens, Lost: r.Lost, Spread: r.Spread,
+	billed := r.Bill.Tokens()
+	return ResultJSON{
+		Settings: memory.New(r.Settings).Settings, Kept: r.Kept, Probes: r.Probes, Lost: r.Lost, Spread: r.Spread,
+		TotalTokens: r.Tokens(), PeakPromptTokens: r.PeakPrompt, Totals: r.Totals,
+		EstimatedInput: billed.Input(), CachedTokens: billed[cost.Read], JSON: g.Prices.Report(r.Estimate),
+		WithoutTask: r.WithoutTask, OverContext: r.OverContext,
 	}
-	if cost, known := g.Prices.Cost(r.Bill); known {
-		out.Cost = &cost
-	}
-	return out
 }
 
-// JSON reports the results in the order of the grid.
+// JSON reports the results in the order of the grid. There must be one.
 func (t Tuning) JSON() TuningJSON {
 	frontier := t.Frontier()
 	report := func(r Result) ResultJSON {
@@ -60,22 +88,30 @@ func (t Tuning) JSON() TuningJSON {
 		out.Frontier = r.In(frontier)
 		return out
 	}
-	out := TuningJSON{Results: []ResultJSON{}, FullHistory: report(t.FullHistory), Caveat: ReplayCaveat}
+	v, advice := t.Verdict, t.Advice()
+	out := TuningJSON{
+		Verdict: advice.String(), Recorded: t.Accuracy.JSON(), Rank: "tokens",
+		FullHistory: report(t.FullHistory), Current: report(t.Current), Caveat: ReplayCaveat,
+		Recommendation: RecommendationJSON{
+			Switch: v.Switch, Flags: Flags(v.Choice.Settings), Advice: advice, Saving: t.SavingPerThousand(), Margin: v.Margin,
+		},
+	}
+	if t.ByMoney {
+		out.Rank = "money"
+	}
 	for _, r := range t.Results {
 		out.Results = append(out.Results, report(r))
 	}
-	if best := t.Best(); best != nil {
-		out.Best = new(report(*best))
+	if v.Best != nil {
+		out.Best = new(report(*v.Best))
 	}
-	if t.Current != nil && len(t.Results) > 0 {
-		out.Current, out.Verdict = new(report(*t.Current)), t.AgainstCurrent(t.BestOrFullest())
+	if h := v.Holdout; h != nil {
+		out.Holdout = &HoldoutJSON{
+			Kept: h.Total.Kept, Probes: h.Total.Probes, TotalTokens: h.Total.Tokens(), Cost: t.Prices.Cost(h.Total.Bill), Spread: h.Total.Spread,
+			MeetsTarget: t.Meets(h.Total), Folds: [2]ResultJSON{t.Report(h.Folds[0]), t.Report(h.Folds[1])},
+		}
 	}
 	return out
-}
-
-// In reports whether one of the results has r's settings.
-func (r Result) In(results []Result) bool {
-	return slices.ContainsFunc(results, func(other Result) bool { return other.Settings == r.Settings })
 }
 
 // WriteCSV writes a row for each result. A setting that its strategy ignores is left empty, and no cell holds a user's text.
@@ -84,17 +120,16 @@ func (t Tuning) WriteCSV(w io.Writer) error {
 		"strategy", "limit", "k", "summary_limit", "kept", "probes", "total_tokens", "peak_prompt_tokens",
 		"input_tokens", "output_tokens", "calls", "estimated_cached_tokens", "estimated_cost", "frontier", "best",
 	}}
-	report := t.JSON()
-	for _, r := range report.Results {
-		s, strategy, cost := r.Settings, memory.StrategyNamed(r.Settings.Strategy), ""
+	frontier := t.Frontier()
+	for _, result := range t.Results {
+		r := t.Report(result)
+		s, strategy := r.Settings, memory.StrategyNamed(r.Settings.Strategy)
+		isBest := t.Verdict.Best != nil && t.Verdict.Best.Settings == result.Settings
 		used := func(uses bool, value int) string {
 			if !uses {
 				return ""
 			}
 			return strconv.Itoa(value)
-		}
-		if r.Cost != nil {
-			cost = strconv.FormatFloat(*r.Cost, 'f', -1, 64)
 		}
 		rows = append(rows, slices.Concat(
 			[]string{
@@ -104,7 +139,7 @@ func (t Tuning) WriteCSV(w io.Writer) error {
 				used(strategy.Summarizes, s.SummaryLimit),
 			},
 			formatInts([]int{r.Kept, r.Probes, r.TotalTokens, r.PeakPromptTokens, r.InputTokens, r.OutputTokens, r.Calls, r.CachedTokens}),
-			[]string{cost, strconv.FormatBool(r.Frontier), strconv.FormatBool(report.Best != nil && *report.Best.Settings == *s)},
+			[]string{strconv.FormatFloat(r.Cost, 'f', -1, 64), strconv.FormatBool(result.In(frontier)), strconv.FormatBool(isBest)},
 		))
 	}
 	addColumns := func(cells func(Result) []string, heads ...string) {
@@ -121,7 +156,7 @@ func (t Tuning) WriteCSV(w io.Writer) error {
 			addColumns(func(r Result) []string { return []string{list.valueIn(r.Settings)} }, list.Setting)
 		}
 	}
-	if t.FullHistory.Spread != nil {
+	if len(t.Results) > 0 && t.Conversations() > 1 {
 		addColumns(func(r Result) []string {
 			return formatInts([]int{r.Spread.Conversations, r.Spread.Whole, r.Spread.P50, r.Spread.P95})
 		}, "conversations", "conversations_whole", "p50", "p95")

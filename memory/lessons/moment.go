@@ -102,8 +102,8 @@ func overCalls(of func(memory.Call) int) func(moment) int {
 	}
 }
 
-// replayed is the bill of the chat's messages from turn 1, under its settings or with full history. It calls no real model.
-func (at moment) replayed(fullHistory bool) lab.Bill {
+// replayed adds up the chat's messages from turn 1, under its settings or with full history. It calls no real model.
+func (at moment) replayed(fullHistory bool) lab.Totals {
 	settings := at.chat.Settings
 	if fullHistory {
 		settings = lab.FullHistory(settings)
@@ -113,7 +113,7 @@ func (at moment) replayed(fullHistory bool) lab.Bill {
 	replayer.Edit = at.chat.Edit()
 	// The error is ignored: it means that the request has ended, so nobody will read the result.
 	replay, _ := replayer.Replay(at.ctx, settings, model.CacheOnly, nil)
-	return replay.Bill()
+	return replay.Result.Totals
 }
 
 var figures = map[string]func(moment) int{

@@ -56,3 +56,11 @@ func Number(n int) string { return humanize.Comma(int64(n)) }
 func Count(n int, noun string) string {
 	return Number(n) + " " + english.PluralWord(n, noun, "")
 }
+
+// List joins some names, as in "a, b and c".
+func List(names []string) string {
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+	return strings.Join(names, "")
+}

@@ -29,12 +29,14 @@ func (b *turnBuilder) addBranch(items []item, leaf string, linksOf func(item) (l
 	return b.addAll(takeBranch(b, items, nodes, branchTo(leaf, nodes)), read)
 }
 
+// linksIn also gives each item its time.
 func linksIn(items []item, linksOf func(item) (links, error)) (nodes []links, err error) {
 	nodes = make([]links, len(items))
 	for i, it := range items {
 		if nodes[i], err = linksOf(it); err != nil {
 			return nil, it.fault(err)
 		}
+		items[i].time = nodes[i].time
 	}
 	return nodes, nil
 }

@@ -23,14 +23,16 @@ func Describe(format string, turns, toolCalls int) string {
 // Description describes the scenario, and adds up any usage that its file reports.
 func (s *Scenario) Description() string {
 	text := Describe(s.Format, s.Transcript.Turns(), s.ToolCalls())
-	var requests, input, output int
+	var calls, input, output int
 	for _, m := range s.Transcript {
-		if m.Usage != (memory.Usage{}) {
-			requests, input, output = requests+1, input+m.Usage.InputTokens, output+m.Usage.OutputTokens
+		for _, call := range append([]memory.ReportedCall{m.ReportedCall}, m.OtherCalls...) {
+			if call.Usage != (memory.Usage{}) {
+				calls, input, output = calls+1, input+call.Usage.InputTokens, output+call.Usage.OutputTokens
+			}
 		}
 	}
-	if requests > 0 {
-		text += fmt.Sprintf(" For %s, the file reports %s in and %s out.", prose.Count(requests, "request"),
+	if calls > 0 {
+		text += fmt.Sprintf(" For %s, the file reports %s in and %s out.", prose.Count(calls, "request"),
 			prose.Count(input, "token"), prose.Number(output))
 	}
 	return text

@@ -3,13 +3,16 @@ package transcript
 import (
 	"encoding/json"
 	"io"
+	"slices"
 
 	"memplay/memory"
 )
 
 // WriteJSON writes a scenario file from which Read gets s back, with these settings.
 func (s *Scenario) WriteJSON(w io.Writer, settings memory.Settings) error {
-	settings = settings.WithoutRecording() // a file has no recorded prompts
+	if slices.ContainsFunc(s.Transcript, func(m *memory.Message) bool { return m.Sent != nil }) {
+		settings = settings.WithoutRecording() // a file cannot hold watched prompts whole
+	}
 	tools := json.RawMessage(settings.ToolSchemas)
 	settings.ToolSchemas = "" // they stand beside the messages, as in other programs' files
 	out := json.NewEncoder(w)

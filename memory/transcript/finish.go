@@ -47,9 +47,10 @@ func (t tally) String() string { return prose.Count(t.count, t.noun) + t.rest }
 func (b *turnBuilder) scenario() *Scenario {
 	s := &Scenario{Format: b.format, Title: b.title, Instructions: b.instructions.String(), started: b.started.day()}
 	if last := b.last(); last != nil && last.role == memory.User {
-		b.source = len(b.places)
+		b.source, b.time = len(b.places), 0
 		b.open(memory.Assistant)
 	}
+	b.noteLastCalls()
 	var turn []*memory.Message
 	for i, draft := range b.messages {
 		turn = append(turn, draft.message())
@@ -87,13 +88,7 @@ func (b *turnBuilder) noticeOfBlanks() []string {
 }
 
 func (d *draftMessage) message() *memory.Message {
-	switch d.role {
-	case memory.Tool:
-		return memory.NewResultMessage(d.answers.ID, d.answers.Name, d.text.String())
-	case memory.Assistant:
-		m := memory.NewCallMessage(d.text.String(), d.calls...)
-		m.Usage = d.usage
-		return m
-	}
-	return memory.NewMessage(d.role, d.text.String())
+	m := memory.NewCallMessage(d.text.String(), d.calls...)
+	m.Role, m.CallID, m.ToolName, m.Logged = d.role, d.answers.ID, d.answers.Name, d.logged
+	return m
 }

@@ -41,9 +41,10 @@ func claudeLinks(it item) (links, error) {
 	var m struct {
 		UUID   string
 		Parent *string `json:"parent_message_uuid"`
+		Time   moment  `json:"created_at"`
 	}
 	err := decode(it.raw, &m)
-	return links{id: m.UUID, parent: m.Parent}, err
+	return links{id: m.UUID, parent: m.Parent, time: m.Time}, err
 }
 
 // The flat text has this in place of a block.

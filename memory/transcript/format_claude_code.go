@@ -12,8 +12,8 @@ import (
 var claudeCode = Format{
 	Name:   "Claude Code",
 	Source: "A session's `.jsonl` in `~/.claude/projects`",
-	Kept: "The last branch, through any compaction, with tool calls, results and usage. Sub-agents and the program's own lines are " +
-		"left out, and its system prompt and tools are not in the file",
+	Kept: "The last branch, with tool calls, results, usage and compactions. Of sub-agents and other branches only the usage is kept. " +
+		"The program's own lines are left out, and its system prompt and tools are not in the file",
 	logs: func(o object) bool { return o.has("type", "uuid", "parentUuid") }, readLog: singleLog(readClaudeCode),
 }
 
@@ -23,7 +23,7 @@ type claudeCodeLine struct {
 	Timestamp                           moment
 	IsMeta, IsSidechain                 looseFlag
 	IsCompactSummary, IsAPIErrorMessage looseFlag
-	Message, Attachment                 json.RawMessage
+	Message, Attachment, Data           json.RawMessage
 
 	place     item
 	isMessage bool
@@ -32,6 +32,8 @@ type claudeCodeLine struct {
 	read  message
 	// command is a slash command as it was typed, or is empty.
 	command string
+	// compaction is the summary that takes the place of all earlier messages, or is empty.
+	compaction string
 }
 
 func readClaudeCode(records []object, b *turnBuilder) error {
@@ -41,10 +43,10 @@ func readClaudeCode(records []object, b *turnBuilder) error {
 	}
 	var messages []*claudeCodeLine
 	replies := map[looseText]*claudeCodeLine{}
-	for _, line := range lastBranchOf(lines, b) {
+	for _, line := range lastBranchOf(withoutSubAgents(lines, b), b) {
 		// The lines of one reply may have results between them.
 		if first := replies[line.reply]; first != nil && line.reply != "" {
-			first.read.parts, first.read.usage = append(first.read.parts, line.read.parts...), cmp.Or(line.read.usage, first.read.usage)
+			first.read.parts, first.read.call = append(first.read.parts, line.read.parts...), fuller(first.read.call, line.read.call)
 		} else {
 			replies[line.reply] = line
 			messages = append(messages, line)
@@ -52,11 +54,42 @@ func readClaudeCode(records []object, b *turnBuilder) error {
 	}
 	restoreAnsweredCommands(messages)
 	for _, line := range messages {
-		if err := b.addAt(line.place.index, line.read); err != nil {
+		if line.compaction != "" {
+			b.compact(line.compaction)
+		}
+		if err := b.addAt(line.place.index, line.read.at(line.Timestamp)); err != nil {
 			return line.place.fault(err)
 		}
 	}
+	for _, call := range callsIn(lines) {
+		if replies[looseText(call.ResponseID)] == nil {
+			b.addOtherCall(call)
+		}
+	}
 	return nil
+}
+
+// fuller picks one of two reports of a call. Each line of a reply has the usage as it stood then.
+func fuller(earlier, later memory.ReportedCall) memory.ReportedCall {
+	if later.Usage != (memory.Usage{}) && later.Usage.OutputTokens >= earlier.Usage.OutputTokens {
+		return later
+	}
+	return earlier
+}
+
+// callsIn lists each call that has an id once.
+func callsIn(lines []*claudeCodeLine) (calls []memory.ReportedCall) {
+	position := map[string]int{}
+	for _, line := range lines {
+		call := line.read.call
+		if i, seen := position[call.ResponseID]; seen {
+			calls[i] = fuller(calls[i], call)
+		} else if call.ResponseID != "" {
+			position[call.ResponseID] = len(calls)
+			calls = append(calls, call)
+		}
+	}
+	return calls
 }
 
 // restoreAnsweredCommands makes an input of each slash command that the model answered. The program handles the others itself.
@@ -72,7 +105,6 @@ func restoreAnsweredCommands(messages []*claudeCodeLine) {
 
 var slashCommand = regexp.MustCompile(`(?s)<command-name>([^<]*)</command-name>(?:.*?<command-args>(.*?)</command-args>)?`)
 
-// claudeCodeLines leaves out a sub-agent's lines, unless the file is that sub-agent's own.
 func claudeCodeLines(records []object, b *turnBuilder) (lines []*claudeCodeLine, err error) {
 	for _, record := range records {
 		line := &claudeCodeLine{place: record.item}
@@ -85,10 +117,14 @@ func claudeCodeLines(records []object, b *turnBuilder) (lines []*claudeCodeLine,
 		b.title, b.started = cmp.Or(string(line.CustomTitle), b.title, string(line.Summary)), cmp.Or(b.started, line.Timestamp)
 		lines = append(lines, line)
 	}
+	return lines, nil
+}
+
+// withoutSubAgents leaves out their lines, unless the file is one sub-agent's own.
+func withoutSubAgents(lines []*claudeCodeLine, b *turnBuilder) (own []*claudeCodeLine) {
 	if !slices.ContainsFunc(lines, func(l *claudeCodeLine) bool { return l.isMessage && !bool(l.IsSidechain) }) {
-		return lines, nil
+		return lines
 	}
-	var own []*claudeCodeLine
 	for _, line := range lines {
 		if !line.IsSidechain {
 			own = append(own, line)
@@ -96,7 +132,7 @@ func claudeCodeLines(records []object, b *turnBuilder) (lines []*claudeCodeLine,
 			b.omit(omission{noun: "message", rest: " of sub-agents"})
 		}
 	}
-	return own, nil
+	return own
 }
 
 // programsText matches what the program writes in the user's name.
@@ -112,8 +148,9 @@ func (l *claudeCodeLine) readMessage() (err error) {
 		l.isMessage, l.read = true, withoutInjected(said(memory.User, string(attachment.Prompt)), programsText)
 		return nil
 	case !l.isMessage:
+		l.read.call = subAgentsCallIn(l.Data)
 		return nil
-	case bool(l.IsMeta || l.IsCompactSummary || l.IsAPIErrorMessage):
+	case bool(l.IsMeta || l.IsAPIErrorMessage):
 		l.read = skipped(injected)
 		return nil
 	case l.Message == nil:
@@ -122,16 +159,39 @@ func (l *claudeCodeLine) readMessage() (err error) {
 	var inner struct{ ID looseText }
 	_ = json.Unmarshal(l.Message, &inner) // reading the message reports any fault
 	l.read, err = listedMessage(l.Message)
-	if l.read.role == memory.User {
+	switch {
+	case bool(l.IsCompactSummary):
+		l.compaction, l.read = textOf(l.read.parts), message{}
+	case l.read.call.Model == programsModel:
+		l.read = skipped(injected)
+	case l.read.role == memory.User:
 		typed := slashCommand.FindStringSubmatch(textOf(l.read.parts))
 		l.read = withoutInjected(l.read, programsText)
 		if typed != nil && l.read.role == "" {
 			l.command = join(" ", typed[1:]...)
 		}
-	} else {
-		l.reply = inner.ID
+	default:
+		l.reply, l.read.call.ResponseID = inner.ID, string(inner.ID)
 	}
 	return err
+}
+
+// programsModel marks a reply that the program wrote itself, with no request.
+const programsModel = "<synthetic>"
+
+// subAgentsCallIn reads a line that reports a sub-agent's progress. For any other it returns the zero value.
+func subAgentsCallIn(data json.RawMessage) memory.ReportedCall {
+	var progress struct {
+		Message struct {
+			Message struct {
+				ID, Model looseText
+				Usage     recordedUsage
+			}
+		}
+	}
+	_ = json.Unmarshal(data, &progress) // other lines have other data, or none
+	reply := progress.Message.Message
+	return memory.ReportedCall{ResponseID: string(reply.ID), Model: string(reply.Model), Usage: memory.Usage(reply.Usage)}
 }
 
 // withoutInjected leaves out the parts that match, and the whole message if it has no others.

@@ -12,7 +12,7 @@ import (
 var codex = Format{
 	Name:   "Codex",
 	Source: "A `rollout-….jsonl` in `~/.codex/sessions`",
-	Kept:   "Its instructions, prompts, replies, tool calls, results and usage, without reasoning or the context that it adds",
+	Kept:   "Its instructions, prompts, replies, tool calls, results, usage and compactions, without reasoning or the context that it adds",
 	logs:   func(o object) bool { return o.has("type", "payload") || o.has("record_type") }, readLog: singleLog(readCodex),
 }
 
@@ -29,8 +29,10 @@ type codexLine struct {
 
 // codexPayload is what the lines that hold no item say.
 type codexPayload struct {
-	Type             looseText
-	Instructions     looseText
+	Type         looseText
+	Instructions looseText
+	// Model is that of a turn, and Message the summary of a compaction.
+	Model, Message   looseText
 	Turns            int                      `json:"num_turns"`
 	BaseInstructions struct{ Text looseText } `json:"base_instructions"`
 	Info             struct {
@@ -60,6 +62,9 @@ func readCodex(records []object, b *turnBuilder) error {
 		if line.event.Type == "thread_rolled_back" {
 			for range min(line.event.Turns, len(turnStarts)) {
 				last := len(turnStarts) - 1
+				for _, usage := range usagesIn(lines[turnStarts[last]:]) {
+					b.addOtherCall(memory.ReportedCall{Usage: usage})
+				}
 				lines, turnStarts = lines[:turnStarts[last]], turnStarts[:last]
 				b.omit(omission{noun: "turn", rest: " that the user undid"})
 			}
@@ -72,6 +77,19 @@ func readCodex(records []object, b *turnBuilder) error {
 	}
 	return nil
 }
+
+// usagesIn has that of each request once, although Codex may log it again.
+func usagesIn(lines []codexLine) (usages []memory.Usage) {
+	for _, line := range lines {
+		if usage := memory.Usage(line.event.Info.Usage); usage != (memory.Usage{}) {
+			usages = append(usages, usage)
+		}
+	}
+	return slices.Compact(usages)
+}
+
+// unreadableCompaction stands for a summary that the provider wrote and encrypted.
+const unreadableCompaction = "(The provider compacted the history. Its summary is not in the log.)"
 
 func readCodexLine(record object) (line codexLine, err error) {
 	line.place = record.item
@@ -99,7 +117,11 @@ func readCodexLine(record object) (line codexLine, err error) {
 func (b *turnBuilder) addCodexLine(line codexLine) error {
 	switch event := line.event; {
 	case line.Type == "response_item":
-		return b.addAt(line.place.index, line.message)
+		return b.addAt(line.place.index, line.message.at(line.Timestamp))
+	case line.Type == "turn_context":
+		b.model = cmp.Or(string(event.Model), b.model)
+	case line.Type == "compacted":
+		b.compact(cmp.Or(string(event.Message), unreadableCompaction))
 	case line.Type == "session_meta" && b.instructions.Len() == 0 && len(b.messages) == 0:
 		return b.instruct([]part{{text: string(cmp.Or(event.BaseInstructions.Text, event.Instructions))}})
 	case event.Type == "token_count":
@@ -113,7 +135,7 @@ func (b *turnBuilder) noteUsageOfLastRequest(usage memory.Usage) {
 	const mostResults = 256 // bounds the search
 	for _, m := range slices.Backward(b.messages[max(0, len(b.messages)-mostResults):]) {
 		if m.role == memory.Assistant {
-			m.usage = cmp.Or(m.usage, usage)
+			m.logged.Usage = cmp.Or(m.logged.Usage, usage)
 		}
 		if m.role != memory.Tool {
 			return

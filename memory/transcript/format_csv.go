@@ -151,7 +151,7 @@ func (b *turnBuilder) addRows(title string, rows []csvRow) error {
 		}
 		m, err := spoken("role", row.role, []part{{text: string(text)}})
 		if err == nil {
-			err = b.add(m)
+			err = b.add(m.at(row.time))
 		}
 		if err != nil {
 			return atLine(row.line, err)

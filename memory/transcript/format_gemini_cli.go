@@ -38,7 +38,9 @@ func readGeminiCLILog(records []object, b *turnBuilder) error {
 		}
 		b.started = cmp.Or(b.started, line.Started)
 		if rewound, known := position[line.RewindTo]; known {
-			for _, id := range ids[rewound:] {
+			for i, id := range ids[rewound:] {
+				undone, _ := geminiCLIMessage(kept[rewound+i].raw) // one that cannot be read has no call
+				b.addOtherCall(undone.call)
 				b.omit(otherBranch)
 				delete(position, id)
 			}
@@ -64,6 +66,8 @@ func geminiCLIMessage(raw json.RawMessage) (message, error) {
 		Content   content
 		Thoughts  []json.RawMessage
 		Tokens    recordedUsage
+		Model     looseText
+		Timestamp moment
 		ToolCalls []struct {
 			ID, Name looseText
 			Args     json.RawMessage
@@ -77,7 +81,7 @@ func geminiCLIMessage(raw json.RawMessage) (message, error) {
 	case "user":
 		// A result is kept with its call, and some versions write it again as the user's.
 		if parts := slices.DeleteFunc(m.Content.parts, isResult); len(parts) > 0 {
-			return message{role: memory.User, parts: parts}, nil
+			return message{role: memory.User, parts: parts, time: m.Timestamp}, nil
 		}
 		return message{}, nil
 	case "info", "warning", "error":
@@ -101,5 +105,6 @@ func geminiCLIMessage(raw json.RawMessage) (message, error) {
 		}
 		parts = append(parts, toolResult(string(call.ID), string(call.Name), returned)...)
 	}
-	return message{role: memory.Assistant, parts: resultsAfterCalls(parts), usage: memory.Usage(m.Tokens)}, nil
+	call := memory.ReportedCall{Model: string(m.Model), Usage: memory.Usage(m.Tokens)}
+	return message{role: memory.Assistant, parts: resultsAfterCalls(parts), time: m.Timestamp, call: call}, nil
 }

@@ -106,12 +106,12 @@ func (b *turnBuilder) addTakeout(prompts []takeoutPrompt, prefix string, otherRe
 		for _, item := range r.SafeHTMLItem {
 			reply = append(reply, textOfHTML(item.HTML))
 		}
-		if err := b.add(said(memory.User, strings.TrimPrefix(r.Title, prefix))); err != nil {
+		if err := b.add(said(memory.User, strings.TrimPrefix(r.Title, prefix)).at(prompt.time)); err != nil {
 			return err
 		}
 		if text := join("\n\n", reply...); text == "" {
 			b.omit(omission{noun: "answer", rest: " without text"})
-		} else if err := b.add(said(memory.Assistant, text)); err != nil {
+		} else if err := b.add(said(memory.Assistant, text).at(prompt.time)); err != nil {
 			return err
 		}
 	}

@@ -20,12 +20,13 @@ var langfuse = Format{
 
 // langfuseRecord is a trace, or an observation within one.
 type langfuseRecord struct {
-	Type, SessionID      looseText
-	SnakeSession         looseText `json:"session_id"`
-	Timestamp, StartTime moment
-	Input, Output        json.RawMessage
-	Usage, UsageDetails  recordedUsage
-	Observations         []json.RawMessage
+	Type, SessionID          looseText
+	Model, ProvidedModelName looseText
+	SnakeSession             looseText `json:"session_id"`
+	Timestamp, StartTime     moment
+	Input, Output            json.RawMessage
+	Usage, UsageDetails      recordedUsage
+	Observations             []json.RawMessage
 }
 
 func readLangfuse(records []storedObject, emit readings) error {
@@ -60,6 +61,7 @@ func (r langfuseRecord) calls() (calls []tracedCall) {
 	}
 	return []tracedCall{{
 		session: string(cmp.Or(r.SessionID, r.SnakeSession)), time: cmp.Or(r.StartTime, r.Timestamp),
-		usage: memory.Usage(cmp.Or(r.UsageDetails, r.Usage)), input: r.Input, output: r.Output,
+		reported: memory.ReportedCall{Model: string(cmp.Or(r.Model, r.ProvidedModelName)), Usage: memory.Usage(cmp.Or(r.UsageDetails, r.Usage))},
+		input:    r.Input, output: r.Output,
 	}}
 }

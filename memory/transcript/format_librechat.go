@@ -57,7 +57,7 @@ func readLibreChat(o object, b *turnBuilder) error {
 	}
 	for _, node := range takeBranch(b, all, nodes, branchTo("", nodes)) {
 		b.started = cmp.Or(b.started, node.CreatedAt)
-		if err := b.add(node.message()); err != nil {
+		if err := b.add(node.message().at(node.CreatedAt)); err != nil {
 			return atLine(o.line, err)
 		}
 	}

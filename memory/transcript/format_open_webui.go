@@ -69,13 +69,15 @@ func openWebUIMessage(raw json.RawMessage) (message, error) {
 		Output  []json.RawMessage
 		Files   []json.RawMessage
 		Usage   recordedUsage
+		Model   looseText
 	}
 	if err := decode(raw, &m); err != nil {
 		return message{}, err
 	}
 	read, err := spoken("role", m.Role, m.Content.parts)
 	if read.role == memory.Assistant {
-		read.parts, read.usage = partsOfDetails(textOf(m.Content.parts)), memory.Usage(m.Usage)
+		read.parts = partsOfDetails(textOf(m.Content.parts))
+		read.call = memory.ReportedCall{Model: string(m.Model), Usage: memory.Usage(m.Usage)}
 	}
 	// Newer versions have the same as items, and may leave the content empty.
 	if items := partsOfItems(m.Output); slices.ContainsFunc(items, isCall) || !slices.ContainsFunc(read.parts, saysSomething) {

@@ -73,7 +73,7 @@ func (b *turnBuilder) addRequest(o object, around requestAndAnswer) error {
 	if err != nil {
 		return atLine(o.line, fmt.Errorf("the request: %w", err))
 	}
-	b.extras.Tools = firstGiven(b.extras.Tools, request.tools)
+	b.extras.Tools, b.model = firstGiven(b.extras.Tools, request.tools), cmp.Or(b.model, request.call.Model)
 	if err := b.instruct(append([]part{{text: string(around.Instructions)}}, request.instructions...)); err != nil {
 		return err
 	}

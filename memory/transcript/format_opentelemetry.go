@@ -143,8 +143,15 @@ func (a otelAttributes) call(time moment) tracedCall {
 	if len(choices) > 1 && !bytes.Contains(call.output, []byte("tool_call")) {
 		call.output = choices[0]
 	}
-	call.usage.InputTokens, _ = strconv.Atoi(a.text("gen_ai.usage.input_tokens")) // what is missing is 0
-	call.usage.OutputTokens, _ = strconv.Atoi(a.text("gen_ai.usage.output_tokens"))
+	tokens := func(name string) int {
+		n, _ := strconv.Atoi(a.text("gen_ai.usage." + name)) // what is missing is 0
+		return n
+	}
+	call.reported.Model = cmp.Or(a.text("gen_ai.response.model"), a.text("gen_ai.request.model"))
+	call.reported.Usage = memory.Usage{
+		InputTokens: tokens("input_tokens"), CachedTokens: tokens("cache_read.input_tokens"), WrittenTokens: tokens("cache_creation.input_tokens"),
+		OutputTokens: tokens("output_tokens"), ReasoningTokens: tokens("reasoning.output_tokens"),
+	}
 	return call
 }
 

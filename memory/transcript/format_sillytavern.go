@@ -39,7 +39,7 @@ func readSillyTavern(records []object, b *turnBuilder) error {
 	return b.addAll(itemsIn(records), func(raw json.RawMessage) (message, error) {
 		var line sillyTavernLine
 		err := decode(raw, &line)
-		return line.message(len(characters) > 1), err
+		return line.message(len(characters) > 1).at(line.Sent), err
 	})
 }
 

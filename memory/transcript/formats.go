@@ -25,8 +25,8 @@ type Format struct {
 // Formats is the table that the reader, its errors, the page and the manual go by. The first that recognises a file reads it.
 var Formats = []Format{
 	deepSeek, chatGPT, claude, claudeManifest, geminiTakeout, grok, openWebUI, libreChat, lmStudio, sillyTavern,
-	claudeCode, codex, geminiCLI, langfuse, openTelemetry, tauBench, loCoMo, gemini, llamaIndex, aiSDK, langChain, shareGPT, openAI,
-	spreadsheet, labelledText,
+	claudeCode, codex, geminiCLI, miniSWEAgent, langfuse, openTelemetry, tauBench, loCoMo, gemini, llamaIndex, aiSDK, langChain, shareGPT,
+	openAI, spreadsheet, labelledText,
 }
 
 // readings takes the way to read each conversation of a file in turn. Its error ends the file's reading.

@@ -44,6 +44,7 @@ type chatMessage struct {
 	ToolCallID    looseText `json:"tool_call_id"`
 	functionCall
 	callFields
+	messageNotes
 	// Additional is where LangChain and LlamaIndex keep what a provider sent.
 	Additional     additionalFields  `json:"additional_kwargs"`
 	Invocations    []json.RawMessage `json:"toolInvocations"`
@@ -117,6 +118,11 @@ func (m chatMessage) format() string {
 }
 
 func (m chatMessage) message() (message, error) {
+	read, err := m.withoutNotes()
+	return m.addTo(read), err
+}
+
+func (m chatMessage) withoutNotes() (message, error) {
 	if read, isItem, err := m.asResponsesItem(); isItem {
 		return read, err
 	}
@@ -149,7 +155,7 @@ func (m chatMessage) message() (message, error) {
 		err = memory.InputError(`"content" is missing`)
 	}
 	if read.role == memory.Assistant {
-		read.parts, read.usage = resultsAfterCalls(read.parts), memory.Usage(cmp.Or(m.Usage, m.LangChainUsage))
+		read.parts, read.call.Usage = resultsAfterCalls(read.parts), memory.Usage(cmp.Or(m.Usage, m.LangChainUsage))
 	}
 	return read, err
 }

@@ -18,7 +18,8 @@ type logged struct {
 	messages     []message
 	instructions []part
 	tools        json.RawMessage
-	usage        memory.Usage
+	call         memory.ReportedCall
+	time         moment
 	// isText is true if there was only a text, which says nothing of any history.
 	isText bool
 }
@@ -36,7 +37,7 @@ const deepestWrapping = 6
 func readLogged(value json.RawMessage, speaker memory.Role) (l logged, err error) {
 	err = l.read(value, speaker, 0)
 	if i := len(l.messages) - 1; i >= 0 && speaker == memory.Assistant {
-		l.messages[i].usage = cmp.Or(l.messages[i].usage, l.usage)
+		l.messages[i] = l.messages[i].answering(l.call).at(l.time)
 	}
 	return l, err
 }
@@ -127,5 +128,10 @@ func (l *logged) takeSettings(members map[string]json.RawMessage) {
 	l.tools = firstGiven(l.tools, withoutDeclarationLists(members["tools"]), members["functions"])
 	var usage recordedUsage
 	_ = json.Unmarshal(firstGiven(members["usage"], members["usageMetadata"]), &usage) // there may be none
-	l.usage = cmp.Or(l.usage, memory.Usage(usage))
+	var model looseText
+	var created moment
+	_ = json.Unmarshal(firstGiven(members["model"], members["modelVersion"]), &model)
+	_ = json.Unmarshal(firstGiven(members["created"], members["created_at"]), &created)
+	l.call.Usage, l.call.Model = cmp.Or(l.call.Usage, memory.Usage(usage)), cmp.Or(l.call.Model, string(model))
+	l.time = cmp.Or(l.time, created)
 }

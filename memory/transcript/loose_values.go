@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"encoding/json"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -41,6 +42,14 @@ func momentOf(text string) moment {
 		}
 	}
 	return 0
+}
+
+// asTime is zero if the time is not known.
+func (m moment) asTime() time.Time {
+	if m <= 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(int64(math.Round(float64(m) * 1000))).UTC()
 }
 
 // day is empty if the time is not known.

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"strconv"
@@ -17,7 +18,13 @@ type message struct {
 	parts []part
 	// continues is true if it belongs to the assistant's message before it, as a call of the Responses API does.
 	continues bool
-	usage     memory.Usage
+	// time is that of the request, for an assistant's message.
+	time moment
+	// call is what the provider reported of that request. otherCalls and shortening are as in memory.Logged.
+	call       memory.ReportedCall
+	otherCalls []memory.ReportedCall
+	// shortening has an index in the file's own list.
+	shortening *memory.Shortening
 	// format names the format that its shape belongs to, or is empty if it has the usual one.
 	format string
 	// following are more messages that the same piece of the file holds.
@@ -67,7 +74,7 @@ var (
 	hidden       = omission{noun: "message", rest: " that the app hides, such as the user's profile and its own tool calls"}
 	otherBranch  = omission{noun: "message", rest: " on other branches, from edits and retries"}
 	oversized    = omission{noun: "attachment", rest: " that would take a message near 256 KB"}
-	longToolText = omission{noun: "ending", rest: " of a tool's arguments or result that is over 256 KB, so no bill counts it"}
+	longToolText = omission{noun: "ending", rest: " of a tool's arguments or result that is over 8 MB, so no bill counts it"}
 	preamble     = omission{noun: "line", rest: " before the first speaker"}
 	injected     = omission{noun: "message", rest: " of the program's own, such as notices, commands and context"}
 	notMessage   = omission{noun: "item", rest: " that only the provider's own tools and state concern"}
@@ -80,6 +87,20 @@ func unknownKind(noun, kind string) omission {
 
 func said(role memory.Role, text string) message {
 	return message{role: role, parts: []part{{text: text}}}
+}
+
+// at gives a message its time, unless it has one.
+func (m message) at(time moment) message {
+	m.time = cmp.Or(m.time, time)
+	return m
+}
+
+// answering fills in what an answer lacks of its call.
+func (m message) answering(call memory.ReportedCall) message {
+	m.call = memory.ReportedCall{
+		ResponseID: cmp.Or(m.call.ResponseID, call.ResponseID), Model: cmp.Or(m.call.Model, call.Model), Usage: cmp.Or(m.call.Usage, call.Usage),
+	}
+	return m
 }
 
 func skipped(why omission) message { return message{parts: []part{{omitted: why}}} }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/cost"
 	"memplay/memory/prose"
 )
 
@@ -46,17 +47,31 @@ type Answer struct {
 }
 
 // Settings returns base with the file's instructions and tools, and with whatever settings the file names.
-// With tools or a preset it stands for what an application sent, so a file that has no instructions gets none from base.
+// With tools, a preset or usage it stands for what an application sent, so a file that has no instructions gets none from base.
 func (s *Scenario) Settings(base memory.Settings) memory.Settings {
 	if s.leavesSettings {
 		return base
 	}
-	if s.Instructions != "" || s.Transcript.UsesTools() || base.Preset != "" {
+	if s.Instructions != "" || s.Transcript.UsesTools() || base.Preset != "" || s.Transcript.ShowsWhatWasSent() {
 		base.Instructions = s.Instructions
 	}
 	base.ToolSchemas = cmp.Or(s.ToolSchemas, base.ToolSchemas)
 	_ = base.ChangeByJSON(s.settings, decodeSettings) // absent, or checked when the file was read
 	return base
+}
+
+// OpeningSettings is Settings, except that a log of real requests opens as it was recorded, unless it has settings of its own.
+func (s *Scenario) OpeningSettings(base memory.Settings) memory.Settings {
+	if s.settings == nil && !s.leavesSettings && s.Transcript.ShowsWhatWasSent() {
+		base = base.Recorded()
+	}
+	return s.Settings(base)
+}
+
+// Recorded is the conversation as a replay bills it. base supplies the instructions and tools that the file lacks.
+func (s *Scenario) Recorded(base memory.Settings) cost.Recording {
+	own := s.Settings(base)
+	return cost.Recording{Transcript: s.Transcript, Instructions: own.Instructions, ToolSchemas: own.ToolSchemas, Sources: s.Sources}
 }
 
 func decodeSettings(object []byte, into *memory.Settings) error { return json.Unmarshal(object, into) }
@@ -104,16 +119,17 @@ type extras struct {
 // takeHead reads what may stand beside the messages in a scenario, and in the files that the first release read.
 func (b *turnBuilder) takeHead(o object) error {
 	var head struct {
-		Title, Name looseText
-		System      content
-		ChatGPTTime moment `json:"create_time"`
-		ClaudeTime  moment `json:"created_at"`
+		Title, Name, Model looseText
+		System             content
+		ChatGPTTime        moment `json:"create_time"`
+		ClaudeTime         moment `json:"created_at"`
 		extras
 	}
 	if err := decode(o.raw, &head); err != nil {
 		return atLine(o.line, err)
 	}
 	b.title, b.started, b.extras = string(cmp.Or(head.Title, head.Name)), cmp.Or(head.ChatGPTTime, head.ClaudeTime), head.extras
+	b.model = string(head.Model)
 	return b.instruct(head.System.parts)
 }
 
@@ -156,7 +172,8 @@ func (x extras) addTo(s *Scenario, places []int) error {
 		return memory.InputError("answers is not as an export writes it; remove it to import the messages without it")
 	}
 	s.settings, s.Edit, s.Answers = x.Settings, x.Edit, x.Answers
-	if x.Tools == nil && s.Transcript.UsesTools() && s.Settings(memory.DefaultSettings()).ToolSchemas == "" {
+	lacksSchemas := x.Tools == nil && s.Transcript.UsesTools() && s.Settings(memory.DefaultSettings()).ToolSchemas == ""
+	if lacksSchemas && !s.Transcript.ShowsWhatWasSent() { // or else the usage makes up for them
 		s.Notices = append(s.Notices, `It has tool calls but no "tools", so the bill lacks the schemas that every request carried.`)
 	}
 	return nil

@@ -45,7 +45,7 @@ func (b *turnBuilder) appendSent(messages []memory.ChatMessage, m message) []mem
 			text.WriteString(last.Content)
 			calls, messages = last.Calls(), messages[:len(messages)-1]
 		}
-		_ = b.write(&text, run) // a text that is too long is cut below
+		_ = b.write(&text, run) // only a file's messages are refused for their length
 		for _, p := range run {
 			if isCall(p) {
 				p.call.Arguments = b.withinLimit(p.call.Arguments)

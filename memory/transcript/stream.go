@@ -90,6 +90,8 @@ type item struct {
 	// list and index, or key, place it in its conversation. A message by itself has only its line.
 	list, key string
 	index     int
+	// time is that of a message whose format keeps it with its links.
+	time moment
 }
 
 func (it item) fault(err error) error {

@@ -11,9 +11,9 @@ import (
 // tracedCall is one call to a model, or one run of an application, that a tracing tool recorded.
 type tracedCall struct {
 	// session is empty if the application named none.
-	session string
-	time    moment
-	usage   memory.Usage
+	session  string
+	time     moment
+	reported memory.ReportedCall
 	// These are as they were logged. Most tools have any instructions and tools inside the input.
 	input, output, instructions, tools json.RawMessage
 }
@@ -72,7 +72,14 @@ func (c *storedCall) read() (input, output logged, err error) {
 	_ = json.Unmarshal(unwrapped(call.instructions), &system) // there may be none
 	input.instructions, input.tools = append(system.parts, input.instructions...), firstGiven(call.tools, input.tools)
 	if last := len(output.messages) - 1; last >= 0 {
-		output.messages[last].usage = cmp.Or(call.usage, output.messages[last].usage)
+		answer := &output.messages[last]
+		answer.call.Usage = cmp.Or(call.reported.Usage, answer.call.Usage)
+		answer.call.Model = cmp.Or(answer.call.Model, call.reported.Model, input.call.Model)
+	}
+	for _, messages := range [][]message{input.messages, output.messages} {
+		for i := range messages {
+			messages[i].time = cmp.Or(call.time, messages[i].time)
+		}
 	}
 	return input, output, nil
 }

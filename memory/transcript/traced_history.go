@@ -12,6 +12,10 @@ type tracedHistory struct {
 	identities []string
 	// lastInput is the index of the first message that the latest call added.
 	lastInput int
+	// firstSent is the index at which the latest call's history started, and noted is that of the last answer which says so.
+	firstSent, noted int
+	// takenBack has the calls of the answers that were replaced.
+	takenBack []memory.ReportedCall
 	// replaced counts the messages that a retry or an edit took back, and unrelated the calls whose history fitted nowhere.
 	replaced, unrelated int
 }
@@ -44,6 +48,7 @@ func (h *tracedHistory) takeInput(sent []message, isText bool) {
 // If the call is a retry or an edit, it first takes back what that replaces.
 func (h *tracedHistory) rewindFor(sent []string) (known int) {
 	if overlap := h.overlapWith(sent); overlap > 0 {
+		h.firstSent = len(h.messages) - overlap
 		return overlap
 	}
 	// The call may repeat the start, and then differ. An input alone is a retry only of the latest call, since people repeat themselves.
@@ -59,7 +64,10 @@ func (h *tracedHistory) rewindFor(sent []string) (known int) {
 				h.replaced++
 			}
 		}
-		h.messages, h.identities = h.messages[:common], h.identities[:common]
+		for _, m := range h.messages[common:] {
+			h.takenBack = append(h.takenBack, m.call)
+		}
+		h.messages, h.identities, h.firstSent = h.messages[:common], h.identities[:common], 0
 		return common
 	}
 	// It may also have a summary before the last message, or other text in place of old results.
@@ -104,6 +112,9 @@ func (h *tracedHistory) takeOutput(answered []message) {
 				known = i + 1
 			}
 		}
+	}
+	if known < len(answered) && h.firstSent != h.noted {
+		answered[known].shortening, h.noted = &memory.Shortening{From: h.firstSent}, h.firstSent
 	}
 	h.messages, h.identities = append(h.messages, answered[known:]...), append(h.identities, identities[known:]...)
 }

@@ -84,6 +84,9 @@ func (b *turnBuilder) addTraces(calls []*storedCall) error {
 		hasOtherSystem := textOf(system) != "" && textOf(system) != textOf(instructions)
 		if hasOtherSystem && history.looksBack(sent) {
 			b.omit(omission{noun: "call", rest: " on earlier messages under another system prompt, as for a title or a summary"})
+			for _, m := range output.messages {
+				b.addOtherCall(m.call)
+			}
 			continue
 		}
 		history.takeInput(sent, input.isText)
@@ -96,6 +99,9 @@ func (b *turnBuilder) addTraces(calls []*storedCall) error {
 		b.extras.Tools = firstGiven(b.extras.Tools, input.tools)
 		_, answered := splitSystem(output)
 		history.takeOutput(answered)
+	}
+	for _, call := range history.takenBack {
+		b.addOtherCall(call)
 	}
 	for range history.replaced {
 		b.omit(otherBranch)

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -20,12 +19,18 @@ type turnBuilder struct {
 	source       int   // the index in the file of the message that is being added
 	omitted      []tally
 	calls        callPairer
+	time         moment // of the message that is being added
+	// shortening and otherCalls wait for the next answer.
+	shortening *memory.Shortening
+	otherCalls []memory.ReportedCall
 
 	// The rest is what a format knows besides the messages.
 	format, title string
-	started       moment
-	extras        extras
-	notices       []string
+	// model wrote the answers that name none.
+	model   string
+	started moment
+	extras  extras
+	notices []string
 	// understood counts the messages that said something. unread holds the places of those that were only of unknown kinds.
 	understood int
 	unread     []error
@@ -40,7 +45,7 @@ type draftMessage struct {
 	answers memory.ToolCall
 	// source is the index in the file of the message that it starts with.
 	source int
-	usage  memory.Usage
+	logged memory.Logged
 	// isFromFile is true for what the file has a speaker say, and false for a result or an added blank.
 	isFromFile bool
 }
@@ -60,7 +65,7 @@ func (b *turnBuilder) addAll(items []item, read messageReader) error {
 			index = first + i
 		}
 		if err == nil {
-			err = b.addAt(index, m)
+			err = b.addAt(index, m.at(it.time))
 		}
 		if err != nil {
 			return it.fault(err)
@@ -93,7 +98,7 @@ func (b *turnBuilder) addAt(index int, m message) error {
 	for len(b.places) <= index {
 		b.places = append(b.places, nowhere)
 	}
-	b.source = index
+	b.source, b.time = index, m.time
 	if m.format != "" && b.format == openAIName {
 		b.format = m.format
 	}
@@ -131,7 +136,7 @@ func (b *turnBuilder) addParts(m message) error {
 			if err := b.addSaid(m, run); err != nil {
 				return err
 			}
-			m.usage = memory.Usage{} // it is of one request, or of all of them together
+			m.call.Usage, m.otherCalls, m.shortening = memory.Usage{}, nil, nil // it is of one request, or of all of them together
 		default:
 			b.omitAll(run)
 		}
@@ -160,10 +165,12 @@ func (b *turnBuilder) addSaid(m message, parts []part) error {
 	merges := last != nil && last.role == m.role && (m.continues || !calls && last.calls == nil)
 	if !merges {
 		last = b.open(m.role)
+	} else if b.shortening != nil {
+		b.shortening.From = min(b.shortening.From, len(b.messages)-1)
 	}
 	last.isFromFile = true
 	if m.role == memory.Assistant {
-		last.usage = cmp.Or(m.usage, last.usage)
+		b.noteRequest(m)
 	}
 	for _, p := range parts {
 		if isCall(p) {
@@ -181,11 +188,11 @@ func (b *turnBuilder) addResult(p part) {
 }
 
 func (b *turnBuilder) withinLimit(text string) string {
-	if len(text) <= memory.MaxText {
+	if len(text) <= memory.MaxToolText {
 		return text
 	}
 	b.omit(longToolText)
-	return strings.ToValidUTF8(text[:memory.MaxText], "")
+	return strings.ToValidUTF8(text[:memory.MaxToolText], "")
 }
 
 func (b *turnBuilder) last() *draftMessage {
@@ -200,7 +207,7 @@ func (b *turnBuilder) open(role memory.Role) *draftMessage {
 	if len(b.messages) == 0 && role != memory.User {
 		b.open(memory.User)
 	}
-	b.messages = append(b.messages, &draftMessage{role: role, source: b.source})
+	b.messages = append(b.messages, &draftMessage{role: role, source: b.source, logged: memory.Logged{Time: b.time.asTime()}})
 	return b.last()
 }
 

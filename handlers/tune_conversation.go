@@ -1,0 +1,96 @@
+package handlers
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/memory"
+	"memplay/views"
+)
+
+// replayed runs the conversation that the path names, under the settings that the plan picks.
+func (h tunePages) replayed(c echo.Context) (v views.Replayed, err error) {
+	if v.Tuner, err = h.tuner(c); err != nil {
+		return v, err
+	}
+	settings, picked := v.Plan.Picked(v.Sweep)
+	if !picked {
+		return v, memory.InputError("those settings are not in this sweep; reload the page")
+	}
+	number, _ := strconv.Atoi(c.Param("conversation")) // anything else is 0, which no conversation has
+	v.Position = number - 1
+	v.Conversation, v.Replay, err = v.Stored.Replay(c.Request().Context(), v.Position, settings)
+	if err == nil {
+		v.Replay.Result.Settings = settings // as the sweep has them, without the conversation's own instructions
+	}
+	return v, err
+}
+
+// Losses opens what one conversation lost, with the prompt of one of those requests.
+func (h tunePages) Losses(c echo.Context) error {
+	v, err := h.replayed(c)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.LossSheet(views.Losses{Replayed: v, Opened: c.FormValue("fact")}))
+}
+
+// OpenLoss leads to the request of the loss that was on show, in the playground.
+func (h tunePages) OpenLoss(c echo.Context) error {
+	v, err := h.replayed(c)
+	if err != nil {
+		return err
+	}
+	return h.openAsChat(c, v, views.Losses{Replayed: v, Opened: c.FormValue("fact")}.URLIn)
+}
+
+func (h tunePages) miss(c echo.Context) (v views.Miss, err error) {
+	if v.Replayed, err = h.replayed(c); err != nil {
+		return v, err
+	}
+	answer, _ := strconv.Atoi(c.Param("answer")) // anything else is 0, which answers no request
+	if v.Request, v.At = v.Replay.RequestFor(answer); v.Request == nil {
+		return v, memory.InputError("the conversation has no such request; reload the page")
+	}
+	return v, nil
+}
+
+// Miss opens a request that missed the cache.
+func (h tunePages) Miss(c echo.Context) error {
+	v, err := h.miss(c)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.MissSheet(v))
+}
+
+// OpenMiss leads to that request in the playground.
+func (h tunePages) OpenMiss(c echo.Context) error {
+	v, err := h.miss(c)
+	if err != nil {
+		return err
+	}
+	return h.openAsChat(c, v.Replayed, v.URLIn)
+}
+
+// openAsChat makes a chat of the conversation under the settings of its replay, and leads to an address in it.
+// A conversation that is a chat already takes those settings.
+func (h tunePages) openAsChat(c echo.Context, v views.Replayed, urlIn func(chatID string) string) error {
+	ctx := c.Request().Context()
+	if id := v.Conversation.ChatID; id != "" {
+		if _, err := h.chats.Adopt(ctx, id, v.SettingsFor(v.Conversation.Scenario, v.Replay.Result.Settings)); err != nil {
+			return err
+		}
+		return redirect(c, urlIn(id))
+	}
+	scenario := v.Conversation.WithSettings(*v.Replay.Memory.Settings)
+	scenario.Title = cmp.Or(scenario.Title, v.Conversation.Name)
+	opened, _, err := h.chats.Import(ctx, scenario)
+	if err != nil {
+		return err
+	}
+	return redirect(c, urlIn(opened.ID))
+}

@@ -1,0 +1,216 @@
+package cost
+
+import (
+	"cmp"
+	"hash/maphash"
+	"math"
+	"time"
+
+	"memplay/internal/modeltable"
+	"memplay/memory"
+)
+
+// Estimate is what some conversations would cost under one policy.
+type Estimate struct {
+	Bill   Bill
+	Misses Misses
+	// PeakInput is the largest request, as the provider would count it. OverContext counts those that its model could not read.
+	PeakInput, OverContext int
+	// Prompts is the same for two estimates of one conversation if they sent the same requests and made the same other calls.
+	Prompts uint64
+	// AssumesMarks is true if prompts count as cached although nothing shows that the application marks them.
+	AssumesMarks bool
+}
+
+// Add takes in the estimate of other conversations.
+func (e *Estimate) Add(other Estimate) {
+	e.Bill.Add(other.Bill)
+	e.Misses.add(other.Misses)
+	e.PeakInput = max(e.PeakInput, other.PeakInput)
+	e.OverContext += other.OverContext
+	e.Prompts += other.Prompts
+	e.AssumesMarks = e.AssumesMarks || other.AssumesMarks
+}
+
+// Meter bills one replay of one conversation. It takes the requests and memory's calls in order.
+type Meter struct {
+	calibration *Calibration
+	settings    *memory.Settings
+	estimate    Estimate
+	ledger      ledger
+	// whole and cleared have the messages that prompts have held so far.
+	whole, cleared *table
+	providers      map[string]*provider
+	previous       sentRequest
+	// learns is true while the meter replays the recording, to note in the calibration how the real cache differed.
+	learns bool
+}
+
+// provider is one model with its cache.
+type provider struct {
+	promptCache
+	row  modeltable.Model
+	spec string
+	// isOff is true if the application uses no cache.
+	isOff bool
+	// isAsRecorded is true if the recording's own requests went to a cache of this kind.
+	isAsRecorded bool
+}
+
+type sentRequest struct {
+	*outline
+	expiry
+	provider *provider
+	answer   int
+	time     time.Time
+}
+
+// NewMeter takes resolved settings.
+func (c *Calibration) NewMeter(s *memory.Settings) *Meter {
+	m := &Meter{calibration: c, settings: s, providers: map[string]*provider{}, whole: newTable(len(c.Transcript))}
+	if s.Clears() {
+		m.cleared = newTable(len(c.Transcript))
+	}
+	m.ledger.bill.Add(c.otherCalls)
+	return m
+}
+
+// Estimate is the whole bill so far.
+func (m *Meter) Estimate() Estimate {
+	m.estimate.Bill = m.ledger.settled()
+	return m.estimate
+}
+
+// providerOf returns the model as which the request for an answer is priced.
+func (m *Meter) providerOf(answer int) *provider {
+	c, s := m.calibration, m.settings
+	recorded := c.modelOf(c.Transcript[answer].Model)
+	spec := recorded
+	if s.Model == memory.Builtin {
+		spec = cmp.Or(s.PriceAs, recorded)
+	}
+	if known := m.providers[spec]; known != nil {
+		return known
+	}
+	p := &provider{spec: spec, promptCache: promptCache{Rule: RuleOf(spec, s.Pricing), written: map[uint64]expiry{}}}
+	p.row, _ = modeltable.Of(spec)
+	p.countText = func(text string) int { return c.counts.scaled(s.Encoding.CountLines(text)) }
+	p.isAsRecorded = c.hasUsage() && p.provider == ruleOf(recorded).provider
+	if p.isAsRecorded {
+		c.cache.adjust(p, s.Pricing)
+	}
+	p.isOff = p.isOff || p.NeedsMarks && s.CacheMarks == memory.MarksOff
+	if p.NeedsMarks && s.CacheMarks == memory.MarksAsRecorded && !p.isAsRecorded {
+		m.estimate.AssumesMarks = true
+	}
+	if s.Format == memory.FormatText { // the whole prompt is one message, so no earlier prompt ends within it
+		p.Lookback = min(p.Lookback, 1)
+	}
+	m.providers[spec] = p
+	return p
+}
+
+// outlineOf counts a layout as the provider would. prompt gives the messages of its ranges.
+func (m *Meter) outlineOf(l memory.Layout, prompt *memory.Prompt, unseen int) *outline {
+	counts := &m.calibration.counts
+	o := &outline{segments: make([]segment, 0, len(l.Opening)+len(l.Closing)+3), framing: l.Framing}
+	if unseen > 0 {
+		o.addBlock(block{Block: memory.Block{Part: Unseen, Tokens: unseen, Hash: 1}})
+	}
+	for _, b := range l.Opening {
+		o.addBlock(counts.of(b))
+	}
+	if l.From < l.ClearedTo {
+		for i := len(m.cleared.blocks); i < l.ClearedTo; i++ {
+			m.cleared.add(counts.of(prompt.BlockAt(i, true)))
+		}
+		o.addRange(m.cleared, l.From, l.ClearedTo)
+	}
+	if l.ClearedTo < l.To {
+		for i := len(m.whole.blocks); i < l.To; i++ {
+			m.whole.add(counts.of(prompt.BlockAt(i, false)))
+		}
+		o.addRange(m.whole, l.ClearedTo, l.To)
+	}
+	for _, b := range l.Closing {
+		o.addBlock(counts.of(b))
+	}
+	return o
+}
+
+// Request bills a prompt with its recorded answer. summaryCall is the bill of any recorded call that wrote a summary for it.
+func (m *Meter) Request(prompt *memory.Prompt) (r *Request, summaryCall Bill) {
+	c, index := m.calibration, prompt.Answer()
+	answer, p := c.Transcript[index], m.providerOf(index)
+	isBilled := !c.repeats(answer.ReportedCall)
+	if layout, made := prompt.RecordedSummaryCall(); made && isBilled {
+		summaryCall = m.recordedSummary(layout, prompt, p)
+		m.ledger.bill.Add(summaryCall)
+	}
+
+	o := m.outlineOf(prompt.Layout(), prompt, c.counts.unseenAt(index, m.settings.IsRecorded()))
+	sent := sentRequest{outline: o, provider: p, answer: index, time: cmp.Or(answer.Time, m.previous.time)}
+	r = &Request{Conversation: c.Position, Answer: index, InFile: c.InFile(index)}
+	r.Tariff = Tariff{Model: p.spec, IsLong: p.row.IsLong(o.tokens())}
+	r.Tokens[Output] = c.counts.outputOf(answer, m.settings.Encoding)
+	if p.isOff {
+		r.Tokens[Fresh] = o.tokens()
+	} else {
+		sent.expiry = m.useCache(r, sent)
+	}
+	m.previous = sent
+
+	m.estimate.PeakInput = max(m.estimate.PeakInput, o.tokens())
+	m.estimate.Prompts += maphash.Comparable(hashSeed, [2]uint64{o.whole.hash, uint64(index)})
+	if context := p.row.Context; context > 0 && o.tokens() > max(context, c.counts.peak) {
+		m.estimate.OverContext++
+	}
+	if isBilled {
+		m.ledger.addRequest(o, r.Tariff, r.Tokens)
+		m.estimate.Misses.note(r)
+	}
+	return r, summaryCall
+}
+
+// recordedSummary goes by the call's usage if that was seen. Otherwise the call reads what the request before it left in the cache.
+func (m *Meter) recordedSummary(layout memory.Layout, prompt *memory.Prompt, p *provider) (bill Bill) {
+	c := m.calibration
+	if sent := prompt.Memory.Sent(); sent != nil && sent.SummaryCall.Answer.Usage.InputTokens > 0 {
+		answer := sent.SummaryCall.Answer
+		bill.addWhole(c.modelOf(answer.Model), memory.ForSummary, TokensOf(answer.Usage))
+		return bill
+	}
+	o := m.outlineOf(layout, prompt, c.counts.unseenAt(m.previous.answer, true))
+	read := p.readable(p.find(o, m.previous.time).tokens)
+	output := c.counts.scaled(prompt.Memory.SummaryTokens())
+	bill.addWhole(p.spec, memory.ForSummary, Tokens{Read: read, Fresh: o.tokens() - read, Output: output})
+	return bill
+}
+
+// Call bills one that memory made for a summary, for notes or for embeddings, and returns its bill. Such a call has a prompt of its own,
+// so it reads nothing from the cache, and an application is not taken to mark it.
+func (m *Meter) Call(call memory.Call) (bill Bill) {
+	m.estimate.Prompts += maphash.Comparable(hashSeed, [3]int{m.previous.answer, call.InputTokens, call.OutputTokens})
+	tokens := TokensOf(call.Usage)
+	if call.Usage == (memory.Usage{}) {
+		tokens = Tokens{Fresh: call.InputTokens, Output: call.OutputTokens}
+		if call.Model == memory.Builtin {
+			call.Model = cmp.Or(m.settings.PriceAs, m.providerOf(m.previous.answer).spec)
+			tokens = Tokens{Fresh: m.calibration.counts.scaled(call.InputTokens), Output: m.calibration.counts.scaled(call.OutputTokens)}
+		}
+		if rule := RuleOf(call.Model, m.settings.Pricing); rule.countsWrites && !rule.NeedsMarks && tokens[Fresh] >= rule.Min {
+			tokens[Written], tokens[Fresh] = tokens[Fresh], 0
+		}
+	}
+	bill.addWhole(call.Model, call.Purpose, tokens)
+	m.ledger.bill.Add(bill)
+	return bill
+}
+
+// Bill is the request as one call.
+func (r *Request) Bill() (bill Bill) {
+	bill.addWhole(r.Model, memory.ForReply, r.Tokens)
+	return bill
+}
+
+func rounded(tokens float64) int { return int(math.Round(tokens)) }

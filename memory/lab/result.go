@@ -1,0 +1,136 @@
+package lab
+
+import (
+	"fmt"
+
+	"memplay/memory"
+	"memplay/memory/cost"
+	"memplay/memory/prose"
+)
+
+// Totals counts what a conversation would take live, by our own count of what its file holds: every call of every turn,
+// cached or not. Probes are left out.
+type Totals struct {
+	InputTokens  int `json:"input_tokens"`
+	OutputTokens int `json:"output_tokens"`
+	Calls        int `json:"calls"`
+}
+
+// Tokens is input and output together.
+func (t Totals) Tokens() int { return t.InputTokens + t.OutputTokens }
+
+// Result is what some settings come to, on one conversation or on several.
+type Result struct {
+	Settings     memory.Settings
+	Kept, Probes int
+	Lost         Losses
+	Totals
+	// PeakPrompt is the size of the largest prompt for a reply, by our count.
+	PeakPrompt int
+	// WithoutTask counts the requests that did not hold the user's message of their turn word for word.
+	WithoutTask int
+	cost.Estimate
+	// NamesNoModel is true if replies took the default price, because neither the recording nor the settings name their model.
+	NamesNoModel bool
+	// Spread is nil until a tally has summed the conversations.
+	Spread *Spread
+}
+
+// Add takes in the result of other conversations. It leaves Settings and Spread as they are.
+func (r *Result) Add(other Result) {
+	r.Kept += other.Kept
+	r.Probes += other.Probes
+	for i, n := range other.Lost {
+		r.Lost[i] += n
+	}
+	r.InputTokens += other.InputTokens
+	r.OutputTokens += other.OutputTokens
+	r.Calls += other.Calls
+	r.PeakPrompt = max(r.PeakPrompt, other.PeakPrompt)
+	r.WithoutTask += other.WithoutTask
+	r.NamesNoModel = r.NamesNoModel || other.NamesNoModel
+	r.Estimate.Add(other.Estimate)
+}
+
+// TurnCost is one turn's share of a bill.
+type TurnCost struct {
+	Requests []*cost.Request
+	// memoryCalls has the turn's other calls.
+	memoryCalls cost.Bill
+}
+
+// Bill has every call of the turn.
+func (c TurnCost) Bill() (bill cost.Bill) {
+	for _, r := range c.Requests {
+		bill.Add(r.Bill())
+	}
+	bill.Add(c.memoryCalls)
+	return bill
+}
+
+// addTurn counts a turn, and bills the calls that are no requests. Attempts that were retried are left out,
+// so that a replay costs the same when its answers come from the call cache.
+func (r *Result) addTurn(t memory.Turn, meter *cost.Meter) (memoryCalls cost.Bill) {
+	for _, request := range t.Requests() {
+		r.PeakPrompt = max(r.PeakPrompt, request.Parts.Total())
+		if request.PendingStart > len(t.Before.Transcript) && t.Input().Content != "" {
+			r.WithoutTask++
+		}
+	}
+	for _, call := range t.LiveCalls() {
+		r.InputTokens += call.InputTokens
+		r.OutputTokens += call.OutputTokens
+		r.Calls++
+		if call.ForMemory() && !call.Recorded() {
+			memoryCalls.Add(meter.Call(call))
+		}
+	}
+	if t.Raw != "" { // the reply brought a summary, which the recorded answer lacks
+		inline := memory.Call{Purpose: memory.ForSummary, Model: memory.Builtin, OutputTokens: t.Call.OutputTokens - t.ReplyTokens()}
+		memoryCalls.Add(meter.Call(inline))
+	}
+	return memoryCalls
+}
+
+// Fault completes "These settings…" if no application should run them, whatever they keep and cost. Otherwise it is empty.
+// What was recorded has none, since it did run.
+func (r Result) Fault() string {
+	switch {
+	case r.Settings.IsRecorded():
+	case r.WithoutTask > 0:
+		return "drop the task, which is the user's own message, from " + prose.Count(r.WithoutTask, "request")
+	case r.OverContext > 0:
+		return "pass the model's context window in " + prose.Count(r.OverContext, "request")
+	}
+	return ""
+}
+
+// ShortFault is Fault for a row of a table.
+func (r Result) ShortFault() string {
+	switch {
+	case r.Fault() == "":
+		return ""
+	case r.WithoutTask > 0:
+		return "drops the task"
+	}
+	return "too long for the model"
+}
+
+// PriceNotes say whose prices a result's cost takes, and what it would be if something that is assumed were not so.
+func PriceNotes(r Result, prices cost.Prices) []string {
+	note := "Priced as " + prose.List(prices.PricedAs(r.Bill))
+	switch unpriced := prices.Unpriced(r.Bill); {
+	case len(unpriced) > 0:
+		note += ". No price is known for " + prose.List(unpriced) + ", so that of " + cost.StandIn + " stands in"
+	case r.NamesNoModel && !prices.Has(memory.Builtin):
+		note += ", since no model is named"
+	case r.NamesNoModel:
+		note = "Priced at the price that was given"
+	}
+	notes := []string{note + "."}
+	if r.AssumesMarks {
+		const uncached = "Nothing shows whether your application marks its prompts for Claude's cache. This assumes so; without marks it costs %s."
+		notes = append(notes, fmt.Sprintf(uncached, cost.Money(prices.Cost(r.Bill.WithoutCache()))))
+	}
+	return notes
+}

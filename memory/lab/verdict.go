@@ -1,0 +1,135 @@
+package lab
+
+import (
+	"slices"
+)
+
+// Verdict is what a sweep tells its user to do.
+type Verdict struct {
+	// Switch is true if Choice is to be run in place of the current settings. Otherwise Choice is those.
+	Switch bool
+	Choice Result
+	// Best is the cheapest that can be relied on to meet the target, or nil. It is Choice, or sends the same prompts,
+	// unless the current settings miss the target and all that meets it costs more.
+	Best *Result
+	// Margin is the share of the current spend that a saving must exceed.
+	Margin float64
+	// Holdout is nil for one conversation.
+	Holdout *Holdout
+	// firstHoldout is that of the cheapest choices, if they failed it and safer ones were tried.
+	firstHoldout *Holdout
+}
+
+// Holdout is what tuning is worth on conversations that it has not seen. The best of many settings owes something to luck,
+// so settings are chosen on each half of the conversations and scored on the other.
+type Holdout struct {
+	// Folds have the settings that were chosen on each half, with their result on the other.
+	Folds [2]Result
+	// Total sums the folds, and so covers each conversation once. It has no settings.
+	Total Result
+}
+
+// leastMargin stands for the errors that no recording measures, and for all of them where there is no usage.
+const leastMargin = 0.02
+
+func (t Tuning) decide() Verdict {
+	v := Verdict{Choice: t.Current}
+	if t.ByMoney {
+		v.Margin = max(leastMargin, t.Accuracy.Error)
+	}
+	saves := func(current, r Result) bool { return t.Spend(r) < (1-v.Margin)*t.Spend(current) }
+	choice, holdout, first := t.choose(saves)
+	v.Holdout, v.firstHoldout = holdout, first
+	switch {
+	case choice != nil:
+		v.Switch, v.Choice, v.Best = true, *choice, choice
+		return v
+	case !slices.ContainsFunc(t.Results, t.Meets):
+	case t.Meets(t.Current) && !hasFault(t.Current):
+		v.Best = &t.Current
+		if i := slices.IndexFunc(t.Results, func(r Result) bool { return r.Prompts == t.Current.Prompts }); i >= 0 && !t.Current.Settings.IsRecorded() {
+			v.Best = &t.Results[i]
+		}
+	default:
+		v.Best, v.Holdout, _ = t.choose(func(_, _ Result) bool { return true })
+	}
+	if v.Holdout == nil && t.Conversations() > 1 {
+		v.Holdout = t.holdoutOf([2]Result{t.Current, t.Current})
+	}
+	return v
+}
+
+// choose returns the cheapest result that meets the target, is worth a switch, and can be expected to be so on new conversations.
+// For that, each half makes its own choice and is scored on the other. While that fails, both take their next safer choice,
+// and the final one is no less safe than theirs. The choice is nil if there is none, and so then is its holdout.
+// firstFailed is the holdout of the halves' cheapest choices, if that failed.
+func (t Tuning) choose(isWorthIt func(current, r Result) bool) (choice *Result, holdout, firstFailed *Holdout) {
+	candidates := t.candidates(func(r Result) Result { return r }, isWorthIt)
+	if len(candidates) == 0 {
+		return nil, nil, nil
+	}
+	if t.Conversations() == 1 {
+		return &candidates[0], nil, nil
+	}
+	var ladders [2][]Result
+	for half := range ladders {
+		ladders[half] = ladderOf(t.candidates(func(r Result) Result { return t.tallies[r.Settings].half(half) }, isWorthIt))
+		if len(ladders[half]) == 0 {
+			return nil, nil, nil
+		}
+	}
+	for rung := range max(len(ladders[0]), len(ladders[1])) {
+		chosen := [2]Result{ladders[0][min(rung, len(ladders[0])-1)], ladders[1][min(rung, len(ladders[1])-1)]}
+		holdout = t.holdoutOf(chosen)
+		if !t.Meets(holdout.Total) || !isWorthIt(t.Current, holdout.Total) {
+			if firstFailed == nil {
+				firstFailed = holdout
+			}
+			continue
+		}
+		leastTokens := 0
+		if firstFailed != nil {
+			leastTokens = max(t.tallies[chosen[0].Settings].Result().Tokens(), t.tallies[chosen[1].Settings].Result().Tokens())
+		}
+		if i := slices.IndexFunc(candidates, func(r Result) bool { return r.Tokens() >= leastTokens }); i >= 0 {
+			return &candidates[i], holdout, firstFailed
+		}
+	}
+	return nil, nil, firstFailed
+}
+
+// candidates are the results that have no fault and that, on some part of the conversations, meet the target and are worth a switch.
+// They are given as on that part, the cheapest first.
+func (t Tuning) candidates(onPart func(Result) Result, isWorthIt func(current, r Result) bool) (found []Result) {
+	current := onPart(t.Current)
+	for _, whole := range t.Results {
+		if r := onPart(whole); !hasFault(whole) && t.Meets(r) && isWorthIt(current, r) {
+			found = append(found, r)
+		}
+	}
+	return t.rank(found)
+}
+
+// ladderOf takes ranked results. It starts with the cheapest, and each next is the cheapest that sends more and keeps no less.
+func ladderOf(ranked []Result) (ladder []Result) {
+	for _, r := range ranked {
+		if last := len(ladder) - 1; last < 0 || r.Tokens() > ladder[last].Tokens() && r.Kept >= ladder[last].Kept {
+			ladder = append(ladder, r)
+		}
+	}
+	return ladder
+}
+
+// holdoutOf takes what was chosen on each half.
+func (t Tuning) holdoutOf(chosen [2]Result) *Holdout {
+	h := &Holdout{}
+	var scores []score
+	for half, r := range chosen {
+		tally, other := t.tallies[r.Settings], 1-half
+		h.Folds[half] = tally.half(other)
+		h.Total.Add(h.Folds[half])
+		scores = append(scores, tally.scoresOf(other)...)
+	}
+	h.Total.Spread = spreadOf(scores)
+	return h
+}

@@ -1,0 +1,141 @@
+package lab
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"memplay/memory"
+	"memplay/memory/prose"
+)
+
+// Advice is a verdict in three sentences.
+type Advice struct {
+	Do    string `json:"do"`
+	Saves string `json:"saves"`
+	Risks string `json:"risks"`
+}
+
+func (a Advice) String() string { return a.Do + " " + a.Saves + " " + a.Risks }
+
+// Advice words the verdict.
+func (t Tuning) Advice() Advice {
+	v, now := t.Verdict, t.Current
+	if v.Switch {
+		return Advice{Do: "Switch to " + v.Choice.Settings.Label() + ".", Saves: t.saving(), Risks: t.risksOfSwitching()}
+	}
+	keep := "Keep what you have"
+	switch {
+	case t.IsCurrentAssumed:
+		keep += ", which is taken to be full history"
+	case !now.Settings.IsRecorded():
+		keep += " (" + now.Settings.Label() + ")"
+	}
+	if v.Best != nil && v.Best.Prompts != now.Prompts {
+		return Advice{
+			Do: fmt.Sprintf("%s, unless you would pay to keep %s with %s.", keep, t.Aim(), v.Best.Settings.Label()),
+			Saves: fmt.Sprintf("Those settings %s: %s for each 1,000 conversations, against %s.",
+				t.changeInSpend(now, *v.Best), t.perThousand(t.Spend(*v.Best)), t.perThousand(t.Spend(now))),
+			Risks: t.risksOfStaying(),
+		}
+	}
+	stays := fmt.Sprintf("You stay at %s for each 1,000 conversations, because %s.", t.perThousand(t.Spend(now)), t.whyNoSwitch())
+	return Advice{Do: keep + ".", Saves: stays, Risks: t.risksOfStaying()}
+}
+
+// SavingPerThousand is what the verdict takes off the spend of 1,000 conversations.
+func (t Tuning) SavingPerThousand() float64 {
+	return 1000 * (t.Spend(t.Current) - t.Spend(t.Verdict.Choice)) / float64(t.Conversations())
+}
+
+func (t Tuning) perThousand(spend float64) string {
+	amount := t.amount(1000 * spend / float64(t.Conversations()))
+	if t.ByMoney {
+		return "an estimated " + amount
+	}
+	return amount
+}
+
+func (t Tuning) saving() string {
+	now, then := t.Spend(t.Current), t.Spend(t.Verdict.Choice)
+	text := fmt.Sprintf("That saves %s for each 1,000 conversations, which is %s of the %s for %s", t.perThousand(now-then),
+		percentChange(now, then), t.amount(1000*now/float64(t.Conversations())), NameOf(t.Current.Settings))
+	if t.Accuracy.IsKnown() && t.ByMoney {
+		text += ", where our error is " + t.margin()
+	}
+	return text + "."
+}
+
+func (t Tuning) margin() string { return fmt.Sprintf("%.0f%%", 100*t.Verdict.Margin) }
+
+func (t Tuning) risksOfSwitching() string {
+	v := t.Verdict
+	text := "It keeps " + t.keptOf(v.Choice)
+	switch {
+	case v.Holdout == nil:
+		text += ", but it was chosen on this one conversation and may lose some in others"
+	case v.firstHoldout != nil && !t.Meets(v.firstHoldout.Total):
+		text += fmt.Sprintf("; the cheapest choices kept only %s on conversations that they were not chosen on, and safer ones like this kept %s",
+			prose.Number(v.firstHoldout.Total.Kept), prose.Number(v.Holdout.Total.Kept))
+	default:
+		text += ", and choices made on half of the conversations kept " + prose.Number(v.Holdout.Total.Kept) + " on the other half"
+	}
+	// An agent that works on free text takes much from its history that is no id or name.
+	if requests := t.FullHistory.Calls; t.OfNeeds && v.Choice.Probes < requests/10 {
+		text += fmt.Sprintf("; so few needs in %s say little about what else would be lost", prose.Count(requests, "request"))
+	}
+	if memory.New(v.Choice.Settings).WrittenByBuiltin() {
+		text += "; a real model's summaries or notes may keep less than the built-in model's"
+	}
+	return text + "."
+}
+
+// whyNoSwitch says what is wrong with the cheapest result that meets the target.
+func (t Tuning) whyNoSwitch() string {
+	others := slices.DeleteFunc(t.Ranked(), func(r Result) bool { return r.Prompts == t.Current.Prompts || !t.Meets(r) })
+	if len(others) == 0 {
+		return "nothing else that was tried keeps " + t.Aim()
+	}
+	cheapest, now := others[0], t.Spend(t.Current)
+	if i := slices.IndexFunc(others, func(r Result) bool { return !hasFault(r) }); i >= 0 && (t.Spend(others[i]) < now || t.Spend(cheapest) >= now) {
+		cheapest = others[i]
+	}
+	subject := fmt.Sprintf("the cheapest other settings that keep %s (%s) ", t.Aim(), cheapest.Settings.Label())
+	change, failed := t.changeInSpend(t.Current, cheapest), t.Verdict.firstHoldout
+	switch {
+	case t.Spend(cheapest) >= now:
+		return subject + change
+	case hasFault(cheapest):
+		return subject + cheapest.Fault()
+	case t.Spend(cheapest) >= (1-t.Verdict.Margin)*now:
+		return subject + change + ", which is within our error of " + t.margin()
+	case failed != nil && !t.Meets(failed.Total):
+		return subject + change + ", but choices made on half of the conversations kept only " + t.keptOf(failed.Total) + " on the other half"
+	}
+	return subject + change + ", but a choice made on half of the conversations did not save that on the other half"
+}
+
+func (t Tuning) risksOfStaying() string {
+	now := t.Current
+	var faults []string
+	if !t.Meets(now) {
+		faults = append(faults, "miss the target with "+t.keptOf(now)+t.whyNotEvenFullHistory())
+	}
+	if hasFault(now) {
+		faults = append(faults, now.Fault())
+	}
+	if faults == nil {
+		return "It risks nothing new, and keeps " + t.keptOf(now) + "."
+	}
+	return "Your settings " + strings.Join(faults, " and ") + "."
+}
+
+func (t Tuning) whyNotEvenFullHistory() string {
+	switch full := t.FullHistory; {
+	case t.Meets(full):
+		return ""
+	case full.Lost.Of(Forbidden) > 0:
+		return " (not even full history meets it, since it holds what is forbidden too)"
+	}
+	return " (not even full history meets it, since no message holds what the others expect)"
+}
