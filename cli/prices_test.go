@@ -59,7 +59,7 @@ func TestAReplayIsPricedAsAListedModelByItsOwnCacheRule(t *testing.T) {
 
 func TestALongPromptPaysTheHigherRates(t *testing.T) {
 	file := fmt.Sprintf("User: Hi.\nAssistant: Hi.\nUser: %s\nAssistant: Hi.", strings.Repeat("a ", 101_000))
-	out := replayWithCost(t, noVariables, file, "--strategy buffer --price-as claude-haiku-5-5")
+	out := replayWithCost(t, noVariables, file, "--strategy buffer --price-as claude-haiku-5-5 --cache-marks=false")
 	reply := float64(out.Totals.OutputTokens) / 2
 	wantMillionths(t, "the replay", out, 0.1*float64(out.Turns[0].Prompt.Tokens)+0.5*reply+0.5*float64(out.Turns[1].Prompt.Tokens)+2.5*reply)
 }

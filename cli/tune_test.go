@@ -36,7 +36,7 @@ func TestEachTunedResultEqualsItsReplay(t *testing.T) {
 		t.Fatalf("got %+v", r)
 	}
 	for _, got := range out.Results {
-		settings := []string{"--format", "text", "--strategy", got.Settings.Strategy, "--limit", strconv.Itoa(got.Settings.Limit)}
+		settings := []string{"--instructions", "", "--format", "text", "--strategy", got.Settings.Strategy, "--limit", strconv.Itoa(got.Settings.Limit)}
 		replay := run(t, noVariables, "", append([]string{"replay", example, "--json"}, settings...)...).replay(t)
 		kept, peak := 0, 0
 		for _, p := range replay.Probes {

@@ -244,7 +244,7 @@ func TestAShortPromptIsNotCachedAndAChangeIsNamed(t *testing.T) {
 		t.Errorf("short prompts miss with %s", missesOf(requests))
 	}
 	_, requests := replay(t, conversation, fullHistory(claude, "strategy", "window", "k", "1"))
-	if got, want := requests[2].Explanation(), "The first change is in the messages: “0” became “2”."; got != want || requests[2].Miss != cost.Changed {
+	if got, want := requests[2].Explanation(), "The first change is in the messages: “Hi 0” became “Hi 2”."; got != want || requests[2].Miss != cost.Changed {
 		t.Errorf("a window misses with %s: %s", missesOf(requests), got)
 	}
 }

@@ -13,8 +13,10 @@ type observedCache struct {
 	// startAfterChange is the most of the fixed start that was read when what followed it had changed.
 	// It is less than all of it if the application's mark lies within what the file lacks.
 	startAfterChange memory.Optional[int]
-	// These add up the requests that should have hit. Their means stand for any request that has no usage.
-	hits, expected, lost, shortfall int
+	// expectedHits counts the requests that should have hit, and unread the tokens that they failed to read.
+	// A request that has no usage falls short by the mean. That is a number of tokens and not a share,
+	// because a miss late in a conversation mostly still finds one of its earlier prompts.
+	expectedHits, unread int
 }
 
 // observation is what the usage of one request shows.
@@ -76,9 +78,8 @@ func (c *observedCache) adjust(p *provider, s memory.Pricing) {
 
 func (c *observedCache) at(answer int) observation {
 	seen := c.byAnswer[answer]
-	if !seen.hasUsage && c.expected > 0 {
-		seen.lostOfRest = float64(c.lost) / float64(c.expected)
-		seen.lostOfStart, seen.shortfall = seen.lostOfRest, c.shortfall/c.hits
+	if !seen.hasUsage && c.expectedHits > 0 {
+		seen.shortfall = c.unread / c.expectedHits
 	}
 	return seen
 }
@@ -99,13 +100,11 @@ func (c *observedCache) learn(t memory.Transcript, miss Miss, sent, previous sen
 			expected = min(before, usage.InputTokens) * simulated / min(previous.tokens(), sent.tokens())
 		}
 		read := min(usage.CachedTokens, expected)
-		c.hits, c.expected = c.hits+1, c.expected+expected
+		c.expectedHits, c.unread = c.expectedHits+1, c.unread+expected-read
 		if read > start && read >= expected/2 {
 			seen.shortfall = expected - read
-			c.shortfall += seen.shortfall
 		} else {
 			seen.lostOfStart, seen.lostOfRest = shareLost(read, min(start, expected)), shareLost(read-start, expected-start)
-			c.lost += expected - read
 		}
 	}
 }

@@ -51,7 +51,11 @@ func (t Tuning) decide() Verdict {
 			v.Best = &t.Results[i]
 		}
 	default:
-		v.Best, v.Holdout, _ = t.choose(func(_, _ Result) bool { return true })
+		atAnyCost := func(_, _ Result) bool { return true }
+		v.Best, v.Holdout, _ = t.choose(atAnyCost)
+		if ladder := t.ladderOf(t.candidates(onAll, atAnyCost)); v.Best == nil && len(ladder) > 0 {
+			v.Best = &ladder[len(ladder)-1] // none held on both halves, so this is the safest
+		}
 	}
 	if v.Holdout == nil && t.Conversations() > 1 {
 		v.Holdout = t.holdoutOf([2]Result{t.Current, t.Current})
@@ -64,7 +68,7 @@ func (t Tuning) decide() Verdict {
 // and the final one is no less safe than theirs. The choice is nil if there is none, and so then is its holdout.
 // firstFailed is the holdout of the halves' cheapest choices, if that failed.
 func (t Tuning) choose(isWorthIt func(current, r Result) bool) (choice *Result, holdout, firstFailed *Holdout) {
-	candidates := t.candidates(func(r Result) Result { return r }, isWorthIt)
+	candidates := t.candidates(onAll, isWorthIt)
 	if len(candidates) == 0 {
 		return nil, nil, nil
 	}
@@ -73,7 +77,7 @@ func (t Tuning) choose(isWorthIt func(current, r Result) bool) (choice *Result, 
 	}
 	var ladders [2][]Result
 	for half := range ladders {
-		ladders[half] = ladderOf(t.candidates(func(r Result) Result { return t.tallies[r.Settings].half(half) }, isWorthIt))
+		ladders[half] = t.ladderOf(t.candidates(func(r Result) Result { return t.tallies[r.Settings].half(half) }, isWorthIt))
 		if len(ladders[half]) == 0 {
 			return nil, nil, nil
 		}
@@ -89,7 +93,7 @@ func (t Tuning) choose(isWorthIt func(current, r Result) bool) (choice *Result, 
 		}
 		leastTokens := 0
 		if firstFailed != nil {
-			leastTokens = max(t.tallies[chosen[0].Settings].Result().Tokens(), t.tallies[chosen[1].Settings].Result().Tokens())
+			leastTokens = max(t.tokensInAll(chosen[0]), t.tokensInAll(chosen[1]))
 		}
 		if i := slices.IndexFunc(candidates, func(r Result) bool { return r.Tokens() >= leastTokens }); i >= 0 {
 			return &candidates[i], holdout, firstFailed
@@ -97,6 +101,8 @@ func (t Tuning) choose(isWorthIt func(current, r Result) bool) (choice *Result, 
 	}
 	return nil, nil, firstFailed
 }
+
+func onAll(r Result) Result { return r }
 
 // candidates are the results that have no fault and that, on some part of the conversations, meet the target and are worth a switch.
 // They are given as on that part, the cheapest first.
@@ -111,13 +117,19 @@ func (t Tuning) candidates(onPart func(Result) Result, isWorthIt func(current, r
 }
 
 // ladderOf takes ranked results. It starts with the cheapest, and each next is the cheapest that sends more and keeps no less.
-func ladderOf(ranked []Result) (ladder []Result) {
+func (t Tuning) ladderOf(ranked []Result) (ladder []Result) {
 	for _, r := range ranked {
-		if last := len(ladder) - 1; last < 0 || r.Tokens() > ladder[last].Tokens() && r.Kept >= ladder[last].Kept {
+		if last := len(ladder) - 1; last < 0 || t.tokensInAll(r) > t.tokensInAll(ladder[last]) && r.Kept >= ladder[last].Kept {
 			ladder = append(ladder, r)
 		}
 	}
 	return ladder
+}
+
+// tokensInAll is what a result's settings send in all the conversations. A half may be too short to tell a limit from a higher one.
+func (t Tuning) tokensInAll(r Result) int {
+	halves := &t.tallies[r.Settings].halves
+	return halves[0].Tokens() + halves[1].Tokens()
 }
 
 // holdoutOf takes what was chosen on each half.

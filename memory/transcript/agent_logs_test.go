@@ -39,7 +39,7 @@ func TestClaudeCodeSessions(t *testing.T) {
 			file: start + lines(line("system", "3", "", `"subtype": "compact_boundary", "logicalParentUuid": "2"`),
 				line("user", "4", "3", `"isCompactSummary": true, "message": {"role": "user", "content": "So far"}`),
 				user("5", "4", `"<command-name>/compact</command-name>"`), user("6", "5", `"c"`), reply("7", "6", "m2", text("d"))),
-			texts: []string{"a", "b", "c", "d"}, notice: "Skipped 2 ",
+			texts: []string{"a", "b", "c", "d"}, notice: "Skipped 1 ",
 		},
 		"a command that is answered, and words typed meanwhile": {
 			file: start + lines(user("3", "2", `"<command-name>/review</command-name> <command-args>c</command-args>"`),

@@ -87,8 +87,8 @@ func TestOddButOrdinaryFiles(t *testing.T) {
 			{"role": "user", "content": [{"type": "tool_result", "content": "r"}]}]}`, []string{"a", "[calls f({})]", "f: r"}},
 		"a result that is JSON": {`[{"role": "tool", "content": {"n":1}}]`, []string{"", `: {"n":1}`}},
 		"a huge result": {
-			`[{"role": "tool", "content": "` + strings.Repeat("r", memory.MaxText+1) + `"}, {"role": "assistant", "content": "b"}]`,
-			[]string{"", ": " + strings.Repeat("r", memory.MaxText), "b"},
+			`[{"role": "tool", "content": "` + strings.Repeat("r", 868<<10) + `"}, {"role": "assistant", "content": "b"}]`,
+			[]string{"", ": " + strings.Repeat("r", 868<<10), "b"},
 		},
 		"bold, indented labels": {"  **User:** a\n  **AI**: **b**\n      user: c", []string{"a", "**b**\n      user: c"}},
 		"copied from ChatGPT":   {"You said:\na\nChatGPT said:\nb\nMe: c\nYou said:\nd", []string{"a", "b\nMe: c", "d", ""}},
