@@ -124,8 +124,11 @@ func (h tunePages) RunSweep(c echo.Context) error {
 	ctx, out, end := h.startJob(c)
 	defer end()
 	if len(t.Findings.Left(t.Sweep)) > 0 && !t.HasNothingToKeep() {
-		out.progress("running", "Starting…", 0, 1)
 		confirmed, _ := strconv.Atoi(c.FormValue("confirm"))
+		if confirmed > 0 { // if the stream is cut, the page must not offer calls that have been made
+			out.send(views.Tuned(withResults(t)))
+		}
+		out.progress("running", "Starting…", 0, 1)
 		t.Calls, err = t.Tune(ctx, t.Sweep, confirmed, showSweep(out, t, confirmed))
 	}
 	t.Bar = h.bar()

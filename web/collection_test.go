@@ -30,8 +30,8 @@ func TestBrowserGoesFromACollectionToTheRequestOfALostNeed(t *testing.T) {
 	b.follow("#import-submit", "#best")
 	b.sees("#collection", "4 conversations")
 	b.sees("#skipped", "1 conversation")
-	b.sees("#holdout", "both ways round")
-	b.click("#more-to-sweep summary")
+	b.sees("#best", "taken to be full history")
+	b.click("#what-to-try > summary")
 	b.fill("#current", "Window k=1"+kb.Enter)
 	b.sees("#against-current", "keep 2 more needs")
 	b.idle()
@@ -102,7 +102,7 @@ func TestASweepOfACollectionAsksBeforeItSpends(t *testing.T) {
 		stream = s.submit("POST", path, "strategies", "buffer,summary", "confirm", confirmed).body
 		return stream, len(s.provider.Requests()) - tested
 	}
-	if stream, calls := sweep("4"); calls > 0 || !strings.Contains(stream, "up to 5 calls") || !strings.Contains(stream, "Cheapest so far") {
+	if stream, calls := sweep("4"); calls > 0 || !strings.Contains(stream, "up to 5 calls") || !strings.Contains(stream, "The verdict so far") {
 		t.Errorf("%d calls were made, with\n%s", calls, stream)
 	}
 	sweep("5")

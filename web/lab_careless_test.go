@@ -105,6 +105,7 @@ func TestBrowserAPaidSweepOutlastsAChangeAndSaysWhenItIsCutOff(t *testing.T) {
 	b := s.open("/chats/c/tune")
 	b.click("#make-calls")
 	b.sees("#running .progress", "call")
+	b.click("#what-to-try > summary")
 	b.fill("#target", "50"+kb.Tab)
 	b.sees("#plan-waits", "")
 	b.sees("#running .progress", "call")

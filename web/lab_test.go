@@ -123,7 +123,7 @@ func TestTheLabDrawsAConversationOfAnyLength(t *testing.T) {
 		s.submit("POST", path+"/facts", "question", "Who?", "expect", "Nobody")
 		wantText(t, s.page(path), "#facts", "not said")
 		wantText(t, s.page(path+"/compare"), "#turn-bar", fmt.Sprint("Turn ", turns), "#unsaid", "“Nobody”")
-		if a := s.submit("POST", path+"/tune", "strategies", "token", "limits", "50"); !strings.Contains(a.body, "Not even full history") {
+		if a := s.submit("POST", path+"/tune", "strategies", "token", "limits", "50"); !strings.Contains(a.body, "not even full history") {
 			t.Errorf("%d turns: %s", turns, a.body)
 		}
 	}

@@ -14,9 +14,7 @@ func TestTheBuiltInModelIsPricedAsAListedOne(t *testing.T) {
 	s := newServer(t)
 	s.create(`"cache_min": 1`, facts...) // so that prompts are written to the cache
 	cost := func() string { return s.page("/chats/c/compare").Find("#a-cost b").Text() }
-	if cost() != "" {
-		t.Errorf("with no price, the cost is %s", cost())
-	}
+	wantText(t, s.page("/chats/c/compare"), "#a-cost", "$0.00", "#cost-notes", "openai:gpt-6-sol")
 	if bad := s.submit("PUT", "/prices", "chat", "c", "price_as", "gpt-99"); bad.StatusCode != http.StatusBadRequest {
 		t.Errorf("an unlisted model answers %d", bad.StatusCode)
 	}
@@ -32,8 +30,8 @@ func TestTheBuiltInModelIsPricedAsAListedOne(t *testing.T) {
 	s.submit("PUT", "/prices", "model", spec, "input", "0", "cached", "0", "output", "0")
 	own := cost()
 	s.submit("PUT", "/prices", "model", spec, "input", "", "cached", "", "output", "")
-	if own != "$0.00" || cost() != listed || len(s.provider.Requests()) > 0 {
-		t.Errorf("at the user's own price it is %s, and after that %s", own, cost())
+	if own != "" || cost() != listed || len(s.provider.Requests()) > 0 {
+		t.Errorf("at a price of nothing it is %q, and after that %s", own, cost())
 	}
 }
 
@@ -83,5 +81,5 @@ func TestBrowserShowsAChosenModelsPricesBeforeTheyAreSaved(t *testing.T) {
 	b.sees(typed, "7")
 	b.fitsAPhone()
 	b.click("#save-prices")
-	b.sees("#a-cost", "estimated as anthropic:claude-sonnet-5-5")
+	b.sees("#cost-notes", "Priced as anthropic:claude-sonnet-5-5")
 }

@@ -42,16 +42,16 @@ func TestBrowserWatchesAnApplication(t *testing.T) {
 	b.sees("#b-strategy", "none")
 	b.audit("comparing with what was recorded")
 
-	b.follow("#to-tune", "#against-current")
-	b.sees("#against-current", "your application as recorded")
-	b.sees("#recorded-point", "")
+	b.follow("#to-tune", "#best")
+	b.sees("#against-current", "Against what was recorded")
+	b.sees("#current-point", "")
 
 	s.play("", firstTurn)
 	b.follow("#to-watch", "#conversations")
 	b.sees("#conversations", "2 watched conversations")
-	b.follow("#tune-all", "#against-current")
+	b.follow("#tune-all", "#best")
 	b.sees("#collection", "2 conversations")
-	b.sees("#against-current", "your application as recorded (0 kept")
+	b.sees("#risks", "miss the target with 0 of")
 	for _, page := range []string{"/watching", "/chats/" + s.sessions()[0].ID, "/chats/" + s.sessions()[0].ID + "/compare"} {
 		b.visit("http://" + s.addr + page)
 		b.fitsAPhone()

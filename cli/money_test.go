@@ -1,0 +1,92 @@
+package cli_test
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"memplay/internal/collection"
+	"memplay/memory/cost"
+	"memplay/memory/lab"
+	"memplay/memory/memtest"
+)
+
+func wantSameCost(t *testing.T, what string, got, want float64) {
+	t.Helper()
+	if math.Abs(got-want) > 1e-8 || want == 0 {
+		t.Errorf("%s is $%.8f, want $%.8f", what, got, want)
+	}
+}
+
+func sumOf(amounts map[string]float64) (sum float64) {
+	for _, amount := range amounts {
+		sum += amount
+	}
+	return sum
+}
+
+func TestReplayCheckAndTuneGiveALogTheSameBill(t *testing.T) {
+	log := memtest.AgentRun{Calls: 12, CompactsAt: 9, Pauses: map[int]time.Duration{5: time.Hour}}.ClaudeCodeLog()
+	replayed := run(t, noVariables, log, "replay", "-", "--json").replay(t)
+	checked := decoded[collection.CheckJSON](t, run(t, noVariables, log, "check", "-", "--json"))
+	tuned := decoded[lab.TuningJSON](t, run(t, noVariables, log, "tune", "-", "--json"))
+	if !replayed.Settings.IsRecorded() || !checked.Settings.IsRecorded() || !tuned.Current.Settings.IsRecorded() {
+		t.Errorf("the log ran as %s, %s and %s", replayed.Settings.Label(), checked.Settings.Label(), tuned.Current.Settings.Label())
+	}
+	for what, amount := range map[string]float64{
+		"the check": checked.Cost, "the sweep": tuned.Current.Cost,
+		"the sum by kind": sumOf(replayed.ByKind), "the sum by part": sumOf(replayed.ByPart),
+	} {
+		wantSameCost(t, what, amount, replayed.Cost)
+	}
+	wantSameCost(t, "the check's real bill", checked.Recorded.Cost, replayed.Recorded.Cost)
+	wantSameCost(t, "the sweep's real bill", tuned.Recorded.Cost, replayed.Recorded.Cost)
+
+	var misses []cost.Miss
+	for _, r := range replayed.Turns[0].Requests {
+		misses = append(misses, r.Cache.Miss)
+	}
+	if want := []cost.Miss{cost.First, "", "", "", cost.Expired, "", "", "", cost.Changed, "", "", ""}; !slices.Equal(misses, want) {
+		t.Errorf("the misses are %q", misses)
+	}
+}
+
+func TestACallThatStandsInTwoFilesIsBilledOnce(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeFile(t, "first.jsonl", memtest.AgentRun{Calls: 4}.ClaudeCodeLog())
+	writeFile(t, "resumed.jsonl", memtest.AgentRun{Calls: 9}.ClaudeCodeLog())
+	check := func(files ...string) collection.CheckJSON {
+		return decoded[collection.CheckJSON](t, run(t, noVariables, "", append([]string{"check", "--json"}, files...)...))
+	}
+	both, resumed := check("first.jsonl", "resumed.jsonl"), check("resumed.jsonl")
+	wantSameCost(t, "the real bill", both.Recorded.Cost, resumed.Recorded.Cost)
+	if math.Abs(both.Cost/resumed.Cost-1) > 0.01 {
+		t.Errorf("the estimate is $%f, and $%f for the second file alone", both.Cost, resumed.Cost)
+	}
+}
+
+func TestAFileWithNoSystemMessageIsNotBilledForOurs(t *testing.T) {
+	const file = "User: My code is 4172.\nAssistant: Noted.\nUser: What is my code?\nAssistant: 4172."
+	checked := decoded[collection.CheckJSON](t, run(t, noVariables, file, "check", "-", "--json", "--strategy", "buffer"))
+	tuned := decoded[lab.TuningJSON](t, run(t, noVariables, file, "tune", "-", "--json"))
+	if checked.Settings.Instructions != "" || checked.ByPart["instructions"] != 0 || tuned.FullHistory.TotalTokens != checked.TotalTokens {
+		t.Errorf("the check has %+v, and the sweep %+v", checked, tuned.FullHistory)
+	}
+}
+
+func TestNoDefaultVerdictOnRealTrafficIsDearerThanWhatWasRun(t *testing.T) {
+	folder := os.Getenv("MEMPLAY_TEST_POLICIES")
+	if folder == "" {
+		t.Skip("set MEMPLAY_TEST_POLICIES to a folder with airline.jsonl, claude-code and mini-swe-agent")
+	}
+	for _, pattern := range []string{"airline.jsonl", "claude-code/*.jsonl", "mini-swe-agent/*.json"} {
+		files, _ := filepath.Glob(filepath.Join(folder, pattern)) // the pattern is valid
+		tuned := decoded[lab.TuningJSON](t, run(t, noVariables, "", append([]string{"tune", "--all", "--json"}, files...)...))
+		if tuned.Recommendation.Saving < 0 || tuned.Recommendation.Switch && tuned.Best.Cost >= tuned.Current.Cost {
+			t.Errorf("%s: %s", pattern, tuned.Verdict)
+		}
+	}
+}
