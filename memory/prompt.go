@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"iter"
-	"slices"
 	"strings"
 )
 
@@ -90,8 +89,10 @@ func (m Memory) prompt(input *Message, recall *Recall, steps []Step) Prompt {
 }
 
 func (p Prompt) countParts() (parts Parts) {
-	for _, piece := range slices.Concat(p.system, p.contextPieces(), p.stepPieces()) {
-		*parts.at(piece.Part) += piece.Tokens
+	for _, pieces := range [][]Piece{p.system, p.contextPieces(), p.stepPieces()} {
+		for _, piece := range pieces {
+			*parts.at(piece.Part) += piece.Tokens
+		}
 	}
 	windowStart, end := max(p.first, p.Memory.WindowStart), len(p.Memory.Transcript)
 	p.addRange(&parts, PartPending, p.first, windowStart)

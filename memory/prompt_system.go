@@ -51,7 +51,7 @@ func (p Prompt) needsUserFirst() bool { return !p.isText() && !p.isAnApplication
 // systemPieces returns the system message, and the index of the first message that follows it.
 func (p Prompt) systemPieces() (pieces []Piece, first int) {
 	m, s := p.Memory, p.Memory.Settings
-	size := 4
+	size := 8 // enough for what openingPieces adds too
 	for _, section := range p.Sections {
 		size += len(section.Messages)
 	}

@@ -84,7 +84,23 @@ func (t Turn) StepPrompt(step int) Prompt {
 
 // Calls lists what the turn cost, in order.
 func (t Turn) Calls() (calls []Call) {
-	if t.Recall != nil && t.Recall.Embedding != nil {
+	for request := range len(t.EarlierRequests) + 1 {
+		calls = t.appendCallsAt(calls, request+1)
+	}
+	return calls
+}
+
+// CallsAt lists the LiveCalls of the request with a number: its own, those just before it, and for the last one those after the turn.
+// With 0 it lists all of them.
+func (t Turn) CallsAt(request int) []Call {
+	if request == 0 || t.Unanswered {
+		return t.LiveCalls()
+	}
+	return t.appendCallsAt(nil, request)
+}
+
+func (t Turn) appendCallsAt(calls []Call, request int) []Call {
+	if request == 1 && t.Recall != nil && t.Recall.Embedding != nil {
 		calls = append(calls, t.Recall.Embedding.Call)
 	}
 	addFold := func(fold *Summary) {
@@ -92,9 +108,9 @@ func (t Turn) Calls() (calls []Call) {
 			calls = append(calls, fold.Call)
 		}
 	}
-	for _, r := range t.EarlierRequests {
-		addFold(r.Fold)
-		calls = append(calls, r.Call)
+	if request <= len(t.EarlierRequests) {
+		addFold(t.EarlierRequests[request-1].Fold)
+		return append(calls, t.EarlierRequests[request-1].Call)
 	}
 	if t.Prepared != nil {
 		addFold(t.Prepared.Fold)

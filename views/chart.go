@@ -112,7 +112,7 @@ func (p Playground) barAt(at lab.Moment) bar {
 	if at.Request > 0 {
 		name += ", request " + number(at.Request)
 	}
-	for _, call := range callsAt(t, at.Request) {
+	for _, call := range t.CallsAt(at.Request) {
 		if call.ForMemory() {
 			memoryCalls += call.Tokens()
 		}
@@ -126,21 +126,6 @@ func (p Playground) barAt(at lab.Moment) bar {
 		b.label += "; not sent"
 	}
 	return b
-}
-
-// callsAt lists the calls of a turn's request n: its own, those just before it, and for the last one those after the turn.
-// With 0 it lists all of the turn's.
-func callsAt(t *memory.Turn, n int) (calls []memory.Call) {
-	request := 1
-	for _, call := range t.LiveCalls() {
-		if n == 0 || request == n {
-			calls = append(calls, call)
-		}
-		if call.Purpose == memory.ForReply && request < t.RequestCount() {
-			request++
-		}
-	}
-	return calls
 }
 
 // sampleTurns picks every so many turns back from the last, and the selected one.

@@ -72,7 +72,7 @@ func (c Comparison) lineChart(subject string, lanes []lane, tokens func(memory.C
 		for _, to := range chart.picked {
 			sum := 0
 			for _, at := range chart.all[from:to] {
-				for _, call := range callsAt(l.turnAt(at.Turn), at.Request) {
+				for _, call := range l.turnAt(at.Turn).CallsAt(at.Request) {
 					sum += tokens(call)
 				}
 			}

@@ -79,9 +79,7 @@ func (t *table) kindsOf(stems set) set {
 }
 
 // IsKind reports whether the table has a stem as a kind of the given word, as it has "beagle" of "pet".
-func IsKind(stem, of string) bool { return RelativesOf(stemOf(of))[stem] >= SameOrKind }
-
-var stemOf = memo.Func(16<<10, Stem)
+func IsKind(stem, of string) bool { return RelativesOf(Stem(of))[stem] >= SameOrKind }
 
 // IsPerson reports whether a stem names someone that a sentence can be about instead of its speaker. Pets count.
 func IsPerson(stem string) bool { return people()[stem] }

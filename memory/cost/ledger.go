@@ -40,6 +40,9 @@ func (l *ledger) addStretch(o *outline, tariff Tariff, kind Kind, from, to int) 
 	for i := range o.segments {
 		s := &o.segments[i]
 		start, end := from-s.before.tokens, to-s.before.tokens
+		if end <= 0 {
+			break
+		}
 		if s.table != nil {
 			l.addWithin(s, tariff, kind, start, end)
 		} else {

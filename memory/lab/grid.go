@@ -21,6 +21,8 @@ type Grid struct {
 	Clears, ClearTriggers, ClearKeeps, ClearOvers string
 	// LimitsForEveryKnob has Limits serve even a main setting that is not in tokens.
 	LimitsForEveryKnob bool
+	// RecallLimits, unless it is empty, takes the place of Limits for a strategy whose limit is a budget for recall.
+	RecallLimits string
 }
 
 // List is one of a grid's lists of values.
@@ -132,6 +134,9 @@ func (g Grid) Settings(base memory.Settings) (all []memory.Settings, err error) 
 func (g Grid) family(start memory.Settings) (family []memory.Settings, err error) {
 	if start.Preset == "" && isEmpty(g.Clears) && !isEmpty(g.ClearTriggers+g.ClearKeeps+g.ClearOvers) && !start.Clears() {
 		start.Clear = memory.ClearToPlaceholder
+	}
+	if memory.StrategyNamed(start.Strategy).Recalls {
+		g.Limits = cmp.Or(g.RecallLimits, g.Limits)
 	}
 	knob := start.Knob()
 	family = []memory.Settings{start}

@@ -29,11 +29,19 @@ func (g Grid) Suited(t memory.Transcript, base memory.Settings) Grid {
 		caps = summaryCaps(size)
 	}
 	mostTokens, mostThings := g.rangeEnds(m)
-	fill(&g.Limits, formatInts(geometricSteps(size/max(1, t.Turns()), min(mostTokens, 200_000), limits))...)
+	meanTurn := size / max(1, t.Turns())
+	if isEmpty(g.Limits) && mostTokens > mostRecall {
+		fill(&g.RecallLimits, formatInts(geometricSteps(meanTurn, mostRecall, limits))...)
+	}
+	fill(&g.Limits, formatInts(geometricSteps(meanTurn, min(mostTokens, 200_000), limits))...)
 	fill(&g.Ks, formatInts(geometricSteps(1, min(mostThings, 1000), ks))...)
 	fill(&g.SummaryLimits, formatInts(caps)...)
 	return g
 }
+
+// mostRecall ends the budgets for recall that are tried unasked. Recalled text changes with every turn, so a cache seldom holds it,
+// and a larger budget is slow to try and dear to run.
+const mostRecall = 10_000
 
 func isEmpty(list string) bool { return len(split(list)) == 0 }
 

@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"memplay/memory/memo"
+
 	"github.com/clipperhouse/uax29/v2/words"
 	"github.com/kljensen/snowball/english"
 )
@@ -49,8 +51,11 @@ func Stem(word string) string {
 	if base, ok := irregular[strings.TrimSuffix(word, "'s")]; ok {
 		word = base
 	}
-	return english.Stem(word, true)
+	return stemOf(word)
 }
+
+// stemOf is remembered, because stemming is slow and a conversation has few different words.
+var stemOf = memo.Func(1<<20, func(word string) string { return english.Stem(word, true) })
 
 // irregular maps the forms and spellings that a stemmer cannot join.
 var irregular = map[string]string{

@@ -24,7 +24,7 @@ const (
 )
 
 // termsOf is remembered, because every replay of a conversation indexes and asks the same texts.
-var termsOf = memo.Func(4<<20, func(text string) []string { return slices.Sorted(slices.Values(prose.Terms(text))) })
+var termsOf = memo.Func(12<<20, func(text string) []string { return slices.Sorted(slices.Values(prose.Terms(text))) })
 
 // Add indexes the next document.
 func (k *Keywords) Add(text string) {
