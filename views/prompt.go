@@ -63,7 +63,7 @@ func (p Playground) promptCaption() string {
 	if theirs := p.request().Call.Usage.InputTokens; theirs > 0 {
 		size += " · provider\u00a0" + number(theirs)
 	} else if logged := p.loggedInput(); logged > 0 {
-		size = count(logged, "token") + ", of which the file holds " + number(prompt.Parts.Total())
+		size = size + " in the file · provider\u00a0" + number(logged)
 	}
 	if p.turn().RequestCount() > 1 {
 		return "turn " + number(p.turnNumber()) + ", request " + number(p.requestNumber()) + " · " + size

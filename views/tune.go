@@ -139,6 +139,16 @@ func (o outcome) shownHeading() string {
 	return "The cheapest that keeps " + o.Aim()
 }
 
+// isChosen reports whether the verdict or the user has chosen the result on show.
+func (o outcome) isChosen() bool { return o.isPicked || o.Verdict.Switch }
+
+func (o outcome) useLabel() string {
+	if o.isChosen() {
+		return "Use these settings"
+	}
+	return "Set this chat to " + o.shown.Settings.Label()
+}
+
 func (o outcome) keptLabel() string {
 	if o.OfNeeds {
 		return "Needs kept"
