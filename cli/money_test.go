@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -88,5 +89,39 @@ func TestNoDefaultVerdictOnRealTrafficIsDearerThanWhatWasRun(t *testing.T) {
 		if tuned.Recommendation.Saving < 0 || tuned.Recommendation.Switch && tuned.Best.Cost >= tuned.Current.Cost {
 			t.Errorf("%s: %s", pattern, tuned.Verdict)
 		}
+	}
+}
+
+func TestTheVerdictWeighsWhatIsLostAndWhatIsPaid(t *testing.T) {
+	for flags, want := range map[string]string{
+		"--strategies buffer --current token,limit=300":                     "Switch to Full history.",
+		"--strategies buffer --current none":                                "only if you accept what it loses",
+		"--presets agents-trimmer --clear-keeps 3 --rank tokens":            "in money it costs 24% more",
+		"--strategies buffer --cache-life 1h":                               "takes a cache life of 1h",
+		"--strategies buffer --price-as gpt-4o --price openai:gpt-4o=1,1,1": "with your own prices",
+	} {
+		if r := run(t, noVariables, "", append([]string{"tune", "../docs/shop.jsonl", "--all"}, strings.Fields(flags)...)...); !strings.Contains(r.stdout, want) {
+			t.Errorf("%s: got %+v", flags, r)
+		}
+	}
+}
+
+func TestInstructionsThatALogLacksAreNotCountedTwice(t *testing.T) {
+	log := memtest.AgentRun{Calls: 6}.ClaudeCodeLog()
+	bare := run(t, noVariables, log, "replay", "-", "--json").replay(t)
+	for _, command := range []string{"replay", "check"} {
+		given := decoded[cost.JSON](t, run(t, noVariables, log, command, "-", "--json", "--instructions", strings.Repeat("Be brief. ", 1000)))
+		if math.Abs(given.Cost/bare.Cost-1) > 0.001 || given.ByPart["instructions"] == 0 {
+			t.Errorf("%s gives %+v, and $%f without the instructions", command, given, bare.Cost)
+		}
+	}
+}
+
+func TestSettingsThatDifferOnlyAtAQuestionAreToldApart(t *testing.T) {
+	const file = `{"messages": [{"role": "user", "content": "My code is 4172."}, {"role": "assistant", "content": "Noted."},
+		{"role": "user", "content": "Hello."}, {"role": "assistant", "content": "Hello."}], "probes": [{"question": "Code?", "expect": ["4172"]}]}`
+	tuned := decoded[lab.TuningJSON](t, run(t, noVariables, file, "tune", "-", "--json", "--strategies", "window", "--ks", "1,2"))
+	if tuned.Best.Kept != 1 {
+		t.Errorf("the best is %s", tuned.Best.Settings.Label())
 	}
 }

@@ -114,7 +114,7 @@ func runSweep(ctx context.Context, s *study, c *collection.Collection, sweep lab
 	usualPercent := debug.SetGCPercent(250)
 	defer debug.SetGCPercent(usualPercent)
 	var findings collection.Findings
-	err := c.Tune(ctx, sweep, &findings, func(mostCalls int) bool {
+	_, err := c.Tune(ctx, sweep, &findings, func(mostCalls int) bool {
 		s.announce(mostCalls)
 		return true
 	})

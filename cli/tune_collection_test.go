@@ -39,7 +39,7 @@ func TestASweepOfSeveralConversationsSumsTheirOwnAndHoldsHalfOut(t *testing.T) {
 	if report.Best.Settings.K != 4 || holdout.Folds[0].Settings.K != 4 || holdout.Kept != 5 || !holdout.MeetsTarget {
 		t.Errorf("the holdout is %+v", holdout)
 	}
-	if report.Current.Kept != 3 || report.Recommendation.Switch || !strings.Contains(report.Verdict, "unless you would pay to keep every need") {
+	if report.Current.Kept != 3 || report.Recommendation.Switch || !strings.Contains(report.Verdict, "only if you accept what it loses") {
 		t.Errorf("the verdict is %q", report.Verdict)
 	}
 }

@@ -29,9 +29,6 @@ func (s answerSheet) buttonLabel() string {
 	return "Ask " + count(len(s.Facts), "question")
 }
 
-// Questions is QuestionsAndAnswers before any has been answered.
-func Questions(s Subject, turn int) templ.Component { return QuestionsAndAnswers(s, turn, nil) }
-
 // QuestionsAndAnswers offers to have the model answer each fact's question after a turn, and shows the answers so far.
 // It starts at once if that costs nothing.
 func QuestionsAndAnswers(s Subject, turn int, answers []lab.Answer) templ.Component {

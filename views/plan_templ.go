@@ -666,7 +666,7 @@ func untried(t Tuner) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 50, " not tried.</p><button id=\"go-on\" form=\"plan\">Go on</button></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 50, " not tried to the end. What has been replayed is kept.</p><button id=\"go-on\" form=\"plan\">Go on</button></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -108,5 +108,5 @@ func (v PriceSheet) cacheRule() string {
 	case spec == memory.Builtin:
 		spec = v.Given.DefaultModel()
 	}
-	return "For " + model.Label(spec) + ": " + cost.RuleOf(spec, s.Pricing).String()
+	return "For " + model.Label(spec) + ": " + cost.RuleOf(spec, s.Pricing).String() + " A recording or your choice may set another life."
 }

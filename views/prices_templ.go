@@ -116,7 +116,7 @@ func PricesOf(v PriceSheet) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, ". What you type wins over them, in all your chats. If you type an input price, an empty cache price is the same as that.</p><table class=\"list prices\"><thead><tr><th>Model</th><th>Input</th><th>Cached input</th><th>Cache write</th><th>Output</th></tr></thead> <tbody id=\"price-rows\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, ". What you type wins over them, in all your chats. An empty cache price keeps its listed ratio to the input price, or equals it if none is listed.</p><table class=\"list prices\"><thead><tr><th>Model</th><th>Input</th><th>Cached input</th><th>Cache write</th><th>Output</th></tr></thead> <tbody id=\"price-rows\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

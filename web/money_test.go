@@ -74,7 +74,7 @@ func TestBrowserGoesFromTheVerdictToACacheMiss(t *testing.T) {
 	b.lacks("#plan input")
 	b.sees("#cost-notes", "the real bill was")
 	b.sees("#money", "Not in the file")
-	b.sees("#floor", "no memory policy can touch")
+	b.sees("#floor", "no memory policy can remove")
 	b.click("#misses-expired summary")
 	b.sees("#misses-expired", "It came 60 minutes after")
 	b.click("#misses-changed summary")

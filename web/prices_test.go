@@ -27,6 +27,10 @@ func TestTheBuiltInModelIsPricedAsAListedOne(t *testing.T) {
 	if !strings.HasPrefix(listed, "$0.00") || !strings.Contains(sheet, `placeholder="2.5"`) || !strings.Contains(sheet, "from 1 token on") {
 		t.Errorf("the cost is %q under\n%s", listed, sheet)
 	}
+	s.submit("PUT", "/prices", "model", spec, "input", "1", "cached", "", "output", "")
+	if sheet := s.do("GET", "/prices?chat=c", "").body; !strings.Contains(sheet, `value="0.05"`) || !strings.Contains(sheet, `value="1.25"`) {
+		t.Errorf("at half the input price, the sheet is\n%s", sheet)
+	}
 	s.submit("PUT", "/prices", "model", spec, "input", "0", "cached", "0", "output", "0")
 	own := cost()
 	s.submit("PUT", "/prices", "model", spec, "input", "", "cached", "", "output", "")

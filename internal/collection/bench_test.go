@@ -24,7 +24,7 @@ func timeSweep(b *testing.B, grid lab.Grid, conversation *transcript.Scenario) t
 		b.Fatal(err)
 	}
 	var findings collection.Findings
-	if err := c.Tune(b.Context(), sweep, &findings, nil); err != nil {
+	if _, err := c.Tune(b.Context(), sweep, &findings, nil); err != nil {
 		b.Fatal(err)
 	}
 	findings.Tuning(sweep).Advice()

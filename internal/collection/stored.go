@@ -91,12 +91,7 @@ func (s *Stored) Tune(ctx context.Context, sweep lab.Sweep, confirmed int, repor
 		made = Spent{Calls: p.Calls, Tokens: p.Tokens}
 		report(p)
 	}
-	err = s.Collection.Tune(ctx, sweep, s.Findings, func(mostCalls int) bool {
-		if mostCalls > confirmed {
-			toConfirm = mostCalls
-		}
-		return toConfirm == 0
-	})
+	toConfirm, err = s.Collection.Tune(ctx, sweep, s.Findings, func(mostCalls int) bool { return mostCalls <= confirmed })
 	return toConfirm, errors.Join(err, s.noteSpent(context.WithoutCancel(ctx), made))
 }
 

@@ -26,18 +26,22 @@ func (c *Collection) Plan(plan lab.Plan, base memory.Settings) (lab.Sweep, error
 type Confirm func(mostCalls int) bool
 
 // Tune runs the replays of a sweep that the findings lack, those that need no real model first.
-// The others are left if their calls are not confirmed. What was finished stays in the findings however it ends.
-func (c *Collection) Tune(ctx context.Context, sweep lab.Sweep, findings *Findings, confirm Confirm) error {
+// If their calls are not confirmed, the others are left, and it returns the number of those calls.
+// What was finished stays in the findings however it ends.
+func (c *Collection) Tune(ctx context.Context, sweep lab.Sweep, findings *Findings, confirm Confirm) (toConfirm int, err error) {
 	isPaid := func(s memory.Settings) bool { return lab.CallsRealModels(s) }
 	if err := c.try(ctx, slices.DeleteFunc(findings.Left(sweep), isPaid), findings); err != nil {
-		return err
+		return 0, err
 	}
 	paid := slices.DeleteFunc(findings.Left(sweep), func(s memory.Settings) bool { return !isPaid(s) })
 	calls, err := c.Forecast(ctx, paid...)
-	if err != nil || calls > 0 && !confirm(calls) {
-		return err
+	if err != nil {
+		return 0, err
 	}
-	return c.try(ctx, paid, findings)
+	if calls > 0 && !confirm(calls) {
+		return calls, nil
+	}
+	return 0, c.try(ctx, paid, findings)
 }
 
 // try replays every conversation with each of the settings. A replay whose model fails is left for the next time,

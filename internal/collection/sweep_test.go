@@ -53,17 +53,17 @@ func TestAStoppedSweepGoesOnWhereItWas(t *testing.T) {
 				stop()
 			}
 		}
-		if err := c.Tune(ctx, sweep, &resumed, nil); !errors.Is(err, context.Canceled) {
+		if _, err := c.Tune(ctx, sweep, &resumed, nil); !errors.Is(err, context.Canceled) {
 			t.Fatalf("a sweep that was stopped ends with %v", err)
 		}
 		atStop, before := reports[len(reports)-1], len(reports)
-		if err := c.Tune(t.Context(), sweep, &resumed, nil); err != nil {
+		if _, err := c.Tune(t.Context(), sweep, &resumed, nil); err != nil {
 			t.Fatal(err)
 		}
 		if replays := len(reports) - before - 1; replays == 0 || replays != atStop.Total-atStop.Done {
 			t.Errorf("%d replays followed a stop at %+v", replays, atStop)
 		}
-		if err := c.Tune(t.Context(), sweep, &inOneGo, nil); err != nil {
+		if _, err := c.Tune(t.Context(), sweep, &inOneGo, nil); err != nil {
 			t.Fatal(err)
 		}
 		if !reflect.DeepEqual(resumed.Tuning(sweep).JSON(), inOneGo.Tuning(sweep).JSON()) {

@@ -2,6 +2,7 @@ package prices
 
 import (
 	"cmp"
+	"math"
 	"strconv"
 	"strings"
 
@@ -25,16 +26,21 @@ func AmountsOf(p cost.Price) Amounts {
 }
 
 // OrListed fills in the empty amounts of a listed model, which the page shows in their place.
-// But the listed prices of the cache go with the listed input price, so beside another they stay empty.
+// The prices of the cache keep their listed ratio to the input price.
 func (a Amounts) OrListed(spec string) Amounts {
-	if price, listed := cost.Listed(spec); listed {
-		rest := AmountsOf(price)
-		if a.Input == "" {
-			a.Input, a.Cached, a.Written = rest.Input, cmp.Or(a.Cached, rest.Cached), cmp.Or(a.Written, rest.Written)
-		}
-		a.Output = cmp.Or(a.Output, rest.Output)
+	price, listed := cost.Listed(spec)
+	if !listed {
+		return a
 	}
-	return a
+	if input, err := strconv.ParseFloat(a.Input, 64); err == nil && price.Input > 0 {
+		inProportion := func(amount float64) float64 { return math.Round(1e6*amount*input/price.Input) / 1e6 }
+		price.Cached, price.Written = inProportion(price.Cached), inProportion(price.Written)
+	}
+	rest := AmountsOf(price)
+	return Amounts{
+		Input: cmp.Or(a.Input, rest.Input), Cached: cmp.Or(a.Cached, rest.Cached),
+		Written: cmp.Or(a.Written, rest.Written), Output: cmp.Or(a.Output, rest.Output),
+	}
 }
 
 // Parse reads the amounts. Without prices for the cache its tokens cost as much as others, and without one for output that is free.

@@ -61,7 +61,7 @@ func (a Accuracy) Sentences() (sentences []string) {
 	if a.Real == 0 {
 		return nil
 	}
-	sentences = []string{fmt.Sprintf("By the recorded usage, the real bill was %s. Our estimate of the same calls is %s, a gap of %+.1f%%.",
+	sentences = []string{fmt.Sprintf("By the recorded usage and models, the real bill was %s. Our estimate of the same calls is %s, a gap of %+.1f%%.",
 		Money(a.Real), Money(a.Estimated), 100*(a.Estimated-a.Real)/a.Real)}
 	if a.Error > largeError {
 		sentences = append(sentences, "So the messages are not what was really sent, and no figure here is better than that.")

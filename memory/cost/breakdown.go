@@ -67,7 +67,7 @@ func (b Breakdown) Percent(amount float64) string {
 
 // FloorSentence names what no memory policy can touch.
 func (b Breakdown) FloorSentence() string {
-	const floor = "The floor is %s (%s): no memory policy can touch the instructions and tools, the replies, or calls outside the conversation."
+	const floor = "The floor is %s (%s): no memory policy can remove the instructions and tools, the replies, or calls outside the conversation."
 	return fmt.Sprintf(floor, Money(b.Floor), b.Percent(b.Floor))
 }
 

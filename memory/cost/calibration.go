@@ -6,7 +6,6 @@ import (
 
 	"memplay/internal/modeltable"
 	"memplay/memory"
-	"memplay/memory/tokens"
 )
 
 // Calibration is what a recording's usage shows about its application and its provider. Every policy inherits it.
@@ -26,8 +25,9 @@ type Calibration struct {
 	start      *sharedStart
 }
 
-// Calibrate takes the encoding of our own counts, and the model as which replies are priced if the recording names none.
-func Calibrate(r Recording, encoding tokens.Encoding, defaultModel string) *Calibration {
+// Calibrate takes from the settings the encoding of our own counts, and any instructions and tools that the recording lacks,
+// which are then no longer unseen. Replies are priced as defaultModel if the recording names none.
+func Calibrate(r Recording, s *memory.Settings, defaultModel string) *Calibration {
 	c := &Calibration{Recording: r, counts: counts{scale: 1, outputScale: 1}, specs: map[string]string{}, start: r.sharedStart()}
 	for _, m := range r.Transcript {
 		if m.Model != "" && c.specs[m.Model] == "" {
@@ -45,7 +45,8 @@ func Calibrate(r Recording, encoding tokens.Encoding, defaultModel string) *Cali
 	}
 
 	recorded := memory.DefaultSettings().Recorded()
-	recorded.Instructions, recorded.ToolSchemas, recorded.Encoding = r.Instructions, r.ToolSchemas, encoding
+	recorded.Instructions, recorded.ToolSchemas = cmp.Or(r.Instructions, s.Instructions), cmp.Or(r.ToolSchemas, s.ToolSchemas)
+	recorded.Encoding = s.Encoding
 	start := memory.New(recorded)
 	samples := c.samples(start)
 	if len(samples) == 0 {

@@ -78,6 +78,9 @@ func (c *Calibration) NewMeter(s *memory.Settings) *Meter {
 // Estimate is the whole bill so far.
 func (m *Meter) Estimate() Estimate {
 	m.estimate.Bill = m.ledger.settled()
+	for _, p := range m.providers {
+		m.estimate.AssumesMarks = m.estimate.AssumesMarks || p.NeedsMarks && m.settings.CacheMarks == memory.MarksAsRecorded && !p.isAsRecorded
+	}
 	return m.estimate
 }
 
@@ -100,9 +103,6 @@ func (m *Meter) providerOf(answer int) *provider {
 		c.cache.adjust(p, s.Pricing)
 	}
 	p.isOff = p.isOff || p.NeedsMarks && s.CacheMarks == memory.MarksOff
-	if p.NeedsMarks && s.CacheMarks == memory.MarksAsRecorded && !p.isAsRecorded {
-		m.estimate.AssumesMarks = true
-	}
 	if s.Format == memory.FormatText { // the whole prompt is one message, so no earlier prompt ends within it
 		p.Lookback = min(p.Lookback, 1)
 	}

@@ -10,8 +10,8 @@ func (m *Meter) useCache(r *Request, sent sentRequest) expiry {
 	p, o := sent.provider, sent.outline
 	seen := m.observedAt(sent)
 	life, isLong := m.lifeOf(p, seen)
-	found := p.find(o, sent.time)
-	m.explain(r, sent, seen, &found)
+	found, hasExpired := m.find(sent, seen)
+	m.explain(r, sent, found, hasExpired)
 
 	read := p.readable(max(found.tokens, m.startFromOthers(sent, seen, life)))
 	if m.learns {
@@ -62,9 +62,23 @@ func (m *Meter) lifeOf(p *provider, seen observation) (life time.Duration, isLon
 	return life, life > p.Life && p.longWritePrice > 0
 }
 
-// explain sets the request's miss by comparing it with the one before. Where the recording shows that the cache outlived
-// what we know of it, it makes that request what was found.
-func (m *Meter) explain(r *Request, sent sentRequest, seen observation, found *prefix) {
+// find returns what the cache holds of a request, and whether the entry of the one before has expired.
+// Where the recording shows that the cache outlived what we know of it, the recording wins.
+func (m *Meter) find(sent sentRequest, seen observation) (found prefix, hasExpired bool) {
+	previous, o := m.previous, sent.outline
+	hasExpired = previous.hasPassed(sent.time)
+	outlived := seen.readPrevious && sent.provider == previous.provider && (!hasExpired || m.settings.CacheLife == "")
+	switch {
+	case outlived && o.startsLike(previous.outline, previous.whole.blocks):
+		return o.first(previous.whole.blocks), false
+	case outlived && hasExpired:
+		return sent.provider.find(o, previous.time), false
+	}
+	return sent.provider.find(o, sent.time), hasExpired
+}
+
+// explain sets the request's miss by comparing it with the one before.
+func (m *Meter) explain(r *Request, sent sentRequest, found prefix, hasExpired bool) {
 	previous, o := m.previous, sent.outline
 	if previous.outline == nil {
 		r.Miss = First
@@ -74,16 +88,7 @@ func (m *Meter) explain(r *Request, sent sentRequest, seen observation, found *p
 		r.Idle = sent.time.Sub(previous.time)
 	}
 	shared := o.sharedBlocks(previous.outline)
-	goesOn, hasExpired := shared == previous.whole.blocks, previous.hasPassed(sent.time)
-	isSameModel := sent.provider == previous.provider
-	if seen.readPrevious && isSameModel && (!hasExpired || m.settings.CacheLife == "") {
-		if goesOn {
-			*found = o.first(shared)
-		} else if hasExpired {
-			*found = sent.provider.find(o, previous.time)
-		}
-		hasExpired = false
-	}
+	goesOn := shared == previous.whole.blocks
 	switch {
 	case min(previous.whole.tokens, o.whole.tokens) < sent.provider.Min:
 		r.Miss = TooShort

@@ -17,11 +17,13 @@ type calibrations struct {
 type calibrationKey struct {
 	encoding tokens.Encoding
 	model    string
+	// instructions and schemas stand in for any that the recording lacks.
+	instructions, schemas string
 }
 
 // calibration takes resolved settings.
 func (r *Replayer) calibration(s *memory.Settings) *cost.Calibration {
-	key := calibrationKey{encoding: s.Encoding, model: s.PricedAs(s.Model)}
+	key := calibrationKey{encoding: s.Encoding, model: s.PricedAs(s.Model), instructions: s.Instructions, schemas: s.ToolSchemas}
 	if key.model == memory.Builtin {
 		key.model = r.DefaultModel
 	}
@@ -29,7 +31,7 @@ func (r *Replayer) calibration(s *memory.Settings) *cost.Calibration {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.known[key] == nil {
-		c.known[key] = cost.Calibrate(r.Recording, key.encoding, key.model)
+		c.known[key] = cost.Calibrate(r.Recording, s, key.model)
 	}
 	return c.known[key]
 }

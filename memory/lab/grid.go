@@ -80,13 +80,16 @@ func valuesOf(setting, list string) []string {
 	return split(list)
 }
 
+// wholeThousands matches a number such as 64,000, with any comma after it.
+var wholeThousands = regexp.MustCompile(`\b\d+(?:,0\d\d)+\b,?`)
+
 // looksLikeOneNumber matches two values that could as well be one with a comma in it.
 var looksLikeOneNumber = regexp.MustCompile(`\b\d\d,\d{3}\b|(?:^|\s)\d{3},\d{3}(?:$|,?\s)`)
 
 // Ambiguities has a sentence for each list in which a comma was read as a separator, although it may stand inside a number.
 func (g Grid) Ambiguities() (sentences []string) {
 	for _, list := range Lists {
-		typed := commaBeforeZero.ReplaceAllString(*list.In(&g), "$1")
+		typed := wholeThousands.ReplaceAllString(*list.In(&g), " ")
 		pair := strings.Trim(looksLikeOneNumber.FindString(typed), ", ")
 		if pair != "" && !countsThings(list.Setting) && list.Setting != "prune_to" {
 			first, second, _ := strings.Cut(pair, ",")

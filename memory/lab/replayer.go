@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"slices"
 
 	"memplay/memory"
@@ -107,6 +108,8 @@ func (r *Replayer) schedulerFor(settings memory.Settings, spending model.Spendin
 	return r.Scheduler
 }
 
+var hashSeed = maphash.MakeSeed()
+
 // play is the one loop behind replays, forecasts and sweeps.
 func (r *Replayer) play(
 	ctx context.Context,
@@ -155,6 +158,11 @@ func (r *Replayer) play(
 	o.Result.Kept, o.Result.Probes = o.Kept(), len(o.Probes)
 	for _, probe := range o.Probes {
 		o.Result.Lost.Count(probe.Cause)
+	}
+	for _, fact := range atTheEnd { // their prompts are no requests, and yet tell settings apart
+		if !o.Probes[fact].Kept {
+			o.Result.Prompts += maphash.Comparable(hashSeed, fact)
+		}
 	}
 	return o, err
 }

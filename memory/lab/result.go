@@ -2,6 +2,7 @@ package lab
 
 import (
 	"fmt"
+	"slices"
 
 	"memplay/memory"
 	"memplay/memory/cost"
@@ -119,6 +120,13 @@ func (r Result) ShortFault() string {
 // PriceNotes say whose prices a result's cost takes, and what it would be if something that is assumed were not so.
 func PriceNotes(r Result, prices cost.Prices) []string {
 	note := "Priced as " + prose.List(prices.PricedAs(r.Bill))
+	isGiven := func(spec string) bool {
+		_, given := prices.Given(spec)
+		return given
+	}
+	if slices.ContainsFunc(r.Bill.Models(), isGiven) {
+		note += ", with your own prices"
+	}
 	switch unpriced := prices.Unpriced(r.Bill); {
 	case len(unpriced) > 0:
 		note += ". No price is known for " + prose.List(unpriced) + ", so that of " + cost.StandIn + " stands in"
@@ -128,6 +136,9 @@ func PriceNotes(r Result, prices cost.Prices) []string {
 		note = "Priced at the price that was given"
 	}
 	notes := []string{note + "."}
+	if life := r.Settings.CacheLife; life != "" {
+		notes = append(notes, "Every estimate takes a cache life of "+string(life)+", whatever was recorded.")
+	}
 	if r.AssumesMarks {
 		const uncached = "Nothing shows whether your application marks its prompts for Claude's cache. This assumes so; without marks it costs %s."
 		notes = append(notes, fmt.Sprintf(uncached, cost.Money(prices.Cost(r.Bill.WithoutCache()))))

@@ -77,10 +77,10 @@ func TestVerdicts(t *testing.T) {
 		unsaid     bool
 		want       string
 	}{
-		{short, "summary buffer", false, "Keep what you have, which is taken to be full history. You stay at"},
+		{short, "summary buffer", false, "Keep what you have (taken to be full history). You stay at"},
 		{short, "summary", false, "% more tokens. It risks nothing new"},
 		{long, "buffer vector", false, "Switch to Recall by similarity · 300. That saves"},
-		{long, "token", false, "because nothing else that was tried keeps every fact"},
+		{long, "token", false, "because nothing that sends other prompts keeps every fact"},
 		{long, "buffer", true, "2 of 3 facts (not even full history meets it, since no message holds"},
 	} {
 		conversation, probes := memtest.LongConversation(3, tc.turns, 3)
@@ -170,7 +170,7 @@ func TestSettingsThatLeaveOutTheInputAreNamed(t *testing.T) {
 
 func TestACommaThatMayStandInsideANumberIsPointedOut(t *testing.T) {
 	for list, want := range map[string]string{
-		"12,500": "12500", "128,500": "128500", "8000 12,500,25,000": "12500", "128,500, 200,000": "128500",
+		"12,500": "12500", "128,500": "128500", "8000 12,500,25,000": "12500", "128,500, 200,000": "128500", "64,000,128,500": "128500",
 		"12,000": "", "1,500": "", "100,300,700": "", "12, 500": "", "1000,3000": "",
 	} {
 		got := strings.Join(Grid{Limits: list, Ks: "10,100"}.Ambiguities(), " ")

@@ -161,6 +161,9 @@ func (t Tuning) WriteCSV(w io.Writer) error {
 			return formatInts([]int{r.Spread.Conversations, r.Spread.Whole, r.Spread.P50, r.Spread.P95})
 		}, "conversations", "conversations_whole", "p50", "p95")
 	}
+	if t.Accuracy.IsKnown() { // the cached tokens are then a share of more than the file holds
+		addColumns(func(r Result) []string { return formatInts([]int{r.Bill.Tokens().Input()}) }, "estimated_input_tokens")
+	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
 

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"slices"
 )
 
@@ -14,7 +15,7 @@ type Verdict struct {
 	Best *Result
 	// Margin is the share of the current spend that a saving must exceed.
 	Margin float64
-	// Holdout is nil for one conversation.
+	// Holdout is that of the choices which passed, or else of the first that failed. It is nil for one conversation.
 	Holdout *Holdout
 	// firstHoldout is that of the cheapest choices, if they failed it and safer ones were tried.
 	firstHoldout *Holdout
@@ -52,13 +53,15 @@ func (t Tuning) decide() Verdict {
 		}
 	default:
 		atAnyCost := func(_, _ Result) bool { return true }
-		v.Best, v.Holdout, _ = t.choose(atAnyCost)
+		v.Best, v.Holdout, first = t.choose(atAnyCost)
 		if ladder := t.ladderOf(t.candidates(onAll, atAnyCost)); v.Best == nil && len(ladder) > 0 {
 			v.Best = &ladder[len(ladder)-1] // none held on both halves, so this is the safest
+		} else if v.Best != nil && saves(t.Current, *v.Best) { // it need not save on each half, since it also keeps more
+			v.Switch, v.Choice = true, *v.Best
 		}
 	}
 	if v.Holdout == nil && t.Conversations() > 1 {
-		v.Holdout = t.holdoutOf([2]Result{t.Current, t.Current})
+		v.Holdout = cmp.Or(first, t.holdoutOf([2]Result{t.Current, t.Current}))
 	}
 	return v
 }

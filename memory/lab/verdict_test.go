@@ -57,7 +57,7 @@ func TestAVerdictCanBeActedOn(t *testing.T) {
 		"nothing cheaper":        {options: []option{{tokens: 1200}}, says: "cost 20% more"},
 		"under the least error":  {options: []option{{tokens: 985}}, says: "within our error of 2%"},
 		"under the real error":   {realBill: 900, options: []option{{tokens: 920}}, says: "within our error of 11%"},
-		"over the real error":    {realBill: 900, options: []option{{tokens: 850}}, limit: 850, says: "where our error is 11%"},
+		"over the real error":    {realBill: 900, options: []option{{tokens: 850}}, limit: 850, says: "where we allow for an error of 11%"},
 		"without the task":       {options: []option{{tokens: 500, withoutTask: 1}}, says: "drop the task"},
 		"over the context":       {options: []option{{tokens: 500, overContext: 1}}, says: "pass the model's context window in 4 requests"},
 		"the next without fault": {options: []option{{tokens: 500, withoutTask: 1}, {tokens: 700}}, limit: 700},
@@ -65,7 +65,7 @@ func TestAVerdictCanBeActedOn(t *testing.T) {
 			options: []option{{tokens: 400, lost: [4]int{0, 3, 0, 0}}, {tokens: 500}, {tokens: 700}},
 			limit:   700, says: "the cheapest choices kept only 37 on conversations that they were not chosen on",
 		},
-		"lucky, with nothing safer": {options: []option{{tokens: 400, lost: [4]int{0, 3, 0, 0}}}, says: "nothing else that was tried keeps"},
+		"lucky, with nothing safer": {options: []option{{tokens: 400, lost: [4]int{0, 3, 0, 0}}}, says: "nothing that sends other prompts keeps"},
 	} {
 		tuning := tuningOf(tc.realBill, tc.options...)
 		v := tuning.Verdict
@@ -75,9 +75,17 @@ func TestAVerdictCanBeActedOn(t *testing.T) {
 		if !strings.Contains(tuning.Advice().String(), tc.says) {
 			t.Errorf("%s: %q lacks %q", name, tuning.Advice(), tc.says)
 		}
-		if v.Best.Settings != v.Choice.Settings || !tuning.Meets(v.Holdout.Total) {
+		if v.Best.Settings != v.Choice.Settings || v.Switch && !tuning.Meets(v.Holdout.Total) {
 			t.Errorf("%s: the best is %s, and the holdout kept %d", name, v.Best.Settings.Label(), v.Holdout.Total.Kept)
 		}
+	}
+}
+
+func TestAHoldoutThatFailedIsReported(t *testing.T) {
+	tuning := tuningOf(0, option{tokens: 400, lost: [4]int{0, 3, 0, 0}}, option{tokens: 500, lost: [4]int{1, 0, 0, 0}}, option{tokens: 990})
+	tuning.Target = 95
+	if v := tuning.decide(); v.Switch || v.Holdout.Total.Kept != 36 {
+		t.Errorf("the holdout kept %d, and the verdict is %+v", v.Holdout.Total.Kept, v.Choice.Settings.Label())
 	}
 }
 

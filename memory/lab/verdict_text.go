@@ -27,20 +27,28 @@ func (t Tuning) Advice() Advice {
 	keep := "Keep what you have"
 	switch {
 	case t.IsCurrentAssumed:
-		keep += ", which is taken to be full history"
+		keep += " (taken to be full history)"
 	case !now.Settings.IsRecorded():
 		keep += " (" + now.Settings.Label() + ")"
 	}
 	if v.Best != nil && v.Best.Prompts != now.Prompts {
 		return Advice{
-			Do: fmt.Sprintf("%s, unless you would pay to keep %s with %s.", keep, t.Aim(), v.Best.Settings.Label()),
-			Saves: fmt.Sprintf("Those settings %s: %s for each 1,000 conversations, against %s.",
-				t.changeInSpend(now, *v.Best), t.perThousand(t.Spend(*v.Best)), t.perThousand(t.Spend(now))),
+			Do: fmt.Sprintf("%s only if you accept what it loses, and otherwise switch to %s to keep %s.", keep, v.Best.Settings.Label(), t.Aim()),
+			Saves: fmt.Sprintf("Those settings %s: %s for each 1,000 conversations, against %s%s.",
+				t.changeInSpend(now, *v.Best), t.perThousand(t.Spend(*v.Best)), t.perThousand(t.Spend(now)), t.doubtOfHoldout()),
 			Risks: t.risksOfStaying(),
 		}
 	}
 	stays := fmt.Sprintf("You stay at %s for each 1,000 conversations, because %s.", t.perThousand(t.Spend(now)), t.whyNoSwitch())
 	return Advice{Do: keep + ".", Saves: stays, Risks: t.risksOfStaying()}
+}
+
+// doubtOfHoldout is empty unless the holdout missed the target.
+func (t Tuning) doubtOfHoldout() string {
+	if h := t.Verdict.Holdout; h != nil && !t.Meets(h.Total) {
+		return ", and may lose some too, since no choice held on conversations that it was not made on"
+	}
+	return ""
 }
 
 // SavingPerThousand is what the verdict takes off the spend of 1,000 conversations.
@@ -61,7 +69,7 @@ func (t Tuning) saving() string {
 	text := fmt.Sprintf("That saves %s for each 1,000 conversations, which is %s of the %s for %s", t.perThousand(now-then),
 		percentChange(now, then), t.amount(1000*now/float64(t.Conversations())), NameOf(t.Current.Settings))
 	if t.Accuracy.IsKnown() && t.ByMoney {
-		text += ", where our error is " + t.margin()
+		text += ", where we allow for an error of " + t.margin()
 	}
 	return text + "."
 }
@@ -80,6 +88,9 @@ func (t Tuning) risksOfSwitching() string {
 	default:
 		text += ", and choices made on half of the conversations kept " + prose.Number(v.Holdout.Total.Kept) + " on the other half"
 	}
+	if now, then := t.Prices.Cost(t.Current.Bill), t.Prices.Cost(v.Choice.Bill); then > now { // it was ranked by tokens
+		text += "; in money it costs " + percentChange(now, then) + " more"
+	}
 	// An agent that works on free text takes much from its history that is no id or name.
 	if requests := t.FullHistory.Calls; t.OfNeeds && v.Choice.Probes < requests/10 {
 		text += fmt.Sprintf("; so few needs in %s say little about what else would be lost", prose.Count(requests, "request"))
@@ -94,7 +105,7 @@ func (t Tuning) risksOfSwitching() string {
 func (t Tuning) whyNoSwitch() string {
 	others := slices.DeleteFunc(t.Ranked(), func(r Result) bool { return r.Prompts == t.Current.Prompts || !t.Meets(r) })
 	if len(others) == 0 {
-		return "nothing else that was tried keeps " + t.Aim()
+		return "nothing that sends other prompts keeps " + t.Aim()
 	}
 	cheapest, now := others[0], t.Spend(t.Current)
 	if i := slices.IndexFunc(others, func(r Result) bool { return !hasFault(r) }); i >= 0 && (t.Spend(others[i]) < now || t.Spend(cheapest) >= now) {
@@ -110,7 +121,8 @@ func (t Tuning) whyNoSwitch() string {
 	case t.Spend(cheapest) >= (1-t.Verdict.Margin)*now:
 		return subject + change + ", which is within our error of " + t.margin()
 	case failed != nil && !t.Meets(failed.Total):
-		return subject + change + ", but choices made on half of the conversations kept only " + t.keptOf(failed.Total) + " on the other half"
+		return subject + change + ", but the cheapest choices on half of the conversations kept only " + t.keptOf(failed.Total) +
+			" on the other half, and safer ones saved too little"
 	}
 	return subject + change + ", but a choice made on half of the conversations did not save that on the other half"
 }

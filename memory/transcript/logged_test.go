@@ -46,6 +46,12 @@ func TestAnAnswerKeepsItsTime(t *testing.T) {
 	}
 }
 
+func TestATimeThatCannotBeStoredIsLeftOut(t *testing.T) {
+	if s, _ := read(t, `[{"role": "user", "content": "a", "timestamp": "9999-12-31T23:59:59-05:00"}]`); !s.Transcript[0].Time.IsZero() {
+		t.Errorf("got %v", s.Transcript[0].Time)
+	}
+}
+
 func TestCallsThatLeftNoMessageKeepTheirUsage(t *testing.T) {
 	const line = `{"type": "assistant", "uuid": %[1]q, "parentUuid": "u1", "isSidechain": %[2]t,
 		"message": {"id": %[1]q, "role": "assistant", "content": "x", "usage": {"input_tokens": %[3]d}}}`

@@ -11,6 +11,9 @@ import (
 // moment is a time as Unix seconds, or 0 if a file gives none that can be read. Reading one never fails.
 type moment float64
 
+// latestMoment is in the year 5138. A later one is in other units, or stands for "never".
+const latestMoment = 1e11
+
 // timeLayouts are ISO 8601's, with each spelling of the zone. A space may stand for the T.
 var timeLayouts = []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05", "2006-01-02T15:04"}
 
@@ -30,8 +33,7 @@ func (m *moment) UnmarshalJSON(data []byte) error {
 
 func momentOf(text string) moment {
 	if number, err := strconv.ParseFloat(text, 64); err == nil && number > 0 && number < 1e20 {
-		const year5138 = 1e11
-		for number > year5138 {
+		for number > latestMoment {
 			number /= 1000
 		}
 		return moment(number)
@@ -46,7 +48,7 @@ func momentOf(text string) moment {
 
 // asTime is zero if the time is not known.
 func (m moment) asTime() time.Time {
-	if m <= 0 {
+	if m <= 0 || m > latestMoment {
 		return time.Time{}
 	}
 	return time.UnixMilli(int64(math.Round(float64(m) * 1000))).UTC()
