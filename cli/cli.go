@@ -29,7 +29,7 @@ Usage:
   memplay replay FILE [flags]     run a recorded conversation through a strategy
   memplay tune FILE... [flags]    find the cheapest settings that keep what conversations need
   memplay check FILE... [flags]   fail if some settings lose too much of that, for use in CI
-  memplay import FILE [flags]     store a conversation as a chat, to study or continue in the playground
+  memplay import FILE... [flags]  store a conversation as a chat, or several as a collection, to study on the page
   memplay backup FILE [flags]     copy the database, also while a server is running
   memplay version
 `

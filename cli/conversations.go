@@ -25,20 +25,48 @@ type collectionOptions struct {
 	baselinePath string
 }
 
-func (o *collectionOptions) define(f *pflag.FlagSet) {
+func (o *collectionOptions) defineAll(f *pflag.FlagSet) {
 	f.BoolVar(&o.all, "all", false, "Take every conversation of a file that holds several")
+}
+
+func (o *collectionOptions) define(f *pflag.FlagSet) {
+	o.defineAll(f)
 	f.BoolVar(&o.needs, "needs", false, "Judge by the needs alone, without a file's own probes or suggested facts")
 }
 
-// openCollection reads through the conversations that the arguments name. If that is one file and no more, the study has its scenario.
-func (o collectionOptions) openCollection(ctx context.Context, command string, s *study) (*collection.Collection, error) {
+// namesOne reports whether the arguments name one conversation. A .zip of several files stands for them all, as a folder does.
+func (o *collectionOptions) namesOne(command string, s *study) (bool, error) {
+	if s.NArg() == 0 {
+		return false, memory.Invalid("%s takes files or folders, or - for standard input; see memplay %[1]s --help", command)
+	}
+	if s.conversation == 0 && s.NArg() == 1 && isPackedFolder(s.Arg(0)) {
+		o.all = true
+	}
 	info, statErr := os.Stat(s.Arg(0))
 	isOne := s.NArg() == 1 && !o.all && (statErr != nil || !info.IsDir())
-	switch {
-	case s.NArg() == 0:
-		return nil, memory.Invalid("%s takes files or folders, or - for standard input; see memplay %[1]s --help", command)
-	case s.conversation > 0 && !isOne:
-		return nil, memory.InputError("--conversation takes one conversation of one file, so it does not go with --all or with other files")
+	if s.conversation > 0 && !isOne {
+		return false, memory.InputError("--conversation takes one conversation of one file, so it does not go with --all or with other files")
+	}
+	return isOne, nil
+}
+
+func isPackedFolder(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false // reading it reports the cause
+	}
+	defer file.Close()
+	return transcript.IsPackedFolder(file)
+}
+
+// openCollection reads through the conversations that the arguments name. If that is one file and no more, the study has its scenario.
+func (o *collectionOptions) openCollection(ctx context.Context, command string, s *study) (*collection.Collection, error) {
+	isOne, err := o.namesOne(command, s)
+	if err != nil {
+		return nil, err
 	}
 	if !s.Changed("instructions") { // the application sent none of ours
 		s.settings.Instructions = ""
@@ -52,15 +80,13 @@ func (o collectionOptions) openCollection(ctx context.Context, command string, s
 		return nil, err
 	}
 	c := &collection.Collection{
-		Source: source, Client: s.client, NeedsOnly: o.needs,
+		Client: s.client, NeedsOnly: o.needs,
 		KeepsInstructions: s.Changed("instructions"), KeepsSchemas: s.Changed("tool-schemas"),
 	}
-	if c.Survey, err = collection.SurveyOf(ctx, source); err != nil {
+	if c.Survey, c.Source, err = collection.SurveyOf(ctx, source); err != nil {
 		return nil, err
 	}
-	for _, skipped := range c.Survey.Skipped {
-		fmt.Fprintln(s.env.Stderr, strings.Map(printable, "Skipped "+skipped.Name+": "+skipped.Problem))
-	}
+	printSkipped(s, c.Survey)
 	if len(c.Survey.Listed) == 0 {
 		return nil, memory.InputError("no conversation could be read")
 	}
@@ -91,7 +117,7 @@ func readAlone(s *study) (collection.Source, error) {
 	return func(visit func(collection.Conversation) error) error { return visit(only) }, err
 }
 
-func (o collectionOptions) readMany(s *study) (collection.Source, error) {
+func (o *collectionOptions) readMany(s *study) (collection.Source, error) {
 	files, err := collection.FilesAt(s.Args(), s.env.Stdin)
 	var reports []os.FileInfo
 	if baseline, err := os.Stat(o.baselinePath); err == nil {
@@ -107,6 +133,12 @@ func (o collectionOptions) readMany(s *study) (collection.Source, error) {
 		return err == nil && slices.ContainsFunc(reports, func(report os.FileInfo) bool { return os.SameFile(info, report) })
 	}
 	return collection.FromFiles(slices.DeleteFunc(files, isReport), o.all), err
+}
+
+func printSkipped(s *study, survey collection.Survey) {
+	for _, skipped := range survey.Skipped {
+		fmt.Fprintln(s.env.Stderr, strings.Map(printable, "Skipped "+skipped.Name+": "+skipped.Problem))
+	}
 }
 
 func printNotices(s *study, survey collection.Survey) {

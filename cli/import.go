@@ -2,25 +2,46 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
-	"github.com/spf13/pflag"
-
+	"memplay/internal/collection"
 	"memplay/memory/prose"
+	"memplay/memory/transcript"
 	"memplay/views"
 )
 
-const importUsage = `Usage: memplay import FILE [flags]
+const importUsage = `Usage: memplay import FILE... [flags]
 
-Stores a conversation in the database as a chat, and prints the path of its page. A server may be running.
+Stores a conversation in the database as a chat, and prints the path of its page. Several files, a folder, a .zip of
+several files, or with --all one file of several conversations, become a collection. A server may be running.
 `
 
 func importFile(ctx context.Context, args []string, env Env) error {
-	s, err := newStudy("import", importUsage, func(*pflag.FlagSet) {}, args, env)
+	var options collectionOptions
+	s, err := parseStudy(importUsage, options.defineAll, args, env)
 	if err != nil {
 		return err
 	}
 	defer s.close()
+	isOne, err := options.namesOne("import", s)
+	if err != nil {
+		return err
+	}
+	if !isOne {
+		return importCollection(ctx, s)
+	}
+	err = s.suitToOne()
+	if _, several := errors.AsType[*transcript.Choice](err); several {
+		return fmt.Errorf("%w, or take them all with --all", err)
+	}
+	if err != nil {
+		return err
+	}
+	return importChat(ctx, s)
+}
+
+func importChat(ctx context.Context, s *study) (err error) {
 	if s.store, _, err = s.openStore(ctx, 0); err != nil {
 		return err
 	}
@@ -29,9 +50,28 @@ func importFile(ctx context.Context, args []string, env Env) error {
 		return err
 	}
 	if len(s.scenario.Notices) == 0 { // or else it has been printed before them
-		fmt.Fprintln(env.Stderr, s.scenario.Description())
+		fmt.Fprintln(s.env.Stderr, s.scenario.Description())
 	}
-	fmt.Fprintf(env.Stderr, "Imported %s. It is now the first chat that memplay shows.\n", prose.Count(c.Turns, "turn"))
-	_, err = fmt.Fprintln(env.Stdout, views.ChatURL(c.ID))
+	fmt.Fprintf(s.env.Stderr, "Imported %s. It is now the first chat that memplay shows.\n", prose.Count(c.Turns, "turn"))
+	_, err = fmt.Fprintln(s.env.Stdout, views.ChatURL(c.ID))
+	return err
+}
+
+func importCollection(ctx context.Context, s *study) error {
+	files, err := collection.FilesAt(s.Args(), s.env.Stdin)
+	if err != nil {
+		return err
+	}
+	if s.store, _, err = s.openStore(ctx, 0); err != nil {
+		return err
+	}
+	id, survey, err := collection.NewLibrary(s.service(s.store, s.client, 0)).Create(ctx, collection.TitleOf(files), files)
+	if err != nil {
+		return err
+	}
+	printSkipped(s, survey)
+	printNotices(s, survey)
+	fmt.Fprintf(s.env.Stderr, "Imported %s as a collection.\n", prose.Count(len(survey.Listed), "conversation"))
+	_, err = fmt.Fprintln(s.env.Stdout, views.CollectionURL(id))
 	return err
 }

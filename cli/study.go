@@ -65,12 +65,17 @@ func newStudy(command, usage string, own func(*pflag.FlagSet), args []string, en
 	if s.NArg() != 1 {
 		return nil, memory.Invalid("%s takes one FILE, or - for standard input; see memplay %[1]s --help", command)
 	}
+	return s, s.suitToOne()
+}
+
+// suitToOne reads the conversation that the arguments name.
+func (s *study) suitToOne() error {
 	if err := s.readOne(); err != nil {
-		return nil, err
+		return err
 	}
 	var traffic cost.Traffic
 	traffic.Add(s.scenario.Recorded(s.settings))
-	return s, s.suitTo(&traffic)
+	return s.suitTo(&traffic)
 }
 
 // suitTo takes in what the conversations are known to be, once they have been read.
@@ -114,9 +119,6 @@ func readScenario(path string, conversation int, env Env) (*transcript.Scenario,
 			return nil, memory.InputError(err.Error())
 		}
 		defer file.Close()
-		if info, err := file.Stat(); err == nil && info.Size() > transcript.MaxFile {
-			return nil, fmt.Errorf("%s: %w", path, transcript.ErrTooLarge)
-		}
 		name, source = path, file
 	}
 	scenario, err := transcript.Read(source, conversation)

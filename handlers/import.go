@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"mime"
 	"mime/multipart"
 	"net/http"
 	"strconv"
@@ -29,22 +30,22 @@ const (
 	)
 )
 
-// fileLimit is the most bytes that the person may import, and the error that says so.
-func (h filePages) fileLimit() (maxBytes int64, refusal error) {
+// fileLimits are those of what the person may import, and refusal is the error that names them.
+func (h filePages) fileLimits() (limits transcript.Limits, refusal error) {
 	if h.isParticipant() {
-		return participantFile, errTooMuchForARoom
+		return transcript.Limits{File: participantFile, Archive: participantFile, Unpacked: participantFile}, errTooMuchForARoom
 	}
-	return transcript.MaxFile, transcript.ErrTooLarge
+	return transcript.UsualLimits, transcript.ErrTooLarge
 }
 
 // receive bounds the request's body, and runs read once the person's other uploads are done.
 // Whatever finds the file too large, the error names their limit.
 func (h filePages) receive(c echo.Context, formOverhead int64, read func() error) error {
-	maxBytes, refusal := h.fileLimit()
-	if c.Request().ContentLength > maxBytes+formOverhead {
+	limits, refusal := h.fileLimits()
+	if c.Request().ContentLength > limits.Archive+formOverhead {
 		return refusal
 	}
-	c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, maxBytes+formOverhead)
+	c.Request().Body = http.MaxBytesReader(c.Response().Writer, c.Request().Body, limits.Archive+formOverhead)
 	if h.seat != nil {
 		done, err := h.seat.StartUpload(c.Request().Context())
 		if err != nil {
@@ -72,20 +73,26 @@ func (h filePages) Import(c echo.Context) error {
 	)
 	const formOverhead = 1 << 20
 	err := h.receive(c, formOverhead, func() error {
-		file, name, err := uploadIn(c)
+		files, err := uploadsIn(c)
+		if err != nil {
+			return err
+		}
+		file, err := files[0].Open()
 		if err != nil {
 			return err
 		}
 		defer file.Close()
-		if c.FormValue("conversation") == views.AllConversations {
-			collectionID, err = h.importCollection(c, file, name)
+		conversation := c.FormValue("conversation")
+		isPackedFolder := conversation == "" && !h.isParticipant() && transcript.IsPackedFolder(file)
+		if len(files) > 1 || conversation == views.AllConversations || isPackedFolder {
+			collectionID, err = h.importCollection(c, files)
 		} else {
-			imported, err = h.importFrom(c, file, name, c.FormValue("conversation"))
+			imported, err = h.importFrom(c, file, strings.TrimPrefix(files[0].Name, pastedText), conversation)
 		}
 		return err
 	})
 	if choice, ok := errors.AsType[*transcript.Choice](err); ok {
-		return render(c, http.StatusOK, views.ImportChoiceOrAll(choice, !h.isParticipant()))
+		return render(c, http.StatusOK, views.ImportChoice(choice, !h.isParticipant()))
 	}
 	if err == nil && collectionID != "" {
 		return redirect(c, views.CollectionURL(collectionID))
@@ -93,12 +100,12 @@ func (h filePages) Import(c echo.Context) error {
 	return renderImport(c, imported, err)
 }
 
-func (h filePages) importCollection(c echo.Context, file io.Reader, name string) (id string, err error) {
+func (h filePages) importCollection(c echo.Context, files []collection.File) (id string, err error) {
 	if h.isParticipant() {
 		return "", errNoCollections
 	}
-	open := func() (io.ReadCloser, error) { return io.NopCloser(file), nil } // a new collection's file is read only once
-	return h.collections.Create(c.Request().Context(), collection.File{Name: cmp.Or(name, "Pasted text"), Open: open})
+	id, _, err = h.collections.Create(c.Request().Context(), collection.TitleOf(files), files)
+	return id, err
 }
 
 // ImportExample makes a chat of the bundled conversation with tool calls.
@@ -128,23 +135,40 @@ func renderImport(c echo.Context, imported importedFile, err error) error {
 		status, message := describe(err)
 		return render(c, status, views.ImportFailed(message))
 	}
-	return render(c, http.StatusOK, views.ImportedAs(imported.chat, imported.scenario.Description(), imported.notices))
+	return render(c, http.StatusOK, views.Imported(imported.chat, imported.scenario.Description(), imported.notices))
 }
 
-// uploadIn returns the form's file or else its pasted text, which has no name.
-func uploadIn(c echo.Context) (content io.ReadCloser, name string, err error) {
-	file, upload, err := c.Request().FormFile("file")
+const pastedText = "Pasted text"
+
+// uploadsIn returns the form's files or else its pasted text. Of several files, it leaves out those that a folder would.
+func uploadsIn(c echo.Context) (files []collection.File, err error) {
+	form, err := c.MultipartForm()
 	switch {
-	case err == nil:
-		return file, upload.Filename, nil
 	case errors.Is(err, multipart.ErrMessageTooLarge):
-		return nil, "", memory.LimitError("that is over the limit of 10 MB for pasted text; save it as a file and choose that")
-	case !errors.Is(err, http.ErrMissingFile) && !errors.Is(err, http.ErrNotMultipart):
-		return nil, "", echo.NewHTTPError(http.StatusBadRequest, "the upload cannot be read; try again").WithInternal(err)
+		return nil, memory.LimitError("that is over the limit of 1,000 files, or of 10 MB for pasted text; save it as a file or a .zip and choose that")
+	case err != nil && !errors.Is(err, http.ErrNotMultipart):
+		return nil, echo.NewHTTPError(http.StatusBadRequest, "the upload cannot be read; try again").WithInternal(err)
+	case err == nil && len(form.File["file"]) > 0:
+		for _, upload := range form.File["file"] {
+			if name := pathOf(upload); len(form.File["file"]) == 1 || transcript.MayHoldConversations(name) {
+				files = append(files, collection.File{Name: name, Open: func() (io.ReadCloser, error) { return upload.Open() }})
+			}
+		}
+		if files == nil {
+			return nil, memory.InputError("none of those files ends in " + strings.Join(transcript.Extensions, ", "))
+		}
+		return files, nil
 	case strings.TrimSpace(c.FormValue("text")) == "":
-		return nil, "", memory.InputError("choose a file or paste a conversation")
+		return nil, memory.InputError("choose a file or paste a conversation")
 	}
-	return io.NopCloser(strings.NewReader(c.FormValue("text"))), "", nil
+	open := func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(c.FormValue("text"))), nil }
+	return []collection.File{{Name: pastedText, Open: open}}, nil
+}
+
+// pathOf keeps the folders in an upload's name, which the standard library takes off. It is only ever shown.
+func pathOf(upload *multipart.FileHeader) string {
+	_, parameters, _ := mime.ParseMediaType(upload.Header.Get("Content-Disposition")) // the form has been parsed by it
+	return cmp.Or(parameters["filename"], upload.Filename)
 }
 
 func (h filePages) importFrom(c echo.Context, file io.Reader, name, conversation string) (importedFile, error) {
@@ -152,8 +176,8 @@ func (h filePages) importFrom(c echo.Context, file io.Reader, name, conversation
 	if conversation != "" && (err != nil || number < 1) {
 		return importedFile{}, memory.InputError("conversation must be a whole number, counted from 1")
 	}
-	maxBytes, _ := h.fileLimit()
-	scenario, err := transcript.ReadAtMost(file, number, maxBytes)
+	limits, _ := h.fileLimits()
+	scenario, err := transcript.ReadAtMost(file, number, limits)
 	if err != nil {
 		return importedFile{}, err
 	}

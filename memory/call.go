@@ -19,6 +19,15 @@ type Usage struct {
 	ReasoningTokens   int `json:"reasoning_tokens,omitempty"`
 }
 
+// Plus is the usage of two calls together.
+func (u Usage) Plus(other Usage) Usage {
+	return Usage{
+		InputTokens: u.InputTokens + other.InputTokens, OutputTokens: u.OutputTokens + other.OutputTokens,
+		CachedTokens: u.CachedTokens + other.CachedTokens, WrittenTokens: u.WrittenTokens + other.WrittenTokens,
+		LongWrittenTokens: u.LongWrittenTokens + other.LongWrittenTokens, ReasoningTokens: u.ReasoningTokens + other.ReasoningTokens,
+	}
+}
+
 // Purpose says what a call was for.
 type Purpose string
 

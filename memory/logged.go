@@ -26,11 +26,52 @@ type ReportedCall struct {
 	Usage Usage  `json:"usage,omitzero"`
 }
 
+// CallKey is the same for a call wherever it stands. It has the input too, since a made-up log may number its calls from 1 in every file.
+type CallKey struct {
+	responseID string
+	input      int
+}
+
+// Key is of use only if the call has a ResponseID.
+func (c ReportedCall) Key() CallKey {
+	return CallKey{responseID: c.ResponseID, input: c.Usage.InputTokens}
+}
+
+// CallKeys has the key of each call of a log. It is nil if any answer lacks an id or a usage.
+func (t Transcript) CallKeys() (keys []CallKey) {
+	for _, m := range t {
+		if m.Role != Assistant || m.blank() {
+			continue
+		}
+		if m.ResponseID == "" || m.Usage.InputTokens == 0 {
+			return nil
+		}
+		keys = append(keys, m.Key())
+		for _, call := range m.OtherCalls {
+			keys = append(keys, call.Key())
+		}
+	}
+	return keys
+}
+
 // Shortening says that an application sent only the messages from an index on.
 type Shortening struct {
 	From int `json:"from"`
 	// Summary is the new text that stood for the messages before. If it is empty, any earlier summary stayed.
 	Summary string `json:"summary,omitempty"`
+	// Call is the one that wrote the summary, if that is known.
+	Call ReportedCall `json:"call,omitzero"`
+}
+
+// SummaryCall is the one that wrote the summary which is new in the request for this answer. It is zero if that is not known.
+func (m *Message) SummaryCall() ReportedCall {
+	switch {
+	case m.Sent != nil && m.Sent.SummaryCall != nil:
+		return m.Sent.SummaryCall.Answer.ReportedCall
+	case m.Shortening != nil:
+		return m.Shortening.Call
+	}
+	return ReportedCall{}
 }
 
 // IsZero reports whether nothing was noted.
@@ -43,14 +84,20 @@ func (t Transcript) ShowsWhatWasSent() bool {
 	return slices.ContainsFunc(t, func(m *Message) bool { return m.Sent != nil || m.Shortening != nil || m.Usage.InputTokens > 0 })
 }
 
-// saved keeps of a watched prompt what a file can hold: where its history started, and any new summary.
-func (m *Message) saved() SavedMessage {
-	saved := SavedMessage{ChatMessage: m.Chat(), Logged: m.Logged}
-	switch sent := m.Sent; {
-	case sent != nil && sent.SummaryCall != nil:
-		saved.Shortening = &Shortening{From: sent.Start(), Summary: sent.Summary}
-	case sent != nil && sent.Start() > 0:
-		saved.Shortening = &Shortening{From: sent.Start()}
+// Saved returns the messages as a file holds them. Of a watched prompt that is where its history started, and any new summary.
+func (t Transcript) Saved() []SavedMessage {
+	saved, before := make([]SavedMessage, len(t)), &SentPrompt{}
+	for i, m := range t {
+		saved[i] = SavedMessage{ChatMessage: m.Chat(), Logged: m.Logged}
+		switch sent := m.Sent; {
+		case sent == nil:
+			continue
+		case sent.SummaryCall != nil, sent.Summary != before.Summary:
+			saved[i].Shortening = &Shortening{From: sent.Start(), Summary: sent.Summary, Call: m.SummaryCall()}
+		case sent.Start() != before.Start():
+			saved[i].Shortening = &Shortening{From: sent.Start()}
+		}
+		before = m.Sent
 	}
 	return saved
 }

@@ -19,6 +19,8 @@ type SentPrompt struct {
 	SummaryCall *SentCall
 	// Remarks say, each in a sentence, what the record of the request lacks.
 	Remarks []string
+	// HidesHistory is true if the model also read history that the provider holds, so that nothing can be said to be lost.
+	HidesHistory bool
 }
 
 // Stretch is some messages of a SentPrompt. From and To never go down from one stretch to the next.
@@ -90,6 +92,36 @@ func (s *SentPrompt) Start() int {
 		}
 	}
 	return s.At
+}
+
+// Instructions joins the system messages that open the prompt, apart from one that is only a summary.
+func (s *SentPrompt) Instructions() string {
+	var texts []string
+	for _, stretch := range s.Stretches {
+		if stretch.Text == nil || stretch.Text.Role != System {
+			break
+		}
+		if stretch.Text.Content != s.Summary {
+			texts = append(texts, stretch.Text.Content)
+		}
+	}
+	return strings.Join(texts, "\n\n")
+}
+
+// IsWindow reports whether the prompt has only its instructions, any summary, and every message from its start on as it was said.
+func (s *SentPrompt) IsWindow() bool {
+	next, opening := s.Start(), true
+	for _, stretch := range s.Stretches {
+		opening = opening && stretch.Text != nil && stretch.Text.Role == System
+		switch {
+		case opening, stretch.HoldsSummary:
+		case stretch.Text != nil, stretch.From != next:
+			return false
+		default:
+			next = stretch.To
+		}
+	}
+	return true
 }
 
 // messageAt returns a message before At as it was sent, or nil if it was left out.

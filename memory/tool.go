@@ -11,6 +11,8 @@ type ToolCall struct {
 	ID, Name string
 	// Arguments is the text that the model wrote, which should be JSON but need not be.
 	Arguments string
+	// IsFreeText is true if the tool takes any text by design.
+	IsFreeText bool
 }
 
 // toolCallJSON is the shape of OpenAI's chat completions.
@@ -21,11 +23,12 @@ type toolCallJSON struct {
 		Name      string `json:"name"`
 		Arguments string `json:"arguments"`
 	} `json:"function"`
+	IsFreeText bool `json:"free_text,omitempty"`
 }
 
 // MarshalJSON writes the call as OpenAI does.
 func (c ToolCall) MarshalJSON() ([]byte, error) {
-	out := toolCallJSON{ID: c.ID, Type: "function"}
+	out := toolCallJSON{ID: c.ID, Type: "function", IsFreeText: c.IsFreeText}
 	out.Function.Name, out.Function.Arguments = c.Name, c.Arguments
 	return json.Marshal(out)
 }
@@ -34,7 +37,7 @@ func (c ToolCall) MarshalJSON() ([]byte, error) {
 func (c *ToolCall) UnmarshalJSON(data []byte) error {
 	var in toolCallJSON
 	err := json.Unmarshal(data, &in)
-	*c = ToolCall{ID: in.ID, Name: in.Function.Name, Arguments: in.Function.Arguments}
+	*c = ToolCall{ID: in.ID, Name: in.Function.Name, Arguments: in.Function.Arguments, IsFreeText: in.IsFreeText}
 	return err
 }
 

@@ -27,7 +27,7 @@ func FindToolFaults(messages []ChatMessage) (f ToolFaults) {
 				f.RepeatedIDs++
 			}
 			seen[call.ID] = true
-			if !json.Valid([]byte(call.Arguments)) {
+			if !call.IsFreeText && !json.Valid([]byte(call.Arguments)) {
 				f.BadArguments++
 			}
 		}

@@ -64,15 +64,6 @@ func (t Transcript) Messages() []ChatMessage {
 	return messages
 }
 
-// Saved returns the transcript as a file or the store has it.
-func (t Transcript) Saved() []SavedMessage {
-	messages := make([]SavedMessage, len(t))
-	for i, m := range t {
-		messages[i] = m.saved()
-	}
-	return messages
-}
-
 // Digest identifies the transcript's content in constant time.
 func (t Transcript) Digest() (digest [sha256.Size]byte) {
 	if len(t) > 0 {

@@ -51,7 +51,7 @@ func TestAWatchedChatHasOneRealBillOnEveryPage(t *testing.T) {
 	const first = "s:Help. | u:My code is 4172. | a:Noted."
 	s.play("", first)
 	s.play("", first+" | u:I like tea. | a:Noted.")
-	s.play("", first+" | u:Give this chat a title | a:Noted.")
+	s.play("", "s:Name chats. | u:My code is 4172. | a:Noted. | u:Give this chat a title | a:Noted.")
 	c := s.onlyChat()
 	const bill = "$0.00600" // three calls, each of 400 tokens at $2.50 and 100 at $10
 	s.pageHas("/chats/"+c.ID+"/calls", bill)

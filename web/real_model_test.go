@@ -107,7 +107,7 @@ func TestRealModelSweepIsBilledOnceAndRepeatsForFree(t *testing.T) {
 	s.stop()
 	s.start()
 	again := s.submit("POST", "/chats/c/tune", plan...).body
-	if billed < 3 || !strings.Contains(sweep, "All 3 settings") || !strings.Contains(again, "All 3 settings") ||
+	if billed < 3 || !strings.Contains(sweep, "3 settings tried</h2>") || !strings.Contains(again, "3 settings tried</h2>") ||
 		strings.Contains(again, "needs-calls") {
 		t.Errorf("%d calls were billed. The second sweep says:\n%s", billed, again)
 	}

@@ -139,7 +139,7 @@ var joinings = []struct {
 	{
 		name: "a late call for a title",
 		calls: []string{
-			"x@" + firstTurn, "x@" + firstTurn + " | " + secondTurn, "x@" + firstTurn + " | u:Give this chat a title | a:Greeting",
+			"x@" + firstTurn, "x@" + firstTurn + " | " + secondTurn, "x@s:Du benennst Chats. | " + firstTurn + " | u:Titel? | a:Gruss",
 			"x@" + secondTurn + " | " + thirdTurn,
 		},
 		want: []string{threeTurns},
@@ -173,9 +173,40 @@ var joinings = []struct {
 		bill: "reply replaced reply other reply",
 	},
 	{
-		name:  "a user asks another agent for a suggestion",
-		calls: []string{"s:Greet. | " + firstTurn, "s:Sell. | " + firstTurn + " | u:Suggest a hotel | a:The Azul."},
-		want:  []string{firstTurn + " | u:Suggest a hotel | a:The Azul."},
+		name:  "another agent takes over, and is gone on from",
+		calls: []string{"s:Greet. | " + firstTurn, "s:Sell. | " + firstTurn + " | " + secondTurn, "s:Sell. | " + threeTurns},
+		want:  []string{threeTurns},
+		bill:  "reply reply reply",
+	},
+	{
+		name:  "a call under other instructions that nothing goes on from",
+		calls: []string{"s:Greet. | " + firstTurn, "s:Sell. | " + firstTurn + " | u:Suggest a hotel | a:The Azul.", "s:Greet. | " + firstTurn + " | " + secondTurn},
+		want:  []string{firstTurn + " | " + secondTurn},
+		bill:  "reply other reply",
+	},
+	{
+		name: "a title and a guard before the first reply",
+		calls: []string{
+			"s:Nomme la discussion. | u:Message : I am Ines. | a:Ines", "s:Modère. | u:I am Ines. | a:SAFE", "s:Help. | " + firstTurn,
+		},
+		want: []string{firstTurn},
+		bill: "other other reply",
+	},
+	{
+		name: "a guard that has examples",
+		calls: []string{
+			"s:Judge. | u:Hit him | a:BAD | u:Tea | a:OK | u:I am Ines. | a:OK", "s:Help. | " + firstTurn,
+			"s:Judge. | u:Hit him | a:BAD | u:Tea | a:OK | u:I live in Braga. | a:OK", "s:Help. | " + firstTurn + " | " + secondTurn,
+		},
+		want: []string{firstTurn + " | " + secondTurn},
+		bill: "other reply other reply",
+	},
+	{
+		name: "many calls were missed",
+		calls: []string{
+			firstTurn, firstTurn + " | u:1 | a:One | u:2 | a:Two | u:3 | a:Three | u:4 | a:Four | u:5 | a:Five | " + secondTurn,
+		},
+		want: []string{firstTurn + " | u:1 | a:One | u:2 | a:Two | u:3 | a:Three | u:4 | a:Four | u:5 | a:Five | " + secondTurn},
 	},
 	{
 		name: "each question is rewritten first",
@@ -207,7 +238,7 @@ var joinings = []struct {
 			"x@s:Is it safe? | u:I live in Braga. | a:safe", "x@s:Help. | " + firstTurn + " | " + secondTurn,
 		},
 		want: []string{firstTurn + " | " + secondTurn},
-		bill: "replaced reply replaced reply",
+		bill: "other reply other reply",
 	},
 	{
 		name:  "a title from the first input alone",
@@ -222,8 +253,8 @@ var joinings = []struct {
 	},
 	{
 		name:  "a user who quotes themselves",
-		calls: []string{"x@u:I like apples a great deal | a:Good", "x@u:Summarise why I like apples a great deal | a:They are sweet"},
-		want:  []string{"u:I like apples a great deal | a:Good | u:Summarise why I like apples a great deal | a:They are sweet"},
+		calls: []string{"x@s:Help. | u:I like apples a great deal | a:Good", "x@s:Help. | u:Say why I like apples a great deal | a:They are sweet"},
+		want:  []string{"u:I like apples a great deal | a:Good | u:Say why I like apples a great deal | a:They are sweet"},
 	},
 	{
 		name: "an answer that the instructions have too",
@@ -354,8 +385,14 @@ var joinings = []struct {
 		bill:  "reply replaced reply",
 	},
 	{
-		name:   "an edit, with no name",
-		calls:  []string{firstTurn, firstTurn + " | u:I live in Faro. | a:Sunny.", firstTurn + " | " + secondTurn, threeTurns},
+		name:  "an edit, with no name",
+		calls: []string{firstTurn, firstTurn + " | u:I live in Faro. | a:Sunny.", firstTurn + " | " + secondTurn, threeTurns},
+		want:  []string{threeTurns},
+		bill:  "reply replaced reply reply",
+	},
+	{
+		name:   "an edit of an older turn, with no name",
+		calls:  []string{firstTurn, firstTurn + " | " + secondTurn, threeTurns, firstTurn + " | u:I live in Faro. | a:Sunny."},
 		want:   []string{firstTurn + " | u:I live in Faro. | a:Sunny.", threeTurns},
 		remark: "It may be an edit",
 	},

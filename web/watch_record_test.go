@@ -81,7 +81,7 @@ func TestWatchSaysWhatHistoryItLacks(t *testing.T) {
 	s.do("POST", "/watch/v1/responses", `{"previous_response_id": "resp_old", "truncation": "auto", "input": [
 		{"type": "item_reference", "id": "msg_old"},
 		{"role": "user", "content": [{"type": "input_image"}, {"type": "input_text", "text": "Hi"}]}]}`)
-	s.pageHas("/chats/"+s.onlyChat().ID, "a response that memplay did not see", "1 stored item", "lets the provider shorten", "such as images")
+	s.pageHas("/chats/"+s.onlyChat().ID, "history that the provider holds", "1 stored item", "lets the provider shorten", "such as images")
 }
 
 func TestWatchRecordsABackgroundResponse(t *testing.T) {
@@ -323,7 +323,7 @@ func TestAChangingSystemPromptIsNamedAndASideCallHasItsTurn(t *testing.T) {
 	s := newDictated(t)
 	s.play("", "s:Help. | "+firstTurn)
 	s.play("", "s:Help. Known: Ines. | "+firstTurn+" | "+secondTurn)
-	s.play("", "s:Help. | "+firstTurn+" | u:Give this chat a title | a:Greeting")
+	s.play("", "s:Name chats. | "+firstTurn+" | u:Give this chat a title | a:Greeting")
 	c := s.onlyChat()
 	s.pageHas("/chats/"+c.ID, "Its system prompt changes too")
 	if title := c.Charges()[2]; title.Turn != 2 {

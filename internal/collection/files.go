@@ -7,8 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"memplay/memory"
@@ -20,10 +18,6 @@ type File struct {
 	Name string
 	Open func() (io.ReadCloser, error)
 }
-
-var extensions = []string{".json", ".jsonl", ".ndjson", ".txt", ".md", ".csv", ".tsv", ".zip"}
-
-var neverConversations = regexp.MustCompile(`^\.|^__MACOSX$|^(?i:readme|licen[cs]e)\.`)
 
 // FilesAt lists the files at some paths, each once. A folder stands for all that is in or below it and may hold a conversation,
 // apart from what is hidden, a README and a licence. The path - stands for stdin.
@@ -66,17 +60,17 @@ func filesAt(root string, stdin io.Reader) (files []File, err error) {
 		return kept(root, pipe)
 	}
 	err = fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-		isLeftOut := path != "." && neverConversations.MatchString(entry.Name())
 		switch {
-		case isLeftOut && entry.IsDir():
+		case err != nil:
+		case entry.IsDir() && path != "." && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
-		case err == nil && !isLeftOut && !entry.IsDir() && slices.Contains(extensions, strings.ToLower(filepath.Ext(path))):
+		case !entry.IsDir() && transcript.MayHoldConversations(path):
 			files = append(files, onDisk(filepath.Join(root, path)))
 		}
 		return err
 	})
 	if err == nil && files == nil {
-		err = fmt.Errorf("the folder %s holds no file that ends in %s", root, strings.Join(extensions, ", "))
+		err = fmt.Errorf("the folder %s holds no file that ends in %s", root, strings.Join(transcript.Extensions, ", "))
 	}
 	return files, err
 }
@@ -137,7 +131,7 @@ func (f File) each(all bool, visit func(Conversation) error) error {
 		number  int
 		stopped error
 	)
-	err = transcript.ReadEach(content, transcript.MaxFile, func(s *transcript.Scenario, fault error) error {
+	err = transcript.ReadEach(content, transcript.UsualLimits, func(s *transcript.Scenario, fault error) error {
 		number++
 		next := Conversation{Name: NameOf(f.Name, number), Scenario: s, Fault: fault}
 		switch {

@@ -6,6 +6,8 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +19,7 @@ import (
 	"memplay/memory/lab"
 	"memplay/memory/model"
 	"memplay/memory/prose"
+	"memplay/memory/transcript"
 )
 
 // Library keeps the collections of the person who runs the server, in the store of their chats.
@@ -62,44 +65,53 @@ func NewLibrary(chats *chat.Service) *Library {
 // ErrNotFound is for an id that no collection has.
 var ErrNotFound = errors.New("there is no such collection; it may have been deleted or have expired")
 
-// An entry of the log must fit one write to Cassandra.
 const (
 	mostConversations = 10_000
-	maxEntry          = 4 << 20
-
-	errTooMany  = memory.LimitError("a collection may hold 10,000 conversations; split the file, or use memplay tune on the command line")
-	errTooLarge = memory.LimitError("it is over the limit of 4 MB for a conversation in a collection; import it by itself")
+	errTooMany        = memory.LimitError("a collection may hold 10,000 conversations; split the file, or use memplay tune on the command line")
 )
 
-// Create stores every conversation of a file that can be read, all at once or not at all, and returns the collection's id.
-func (l *Library) Create(ctx context.Context, file File) (id string, err error) {
-	var survey Survey
-	log, size := []json.RawMessage{nil}, 0
-	err = FromFiles([]File{file}, true)(func(c Conversation) error {
-		if len(survey.Listed)+len(survey.Skipped) == mostConversations {
-			return errTooMany
-		}
-		if c.Fault == nil {
-			stored, _ := json.Marshal(entry{Conversation: asStored(c.Scenario)}) // strings and numbers always encode
-			if len(stored) > maxEntry {
-				c.Fault = errTooLarge
-			} else {
-				log, size = append(log, stored), size+len(stored)
-			}
-		}
-		survey.add(c)
-		return ctx.Err()
-	})
+// Create stores every conversation of some files that can be read, all at once or not at all.
+func (l *Library) Create(ctx context.Context, title string, files []File) (id string, survey Survey, err error) {
+	survey, source, err := SurveyOf(ctx, FromFiles(files, true))
+	switch {
+	case err != nil:
+		return "", survey, err
+	case len(survey.Listed)+len(survey.Skipped) > mostConversations:
+		return "", survey, errTooMany
+	case len(survey.Listed) == 0 && len(survey.Skipped) == 0:
+		return "", survey, transcript.ErrEmpty
+	case len(survey.Listed) == 0:
+		return "", survey, memory.Invalid("no conversation could be read; %s: %s", survey.Skipped[0].Name, survey.Skipped[0].Problem)
+	}
+	log, err := entry{Survey: &survey}.inPieces()
+	if err == nil {
+		err = source.readable(func(c Conversation) error {
+			pieces, err := entry{Conversation: asStored(c.Scenario)}.inPieces()
+			log = append(log, pieces...)
+			return cmp.Or(err, ctx.Err())
+		})
+	}
 	if err != nil {
-		return "", err
+		return "", survey, err
 	}
-	if len(survey.Listed) == 0 {
-		return "", memory.Invalid("no conversation could be read; %s: %s", survey.Skipped[0].Name, survey.Skipped[0].Problem)
+	head := chat.Head{Owner: owner, ID: strings.ToLower(rand.Text()[:16]), Title: prose.Excerpt(title, chat.MaxTitle-1), Turns: len(survey.Listed)}
+	for _, piece := range log {
+		head.Size += len(piece)
 	}
-	log[0], _ = json.Marshal(entry{Survey: &survey})
-	id = strings.ToLower(rand.Text()[:16])
-	head := chat.Head{Owner: owner, ID: id, Title: prose.Excerpt(file.Name, chat.MaxTitle-1), Turns: len(survey.Listed), Size: size}
-	return id, l.append(ctx, head, log...)
+	return head.ID, survey, l.append(ctx, head, log...)
+}
+
+// TitleOf names a collection after the first of its files, or after their folder.
+func TitleOf(files []File) string {
+	folder := path.Dir(files[0].Name)
+	isElsewhere := func(f File) bool { return !strings.HasPrefix(f.Name, folder+"/") }
+	switch {
+	case len(files) == 1:
+		return path.Base(files[0].Name)
+	case folder != "." && !slices.ContainsFunc(files, isElsewhere):
+		return path.Base(folder)
+	}
+	return path.Base(files[0].Name) + " and " + prose.Count(len(files)-1, "other file")
 }
 
 func (l *Library) append(ctx context.Context, head chat.Head, entries ...json.RawMessage) error {
@@ -150,7 +162,10 @@ func (l *Library) openStored(ctx context.Context, id string) (*Stored, error) {
 	if err != nil {
 		return nil, asOurs(err)
 	}
-	s := &Stored{Head: record.Head, library: l, log: record.Log}
+	s := &Stored{Head: record.Head, library: l}
+	if s.log, err = wholeEntries(record.Log); err != nil {
+		return nil, err
+	}
 	s.Client = model.Client{Catalog: l.chats.Models(), Cache: l.chats.Store(), Owner: record.Ref().String()}
 	s.Source, s.Scheduler = s.conversations, l.chats.Scheduler()
 	if err := s.readSummary(); err != nil {

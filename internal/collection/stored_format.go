@@ -1,6 +1,9 @@
 package collection
 
 import (
+	"bytes"
+	"encoding/json"
+
 	"memplay/memory"
 	"memplay/memory/transcript"
 )
@@ -12,6 +15,50 @@ type entry struct {
 	Survey       *Survey             `json:"survey,omitempty"`
 	Conversation *storedConversation `json:"conversation,omitempty"`
 	Spent        *Spent              `json:"spent,omitempty"`
+}
+
+// piece is a part of the JSON of an entry that is too large for one write to Cassandra.
+type piece struct {
+	Bytes  []byte `json:"piece"`
+	IsLast bool   `json:"last,omitempty"`
+}
+
+const (
+	largestPiece = 3 << 20
+	pieceStart   = `{"piece":`
+)
+
+func (e entry) inPieces() (log []json.RawMessage, err error) {
+	whole, err := json.Marshal(e)
+	if len(whole) <= largestPiece {
+		return []json.RawMessage{whole}, err
+	}
+	for from := 0; from < len(whole); from += largestPiece {
+		to := min(len(whole), from+largestPiece)
+		encoded, _ := json.Marshal(piece{Bytes: whole[from:to], IsLast: to == len(whole)}) // bytes always encode
+		log = append(log, encoded)
+	}
+	return log, nil
+}
+
+// wholeEntries puts the pieces in a log together.
+func wholeEntries(log []json.RawMessage) (entries []json.RawMessage, err error) {
+	var whole []byte
+	for _, stored := range log {
+		if !bytes.HasPrefix(stored, []byte(pieceStart)) {
+			entries = append(entries, stored)
+			continue
+		}
+		var next piece
+		if err := json.Unmarshal(stored, &next); err != nil {
+			return nil, err
+		}
+		whole = append(whole, next.Bytes...)
+		if next.IsLast {
+			entries, whole = append(entries, whole), nil
+		}
+	}
+	return entries, nil
 }
 
 // Spent is some calls to real models, with their tokens by our count.

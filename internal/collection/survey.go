@@ -2,7 +2,6 @@ package collection
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"regexp"
 	"slices"
@@ -80,18 +79,13 @@ func (s *Survey) note(name, text string) {
 	}
 }
 
-// SurveyOf reads every conversation.
-func SurveyOf(ctx context.Context, source Source) (s Survey, err error) {
-	err = source(func(c Conversation) error {
-		s.add(c)
-		return ctx.Err()
-	})
-	return s, err
-}
-
 func (s *Survey) add(c Conversation) {
 	if errors.Is(c.Fault, transcript.ErrEmpty) { // no figure is the worse for its absence
 		s.note(c.Name, "Nothing is said in it, so it is left out.")
+		return
+	}
+	if errors.Is(c.Fault, errRepeated) {
+		s.note(c.Name, errRepeated.Error())
 		return
 	}
 	if c.Fault != nil {

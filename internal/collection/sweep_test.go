@@ -26,7 +26,7 @@ func collectionOf(t testing.TB, conversations ...*transcript.Scenario) *collecti
 		return nil
 	}
 	var err error
-	if c.Survey, err = collection.SurveyOf(t.Context(), c.Source); err != nil {
+	if c.Survey, _, err = collection.SurveyOf(t.Context(), c.Source); err != nil {
 		t.Fatal(err)
 	}
 	return c

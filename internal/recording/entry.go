@@ -25,6 +25,8 @@ type Addition struct {
 	Answer memory.ChatMessage   `json:"answer"`
 	// IsSideCall leaves the conversation as it is. Keep, Said and Answer then make only the call's Branch.
 	IsSideCall bool `json:"side_call,omitempty"`
+	// ReplacesSideCalls is true if the requests that it takes back were no turns at all.
+	ReplacesSideCalls bool `json:"replaces_side_calls,omitempty"`
 	// BareInput is set if the request has the last input without the context that it first came with.
 	BareInput *BareInput `json:"bare_input,omitempty"`
 	// Summary is the number, from 1, of the call whose answer the prompt holds as its summary, or 0.
@@ -54,8 +56,12 @@ type Details struct {
 	IsNamed bool `json:"named,omitempty"`
 	// Digest is the same for a request and its retry.
 	Digest string `json:"digest"`
+	// HidesHistory is true if the provider gave the model history that the request does not show, or shows only encrypted.
+	HidesHistory bool `json:"hides_history,omitempty"`
+	// IsCompaction is true if the answer is the provider's own summary of the request.
+	IsCompaction bool `json:"compaction,omitempty"`
 
-	// The rest is for the Responses API, where a later request may name these in place of their text.
+	// A later request may name these in place of their text.
 	ResponseID string `json:"response_id,omitempty"`
 	Items      []Item `json:"items,omitempty"`
 	// HasInstructions is true if the first message is the request's "instructions", which a chained request does not inherit.

@@ -54,14 +54,14 @@ func (r Recording) With(e *Entry) (*Recording, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := r.resume(e.Resumes); err != nil {
+	if err := r.resume(e.Addition); err != nil {
 		return nil, err
 	}
 	if !r.fits(e, prompt) {
 		return nil, errMisfit
 	}
 	call := &Call{Details: e.Details, Kind: SideCall, Sent: sentPrompt(prompt, last.sent), Summary: e.Summary, answer: e.Answer.Message()}
-	call.Sent.At, call.Sent.Remarks = e.Keep+len(e.Said), e.Remarks
+	call.Sent.At, call.Sent.Remarks, call.Sent.HidesHistory = e.Keep+len(e.Said), e.Remarks, e.HidesHistory
 	call.answer.Sent, call.answer.Logged = call.Sent, memory.Logged{Time: call.Time, ReportedCall: call.Reported()}
 	*last, r.stretches = lastPrompt{lines: lines, sent: call.Sent}, r.stretches+len(prompt.Stretches)
 	switch {
@@ -85,27 +85,31 @@ func (r *Recording) fits(e *Entry, p Prompt) bool {
 		(e.BareInput == nil || e.BareInput.Index < e.Keep) && !slices.ContainsFunc(p.Stretches, overshoots)
 }
 
-// resume makes the conversation the branch of the call with a number. With 0 it does nothing.
-func (r *Recording) resume(number int) error {
-	if number == 0 {
+// resume makes the conversation the branch that a call goes on from, if it names one.
+func (r *Recording) resume(a Addition) error {
+	if a.Resumes == 0 {
 		return nil
 	}
-	if number > len(r.Calls) || r.Calls[number-1].Branch() == nil {
+	if a.Resumes > len(r.Calls) || r.Calls[a.Resumes-1].Branch() == nil {
 		return errMisfit
 	}
-	r.replaceMessages(r.Calls[number-1].Branch())
+	r.replaceMessages(r.Calls[a.Resumes-1].Branch(), a)
 	return nil
 }
 
 // replaceMessages gives the conversation other messages. A call is then a Request if its answer is among them, and otherwise is not.
-func (r *Recording) replaceMessages(said []*memory.Message) {
+func (r *Recording) replaceMessages(said []*memory.Message, by Addition) {
+	takenBack := Replaced
+	if by.ReplacesSideCalls {
+		takenBack = SideCall
+	}
 	r.Calls = slices.Clone(r.Calls)
 	for i, c := range r.Calls {
 		switch isAnswered := c.Sent.At < len(said) && said[c.Sent.At].Sent == c.Sent; {
 		case isAnswered && c.Kind != Request:
 			r.Calls[i] = c.as(Request, nil)
 		case !isAnswered && c.Kind == Request:
-			r.Calls[i] = c.as(Replaced, r.said)
+			r.Calls[i] = c.as(takenBack, r.said)
 		}
 	}
 	same := 0
@@ -117,14 +121,14 @@ func (r *Recording) replaceMessages(said []*memory.Message) {
 
 func (r *Recording) addRequest(call *Call, a Addition) {
 	if a.Keep < len(r.said) {
-		r.replaceMessages(r.said[:a.Keep])
+		r.replaceMessages(r.said[:a.Keep], a)
 	}
 	if bare := a.BareInput; bare != nil {
 		said := slices.Clone(r.said)
 		said[bare.Index] = &memory.Message{
 			Role: memory.User, Content: bare.Text, Logged: said[bare.Index].Logged, WithContext: said[bare.Index].Copy(),
 		}
-		r.replaceMessages(said)
+		r.replaceMessages(said, a)
 	}
 	r.noteSummaryOf(call)
 	call.Kind, r.said = Request, withExchange(r.said, a.Said, call.answer)
@@ -141,7 +145,10 @@ func withExchange(conversation []*memory.Message, said []memory.ChatMessage, ans
 
 // noteSummaryOf gives a new request the summary that it holds, and marks the call that wrote it.
 func (r *Recording) noteSummaryOf(request *Call) {
-	if request.Summary == 0 {
+	if request.Summary == 0 { // the provider may have written one within a request
+		if i := slices.IndexFunc(request.Sent.Stretches, func(s memory.Stretch) bool { return s.HoldsSummary }); i >= 0 {
+			request.Sent.Summary = request.Sent.Stretches[i].Text.Content
+		}
 		return
 	}
 	author := r.Calls[request.Summary-1]

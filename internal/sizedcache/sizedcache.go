@@ -17,6 +17,8 @@ type Cache[K comparable, V any] struct {
 	mu     sync.Mutex
 	values *simplelru.LRU[K, sized[V]]
 	total  int
+	// largest is the size of the largest value, or 0 if that has yet to be found.
+	largest int
 }
 
 type sized[V any] struct {
@@ -27,7 +29,7 @@ type sized[V any] struct {
 // New returns an empty cache.
 func New[K comparable, V any](budget int, sizeOf func(V) int) *Cache[K, V] {
 	c := &Cache[K, V]{budget: budget, sizeOf: sizeOf}
-	c.values, _ = simplelru.NewLRU(math.MaxInt, func(_ K, gone sized[V]) { c.total -= gone.size }) // fails only on a size below 1
+	c.values, _ = simplelru.NewLRU(math.MaxInt, c.forget) // fails only on a size below 1
 	return c
 }
 
@@ -47,16 +49,28 @@ func (c *Cache[K, V]) Add(key K, value V) {
 	c.values.Remove(key)
 	c.values.Add(key, entry)
 	c.total += entry.size
-	for c.total > c.budget && c.total-c.largest() > c.budget {
+	if c.largest > 0 {
+		c.largest = max(c.largest, entry.size)
+	}
+	for c.total > c.budget && c.total-c.largestSize() > c.budget {
 		c.values.RemoveOldest()
 	}
 }
 
-func (c *Cache[K, V]) largest() (size int) {
-	for _, entry := range c.values.Values() {
-		size = max(size, entry.size)
+func (c *Cache[K, V]) largestSize() int {
+	if c.largest == 0 {
+		for _, entry := range c.values.Values() {
+			c.largest = max(c.largest, entry.size)
+		}
 	}
-	return size
+	return c.largest
+}
+
+func (c *Cache[K, V]) forget(_ K, gone sized[V]) {
+	c.total -= gone.size
+	if gone.size == c.largest {
+		c.largest = 0
+	}
 }
 
 // Remove drops a value.

@@ -55,9 +55,12 @@ func (l *activityLog) ended() { l.change(func(a *Activity) { a.Running-- }) }
 func (l *activityLog) recorded() { l.change(func(a *Activity) { a.Recorded++ }) }
 
 // passed notes a call of another kind than those that are recorded. One that only reads, as for a list of models, is not missed.
-func (l *activityLog) passed(method, path string) {
-	if method == http.MethodPost {
-		l.missed("POST " + prose.Excerpt(path, 80) + " is not Chat Completions, Responses or Messages")
+func (l *activityLog) passed(r *http.Request, path string) {
+	switch path = prose.Excerpt(path, 80); {
+	case r.Method == http.MethodPost:
+		l.missed("POST " + path + " is not Chat Completions, Responses or Messages")
+	case r.Header.Get("Upgrade") != "":
+		l.missed(path + " is a WebSocket, whose messages memplay passes on and does not read")
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"path"
 	"strconv"
 	"strings"
 	"sync"
@@ -28,7 +29,9 @@ var errTooLarge = errors.New("it is over the limit of 32 MB")
 type callCopy struct {
 	api     wire.API
 	session string
-	secrets secrets
+	// lastOfPath is the id of the response, in a call that fetches one.
+	lastOfPath string
+	secrets    secrets
 	// retries is how often the client says that it has sent this before.
 	retries int
 
@@ -47,7 +50,7 @@ type callCopy struct {
 func newCopy(api wire.API, r *http.Request, take func(*callCopy)) *callCopy {
 	retries, _ := strconv.Atoi(r.Header.Get("X-Stainless-Retry-Count")) // only the official clients send it
 	c := &callCopy{
-		api: api, session: strings.TrimSpace(r.Header.Get(SessionHeader)), secrets: secretsOf(r),
+		api: api, lastOfPath: path.Base(r.URL.Path), session: strings.TrimSpace(r.Header.Get(SessionHeader)), secrets: secretsOf(r),
 		started: time.Now(), retries: max(0, retries), requestEncoding: r.Header.Get("Content-Encoding"),
 	}
 	c.request.data = make([]byte, 0, min(max(0, r.ContentLength), MaxBody))

@@ -37,8 +37,8 @@ func (w *Watcher) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 	out.Header()["Content-Type"] = nil // so that none is guessed for an answer that has none
 
 	api := wire.APIOf(r.Method, r.URL.Path)
-	if api == 0 {
-		w.activity.passed(r.Method, secretsOf(r).hideIn(strings.TrimPrefix(r.URL.Path, Prefix)))
+	if api == 0 || r.Header.Get("Upgrade") != "" {
+		w.activity.passed(r, secretsOf(r).hideIn(strings.TrimPrefix(r.URL.Path, Prefix)))
 		w.proxy.ServeHTTP(out, r)
 		return
 	}
@@ -77,7 +77,7 @@ func (w *Watcher) rewrite(r *httputil.ProxyRequest) {
 
 func copyAnswer(answer *http.Response) error {
 	call, isCopied := answer.Request.Context().Value(copyKey{}).(*callCopy)
-	if isCopied && answer.StatusCode != http.StatusSwitchingProtocols {
+	if isCopied {
 		call.status, call.answerEncoding = answer.StatusCode, answer.Header.Get("Content-Encoding")
 		// The copy is queued before the application has the last bytes, so that its next call cannot overtake this one.
 		answer.Body = call.answer.reading(answer.Body, call.finish)

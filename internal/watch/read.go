@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
-	"memplay/internal/recording"
-	"memplay/internal/watch/join"
+	"memplay/internal/join"
 	"memplay/internal/watch/wire"
 	"memplay/memory"
 	"memplay/memory/prose"
@@ -28,40 +26,25 @@ type request struct {
 	retries int
 }
 
-const (
-	remarkUnseenResponse = "It goes on from a response that memplay did not see, so the history before it is missing here."
-	remarkStoredItems    = "It names a conversation that the provider stores. Whatever that held before is missing here."
-)
-
 func (r *recorder) readRequest(ctx context.Context, call *callCopy) (*request, error) {
 	body, err := call.request.decoded(call.requestEncoding)
 	var sent wire.Request
 	if err == nil {
-		sent, err = wire.ReadRequest(call.api, call.secrets.hideInBody(body), r.itemFinder(ctx))
+		sent, err = wire.ReadRequest(call.api, call.secrets.hideInBody(body), r.reader, r.itemFinder(ctx))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the request could not be read: %w", err)
 	}
-	read := &request{title: strings.ToValidUTF8(call.secrets.hideIn(call.session), ""), retries: call.retries}
-	read.Call = join.Call{
-		Messages: sent.Messages, Tools: sent.Tools,
-		Details: recording.Details{
-			Time: call.started.UTC().Truncate(time.Millisecond), Took: call.took,
-			Model: prose.Excerpt(sent.Model, 100), Remarks: sent.Remarks, HasInstructions: sent.HasInstructions,
-		},
-	}
-	if name := cmp.Or(call.session, sent.Conversation); name != "" {
+	read := &request{Call: sent.Call, title: strings.ToValidUTF8(call.secrets.hideIn(call.session), ""), retries: call.retries}
+	read.Time, read.Took = call.started.UTC().Truncate(time.Millisecond), call.took
+	if name := cmp.Or(call.session, sent.StoredConversation); name != "" {
 		read.Conversation, read.IsNamed = idOfNamed(name), true
 		if _, err := r.refresh(ctx, read.Conversation); err != nil {
 			return nil, fmt.Errorf("its conversation could not be read: %w", err)
 		}
 	}
-	isSaid := func(m memory.ChatMessage) bool { return m.Role != memory.System }
-	if read.Conversation+sent.PreviousResponse == "" && !slices.ContainsFunc(read.Messages, isSaid) {
-		return nil, errors.New("it held only the system prompt, so nothing shows which conversation it belongs to")
-	}
 	read.Digest = join.Digest(read.Conversation+sent.PreviousResponse, read.Messages)
-	return read, r.addStoredHistory(ctx, read, sent)
+	return read, r.addStoredHistory(ctx, read, call.api, sent)
 }
 
 // itemFinder checks each conversation against the store once, because what has been deleted must not come back from memory.
@@ -80,35 +63,38 @@ func (r *recorder) itemFinder(ctx context.Context) wire.ItemFinder {
 	}
 }
 
-// addStoredHistory adds what the provider puts between the instructions and the input of a request to the Responses API.
-func (r *recorder) addStoredHistory(ctx context.Context, read *request, sent wire.Request) error {
-	var history []memory.ChatMessage
-	missing := ""
+// addStoredHistory adds what the provider puts between the instructions and the input of a request.
+func (r *recorder) addStoredHistory(ctx context.Context, read *request, api wire.API, sent wire.Request) error {
+	var history join.History
 	switch {
 	case sent.PreviousResponse != "":
-		_, id := r.conversations.HistoryAt(sent.PreviousResponse)
+		id := r.conversations.HistoryAt(sent.PreviousResponse).Conversation
 		if _, err := r.refresh(ctx, id); err != nil { // what has been deleted must not come back from memory
 			return fmt.Errorf("its conversation could not be read: %w", err)
 		}
-		history, read.Continues = r.conversations.HistoryAt(sent.PreviousResponse)
-		missing = remarkUnseenResponse
-	case sent.Conversation != "":
-		history, missing = r.conversations.HistoryOf(read.Conversation), remarkStoredItems
+		history = r.conversations.HistoryAt(sent.PreviousResponse)
+	case sent.StoredConversation != "":
+		history = r.conversations.HistoryOf(read.Conversation)
+	default:
+		return nil
 	}
-	if history == nil && missing != "" {
-		read.Remarks = append(read.Remarks, missing)
+	if api == wire.Messages { // a thread is taken to keep what a request does not give anew
+		read.Tools = cmp.Or(read.Tools, history.Tools)
+		if !read.HasInstructions {
+			read.Messages, read.HasInstructions = append(history.Instructions, read.Messages...), history.Instructions != nil
+		}
 	}
-	afterInstructions := 0
-	if sent.HasInstructions && read.Messages[0].Role == memory.System {
-		afterInstructions = 1
+	read.Call = read.After(history)
+	if len(read.Messages) == 0 {
+		return errors.New("it has no message, and goes on from history that was not seen")
 	}
-	read.Messages, read.HasInstructions = slices.Insert(read.Messages, afterInstructions, history...), afterInstructions == 1
 	return nil
 }
 
 func (r *request) answeredBy(a wire.Answer) join.Call {
 	call := r.Call
 	call.Answer, call.Usage, call.Stopped, call.ResponseID, call.Items = a.Message, a.Usage, !a.Ended, a.ID, a.Items
+	call.IsCompaction = a.IsCompaction
 	return call
 }
 
@@ -117,7 +103,7 @@ func (c *callCopy) readAnswer() (a wire.Answer, err error) {
 	body, err := c.answer.decoded(c.answerEncoding)
 	switch {
 	case c.status == 0:
-		return a, errors.New(cmp.Or(c.unanswered, "it became a connection of another kind"))
+		return a, errors.New(c.unanswered)
 	case c.status == http.StatusUnauthorized || c.status == http.StatusForbidden: // these errors may quote a part of the key
 		return a, fmt.Errorf("the provider refused it with %d %s", c.status, http.StatusText(c.status))
 	case c.status >= http.StatusMultipleChoices:

@@ -16,18 +16,20 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"memplay/internal/join"
 	"memplay/internal/recording"
-	"memplay/internal/watch/join"
 	"memplay/internal/watch/wire"
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/transcript"
 )
 
 // recorder turns copies into chats. Only one goroutine uses it.
 type recorder struct {
 	chats         *chat.Service
 	activity      *activityLog
-	conversations join.Conversations
+	conversations *join.Conversations
+	reader        *transcript.SentReader
 	failures      failures
 	// inBackground has the requests whose answers the application will fetch, by the id of their response.
 	inBackground *lru.Cache[string, *request]
@@ -36,8 +38,13 @@ type recorder struct {
 // mostWaiting bounds the failed calls and the background calls that are remembered.
 const mostWaiting = 500
 
+// mostRemembered is the bytes of messages that need not be read again when the next request repeats them.
+const mostRemembered = 64 << 20
+
+const errNotFetched = memory.InputError("it runs in the background, and the application has not fetched its answer")
+
 func newRecorder(chats *chat.Service, activity *activityLog) *recorder {
-	r := &recorder{chats: chats, activity: activity, failures: newFailures()}
+	r := &recorder{chats: chats, activity: activity, conversations: join.New(), reader: transcript.NewSentReader(mostRemembered), failures: newFailures()}
 	r.inBackground, _ = lru.New[string, *request](mostWaiting) // fails only on a size below 1
 	return r
 }
@@ -91,7 +98,7 @@ func (r *recorder) record(ctx context.Context, call *callCopy) error {
 		return failure
 	case answer.Background:
 		r.inBackground.Add(answer.ID, sent)
-		return nil
+		return errNotFetched
 	}
 	return r.store(ctx, sent, answer)
 }
@@ -99,11 +106,12 @@ func (r *recorder) record(ctx context.Context, call *callCopy) error {
 // recordFetched does nothing unless the call brings the end of a response that was started in the background.
 func (r *recorder) recordFetched(ctx context.Context, call *callCopy) error {
 	answer, failure := call.readAnswer()
-	sent, isAwaited := r.inBackground.Get(answer.ID)
-	if !isAwaited || answer.Background {
+	sent, isAwaited := r.inBackground.Get(call.lastOfPath)
+	if !isAwaited || answer.Background || call.status != http.StatusOK || answer.ID == "" {
 		return nil
 	}
-	r.inBackground.Remove(answer.ID)
+	r.inBackground.Remove(call.lastOfPath)
+	r.activity.removeMiss(errNotFetched.Error())
 	if failure != nil {
 		return failure
 	}
@@ -120,18 +128,22 @@ func (r *recorder) store(ctx context.Context, sent *request, answer wire.Answer)
 		call.Took += attempt.Took
 		r.activity.removeMiss(attempt.Failure)
 	}
-	if move, found := r.conversations.Misplaced(call); found {
-		if err := r.move(ctx, move); err != nil && !isStale(err) {
-			return fmt.Errorf("it could not be stored: %w", err)
+	for tries := 0; tries < mostPlacings; {
+		var err error
+		p, move := r.conversations.Place(call)
+		if move != nil {
+			err = r.move(ctx, move)
+		} else {
+			err = r.add(ctx, p, sent.title)
 		}
-	}
-	for range mostPlacings {
-		switch err := r.add(ctx, r.conversations.Place(call), sent.title); {
-		case err == nil:
+		switch {
+		case isStale(err):
+			tries++
+		case err != nil:
+			return fmt.Errorf("it could not be stored: %w", err)
+		case move == nil:
 			r.activity.recorded()
 			return nil
-		case !isStale(err):
-			return fmt.Errorf("it could not be stored: %w", err)
 		}
 	}
 	return errors.New("its conversation kept changing while it was being stored")
@@ -158,9 +170,11 @@ func (r *recorder) add(ctx context.Context, p join.Placement, title string) erro
 	return err
 }
 
-func (r *recorder) move(ctx context.Context, m join.Move) error {
-	if err := r.add(ctx, m.Placement, ""); err != nil {
-		return err
+func (r *recorder) move(ctx context.Context, m *join.Move) error {
+	for _, p := range m.Calls {
+		if err := r.add(ctx, p, ""); err != nil {
+			return err
+		}
 	}
 	r.conversations.Set(m.From, nil)
 	return r.chats.Delete(ctx, m.From)

@@ -44,7 +44,9 @@ func (s secrets) hideIn(text string) string {
 
 func (s secrets) hideInBody(body []byte) []byte {
 	for _, secret := range s {
-		body = bytes.ReplaceAll(body, []byte(secret), []byte(hiddenKey))
+		if bytes.Contains(body, []byte(secret)) { // replacing makes a copy in any case
+			body = bytes.ReplaceAll(body, []byte(secret), []byte(hiddenKey))
+		}
 	}
 	return body
 }

@@ -89,14 +89,7 @@ func firstReplaced(before, now memory.Transcript) int {
 
 // suitedTo takes the instructions, the tools and the model from a conversation's first request.
 func suitedTo(s memory.Settings, first *recording.Call) memory.Settings {
-	var system []string
-	for _, stretch := range first.Sent.Stretches {
-		if stretch.Text == nil || stretch.Text.Role != memory.System {
-			break
-		}
-		system = append(system, stretch.Text.Content)
-	}
-	instructions := strings.Join(system, "\n\n")
+	instructions := first.Sent.Instructions()
 	s.Instructions, s.ToolSchemas = strings.ToValidUTF8(instructions[:min(len(instructions), memory.MaxText)], ""), first.Sent.Tools
 	s.Encoding, _ = tokens.ForModel(first.Model)
 	if listed, found := modeltable.Of(modeltable.SpecOf(first.Model)); found {
@@ -162,9 +155,11 @@ func (c *Chat) completeHistory(ctx context.Context) {
 // forkWatched makes an ordinary chat of a watched one's messages, as an import would.
 func (d *draft) forkWatched(ctx context.Context, source *Chat, turn int) error {
 	copied := &transcript.Scenario{Title: d.Title, Probes: source.probesUpTo(turn)}
+	t := source.Memory.Transcript
+	saved := t.UpTo(turn).Saved()
 	for n := 1; n <= turn; n++ {
 		var messages []*memory.Message
-		for _, m := range memory.Transcript(source.Memory.Transcript.Turn(n)).Saved() {
+		for _, m := range saved[t.Start(n):t.End(n)] {
 			messages = append(messages, m.Message())
 		}
 		copied.Transcript = copied.Transcript.AppendTurn(messages...)

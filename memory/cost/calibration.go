@@ -121,7 +121,7 @@ func (c *Calibration) audit(start memory.Memory) *Audit {
 		}
 		switch {
 		case summaryCall == nil:
-		case answer.Sent != nil && answer.Sent.SummaryCall.Answer.Usage.InputTokens > 0:
+		case answer.SummaryCall().Usage.InputTokens > 0:
 			a.Reported.Add(summaryCall)
 			a.Estimated.Add(summaryCall)
 		default:

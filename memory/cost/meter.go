@@ -175,9 +175,8 @@ func (m *Meter) Request(prompt *memory.Prompt) (r *Request, summaryCall Bill) {
 // recordedSummary goes by the call's usage if that was seen. Otherwise the call reads what the request before it left in the cache.
 func (m *Meter) recordedSummary(layout memory.Layout, prompt *memory.Prompt, p *provider) (bill Bill) {
 	c := m.calibration
-	if sent := prompt.Memory.Sent(); sent != nil && sent.SummaryCall.Answer.Usage.InputTokens > 0 {
-		answer := sent.SummaryCall.Answer
-		bill.addWhole(c.modelOf(answer.Model), memory.ForSummary, TokensOf(answer.Usage))
+	if call := c.Transcript[prompt.Answer()].SummaryCall(); call.Usage.InputTokens > 0 {
+		bill.addWhole(c.modelOf(call.Model), memory.ForSummary, TokensOf(call.Usage))
 		return bill
 	}
 	o := m.outlineOf(layout, prompt, c.counts.unseenAt(m.previous.answer, true))

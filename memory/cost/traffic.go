@@ -45,14 +45,14 @@ func (r Recording) repeats(call memory.ReportedCall) bool {
 	if r.Traffic == nil || call.ResponseID == "" {
 		return false
 	}
-	return r.Traffic.owners[idOf(call)].position != r.Position
+	return r.Traffic.owners[call.Key()].position != r.Position
 }
 
 // Traffic is what conversations mean for each other's bills: they share the start of their prompts in the provider's cache,
 // and a call may stand in several of their files. The zero value is empty. It may be read by many at once when nothing is added.
 type Traffic struct {
 	starts map[uint64]*sharedStart
-	owners map[callID]owner
+	owners map[memory.CallKey]owner
 	// Models has the specs of those that made the calls, and logged their names as the files have them.
 	Models, logged []string
 	// HasRecordings is true if any conversation shows what was sent.
@@ -64,16 +64,6 @@ type sharedStart struct {
 	firstPosition int
 	// times has those of its requests, in order.
 	times []time.Time
-}
-
-// callID has the input too, since a made-up log may number its calls from 1 in every file.
-type callID struct {
-	responseID string
-	input      int
-}
-
-func idOf(call memory.ReportedCall) callID {
-	return callID{responseID: call.ResponseID, input: call.Usage.InputTokens}
 }
 
 // owner is the conversation that pays for a call: the first that has its answer, or else the first that mentions it.
@@ -91,7 +81,7 @@ func (r Recording) startKey() uint64 {
 // Add takes in the next conversation.
 func (t *Traffic) Add(r Recording) {
 	if t.starts == nil {
-		t.starts, t.owners = map[uint64]*sharedStart{}, map[callID]owner{}
+		t.starts, t.owners = map[uint64]*sharedStart{}, map[memory.CallKey]owner{}
 	}
 	start := t.starts[r.startKey()]
 	if start == nil {
@@ -118,8 +108,8 @@ func (t *Traffic) addCall(call memory.ReportedCall, claimant owner) {
 			t.Models = append(t.Models, spec)
 		}
 	}
-	if earlier, isClaimed := t.owners[idOf(call)]; call.ResponseID != "" && (!isClaimed || claimant.hasAnswer && !earlier.hasAnswer) {
-		t.owners[idOf(call)] = claimant
+	if earlier, isClaimed := t.owners[call.Key()]; call.ResponseID != "" && (!isClaimed || claimant.hasAnswer && !earlier.hasAnswer) {
+		t.owners[call.Key()] = claimant
 	}
 }
 

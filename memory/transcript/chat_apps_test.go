@@ -69,7 +69,7 @@ func TestArchivesInArchives(t *testing.T) {
 	// Each is within the limit, but not both.
 	large := zipped(t, "conversations.json", chatGPTExport(chatGPTReply(strings.Repeat("b", 6000))))
 	both := zipped(t, "Conversations_1.zip", large, "Conversations_2.zip", large)
-	if _, err := transcript.ReadAtMost(strings.NewReader(both), 0, 10_000); !errors.Is(err, transcript.ErrTooLarge) {
+	if _, err := transcript.ReadAtMost(strings.NewReader(both), 0, transcript.Limits{File: 10_000, Archive: 10_000, Unpacked: 10_000}); !errors.Is(err, transcript.ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -24,6 +24,7 @@ type block struct {
 	Text                        blockText
 	Refusal, Name, ID           looseText
 	ToolUseID                   looseText `json:"tool_use_id"`
+	FoundTool                   looseText `json:"tool_name"`
 	Input, Args, Content, Value json.RawMessage
 	Arguments, Response         json.RawMessage
 	Source, Citations           json.RawMessage
@@ -137,6 +138,15 @@ func (b block) parts(depth int) ([]part, error) {
 		return []part{jsonResult(string(b.ID), string(b.Name), firstGiven(b.Response, b.Result))}, nil
 	case "thinking", "redacted_thinking", "reasoning", "think":
 		return []part{{omitted: reasoning}}, nil
+	case "compaction":
+		var summary string
+		_ = json.Unmarshal(b.Content, &summary) // null is a compaction that failed, which the provider passes over
+		if blank(summary) {
+			return nil, nil
+		}
+		return []part{{kind: summaryPart, text: summary}}, nil
+	case "tool_reference":
+		return []part{{text: foundTool(string(b.FoundTool))}}, nil
 	case "token_budget", "cache":
 		return nil, nil
 	}

@@ -91,6 +91,6 @@ func valueOfOutput(output json.RawMessage) json.RawMessage {
 	for _, t := range texts {
 		lines = append(lines, t.Text)
 	}
-	quoted, _ := json.Marshal(join("\n", lines...)) // a string always encodes
+	quoted, _ := json.Marshal(joinNonBlank("\n", lines...)) // a string always encodes
 	return quoted
 }

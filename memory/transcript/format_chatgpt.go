@@ -53,7 +53,10 @@ type chatGPTMessage struct {
 	Content            chatGPTContent
 	Metadata           struct {
 		Hidden bool `json:"is_visually_hidden_from_conversation"`
-		SDK    struct {
+		// Quoted is the passage that the user selected before they typed.
+		Quoted      looseText `json:"targeted_reply"`
+		Attachments json.RawMessage
+		SDK         struct {
 			WidgetState json.RawMessage `json:"widget_state"`
 		} `json:"chatgpt_sdk"`
 	}
@@ -96,7 +99,23 @@ func (r *chatGPTReader) message(raw json.RawMessage) (message, error) {
 	case m.Metadata.Hidden, m.Author.Role == string(memory.Tool), m.Recipient != "" && m.Recipient != "all":
 		return skipped(hidden), nil
 	}
-	return spoken("author.role", m.Author.Role, parts)
+	return spoken("author.role", m.Author.Role, m.withQuoteAndFiles(parts))
+}
+
+func (m chatGPTMessage) withQuoteAndFiles(parts []part) []part {
+	if quoted := string(m.Metadata.Quoted); !blank(quoted) {
+		parts = slices.Insert(parts, 0, part{text: "> " + strings.ReplaceAll(quoted, "\n", "\n> ")})
+	}
+	var files []struct {
+		Type looseText `json:"mime_type"`
+	}
+	_ = json.Unmarshal(m.Metadata.Attachments, &files) // most messages have none
+	for _, file := range files {
+		if !strings.HasPrefix(string(file.Type), "image/") { // a picture is among the parts too
+			parts = append(parts, part{omitted: omission{noun: "attachment", rest: " whose text is not in the export"}})
+		}
+	}
+	return parts
 }
 
 // report is the text of the deep research that a tool's message shows, or is empty.
@@ -118,7 +137,7 @@ func canvasText(call string) string {
 		_ = json.Unmarshal([]byte(`"`+text+`"`), &text) // a model's own invalid JSON stays as it is
 		texts = append(texts, text)
 	}
-	return join("\n\n", texts...)
+	return joinNonBlank("\n\n", texts...)
 }
 
 func (c chatGPTContent) parts() []part {

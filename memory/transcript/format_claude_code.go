@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"regexp"
@@ -14,7 +15,7 @@ var claudeCode = Format{
 	Source: "A session's `.jsonl` in `~/.claude/projects`",
 	Kept: "The last branch, with tool calls, results, usage and compactions. Of sub-agents and other branches only the usage is kept. " +
 		"The program's own lines are left out, and its system prompt and tools are not in the file",
-	logs: func(o object) bool { return o.has("type", "uuid", "parentUuid") }, readLog: singleLog(readClaudeCode),
+	logs: func(o object) bool { return o.has("type", "uuid", "parentUuid") }, readLog: logOfSessions(claudeCodeSessions, readClaudeCode),
 }
 
 type claudeCodeLine struct {
@@ -34,6 +35,25 @@ type claudeCodeLine struct {
 	command string
 	// compaction is the summary that takes the place of all earlier messages, or is empty.
 	compaction string
+}
+
+// claudeCodeSessions takes a session that repeats or follows on from a line of an earlier one for the same, which was resumed.
+func claudeCodeSessions() sessionNamer {
+	sessionOfLine, resumed := map[looseText]looseText{}, map[looseText]looseText{}
+	return func(record object) string {
+		var line struct{ SessionID, UUID, ParentUUID, LogicalParentUUID looseText }
+		_ = json.Unmarshal(record.raw, &line) // reading the line reports any fault
+		if line.UUID == "" {
+			return string(resumed[line.SessionID])
+		}
+		earlier := cmp.Or(sessionOfLine[line.UUID], sessionOfLine[cmp.Or(line.ParentUUID, line.LogicalParentUUID)])
+		session := cmp.Or(resumed[line.SessionID], earlier, line.SessionID)
+		if line.SessionID != "" {
+			resumed[line.SessionID] = session
+		}
+		sessionOfLine[line.UUID] = session
+		return string(session)
+	}
 }
 
 func readClaudeCode(records []object, b *turnBuilder) error {
@@ -105,11 +125,23 @@ func restoreAnsweredCommands(messages []*claudeCodeLine) {
 
 var slashCommand = regexp.MustCompile(`(?s)<command-name>([^<]*)</command-name>(?:.*?<command-args>(.*?)</command-args>)?`)
 
+// claudeCodeLines leaves out the copies of older lines that the program appends after a compaction or on resuming.
+// A line that follows on from a copy really follows the last line before the copies.
 func claudeCodeLines(records []object, b *turnBuilder) (lines []*claudeCodeLine, err error) {
+	var last, lastCopy looseText
+	seen := map[looseText]bool{}
 	for _, record := range records {
 		line := &claudeCodeLine{place: record.item}
 		if err := decodeInto(record.item, line); err != nil {
 			return nil, err
+		}
+		if line.UUID != "" && seen[line.UUID] {
+			lastCopy = line.UUID
+			continue
+		}
+		if line.UUID != "" {
+			line.followInstead(lastCopy, last)
+			seen[line.UUID], last, lastCopy = true, line.UUID, ""
 		}
 		if err := line.readMessage(); err != nil {
 			return nil, record.fault(err)
@@ -118,6 +150,12 @@ func claudeCodeLines(records []object, b *turnBuilder) (lines []*claudeCodeLine,
 		lines = append(lines, line)
 	}
 	return lines, nil
+}
+
+func (l *claudeCodeLine) followInstead(parent, instead looseText) {
+	if parent != "" && cmp.Or(l.ParentUUID, l.LogicalParentUUID) == parent {
+		l.ParentUUID = instead
+	}
 }
 
 // withoutSubAgents leaves out their lines, unless the file is one sub-agent's own.
@@ -137,20 +175,23 @@ func withoutSubAgents(lines []*claudeCodeLine, b *turnBuilder) (own []*claudeCod
 
 // programsText matches what the program writes in the user's name.
 var programsText = regexp.MustCompile(
-	`^\s*(?:<(?:command-|local-command-|system-reminder|bash-|ide_|task-notification)|\[Request interrupted)`)
+	`^\s*(?:<(?:command-|local-command-|system-reminder|bash-|ide_)|\[Request interrupted)`)
 
 func (l *claudeCodeLine) readMessage() (err error) {
 	l.isMessage = l.Type == "user" || l.Type == "assistant" || hasKey(l.Message, "role")
-	var attachment struct{ Type, Prompt looseText }
+	var attachment struct {
+		Type   looseText
+		Prompt content
+	}
 	_ = json.Unmarshal(l.Attachment, &attachment) // few lines have one
 	switch {
-	case attachment.Type == "queued_command" && attachment.Prompt != "": // it was typed while the model worked
-		l.isMessage, l.read = true, withoutInjected(said(memory.User, string(attachment.Prompt)), programsText)
+	case attachment.Type == "queued_command" && attachment.Prompt.parts != nil: // it was typed while the model worked
+		l.isMessage, l.read = true, withoutInjected(message{role: memory.User, parts: attachment.Prompt.parts}, programsText)
 		return nil
 	case !l.isMessage:
 		l.read.call = subAgentsCallIn(l.Data)
 		return nil
-	case bool(l.IsMeta || l.IsAPIErrorMessage):
+	case bool(l.IsMeta) && !bytes.Contains(l.Message, []byte("<task-notification>")), bool(l.IsAPIErrorMessage):
 		l.read = skipped(injected)
 		return nil
 	case l.Message == nil:
@@ -168,7 +209,7 @@ func (l *claudeCodeLine) readMessage() (err error) {
 		typed := slashCommand.FindStringSubmatch(textOf(l.read.parts))
 		l.read = withoutInjected(l.read, programsText)
 		if typed != nil && l.read.role == "" {
-			l.command = join(" ", typed[1:]...)
+			l.command = joinNonBlank(" ", typed[1:]...)
 		}
 	default:
 		l.reply, l.read.call.ResponseID = inner.ID, string(inner.ID)

@@ -13,7 +13,7 @@ var codex = Format{
 	Name:   "Codex",
 	Source: "A `rollout-….jsonl` in `~/.codex/sessions`",
 	Kept:   "Its instructions, prompts, replies, tool calls, results, usage and compactions, without reasoning or the context that it adds",
-	logs:   func(o object) bool { return o.has("type", "payload") || o.has("record_type") }, readLog: singleLog(readCodex),
+	logs:   func(o object) bool { return o.has("type", "payload") || o.has("record_type") }, readLog: logOfSessions(codexSessions, readCodex),
 }
 
 type codexLine struct {
@@ -42,7 +42,27 @@ type codexPayload struct {
 
 // codexContext matches what the program sends in the user's name.
 var codexContext = regexp.MustCompile(
-	`^\s*(?:<(?:environment_context|user_instructions|turn_aborted|user_shell_command|skill)>|# AGENTS\.md)`)
+	`^\s*(?:<(?:environment_context|user_instructions|turn_aborted|user_shell_command|skill|recommended_plugins)>|# AGENTS\.md)`)
+
+// codexSessions starts one at each header that has another id. A rollout that was forked has its parent's header too, before any item.
+func codexSessions() sessionNamer {
+	var (
+		session  string
+		hasItems bool
+	)
+	return func(record object) string {
+		var line struct {
+			Type    looseText
+			Payload struct{ ID looseText }
+		}
+		_ = json.Unmarshal(record.raw, &line) // reading the line reports any fault
+		if line.Type == "session_meta" && (hasItems || session == "") {
+			session, hasItems = string(line.Payload.ID), false
+		}
+		hasItems = hasItems || line.Type == "response_item"
+		return session
+	}
+}
 
 func readCodex(records []object, b *turnBuilder) error {
 	var (

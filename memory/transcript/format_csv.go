@@ -112,12 +112,8 @@ func readCSV(r io.Reader, lines *lineCounter, h *csvHeader, emit readings) error
 		row.content, err = contents.store([]byte(cellAt(cells, h.content)))
 		byName[name] = append(byName[name], row)
 	}
-	if fault, ok := errors.AsType[*csv.ParseError](err); ok {
-		const complaint = "the CSV cannot be read: %v; put quotes around the cell, and double any inside it"
-		return atLine(fault.StartLine+h.line-1, memory.Invalid(complaint, fault.Err))
-	}
 	if !errors.Is(err, io.EOF) {
-		return err
+		return explainCSV(err, h.line)
 	}
 	for _, name := range names {
 		if err := emit(func(b *turnBuilder) error { return b.addRows(name, byName[name]) }); err != nil {
@@ -125,6 +121,15 @@ func readCSV(r io.Reader, lines *lineCounter, h *csvHeader, emit readings) error
 		}
 	}
 	return nil
+}
+
+// explainCSV takes the line of the header in the file.
+func explainCSV(err error, headerLine int) error {
+	if fault, ok := errors.AsType[*csv.ParseError](err); ok {
+		const complaint = "the CSV cannot be read: %v; put quotes around the cell, and double any inside it"
+		return atLine(fault.StartLine+headerLine-1, memory.Invalid(complaint, fault.Err))
+	}
+	return err
 }
 
 // cellAt is empty if the row has no such cell. It returns a copy, because a cell shares the memory of its whole row.

@@ -109,7 +109,7 @@ func (b *turnBuilder) addTakeout(prompts []takeoutPrompt, prefix string, otherRe
 		if err := b.add(said(memory.User, strings.TrimPrefix(r.Title, prefix)).at(prompt.time)); err != nil {
 			return err
 		}
-		if text := join("\n\n", reply...); text == "" {
+		if text := joinNonBlank("\n\n", reply...); text == "" {
 			b.omit(omission{noun: "answer", rest: " without text"})
 		} else if err := b.add(said(memory.Assistant, text).at(prompt.time)); err != nil {
 			return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"memplay/memory"
@@ -16,7 +15,8 @@ var openAI = Format{
 	Name: openAIName,
 	Source: "Your application's requests, a fine-tuning or preference set, or a list from the API. Chat Completions, Responses, " +
 		"threads and Anthropic's Messages all work: bare, under `messages`, `input` or `data`, or one on each line",
-	Kept:  "Text, tool calls, results, `tools` and `usage`. A logged `response` or a `chosen` answer is the last reply",
+	Kept: "Text, tool calls, results, `tools` and `usage`. A `chosen` answer is the last reply. " +
+		"Records that each have a request and its `response` are joined into conversations",
 	holds: holdsMessages, read: single(readOpenAI),
 }
 
@@ -96,10 +96,13 @@ func (b *turnBuilder) addAnswer(o object, around requestAndAnswer) error {
 	if answer.isText && o.messages != nil && around.Chosen == nil {
 		b.notices = append(b.notices, "Took the text beside the messages for the last reply.")
 	}
-	isInput := func(m message) bool { return m.role == memory.User }
-	start := len(answer.messages)
-	for start > 0 && !isInput(answer.messages[start-1]) {
-		start--
+	// If the answer repeats the conversation, all of it is new after as many inputs as there are so far.
+	isInput := func(m message) bool { return m.role == memory.User && !slices.ContainsFunc(m.parts, isResult) }
+	start, repeated := 0, countFunc(b.messages, func(d *draftMessage) bool { return d.role == memory.User })
+	for i, m := range answer.messages {
+		if isInput(m) && repeated > 0 {
+			start, repeated = i+1, repeated-1
+		}
 	}
 	if o.hasAny("rejected", "non_preferred_output") {
 		b.omit(omission{noun: "rejected answer"})
@@ -131,30 +134,4 @@ func (b *turnBuilder) oldestFirst(items []item) []item {
 		slices.SortStableFunc(items, func(a, b item) int { return cmp.Compare(times[a.index], times[b.index]) })
 	}
 	return items
-}
-
-// providersItem matches the types of the Responses API's items that are known to be no messages.
-var providersItem = regexp.MustCompile(`_call(_output)?$|^mcp_|^item_reference$|^compaction`)
-
-// asResponsesItem reads an item that has a type in place of a role. The API keeps gaining types, so one that is unknown is skipped.
-func (m chatMessage) asResponsesItem() (read message, isItem bool, err error) {
-	switch m.Type {
-	case "function_call", "custom_tool_call":
-		return message{role: memory.Assistant, parts: []part{m.part()}, continues: true}, true, nil
-	case "local_shell_call":
-		return message{role: memory.Assistant, parts: []part{toolCall(m.id(), "local_shell", m.Action)}, continues: true}, true, nil
-	case "function_call_output", "custom_tool_call_output", "local_shell_call_output":
-		parts, err := looseContent(m.Output, 1)
-		return message{role: memory.Tool, parts: toolResult(m.id(), "", parts)}, true, err
-	case "reasoning":
-		return skipped(reasoning), true, nil
-	}
-	_, notSpeaker := spoken("type", langChainSpeaker(m.Type), nil)
-	switch {
-	case m.Role != "" || m.Type == "" || m.Type == "message" || notSpeaker == nil:
-		return message{}, false, nil
-	case providersItem.MatchString(m.Type):
-		return skipped(notMessage), true, nil
-	}
-	return skipped(unknownKind("item", m.Type)), true, nil
 }

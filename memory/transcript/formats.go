@@ -43,11 +43,50 @@ func single(read func(object, *turnBuilder) error) func(object, readings) error 
 // singleLog is the readLog of a format whose records are one conversation.
 func singleLog(read func([]object, *turnBuilder) error) func([]storedObject, readings) error {
 	return func(stored []storedObject, emit readings) error {
-		records, err := loadAll(stored)
-		if err != nil {
-			return err
+		return emit(func(b *turnBuilder) error {
+			records, err := loadAll(stored)
+			if err != nil {
+				return err
+			}
+			return read(records, b)
+		})
+	}
+}
+
+// sessionNamer is given each record of a log in turn. It names the record's session, or returns "" if the record does not show that.
+type sessionNamer func(object) string
+
+// logOfSessions is singleLog for a file that may be several logs put together. A record with no session goes with the next that has one.
+func logOfSessions(newNamer func() sessionNamer, read func([]object, *turnBuilder) error) func([]storedObject, readings) error {
+	return func(stored []storedObject, emit readings) error {
+		var names []string
+		sessionOf, bySession, unnamed := newNamer(), map[string][]storedObject{}, 0
+		for i, each := range stored {
+			record, err := each.load()
+			if err != nil {
+				return err
+			}
+			name := sessionOf(record)
+			if name == "" && i < len(stored)-1 {
+				continue
+			}
+			if name == "" && names != nil {
+				name = names[len(names)-1]
+			}
+			if bySession[name] == nil {
+				names = append(names, name)
+			}
+			bySession[name], unnamed = append(bySession[name], stored[unnamed:i+1]...), i+1
 		}
-		return emit(func(b *turnBuilder) error { return read(records, b) })
+		for _, name := range names {
+			for i := range bySession[name] {
+				bySession[name][i].outline.index = i
+			}
+			if err := singleLog(read)(bySession[name], emit); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 }
 

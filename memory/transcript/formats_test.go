@@ -233,6 +233,6 @@ func TestLimitsHoldInsideOneValue(t *testing.T) {
 	wantRefusals(t, map[string]string{
 		`{"messagesTree": [` + strings.Repeat("{},", 250_000) + `{}]}`:             "250,000 JSON objects",
 		`[{"role": "user", "content": [` + strings.Repeat(`"",`, 10_000) + `""]}]`: "10,000 parts",
-		strings.Repeat(`{"type": "event_msg", "payload": {}}`+"\n", 50_001):        "50,000 records",
+		strings.Repeat(`{"type": "event_msg", "payload": {}}`+"\n", 500_001):       "500,000 records",
 	})
 }

@@ -13,19 +13,27 @@ import (
 func readJSON(s stream, emit sink) error {
 	top := &list{stream: s, emit: emit, scratch: &scratch{}}
 	defer top.scratch.close()
-	for !s.isAtFence() {
-		token, err := s.Token()
+	if err := top.addRest(); err != nil {
+		return err
+	}
+	return top.end()
+}
+
+// addRest reads every value up to the end of the stream.
+func (l *list) addRest() error {
+	for !l.isAtFence() {
+		token, err := l.Token()
 		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err == nil {
-			err = top.add(token)
+			err = l.add(token)
 		}
 		if err != nil {
-			return s.explain(err)
+			return l.explain(err)
 		}
 	}
-	return top.end()
+	return nil
 }
 
 // list holds conversations, lists of messages, or the messages or records that make conversations together.
@@ -39,6 +47,9 @@ type list struct {
 	// loose holds the objects that are no conversations, and emitted counts the others.
 	loose   []storedObject
 	emitted int
+	// calls are those of a log that has a request and its answer in each record.
+	calls     []*storedCall
+	firstCall object
 }
 
 // deepestList leaves room for a list of exports that each hold a list of conversations, whose messages are in a list too.
@@ -88,12 +99,19 @@ func (l *list) addObject(opening json.Token) error {
 		l.emitted++
 		return l.emitTogether(o.records)
 	}
+	if o.isCall() {
+		l.emitted++
+		return l.addCall(o)
+	}
 	if i := slices.IndexFunc(Formats, func(f Format) bool { return f.holds != nil && f.holds(o) }); i >= 0 && !isRecord(o) {
 		l.emitted++
 		return Formats[i].read(o, Formats[i].into(l.emit))
 	}
-	if len(l.loose) == maxMessages {
-		return atLine(o.line, l.overLimit())
+	switch {
+	case len(l.loose) == maxRecords:
+		return atLine(o.line, errTooManyRecords)
+	case len(l.loose) == maxMessages && logFormatOf(l.loose) == nil:
+		return atLine(o.line, errTooLong)
 	}
 	o.list, o.index = l.name, len(l.loose)
 	if last := len(l.loose) - 1; last >= 0 && slices.Equal(l.loose[last].outline.keys, o.keys) {
@@ -104,12 +122,10 @@ func (l *list) addObject(opening json.Token) error {
 	return err
 }
 
-func (l *list) overLimit() error {
-	if logFormatOf(l.loose) != nil {
-		return memory.LimitError("the log is over the limit of 50,000 records; split it, or export a shorter period")
-	}
-	return errTooLong
-}
+const (
+	maxRecords        = 500_000
+	errTooManyRecords = memory.LimitError("the log is over the limit of 500,000 records; split it, or export a shorter period")
+)
 
 func isRecord(o object) bool { return o.listKey == "" && slices.ContainsFunc(Formats, o.isLoggedBy) }
 
@@ -133,10 +149,19 @@ func logFormatOf(records []storedObject) *Format {
 }
 
 func (l *list) end() error {
-	if len(l.loose) == 0 {
+	if err := l.emitCalls(); err != nil {
+		return err
+	}
+	return l.emitLoose()
+}
+
+func (l *list) emitLoose() error {
+	loose := l.loose
+	l.loose = nil
+	if len(loose) == 0 {
 		return nil
 	}
-	return l.emitTogether(l.loose)
+	return l.emitTogether(loose)
 }
 
 func (l *list) emitTogether(loose []storedObject) error {

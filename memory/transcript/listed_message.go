@@ -33,6 +33,7 @@ func (c functionCall) part() part {
 type listedCall struct {
 	functionCall
 	Function, Custom *functionCall
+	IsFreeText       looseFlag `json:"free_text"`
 }
 
 // chatMessage is a message of Chat Completions or an item of the Responses API. Most other libraries' are variants of it.
@@ -46,9 +47,10 @@ type chatMessage struct {
 	callFields
 	messageNotes
 	// Additional is where LangChain and LlamaIndex keep what a provider sent.
-	Additional     additionalFields  `json:"additional_kwargs"`
-	Invocations    []json.RawMessage `json:"toolInvocations"`
-	Action         json.RawMessage
+	Additional  additionalFields  `json:"additional_kwargs"`
+	Invocations []json.RawMessage `json:"toolInvocations"`
+	responsesItem
+	ClearAt        looseText `json:"clear_at"`
 	Usage          recordedUsage
 	LangChainUsage recordedUsage `json:"usage_metadata"`
 }
@@ -154,6 +156,7 @@ func (m chatMessage) withoutNotes() (message, error) {
 	if err == nil && !c.present && len(parts) == 0 {
 		err = memory.InputError(`"content" is missing`)
 	}
+	read.endsAtNextInput = m.ClearAt == "next_user_message"
 	if read.role == memory.Assistant {
 		read.parts, read.call.Usage = resultsAfterCalls(read.parts), memory.Usage(cmp.Or(m.Usage, m.LangChainUsage))
 	}
@@ -179,7 +182,7 @@ func (m chatMessage) calls(have []part) (parts []part) {
 	}
 	for _, call := range fields.ToolCalls {
 		p := cmp.Or(call.Function, call.Custom, &call.functionCall).part()
-		p.call.ID = call.id()
+		p.call.ID, p.call.IsFreeText = call.id(), call.Custom != nil || bool(call.IsFreeText)
 		parts = append(parts, p)
 	}
 	// A call is known by its id or, if it has none, by all of it.

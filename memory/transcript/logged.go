@@ -20,6 +20,8 @@ type logged struct {
 	tools        json.RawMessage
 	call         memory.ReportedCall
 	time         moment
+	// previousResponse is the id of one whose history the provider puts before the messages.
+	previousResponse string
 	// isText is true if there was only a text, which says nothing of any history.
 	isText bool
 }
@@ -83,8 +85,11 @@ func (l *logged) readList(list []json.RawMessage, speaker memory.Role, depth int
 func (l *logged) readObject(value json.RawMessage, members map[string]json.RawMessage, speaker memory.Role, depth int) error {
 	has := func(key string) bool { return firstGiven(members[key]) != nil }
 	isPart := has("type") && has("text")
-	if isMessage := has("role") || has("from") || has("parts") || has("lc") || has("type") && !isPart; isMessage {
+	if isMessage := has("role") || has("from") || has("parts") || has("lc") || has("type") && !isPart && !has("error"); isMessage {
 		m, err := listedMessage(value)
+		if has("usage") { // it is a whole answer of Anthropic's
+			l.takeSettings(members)
+		}
 		l.messages = append(l.messages, m)
 		return err
 	}
@@ -105,7 +110,7 @@ func (l *logged) readObject(value json.RawMessage, members map[string]json.RawMe
 	}
 	keys := slices.Sorted(maps.Keys(members))
 	switch {
-	case len(keys) == 0:
+	case len(keys) == 0, speaker == memory.Assistant && has("error"):
 		return nil
 	case len(keys) == 1:
 		return l.read(members[keys[0]], speaker, depth+1)
@@ -128,7 +133,10 @@ func (l *logged) takeSettings(members map[string]json.RawMessage) {
 	l.tools = firstGiven(l.tools, withoutDeclarationLists(members["tools"]), members["functions"])
 	var usage recordedUsage
 	_ = json.Unmarshal(firstGiven(members["usage"], members["usageMetadata"]), &usage) // there may be none
-	var model looseText
+	var model, id, previous looseText
+	_ = json.Unmarshal(members["id"], &id)
+	_ = json.Unmarshal(members["previous_response_id"], &previous)
+	l.call.ResponseID, l.previousResponse = cmp.Or(l.call.ResponseID, string(id)), cmp.Or(l.previousResponse, string(previous))
 	var created moment
 	_ = json.Unmarshal(firstGiven(members["model"], members["modelVersion"]), &model)
 	_ = json.Unmarshal(firstGiven(members["created"], members["created_at"]), &created)

@@ -59,7 +59,7 @@ func messageBlock(m *memory.Message) string {
 	case memory.Tool:
 		return "**Result of " + inline(cmp.Or(m.ToolName, "a tool")) + ":**\n\n" + quoted(plain(m.Content))
 	}
-	return "**Assistant:**\n\n" + join("\n\n", quoted(withoutHTML(m.Content)), quoted(plain(m.ToolCalls.String())))
+	return "**Assistant:**\n\n" + joinNonBlank("\n\n", quoted(withoutHTML(m.Content)), quoted(plain(m.ToolCalls.String())))
 }
 
 var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")

@@ -18,6 +18,8 @@ type message struct {
 	parts []part
 	// continues is true if it belongs to the assistant's message before it, as a call of the Responses API does.
 	continues bool
+	// endsAtNextInput is true for a system message that the model is no longer shown once the user has spoken again.
+	endsAtNextInput bool
 	// time is that of the request, for an assistant's message.
 	time moment
 	// call is what the provider reported of that request. otherCalls and shortening are as in memory.Logged.
@@ -52,7 +54,13 @@ const (
 	resultPart
 	// stepPart stands between two requests, in a message that holds several.
 	stepPart
+	// summaryPart is a provider's own summary, which takes the place of all that came before it.
+	summaryPart
+	// sealedSummaryPart is one that is encrypted. Its text only stands for it.
+	sealedSummaryPart
 )
+
+func isSummary(p part) bool { return p.kind == summaryPart || p.kind == sealedSummaryPart }
 
 func isCall(p part) bool { return p.kind == callPart }
 
@@ -151,7 +159,7 @@ func toolResult(id, name string, parts []part) (wrapped []part) {
 			wrapped = append(wrapped, p)
 		}
 	}
-	return append(wrapped, part{kind: resultPart, call: memory.ToolCall{ID: id, Name: name}, text: join("\n", texts...)})
+	return append(wrapped, part{kind: resultPart, call: memory.ToolCall{ID: id, Name: name}, text: joinNonBlank("\n", texts...)})
 }
 
 // spoken makes a message of parts by the name that any format has for its speaker.
@@ -172,8 +180,8 @@ func spoken(key, speaker string, parts []part) (message, error) {
 	return message{}, memory.Invalid("%q must be user, assistant, system or tool, not %q", key, prose.Excerpt(speaker, 40))
 }
 
-// join leaves out the pieces that are blank.
-func join(separator string, pieces ...string) string {
+// joinNonBlank leaves out the pieces that are blank.
+func joinNonBlank(separator string, pieces ...string) string {
 	var kept []string
 	for _, p := range pieces {
 		if !blank(p) {
@@ -191,7 +199,7 @@ func textOf(parts []part) string {
 			texts = append(texts, p.text)
 		}
 	}
-	return join("\n", texts...)
+	return joinNonBlank("\n", texts...)
 }
 
 // unwrapped returns the JSON that a string holds, if that is an object or a list. Any other value stays as it is.

@@ -16,11 +16,34 @@ import (
 	"memplay/memory"
 )
 
-// MaxFile is the most bytes in a file, packed or unpacked.
-const MaxFile = 200 << 20
+// Limits are in bytes.
+type Limits struct {
+	// File is for one by itself or in an archive. Archive is for a .zip, which may hold pictures that are never read.
+	File, Archive int64
+	// Unpacked is for all that is read out of an archive.
+	Unpacked int64
+}
 
-// ErrTooLarge refuses a file above MaxFile.
-const ErrTooLarge = memory.InputError("the file is over the limit of 200 MB; split it, or take out the conversation that you need")
+// These are the usual limits.
+const (
+	MaxFile    = 200 << 20
+	MaxArchive = 16 << 30
+)
+
+// UsualLimits are for someone on their own machine.
+var UsualLimits = Limits{File: MaxFile, Archive: MaxArchive, Unpacked: 2 << 30}
+
+func (l Limits) of(file io.ReaderAt) int64 {
+	if isZip(file) {
+		return l.Archive
+	}
+	return l.File
+}
+
+// ErrTooLarge refuses a file above the usual limits.
+const ErrTooLarge = memory.InputError(
+	"the file is over the limit of 200 MB, or for a .zip of 16 GB with 2 GB of conversations; split it, or take out what you need",
+)
 
 const (
 	maxMessages = 50_000
@@ -31,20 +54,19 @@ const (
 // They count from 1. With 0 the file must hold only one, or the error is a *Choice.
 // A fault in the file is a memory.InputError that names its place.
 func Read(r io.Reader, conversation int) (*Scenario, error) {
-	return ReadAtMost(r, conversation, MaxFile)
+	return ReadAtMost(r, conversation, UsualLimits)
 }
 
-// ReadAtMost is Read for a file of no more than maxBytes, packed or unpacked.
-// A larger one is refused with ErrTooLarge before any of it is parsed.
-func ReadAtMost(r io.Reader, conversation int, maxBytes int64) (*Scenario, error) {
-	file, release, err := measure(r, maxBytes)
+// ReadAtMost is Read within some limits. A larger file is refused with ErrTooLarge before any of it is parsed.
+func ReadAtMost(r io.Reader, conversation int, limits Limits) (*Scenario, error) {
+	file, release, err := measure(r, limits)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
 
 	p := &picker{wanted: conversation}
-	err = readAny(file, maxBytes, p.offer)
+	err = readAny(file, limits, p.offer)
 	// The quick reading ends at a broken line, which should not keep the conversations on other lines out of reach.
 	if _, overLimit := errors.AsType[memory.LimitError](err); isFault(err) && !overLimit && hasConversationsByLine(file) {
 		p = &picker{wanted: conversation}
@@ -56,9 +78,9 @@ func ReadAtMost(r io.Reader, conversation int, maxBytes int64) (*Scenario, error
 	return p.result()
 }
 
-func readAny(file *io.SectionReader, maxBytes int64, emit sink) error {
+func readAny(file *io.SectionReader, limits Limits, emit sink) error {
 	if isZip(file) {
-		return readZip(file, maxBytes, emit)
+		return readZip(file, limits, emit)
 	}
 	return readPlain(io.NewSectionReader(file, 0, file.Size()), emit)
 }
@@ -94,16 +116,22 @@ func readPlain(r io.Reader, emit sink) error {
 		s.fenced = fence != nil
 		err = readJSON(s, emit)
 	default:
-		if header := findHeader(start); header != nil {
-			err = readCSV(skipping(text, header.offset), lines, header, spreadsheet.into(emit))
-		} else {
-			err = readText(text, lines, labelledText.into(emit))
-		}
+		err = readRowsOrText(text, start, lines, emit)
 	}
 	if errors.Is(err, encoding.ErrInvalidUTF8) {
 		return notUTF8(lines.last())
 	}
 	return err
+}
+
+func readRowsOrText(text *bufio.Reader, start []byte, lines *lineCounter, emit sink) error {
+	if header := findHeader(start); header != nil {
+		return readCSV(skipping(text, header.offset), lines, header, spreadsheet.into(emit))
+	}
+	if separator, found := langfuseSeparator(start); found {
+		return readLangfuseCSV(newCSVReader(text, separator), lines, langfuse.into(emit))
+	}
+	return readText(text, lines, labelledText.into(emit))
 }
 
 // withLineFeeds returns a reader of a file and a look at its start. If its lines end in a lone CR, they end in LF instead.

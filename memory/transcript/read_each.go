@@ -17,8 +17,8 @@ import (
 
 // ReadEach gives visit every conversation of a file in turn, or why it cannot be read, and holds no more than one in memory.
 // A fault that hides the rest of the file stands for one last conversation. It returns visit's error, or a failure to take the file in.
-func ReadEach(r io.Reader, maxBytes int64, visit func(s *Scenario, fault error) error) error {
-	file, release, err := measure(r, maxBytes)
+func ReadEach(r io.Reader, limits Limits, visit func(s *Scenario, fault error) error) error {
+	file, release, err := measure(r, limits)
 	if err != nil {
 		return err
 	}
@@ -33,11 +33,7 @@ func ReadEach(r io.Reader, maxBytes int64, visit func(s *Scenario, fault error) 
 		stopped = visit(read())
 		return stopped
 	}
-	if hasConversationsByLine(file) {
-		err = readByLine(file, emit)
-	} else {
-		err = readAny(file, maxBytes, emit)
-	}
+	err = readCarefully(file, limits, emit)
 	switch {
 	case stopped != nil:
 		return stopped
@@ -49,21 +45,50 @@ func ReadEach(r io.Reader, maxBytes int64, visit func(s *Scenario, fault error) 
 	return err
 }
 
+// readCarefully is readAny, except that a broken line hides no other.
+func readCarefully(file *io.SectionReader, limits Limits, emit sink) error {
+	if hasConversationsByLine(file) {
+		return readByLine(file, emit)
+	}
+	return readAny(file, limits, emit)
+}
+
 // isFault reports whether an error is about what a file holds.
 func isFault(err error) bool {
 	_, isInput := errors.AsType[memory.InputError](err)
 	return isInput && !errors.Is(err, ErrTooLarge)
 }
 
-// readByLine reads a file with a conversation on each line, in such a way that a broken line hides no other.
+// readByLine reads a file with a conversation or a call on each line, in such a way that a broken line hides no other.
 func readByLine(file *io.SectionReader, emit sink) error {
+	var stopped error
+	top := &list{scratch: &scratch{}, emit: func(read conversation) error {
+		stopped = emit(read)
+		return stopped
+	}}
+	defer top.scratch.close()
 	lines := linesOf(file)
-	for number := 1; lines.Scan(); number++ {
-		if err := readLine(lines.Bytes(), number, emit); err != nil {
-			return err
+	for number := 1; lines.Scan() && stopped == nil; number++ {
+		if fault := top.addLine(lines.Bytes(), number); fault != nil && stopped == nil {
+			stopped = emit(func() (*Scenario, error) { return &Scenario{}, fault })
 		}
 	}
-	return lines.Err()
+	if err := cmp.Or(stopped, lines.Err()); err != nil {
+		return err
+	}
+	return top.end()
+}
+
+func (l *list) addLine(line []byte, number int) error {
+	if !utf8.Valid(line) {
+		return notUTF8(number)
+	}
+	lines := &lineCounter{breaks: number - 1}
+	l.stream, l.loose = newStream(io.TeeReader(bytes.NewReader(line), lines), lines), nil
+	if err := l.addRest(); err != nil {
+		return err
+	}
+	return l.emitLoose()
 }
 
 func linesOf(file *io.SectionReader) *bufio.Scanner {
@@ -93,36 +118,16 @@ func hasConversationsByLine(file *io.SectionReader) bool {
 		}
 		opening = cmp.Or(opening, line[0])
 		var (
-			object struct{ Messages, Conversations json.RawMessage }
+			object struct{ Messages, Conversations, Request, Response json.RawMessage }
 			list   []struct{}
 		)
 		isObject := line[0] == '{' && opening != '[' && json.Unmarshal(line, &object) == nil
 		isList := line[0] == '[' && opening != '{' && json.Unmarshal(line, &list) == nil
-		if isObject && (object.Messages != nil || object.Conversations != nil) || isList && len(list) > 1 {
+		isCall := object.Request != nil && object.Response != nil
+		if isObject && (object.Messages != nil || object.Conversations != nil || isCall) || isList && len(list) > 1 {
 			return true
 		}
 		sampled++
 	}
 	return false
-}
-
-// readLine emits a line's fault as a conversation that cannot be read.
-func readLine(line []byte, number int, emit sink) (stopped error) {
-	if len(bytes.TrimSpace(line)) == 0 {
-		return nil
-	}
-	var fault error
-	if utf8.Valid(line) {
-		lines := &lineCounter{breaks: number - 1}
-		fault = readJSON(newStream(io.TeeReader(bytes.NewReader(line), lines), lines), func(read conversation) error {
-			stopped = emit(read)
-			return stopped
-		})
-	} else {
-		fault = notUTF8(number)
-	}
-	if stopped != nil || fault == nil {
-		return stopped
-	}
-	return emit(func() (*Scenario, error) { return &Scenario{}, fault })
 }

@@ -26,7 +26,7 @@ func TestAnUnreadableConversationHidesNoOtherThatCanBeReached(t *testing.T) {
 		"":                                                   "the file is empty",
 	} {
 		var got []string
-		err := ReadEach(strings.NewReader(file), MaxFile, func(_ *Scenario, fault error) error {
+		err := ReadEach(strings.NewReader(file), UsualLimits, func(_ *Scenario, fault error) error {
 			place, _, _ := strings.Cut(strings.Replace(fmt.Sprint(fault), "<nil>", "ok", 1), ":")
 			got = append(got, place)
 			return nil

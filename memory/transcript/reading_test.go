@@ -50,7 +50,7 @@ func wantRefusals(t *testing.T, complaints map[string]string) {
 // conversationsIn gives each conversation as its messages with a bar between them.
 func conversationsIn(t rapid.TB, file string) (all []string) {
 	t.Helper()
-	err := transcript.ReadEach(strings.NewReader(file), transcript.MaxFile, func(s *transcript.Scenario, fault error) error {
+	err := transcript.ReadEach(strings.NewReader(file), transcript.UsualLimits, func(s *transcript.Scenario, fault error) error {
 		var texts []string
 		for _, m := range s.Transcript {
 			texts = append(texts, m.Readable())

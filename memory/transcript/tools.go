@@ -64,8 +64,40 @@ func readSchemas(raw json.RawMessage) (string, error) {
 		return "", nil
 	}
 	schemas := compactJSON([]byte(text))
-	return schemas, memory.CheckText(schemas)
+	if err := memory.CheckText(schemas); err != nil {
+		return "", err
+	}
+	return schemas, nil
 }
+
+// schemasInPrompt is readSchemas without the tools whose loading is deferred, unless some messages show them to have been found.
+func (b *turnBuilder) schemasInPrompt(raw json.RawMessage, messages []memory.ChatMessage) (string, error) {
+	var all []json.RawMessage
+	if !bytes.Contains(raw, []byte(`"defer_loading"`)) || json.Unmarshal(raw, &all) != nil {
+		return readSchemas(raw)
+	}
+	var loaded [][]byte
+	for _, schema := range all {
+		var tool struct {
+			Name       string
+			IsDeferred bool `json:"defer_loading"`
+		}
+		_ = json.Unmarshal(schema, &tool) // a schema of another shape is not deferred
+		namesIt := func(m memory.ChatMessage) bool {
+			return slices.ContainsFunc(m.Calls(), func(c memory.ToolCall) bool { return c.Name == tool.Name }) ||
+				strings.Contains(m.Content, foundTool(tool.Name))
+		}
+		if tool.IsDeferred && !slices.ContainsFunc(messages, namesIt) {
+			b.omit(omission{noun: "deferred tool", rest: " that no search has loaded"})
+		} else {
+			loaded = append(loaded, schema)
+		}
+	}
+	return readSchemas(slices.Concat([]byte("["), bytes.Join(loaded, []byte(",")), []byte("]")))
+}
+
+// foundTool is the text of a search's reference to a deferred tool.
+func foundTool(name string) string { return "[found the tool " + name + "]" }
 
 // escapes matches a run of \u escapes, or an escaped backslash, which starts none.
 var escapes = regexp.MustCompile(`\\\\|(?:\\u[[:xdigit:]]{4})+`)

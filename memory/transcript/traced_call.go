@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 
@@ -41,17 +40,30 @@ func (s *scratch) storeCalls(records []storedObject, callsIn func(object) ([]tra
 			return nil, err
 		}
 		for _, call := range calls {
-			next := &storedCall{outline: call, place: stored.outline.item}
-			for i, field := range next.outline.jsonFields() {
-				if next.json[i], err = s.store(*field); err != nil {
-					return nil, err
-				}
-				*field = nil
+			next, err := s.storeCall(call, stored.outline.item)
+			if err != nil {
+				return nil, err
 			}
 			all = append(all, next)
 		}
 	}
 	return all, nil
+}
+
+func (s *scratch) storeCall(call tracedCall, place item) (stored *storedCall, err error) {
+	stored = &storedCall{outline: call, place: place}
+	for i, field := range stored.outline.jsonFields() {
+		if stored.json[i], err = s.store(*field); err != nil {
+			return nil, err
+		}
+		*field = nil
+	}
+	return stored, nil
+}
+
+func (c *storedCall) hasOutput() bool {
+	_, output, _ := c.read() // a fault is reported when the call is joined
+	return output.messages != nil
 }
 
 // read returns what was sent and what was answered.
@@ -71,15 +83,5 @@ func (c *storedCall) read() (input, output logged, err error) {
 	var system content
 	_ = json.Unmarshal(unwrapped(call.instructions), &system) // there may be none
 	input.instructions, input.tools = append(system.parts, input.instructions...), firstGiven(call.tools, input.tools)
-	if last := len(output.messages) - 1; last >= 0 {
-		answer := &output.messages[last]
-		answer.call.Usage = cmp.Or(call.reported.Usage, answer.call.Usage)
-		answer.call.Model = cmp.Or(answer.call.Model, call.reported.Model, input.call.Model)
-	}
-	for _, messages := range [][]message{input.messages, output.messages} {
-		for i := range messages {
-			messages[i].time = cmp.Or(call.time, messages[i].time)
-		}
-	}
 	return input, output, nil
 }

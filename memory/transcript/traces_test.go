@@ -38,22 +38,22 @@ func TestLangfuseTracesBecomeOneConversation(t *testing.T) {
 			texts: abcd, instructions: "Be brief.",
 		},
 		"a changed system prompt": {
-			file:  after(messagesJSON("system:Be kind.", "user:a", "assistant:b", "user:c")),
+			file:  after(messagesJSON("system:Be brief. Be kind.", "user:a", "assistant:b", "user:c")),
 			texts: abcd, instructions: "Be brief.", notice: "1 later version of the system prompt",
 		},
-		"a retry": {file: after(messagesJSON("user:a")), texts: []string{"a", "d"}, instructions: "Be brief.", notice: "other branches"},
+		"a retry": {file: after(messagesJSON("system:Be brief.", "user:a")), texts: []string{"a", "d"}, instructions: "Be brief.", notice: "other branches"},
 		"a call for a title": {
 			file: list(first, trace("s", 2, messagesJSON("user:a", "assistant:b", "user:c"), `"d"`),
 				trace("s", 3, messagesJSON("system:Name it.", "user:a", "assistant:b", "user:Title?"), `"Sums"`)),
-			texts: abcd, instructions: "Be brief.", notice: "1 call on earlier messages",
+			texts: abcd, instructions: "Be brief.", notice: "1 call beside the conversation",
 		},
 		"a guard's call first": {
-			file:  list(trace("s", 0, messagesJSON("system:Classify.", "user:a"), `"safe"`), first),
-			texts: []string{"a", "b"}, instructions: "Be brief.",
+			file:  list(trace("s", 0, messagesJSON("system:Classify.", "user:a"), `"safe"`), strings.Replace(first, `"b"`, `"Here it is."`, 1)),
+			texts: []string{"a", "Here it is."}, instructions: "Be brief.",
 		},
 		"another agent": {
 			file:  after(messagesJSON("user:x", "assistant:y", "user:z")),
-			texts: []string{"a", "b", "x", "y", "z", "d"}, instructions: "Be brief.", notice: "does not go on from the call before",
+			texts: []string{"a", "b"}, instructions: "Be brief.", notice: "1 call beside the conversation",
 		},
 		"the same words twice, as text": {
 			file:  lines(trace("s", 2, `"yes"`, `"d"`), trace("s", 1, `{"question": "yes"}`, `{"answer": "b"}`)),

@@ -63,7 +63,7 @@ func (b *turnBuilder) noteRequest(m message) {
 	answer.Model = cmp.Or(answer.Model, m.call.Model, b.model)
 	b.otherCalls = append(b.otherCalls, m.otherCalls...)
 	if s := m.shortening; s != nil && s.From >= 0 && s.From < len(b.places) {
-		b.shortening = &memory.Shortening{From: b.firstFrom(s.From), Summary: b.withinLimit(s.Summary)}
+		b.shortening = &memory.Shortening{From: b.firstFrom(s.From), Summary: b.withinLimit(s.Summary), Call: s.Call}
 	}
 	if b.shortening != nil {
 		answer.Shortening = b.shortening

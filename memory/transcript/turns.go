@@ -125,6 +125,13 @@ func (b *turnBuilder) addAt(index int, m message) error {
 
 // addParts makes several messages of one that holds results. What stands between those makes a message only if it says something.
 func (b *turnBuilder) addParts(m message) error {
+	if i := slices.IndexFunc(m.parts, isSummary); i >= 0 {
+		b.compact(m.parts[i].text)
+		if m.parts = m.parts[i+1:]; !slices.ContainsFunc(m.parts, isUnderstood) {
+			b.addOtherCall(m.call)
+			return nil
+		}
+	}
 	if !slices.ContainsFunc(m.parts, isResult) {
 		return b.addSaid(m, m.parts)
 	}
@@ -218,12 +225,12 @@ const reservedForWords = 64 << 10
 
 // write puts a line break between the parts of a message, and a blank line between messages.
 func (b *turnBuilder) write(r *strings.Builder, parts []part) error {
-	separator := "\n\n"
+	separator, size := "\n\n", 0
 	for _, p := range parts {
 		switch {
 		case p.omitted != omission{}:
 			b.omit(p.omitted)
-		case p.attached && r.Len()+len(p.text) > memory.MaxText-reservedForWords:
+		case p.attached && size+len(p.text) > memory.MaxText-reservedForWords:
 			b.omit(oversized)
 		case !blank(p.text):
 			if p.cited && separator == "\n" {
@@ -233,13 +240,16 @@ func (b *turnBuilder) write(r *strings.Builder, parts []part) error {
 				r.WriteString(separator)
 			}
 			r.WriteString(p.text)
+			size += len(p.text)
 			separator = "\n"
 			if p.cited {
 				separator = ""
 			}
 		}
 	}
-	if r.Len() > memory.MaxText {
+	// Messages in a row are joined, and an export has them so. The instructions become one setting.
+	isExported := b.extras.Settings != nil
+	if size > memory.MaxText && !isExported || r == &b.instructions && r.Len() > memory.MaxText {
 		return memory.ErrTooLarge
 	}
 	return nil

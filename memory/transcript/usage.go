@@ -39,6 +39,9 @@ type usageFields struct {
 	PromptTokens, CompletionTokens         int
 	PromptTokenCount, CandidatesTokenCount int
 
+	// Iterations has Anthropic's compactions, which the counts above leave out.
+	Iterations []json.RawMessage
+
 	// These are shares of the counts above.
 	usageDetails
 	OwnLongWritten                             int `json:"cache_write_1h_tokens"`
@@ -94,6 +97,12 @@ func (u *recordedUsage) UnmarshalJSON(data []byte) error {
 	// Some providers count reasoning only in the total.
 	if u.InputTokens > 0 {
 		u.OutputTokens = max(u.OutputTokens, r.Total-u.InputTokens)
+	}
+	for _, iteration := range r.Iterations {
+		var kind struct{ Type string }
+		if json.Unmarshal(iteration, &kind) == nil && kind.Type == "compaction" {
+			*u = recordedUsage(memory.Usage(*u).Plus(ReadUsage(iteration)))
+		}
 	}
 	return nil
 }

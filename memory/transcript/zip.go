@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,22 +14,38 @@ import (
 	"memplay/memory"
 )
 
+const zipMagic = "PK\x03\x04"
+
 func isZip(file io.ReaderAt) bool {
-	const magic = "PK\x03\x04"
-	start := make([]byte, len(magic))
+	start := make([]byte, len(zipMagic))
 	_, err := file.ReadAt(start, 0)
-	return err == nil && string(start) == magic
+	return err == nil && string(start) == zipMagic
 }
 
-// archiveReader reads an export. What is unpacked from it and from the archives inside it shares one limit.
+// IsPackedFolder reports whether a file on disk is a .zip of several that may hold conversations, and no program's export.
+func IsPackedFolder(r io.Reader) bool {
+	file := sectionOf(r)
+	if file == nil || !isZip(file) {
+		return false
+	}
+	archive, err := zip.NewReader(file, file.Size())
+	if err != nil {
+		return false
+	}
+	_, isFolder := conversationFiles(archive.File)
+	return isFolder
+}
+
+// archiveReader reads an export, or a packed folder of files. What is unpacked from it and from the archives inside it shares one limit.
 type archiveReader struct {
+	limits Limits
 	// filesLeft and archivesLeft are the bytes that may still be unpacked of each kind.
 	filesLeft, archivesLeft uint64
 	emit                    sink
 }
 
-func readZip(file *io.SectionReader, maxBytes int64, emit sink) error {
-	r := archiveReader{filesLeft: uint64(maxBytes), archivesLeft: uint64(maxBytes), emit: emit}
+func readZip(file *io.SectionReader, limits Limits, emit sink) error {
+	r := archiveReader{limits: limits, filesLeft: uint64(limits.Unpacked), archivesLeft: uint64(limits.Archive), emit: emit}
 	return r.read(file, false)
 }
 
@@ -37,41 +54,86 @@ func (r *archiveReader) read(file *io.SectionReader, isInner bool) error {
 	if err != nil {
 		return errDamaged
 	}
-	entries, err := conversationFiles(archive.File)
-	if err != nil {
-		return err
-	}
-	left, read := &r.filesLeft, r.readEntry
-	if zipName.MatchString(entries[0].Name) {
-		left, read = &r.archivesLeft, r.readInner
-		if isInner {
-			return memory.LimitError("archives are nested deeper than the limit of 2; unpack it and import the file that you mean")
-		}
-	}
-	// archive/zip refuses to unpack more than an entry declares.
-	for _, entry := range entries {
-		if entry.UncompressedSize64 > *left {
-			return fmt.Errorf("unpacked, %w", ErrTooLarge)
-		}
-		*left -= entry.UncompressedSize64
+	entries, isFolder := conversationFiles(archive.File)
+	if len(entries) == 0 {
+		return memory.InputError("the .zip holds no conversations.json, and no file that ends in " + strings.Join(Extensions, ", "))
 	}
 	for _, entry := range entries {
-		if err := withEntry(entry, read); err != nil {
+		if err := r.reserve(entry, isInner); err != nil {
+			return err
+		}
+	}
+	read := r.readOfExport
+	if isFolder {
+		read = r.readOfFolder
+	}
+	for _, entry := range entries {
+		if err := read(entry); err != nil {
 			return fmt.Errorf("%s: %w", entry.Name, err)
 		}
 	}
 	return nil
 }
 
-func (r *archiveReader) readEntry(content io.Reader) error { return readPlain(content, r.emit) }
-
-func (r *archiveReader) readInner(content io.Reader) error {
-	file, release, err := spool(content)
-	if err != nil {
-		return err
+// reserve relies on archive/zip, which refuses to unpack more than an entry declares.
+func (r *archiveReader) reserve(entry *zip.File, isInner bool) error {
+	left, most := &r.filesLeft, uint64(r.limits.File)
+	if zipName.MatchString(entry.Name) {
+		left, most = &r.archivesLeft, uint64(r.limits.Archive)
+		if isInner {
+			return memory.LimitError("archives are nested deeper than the limit of 2; unpack it and import the file that you mean")
+		}
 	}
-	defer release()
-	return r.read(file, true)
+	if entry.UncompressedSize64 > min(*left, most) {
+		return fmt.Errorf("unpacked, %w", ErrTooLarge)
+	}
+	*left -= entry.UncompressedSize64
+	return nil
+}
+
+func (r *archiveReader) readOfExport(entry *zip.File) error {
+	return withEntry(entry, func(content io.Reader) error {
+		if !zipName.MatchString(entry.Name) {
+			return readPlain(content, r.emit)
+		}
+		file, release, err := spool(content)
+		if err != nil {
+			return err
+		}
+		defer release()
+		return r.read(file, true)
+	})
+}
+
+// readOfFolder gives each conversation the name of its file, and takes a file that cannot be read for one such conversation.
+func (r *archiveReader) readOfFolder(entry *zip.File) error {
+	var stopped error
+	emit := func(read conversation) error {
+		stopped = r.emit(func() (*Scenario, error) {
+			s, err := read()
+			s.NameAfter(entry.Name)
+			if err != nil {
+				err = fmt.Errorf("%s: %w", entry.Name, err)
+			}
+			return s, err
+		})
+		return stopped
+	}
+	err := withEntry(entry, func(content io.Reader) error {
+		file, release, err := spool(content)
+		if err != nil {
+			return err
+		}
+		defer release()
+		if isZip(file) {
+			return memory.InputError("it is an archive among other files; import it by itself")
+		}
+		return readCarefully(file, r.limits, emit)
+	})
+	if stopped == nil && isFault(err) {
+		return emit(func() (*Scenario, error) { return &Scenario{}, err })
+	}
+	return err
 }
 
 const errDamaged = memory.InputError(
@@ -79,7 +141,8 @@ const errDamaged = memory.InputError(
 )
 
 var (
-	zipName = regexp.MustCompile(`(?i)\.zip$`)
+	zipName        = regexp.MustCompile(`(?i)\.zip$`)
+	tableOrArchive = regexp.MustCompile(`(?i)\.(?:csv|tsv|zip)$`)
 	// exportPaths match the files of conversations in each kind of export, or the archives that hold those.
 	exportPaths = []*regexp.Regexp{
 		regexp.MustCompile(`(?i)(?:^|/)(?:conversations(?:-\d+)?|prod-grok-backend)\.json$`),
@@ -87,30 +150,34 @@ var (
 		regexp.MustCompile(`(?i)^takeout/[^/]+/[^/]*(?:gemini|bard)[^/]*/[^/.]*\.json$|gemini[^/]*/my ?activity\.json$`),
 		regexp.MustCompile(`(?i)gemini[^/]*/my ?activity\.html$`), // which is refused with advice
 	}
-	// lonePaths match a file that may be a conversation, the likelier kinds first.
-	lonePaths = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)(?:^|/)[^./][^/]*\.(?:jsonl?|txt|md)$`),
-		regexp.MustCompile(`(?i)(?:^|/)[^./][^/]*\.(?:jsonl?|txt|md|ndjson|csv|tsv|zip)$`),
-	}
+	notConversation = regexp.MustCompile(`(?:^|/)(?:\.[^/.]|__MACOSX/|(?i:readme|licen[cs]e)\.[^/]*$)`)
 )
 
-// conversationFiles picks the files of an export in the order of their names, or else a lone file that may be a conversation.
-func conversationFiles(all []*zip.File) ([]*zip.File, error) {
-	matching := func(pattern *regexp.Regexp) []*zip.File {
-		return slices.DeleteFunc(slices.Clone(all), func(f *zip.File) bool { return !pattern.MatchString(f.Name) })
+// Extensions are those of the files in a folder that may hold conversations.
+var Extensions = []string{".json", ".jsonl", ".ndjson", ".txt", ".md", ".csv", ".tsv", ".zip"}
+
+// MayHoldConversations takes a path within a folder, with slashes. It is false for what is hidden, a README and a licence.
+func MayHoldConversations(name string) bool {
+	return slices.Contains(Extensions, strings.ToLower(path.Ext(name))) && !notConversation.MatchString(name)
+}
+
+// conversationFiles picks the files of an export or else, as of a folder, all that may hold conversations. They are in the order of their names.
+func conversationFiles(all []*zip.File) (files []*zip.File, isFolder bool) {
+	all = slices.SortedFunc(slices.Values(all), func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) })
+	where := func(passes func(name string) bool) []*zip.File {
+		return slices.DeleteFunc(slices.Clone(all), func(f *zip.File) bool { return !passes(f.Name) })
 	}
 	for _, pattern := range exportPaths {
-		if files := matching(pattern); len(files) > 0 {
-			slices.SortFunc(files, func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) })
-			return files, nil
+		if files := where(pattern.MatchString); len(files) > 0 {
+			return files, false
 		}
 	}
-	for _, pattern := range lonePaths {
-		if files := matching(pattern); len(files) == 1 {
-			return files, nil
-		}
+	// A lone chat may have a table or another archive beside it.
+	if files := where(func(name string) bool { return MayHoldConversations(name) && !tableOrArchive.MatchString(name) }); len(files) == 1 {
+		return files, false
 	}
-	return nil, memory.InputError("the .zip holds no conversations.json; unpack it and import the file that you mean")
+	files = where(MayHoldConversations)
+	return files, len(files) > 1
 }
 
 func withEntry(entry *zip.File, read func(io.Reader) error) error {

@@ -19,10 +19,13 @@ type Answer struct {
 	Ended bool
 	// Failure is the provider's own word on an error, or is empty.
 	Failure string
+	// IsCompaction is true if Message is the provider's own summary of the request.
+	IsCompaction bool
 
-	// The rest is of the Responses API.
-	ID         string
-	Items      []recording.Item
+	// A later request may name the answer, or with the Responses API its items, by these ids.
+	ID    string
+	Items []recording.Item
+	// Background is true if the provider is still at work, and the application is to fetch the answer.
 	Background bool
 }
 
@@ -49,12 +52,13 @@ func ReadAnswer(api API, body []byte) (Answer, error) {
 
 // wholeAnswer has the fields of all three APIs' answers.
 type wholeAnswer struct {
-	ID, Status string
-	Choices    []struct{ Message json.RawMessage }
-	Output     []json.RawMessage
-	Content    json.RawMessage
-	Usage      json.RawMessage
-	Error      providerError
+	ID, Status, Object string
+	RunsInBackground   bool `json:"background"`
+	Choices            []struct{ Message json.RawMessage }
+	Output             []json.RawMessage
+	Content            json.RawMessage
+	Usage              json.RawMessage
+	Error              providerError
 }
 
 func (w wholeAnswer) read() (a Answer, err error) {
@@ -64,15 +68,14 @@ func (w wholeAnswer) read() (a Answer, err error) {
 	}
 	a = Answer{Usage: transcript.ReadUsage(w.Usage), Failure: string(w.Error), Background: w.Status == "queued" || w.Status == "in_progress"}
 	a.Ended = !a.Background && w.Status != "cancelled"
-	if w.Output != nil || a.Background {
+	if w.Choices == nil {
 		a.ID, a.Items = w.ID, itemsOf(w.Output)
 	}
-	messages, _, err := transcript.ReadSent(list)
-	for _, m := range messages {
-		if m.Role == memory.Assistant {
-			a.Message = m
-		}
+	reply, err := transcript.ReadReply(list)
+	if w.Object == "response.compaction" { // its other items are history that is kept
+		reply.Message, a.Items = memory.ChatMessage{}, nil
 	}
+	a.Message, a.IsCompaction = reply.Answer()
 	return a, err
 }
 

@@ -15,6 +15,8 @@ const (
 	ChatCompletions API = iota + 1
 	Responses
 	Messages
+	// Compaction has the Responses API put an encrypted summary in the place of some history.
+	Compaction
 	// ResponseFetch asks for the answer to a request of the Responses API that runs in the background.
 	ResponseFetch
 )
@@ -29,6 +31,8 @@ func APIOf(method, urlPath string) API {
 		return 0
 	case strings.HasSuffix(urlPath, "/chat/completions"):
 		return ChatCompletions
+	case strings.HasSuffix(urlPath, "/responses/compact"):
+		return Compaction
 	case path.Base(urlPath) == "responses":
 		return Responses
 	case path.Base(urlPath) == "messages" && !strings.Contains(urlPath, "/threads/"): // those are OpenAI's stored threads

@@ -40,10 +40,3 @@ func messageOf(text string, streamed []*streamedCall) json.RawMessage {
 	}
 	return encoded(memory.NewCallMessage(text, calls...).Chat())
 }
-
-// readStreamed reads what a stream added up to as if it had come whole.
-func readStreamed(message, usage json.RawMessage, failure providerError, ended bool) (Answer, error) {
-	a, err := wholeAnswer{Choices: []struct{ Message json.RawMessage }{{Message: message}}, Usage: usage, Error: failure}.read()
-	a.Ended = ended
-	return a, err
-}

@@ -7,23 +7,17 @@ import (
 	"fmt"
 	"slices"
 
+	"memplay/internal/join"
 	"memplay/memory"
 	"memplay/memory/prose"
 	"memplay/memory/transcript"
 )
 
-// Request is what an application sent.
+// Request is what an application sent. Its messages have the system prompt too, in whatever field that came.
 type Request struct {
-	Model string
-	// Messages has the system prompt too, in whatever field that came.
-	Messages []memory.ChatMessage
-	Tools    string
-	// Remarks say, each in a sentence, what Messages and Tools lack of what the model read.
-	Remarks []string
-
-	// The rest is of the Responses API. The first two name history that the provider puts before Messages.
-	PreviousResponse, Conversation string
-	HasInstructions                bool
+	join.Call
+	// PreviousResponse and StoredConversation name history that the provider puts before the messages.
+	PreviousResponse, StoredConversation string
 }
 
 // ItemFinder returns the piece of an earlier answer that has an id. That is the zero value for a piece with no text and no call.
@@ -36,9 +30,12 @@ type requestBody struct {
 	Tools, Functions            json.RawMessage
 	PreviousResponse            string `json:"previous_response_id"`
 	Conversation                conversationID
-	Truncation                  string
-	ContextManagement           json.RawMessage `json:"context_management"`
-	Prompt                      json.RawMessage
+	Thread                      struct {
+		PreviousMessage string `json:"previous_message_id"`
+	}
+	Truncation        string
+	ContextManagement json.RawMessage `json:"context_management"`
+	Prompt            json.RawMessage
 }
 
 // conversationID is written as a string, or as an object with an id.
@@ -54,31 +51,29 @@ func (c *conversationID) UnmarshalJSON(data []byte) error {
 }
 
 // ReadRequest takes the body of a call.
-func ReadRequest(api API, body []byte, findItem ItemFinder) (r Request, err error) {
+func ReadRequest(api API, body []byte, reader *transcript.SentReader, findItem ItemFinder) (r Request, err error) {
 	var b requestBody
 	if err := json.Unmarshal(body, &b); err != nil {
 		return r, memory.DescribeJSON(err)
 	}
-	r.Model = b.Model
-	list := slices.Concat(said(memory.System, b.System), b.Messages)
-	if api == Responses {
-		r.PreviousResponse, r.Conversation = b.PreviousResponse, string(b.Conversation)
-		instructions := said(memory.System, b.Instructions)
-		list, r.HasInstructions = slices.Concat(instructions, r.inputItems(b.Input, findItem)), instructions != nil
+	instructions, list, unknownItems := said(memory.System, b.System), b.Messages, 0
+	r.PreviousResponse = b.Thread.PreviousMessage
+	if api == Responses || api == Compaction {
+		r.PreviousResponse, r.StoredConversation = b.PreviousResponse, string(b.Conversation)
+		instructions = said(memory.System, b.Instructions)
+		list, unknownItems = inputItems(b.Input, findItem)
 	}
-	var skipped []string
-	if r.Messages, skipped, err = transcript.ReadSent(list); err != nil {
+	tools := json.RawMessage(cmp.Or(given(b.Tools), given(b.Functions)))
+	if r.Call, err = reader.ReadRequest(b.Model, slices.Concat(instructions, list), tools); err != nil {
 		return r, err
 	}
-	if len(r.Messages) == 0 {
+	if len(r.Messages) == 0 && r.PreviousResponse+r.StoredConversation == "" {
 		return r, errors.New("it has no message")
 	}
-	for _, what := range skipped {
-		r.remark("Not shown or counted: %s.", what)
-	}
-	if r.Tools, err = transcript.ReadSchemas(json.RawMessage(cmp.Or(given(b.Tools), given(b.Functions)))); err != nil {
-		r.Tools = ""
-		r.remark("Its tools are not shown or counted: %v.", err)
+	r.HasInstructions = instructions != nil && len(r.Messages) > 0 && r.Messages[0].Role == memory.System
+	if unknownItems > 0 {
+		r.HidesHistory = true
+		r.remark("It names by id %s that memplay did not see, so that history is missing here.", prose.Count(unknownItems, "stored item"))
 	}
 	if b.Truncation == "auto" || given(b.ContextManagement) != "" {
 		r.remark("It lets the provider shorten the prompt, so the model may have read less than this.")
@@ -93,16 +88,21 @@ func (r *Request) remark(format string, args ...any) {
 	r.Remarks = append(r.Remarks, fmt.Sprintf(format, args...))
 }
 
+// longestReference, in bytes, spares parsing long items twice.
+const longestReference = 400
+
 // inputItems lists the input of the Responses API, with each item that is sent by its id spelt out.
-func (r *Request) inputItems(input json.RawMessage, findItem ItemFinder) (items []json.RawMessage) {
+// It also counts those that are not known.
+func inputItems(input json.RawMessage, findItem ItemFinder) (items []json.RawMessage, unknown int) {
 	var list []json.RawMessage
 	if json.Unmarshal(input, &list) != nil {
-		return said(memory.User, input)
+		return said(memory.User, input), 0
 	}
-	unknown := 0
 	for _, raw := range list {
 		var reference struct{ Type, Role, ID string }
-		_ = json.Unmarshal(raw, &reference) // a fault is reported when the item is read
+		if len(raw) < longestReference {
+			_ = json.Unmarshal(raw, &reference) // a fault is reported when the item is read
+		}
 		if isReference := reference.Type == "item_reference" || reference.Type+reference.Role == "" && reference.ID != ""; !isReference {
 			items = append(items, raw)
 			continue
@@ -114,10 +114,7 @@ func (r *Request) inputItems(input json.RawMessage, findItem ItemFinder) (items 
 			items = append(items, encoded(item))
 		}
 	}
-	if unknown > 0 {
-		r.remark("It names by id %s that memplay did not see, so that history is missing here.", prose.Count(unknown, "stored item"))
-	}
-	return items
+	return items, unknown
 }
 
 // given is the JSON of a value, or empty if that is absent or says nothing.

@@ -11,14 +11,29 @@ type chatChunk struct {
 	Choices []struct {
 		Index int
 		Delta struct {
-			Content, Refusal string
-			ToolCalls        []callDelta    `json:"tool_calls"`
-			FunctionCall     *functionDelta `json:"function_call"`
+			Content      deltaText
+			Refusal      string
+			ToolCalls    []callDelta    `json:"tool_calls"`
+			FunctionCall *functionDelta `json:"function_call"`
 		}
 		FinishReason string `json:"finish_reason"`
 	}
 	Usage json.RawMessage
 	Error providerError
+}
+
+// deltaText is a string or, from Mistral's reasoning models, a list of parts of which only some are text.
+type deltaText string
+
+func (t *deltaText) UnmarshalJSON(data []byte) error {
+	var parts []struct{ Text string }
+	if json.Unmarshal(data, (*string)(t)) != nil {
+		_ = json.Unmarshal(data, &parts) // the rest of the event is still worth reading
+	}
+	for _, p := range parts {
+		*t += deltaText(p.Text)
+	}
+	return nil
 }
 
 type callDelta struct {
@@ -62,7 +77,7 @@ func readChatStream(stream []byte) (Answer, error) {
 			if choice.Index != 0 {
 				continue
 			}
-			text.WriteString(choice.Delta.Content + choice.Delta.Refusal)
+			text.WriteString(string(choice.Delta.Content) + choice.Delta.Refusal)
 			for _, delta := range choice.Delta.ToolCalls {
 				calls.add(delta)
 			}
@@ -72,5 +87,8 @@ func readChatStream(stream []byte) (Answer, error) {
 			ended = ended || choice.FinishReason != ""
 		}
 	}
-	return readStreamed(messageOf(text.String(), calls.all), usage, failure, ended)
+	whole := wholeAnswer{Choices: []struct{ Message json.RawMessage }{{Message: messageOf(text.String(), calls.all)}}, Usage: usage, Error: failure}
+	a, err := whole.read()
+	a.Ended = ended
+	return a, err
 }

@@ -24,7 +24,7 @@ func readResponsesStream(stream []byte) (Answer, error) {
 	for event := range eventsIn[responsesEvent](stream) {
 		switch event.Type {
 		case "response.created":
-			whole.ID = event.Response.ID
+			whole.ID, whole.RunsInBackground = event.Response.ID, event.Response.RunsInBackground
 		case "response.output_text.delta", "response.refusal.delta":
 			var text string
 			_ = json.Unmarshal(event.Delta, &text) // these events have a string
@@ -43,6 +43,6 @@ func readResponsesStream(stream []byte) (Answer, error) {
 		whole.Output = done
 	}
 	a, err := whole.read()
-	a.Ended = ended
+	a.Ended, a.Background = ended, !ended && whole.RunsInBackground && a.Failure == ""
 	return a, err
 }

@@ -13,7 +13,7 @@ func (r *request) asNew(remark string, considered ...string) Placement {
 	if remark != "" {
 		p.Remarks = append([]string{remark}, p.Remarks...)
 	}
-	r.addRest(&p.Addition, 0, nowhere)
+	r.addRest(&p.Addition, 0, r.providersSummaryAt())
 	return p
 }
 
@@ -24,13 +24,21 @@ func (r *request) asRequest(o overlap) Placement {
 	}
 	p := r.placementIn(o.conversation)
 	p.Keep, p.Resumes, p.BareInput = o.from+1, o.resumes, o.bareInput
+	if !o.goesOnFromEnd() || o.resumes > 0 {
+		isLike := func(call *recording.Call) bool { return r.setup.isLike(setupOfCall(call)) }
+		replaced := o.requestsNotIn(o.said[:p.Keep])
+		p.ReplacesSideCalls = replaced != nil && !slices.ContainsFunc(replaced, isLike)
+	}
 	w, summaryAt, found := r.summaryAmong(o.possibleSummaries(), func(i int) bool {
 		return r.isOwnText(o, i) || i >= len(o.matches) && i < r.lastSaid() && !hasRole(r.sent[len(o.matches):i+1], memory.Assistant)
 	})
 	if found {
 		p.Summary = w.call
 	} else {
-		summaryAt = nowhere
+		summaryAt = r.providersSummaryAt()
+	}
+	if found && w.isFresh && o.Calls[w.call-1].IsCompaction && o.goesOnFromEnd() && r.answers() == nil {
+		p.Said = o.saidOnlyIn(o.Calls[w.call-1])
 	}
 	r.addOverlap(&p.Prompt, o, summaryAt)
 	r.addRest(&p.Addition, len(o.matches), summaryAt)
@@ -38,19 +46,43 @@ func (r *request) asRequest(o overlap) Placement {
 	return p
 }
 
+// providersSummaryAt is an index, or nowhere.
+func (r *request) providersSummaryAt() int {
+	return slices.IndexFunc(r.sent, func(m *message) bool { return r.ProvidersSummary != "" && m.Content == r.ProvidersSummary })
+}
+
+// saidOnlyIn lists the messages that came with a side call, after those of the conversation.
+func (c *conversation) saidOnlyIn(call *recording.Call) []memory.ChatMessage {
+	branch := call.Branch()
+	if len(branch) <= len(c.said) {
+		return nil
+	}
+	return memory.Transcript(branch[len(c.said) : len(branch)-1]).Messages()
+}
+
 // asSideCall adds the call to a conversation's bill, and no message to the conversation.
-// If it is shaped like a turn, it is kept as one that a later request may go on from.
+// If it has an input, it is kept as a turn that a later request may go on from.
 func (r *request) asSideCall(o overlap) Placement {
 	p := r.placementIn(o.conversation)
-	p.Keep, p.IsSideCall = o.from+1, true
+	p.Keep, p.Resumes, p.IsSideCall = o.from+1, o.resumes, true
 	o = o.keepingContext()
 	r.addOverlap(&p.Prompt, o, nowhere)
-	if o.from != nowhere && r.hasNewInput(o) {
+	if r.hasNewInput(o) {
 		r.addRest(&p.Addition, len(o.matches), nowhere)
 		return p
 	}
 	p.Keep = len(o.messages)
 	for _, m := range r.sent[len(o.matches):] {
+		addOwnText(&p.Prompt, m, false)
+	}
+	return p
+}
+
+// asQuotingCall is asSideCall for one that no request can go on from.
+func (r *request) asQuotingCall(c *conversation) Placement {
+	p := r.placementIn(c)
+	p.Keep, p.IsSideCall = len(c.messages), true
+	for _, m := range r.sent {
 		addOwnText(&p.Prompt, m, false)
 	}
 	return p

@@ -20,8 +20,9 @@ type conversation struct {
 	// summaries are the answers that the next prompt may hold as its summary, the newest first.
 	summaries []possibleSummary
 
-	// mayBeMisplaced is true if it may be no conversation at all, but a summariser's call about another.
-	mayBeMisplaced bool
+	// changed is higher for a conversation that was added to later. hasHeld has the keys of all that it or a branch has held.
+	changed int
+	hasHeld map[key]bool
 
 	// branches are the same conversation as it would be after its latest side calls and replaced calls.
 	branches []*conversation
@@ -45,7 +46,6 @@ const (
 // newConversation takes what it can from old, which may be nil.
 func newConversation(id string, r *recording.Recording, old *conversation) *conversation {
 	c := conversationOf(id, r, r.Transcript, old)
-	c.mayBeMisplaced = c.isOneUnnamedCallForSummary()
 	for i := len(r.Calls) - 1; i >= max(0, len(r.Calls)-mostCallsBack) && len(c.branches) < mostBranches; i-- {
 		if said := r.Calls[i].Branch(); said != nil {
 			branch := conversationOf(id, r, said, c)
@@ -107,14 +107,55 @@ func (c *conversation) answerBeforeLast() int {
 	return c.findBefore(c.end()-1, func(m *message) bool { return m.Role == memory.Assistant })
 }
 
-// requestsFrom lists the calls that were seen to give the answers from an index on.
-func (c *conversation) requestsFrom(index int) (calls []*recording.Call) {
-	for _, m := range c.said[index:] {
-		if m.Sent != nil {
-			calls = append(calls, c.CallOf(m.Sent))
+// lastInput is the user's last message.
+func (c *conversation) lastInput() *message { return c.messages[c.inputBefore(c.end())] }
+
+// timesSaid counts the messages that are the same as one.
+func (c *conversation) timesSaid(said *message) (times int) {
+	for _, m := range c.messages {
+		if m.key == said.key {
+			times++
+		}
+	}
+	return times
+}
+
+// countOf counts the calls that had a digest.
+func (c *conversation) countOf(digest string) (calls int) {
+	for _, call := range c.Calls {
+		if call.Digest == digest {
+			calls++
 		}
 	}
 	return calls
+}
+
+// sendsHistory reports whether the last request repeated an answer.
+func (c *conversation) sendsHistory() bool { return c.last.Sent.Start() <= c.answerBeforeLast() }
+
+// firstTexts are the system prompt and the input of a conversation that has one request.
+func (c *conversation) firstTexts() []*message {
+	texts := []*message{c.lastInput()}
+	for _, s := range c.last.Sent.Stretches {
+		if s.From == s.To {
+			texts = append(texts, newMessage(s.Text.Chat()))
+		}
+	}
+	return texts
+}
+
+// setupsUpTo has those of at most so many requests that were seen, from the answer at an index backwards.
+// If there is none, it has that of the last request.
+func (c *conversation) setupsUpTo(index, most int) (setups []setup) {
+	for ; index >= 0 && len(setups) < most; index-- {
+		if sent := c.said[index].Sent; sent != nil {
+			setups = append(setups, setupOfCall(c.CallOf(sent)))
+		}
+	}
+	if setups == nil {
+		return []setup{setupOfCall(c.last)}
+	}
+	return setups
 }
 
 // findBefore returns the last index up to a given one whose message passes the test, or nowhere.

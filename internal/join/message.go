@@ -13,8 +13,9 @@ import (
 type message struct {
 	memory.ChatMessage
 	key key
-	// onlyLetters is worked out when it is first needed.
-	onlyLetters *string
+	// These are worked out when they are first needed.
+	knownLetters *string
+	knownPhrases []string
 }
 
 // key is the same for a message as it was answered and as it is sent back, when its spacing and its ids may have changed.
@@ -43,19 +44,14 @@ func newMessage(m memory.ChatMessage) *message { return &message{ChatMessage: m,
 
 // letters is the text with only its letters and digits, in lower case, so that it is found however it is quoted.
 func (m *message) letters() string {
-	if m.onlyLetters == nil {
+	if m.knownLetters == nil {
 		text := m.Content
 		for _, call := range m.Calls() {
 			text += call.Arguments
 		}
-		m.onlyLetters = new(strings.Map(func(r rune) rune {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) {
-				return unicode.ToLower(r)
-			}
-			return -1
-		}, text))
+		m.knownLetters = new(onlyLetters(text))
 	}
-	return *m.onlyLetters
+	return *m.knownLetters
 }
 
 // These are in bytes of letters. A shorter text turns up by chance, and a distinctive one seldom does.

@@ -14,14 +14,19 @@ type request struct {
 	Call
 	sent  []*message
 	setup setup
+	known *Conversations
 }
 
-func newRequest(call Call) *request {
-	r := &request{Call: call, setup: setupOf(call.Model, call.Tools, call.Messages[0])}
-	for _, m := range call.Messages {
-		r.sent = append(r.sent, newMessage(m))
+func (cs *Conversations) newRequest(call Call) *request {
+	return &request{Call: call, sent: messagesOf(call.Messages), setup: setupOf(call.Model, call.Tools, call.Messages[0], call.ProvidersSummary), known: cs}
+}
+
+func messagesOf(sent []memory.ChatMessage) []*message {
+	messages := make([]*message, len(sent))
+	for i, m := range sent {
+		messages[i] = newMessage(m)
 	}
-	return r
+	return messages
 }
 
 // Digest is the same for a request and its retry.
@@ -30,6 +35,20 @@ func Digest(conversation string, messages []memory.ChatMessage) string {
 	_ = json.NewEncoder(hash).Encode(messages) // strings always encode
 	hash.Write([]byte(conversation))
 	return hex.EncodeToString(hash.Sum(nil)[:8])
+}
+
+// isText reports whether the message with an index may hold other messages as text: it is the system's, the first after those, or the last.
+func (r *request) isText(i int) bool {
+	return i == 0 || i == r.lastSaid() || r.sent[i].Role == memory.System || r.sent[i-1].Role == memory.System
+}
+
+func (r *request) texts() (texts []*message) {
+	for i, m := range r.sent {
+		if r.isText(i) {
+			texts = append(texts, m)
+		}
+	}
+	return texts
 }
 
 // isCertain reports whether the application has said which conversation this is.

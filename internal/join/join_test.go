@@ -1,40 +1,25 @@
 package join_test
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"memplay/internal/join"
 	"memplay/internal/recording"
-	"memplay/internal/watch/join"
 	"memplay/memory"
 	"memplay/memory/memtest"
 )
 
-// recorder keeps recordings in memory, as the watcher keeps them in chats.
-type recorder struct {
-	join.Conversations
-	ids []string
-}
-
-func (r *recorder) record(t *rapid.T, call join.Call) *recording.Recording {
+func record(t *rapid.T, log *join.Log, call join.Call) *recording.Recording {
 	call.Digest = join.Digest(call.Conversation, call.Messages)
-	p := r.Place(call)
-	id := cmp.Or(p.Conversation, fmt.Sprint("new ", len(r.ids)))
-	before := r.Recording(id)
-	if before == nil {
-		before, r.ids = &recording.Recording{}, append(r.ids, id)
-	}
-	after, err := before.With(before.EntryFor(p.Addition))
+	id, err := log.Add(call)
 	if err != nil {
 		t.Fatal(err)
 	}
-	after, _ = after.Arranged()
-	r.Set(id, after)
-	return after
+	return log.Recording(id)
 }
 
 func texts(messages []memory.ChatMessage) (all []string) {
@@ -64,7 +49,7 @@ func (a *app) prompt(t *rapid.T) []memory.ChatMessage {
 
 func TestWindowsSideBySideAreRecoveredWhole(t *testing.T) {
 	memtest.Check(t, func(t *rapid.T) {
-		var r recorder
+		log := join.NewLog()
 		apps := []*app{{}, {}, {name: "named"}}
 		for step := range rapid.IntRange(1, 40).Draw(t, "steps") {
 			a := rapid.SampledFrom(apps).Draw(t, "app")
@@ -79,7 +64,7 @@ func TestWindowsSideBySideAreRecoveredWhole(t *testing.T) {
 			}
 			call := join.Call{Messages: a.prompt(t), Answer: answer.Chat(), Conversation: a.name}
 			a.said = append(a.said, call.Answer)
-			got := r.record(t, call)
+			got := record(t, log, call)
 			if !slices.Equal(texts(got.Transcript.Messages()), texts(a.said)) {
 				t.Fatalf("sent %q\nand got %q\nwant %q", texts(call.Messages), texts(got.Transcript.Messages()), texts(a.said))
 			}
@@ -98,9 +83,9 @@ func TestAnyCallIsKeptAsItWasSent(t *testing.T) {
 	anyAnswer := anyMessage.Filter(func(m memory.ChatMessage) bool { return m.Role == memory.Assistant })
 	sameRole := func(a, b memory.ChatMessage) bool { return a.Role == b.Role }
 	memtest.Check(t, func(t *rapid.T) {
-		var r recorder
-		sent := map[*memory.SentPrompt][]string{}
-		for range rapid.IntRange(1, 25).Draw(t, "calls") {
+		log := join.NewLog()
+		sent := map[string][]string{}
+		for number := range rapid.IntRange(1, 25).Draw(t, "calls") {
 			call := join.Call{
 				Messages: slices.CompactFunc(rapid.SliceOfN(anyMessage, 1, 6).Draw(t, "messages"), sameRole), Answer: anyAnswer.Draw(t, "answer"),
 				Conversation: rapid.SampledFrom([]string{"", "named"}).Draw(t, "name"), IsRetry: rapid.Bool().Draw(t, "retry"),
@@ -111,11 +96,12 @@ func TestAnyCallIsKeptAsItWasSent(t *testing.T) {
 					call.Messages = slices.Delete(call.Messages, i, i+2)
 				}
 			}
-			got := r.record(t, call)
-			sent[got.Calls[len(got.Calls)-1].Sent] = texts(call.Messages)
+			call.ResponseID = fmt.Sprint(number)
+			got := record(t, log, call)
+			sent[call.ResponseID] = texts(call.Messages)
 			for _, kept := range got.Calls {
-				if have := texts(memory.Transcript(got.Whole(kept).Messages).Messages()); !slices.Equal(have, sent[kept.Sent]) {
-					t.Fatalf("a call sent %q\nand is kept as %q", sent[kept.Sent], have)
+				if have := texts(memory.Transcript(got.Whole(kept).Messages).Messages()); !slices.Equal(have, sent[kept.ResponseID]) {
+					t.Fatalf("a call sent %q\nand is kept as %q", sent[kept.ResponseID], have)
 				}
 			}
 			for m := memory.New(memory.DefaultSettings().Recorded()); m.Transcript.Turns() < got.Transcript.Turns(); {

@@ -47,9 +47,8 @@ const mostContradicting = 3
 // overlapsWith returns the best overlap with each of the conversations that has one, the best first.
 func (r *request) overlapsWith(candidates []*conversation) (overlaps []overlap) {
 	answers := r.answers()
-	answers = answers[max(0, len(answers)-mostTries):]
 	for _, c := range candidates {
-		if tried := r.tryAnswers(answers, c); tried != nil {
+		if tried := r.tryAnswers(r.worthTrying(answers, c), c); tried != nil {
 			overlaps = append(overlaps, slices.MinFunc(tried, betterFirst))
 		}
 	}
@@ -58,9 +57,24 @@ func (r *request) overlapsWith(candidates []*conversation) (overlaps []overlap) 
 	return overlaps
 }
 
-// tryAnswers aligns the request with a conversation at each of some of its answers, the last first, until one leaves no doubt.
+// worthTrying picks the request's last answers, and the last that the conversation is known to hold. Any number of calls may not have been seen.
+func (r *request) worthTrying(answers []int, c *conversation) (picked []int) {
+	held := 0
+	for n, i := range slices.Backward(answers) {
+		isHeld := !slices.ContainsFunc(r.sent[i].keys(), func(k key) bool { return !c.hasHeld[k] })
+		if isHeld && held < mostTries || n >= len(answers)-mostTries {
+			picked = append(picked, i)
+		}
+		if isHeld {
+			held++
+		}
+	}
+	return picked
+}
+
+// tryAnswers aligns the request with a conversation at each of some of its answers in turn, until one leaves no doubt.
 func (r *request) tryAnswers(answers []int, c *conversation) (tried []overlap) {
-	for _, i := range slices.Backward(answers) {
+	for _, i := range answers {
 		for _, from := range r.placesOfAnswer(i, c) {
 			o := r.align(c, i, from)
 			tried = append(tried, o)
@@ -69,7 +83,7 @@ func (r *request) tryAnswers(answers []int, c *conversation) (tried []overlap) {
 			}
 		}
 		for _, branch := range c.branches {
-			if r.sent[i].key == branch.messages[branch.end()].key && i < r.lastSaid() {
+			if r.sent[i].key == branch.messages[branch.end()].key && i < r.lastSaid() && !r.isExampleIn(branch, i, branch.end()) {
 				tried = append(tried, r.align(branch, i, branch.end()))
 			}
 		}
@@ -82,7 +96,7 @@ func (r *request) tryAnswers(answers []int, c *conversation) (tried []overlap) {
 func (r *request) placesOfAnswer(i int, c *conversation) (places []int) {
 	answer, end := r.sent[i], c.end()
 	for j := end; j >= 0 && len(places) < mostTries; j-- {
-		if c.messages[j].key == answer.key && (c.said[j].Sent != nil || r.isCertain()) {
+		if c.messages[j].key == answer.key && (c.said[j].Sent != nil || r.isCertain()) && !r.isExampleIn(c, i, j) {
 			places = append(places, j)
 		}
 	}
@@ -92,6 +106,20 @@ func (r *request) placesOfAnswer(i int, c *conversation) (places []int) {
 		places = append(places, end)
 	}
 	return places
+}
+
+// isExampleIn reports whether the request's answer i is the same as the conversation's answer j only by chance,
+// since it follows another input, with which it stood in that call's own prompt as an example.
+func (r *request) isExampleIn(c *conversation, i, j int) bool {
+	if i == 0 || r.sent[i-1].key == c.messages[j-1].key {
+		return false
+	}
+	for k := 1; k < j && c.said[k].Sent == nil; k++ {
+		if c.messages[k].key == r.sent[i].key && c.messages[k-1].key == r.sent[i-1].key {
+			return true
+		}
+	}
+	return false
 }
 
 // align takes the request's message i for the conversation's message from, and works back from there.

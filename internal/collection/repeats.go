@@ -1,0 +1,75 @@
+package collection
+
+import (
+	"context"
+	"slices"
+
+	"memplay/memory"
+	"memplay/memory/transcript"
+)
+
+// A session that is resumed starts a second file, which repeats the first. Counted as it is, the first would add its requests
+// and its needs again.
+
+// repeats finds the conversations that another holds whole, by the ids of their responses.
+type repeats struct {
+	// calls has those of each conversation in turn, and holders the conversations that have each call.
+	calls   [][]memory.CallKey
+	holders map[memory.CallKey][]int
+}
+
+func (r *repeats) add(c Conversation) {
+	var calls []memory.CallKey
+	if c.Fault == nil {
+		calls = c.Transcript.CallKeys()
+	}
+	for _, call := range calls {
+		r.holders[call] = append(r.holders[call], len(r.calls))
+	}
+	r.calls = append(r.calls, calls)
+}
+
+// isRepeated reports whether a longer conversation has all the calls of the one with a number, or an earlier one has just those.
+func (r *repeats) isRepeated(number int) bool {
+	calls := r.calls[number]
+	if len(calls) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(r.holders[calls[0]], func(other int) bool {
+		lacks := func(call memory.CallKey) bool { return !slices.Contains(r.holders[call], other) }
+		comesFirst := len(r.calls[other]) > len(calls) || len(r.calls[other]) == len(calls) && other < number
+		return comesFirst && !slices.ContainsFunc(calls, lacks)
+	})
+}
+
+// leftOutOf returns a source in which the repeated conversations have errRepeated.
+func (r *repeats) leftOutOf(source Source) Source {
+	return func(visit func(Conversation) error) error {
+		number := -1
+		return source(func(c Conversation) error {
+			number++
+			if number < len(r.calls) && r.isRepeated(number) {
+				c.Scenario, c.Fault = &transcript.Scenario{}, errRepeated
+			}
+			return visit(c)
+		})
+	}
+}
+
+const errRepeated = memory.InputError("Another conversation holds all of it, as a resumed session does, so it is counted only there.")
+
+// SurveyOf reads every conversation. It also returns the source without those that another repeats.
+func SurveyOf(ctx context.Context, source Source) (s Survey, distinct Source, err error) {
+	seen := repeats{holders: map[memory.CallKey][]int{}}
+	err = source(func(c Conversation) error {
+		s.add(c)
+		seen.add(c)
+		return ctx.Err()
+	})
+	for number := 0; err == nil && number < len(seen.calls); number++ {
+		if seen.isRepeated(number) {
+			return SurveyOf(ctx, seen.leftOutOf(source))
+		}
+	}
+	return s, source, err
+}
