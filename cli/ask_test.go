@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"bytes"
+	"cmp"
 	"net/http"
 	"os"
 	"regexp"
@@ -94,5 +95,58 @@ func TestRealModelIsAskedARecordedRequestAgain(t *testing.T) {
 	t.Logf("%+v", asked)
 	if asked.Calls != 2 || asked.Usage.InputTokens == 0 || asked.OnlyFullHistory+asked.Neither != 1 {
 		t.Errorf("got %+v", r)
+	}
+}
+
+func TestAskFindsAWayToGiveAModelItsTools(t *testing.T) {
+	const file = `{"tools": [{"type": "function", "function": {"name": "cancel"}}], "messages": [
+		{"role": "user", "content": "Cancel my order."},
+		{"role": "assistant", "tool_calls": [{"id": "1", "function": {"name": "find", "arguments": "{}"}}]},
+		{"role": "tool", "tool_call_id": "1", "content": "ORD-0001"},
+		{"role": "assistant", "tool_calls": [{"id": "2", "function": {"name": "cancel", "arguments": "{\"order\": \"ORD-0001\"}"}}]}]}`
+	refuse := func(message string) http.HandlerFunc {
+		return memtest.Refuse(http.StatusBadRequest, `{"error": {"message": "`+message+`", "param": "reasoning_effort"}}`)
+	}
+	has := func(r memtest.Request, text string) bool { return bytes.Contains(r.Body, []byte(text)) }
+	noTools := refuse("Function tools with reasoning_effort are not supported for this model in /v1/chat/completions.")
+	for name, tc := range map[string]struct {
+		model, caveat string
+		script        memtest.Script
+	}{
+		"only without reasoning": {model: "openai:gpt-6-sol", caveat: "with its reasoning off", script: func(r memtest.Request) http.HandlerFunc {
+			if !has(r, `"reasoning_effort": "none"`) {
+				return noTools
+			}
+			return cancelsWhatItSees(r)
+		}},
+		"not at all": {model: "openai:gpt-6-astra", caveat: "shown them as text", script: func(r memtest.Request) http.HandlerFunc {
+			switch {
+			case has(r, `"reasoning_effort": "none"`):
+				return refuse("Unsupported value: 'reasoning_effort' does not support 'none' with this model.")
+			case has(r, `"tools":`):
+				return noTools
+			}
+			return memtest.Say(`[calls cancel({"order": "ORD-0001"})]`)
+		}},
+		"only with signed calls": {model: "gemini:gemini-3-flash", script: func(r memtest.Request) http.HandlerFunc {
+			if !has(r, `"thought_signature": "skip_thought_signature_validator"`) {
+				return memtest.Refuse(http.StatusBadRequest, `{"error": {"message": "Function call is missing a thought_signature."}}`)
+			}
+			return cancelsWhatItSees(r)
+		}},
+	} {
+		provider := memtest.NewProvider(t)
+		provider.Script(tc.script)
+		getenv := func(name string) string {
+			return cmp.Or(provider.Getenv(name), map[string]string{"GEMINI_API_KEY": memtest.Key}[name])
+		}
+		args := []string{"check", "-", "--json", "--ask", "--db", t.TempDir() + "/db", "--model", tc.model, "--provider-url", "gemini=" + provider.URL}
+		for _, answers := range []string{"new", "cached"} {
+			r := run(t, getenv, file, args...)
+			asked := decoded[collection.CheckJSON](t, r).Asked
+			if asked.Both != 1 || !strings.Contains(asked.Caveat, tc.caveat) || (asked.Caveat == "") != (tc.caveat == "") {
+				t.Errorf("%s, with %s answers: got %+v", name, answers, asked)
+			}
+		}
 	}
 }

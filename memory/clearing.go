@@ -122,6 +122,9 @@ func (p Prompt) Cleared() (indexes []int) {
 	return indexes
 }
 
+// ClearedEnd is the index before which results are old enough to be cleared.
+func (p Prompt) ClearedEnd() int { return p.clearBefore }
+
 // IsCleared reports whether Cleared has the index.
 func (p Prompt) IsCleared(index int) bool {
 	sent := p.AsSent(index)

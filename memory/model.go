@@ -64,6 +64,8 @@ type Completion struct {
 	Cached    bool   `json:"-"`
 	// ToolCalls is nil unless the request's sampling had MayCallTools.
 	ToolCalls *ToolCalls `json:"tool_calls,omitempty"`
+	// Caveat says how the model had to be asked otherwise than an application would ask it, or is empty.
+	Caveat string `json:"caveat,omitempty"`
 	// Retried holds the attempts that failed first. It is set even if the last one failed too.
 	Retried *Attempt `json:"-"`
 	// Delivered is true if the last attempt failed after the provider had taken the request.

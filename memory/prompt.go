@@ -69,13 +69,25 @@ type Prompt struct {
 func (m Memory) Preview() Prompt { return m.prompt(nil, nil, nil) }
 
 func (m Memory) prompt(input *Message, recall *Recall, steps []Step) Prompt {
+	p := m.uncountedPrompt(input, recall, steps)
+	p.Parts = p.countParts()
+	return p
+}
+
+// opening has the pieces before the window. Those of a recorded prompt are all that it has, so they are made only when they are needed.
+func (p Prompt) opening() []Piece {
+	if sent := p.Memory.Sent(); sent != nil {
+		return p.recordedPieces(sent)
+	}
+	return p.system
+}
+
+func (m Memory) uncountedPrompt(input *Message, recall *Recall, steps []Step) Prompt {
 	p := Prompt{Memory: m, Input: input, Recall: recall, Notes: m.namedNotes(input), Steps: steps}
 	t := m.Transcript
 	p.inputAt = t.End(t.Turns())
 	if sent := m.Sent(); sent != nil {
-		p.clearBefore = sent.clearedEnd()
-		p.system, p.first = p.recordedPieces(sent), sent.At
-		p.Parts = p.countParts()
+		p.clearBefore, p.first = sent.clearedEnd(), sent.At
 		return p
 	}
 	p.clearBefore = p.oldResultsEnd()
@@ -84,12 +96,11 @@ func (m Memory) prompt(input *Message, recall *Recall, steps []Step) Prompt {
 	}
 	p.Sections = p.sections()
 	p.system, p.first = p.openingPieces()
-	p.Parts = p.countParts()
 	return p
 }
 
 func (p Prompt) countParts() (parts Parts) {
-	for _, pieces := range [][]Piece{p.system, p.contextPieces(), p.stepPieces()} {
+	for _, pieces := range [][]Piece{p.opening(), p.contextPieces(), p.stepPieces()} {
 		for _, piece := range pieces {
 			*parts.at(piece.Part) += piece.Tokens
 		}
@@ -115,7 +126,7 @@ func (p Prompt) HoldsInput() bool { return p.Input != nil && p.Memory.PendingSta
 // Pieces yields the whole prompt in order. Their tokens add up to Parts.
 func (p Prompt) Pieces() iter.Seq[Piece] {
 	return func(yield func(Piece) bool) {
-		for _, piece := range p.system {
+		for _, piece := range p.opening() {
 			if !yield(piece.placed()) {
 				return
 			}

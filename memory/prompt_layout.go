@@ -44,10 +44,10 @@ type Layout struct {
 
 // Layout lays the prompt out.
 func (p Prompt) Layout() Layout {
-	end := len(p.Memory.Transcript)
-	l := Layout{From: min(p.first, end), To: end, Framing: p.Parts.Framing, Opening: make([]Block, len(p.system))}
+	end, opening := len(p.Memory.Transcript), p.opening()
+	l := Layout{From: min(p.first, end), To: end, Framing: p.Parts.Framing, Opening: make([]Block, len(opening))}
 	l.ClearedTo = min(end, max(l.From, p.clearBefore))
-	for i, piece := range p.system {
+	for i, piece := range opening {
 		l.Opening[i] = piece.block()
 	}
 	if p.inputIsApart() {

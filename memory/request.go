@@ -58,7 +58,13 @@ func (t Turn) LastRequest() Request {
 
 // RequestPrompt is the prompt of one of the turn's requests.
 func (t Turn) RequestPrompt(r Request) Prompt {
-	return t.memoryAt(r).prompt(t.Input(), t.Recall, t.Steps)
+	m := t.memoryAt(r)
+	if m.Sent() == nil {
+		return m.prompt(t.Input(), t.Recall, t.Steps)
+	}
+	p := m.uncountedPrompt(t.Input(), t.Recall, t.Steps)
+	p.Parts = r.Parts
+	return p
 }
 
 func (t Turn) memoryAt(r Request) Memory {

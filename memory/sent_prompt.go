@@ -137,11 +137,11 @@ func (s *SentPrompt) messageAt(t Transcript, index int) *Message {
 }
 
 // clearedEnd is the index after the last tool's result that was sent in another form, or 0.
-func (s *SentPrompt) clearedEnd() (end int) {
-	for _, stretch := range s.Stretches {
+func (s *SentPrompt) clearedEnd() int {
+	for _, stretch := range slices.Backward(s.Stretches) {
 		if stretch.From < stretch.To && stretch.Text != nil && stretch.Text.Role == Tool {
-			end = stretch.To
+			return stretch.To
 		}
 	}
-	return end
+	return 0
 }

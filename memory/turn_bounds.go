@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"slices"
 	"sort"
 	"strings"
 
@@ -90,14 +89,18 @@ func (t Transcript) ReplyText(turn int) string {
 	return strings.Join(texts, "\n\n")
 }
 
-// answersIn lists the indexes of a turn's assistant messages, each of which answered a request.
-// A last turn that has only an empty reply was never answered.
-func (t Transcript) answersIn(turn int) (indexes []int) {
+// isUnanswered reports whether a turn is the last, and has only an empty reply.
+func (t Transcript) isUnanswered(turn int) bool {
 	from, to := t.Start(turn), t.End(turn)
-	if to == len(t) && to-from == messagesPerPlainTurn && t[to-1].blank() {
+	return to == len(t) && to-from == messagesPerPlainTurn && t[to-1].blank()
+}
+
+// answersIn lists the indexes of a turn's assistant messages, each of which answered a request.
+func (t Transcript) answersIn(turn int) (indexes []int) {
+	if t.isUnanswered(turn) {
 		return nil
 	}
-	for i := from + 1; i < to; i++ {
+	for i, to := t.Start(turn)+1, t.End(turn); i < to; i++ {
 		if t[i].Role == Assistant {
 			indexes = append(indexes, i)
 		}
@@ -112,7 +115,11 @@ func (t Transcript) RequestAt(index int) (turn, number int) {
 		return 0, 0
 	}
 	turn = t.TurnOf(index)
-	return turn, slices.Index(t.answersIn(turn), index) + 1
+	if t[index].Role != Assistant || t.isUnanswered(turn) {
+		return turn, 0
+	}
+	start := t.Start(turn)
+	return turn, index - start - (t.resultsBefore(index) - t.resultsBefore(start))
 }
 
 // AnswerTo is the reverse of RequestAt.

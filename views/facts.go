@@ -197,6 +197,8 @@ func wordingOf(where lab.Whereabouts) whereaboutsWording {
 		return whereaboutsWording{short: "no longer needed", sentence: "The request that needed it has been made by then."}
 	case lab.Whereabouts(memory.PartPending):
 		return whereaboutsWording{short: "pending", mark: "P", sentence: "Kept, word for word, in messages that wait for a summary call."}
+	case lab.Whereabouts(lab.WithProvider):
+		return whereaboutsWording{short: "not known", mark: "?", sentence: "The request lacks it, but the provider holds history that cannot be seen."}
 	case lab.Whereabouts(memory.PartAdded):
 		return whereaboutsWording{short: "added text", mark: "A", sentence: "Kept in a text that the application added to the prompt."}
 	case lab.Whereabouts(memory.PartSummary):
@@ -207,7 +209,7 @@ func wordingOf(where lab.Whereabouts) whereaboutsWording {
 
 // keysOf lists the whereabouts that some cell has.
 func keysOf(grids ...factGrid) (keys []lab.Whereabouts) {
-	all := []lab.Whereabouts{"window", "pending", "summary", "added"}
+	all := []lab.Whereabouts{"window", "pending", "summary", "added", lab.Whereabouts(lab.WithProvider)}
 	for _, layer := range memory.Layers {
 		all = append(all, lab.Whereabouts(layer.Part))
 	}

@@ -30,6 +30,7 @@ import (
 // benchChat is a stored chat behind the real router, with no network in between.
 type benchChat struct {
 	router http.Handler
+	chats  *chat.Service
 	path   string
 	store  *sqlite.Store
 	db     string
@@ -62,7 +63,7 @@ func importBenchChat(b *testing.B, from *transcript.Scenario, settings ...string
 	if err != nil {
 		b.Fatal(err)
 	}
-	return benchChat{router: router, path: "http://localhost/chats/" + c.ID, store: store, db: db, said: from.Transcript, took: took}
+	return benchChat{router: router, chats: chats, path: "http://localhost/chats/" + c.ID, store: store, db: db, said: from.Transcript, took: took}
 }
 
 // submit returns the size of the answer.

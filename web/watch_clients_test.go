@@ -16,15 +16,20 @@ import (
 	"memplay/memory/memtest"
 )
 
-// runApps runs some of testdata/watched_apps.py through the server, and returns the chat that equals each one's conversation.
+// runApps runs some of testdata/watched_apps.py through the server.
 func (s *server) runApps(names ...string) map[string]*chat.Chat {
+	return s.runClients([]string{os.Getenv("MEMPLAY_TEST_PYTHON"), "testdata/watched_apps.py"}, "/watch", names...)
+}
+
+// runClients runs some of a program's applications, and returns the chat that equals each one's conversation.
+func (s *server) runClients(program []string, anthropicPath string, names ...string) map[string]*chat.Chat {
 	t := s.t
 	var complaints bytes.Buffer
-	run := exec.CommandContext(t.Context(), os.Getenv("MEMPLAY_TEST_PYTHON"), append([]string{"testdata/watched_apps.py"}, names...)...)
+	run := exec.CommandContext(t.Context(), program[0], append(program[1:], names...)...)
 	run.Stderr = &complaints
 	run.Env = append(os.Environ(), "OPENAI_API_KEY="+memtest.Key, "ANTHROPIC_API_KEY="+memtest.Key, "NO_PROXY=127.0.0.1",
 		"OPENAI_BASE_URL=http://"+s.addr+"/watch/v1", "OPENAI_API_BASE=http://"+s.addr+"/watch/v1",
-		"ANTHROPIC_BASE_URL=http://"+s.addr+"/watch", "LANGSMITH_TRACING=false", "LANGCHAIN_TRACING_V2=false")
+		"ANTHROPIC_BASE_URL=http://"+s.addr+anthropicPath, "LANGSMITH_TRACING=false", "LANGCHAIN_TRACING_V2=false")
 	out, err := run.Output()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, &complaints)
@@ -83,6 +88,26 @@ func TestRealClientsSideBySide(t *testing.T) {
 		if len(found) != 1 || found[0].Settings.Preset != want.preset || want.value < found[0].Low || want.value > found[0].High {
 			t.Errorf("%s is reproduced by %+v, want %+v", name, found, want)
 		}
+	}
+}
+
+func TestRealClientsInJavaScript(t *testing.T) {
+	folder := os.Getenv("MEMPLAY_TEST_CLIENTS")
+	if folder == "" {
+		t.Skip("run .ci/watch, which sets MEMPLAY_TEST_CLIENTS to a folder with Node.js and the clients")
+	}
+	upstream := watchtest.Start(t)
+	program := []string{folder + "/node/bin/node", folder + "/watched_apps.js"}
+	chats := newWatching(t, upstream.URL).runClients(program, "/watch/v1", "openai", "ai_sdk_responses", "ai_sdk_chat", "ai_sdk_anthropic")
+	billed := 0
+	for name, c := range chats {
+		billed += len(c.Charges())
+		if c.Settings.Instructions != "You help the customers of a garden centre." || strings.Contains(billOf(c), "other") == (name == "openai") {
+			t.Errorf("%s has the instructions %q and the bill %s", name, c.Settings.Instructions, billOf(c))
+		}
+	}
+	if billed != upstream.Calls() {
+		t.Errorf("%d of %d calls are on a bill", billed, upstream.Calls())
 	}
 }
 

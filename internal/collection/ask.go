@@ -1,9 +1,11 @@
 package collection
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"memplay/memory"
 	"memplay/memory/lab"
@@ -25,6 +27,8 @@ type Asked struct {
 	Misses []Miss `json:"misses"`
 	// Failures say why the other requests have no verdict.
 	Failures []string `json:"failures"`
+	// Caveat is empty unless the model had to be asked otherwise than an application would ask it.
+	Caveat string `json:"caveat,omitempty"`
 	// Calls were answered by the model and not by the cache. Usage sums the provider's own counts of them.
 	Calls int          `json:"calls"`
 	Usage memory.Usage `json:"usage"`
@@ -96,6 +100,7 @@ func (a *Asked) try(ctx context.Context, t Trial) error {
 
 func (a *Asked) send(ctx context.Context, t Trial, p memory.Prompt) (*memory.Message, error) {
 	answer, err := t.client.Resend(ctx, p)
+	a.Caveat = cmp.Or(answer.Caveat, a.Caveat)
 	if !answer.Cached && err == nil {
 		a.Calls++
 		a.Usage.InputTokens += answer.Usage.InputTokens
@@ -133,6 +138,6 @@ func (a *Asked) Sentences() string {
 	if a.Requests == 0 {
 		return "No request has an answer that could be compared with the recording, so none was sent."
 	}
-	return fmt.Sprintf("%s.\nOnly with full history: %d. Only with these settings: %d. With neither: %d, which memory is not blamed for.",
-		a.finding(), a.OnlyFullHistory, a.OnlyPolicy, a.Neither)
+	const counts = "%s.\nOnly with full history: %d. Only with these settings: %d. With neither: %d, which memory is not blamed for.\n%s"
+	return strings.TrimSpace(fmt.Sprintf(counts, a.finding(), a.OnlyFullHistory, a.OnlyPolicy, a.Neither, a.Caveat))
 }

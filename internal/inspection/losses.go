@@ -2,6 +2,7 @@ package inspection
 
 import (
 	"slices"
+	"strings"
 
 	"memplay/memory"
 	"memplay/memory/chat"
@@ -37,15 +38,20 @@ func (v Values) LostWhenNeeded(firstTurn, lastTurn int) map[int][]string {
 	return lost
 }
 
-// MissingFrom lists the values that had been said before the answer with an index, and that its prompt does not hold.
+// MissingFrom lists the values, and any other ids, that had been said before the answer with an index, and that its prompt does not hold.
 func (v Values) MissingFrom(prompt memory.Prompt, answer int) (missing []string) {
 	var probes []transcript.Probe
 	listed := map[string]bool{}
-	for _, f := range v.facts {
-		if !listed[f.Expected()] {
-			listed[f.Expected()] = true
-			probes = append(probes, transcript.Probe{At: answer, Expect: f.Expect})
+	add := func(expect ...string) {
+		if key := strings.Join(expect, "\n"); !listed[key] {
+			listed[key], probes = true, append(probes, transcript.Probe{At: answer, Expect: expect})
 		}
+	}
+	for _, code := range codesLeftOut(v.chat.Memory.Transcript, prompt, answer) {
+		add(code)
+	}
+	for _, f := range v.facts {
+		add(f.Expect...)
 	}
 	for _, f := range lab.Track(v.chat.Memory.Transcript, probes) {
 		if f.Said > 0 && !f.Result(prompt).Kept {

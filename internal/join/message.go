@@ -27,8 +27,10 @@ func keyOf(m memory.ChatMessage) key {
 	var hash maphash.Hash
 	hash.SetSeed(seed)
 	write := func(text string) {
-		for word := range strings.FieldsSeq(text) {
-			_, _ = hash.WriteString(word) // it never fails
+		for i := range len(text) {
+			if text[i] > ' ' {
+				_ = hash.WriteByte(text[i]) // it never fails
+			}
 		}
 	}
 	write(string(m.Role) + ":")

@@ -1,15 +1,12 @@
 package join
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-)
 
-// A phrase is what stands between the marks with which sentences end and templates set a text off, as letters and digits.
-// So a message has the same phrases by itself as it has inside another.
-var phraseEnd = regexp.MustCompile(`[.!?:](?:\s|$)|\\n|[\n"“”<>|。！？：]|'(?:\s|$)|` + "`")
+	"memplay/memory"
+)
 
 // onlyLetters keeps the letters, in lower case, and the digits. It marks the end of each number, so that 1 is not found in 12.
 func onlyLetters(text string) string {
@@ -28,14 +25,19 @@ func onlyLetters(text string) string {
 	return letters.String()
 }
 
+// phrasesIn returns, as letters, what stands between the marks with which sentences end and templates set a text off.
+// So a message has the same phrases by itself as it has inside another.
 func phrasesIn(text string) (phrases []string) {
-	for _, piece := range phraseEnd.Split(text, -1) {
+	isMark := func(r rune) bool { return strings.ContainsRune("\n\"`<>|“”。！？：", r) }
+	for piece := range strings.FieldsFuncSeq(markPhraseEnds.Replace(text), isMark) {
 		if letters := onlyLetters(piece); letters != "" {
 			phrases = append(phrases, letters)
 		}
 	}
 	return phrases
 }
+
+var markPhraseEnds = strings.NewReplacer(". ", "\n", "! ", "\n", "? ", "\n", ": ", "\n", "' ", "\n", `\n`, "\n")
 
 // These are in bytes. Of a long text only the two ends are split into phrases.
 const (
@@ -68,6 +70,9 @@ func (m *message) phraseKeys() []key { return keysOfPhrases(m.phrases()...) }
 
 // outerPhrases has the keys of the first and the last, which are enough to find the message by.
 func (m *message) outerPhrases() []key {
+	if m.Role == memory.Tool { // a call that quotes a result quotes what was said around it too
+		return nil
+	}
 	phrases := phrasesAtEnds(m.Content, endsIndexed)
 	if phrases == nil {
 		return nil

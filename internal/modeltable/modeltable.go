@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"memplay/memory/memo"
 )
 
 // Rates are dollars for a million tokens. Cached and Written are 0 if the model has no such price.
@@ -91,7 +93,12 @@ func Find(name string) (m Model, listed bool) {
 var snapshotSuffix = regexp.MustCompile(`(?:[-@]20\d\d-?\d\d-?\d\d|\[\w+\])$`)
 
 // SpecOf returns the listed spec of a model as a log names it, perhaps after a router's name for its maker, or else the name itself.
-func SpecOf(logged string) string {
+func SpecOf(logged string) string { return specOf(logged) }
+
+// specOf is remembered, because every call of a recording names its model.
+var specOf = memo.Func(64<<10, findSpec)
+
+func findSpec(logged string) string {
 	name := logged[strings.LastIndex(logged, "/")+1:]
 	undated := snapshotSuffix.ReplaceAllString(name, "")
 	for _, spelling := range []string{logged, name, undated, strings.ReplaceAll(undated, ".", "-")} {

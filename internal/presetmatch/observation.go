@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sort"
 	"strings"
 
 	"memplay/memory"
@@ -15,7 +16,8 @@ type observation struct {
 	// requests are by the index of their answers.
 	requests  map[int]request
 	shortened int
-	// isIrregular is true if some request does what no preset can: it leaves a gap, rewrites what was said, or adds a text.
+	// isIrregular is true if some request does what no preset can: it leaves a gap, rewrites what was said, adds a text,
+	// or relies on history that the provider holds.
 	isIrregular        bool
 	instructionsChange bool
 	summaries          []string
@@ -105,7 +107,7 @@ func (o *observation) read(sent *memory.SentPrompt) request {
 	if sent.SummaryCall != nil {
 		r.newSummary = sent.Summary
 	}
-	o.isIrregular = o.isIrregular || !isUnbroken(sent)
+	o.isIrregular = o.isIrregular || !isUnbroken(sent) || sent.HidesHistory
 	for _, s := range sent.Stretches {
 		switch {
 		case s.Text == nil:
@@ -142,17 +144,35 @@ func (o observation) compare(ctx context.Context, s memory.Settings) (v verdict)
 	field, _ := memory.FieldNamed("summary_limit")
 	s.SummaryLimit, s.SummaryReads = field.Max, 0
 	roles := memory.Roles{Summarizer: &summariser{left: o.summaries}}
+	var cleared clearedResults
 	for m := memory.New(s); v == same && m.Transcript.Turns() < o.transcript.Turns(); {
 		m = m.RecordEach(ctx, roles, o.transcript, func(p memory.Prompt) {
 			if v == same {
-				v = o.compareRequest(p)
+				v = o.compareRequest(p, cleared.in(p))
 			}
 		}).After
 	}
 	return v
 }
 
-func (o observation) compareRequest(p memory.Prompt) verdict {
+// clearedResults lists those that a replay clears once they are old, so that each is looked at once and not at every request.
+type clearedResults struct {
+	indexes []int
+	checked int
+}
+
+// in takes the prompts of the replay in order.
+func (c *clearedResults) in(p memory.Prompt) []int {
+	for ; c.checked < p.ClearedEnd(); c.checked++ {
+		if p.IsCleared(c.checked) {
+			c.indexes = append(c.indexes, c.checked)
+		}
+	}
+	from, to := sort.SearchInts(c.indexes, p.Memory.PendingStart), sort.SearchInts(c.indexes, p.ClearedEnd())
+	return c.indexes[from:max(from, to)]
+}
+
+func (o observation) compareRequest(p memory.Prompt, cleared []int) verdict {
 	ours, index := p.Memory, len(p.Memory.Transcript)
 	if !o.transcript.AnswersRequest(index) { // the prompt holds the turn's input apart
 		index++
@@ -166,9 +186,9 @@ func (o observation) compareRequest(p memory.Prompt) verdict {
 		cmp.Compare(count(theirs.newSummary != ""), count(ours.Summary.WrittenAt == index)),
 		cmp.Compare(max(first, theirs.start), max(first, ours.PendingStart)),
 		cmp.Compare(count(theirs.startIsCut), count(ours.ItemsCut > 0)),
-		cmp.Compare(len(theirs.cleared), len(p.Cleared())),
+		cmp.Compare(len(theirs.cleared), len(cleared)),
 	)
-	if order == 0 && !slices.Equal(theirs.cleared, p.Cleared()) {
+	if order == 0 && !slices.Equal(theirs.cleared, cleared) {
 		return holdsMore
 	}
 	return verdict(order)

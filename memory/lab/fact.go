@@ -90,9 +90,10 @@ func (f *Fact) Mentions(before int) (indexes []int) {
 func (f *Fact) judge(p memory.Prompt) (parts []memory.Part, lost Cause) {
 	for _, required := range f.required {
 		part, held := required.partIn(p)
-		if !held {
+		if !held && !required.mayBeWithProvider(p) {
 			return nil, required.causeOfLoss(p)
 		}
+		part = cmp.Or(part, WithProvider)
 		if !slices.Contains(parts, part) {
 			parts = append(parts, part)
 		}
@@ -147,6 +148,14 @@ func (n passage) partIn(p memory.Prompt) (part memory.Part, held bool) {
 		}
 	}
 	return "", false
+}
+
+// WithProvider stands in the place of a part for what was said and is not in a request, if its provider holds history that cannot be seen.
+const WithProvider memory.Part = "provider"
+
+func (n passage) mayBeWithProvider(p memory.Prompt) bool {
+	sent := p.Memory.Sent()
+	return sent != nil && sent.HidesHistory && len(n.before(len(p.Memory.Transcript))) > 0
 }
 
 // AnsweredBy reports whether an answer holds every expected phrase and no forbidden one. Of a fact with neither, that cannot be told.

@@ -23,14 +23,14 @@ type usedValue struct {
 func valuesUsedBy(m *memory.Message) (values []usedValue) {
 	for _, call := range m.Calls() {
 		for _, argument := range jsonvalues.Of(call.Arguments) {
-			value := usedValue{parts: codesIn(argument.Text)}
+			value := usedValue{parts: CodesIn(argument.Text)}
 			if isSpecific(argument.Text) {
 				value.text = argument.Text
 			}
 			values = append(values, value)
 		}
 	}
-	for _, text := range append(codesIn(m.Content), namesIn(m.Content)...) {
+	for _, text := range append(CodesIn(m.Content), namesIn(m.Content)...) {
 		values = append(values, usedValue{text: text, inReply: true})
 	}
 	return values
@@ -58,8 +58,8 @@ func isSpecific(argument string) bool {
 // wordWithMarks matches a word with the marks that ids, amounts and addresses have inside them.
 var wordWithMarks = regexp.MustCompile(`[A-Za-z0-9]+(?:(?:[-_.@/+]|\b[,:]\d)[A-Za-z0-9]*)*`)
 
-// codesIn finds ids, amounts, dates and e-mail addresses. A shorter number, such as a year, is too likely to recur by chance.
-func codesIn(text string) (codes []string) {
+// CodesIn finds ids, amounts, dates and e-mail addresses. A shorter number, such as a year, is too likely to recur by chance.
+func CodesIn(text string) (codes []string) {
 	if !strings.ContainsAny(text, "0123456789@") {
 		return nil
 	}

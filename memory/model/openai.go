@@ -23,6 +23,8 @@ type openAIModel struct {
 	account string
 	// limitRenamed is set once the model has refused the dialect's name for the most tokens of an answer.
 	limitRenamed atomic.Bool
+	// refusalsOfTools is the dialect's toolRefusals.
+	refusalsOfTools atomic.Int32
 }
 
 func (m *openAIModel) complete(ctx context.Context, req Request, progress func(string)) (memory.Completion, *httpAttempt, error) {
@@ -46,9 +48,15 @@ func (m *openAIModel) complete(ctx context.Context, req Request, progress func(s
 			progress(soFar.Text)
 		})
 	})
-	if dialect == m.chatDialect && refusesLimitName(attempt.fault) {
+	switch way := dialect.wayWithTools(req); {
+	case dialect.completionTokens == m.completionTokens && refusesLimitName(attempt.fault):
 		m.limitRenamed.Store(true)
 		attempt.requestChanged = true
+	case toolsOf(req) != "" && way.isRefusedBy(attempt.fault):
+		m.refusalsOfTools.CompareAndSwap(dialect.toolRefusals, dialect.toolRefusals+1)
+		attempt.requestChanged = true
+	case err == nil && req.Sampling().MayCallTools:
+		return way.finish(reply.completion()), attempt, nil
 	}
 	return reply.completion(), attempt, err
 }
@@ -56,6 +64,7 @@ func (m *openAIModel) complete(ctx context.Context, req Request, progress func(s
 // dialect gives the limit its other name if the first was refused. The limit is never left out, because budgets rest on it.
 func (m *openAIModel) dialect() chatDialect {
 	d := m.chatDialect
+	d.toolRefusals = m.refusalsOfTools.Load()
 	if m.limitRenamed.Load() {
 		d.completionTokens = !d.completionTokens
 	}

@@ -86,7 +86,7 @@ func (e *adaptingEndpoint) complete(ctx context.Context, r Request, progress fun
 	if text := beforeStop(answer.Text, stops); text != answer.Text {
 		answer.Text, answer.Truncated = text, false
 	}
-	if i := refusedParameter(attempt.fault, sent.Sampling()); i >= 0 {
+	if i := refusedParameter(attempt.fault, sent.Sampling()); i >= 0 && !attempt.requestChanged {
 		e.refused[i].Store(true)
 		attempt.requestChanged = true
 	}

@@ -191,8 +191,12 @@ func ollamaURL(address string) string {
 // reasoningGemini matches the models that think unless they are told otherwise.
 var reasoningGemini = regexp.MustCompile(`gemini-[3-9]`)
 
+// latestGemini matches the names that stand for whichever of those is newest.
+var latestGemini = regexp.MustCompile(`gemini-[a-z-]+-latest`)
+
 func plainDialect(model string, _ *url.URL) chatDialect {
-	return chatDialect{model: model, noSampling: takesNoSampling.MatchString(model), effort: reasoningGemini.MatchString(model)}
+	reasons := reasoningGemini.MatchString(model)
+	return chatDialect{model: model, noSampling: takesNoSampling.MatchString(model), effort: reasons, signsCalls: reasons || latestGemini.MatchString(model)}
 }
 
 func ollamaDialect(model string, _ *url.URL) chatDialect {

@@ -19,13 +19,15 @@ type Request interface {
 // chatDialect is how one endpoint wants a request written.
 type chatDialect struct {
 	model            string
-	topK             bool // takes top_k, which others refuse or ignore
-	completionTokens bool // wants max_completion_tokens for max_tokens
-	noStop           bool // refuses stop sequences
-	noSampling       bool // refuses or ignores the temperature, top-p and top-k
-	effort           bool // reasons, and can be asked to do less of it
-	toolsAsText      bool // cannot be told to leave its tools alone, or may take none
-	keepMiddle       bool // must be told not to cut the middle out of a long prompt
+	topK             bool  // takes top_k, which others refuse or ignore
+	completionTokens bool  // wants max_completion_tokens for max_tokens
+	noStop           bool  // refuses stop sequences
+	noSampling       bool  // refuses or ignores the temperature, top-p and top-k
+	effort           bool  // reasons, and can be asked to do less of it
+	toolsAsText      bool  // cannot be told to leave its tools alone, or may take none
+	signsCalls       bool  // refuses a call in the current turn that has no signature of its thoughts
+	toolRefusals     int32 // how often it has refused tools beside its reasoning
+	keepMiddle       bool  // must be told not to cut the middle out of a long prompt
 }
 
 // additions are the fields of a request that go-openai cannot send. It has no top_k or plugins, it leaves out a temperature
@@ -37,6 +39,8 @@ type additions struct {
 	TopK        *int         `json:"top_k,omitempty"`
 	Tools       []openAITool `json:"tools,omitempty"` // as they were recorded, which its type would not keep
 	Plugins     []plugin     `json:"plugins,omitempty"`
+
+	signsCalls bool
 }
 
 type plugin struct {
@@ -47,7 +51,8 @@ type plugin struct {
 func (d chatDialect) request(r Request) (request openai.ChatCompletionRequest, extra additions) {
 	request = openai.ChatCompletionRequest{Model: d.model, Stream: true, StreamOptions: &openai.StreamOptions{IncludeUsage: true}}
 	messages, tools, sampling := memory.UnpairedToolsAsText(r.Messages()), toolsOf(r), r.Sampling()
-	if d.toolsAsText && !sampling.MayCallTools {
+	way := d.wayWithTools(r)
+	if way == asText {
 		messages, tools = messagesWithoutTools(r), ""
 	}
 	for _, m := range messages {
@@ -75,6 +80,10 @@ func (d chatDialect) request(r Request) (request openai.ChatCompletionRequest, e
 	if d.effort && sampling.LowEffort {
 		request.ReasoningEffort = "low"
 	}
+	if way == withoutReasoning {
+		request.ReasoningEffort = "none"
+	}
+	extra.signsCalls = d.signsCalls
 	if sampling.Schema != "" {
 		request.ResponseFormat = &openai.ChatCompletionResponseFormat{
 			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
@@ -100,6 +109,9 @@ var unescapeHTML = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">",
 // addTo puts the additions at the end of the object that go-openai wrote, and lays it out for people, since the page shows it.
 func (a additions) addTo(object []byte) []byte {
 	text := string(object)
+	if a.signsCalls {
+		text = strings.ReplaceAll(text, startOfCalls, startOfCalls+standInSignature)
+	}
 	if fields, _ := json.Marshal(a); string(fields) != "{}" {
 		text = strings.TrimSuffix(text, "}") + "," + string(fields[1:])
 	}

@@ -3,7 +3,11 @@ package model
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"net/http"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/sashabaranov/go-openai"
 
@@ -22,10 +26,75 @@ func toolsOf(r Request) string {
 func messagesWithoutTools(r Request) []memory.ChatMessage {
 	messages := r.Messages()
 	if tools := toolsOf(r); tools != "" {
+		if r.Sampling().MayCallTools {
+			tools += "\nTo use one of these tools, write a line in this form: " + memory.ToolCall{Name: "NAME", Arguments: "JSON ARGUMENTS"}.String()
+		}
 		messages = slices.Insert(messages, 0, memory.ChatMessage{Role: memory.System, Content: tools})
 	}
 	return memory.ToolsAsText(messages)
 }
+
+// wayWithTools is how a request's tools reach a model.
+type wayWithTools int
+
+// OpenAI's newer models take tools in chat completions only with their reasoning off, and some cannot turn it off.
+const (
+	asTools wayWithTools = iota
+	withoutReasoning
+	asText
+)
+
+// wayWithTools keeps the reasoning wherever the model is not to call a tool anyway.
+func (d chatDialect) wayWithTools(r Request) wayWithTools {
+	mayCall, wasRefused := r.Sampling().MayCallTools, d.toolRefusals > 0 && toolsOf(r) != ""
+	switch {
+	case !mayCall && (d.toolsAsText || wasRefused), wasRefused && d.toolRefusals > 1:
+		return asText
+	case wasRefused:
+		return withoutReasoning
+	}
+	return asTools
+}
+
+var reasoningEffort = words(`reasoning[_.]effort`)
+
+// isRefusedBy reports whether a failure says that the model does not take tools in this way.
+func (w wayWithTools) isRefusedBy(fault error) bool {
+	if errors.Is(fault, openai.ErrReasoningEffortUnsupported) { // go-openai knows some of the models that must reason
+		return w == withoutReasoning
+	}
+	refused, ok := errors.AsType[*refusal](fault)
+	if !ok || refused.status != http.StatusBadRequest {
+		return false
+	}
+	detail := errorIn(refused.body)
+	blamesEffort := reasoningEffort.MatchString(detail.Param + " " + detail.Message)
+	return blamesEffort && (w == withoutReasoning || w == asTools && strings.Contains(detail.Message, "tools"))
+}
+
+var writtenCall = regexp.MustCompile(`(?m)^\[calls ([\w.-]+)\((.*)\)\]\s*$`)
+
+// finish takes the answer of a model that may call tools. It reads any calls that are written as text, and says how the model was asked.
+func (w wayWithTools) finish(answer memory.Completion) memory.Completion {
+	switch w {
+	case withoutReasoning:
+		answer.Caveat = "The model takes tools here only with its reasoning off, so it may do better in your application."
+	case asText:
+		answer.Caveat = "The model takes no tools here, so it was shown them as text. It may do better in your application."
+		var calls []memory.ToolCall
+		for _, written := range writtenCall.FindAllStringSubmatch(answer.Text, -1) {
+			calls = append(calls, memory.ToolCall{Name: written[1], Arguments: written[2]})
+		}
+		answer.Text, answer.ToolCalls = writtenCall.ReplaceAllString(answer.Text, ""), memory.NewCallMessage("", calls...).ToolCalls
+	}
+	return answer
+}
+
+// Gemini wants the first call of each step to carry a signature that only it can make. Google names a stand-in for calls from elsewhere.
+const (
+	startOfCalls     = `"tool_calls":[{`
+	standInSignature = `"extra_content":{"google":{"thought_signature":"skip_thought_signature_validator"}},`
+)
 
 func openAIMessage(m memory.ChatMessage) openai.ChatCompletionMessage {
 	out := openai.ChatCompletionMessage{Role: string(m.Role), Content: m.Content, ToolCallID: m.CallID}

@@ -185,7 +185,7 @@ func (b *sentBuilder) addRun(m message, run []part) {
 	next := memory.NewCallMessage(b.withinLimit(b.joined(text, run)), calls...)
 	next.Role = m.role
 	isWordlessInput := m.role == memory.User && !slices.ContainsFunc(m.parts, isResult) // such as an image alone
-	if next.UsesTools() || !blank(next.Content) || isWordlessInput {
+	if calls != nil || !blank(next.Content) || isWordlessInput {
 		b.call.Messages = append(b.call.Messages, next.Chat())
 	}
 }

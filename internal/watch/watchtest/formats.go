@@ -65,25 +65,29 @@ func responsesItems(r reply) []string {
 		`"content":[{"type":"output_text","text":%q,"annotations":[]}]}`
 	items := []string{fmt.Sprintf(`{"id":%q,"type":"reasoning","summary":[]}`, r.id("rs")), fmt.Sprintf(message, r.id("msg"), r.text)}
 	if r.arguments != "" {
-		const call = `{"id":%q,"type":"function_call","call_id":%q,"name":"find_order","arguments":%q}`
+		const call = `{"id":%q,"type":"function_call","status":"completed","call_id":%q,"name":"find_order","arguments":%q}`
 		items = append(items, fmt.Sprintf(call, r.id("fc"), r.id("call"), r.arguments))
 	}
 	return items
 }
 
 func responsesAnswer(r reply) string {
-	const answer = `{"id":%q,"object":"response","status":"completed","error":null,"output":[%s],` +
+	const answer = `{"id":%q,"object":"response","created_at":1,"model":"m","status":"completed","error":null,"output":[%s],` +
 		`"usage":{"input_tokens":100,"output_tokens":20,"total_tokens":120,` +
 		`"input_tokens_details":{"cached_tokens":64,"cache_write_tokens":16},"output_tokens_details":{"reasoning_tokens":5}}}`
 	return fmt.Sprintf(answer, r.id("resp"), strings.Join(responsesItems(r), ","))
 }
 
 func responsesEvents(r reply) []string {
-	events := []string{named("response.created", `,"response":{"id":%q,"status":"in_progress","output":[]}`, r.id("resp"))}
-	for _, half := range halves(r.text) {
-		events = append(events, named("response.output_text.delta", `,"output_index":1,"delta":%q`, half))
-	}
+	const created = `,"response":{"id":%q,"created_at":1,"model":"m","status":"in_progress","output":[]}`
+	events := []string{named("response.created", created, r.id("resp"))}
 	for i, item := range responsesItems(r) {
+		events = append(events, named("response.output_item.added", `,"output_index":%d,"item":%s`, i, item))
+		if strings.Contains(item, `"output_text"`) {
+			for _, half := range halves(r.text) {
+				events = append(events, named("response.output_text.delta", `,"item_id":%q,"output_index":%d,"delta":%q`, r.id("msg"), i, half))
+			}
+		}
 		events = append(events, named("response.output_item.done", `,"output_index":%d,"item":%s`, i, item))
 	}
 	return append(events, named("response.completed", `,"response":%s`, responsesAnswer(r)))
