@@ -199,13 +199,16 @@ func (b *tab) follow(selector, arrival string) {
 	b.sees(arrival, "")
 }
 
-func (b *tab) upload(path string) {
+func (b *tab) upload(paths ...string) {
 	const selector = "#import-file"
 	b.t.Helper()
-	path, err := filepath.Abs(path)
-	must(b.t, err)
+	for i := range paths {
+		var err error
+		paths[i], err = filepath.Abs(paths[i])
+		must(b.t, err)
+	}
 	b.sees(selector, "")
-	b.do(chromedp.SetUploadFiles(chromedp.CSS(selector), []string{path}))
+	b.do(chromedp.SetUploadFiles(chromedp.CSS(selector), paths))
 }
 
 func (b *tab) closeSheet() {

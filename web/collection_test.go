@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -59,6 +60,40 @@ func TestBrowserGoesFromACollectionToTheRequestOfALostNeed(t *testing.T) {
 	b.click("#open-chats")
 	b.follow("#collections a", "#best")
 	b.follow("#delete-collection", "#input")
+}
+
+func TestBrowserTakesSeveralFilesAsACollection(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	b := s.open("/")
+	b.click("#open-import")
+	b.upload(writeFile(t, "a.json", memtest.Order(1, 0)), writeFile(t, "b.json", "{broken"), writeFile(t, "c.jsonl", memtest.Orders(1, 2)))
+	b.sees("#collection", "3 conversations")
+	b.sees("#skipped", "1 conversation")
+
+	b.visit("http://" + s.addr)
+	b.click("#open-import")
+	b.sees("#import-file", "")
+	const drop = `(() => {
+		const dataTransfer = new DataTransfer();
+		for (const name of ["a.json", "b.json", "photo.png"]) dataTransfer.items.add(new File([%q], name));
+		document.getElementById("import").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
+		return true;
+	})()`
+	b.until(fmt.Sprintf(drop, memtest.Order(1, 0)))
+	b.sees("#collection", "2 conversations")
+	b.lacks("#skipped")
+}
+
+func TestACollectionKeepsALargeConversation(t *testing.T) {
+	s := newServer(t)
+	large := strings.Replace(memtest.Order(2, 0), `{\"order\"`, strings.Repeat("log line. ", 450_000)+`{\"order\"`, 1)
+	path := s.importCollection(memtest.Order(1, 0) + "\n" + large)
+	s.stop()
+	s.start()
+	if csv := s.do("GET", path+"/csv?strategies=buffer", "").body; len(large) < 4<<20 || !strings.Contains(csv, "buffer,,,,2,2,") {
+		t.Errorf("got %s", csv)
+	}
 }
 
 func TestACollectionOutlastsARestartAndGoesWhenItIsDeleted(t *testing.T) {

@@ -293,6 +293,7 @@ func TestWatchPassesAnUpgradeThrough(t *testing.T) {
 	if line, _ := lines.ReadString('\n'); response.StatusCode != http.StatusSwitchingProtocols || line != "echo ping\n" {
 		t.Errorf("got %s and %q", response.Status, line)
 	}
+	s.pageHas("/watching", "/v1/responses is a WebSocket")
 }
 
 func TestWatchKeepsNoKey(t *testing.T) {

@@ -2,6 +2,7 @@ package transcript_test
 
 import (
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -71,6 +72,32 @@ func TestArchivesInArchives(t *testing.T) {
 	both := zipped(t, "Conversations_1.zip", large, "Conversations_2.zip", large)
 	if _, err := transcript.ReadAtMost(strings.NewReader(both), 0, transcript.Limits{File: 10_000, Archive: 10_000, Unpacked: 10_000}); !errors.Is(err, transcript.ErrTooLarge) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestPicturesInAnExportCountTowardsNoLimitOnConversations(t *testing.T) {
+	noise := make([]byte, 50_000)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise) // it never fails
+	export := zipped(t, "file-1.png", string(noise), "conversations.json", chatGPTExport(chatGPTReply("b")))
+	got, err := transcript.ReadAtMost(strings.NewReader(export), 0, transcript.Limits{File: 10_000, Archive: 100_000, Unpacked: 10_000})
+	if err != nil || got.Transcript.Turns() != 1 {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPackedFolderIsReadAsTheFolder(t *testing.T) {
+	folder := zipped(t, "logs/a.txt", "User: a\nAI: b", "__MACOSX/logs/._a.txt", "\x00", "logs/README.md", "Logs", "logs/c.txt", "User: c\nAI: d")
+	if got := conversationsIn(t, folder); !slices.Equal(got, []string{"a|b", "c|d"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTheLimitOnAMessageIsForEachBeforeTheyAreMerged(t *testing.T) {
+	text := strings.Repeat("word ", 32_000)
+	long := `{"role": "user", "content": "` + text + `end"}`
+	got := conversationsIn(t, "["+long+","+long+`, {"role": "assistant", "content": "b"}]`)
+	if strings.Count(got[0], text) != 2 {
+		t.Errorf("got %d bytes", len(got[0]))
 	}
 }
 

@@ -43,7 +43,8 @@ func sectionOf(r io.Reader) *io.SectionReader {
 	start, startErr := file.Seek(0, io.SeekCurrent)
 	end, endErr := file.Seek(0, io.SeekEnd)
 	_, backErr := file.Seek(start, io.SeekStart)
-	if cmp.Or(startErr, endErr, backErr) != nil || end <= start { // a pipe or a device
+	_, readErr := file.ReadAt(make([]byte, 1), start)
+	if cmp.Or(startErr, endErr, backErr, readErr) != nil || end <= start { // a pipe, a device or a folder
 		return nil
 	}
 	return io.NewSectionReader(file, start, end-start)
