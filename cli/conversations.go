@@ -39,11 +39,9 @@ func (o *collectionOptions) namesOne(command string, s *study) (bool, error) {
 	if s.NArg() == 0 {
 		return false, memory.Invalid("%s takes files or folders, or - for standard input; see memplay %[1]s --help", command)
 	}
-	if s.conversation == 0 && s.NArg() == 1 && isPackedFolder(s.Arg(0)) {
-		o.all = true
-	}
 	info, statErr := os.Stat(s.Arg(0))
-	isOne := s.NArg() == 1 && !o.all && (statErr != nil || !info.IsDir())
+	isFolder := statErr == nil && info.IsDir() || s.conversation == 0 && isPackedFolder(s.Arg(0))
+	isOne := s.NArg() == 1 && !o.all && !isFolder
 	if s.conversation > 0 && !isOne {
 		return false, memory.InputError("--conversation takes one conversation of one file, so it does not go with --all or with other files")
 	}
@@ -128,7 +126,7 @@ func (o *collectionOptions) readMany(s *study) (collection.Source, error) {
 			reports = append(reports, output)
 		}
 	}
-	isReport := func(file collection.File) bool {
+	isReport := func(file transcript.File) bool {
 		info, err := os.Stat(file.Name)
 		return err == nil && slices.ContainsFunc(reports, func(report os.FileInfo) bool { return os.SameFile(info, report) })
 	}

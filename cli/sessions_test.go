@@ -38,3 +38,13 @@ func TestEachSessionCountsOnceHoweverItsFilesAreGiven(t *testing.T) {
 		}
 	}
 }
+
+func TestAFolderNamesWhatItLeavesOut(t *testing.T) {
+	dir := t.TempDir()
+	writeFile(t, filepath.Join(dir, "logs", "1.jsonl"), exchangesOfClaudeCode("1", "cats"))
+	writeFile(t, filepath.Join(dir, "logs", "2.jsonl.gz"), "packed")
+	r := run(t, noVariables, "", "import", "--db", filepath.Join(dir, "db"), filepath.Join(dir, "logs"))
+	if r.code != 0 || !strings.Contains(r.stderr, "2.jsonl.gz: It is left out") {
+		t.Errorf("got %+v", r)
+	}
+}

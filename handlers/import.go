@@ -100,7 +100,7 @@ func (h filePages) Import(c echo.Context) error {
 	return renderImport(c, imported, err)
 }
 
-func (h filePages) importCollection(c echo.Context, files []collection.File) (id string, err error) {
+func (h filePages) importCollection(c echo.Context, files []transcript.File) (id string, err error) {
 	if h.isParticipant() {
 		return "", errNoCollections
 	}
@@ -140,8 +140,8 @@ func renderImport(c echo.Context, imported importedFile, err error) error {
 
 const pastedText = "Pasted text"
 
-// uploadsIn returns the form's files or else its pasted text. Of several files, it leaves out those that a folder would.
-func uploadsIn(c echo.Context) (files []collection.File, err error) {
+// uploadsIn returns the form's files or else its pasted text.
+func uploadsIn(c echo.Context) (files []transcript.File, err error) {
 	form, err := c.MultipartForm()
 	switch {
 	case errors.Is(err, multipart.ErrMessageTooLarge):
@@ -150,11 +150,14 @@ func uploadsIn(c echo.Context) (files []collection.File, err error) {
 		return nil, echo.NewHTTPError(http.StatusBadRequest, "the upload cannot be read; try again").WithInternal(err)
 	case err == nil && len(form.File["file"]) > 0:
 		for _, upload := range form.File["file"] {
-			if name := pathOf(upload); len(form.File["file"]) == 1 || transcript.MayHoldConversations(name) {
-				files = append(files, collection.File{Name: name, Open: func() (io.ReadCloser, error) { return upload.Open() }})
+			file := transcript.File{Name: pathOf(upload), Open: func() (io.ReadCloser, error) { return upload.Open() }}
+			if _, within, isInFolder := strings.Cut(file.Name, "/"); isInFolder {
+				files = transcript.AppendFromFolder(files, within, file)
+			} else {
+				files = append(files, file)
 			}
 		}
-		if files == nil {
+		if transcript.CountRead(files) == 0 {
 			return nil, memory.InputError("none of those files ends in " + strings.Join(transcript.Extensions, ", "))
 		}
 		return files, nil
@@ -162,7 +165,7 @@ func uploadsIn(c echo.Context) (files []collection.File, err error) {
 		return nil, memory.InputError("choose a file or paste a conversation")
 	}
 	open := func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(c.FormValue("text"))), nil }
-	return []collection.File{{Name: pastedText, Open: open}}, nil
+	return []transcript.File{{Name: pastedText, Open: open}}, nil
 }
 
 // pathOf keeps the folders in an upload's name, which the standard library takes off. It is only ever shown.

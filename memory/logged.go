@@ -37,23 +37,6 @@ func (c ReportedCall) Key() CallKey {
 	return CallKey{responseID: c.ResponseID, input: c.Usage.InputTokens}
 }
 
-// CallKeys has the key of each call of a log. It is nil if any answer lacks an id or a usage.
-func (t Transcript) CallKeys() (keys []CallKey) {
-	for _, m := range t {
-		if m.Role != Assistant || m.blank() {
-			continue
-		}
-		if m.ResponseID == "" || m.Usage.InputTokens == 0 {
-			return nil
-		}
-		keys = append(keys, m.Key())
-		for _, call := range m.OtherCalls {
-			keys = append(keys, call.Key())
-		}
-	}
-	return keys
-}
-
 // Shortening says that an application sent only the messages from an index on.
 type Shortening struct {
 	From int `json:"from"`

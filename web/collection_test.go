@@ -76,13 +76,13 @@ func TestBrowserTakesSeveralFilesAsACollection(t *testing.T) {
 	b.sees("#import-file", "")
 	const drop = `(() => {
 		const dataTransfer = new DataTransfer();
-		for (const name of ["a.json", "b.json", "photo.png"]) dataTransfer.items.add(new File([%q], name));
+		for (const name of ["logs/a.json", "logs/b.json", "logs/photo.png"]) dataTransfer.items.add(new File([%q], name));
 		document.getElementById("import").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
 		return true;
 	})()`
 	b.until(fmt.Sprintf(drop, memtest.Order(1, 0)))
 	b.sees("#collection", "2 conversations")
-	b.lacks("#skipped")
+	b.sees("body", "logs/photo.png: It is left out")
 }
 
 func TestACollectionKeepsALargeConversation(t *testing.T) {

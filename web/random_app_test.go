@@ -17,6 +17,7 @@ type randomApp struct {
 	window                          int
 	isNamed, summarizes, retrieves  bool
 	hasTools, retries, hasGaps      bool
+	checksAnswers                   bool
 	title, guard, rewrite, suggests moment
 	// sideModel makes the side calls, and may be the one that replies.
 	sideModel string
@@ -62,7 +63,8 @@ func drawApp(t *rapid.T) *randomApp {
 	a := &randomApp{
 		t: t, window: rapid.IntRange(0, 3).Draw(t, "window"), isNamed: flag("named"), summarizes: flag("summarizes"), retrieves: flag("retrieves"),
 		hasTools: flag("tools"), retries: flag("retries"), hasGaps: flag("gaps"),
-		title: when("title", never, beforeReply, afterReply), guard: when("guard", never, beforeReply, afterReply),
+		checksAnswers: rapid.Bool().Draw(t, "checks answers"),
+		title:         when("title", never, beforeReply, afterReply), guard: when("guard", never, beforeReply, afterReply),
 		rewrite: when("rewrite", never, beforeReply), suggests: when("suggests", never, afterReply),
 		sideModel: rapid.SampledFrom([]string{replyModel, "gpt-4o-mini"}).Draw(t, "side model"),
 	}
@@ -125,6 +127,9 @@ func (a *randomApp) takeTurn(u *appUser, isUnseen bool) {
 		}
 		if a.guard == now {
 			aside("Oceń, czy to bezpieczne.", "SAFE", asked)
+		}
+		if a.checksAnswers && now == afterReply {
+			aside("Sprawdź odpowiedź.", "OK", say(memory.User, u.said[len(u.said)-1].Content))
 		}
 		if a.rewrite == now && !isFirst {
 			aside("Przepisz pytanie.", a.unique("status przesyłki"), append(slices.Clone(u.said[u.from:]), asked)...)

@@ -3,6 +3,7 @@ package web_test
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -75,7 +76,16 @@ func throughALog(t *rapid.T, app *randomApp) (r recovered) {
 			fmt.Fprintf(&log, `{"session_id": %q, "request": %s, "response": %s}`+"\n", call.session, request, response)
 		}
 	}
-	err := transcript.ReadEach(strings.NewReader(log.String()), transcript.UsualLimits, func(s *transcript.Scenario, fault error) error {
+	// The log is rotated once, at any line.
+	lines := slices.Collect(strings.Lines(log.String()))
+	cut := rapid.IntRange(1, len(lines)).Draw(t, "lines in the first file")
+	var files []transcript.File
+	for _, part := range [][]string{lines[:cut], lines[cut:]} {
+		if content := strings.Join(part, ""); content != "" {
+			files = append(files, transcript.File{Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(content)), nil }})
+		}
+	}
+	err := transcript.ReadEach(files, transcript.UsualLimits, func(_ string, s *transcript.Scenario, fault error) error {
 		r.conversations = append(r.conversations, written(s.Transcript.Messages()))
 		for _, m := range s.Transcript {
 			r.addCalls(append(m.OtherCalls, m.ReportedCall, m.SummaryCall())...)

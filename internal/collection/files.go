@@ -13,15 +13,9 @@ import (
 	"memplay/memory/transcript"
 )
 
-// File is a named input that can be read any number of times.
-type File struct {
-	Name string
-	Open func() (io.ReadCloser, error)
-}
-
-// FilesAt lists the files at some paths, each once. A folder stands for all that is in or below it and may hold a conversation,
+// FilesAt lists the files at some paths, each once. A folder stands for all that is in or below it,
 // apart from what is hidden, a README and a licence. The path - stands for stdin.
-func FilesAt(paths []string, stdin io.Reader) (files []File, err error) {
+func FilesAt(paths []string, stdin io.Reader) (files []transcript.File, err error) {
 	seen := map[string]bool{}
 	for _, path := range paths {
 		found, err := filesAt(path, stdin)
@@ -42,7 +36,7 @@ func FilesAt(paths []string, stdin io.Reader) (files []File, err error) {
 	return files, nil
 }
 
-func filesAt(root string, stdin io.Reader) (files []File, err error) {
+func filesAt(root string, stdin io.Reader) (files []transcript.File, err error) {
 	info, err := os.Stat(root)
 	switch {
 	case root == "-":
@@ -50,7 +44,7 @@ func filesAt(root string, stdin io.Reader) (files []File, err error) {
 	case err != nil:
 		return nil, err
 	case info.Mode().IsRegular():
-		return []File{onDisk(root)}, nil
+		return []transcript.File{onDisk(root)}, nil
 	case !info.IsDir(): // a pipe can be read only once
 		pipe, err := os.Open(root)
 		if err != nil {
@@ -64,12 +58,12 @@ func filesAt(root string, stdin io.Reader) (files []File, err error) {
 		case err != nil:
 		case entry.IsDir() && path != "." && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
-		case !entry.IsDir() && transcript.MayHoldConversations(path):
-			files = append(files, onDisk(filepath.Join(root, path)))
+		case !entry.IsDir():
+			files = transcript.AppendFromFolder(files, path, onDisk(filepath.Join(root, path)))
 		}
 		return err
 	})
-	if err == nil && files == nil {
+	if err == nil && transcript.CountRead(files) == 0 {
 		err = fmt.Errorf("the folder %s holds no file that ends in %s", root, strings.Join(transcript.Extensions, ", "))
 	}
 	return files, err
@@ -87,13 +81,13 @@ func NameOf(path string, number int) string {
 	return name
 }
 
-func onDisk(path string) File {
-	return File{Name: NameOf(path, 0), Open: func() (io.ReadCloser, error) { return os.Open(path) }}
+func onDisk(path string) transcript.File {
+	return transcript.File{Name: NameOf(path, 0), Open: func() (io.ReadCloser, error) { return os.Open(path) }}
 }
 
-func kept(name string, r io.Reader) ([]File, error) {
+func kept(name string, r io.Reader) ([]transcript.File, error) {
 	content, err := io.ReadAll(io.LimitReader(r, transcript.MaxFile+1))
-	return []File{{Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }}}, err
+	return []transcript.File{{Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }}}, err
 }
 
 // SeveralError is for a file of several conversations, when only one was expected.
@@ -107,55 +101,39 @@ func (e SeveralError) Unwrap() error {
 
 // FromFiles is the conversations of some files. Unless all is set, one that holds several is a SeveralError.
 // A file that cannot be opened, or is too large, stands for one conversation that cannot be read.
-func FromFiles(files []File, all bool) Source {
+func FromFiles(files []transcript.File, all bool) Source {
 	return func(visit func(Conversation) error) error {
-		for _, file := range files {
-			if err := file.each(all, visit); err != nil {
+		// The first of a file is held back, because it has a number in its name only if a second follows.
+		var first *Conversation
+		counts := map[string]int{}
+		release := func(nextFile string) error {
+			held := first
+			if held == nil {
+				return nil
+			}
+			first = nil
+			if held.Name == nextFile {
+				held.Name = NameOf(held.Name, 1)
+			}
+			return visit(*held)
+		}
+		err := transcript.ReadEach(files, transcript.UsualLimits, func(file string, s *transcript.Scenario, fault error) error {
+			counts[file]++
+			if counts[file] > 1 && !all {
+				return SeveralError{File: file}
+			}
+			if err := release(file); err != nil {
 				return err
 			}
+			if counts[file] == 1 {
+				first = &Conversation{Name: file, Scenario: s, Fault: fault}
+				return nil
+			}
+			return visit(Conversation{Name: NameOf(file, counts[file]), Scenario: s, Fault: fault})
+		})
+		if err != nil {
+			return err
 		}
-		return nil
+		return release("")
 	}
-}
-
-// each holds the first conversation back until it knows whether there is a second, which decides its name.
-func (f File) each(all bool, visit func(Conversation) error) error {
-	content, err := f.Open()
-	if err != nil {
-		return visit(Conversation{Name: f.Name, Fault: err})
-	}
-	defer content.Close()
-
-	var (
-		first   Conversation
-		number  int
-		stopped error
-	)
-	err = transcript.ReadEach(content, transcript.UsualLimits, func(s *transcript.Scenario, fault error) error {
-		number++
-		next := Conversation{Name: NameOf(f.Name, number), Scenario: s, Fault: fault}
-		switch {
-		case number == 1:
-			first = next
-			return nil
-		case !all:
-			stopped = SeveralError{File: f.Name}
-		case number == 2:
-			stopped = visit(first)
-		}
-		if stopped == nil {
-			stopped = visit(next)
-		}
-		return stopped
-	})
-	switch {
-	case stopped != nil:
-		return stopped
-	case err != nil:
-		return visit(Conversation{Name: f.Name, Fault: err})
-	case number == 1:
-		first.Name = f.Name
-		return visit(first)
-	}
-	return nil
 }

@@ -71,29 +71,31 @@ const (
 )
 
 // Create stores every conversation of some files that can be read, all at once or not at all.
-func (l *Library) Create(ctx context.Context, title string, files []File) (id string, survey Survey, err error) {
-	survey, source, err := SurveyOf(ctx, FromFiles(files, true))
+func (l *Library) Create(ctx context.Context, title string, files []transcript.File) (id string, survey Survey, err error) {
+	// They are kept from the reading that is surveyed, because a file may grow between two.
+	var stored [][]json.RawMessage
+	survey, _, err = surveyKeeping(ctx, FromFiles(files, true), func(c Conversation, position int) error {
+		if position == mostConversations {
+			return errTooMany
+		}
+		pieces, err := entry{Conversation: asStored(c.Scenario)}.inPieces()
+		stored = append(stored[:position], pieces)
+		return err
+	})
 	switch {
 	case err != nil:
 		return "", survey, err
-	case len(survey.Listed)+len(survey.Skipped) > mostConversations:
-		return "", survey, errTooMany
 	case len(survey.Listed) == 0 && len(survey.Skipped) == 0:
 		return "", survey, transcript.ErrEmpty
 	case len(survey.Listed) == 0:
-		return "", survey, memory.Invalid("no conversation could be read; %s: %s", survey.Skipped[0].Name, survey.Skipped[0].Problem)
+		first := survey.Skipped[0]
+		return "", survey, memory.Invalid("no conversation could be read, of %s; %s: %s", prose.Number(len(survey.Skipped)), first.Name, first.Problem)
 	}
 	log, err := entry{Survey: &survey}.inPieces()
-	if err == nil {
-		err = source.readable(func(c Conversation) error {
-			pieces, err := entry{Conversation: asStored(c.Scenario)}.inPieces()
-			log = append(log, pieces...)
-			return cmp.Or(err, ctx.Err())
-		})
-	}
 	if err != nil {
 		return "", survey, err
 	}
+	log = append(log, slices.Concat(stored...)...)
 	head := chat.Head{Owner: owner, ID: strings.ToLower(rand.Text()[:16]), Title: prose.Excerpt(title, chat.MaxTitle-1), Turns: len(survey.Listed)}
 	for _, piece := range log {
 		head.Size += len(piece)
@@ -102,9 +104,9 @@ func (l *Library) Create(ctx context.Context, title string, files []File) (id st
 }
 
 // TitleOf names a collection after the first of its files, or after their folder.
-func TitleOf(files []File) string {
+func TitleOf(files []transcript.File) string {
 	folder := path.Dir(files[0].Name)
-	isElsewhere := func(f File) bool { return !strings.HasPrefix(f.Name, folder+"/") }
+	isElsewhere := func(f transcript.File) bool { return !strings.HasPrefix(f.Name, folder+"/") }
 	switch {
 	case len(files) == 1:
 		return path.Base(files[0].Name)

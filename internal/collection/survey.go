@@ -61,10 +61,10 @@ func (n Notice) String() string {
 	if n.Others == 0 {
 		return n.Name + ": " + n.Text
 	}
-	return n.Name + ", and likewise " + prose.Count(n.Others, "other") + ": " + n.Text
+	return n.Name + ": " + n.Text + " (There is a notice of this kind for " + prose.Count(n.Others, "other") + ".)"
 }
 
-const mostNotices = 10
+const mostNotices = 30
 
 // numbersAndPlurals are taken out of two notices to tell whether they are of one kind.
 var numbersAndPlurals = regexp.MustCompile(`[\d,]+|s\b`)
@@ -84,8 +84,8 @@ func (s *Survey) add(c Conversation) {
 		s.note(c.Name, "Nothing is said in it, so it is left out.")
 		return
 	}
-	if errors.Is(c.Fault, errRepeated) {
-		s.note(c.Name, errRepeated.Error())
+	if errors.Is(c.Fault, errRepeated) || errors.Is(c.Fault, transcript.ErrLeftOut) {
+		s.note(c.Name, c.Fault.Error())
 		return
 	}
 	if c.Fault != nil {

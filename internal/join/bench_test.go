@@ -2,6 +2,7 @@ package join_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"memplay/internal/join"
@@ -11,7 +12,7 @@ import (
 // BenchmarkPlace places the next turn of one among many conversations, and the first of a new one. All open alike and get the same answers.
 func BenchmarkPlace(b *testing.B) {
 	turn := func(history []memory.ChatMessage, input string) join.Call {
-		sent := append(history[:len(history):len(history)], memory.ChatMessage{Role: memory.User, Content: input})
+		sent := slices.Concat(history, []memory.ChatMessage{{Role: memory.User, Content: input}})
 		return join.Call{Messages: sent, Answer: memory.ChatMessage{Role: memory.Assistant, Content: "Very well."}}
 	}
 	for _, conversations := range []int{30, 1000} {
@@ -25,7 +26,7 @@ func BenchmarkPlace(b *testing.B) {
 					if _, err := log.Add(call); err != nil {
 						b.Fatal(err)
 					}
-					history = append(call.Messages, call.Answer)
+					history = slices.Concat(call.Messages, []memory.ChatMessage{call.Answer})
 				}
 			}
 			for b.Loop() {

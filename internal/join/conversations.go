@@ -23,7 +23,7 @@ type Conversations struct {
 // entry stands for one conversation through all its changes.
 type entry struct {
 	now *conversation
-	// keys has all that it has ever held. ending is the one among them that only its last answer gives it.
+	// keys has those of every text that it has ever held, and ending, which only its present last answer gives it.
 	keys   map[key]bool
 	ending key
 }
@@ -38,9 +38,11 @@ const (
 )
 
 // New returns none.
-func New() *Conversations {
+func New() *Conversations { return newWithRoomFor(MostConversations) }
+
+func newWithRoomFor(conversations int) *Conversations {
 	cs := &Conversations{byKey: map[key][]*entry{}}
-	cs.byID, _ = simplelru.NewLRU(MostConversations, cs.forget) // fails only on a size below 1
+	cs.byID, _ = simplelru.NewLRU(conversations, cs.forget) // fails only on a size below 1
 	return cs
 }
 

@@ -16,8 +16,11 @@ type Log struct {
 	count int
 }
 
+// MostInLog is how many conversations a log has room for.
+const MostInLog = 10_000
+
 // NewLog returns an empty one.
-func NewLog() *Log { return &Log{Conversations: New(), began: map[string]int{}} }
+func NewLog() *Log { return &Log{Conversations: newWithRoomFor(MostInLog), began: map[string]int{}} }
 
 // Add returns the id of the call's conversation.
 func (l *Log) Add(call Call) (id string, err error) {
@@ -58,7 +61,7 @@ func (l *Log) remove(id string) {
 // TakeIdle removes and returns the conversation that has waited longest, if there is no room for another. Otherwise it is nil.
 func (l *Log) TakeIdle() *recording.Recording {
 	id, oldest, _ := l.byID.GetOldest()
-	if l.byID.Len() < MostConversations {
+	if l.byID.Len() < MostInLog {
 		return nil
 	}
 	l.remove(id)

@@ -1,6 +1,7 @@
 package join
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -80,6 +81,9 @@ func (m *message) outerPhrases() []key {
 	return keysOfPhrases(phrases[0], phrases[len(phrases)-1])
 }
 
+// endOfSeveralSentences matches a text whose last phrase no template has set off, such as the "Thanks!" that many people end with.
+var endOfSeveralSentences = regexp.MustCompile(`[.!?] [^\n:"<>]+$`)
+
 // hasInputOf reports whether m holds what a user said in another message. Each may have that in a template of its own.
 func (m *message) hasInputOf(input *message) bool {
 	if m.key == input.key || len(input.letters()) >= shortestLoneQuote && m.holds(input) {
@@ -88,5 +92,6 @@ func (m *message) hasInputOf(input *message) bool {
 	isInM := func(phrase string) bool { return slices.Contains(m.phrases(), phrase) }
 	phrases := input.phrases()
 	isLongAndInM := func(phrase string) bool { return len(phrase) >= shortestLoneQuote && isInM(phrase) }
-	return len(phrases) > 0 && isInM(phrases[len(phrases)-1]) || slices.ContainsFunc(phrases, isLongAndInM)
+	endsInM := len(phrases) > 0 && isInM(phrases[len(phrases)-1]) && !endOfSeveralSentences.MatchString(input.Content[max(0, len(input.Content)-endsIndexed):])
+	return endsInM || slices.ContainsFunc(phrases, isLongAndInM)
 }

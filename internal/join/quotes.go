@@ -49,7 +49,7 @@ func (r *request) subjectAmong(candidates []*conversation) *conversation {
 func (r *request) evidenceFor(c *conversation) int {
 	own, input := setupOfCall(c.last), r.sent[r.lastSaid()]
 	switch {
-	case r.isTurnWithoutHistoryOf(c), r.known.isKnownForTurns(r.setup) && !r.setup.isLike(own) && !c.isUnconfirmed():
+	case r.isOfOtherUserThan(c), r.isTurnWithoutHistoryOf(c), r.known.isKnownForTurns(r.setup) && !r.setup.isLike(own) && !c.isUnconfirmed():
 		return 0
 	case r.setup.sharesInstructionsWith(own) && r.setup.isLike(own):
 		// What the system prompt quotes was recalled, and what a user quotes of themselves is no evidence.
@@ -60,7 +60,7 @@ func (r *request) evidenceFor(c *conversation) int {
 	}
 	q := r.quotesOf(c, r.texts()...)
 	switch {
-	case r.sharesInputWith(c):
+	case r.sharesInputWith(c), r.hasForInputAnAnswerOf(c):
 		return shortestLoneQuote + 2*distinctive + q.letters
 	case q.letters >= shortestLoneQuote && (q.hasAnswer || r.isCertain() || q.hasFirstInput):
 		return q.letters
@@ -81,7 +81,7 @@ const longestLag = 10 * time.Minute
 
 // sharesInputWith reports whether the request has a conversation's last input, or the reverse, and is another kind of call.
 func (r *request) sharesInputWith(c *conversation) bool {
-	if !r.Time.IsZero() && !c.last.Time.IsZero() && r.Time.Sub(c.last.Time).Abs() > longestLag {
+	if r.isOfOtherUserThan(c) || !r.Time.IsZero() && !c.last.Time.IsZero() && r.Time.Sub(c.last.Time).Abs() > longestLag {
 		return false
 	}
 	ours, theirs, own := r.sent[r.lastSaid()], c.lastInput(), setupOfCall(c.last)
@@ -92,6 +92,13 @@ func (r *request) sharesInputWith(c *conversation) bool {
 		return !own.hasInstructions() && (wraps(ours, theirs) || c.isUnconfirmed() && wraps(theirs, ours))
 	}
 	return anyHasInput(r.texts(), theirs) || c.isUnconfirmed() && anyHasInput(c.firstTexts(), ours)
+}
+
+// hasForInputAnAnswerOf reports whether the input is just the text of a recent answer, as that of a call which checks or translates it may be.
+func (r *request) hasForInputAnAnswerOf(c *conversation) bool {
+	input := r.sent[r.lastSaid()].Content
+	isInput := func(m *message) bool { return m.Role == memory.Assistant && m.Content == input }
+	return input != "" && slices.ContainsFunc(c.messages[max(0, len(c.messages)-mostBranches):], isInput)
 }
 
 func anyHasInput(texts []*message, input *message) bool {
@@ -128,8 +135,9 @@ func (r *request) quotes(said *message) bool {
 	return slices.ContainsFunc(r.texts(), func(m *message) bool { return m.quotes(said) })
 }
 
-// quotes reports whether m has another message inside it. Two that merely open alike come from one template.
+// quotes reports whether m has another message inside it. Two inputs that merely open alike come from one template.
 func (m *message) quotes(said *message) bool {
 	text, quoted := m.letters(), said.letters()
-	return len(quoted) >= shortestQuote && strings.Index(text, opening(quoted)) > 0 && strings.Contains(text, ending(quoted))
+	at := strings.Index(text, opening(quoted))
+	return len(quoted) >= shortestQuote && (at > 0 || at == 0 && said.Role == memory.Assistant && m.Role != said.Role) && strings.Contains(text, ending(quoted))
 }

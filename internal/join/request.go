@@ -37,6 +37,19 @@ func Digest(conversation string, messages []memory.ChatMessage) string {
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }
 
+// UserKey stands for the id that an application gave its user, so that the id is not stored. It is empty if that is.
+func UserKey(id string) string {
+	if id == "" {
+		return ""
+	}
+	return Digest(id, nil)
+}
+
+// isOfOtherUserThan reports whether the application has said that the request is for someone else.
+func (r *request) isOfOtherUserThan(c *conversation) bool {
+	return !r.isCertain() && r.User != "" && c.last.User != "" && r.User != c.last.User
+}
+
 // isText reports whether the message with an index may hold other messages as text: it is the system's, the first after those, or the last.
 func (r *request) isText(i int) bool {
 	return i == 0 || i == r.lastSaid() || r.sent[i].Role == memory.System || r.sent[i-1].Role == memory.System

@@ -48,6 +48,7 @@ func (s setup) sharesInstructionsWith(other setup) bool {
 }
 
 // isLike allows for a user who picks another model, and for a last step that is offered no tools, but not for both at once.
+// Where neither has instructions or tools, the model is all that tells them apart.
 func (s setup) isLike(other setup) bool {
 	if !s.hasInstructions() && !other.hasInstructions() {
 		return s.model == other.model || s.hasTools && other.hasTools

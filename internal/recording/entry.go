@@ -54,6 +54,8 @@ type Details struct {
 	Remarks []string `json:"remarks,omitempty"`
 	// IsNamed is true if the application said which conversation the call belongs to.
 	IsNamed bool `json:"named,omitempty"`
+	// User stands for the person whom the application made the call for, if it said.
+	User string `json:"user,omitempty"`
 	// Digest is the same for a request and its retry.
 	Digest string `json:"digest"`
 	// HidesHistory is true if the provider gave the model history that the request does not show, or shows only encrypted.

@@ -47,6 +47,10 @@ func TestClaudeCodeSessions(t *testing.T) {
 				reply("6", "5", "m3", text("f"))),
 			texts: []string{"a", "b", "/review c", "d", "e", "f"},
 		},
+		"a last line that is half written": {
+			file:  start + user("3", "2", `"c"`)[:50],
+			texts: []string{"a", "b"}, notice: "ends in the middle of line 4",
+		},
 		"a sub-agent at the end": {
 			file:  start + lines(line("user", "3", "", `"isSidechain": true, "message": {"role": "user", "content": "Search"}`)),
 			texts: []string{"a", "b"}, notice: "1 message of sub-agents",

@@ -90,6 +90,23 @@ func TestAPackedFolderIsReadAsTheFolder(t *testing.T) {
 	if got := conversationsIn(t, folder); !slices.Equal(got, []string{"a|b", "c|d"}) {
 		t.Errorf("got %q", got)
 	}
+	const chat, table = `[{"role": "user", "content": "a"}, {"role": "assistant", "content": "b"}]`, "role,content\nuser,a\nassistant,b\n"
+	for _, folder := range []string{
+		zipped(t, ".claude/a.json", chat, ".claude/b.json", chat, ".claude/.git/c.json", chat),
+		zipped(t, "a.json", chat, "b.csv", table),
+		zipped(t, "a.json", chat, "old/conversations.json", chat),
+	} {
+		if got := conversationsIn(t, folder); !slices.Equal(got, []string{"a|b", "a|b"}) {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestTheOnlyChatOfAZipIsReadAndTheRestNamed(t *testing.T) {
+	s, texts := read(t, zipped(t, "a.csv", "x", "chat.txt", "User: a\nAI: b", "photo.png", "x"))
+	if !slices.Equal(texts, []string{"a", "b"}) || !slices.EqualFunc(s.Notices, []string{"a.csv", "photo.png"}, strings.Contains) {
+		t.Errorf("got %q with %q", texts, s.Notices)
+	}
 }
 
 func TestTheLimitOnAMessageIsForEachBeforeTheyAreMerged(t *testing.T) {

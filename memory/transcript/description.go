@@ -25,7 +25,7 @@ func (s *Scenario) Description() string {
 	text := Describe(s.Format, s.Transcript.Turns(), s.ToolCalls())
 	var calls, input, output int
 	for _, m := range s.Transcript {
-		for _, call := range append([]memory.ReportedCall{m.ReportedCall}, m.OtherCalls...) {
+		for _, call := range append([]memory.ReportedCall{m.ReportedCall, m.SummaryCall()}, m.OtherCalls...) {
 			if call.Usage != (memory.Usage{}) {
 				calls, input, output = calls+1, input+call.Usage.InputTokens, output+call.Usage.OutputTokens
 			}

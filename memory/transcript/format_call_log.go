@@ -19,7 +19,8 @@ var (
 func (o object) isCall() bool {
 	hasOwnFormat := func(f Format) bool { return f.Name != openAIName && (f.holds != nil && f.holds(o) || o.isLoggedBy(f)) }
 	hasBoth := o.hasAny(requestKeys...) && o.hasAny(answerKeys...) || o.has("request", "error")
-	return hasBoth && (o.listKey == "" || o.listKey == openAIKey) && !o.hasAny("role", "call_id", "probes", "settings", "chosen", "title") &&
+	isOtherKind := o.hasAny("role", "call_id", "probes", "chosen") // a message, a tool's result, a scenario or a preference
+	return hasBoth && (o.listKey == "" || o.listKey == openAIKey) && !isOtherKind &&
 		!slices.ContainsFunc(Formats, hasOwnFormat) && !o.endsWithAnswer()
 }
 
@@ -51,11 +52,15 @@ type sessionNames struct {
 	SnakeConversation                                looseText `json:"conversation_id"`
 	Thread                                           looseText `json:"thread_id"`
 	Chat                                             looseText `json:"chat_id"`
+	User, UserID                                     looseText
+	SnakeUser                                        looseText `json:"user_id"`
 }
 
 func (n sessionNames) name() string {
 	return string(cmp.Or(n.SnakeConversation, n.ConversationID, n.Conversation, n.Thread, n.Chat, n.SnakeSession, n.SessionID, n.Session))
 }
+
+func (n sessionNames) user() string { return string(cmp.Or(n.SnakeUser, n.UserID, n.User)) }
 
 // call takes an object for which isCall is true.
 func (o object) call() tracedCall {
@@ -67,6 +72,7 @@ func (o object) call() tracedCall {
 	_ = json.Unmarshal(r.Metadata, &metadata)
 	call := tracedCall{
 		session:  cmp.Or(r.name(), metadata.name()),
+		user:     cmp.Or(r.user(), metadata.user()),
 		time:     cmp.Or(r.StartTime, r.StartedAt, r.Timestamp, r.Time, r.TS, r.CreatedAt, r.Created),
 		reported: memory.ReportedCall{Model: string(r.Model), Usage: memory.Usage(r.Usage)},
 		input:    firstGiven(r.Request, r.RequestBody, r.Body),
@@ -108,14 +114,15 @@ func (l *list) addCall(o object) error {
 	if l.calls == nil {
 		l.firstCall = o
 	}
-	stored, err := l.scratch.storeCall(o.call(), item{line: o.line})
+	stored, err := l.out.traces.scratch.storeCall(o.call(), item{line: o.line})
 	l.calls = append(l.calls, stored)
 	return err
 }
 
 func (l *list) emitCalls() error {
-	if len(l.calls) == 1 && holdsMessages(l.firstCall) {
-		return openAI.read(l.firstCall, openAI.into(l.emit))
+	if len(l.calls) == 1 && !l.out.hasOtherFiles && holdsMessages(l.firstCall) {
+		return openAI.read(l.firstCall, openAI.into(l.out))
 	}
-	return emitTraces(l.calls, openAI.into(l.emit))
+	l.out.traces.add(l.calls, &openAI, l.out.file)
+	return nil
 }

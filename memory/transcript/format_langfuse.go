@@ -20,7 +20,7 @@ var langfuse = Format{
 		return o.has("id") && o.hasAny("input", "output", "observations") && o.hasAny("timestamp", "startTime", "sessionId", "traceId") &&
 			!o.has("call_id")
 	},
-	readLog: readLangfuse,
+	readCalls: readLangfuse,
 }
 
 // langfuseRecord is a trace, or an observation within one.
@@ -34,21 +34,16 @@ type langfuseRecord struct {
 	Observations             []json.RawMessage
 }
 
-func readLangfuse(records []storedObject, emit readings) error {
-	var s scratch
-	defer s.close()
+func readLangfuse(records []storedObject, s *scratch) ([]*storedCall, error) {
 	calls, err := s.storeCalls(records, func(o object) ([]tracedCall, error) {
 		var record langfuseRecord
 		err := decodeInto(o.item, &record)
 		return record.calls(), err
 	})
-	if err != nil {
-		return err
+	if calls == nil && err == nil {
+		return nil, memory.InputError(`these are Langfuse's records, but none has an "input" or an "output"; export them with those columns`)
 	}
-	if calls == nil {
-		return memory.InputError(`these are Langfuse's records, but none has an "input" or an "output"; export them with those columns`)
-	}
-	return emitTraces(calls, emit)
+	return calls, err
 }
 
 // calls prefers a trace's generations, which have the tool calls that its own input and output lack.
@@ -84,7 +79,7 @@ func langfuseSeparator(start []byte) (separator rune, found bool) {
 }
 
 // readLangfuseCSV makes a record of each row. Its input, output and usage are JSON within their cells.
-func readLangfuseCSV(rows *csv.Reader, lines *lineCounter, emit readings) error {
+func readLangfuseCSV(rows *csv.Reader, lines *lineCounter, out sink) error {
 	var (
 		s       scratch
 		records []storedObject
@@ -116,5 +111,5 @@ func readLangfuseCSV(rows *csv.Reader, lines *lineCounter, emit readings) error 
 	if !errors.Is(err, io.EOF) {
 		return explainCSV(err, 1)
 	}
-	return readLangfuse(records, emit)
+	return langfuse.emitLog(records, out)
 }

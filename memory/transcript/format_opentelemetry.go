@@ -21,7 +21,7 @@ var openTelemetry = Format{
 	logs: func(o object) bool {
 		return o.hasAny("resourceSpans", "resourceLogs", inputMessagesKey) || o.has("attributes") && !o.has("content")
 	},
-	readLog: readOpenTelemetry,
+	readCalls: readOpenTelemetry,
 }
 
 const inputMessagesKey = "gen_ai.input.messages"
@@ -89,22 +89,17 @@ func (v otelValue) appendJSON(out []byte) []byte {
 	return append(out, "null"...)
 }
 
-func readOpenTelemetry(records []storedObject, emit readings) error {
-	var s scratch
-	defer s.close()
+func readOpenTelemetry(records []storedObject, s *scratch) ([]*storedCall, error) {
 	// An agent's span repeats what its calls to the model have in more detail, so it is read only if there are none of those.
 	calls, err := s.storeCalls(records, func(o object) ([]tracedCall, error) { return otelCallsIn(o, false) })
 	if calls == nil && err == nil {
 		calls, err = s.storeCalls(records, func(o object) ([]tracedCall, error) { return otelCallsIn(o, true) })
 	}
-	if err != nil {
-		return err
-	}
-	if calls == nil {
-		return memory.InputError("these are OpenTelemetry's spans, but none has " + inputMessagesKey +
+	if calls == nil && err == nil {
+		return nil, memory.InputError("these are OpenTelemetry's spans, but none has " + inputMessagesKey +
 			"; turn on the capture of message content in your instrumentation")
 	}
-	return emitTraces(calls, emit)
+	return calls, err
 }
 
 func otelCallsIn(o object, ofAgents bool) ([]tracedCall, error) {

@@ -17,9 +17,10 @@ type Format struct {
 	holds func(object) bool
 	read  func(object, readings) error
 	// logs recognises, by its keys alone, one of the records that only together make conversations.
-	// readLog emits those of them all.
-	logs    func(object) bool
-	readLog func([]storedObject, readings) error
+	// readLog emits those of them all. If the records are of calls to a model, readCalls takes its place.
+	logs      func(object) bool
+	readLog   func([]storedObject, readings) error
+	readCalls func([]storedObject, *scratch) ([]*storedCall, error)
 }
 
 // Formats is the table that the reader, its errors, the page and the manual go by. The first that recognises a file reads it.
@@ -31,6 +32,15 @@ var Formats = []Format{
 
 // readings takes the way to read each conversation of a file in turn. Its error ends the file's reading.
 type readings func(reading) error
+
+func (emit readings) withNotice(notice string) readings {
+	return func(read reading) error {
+		return emit(func(b *turnBuilder) error {
+			b.notices = append(b.notices, notice)
+			return read(b)
+		})
+	}
+}
 
 // reading puts one conversation into a builder. It is run only if that conversation is asked for.
 type reading func(*turnBuilder) error
@@ -90,10 +100,20 @@ func logOfSessions(newNamer func() sessionNamer, read func([]object, *turnBuilde
 	}
 }
 
+// emitLog takes records that the format logs.
+func (f Format) emitLog(records []storedObject, out sink) error {
+	if f.readCalls == nil {
+		return f.readLog(records, f.into(out))
+	}
+	calls, err := f.readCalls(records, &out.traces.scratch)
+	out.traces.add(calls, &f, out.file)
+	return err
+}
+
 // into returns readings that emit conversations of the format.
-func (f Format) into(emit sink) readings {
+func (f Format) into(out sink) readings {
 	return func(read reading) error {
-		return emit(func() (*Scenario, error) {
+		return out.emit(func() (*Scenario, error) {
 			b := turnBuilder{format: f.Name}
 			return b.finish(read(&b))
 		})

@@ -51,7 +51,7 @@ func TestEachFormat(t *testing.T) {
 		for how, file := range map[string]string{
 			"clean":        clean,
 			"from Windows": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
-			"zipped":       zipped(t, "chat/"+tc.file, clean, "__MACOSX/._"+tc.file, "x", "stats.csv", "x"),
+			"zipped":       zipped(t, "chat/"+tc.file, clean, "__MACOSX/._"+tc.file, "x"),
 		} {
 			s, texts := read(t, file)
 			if !slices.Equal(texts, tc.texts) || s.Title != tc.title || s.Instructions != tc.instructions ||

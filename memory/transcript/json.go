@@ -3,6 +3,7 @@ package transcript
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -10,10 +11,16 @@ import (
 )
 
 // readJSON reads one value, or one on each line. It treats the file as a list without its brackets.
-func readJSON(s stream, emit sink) error {
-	top := &list{stream: s, emit: emit, scratch: &scratch{}}
+func readJSON(s stream, out sink) error {
+	top := &list{stream: s, out: out, scratch: &scratch{}}
 	defer top.scratch.close()
-	if err := top.addRest(); err != nil {
+	err := top.addRest()
+	// A program may be writing its log, or may have been killed in the middle of a line.
+	if f := logFormatOf(top.loose); errors.Is(err, errCutOff) && f != nil && f.readLog != nil {
+		notice := fmt.Sprintf("The file ends in the middle of line %d, which is left out.", s.lines.last())
+		return f.readLog(top.loose, f.into(out).withNotice(notice))
+	}
+	if err != nil {
 		return err
 	}
 	return top.end()
@@ -39,7 +46,7 @@ func (l *list) addRest() error {
 // list holds conversations, lists of messages, or the messages or records that make conversations together.
 type list struct {
 	stream
-	emit    sink
+	out     sink
 	scratch *scratch
 	// name is for the places of errors. It is empty for the file itself.
 	name  string
@@ -72,7 +79,7 @@ func (l *list) add(token json.Token) error {
 }
 
 func (l *list) inner(name string) *list {
-	return &list{stream: l.stream, emit: l.emit, scratch: l.scratch, name: name, depth: l.depth + 1}
+	return &list{stream: l.stream, out: l.out, scratch: l.scratch, name: name, depth: l.depth + 1}
 }
 
 // addAll reads the members of the list that opening began.
@@ -105,7 +112,7 @@ func (l *list) addObject(opening json.Token) error {
 	}
 	if i := slices.IndexFunc(Formats, func(f Format) bool { return f.holds != nil && f.holds(o) }); i >= 0 && !isRecord(o) {
 		l.emitted++
-		return Formats[i].read(o, Formats[i].into(l.emit))
+		return Formats[i].read(o, Formats[i].into(l.out))
 	}
 	switch {
 	case len(l.loose) == maxRecords:
@@ -166,8 +173,8 @@ func (l *list) emitLoose() error {
 
 func (l *list) emitTogether(loose []storedObject) error {
 	if f := logFormatOf(loose); f != nil {
-		return f.readLog(loose, f.into(l.emit))
+		return f.emitLog(loose, l.out)
 	}
 	readMessages := singleLog(func(messages []object, b *turnBuilder) error { return b.addListed(itemsIn(messages)) })
-	return readMessages(loose, openAI.into(l.emit))
+	return readMessages(loose, openAI.into(l.out))
 }

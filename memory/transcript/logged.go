@@ -20,6 +20,7 @@ type logged struct {
 	tools        json.RawMessage
 	call         memory.ReportedCall
 	time         moment
+	user         string
 	// previousResponse is the id of one whose history the provider puts before the messages.
 	previousResponse string
 	// isText is true if there was only a text, which says nothing of any history.
@@ -124,6 +125,9 @@ func (l *logged) readObject(value json.RawMessage, members map[string]json.RawMe
 
 // takeSettings reads what a request or a response has beside its messages.
 func (l *logged) takeSettings(members map[string]json.RawMessage) {
+	var user looseText
+	_ = json.Unmarshal(members["user"], &user) // there may be none
+	l.user = cmp.Or(l.user, string(user))
 	var system struct{ Parts content }
 	given := firstGiven(members["system"], members["instructions"], members["systemInstruction"], members["system_instruction"])
 	if json.Unmarshal(given, &system) != nil || !system.Parts.present {

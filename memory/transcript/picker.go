@@ -51,9 +51,15 @@ type picker struct {
 	fault  error
 	// shells counts the conversations in which nothing is said.
 	shells int
+	// unread has a notice for each file of a packed folder that cannot be read.
+	unread []string
 }
 
-func (p *picker) offer(read conversation) error {
+// offer takes the name of a file in a packed folder, which is otherwise empty.
+func (p *picker) offer(file string, read conversation) error {
+	if file != "" {
+		read = read.namedAfter(file)
+	}
 	p.choice.Total++
 	switch n := p.choice.Total; {
 	case n == p.wanted:
@@ -64,15 +70,28 @@ func (p *picker) offer(read conversation) error {
 		return errPicked
 	case p.wanted == 0 && n <= mostListed:
 		s, err := read()
-		if p.picked == nil || errors.Is(p.fault, ErrEmpty) {
+		if p.shells+len(p.unread) == n-1 {
 			p.picked, p.fault = s, err
 		}
 		if errors.Is(err, ErrEmpty) {
 			p.shells++
+		} else if err != nil && file != "" {
+			p.unread = append(p.unread, "Skipped "+err.Error())
 		}
 		p.choice.Listed = append(p.choice.Listed, listing(n, s, err))
 	}
 	return nil
+}
+
+func (read conversation) namedAfter(file string) conversation {
+	return func() (*Scenario, error) {
+		s, err := read()
+		s.NameAfter(file)
+		if err != nil {
+			err = fmt.Errorf("%s: %w", file, err)
+		}
+		return s, err
+	}
 }
 
 func listing(number int, s *Scenario, fault error) Listing {
@@ -90,12 +109,13 @@ func (p *picker) result() (*Scenario, error) {
 	case p.wanted < 0 || p.wanted > total:
 		return nil, memory.Invalid("there is no conversation %d; the file holds %s, counted from 1",
 			p.wanted, prose.Count(total, "conversation"))
-	case p.wanted == 0 && total-p.shells > 1:
+	case p.wanted == 0 && total-p.shells-len(p.unread) > 1:
 		return nil, &p.choice
 	case p.fault != nil:
 		return nil, p.fault
 	case p.shells > 0:
 		p.picked.Notices = append(p.picked.Notices, "Skipped "+prose.Count(p.shells, "conversation")+" with no messages.")
 	}
+	p.picked.Notices = append(p.picked.Notices, p.unread...)
 	return p.picked, nil
 }

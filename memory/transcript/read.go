@@ -66,11 +66,11 @@ func ReadAtMost(r io.Reader, conversation int, limits Limits) (*Scenario, error)
 	defer release()
 
 	p := &picker{wanted: conversation}
-	err = readAny(file, limits, p.offer)
+	err = readInto(p.offer, limits, func(out sink) error { return readAny(file, out) })
 	// The quick reading ends at a broken line, which should not keep the conversations on other lines out of reach.
 	if _, overLimit := errors.AsType[memory.LimitError](err); isFault(err) && !overLimit && hasConversationsByLine(file) {
 		p = &picker{wanted: conversation}
-		err = readByLine(file, p.offer)
+		err = readInto(p.offer, limits, func(out sink) error { return readByLine(file, out) })
 	}
 	if err != nil && !errors.Is(err, errPicked) {
 		return nil, err
@@ -78,18 +78,12 @@ func ReadAtMost(r io.Reader, conversation int, limits Limits) (*Scenario, error)
 	return p.result()
 }
 
-func readAny(file *io.SectionReader, limits Limits, emit sink) error {
+func readAny(file *io.SectionReader, out sink) error {
 	if isZip(file) {
-		return readZip(file, limits, emit)
+		return readZip(file, out)
 	}
-	return readPlain(io.NewSectionReader(file, 0, file.Size()), emit)
+	return readPlain(io.NewSectionReader(file, 0, file.Size()), out)
 }
-
-// A sink is given each conversation of a file in turn. Its error ends the reading.
-type sink func(conversation) error
-
-// conversation is read only if it is asked for, so that a fault in one does not keep the others out of reach.
-type conversation func() (*Scenario, error)
 
 // startSize is how much of a file is looked at to tell JSON, CSV and text apart.
 const startSize = 16 << 10
@@ -102,7 +96,7 @@ var (
 )
 
 // readPlain reads JSON, CSV or labelled text.
-func readPlain(r io.Reader, emit sink) error {
+func readPlain(r io.Reader, out sink) error {
 	lines := &lineCounter{}
 	asUTF8 := transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator)
 	text, start, err := withLineFeeds(transform.NewReader(r, asUTF8), lines)
@@ -114,9 +108,9 @@ func readPlain(r io.Reader, emit sink) error {
 	case jsonStart.Match(start[len(fence):]):
 		s := newStream(io.MultiReader(bytes.NewReader(asSpace(fence)), skipping(text, len(fence))), lines)
 		s.fenced = fence != nil
-		err = readJSON(s, emit)
+		err = readJSON(s, out)
 	default:
-		err = readRowsOrText(text, start, lines, emit)
+		err = readRowsOrText(text, start, lines, out)
 	}
 	if errors.Is(err, encoding.ErrInvalidUTF8) {
 		return notUTF8(lines.last())
@@ -124,14 +118,14 @@ func readPlain(r io.Reader, emit sink) error {
 	return err
 }
 
-func readRowsOrText(text *bufio.Reader, start []byte, lines *lineCounter, emit sink) error {
+func readRowsOrText(text *bufio.Reader, start []byte, lines *lineCounter, out sink) error {
 	if header := findHeader(start); header != nil {
-		return readCSV(skipping(text, header.offset), lines, header, spreadsheet.into(emit))
+		return readCSV(skipping(text, header.offset), lines, header, spreadsheet.into(out))
 	}
 	if separator, found := langfuseSeparator(start); found {
-		return readLangfuseCSV(newCSVReader(text, separator), lines, langfuse.into(emit))
+		return readLangfuseCSV(newCSVReader(text, separator), lines, out)
 	}
-	return readText(text, lines, labelledText.into(emit))
+	return readText(text, lines, labelledText.into(out))
 }
 
 // withLineFeeds returns a reader of a file and a look at its start. If its lines end in a lone CR, they end in LF instead.

@@ -15,42 +15,57 @@ import (
 	"memplay/memory"
 )
 
-// ReadEach gives visit every conversation of a file in turn, or why it cannot be read, and holds no more than one in memory.
-// A fault that hides the rest of the file stands for one last conversation. It returns visit's error, or a failure to take the file in.
-func ReadEach(r io.Reader, limits Limits, visit func(s *Scenario, fault error) error) error {
-	file, release, err := measure(r, limits)
+// ReadEach gives visit every conversation of some files in turn, or why it cannot be read, and returns visit's error.
+// A fault that hides the rest of a file stands for one last conversation. Those that are joined from calls come last,
+// each with the name of the file in which it begins.
+func ReadEach(files []File, limits Limits, visit func(file string, s *Scenario, fault error) error) error {
+	take := func(file string, read conversation) error {
+		s, fault := read()
+		return visit(file, s, fault)
+	}
+	return readInto(take, limits, func(out sink) error { return readFiles(files, out) })
+}
+
+func readFiles(files []File, out sink) error {
+	out.hasOtherFiles = out.hasOtherFiles || len(files) > 1
+	for _, f := range files {
+		out.file = f.Name
+		if err := out.emitFault(f.read(out)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// read is readAny, except that a broken line hides no other, and that it is a fault to find nothing.
+func (f File) read(out sink) error {
+	if f.IsLeftOut {
+		return ErrLeftOut
+	}
+	content, err := f.Open()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	file, release, err := measure(content, out.limits)
 	if err != nil {
 		return err
 	}
 	defer release()
 
-	var (
-		visited int
-		stopped error
-	)
-	emit := func(read conversation) error {
-		visited++
-		stopped = visit(read())
-		return stopped
+	take, callsBefore, hasEmitted := out.take, len(out.traces.calls), false
+	out.take = func(file string, read conversation) error {
+		hasEmitted = true
+		return take(file, read)
 	}
-	err = readCarefully(file, limits, emit)
-	switch {
-	case stopped != nil:
-		return stopped
-	case err == nil && visited == 0:
-		return visit(&Scenario{}, errNoConversation())
-	case isFault(err):
-		return visit(&Scenario{}, err)
-	}
-	return err
-}
-
-// readCarefully is readAny, except that a broken line hides no other.
-func readCarefully(file *io.SectionReader, limits Limits, emit sink) error {
+	read := readAny
 	if hasConversationsByLine(file) {
-		return readByLine(file, emit)
+		read = readByLine
 	}
-	return readAny(file, limits, emit)
+	if err := read(file, out); err != nil || hasEmitted || len(out.traces.calls) > callsBefore {
+		return err
+	}
+	return errNoConversation()
 }
 
 // isFault reports whether an error is about what a file holds.
@@ -60,20 +75,16 @@ func isFault(err error) bool {
 }
 
 // readByLine reads a file with a conversation or a call on each line, in such a way that a broken line hides no other.
-func readByLine(file *io.SectionReader, emit sink) error {
-	var stopped error
-	top := &list{scratch: &scratch{}, emit: func(read conversation) error {
-		stopped = emit(read)
-		return stopped
-	}}
+func readByLine(file *io.SectionReader, out sink) error {
+	top := &list{scratch: &scratch{}, out: out}
 	defer top.scratch.close()
 	lines := linesOf(file)
-	for number := 1; lines.Scan() && stopped == nil; number++ {
-		if fault := top.addLine(lines.Bytes(), number); fault != nil && stopped == nil {
-			stopped = emit(func() (*Scenario, error) { return &Scenario{}, fault })
+	for number := 1; lines.Scan(); number++ {
+		if err := out.emitFault(top.addLine(lines.Bytes(), number)); err != nil {
+			return err
 		}
 	}
-	if err := cmp.Or(stopped, lines.Err()); err != nil {
+	if err := lines.Err(); err != nil {
 		return err
 	}
 	return top.end()

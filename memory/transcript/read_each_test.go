@@ -3,6 +3,7 @@ package transcript
 import (
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 )
@@ -26,7 +27,7 @@ func TestAnUnreadableConversationHidesNoOtherThatCanBeReached(t *testing.T) {
 		"":                                                   "the file is empty",
 	} {
 		var got []string
-		err := ReadEach(strings.NewReader(file), UsualLimits, func(_ *Scenario, fault error) error {
+		err := ReadEach([]File{{Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(file)), nil }}}, UsualLimits, func(_ string, _ *Scenario, fault error) error {
 			place, _, _ := strings.Cut(strings.Replace(fmt.Sprint(fault), "<nil>", "ok", 1), ":")
 			got = append(got, place)
 			return nil

@@ -3,6 +3,7 @@ package transcript_test
 import (
 	"encoding/json"
 	"errors"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -48,9 +49,13 @@ func wantRefusals(t *testing.T, complaints map[string]string) {
 }
 
 // conversationsIn gives each conversation as its messages with a bar between them.
-func conversationsIn(t rapid.TB, file string) (all []string) {
+func conversationsIn(t rapid.TB, contents ...string) (all []string) {
 	t.Helper()
-	err := transcript.ReadEach(strings.NewReader(file), transcript.UsualLimits, func(s *transcript.Scenario, fault error) error {
+	var files []transcript.File
+	for _, content := range contents {
+		files = append(files, transcript.File{Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(content)), nil }})
+	}
+	err := transcript.ReadEach(files, transcript.UsualLimits, func(_ string, s *transcript.Scenario, fault error) error {
 		var texts []string
 		for _, m := range s.Transcript {
 			texts = append(texts, m.Readable())

@@ -141,7 +141,7 @@ func (s stream) each(opening json.Token, visit func(key string) error) error {
 // explain gives a syntax error its line.
 func (s stream) explain(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return atLine(s.lines.last(), memory.InputError("the JSON ends too soon; the file may be cut off"))
+		return atLine(s.lines.last(), errCutOff)
 	}
 	if errors.Is(err, errValueTooLarge) {
 		return atLine(s.line(), err)
@@ -157,6 +157,8 @@ func (s stream) explain(err error) error {
 	}
 	return atLine(line, memory.DescribeJSON(err))
 }
+
+const errCutOff = memory.InputError("the JSON ends too soon; the file may be cut off")
 
 func decode[T any](raw json.RawMessage, into *T) error {
 	return memory.DescribeJSON(json.Unmarshal(raw, into))

@@ -9,10 +9,10 @@ import (
 
 // tracedCall is one call to a model, or one run of an application, that a tracing tool recorded.
 type tracedCall struct {
-	// session is empty if the application named none.
-	session  string
-	time     moment
-	reported memory.ReportedCall
+	// These are empty if the application named none.
+	session, user string
+	time          moment
+	reported      memory.ReportedCall
 	// These are as they were logged. Most tools have any instructions and tools inside the input.
 	input, output, instructions, tools json.RawMessage
 }
@@ -22,6 +22,10 @@ type storedCall struct {
 	outline tracedCall
 	place   item
 	json    [4]storedBytes
+	format  *Format
+	file    string
+	// order is its time or, if it has none, that of the call before it.
+	order moment
 }
 
 func (c *tracedCall) jsonFields() [4]*json.RawMessage {

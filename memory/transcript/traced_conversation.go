@@ -12,9 +12,9 @@ import (
 )
 
 // addRecording takes one that is not empty.
-func (b *turnBuilder) addRecording(r *recording.Recording, log callLog) error {
+func (b *turnBuilder) addRecording(r *recording.Recording, log *callLog) error {
 	first := r.FirstRequest()
-	place := log.notes[first.Digest].place
+	place := log.notes[first.Digest].stored.place
 	b.started = moment(max(0, first.Time.Unix()))
 	if err := b.instruct([]part{{text: first.Sent.Instructions()}}); err != nil {
 		return place.fault(err)
@@ -50,16 +50,18 @@ func messageFrom(saved memory.SavedMessage) message {
 	return m
 }
 
+const staysOnTheBill = " (any usage stays on the bill)"
+
 // noteWhatIsLeftOut names all that the calls held and the conversation does not.
-func (b *turnBuilder) noteWhatIsLeftOut(r *recording.Recording, log callLog) {
+func (b *turnBuilder) noteWhatIsLeftOut(r *recording.Recording, log *callLog) {
 	first, timeless, rewritten := r.FirstRequest(), 0, 0
 	for _, call := range r.Calls {
 		notes := log.notes[call.Digest]
 		switch call.Kind {
 		case recording.SideCall:
-			b.omit(omission{noun: "call", rest: " beside the conversation, as for a title or a check, apart from any usage"})
+			b.omit(omission{noun: "call", rest: " beside the conversation, as for a title or a check" + staysOnTheBill})
 		case recording.Replaced:
-			b.omit(omission{noun: "answer", rest: " on other branches, from edits and retries, apart from any usage"})
+			b.omit(omission{noun: "answer", rest: " on other branches, from edits and retries" + staysOnTheBill})
 		case recording.Request:
 			b.noteRequestOfLog(call, notes)
 			if call.Sent.Summary == "" && call.Sent.Instructions() != "" && call.Sent.Instructions() != first.Sent.Instructions() {
@@ -70,7 +72,7 @@ func (b *turnBuilder) noteWhatIsLeftOut(r *recording.Recording, log callLog) {
 			}
 		}
 		if call.Time.IsZero() {
-			timeless = cmp.Or(timeless, notes.place.line)
+			timeless = cmp.Or(timeless, notes.stored.place.line)
 		}
 	}
 	if slices.ContainsFunc(r.Calls, func(c *recording.Call) bool { return !c.Time.IsZero() }) && timeless > 0 {
@@ -80,7 +82,11 @@ func (b *turnBuilder) noteWhatIsLeftOut(r *recording.Recording, log callLog) {
 		const notice = "In %s, the application also cleared, rewrote or added text. As recorded has the messages as they were first said."
 		b.notices = append(b.notices, fmt.Sprintf(notice, prose.Count(rewritten, "request")))
 	}
-	if unseen := r.Transcript.Requests() - countFunc(r.Transcript, func(m *memory.Message) bool { return m.Sent != nil }); unseen > 0 && len(r.Calls) > 1 {
+	switch unseen := r.Transcript.Requests() - countFunc(r.Transcript, func(m *memory.Message) bool { return m.Sent != nil }); {
+	case unseen > 0 && log.hasOverflowed:
+		b.notices = append(b.notices, "The log has over "+prose.Number(join.MostInLog)+" conversations that it does not name, "+
+			"so the start of this one may be counted as another too. A session's id in each record would settle it.")
+	case unseen > 0 && len(r.Calls) > 1:
 		b.notices = append(b.notices, "The log lacks the calls for "+prose.Count(unseen, "answer")+" that later requests repeat.")
 	}
 }

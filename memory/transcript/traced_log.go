@@ -13,33 +13,42 @@ type callLog struct {
 	*join.Log
 	// notes are by the digest of a request.
 	notes map[string]callNotes
+	// added has each call that has a response's id, since logs may overlap.
+	added map[loggedCall]bool
+	// hasOverflowed is true once a conversation has been ended for lack of room.
+	hasOverflowed bool
+}
+
+type loggedCall struct {
+	digest, responseID string
+	nanoseconds        int64
 }
 
 // callNotes is what the file shows of a call, and a recording does not keep.
 type callNotes struct {
-	place   item
+	stored  *storedCall
 	omitted []tally
 	// showsPrompt is false if the log has only the user's words, or the end of a run that made several requests.
 	showsPrompt bool
-	responseID  string
 }
 
-func newCallLog() callLog { return callLog{Log: join.NewLog(), notes: map[string]callNotes{}} }
+func newCallLog() *callLog {
+	return &callLog{Log: join.NewLog(), notes: map[string]callNotes{}, added: map[loggedCall]bool{}}
+}
 
-// add passes over a call that the log has twice.
-func (l callLog) add(call join.Call) error {
-	notes := l.notes[call.Digest]
-	if call.ResponseID != "" && notes.responseID == call.ResponseID+call.Time.String() {
+// add passes over a call that has been logged twice.
+func (l *callLog) add(call join.Call) error {
+	logged := loggedCall{digest: call.Digest, responseID: call.ResponseID, nanoseconds: call.Time.UnixNano()}
+	if l.added[logged] {
 		return nil
 	}
-	notes.responseID = call.ResponseID + call.Time.String()
-	l.notes[call.Digest] = notes
+	l.added[logged] = call.ResponseID != ""
 	_, err := l.Add(call)
 	return err
 }
 
-// read gives a call that has no answer an empty one, and marks it as stopped.
-func (l callLog) read(stored *storedCall) (join.Call, error) {
+// read also keeps the call's notes. It gives a call that has no answer an empty one, and marks it as stopped.
+func (l *callLog) read(stored *storedCall) (join.Call, error) {
 	input, output, err := stored.read()
 	if err != nil {
 		return join.Call{}, err
@@ -62,15 +71,15 @@ func (l callLog) read(stored *storedCall) (join.Call, error) {
 	call.Stopped = call.Answer.Content == "" && call.Answer.ToolCalls == nil
 	call.Time, call.Usage, call.ResponseID = cmp.Or(stored.outline.time, output.time).asTime(), reported.Usage, reported.ResponseID
 	call.Conversation, call.IsNamed, call.IsNewTurn = stored.outline.session, stored.outline.session != "", input.isText
+	call.User = join.UserKey(cmp.Or(stored.outline.user, input.user))
 	call.HasInstructions = textOf(input.instructions) != ""
 	call.Digest = join.Digest(call.Conversation+input.previousResponse, call.Messages)
 	if input.previousResponse != "" {
 		call = call.After(l.HistoryAt(input.previousResponse))
 	}
 
-	notes := l.notes[call.Digest]
-	notes.place, notes.omitted, notes.showsPrompt = stored.place, append(omitted, b.omitted...), !input.isText || input.previousResponse != ""
-	l.notes[call.Digest] = notes
+	showsPrompt := !input.isText || input.previousResponse != ""
+	l.notes[call.Digest] = callNotes{stored: stored, omitted: slices.Concat(omitted, b.omitted), showsPrompt: showsPrompt}
 	return call, nil
 }
 

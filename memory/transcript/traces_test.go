@@ -65,7 +65,7 @@ func TestLangfuseTracesBecomeOneConversation(t *testing.T) {
 			texts: abcd,
 		},
 		"a time that cannot be read": {
-			file:  list(trace("s", 1, `"c"`, `"d"`), strings.Replace(trace("s", 2, `"a"`, `"b"`), "2026-05-14T", "Thursday ", 1)),
+			file:  list(trace("s", 1, `"a"`, `"b"`), strings.Replace(trace("s", 2, `"c"`, `"d"`), "2026-05-14T", "Thursday ", 1)),
 			texts: abcd, notice: "line 2 has no time",
 		},
 		"a page of the API": {file: `{"data": ` + list(trace("s", 1, `"a"`, `"b"`)) + `, "meta": {}}`, texts: []string{"a", "b"}},

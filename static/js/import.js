@@ -10,15 +10,16 @@ on("input", "#import-file, #import-text", (field) => {
   } else if (field.files?.length) field.form.requestSubmit();
 });
 
-// choose puts files into the form. Of several, it takes those that may hold conversations, so that a folder's pictures are not sent.
+// choose puts files into the form. A folder's pictures and the like go without their content, since the server only names them.
 function choose(files) {
   const field = $("import-file");
   const extensions = field.dataset.extensions.split(" ");
   const chosen = new DataTransfer();
-  for (const file of files) {
-    if (files.length === 1 || extensions.some((ending) => file.name.toLowerCase().endsWith(ending))) chosen.items.add(file);
+  for (const file of files.filter(({ name }) => !name.includes("/."))) {
+    const isRead = !file.name.includes("/") || extensions.some((ending) => file.name.toLowerCase().endsWith(ending));
+    chosen.items.add(isRead ? file : new File([], file.name));
   }
-  if (!chosen.files.length) return toast(`None of those files ends in ${extensions.join(", ")}.`);
+  if (!chosen.files.length) return toast("That folder holds no files.");
   field.files = chosen.files;
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }

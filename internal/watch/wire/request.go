@@ -33,6 +33,7 @@ type requestBody struct {
 	Thread                      struct {
 		PreviousMessage string `json:"previous_message_id"`
 	}
+	User              json.RawMessage
 	Truncation        string
 	ContextManagement json.RawMessage `json:"context_management"`
 	Prompt            json.RawMessage
@@ -70,6 +71,7 @@ func ReadRequest(api API, body []byte, reader *transcript.SentReader, findItem I
 	if len(r.Messages) == 0 && r.PreviousResponse+r.StoredConversation == "" {
 		return r, errors.New("it has no message")
 	}
+	r.User = join.UserKey(given(b.User))
 	r.HasInstructions = instructions != nil && len(r.Messages) > 0 && r.Messages[0].Role == memory.System
 	if unknownItems > 0 {
 		r.HidesHistory = true
