@@ -72,3 +72,10 @@ func TestACallWithNoAnswerStaysOnTheBill(t *testing.T) {
 		}
 	}
 }
+
+func TestUsageMayHaveBeenSavedAsTextOrWithAPoint(t *testing.T) {
+	want := memory.Usage{InputTokens: 120, OutputTokens: 7}
+	if got := transcript.ReadUsage([]byte(`{"prompt_tokens": "120", "completion_tokens": 7.0}`)); got != want {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -74,6 +74,16 @@ func (t *looseText) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// looseCount is a count, which a spreadsheet or a data frame may have saved as "120" or 120.0. Anything else is 0, and reading one never fails.
+type looseCount int
+
+func (c *looseCount) UnmarshalJSON(data []byte) error {
+	if number, err := strconv.ParseFloat(strings.Trim(string(data), `"`), 64); err == nil && math.Abs(number) < 1e15 {
+		*c = looseCount(number)
+	}
+	return nil
+}
+
 // looseFlag is true only for JSON's true, and reading one never fails.
 type looseFlag bool
 
