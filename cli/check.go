@@ -105,12 +105,12 @@ func check(ctx context.Context, args []string, env Env) error {
 	if err := s.prepare(ctx, c, s.settings); err != nil {
 		return err
 	}
-	calls, err := c.Forecast(ctx, s.settings)
+	expected, err := c.Forecast(ctx, s.settings)
 	if err != nil {
 		return err
 	}
-	if calls > 0 {
-		s.announce(calls)
+	if expected.Calls > 0 {
+		s.announce(expected.Calls)
 	}
 	judgement, err := c.Judge(ctx, s.settings)
 	if err != nil {

@@ -154,7 +154,7 @@ func TestBadUsageExitsWithTwo(t *testing.T) {
 		"serve --addr 8080":                             "--addr must be HOST:PORT",
 		"--addr 0.0.0.0:0":                              "use a loopback address",
 		"--budget 5":                                    "--budget needs --workshop",
-		"--workshop --room-budget 0":                    "--room-budget must be at least 1",
+		"--workshop --room-budget -1":                   "--room-budget cannot be negative",
 		"--workshop --join-code -":                      "--join-code must have",
 		"--ttl -1h":                                     "--ttl cannot be negative",
 		"--ttl soon":                                    "--ttl",

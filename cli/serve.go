@@ -117,11 +117,16 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 	for _, warning := range client.Catalog.Warnings(f.settings, 0, time.Now()) {
 		fmt.Fprintln(env.Stderr, warning)
 	}
-	if o.workshop {
-		config.Origins = origins
-		if config.Room, address, err = o.openRoom(ctx, env.Stdout, store, config, address); err != nil {
-			return err
-		}
+	config.Origins = origins
+	switch {
+	case o.workshop:
+		o.defaultBudgets(f.FlagSet)
+		config.Room, address, err = o.openRoom(ctx, env.Stdout, store, config, address)
+	case publicURL != nil:
+		config.OwnerKey, address, err = announceSecretLink(ctx, env.Stdout, store, origins[0])
+	}
+	if err != nil {
+		return err
 	}
 	if upstream != nil {
 		config.Watcher = watch.Start(upstream, chats)

@@ -25,8 +25,8 @@ type workshopOptions struct {
 func (o *workshopOptions) define(f *pflag.FlagSet) {
 	f.BoolVar(&o.workshop, "workshop", false, "Serve a room: each person joins with a code, and has their own chats")
 	f.StringVar(&o.room.Code, "join-code", "", "The `CODE` with which participants join (default: made up, and kept in the database)")
-	f.IntVar(&o.room.Budget, "budget", 0, "The most `TOKENS` that each participant may spend on real models (default: no limit)")
-	f.IntVar(&o.room.RoomBudget, "room-budget", 0, "The most `TOKENS` that all participants together may spend on them (default: no limit)")
+	f.IntVar(&o.room.Budget, "budget", 0, "The most `TOKENS` that each participant may spend on real models, or 0 for no limit (default: 100000 if a model is paid)")
+	f.IntVar(&o.room.RoomBudget, "room-budget", 0, "The most `TOKENS` that all participants together may spend on them, or 0 for no limit (default: 3000000 if a model is paid)")
 	f.IntVar(&o.room.StorageMB, "storage", 100, "The most `MB` that each participant's chats may hold")
 	f.IntVar(&o.room.Parallel, "parallel", 4, "The most `CALLS` to real models at once in a workshop; the rest queue")
 }
@@ -39,8 +39,11 @@ func (o *workshopOptions) check(f *pflag.FlagSet) error {
 		if !o.workshop {
 			return memory.Invalid("--%s needs --workshop", name)
 		}
-		// 0 is refused, because a budget of 0 could mean either no tokens or no limit.
-		if n, err := f.GetInt(name); err == nil && n < 1 {
+		switch n, err := f.GetInt(name); {
+		case err != nil: // it is no number
+		case strings.HasSuffix(name, "budget") && n < 0:
+			return memory.Invalid("--%s cannot be negative; 0 lifts it", name)
+		case !strings.HasSuffix(name, "budget") && n < 1:
 			return memory.Invalid("--%s must be at least 1; leave it out for its default", name)
 		}
 	}
@@ -48,6 +51,16 @@ func (o *workshopOptions) check(f *pflag.FlagSet) error {
 		return memory.InputError("--join-code must have 3 to 64 characters, not counting spaces and dashes")
 	}
 	return nil
+}
+
+// defaultBudgets marks the budgets that no flag has set.
+func (o *workshopOptions) defaultBudgets(f *pflag.FlagSet) {
+	if !f.Changed("budget") {
+		o.room.Budget = room.ByDefault
+	}
+	if !f.Changed("room-budget") {
+		o.room.RoomBudget = room.ByDefault
+	}
 }
 
 // openRoom prints how to join, and returns the presenter's link.
@@ -78,7 +91,8 @@ func (o *workshopOptions) openRoom(
 	link = local + "/present/" + state.PresenterKey
 	fmt.Fprintf(out, "Join code: %s\nPresenter link (keep it to yourself): %s\n", state.Code, link)
 	if len(app.Chats.Models().Priceable()) > 1 {
-		each, total := describeBudget(o.room.Budget), describeBudget(o.room.RoomBudget)
+		budgets := r.Budgets(state)
+		each, total := describeBudget(budgets.Each), describeBudget(budgets.Room)
 		fmt.Fprintf(out, "Budget on real models: %s for each participant, %s for the room\n", each, total)
 	}
 	fmt.Fprintln(out)

@@ -1,7 +1,9 @@
 package cli_test
 
 import (
+	"fmt"
 	"net/http"
+	"net/http/cookiejar"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -28,6 +30,40 @@ func TestAWorkshopPrintsItsLinksAndKeepsThem(t *testing.T) {
 	if _, err := second.post(t.Context(), http.DefaultClient, "", "/api/join", `{"code": "`+after[1]+`"}`); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestAWorkshopOnAPaidModelHasBudgetsUnlessTheyAreLifted(t *testing.T) {
+	for flags, want := range map[string]string{
+		"":                       "100,000 tokens for each participant, 3,000,000 tokens for the room",
+		"--budget 0":             "no limit for each participant, 3,000,000 tokens for the room",
+		"--model ollama:smollm2": "no limit for each participant, no limit for the room",
+	} {
+		provider := memtest.NewProvider(t)
+		args := append(strings.Fields(flags), "--workshop", "--provider-url", "ollama="+provider.URL)
+		if got := startServer(t, provider, filepath.Join(t.TempDir(), "db"), args...).greeting; !strings.Contains(got, want) {
+			t.Errorf("%q: it printed\n%s", flags, got)
+		}
+	}
+}
+
+func TestBehindAProxyOnlyTheSecretLinkOpensTheServer(t *testing.T) {
+	provider, db := memtest.NewProvider(t), filepath.Join(t.TempDir(), "chats.db")
+	first := startServer(t, provider, db, "--public-url", "https://play.test")
+	_ = first.Process.Kill() // its key must outlast it
+	server := startServer(t, provider, db, "--public-url", "https://play.test")
+	key := regexp.MustCompile(`https://play\.test/enter/(\w{20,})`).FindStringSubmatch(first.greeting)[1]
+	for _, path := range []string{"/", "/api/sessions", "/enter/wrong"} {
+		for _, token := range []string{"", "wrong"} {
+			if _, err := server.send(t.Context(), http.DefaultClient, token, http.MethodGet, path, ""); !strings.Contains(fmt.Sprint(err), "401") {
+				t.Errorf("%s with %q: got %v", path, token, err)
+			}
+		}
+	}
+	_, err := server.send(t.Context(), http.DefaultClient, key, http.MethodGet, "/api/sessions", "")
+	must(t, err)
+	jar, _ := cookiejar.New(nil)
+	_, err = server.send(t.Context(), &http.Client{Jar: jar}, "", http.MethodGet, "/enter/"+key, "")
+	must(t, err)
 }
 
 func TestAMistakeInALessonStopsTheStart(t *testing.T) {

@@ -29,9 +29,12 @@ type Config struct {
 	Example *transcript.Scenario
 	// Prices hold until a user sets their own.
 	Prices cost.Prices
-	// Room is nil outside a workshop. Origins are then where participants can reach it, the likeliest first.
-	Room    *room.Room
+	// Room is nil outside a workshop.
+	Room *room.Room
+	// Origins are where others can reach the server, the likeliest first.
 	Origins []string
+	// OwnerKey is empty, or is what every request must bring. A workshop has keys of its own.
+	OwnerKey string
 	// SoleServer promises that no other server uses the store, so that a stop need not be passed through it.
 	SoleServer bool
 	// BehindProxy is true if requests may come through a proxy. None can then be known to be from the person at the machine.
@@ -66,6 +69,9 @@ type Route func(*Handlers, echo.Context) error
 // Personal serves a route for whoever sent the request. In a workshop they must have joined.
 func (a *App) Personal(route Route) echo.HandlerFunc {
 	return func(c echo.Context) error {
+		if !a.admits(tokenOf(c)) {
+			return errNotTheOwner
+		}
 		r := &request{App: a, chats: a.config.Chats, ctx: context.WithoutCancel(c.Request().Context())}
 		if a.config.Room != nil {
 			seat, err := a.identify(c)

@@ -48,7 +48,7 @@ func fillLanes(ctx context.Context, v *views.Comparison, e *experiment.Experimen
 	for i, lane := range lanes {
 		v.Lanes[i] = views.Lane(lane)
 	}
-	v.Calls = toConfirm
+	v.ToConfirm = toConfirm
 	return err
 }
 

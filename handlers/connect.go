@@ -17,7 +17,7 @@ func (h connectPages) connection(c echo.Context) (views.Connection, error) {
 		return views.Connection{}, err
 	}
 	v := views.Connection{
-		Chat: current, Models: h.chats.Models(), Room: h.config.Room, ForEmbedder: c.QueryParam("for") == "embedder",
+		Chat: current, Models: h.chats.Models(), InWorkshop: h.config.Room != nil, ForEmbedder: c.QueryParam("for") == "embedder",
 		Sources: h.connector.Sources(), Listings: h.connector.Listings(), Choice: h.connector.Suggest(current.Settings),
 	}
 	if v.ForEmbedder {
@@ -98,6 +98,6 @@ func (h connectPages) UseModels(c echo.Context) error {
 		out.send(views.Ended("testing", failureMessage(err)))
 		return nil
 	}
-	out.send(views.SettingsChanged(h.showAndShare(changed, viewOfPresent(c))), views.Connected(calls))
+	out.send(views.SettingsChanged(h.showAndShare(changed, viewOfPresent(c))), views.Working(""), views.Connected(calls))
 	return nil
 }

@@ -91,6 +91,9 @@ func (h factPages) Questions(c echo.Context) error {
 		return err
 	}
 	s.Facts = lab.AskedAtTheEnd(s.Facts)
+	if s.Prices, err = h.priceList().Read(c.Request().Context()); err != nil {
+		return err
+	}
 	turn := turnIn(s.Chat, c.QueryParam("turn"))
 	answers, err := e.KeptAnswers(c.Request().Context(), s.At(turn))
 	if err != nil {

@@ -89,6 +89,19 @@ func (h lessonPages) NextStep(c echo.Context) error {
 	return h.update(c, current)
 }
 
+// ReturnToScript puts a lesson's chat back as the script has it before the learner's step.
+func (h lessonPages) ReturnToScript(c echo.Context) error {
+	step, err := formNumber(c, "step")
+	if err != nil {
+		return err
+	}
+	h.stopChat(chatID(c))
+	if _, err := h.tutor().ReturnToScript(h.ctx, chatID(c), step); err != nil {
+		return err
+	}
+	return redirect(c, views.ChatURL(chatID(c)))
+}
+
 // RereadStep shows an earlier step. The field "behind" says how many steps before the one that the learner has reached.
 func (h lessonPages) RereadStep(c echo.Context) error {
 	step, stepErr := formNumber(c, "step")

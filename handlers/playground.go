@@ -26,7 +26,7 @@ func (h *request) playground(c *chat.Chat, view views.View) views.Playground {
 		policy = experiment.PolicyOf(h.ctx, c, h.labCache)
 	}
 	c = h.asShown(h.chats, c)
-	return views.Playground{
+	p := views.Playground{
 		Watch:      h.watchStatusOf(c),
 		Policy:     policy,
 		Chat:       c,
@@ -39,6 +39,13 @@ func (h *request) playground(c *chat.Chat, view views.View) views.Playground {
 		MayConnect: h.mayConnect,
 		Warnings:   h.chats.Models().Warnings(c.Settings, c.Memory.Preview().Parts.Total(), time.Now()),
 	}
+	if c.PendingCalls() > 0 {
+		p.Backlog = h.chats.ExpectedCatchUp(h.ctx, c)
+		if p.Prices, err = h.priceList().Read(h.ctx); err != nil {
+			slog.Error("the prices could not be read", "error", err)
+		}
+	}
+	return p
 }
 
 // asShown falls back on the chat as it is stored.

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"strconv"
@@ -25,7 +26,7 @@ func (h roomPages) Present(c echo.Context) error {
 }
 
 func (h roomPages) roomView() (v views.Room, err error) {
-	v = views.Room{Bar: h.bar(), Config: h.config.Room.Config, Origins: h.config.Origins, Course: h.config.Course}
+	v = views.Room{Bar: h.bar(), Budgets: h.seat.Budgets, Origins: h.config.Origins, Course: h.config.Course}
 	state, err := h.config.Room.State(h.ctx)
 	if err != nil {
 		return v, err
@@ -61,6 +62,19 @@ func (h roomPages) Broadcast(c echo.Context) error {
 	h.shareView(c.FormValue("chat"), viewOfPage(c))
 	c.Response().Header().Set("HX-Trigger", "revised")
 	return c.NoContent(http.StatusNoContent)
+}
+
+// SetBudgets changes what participants may spend.
+func (h roomPages) SetBudgets(c echo.Context) error {
+	each, eachErr := formNumber(c, "budget")
+	total, totalErr := formNumber(c, "room_budget")
+	if err := cmp.Or(eachErr, totalErr); err != nil {
+		return err
+	}
+	if err := h.config.Room.SetBudgets(h.ctx, room.Budgets{Each: each, Room: total}); err != nil {
+		return err
+	}
+	return redirect(c, "/present")
 }
 
 // BroadcastState tells a page whether there is a broadcast. The id changes with each chat that is broadcast.

@@ -81,10 +81,11 @@ func failureMessage(err error) (message string) {
 
 // ended returns what replaces a job's progress once it is over. If a budget ran out, that says what still works.
 func (h *request) ended(c echo.Context, slot string, err error) templ.Component {
+	allowance := views.AllowanceChanged(h.bar())
 	if refusal, spent := errors.AsType[model.BudgetError](err); spent {
-		return views.OutOfBudget(slot, refusal.Error(), chatID(c))
+		return templ.Join(views.OutOfBudget(slot, refusal.Error(), chatID(c)), allowance)
 	}
-	return views.Ended(slot, failureMessage(err))
+	return templ.Join(views.Ended(slot, failureMessage(err)), allowance)
 }
 
 // due reports whether progressInterval has passed since the last update, and if so starts the next interval.

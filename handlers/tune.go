@@ -129,7 +129,7 @@ func (h tunePages) RunSweep(c echo.Context) error {
 			out.send(views.Tuned(withResults(t)))
 		}
 		out.progress("running", "Starting…", 0, 1)
-		t.Calls, err = t.Tune(ctx, t.Sweep, confirmed, showSweep(out, t, confirmed))
+		t.ToConfirm, err = t.Tune(ctx, t.Sweep, confirmed, showSweep(out, t, confirmed))
 	}
 	t.Bar = h.bar()
 	out.send(views.Tuned(withResults(t)), h.ended(c, "running", err))

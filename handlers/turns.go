@@ -133,7 +133,7 @@ func (h turnPages) Undo(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	undone, input, err := h.ifStill(c, chat.Messages).TakeBack(c.Request().Context(), chatID(c), turn)
+	undone, input, err := h.ifStill(c, chat.Contents).TakeBack(c.Request().Context(), chatID(c), turn)
 	if err != nil {
 		return err
 	}

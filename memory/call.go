@@ -61,6 +61,8 @@ type Call struct {
 	Truncated    bool          `json:"truncated,omitempty"`
 	Filtered     bool          `json:"filtered,omitempty"`
 	Failure      string        `json:"error,omitempty"`
+	// CutByBudget is true if it was truncated at a budget's limit.
+	CutByBudget bool `json:"cut_by_budget,omitempty"`
 	// OverBudget is true if the failure was for want of budget.
 	OverBudget bool `json:"over_budget,omitempty"`
 	// Retried is the attempt before the last one, if the call was made more than once.
@@ -165,7 +167,7 @@ func (c Call) inputLooksCut() bool {
 func newCall(purpose Purpose, model string, started time.Time, c Completion, err error) Call {
 	return Call{
 		Purpose: purpose, Model: model, Cached: c.Cached, Usage: c.Usage, Took: time.Since(started),
-		Truncated: c.Truncated, Filtered: c.Filtered, Retried: c.Retried,
+		Truncated: c.Truncated, CutByBudget: c.CutByBudget, Filtered: c.Filtered, Retried: c.Retried,
 		Failure: FailureOf(err), OverBudget: errors.Is(err, ErrOverBudget),
 	}
 }

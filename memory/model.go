@@ -62,6 +62,8 @@ type Completion struct {
 	Truncated bool   `json:"truncated,omitempty"` // the model ran into its token limit
 	Filtered  bool   `json:"filtered,omitempty"`  // the provider's content filter ended the answer
 	Cached    bool   `json:"-"`
+	// CutByBudget is true if the answer was truncated at a budget's limit, and not at the request's own.
+	CutByBudget bool `json:"cut_by_budget,omitempty"`
 	// ToolCalls is nil unless the request's sampling had MayCallTools.
 	ToolCalls *ToolCalls `json:"tool_calls,omitempty"`
 	// Caveat says how the model had to be asked otherwise than an application would ask it, or is empty.

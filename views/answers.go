@@ -7,6 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/lab"
+	"memplay/memory/model"
 )
 
 // answerSheet sets a model's answers beside where its prompt held each fact.
@@ -50,5 +51,5 @@ func (s Subject) costOfAsking(m memory.Memory) string {
 	case calls == 0:
 		return "the agent may search"
 	}
-	return "up to " + count(calls, "call") + " to a real model"
+	return "up to " + count(calls, "call") + " to a real model" + priceTag(s.Prices, model.ExpectedToAsk(m, len(s.Facts)))
 }

@@ -24,8 +24,8 @@ type Comparison struct {
 	// Request is the one on show of that turn's requests, or 0 for the last.
 	Request  int
 	Question string
-	// Calls is how many calls to real models the lanes still need.
-	Calls int
+	// ToConfirm is the calls to real models that the lanes still need.
+	ToConfirm model.Expected
 }
 
 const compareIntro = "Each lane replays one conversation with its own settings, and shows where its facts are lost."
@@ -199,19 +199,25 @@ func (l lane) extras() string {
 	return strings.Join(words, " · ")
 }
 
-func (c Comparison) callsToAsk() (calls int) {
-	for _, s := range c.Settings() {
-		calls += memory.New(s).RealCallsToAsk()
+// expectedToAsk takes a lane that has not been replayed to send the whole chat.
+func (c Comparison) expectedToAsk() (all model.Expected) {
+	for _, lane := range c.Lanes {
+		m := memory.New(lane.Settings)
+		m.Transcript = c.Chat.Memory.Transcript
+		if lane.Replay != nil {
+			m = lane.Replay.Memory
+		}
+		all = all.Plus(model.ExpectedToAsk(m, 1))
 	}
-	return calls
+	return all
 }
 
 func (c Comparison) askCost() string {
-	calls := c.callsToAsk()
-	if calls == 0 {
+	expected := c.expectedToAsk()
+	if expected.Calls == 0 {
 		return ""
 	}
-	return " (up to " + count(calls, "call") + ")"
+	return " (up to " + count(expected.Calls, "call") + priceTag(c.Prices, expected) + ")"
 }
 
 // falseEconomy sets the lanes against that of full history, if there is one.

@@ -13,18 +13,16 @@ import (
 	"memplay/memory/chat"
 	"memplay/memory/cost"
 	"memplay/memory/model"
-	"memplay/memory/room"
 )
 
 // Connection is what the sheet that connects real models is drawn from.
 type Connection struct {
-	Chat     *chat.Chat
-	Models   *model.Catalog
-	Sources  []model.Source
-	Listings []connect.Listing
-	Choice   chat.ModelChoice
-	// Room is nil outside a workshop.
-	Room *room.Room
+	Chat       *chat.Chat
+	Models     *model.Catalog
+	Sources    []model.Source
+	Listings   []connect.Listing
+	Choice     chat.ModelChoice
+	InWorkshop bool
 	// ForEmbedder is true if the person came for an embedder alone.
 	ForEmbedder bool
 }
@@ -142,14 +140,10 @@ func foundLabel(m model.Found) string {
 
 // roomNote says who else can spend on a connected model, or is empty.
 func (v Connection) roomNote() string {
-	switch {
-	case v.Room == nil:
+	if !v.InWorkshop {
 		return ""
-	case v.Room.Budget+v.Room.RoomBudget == 0:
-		return "Every participant can then choose these models, and this workshop has no budget. " +
-			"For a paid model, start memplay with --budget or --room-budget first."
 	}
-	return "Every participant can then choose these models, within the workshop's budget."
+	return "Every participant can then choose these models, within any budgets on the Room page."
 }
 
 func pullProgress(job, name string, p model.PullProgress) Progress {

@@ -14,6 +14,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/transcript"
 )
@@ -29,6 +30,8 @@ type Subject struct {
 	// Now is the memory that the next turn would start from.
 	Now   memory.Memory
 	Facts []*lab.Fact
+	// Prices are read only where the model can be asked.
+	Prices cost.Prices
 }
 
 // At returns memory after a turn, or Now if there is no such turn.
@@ -127,9 +130,25 @@ func (r factRow) lossMark() string {
 // mostFactRows keeps a map of hundreds of probes quick and legible.
 const mostFactRows = 40
 
+// factsToShow puts those that m has lost first, if there is no room for all.
+func (s Subject) factsToShow(ctx context.Context, m memory.Memory) []*lab.Fact {
+	if len(s.Facts) <= mostFactRows {
+		return s.Facts
+	}
+	var lost, others []*lab.Fact
+	for i, where := range s.locateAll(ctx, m) {
+		if where == lab.Lost || where == lab.Stale {
+			lost = append(lost, s.Facts[i])
+		} else {
+			others = append(others, s.Facts[i])
+		}
+	}
+	return slices.Concat(lost, others)[:mostFactRows]
+}
+
 // grid gives a chat that has been rebuilt one more column, for what its memory holds now.
 func (s Subject) grid(ctx context.Context, columns, selected int) factGrid {
-	shown := s.Facts[:min(len(s.Facts), mostFactRows)]
+	shown := s.factsToShow(ctx, s.At(selected))
 	m := s.Timeline.Map(ctx, shown, columns)
 	g := factGrid{moments: m.Moments, hidden: len(s.Facts) - len(shown)}
 	if i, _ := slices.BinarySearch(m.Turns, selected); i < len(m.Turns) && selected > 0 {

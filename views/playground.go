@@ -30,8 +30,10 @@ type Playground struct {
 	Presenting Presenting
 	// Busy makes the page look again shortly, for a turn that it did not start.
 	Busy bool
-	// Prices are the person's and the server's. They are read only for the bill.
+	// Prices are the person's and the server's. They are read only for the bill, or if there is a backlog.
 	Prices cost.Prices
+	// Backlog is the calls that Catch up would make.
+	Backlog model.Expected
 	// MayConnect is true if the person may add models to the server.
 	MayConnect bool
 	// Warnings are about the chat's models and its next prompt.

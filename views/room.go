@@ -35,7 +35,8 @@ func OnlyThisMachine(origin string) string {
 
 // Room is the presenter's page.
 type Room struct {
-	room.Config
+	Code    string
+	Budgets room.Budgets
 	Bar     Bar
 	Origins []string
 	Course  lessons.Course

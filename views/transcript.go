@@ -136,7 +136,9 @@ func replyNotes(t *memory.Turn) []string {
 	if t.Stopped {
 		notes = append(notes, "stopped")
 	}
-	if t.Call.Truncated {
+	if t.Call.CutByBudget {
+		notes = append(notes, "cut off by the budget")
+	} else if t.Call.Truncated {
 		notes = append(notes, "cut off at the reply limit")
 	}
 	if t.Call.Filtered {

@@ -28,8 +28,8 @@ type Tuner struct {
 	Base   memory.Settings
 	Sweep  lab.Sweep
 	Tuning lab.Tuning
-	// Calls is how many calls to real models wait for the user to confirm them.
-	Calls int
+	// ToConfirm is the calls to real models that wait for the user to confirm them.
+	ToConfirm model.Expected
 }
 
 // chatHead is the zero value for a collection.

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -23,7 +24,8 @@ func whyNotVerdict(r whynot.Report) string {
 	case r.Turn.Call.Recorded() && best.Fate != whynot.SaidLater:
 		return recordedVerdict(best)
 	case best.Fate.Kept() && best.InReply:
-		verdict = "memory kept it, and the reply has it, so it seems that the model did know."
+		verdict = "memory kept the first passage below, and the reply has “" + cmp.Or(best.Answer, best.Sentence) + "” from it. " +
+			"If that is not the answer that you meant, see whether the right one is among the others."
 	case best.Fate.Kept() && (r.Turn.Stopped || r.Turn.Call.Truncated || r.Turn.Call.Filtered):
 		verdict = "memory kept it. The reply was stopped or cut short, perhaps before it came to that."
 	case best.Fate.Kept():
@@ -35,6 +37,8 @@ func whyNotVerdict(r whynot.Report) string {
 		verdict = "it had not been said yet."
 	case best.InReply:
 		verdict = "memory did not send it. The reply has “" + best.Answer + "” all the same, from elsewhere or by a guess."
+	case best.Fate == whynot.SummarisedAway:
+		verdict = "a summary took it in, and lacks its words. Read the summary below to see whether it has the fact in other words."
 	default:
 		verdict = "memory did not send it, so the model could not read it."
 	}
@@ -42,6 +46,14 @@ func whyNotVerdict(r whynot.Report) string {
 		return "No passage matches well. If the first one is the answer, then " + verdict
 	}
 	return sentence(verdict)
+}
+
+// summaryAsEvidence is the summary that the turn's prompt had, if it took any of the passages in.
+func summaryAsEvidence(r whynot.Report) string {
+	if !slices.ContainsFunc(r.Passages, func(p whynot.Passage) bool { return p.Fate == whynot.SummarisedAway }) {
+		return ""
+	}
+	return r.Turn.Prompt().Memory.Summary.Text
 }
 
 // recordedVerdict blames no model, because the one that wrote the reply never saw our prompt.

@@ -54,7 +54,7 @@ func TestAMemoryCallThatRunsOutOfTokensGetsFarMore(t *testing.T) {
 func TestASummaryThatWasCutOffPastItsCapIsKept(t *testing.T) {
 	s := newServer(t)
 	s.create(onProvider + `, "strategy": "summary", "summary_limit": 8`)
-	s.provider.Script(memtest.OnSummary(endsWith("Sam has a cat. "+strings.Repeat("It purrs and purrs. ", 5)+"And", "length")))
+	s.provider.Script(memtest.OnSummary(endsWith("Sam has a cat. It purrs all day long, and sleeps on the warm boiler. And", "length")))
 	if turn := s.turn("One."); turn.Memory.Summary != "Sam has a cat." || len(s.provider.Summaries()) != 1 {
 		t.Errorf("got %q after %d calls", turn.Memory.Summary, len(s.provider.Summaries()))
 	}

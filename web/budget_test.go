@@ -55,3 +55,52 @@ func TestARefusedRequestIsFree(t *testing.T) {
 	}
 	wantText(t, presenter.page("/present"), "#roster", "On real models: 0 tokens")
 }
+
+func TestBrowserThePresenterChangesTheDefaultBudgets(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	presenter, ana := s.becomeWorkshop(room.Config{Budget: room.ByDefault, RoomBudget: room.ByDefault}), s.join("Ana")
+	ana.create(onProvider, "Hello.")
+	b := s.open("/present/" + presenter.token)
+	b.sees("#room-spent", "3,000,000")
+	b.fill("#budget-each", "5")
+	b.click("#save-budgets")
+	b.sees("#roster tbody", "/ 5")
+	b.audit("the room's budgets")
+	b.fitsAPhone()
+	if refused := ana.do("POST", "/api/sessions/c/turns", `{"input": "Again."}`); !strings.Contains(refused.body, "your budget has 0 tokens") {
+		t.Errorf("got %s", refused.body)
+	}
+	presenter.submit("PUT", "/budgets", "budget", "0", "room_budget", "0")
+	if answered := ana.do("POST", "/api/sessions/c/turns", `{"input": "Again."}`); answered.StatusCode >= 300 {
+		t.Errorf("got %s", answered.body)
+	}
+}
+
+func TestAParticipantIsToldOnlyWhatConcernsThem(t *testing.T) {
+	s := newServer(t)
+	presenter, ana := s.becomeWorkshop(room.Config{Budget: 200}), s.join("Ana")
+	ana.create(onProvider)
+	presenter.create(onProvider)
+	s.provider.Script(memtest.Always(memtest.Refuse(http.StatusUnauthorized, "")))
+	for person, advice := range map[*server]string{ana: "tell the presenter", presenter: "check OPENAI_API_KEY"} {
+		if got := person.do("POST", "/api/sessions/c/turns", `{"input": "Hello."}`).body; !strings.Contains(got, advice) {
+			t.Errorf("got %s, want %q", got, advice)
+		}
+	}
+	s.provider.Script(memtest.Always(memtest.Stream(memtest.Delta("Well"), memtest.Finish("length"))))
+	ana.do("POST", "/api/sessions/c/turns", `{"input": "Hello."}`)
+	wantText(t, ana.page("/chats/c"), "body", "cut off by the budget")
+}
+
+func TestAskingTheModelUpdatesTheAllowance(t *testing.T) {
+	s := newServer(t)
+	s.becomeWorkshop(room.Config{Budget: 5000})
+	ana := s.join("Ana")
+	ana.create(onProvider, "I live in Porto.")
+	ana.submit("POST", "/chats/c/facts", "question", "Where do I live?", "expect", "Porto")
+	stream := ana.submit("POST", "/chats/c/facts/answers").body
+	if left := strings.TrimSpace(ana.page("/chats/c").Find("#allowance").Text()); !strings.Contains(stream, left) || left == "" {
+		t.Errorf("%q is not in %s", left, stream)
+	}
+}

@@ -141,6 +141,11 @@ func TestASweepOfACollectionAsksBeforeItSpends(t *testing.T) {
 		t.Errorf("%d calls were made, with\n%s", calls, stream)
 	}
 	sweep("5")
+	opened := s.submit("POST", path+"/conversations/2", "strategies", "buffer,summary", "current", "summary", "pick", "current")
+	id := strings.Split(strings.TrimPrefix(opened.Header.Get("HX-Redirect"), "/chats/"), "?")[0]
+	if got := call[session](s, http.StatusOK, "GET", "/api/sessions/"+id, ""); !strings.HasPrefix(got.Memory.Summary, "Summary ") {
+		t.Errorf("it opened without the summaries that were paid for: %+v", got.Memory)
+	}
 	s.stop()
 	s.start()
 	if page := s.do("GET", path+"/csv?strategies=buffer", ""); page.StatusCode != http.StatusOK {
@@ -149,6 +154,16 @@ func TestASweepOfACollectionAsksBeforeItSpends(t *testing.T) {
 	if stream, calls := sweep(""); calls != 5 || !strings.Contains(stream, "have made 5 calls") {
 		t.Errorf("%d calls were made, with\n%s", calls, stream)
 	}
+}
+
+func TestBrowserALinkToAResultKeepsItSelected(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	b := s.open(s.importCollection(memtest.Orders(0, 3)) + "?strategies=buffer,window&pick=buffer,180,3,256")
+	b.sees("#best", "")
+	b.idle()
+	b.sees("#tuning", "Selected")
+	b.until(`location.search.includes("pick=")`)
 }
 
 func TestParticipantsHaveNoCollections(t *testing.T) {
@@ -196,4 +211,17 @@ func TestAFactIsTrackedAtARequestOrForbidden(t *testing.T) {
 	if got := statuses(); got != "window"+"still there" {
 		t.Errorf("after their turn is undone they are %q", got)
 	}
+}
+
+func TestTheMapOfManyFactsShowsTheLostOnes(t *testing.T) {
+	probes := ""
+	for i := range 45 {
+		probes += fmt.Sprintf(`{"question": "Question %d?", "expect": ["Porto"]},`, i)
+	}
+	s := newServer(t)
+	imported := call[struct{ ID string }](s, http.StatusCreated, "POST", "/api/import", `{"settings": {"strategy": "window", "k": 1},
+		"messages": [{"role": "user", "content": "I am Zed."}, {"role": "assistant", "content": "Hi."},
+			{"role": "user", "content": "I live in Porto."}, {"role": "assistant", "content": "Fine."}],
+		"probes": [`+probes+`{"question": "Who am I?", "expect": ["Zed"]}]}`)
+	wantText(t, s.page("/chats/"+imported.ID), "body", "lost at turn 2")
 }

@@ -102,7 +102,7 @@ func TestOnlyThePersonAtTheMachineMayConnect(t *testing.T) {
 	if sheet := presenter.do("GET", "/chats/c/connect", ""); sheet.StatusCode != http.StatusOK || len(s.ollama.Requests("/")) > 0 {
 		t.Errorf("the presenter gets %d, and Ollama has had %v", sheet.StatusCode, s.ollama.Requests("/"))
 	}
-	if listed := presenter.submit("POST", "/chats/c/connect/local"); !strings.Contains(listed.body, "this workshop has no budget") {
+	if listed := presenter.submit("POST", "/chats/c/connect/local"); !strings.Contains(listed.body, "Every participant can then choose") {
 		t.Errorf("the presenter is not told who else can spend:\n%s", listed.body)
 	}
 	presenter.submit("POST", "/chats/c/connect", "model", tiny)
@@ -252,6 +252,7 @@ func TestBrowserConnectsDownloadsAndSaysWhatARestartHasLost(t *testing.T) {
 	b.click("#look-for-models")
 	b.click("#test-and-use")
 	b.sees("#connected", "ollama:llama3.2:3b answered")
+	b.lacks("#live .failure")
 	b.fitsAPhone()
 	b.click("#start-chatting")
 	b.lacks("#model-missing")

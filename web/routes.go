@@ -78,6 +78,7 @@ var personal = []route{
 	{http.MethodPost, "/chats/:id/guide/run", (*person).RunStep},
 	{http.MethodPost, "/chats/:id/guide/next", (*person).NextStep},
 	{http.MethodPost, "/chats/:id/guide/reread", (*person).RereadStep},
+	{http.MethodPost, "/chats/:id/guide/return", (*person).ReturnToScript},
 	{http.MethodPost, "/chats/:id/guide/hide", (*person).HideGuide},
 
 	{http.MethodGet, "/watching", (*person).Watching},
@@ -145,6 +146,9 @@ func NewRouter(config handlers.Config, publicURL *url.URL) (*echo.Echo, error) {
 		e.Add(r.method, "/collections/:id"+r.path, app.NotForParticipants(r.route))
 	}
 	e.DELETE("/collections/:id", app.NotForParticipants((*person).DeleteCollection))
+	if config.OwnerKey != "" {
+		e.GET("/enter/:key", app.SignInOwner)
+	}
 	if config.Room != nil {
 		e.GET("/join", app.JoinForm)
 		e.POST("/join", app.Join)
@@ -152,6 +156,7 @@ func NewRouter(config handlers.Config, publicURL *url.URL) (*echo.Echo, error) {
 		e.GET("/present/:key", app.SignInPresenter)
 		e.GET("/present", app.Presenter((*person).Present))
 		e.PUT("/broadcast", app.Presenter((*person).Broadcast))
+		e.PUT("/budgets", app.Presenter((*person).SetBudgets))
 		e.GET("/broadcast", app.Personal((*person).BroadcastState))
 		e.DELETE("/seats/:seat", app.Presenter((*person).RemoveSeat))
 		e.DELETE("/present", app.Presenter((*person).StartOver))

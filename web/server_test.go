@@ -20,6 +20,7 @@ import (
 	"memplay/internal/watch"
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/lessons"
 	"memplay/memory/memtest"
@@ -48,6 +49,7 @@ type server struct {
 	// upstream is what the next start watches, or is empty. ttl is its --ttl.
 	upstream string
 	ttl      time.Duration
+	prices   cost.Prices
 	chats    *chat.Service
 	watcher  *watch.Watcher
 }
@@ -74,7 +76,7 @@ func (s *server) start() {
 	store, err := sqlite.Open(ctx, s.db)
 	must(s.t, err)
 	config := handlers.Config{
-		SoleServer: true,
+		SoleServer: true, Prices: s.prices,
 		Chats: chat.NewService(chat.Config{
 			Store: store, Models: s.models, Searcher: search.Corpus{}, Defaults: memory.DefaultSettings(), TTL: s.ttl,
 		}),

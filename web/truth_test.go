@@ -102,16 +102,17 @@ func TestTheVerdictSaysOnlyWhatWasChecked(t *testing.T) {
 	for _, tc := range []struct{ name, settings, inputs, want string }{
 		{
 			name: "a fact that changed", settings: `"strategy": "window", "k": 1`,
-			inputs: "i live in leeds|i moved to york|where do i live", want: "did know",
+			inputs: "i live in leeds|i moved to york|where do i live", want: "the reply has “york”",
 		},
 		{
 			name: "an answer in the instructions", settings: `"instructions": "His dog is Biscuit."`,
-			inputs: "whats my dogs name", want: "did know",
+			inputs: "whats my dogs name", want: "the reply has “Biscuit”",
 		},
+		{name: "two facts in a sentence", inputs: "My cat is Miso and my dog is Rex|What is my dog called?", want: "the reply has “Rex”"},
 		{name: "a statement", inputs: "i live in leeds|my sister lives in lisbon|i live near a park", want: "does not read as a question"},
 		{name: "a search", settings: `"agent": true`, inputs: "whats the capital of japan", want: "the agent searched"},
 		{name: "a cut reply", settings: `"max_reply": 3`, inputs: "my dog is called biscuit|whats my dogs name", want: "cut short"},
-		{name: "one shared word", settings: `"strategy": "summary", "summary_limit": 16`, want: "did not send it",
+		{name: "one shared word", settings: `"strategy": "summary", "summary_limit": 16`, want: "Read the summary below",
 			inputs: "i live in leeds|my brother Tom flew to Leeds in 2019|where do i live"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

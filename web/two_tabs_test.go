@@ -93,3 +93,50 @@ func TestBrowserTheMenuOfADeletedChatListsTheOthers(t *testing.T) {
 	b.sees("#chat-gone", "deleted")
 	b.follow("#chats li a", "#input")
 }
+
+func TestBrowserNothingDestroysAnEditThatItsPageDidNotShow(t *testing.T) {
+	t.Parallel()
+	for _, clicks := range [][]string{{"#undo"}, {"#open-chats", "#clear"}, {"#open-chats", "#delete"}} {
+		s := newServer(t)
+		s.create(`"strategy": "summary"`, facts[0])
+		stale := s.open("/chats/c")
+		// A page that polls is not drawn again when it gets the focus, so this one stays as it is.
+		stale.until(`document.body.appendChild(document.createElement("i")).toggleAttribute("data-poll")`)
+		stale.idle()
+		s.submit("PUT", "/chats/c/summary/edit", "text", "Written by hand.", "covers", "2")
+		for _, selector := range clicks {
+			stale.click(selector)
+		}
+		stale.sees("body", "changed since this page was drawn")
+		wantText(t, s.page("/chats/c"), "body", "Written by hand.")
+	}
+}
+
+func TestBrowserAnUndoneMessageStaysWithItsChat(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	s.create(`"strategy": "buffer"`, "My PIN is 4321.")
+	b := s.open("/chats/c")
+	b.click("#undo")
+	b.until(`document.getElementById("input").value === "My PIN is 4321."`)
+	other := s.submit("POST", "/chats").Header.Get("HX-Redirect")
+	b.visit("http://" + s.addr + other)
+	b.until(`document.getElementById("input").value === ""`)
+	b.visit("http://" + s.addr + "/chats/c")
+	b.until(`document.getElementById("input").value === "My PIN is 4321."`)
+}
+
+func TestBrowserAnOldDraftDoesNotStandInForANewerSummary(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	s.create(`"strategy": "summary"`, facts[0])
+	b := s.open("/chats/c")
+	b.click("#edit-summary")
+	b.fill("#summary-input", "Abandoned.")
+	b.closeSheet()
+	b.say("My cat is called Miso.")
+	b.click("#edit-summary")
+	b.sees("#summary-input", "Miso")
+	b.click(".old-draft")
+	b.sees("#summary-input", "Abandoned.")
+}

@@ -100,7 +100,7 @@ func TestNobodyReachesAnothersChatOnAnyRoute(t *testing.T) {
 			t.Errorf("got %+v", got)
 		}
 	}
-	for _, route := range [][2]string{{"GET", "/present"}, {"PUT", "/broadcast"}, {"DELETE", "/present"}, {"GET", "/present/" + ben.token}} {
+	for _, route := range [][2]string{{"GET", "/present"}, {"PUT", "/broadcast"}, {"PUT", "/budgets"}, {"DELETE", "/present"}, {"GET", "/present/" + ben.token}} {
 		if a := ben.submit(route[0], route[1]); a.StatusCode != http.StatusForbidden {
 			t.Errorf("%v: a participant got %d", route, a.StatusCode)
 		}

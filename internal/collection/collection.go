@@ -121,9 +121,9 @@ func (c *Collection) replayer(conversation Conversation, position int, s memory.
 }
 
 // Forecast is the most calls to real models that replays of every conversation with all these settings would make.
-func (c *Collection) Forecast(ctx context.Context, all ...memory.Settings) (calls int, err error) {
+func (c *Collection) Forecast(ctx context.Context, all ...memory.Settings) (calls model.Expected, err error) {
 	if !lab.CallsRealModels(all...) {
-		return 0, nil
+		return calls, nil
 	}
 	position := 0
 	err = c.Source.readable(func(conversation Conversation) error {
@@ -133,7 +133,7 @@ func (c *Collection) Forecast(ctx context.Context, all ...memory.Settings) (call
 		}
 		more, err := c.replayer(conversation, position, all[0]).Forecast(ctx, own...)
 		position++
-		calls += more
+		calls = calls.Plus(more)
 		return err
 	})
 	return calls, err

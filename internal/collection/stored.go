@@ -83,9 +83,9 @@ func (s *Stored) conversations(visit func(Conversation) error) error {
 	return nil
 }
 
-// Tune is that of Collection for so many confirmed calls. If more are needed, it returns their number.
+// Tune is that of Collection for so many confirmed calls. If more are needed, it returns them.
 // The calls that it makes are noted however it ends.
-func (s *Stored) Tune(ctx context.Context, sweep lab.Sweep, confirmed int, report func(Progress)) (toConfirm int, err error) {
+func (s *Stored) Tune(ctx context.Context, sweep lab.Sweep, confirmed int, report func(Progress)) (toConfirm model.Expected, err error) {
 	var made Spent
 	s.Report = func(p Progress) {
 		made = Spent{Calls: p.Calls, Tokens: p.Tokens}
@@ -113,12 +113,17 @@ func (s *Stored) noteSpent(ctx context.Context, made Spent) error {
 }
 
 // Replay runs the conversation at a position under some settings, without calling a real model.
+// Unless it is a chat, the conversation comes with the cached answers that the replay used.
 func (s *Stored) Replay(ctx context.Context, position int, settings memory.Settings) (Conversation, *lab.Replay, error) {
 	conversation, err := s.At(position)
 	if err != nil {
 		return conversation, nil, err
 	}
 	settings = s.SettingsFor(conversation.Scenario, settings)
-	replay, err := s.replayer(conversation, position, settings).Replay(ctx, settings, model.CacheOnly, nil)
+	reading := s.Collection
+	if !s.IsOfChats() {
+		reading.Client.Cache = chat.KeepingAnswers(s.Client.Cache, conversation.Scenario)
+	}
+	replay, err := reading.replayer(conversation, position, settings).Replay(ctx, settings, model.CacheOnly, nil)
 	return conversation, replay, err
 }

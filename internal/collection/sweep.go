@@ -12,6 +12,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/cost"
 	"memplay/memory/lab"
+	"memplay/memory/model"
 )
 
 // Plan works out a sweep of the collection, with ranges that suit it in place of the plan's empty lists.
@@ -26,22 +27,22 @@ func (c *Collection) Plan(plan lab.Plan, base memory.Settings) (lab.Sweep, error
 type Confirm func(mostCalls int) bool
 
 // Tune runs the replays of a sweep that the findings lack, those that need no real model first.
-// If their calls are not confirmed, the others are left, and it returns the number of those calls.
+// If their calls are not confirmed, the others are left, and it returns those calls.
 // What was finished stays in the findings however it ends.
-func (c *Collection) Tune(ctx context.Context, sweep lab.Sweep, findings *Findings, confirm Confirm) (toConfirm int, err error) {
+func (c *Collection) Tune(ctx context.Context, sweep lab.Sweep, findings *Findings, confirm Confirm) (toConfirm model.Expected, err error) {
 	isPaid := func(s memory.Settings) bool { return lab.CallsRealModels(s) }
 	if err := c.try(ctx, slices.DeleteFunc(findings.Left(sweep), isPaid), findings); err != nil {
-		return 0, err
+		return toConfirm, err
 	}
 	paid := slices.DeleteFunc(findings.Left(sweep), func(s memory.Settings) bool { return !isPaid(s) })
-	calls, err := c.Forecast(ctx, paid...)
+	expected, err := c.Forecast(ctx, paid...)
 	if err != nil {
-		return 0, err
+		return toConfirm, err
 	}
-	if calls > 0 && !confirm(calls) {
-		return calls, nil
+	if expected.Calls > 0 && !confirm(expected.Calls) {
+		return expected, nil
 	}
-	return 0, c.try(ctx, paid, findings)
+	return toConfirm, c.try(ctx, paid, findings)
 }
 
 // try replays every conversation with each of the settings. A replay whose model fails is left for the next time,

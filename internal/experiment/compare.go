@@ -10,6 +10,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/lab"
+	"memplay/memory/model"
 )
 
 // Comparison asks for one conversation under several settings, side by side.
@@ -30,8 +31,8 @@ type Lane struct {
 }
 
 // Compare gives each lane as much as costs nothing: its replay if the cache has every call, and the answer if that is free or kept.
-// It also returns the number of calls that PayForLanes would make.
-func (e *Experiment) Compare(ctx context.Context, c Comparison) (lanes []Lane, toConfirm int, err error) {
+// It also returns the calls that PayForLanes would make.
+func (e *Experiment) Compare(ctx context.Context, c Comparison) (lanes []Lane, toConfirm model.Expected, err error) {
 	lanes, toConfirm, err = e.replayLanes(ctx, c.Lanes)
 	if err != nil || c.Question == "" {
 		return lanes, toConfirm, err
@@ -48,20 +49,20 @@ func (e *Experiment) Compare(ctx context.Context, c Comparison) (lanes []Lane, t
 }
 
 // replayLanes returns a lane for each of the settings, even on an error.
-func (e *Experiment) replayLanes(ctx context.Context, all []memory.Settings) (lanes []Lane, missingCalls int, err error) {
+func (e *Experiment) replayLanes(ctx context.Context, all []memory.Settings) (lanes []Lane, missing model.Expected, err error) {
 	for _, settings := range all {
 		lanes = append(lanes, Lane{Settings: settings})
 	}
-	missingCalls, err = e.replayer.Forecast(ctx, all...)
+	missing, err = e.replayer.Forecast(ctx, all...)
 	if err != nil || e.replayer.Transcript.Turns() == 0 {
-		return lanes, missingCalls, err
+		return lanes, missing, err
 	}
 	var replays errgroup.Group
 	for i, settings := range all {
 		replays.Go(func() error {
 			// A replay that lacks some answers has totals that no real run would have.
-			if missingCalls > 0 {
-				if calls, err := e.replayer.Forecast(ctx, settings); err != nil || calls > 0 {
+			if missing.Calls > 0 {
+				if own, err := e.replayer.Forecast(ctx, settings); err != nil || own.Calls > 0 {
 					return err
 				}
 			}
@@ -72,13 +73,14 @@ func (e *Experiment) replayLanes(ctx context.Context, all []memory.Settings) (la
 			return err
 		})
 	}
-	return lanes, missingCalls, replays.Wait()
+	return lanes, missing, replays.Wait()
 }
 
 // PayForLanes makes the calls that the lanes' replays need. It makes none if those are more than
 // were confirmed, as when the chat has grown since the user agreed. A model that fails in one lane does not stop the next.
 func (e *Experiment) PayForLanes(ctx context.Context, c Comparison, terms Terms) error {
-	calls, err := e.replayer.Forecast(ctx, c.Lanes...)
+	expected, err := e.replayer.Forecast(ctx, c.Lanes...)
+	calls := expected.Calls
 	if err != nil || calls == 0 || calls > terms.Confirmed {
 		return err
 	}

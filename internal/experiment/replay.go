@@ -11,12 +11,12 @@ import (
 
 // Replay runs every turn under some settings, and makes whatever calls that needs. It gives each turn to played as it ends.
 func (e *Experiment) Replay(ctx context.Context, s memory.Settings, report func(Progress), played func(memory.Turn)) (*lab.Replay, error) {
-	calls, err := e.replayer.Forecast(ctx, s)
+	expected, err := e.replayer.Forecast(ctx, s)
 	if err != nil {
 		return nil, err
 	}
 	var replay *lab.Replay
-	start := Progress{MostCalls: calls, Total: e.replayer.Transcript.Turns()}
+	start := Progress{MostCalls: expected.Calls, Total: e.replayer.Transcript.Turns()}
 	err = e.perform(ctx, report, start, func(stepDone func()) (err error) {
 		replay, err = e.replayer.Replay(ctx, s, model.MayCall, func(t memory.Turn) {
 			played(t)

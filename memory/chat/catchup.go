@@ -19,6 +19,25 @@ func (c *Chat) PendingCalls() int {
 	return calls
 }
 
+// ExpectedCatchUp estimates the calls that PendingCalls counts. Every call for notes is taken to be as large as the first.
+func (s MemoryEditor) ExpectedCatchUp(ctx context.Context, c *Chat) (all model.Expected) {
+	m, own := c.Memory, c.Memory.Settings
+	if calls := c.pendingSummaryCalls(); calls > 0 {
+		input := m.SizeFrom(m.PendingStart) - m.WindowTokens() + calls*(own.Encoding.Count(own.SummaryPrompt)+own.SummaryLimit)
+		all = model.OneCall(own.Summarizer, input, calls*own.SummaryLimit)
+	}
+	if calls := m.Transcript.TurnsFrom(m.NotedTo()); calls > 0 {
+		var first model.Forecast
+		m.TakeNotes(ctx, s.client(c).DryRun(&first).Extractor, m.Transcript.NextEnd(m.NotedTo()))
+		all = all.Plus(first.ScaledTo(calls))
+	}
+	if c.Unembedded > model.EmbeddingBatch {
+		all = all.Plus(model.OneCall(own.Embedder, m.SizeFrom(0)*c.Unembedded/max(c.Unembedded, c.Turns), 0))
+	}
+	all.Calls = c.PendingCalls()
+	return all
+}
+
 func (c *Chat) catchesUpByReplay() bool {
 	return c.Memory.PendingCount() > 0 && c.Memory.SummarySizeMovesWindow()
 }

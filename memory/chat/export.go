@@ -16,7 +16,7 @@ func (s Manager) Export(ctx context.Context, c *Chat) *transcript.Scenario {
 		return out
 	}
 	client := s.client(c)
-	client.Cache = recorder{Store: s.store, into: out}
+	client.Cache = KeepingAnswers(s.store, out)
 	roles, empty := client.Roles(model.CacheOnly), memory.New(c.Settings)
 
 	// The cache may also hold the lab's summaries, which are made turn by turn where the chat may have made one for many turns.
@@ -55,14 +55,22 @@ func (h historicalSummarizer) Summarize(ctx context.Context, r memory.SummaryReq
 	return h.Summarizer.Summarize(ctx, r)
 }
 
-// recorder adds each answer that is read from a cache to a scenario.
+// KeepingAnswers returns a cache that adds each answer which is read from it to a scenario, so that an import need not pay for it.
+func KeepingAnswers(cache model.Cache, into *transcript.Scenario) model.Cache {
+	return recorder{source: cache, into: into}
+}
+
 type recorder struct {
-	Store
-	into *transcript.Scenario
+	source model.Cache
+	into   *transcript.Scenario
+}
+
+func (r recorder) Cache(ctx context.Context, owner, key string, value []byte) error {
+	return r.source.Cache(ctx, owner, key, value)
 }
 
 func (r recorder) Cached(ctx context.Context, owner, key string) ([]byte, error) {
-	value, err := r.Store.Cached(ctx, owner, key)
+	value, err := r.source.Cached(ctx, owner, key)
 	if value != nil {
 		r.into.Answers = append(r.into.Answers, transcript.Answer{Key: key, Value: value})
 	}

@@ -19,7 +19,12 @@ type Aspect struct {
 // The aspects that a change can overwrite or remove whole.
 var (
 	Messages = MessagesTo(math.MaxInt)
-	Summary  = Aspect{
+	// Contents is all that people have put into a chat: its messages, the summaries that they wrote and the facts that they track.
+	Contents = Aspect{
+		name:    "the chat has",
+		content: func(c *Chat) string { return fmt.Sprintf("%s %#v %#v", Messages.content(c), c.edits, c.Probes) },
+	}
+	Summary = Aspect{
 		name:    "the summary has",
 		content: func(c *Chat) string { return fmt.Sprint(c.Memory.PendingStart, " ", c.Memory.Summary.Text) },
 	}

@@ -95,6 +95,18 @@ func (ps Prices) priceOf(t Tariff) Price {
 	return price
 }
 
+// Expected is the dollars that some calls would cost with no cache. It is not known if any of their models has no price.
+func (ps Prices) Expected(calls model.Expected) (amount float64, isKnown bool) {
+	for _, t := range calls.Tokens {
+		price, hasPrice := ps.known(Tariff{Model: t.Spec})
+		if !hasPrice {
+			return 0, false
+		}
+		amount += price.of(Tokens{Fresh: t.Input, Output: t.Output}) / 1e6
+	}
+	return amount, true
+}
+
 // Cost is in dollars. A model that has no price takes that of StandIn.
 func (ps Prices) Cost(b Bill) float64 {
 	var (

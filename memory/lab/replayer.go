@@ -68,7 +68,7 @@ func CallsRealModels(all ...memory.Settings) bool {
 }
 
 // Forecast is the most calls to real models that replays with all these settings would make.
-func (r *Replayer) Forecast(ctx context.Context, all ...memory.Settings) (int, error) {
+func (r *Replayer) Forecast(ctx context.Context, all ...memory.Settings) (model.Expected, error) {
 	var forecast model.Forecast
 	dry, possible := *r, 0
 	dry.Spent = nil
@@ -76,16 +76,16 @@ func (r *Replayer) Forecast(ctx context.Context, all ...memory.Settings) (int, e
 		if !CallsRealModels(settings) {
 			continue
 		}
-		roles, known := r.freshClient().DryRun(&forecast), forecast.Calls()
+		roles, known := r.freshClient().DryRun(&forecast), forecast.Calls
 		if _, err := dry.play(ctx, settings, roles, r.Scheduler, func(memory.Turn, TurnCost) error { return nil }); err != nil {
-			return 0, err
+			return model.Expected{}, err
 		}
 		// Under rules, a summary's size decides when the next is made. So with one unknown, any request may need a call.
-		if missing := forecast.Calls() - known; missing > 0 && memory.New(settings).SummarySizeMovesWindow() {
+		if missing := forecast.Calls - known; missing > 0 && memory.New(settings).SummarySizeMovesWindow() {
 			possible += max(0, r.Transcript.Requests()-missing)
 		}
 	}
-	return forecast.Calls() + possible, nil
+	return forecast.ScaledTo(forecast.Calls + possible), nil
 }
 
 // Outcome is where a replay ends.

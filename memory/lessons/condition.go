@@ -37,6 +37,9 @@ func parseCondition(text string) (condition, error) {
 		err := field.Set(&wanted, unquoted(m[2]))
 		return func(at moment) (bool, string) {
 			value := field.Get(at.chat.Settings)
+			if value == field.Get(wanted) && at.isOfReply && at.chat.Last() != nil {
+				value = field.Get(*at.last().Before.Settings)
+			}
 			return value == field.Get(wanted), value
 		}, err
 	}
@@ -44,6 +47,13 @@ func parseCondition(text string) (condition, error) {
 		return comparison(m[1], m[2], m[3])
 	}
 	return nil, fmt.Errorf(`%q is not a condition such as "summary has 14 May", "strategy is token" or "prompt_tokens < 200"`, text)
+}
+
+var aboutReply = regexp.MustCompile(`^\s*(?:reply|prompt|recall|input|search)\s+(?:has|lacks)\s`)
+
+// judgesReply reports whether any goal looks at the last reply or at the prompt that it had.
+func (c Challenge) judgesReply() bool {
+	return slices.ContainsFunc(c.Goals, func(g Goal) bool { return g.Ask == "" && slices.ContainsFunc(g.Checks, aboutReply.MatchString) })
 }
 
 var inQuotes = regexp.MustCompile(`^["'“‘„«](.+)["'”’“»]$`)

@@ -16,6 +16,8 @@ type Guide struct {
 	Next *Lesson
 	// Goals is set once the challenge has been set up.
 	Goals []GoalState
+	// Detours say how the chat has left the script, before a step that builds on it.
+	Detours []string
 
 	now moment
 }
@@ -38,9 +40,12 @@ func (t Tutor) Guide(ctx context.Context, c *chat.Chat) (*Guide, error) {
 	if n < len(t.Course) {
 		g.Next = t.Course[n]
 	}
+	if !g.AtChallenge() && !g.Outdated && g.Outcome == nil && g.Done == 0 && !g.Steps[g.Step].Clear {
+		g.Detours = l.scriptAfter(g.Step).detoursIn(c)
+	}
 	if g.AtChallenge() && g.Outcome != nil {
 		for _, goal := range g.Challenge.Goals {
-			at := moment{ctx: ctx, chats: t.Chats, chat: c, before: c, asked: goal.Ask}
+			at := moment{ctx: ctx, chats: t.Chats, chat: c, before: c, asked: goal.Ask, isOfReply: g.Challenge.judgesReply()}
 			g.Goals = append(g.Goals, GoalState{Label: at.fill(goal.Label), Met: at.allHold(goal.Checks)})
 		}
 	}
@@ -57,9 +62,11 @@ func (g *Guide) Shown() int { return g.Step - g.Behind }
 func (g *Guide) Scene() Scene { return g.scene(g.Shown()) }
 
 // ShownOutcome is what the step on show came to, or nil.
-func (g *Guide) ShownOutcome() *Outcome {
+func (g *Guide) ShownOutcome() *Outcome { return g.outcomeOf(g.Shown()) }
+
+func (g *Guide) outcomeOf(step int) *Outcome {
 	for place := &g.Place; place != nil; place = place.Earlier {
-		if place.Step == g.Shown() {
+		if place.Step == step {
 			return place.Outcome
 		}
 	}

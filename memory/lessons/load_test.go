@@ -78,7 +78,9 @@ func TestAMistakeIsReportedByFileAndLine(t *testing.T) {
 			`a.yaml:14: "reply has Miso" is not so when the lesson is played; found "My word matching`,
 		},
 		{"[prompt has Miso]", "[prompt lacks Miso]", "a.yaml:18: the goals are met before"},
-		{"set: {k: 3}", "set: {k: 2}", `a.yaml:19: "prompt has Miso" is not so`},
+		{"set: {k: 3}", "set: {k: 2}", `a.yaml:23: "prompt has Miso" is not so after the solution`},
+		{"then: The name had", "then: Fact #1 had", `a.yaml:13: "#1 had left`},
+		{"steps:\n", "steps:\n  -\n", "a.yaml:6: this item is empty"},
 	} {
 		if _, err := loadAndRehearse(t, tutor, "a.yaml", strings.Replace(lesson, tc[0], tc[1], 1)); err == nil ||
 			!strings.Contains(err.Error(), tc[2]) {

@@ -18,6 +18,8 @@ type moment struct {
 	chat, before *chat.Chat
 	// asked is a question whose prompt stands in for the one that was sent last, or is empty.
 	asked string
+	// isOfReply is true if a setting counts only if the last reply had it too.
+	isOfReply bool
 }
 
 func (at moment) last() memory.Turn {

@@ -31,6 +31,9 @@ func (l *Lesson) parse(data []byte) (mistakes error) {
 			l.source.file, documents[1].Line)
 	}
 	l.source.tree = documents[0]
+	if err := l.source.droppedIn(&l.source.tree); err != nil {
+		return err
+	}
 
 	strict := yaml.NewDecoder(bytes.NewReader(data))
 	strict.KnownFields(true)
@@ -143,6 +146,24 @@ type source struct {
 	file string
 	tree yaml.Node
 }
+
+// droppedIn reports what YAML would leave out without a word: an empty item of a list, and the rest of a text from a # on.
+func (s source) droppedIn(node *yaml.Node) (mistakes error) {
+	isPlainText := node.Kind == yaml.ScalarNode && node.Style == 0 && node.ShortTag() == "!!str"
+	if isPlainText && partOfText.MatchString(node.LineComment) {
+		return memory.Invalid("%s:%d: %q would be lost as a comment; put the whole text in quotes, or a space after the # of a comment",
+			s.file, node.Line, prose.Excerpt(node.LineComment, 40))
+	}
+	for _, child := range node.Content {
+		if node.Kind == yaml.SequenceNode && child.ShortTag() == "!!null" {
+			mistakes = errors.Join(mistakes, memory.Invalid("%s:%d: this item is empty; fill it in or remove its dash", s.file, child.Line))
+		}
+		mistakes = errors.Join(mistakes, s.droppedIn(child))
+	}
+	return mistakes
+}
+
+var partOfText = regexp.MustCompile(`^#[^\s#]`)
 
 // mistake places an error by a path such as "steps.2.claims.0", or as near to it as the file goes.
 func (s source) mistake(path string, err error) error {

@@ -80,9 +80,12 @@ type Outcome struct {
 	Answer bool  `json:"answer"`
 	// Text is the lesson's explanation with its figures. For a challenge it is empty until that is met.
 	Text string `json:"text,omitempty"`
-	// OffScript is true if something that Text claims did not happen.
+	// OffScript is true if the chat had left the script, so that no Text is to be shown. Up to format 3 it lacks the next two.
 	OffScript bool `json:"off_script,omitempty"`
-	Finished  bool `json:"finished,omitempty"`
+	// Detours say how it had, and Observed is what its figures were.
+	Detours  []string `json:"detours,omitempty"`
+	Observed string   `json:"observed,omitempty"`
+	Finished bool     `json:"finished,omitempty"`
 }
 
 // Tutor takes one person through a course.

@@ -65,9 +65,12 @@ func (t Tutor) solve(ctx context.Context, l *Lesson, check *checker) error {
 	if err != nil {
 		return check.mistake("challenge.solution", err)
 	}
-	for i, goal := range l.Challenge.Goals {
-		at := moment{ctx: ctx, chats: t.Chats, chat: c, before: c, asked: goal.Ask}
-		check.claims(fmt.Sprint("challenge.goals.", i, ".checks"), at, goal.Checks)
+	for _, goal := range l.Challenge.Goals {
+		at := moment{ctx: ctx, chats: t.Chats, chat: c, before: c, asked: goal.Ask, isOfReply: l.Challenge.judgesReply()}
+		for _, text := range goal.Checks {
+			holds, found := at.holds(text)
+			check.require(holds, "challenge.solution", fmt.Sprintf("%q is not so after the solution; found %s", text, found))
+		}
 	}
 	return nil
 }

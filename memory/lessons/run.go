@@ -3,7 +3,6 @@ package lessons
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -42,8 +41,7 @@ func (t Tutor) Run(ctx context.Context, chatID string, step int, guess *bool, st
 	if !g.AtChallenge() {
 		at := moment{ctx: context.WithoutCancel(ctx), chats: t.Chats, chat: c, before: before}
 		s := g.Steps[step]
-		outcome.Text = at.fill(s.Then)
-		outcome.OffScript = !at.allHold(s.Claims)
+		g.explain(step, at, outcome)
 		if s.Predict.YesIf != "" {
 			outcome.Answer, _ = at.holds(s.Predict.YesIf)
 		}
@@ -156,10 +154,7 @@ func (t Tutor) actions(s Scene, stage Stage) (all []action) {
 			return unlessChanged(c).Clear(ctx, c.ID)
 		}})
 	}
-	changes := Changes{}
-	maps.Copy(changes, s.recording().settings)
-	maps.Copy(changes, s.Set)
-	if len(changes) > 0 {
+	if changes := s.changes(); len(changes) > 0 {
 		all = append(all, action{do: func(ctx context.Context, c *chat.Chat) (*chat.Chat, error) {
 			return t.Chats.Configure(ctx, c.ID, changes.applyTo)
 		}})

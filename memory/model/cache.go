@@ -43,6 +43,8 @@ func (c *clientRun) cached(
 	ctx context.Context,
 	spec string,
 	purpose memory.Purpose,
+	r Request,
+	mostOutput int,
 	makeKey func() string,
 	call func(Model) (memory.Completion, error),
 ) (memory.Completion, error) {
@@ -63,8 +65,12 @@ func (c *clientRun) cached(
 		return answer, err
 	case c.spending == dryRun:
 		// Like a real answer, the placeholder differs from call to call, and so do the keys that build on it.
+		input := inputTokens(r)
+		if c.missed { // the request has a placeholder where it would have an earlier answer
+			input += mostOutput
+		}
 		c.missed = true
-		c.forecast.keys[key] = true
+		c.forecast.add(key, OneCall(spec, input, mostOutput))
 		return memory.Completion{Text: key[:12]}, nil
 	case !c.mayCall(ctx):
 		return memory.Completion{}, memory.ErrNotCached

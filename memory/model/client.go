@@ -37,10 +37,16 @@ func (c Client) Roles(spending Spending) memory.Roles {
 }
 
 // Forecast gathers the calls that dry runs would make. One that several need counts once, as it would be made once.
-type Forecast struct{ keys map[string]bool }
+type Forecast struct {
+	Expected
+	keys map[string]bool
+}
 
-// Calls is the most calls that the runs would make.
-func (f *Forecast) Calls() int { return len(f.keys) }
+func (f *Forecast) add(key string, call Expected) {
+	if !f.keys[key] {
+		f.keys[key], f.Expected = true, f.Plus(call)
+	}
+}
 
 // DryRun returns roles that answer with placeholders where they would call a model, and add those calls to f.
 // A call builds on the ones before, so from the first miss on, all count.
@@ -96,7 +102,7 @@ func (c *clientRun) Reply(ctx context.Context, p memory.Prompt, progress func(st
 
 func (c *clientRun) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.Completion, error) {
 	s := r.Settings
-	return c.cached(ctx, s.Summarizer, memory.ForSummary,
+	return c.cached(ctx, s.Summarizer, memory.ForSummary, r, s.SummaryLimit,
 		func() string {
 			return callKey{
 				Model:    s.Summarizer,
@@ -114,7 +120,7 @@ func (c *clientRun) Summarize(ctx context.Context, r memory.SummaryRequest) (mem
 
 func (c *clientRun) Extract(ctx context.Context, r memory.NotesRequest) (memory.Completion, error) {
 	s := r.Settings
-	return c.cached(ctx, s.Summarizer, memory.ForEntities,
+	return c.cached(ctx, s.Summarizer, memory.ForEntities, r, s.NoteLimit,
 		func() string {
 			notes := r.Notes.Digest()
 			return callKey{

@@ -2,6 +2,8 @@ package model
 
 import (
 	"context"
+	"errors"
+	"strings"
 
 	"memplay/memory"
 	"memplay/memory/tokens"
@@ -12,6 +14,8 @@ type Limiter interface {
 	// Admit waits for the call's turn and sets tokens aside for it. It may allow less output than is asked for.
 	// done must be called with what the call used.
 	Admit(ctx context.Context, input, output int) (allowed int, done func(used int), err error)
+	// Presents reports whether the calls are for the person who runs the server, and so can mend its keys and addresses.
+	Presents() bool
 }
 
 // BudgetError is a Limiter's refusal. Its text is fit to show.
@@ -70,10 +74,21 @@ func (l limited) complete(ctx context.Context, r Request, progress func(string))
 		used = input + min(allowed, max(events, tokens.O200K.Count(answer.Text)))
 	}
 	// Half a reply is worth having, but half a summary must not be cached as the answer.
-	if _, isReply := r.(memory.Prompt); err == nil && !isReply && answer.Truncated && allowed < asked {
+	answer.CutByBudget = answer.Truncated && allowed < asked
+	if _, isReply := r.(memory.Prompt); err == nil && !isReply && answer.CutByBudget {
 		err = BudgetError("the token budget allowed too few tokens for the model to finish")
 	}
-	return answer, attempt, err
+	return answer, attempt, adviceFor(l.limiter, err)
+}
+
+// adviceFor replaces the advice in a failure if it is to check what a participant cannot reach.
+func adviceFor(limiter Limiter, err error) error {
+	failure, isFailure := errors.AsType[memory.ModelError](err)
+	advice := strings.LastIndex(string(failure), "; check ")
+	if !isFailure || advice < 0 || limiter.Presents() || strings.HasSuffix(string(failure), checkRequest) {
+		return err
+	}
+	return failure[:advice] + "; try again, tell the presenter, or choose the built-in model"
 }
 
 type resampled struct {
@@ -103,5 +118,5 @@ func (m *openAIModel) embedLimited(ctx context.Context, limiter Limiter, texts [
 	if e.usage.InputTokens > 0 || !attempt.delivered() {
 		used = e.usage.InputTokens
 	}
-	return e, attempt, err
+	return e, attempt, adviceFor(limiter, err)
 }

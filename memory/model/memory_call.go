@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"memplay/internal/modeltable"
@@ -21,6 +22,7 @@ const roomToReason = 25_000
 
 const (
 	errFiltered = memory.ModelError("the provider's content filter ended the answer")
+	errLooping  = memory.ModelError("the model kept repeating itself")
 	errNoRoom   = memory.ModelError("the model ran out of tokens before it had finished")
 )
 
@@ -28,7 +30,7 @@ const (
 func (m roles) callForMemory(ctx context.Context, r memoryRequest) (memory.Completion, error) {
 	isBrokenOff := func(answer memory.Completion) bool { return answer.Truncated && !r.Fills(answer.Text) }
 	started := time.Now()
-	answer, err := m.call(ctx, r, func(string) {})
+	answer, err := m.callUntilFull(ctx, r, r.Sampling())
 	if err == nil && isBrokenOff(answer) {
 		first := &memory.Attempt{
 			Failure: string(errNoRoom), Took: time.Since(started), Delivered: true, Usage: answer.Usage, Earlier: answer.Retried,
@@ -41,7 +43,7 @@ func (m roles) callForMemory(ctx context.Context, r memoryRequest) (memory.Compl
 		if row, _ := modeltable.Of(m.spec); row.MostOutput > 0 {
 			sampling.MaxTokens = min(sampling.MaxTokens, row.MostOutput)
 		}
-		answer, err = m.call(ctx, resampled{Request: r, sampling: sampling}, func(string) {})
+		answer, err = m.callUntilFull(ctx, r, sampling)
 		answer.Retried = attemptsAfter(first, answer.Retried)
 		if failure, ok := errors.AsType[memory.ModelError](err); ok {
 			err = errNoRoom + ", and when it was given more, " + failure
@@ -54,8 +56,45 @@ func (m roles) callForMemory(ctx context.Context, r memoryRequest) (memory.Compl
 		return answer, errFiltered
 	case isBrokenOff(answer):
 		return answer, errNoRoom
+	case answer.Truncated && isLooping(answer.Text):
+		return answer, errLooping
 	}
 	return answer, nil
+}
+
+// callUntilFull hangs up once the text is a quarter longer than memory has room for. The request's own limit cannot do that,
+// because it must leave room for reasoning.
+func (m roles) callUntilFull(ctx context.Context, r memoryRequest, sampling memory.Sampling) (memory.Completion, error) {
+	callCtx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	const bytesBetweenChecks = 64
+	checked := 0
+	answer, err := m.call(callCtx, resampled{Request: r, sampling: sampling}, func(text string) {
+		if len(text) < checked+bytesBetweenChecks {
+			return
+		}
+		checked = len(text)
+		if r.Fills(text[:len(text)*4/5]) {
+			hangUp()
+		}
+	})
+	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
+		answer.Truncated, answer.Delivered, err = true, false, nil
+	}
+	return answer, err
+}
+
+// isLooping reports whether most of a text's runs of words stand earlier in it too.
+func isLooping(text string) bool {
+	const run = 6
+	words, seen, repeats := strings.Fields(text), map[[run]string]bool{}, 0
+	for i := 0; i+run <= len(words); i++ {
+		if seen[[run]string(words[i:])] {
+			repeats++
+		}
+		seen[[run]string(words[i:])] = true
+	}
+	return repeats > len(seen)
 }
 
 // attemptsAfter joins two lists of attempts, of which the later may be nil.

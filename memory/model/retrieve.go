@@ -120,7 +120,7 @@ func (c *clientRun) fill(ctx context.Context, s *memory.Settings, batch []*embed
 	case len(unknown) == 0:
 		return record(s, batch, memory.Call{Cached: true}, true)
 	case c.spending == dryRun:
-		c.forecast.keys[callKey{Model: s.Embedder, Texts: texts}.hash()] = true
+		c.forecast.add(callKey{Model: s.Embedder, Texts: texts}.hash(), OneCall(s.Embedder, s.Encoding.CountLines(strings.Join(texts, "\n")), 0))
 		for _, item := range batch {
 			item.vector = []float32{1} // so that the run goes on as a real one would
 		}

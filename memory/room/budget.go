@@ -40,15 +40,15 @@ type Allowance struct {
 }
 
 // Capped reports whether any budget applies to the seat.
-func (s Seat) Capped() bool { return !s.Presents() && s.room.Budget+s.room.RoomBudget > 0 }
+func (s Seat) Capped() bool { return !s.Presents() && s.Budgets != Budgets{} }
 
 // Allowance works out what the seat may still spend, given the ledger.
 func (s Seat) Allowance(l Ledger) Allowance {
 	a := Allowance{Left: math.MaxInt}
-	if s.room.Budget > 0 {
-		a.Left = s.room.Budget - l[s.ID]
+	if s.Budgets.Each > 0 {
+		a.Left = s.Budgets.Each - l[s.ID]
 	}
-	if left := s.room.RoomBudget - l.Total(); s.room.RoomBudget > 0 && left < a.Left {
+	if left := s.Budgets.Room - l.Total(); s.Budgets.Room > 0 && left < a.Left {
 		a = Allowance{Left: left, OfRoom: true}
 	}
 	a.Left = max(0, a.Left)
@@ -63,7 +63,7 @@ const (
 )
 
 // mostOutput keeps one call from setting aside so much of the room's budget that the others must wait.
-func (r *Room) mostOutput() int { return max(ordinaryOutput, r.RoomBudget/10) }
+func (b Budgets) mostOutput() int { return max(ordinaryOutput, b.Room/10) }
 
 type waitingKey struct{}
 
@@ -94,8 +94,14 @@ func (s Seat) Admit(ctx context.Context, input, output int) (allowed int, done f
 	if s.Presents() {
 		return output, func(int) { leave() }, nil
 	}
-	if s.room.RoomBudget > 0 {
-		output = min(output, s.room.mostOutput())
+	state, err := s.room.State(ctx) // the presenter may have changed the budgets during a long job
+	if err != nil {
+		leave()
+		return 0, nil, err
+	}
+	s.Budgets = s.room.Budgets(state)
+	if s.Budgets.Room > 0 {
+		output = min(output, s.Budgets.mostOutput())
 	}
 	if allowed, err = s.reserve(ctx, input, output); err != nil {
 		leave()

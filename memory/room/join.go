@@ -140,9 +140,9 @@ func (r *Room) Identify(ctx context.Context, token string) (Seat, error) {
 	}
 	switch id, _, _ := strings.Cut(token, "."); {
 	case s.PresenterKey != "" && same(token, s.PresenterKey):
-		return Seat{room: r, workshop: s.ID}, nil
+		return Seat{room: r, workshop: s.ID, Budgets: r.Budgets(s)}, nil
 	case id != "" && same(token, s.token(id)) && !s.hasRemoved(id):
-		return Seat{ID: id, room: r, workshop: s.ID}, nil
+		return Seat{ID: id, room: r, workshop: s.ID, Budgets: r.Budgets(s)}, nil
 	}
 	return Seat{}, ErrNotJoined
 }

@@ -14,7 +14,7 @@ import (
 	"memplay/memory/chat"
 )
 
-// Config is what the operator sets. A budget of 0 is none.
+// Config is what the operator sets. A budget is a number of tokens, 0 for none, or ByDefault.
 type Config struct {
 	// Code is the join code, or empty for one that is made up.
 	Code               string
@@ -52,7 +52,8 @@ type State struct {
 	// View is how the presenter is looking at that chat, in the words of the page's address.
 	View string `json:"view,omitempty"`
 	// Removed lists the seats whose tokens no longer hold. It is one text, with spaces, so that a State can be compared.
-	Removed string `json:"removed,omitempty"`
+	Removed string         `json:"removed,omitempty"`
+	Changed changedBudgets `json:"budgets,omitzero"`
 }
 
 // OpenIn returns the workshop that the store holds, or starts one. chats is the presenter's service.
@@ -145,7 +146,9 @@ func (r *Room) StartOver(ctx context.Context) error {
 		return err
 	}
 	_, err = r.state().Revise(ctx, func(s *State) error {
+		budgets := s.Changed
 		*s = newState(s.PresenterKey)
+		s.Changed = budgets
 		return nil
 	})
 	if err != nil || len(seats) == 0 {

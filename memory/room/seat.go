@@ -13,6 +13,8 @@ type Seat struct {
 	ID string `json:"id"`
 	// Name is set only in the list of Seats.
 	Name string `json:"name"`
+	// Budgets are as they were when the seat was identified.
+	Budgets Budgets `json:"-"`
 
 	room     *Room
 	workshop string

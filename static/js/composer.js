@@ -117,9 +117,21 @@ on("htmx:finally:request", jobForms, (form, event) => {
 
 // An undone message comes back to be corrected, ahead of whatever the box holds.
 on("htmx:after:settle", "#taken-back", (holder) => {
-  putBack(holder.firstElementChild.dataset.text);
+  undone = holder.firstElementChild.dataset.text;
+  putBack(undone);
   holder.replaceChildren();
   focusInput();
+});
+
+// Unlike a draft, it waits in its own chat while the tab is elsewhere.
+const undoneKey = "undone:" + chat;
+let undone = sessionStorage[undoneKey];
+sessionStorage.removeItem(undoneKey);
+if (undone && !draftStartsWith(undone)) putBack(undone);
+addEventListener("pagehide", () => {
+  if (!undone || !draftStartsWith(undone)) return;
+  sessionStorage[undoneKey] = undone;
+  takeFromDraft(undone);
 });
 
 // Someone out of budget has moved to the built-in model, so their message can go again.

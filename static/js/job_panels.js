@@ -43,3 +43,10 @@ on("htmx:finally:request", "#plan", (plan, { detail }) => {
   if (planChanged) setTimeout(() => plan.requestSubmit());
   planChanged = false;
 });
+
+// The sweep that a page starts by itself keeps the result that its link has picked.
+let linkedPick = new URLSearchParams(location.search).get("pick");
+on("htmx:before:request", "#plan", (_, { detail }) => {
+  if (linkedPick) detail.ctx.request.body.set("pick", linkedPick);
+  linkedPick = null;
+});

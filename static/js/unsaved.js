@@ -27,10 +27,25 @@ function restore(root) {
   for (const editor of root.querySelectorAll("[data-keep]:not([hx-morph-skip])")) {
     const kept = JSON.parse(sessionStorage[keyOf(editor)] ?? "null");
     if (!kept) continue;
-    textOf(editor).value = kept.text;
-    if (kept.seen) seenOf(editor).value = kept.seen;
-    keep(editor);
+    if (!kept.seen || kept.seen === seenOf(editor).value) bringBack(editor, kept.text);
+    else if (!editor.querySelector(".old-draft")) offer(editor, kept.text);
   }
+}
+
+function bringBack(editor, text) {
+  textOf(editor).value = text;
+  keep(editor);
+}
+
+// The real text has changed since the draft was left, so that is shown first.
+function offer(editor, text) {
+  const button = Object.assign(document.createElement("button"), { type: "button", className: "link old-draft" });
+  button.textContent = "Bring back the draft that you left unsaved";
+  button.addEventListener("click", () => {
+    bringBack(editor, text);
+    button.remove();
+  });
+  textOf(editor).after(button);
 }
 addEventListener("load", () => restore(document));
 on("htmx:after:settle", "#sheet", restore);

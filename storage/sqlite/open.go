@@ -116,11 +116,18 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 	sources := migrator.ListSources()
-	if err := s.checkOurs(ctx, sources[len(sources)-1].Version); err != nil {
+	latest := sources[len(sources)-1].Version
+	if version, err := s.versionIfOurs(ctx, latest); err != nil || version == latest {
 		return err
 	}
-	applied, err := migrator.Up(ctx)
-	if err != nil || len(applied) == 0 {
+	// Several commands may find the database new at once. Each waits its turn, and the later ones find nothing left to do.
+	lock := flock.New(s.path + "-setup")
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return err
+	}
+	defer lock.Close()
+	defer os.Remove(lock.Path())
+	if _, err := migrator.Up(ctx); err != nil {
 		return err
 	}
 	// After a checkpoint the file is a complete database without its write-ahead log, however the process ends.
@@ -128,29 +135,25 @@ func (s *Store) migrate(ctx context.Context) error {
 	return err
 }
 
-// checkOurs uses a reading connection, because the writer changes the file as soon as it connects.
-func (s *Store) checkOurs(ctx context.Context, latest int64) error {
+// versionIfOurs uses a reading connection, because the writer changes the file as soon as it connects.
+func (s *Store) versionIfOurs(ctx context.Context, latest int64) (version int64, err error) {
 	var tables, versioned, ours int
 	const countTables = `SELECT count(*), count(*) FILTER (WHERE name = 'goose_db_version'), count(*) FILTER (WHERE name = 'chats')
 		FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%'`
-	err := s.read.QueryRowContext(ctx, countTables).Scan(&tables, &versioned, &ours)
-	if err != nil {
-		return err
-	}
-	var version int64
-	if versioned > 0 {
-		if err := s.read.QueryRowContext(ctx, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`).Scan(&version); err != nil {
-			return err
-		}
+	err = s.read.QueryRowContext(ctx, countTables).Scan(&tables, &versioned, &ours)
+	if err == nil && versioned > 0 {
+		err = s.read.QueryRowContext(ctx, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`).Scan(&version)
 	}
 	switch {
+	case err != nil:
+		return 0, err
 	case version > latest:
 		const tooNew = "a newer memplay wrote it (format %d; this one reads up to %d); upgrade memplay, or name another file with --db"
-		return fmt.Errorf(tooNew, version, latest)
+		return 0, fmt.Errorf(tooNew, version, latest)
 	case tables > versioned && (ours == 0 || versioned == 0):
-		return errors.New("it belongs to another program; name another file with --db")
+		return 0, errors.New("it belongs to another program; name another file with --db")
 	}
-	return nil
+	return version, nil
 }
 
 // Close closes the writer last, so that it can fold the write-ahead log into the file.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -125,5 +126,23 @@ func TestOtherFilesAreRefusedUntouched(t *testing.T) {
 				t.Error("the file changed")
 			}
 		})
+	}
+}
+
+func TestSeveralMayOpenANewDatabaseAtOnce(t *testing.T) {
+	for range 10 {
+		path := filepath.Join(t.TempDir(), "db")
+		var opening sync.WaitGroup
+		for range 4 {
+			opening.Go(func() {
+				s, err := sqlite.Open(t.Context(), path)
+				if err != nil {
+					t.Error(err)
+					return
+				}
+				t.Cleanup(func() { s.Close() })
+			})
+		}
+		opening.Wait()
 	}
 }

@@ -31,6 +31,9 @@ func answer(q question, statements []statement, p memory.Prompt) string {
 	}
 	switch best, how := bestFit(q, statements); {
 	case how.sure:
+		if rival := q.rivalOf(best, statements); rival != nil {
+			return torn + "\n" + best.cite() + "\n" + rival.cite()
+		}
 		return best.cite()
 	case how.score > 0:
 		return unsure + "\n" + best.cite()

@@ -21,6 +21,7 @@ const (
 	// The model cannot tell what its prompt lacks, only what its matching found.
 	unknown  = "My word matching found nothing that fits your question."
 	unsure   = "My word matching found nothing that fits well, so I am not sure. This comes closest:"
+	torn     = "Two things in my prompt may answer that, so I am not sure. These are both:"
 	greeting = "Hello! Tell me some facts, then ask about them later to see what I still have."
 	noInput  = "My prompt has no new message in it, so there is nothing to reply to."
 	welcome  = "You're welcome."
@@ -44,7 +45,7 @@ var formerPhrases = []string{
 
 var stockSentences = sync.OnceValue(func() map[string]bool {
 	all := map[string]bool{}
-	fixed := []string{unknown, unsure, greeting, welcome, unable, noInput, noReferent, notFound}
+	fixed := []string{unknown, unsure, torn, greeting, welcome, unable, noInput, noReferent, notFound}
 	for _, phrase := range slices.Concat(fixed, acknowledgements, formerPhrases) {
 		for _, sentence := range prose.Sentences(phrase) {
 			all[strings.TrimSpace(sentence)] = true

@@ -126,6 +126,19 @@ func worthReading(t memory.Transcript, questions []question) []int {
 	return slices.Sorted(slices.Values(indexes[:mostMessagesRead]))
 }
 
+// clauseAskedAbout is the part of "My cat is Miso and my dog is Rex" that has most of the question's words.
+func (q question) clauseAskedAbout(st statement) string {
+	asked := func(clause string) (n int) {
+		for _, t := range analyseCached(clause).terms {
+			if q.has(t.stem) {
+				n++
+			}
+		}
+		return n
+	}
+	return slices.MaxFunc(strings.Split(st.text, " and "), func(a, b string) int { return asked(a) - asked(b) })
+}
+
 // answerIn picks the words of st that the question lacks: a value of the kind asked for, any value, or else the weightiest word.
 func (q question) answerIn(st statement) string {
 	isNew := func(phrase string) bool {
@@ -141,6 +154,8 @@ func (q question) answerIn(st statement) string {
 	if when := date.FindString(st.text); isNew(when) {
 		values = append(values, when)
 	}
+	clause := q.clauseAskedAbout(st)
+	slices.SortStableFunc(values, func(a, b string) int { return strings.Count(clause, b) - strings.Count(clause, a) })
 	ofKindAsked := func(value string) bool {
 		isDate := date.MatchString(value)
 		isName := slices.ContainsFunc(st.names, func(n name) bool { return strings.EqualFold(n.text, value) })
