@@ -22,7 +22,7 @@ func (h factPages) subject(c echo.Context) (s views.Subject, e *experiment.Exper
 	if err != nil {
 		return s, nil, err
 	}
-	s.Chat, s.Facts = study.Chat, study.Facts
+	s.Chat, s.Facts, s.Prices = study.Chat, study.Facts, study.Prices
 	lanes, err := views.ParseLanes(c.QueryParams(), s.Chat)
 	if err != nil {
 		return s, nil, err
@@ -91,9 +91,6 @@ func (h factPages) Questions(c echo.Context) error {
 		return err
 	}
 	s.Facts = lab.AskedAtTheEnd(s.Facts)
-	if s.Prices, err = h.priceList().Read(c.Request().Context()); err != nil {
-		return err
-	}
 	turn := turnIn(s.Chat, c.QueryParam("turn"))
 	answers, err := e.KeptAnswers(c.Request().Context(), s.At(turn))
 	if err != nil {

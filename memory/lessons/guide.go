@@ -45,11 +45,16 @@ func (t Tutor) Guide(ctx context.Context, c *chat.Chat) (*Guide, error) {
 	}
 	if g.AtChallenge() && g.Outcome != nil {
 		for _, goal := range g.Challenge.Goals {
-			at := moment{ctx: ctx, chats: t.Chats, chat: c, before: c, asked: goal.Ask, isOfReply: g.Challenge.judgesReply()}
+			at := t.momentOfGoal(ctx, c, g.Challenge, goal)
 			g.Goals = append(g.Goals, GoalState{Label: at.fill(goal.Label), Met: at.allHold(goal.Checks)})
 		}
 	}
 	return g, err
+}
+
+// momentOfGoal is the chat as one of a challenge's goals sees it.
+func (t Tutor) momentOfGoal(ctx context.Context, c *chat.Chat, challenge Challenge, goal Goal) moment {
+	return moment{ctx: ctx, chats: t.Chats, chat: c, before: c, asked: goal.Ask, isOfReply: challenge.judgesReply()}
 }
 
 // AtChallenge reports whether the steps are over.

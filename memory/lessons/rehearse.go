@@ -66,7 +66,7 @@ func (t Tutor) solve(ctx context.Context, l *Lesson, check *checker) error {
 		return check.mistake("challenge.solution", err)
 	}
 	for _, goal := range l.Challenge.Goals {
-		at := moment{ctx: ctx, chats: t.Chats, chat: c, before: c, asked: goal.Ask, isOfReply: l.Challenge.judgesReply()}
+		at := t.momentOfGoal(ctx, c, l.Challenge, goal)
 		for _, text := range goal.Checks {
 			holds, found := at.holds(text)
 			check.require(holds, "challenge.solution", fmt.Sprintf("%q is not so after the solution; found %s", text, found))

@@ -15,12 +15,15 @@ import (
 // rivalOf returns a statement that may answer the question in place of the best, or nil.
 func (q question) rivalOf(best statement, statements []statement) *statement {
 	original := slices.IndexFunc(statements, func(st statement) bool { return st.text == best.text })
+	hasOnlyPronoun := q.hasOnlyPronoun()
+	mayBeMeantInstead := func(st statement) bool {
+		return hasOnlyPronoun && st.subject() != best.subject() && (q.fit(st).score > 0 || wasAskedAbout(st.subject(), statements))
+	}
 	for i, st := range slices.Backward(statements) {
 		if st.text == best.text || st.sentence == best.context || st.asks || st.echo || st.speaker != best.speaker || st.speaker != memory.User {
 			continue
 		}
-		mayBeMeant := q.fit(st).score > 0 || wasAskedAbout(st.subject(), statements)
-		if q.hasOnlyPronoun() && st.subject() != best.subject() && mayBeMeant || i > original && mayRevise(st, best) {
+		if mayBeMeantInstead(st) || i > original && mayRevise(st, best) {
 			return &statements[i]
 		}
 	}
