@@ -128,6 +128,23 @@ func TestManyWatchedConversationsAtOnce(t *testing.T) {
 	}
 }
 
+func TestAConversationIsFoundAmongManyThatBeganAndEndAlike(t *testing.T) {
+	t.Parallel()
+	const groups, users = 2, 30
+	s := newDictated(t)
+	for group := range groups {
+		for range users {
+			s.play("", "u:Hi | a:OK")
+		}
+		for n := range users {
+			s.play("", fmt.Sprintf("u:Hi | a:OK | u:I am user %d of group %d | a:OK", n, group))
+		}
+	}
+	if got := len(s.sessions()); got != groups*users {
+		t.Errorf("got %d conversations, want %d", got, groups*users)
+	}
+}
+
 // agentRun gives take each call of an agent that sends all of its history, with all but the last result cleared.
 func agentRun(requests int, take func(sent []memory.ChatMessage, answer memory.ChatMessage)) {
 	sent := messagesIn("s:" + strings.Repeat("Follow the rules.\n", 100))

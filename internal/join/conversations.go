@@ -23,9 +23,9 @@ type Conversations struct {
 // entry stands for one conversation through all its changes.
 type entry struct {
 	now *conversation
-	// keys has those of every text that it has ever held, and ending, which only its present last answer gives it.
-	keys   map[key]bool
-	ending key
+	// keys has those of every text that it has ever held, and endings, which only its present last messages give it.
+	keys    map[key]bool
+	endings []key
 }
 
 // MostConversations is how many are remembered. An older one is found only by its name.
@@ -77,9 +77,11 @@ func (cs *Conversations) Set(id string, r *recording.Recording) {
 	cs.changes++
 	e.now = newConversation(id, r, old)
 	e.now.changed, e.now.hasHeld = cs.changes, e.keys
-	cs.remove(e, e.ending)
-	e.ending = endingKey(e.now.messages[e.now.end()])
-	for _, k := range append(e.now.keysSince(old), e.ending) {
+	for _, k := range e.endings {
+		cs.remove(e, k)
+	}
+	e.endings = endingKeys(e.now.messages)
+	for _, k := range append(e.now.keysSince(old), e.endings...) {
 		if !e.keys[k] {
 			e.keys[k], cs.byKey[k] = true, append(cs.byKey[k], e)
 		}

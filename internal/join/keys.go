@@ -17,8 +17,18 @@ func keyFor[T comparable](kind string, value T) key {
 // idKey is for the id of a tool call, a response or an item, and for the digest of a request.
 func idKey(id string) key { return keyFor("id", id) }
 
-// endingKey is held by the conversations that end with an answer.
-func endingKey(answer *message) key { return keyFor("ending", answer.key) }
+// endingKeys are held by the conversations that end with the last of some messages, with the last two, and so on.
+// Many may end with the same short answer, and the longer endings tell them apart.
+func endingKeys(messages []*message) (keys []key) {
+	var ending key
+	for _, m := range slices.Backward(messages[max(0, len(messages)-longestEnding):]) {
+		ending = keyFor("ending", [2]key{m.key, ending})
+		keys = append(keys, ending)
+	}
+	return keys
+}
+
+const longestEnding = 6
 
 // turnKey is held by the conversations that went on from an answer to a call with this setup.
 func turnKey(s setup) key {
@@ -88,7 +98,7 @@ func (m *message) keys() []key {
 func (r *request) keysOfHistory() []key {
 	keys := []key{idKey(r.Digest)}
 	if answers := r.answers(); answers != nil {
-		keys = append(keys, endingKey(r.sent[answers[len(answers)-1]]))
+		keys = append(keys, endingKeys(r.sent[:answers[len(answers)-1]+1])...)
 	}
 	for _, m := range slices.Backward(r.sent) {
 		keys = append(keys, m.keys()...)
