@@ -3,6 +3,7 @@ package cli_test
 import (
 	"bufio"
 	"encoding/json"
+	"io"
 	"net/http"
 	"os"
 	"os/exec"
@@ -84,6 +85,21 @@ func (p process) do(t *testing.T, method, path, body string) reply {
 	return r
 }
 
+func (p process) page(t *testing.T, path string) string {
+	t.Helper()
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, p.url+path, nil)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	page, err := io.ReadAll(response.Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(page)
+}
+
 func TestAnsweredTurnsSurviveAKill(t *testing.T) {
 	provider, db := memtest.NewProvider(t), filepath.Join(t.TempDir(), "chats.db")
 	server := startServer(t, provider, db, "--limit", "30")
@@ -103,6 +119,9 @@ func TestAnsweredTurnsSurviveAKill(t *testing.T) {
 	if m := got.Memory; len(got.Messages) != 6 || m.Summary != "Summary 1." || m.PendingMessages != 2 || got.Settings.Limit != 30 ||
 		got.Settings.Evict != memory.EvictExchange {
 		t.Errorf("after the kill: %+v", got)
+	}
+	if bill := restarted.page(t, "/chats/c/calls"); strings.Count(bill, "Summary, no answer recorded") != 1 {
+		t.Errorf("the bill should have the one call that the kill cut off:\n%s", bill)
 	}
 	if m := restarted.do(t, "POST", "/c/turns", `{"input": "The fourth fact is here."}`).Memory; m.SummarizedMessages != 6 ||
 		m.PendingMessages != 0 {

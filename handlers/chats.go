@@ -133,21 +133,9 @@ func (h chatPages) Fork(c echo.Context) error {
 	return redirect(c, views.ChatURL(fork.ID))
 }
 
-// stopIfAsSeen ends the chat's jobs, unless it holds something that the request's page did not show.
-// It checks first, because a reply that is stopped is stored, which changes the chat. One that cannot be read may still be removed.
-func (h chatPages) stopIfAsSeen(c echo.Context) error {
-	if current, err := h.chat(c); err == nil {
-		if err := chat.Contents.Check(current, c.FormValue(seenField)); err != nil {
-			return err
-		}
-	}
-	h.stopChat(chatID(c))
-	return nil
-}
-
 // Clear empties a chat.
 func (h chatPages) Clear(c echo.Context) error {
-	if err := h.stopIfAsSeen(c); err != nil {
+	if err := h.stopIfAsSeen(c, chatID(c), chat.Contents); err != nil {
 		return err
 	}
 	cleared, err := h.chats.Clear(c.Request().Context(), chatID(c))
@@ -159,7 +147,7 @@ func (h chatPages) Clear(c echo.Context) error {
 
 // Delete removes a chat and leads to another.
 func (h chatPages) Delete(c echo.Context) error {
-	if err := h.stopIfAsSeen(c); err != nil {
+	if err := h.stopIfAsSeen(c, chatID(c), chat.Whole); err != nil {
 		return err
 	}
 	if err := h.chats.Delete(c.Request().Context(), chatID(c)); err != nil {

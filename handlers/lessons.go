@@ -27,7 +27,9 @@ func (h lessonPages) Lessons(c echo.Context) error {
 func (h lessonPages) OpenLesson(c echo.Context) error {
 	again := c.FormValue("again") != ""
 	if n := h.config.Course.Number(c.Param("lesson")); n > 0 && again {
-		h.stopChat(h.config.Course[n-1].ChatID())
+		if err := h.stopIfAsSeen(c, h.config.Course[n-1].ChatID(), chat.Whole); err != nil {
+			return err
+		}
 	}
 	opened, err := h.tutor().Open(c.Request().Context(), c.Param("lesson"), again)
 	if err != nil {
@@ -95,7 +97,9 @@ func (h lessonPages) ReturnToScript(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	h.stopChat(chatID(c))
+	if err := h.stopIfAsSeen(c, chatID(c), chat.Whole); err != nil {
+		return err
+	}
 	if _, err := h.tutor().ReturnToScript(h.ctx, chatID(c), step); err != nil {
 		return err
 	}

@@ -47,3 +47,15 @@ func announcedCalls(c echo.Context) int {
 	}
 	return calls
 }
+
+// stopIfAsSeen ends a chat's jobs, unless the aspect is no longer as the request's page showed it.
+// It checks first, because a reply that is stopped is stored, which changes the chat. One that cannot be read may still be removed.
+func (h *request) stopIfAsSeen(c echo.Context, id string, aspect chat.Aspect) error {
+	if current, err := h.chats.Get(c.Request().Context(), id); err == nil {
+		if err := aspect.Check(current, c.FormValue(seenField)); err != nil {
+			return err
+		}
+	}
+	h.stopChat(id)
+	return nil
+}

@@ -91,7 +91,7 @@ func withResults(t views.Tuner) views.Tuner {
 
 // runFreeReplays finishes all of a sweep that needs no call to a real model.
 func runFreeReplays(c echo.Context, t views.Tuner) error {
-	_, err := t.Tune(c.Request().Context(), t.Sweep, 0, func(collection.Progress) {})
+	_, err := t.Tune(c.Request().Context(), t.Sweep, t.Findings, func(int) bool { return false })
 	return err
 }
 
@@ -129,7 +129,8 @@ func (h tunePages) RunSweep(c echo.Context) error {
 			out.send(views.Tuned(withResults(t)))
 		}
 		out.progress("running", "Starting…", 0, 1)
-		t.ToConfirm, err = t.Tune(ctx, t.Sweep, confirmed, showSweep(out, t, confirmed))
+		t.Report = showSweep(out, t, confirmed)
+		t.ToConfirm, err = t.Tune(ctx, t.Sweep, t.Findings, func(mostCalls int) bool { return mostCalls <= confirmed })
 	}
 	t.Bar = h.bar()
 	out.send(views.Tuned(withResults(t)), h.ended(c, "running", err))

@@ -23,6 +23,8 @@ func chargeName(c chat.Charge) string {
 	switch name := purposeNames[c.Purpose]; {
 	case c.Stopped() || c.Interrupted:
 		return name + ", stopped"
+	case c.Occasion == chat.Begun:
+		return name + ", no answer recorded"
 	case c.Repeated:
 		return name + ", failed and retried"
 	case c.Failure != "":
@@ -122,6 +124,9 @@ func callTime(c memory.Call) string {
 	case c.Cached:
 		return "cached"
 	case c.Recorded():
+		return "–"
+	}
+	if c.Took == 0 {
 		return "–"
 	}
 	return duration(c.Took)

@@ -142,7 +142,7 @@ func ChatsAndCollectionsMenu(open chat.Head, all, collections []chat.Head, secti
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "\" hx-include=\"#seen-contents\" hx-confirm=\"Delete this chat for good?\">Delete chat</button></div>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "\" hx-include=\"#seen-whole\" hx-confirm=\"Delete this chat for good?\">Delete chat</button></div>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

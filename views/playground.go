@@ -114,3 +114,11 @@ func (p Playground) afterTurnNote() string {
 	}
 	return " · " + afterTurn(p.turnNumber())
 }
+
+// memoryInBrief names the first of the panels that show memory, for a screen on which they stand below the chat.
+func (p Playground) memoryInBrief() string {
+	if m := p.Memory(); m.SummarizedCount() > 0 {
+		return "the summary of " + count(m.SummarizedCount(), "message")
+	}
+	return "what memory holds"
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -140,6 +141,15 @@ func TestASweepOfACollectionAsksBeforeItSpends(t *testing.T) {
 	if stream, calls := sweep("4"); calls > 0 || !strings.Contains(stream, "up to 5 calls") || !strings.Contains(stream, "The verdict so far") {
 		t.Errorf("%d calls were made, with\n%s", calls, stream)
 	}
+	var once sync.Once
+	s.provider.Script(func(memtest.Request) http.HandlerFunc {
+		once.Do(func() { // a kill at this moment must leave the call on the bill
+			if page := s.do("GET", path+"?strategies=buffer", ""); !strings.Contains(page.body, "have made 1 call") {
+				t.Error("the first call is not noted while it runs")
+			}
+		})
+		return nil
+	})
 	sweep("5")
 	opened := s.submit("POST", path+"/conversations/2", "strategies", "buffer,summary", "current", "summary", "pick", "current")
 	id := strings.Split(strings.TrimPrefix(opened.Header.Get("HX-Redirect"), "/chats/"), "?")[0]

@@ -112,6 +112,19 @@ func TestBrowserNothingDestroysAnEditThatItsPageDidNotShow(t *testing.T) {
 	}
 }
 
+func TestBrowserStartingALessonAgainSparesWhatItsPageDidNotShow(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	lesson := s.submit("POST", "/lessons/last-k").Header.Get("HX-Redirect")
+	stale := s.open(lesson)
+	stale.until(`document.body.appendChild(document.createElement("i")).toggleAttribute("data-poll")`)
+	stale.idle()
+	s.submit("PATCH", lesson+"/settings", "instructions", "Written in another tab.")
+	stale.click("#start-again")
+	stale.sees("body", "changed since this page was drawn")
+	wantText(t, s.page(lesson), "#settings", "Written in another tab.")
+}
+
 func TestBrowserAnUndoneMessageStaysWithItsChat(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)

@@ -1,11 +1,15 @@
 package web_test
 
 import (
+	"net/http"
+	"path"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"memplay/memory"
 	"memplay/memory/memtest"
 	"memplay/memory/room"
 )
@@ -74,6 +78,44 @@ func TestBrowserPresenterAndTwoParticipants(t *testing.T) {
 	if page := eval[string](presenter, "document.body.innerHTML"); strings.Contains(page, "Zanzibar") {
 		t.Error("the presenter sees what Ana wrote")
 	}
+}
+
+func TestBrowserAParticipantOnAPhone(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	presenter := s.becomeWorkshop(room.Config{})
+	phone := s.open("/join?code=Blue-42")
+	phone.do(chromedp.EmulateViewport(390, 740))
+	phone.follow("#join", ".lesson-cards")
+	phone.follow("#new-chat", "#composer")
+	phone.choose("#model", memory.Builtin)
+	phone.choose("#strategy", "summary")
+	phone.idle()
+	phone.say(facts[0])
+	phone.sees("#to-memory", "the summary of 2 messages")
+	phone.click("#to-memory")
+	phone.until(`document.querySelector("#summary-text").getBoundingClientRect().top < innerHeight`)
+
+	phone.choose("#model", memtest.Talker)
+	phone.idle()
+	s.provider.Script(memtest.Always(memtest.Refuse(http.StatusUnauthorized, "{}")))
+	phone.fill("#input", "Hello."+kb.Enter)
+	phone.sees(".failure", "tell the presenter")
+	lesson := presenter.submit("POST", "/lessons/last-k").Header.Get("HX-Redirect")
+	presenter.submit("PUT", "/broadcast", "chat", path.Base(lesson))
+	phone.sees("#broadcast-began:popover-open", "A broadcast is on")
+	phone.until(`(() => {
+		const retry = document.querySelector("#retry")
+		retry.scrollIntoView({block: "center"})
+		const box = retry.getBoundingClientRect()
+		return document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2) === retry
+	})()`)
+
+	presenter.submit("POST", lesson+"/guide/run", "step", "0")
+	presenter.submit("POST", lesson+"/guide/next", "step", "0")
+	presenter.submit("POST", lesson+"/guide/run", "step", "1", "guess", "true")
+	phone.follow("#follow-now", "#guide")
+	phone.sees("#guide", "The presenter said yes")
 }
 
 func TestBrowserALessonFromStartToChallenge(t *testing.T) {

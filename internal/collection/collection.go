@@ -60,8 +60,14 @@ type Collection struct {
 	// It is never called concurrently.
 	Report func(Progress)
 
-	// addToBill is for the calls that are made on a conversation which is a chat.
-	addToBill func(ctx context.Context, chatID string, call lab.Spend) error
+	// billOf is nil for files, which have no bill.
+	billOf func(Conversation) bill
+}
+
+// bill is told of each call to a real model twice: before it is sent, and when it has ended.
+type bill interface {
+	Begin(context.Context, memory.Call) error
+	Add(context.Context, ...chat.LabCall) error
 }
 
 // SettingsFor returns s with a conversation's instructions and tools, as a replay of that conversation alone would have them.

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"memplay/memory"
+	"memplay/memory/chat"
 	"memplay/memory/lab"
 )
 
@@ -45,10 +46,13 @@ func (c *Collection) each(ctx context.Context, all []memory.Settings, progress *
 			var billErr error
 			j.replayer = sync.OnceValue(func() *lab.Replayer {
 				replayer := c.replayer(j.Conversation, j.position, all[0])
-				replayer.Spent = func(call lab.Spend) {
-					progress.spent(call)
-					if j.ChatID != "" {
-						billErr = cmp.Or(billErr, c.addToBill(ctx, j.ChatID, call))
+				replayer.Spent = progress.spent
+				if c.billOf != nil {
+					bill := c.billOf(j.Conversation)
+					replayer.Client.BeforeCall = bill.Begin
+					replayer.Spent = func(call lab.Spend) {
+						progress.spent(call)
+						billErr = cmp.Or(billErr, bill.Add(ctx, chat.LabCall(call)))
 					}
 				}
 				return replayer

@@ -170,6 +170,7 @@ func (l *Library) openStored(ctx context.Context, id string) (*Stored, error) {
 	}
 	s.Client = model.Client{Catalog: l.chats.Models(), Cache: l.chats.Store(), Owner: record.Ref().String()}
 	s.Source, s.Scheduler = s.conversations, l.chats.Scheduler()
+	s.billOf = func(Conversation) bill { return &storedBill{Stored: s} }
 	if err := s.readSummary(); err != nil {
 		return nil, err
 	}

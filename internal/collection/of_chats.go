@@ -1,8 +1,6 @@
 package collection
 
 import (
-	"context"
-
 	"memplay/memory/chat"
 	"memplay/memory/cost"
 	"memplay/memory/lab"
@@ -26,9 +24,7 @@ func (s *Stored) IsOfChats() bool { return s.chats != nil }
 
 func (s *Stored) useChats(owner *chat.Service, client model.Client) {
 	s.Client, s.Source, s.Scheduler = client, s.conversations, owner.Scheduler()
-	s.addToBill = func(ctx context.Context, chatID string, call lab.Spend) error {
-		return owner.AddToBill(ctx, chatID, []chat.LabCall{chat.LabCall(call)})
-	}
+	s.billOf = func(c Conversation) bill { return owner.LabBill(c.ChatID) }
 }
 
 func conversationOf(c *chat.Chat, name string, probes []transcript.Probe) Conversation {

@@ -11,8 +11,8 @@ import (
 type Progress struct {
 	// Done of Total replays are finished. There is one for each of so many Conversations and each choice of settings.
 	Done, Total, Conversations int
-	// Calls to real models have been made, and have taken Tokens by our count.
-	Calls, Tokens int
+	// Calls to real models have been made.
+	Calls int
 }
 
 func (p Progress) String() string {
@@ -40,11 +40,10 @@ func (c *Collection) startProgress(settings, done int) *sharedProgress {
 	return p
 }
 
-func (p *sharedProgress) spent(s lab.Spend) {
+func (p *sharedProgress) spent(lab.Spend) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.now.Calls++
-	p.now.Tokens += s.Call.Tokens()
 	p.report(p.now)
 }
 

@@ -83,22 +83,30 @@ func (s *Stored) conversations(visit func(Conversation) error) error {
 	return nil
 }
 
-// Tune is that of Collection for so many confirmed calls. If more are needed, it returns them.
-// The calls that it makes are noted however it ends.
-func (s *Stored) Tune(ctx context.Context, sweep lab.Sweep, confirmed int, report func(Progress)) (toConfirm model.Expected, err error) {
-	var made Spent
-	s.Report = func(p Progress) {
-		made = Spent{Calls: p.Calls, Tokens: p.Tokens}
-		report(p)
+// storedBill notes the calls on a stored collection in its log. A call counts from its beginning, with its input.
+type storedBill struct {
+	*Stored
+	// begun is what has been noted of the calls that have not been added.
+	begun Spent
+}
+
+func (b *storedBill) Begin(ctx context.Context, call memory.Call) error {
+	begun := Spent{Calls: 1, Tokens: call.Tokens()}
+	b.begun.add(begun)
+	return b.noteSpent(ctx, begun)
+}
+
+func (b *storedBill) Add(ctx context.Context, calls ...chat.LabCall) error {
+	correction := Spent{Calls: len(calls) - b.begun.Calls, Tokens: -b.begun.Tokens}
+	for _, ended := range calls {
+		correction.Tokens += ended.Call.Tokens()
 	}
-	toConfirm, err = s.Collection.Tune(ctx, sweep, s.Findings, func(mostCalls int) bool { return mostCalls <= confirmed })
-	return toConfirm, errors.Join(err, s.noteSpent(context.WithoutCancel(ctx), made))
+	b.begun = Spent{}
+	return b.noteSpent(ctx, correction)
 }
 
 func (s *Stored) noteSpent(ctx context.Context, made Spent) error {
-	if made.Calls == 0 || s.IsOfChats() { // the calls on a chat are on its own bill
-		return nil
-	}
+	ctx = context.WithoutCancel(ctx)
 	s.Spent.add(made)
 	note, _ := json.Marshal(entry{Spent: &made}) // numbers always encode
 	for {

@@ -10,7 +10,7 @@ import (
 
 // A collection is stored as a chat is, as a head and a log. The JSON of these types is part of the stored format.
 
-// entry is one of the log's. The first has the survey, and then there is one for each conversation, and one for each paid sweep.
+// entry is one of the log's. The first has the survey, and then there is one for each conversation, and then those of paid calls.
 type entry struct {
 	Survey       *Survey             `json:"survey,omitempty"`
 	Conversation *storedConversation `json:"conversation,omitempty"`

@@ -113,7 +113,7 @@ func (c *Connector) Use(
 	for _, call := range calls {
 		billed = append(billed, chat.LabCall{Call: call})
 	}
-	if err := cmp.Or(err, chats.AddToBill(ctx, chatID, billed)); err != nil {
+	if err := cmp.Or(err, chats.LabBill(chatID).Add(ctx, billed...)); err != nil {
 		return calls, err
 	}
 	_, err = chats.UseModels(ctx, chatID, choice)

@@ -3,6 +3,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -22,16 +23,17 @@ type Experiment struct {
 	key      lab.ReplayerKey
 	answers  answerStore
 	// addToBill is nil for a file, which has no bill.
-	addToBill func(context.Context, []chat.LabCall) error
+	addToBill func(context.Context, ...chat.LabCall) error
 }
 
 // OnChat returns an experiment that shares a chat's cached answers and its bill. The chat stays free for turns meanwhile.
 func OnChat(chats *chat.Service, c *chat.Chat, probes []transcript.Probe, prices cost.Prices, cache *Cache) *Experiment {
-	client := chats.Client(c)
+	client, bill := chats.Client(c), chats.LabBill(c.ID)
+	client.BeforeCall = bill.Begin
 	e := newExperiment(c.Recorded(), probes, c.Edit(), client, prices, cache)
 	e.replayer.Scheduler = chats.Scheduler()
 	e.answers = answerStore{cache: client.Cache, owner: client.Owner}
-	e.addToBill = func(ctx context.Context, calls []chat.LabCall) error { return chats.AddToBill(ctx, c.ID, calls) }
+	e.addToBill = bill.Add
 	return e
 }
 
@@ -86,16 +88,18 @@ type Progress struct {
 	Done, Total int
 }
 
-// perform runs work, which calls stepDone after each step. It then bills the calls that were made, however the work ended.
+// perform runs work, which calls stepDone after each step. It bills each call as it ends.
 func (e *Experiment) perform(ctx context.Context, onProgress func(Progress), progress Progress, work func(stepDone func()) error) error {
 	report := func() {
 		if onProgress != nil {
 			onProgress(progress)
 		}
 	}
-	var calls []chat.LabCall
+	var notBilled error
 	e.replayer.Spent = func(call lab.Spend) {
-		calls = append(calls, chat.LabCall(call))
+		if e.addToBill != nil {
+			notBilled = cmp.Or(notBilled, e.addToBill(ctx, chat.LabCall(call)))
+		}
 		progress.Calls++
 		report()
 	}
@@ -106,8 +110,5 @@ func (e *Experiment) perform(ctx context.Context, onProgress func(Progress), pro
 		progress.Done++
 		report()
 	})
-	if e.addToBill != nil {
-		err = errors.Join(err, e.addToBill(ctx, calls))
-	}
-	return err
+	return errors.Join(err, notBilled)
 }

@@ -125,6 +125,7 @@ func decode(ctx context.Context, r Record) (*Chat, error) {
 	}
 	c.Settings, c.named, c.Replayed, c.Unembedded = now.Settings, now.Named, now.Replayed, now.Unembedded
 	c.Stamp, c.offline, c.LastRecall, c.answersSize = now.Stamp, now.Offline, now.LastRecall, now.AnswersSize
+	c.begun = now.Begun
 	if now.Watched {
 		c.Recording = cmp.Or(c.Recording, &recording.Recording{})
 		c.takeInRecording()

@@ -2,6 +2,7 @@ package chat
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"memplay/memory"
@@ -21,6 +22,8 @@ const (
 	CaughtUp  Occasion = "rebuild"
 	Previewed Occasion = "preview"
 	InLab     Occasion = "lab"
+	// Begun is for a call whose outcome is not known.
+	Begun Occasion = "begun"
 	// Replaced is for a watched application's request whose answer it went on without.
 	Replaced Occasion = "replaced"
 )
@@ -146,7 +149,7 @@ func (c *Chat) Recorded() cost.Recording {
 
 // Charges lists every attempt at a call: those of the turns in order, and then the rest in order.
 func (c *Chat) Charges() (bill []Charge) {
-	for _, call := range append(c.conversationCharges(), c.extras...) {
+	for _, call := range append(c.conversationCharges(), c.extraCharges()...) {
 		attempts := call.Attempts()
 		for _, failed := range attempts[:len(attempts)-1] {
 			bill = append(bill, Charge{Call: failed, Occasion: call.Occasion, Turn: call.Turn, Repeated: true, Request: call.Request})
@@ -155,6 +158,15 @@ func (c *Chat) Charges() (bill []Charge) {
 		bill = append(bill, call)
 	}
 	return bill
+}
+
+// extraCharges are the playground's own calls that belong to no turn of the conversation.
+func (c *Chat) extraCharges() []Charge {
+	charges := slices.Clip(c.extras)
+	for _, call := range c.begun {
+		charges = append(charges, call.charge())
+	}
+	return charges
 }
 
 // conversationCharges are the calls of the turns or, in a watched chat, all that the application made.
@@ -172,7 +184,7 @@ func (c *Chat) conversationCharges() (charges []Charge) {
 }
 
 // HasCalls reports whether the bill has any line.
-func (c *Chat) HasCalls() bool { return len(c.History)+len(c.extras) > 0 }
+func (c *Chat) HasCalls() bool { return len(c.History)+len(c.extras)+len(c.begun) > 0 }
 
 // Totals are tokens in and out together, by our count. Calls answered from the cache cost nothing.
 type Totals struct {

@@ -42,6 +42,7 @@ type Chat struct {
 	// editsSince is the index of the first turn whose memory cannot hold a discarded edit.
 	editsSince int
 	extras     []Charge
+	begun      []begunCall
 	// before has the totals of the turns before each of History.
 	before []Totals
 	// changedTurn is the first turn that a watched call has taken out of History, until it is worked out again.

@@ -54,10 +54,14 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 	if d.unchanged() {
 		return d.saved, nil
 	}
+	return d.write(ctx)
+}
+
+func (d *draft) write(ctx context.Context) (*Chat, error) {
 	now, err := json.Marshal(current{
 		Settings: d.Settings, State: changeFrom(d.logged, d.Memory), Named: d.named, Replayed: d.Replayed,
 		Unembedded: d.Unembedded, Stamp: d.Stamp, Offline: d.offline, LastRecall: d.LastRecall, AnswersSize: d.answersSize,
-		Watched: d.Watched(),
+		Watched: d.Watched(), Begun: d.begun,
 	})
 	if err := cmp.Or(d.logErr, err); err != nil {
 		return nil, err
@@ -89,10 +93,14 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 }
 
 func (d *draft) unchanged() bool {
-	return d.Revision != 0 && len(d.unsaved) == 0 && !d.clear &&
+	return d.Revision != 0 && len(d.unsaved) == 0 && !d.clear && slices.Equal(d.begun, d.saved.begun) &&
 		d.Head == d.saved.Head && d.named == d.saved.named && d.Settings == d.saved.Settings &&
 		d.Unembedded == d.saved.Unembedded && d.Replayed == d.saved.Replayed &&
 		d.Memory.State == d.saved.Memory.State && d.Memory.Notes == d.saved.Memory.Notes
 }
 
-func (d *draft) client() model.Client { return d.repository.client(d.Chat) }
+func (d *draft) client() model.Client {
+	client := d.repository.client(d.Chat)
+	client.BeforeCall = d.storeBegun
+	return client
+}

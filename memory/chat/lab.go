@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"context"
 	"sync"
 
 	"memplay/memory"
@@ -41,20 +40,4 @@ type sharedIndex struct {
 type LabCall struct {
 	Call   memory.Call `json:"call"`
 	Output string      `json:"output,omitempty"`
-}
-
-// AddToBill puts an experiment's calls on a chat's bill, even if ctx has ended.
-func (s LabAccess) AddToBill(ctx context.Context, id string, calls []LabCall) error {
-	if len(calls) == 0 {
-		return nil
-	}
-	ctx = context.WithoutCancel(ctx)
-	_, err := s.change(ctx, id, func(d *draft) error {
-		d.log(entry{Spent: calls}, nil)
-		if d.PendingCalls() == 0 {
-			return nil
-		}
-		return d.rebuild(ctx, d.client()) // the calls may be the very ones that it is waiting for
-	})
-	return err
 }

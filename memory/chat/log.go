@@ -143,6 +143,7 @@ type current struct {
 	LastRecall  int            `json:"last_recall,omitempty"`
 	AnswersSize int            `json:"answers_size,omitempty"`
 	Watched     bool           `json:"watched,omitempty"`
+	Begun       []begunCall    `json:"begun,omitempty"`
 }
 
 // withSettings adds the settings to e if they are not the ones that the log has.

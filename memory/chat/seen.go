@@ -24,6 +24,8 @@ var (
 		name:    "the chat has",
 		content: func(c *Chat) string { return fmt.Sprintf("%s %#v %#v", Messages.content(c), c.edits, c.Probes) },
 	}
+	// Whole is Contents and Settings.
+	Whole   = Aspect{name: "the chat has", content: func(c *Chat) string { return Contents.content(c) + Settings.content(c) }}
 	Summary = Aspect{
 		name:    "the summary has",
 		content: func(c *Chat) string { return fmt.Sprint(c.Memory.PendingStart, " ", c.Memory.Summary.Text) },

@@ -34,11 +34,14 @@ func (s MemoryEditor) NextSummary(ctx context.Context, id string) (*Chat, *memor
 	if !m.Strategy().Summarizes {
 		return nil, nil, errNoSummary
 	}
-	_, attempt := m.Fold(ctx, s.client(c).Roles(model.MayCall).Summarizer, m.NextFold())
+	client, bill := s.client(c), LabAccess(s).LabBill(id)
+	client.BeforeCall = bill.Begin
+	_, attempt := m.Fold(ctx, client.Roles(model.MayCall).Summarizer, m.NextFold())
 	if attempt == nil {
 		return c, nil, ctx.Err()
 	}
 	c, err = s.change(context.WithoutCancel(ctx), id, func(d *draft) error {
+		d.end(bill.work)
 		now := d.Memory.Transcript
 		if *d.Memory.Settings == *m.Settings && len(now) >= attempt.To && now[:attempt.To].Digest() == m.Transcript[:attempt.To].Digest() {
 			d.logSummary(attempt, Previewed)

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"cmp"
-	"slices"
 
 	"memplay/internal/modeltable"
 	"memplay/internal/recording"
@@ -58,7 +57,7 @@ func (c *Chat) WatchedSummaryCharge(sent *memory.SentPrompt) (charge Charge, fou
 
 // chargesOutsideTurns are the extras, and a watched application's calls that History does not have.
 func (c *Chat) chargesOutsideTurns() []Charge {
-	charges := slices.Clip(c.extras)
+	charges := c.extraCharges()
 	if !c.Watched() {
 		return charges
 	}

@@ -30,8 +30,8 @@ type Replayer struct {
 	Spent func(Spend)
 	// Scheduler may be nil.
 	Scheduler memory.Scheduler
+	Client    model.Client
 
-	client       model.Client
 	notes        *sharedNotes
 	calibrations *calibrations
 }
@@ -46,7 +46,7 @@ type Spend struct {
 func NewReplayer(t memory.Transcript, probes []transcript.Probe, client model.Client) *Replayer {
 	return &Replayer{
 		Recording: cost.Recording{Transcript: t}, DefaultModel: cost.StandIn, Facts: Track(t, probes),
-		client: client, notes: &sharedNotes{}, calibrations: &calibrations{known: map[calibrationKey]*cost.Calibration{}},
+		Client: client, notes: &sharedNotes{}, calibrations: &calibrations{known: map[calibrationKey]*cost.Calibration{}},
 	}
 }
 
@@ -57,7 +57,7 @@ func CacheOwner(t memory.Transcript) string {
 }
 
 func (r *Replayer) freshClient() model.Client {
-	client := r.client
+	client := r.Client
 	client.Index = &recall.Index{}
 	return client
 }

@@ -24,7 +24,7 @@ func (r *Replayer) Key() ReplayerKey {
 		_, _ = io.WriteString(facts, f.Key()) // a hash takes every write
 	}
 	key := ReplayerKey{
-		owner: r.client.Owner, defaultModel: r.DefaultModel, otherCalls: len(r.OtherCalls),
+		owner: r.Client.Owner, defaultModel: r.DefaultModel, otherCalls: len(r.OtherCalls),
 		transcript: r.Transcript.Digest(), facts: [sha256.Size]byte(facts.Sum(nil)),
 	}
 	if r.Edit != nil {

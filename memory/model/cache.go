@@ -80,6 +80,9 @@ func (c *clientRun) cached(
 
 	var answer memory.Completion
 	err = c.unlessGivenUp(purpose, func() (err error) {
+		if err := c.announce(ctx, purpose, spec, func() int { return inputTokens(r) }); err != nil {
+			return err
+		}
 		answer, err = call(model)
 		if err == nil && strings.TrimSpace(answer.Text) == "" {
 			return errBlank

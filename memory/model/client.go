@@ -15,6 +15,9 @@ type Client struct {
 	Cache Cache
 	// Limiter may be nil.
 	Limiter Limiter
+	// BeforeCall, which may be nil, is told of each call to a real model before it is sent, so that a kill cannot keep the call off
+	// the bill. If it fails, the call is not made.
+	BeforeCall func(context.Context, memory.Call) error
 	// Owner is the chat or file that the cache entries belong to.
 	Owner    string
 	Index    *recall.Index
@@ -95,7 +98,17 @@ func (c *clientRun) Reply(ctx context.Context, p memory.Prompt, progress func(st
 	if err != nil {
 		return memory.Completion{}, err
 	}
+	if err := c.announce(ctx, memory.ForReply, p.Memory.Settings.Model, p.Parts.Total); err != nil {
+		return memory.Completion{}, err
+	}
 	return model.Reply(ctx, p, progress)
+}
+
+func (c Client) announce(ctx context.Context, purpose memory.Purpose, spec string, inputTokens func() int) error {
+	if c.BeforeCall == nil || spec == memory.Builtin {
+		return nil
+	}
+	return c.BeforeCall(ctx, memory.Call{Purpose: purpose, Model: spec, InputTokens: inputTokens()})
 }
 
 // In a key, the transcript's digest stands for the messages, so that a lookup costs the same however many are pending.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"memplay/memory"
 	"memplay/memory/model"
 )
 
@@ -61,6 +62,20 @@ func TestRealModelCanBeCancelledAndAskedAgain(t *testing.T) {
 		}
 		if _, err := m.Reply(t.Context(), promptOf("Hi", "max_reply", "2", "instructions", ""), func(string) {}); err != nil {
 			t.Error(err)
+		}
+	})
+}
+
+func TestRealModelIsHungUpOnNearTheSummaryCap(t *testing.T) {
+	onRealServers(t, func(t *testing.T, m model.Model) {
+		const limit = 32
+		settings := memory.DefaultSettings()
+		settings.SummaryLimit, settings.SummaryPrompt = limit, storyWanted+" {summary}{user_lines}"
+		settings.SummaryTemperature.Set = true
+		s := memory.New(settings).Settings
+		answer, _ := m.Summarize(t.Context(), memory.SummaryRequest{Settings: s}) // it may fail as a loop
+		if written := s.Encoding.Count(answer.Text); written < limit || written > 3*limit {
+			t.Errorf("it wrote %d tokens under a cap of %d: %s", written, limit, answer.Text)
 		}
 	})
 }

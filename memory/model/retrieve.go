@@ -114,13 +114,14 @@ func (c *clientRun) fill(ctx context.Context, s *memory.Settings, batch []*embed
 			texts = append(texts, item.text)
 		}
 	}
+	inputTokens := func() int { return s.Encoding.CountLines(strings.Join(texts, "\n")) }
 	switch {
 	case len(batch) == 0:
 		return nil
 	case len(unknown) == 0:
 		return record(s, batch, memory.Call{Cached: true}, true)
 	case c.spending == dryRun:
-		c.forecast.add(callKey{Model: s.Embedder, Texts: texts}.hash(), OneCall(s.Embedder, s.Encoding.CountLines(strings.Join(texts, "\n")), 0))
+		c.forecast.add(callKey{Model: s.Embedder, Texts: texts}.hash(), OneCall(s.Embedder, inputTokens(), 0))
 		for _, item := range batch {
 			item.vector = []float32{1} // so that the run goes on as a real one would
 		}
@@ -132,6 +133,9 @@ func (c *clientRun) fill(ctx context.Context, s *memory.Settings, batch []*embed
 	var answer embedded
 	started := time.Now()
 	err := c.unlessGivenUp(memory.ForEmbedding, func() (err error) {
+		if err := c.announce(ctx, memory.ForEmbedding, s.Embedder, inputTokens); err != nil {
+			return err
+		}
 		answer, err = c.Catalog.embedAll(ctx, c.Limiter, s.Embedder, texts)
 		return err
 	})
