@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"memplay/internal/collection"
 	"memplay/memory"
+	"memplay/memory/lab/collection"
 	"memplay/memory/model"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // askOptions are the flags that have a real model answer recorded requests again.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/internal/collection"
+	"memplay/memory/lab/collection"
 	"memplay/memory/memtest"
 )
 

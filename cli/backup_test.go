@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"memplay/memory/chat"
+	"memplay/memory/formats"
 	"memplay/memory/memtest"
-	"memplay/memory/transcript"
 	"memplay/storage/sqlite"
 )
 
@@ -106,7 +106,7 @@ func TestAKillDuringAnImportLeavesAllOfItOrNone(t *testing.T) {
 	const turns = 10_000
 	conversation, _ := memtest.LongConversation(1, turns, 0)
 	var text bytes.Buffer
-	if err := (&transcript.Scenario{Transcript: conversation}).WriteJSON(&text, memtest.Settings("strategy", "window")); err != nil {
+	if err := (&formats.Scenario{Transcript: conversation}).WriteJSON(&text, memtest.Settings("strategy", "window")); err != nil {
 		t.Fatal(err)
 	}
 	file, db := filepath.Join(t.TempDir(), "long.json"), filepath.Join(t.TempDir(), "chats.db")

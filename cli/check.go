@@ -17,10 +17,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"memplay/internal/collection"
 	"memplay/memory"
 	"memplay/memory/lab"
-	"memplay/memory/prose"
+	"memplay/memory/lab/collection"
+	"memplay/memory/text/prose"
 )
 
 const checkUsage = `Usage: memplay check FILE|FOLDER... [flags]

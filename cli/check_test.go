@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"memplay/cli"
-	"memplay/internal/collection"
+	"memplay/memory/lab/collection"
 	"memplay/memory/memtest"
 )
 

@@ -15,7 +15,7 @@ import (
 	"memplay/memory/memtest"
 )
 
-const example = "../memory/lessons/example.json"
+const example = "../memory/workshop/lessons/example.json"
 
 type result struct {
 	code           int

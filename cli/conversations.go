@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"memplay/internal/collection"
 	"memplay/memory"
+	"memplay/memory/formats"
 	"memplay/memory/lab"
-	"memplay/memory/prose"
-	"memplay/memory/transcript"
+	"memplay/memory/lab/collection"
+	"memplay/memory/text/prose"
 )
 
 // collectionOptions are the flags of a command that takes any number of conversations.
@@ -57,7 +57,7 @@ func isPackedFolder(path string) bool {
 		return false // reading it reports the cause
 	}
 	defer file.Close()
-	return transcript.IsPackedFolder(file)
+	return formats.IsPackedFolder(file)
 }
 
 // openCollection reads through the conversations that the arguments name. If that is one file and no more, the study has its scenario.
@@ -108,7 +108,7 @@ func (o *collectionOptions) openCollection(ctx context.Context, command string, 
 
 func readAlone(s *study) (collection.Source, error) {
 	err := s.readOne()
-	if _, several := errors.AsType[*transcript.Choice](err); several {
+	if _, several := errors.AsType[*formats.Choice](err); several {
 		return nil, fmt.Errorf("%w, or take them all with --all", err)
 	}
 	only := collection.Conversation{Name: collection.NameOf(s.Arg(0), s.conversation), Scenario: s.scenario}
@@ -126,7 +126,7 @@ func (o *collectionOptions) readMany(s *study) (collection.Source, error) {
 			reports = append(reports, output)
 		}
 	}
-	isReport := func(file transcript.File) bool {
+	isReport := func(file formats.File) bool {
 		info, err := os.Stat(file.Name)
 		return err == nil && slices.ContainsFunc(reports, func(report os.FileInfo) bool { return os.SameFile(info, report) })
 	}

@@ -15,7 +15,7 @@ import (
 	"memplay/memory/chat"
 	"memplay/memory/cost"
 	"memplay/memory/model"
-	"memplay/memory/search"
+	"memplay/memory/model/search"
 	"memplay/storage"
 )
 

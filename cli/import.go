@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"memplay/internal/collection"
-	"memplay/memory/prose"
-	"memplay/memory/transcript"
+	"memplay/memory/formats"
+	"memplay/memory/lab/collection"
+	"memplay/memory/text/prose"
 	"memplay/views"
 )
 
@@ -32,7 +32,7 @@ func importFile(ctx context.Context, args []string, env Env) error {
 		return importCollection(ctx, s)
 	}
 	err = s.suitToOne()
-	if _, several := errors.AsType[*transcript.Choice](err); several {
+	if _, several := errors.AsType[*formats.Choice](err); several {
 		return fmt.Errorf("%w, or take them all with --all", err)
 	}
 	if err != nil {

@@ -35,7 +35,7 @@ func wantPhrases(t *testing.T, text string, has, lacks []string) {
 }
 
 func TestFilesAsPeoplesToolsSaveThem(t *testing.T) {
-	const dir = "../memory/transcript/testdata/imports"
+	const dir = "../memory/formats/testdata/imports"
 	var cases []importCase
 	listed, err := os.ReadFile(filepath.Join(dir, "cases.json"))
 	must(t, err)

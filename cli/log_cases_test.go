@@ -27,7 +27,7 @@ type logCase struct {
 }
 
 func TestLogsAreReadAsTheyWereSent(t *testing.T) {
-	t.Chdir("../memory/transcript/testdata/logs")
+	t.Chdir("../memory/formats/testdata/logs")
 	var cases []logCase
 	listed, err := os.ReadFile("cases.json")
 	must(t, err)

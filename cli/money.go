@@ -6,10 +6,10 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"memplay/internal/collection"
 	"memplay/memory/cost"
 	"memplay/memory/lab"
-	"memplay/memory/prose"
+	"memplay/memory/lab/collection"
+	"memplay/memory/text/prose"
 )
 
 // printCost gives a result's cost, and how far that can be trusted.

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"memplay/internal/collection"
 	"memplay/memory/cost"
 	"memplay/memory/lab"
+	"memplay/memory/lab/collection"
 	"memplay/memory/memtest"
 )
 

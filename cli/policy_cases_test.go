@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/internal/collection"
 	"memplay/memory"
+	"memplay/memory/lab/collection"
 	"memplay/memory/memtest"
 )
 

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/internal/modeltable"
-	"memplay/internal/prices"
 	"memplay/memory"
+	"memplay/memory/chat/prices"
 	"memplay/memory/cost"
+	"memplay/memory/model/modeltable"
 )
 
 // readPrices takes in --price-as and --price.

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"memplay/internal/jsontest"
 	"memplay/memory"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/jsontest"
 )
 
 // releasedReplay is the command whose output the first release wrote into testdata/released. Those files are never regenerated.

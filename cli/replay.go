@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"memplay/internal/experiment"
 	"memplay/memory"
 	"memplay/memory/lab"
-	"memplay/memory/prose"
+	"memplay/memory/lab/experiment"
+	"memplay/memory/text/prose"
 )
 
 const replayUsage = `Usage: memplay replay FILE [flags]

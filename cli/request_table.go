@@ -6,7 +6,7 @@ import (
 	"text/tabwriter"
 
 	"memplay/memory/lab"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // printRequests has a row for each request, if they say more than the rows of the turns do. Its indexes are the file's own.

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"memplay/internal/documents"
+	"memplay/memory/chat/documents"
 )
 
 // announceSecretLink prints the link that opens a server behind a proxy. Its key is made once, and kept in the store.

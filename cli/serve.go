@@ -15,12 +15,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"memplay/handlers"
-	"memplay/internal/watch"
 	"memplay/memory"
 	"memplay/memory/chat"
-	"memplay/memory/lessons"
+	"memplay/memory/formats"
 	"memplay/memory/model"
-	"memplay/memory/transcript"
+	"memplay/memory/watch"
+	"memplay/memory/workshop/lessons"
 	"memplay/storage"
 	"memplay/web"
 )
@@ -152,7 +152,7 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 
 // loadLessons returns the example, and the built-in lessons followed by those in dir.
 // It runs the latter once, so that a mistake in them shows at startup and not in front of a class.
-func loadLessons(ctx context.Context, dir string, chats *chat.Service) (example *transcript.Scenario, course lessons.Course, err error) {
+func loadLessons(ctx context.Context, dir string, chats *chat.Service) (example *formats.Scenario, course lessons.Course, err error) {
 	if example, err = lessons.Example(); err != nil {
 		return nil, nil, err
 	}

@@ -14,13 +14,13 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"memplay/internal/experiment"
 	"memplay/memory"
 	"memplay/memory/cost"
+	"memplay/memory/formats"
 	"memplay/memory/lab"
+	"memplay/memory/lab/experiment"
 	"memplay/memory/model"
-	"memplay/memory/prose"
-	"memplay/memory/transcript"
+	"memplay/memory/text/prose"
 	"memplay/storage"
 )
 
@@ -34,7 +34,7 @@ type study struct {
 	// conversation is the number that --conversation gives, or 0.
 	conversation int
 	// scenario is nil until readOne has been called.
-	scenario *transcript.Scenario
+	scenario *formats.Scenario
 	client   model.Client
 	store    storage.Store // nil unless it is needed
 }
@@ -111,7 +111,7 @@ func (s *study) readOne() (err error) {
 	return nil
 }
 
-func readScenario(path string, conversation int, env Env) (*transcript.Scenario, error) {
+func readScenario(path string, conversation int, env Env) (*formats.Scenario, error) {
 	name, source := "standard input", env.Stdin
 	if path != "-" {
 		file, err := os.Open(path)
@@ -121,8 +121,8 @@ func readScenario(path string, conversation int, env Env) (*transcript.Scenario,
 		defer file.Close()
 		name, source = path, file
 	}
-	scenario, err := transcript.Read(source, conversation)
-	if choice, ok := errors.AsType[*transcript.Choice](err); ok {
+	scenario, err := formats.Read(source, conversation)
+	if choice, ok := errors.AsType[*formats.Choice](err); ok {
 		printChoice(env.Stderr, choice)
 		return nil, fmt.Errorf("%s: %w, with --conversation N", name, err)
 	}
@@ -144,7 +144,7 @@ func readScenario(path string, conversation int, env Env) (*transcript.Scenario,
 	return scenario, nil
 }
 
-func printChoice(w io.Writer, choice *transcript.Choice) {
+func printChoice(w io.Writer, choice *formats.Choice) {
 	for _, l := range choice.Listed {
 		detail := strings.TrimSuffix(prose.Count(l.Turns, "turn")+", "+l.Date, ", ")
 		if l.Problem != "" {

@@ -12,7 +12,7 @@ import (
 	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/model"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // printReplay writes a replay as readable text, with a table of its turns.

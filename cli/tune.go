@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"memplay/internal/collection"
 	"memplay/memory"
 	"memplay/memory/lab"
+	"memplay/memory/lab/collection"
 )
 
 const tuneUsage = `Usage: memplay tune FILE|FOLDER... [flags]

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"memplay/internal/collection"
 	"memplay/memory"
 	"memplay/memory/lab"
-	"memplay/memory/prose"
+	"memplay/memory/lab/collection"
+	"memplay/memory/text/prose"
 )
 
 // planOptions are the flags that say what a sweep tries and what it looks for.

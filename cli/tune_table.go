@@ -9,7 +9,7 @@ import (
 
 	"memplay/memory/cost"
 	"memplay/memory/lab"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // printTuning writes a sweep for people: the verdict, where the money goes, and at most so many rows of results.

@@ -12,9 +12,9 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
-	"memplay/memory/transcript"
 	"memplay/storage/sqlite"
 )
 
@@ -75,7 +75,7 @@ func TestTheFlagOfAPresetsMainSettingIsAListOfOne(t *testing.T) {
 }
 
 func TestAPresetsSweepTakesLimitsOrReachesTheWholeConversation(t *testing.T) {
-	const withTools = "../memory/lessons/tools.json"
+	const withTools = "../memory/workshop/lessons/tools.json"
 	for _, p := range memory.Presets {
 		args := []string{"tune", withTools, "--preset", p.Name, "--summary-limit", "99", "--json"}
 		if r := run(t, noVariables, "", args...); r.code != 0 {
@@ -208,7 +208,7 @@ func TestEmbeddingsAreForecastBeyondOneBatch(t *testing.T) {
 	p := memtest.NewProvider(t)
 	conversation, probes := memtest.LongConversation(1, 70, 5)
 	var file strings.Builder
-	scenario := &transcript.Scenario{Transcript: conversation, Probes: probes}
+	scenario := &formats.Scenario{Transcript: conversation, Probes: probes}
 	if err := scenario.WriteJSON(&file, memtest.Settings("strategy", "vector")); err != nil {
 		t.Fatal(err)
 	}

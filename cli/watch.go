@@ -6,9 +6,9 @@ import (
 	"net"
 	"net/url"
 
-	"memplay/internal/loopback"
-	"memplay/internal/watch"
 	"memplay/memory"
+	"memplay/memory/model/loopback"
+	"memplay/memory/watch"
 )
 
 // upstream returns the address that --watch names, or nil if there is none.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/internal/watch/watchtest"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/watchtest"
 )
 
 func TestWatchingIsRefusedWhereOthersCouldRead(t *testing.T) {

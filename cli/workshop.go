@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"memplay/handlers"
-	"memplay/internal/documents"
 	"memplay/memory"
-	"memplay/memory/prose"
-	"memplay/memory/room"
+	"memplay/memory/chat/documents"
+	"memplay/memory/text/prose"
+	"memplay/memory/workshop/room"
 	"memplay/views"
 )
 

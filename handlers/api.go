@@ -14,8 +14,8 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/formats"
 	"memplay/memory/lab"
-	"memplay/memory/transcript"
 )
 
 type sessionJSON struct {
@@ -26,7 +26,7 @@ type sessionJSON struct {
 	Memory       lab.MemoryJSON       `json:"memory"`
 	PendingCalls int                  `json:"pending_calls"`
 	Warning      string               `json:"warning,omitempty"`
-	Probes       []transcript.Probe   `json:"probes,omitempty"`
+	Probes       []formats.Probe      `json:"probes,omitempty"`
 	Notices      []string             `json:"notices,omitempty"`
 	Watched      bool                 `json:"watched,omitempty"`
 }

@@ -10,15 +10,15 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/collection"
-	"memplay/internal/connect"
-	"memplay/internal/experiment"
-	"memplay/internal/watch"
 	"memplay/memory/chat"
+	"memplay/memory/chat/connect"
 	"memplay/memory/cost"
-	"memplay/memory/lessons"
-	"memplay/memory/room"
-	"memplay/memory/transcript"
+	"memplay/memory/formats"
+	"memplay/memory/lab/collection"
+	"memplay/memory/lab/experiment"
+	"memplay/memory/watch"
+	"memplay/memory/workshop/lessons"
+	"memplay/memory/workshop/room"
 )
 
 // Config is what the application works with.
@@ -26,7 +26,7 @@ type Config struct {
 	// Chats is the service of the person who runs the server.
 	Chats   *chat.Service
 	Course  lessons.Course
-	Example *transcript.Scenario
+	Example *formats.Scenario
 	// Prices hold until a user sets their own.
 	Prices cost.Prices
 	// Room is nil outside a workshop.

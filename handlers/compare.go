@@ -12,9 +12,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/experiment"
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/lab/experiment"
 	"memplay/views"
 )
 

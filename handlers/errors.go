@@ -9,13 +9,13 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/collection"
 	"memplay/memory"
 	"memplay/memory/chat"
-	"memplay/memory/lessons"
+	"memplay/memory/formats"
+	"memplay/memory/lab/collection"
 	"memplay/memory/model"
-	"memplay/memory/room"
-	"memplay/memory/transcript"
+	"memplay/memory/workshop/lessons"
+	"memplay/memory/workshop/room"
 	"memplay/views"
 )
 
@@ -33,7 +33,7 @@ var statuses = []struct {
 	{err: chat.ErrExists, status: http.StatusConflict},
 	{err: chat.ErrConflict, status: http.StatusConflict},
 	{err: memory.ErrTooLarge, status: http.StatusRequestEntityTooLarge},
-	{err: transcript.ErrTooLarge, status: http.StatusRequestEntityTooLarge},
+	{err: formats.ErrTooLarge, status: http.StatusRequestEntityTooLarge},
 }
 
 // describe returns an error's HTTP status and a message that is safe to show. It logs an unexpected error.
@@ -82,8 +82,8 @@ func describe(err error) (status int, message string) {
 }
 
 type errorJSON struct {
-	Error         string               `json:"error"`
-	Conversations []transcript.Listing `json:"conversations,omitempty"`
+	Error         string            `json:"error"`
+	Conversations []formats.Listing `json:"conversations,omitempty"`
 }
 
 // Error answers a failed request in the form that its sender can use: JSON, a toast or a page.

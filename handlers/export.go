@@ -10,10 +10,10 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/librarycode"
 	"memplay/memory"
-	"memplay/memory/lab/snippet"
-	"memplay/memory/prose"
+	"memplay/memory/codegen/librarycode"
+	"memplay/memory/codegen/snippet"
+	"memplay/memory/text/prose"
 	"memplay/views"
 )
 

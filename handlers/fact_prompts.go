@@ -9,10 +9,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/experiment"
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lab"
+	"memplay/memory/lab/experiment"
 	"memplay/views"
 )
 

@@ -13,9 +13,9 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/formats"
 	"memplay/memory/lab"
-	"memplay/memory/prose"
-	"memplay/memory/transcript"
+	"memplay/memory/text/prose"
 	"memplay/views"
 )
 
@@ -29,10 +29,10 @@ func (h factPages) Facts(c echo.Context) error {
 }
 
 // suggestions returns the facts and the needs that the chat could track, without those that are tracked already.
-func suggestions(c *chat.Chat) []transcript.Probe {
+func suggestions(c *chat.Chat) []formats.Probe {
 	derived, _ := lab.ProbesToJudge(c.Memory.Transcript, nil, c.Settings)
-	return slices.DeleteFunc(derived[:min(len(derived), mostSuggested)], func(s transcript.Probe) bool {
-		isSame := func(p transcript.Probe) bool {
+	return slices.DeleteFunc(derived[:min(len(derived), mostSuggested)], func(s formats.Probe) bool {
+		isSame := func(p formats.Probe) bool {
 			return p.At == s.At && prose.Fold(p.Expected()) == prose.Fold(s.Expected())
 		}
 		return slices.ContainsFunc(c.Probes, isSame)
@@ -69,9 +69,9 @@ func (h factPages) Track(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	var probes []transcript.Probe
+	var probes []formats.Probe
 	if values.Has("suggested") {
-		notChosen := func(p transcript.Probe) bool { return values.Has("fact") && p.Key() != values.Get("fact") }
+		notChosen := func(p formats.Probe) bool { return values.Has("fact") && p.Key() != values.Get("fact") }
 		probes = slices.DeleteFunc(suggestions(current), notChosen)
 	} else {
 		typed, err := typedProbe(values, current.Memory.Transcript)
@@ -90,7 +90,7 @@ func (h factPages) Track(c echo.Context) error {
 }
 
 // typedProbe reads the form of a fact, which names a request by its turn and its number there.
-func typedProbe(values url.Values, t memory.Transcript) (p transcript.Probe, err error) {
+func typedProbe(values url.Values, t memory.Transcript) (p formats.Probe, err error) {
 	typed := func(name string) string { return strings.TrimSpace(values.Get(name)) }
 	p.Question = typed("question")
 	if typed("expect") != "" {
@@ -115,7 +115,7 @@ func typedProbe(values url.Values, t memory.Transcript) (p transcript.Probe, err
 // Untrack removes the fact that the query names, or all of them.
 func (h factPages) Untrack(c echo.Context) error {
 	key := c.QueryParam("fact")
-	matches := func(p transcript.Probe) bool { return key == "" || p.Key() == key }
+	matches := func(p formats.Probe) bool { return key == "" || p.Key() == key }
 	current, err := h.ifStill(c, chat.Facts).Untrack(c.Request().Context(), chatID(c), matches)
 	if err != nil {
 		return err

@@ -14,10 +14,10 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/experiment"
 	"memplay/memory/chat"
-	"memplay/memory/lessons"
-	"memplay/memory/room"
+	"memplay/memory/lab/experiment"
+	"memplay/memory/workshop/lessons"
+	"memplay/memory/workshop/room"
 	"memplay/views"
 )
 

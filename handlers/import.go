@@ -12,11 +12,11 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/collection"
 	"memplay/memory"
 	"memplay/memory/chat"
-	"memplay/memory/lessons"
-	"memplay/memory/transcript"
+	"memplay/memory/formats"
+	"memplay/memory/lab/collection"
+	"memplay/memory/workshop/lessons"
 	"memplay/views"
 )
 
@@ -31,11 +31,11 @@ const (
 )
 
 // fileLimits are those of what the person may import, and refusal is the error that names them.
-func (h filePages) fileLimits() (limits transcript.Limits, refusal error) {
+func (h filePages) fileLimits() (limits formats.Limits, refusal error) {
 	if h.isParticipant() {
-		return transcript.Limits{File: participantFile, Archive: participantFile, Unpacked: participantFile}, errTooMuchForARoom
+		return formats.Limits{File: participantFile, Archive: participantFile, Unpacked: participantFile}, errTooMuchForARoom
 	}
-	return transcript.UsualLimits, transcript.ErrTooLarge
+	return formats.UsualLimits, formats.ErrTooLarge
 }
 
 // receive bounds the request's body, and runs read once the person's other uploads are done.
@@ -54,7 +54,7 @@ func (h filePages) receive(c echo.Context, formOverhead int64, read func() error
 		defer done()
 	}
 	err := read()
-	if _, over := errors.AsType[*http.MaxBytesError](err); over || errors.Is(err, transcript.ErrTooLarge) {
+	if _, over := errors.AsType[*http.MaxBytesError](err); over || errors.Is(err, formats.ErrTooLarge) {
 		return refusal
 	}
 	return err
@@ -83,7 +83,7 @@ func (h filePages) Import(c echo.Context) error {
 		}
 		defer file.Close()
 		conversation := c.FormValue("conversation")
-		isPackedFolder := conversation == "" && !h.isParticipant() && transcript.IsPackedFolder(file)
+		isPackedFolder := conversation == "" && !h.isParticipant() && formats.IsPackedFolder(file)
 		if len(files) > 1 || conversation == views.AllConversations || isPackedFolder {
 			collectionID, err = h.importCollection(c, files)
 		} else {
@@ -91,7 +91,7 @@ func (h filePages) Import(c echo.Context) error {
 		}
 		return err
 	})
-	if choice, ok := errors.AsType[*transcript.Choice](err); ok {
+	if choice, ok := errors.AsType[*formats.Choice](err); ok {
 		return render(c, http.StatusOK, views.ImportChoice(choice, !h.isParticipant()))
 	}
 	if err == nil && collectionID != "" {
@@ -100,7 +100,7 @@ func (h filePages) Import(c echo.Context) error {
 	return renderImport(c, imported, err)
 }
 
-func (h filePages) importCollection(c echo.Context, files []transcript.File) (id string, err error) {
+func (h filePages) importCollection(c echo.Context, files []formats.File) (id string, err error) {
 	if h.isParticipant() {
 		return "", errNoCollections
 	}
@@ -121,11 +121,11 @@ func (h filePages) ImportExample(c echo.Context) error {
 // importedFile is a new chat, with what it was made from and what it lacks of that.
 type importedFile struct {
 	chat     *chat.Chat
-	scenario *transcript.Scenario
+	scenario *formats.Scenario
 	notices  []string
 }
 
-func (h filePages) importScenario(c echo.Context, scenario *transcript.Scenario) (importedFile, error) {
+func (h filePages) importScenario(c echo.Context, scenario *formats.Scenario) (importedFile, error) {
 	made, notices, err := h.chats.Import(c.Request().Context(), scenario)
 	return importedFile{chat: made, scenario: scenario, notices: notices}, err
 }
@@ -141,7 +141,7 @@ func renderImport(c echo.Context, imported importedFile, err error) error {
 const pastedText = "Pasted text"
 
 // uploadsIn returns the form's files or else its pasted text.
-func uploadsIn(c echo.Context) (files []transcript.File, err error) {
+func uploadsIn(c echo.Context) (files []formats.File, err error) {
 	form, err := c.MultipartForm()
 	switch {
 	case errors.Is(err, multipart.ErrMessageTooLarge):
@@ -150,22 +150,22 @@ func uploadsIn(c echo.Context) (files []transcript.File, err error) {
 		return nil, echo.NewHTTPError(http.StatusBadRequest, "the upload cannot be read; try again").WithInternal(err)
 	case err == nil && len(form.File["file"]) > 0:
 		for _, upload := range form.File["file"] {
-			file := transcript.File{Name: pathOf(upload), Open: func() (io.ReadCloser, error) { return upload.Open() }}
+			file := formats.File{Name: pathOf(upload), Open: func() (io.ReadCloser, error) { return upload.Open() }}
 			if _, within, isInFolder := strings.Cut(file.Name, "/"); isInFolder {
-				files = transcript.AppendFromFolder(files, within, file)
+				files = formats.AppendFromFolder(files, within, file)
 			} else {
 				files = append(files, file)
 			}
 		}
-		if transcript.CountRead(files) == 0 {
-			return nil, memory.InputError("none of those files ends in " + strings.Join(transcript.Extensions, ", "))
+		if formats.CountRead(files) == 0 {
+			return nil, memory.InputError("none of those files ends in " + strings.Join(formats.Extensions, ", "))
 		}
 		return files, nil
 	case strings.TrimSpace(c.FormValue("text")) == "":
 		return nil, memory.InputError("choose a file or paste a conversation")
 	}
 	open := func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(c.FormValue("text"))), nil }
-	return []transcript.File{{Name: pastedText, Open: open}}, nil
+	return []formats.File{{Name: pastedText, Open: open}}, nil
 }
 
 // pathOf keeps the folders in an upload's name, which the standard library takes off. It is only ever shown.
@@ -180,7 +180,7 @@ func (h filePages) importFrom(c echo.Context, file io.Reader, name, conversation
 		return importedFile{}, memory.InputError("conversation must be a whole number, counted from 1")
 	}
 	limits, _ := h.fileLimits()
-	scenario, err := transcript.ReadAtMost(file, number, limits)
+	scenario, err := formats.ReadAtMost(file, number, limits)
 	if err != nil {
 		return importedFile{}, err
 	}
@@ -206,7 +206,7 @@ func (h filePages) ImportSession(c echo.Context) error {
 		imported, err = h.importFrom(c, c.Request().Body, "", c.QueryParam("conversation"))
 		return err
 	})
-	if choice, ok := errors.AsType[*transcript.Choice](err); ok {
+	if choice, ok := errors.AsType[*formats.Choice](err); ok {
 		return c.JSON(http.StatusBadRequest, errorJSON{Error: choice.Error() + ", with ?conversation=N", Conversations: choice.Listed})
 	}
 	if err != nil {

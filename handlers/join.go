@@ -9,7 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"memplay/memory/room"
+	"memplay/memory/workshop/room"
 	"memplay/views"
 )
 

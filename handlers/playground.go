@@ -9,9 +9,9 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/experiment"
-	"memplay/internal/presetmatch"
 	"memplay/memory/chat"
+	"memplay/memory/lab/experiment"
+	"memplay/memory/lab/presetmatch"
 	"memplay/views"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"memplay/memory/lessons"
-	"memplay/memory/room"
+	"memplay/memory/workshop/lessons"
+	"memplay/memory/workshop/room"
 	"memplay/views"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/prices"
 	"memplay/memory"
+	"memplay/memory/chat/prices"
 	"memplay/memory/cost"
 	"memplay/views"
 )

@@ -8,10 +8,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/prices"
 	"memplay/memory/chat"
-	"memplay/memory/lessons"
-	"memplay/memory/room"
+	"memplay/memory/chat/prices"
+	"memplay/memory/workshop/lessons"
+	"memplay/memory/workshop/room"
 	"memplay/views"
 )
 

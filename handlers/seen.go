@@ -8,8 +8,8 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/experiment"
 	"memplay/memory/chat"
+	"memplay/memory/lab/experiment"
 	"memplay/views"
 )
 

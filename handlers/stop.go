@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"memplay/internal/documents"
 	"memplay/memory/chat"
+	"memplay/memory/chat/documents"
 )
 
 // stopOrder carries a stop to another server. It names a job, or a chat whose jobs began before At.

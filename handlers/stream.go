@@ -14,7 +14,7 @@ import (
 
 	"memplay/memory/chat"
 	"memplay/memory/model"
-	"memplay/memory/room"
+	"memplay/memory/workshop/room"
 	"memplay/views"
 )
 

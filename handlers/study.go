@@ -3,8 +3,8 @@ package handlers
 import (
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/experiment"
 	"memplay/memory/lab"
+	"memplay/memory/lab/experiment"
 	"memplay/views"
 )
 

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"slices"
 
-	"memplay/internal/loopback"
+	"memplay/memory/model/loopback"
 )
 
 var (

@@ -10,11 +10,11 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/collection"
-	"memplay/internal/prices"
 	"memplay/memory"
+	"memplay/memory/chat/prices"
+	"memplay/memory/formats"
 	"memplay/memory/lab"
-	"memplay/memory/transcript"
+	"memplay/memory/lab/collection"
 	"memplay/views"
 )
 
@@ -56,7 +56,7 @@ func (h tunePages) openChat(c echo.Context, t *views.Tuner) error {
 	if study.Chat.Last() == nil {
 		return errEmptyChat
 	}
-	var probes []transcript.Probe
+	var probes []formats.Probe
 	for _, fact := range study.Facts {
 		probes = append(probes, fact.Probe)
 	}

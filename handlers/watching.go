@@ -10,8 +10,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/collection"
 	"memplay/memory/chat"
+	"memplay/memory/lab/collection"
 	"memplay/views"
 )
 

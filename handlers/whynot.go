@@ -5,8 +5,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"memplay/internal/whynot"
 	"memplay/memory"
+	"memplay/memory/lab/whynot"
 	"memplay/views"
 )
 

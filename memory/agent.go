@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // The prompts of stored turns are rebuilt with this text, so changing it would rewrite them.

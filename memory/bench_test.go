@@ -10,8 +10,8 @@ import (
 	"memplay/memory"
 	"memplay/memory/memtest"
 	"memplay/memory/model/builtin"
-	"memplay/memory/recall"
-	"memplay/memory/tokens"
+	"memplay/memory/model/recall"
+	"memplay/memory/text/tokens"
 )
 
 // One step of the slider on 1,000 messages of 2.5 KB.

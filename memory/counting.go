@@ -3,8 +3,8 @@ package memory
 import (
 	"unicode/utf8"
 
-	"memplay/memory/memo"
-	"memplay/memory/tokens"
+	"memplay/memory/text/memo"
+	"memplay/memory/text/tokens"
 )
 
 // Counting is a rule for the size of a window.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"memplay/memory/tokens"
+	"memplay/memory/text/tokens"
 )
 
 // estimate is LangChain's count of a message, which needs no vocabulary: a quarter of its characters, and 3 more.

@@ -3,7 +3,7 @@ package memory
 import (
 	"fmt"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Explain says in one sentence what the last turn did to the window, and why.

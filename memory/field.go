@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Control is the kind of value that a setting takes.

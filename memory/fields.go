@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory/prose"
-	"memplay/memory/tokens"
+	"memplay/memory/text/prose"
+	"memplay/memory/text/tokens"
 )
 
 // Fields lists every setting. A name is the JSON key, and the flag with - for _.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Label names valid settings by what shapes their memory, as in "Token window · 2,000".

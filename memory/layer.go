@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Layer is memory that can be added to any strategy. It fills one section of the system message.

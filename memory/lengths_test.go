@@ -5,7 +5,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"memplay/memory/tokens"
+	"memplay/memory/text/tokens"
 )
 
 // The libraries count these texts toward their thresholds, or pay for them, so ours must be as long.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"memplay/memory/prose"
-	"memplay/memory/tokens"
+	"memplay/memory/text/prose"
+	"memplay/memory/text/tokens"
 )
 
 // Role says who wrote a message.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // noteIndex finds the notes that a message names, in a time that does not grow with the number of entities.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 var firstPerson = strings.Fields("i im me my mine myself we our us 我 私")

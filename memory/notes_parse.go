@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory/memo"
-	"memplay/memory/prose"
+	"memplay/memory/text/memo"
+	"memplay/memory/text/prose"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Pricing is the settings that change no prompt, and only what it is taken to cost.

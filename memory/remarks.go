@@ -3,7 +3,7 @@ package memory
 import (
 	"slices"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Remarks says, a sentence for each, where the rules did something to one of the turn's requests that their user may not expect.

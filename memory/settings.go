@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"memplay/memory/tokens"
+	"memplay/memory/text/tokens"
 )
 
 // Builtin is the spec of the offline model.

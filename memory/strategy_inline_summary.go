@@ -1,6 +1,6 @@
 package memory
 
-import "memplay/memory/prose"
+import "memplay/memory/text/prose"
 
 var inlineSummary = Strategy{
 	Name:        "inline-summary",

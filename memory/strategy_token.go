@@ -3,7 +3,7 @@ package memory
 import (
 	"fmt"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 var token = Strategy{

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 var trim = Strategy{

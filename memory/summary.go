@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Summary is one version of the moving summary, with how it came to be.

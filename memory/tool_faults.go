@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // ToolFaults counts what a provider would refuse in some messages. Such messages are kept, since applications do record them.

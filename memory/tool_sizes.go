@@ -1,6 +1,6 @@
 package memory
 
-import "memplay/memory/tokens"
+import "memplay/memory/text/tokens"
 
 // toolSizes are the tokens of some messages that use tools, as a prompt sends them.
 type toolSizes struct {

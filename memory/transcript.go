@@ -4,7 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 
-	"memplay/memory/tokens"
+	"memplay/memory/text/tokens"
 )
 
 // Transcript is a whole conversation from its first message. Each turn is a user's message and

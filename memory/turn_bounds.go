@@ -4,7 +4,7 @@ import (
 	"sort"
 	"strings"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // This file alone knows where turns start and end. Turns count from 1, and the indexes of messages from 0.

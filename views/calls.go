@@ -6,7 +6,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/cost"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 var purposeNames = map[memory.Purpose]string{

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"memplay/memory"
-	"memplay/memory/tokens"
+	"memplay/memory/text/tokens"
 )
 
 // chip is a token, or the few that together make whole characters.

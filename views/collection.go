@@ -5,9 +5,9 @@ import (
 	"net/url"
 	"strings"
 
-	"memplay/internal/collection"
 	"memplay/memory"
 	"memplay/memory/lab"
+	"memplay/memory/lab/collection"
 )
 
 // CollectionURL is the address of a collection's page.

@@ -7,12 +7,12 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"memplay/internal/connect"
-	"memplay/internal/modeltable"
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/chat/connect"
 	"memplay/memory/cost"
 	"memplay/memory/model"
+	"memplay/memory/model/modeltable"
 )
 
 // Connection is what the sheet that connects real models is drawn from.

@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"memplay/internal/connect"
 	"memplay/memory"
+	"memplay/memory/chat/connect"
 	"memplay/memory/model"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/clipperhouse/uax29/v2/words"
 	"github.com/sergi/go-diff/diffmatchpatch"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 type change = diffmatchpatch.Diff

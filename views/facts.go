@@ -15,8 +15,8 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/cost"
+	"memplay/memory/formats"
 	"memplay/memory/lab"
-	"memplay/memory/transcript"
 )
 
 const keptMeans = "“Kept” means that the phrase is in the prompt. It is a match of the text, not a test of the model."
@@ -59,7 +59,7 @@ func (p Playground) Subject() Subject {
 }
 
 // FactList lets the user add and remove a chat's tracked facts.
-func FactList(c *chat.Chat, suggested []transcript.Probe, typing bool) templ.Component {
+func FactList(c *chat.Chat, suggested []formats.Probe, typing bool) templ.Component {
 	t := c.Memory.Transcript
 	return factList(c, lab.Track(t, c.Probes), lab.Track(t, suggested), typing)
 }

@@ -11,8 +11,8 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"memplay/memory/chat"
+	"memplay/memory/formats"
 	"memplay/memory/lab"
-	"memplay/memory/transcript"
 	"strings"
 )
 
@@ -63,7 +63,7 @@ func factList(c *chat.Chat, tracked, suggested []*lab.Fact, typing bool) templ.C
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = factForm(url, transcript.Probe{}, false, typing).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = factForm(url, formats.Probe{}, false, typing).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -324,7 +324,7 @@ func factTable(facts []*lab.Fact, action string) templ.Component {
 	})
 }
 
-func factForm(url string, p transcript.Probe, closes, typing bool) templ.Component {
+func factForm(url string, p formats.Probe, closes, typing bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -409,7 +409,7 @@ func factForm(url string, p transcript.Probe, closes, typing bool) templ.Compone
 }
 
 // SelectedFact offers to track what was selected in a message.
-func SelectedFact(c *chat.Chat, p transcript.Probe) templ.Component {
+func SelectedFact(c *chat.Chat, p formats.Probe) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"fmt"
-	"memplay/memory/lessons"
+	"memplay/memory/workshop/lessons"
 	"strings"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"memplay/memory"
-	"memplay/memory/lessons"
 	"memplay/memory/model"
+	"memplay/memory/workshop/lessons"
 )
 
 // progressLabel says how far someone is in a lesson that they have opened.

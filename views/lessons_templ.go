@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"memplay/memory/chat"
-	"memplay/memory/lessons"
+	"memplay/memory/workshop/lessons"
 )
 
 // LessonsPage lists the course.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/a-h/templ"
 
-	"memplay/internal/collection"
 	"memplay/memory"
 	"memplay/memory/lab"
+	"memplay/memory/lab/collection"
 )
 
 // Replayed is one conversation of a collection, replayed under the settings that the plan picks.

@@ -14,7 +14,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
-	"memplay/memory/memo"
+	"memplay/memory/text/memo"
 )
 
 // The parser knows no HTML, so a model's tags are shown as text rather than dropped.

@@ -5,21 +5,21 @@ import (
 
 	"github.com/a-h/templ"
 
-	"memplay/internal/presetmatch"
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/cost"
+	"memplay/memory/formats"
 	"memplay/memory/lab"
-	"memplay/memory/lessons"
+	"memplay/memory/lab/presetmatch"
 	"memplay/memory/model"
-	"memplay/memory/transcript"
+	"memplay/memory/workshop/lessons"
 )
 
 // Playground is everything that the page is drawn from.
 type Playground struct {
 	Chat     *chat.Chat
 	Models   *model.Catalog
-	Example  *transcript.Scenario
+	Example  *formats.Scenario
 	View     View
 	Timeline lab.Timeline
 	Bar      Bar

@@ -7,13 +7,13 @@ import (
 	"strings"
 	"time"
 
-	"memplay/internal/connect"
-	"memplay/internal/modeltable"
-	"memplay/internal/prices"
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/chat/connect"
+	"memplay/memory/chat/prices"
 	"memplay/memory/cost"
 	"memplay/memory/model"
+	"memplay/memory/model/modeltable"
 )
 
 // PriceSheet is what the price list is drawn from.

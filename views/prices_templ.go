@@ -10,9 +10,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"memplay/internal/modeltable"
 	"memplay/memory/cost"
 	"memplay/memory/model"
+	"memplay/memory/model/modeltable"
 )
 
 // PricesOf shows what each model charges, and takes a person's own prices.

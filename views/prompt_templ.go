@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 	"memplay/memory"
-	"memplay/memory/tokens"
+	"memplay/memory/text/tokens"
 )
 
 func promptPanel(p Playground) templ.Component {

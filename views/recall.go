@@ -5,7 +5,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/model"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // recall returns the search on show. That is the turn's own, unless the settings have changed since and the next prompt is shown

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/internal/inspection"
 	"memplay/memory"
+	"memplay/memory/lab/inspection"
 )
 
 // showsRecorded reports whether the prompts on show are those that an application sent.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/internal/inspection"
+	"memplay/memory/lab/inspection"
 )
 
 // recordedLosses are the values that a watched application's prompts have lacked.

@@ -3,8 +3,8 @@ package views
 import (
 	"strings"
 
-	"memplay/internal/presetmatch"
 	"memplay/memory"
+	"memplay/memory/lab/presetmatch"
 )
 
 // policySentence says what the search for a preset found.

@@ -11,8 +11,8 @@ import (
 	"rsc.io/qr"
 
 	"memplay/memory/chat"
-	"memplay/memory/lessons"
-	"memplay/memory/room"
+	"memplay/memory/workshop/lessons"
+	"memplay/memory/workshop/room"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"memplay/memory/chat"
-	"memplay/memory/room"
+	"memplay/memory/workshop/room"
 )
 
 // Section is a page, as the end of its path.

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 func number(n int) string { return prose.Number(n) }

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/internal/collection"
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/cost"
 	"memplay/memory/lab"
+	"memplay/memory/lab/collection"
 	"memplay/memory/model"
 )
 

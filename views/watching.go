@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"memplay/internal/watch"
 	"memplay/memory/chat"
+	"memplay/memory/watch"
 )
 
 // Watching is the state of the watcher, and the conversations that it has recorded.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/internal/whynot"
 	"memplay/memory"
+	"memplay/memory/lab/whynot"
 )
 
 // whyNotVerdict sums a report up by its best passage. It says no more than the match allows.

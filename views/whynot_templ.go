@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"memplay/internal/whynot"
-	"memplay/memory/transcript"
+	"memplay/memory/formats"
+	"memplay/memory/lab/whynot"
 	"slices"
 )
 
@@ -277,7 +277,7 @@ func WhyNot(p Playground, r whynot.Report) templ.Component {
 	})
 }
 
-func trackPassage(p Playground, probe transcript.Probe) templ.Component {
+func trackPassage(p Playground, probe formats.Probe) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

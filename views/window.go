@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 type windowRow struct {

@@ -13,7 +13,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/model"
-	"memplay/memory/room"
+	"memplay/memory/workshop/room"
 	"memplay/static"
 )
 

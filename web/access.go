@@ -6,9 +6,9 @@ import (
 	"net/url"
 	"strings"
 
-	"memplay/internal/loopback"
-
 	"github.com/labstack/echo/v4"
+
+	"memplay/memory/model/loopback"
 )
 
 // access keeps other web sites away from the server.

@@ -20,9 +20,9 @@ import (
 	"memplay/handlers"
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/formats"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
-	"memplay/memory/transcript"
 	"memplay/storage/sqlite"
 	"memplay/web"
 )
@@ -41,10 +41,10 @@ type benchChat struct {
 func newBenchChat(b *testing.B, messages int, settings ...string) benchChat {
 	b.Helper()
 	conversation, _ := memtest.LongConversation(rand.Uint64(), messages/2, 0)
-	return importBenchChat(b, &transcript.Scenario{Transcript: conversation}, settings...)
+	return importBenchChat(b, &formats.Scenario{Transcript: conversation}, settings...)
 }
 
-func importBenchChat(b *testing.B, from *transcript.Scenario, settings ...string) benchChat {
+func importBenchChat(b *testing.B, from *formats.Scenario, settings ...string) benchChat {
 	b.Helper()
 	db := filepath.Join(b.TempDir(), "chats.db")
 	store, err := sqlite.Open(b.Context(), db)
@@ -131,7 +131,7 @@ func BenchmarkPageOfManyFacts(b *testing.B) {
 	for _, strategy := range []string{"token", "vector"} {
 		b.Run(strategy, func(b *testing.B) {
 			conversation, probes := memtest.LongConversation(1, 10_000, 2000)
-			c := importBenchChat(b, &transcript.Scenario{Transcript: conversation, Probes: probes}, "strategy", strategy)
+			c := importBenchChat(b, &formats.Scenario{Transcript: conversation, Probes: probes}, "strategy", strategy)
 			for b.Loop() {
 				c.submit(b, "GET", "", "")
 			}
@@ -184,7 +184,7 @@ func BenchmarkGrowthOfCompare(b *testing.B) {
 	for name, callsPerTurn := range map[string]int{"one-turn": 0, "many-turns": 10} {
 		timeOf := func(b *testing.B, calls int) time.Duration {
 			log := memtest.AgentRun{Seed: rand.Uint64(), Calls: calls, CallsPerTurn: callsPerTurn}.ClaudeCodeLog()
-			scenario, err := transcript.Read(strings.NewReader(log), 0)
+			scenario, err := formats.Read(strings.NewReader(log), 0)
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -9,7 +9,7 @@ import (
 
 	"memplay/memory/memtest"
 	"memplay/memory/model"
-	"memplay/memory/room"
+	"memplay/memory/workshop/room"
 )
 
 func TestARequestThatTheProviderTookIsChargedHoweverItEnds(t *testing.T) {

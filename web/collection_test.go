@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"memplay/memory/memtest"
-	"memplay/memory/room"
+	"memplay/memory/workshop/room"
 )
 
 func (s *server) importCollection(text string) (path string) {

@@ -12,10 +12,10 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"memplay/internal/ollamatest"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/ollamatest"
 	"memplay/memory/model"
-	"memplay/memory/room"
+	"memplay/memory/workshop/room"
 )
 
 const tiny = "ollama:" + ollamatest.ChatModel

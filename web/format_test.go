@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/internal/jsontest"
+	"memplay/memory/memtest/jsontest"
 )
 
 // The first release wrote this database, and gave these answers from it. Neither file is ever regenerated.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/memory/room"
+	"memplay/memory/workshop/room"
 )
 
 func zipped(t *testing.T, name, content string) string {

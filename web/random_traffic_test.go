@@ -11,10 +11,10 @@ import (
 
 	"pgregory.net/rapid"
 
-	"memplay/internal/watch"
 	"memplay/memory"
+	"memplay/memory/formats"
 	"memplay/memory/memtest"
-	"memplay/memory/transcript"
+	"memplay/memory/watch"
 )
 
 // recovered is what was made of some traffic. Each call is known by the input tokens of its usage.
@@ -79,13 +79,13 @@ func throughALog(t *rapid.T, app *randomApp) (r recovered) {
 	// The log is rotated once, at any line.
 	lines := slices.Collect(strings.Lines(log.String()))
 	cut := rapid.IntRange(1, len(lines)).Draw(t, "lines in the first file")
-	var files []transcript.File
+	var files []formats.File
 	for _, part := range [][]string{lines[:cut], lines[cut:]} {
 		if content := strings.Join(part, ""); content != "" {
-			files = append(files, transcript.File{Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(content)), nil }})
+			files = append(files, formats.File{Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(content)), nil }})
 		}
 	}
-	err := transcript.ReadEach(files, transcript.UsualLimits, func(_ string, s *transcript.Scenario, fault error) error {
+	err := formats.ReadEach(files, formats.UsualLimits, func(_ string, s *formats.Scenario, fault error) error {
 		r.conversations = append(r.conversations, written(s.Transcript.Messages()))
 		for _, m := range s.Transcript {
 			r.addCalls(append(m.OtherCalls, m.ReportedCall, m.SummaryCall())...)

@@ -6,7 +6,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"memplay/memory/memtest"
-	"memplay/memory/room"
+	"memplay/memory/workshop/room"
 )
 
 func (s *server) openJoined(name string) *tab {

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"memplay/memory/formats"
 	"memplay/memory/memtest"
-	"memplay/memory/room"
-	"memplay/memory/transcript"
+	"memplay/memory/workshop/room"
 	"memplay/views"
 )
 
@@ -150,7 +150,7 @@ func TestAnImportThatEndsAfterItsSeatWasRemovedIsNotStored(t *testing.T) {
 	s.join("Ana")
 	seat := s.seats()[0]
 	presenter.submit("DELETE", "/seats/"+seat.ID)
-	_, _, err := seat.Chats().Import(t.Context(), &transcript.Scenario{Transcript: memtest.Transcript("Hi", "Hello")})
+	_, _, err := seat.Chats().Import(t.Context(), &formats.Scenario{Transcript: memtest.Transcript("Hi", "Hello")})
 	if !errors.Is(err, room.ErrNotJoined) {
 		t.Errorf("got %v", err)
 	}

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"time"
 
-	"memplay/internal/loopback"
 	"memplay/memory"
+	"memplay/memory/model/loopback"
 )
 
 // Listen binds an address. Outside a workshop there is no login, so it must be on loopback.

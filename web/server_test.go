@@ -17,17 +17,17 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"memplay/handlers"
-	"memplay/internal/watch"
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/cost"
+	"memplay/memory/formats"
 	"memplay/memory/lab"
-	"memplay/memory/lessons"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
-	"memplay/memory/room"
-	"memplay/memory/search"
-	"memplay/memory/transcript"
+	"memplay/memory/model/search"
+	"memplay/memory/watch"
+	"memplay/memory/workshop/lessons"
+	"memplay/memory/workshop/room"
 	"memplay/storage/sqlite"
 	"memplay/web"
 )
@@ -175,7 +175,7 @@ type session struct {
 	Memory       lab.MemoryJSON
 	PendingCalls int `json:"pending_calls"`
 	Warning      string
-	Probes       []transcript.Probe
+	Probes       []formats.Probe
 }
 
 func call[T any](s *server, status int, method, path, body string) (result T) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"memplay/memory/formats"
 	"memplay/memory/memtest"
-	"memplay/memory/transcript"
 )
 
 // importSteps imports a first turn with so many tool calls, one after another, and a plain second turn.
@@ -59,7 +59,7 @@ func TestAnExportWithSeveralSummariesATurnIsImportedAgain(t *testing.T) {
 
 func TestAnImportSaysThatItsBillLacksTheSchemas(t *testing.T) {
 	for file, want := range map[string]bool{parcels(): false, strings.Replace(parcels(), `"tools"`, `"other"`, 1): true} {
-		scenario, err := transcript.Read(strings.NewReader(file), 0)
+		scenario, err := formats.Read(strings.NewReader(file), 0)
 		must(t, err)
 		if got := strings.Contains(strings.Join(scenario.Notices, " "), "lacks the schemas"); got != want {
 			t.Errorf("got %q", scenario.Notices)

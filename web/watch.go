@@ -8,8 +8,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"memplay/handlers"
-	"memplay/internal/loopback"
-	"memplay/internal/watch"
+	"memplay/memory/model/loopback"
+	"memplay/memory/watch"
 )
 
 // forwardTo hands the paths under watch.Prefix to the watcher, which may be nil. It runs before the router and all other middleware,

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"memplay/internal/join"
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/formats/join"
 )
 
 // timeWatchedTurn draws a turn of so many calls, all but whose last three results are cleared. Each call uses the result before.

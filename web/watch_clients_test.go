@@ -9,11 +9,11 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/internal/presetmatch"
-	"memplay/internal/watch/watchtest"
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/lab/presetmatch"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/watchtest"
 )
 
 // runApps runs some of testdata/watched_apps.py through the server.

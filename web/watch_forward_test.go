@@ -19,9 +19,9 @@ import (
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
 
-	"memplay/internal/watch"
-	"memplay/internal/watch/watchtest"
 	"memplay/memory"
+	"memplay/memory/memtest/watchtest"
+	"memplay/memory/watch"
 )
 
 const (

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/internal/presetmatch"
 	"memplay/memory"
+	"memplay/memory/formats"
 	"memplay/memory/lab"
+	"memplay/memory/lab/presetmatch"
 	"memplay/memory/memtest"
-	"memplay/memory/transcript"
 )
 
 // watchedSummarizer makes its calls through the watcher.
@@ -72,7 +72,7 @@ func toolConversations(t *testing.T) (all []memory.Transcript) {
 		data, err := os.ReadFile(filepath.Join(dir, "airline.jsonl"))
 		must(t, err)
 		for line := range strings.Lines(string(data)) {
-			scenario, err := transcript.Read(strings.NewReader(line), 0)
+			scenario, err := formats.Read(strings.NewReader(line), 0)
 			must(t, err)
 			said := scenario.Transcript
 			for last := said[len(said)-1]; last.Role != memory.Assistant || last.Content == ""; last = said[len(said)-1] {

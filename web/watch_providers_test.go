@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/internal/watch"
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/watch"
 )
 
 // wireCall is a request as a client writes it, with what the provider is to answer.

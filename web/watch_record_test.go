@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"memplay/internal/watch/watchtest"
 	"memplay/memory"
 	"memplay/memory/lab"
+	"memplay/memory/memtest/watchtest"
 )
 
 const orderTalk = "u:Where is order AB12? | c:call_0000000000000001 | t:call_0000000000000001 shipped | a:It is on its way (answer 2)."

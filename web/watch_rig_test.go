@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/internal/watch"
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/memtest"
+	"memplay/memory/watch"
 )
 
 // newWatching starts a server that forwards to an address.

@@ -11,7 +11,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/memtest"
-	"memplay/memory/room"
+	"memplay/memory/workshop/room"
 )
 
 func TestBrowserPresenterAndTwoParticipants(t *testing.T) {

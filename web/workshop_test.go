@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"memplay/memory/memtest"
-	"memplay/memory/room"
+	"memplay/memory/workshop/room"
 )
 
 // becomeWorkshop restarts the server in that mode, and returns it as the presenter reaches it.

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"slices"
 
-	"memplay/internal/recording"
 	"memplay/memory"
-	"memplay/memory/transcript"
+	"memplay/memory/formats"
+	"memplay/memory/formats/recording"
 )
 
 // apply is the only way in which a chat's history changes, when it happens and when it is loaded.
@@ -63,7 +63,7 @@ func (c *Chat) applyEvent(e entry, known memory.Transcript) error {
 	case e.Track != nil:
 		c.Probes = slices.Concat(c.Probes, e.Track)
 	case e.Untrack != nil:
-		c.Probes = slices.DeleteFunc(slices.Clone(c.Probes), func(p transcript.Probe) bool {
+		c.Probes = slices.DeleteFunc(slices.Clone(c.Probes), func(p formats.Probe) bool {
 			return slices.ContainsFunc(e.Untrack, p.Equal)
 		})
 	case e.Edit != nil:

@@ -8,7 +8,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/cost"
 	"memplay/memory/model"
-	"memplay/memory/recall"
+	"memplay/memory/model/recall"
 )
 
 // Occasion says why a call was made.

@@ -6,11 +6,11 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"memplay/internal/recording"
 	"memplay/memory"
-	"memplay/memory/prose"
-	"memplay/memory/recall"
-	"memplay/memory/transcript"
+	"memplay/memory/formats"
+	"memplay/memory/formats/recording"
+	"memplay/memory/model/recall"
+	"memplay/memory/text/prose"
 )
 
 // Chat is a snapshot of a conversation. The Service never changes one that it has handed out.
@@ -29,7 +29,7 @@ type Chat struct {
 	// LastRecall is the budget that recall had when it was last turned off, or 0.
 	LastRecall int
 	// Probes check the facts that the user tracks.
-	Probes []transcript.Probe
+	Probes []formats.Probe
 
 	// Recording is nil unless the chat is of a watched application.
 	Recording *recording.Recording

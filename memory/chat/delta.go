@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"memplay/internal/textdelta"
 	"memplay/memory"
+	"memplay/memory/text/textdelta"
 )
 
 // stateChange is a state of memory, less what it shares with the one before.

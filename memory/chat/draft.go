@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/formats"
 	"memplay/memory/model"
-	"memplay/memory/transcript"
 )
 
 // draft is a chat that is being changed, by whoever holds its lock.
@@ -27,7 +27,7 @@ type draft struct {
 
 	clear     bool
 	cacheFrom Ref
-	answers   []transcript.Answer
+	answers   []formats.Answer
 }
 
 func (s *repository) draftOf(c *Chat, limit sizeLimit) *draft {

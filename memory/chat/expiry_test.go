@@ -7,7 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
-	"memplay/memory/search"
+	"memplay/memory/model/search"
 )
 
 func TestIdleChatsExpire(t *testing.T) {

@@ -4,14 +4,14 @@ import (
 	"context"
 
 	"memplay/memory"
+	"memplay/memory/formats"
 	"memplay/memory/model"
-	"memplay/memory/transcript"
 )
 
 // Export returns what Import needs to make the chat again. That includes
 // the answers of real models from which its present memory is built.
-func (s Manager) Export(ctx context.Context, c *Chat) *transcript.Scenario {
-	out := &transcript.Scenario{Title: c.Title, Transcript: c.Memory.Transcript, Probes: c.Probes, Edit: c.Edit()}
+func (s Manager) Export(ctx context.Context, c *Chat) *formats.Scenario {
+	out := &formats.Scenario{Title: c.Title, Transcript: c.Memory.Transcript, Probes: c.Probes, Edit: c.Edit()}
 	if c.Memory.Settings.Summarizer == memory.Builtin || c.Settings.IsRecorded() {
 		return out
 	}
@@ -56,13 +56,13 @@ func (h historicalSummarizer) Summarize(ctx context.Context, r memory.SummaryReq
 }
 
 // KeepingAnswers returns a cache that adds each answer which is read from it to a scenario, so that an import need not pay for it.
-func KeepingAnswers(cache model.Cache, into *transcript.Scenario) model.Cache {
+func KeepingAnswers(cache model.Cache, into *formats.Scenario) model.Cache {
 	return recorder{source: cache, into: into}
 }
 
 type recorder struct {
 	source model.Cache
-	into   *transcript.Scenario
+	into   *formats.Scenario
 }
 
 func (r recorder) Cache(ctx context.Context, owner, key string, value []byte) error {
@@ -72,7 +72,7 @@ func (r recorder) Cache(ctx context.Context, owner, key string, value []byte) er
 func (r recorder) Cached(ctx context.Context, owner, key string) ([]byte, error) {
 	value, err := r.source.Cached(ctx, owner, key)
 	if value != nil {
-		r.into.Answers = append(r.into.Answers, transcript.Answer{Key: key, Value: value})
+		r.into.Answers = append(r.into.Answers, formats.Answer{Key: key, Value: value})
 	}
 	return value, err
 }

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"memplay/memory/chat"
+	"memplay/memory/formats"
 	"memplay/memory/lab"
-	"memplay/memory/transcript"
 )
 
 // storedChat is a chat's rows, and what they meant when they were written.
@@ -23,7 +23,7 @@ type meaning struct {
 	Memory lab.MemoryJSON
 	Totals chat.Totals
 	Bill   []string
-	Probes []transcript.Probe
+	Probes []formats.Probe
 }
 
 func meaningOf(c *chat.Chat) meaning {

@@ -5,16 +5,16 @@ import (
 	"fmt"
 	"slices"
 
-	"memplay/internal/modeltable"
 	"memplay/memory"
+	"memplay/memory/formats"
 	"memplay/memory/model"
-	"memplay/memory/prose"
-	"memplay/memory/transcript"
+	"memplay/memory/model/modeltable"
+	"memplay/memory/text/prose"
 )
 
 // Import stores a conversation as a new chat, by replaying it. It never calls a real model: what would need one is left pending.
 // The chat is stored whole or not at all. The notices say what of the file the chat lacks.
-func (s Manager) Import(ctx context.Context, from *transcript.Scenario) (c *Chat, notices []string, err error) {
+func (s Manager) Import(ctx context.Context, from *formats.Scenario) (c *Chat, notices []string, err error) {
 	settings, swapped := s.withOfferedModels(from.OpeningSettings(s.Defaults()))
 	if err := s.check(settings, s.Defaults()); err != nil {
 		return nil, nil, err
@@ -52,7 +52,7 @@ func (s Manager) withOfferedModels(settings memory.Settings) (_ memory.Settings,
 	return settings, slices.Compact(notices)
 }
 
-func (d *draft) fill(ctx context.Context, from *transcript.Scenario) error {
+func (d *draft) fill(ctx context.Context, from *formats.Scenario) error {
 	client, cache := d.client(), fileAnswers{}
 	client.Cache = cache
 	d.answers = from.Answers
@@ -96,7 +96,7 @@ func (a fileAnswers) Cache(_ context.Context, _, key string, value []byte) error
 }
 
 // record replays the next turn of a file.
-func (d *draft) record(ctx context.Context, roles memory.Roles, from *transcript.Scenario) error {
+func (d *draft) record(ctx context.Context, roles memory.Roles, from *formats.Scenario) error {
 	turn := d.Memory.Record(ctx, roles, from.Transcript)
 	turn = asRecordedIn(memory.Imported, turn)
 	d.log(d.exchangeEntry(turn), turn.After.Transcript)

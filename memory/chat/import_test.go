@@ -14,9 +14,9 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
-	"memplay/memory/transcript"
 )
 
 // throughAFile exports the session and imports it into a rig.
@@ -26,7 +26,7 @@ func (s *session) throughAFile(into *rig) *session {
 	if err := s.rig.Export(ctx, s.Chat).WriteJSON(&file, s.Settings); err != nil {
 		s.t.Fatal(err)
 	}
-	scenario, err := transcript.Read(&file, 0)
+	scenario, err := formats.Read(&file, 0)
 	if err != nil {
 		s.t.Fatal(err)
 	}
@@ -40,7 +40,7 @@ func (s *session) throughAFile(into *rig) *session {
 func (s *session) track(phrases ...string) *session {
 	s.t.Helper()
 	for _, phrase := range phrases {
-		s.now(s.rig.Track(ctx, s.ID, transcript.Probe{Question: "Which?", Expect: []string{phrase}}))
+		s.now(s.rig.Track(ctx, s.ID, formats.Probe{Question: "Which?", Expect: []string{phrase}}))
 	}
 	return s
 }
@@ -82,7 +82,7 @@ func TestARealModelsMemoryTravelsWithoutNewCalls(t *testing.T) {
 func TestImportSpendsNothingAndUsesOnlyOfferedModels(t *testing.T) {
 	r := newRig(t)
 	for _, strategy := range []string{"summary", "inline-summary"} {
-		scenario, err := transcript.Read(
+		scenario, err := formats.Read(
 			strings.NewReader(`{"settings": {"strategy": "`+strategy+`", "k": 1, "model": "openai:gone", "summarizer": "openai:writer"},
 			"messages": [{"role": "user", "content": "a"}, {"role": "assistant", "content": "b"}, {"role": "user", "content": "c"}]}`),
 			0,
@@ -115,7 +115,7 @@ func (s stopsAfter) Err() error {
 func TestAStoppedImportLeavesNoChat(t *testing.T) {
 	r := newRig(t)
 	conversation, _ := memtest.LongConversation(1, 100, 0)
-	_, _, err := r.Import(stopsAfter{ctx, new(50)}, &transcript.Scenario{Transcript: conversation})
+	_, _, err := r.Import(stopsAfter{ctx, new(50)}, &formats.Scenario{Transcript: conversation})
 	if heads, _ := r.List(ctx); !errors.Is(err, context.Canceled) || len(heads) > 0 {
 		t.Errorf("got %v and %v", err, heads)
 	}
@@ -123,15 +123,15 @@ func TestAStoppedImportLeavesNoChat(t *testing.T) {
 
 func TestTrackedFactsFollowTheChat(t *testing.T) {
 	r := newRig(t)
-	first, second := transcript.Probe{Question: "First?", Evidence: []int{0}}, transcript.Probe{Question: "Second?", Evidence: []int{3}}
+	first, second := formats.Probe{Question: "First?", Evidence: []int{0}}, formats.Probe{Question: "Second?", Evidence: []int{3}}
 	c, _, err := r.Import(
 		ctx,
-		&transcript.Scenario{Transcript: memtest.Transcript("a", "b", "c", "d"), Probes: []transcript.Probe{first, second}},
+		&formats.Scenario{Transcript: memtest.Transcript("a", "b", "c", "d"), Probes: []formats.Probe{first, second}},
 	)
 	s := (&session{rig: r, t: t}).now(c, err).track("x", "y", "x")
-	s.now(r.Untrack(ctx, s.ID, func(p transcript.Probe) bool { return slices.Contains(p.Expect, "y") }))
-	x := transcript.Probe{Question: "Which?", Expect: []string{"x"}}
-	for i, step := range [][2][]transcript.Probe{
+	s.now(r.Untrack(ctx, s.ID, func(p formats.Probe) bool { return slices.Contains(p.Expect, "y") }))
+	x := formats.Probe{Question: "Which?", Expect: []string{"x"}}
+	for i, step := range [][2][]formats.Probe{
 		{s.reloaded().Probes, {first, second, x}},
 		{s.fork(1).reloaded().Probes, {first, x}},
 		{s.undo().reloaded().Probes, {first, x}},

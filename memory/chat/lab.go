@@ -5,7 +5,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/model"
-	"memplay/memory/recall"
+	"memplay/memory/model/recall"
 )
 
 // LabAccess lets an experiment share a chat's models, cached answers and bill.

@@ -5,11 +5,11 @@ import (
 	"sync"
 	"testing"
 
-	"memplay/internal/experiment"
 	"memplay/memory"
+	"memplay/memory/formats"
 	"memplay/memory/lab"
+	"memplay/memory/lab/experiment"
 	"memplay/memory/memtest"
-	"memplay/memory/transcript"
 )
 
 // pendingChat has six turns, and then a paid summary that none of them is in yet.
@@ -39,7 +39,7 @@ func (s *session) wantSameAfterExport() {
 	if err := s.rig.Export(ctx, s.Chat).WriteJSON(&file, s.Settings); err != nil {
 		s.t.Fatal(err)
 	}
-	scenario, err := transcript.Read(&file, 0)
+	scenario, err := formats.Read(&file, 0)
 	if err != nil {
 		s.t.Fatal(err)
 	}

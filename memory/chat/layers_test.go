@@ -9,7 +9,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/memtest"
-	"memplay/memory/search"
+	"memplay/memory/model/search"
 )
 
 // restart replaces the service, so that nothing is left in memory.

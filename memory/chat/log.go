@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"memplay/internal/recording"
 	"memplay/memory"
-	"memplay/memory/transcript"
+	"memplay/memory/formats"
+	"memplay/memory/formats/recording"
 )
 
 // entry is one event in a chat's log. Settings may stand beside any other field, and Fold beside Noted.
@@ -25,8 +25,8 @@ type entry struct {
 	Edit         *memory.Edit       `json:"edit,omitempty"`
 	DiscardEdits bool               `json:"discard_edits,omitempty"`
 	Undo         bool               `json:"undo,omitempty"`
-	Track        []transcript.Probe `json:"track,omitempty"`
-	Untrack      []transcript.Probe `json:"untrack,omitempty"`
+	Track        []formats.Probe    `json:"track,omitempty"`
+	Untrack      []formats.Probe    `json:"untrack,omitempty"`
 	Spent        []LabCall          `json:"spent,omitempty"`   // by comparisons, sweeps and questions
 	Watched      *recording.Entry   `json:"watched,omitempty"` // a call of a watched application
 }

@@ -12,9 +12,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"memplay/internal/recording"
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/formats/recording"
+	"memplay/memory/text/prose"
 )
 
 // Manager creates, copies, lists and removes whole chats.

@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"memplay/memory"
-	"memplay/memory/transcript"
+	"memplay/memory/formats"
 )
 
 // ProbeTracker keeps the list of a chat's probes.
 type ProbeTracker struct{ *repository }
 
 // Track adds the probes that the chat does not have yet. Any evidence must be in its transcript.
-func (s ProbeTracker) Track(ctx context.Context, id string, probes ...transcript.Probe) (*Chat, error) {
+func (s ProbeTracker) Track(ctx context.Context, id string, probes ...formats.Probe) (*Chat, error) {
 	for _, p := range probes {
 		if err := p.Check(); err != nil {
 			return nil, err
@@ -25,24 +25,24 @@ func (s ProbeTracker) Track(ctx context.Context, id string, probes ...transcript
 			}
 		}
 		d.track(probes)
-		if len(d.Probes) > transcript.MaxProbes {
+		if len(d.Probes) > formats.MaxProbes {
 			return memory.LimitError("a chat may track 2,000 facts; remove some first")
 		}
 		return nil
 	})
 }
 
-func (d *draft) track(probes []transcript.Probe) {
-	added := slices.DeleteFunc(slices.Clone(probes), func(p transcript.Probe) bool { return slices.ContainsFunc(d.Probes, p.Equal) })
+func (d *draft) track(probes []formats.Probe) {
+	added := slices.DeleteFunc(slices.Clone(probes), func(p formats.Probe) bool { return slices.ContainsFunc(d.Probes, p.Equal) })
 	if len(added) > 0 {
 		d.log(entry{Track: added}, nil)
 	}
 }
 
 // Untrack removes the probes that match.
-func (s ProbeTracker) Untrack(ctx context.Context, id string, matches func(transcript.Probe) bool) (*Chat, error) {
+func (s ProbeTracker) Untrack(ctx context.Context, id string, matches func(formats.Probe) bool) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
-		if gone := slices.DeleteFunc(slices.Clone(d.Probes), func(p transcript.Probe) bool { return !matches(p) }); len(gone) > 0 {
+		if gone := slices.DeleteFunc(slices.Clone(d.Probes), func(p formats.Probe) bool { return !matches(p) }); len(gone) > 0 {
 			d.log(entry{Untrack: gone}, nil)
 		}
 		return nil
@@ -50,12 +50,12 @@ func (s ProbeTracker) Untrack(ctx context.Context, id string, matches func(trans
 }
 
 // probesUpTo leaves out those whose evidence or request comes after the given turn.
-func (c *Chat) probesUpTo(turn int) []transcript.Probe {
+func (c *Chat) probesUpTo(turn int) []formats.Probe {
 	end := c.logged.Transcript.End(turn)
-	return slices.DeleteFunc(slices.Clone(c.Probes), func(p transcript.Probe) bool { return namesMessageFrom(p, end) })
+	return slices.DeleteFunc(slices.Clone(c.Probes), func(p formats.Probe) bool { return namesMessageFrom(p, end) })
 }
 
-func namesMessageFrom(p transcript.Probe, from int) bool {
+func namesMessageFrom(p formats.Probe, from int) bool {
 	isLater := func(index int) bool { return index >= from }
 	return p.At != 0 && isLater(p.At) || slices.ContainsFunc(p.Evidence, isLater)
 }

@@ -7,11 +7,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"memplay/internal/keylock"
-	"memplay/internal/sizedcache"
 	"memplay/memory"
+	"memplay/memory/formats/sizedcache"
 	"memplay/memory/model"
-	"memplay/memory/search"
+	"memplay/memory/model/keylock"
+	"memplay/memory/model/search"
 )
 
 // repository loads, locks and saves one person's chats, for every part of a Service.

@@ -11,7 +11,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/memtest"
-	"memplay/memory/search"
+	"memplay/memory/model/search"
 	"memplay/storage/sqlite"
 )
 

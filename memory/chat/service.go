@@ -5,11 +5,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"memplay/internal/documents"
-	"memplay/internal/keylock"
-	"memplay/internal/sizedcache"
 	"memplay/memory"
+	"memplay/memory/chat/documents"
+	"memplay/memory/formats/sizedcache"
 	"memplay/memory/model"
+	"memplay/memory/model/keylock"
 )
 
 // Config is what a Service works with.

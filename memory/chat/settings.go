@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"memplay/internal/modeltable"
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/model/modeltable"
+	"memplay/memory/text/prose"
 )
 
 // MemoryEditor changes a chat's memory between turns: its settings, its summary, and the calls that it waits for.

@@ -11,8 +11,8 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/formats"
 	"memplay/memory/memtest"
-	"memplay/memory/transcript"
 )
 
 // fileSize closes the database.
@@ -50,11 +50,11 @@ func TestAnImportTakesAtMostTenTimesItsFile(t *testing.T) {
 		{"strategy", "entity", "note_limit", "500", "recall", "2000"},
 	} {
 		var file bytes.Buffer
-		if err := (&transcript.Scenario{Transcript: conversation}).WriteJSON(&file, memtest.Settings(settings...)); err != nil {
+		if err := (&formats.Scenario{Transcript: conversation}).WriteJSON(&file, memtest.Settings(settings...)); err != nil {
 			t.Fatal(err)
 		}
 		r, fileSize := newRig(t), file.Len()
-		scenario, err := transcript.Read(&file, 0)
+		scenario, err := formats.Read(&file, 0)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -79,7 +79,7 @@ func TestARebuildTakesAtMostTenTimesTheText(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, _, err := r.Import(ctx, &transcript.Scenario{Transcript: conversation})
+	c, _, err := r.Import(ctx, &formats.Scenario{Transcript: conversation})
 	s := (&session{rig: r, t: t}).now(c, err)
 	s.now(r.Configure(ctx, c.ID, func(settings *memory.Settings) error {
 		settings.Strategy, settings.NoteLimit = "entity", 500
@@ -139,9 +139,9 @@ func TestAQuotaRefusesWhatWouldPassItAndLeavesAWayOut(t *testing.T) {
 	wantLimit(t, "a turn", err, "1 MB")
 	_, err = r.Fork(ctx, s.Chat, 1)
 	wantLimit(t, "a fork", err, "1 MB")
-	_, _, err = r.Import(ctx, &transcript.Scenario{Transcript: memtest.Transcript(long, "")})
+	_, _, err = r.Import(ctx, &formats.Scenario{Transcript: memtest.Transcript(long, "")})
 	wantLimit(t, "an import", err, "1 MB")
-	_, err = r.Track(ctx, s.ID, transcript.Probe{Question: long, Expect: []string{"word"}})
+	_, err = r.Track(ctx, s.ID, formats.Probe{Question: long, Expect: []string{"word"}})
 	wantLimit(t, "a fact", err, "1 MB")
 	if heads, _ := r.List(ctx); len(heads) != 1 || len(r.provider.Requests()) != 5 {
 		t.Errorf("there are %d chats, after %d calls", len(heads), len(r.provider.Requests()))

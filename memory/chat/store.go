@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"memplay/internal/documents"
+	"memplay/memory/chat/documents"
+	"memplay/memory/formats"
 	"memplay/memory/model"
-	"memplay/memory/transcript"
 )
 
 // Errors that a Store returns and a Service passes on.
@@ -96,7 +96,7 @@ type Change struct {
 	// CacheFrom names a chat whose cache entries are copied to this one, if it is set.
 	CacheFrom Ref
 	// Answers are added to the chat's cache entries.
-	Answers []transcript.Answer
+	Answers []formats.Answer
 }
 
 // CheckBase refuses the change unless it was made on the stored revision, which is 0 if there is no such chat.

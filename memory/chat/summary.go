@@ -6,7 +6,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/model"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Preview returns the charge for the call that would write c's next summary. It never calls a real model:

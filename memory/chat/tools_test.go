@@ -9,19 +9,19 @@ import (
 	"pgregory.net/rapid"
 
 	"memplay/memory"
+	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
-	"memplay/memory/transcript"
 )
 
 // importWith goes through a file, as a user would.
 func (r *rig) importWith(t *testing.T, conversation memory.Transcript, settings memory.Settings) *session {
 	var file bytes.Buffer
-	if err := (&transcript.Scenario{Transcript: conversation}).WriteJSON(&file, settings); err != nil {
+	if err := (&formats.Scenario{Transcript: conversation}).WriteJSON(&file, settings); err != nil {
 		t.Fatal(err)
 	}
-	scenario, err := transcript.Read(&file, 0)
+	scenario, err := formats.Read(&file, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/internal/modeltable"
-	"memplay/internal/recording"
 	"memplay/memory"
-	"memplay/memory/prose"
-	"memplay/memory/tokens"
-	"memplay/memory/transcript"
+	"memplay/memory/formats"
+	"memplay/memory/formats/recording"
+	"memplay/memory/model/modeltable"
+	"memplay/memory/text/prose"
+	"memplay/memory/text/tokens"
 )
 
 // WatchedPrefix starts the id of every chat that records a watched application, so that a list of heads shows which may.
@@ -100,7 +100,7 @@ func suitedTo(s memory.Settings, first *recording.Call) memory.Settings {
 
 // dropProbesFrom stops tracking the facts that name a message from an index on.
 func (d *draft) dropProbesFrom(index int) {
-	if gone := slices.DeleteFunc(slices.Clone(d.Probes), func(p transcript.Probe) bool { return !namesMessageFrom(p, index) }); len(gone) > 0 {
+	if gone := slices.DeleteFunc(slices.Clone(d.Probes), func(p formats.Probe) bool { return !namesMessageFrom(p, index) }); len(gone) > 0 {
 		d.log(entry{Untrack: gone}, nil)
 	}
 }
@@ -154,7 +154,7 @@ func (c *Chat) completeHistory(ctx context.Context) {
 
 // forkWatched makes an ordinary chat of a watched one's messages, as an import would.
 func (d *draft) forkWatched(ctx context.Context, source *Chat, turn int) error {
-	copied := &transcript.Scenario{Title: d.Title, Probes: source.probesUpTo(turn)}
+	copied := &formats.Scenario{Title: d.Title, Probes: source.probesUpTo(turn)}
 	t := source.Memory.Transcript
 	saved := t.UpTo(turn).Saved()
 	for n := 1; n <= turn; n++ {

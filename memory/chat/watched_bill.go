@@ -3,9 +3,9 @@ package chat
 import (
 	"cmp"
 
-	"memplay/internal/modeltable"
-	"memplay/internal/recording"
 	"memplay/memory"
+	"memplay/memory/formats/recording"
+	"memplay/memory/model/modeltable"
 )
 
 // withDetails adds what was seen of the turn's calls, which are given by the index of their answers.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Audit sets a recording's real bill beside our estimate of the same calls.

@@ -7,8 +7,8 @@ import (
 	"cmp"
 	"slices"
 
-	"memplay/internal/modeltable"
 	"memplay/memory"
+	"memplay/memory/model/modeltable"
 )
 
 // Kind is a way in which a provider charges for a token.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Share is a named part of a bill's cost.

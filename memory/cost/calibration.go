@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"memplay/internal/modeltable"
 	"memplay/memory"
+	"memplay/memory/model/modeltable"
 )
 
 // Calibration is what a recording's usage shows about its application and its provider. Every policy inherits it.

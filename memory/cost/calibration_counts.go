@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"memplay/memory"
-	"memplay/memory/tokens"
+	"memplay/memory/text/tokens"
 )
 
 // counts turns our count of a prompt into the provider's: an unseen prefix, our tokens at some scale,

@@ -8,8 +8,8 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/cost"
+	"memplay/memory/formats"
 	"memplay/memory/memtest"
-	"memplay/memory/transcript"
 )
 
 // wantCost takes the tolerance as a share.
@@ -22,7 +22,7 @@ func wantCost(t *testing.T, what string, got, want, tolerance float64) {
 
 func recordingOf(t *testing.T, file string) cost.Recording {
 	t.Helper()
-	s, err := transcript.Read(strings.NewReader(file), 0)
+	s, err := formats.Read(strings.NewReader(file), 0)
 	if err != nil {
 		t.Fatal(err)
 	}

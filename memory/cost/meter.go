@@ -6,8 +6,8 @@ import (
 	"math"
 	"time"
 
-	"memplay/internal/modeltable"
 	"memplay/memory"
+	"memplay/memory/model/modeltable"
 )
 
 // Estimate is what some conversations would cost under one policy.

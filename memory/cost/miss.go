@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Miss says why a request read less from the cache than its conversation had sent before. It is empty if it did not.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"memplay/internal/modeltable"
 	"memplay/memory"
 	"memplay/memory/model"
+	"memplay/memory/model/modeltable"
 )
 
 // Price is what a model charges for a million tokens. Its JSON is part of the stored format.

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"memplay/internal/modeltable"
 	"memplay/memory"
 	"memplay/memory/cost"
+	"memplay/memory/model/modeltable"
 )
 
 // eachRealSet runs a test on each folder of real agent logs.

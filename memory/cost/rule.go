@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"memplay/internal/modeltable"
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/model/modeltable"
+	"memplay/memory/text/prose"
 )
 
 // Rule is how a provider's prompt cache works.

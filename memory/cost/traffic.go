@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"memplay/internal/modeltable"
 	"memplay/memory"
+	"memplay/memory/model/modeltable"
 )
 
 // Recording is one conversation, with all that its bill depends on besides a policy.

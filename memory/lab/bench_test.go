@@ -10,7 +10,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
-	"memplay/memory/tokens"
+	"memplay/memory/text/tokens"
 )
 
 // BenchmarkReplay sets a replay of 2,000 new messages against one pass of tiktoken-go over them. Counts are

@@ -5,7 +5,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/cost"
-	"memplay/memory/tokens"
+	"memplay/memory/text/tokens"
 )
 
 // calibrations lets the replays of one conversation share the work of calibrating it.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Cause says why a prompt failed a probe.

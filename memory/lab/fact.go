@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"memplay/memory"
-	"memplay/memory/prose"
-	"memplay/memory/transcript"
+	"memplay/memory/formats"
+	"memplay/memory/text/prose"
 )
 
 // Fact is something that a conversation says, with the messages that say it. Its Probe is the check that a prompt still holds it.
 type Fact struct {
-	transcript.Probe
+	formats.Probe
 	// Said is the turn by which all of it has been said, or 0 if some of it never is, or is not before its request.
 	Said int
 	// Needed is the request that At names, or the zero value.
@@ -30,7 +30,7 @@ type passage struct {
 }
 
 // Track finds each probe in t.
-func Track(t memory.Transcript, probes []transcript.Probe) []*Fact {
+func Track(t memory.Transcript, probes []formats.Probe) []*Fact {
 	var phrases []string
 	for _, probe := range probes {
 		phrases = append(append(phrases, probe.Expect...), probe.Forbid...)
@@ -43,7 +43,7 @@ func Track(t memory.Transcript, probes []transcript.Probe) []*Fact {
 	return facts
 }
 
-func track(t memory.Transcript, probe transcript.Probe, said map[string][]int) *Fact {
+func track(t memory.Transcript, probe formats.Probe, said map[string][]int) *Fact {
 	f := &Fact{Probe: probe}
 	question := probe.Question
 	if probe.At != 0 {

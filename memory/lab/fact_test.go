@@ -10,9 +10,9 @@ import (
 	"pgregory.net/rapid"
 
 	"memplay/memory"
+	"memplay/memory/formats"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
-	"memplay/memory/transcript"
 )
 
 func TestProbes(t *testing.T) {
@@ -26,20 +26,20 @@ func TestProbes(t *testing.T) {
 	)
 	for _, tc := range []struct {
 		strategy string
-		probe    transcript.Probe
+		probe    formats.Probe
 		where    string
 	}{
-		{"buffer", transcript.Probe{Expect: []string{"14 May"}}, "window"},
-		{"token", transcript.Probe{Expect: []string{"14 May"}}, ""},
-		{"token", transcript.Probe{Expect: []string{"trams", "14 May"}}, ""},
-		{"token", transcript.Probe{Evidence: []int{4}}, "window"},
-		{"token", transcript.Probe{Evidence: []int{0, 4}}, ""},
-		{"summary-buffer", transcript.Probe{Expect: []string{"14 May"}}, "summary"},
-		{"summary-buffer", transcript.Probe{Expect: []string{"trams"}, Evidence: []int{0}}, "summary+window"},
-		{"summary-buffer", transcript.Probe{Evidence: []int{2}}, ""}, // only half of it is in the summary
-		{"buffer", transcript.Probe{Question: "Is it a zebra?", Expect: []string{"zebra"}}, ""},
-		{"buffer", transcript.Probe{Expect: []string{"helpful assistant"}}, ""},
-		{"summary-buffer", transcript.Probe{Expect: []string{"conversation so far"}}, ""},
+		{"buffer", formats.Probe{Expect: []string{"14 May"}}, "window"},
+		{"token", formats.Probe{Expect: []string{"14 May"}}, ""},
+		{"token", formats.Probe{Expect: []string{"trams", "14 May"}}, ""},
+		{"token", formats.Probe{Evidence: []int{4}}, "window"},
+		{"token", formats.Probe{Evidence: []int{0, 4}}, ""},
+		{"summary-buffer", formats.Probe{Expect: []string{"14 May"}}, "summary"},
+		{"summary-buffer", formats.Probe{Expect: []string{"trams"}, Evidence: []int{0}}, "summary+window"},
+		{"summary-buffer", formats.Probe{Evidence: []int{2}}, ""}, // only half of it is in the summary
+		{"buffer", formats.Probe{Question: "Is it a zebra?", Expect: []string{"zebra"}}, ""},
+		{"buffer", formats.Probe{Expect: []string{"helpful assistant"}}, ""},
+		{"summary-buffer", formats.Probe{Expect: []string{"conversation so far"}}, ""},
 	} {
 		_, r := replay(t, conversation, memtest.Settings("strategy", tc.strategy, "limit", "20"), tc.probe)
 		if got := r.Probes[0]; got.Where != tc.where || got.Kept != (tc.where != "") {
@@ -48,7 +48,7 @@ func TestProbes(t *testing.T) {
 	}
 }
 
-func replay(t rapid.TB, conversation memory.Transcript, settings memory.Settings, probes ...transcript.Probe) (*Replayer, *Replay) {
+func replay(t rapid.TB, conversation memory.Transcript, settings memory.Settings, probes ...formats.Probe) (*Replayer, *Replay) {
 	t.Helper()
 	replayer := NewReplayer(conversation, probes, memtest.Offline())
 	r, err := replayer.Replay(context.Background(), settings, model.MayCall, nil)
@@ -74,7 +74,7 @@ func TestQuestionsLeaveNoTrace(t *testing.T) {
 
 func TestTheMapShowsWhereEachFactLives(t *testing.T) {
 	conversation := memtest.Transcript("Hello.", "Hi.", "My cat Miso is 3.", "Noted.", "Thanks.", "Sure.", "Thanks.", "Sure.")
-	probes := []transcript.Probe{
+	probes := []formats.Probe{
 		{Question: "How old is my cat?", Expect: []string{"Miso"}},
 		{Question: "And the dog?", Expect: []string{"Rex"}},
 	}
@@ -110,7 +110,7 @@ func TestASparseMapNamesTheTurnOfLoss(t *testing.T) {
 func TestAFactMatchesAcrossMarkdown(t *testing.T) {
 	conversation := memtest.Transcript("How much?", "The bank lent **48,000** euros, under `loan-7`.", "And 2*3?", "It is 6.")
 	for phrase, said := range map[string]int{"48,000 euros": 1, "**48,000** euros": 1, "under loan-7": 1, "2*3": 2, "23": 0} {
-		if f := Track(conversation, []transcript.Probe{{Question: "?", Expect: []string{phrase}}})[0]; f.Said != said {
+		if f := Track(conversation, []formats.Probe{{Question: "?", Expect: []string{phrase}}})[0]; f.Said != said {
 			t.Errorf("%q is said in turn %d, want %d", phrase, f.Said, said)
 		}
 	}
@@ -119,7 +119,7 @@ func TestAFactMatchesAcrossMarkdown(t *testing.T) {
 func TestFullHistoryLosesNoFactAtAnyRequest(t *testing.T) {
 	memtest.Check(t, func(t *rapid.T) {
 		conversation := memtest.AnyToolConversation.Draw(t, "conversation")
-		probe := transcript.Probe{Question: "What was said?", Evidence: []int{rapid.IntRange(0, len(conversation)-1).Draw(t, "message")}}
+		probe := formats.Probe{Question: "What was said?", Evidence: []int{rapid.IntRange(0, len(conversation)-1).Draw(t, "message")}}
 		replayer, r := replay(t, conversation, memtest.Settings("strategy", "buffer"), probe)
 		cells := r.Timeline().Map(t.Context(), replayer.Facts, 100).Rows[0].Cells
 		if slices.Contains(cells, Lost) || !cells[len(cells)-1].Kept() {

@@ -9,7 +9,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/cost"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Goal is what a sweep looks for.

@@ -8,7 +8,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
-	"memplay/memory/tokens"
+	"memplay/memory/text/tokens"
 )
 
 // reportGrowth times work on a new conversation of so many messages, and on one that is ten times as long.

@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"memplay/memory"
-	"memplay/memory/prose"
-	"memplay/memory/transcript"
+	"memplay/memory/formats"
+	"memplay/memory/text/prose"
 )
 
 // Needs derives probes from a recording. A need is a value that the assistant used at some request, and that only an earlier
 // user's message or tool's result could have supplied. So what the settings' instructions or schemas hold is none.
-func Needs(t memory.Transcript, s memory.Settings) (needs []transcript.Probe) {
+func Needs(t memory.Transcript, s memory.Settings) (needs []formats.Probe) {
 	used := make([][]usedValue, len(t))
 	var phrases []string
 	for i, m := range t {
@@ -27,7 +27,7 @@ func Needs(t memory.Transcript, s memory.Settings) (needs []transcript.Probe) {
 			finder.sentFrom, finder.summary = s.From, searchable(s.Summary)
 		}
 		for _, text := range finder.neededAt(i, values) {
-			needs = append(needs, transcript.Probe{At: i, Expect: []string{text}})
+			needs = append(needs, formats.Probe{At: i, Expect: []string{text}})
 		}
 	}
 	return needs
@@ -86,7 +86,7 @@ func (f needFinder) isRepeated(index int, text string) bool {
 
 // ProbesToJudge returns the own probes of a conversation that is studied alone. If it has none, it derives them: the needs and,
 // if there are none of those or no tools, the suggested facts too, since one plain chat has too few needs to go by.
-func ProbesToJudge(t memory.Transcript, own []transcript.Probe, s memory.Settings) (probes []transcript.Probe, derived bool) {
+func ProbesToJudge(t memory.Transcript, own []formats.Probe, s memory.Settings) (probes []formats.Probe, derived bool) {
 	if len(own) > 0 {
 		return own, false
 	}

@@ -9,9 +9,9 @@ import (
 	"pgregory.net/rapid"
 
 	"memplay/memory"
+	"memplay/memory/formats"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
-	"memplay/memory/transcript"
 )
 
 // toolTurn is a user's message, one call with its result, and a reply.
@@ -94,9 +94,9 @@ func booking() memory.Transcript {
 
 func TestAProbeIsJudgedAtItsRequestAndALossHasItsCause(t *testing.T) {
 	const cancelling = 9
-	ref := transcript.Probe{At: cancelling, Expect: []string{"QX7712"}}
+	ref := formats.Probe{At: cancelling, Expect: []string{"QX7712"}}
 	for _, tc := range []struct {
-		probe    transcript.Probe
+		probe    formats.Probe
 		settings []string
 		want     Cause
 	}{
@@ -106,16 +106,16 @@ func TestAProbeIsJudgedAtItsRequestAndALossHasItsCause(t *testing.T) {
 		{ref, []string{"strategy", "buffer", "clear", "preview", "clear_keep", "1"}, Cleared},
 		{ref, []string{"strategy", "summary", "summary_limit", "4"}, SummarisedAway},
 		{ref, []string{"strategy", "vector", "limit", "50"}, NotRecalled},
-		{transcript.Probe{At: cancelling, Expect: []string{"cancel it"}}, []string{"strategy", "none"}, ""},
-		{transcript.Probe{At: cancelling, Expect: []string{"cancelled"}}, []string{"strategy", "buffer"}, NeverSaid},
-		{transcript.Probe{At: cancelling, Expect: []string{"helpful assistant"}}, []string{"strategy", "buffer"}, NeverSaid},
-		{transcript.Probe{At: cancelling, Expect: []string{"station"}, Forbid: []string{"mill"}}, []string{"strategy", "buffer"}, Forbidden},
-		{transcript.Probe{At: cancelling, Expect: []string{"station"}, Forbid: []string{"mill"}}, []string{"strategy", "window", "k", "1"}, ""},
-		{transcript.Probe{Question: "Not the mill?", Forbid: []string{"mill"}}, []string{"strategy", "window", "k", "2"}, ""},
-		{transcript.Probe{Question: "Where?", Forbid: []string{"mill"}}, []string{"strategy", "buffer"}, Forbidden},
+		{formats.Probe{At: cancelling, Expect: []string{"cancel it"}}, []string{"strategy", "none"}, ""},
+		{formats.Probe{At: cancelling, Expect: []string{"cancelled"}}, []string{"strategy", "buffer"}, NeverSaid},
+		{formats.Probe{At: cancelling, Expect: []string{"helpful assistant"}}, []string{"strategy", "buffer"}, NeverSaid},
+		{formats.Probe{At: cancelling, Expect: []string{"station"}, Forbid: []string{"mill"}}, []string{"strategy", "buffer"}, Forbidden},
+		{formats.Probe{At: cancelling, Expect: []string{"station"}, Forbid: []string{"mill"}}, []string{"strategy", "window", "k", "1"}, ""},
+		{formats.Probe{Question: "Not the mill?", Forbid: []string{"mill"}}, []string{"strategy", "window", "k", "2"}, ""},
+		{formats.Probe{Question: "Where?", Forbid: []string{"mill"}}, []string{"strategy", "buffer"}, Forbidden},
 	} {
 		// The other probes are judged before and after it, so that a result in the wrong place shows.
-		probes := []transcript.Probe{{Question: "What?", Expect: []string{"zebra"}}, tc.probe, {At: 1, Expect: []string{"booking"}}}
+		probes := []formats.Probe{{Question: "What?", Expect: []string{"zebra"}}, tc.probe, {At: 1, Expect: []string{"booking"}}}
 		replayer := NewReplayer(booking(), probes, memtest.Offline())
 		replay, err := replayer.Replay(t.Context(), memtest.Settings(tc.settings...), model.MayCall, nil)
 		if got := replay.Probes; err != nil || got[1].Cause != tc.want || got[1].Kept != (tc.want == "") || got[0].Kept || !got[2].Kept {

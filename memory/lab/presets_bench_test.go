@@ -13,10 +13,10 @@ import (
 	"github.com/pkoukk/tiktoken-go"
 
 	"memplay/memory"
+	"memplay/memory/formats"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
-	"memplay/memory/tokens"
-	"memplay/memory/transcript"
+	"memplay/memory/text/tokens"
 )
 
 // biting gives each preset numbers at which it cuts or clears in a conversation of a few thousand tokens.
@@ -44,7 +44,7 @@ func BenchmarkPreset(b *testing.B) {
 			var replaying, tokenising time.Duration
 			for b.Loop() {
 				for line := range bytes.Lines(file) {
-					scenario, err := transcript.Read(bytes.NewReader(line), 0)
+					scenario, err := formats.Read(bytes.NewReader(line), 0)
 					if err != nil {
 						b.Fatal(err)
 					}
@@ -58,7 +58,7 @@ func BenchmarkPreset(b *testing.B) {
 	}
 }
 
-func timeTokenising(b *testing.B, s *transcript.Scenario) time.Duration {
+func timeTokenising(b *testing.B, s *formats.Scenario) time.Duration {
 	plain := plainEncoder(b)
 	started := time.Now()
 	plain.EncodeOrdinary(s.Instructions)

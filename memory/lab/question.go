@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"memplay/memory"
-	"memplay/memory/prose"
-	"memplay/memory/transcript"
+	"memplay/memory/formats"
+	"memplay/memory/text/prose"
 )
 
 // wordsAround is how much of its sentence a question keeps on either side of the gap.
@@ -35,10 +35,10 @@ func fillInQuestion(sentence, phrase string) string {
 }
 
 // Selected makes a probe of text that was selected on a page, where Markdown's marks are gone and a word may be cut.
-func Selected(m *memory.Message, selection string) (transcript.Probe, error) {
+func Selected(m *memory.Message, selection string) (formats.Probe, error) {
 	words := prose.Words(selection)
 	if len(words) == 0 || len(words) > 60 {
-		return transcript.Probe{}, memory.InputError("select from 1 to 60 words to track")
+		return formats.Probe{}, memory.InputError("select from 1 to 60 words to track")
 	}
 	for i := range words {
 		words[i] = regexp.QuoteMeta(words[i])
@@ -49,7 +49,7 @@ func Selected(m *memory.Message, selection string) (transcript.Probe, error) {
 		const restOfWord = `[\p{Latin}\p{Cyrillic}\p{Greek}\d]*`
 		loosely, err := regexp.Compile(`(?:\d+[.,])*` + restOfWord + strings.Join(words, `[^\pL\pN]*`) + restOfWord + `(?:[.,]\d+)*`)
 		if err != nil {
-			return transcript.Probe{}, memory.InputError("the selection is not text")
+			return formats.Probe{}, memory.InputError("the selection is not text")
 		}
 		// A phrase with marks in it would be lost to any summary, so it is the longest stretch between them.
 		stretches := emphasis.Split(cmp.Or(loosely.FindString(source), phrase), -1)
@@ -67,5 +67,5 @@ func Selected(m *memory.Message, selection string) (transcript.Probe, error) {
 	if len(prose.Keywords(strings.ReplaceAll(question, "___", ""))) == 0 {
 		question = "What was said about " + strings.Join(prose.Keywords(prose.Excerpt(sentence, 60)), " ") + "?"
 	}
-	return transcript.Probe{Question: question, Expect: []string{phrase}}, nil
+	return formats.Probe{Question: question, Expect: []string{phrase}}, nil
 }

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"testing"
 
+	"memplay/memory/formats"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
-	"memplay/memory/transcript"
 )
 
 // The data's licence keeps it out of this project.
@@ -23,7 +23,7 @@ func TestKeywordRecallOnLoCoMo(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		scenario, err := transcript.Read(file, 0)
+		scenario, err := formats.Read(file, 0)
 		file.Close()
 		if err != nil {
 			t.Fatal(err)

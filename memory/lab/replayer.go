@@ -12,10 +12,10 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/cost"
+	"memplay/memory/formats"
 	"memplay/memory/model"
-	"memplay/memory/prose"
-	"memplay/memory/recall"
-	"memplay/memory/transcript"
+	"memplay/memory/model/recall"
+	"memplay/memory/text/prose"
 )
 
 // Replayer holds one conversation with its facts. It keeps the recorded replies and runs only memory.
@@ -43,7 +43,7 @@ type Spend struct {
 }
 
 // NewReplayer returns a replayer that calls models through client. Each run gets an index of its own.
-func NewReplayer(t memory.Transcript, probes []transcript.Probe, client model.Client) *Replayer {
+func NewReplayer(t memory.Transcript, probes []formats.Probe, client model.Client) *Replayer {
 	return &Replayer{
 		Recording: cost.Recording{Transcript: t}, DefaultModel: cost.StandIn, Facts: Track(t, probes),
 		Client: client, notes: &sharedNotes{}, calibrations: &calibrations{known: map[calibrationKey]*cost.Calibration{}},

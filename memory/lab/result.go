@@ -6,7 +6,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/cost"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Totals counts what a conversation would take live, by our own count of what its file holds: every call of every turn,

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"memplay/memory"
-	"memplay/memory/memo"
-	"memplay/memory/prose"
+	"memplay/memory/text/memo"
+	"memplay/memory/text/prose"
 )
 
 // searchable is a text as phrases are looked for in it: folded, and without Markdown's emphasis or JSON's escapes.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Flags returns the command-line flags for those settings of s that a sweep varies.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/formats"
 	"memplay/memory/model/builtin"
-	"memplay/memory/prose"
-	"memplay/memory/transcript"
+	"memplay/memory/text/prose"
 )
 
 const (
@@ -42,7 +42,7 @@ func byWorth(a, b candidate) int { return cmp.Or(a.tier()-b.tier(), cmp.Compare(
 
 // Suggest picks facts to track, by rule: names, dates, amounts and preferences, spread over the
 // conversation. It prefers a value that is seldom repeated, and passes over one that another of its candidates changes.
-func Suggest(t memory.Transcript) (probes []transcript.Probe) {
+func Suggest(t memory.Transcript) (probes []formats.Probe) {
 	all := candidates(t)
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(a.tier()-b.tier(), a.rank-b.rank, byWorth(a, b)) })
 	var picked []candidate
@@ -66,7 +66,7 @@ func Suggest(t memory.Transcript) (probes []transcript.Probe) {
 		if c.OwnName && t[c.message].Role == memory.User {
 			question = "What is my name?"
 		}
-		probes = append(probes, transcript.Probe{Question: question, Expect: []string{c.Phrase}})
+		probes = append(probes, formats.Probe{Question: question, Expect: []string{c.Phrase}})
 	}
 	return probes
 }

@@ -7,8 +7,8 @@ import (
 	"pgregory.net/rapid"
 
 	"memplay/memory"
+	"memplay/memory/formats"
 	"memplay/memory/memtest"
-	"memplay/memory/transcript"
 )
 
 func TestSuggestions(t *testing.T) {
@@ -56,7 +56,7 @@ func TestASelectionBecomesAPhraseOfItsMessage(t *testing.T) {
 		"river cruise": "cruise", "leaves Port": "leaves Porto", "200": "1,200.50", " euros.\n": "euros.", "北京": "北京",
 	} {
 		p, err := Selected(m, selection)
-		if err != nil || p.Expect[0] != want || Track(memtest.Transcript("", m.Content), []transcript.Probe{p})[0].Said != 1 {
+		if err != nil || p.Expect[0] != want || Track(memtest.Transcript("", m.Content), []formats.Probe{p})[0].Said != 1 {
 			t.Errorf("%q: got %+v, %v", selection, p, err)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/cost"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Tuning is the results of a sweep, as far as it has come, with the verdict on them.

@@ -8,7 +8,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/cost"
-	"memplay/memory/transcript"
+	"memplay/memory/formats"
 )
 
 // TuningJSON is the output of tune --json.
@@ -25,7 +25,7 @@ type TuningJSON struct {
 	Holdout        *HoldoutJSON       `json:"holdout"`
 	Caveat         string             `json:"caveat"`
 	// Suggested holds the probes, if one conversation had none.
-	Suggested []transcript.Probe `json:"suggested_probes,omitempty"`
+	Suggested []formats.Probe `json:"suggested_probes,omitempty"`
 }
 
 // RecommendationJSON is the verdict. Its saving is in dollars or in tokens, as the rank is.

@@ -6,9 +6,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"memplay/internal/jsonvalues"
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/text/jsonvalues"
+	"memplay/memory/text/prose"
 )
 
 // usedValue is something in an assistant's message that it may have taken from the conversation.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Advice is a verdict in three sentences.

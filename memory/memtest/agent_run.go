@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"memplay/memory/tokens"
+	"memplay/memory/text/tokens"
 )
 
 // AgentRun describes a made-up session of a coding agent. Each call reads a file whose name the result before last gave.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"memplay/memory"
-	"memplay/memory/transcript"
+	"memplay/memory/formats"
 )
 
 var (
@@ -37,7 +37,7 @@ var (
 )
 
 // LongConversation makes up turns of about 70 tokens, with some probes whose facts are spread evenly over them.
-func LongConversation(seed uint64, turns, probes int) (t memory.Transcript, facts []transcript.Probe) {
+func LongConversation(seed uint64, turns, probes int) (t memory.Transcript, facts []formats.Probe) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	say := func(lines []string) string {
 		var said []string
@@ -56,7 +56,7 @@ func LongConversation(seed uint64, turns, probes int) (t memory.Transcript, fact
 		if n := len(facts); n < probes && turn >= n*turns/probes {
 			locker, code := fmt.Sprint("L", n), fmt.Sprint(10_000+random.IntN(90_000))
 			input += " The code of locker " + locker + " is " + code + "."
-			facts = append(facts, transcript.Probe{Question: "What is the code of locker " + locker + "?", Expect: []string{code}})
+			facts = append(facts, formats.Probe{Question: "What is the code of locker " + locker + "?", Expect: []string{code}})
 		}
 		t = t.Append(memory.NewMessage(memory.User, input), memory.NewMessage(memory.Assistant, say(aiLines)))
 	}

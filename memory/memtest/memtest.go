@@ -10,8 +10,8 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/model"
-	"memplay/memory/recall"
-	"memplay/memory/search"
+	"memplay/memory/model/recall"
+	"memplay/memory/model/search"
 )
 
 // Check runs a property test from a fixed seed, unless -rapid.seed names another.

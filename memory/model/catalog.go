@@ -7,10 +7,10 @@ import (
 	"sync"
 	"time"
 
-	"memplay/internal/keylock"
 	"memplay/memory"
 	"memplay/memory/model/builtin"
-	"memplay/memory/prose"
+	"memplay/memory/model/keylock"
+	"memplay/memory/text/prose"
 )
 
 // Catalog holds the models that the operator has named or connected, and the built-in one.

@@ -5,7 +5,7 @@ import (
 	"encoding/hex"
 
 	"memplay/memory"
-	"memplay/memory/recall"
+	"memplay/memory/model/recall"
 )
 
 // Client gives one conversation its models, with their cache and any budget. Each role follows the settings of the request that it gets.

@@ -13,7 +13,7 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 var errBadVectors = errors.New("the vectors do not match the texts")

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"testing"
 
+	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
-	"memplay/memory/recall"
-	"memplay/memory/transcript"
+	"memplay/memory/model/recall"
 )
 
 // keyLog is a cache that holds nothing, and lists the keys that are written.
@@ -65,7 +65,7 @@ func TestCacheKeysAreThoseOfTheFirstRelease(t *testing.T) {
 	if got := lab.CacheOwner(conversation); got != "file/7a622211eddb9ff65349dc164722b526bb66771a8ef77ebe00a5f9d60625fb19" {
 		t.Errorf("a file's entries: got %q", got)
 	}
-	if got := (transcript.Probe{Question: "Who?", Expect: []string{"Miso"}, Evidence: []int{0}}).Key(); got != "521978413da1be32" {
+	if got := (formats.Probe{Question: "Who?", Expect: []string{"Miso"}, Evidence: []int{0}}).Key(); got != "521978413da1be32" {
 		t.Errorf("a probe: got %q", got)
 	}
 }

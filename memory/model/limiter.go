@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"memplay/memory"
-	"memplay/memory/tokens"
+	"memplay/memory/text/tokens"
 )
 
 // Limiter queues the requests to real models, and keeps them within a budget. A call that is retried asks it each time.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"memplay/internal/modeltable"
+	"memplay/memory/model/modeltable"
 )
 
 // Each list function returns names without their provider, in Found.Spec.

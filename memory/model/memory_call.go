@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"memplay/internal/modeltable"
 	"memplay/memory"
+	"memplay/memory/model/modeltable"
 )
 
 // memoryRequest asks for a summary or for notes. Part of such an answer must never take the place of a whole one.

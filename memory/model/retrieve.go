@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"memplay/memory"
-	"memplay/memory/recall"
+	"memplay/memory/model/recall"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 const hidden = "[hidden]"

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"memplay/internal/ollamatest"
 	"memplay/memory"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/ollamatest"
 	"memplay/memory/model"
 )
 

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"memplay/memory"
-	"memplay/memory/prose"
-	"memplay/memory/tokens"
+	"memplay/memory/text/prose"
+	"memplay/memory/text/tokens"
 )
 
 // Connect makes a test call to a model, and offers the model if that works. It returns the call even if it failed.

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"memplay/internal/loopback"
 	"memplay/memory"
+	"memplay/memory/model/loopback"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"memplay/internal/modeltable"
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/model/modeltable"
+	"memplay/memory/text/prose"
 )
 
 const (

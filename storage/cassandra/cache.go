@@ -6,7 +6,7 @@ import (
 	gocql "github.com/apache/cassandra-gocql-driver/v2"
 
 	"memplay/memory/chat"
-	"memplay/memory/transcript"
+	"memplay/memory/formats"
 )
 
 // Cached returns a stored answer, or nil.
@@ -29,7 +29,7 @@ func (s *Store) Cache(ctx context.Context, owner, key string, value []byte) erro
 
 func (s *Store) copyCache(ctx context.Context, from string, to head) error {
 	query := s.idempotent(`SELECT key, value FROM cache WHERE owner = ?`, from)
-	all, err := collect(ctx, query, func(row gocql.Scanner, a *transcript.Answer) error {
+	all, err := collect(ctx, query, func(row gocql.Scanner, a *formats.Answer) error {
 		return row.Scan(&a.Key, (*[]byte)(&a.Value))
 	})
 	if err != nil {
@@ -38,8 +38,8 @@ func (s *Store) copyCache(ctx context.Context, from string, to head) error {
 	return s.writeCache(ctx, to, all)
 }
 
-func (s *Store) writeCache(ctx context.Context, to head, entries []transcript.Answer) error {
-	return inBatches(ctx, s.session, entries, func(b *gocql.Batch, a transcript.Answer) int {
+func (s *Store) writeCache(ctx context.Context, to head, entries []formats.Answer) error {
+	return inBatches(ctx, s.session, entries, func(b *gocql.Batch, a formats.Answer) int {
 		b.Query(insertCached, to.key(), a.Key, []byte(a.Value), 2*to.life)
 		return len(a.Value)
 	})

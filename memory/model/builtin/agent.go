@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/internal/english"
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/model/builtin/english"
+	"memplay/memory/text/prose"
 )
 
 // searchRole stands as the speaker of what a search found.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 var (

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // Model replies and summarises by rule.

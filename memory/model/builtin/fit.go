@@ -3,8 +3,8 @@ package builtin
 import (
 	"slices"
 
-	"memplay/internal/english"
 	"memplay/memory"
+	"memplay/memory/model/builtin/english"
 )
 
 // fit is how well a statement answers a question. The zero value is no answer at all.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/internal/english"
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/model/builtin/english"
+	"memplay/memory/text/prose"
 )
 
 // Highlight is a value that a sentence states, such as a name, a date or an amount.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // mostNotes bounds one answer, as its token limit bounds a real model's.

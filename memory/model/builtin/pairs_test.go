@@ -11,7 +11,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // pair is a statement, a question that it answers, a phrase of that answer, and a question that it does not answer.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/internal/english"
+	"memplay/memory/model/builtin/english"
 )
 
 // question is what one question asks for.

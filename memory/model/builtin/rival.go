@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/internal/english"
 	"memplay/memory"
+	"memplay/memory/model/builtin/english"
 )
 
 // Word matching cannot tell what a correction corrects, or whom "he" means. So where a second statement may be the answer,

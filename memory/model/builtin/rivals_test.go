@@ -9,7 +9,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
-	"memplay/memory/prose"
+	"memplay/memory/text/prose"
 )
 
 // rivals is a chat in which two facts compete to answer a question, with a phrase of the right one and of the wrong one.

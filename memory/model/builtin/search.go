@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/internal/english"
 	"memplay/memory"
-	"memplay/memory/prose"
+	"memplay/memory/model/builtin/english"
+	"memplay/memory/text/prose"
 )
 
 // Match is a sentence of a conversation that may answer a question.

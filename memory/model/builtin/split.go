@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"memplay/internal/english"
-	"memplay/memory/memo"
-	"memplay/memory/prose"
+	"memplay/memory/model/builtin/english"
+	"memplay/memory/text/memo"
+	"memplay/memory/text/prose"
 )
 
 // sentencesOf splits and analyses a text. It is cached, so that neither a turn nor a change of settings parses old text again.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/internal/english"
 	"memplay/memory"
+	"memplay/memory/model/builtin/english"
 )
 
 // statement is a parsed sentence, which may be a question, with who said it and where it stands in a prompt.

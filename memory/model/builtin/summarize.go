@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/internal/english"
 	"memplay/memory"
-	"memplay/memory/prose"
-	"memplay/memory/tokens"
+	"memplay/memory/model/builtin/english"
+	"memplay/memory/text/prose"
+	"memplay/memory/text/tokens"
 )
 
 // Summarize keeps the weightiest sentences of the old summary and the new messages

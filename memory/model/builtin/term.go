@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"memplay/internal/english"
-	"memplay/memory/prose"
+	"memplay/memory/model/builtin/english"
+	"memplay/memory/text/prose"
 )
 
 // term is a content word, or a phrase that the table of words has as one.

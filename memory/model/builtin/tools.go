@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"memplay/memory"
-	"memplay/memory/memo"
-	"memplay/memory/prose"
+	"memplay/memory/text/memo"
+	"memplay/memory/text/prose"
 )
 
 // toolLabel starts a line of a summary that tells of a call or a result.

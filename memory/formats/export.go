@@ -1,0 +1,38 @@
+package formats
+
+import (
+	"encoding/json"
+	"io"
+	"slices"
+
+	"memplay/memory"
+)
+
+// WriteJSON writes a scenario file from which Read gets s back, with these settings.
+func (s *Scenario) WriteJSON(w io.Writer, settings memory.Settings) error {
+	if slices.ContainsFunc(s.Transcript, func(m *memory.Message) bool { return m.Sent != nil }) {
+		settings = settings.WithoutRecording() // a file cannot hold watched prompts whole
+	}
+	tools := json.RawMessage(settings.ToolSchemas)
+	settings.ToolSchemas = "" // they stand beside the messages, as in other programs' files
+	out := json.NewEncoder(w)
+	out.SetEscapeHTML(false)
+	out.SetIndent("", "  ")
+	return out.Encode(struct {
+		Title    string                `json:"title"`
+		Settings memory.Settings       `json:"settings"`
+		Messages []memory.SavedMessage `json:"messages"`
+		Tools    json.RawMessage       `json:"tools,omitempty"`
+		Probes   []Probe               `json:"probes"`
+		Edit     *memory.Edit          `json:"summary_edit,omitempty"`
+		Answers  []Answer              `json:"answers,omitempty"`
+	}{
+		Title:    s.Title,
+		Settings: settings,
+		Messages: s.Transcript.Saved(),
+		Tools:    tools,
+		Probes:   append([]Probe{}, s.Probes...),
+		Edit:     s.Edit,
+		Answers:  s.Answers,
+	})
+}

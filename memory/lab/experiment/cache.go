@@ -1,0 +1,41 @@
+package experiment
+
+import (
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"memplay/memory"
+	"memplay/memory/formats/sizedcache"
+	"memplay/memory/lab"
+	"memplay/memory/lab/presetmatch"
+)
+
+// Cache remembers recent results, so that another turn, target or price does not repeat the work. Losing it costs only time.
+type Cache struct {
+	replays  *sizedcache.Cache[replayKey, *lab.Replay]
+	policies *lru.Cache[policyKey, presetmatch.Finding]
+}
+
+// NewCache returns an empty cache, which any number of experiments may share.
+func NewCache() *Cache {
+	policies, _ := lru.New[policyKey, presetmatch.Finding](16) // fails only on a size below 1
+	return &Cache{policies: policies, replays: sizedcache.New[replayKey](replaysBudget, replaySize)}
+}
+
+// replaysBudget is in bytes, by the estimate of replaySize.
+const replaysBudget = 256 << 20
+
+// replaySize counts the messages too, which a replay keeps alive after their chat has closed.
+func replaySize(r *lab.Replay) (size int) {
+	for _, t := range r.Turns {
+		size += 2<<10 + 2*(len(t.Input().Content)+len(t.Reply().Content))
+		if t.Fold != nil {
+			size += len(t.Fold.Text)
+		}
+	}
+	return size
+}
+
+type replayKey struct {
+	conversation lab.ReplayerKey
+	settings     memory.Settings
+}
