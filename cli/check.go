@@ -20,14 +20,27 @@ import (
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/lab/collection"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
-const checkUsage = `Usage: memplay check FILE|FOLDER... [flags]
+var checkHelp = help{
+	usage: `Usage: memplay check FILE|FOLDER... [flags]
 
 Replays conversations with one choice of settings, and names each thing that a request needed and did not have.
 The exit code is 0 if every condition is met, 1 if one is not or a conversation cannot be read, and 2 for bad usage.
-`
+`,
+	examples: [2]string{
+		`memplay check logs/ --preset langchain-trim --limit 4000`,
+		`memplay check logs/ --strategy token --limit 4000 --baseline baseline.json --junit report.xml`,
+	},
+	groups: []flagGroup{
+		{title: "Conversations", flags: "all conversation needs"},
+		{title: "Memory", flags: "strategy preset limit"},
+		{title: "Conditions", flags: "target max-tokens baseline tolerance ask sample"},
+		{title: "Output", flags: "json junit"},
+	},
+}
 
 type checkOptions struct {
 	collectionOptions
@@ -88,7 +101,7 @@ func readBaseline(path string) (*collection.Baseline, error) {
 
 func check(ctx context.Context, args []string, env Env) error {
 	var o checkOptions
-	s, err := parseStudy(checkUsage, o.define, args, env)
+	s, err := parseStudy(checkHelp, o.define, args, env)
 	if err != nil {
 		return err
 	}
@@ -174,7 +187,7 @@ func printCheck(w io.Writer, c collection.Check) error {
 	if out.Len() > 0 {
 		out.WriteString("\n")
 	}
-	fmt.Fprintf(&out, "%s\n%s\n", c.Settings.Label(), c.Limits.Describe(c.Result))
+	fmt.Fprintf(&out, "%s\n%s\n", policy.Label(c.Settings), c.Limits.Describe(c.Result))
 	printCost(&out, c.Result, c.Limits.Prices, c.Accuracy)
 	fmt.Fprintln(&out, lab.ReplayCaveat)
 	printAsked(&out, c.Asked)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -31,6 +32,7 @@ Usage:
   memplay check FILE... [flags]   fail if some settings lose too much of that, for use in CI
   memplay import FILE... [flags]  store a conversation as a chat, or several as a collection, to study on the page
   memplay backup FILE [flags]     copy the database, also while a server is running
+  memplay help COMMAND|settings   show a command's flags, or those that all of them share
   memplay version
 `
 
@@ -72,6 +74,10 @@ func dispatch(ctx context.Context, args []string, env Env) error {
 		fmt.Fprintln(env.Stdout, "memplay", version())
 		return nil
 	case "help":
+		if slices.Equal(args, []string{"settings"}) {
+			printSettingsHelp(env)
+			return nil
+		}
 		return dispatch(ctx, append(args, "--help"), env)
 	}
 	return memory.Invalid("there is no command %q\n\n%s", command, overview)

@@ -169,10 +169,14 @@ func TestBadUsageExitsWithTwo(t *testing.T) {
 
 func TestHelpAndVersion(t *testing.T) {
 	for command, want := range map[string]string{
-		"--help":      "--ttl",
-		"help replay": "--prompts",
-		"replay -h":   "summary-buffer",
-		"version":     "memplay ",
+		"--help":        "--ttl",
+		"help replay":   "--prompts",
+		"replay -h":     "summary-buffer",
+		"help settings": "--clear-overs LIST",
+		"help tune":     "--vary NAME=A,B",
+		"help check":    "Examples:",
+		"help import":   "--db",
+		"version":       "memplay ",
 	} {
 		if r := run(t, noVariables, "", strings.Fields(command)...); r.code != 0 || !strings.Contains(r.stdout, want) {
 			t.Errorf("%s: got %+v", command, r)

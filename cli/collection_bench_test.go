@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/lab"
 )
 
@@ -35,8 +35,8 @@ func writeTraffic(b *testing.B, conversations int) (path string) {
 	defer file.Close()
 	for i := range conversations {
 		var conversation struct {
-			Messages []memory.ChatMessage `json:"messages"`
-			Tools    json.RawMessage      `json:"tools"`
+			Messages []conversation.ChatMessage `json:"messages"`
+			Tools    json.RawMessage            `json:"tools"`
 		}
 		if err := json.Unmarshal(lines[i%len(lines)], &conversation); err != nil {
 			b.Fatal(err)
@@ -54,7 +54,7 @@ var (
 	sentenceEnd = regexp.MustCompile(`([a-z])([.?!](?:\s|$))`)
 )
 
-func vary(messages []memory.ChatMessage, variant int) {
+func vary(messages []conversation.ChatMessage, variant int) {
 	withOwnIDs := func(text string) string { return ids.ReplaceAllString(text, fmt.Sprint("${0}", variant)) }
 	ownWord := string([]rune{' ', 'a' + rune(variant%26), 'a' + rune(variant/26)})
 	for i, m := range messages {

@@ -15,6 +15,7 @@ import (
 	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/lab/collection"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -89,7 +90,7 @@ func (o *collectionOptions) openCollection(ctx context.Context, command string, 
 		return nil, memory.InputError("no conversation could be read")
 	}
 	if !isOne && s.shapingFlags() == nil && c.Survey.Traffic().HasRecordings {
-		s.settings = s.settings.Recorded()
+		s.settings = policy.Recorded(s.settings)
 	}
 	if err := s.suitTo(c.Survey.Traffic()); err != nil {
 		return nil, err

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
 )
 
@@ -54,7 +54,7 @@ func TestAHundredKillsUnderLoadLoseNoAnsweredTurn(t *testing.T) {
 		got := server.do(t, "GET", fmt.Sprint("/c", i), "")
 		var inputs []string
 		for turn := range slices.Chunk(got.Messages, 2) {
-			if !strings.HasPrefix(turn[1].Content, "Reply ") || turn[0].Role != memory.User {
+			if !strings.HasPrefix(turn[1].Content, "Reply ") || turn[0].Role != conversation.User {
 				t.Fatalf("chat %d has the turn %q", i, turn)
 			}
 			inputs = append(inputs, turn[0].Content)

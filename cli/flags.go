@@ -16,14 +16,15 @@ import (
 	"memplay/memory/cost"
 	"memplay/memory/model"
 	"memplay/memory/model/search"
+	"memplay/memory/policy"
 	"memplay/storage"
 )
 
 // flags holds what every command takes: the database, the models and the settings.
 type flags struct {
 	*pflag.FlagSet
-	env   Env
-	usage string
+	env  Env
+	help help
 
 	db           string
 	models       []string
@@ -43,11 +44,10 @@ type flags struct {
 	variables []string // the flags that MEMPLAY_* can set
 }
 
-// newFlags defines the flags that all commands share, after those that own defines, which therefore come first in the help.
+// newFlags defines the flags that all commands share, and those that own defines.
 // ownVariables names those of the command's flags that MEMPLAY_* variables can set.
-func newFlags(env Env, usage string, own func(*pflag.FlagSet), ownVariables ...string) *flags {
-	f := &flags{FlagSet: pflag.NewFlagSet("memplay", pflag.ContinueOnError), env: env, usage: usage, settings: memory.DefaultSettings()}
-	f.SortFlags = false
+func newFlags(env Env, h help, own func(*pflag.FlagSet), ownVariables ...string) *flags {
+	f := &flags{FlagSet: pflag.NewFlagSet("memplay", pflag.ContinueOnError), env: env, help: h, settings: policy.Defaults()}
 	f.Usage = func() {}
 	own(f.FlagSet)
 	f.StringVar(&f.db, "db", "", "The SQLite database at `PATH`, or cassandra://HOSTS/KEYSPACE (default: a file in your config directory)")
@@ -69,10 +69,10 @@ func newFlags(env Env, usage string, own func(*pflag.FlagSet), ownVariables ...s
 	f.StringVar(&f.priceAs, "price-as", "", priceAsHelp)
 	f.variables = slices.Concat(ownVariables, []string{"db", "model", "summarizer", "embedder", "search", "timeout", "price", "price-as"})
 
-	for _, field := range memory.Fields {
-		if field.Control != memory.ModelSpec {
-			flag := f.VarPF(settingFlag{field: field, settings: &f.settings}, flagName(field), "", settingHelp(field))
-			if field.Control == memory.Switch {
+	for _, field := range policy.Fields {
+		if field.Control != policy.ModelSpec {
+			flag := f.VarPF(settingFlag{field: field, settings: &f.settings}, field.Flag(), "", settingHelp(field))
+			if field.Control == policy.Switch {
 				flag.NoOptDefVal = "true"
 			}
 		}
@@ -83,8 +83,7 @@ func newFlags(env Env, usage string, own func(*pflag.FlagSet), ownVariables ...s
 func (f *flags) parse(args []string) error {
 	err := f.Parse(args)
 	if errors.Is(err, pflag.ErrHelp) {
-		fmt.Fprintf(f.env.Stdout, "%s\nFlags:\n%s\nThese flags can also come from MEMPLAY_* variables, such as MEMPLAY_MODEL: %s.\n",
-			f.usage, f.FlagUsagesWrapped(110), strings.Join(f.variables, ", "))
+		f.help.print(f.env.Stdout, f.FlagSet)
 		return err
 	}
 	if refusal, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
@@ -104,17 +103,17 @@ func (f *flags) parse(args []string) error {
 
 // applyTyped sets the settings whose flags were given, in such a way that their order does not matter and a flag wins over a preset.
 func (f *flags) applyTyped(s *memory.Settings) error {
-	return s.Change(func(name string) (text string, named bool) {
-		field, _ := memory.FieldNamed(name)
-		return field.Get(f.typed), field.Control != memory.ModelSpec && f.Changed(flagName(field))
+	return policy.Change(s, func(name string) (text string, named bool) {
+		field := policy.FieldNamed(name)
+		return field.Get(f.typed), field.Control != policy.ModelSpec && f.Changed(field.Flag())
 	})
 }
 
 // shapingFlags names the flags that were given and that shape memory.
 func (f *flags) shapingFlags() (names []string) {
-	for _, field := range memory.Fields {
-		if field.ShapesPolicy() && f.Changed(flagName(field)) {
-			names = append(names, "--"+flagName(field))
+	for _, field := range policy.Fields {
+		if field.ShapesPolicy() && f.Changed(field.Flag()) {
+			names = append(names, "--"+field.Flag())
 		}
 	}
 	return names
@@ -122,14 +121,14 @@ func (f *flags) shapingFlags() (names []string) {
 
 // warnOfIgnoredSettings names the flags that do nothing under the preset, since its library may use their names for other things.
 func (f *flags) warnOfIgnoredSettings() {
-	preset := memory.PresetNamed(f.settings.Preset)
+	preset := policy.PresetNamed(f.settings.Preset)
 	if preset == nil {
 		return
 	}
-	main, _ := memory.FieldNamed(preset.Knob)
-	for _, field := range memory.Fields {
-		if f.Changed(flagName(field)) && f.settings.Ignores(field.Name) {
-			fmt.Fprintf(f.env.Stderr, "--%s has no effect with %s, whose main setting is --%s.\n", flagName(field), preset.Name, flagName(main))
+	main := preset.Knob
+	for _, field := range policy.Fields {
+		if f.Changed(field.Flag()) && field.IsIgnored(f.settings) {
+			fmt.Fprintf(f.env.Stderr, "--%s has no effect with %s, whose main setting is --%s.\n", field.Flag(), preset.Name, main.Flag())
 		}
 	}
 }
@@ -170,7 +169,7 @@ func (f *flags) client() (client model.Client, err error) {
 		specs = append(specs, f.summarizer)
 	}
 	if !f.Changed("summary-prompt") {
-		f.settings = f.settings.SuitedToSummarizer()
+		f.settings = policy.SuitedToSummarizer(f.settings)
 	}
 	getenv, err := f.getenvWithProviderURLs()
 	if err != nil {

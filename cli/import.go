@@ -11,15 +11,24 @@ import (
 	"memplay/views"
 )
 
-const importUsage = `Usage: memplay import FILE... [flags]
+var importHelp = help{
+	usage: `Usage: memplay import FILE... [flags]
 
 Stores a conversation in the database as a chat, and prints the path of its page. Several files, a folder, a .zip of
 several files, or with --all one file of several conversations, become a collection. A server may be running.
-`
+`,
+	examples: [2]string{
+		`memplay import conversations.json --conversation 3`,
+		`memplay import logs/`,
+	},
+	groups: []flagGroup{
+		{title: "Flags", flags: "all conversation db"},
+	},
+}
 
 func importFile(ctx context.Context, args []string, env Env) error {
 	var options collectionOptions
-	s, err := parseStudy(importUsage, options.defineAll, args, env)
+	s, err := parseStudy(importHelp, options.defineAll, args, env)
 	if err != nil {
 		return err
 	}

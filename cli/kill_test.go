@@ -13,6 +13,7 @@ import (
 
 	"memplay/cli"
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
 )
@@ -61,7 +62,7 @@ func startProgram(t testing.TB, program string, p *memtest.Provider, db string, 
 
 type reply struct {
 	Settings memory.Settings
-	Messages []memory.ChatMessage
+	Messages []conversation.ChatMessage
 	Memory   lab.MemoryJSON
 }
 

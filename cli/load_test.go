@@ -72,11 +72,11 @@ func BenchmarkWorkshop(b *testing.B) {
 
 // fileAtTheLimits has the 5,000 messages that a participant may import, each made up to so many bytes. 3,800 brings it close to 20 MB.
 func fileAtTheLimits(b *testing.B, bytesEach int) []byte {
-	conversation, _ := memtest.LongConversation(1, 2500, 0)
-	messages := conversation.Messages()
+	transcript, _ := memtest.LongConversation(1, 2500, 0)
+	messages := transcript.Messages()
 	for i := range messages {
 		for next := i + 1; len(messages[i].Content) < bytesEach; next++ {
-			messages[i].Content += " " + conversation[next*7919%len(conversation)].Content
+			messages[i].Content += " " + transcript[next*7919%len(transcript)].Content
 		}
 	}
 	file, err := json.Marshal(messages)

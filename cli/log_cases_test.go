@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/lab"
 )
 
@@ -18,12 +18,12 @@ type logCase struct {
 	Args            []string
 	Turns, Requests int
 	Inputs, Replies []string
-	PromptHas       []string       `json:"prompt_has"`
-	PromptLacks     []string       `json:"prompt_lacks"`
-	LastInputHas    []string       `json:"last_input_has"`
-	Usage           []memory.Usage `json:"recorded_usage"`
-	OutputHasAny    []string       `json:"output_has_any"`
-	StderrLacks     []string       `json:"stderr_lacks"`
+	PromptHas       []string             `json:"prompt_has"`
+	PromptLacks     []string             `json:"prompt_lacks"`
+	LastInputHas    []string             `json:"last_input_has"`
+	Usage           []conversation.Usage `json:"recorded_usage"`
+	OutputHasAny    []string             `json:"output_has_any"`
+	StderrLacks     []string             `json:"stderr_lacks"`
 }
 
 func TestLogsAreReadAsTheyWereSent(t *testing.T) {
@@ -57,7 +57,7 @@ func TestLogsAreReadAsTheyWereSent(t *testing.T) {
 func (c logCase) checkTurns(t *testing.T, turns []lab.TurnJSON) {
 	var (
 		inputs, replies []string
-		usages          []memory.Usage
+		usages          []conversation.Usage
 	)
 	for _, turn := range turns {
 		inputs, replies = append(inputs, turn.Input), append(replies, turn.Reply)
@@ -66,7 +66,7 @@ func (c logCase) checkTurns(t *testing.T, turns []lab.TurnJSON) {
 		}
 	}
 	agrees := func(want, got int) bool { return want == 0 || want == got }
-	hasUsage := func(want, got memory.Usage) bool {
+	hasUsage := func(want, got conversation.Usage) bool {
 		return agrees(want.InputTokens, got.InputTokens) && agrees(want.OutputTokens, got.OutputTokens) &&
 			agrees(want.CachedTokens, got.CachedTokens) && agrees(want.WrittenTokens, got.WrittenTokens)
 	}

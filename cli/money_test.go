@@ -13,6 +13,7 @@ import (
 	"memplay/memory/lab"
 	"memplay/memory/lab/collection"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 func wantSameCost(t *testing.T, what string, got, want float64) {
@@ -35,7 +36,7 @@ func TestReplayCheckAndTuneGiveALogTheSameBill(t *testing.T) {
 	checked := decoded[collection.CheckJSON](t, run(t, noVariables, log, "check", "-", "--json"))
 	tuned := decoded[lab.TuningJSON](t, run(t, noVariables, log, "tune", "-", "--json"))
 	if !replayed.Settings.IsRecorded() || !checked.Settings.IsRecorded() || !tuned.Current.Settings.IsRecorded() {
-		t.Errorf("the log ran as %s, %s and %s", replayed.Settings.Label(), checked.Settings.Label(), tuned.Current.Settings.Label())
+		t.Errorf("the log ran as %s, %s and %s", policy.Label(*replayed.Settings), policy.Label(*checked.Settings), policy.Label(*tuned.Current.Settings))
 	}
 	for what, amount := range map[string]float64{
 		"the check": checked.Cost, "the sweep": tuned.Current.Cost,
@@ -122,6 +123,6 @@ func TestSettingsThatDifferOnlyAtAQuestionAreToldApart(t *testing.T) {
 		{"role": "user", "content": "Hello."}, {"role": "assistant", "content": "Hello."}], "probes": [{"question": "Code?", "expect": ["4172"]}]}`
 	tuned := decoded[lab.TuningJSON](t, run(t, noVariables, file, "tune", "-", "--json", "--strategies", "window", "--ks", "1,2"))
 	if tuned.Best.Kept != 1 {
-		t.Errorf("the best is %s", tuned.Best.Settings.Label())
+		t.Errorf("the best is %s", policy.Label(*tuned.Best.Settings))
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/lab/collection"
 	"memplay/memory/memtest"
 )
@@ -143,10 +143,10 @@ func (c policyCases) lostUnder(t *testing.T, flags ...string) map[neededValue]bo
 
 // wasSent reports whether a recorded request had a value in any message or call of its window.
 func (c policyCases) wasSent(t *testing.T, need neededValue, requests []recordedRequest) bool {
-	var file struct{ Messages []memory.ChatMessage }
+	var file struct{ Messages []conversation.ChatMessage }
 	must(t, json.Unmarshal([]byte(c.conversations[need.conversation]), &file))
 	request := requests[slices.IndexFunc(requests, func(r recordedRequest) bool { return r.Message == need.message })]
-	return slices.ContainsFunc(file.Messages[request.WindowStart:need.message], func(m memory.ChatMessage) bool {
+	return slices.ContainsFunc(file.Messages[request.WindowStart:need.message], func(m conversation.ChatMessage) bool {
 		return strings.Contains(strings.ToLower(m.Message().Readable()), strings.ToLower(need.value))
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"memplay/memory/chat/prices"
 	"memplay/memory/cost"
 	"memplay/memory/model/modeltable"
+	"memplay/memory/policy"
 )
 
 // readPrices takes in --price-as and --price.
@@ -15,7 +16,7 @@ func (f *flags) readPrices() (err error) {
 	if f.settings.PriceAs, err = prices.ParseListed(f.priceAs); err != nil {
 		return err
 	}
-	if f.priceAs != "" && !slices.Contains(memory.New(f.settings).Models(), memory.Builtin) {
+	if f.priceAs != "" && !slices.Contains(policy.Models(policy.New(f.settings)), memory.Builtin) {
 		return memory.Invalid("--price-as prices the built-in model, and --model names %s; leave one of them out", f.settings.Model)
 	}
 	for _, text := range f.priceList {

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"memplay/memory"
 	"memplay/memory/memtest"
 	"memplay/memory/memtest/jsontest"
+	"memplay/memory/policy"
 )
 
 // releasedReplay is the command whose output the first release wrote into testdata/released. Those files are never regenerated.
@@ -20,8 +20,8 @@ func releasedReplay(db, strategy string) []string {
 }
 
 func TestAReplayHoldsAllThatTheFirstReleasePrinted(t *testing.T) {
-	for _, strategy := range memory.Strategies {
-		if strategy.ByRules {
+	for _, strategy := range policy.Strategies {
+		if strategy.ByRules() {
 			continue // the first release had none
 		}
 		t.Run(strategy.Name, func(t *testing.T) {

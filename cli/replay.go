@@ -11,13 +11,24 @@ import (
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/lab/experiment"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
-const replayUsage = `Usage: memplay replay FILE [flags]
+var replayHelp = help{
+	usage: `Usage: memplay replay FILE [flags]
 
 Runs a conversation through a strategy. It keeps the recorded replies and runs only memory.
-`
+`,
+	examples: [2]string{
+		`memplay replay chat.json --strategy window --k 3`,
+		`memplay replay agent.jsonl --preset agents-trimmer --json`,
+	},
+	groups: []flagGroup{
+		{title: "Conversation and memory", flags: "conversation strategy preset limit"},
+		{title: "Output", flags: "json prompts ask"},
+	},
+}
 
 type replayOptions struct{ json, prompts, ask bool }
 
@@ -29,7 +40,7 @@ func (o *replayOptions) define(f *pflag.FlagSet) {
 
 func replay(ctx context.Context, args []string, env Env) error {
 	var o replayOptions
-	s, err := newStudy("replay", replayUsage, o.define, args, env)
+	s, err := newStudy("replay", replayHelp, o.define, args, env)
 	if err != nil {
 		return err
 	}
@@ -39,8 +50,8 @@ func replay(ctx context.Context, args []string, env Env) error {
 	}
 	e := experiment.OnFile(s.scenario, s.settings, s.prices, s.client)
 	result, err := e.Replay(ctx, s.settings, s.announceCalls, func(t memory.Turn) {
-		if slices.ContainsFunc(t.Calls(), memory.Call.Spent) {
-			fmt.Fprintf(env.Stderr, "Turn %d of %d: %s\n", t.Number(), s.scenario.Transcript.Turns(), cmp.Or(t.Warning(), t.Notice(), "done"))
+		if slices.ContainsFunc(t.Calls(), memory.TurnCall.Spent) {
+			fmt.Fprintf(env.Stderr, "Turn %d of %d: %s\n", t.Number(), s.scenario.Transcript.Turns(), cmp.Or(policy.Warning(t), t.Notice(), "done"))
 		}
 	})
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"text/tabwriter"
 
 	"memplay/memory/lab"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -13,7 +14,7 @@ import (
 // For a recording with usage it adds the prompt as the provider would count it, and what the cache gives of that.
 func printRequests(out *strings.Builder, r *lab.Replay) {
 	isCalibrated := r.Audit != nil
-	if !r.Memory.Transcript.UsesTools() && !r.Memory.Strategy().ByRules && !isCalibrated {
+	if !r.Memory.Transcript.UsesTools() && !policy.StrategyOf(r.Memory.Settings).ByRules() && !isCalibrated {
 		return
 	}
 	out.WriteString("\n")

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/memory"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 const twoLookUps = `{"messages": [
@@ -37,7 +37,7 @@ func TestRequestsCountInTheFilesOwnMessages(t *testing.T) {
 }
 
 func TestALastTurnWithNoReplyHasAPromptAndCostsNothing(t *testing.T) {
-	for _, strategy := range memory.Strategies {
+	for _, strategy := range policy.Strategies {
 		r := run(t, memtest.NewProvider(t).Getenv, twoLookUps, "replay", "-", "--json", "--strategy", strategy.Name)
 		var report struct {
 			Turns []struct {
@@ -61,7 +61,7 @@ func TestBrokenToolUseIsKeptAndNamed(t *testing.T) {
 		{"role": "tool", "tool_call_id": "a", "content": "one"},
 		{"role": "assistant", "tool_calls": [{"id": "a", "function": {"name": "find", "arguments": "{}"}}]},
 		{"role": "user", "content": "Well?"}, {"role": "assistant", "content": "Done."}]`
-	for _, preset := range memory.Presets {
+	for _, preset := range policy.Presets {
 		r := run(t, memtest.NewProvider(t).Getenv, file, "replay", "-", "--prompts", "--preset", preset.Name)
 		for _, want := range []string{"result with no call", "call with no result", "id of an earlier one", "not JSON", "stray", "{oops"} {
 			if r.code != 0 || !strings.Contains(r.stderr+r.stdout, want) {

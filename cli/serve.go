@@ -19,13 +19,24 @@ import (
 	"memplay/memory/chat"
 	"memplay/memory/formats"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 	"memplay/memory/watch"
 	"memplay/memory/workshop/lessons"
 	"memplay/storage"
 	"memplay/web"
 )
 
-const serveUsage = overview + "\nSettings given to serve are the defaults of new chats.\n"
+var serveHelp = help{
+	usage: overview + "\nSettings given to serve are the defaults of new chats.\n",
+	examples: [2]string{
+		`memplay --model ollama:llama3.2`,
+		`memplay --workshop --addr :8080`,
+	},
+	groups: []flagGroup{
+		{title: "Server", flags: "addr db ttl no-open public-url lessons watch model"},
+		{title: "Workshop", flags: "workshop join-code budget room-budget storage parallel"},
+	},
+}
 
 // serveVariables names the flags of serve that MEMPLAY_* variables can set.
 var serveVariables = []string{
@@ -71,7 +82,7 @@ func (o *serveOptions) check(args []string) (*url.URL, error) {
 
 func serve(ctx context.Context, args []string, env Env) (err error) {
 	var o serveOptions
-	f := newFlags(env, serveUsage, o.define, serveVariables...)
+	f := newFlags(env, serveHelp, o.define, serveVariables...)
 	if err := f.parse(args); err != nil {
 		return err
 	}
@@ -90,7 +101,7 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 	if f.settings.IsRecorded() {
 		return memory.InputError("--strategy recorded is for a log, and not for new chats; an imported log opens that way by itself")
 	}
-	go memory.New(f.settings).Settings.Encoding.Load()
+	go policy.New(f.settings).Settings.Encoding.Load()
 
 	listener, err := web.Listen(ctx, o.addr, o.workshop)
 	if err != nil {

@@ -1,14 +1,13 @@
 package cli
 
 import (
-	"strings"
-
 	"memplay/memory"
+	"memplay/memory/policy"
 )
 
 // settingFlag lets a setting be a flag.
 type settingFlag struct {
-	field    memory.Field
+	field    *policy.Field
 	settings *memory.Settings
 }
 
@@ -16,7 +15,7 @@ func (s settingFlag) Set(text string) error { return s.field.Set(s.settings, tex
 
 // String returns the default that the help shows. It is empty for a switch, and for a text, which would be too long.
 func (s settingFlag) String() string {
-	if s.field.Control == memory.Text || s.field.Control == memory.Switch {
+	if s.field.Control == policy.Text || s.field.Control == policy.Switch {
 		return ""
 	}
 	return s.field.Get(*s.settings)
@@ -24,19 +23,19 @@ func (s settingFlag) String() string {
 
 func (s settingFlag) Type() string {
 	switch s.field.Control {
-	case memory.Whole, memory.Decimal:
+	case policy.Whole, policy.Decimal:
 		return "N"
-	case memory.Switch:
+	case policy.Switch:
 		return "bool"
-	case memory.OneOf:
+	case policy.OneOf:
 		return "NAME"
 	}
 	return "TEXT"
 }
 
-func settingHelp(f memory.Field) string {
+func settingHelp(f *policy.Field) string {
 	switch {
-	case f.Control == memory.OneOf:
+	case f.Control == policy.OneOf:
 		return f.Help + ". One of " + f.ChoiceList()
 	case f.WhenEmpty != "":
 		return f.Help + "; empty is " + f.WhenEmpty
@@ -45,5 +44,3 @@ func settingHelp(f memory.Field) string {
 	}
 	return f.Help
 }
-
-func flagName(f memory.Field) string { return strings.ReplaceAll(f.Name, "_", "-") }

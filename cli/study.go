@@ -40,9 +40,10 @@ type study struct {
 }
 
 // parseStudy parses the flags and sets up the models.
-func parseStudy(usage string, own func(*pflag.FlagSet), args []string, env Env) (s *study, err error) {
+func parseStudy(h help, own func(*pflag.FlagSet), args []string, env Env) (s *study, err error) {
 	s = &study{}
-	s.flags = newFlags(env, usage+fileUsage, func(f *pflag.FlagSet) {
+	h.usage += fileUsage
+	s.flags = newFlags(env, h, func(f *pflag.FlagSet) {
 		own(f)
 		f.IntVar(&s.conversation, "conversation", 0, "Take conversation `N`, counted from 1, of a file that holds several")
 	})
@@ -57,8 +58,8 @@ func parseStudy(usage string, own func(*pflag.FlagSet), args []string, env Env) 
 }
 
 // newStudy is for a command that takes one conversation.
-func newStudy(command, usage string, own func(*pflag.FlagSet), args []string, env Env) (*study, error) {
-	s, err := parseStudy(usage, own, args, env)
+func newStudy(command string, h help, own func(*pflag.FlagSet), args []string, env Env) (*study, error) {
+	s, err := parseStudy(h, own, args, env)
 	if err != nil {
 		return nil, err
 	}

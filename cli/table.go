@@ -12,6 +12,7 @@ import (
 	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -21,7 +22,7 @@ func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool, pri
 	fmt.Fprintf(&out, "%s: %s, %s\n\n", cmp.Or(title, "Replay"), prose.Count(len(r.Turns), "turn"), describeSettings(r.Memory))
 	if withPrompts {
 		for _, t := range r.Turns {
-			fmt.Fprintf(&out, "--- Prompt of turn %d (%s) ---\n%s\n\n", t.Number(), prose.Count(t.Parts.Total(), "token"), t.Prompt().Text())
+			fmt.Fprintf(&out, "--- Prompt of turn %d (%s) ---\n%s\n\n", t.Number(), prose.Count(t.LastRequest().Parts.Total(), "token"), t.Prompt().Text())
 		}
 	}
 	printTurns(&out, r.Turns)
@@ -29,10 +30,10 @@ func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool, pri
 	if m := r.Memory; m.Summary.Text != "" {
 		fmt.Fprintf(&out, "\nSummary, by %s:\n  %s\n", model.Label(m.Settings.Summarizer), strings.ReplaceAll(m.Summary.Text, "\n", "\n  "))
 	}
-	if r.Memory.SummaryCopies() {
-		fmt.Fprintln(&out, memory.CopiedSummaryWarning)
+	if policy.SummaryCopies(r.Memory) {
+		fmt.Fprintln(&out, policy.CopiedSummaryWarning)
 	}
-	if entities := r.Memory.Notes.Entities(); len(entities) > 0 {
+	if entities := policy.Entities(r.Memory); len(entities) > 0 {
 		fmt.Fprintf(&out, "\nNotes, by %s:\n", model.Label(r.Memory.Settings.Summarizer))
 		for _, e := range entities {
 			fmt.Fprintf(&out, "  %s: %s\n", e.Name, e.Versions[0].Text)
@@ -42,7 +43,7 @@ func printReplay(w io.Writer, title string, r *lab.Replay, withPrompts bool, pri
 
 	totals, fullHistory := r.Result.Totals, 0
 	for _, t := range r.Turns {
-		for _, request := range t.Requests() {
+		for _, request := range t.MadeRequests() {
 			fullHistory += request.FullHistory
 		}
 	}
@@ -64,14 +65,14 @@ func printable(r rune) rune {
 
 func describeSettings(m memory.Memory) string {
 	text := m.Settings.MenuChoice()
-	if field, ok := memory.FieldNamed(m.Settings.Knob()); ok {
+	if field := policy.Knob(*m.Settings); field != nil {
 		text += ", " + field.Name + " " + cmp.Or(field.Get(*m.Settings), field.WhenEmpty)
 	}
-	for _, layer := range m.ActiveLayers() {
-		if !layer.BuiltInto(m.Strategy()) {
+	for _, layer := range policy.LayersInUse(m) {
+		if !layer.BuiltInto(m.Settings) {
 			text += ", " + strings.TrimSuffix(layer.Switch.Name+" "+layer.Switch.Get(*m.Settings), " true")
 		}
-		if layer.Part == memory.PartRecall {
+		if layer.Part() == policy.PartRecall {
 			text += ", by " + describeRetrieval(m.Settings)
 		}
 	}
@@ -94,9 +95,9 @@ func describeRetrieval(s *memory.Settings) string {
 
 func printTurns(out *strings.Builder, turns []memory.Turn) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	layers, layerHeads := turns[0].Before.ActiveLayers(), ""
+	layers, layerHeads := policy.LayersInUse(turns[0].Before), ""
 	for _, layer := range layers {
-		layerHeads += layer.ShortLabel + "\t"
+		layerHeads += layer.Layer.ShortLabel + "\t"
 	}
 	fmt.Fprintln(table, "Turn\tPrompt\t"+layerHeads+"Window\tMessages\tSummary\tMemory calls\t  Input")
 	for _, t := range turns {
@@ -107,12 +108,12 @@ func printTurns(out *strings.Builder, turns []memory.Turn) {
 				call = prose.Number(tokens)
 			}
 		}
-		if t.Warning() != "" {
+		if policy.Warning(t) != "" {
 			call = "failed"
 		}
-		fmt.Fprintf(table, "%d\t%s\t", t.Number(), prose.Number(t.Parts.Total()))
+		fmt.Fprintf(table, "%d\t%s\t", t.Number(), prose.Number(t.LastRequest().Parts.Total()))
 		for _, layer := range layers {
-			fmt.Fprintf(table, "%s\t", prose.Number(t.Parts.Of(layer.Part)))
+			fmt.Fprintf(table, "%s\t", prose.Number(t.LastRequest().Parts.Of(layer.Part())))
 		}
 		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t  %s\n", prose.Number(t.After.WindowTokens()),
 			len(t.After.Window()), t.After.SummaryTokens(), call, prose.Excerpt(t.Input().Content, 40))

@@ -15,10 +15,23 @@ import (
 	"memplay/memory/lab/collection"
 )
 
-const tuneUsage = `Usage: memplay tune FILE|FOLDER... [flags]
+var tuneHelp = help{
+	usage: `Usage: memplay tune FILE|FOLDER... [flags]
+
 Replays conversations with many settings. It says where their money goes, and whether any settings keep what they need for less.
 The exit code is 1 if nothing meets the target.
-`
+`,
+	examples: [2]string{
+		`memplay tune logs/ --target 99`,
+		`memplay tune chat.json --strategies token,summary-buffer --vary limit=500,2000`,
+	},
+	groups: []flagGroup{
+		{title: "Conversations", flags: "all conversation needs"},
+		{title: "What to try", flags: "strategies presets vary"},
+		{title: "What to look for", flags: "target rank current price-as ask sample"},
+		{title: "Output", flags: "rows json csv"},
+	},
+}
 
 type tuneOptions struct {
 	collectionOptions
@@ -59,7 +72,7 @@ type tuned struct {
 
 func tune(ctx context.Context, args []string, env Env) error {
 	var o tuneOptions
-	s, err := parseStudy(tuneUsage, o.define, args, env)
+	s, err := parseStudy(tuneHelp, o.define, args, env)
 	if err != nil {
 		return err
 	}

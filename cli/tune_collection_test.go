@@ -13,6 +13,7 @@ import (
 	"memplay/memory/lab"
 	"memplay/memory/lab/collection"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 func TestASweepOfSeveralConversationsSumsTheirOwnAndHoldsHalfOut(t *testing.T) {
@@ -53,7 +54,7 @@ func TestPresetsAloneTakeTheLimitsForTheirMainSettings(t *testing.T) {
 	}
 	sweep[3] = "--json"
 	if s := decoded[lab.TuningJSON](t, run(t, noVariables, memtest.Orders(0, 1), sweep...)).Results[0].Settings; s.Keep.Value != 4 {
-		t.Errorf("a flag beside the presets is lost: %s", s.Label())
+		t.Errorf("a flag beside the presets is lost: %s", policy.Label(*s))
 	}
 	if r := run(t, noVariables, memtest.Orders(0), "tune", "-", "--presets", "token"); r.code != 2 {
 		t.Errorf("a strategy passes for a preset: %+v", r)

@@ -11,22 +11,17 @@ import (
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/lab/collection"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
 // planOptions are the flags that say what a sweep tries and what it looks for.
 type planOptions struct {
-	grid                  lab.Grid
-	presets               string
+	strategies, presets string
+	// lists has what was typed for each setting that has a flag for a list, and vary the lists of any others.
+	lists                 map[*policy.Field]*string
+	vary                  []string
 	target, rank, current string
-}
-
-var defaultLists = map[string]string{
-	"limit":         "a range that suits the conversation",
-	"k":             "a range that suits the conversation",
-	"summary_limit": "a range for a chat without tools or --limits, else just --summary-limit",
-	"prune_to":      "100 and 50 if there are tool calls and no strategy is named",
-	"clear":         "off and placeholder if there are tool calls and no strategy is named",
 }
 
 func (o *planOptions) define(f *pflag.FlagSet) {
@@ -35,14 +30,14 @@ func (o *planOptions) define(f *pflag.FlagSet) {
 		presetsHelp    = "The `LIST` of presets to try. Without --strategies it is all that is tried, and --limits is for each one's " +
 			"main setting (default: all, if there are tool calls and no strategy is named)"
 	)
-	f.StringVar(&o.grid.Strategies, "strategies", "", strategiesHelp)
+	f.StringVar(&o.strategies, "strategies", "", strategiesHelp)
 	f.StringVar(&o.presets, "presets", "", presetsHelp)
-	for _, list := range lab.Lists {
-		help := "The `LIST` of values to try for --" + flagName(list.Field())
-		if usual, has := defaultLists[list.Setting]; has {
-			help += " (default: " + usual + ")"
+	f.StringArrayVar(&o.vary, "vary", nil, "Values to try for any setting, as `NAME=A,B`. Repeatable (default: ranges that suit the conversations)")
+	o.lists = map[*policy.Field]*string{}
+	for _, field := range lab.Sweepable {
+		if field.Plural != "" {
+			o.lists[field] = f.String(pluralFlag(field), "", "The same as --vary "+field.Flag()+"=`LIST`")
 		}
-		f.StringVar(list.In(&o.grid), pluralFlag(list), "", help)
 	}
 	f.StringVar(&o.target, "target", "100", "The `PERCENT` of probes to keep")
 	f.StringVar(&o.rank, "rank", "money", "The `MEASURE` of cheapness: money or tokens. A model that is free ranks by tokens")
@@ -50,23 +45,31 @@ func (o *planOptions) define(f *pflag.FlagSet) {
 	f.StringVar(&o.current, "current", "", currentHelp)
 }
 
-func pluralFlag(list lab.List) string { return strings.ReplaceAll(list.Plural, "_", "-") }
+func pluralFlag(f *policy.Field) string { return strings.ReplaceAll(f.Plural, "_", "-") }
 
 // namedGrid has what the flags name. A single setting's flag, such as --limit, counts as a list of one value.
-func (o *planOptions) namedGrid(s *study) (lab.Grid, error) {
-	grid, presets := o.grid, strings.Fields(strings.ReplaceAll(o.presets, ",", " "))
-	if i := slices.IndexFunc(presets, func(name string) bool { return memory.PresetNamed(name) == nil }); i >= 0 {
-		known, _ := memory.FieldNamed("preset")
-		return grid, memory.Invalid("--presets names %q, which is none of %s", prose.Excerpt(presets[i], 40), known.ChoiceList())
+func (o *planOptions) namedGrid(s *study) (grid lab.Grid, err error) {
+	presets := strings.Fields(strings.ReplaceAll(o.presets, ",", " "))
+	if i := slices.IndexFunc(presets, func(name string) bool { return policy.PresetNamed(name) == nil }); i >= 0 {
+		return grid, memory.Invalid("--presets names %q, which is none of %s", prose.Excerpt(presets[i], 40), policy.PresetField.ChoiceList())
+	}
+	grid.Strategies = o.strategies
+	for field, list := range o.lists {
+		grid = grid.With(field, *list)
+	}
+	for _, list := range o.vary {
+		if grid, err = grid.Varying(list); err != nil {
+			return grid, fmt.Errorf("--vary: %w", err)
+		}
 	}
 	if s.Changed("preset") || s.Changed("strategy") {
 		grid.Strategies = cmp.Or(grid.Strategies, s.settings.MenuChoice())
 	}
 	grid.Strategies = strings.Join(append([]string{grid.Strategies}, presets...), " ")
-	grid.LimitsForEveryKnob = o.grid.Limits != "" && o.grid.Ks == "" && grid.HasOnlyPresets()
-	for _, list := range lab.Lists {
-		if field := list.Field(); s.Changed(flagName(field)) {
-			*list.In(&grid) = cmp.Or(*list.In(&grid), field.Get(s.typed))
+	grid.LimitsForEveryKnob = grid.List(policy.Limit) != "" && grid.List(policy.K) == "" && grid.HasOnlyPresets()
+	for _, field := range slices.Concat(lab.MainLists, lab.OtherLists) {
+		if s.Changed(field.Flag()) {
+			grid = grid.With(field, cmp.Or(grid.List(field), field.Get(s.typed)))
 		}
 	}
 	return grid, nil
@@ -78,7 +81,7 @@ func (o *planOptions) plan(s *study, c *collection.Collection) (lab.Sweep, error
 	if err != nil {
 		return lab.Sweep{}, err
 	}
-	s.settings = s.settings.WithoutRecording()
+	s.settings = policy.WithoutRecording(s.settings)
 	sweep, err := c.Plan(lab.Plan{Grid: grid, Target: o.target, Rank: o.rank, Current: o.current}, s.settings)
 	if err != nil {
 		return sweep, err
@@ -86,20 +89,22 @@ func (o *planOptions) plan(s *study, c *collection.Collection) (lab.Sweep, error
 	for _, sentence := range grid.Ambiguities() {
 		fmt.Fprintln(s.env.Stderr, sentence)
 	}
-	warnOfIdleLists(s, c.Suited(grid, s.settings), sweep.All)
+	warnOfIdleLists(s, grid, c.Suited(grid, s.settings), sweep.All)
 	return sweep, nil
 }
 
 // warnOfIdleLists names each list of several values that was given and changes nothing.
-func warnOfIdleLists(s *study, grid lab.Grid, all []memory.Settings) {
-	for _, list := range lab.OtherLists {
-		without := grid
-		*list.In(&without) = ""
-		if !s.Changed(pluralFlag(list)) || !strings.ContainsAny(*list.In(&grid), ", ") {
+func warnOfIdleLists(s *study, given, suited lab.Grid, all []memory.Settings) {
+	for _, field := range lab.Sweepable {
+		if slices.Contains(lab.MainLists, field) || !strings.ContainsAny(given.List(field), ", ") {
 			continue
 		}
-		if same, _ := without.Settings(s.settings); slices.Equal(same, all) {
-			fmt.Fprintf(s.env.Stderr, "--%s applies to none of these strategies and presets.\n", pluralFlag(list))
+		name := "vary " + field.Flag()
+		if field.Plural != "" && s.Changed(pluralFlag(field)) {
+			name = pluralFlag(field)
+		}
+		if same, _ := suited.With(field, "").Settings(s.settings); slices.Equal(same, all) {
+			fmt.Fprintf(s.env.Stderr, "--%s applies to none of these strategies and presets.\n", name)
 		}
 	}
 }

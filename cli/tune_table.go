@@ -9,6 +9,7 @@ import (
 
 	"memplay/memory/cost"
 	"memplay/memory/lab"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -66,7 +67,7 @@ func printRows(out *strings.Builder, t lab.Tuning, most int) {
 		if !t.IsFree {
 			fmt.Fprintf(table, "%d%%\t%s\t", row.Bill.Tokens().ReadPercent(), cost.Money(t.Prices.Cost(row.Bill)))
 		}
-		label := row.Settings.Label()
+		label := policy.Label(row.Settings)
 		if tags := t.Tags(row); tags != nil {
 			label += " (" + strings.Join(tags, "; ") + ")"
 		}

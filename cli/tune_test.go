@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 	"memplay/storage/sqlite"
 )
 
@@ -64,9 +64,9 @@ func TestAMissedTargetExitsWithOne(t *testing.T) {
 }
 
 func TestTheFlagOfAPresetsMainSettingIsAListOfOne(t *testing.T) {
-	for _, p := range memory.Presets {
-		knob, _ := memory.FieldNamed(p.Knob)
-		flag := "--" + strings.ReplaceAll(p.Knob, "_", "-")
+	for _, p := range policy.Presets {
+		knob := p.Knob
+		flag := "--" + p.Knob.Flag()
 		results := run(t, noVariables, "", "tune", example, "--preset", p.Name, flag, "77", "--summary-limit", "99", "--json").tuning(t).Results
 		if len(results) != 1 || knob.Get(*results[0].Settings) != "77" {
 			t.Errorf("%s %s 77 gave %d results: %+v", p.Name, flag, len(results), results)
@@ -76,12 +76,12 @@ func TestTheFlagOfAPresetsMainSettingIsAListOfOne(t *testing.T) {
 
 func TestAPresetsSweepTakesLimitsOrReachesTheWholeConversation(t *testing.T) {
 	const withTools = "../memory/workshop/lessons/tools.json"
-	for _, p := range memory.Presets {
+	for _, p := range policy.Presets {
 		args := []string{"tune", withTools, "--preset", p.Name, "--summary-limit", "99", "--json"}
 		if r := run(t, noVariables, "", args...); r.code != 0 {
 			t.Errorf("%s: %s", p.Name, r.stderr)
 		}
-		knob, _ := memory.FieldNamed(p.Knob)
+		knob := p.Knob
 		results := run(t, noVariables, "", append(args, "--limits", "77")...).tuning(t).Results
 		if len(results) != 1 || knob.Get(*results[0].Settings) != "77" {
 			t.Errorf("%s --limits 77 gave %d results: %+v", p.Name, len(results), results)
@@ -215,5 +215,25 @@ func TestEmbeddingsAreForecastBeyondOneBatch(t *testing.T) {
 	r := run(t, p.Getenv, file.String(), "replay", "-", "--embedder", memtest.Embedder, "--db", filepath.Join(t.TempDir(), "cache.db"))
 	if !strings.HasPrefix(r.stderr, fmt.Sprintf("Making up to %d calls", len(p.Requests()))) {
 		t.Errorf("%d calls, after saying: %.80s", len(p.Requests()), r.stderr)
+	}
+}
+
+func TestAnySettingCanBeVaried(t *testing.T) {
+	csvOf := func(flags ...string) result {
+		return run(t, noVariables, "", append([]string{"tune", bakery, "--csv", "--target", "0", "--strategies", "token"}, flags...)...)
+	}
+	if plural, varied := csvOf("--limits", "200,400"), csvOf("--vary", "limit=200", "--vary", "LIMIT=400"); plural.stdout != varied.stdout {
+		t.Errorf("--limits gives %+v, and --vary %+v", plural, varied)
+	}
+	if r := csvOf("--limit", "200", "--vary", "evict=message,exchange"); strings.Count(r.stdout, "\ntoken,200") != 2 {
+		t.Errorf("got %+v", r)
+	}
+	for list, want := range map[string]string{
+		"limits=3": "a setting with its values", "limit": "a setting with its values", "evict=all": "evict must be one of",
+		"instructions=a,b": "cannot be varied",
+	} {
+		if r := csvOf("--vary", list); r.code != 2 || !strings.Contains(r.stderr, want) {
+			t.Errorf("%s: got %+v", list, r)
+		}
 	}
 }

@@ -16,7 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
 	"memplay/storage/sqlite"
 )
@@ -25,12 +25,12 @@ import (
 type watchedApp struct {
 	name     string
 	client   *http.Client
-	messages []memory.ChatMessage
+	messages []conversation.ChatMessage
 }
 
 func newWatchedApp(name string) *watchedApp {
-	instructions := memory.ChatMessage{Role: memory.System, Content: strings.Repeat("Be helpful, brief and kind.\n", 70)}
-	return &watchedApp{name: name, client: &http.Client{Transport: &http.Transport{}}, messages: []memory.ChatMessage{instructions}}
+	instructions := conversation.ChatMessage{Role: conversation.System, Content: strings.Repeat("Be helpful, brief and kind.\n", 70)}
+	return &watchedApp{name: name, client: &http.Client{Transport: &http.Transport{}}, messages: []conversation.ChatMessage{instructions}}
 }
 
 const streamedWords = 20
@@ -53,11 +53,11 @@ func streamWords(b *testing.B, beforeFirst func(), between time.Duration) string
 
 func (a *watchedApp) addInput() {
 	input := fmt.Sprintf("This is message %d of %s. %s", len(a.messages), a.name, strings.Repeat("It has some words in it. ", 15))
-	a.messages = append(a.messages, memory.ChatMessage{Role: memory.User, Content: input})
+	a.messages = append(a.messages, conversation.ChatMessage{Role: conversation.User, Content: input})
 }
 
 func (a *watchedApp) addAnswer() {
-	a.messages = append(a.messages, memory.ChatMessage{Role: memory.Assistant, Content: strings.Repeat("word ", streamedWords)})
+	a.messages = append(a.messages, conversation.ChatMessage{Role: conversation.Assistant, Content: strings.Repeat("word ", streamedWords)})
 }
 
 // call fails unless every event arrives.

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
 )
 
@@ -34,20 +34,20 @@ func answerWithCall(answered *atomic.Int64) http.HandlerFunc {
 	}
 }
 
-func stepOf(id string) memory.ChatMessage {
-	return memory.NewCallMessage("I will read the next file.", memory.ToolCall{ID: id, Name: "read", Arguments: `{"path": "` + id + `"}`}).Chat()
+func stepOf(id string) conversation.ChatMessage {
+	return conversation.NewCallMessage("I will read the next file.", conversation.ToolCall{ID: id, Name: "read", Arguments: `{"path": "` + id + `"}`}).Chat()
 }
 
 // runAgent makes a call in each interval until stop is closed or a call fails.
 func runAgent(b *testing.B, server process, number int, stop <-chan struct{}) {
 	talk, _ := memtest.LongConversation(uint64(number), 400, 0)
 	body := fmt.Appendf(nil, `{"model": "gpt-4o", "messages": [{"role": "system", "content": "Work."}, {"role": "user", "content": "Do task %d."}`, number)
-	add := func(step memory.ChatMessage) {
+	add := func(step conversation.ChatMessage) {
 		var result strings.Builder
 		for result.Len() < 1500 {
 			result.WriteString(talk[rand.IntN(len(talk))].Content + "\n")
 		}
-		both, _ := json.Marshal([]memory.ChatMessage{step, memory.NewResultMessage(step.Calls()[0].ID, "", result.String()).Chat()})
+		both, _ := json.Marshal([]conversation.ChatMessage{step, conversation.NewResultMessage(step.Calls()[0].ID, "", result.String()).Chat()})
 		body = append(append(body, ','), both[1:len(both)-1]...)
 	}
 	for i := range loadHistoryCalls {
@@ -56,7 +56,7 @@ func runAgent(b *testing.B, server process, number int, stop <-chan struct{}) {
 	time.Sleep(loadInterval * time.Duration(number) / loadAgents)
 	for tick := time.Tick(loadInterval); ; {
 		var answer struct {
-			Choices []struct{ Message memory.ChatMessage }
+			Choices []struct{ Message conversation.ChatMessage }
 		}
 		response, err := server.send(b.Context(), http.DefaultClient, "", http.MethodPost, "/watch/v1/chat/completions", string(body)+"]}")
 		if err != nil || json.Unmarshal(response, &answer) != nil {
@@ -110,7 +110,7 @@ func storedCalls(b *testing.B, db, upstream string) (calls int64) {
 	}
 	for _, session := range list.Sessions {
 		whole, err := server.send(b.Context(), http.DefaultClient, "", http.MethodGet, "/api/sessions/"+session.ID, "")
-		var stored struct{ Messages []memory.ChatMessage }
+		var stored struct{ Messages []conversation.ChatMessage }
 		if err != nil || json.Unmarshal(whole, &stored) != nil {
 			b.Fatal(err)
 		}

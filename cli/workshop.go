@@ -71,7 +71,7 @@ func (o *workshopOptions) openRoom(
 	app handlers.Config,
 	local string,
 ) (r *room.Room, link string, err error) {
-	if r, err = room.OpenIn(ctx, store, app.Chats, o.room); err != nil {
+	if r, err = room.Open(ctx, store, app.Chats, o.room); err != nil {
 		return nil, "", err
 	}
 	state, err := r.State(ctx)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -14,21 +15,23 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/lab"
+	"memplay/memory/policy"
 )
 
 type sessionJSON struct {
-	ID           string               `json:"id"`
-	Title        string               `json:"title"`
-	Settings     memory.Settings      `json:"settings"`
-	Messages     []memory.ChatMessage `json:"messages"`
-	Memory       lab.MemoryJSON       `json:"memory"`
-	PendingCalls int                  `json:"pending_calls"`
-	Warning      string               `json:"warning,omitempty"`
-	Probes       []formats.Probe      `json:"probes,omitempty"`
-	Notices      []string             `json:"notices,omitempty"`
-	Watched      bool                 `json:"watched,omitempty"`
+	ID           string                     `json:"id"`
+	Title        string                     `json:"title"`
+	Settings     memory.Settings            `json:"settings"`
+	Messages     []conversation.ChatMessage `json:"messages"`
+	Memory       lab.MemoryJSON             `json:"memory"`
+	PendingCalls int                        `json:"pending_calls"`
+	Warning      string                     `json:"warning,omitempty"`
+	Probes       []formats.Probe            `json:"probes,omitempty"`
+	Notices      []string                   `json:"notices,omitempty"`
+	Watched      bool                       `json:"watched,omitempty"`
 }
 
 func sessionOf(c *chat.Chat) sessionJSON {
@@ -50,7 +53,7 @@ func sessionOf(c *chat.Chat) sessionJSON {
 const maxTTL = 10 * 365 * 24 * 60 * 60
 
 // CreateSession serves POST /api/sessions.
-func (h sessionAPI) CreateSession(c echo.Context) error {
+func (h *Handlers) CreateSession(c echo.Context) error {
 	var body struct {
 		ID       string          `json:"id"`
 		TTL      int             `json:"ttl"`
@@ -63,7 +66,7 @@ func (h sessionAPI) CreateSession(c echo.Context) error {
 		return memory.Invalid("ttl must be from 0 to %d seconds (ten years), not %d", maxTTL, body.TTL)
 	}
 	settings := h.chats.Defaults()
-	if err := settings.ChangeByJSON(body.Settings, decodeStrictly); err != nil {
+	if err := changeSettings(&settings, body.Settings); err != nil {
 		return err
 	}
 	created, err := h.chats.Create(c.Request().Context(), body.ID, time.Duration(body.TTL)*time.Second, settings)
@@ -74,7 +77,7 @@ func (h sessionAPI) CreateSession(c echo.Context) error {
 }
 
 // GetSession serves GET /api/sessions/ID.
-func (h sessionAPI) GetSession(c echo.Context) error {
+func (h *Handlers) GetSession(c echo.Context) error {
 	h.catchUpWithWatcher(c)
 	found, err := h.chat(c)
 	if err != nil {
@@ -84,7 +87,7 @@ func (h sessionAPI) GetSession(c echo.Context) error {
 }
 
 // PatchSession serves PATCH /api/sessions/ID.
-func (h sessionAPI) PatchSession(c echo.Context) error {
+func (h *Handlers) PatchSession(c echo.Context) error {
 	var body struct {
 		Settings json.RawMessage `json:"settings"`
 		Confirm  bool            `json:"confirm"`
@@ -93,7 +96,7 @@ func (h sessionAPI) PatchSession(c echo.Context) error {
 		return err
 	}
 	ctx := c.Request().Context()
-	changed, err := h.chats.Configure(ctx, chatID(c), func(s *memory.Settings) error { return s.ChangeByJSON(body.Settings, decodeStrictly) })
+	changed, err := h.chats.Configure(ctx, chatID(c), func(s *memory.Settings) error { return changeSettings(s, body.Settings) })
 	if err != nil {
 		return err
 	}
@@ -113,7 +116,7 @@ func (h sessionAPI) PatchSession(c echo.Context) error {
 }
 
 // DeleteSession serves DELETE /api/sessions/ID.
-func (h sessionAPI) DeleteSession(c echo.Context) error {
+func (h *Handlers) DeleteSession(c echo.Context) error {
 	h.catchUpWithWatcher(c)
 	h.stopChat(chatID(c))
 	if err := h.chats.Delete(c.Request().Context(), chatID(c)); err != nil {
@@ -123,7 +126,7 @@ func (h sessionAPI) DeleteSession(c echo.Context) error {
 }
 
 // PostTurn serves POST /api/sessions/ID/turns.
-func (h sessionAPI) PostTurn(c echo.Context) error {
+func (h *Handlers) PostTurn(c echo.Context) error {
 	var body struct {
 		Input     string `json:"input"`
 		MessageID string `json:"message_id"`
@@ -131,11 +134,11 @@ func (h sessionAPI) PostTurn(c echo.Context) error {
 	if err := bind(c, &body); err != nil {
 		return err
 	}
-	after, err := h.chats.SendOnce(c.Request().Context(), chatID(c), body.MessageID, body.Input, chat.Quiet{})
+	after, err := h.chats.Send(c.Request().Context(), chatID(c), body.MessageID, body.Input, chat.Quiet{})
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, lab.ReportTurn(*cmp.Or(after.TurnOf(body.MessageID), after.Last()), true))
+	return c.JSON(http.StatusOK, lab.ReportTurn(*cmp.Or(after.TurnOf(body.MessageID), after.Last()), true, nil))
 }
 
 // Health serves GET /healthz.
@@ -170,7 +173,7 @@ func decodeStrictly[T any](data []byte, into *T) error {
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(into); err != nil {
 		if key, unknown := strings.CutPrefix(err.Error(), "json: unknown field "); unknown {
-			return memory.Invalid(`there is no key %s here; settings go inside "settings", and have _ where a flag has -`, key)
+			return unknownKey(key)
 		}
 		return memory.DescribeJSON(err)
 	}
@@ -178,4 +181,20 @@ func decodeStrictly[T any](data []byte, into *T) error {
 		return memory.InputError("the body must be one JSON object, with nothing after it")
 	}
 	return nil
+}
+
+func unknownKey(quoted string) error {
+	return memory.Invalid(`there is no key %s here; settings go inside "settings", and have _ where a flag has -`, quoted)
+}
+
+// changeSettings takes a JSON object, or nothing.
+func changeSettings(s *memory.Settings, object json.RawMessage) error {
+	if len(object) == 0 {
+		return nil
+	}
+	unknown, err := policy.ChangeByJSON(s, object)
+	if err == nil && len(unknown) > 0 {
+		return unknownKey(strconv.Quote(unknown[0]))
+	}
+	return err
 }

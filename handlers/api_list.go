@@ -32,7 +32,7 @@ const (
 )
 
 // ListSessions serves GET /api/sessions.
-func (h sessionAPI) ListSessions(c echo.Context) error {
+func (h *Handlers) ListSessions(c echo.Context) error {
 	limit, err := strconv.Atoi(cmp.Or(c.QueryParam("limit"), strconv.Itoa(usualPage)))
 	if err != nil || limit < 1 || limit > largestPage {
 		return memory.Invalid("limit must be a whole number from 1 to %d", largestPage)

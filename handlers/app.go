@@ -72,7 +72,7 @@ func (a *App) Personal(route Route) echo.HandlerFunc {
 		if !a.admits(tokenOf(c)) {
 			return errNotTheOwner
 		}
-		r := &request{App: a, chats: a.config.Chats, ctx: context.WithoutCancel(c.Request().Context())}
+		r := &Handlers{App: a, chats: a.config.Chats, ctx: context.WithoutCancel(c.Request().Context())}
 		if a.config.Room != nil {
 			seat, err := a.identify(c)
 			if errors.Is(err, room.ErrNotJoined) && !wantsJSON(c) {
@@ -84,14 +84,14 @@ func (a *App) Personal(route Route) echo.HandlerFunc {
 			r.chats, r.seat = seat.Chats(), &seat
 		}
 		r.mayConnect = !a.config.BehindProxy && isFromThisMachine(c.Request()) && (r.seat == nil || r.isPresenter())
-		return route(handlersFor(r), c)
+		return route(r, c)
 	}
 }
 
 // Presenter serves a route for a workshop's presenter alone.
 func (a *App) Presenter(route Route) echo.HandlerFunc {
 	return a.Personal(func(h *Handlers, c echo.Context) error {
-		if !h.roomPages.isPresenter() {
+		if !h.isPresenter() {
 			return echo.NewHTTPError(http.StatusForbidden, "this is for the presenter, whose link memplay printed when it started")
 		}
 		return route(h, c)
@@ -101,7 +101,7 @@ func (a *App) Presenter(route Route) echo.HandlerFunc {
 // NotForParticipants serves a route only for the person who runs the server, wherever they are.
 func (a *App) NotForParticipants(route Route) echo.HandlerFunc {
 	return a.Personal(func(h *Handlers, c echo.Context) error {
-		if h.tunePages.isParticipant() {
+		if h.isParticipant() {
 			return errNoCollections
 		}
 		return route(h, c)
@@ -111,7 +111,7 @@ func (a *App) NotForParticipants(route Route) echo.HandlerFunc {
 // AtTheMachine serves a route only for the person who runs the server, in a browser on the same machine.
 func (a *App) AtTheMachine(route Route) echo.HandlerFunc {
 	return a.Personal(func(h *Handlers, c echo.Context) error {
-		if !h.connectPages.mayConnect {
+		if !h.mayConnect {
 			const refusal = "models can be connected only by the person who runs memplay, on that machine and with no proxy in between"
 			return echo.NewHTTPError(http.StatusForbidden, refusal)
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 // Bill lists a chat's model calls.
-func (h turnPages) Bill(c echo.Context) error {
+func (h *Handlers) Bill(c echo.Context) error {
 	p, err := h.ownPlayground(c)
 	if err != nil {
 		return err
@@ -26,7 +26,7 @@ func (h turnPages) Bill(c echo.Context) error {
 }
 
 // Call opens one call of the bill.
-func (h turnPages) Call(c echo.Context) error {
+func (h *Handlers) Call(c echo.Context) error {
 	p, err := h.ownPlayground(c)
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ func (h turnPages) Call(c echo.Context) error {
 }
 
 // CatchUp makes the calls that memory waits for, and streams its progress.
-func (h turnPages) CatchUp(c echo.Context) error {
+func (h *Handlers) CatchUp(c echo.Context) error {
 	return h.runJob(c, viewOfPresent(c), "catch-up", func(ctx context.Context, s *stream) error {
 		_, err := h.chats.CatchUp(ctx, chatID(c), func(now *chat.Chat, done, total int) {
 			s.show(now, views.Working(fmt.Sprintf("Catching up: call %d of %d…", done+1, total)))
@@ -50,7 +50,7 @@ func (h turnPages) CatchUp(c echo.Context) error {
 }
 
 // Step opens one of the calls that an agent made in a turn. The last is the reply.
-func (h turnPages) Step(c echo.Context) error {
+func (h *Handlers) Step(c echo.Context) error {
 	p, err := h.requestedPlayground(c)
 	if err != nil {
 		return err
@@ -59,8 +59,8 @@ func (h turnPages) Step(c echo.Context) error {
 	// What is not a number counts as 0, which is out of range.
 	turn, _ := strconv.Atoi(c.Param("turn"))
 	step, _ := strconv.Atoi(c.Param("step"))
-	if turn < 1 || turn > len(current.History) || step < 1 || step > len(current.History[turn-1].Steps)+1 {
+	if turn < 1 || turn > len(current.History) || step < 1 || step > len(current.History[turn-1].AgentSteps)+1 {
 		return echo.ErrNotFound
 	}
-	return render(c, http.StatusOK, views.StepCall(chat.StepCharge(current.History[turn-1], step-1, chat.InTurn), step))
+	return render(c, http.StatusOK, views.StepCall(chat.StepCharge(current.History[turn-1], step-1), step))
 }

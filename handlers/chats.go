@@ -12,7 +12,7 @@ import (
 
 // Home leads to a page of the chat that changed last, or of a new one.
 // While an application is being watched, the bare address leads to its latest conversation, or else says how to make one.
-func (h chatPages) Home(c echo.Context) error {
+func (h *Handlers) Home(c echo.Context) error {
 	if h.config.Watcher != nil && c.Path() == "/" {
 		w, err := h.watching()
 		if err != nil {
@@ -34,7 +34,7 @@ func (h chatPages) Home(c echo.Context) error {
 }
 
 // latest is the zero Head if the person has no chat.
-func (h chatPages) latest() (chat.Head, error) {
+func (h *Handlers) latest() (chat.Head, error) {
 	all, err := h.chats.List(h.ctx)
 	if len(all) == 0 {
 		return chat.Head{}, err
@@ -43,7 +43,7 @@ func (h chatPages) latest() (chat.Head, error) {
 }
 
 // NewChat starts a chat with the server's default settings, unless the one that the form names as "from" is still empty.
-func (h chatPages) NewChat(c echo.Context) error {
+func (h *Handlers) NewChat(c echo.Context) error {
 	id, err := h.chats.Blank(c.Request().Context(), c.FormValue("from"))
 	if err != nil {
 		return err
@@ -52,7 +52,7 @@ func (h chatPages) NewChat(c echo.Context) error {
 }
 
 // Playground shows a chat: the whole page, or the panels of one that is open.
-func (h chatPages) Playground(c echo.Context) error {
+func (h *Handlers) Playground(c echo.Context) error {
 	if h.follows(c) {
 		return h.follower().follow(c)
 	}
@@ -70,7 +70,7 @@ func (h chatPages) Playground(c echo.Context) error {
 }
 
 // Prompt returns the whole of the prompt on show, as text.
-func (h chatPages) Prompt(c echo.Context) error {
+func (h *Handlers) Prompt(c echo.Context) error {
 	p, err := h.requestedPlayground(c)
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func (h chatPages) Prompt(c echo.Context) error {
 }
 
 // Menu lists the chats, even if the open one has been deleted.
-func (h chatPages) Menu(c echo.Context) error {
+func (h *Handlers) Menu(c echo.Context) error {
 	var open chat.Head
 	if found, err := h.chat(c); err == nil {
 		open = found.Head
@@ -96,11 +96,11 @@ func (h chatPages) Menu(c echo.Context) error {
 			return err
 		}
 	}
-	return render(c, http.StatusOK, views.ChatsAndCollectionsMenu(open, all, collections, views.ParseSection(c.QueryParam("from"))))
+	return render(c, http.StatusOK, views.ChatsMenu(open, all, collections, views.ParseSection(c.QueryParam("from"))))
 }
 
 // Rename gives a chat a title.
-func (h chatPages) Rename(c echo.Context) error {
+func (h *Handlers) Rename(c echo.Context) error {
 	renamed, err := h.chats.Rename(c.Request().Context(), chatID(c), c.FormValue("title"))
 	if err != nil {
 		return err
@@ -109,7 +109,7 @@ func (h chatPages) Rename(c echo.Context) error {
 }
 
 // Fork copies a chat, or the broadcast, up to a turn, and leads to the copy.
-func (h chatPages) Fork(c echo.Context) error {
+func (h *Handlers) Fork(c echo.Context) error {
 	turn, err := formNumber(c, "turn")
 	if err != nil {
 		return err
@@ -134,7 +134,7 @@ func (h chatPages) Fork(c echo.Context) error {
 }
 
 // Clear empties a chat.
-func (h chatPages) Clear(c echo.Context) error {
+func (h *Handlers) Clear(c echo.Context) error {
 	if err := h.stopIfAsSeen(c, chatID(c), chat.Contents); err != nil {
 		return err
 	}
@@ -146,7 +146,7 @@ func (h chatPages) Clear(c echo.Context) error {
 }
 
 // Delete removes a chat and leads to another.
-func (h chatPages) Delete(c echo.Context) error {
+func (h *Handlers) Delete(c echo.Context) error {
 	if err := h.stopIfAsSeen(c, chatID(c), chat.Whole); err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ import (
 )
 
 // comparison reads lanes, a turn and a question. It replays nothing.
-func (h labPages) comparison(c echo.Context, query url.Values) (views.Comparison, *experiment.Experiment, error) {
+func (h *Handlers) comparison(c echo.Context, query url.Values) (views.Comparison, *experiment.Experiment, error) {
 	study, e, err := h.study(c)
 	if err != nil {
 		return views.Comparison{}, nil, err
@@ -53,7 +53,7 @@ func fillLanes(ctx context.Context, v *views.Comparison, e *experiment.Experimen
 }
 
 // Compare shows a chat in several lanes, and never calls a real model. A POST brings a lane's settings, which may be too long for a URL.
-func (h labPages) Compare(c echo.Context) error {
+func (h *Handlers) Compare(c echo.Context) error {
 	values, err := form(c)
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (h labPages) Compare(c echo.Context) error {
 }
 
 // chosenLane returns a comparison, and the index of the lane that the request names.
-func (h labPages) chosenLane(c echo.Context) (v views.Comparison, lane int, err error) {
+func (h *Handlers) chosenLane(c echo.Context) (v views.Comparison, lane int, err error) {
 	values, err := form(c)
 	if err == nil {
 		v, _, err = h.comparison(c, values)
@@ -90,7 +90,7 @@ func (h labPages) chosenLane(c echo.Context) (v views.Comparison, lane int, err 
 }
 
 // LaneSettings opens the settings of one lane.
-func (h labPages) LaneSettings(c echo.Context) error {
+func (h *Handlers) LaneSettings(c echo.Context) error {
 	v, lane, err := h.chosenLane(c)
 	if err != nil {
 		return err
@@ -99,7 +99,7 @@ func (h labPages) LaneSettings(c echo.Context) error {
 }
 
 // UseLane makes a lane's settings the chat's, and leads to its playground.
-func (h labPages) UseLane(c echo.Context) error {
+func (h *Handlers) UseLane(c echo.Context) error {
 	v, lane, err := h.chosenLane(c)
 	if err != nil {
 		return err
@@ -113,7 +113,7 @@ func (h labPages) UseLane(c echo.Context) error {
 
 // RunLanes makes the calls that the page has announced:
 // those that its lanes need if they are confirmed, or else those that answer a question.
-func (h labPages) RunLanes(c echo.Context) error {
+func (h *Handlers) RunLanes(c echo.Context) error {
 	_, rawQuery, _ := strings.Cut(c.FormValue("lanes"), "?")
 	query, _ := url.ParseQuery(rawQuery) // whatever parses is enough
 	confirmed, _ := strconv.Atoi(c.FormValue("confirm"))

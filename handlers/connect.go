@@ -11,7 +11,7 @@ import (
 	"memplay/views"
 )
 
-func (h connectPages) connection(c echo.Context) (views.Connection, error) {
+func (h *Handlers) connection(c echo.Context) (views.Connection, error) {
 	current, err := h.chat(c)
 	if err != nil {
 		return views.Connection{}, err
@@ -27,7 +27,7 @@ func (h connectPages) connection(c echo.Context) (views.Connection, error) {
 }
 
 // ConnectForm opens the sheet. It contacts nothing.
-func (h connectPages) ConnectForm(c echo.Context) error {
+func (h *Handlers) ConnectForm(c echo.Context) error {
 	v, err := h.connection(c)
 	if err != nil {
 		return err
@@ -36,7 +36,7 @@ func (h connectPages) ConnectForm(c echo.Context) error {
 }
 
 // ListLocalModels looks for model servers on this machine.
-func (h connectPages) ListLocalModels(c echo.Context) error {
+func (h *Handlers) ListLocalModels(c echo.Context) error {
 	if err := h.connector.ListLocal(c.Request().Context()); err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (h connectPages) ListLocalModels(c echo.Context) error {
 }
 
 // ListHostedModels asks a provider for its models, with the key in the form.
-func (h connectPages) ListHostedModels(c echo.Context) error {
+func (h *Handlers) ListHostedModels(c echo.Context) error {
 	// A key in the query is not read, because addresses end up in logs and histories.
 	err := h.connector.ListHosted(c.Request().Context(), c.FormValue("provider"), c.Request().PostFormValue("key"))
 	if err != nil {
@@ -62,7 +62,7 @@ func (h connectPages) ListHostedModels(c echo.Context) error {
 }
 
 // PullModel streams a download into Ollama.
-func (h connectPages) PullModel(c echo.Context) error {
+func (h *Handlers) PullModel(c echo.Context) error {
 	name := c.FormValue("name")
 	ctx, out, end := h.startJob(c)
 	defer end()
@@ -83,7 +83,7 @@ func (h connectPages) PullModel(c echo.Context) error {
 }
 
 // UseModels tests the models that the form names, and gives them to the chat if all of them work.
-func (h connectPages) UseModels(c echo.Context) error {
+func (h *Handlers) UseModels(c echo.Context) error {
 	if _, err := h.chat(c); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/conversation"
 	"memplay/views"
 )
 
@@ -16,7 +17,7 @@ import (
 const examplePause = 1700 * time.Millisecond
 
 // PlayExample plays the example's scripted turns, and then puts its questions to the chat's model.
-func (h turnPages) PlayExample(c echo.Context) error {
+func (h *Handlers) PlayExample(c echo.Context) error {
 	current, err := h.chat(c)
 	if err != nil {
 		return err
@@ -44,10 +45,10 @@ func (h turnPages) PlayExample(c echo.Context) error {
 	})
 }
 
-func (h turnPages) playTurn(ctx context.Context, s *stream, c *chat.Chat, turn int) (*chat.Chat, error) {
+func (h *Handlers) playTurn(ctx context.Context, s *stream, c *chat.Chat, turn int) (*chat.Chat, error) {
 	script := h.config.Example.Transcript
 	if turn >= script.Turns() {
 		return s.ask(ctx, c, h.config.Example.Probes[turn-script.Turns()].Question)
 	}
-	return h.chats.SendScripted(ctx, c.ID, script.Input(turn+1).Content, script.Reply(turn+1).Content, &turnProgress{stream: s})
+	return h.chats.SendScripted(ctx, c.ID, conversation.Transcript(script.Turn(turn+1)).Messages(), &turnProgress{stream: s})
 }

@@ -13,12 +13,13 @@ import (
 	"memplay/memory"
 	"memplay/memory/codegen/librarycode"
 	"memplay/memory/codegen/snippet"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 	"memplay/views"
 )
 
 // Export downloads a chat as JSON that imports again, or as Markdown.
-func (h filePages) Export(c echo.Context) error {
+func (h *Handlers) Export(c echo.Context) error {
 	h.catchUpWithWatcher(c)
 	current, err := h.chat(c)
 	if err != nil {
@@ -47,7 +48,7 @@ func download(c echo.Context, title, suffix, mediaType string) *echo.Response {
 
 // Code shows the settings of the lane in the query, or else the chat's, as a program for a library of today, or with
 // style=classic for LangChain's classic classes. Outside htmx it is plain text.
-func (h filePages) Code(c echo.Context) error {
+func (h *Handlers) Code(c echo.Context) error {
 	current, err := h.chat(c)
 	if err != nil {
 		return err
@@ -56,7 +57,7 @@ func (h filePages) Code(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	settings, url := append(lanes, current.Settings)[0].WithoutRecording(), c.Request().URL.RequestURI()
+	settings, url := policy.WithoutRecording(append(lanes, current.Settings)[0]), c.Request().URL.RequestURI()
 	switch c.QueryParam("style") {
 	case "", "current":
 		program, err := librarycode.Write(settings)

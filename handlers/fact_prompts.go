@@ -17,7 +17,7 @@ import (
 )
 
 // subject is the lane in the query, replayed from the cache, or else the chat's own memory.
-func (h factPages) subject(c echo.Context) (s views.Subject, e *experiment.Experiment, err error) {
+func (h *Handlers) subject(c echo.Context) (s views.Subject, e *experiment.Experiment, err error) {
 	study, e, err := h.study(c)
 	if err != nil {
 		return s, nil, err
@@ -48,14 +48,14 @@ func turnIn(c *chat.Chat, text string) int {
 
 // requestIn reads the number of one of a turn's requests. Anything else is 0.
 func requestIn(c *chat.Chat, turn int, text string) int {
-	if n, _ := strconv.Atoi(text); turn > 0 && n > 0 && n <= c.History[turn-1].RequestCount() {
+	if n, _ := strconv.Atoi(text); turn > 0 && n > 0 && n <= len(c.History[turn-1].MadeRequests()) {
 		return n
 	}
 	return 0
 }
 
 // subjectOrBroadcast is like subject, but gives a follower the presenter's chat.
-func (h factPages) subjectOrBroadcast(c echo.Context) (s views.Subject, err error) {
+func (h *Handlers) subjectOrBroadcast(c echo.Context) (s views.Subject, err error) {
 	if !h.follows(c) {
 		s, _, err = h.subject(c)
 		return s, err
@@ -68,7 +68,7 @@ func (h factPages) subjectOrBroadcast(c echo.Context) (s views.Subject, err erro
 }
 
 // FactPrompt opens a cell of a map of facts.
-func (h factPages) FactPrompt(c echo.Context) error {
+func (h *Handlers) FactPrompt(c echo.Context) error {
 	s, err := h.subjectOrBroadcast(c)
 	if err != nil {
 		return err
@@ -85,7 +85,7 @@ func (h factPages) FactPrompt(c echo.Context) error {
 }
 
 // Questions offers to put the facts' questions to the model.
-func (h factPages) Questions(c echo.Context) error {
+func (h *Handlers) Questions(c echo.Context) error {
 	s, e, err := h.subject(c)
 	if err != nil {
 		return err
@@ -100,7 +100,7 @@ func (h factPages) Questions(c echo.Context) error {
 }
 
 // Answer puts the facts' questions to the model, and streams the answers.
-func (h factPages) Answer(c echo.Context) error {
+func (h *Handlers) Answer(c echo.Context) error {
 	s, e, err := h.subject(c)
 	if err != nil {
 		return err

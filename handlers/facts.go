@@ -13,6 +13,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/text/prose"
@@ -20,7 +21,7 @@ import (
 )
 
 // Facts opens the list of tracked facts.
-func (h factPages) Facts(c echo.Context) error {
+func (h *Handlers) Facts(c echo.Context) error {
 	current, err := h.chat(c)
 	if err != nil {
 		return err
@@ -43,7 +44,7 @@ func suggestions(c *chat.Chat) []formats.Probe {
 const mostSuggested = 200
 
 // Selection offers to track text that was selected in a message.
-func (h factPages) Selection(c echo.Context) error {
+func (h *Handlers) Selection(c echo.Context) error {
 	current, err := h.chat(c)
 	if err != nil {
 		return err
@@ -60,7 +61,7 @@ func (h factPages) Selection(c echo.Context) error {
 }
 
 // Track adds a typed fact, a suggested one, or all that are suggested.
-func (h factPages) Track(c echo.Context) error {
+func (h *Handlers) Track(c echo.Context) error {
 	values, err := form(c)
 	if err != nil {
 		return err
@@ -90,7 +91,7 @@ func (h factPages) Track(c echo.Context) error {
 }
 
 // typedProbe reads the form of a fact, which names a request by its turn and its number there.
-func typedProbe(values url.Values, t memory.Transcript) (p formats.Probe, err error) {
+func typedProbe(values url.Values, t conversation.Transcript) (p formats.Probe, err error) {
 	typed := func(name string) string { return strings.TrimSpace(values.Get(name)) }
 	p.Question = typed("question")
 	if typed("expect") != "" {
@@ -102,7 +103,7 @@ func typedProbe(values url.Values, t memory.Transcript) (p formats.Probe, err er
 	if typed("turn")+typed("request") != "" {
 		turn, _ := strconv.Atoi(typed("turn")) // anything else is 0, which is refused
 		request, _ := strconv.Atoi(cmp.Or(typed("request"), "1"))
-		if p.At, err = t.AnswerTo(turn, request); err != nil {
+		if p.At, err = lab.AnswerTo(t, turn, request); err != nil {
 			return p, err
 		}
 	}
@@ -113,7 +114,7 @@ func typedProbe(values url.Values, t memory.Transcript) (p formats.Probe, err er
 }
 
 // Untrack removes the fact that the query names, or all of them.
-func (h factPages) Untrack(c echo.Context) error {
+func (h *Handlers) Untrack(c echo.Context) error {
 	key := c.QueryParam("fact")
 	matches := func(p formats.Probe) bool { return key == "" || p.Key() == key }
 	current, err := h.ifStill(c, chat.Facts).Untrack(c.Request().Context(), chatID(c), matches)

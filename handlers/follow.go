@@ -22,9 +22,9 @@ import (
 )
 
 // follower shows the presenter's chat to whoever sent the request.
-type follower struct{ *request }
+type follower struct{ *Handlers }
 
-func (h *request) follower() follower { return follower{request: h} }
+func (h *Handlers) follower() follower { return follower{Handlers: h} }
 
 func (h follower) presentersTutor() lessons.Tutor {
 	return lessons.Tutor{Course: h.config.Course, Chats: h.config.Chats}

@@ -1,65 +1,76 @@
 // Package handlers turns requests into calls on the chat service, and the results into pages or JSON.
 package handlers
 
-// Handlers serves one request of one person. It has a method for each route, from the group that serves it.
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+
+	"memplay/memory/chat"
+	"memplay/memory/chat/prices"
+	"memplay/memory/workshop/lessons"
+	"memplay/memory/workshop/room"
+	"memplay/views"
+)
+
+// Handlers serves one request of one person, and has a method for each route.
 type Handlers struct {
 	*App
-	chatPages
-	turnPages
-	summaryPages
-	filePages
-	factPages
-	labPages
-	tunePages
-	lessonPages
-	roomPages
-	connectPages
-	watchPages
-	sessionAPI
+	// chats reaches only that person's chats.
+	chats *chat.Service
+	// seat is nil outside a workshop.
+	seat *room.Seat
+	// mayConnect is true for the person who runs the server, when they are at its machine.
+	mayConnect bool
+	// ctx is the request's context without its cancellation, because the page must still be drawn after a stop.
+	ctx context.Context
 }
 
-func handlersFor(r *request) *Handlers {
-	return &Handlers{
-		App:          r.App,
-		chatPages:    chatPages{request: r},
-		turnPages:    turnPages{request: r},
-		summaryPages: summaryPages{request: r},
-		filePages:    filePages{request: r},
-		factPages:    factPages{request: r},
-		labPages:     labPages{request: r},
-		tunePages:    tunePages{request: r},
-		lessonPages:  lessonPages{request: r},
-		roomPages:    roomPages{request: r},
-		connectPages: connectPages{request: r},
-		watchPages:   watchPages{request: r},
-		sessionAPI:   sessionAPI{request: r},
+func chatID(c echo.Context) string {
+	id, _ := url.PathUnescape(c.Param("id")) // a bad escape finds no chat
+	return id
+}
+
+func (h *Handlers) chat(c echo.Context) (*chat.Chat, error) {
+	return h.chats.Get(c.Request().Context(), chatID(c))
+}
+
+func (h *Handlers) isPresenter() bool { return h.seat != nil && h.seat.Presents() }
+
+func (h *Handlers) isParticipant() bool { return h.seat != nil && !h.seat.Presents() }
+
+func (h *Handlers) tutor() lessons.Tutor {
+	return lessons.Tutor{Course: h.config.Course, Chats: h.chats}
+}
+
+// bar returns what the top bar shows of a workshop. It only logs a failure to read that, so that the page is still drawn.
+func (h *Handlers) bar() (bar views.Bar) {
+	var err error
+	switch {
+	case h.seat == nil:
+		bar.IsWatching = h.config.Watcher != nil
+	case h.seat.Presents():
+		var watched *chat.Chat
+		if watched, err = h.config.Room.Watched(h.ctx); err == nil {
+			bar.Broadcast = watched.ID
+		}
+		bar.Role = views.Presenter
+	case h.seat.Capped():
+		var ledger room.Ledger
+		ledger, err = h.seat.Ledger(h.ctx)
+		bar = views.Bar{Role: views.Participant, Seat: h.seat.ID, Allowance: new(h.seat.Allowance(ledger))}
+	default:
+		bar = views.Bar{Role: views.Participant, Seat: h.seat.ID}
 	}
+	if err != nil && !errors.Is(err, room.ErrNoBroadcast) {
+		slog.Error("the room could not be read", "error", err)
+	}
+	return bar
 }
 
-// The groups of routes. None can call another's methods, so what they share is on request.
-type (
-	// chatPages open, configure, copy and remove chats.
-	chatPages struct{ *request }
-	// turnPages run turns and open their calls.
-	turnPages struct{ *request }
-	// summaryPages show and edit the summary.
-	summaryPages struct{ *request }
-	// filePages import and export.
-	filePages struct{ *request }
-	// factPages track facts and ask about them.
-	factPages struct{ *request }
-	// labPages are Compare and the prices.
-	labPages struct{ *request }
-	// tunePages sweep a chat or a collection.
-	tunePages struct{ *request }
-	// lessonPages are the course and its guide.
-	lessonPages struct{ *request }
-	// roomPages are the presenter's, and the state of the broadcast.
-	roomPages struct{ *request }
-	// connectPages find real models and add them to the server.
-	connectPages struct{ *request }
-	// watchPages follow a watched application.
-	watchPages struct{ *request }
-	// sessionAPI is the JSON API for chats.
-	sessionAPI struct{ *request }
-)
+func (h *Handlers) priceList() prices.List {
+	return prices.List{Server: h.config.Prices, Own: chat.PersonalDocument[prices.Own](h.chats, prices.DocumentName)}
+}

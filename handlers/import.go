@@ -31,7 +31,7 @@ const (
 )
 
 // fileLimits are those of what the person may import, and refusal is the error that names them.
-func (h filePages) fileLimits() (limits formats.Limits, refusal error) {
+func (h *Handlers) fileLimits() (limits formats.Limits, refusal error) {
 	if h.isParticipant() {
 		return formats.Limits{File: participantFile, Archive: participantFile, Unpacked: participantFile}, errTooMuchForARoom
 	}
@@ -40,7 +40,7 @@ func (h filePages) fileLimits() (limits formats.Limits, refusal error) {
 
 // receive bounds the request's body, and runs read once the person's other uploads are done.
 // Whatever finds the file too large, the error names their limit.
-func (h filePages) receive(c echo.Context, formOverhead int64, read func() error) error {
+func (h *Handlers) receive(c echo.Context, formOverhead int64, read func() error) error {
 	limits, refusal := h.fileLimits()
 	if c.Request().ContentLength > limits.Archive+formOverhead {
 		return refusal
@@ -61,12 +61,12 @@ func (h filePages) receive(c echo.Context, formOverhead int64, read func() error
 }
 
 // ImportForm opens the form.
-func (h filePages) ImportForm(c echo.Context) error {
+func (h *Handlers) ImportForm(c echo.Context) error {
 	return render(c, http.StatusOK, views.ImportForm(h.isParticipant()))
 }
 
 // Import makes a chat or a collection of an uploaded file or of pasted text. An error is shown in the form, which keeps its contents.
-func (h filePages) Import(c echo.Context) error {
+func (h *Handlers) Import(c echo.Context) error {
 	var (
 		imported     importedFile
 		collectionID string
@@ -100,7 +100,7 @@ func (h filePages) Import(c echo.Context) error {
 	return renderImport(c, imported, err)
 }
 
-func (h filePages) importCollection(c echo.Context, files []formats.File) (id string, err error) {
+func (h *Handlers) importCollection(c echo.Context, files []formats.File) (id string, err error) {
 	if h.isParticipant() {
 		return "", errNoCollections
 	}
@@ -109,7 +109,7 @@ func (h filePages) importCollection(c echo.Context, files []formats.File) (id st
 }
 
 // ImportExample makes a chat of the bundled conversation with tool calls.
-func (h filePages) ImportExample(c echo.Context) error {
+func (h *Handlers) ImportExample(c echo.Context) error {
 	example, err := lessons.ToolExample()
 	if err != nil {
 		return err
@@ -125,7 +125,7 @@ type importedFile struct {
 	notices  []string
 }
 
-func (h filePages) importScenario(c echo.Context, scenario *formats.Scenario) (importedFile, error) {
+func (h *Handlers) importScenario(c echo.Context, scenario *formats.Scenario) (importedFile, error) {
 	made, notices, err := h.chats.Import(c.Request().Context(), scenario)
 	return importedFile{chat: made, scenario: scenario, notices: notices}, err
 }
@@ -174,7 +174,7 @@ func pathOf(upload *multipart.FileHeader) string {
 	return cmp.Or(parameters["filename"], upload.Filename)
 }
 
-func (h filePages) importFrom(c echo.Context, file io.Reader, name, conversation string) (importedFile, error) {
+func (h *Handlers) importFrom(c echo.Context, file io.Reader, name, conversation string) (importedFile, error) {
 	number, err := strconv.Atoi(conversation)
 	if conversation != "" && (err != nil || number < 1) {
 		return importedFile{}, memory.InputError("conversation must be a whole number, counted from 1")
@@ -200,7 +200,7 @@ type importJSON struct {
 }
 
 // ImportSession serves POST /api/import, whose body is the file.
-func (h filePages) ImportSession(c echo.Context) error {
+func (h *Handlers) ImportSession(c echo.Context) error {
 	var imported importedFile
 	err := h.receive(c, 0, func() (err error) {
 		imported, err = h.importFrom(c, c.Request().Body, "", c.QueryParam("conversation"))

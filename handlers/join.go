@@ -26,7 +26,7 @@ func (a *App) JoinForm(c echo.Context) error {
 	}
 	arrival := room.Arrival{Code: c.QueryParam("code"), Browser: cmp.Or(browserOf(c), rand.Text())}
 	a.setCookie(c, browserCookie, arrival.Browser)
-	return render(c, http.StatusOK, views.JoinFormPage(arrival, why))
+	return render(c, http.StatusOK, views.JoinPage(arrival, why))
 }
 
 // browserCookie identifies a browser even after its seat is gone.
@@ -52,10 +52,10 @@ func (a *App) Join(c echo.Context) error {
 		Address: c.RealIP(), Code: c.FormValue("code"), Name: c.FormValue("name"),
 		Browser: cmp.Or(c.FormValue("browser"), browserOf(c), rand.Text()),
 	}
-	token, err := a.config.Room.Receive(c.Request().Context(), arrival)
+	token, err := a.config.Room.Join(c.Request().Context(), arrival)
 	if err != nil {
 		status, message := describe(err)
-		return render(c, status, views.JoinFormPage(arrival, message))
+		return render(c, status, views.JoinPage(arrival, message))
 	}
 	a.setCookie(c, CookieName, token)
 	a.setCookie(c, browserCookie, arrival.Browser)
@@ -75,7 +75,7 @@ func (a *App) JoinAPI(c echo.Context) error {
 	seat, err := a.identify(c)
 	if errors.Is(err, room.ErrNotJoined) || err == nil && seat.Presents() {
 		arrival := room.Arrival{Address: c.RealIP(), Code: body.Code, Name: body.Name, Browser: browserOf(c)}
-		token, err = a.config.Room.Receive(c.Request().Context(), arrival)
+		token, err = a.config.Room.Join(c.Request().Context(), arrival)
 	}
 	if err != nil {
 		return err

@@ -15,7 +15,7 @@ import (
 )
 
 // Lessons lists the course, with how far the person has come.
-func (h lessonPages) Lessons(c echo.Context) error {
+func (h *Handlers) Lessons(c echo.Context) error {
 	progress, err := h.tutor().Progress(c.Request().Context())
 	if err != nil {
 		return err
@@ -24,7 +24,7 @@ func (h lessonPages) Lessons(c echo.Context) error {
 }
 
 // OpenLesson leads to the chat of a lesson, which "again" starts afresh.
-func (h lessonPages) OpenLesson(c echo.Context) error {
+func (h *Handlers) OpenLesson(c echo.Context) error {
 	again := c.FormValue("again") != ""
 	if n := h.config.Course.Number(c.Param("lesson")); n > 0 && again {
 		if err := h.stopIfAsSeen(c, h.config.Course[n-1].ChatID(), chat.Whole); err != nil {
@@ -39,7 +39,7 @@ func (h lessonPages) OpenLesson(c echo.Context) error {
 }
 
 // RunStep streams a step of a lesson. The form may bring the learner's guess.
-func (h lessonPages) RunStep(c echo.Context) error {
+func (h *Handlers) RunStep(c echo.Context) error {
 	step, err := formNumber(c, "step")
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func (s stepStream) Ask(ctx context.Context, c *chat.Chat, question string) (*ch
 }
 
 // NextStep goes on from a step, or ends the lesson if its challenge is met.
-func (h lessonPages) NextStep(c echo.Context) error {
+func (h *Handlers) NextStep(c echo.Context) error {
 	step, err := formNumber(c, "step")
 	if err != nil {
 		return err
@@ -92,7 +92,7 @@ func (h lessonPages) NextStep(c echo.Context) error {
 }
 
 // ReturnToScript puts a lesson's chat back as the script has it before the learner's step.
-func (h lessonPages) ReturnToScript(c echo.Context) error {
+func (h *Handlers) ReturnToScript(c echo.Context) error {
 	step, err := formNumber(c, "step")
 	if err != nil {
 		return err
@@ -107,7 +107,7 @@ func (h lessonPages) ReturnToScript(c echo.Context) error {
 }
 
 // RereadStep shows an earlier step. The field "behind" says how many steps before the one that the learner has reached.
-func (h lessonPages) RereadStep(c echo.Context) error {
+func (h *Handlers) RereadStep(c echo.Context) error {
 	step, stepErr := formNumber(c, "step")
 	behind, behindErr := formNumber(c, "behind")
 	if err := cmp.Or(stepErr, behindErr); err != nil {
@@ -121,7 +121,7 @@ func (h lessonPages) RereadStep(c echo.Context) error {
 }
 
 // HideGuide folds the guide away, or brings it back.
-func (h lessonPages) HideGuide(c echo.Context) error {
+func (h *Handlers) HideGuide(c echo.Context) error {
 	step, err := formNumber(c, "step")
 	if err != nil {
 		return err

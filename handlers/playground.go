@@ -15,7 +15,7 @@ import (
 	"memplay/views"
 )
 
-func (h *request) playground(c *chat.Chat, view views.View) views.Playground {
+func (h *Handlers) playground(c *chat.Chat, view views.View) views.Playground {
 	guide, err := h.tutor().Guide(h.ctx, c)
 	if err != nil {
 		guide = nil // the chat is still shown, without its guide
@@ -39,7 +39,7 @@ func (h *request) playground(c *chat.Chat, view views.View) views.Playground {
 		MayConnect: h.mayConnect,
 		Warnings:   h.chats.Models().Warnings(c.Settings, c.Memory.Preview().Parts.Total(), time.Now()),
 	}
-	if c.PendingCalls() > 0 {
+	if c.IsBehind() {
 		p.Backlog = h.chats.ExpectedCatchUp(h.ctx, c)
 		if p.Prices, err = h.priceList().Read(h.ctx); err != nil {
 			slog.Error("the prices could not be read", "error", err)
@@ -49,7 +49,7 @@ func (h *request) playground(c *chat.Chat, view views.View) views.Playground {
 }
 
 // asShown falls back on the chat as it is stored.
-func (h *request) asShown(owner *chat.Service, c *chat.Chat) *chat.Chat {
+func (h *Handlers) asShown(owner *chat.Service, c *chat.Chat) *chat.Chat {
 	shown, err := experiment.AsShown(h.ctx, owner, c, h.labCache)
 	if err != nil {
 		slog.Error("a chat could not be replayed under its settings", "error", err)
@@ -58,13 +58,13 @@ func (h *request) asShown(owner *chat.Service, c *chat.Chat) *chat.Chat {
 }
 
 // showAndShare returns the playground in a view. If the chat is being broadcast, it also turns the followers to that view.
-func (h *request) showAndShare(c *chat.Chat, view views.View) views.Playground {
+func (h *Handlers) showAndShare(c *chat.Chat, view views.View) views.Playground {
 	h.shareView(c.ID, view)
 	return h.playground(c, view)
 }
 
 // requestedPlayground is the playground that a GET's own URL names: one of the person's chats, or the broadcast.
-func (h *request) requestedPlayground(c echo.Context) (views.Playground, error) {
+func (h *Handlers) requestedPlayground(c echo.Context) (views.Playground, error) {
 	if h.follows(c) {
 		return h.follower().followed(c)
 	}
@@ -72,7 +72,7 @@ func (h *request) requestedPlayground(c echo.Context) (views.Playground, error) 
 }
 
 // ownPlayground is requestedPlayground for what followers may not see, such as the bill, which has the turns that were undone.
-func (h *request) ownPlayground(c echo.Context) (views.Playground, error) {
+func (h *Handlers) ownPlayground(c echo.Context) (views.Playground, error) {
 	busy, err := h.chats.Busy(h.ctx, chatID(c)) // asked first, so that a turn that ends now is not missed
 	if err != nil {
 		return views.Playground{}, err
@@ -100,16 +100,16 @@ func viewOfPresent(c echo.Context) views.View {
 }
 
 // update answers a change with the panels, and whatever else should follow.
-func (h *request) update(c echo.Context, changed *chat.Chat, also ...templ.Component) error {
+func (h *Handlers) update(c echo.Context, changed *chat.Chat, also ...templ.Component) error {
 	return render(c, http.StatusOK, append(also, views.Panels(h.showAndShare(changed, viewOfPresent(c))))...)
 }
 
 // follows reports whether the request is for the broadcast.
 // No chat can have the broadcast's id, so a request to change it finds nothing.
-func (h *request) follows(c echo.Context) bool { return h.seat != nil && chatID(c) == views.Broadcast }
+func (h *Handlers) follows(c echo.Context) bool { return h.seat != nil && chatID(c) == views.Broadcast }
 
 // shareView has followers turn to the view, if the chat is the one that they are watching.
-func (h *request) shareView(chatID string, view views.View) {
+func (h *Handlers) shareView(chatID string, view views.View) {
 	if !h.isPresenter() {
 		return
 	}

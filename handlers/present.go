@@ -8,13 +8,14 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"memplay/memory"
 	"memplay/memory/workshop/lessons"
 	"memplay/memory/workshop/room"
 	"memplay/views"
 )
 
 // Present shows the room: how to join it, what it is watching, and who is in it. An open page gets only its panels.
-func (h roomPages) Present(c echo.Context) error {
+func (h *Handlers) Present(c echo.Context) error {
 	v, err := h.roomView()
 	if err != nil {
 		return err
@@ -25,7 +26,7 @@ func (h roomPages) Present(c echo.Context) error {
 	return render(c, http.StatusOK, views.RoomPage(v))
 }
 
-func (h roomPages) roomView() (v views.Room, err error) {
+func (h *Handlers) roomView() (v views.Room, err error) {
 	v = views.Room{Bar: h.bar(), Budgets: h.seat.Budgets, Origins: h.config.Origins, Course: h.config.Course}
 	state, err := h.config.Room.State(h.ctx)
 	if err != nil {
@@ -55,7 +56,7 @@ func (h roomPages) roomView() (v views.Room, err error) {
 }
 
 // Broadcast lets the room watch the chat that the form names, or none.
-func (h roomPages) Broadcast(c echo.Context) error {
+func (h *Handlers) Broadcast(c echo.Context) error {
 	if err := h.config.Room.Broadcast(c.Request().Context(), c.FormValue("chat")); err != nil {
 		return err
 	}
@@ -65,9 +66,9 @@ func (h roomPages) Broadcast(c echo.Context) error {
 }
 
 // SetBudgets changes what participants may spend.
-func (h roomPages) SetBudgets(c echo.Context) error {
-	each, eachErr := formNumber(c, "budget")
-	total, totalErr := formNumber(c, "room_budget")
+func (h *Handlers) SetBudgets(c echo.Context) error {
+	each, eachErr := changedBudget(c, "budget")
+	total, totalErr := changedBudget(c, "room_budget")
 	if err := cmp.Or(eachErr, totalErr); err != nil {
 		return err
 	}
@@ -77,8 +78,20 @@ func (h roomPages) SetBudgets(c echo.Context) error {
 	return redirect(c, "/present")
 }
 
+// changedBudget is room.ByDefault if the field is as its page showed it, so that a stale tab undoes no other's change.
+func changedBudget(c echo.Context, name string) (int, error) {
+	budget, err := formNumber(c, name)
+	switch {
+	case budget < 0:
+		return 0, memory.InputError("a budget cannot be negative; 0 lifts it")
+	case err == nil && c.FormValue(name) == c.FormValue("shown_"+name):
+		return room.ByDefault, nil
+	}
+	return budget, err
+}
+
 // BroadcastState tells a page whether there is a broadcast. The id changes with each chat that is broadcast.
-func (h roomPages) BroadcastState(c echo.Context) error {
+func (h *Handlers) BroadcastState(c echo.Context) error {
 	var state struct {
 		ID string `json:"id"`
 	}
@@ -92,7 +105,7 @@ func (h roomPages) BroadcastState(c echo.Context) error {
 }
 
 // RemoveSeat takes a participant out of the room.
-func (h roomPages) RemoveSeat(c echo.Context) error {
+func (h *Handlers) RemoveSeat(c echo.Context) error {
 	seat := c.Param("seat")
 	h.jobs.stopEach(func(each job) bool { return each.chat.Owner == seat })
 	if err := h.config.Room.Remove(h.ctx, seat); err != nil {
@@ -102,7 +115,7 @@ func (h roomPages) RemoveSeat(c echo.Context) error {
 }
 
 // StartOver begins a new workshop.
-func (h roomPages) StartOver(c echo.Context) error {
+func (h *Handlers) StartOver(c echo.Context) error {
 	h.jobs.stopParticipants()
 	if err := h.config.Room.StartOver(h.ctx); err != nil {
 		return err

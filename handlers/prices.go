@@ -13,13 +13,14 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat/prices"
 	"memplay/memory/cost"
+	"memplay/memory/policy"
 	"memplay/views"
 )
 
 // priceSheet has a row for each model on offer, and for those that the chat or the collection of a form or a query names.
-func (h labPages) priceSheet(ctx context.Context, values url.Values) (v views.PriceSheet, err error) {
+func (h *Handlers) priceSheet(ctx context.Context, values url.Values) (v views.PriceSheet, err error) {
 	v = views.PriceSheet{
-		Specs: h.chats.Models().Priceable(), Chat: values.Get("chat"), Collection: values.Get("collection"), Settings: memory.DefaultSettings(),
+		Specs: h.chats.Models().Priceable(), Chat: values.Get("chat"), Collection: values.Get("collection"), Settings: policy.Defaults(),
 	}
 	if v.Given, err = h.priceList().Read(ctx); err != nil {
 		return v, err
@@ -46,7 +47,7 @@ func (h labPages) priceSheet(ctx context.Context, values url.Values) (v views.Pr
 
 // Prices opens the price list. If the query names a chat, it also offers to price that chat's replies as a listed model's.
 // If it has such a choice too, the open list is brought in line with it.
-func (h labPages) Prices(c echo.Context) error {
+func (h *Handlers) Prices(c echo.Context) error {
 	query := c.QueryParams()
 	v, err := h.priceSheet(c.Request().Context(), query)
 	if err != nil {
@@ -62,7 +63,7 @@ func (h labPages) Prices(c echo.Context) error {
 }
 
 // SetPrices saves the price list, and how the chat that the form names is priced.
-func (h labPages) SetPrices(c echo.Context) error {
+func (h *Handlers) SetPrices(c echo.Context) error {
 	values, err := form(c)
 	if err != nil {
 		return err
@@ -87,7 +88,7 @@ func (h labPages) SetPrices(c echo.Context) error {
 	if values.Has("chat") {
 		_, err := h.chats.Configure(ctx, values.Get("chat"), func(s *memory.Settings) error {
 			s.PriceAs = priceAs
-			return s.Change(func(name string) (string, bool) {
+			return policy.Change(s, func(name string) (string, bool) {
 				return values.Get(name), values.Has(name) && (name == "cache_marks" || name == "cache_life")
 			})
 		})

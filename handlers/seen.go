@@ -20,13 +20,13 @@ const (
 )
 
 // ifStill returns a service that refuses a change if the aspect is no longer as the request's page showed it.
-func (h *request) ifStill(c echo.Context, aspect chat.Aspect) *chat.Service {
+func (h *Handlers) ifStill(c echo.Context, aspect chat.Aspect) *chat.Service {
 	return h.chats.IfStill(aspect, c.FormValue(seenField))
 }
 
 // offerToOverwrite answers a stale save of some text with what it would replace. Saving again then goes through.
 // Any other error is returned as it is.
-func (h *request) offerToOverwrite(c echo.Context, err error, aspect chat.Aspect, conflict func(now *chat.Chat) templ.Component) error {
+func (h *Handlers) offerToOverwrite(c echo.Context, err error, aspect chat.Aspect, conflict func(now *chat.Chat) templ.Component) error {
 	stale, isStale := errors.AsType[chat.StaleError](err)
 	if !isStale {
 		return err
@@ -49,13 +49,14 @@ func announcedCalls(c echo.Context) int {
 }
 
 // stopIfAsSeen ends a chat's jobs, unless the aspect is no longer as the request's page showed it.
-// It checks first, because a reply that is stopped is stored, which changes the chat. One that cannot be read may still be removed.
-func (h *request) stopIfAsSeen(c echo.Context, id string, aspect chat.Aspect) error {
+// The request's next change to the chat is checked again, since a turn that was not stopped may come between.
+func (h *Handlers) stopIfAsSeen(c echo.Context, id string, aspect chat.Aspect) error {
 	if current, err := h.chats.Get(c.Request().Context(), id); err == nil {
 		if err := aspect.Check(current, c.FormValue(seenField)); err != nil {
 			return err
 		}
 	}
 	h.stopChat(id)
+	h.chats = h.chats.IfStillOnceStopped(aspect, c.FormValue(seenField))
 	return nil
 }

@@ -10,12 +10,13 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/policy"
 	"memplay/views"
 )
 
 // Configure changes the settings that the form names. The field restore names one to put back to its default,
 // small_summary_prompt asks for the summary prompt for small models, and reload is sent by a page other than the playground.
-func (h chatPages) Configure(c echo.Context) error {
+func (h *Handlers) Configure(c echo.Context) error {
 	values, err := form(c)
 	if err != nil {
 		return err
@@ -26,14 +27,14 @@ func (h chatPages) Configure(c echo.Context) error {
 	if hasText {
 		chats = h.ifStill(c, chat.Setting(text))
 	}
-	if field, restoring := memory.FieldNamed(values.Get("restore")); restoring {
+	if field := policy.FieldNamed(values.Get("restore")); field != nil {
 		values.Set(field.Name, field.Get(h.chats.Defaults()))
 	}
 	changed, err := chats.Configure(c.Request().Context(), chatID(c), func(s *memory.Settings) error {
 		if values.Has("small_summary_prompt") {
-			*s = s.WithSmallSummaryPrompt()
+			*s = policy.WithSmallSummaryPrompt(*s)
 		}
-		return s.Change(func(name string) (string, bool) { return values.Get(name), values.Has(name) })
+		return policy.Change(s, func(name string) (string, bool) { return values.Get(name), values.Has(name) })
 	})
 	switch {
 	case err != nil && hasText && !values.Has("restore"):
@@ -54,13 +55,13 @@ func (h chatPages) Configure(c echo.Context) error {
 }
 
 // textSettingIn returns the text setting that a form changes or restores.
-func textSettingIn(values url.Values) (field memory.Field, found bool) {
-	for _, f := range memory.Fields {
-		if f.Control == memory.Text && (values.Has(f.Name) || values.Get("restore") == f.Name) {
+func textSettingIn(values url.Values) (field *policy.Field, found bool) {
+	for _, f := range policy.Fields {
+		if f.Control == policy.Text && (values.Has(f.Name) || values.Get("restore") == f.Name) {
 			return f, true
 		}
 	}
-	return memory.Field{}, false
+	return nil, false
 }
 
 // viewOfNextPrompt turns the page to the next prompt, because what was sent cannot show a change of memory.

@@ -21,11 +21,11 @@ func (o stopOrder) covers(job stopOrder) bool {
 	return o.Job == job.Job || o.Chat != "" && o.Chat == job.Chat && o.At.After(job.At)
 }
 
-func (h *request) stopOrders() documents.Doc[[]stopOrder] {
+func (h *Handlers) stopOrders() documents.Doc[[]stopOrder] {
 	return chat.PersonalDocument[[]stopOrder](h.chats, "stops")
 }
 
-func (h *request) sendStopOrder(stop stopOrder) error {
+func (h *Handlers) sendStopOrder(stop stopOrder) error {
 	if h.config.SoleServer {
 		return nil
 	}
@@ -38,7 +38,7 @@ func (h *request) sendStopOrder(stop stopOrder) error {
 }
 
 // stopChat cancels a chat's jobs, so that the change which follows need not wait for them.
-func (h *request) stopChat(id string) {
+func (h *Handlers) stopChat(id string) {
 	h.jobs.stopEach(func(each job) bool { return each.chat == h.chats.Ref(id) })
 	if len(id) > chat.MaxID {
 		return
@@ -49,7 +49,7 @@ func (h *request) stopChat(id string) {
 }
 
 // watchForStop ends a job whose stop has reached another server.
-func (h *request) watchForStop(ctx context.Context, job stopOrder, stop func()) {
+func (h *Handlers) watchForStop(ctx context.Context, job stopOrder, stop func()) {
 	for pause(ctx, 400*time.Millisecond) == nil {
 		orders, _ := h.stopOrders().Read(ctx) // after a failure it looks again
 		if slices.ContainsFunc(orders, func(o stopOrder) bool { return o.covers(job) }) {

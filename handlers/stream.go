@@ -21,7 +21,7 @@ import (
 // stream sends a job's updates to the page as server-sent events.
 // A failed write needs no handling: net/http then ends the request's context.
 type stream struct {
-	request    *request
+	request    *Handlers
 	response   *echo.Response
 	job        string
 	view       views.View // of the playground, if that is the page
@@ -29,7 +29,7 @@ type stream struct {
 }
 
 // startJob turns the response into a stream, for work that the user can stop. end closes it.
-func (h *request) startJob(c echo.Context) (ctx context.Context, s *stream, end func()) {
+func (h *Handlers) startJob(c echo.Context) (ctx context.Context, s *stream, end func()) {
 	ctx, id, done := h.jobs.start(c.Request().Context(), h.chats.Ref(chatID(c)))
 	if !h.config.SoleServer {
 		go h.watchForStop(ctx, stopOrder{Job: id, Chat: chatID(c), At: time.Now()}, done)
@@ -47,7 +47,7 @@ func (h *request) startJob(c echo.Context) (ctx context.Context, s *stream, end 
 }
 
 // runJob streams work on the playground. If it fails, the page offers to submit retryForm again.
-func (h *request) runJob(c echo.Context, view views.View, retryForm string, work func(context.Context, *stream) error) error {
+func (h *Handlers) runJob(c echo.Context, view views.View, retryForm string, work func(context.Context, *stream) error) error {
 	ctx, s, end := h.startJob(c)
 	defer end()
 	s.view = view
@@ -80,7 +80,7 @@ func failureMessage(err error) (message string) {
 }
 
 // ended returns what replaces a job's progress once it is over. If a budget ran out, that says what still works.
-func (h *request) ended(c echo.Context, slot string, err error) templ.Component {
+func (h *Handlers) ended(c echo.Context, slot string, err error) templ.Component {
 	allowance := views.AllowanceChanged(h.bar())
 	if refusal, spent := errors.AsType[model.BudgetError](err); spent {
 		return templ.Join(views.OutOfBudget(slot, refusal.Error(), chatID(c)), allowance)

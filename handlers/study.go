@@ -9,7 +9,7 @@ import (
 )
 
 // study reads what Compare, Tune and the facts share. It uses the chat's probes or, if it has none, derived ones.
-func (h *request) study(c echo.Context) (s views.Study, e *experiment.Experiment, err error) {
+func (h *Handlers) study(c echo.Context) (s views.Study, e *experiment.Experiment, err error) {
 	if s.Chat, err = h.chat(c); err != nil {
 		return s, nil, err
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // SummaryEditor opens the summary for editing.
-func (h summaryPages) SummaryEditor(c echo.Context) error {
+func (h *Handlers) SummaryEditor(c echo.Context) error {
 	p, err := h.ownPlayground(c)
 	if err != nil {
 		return err
@@ -20,7 +20,7 @@ func (h summaryPages) SummaryEditor(c echo.Context) error {
 }
 
 // EditSummary saves a summary written by hand.
-func (h summaryPages) EditSummary(c echo.Context) error {
+func (h *Handlers) EditSummary(c echo.Context) error {
 	values, err := form(c)
 	if err != nil {
 		return err
@@ -37,7 +37,7 @@ func (h summaryPages) EditSummary(c echo.Context) error {
 }
 
 // DiscardEdits rebuilds the summary without the edits made by hand.
-func (h summaryPages) DiscardEdits(c echo.Context) error {
+func (h *Handlers) DiscardEdits(c echo.Context) error {
 	rebuilt, err := h.ifStill(c, chat.Summary).DiscardEdits(c.Request().Context(), chatID(c))
 	if err != nil {
 		return err
@@ -46,7 +46,7 @@ func (h summaryPages) DiscardEdits(c echo.Context) error {
 }
 
 // SummaryCall opens the call that wrote the summary on show.
-func (h summaryPages) SummaryCall(c echo.Context) error {
+func (h *Handlers) SummaryCall(c echo.Context) error {
 	p, err := h.requestedPlayground(c)
 	if err != nil {
 		return err
@@ -60,15 +60,15 @@ func (h summaryPages) SummaryCall(c echo.Context) error {
 	if !m.Summary.MadeCall() || m.Settings.IsRecorded() {
 		return memory.InputError("no call wrote this summary; reload to see the chat as it is now")
 	}
-	charge := chat.SummaryCharge(m, &m.Summary, chat.InTurn)
+	charge := chat.UpdateCharge(m, m.Summary, chat.InTurn)
 	if m.Summary.Inline {
-		charge = chat.StepCharge(p.Chat.History[m.Transcript.TurnsBefore(m.Summary.To)-1], 0, chat.InTurn)
+		charge = chat.StepCharge(p.Chat.History[m.Transcript.TurnsBefore(m.Summary.To)-1], 0)
 	}
 	return render(c, http.StatusOK, views.SummaryCall(charge))
 }
 
 // PreviewSummary shows the next summary, as far as that costs nothing.
-func (h summaryPages) PreviewSummary(c echo.Context) error {
+func (h *Handlers) PreviewSummary(c echo.Context) error {
 	current, err := h.chat(c)
 	if err != nil {
 		return err
@@ -82,7 +82,7 @@ func (h summaryPages) PreviewSummary(c echo.Context) error {
 }
 
 // WritePreview has a real model write the next summary, as a job that can be stopped, and shows it.
-func (h summaryPages) WritePreview(c echo.Context) error {
+func (h *Handlers) WritePreview(c echo.Context) error {
 	ctx, out, end := h.startJob(c)
 	defer end()
 	out.view = viewOfPresent(c)

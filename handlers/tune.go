@@ -15,6 +15,7 @@ import (
 	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/lab/collection"
+	"memplay/memory/policy"
 	"memplay/views"
 )
 
@@ -22,7 +23,7 @@ import (
 var errNoCollections = echo.NewHTTPError(http.StatusForbidden, "in a workshop, collections are for the presenter; import one conversation")
 
 // tuner reads a plan for the chat or the collection that the path names. It refuses a chat that has no turns with errEmptyChat.
-func (h tunePages) tuner(c echo.Context) (t views.Tuner, err error) {
+func (h *Handlers) tuner(c echo.Context) (t views.Tuner, err error) {
 	values, err := form(c)
 	if err != nil {
 		return t, err
@@ -47,7 +48,7 @@ func (h tunePages) tuner(c echo.Context) (t views.Tuner, err error) {
 	return t, nil
 }
 
-func (h tunePages) openChat(c echo.Context, t *views.Tuner) error {
+func (h *Handlers) openChat(c echo.Context, t *views.Tuner) error {
 	study, e, err := h.study(c)
 	if err != nil {
 		return err
@@ -61,11 +62,11 @@ func (h tunePages) openChat(c echo.Context, t *views.Tuner) error {
 		probes = append(probes, fact.Probe)
 	}
 	t.Stored = h.collections.OfChat(h.chats, study.Chat, probes, study.Prices, e.Key())
-	t.Base, t.Plan.InUse = study.Chat.Settings.WithoutRecording(), study.Chat.SettingsInUse()
+	t.Base, t.Plan.InUse = policy.WithoutRecording(study.Chat.Settings), study.Chat.SettingsInUse()
 	return nil
 }
 
-func (h tunePages) openCollection(c echo.Context, t *views.Tuner) error {
+func (h *Handlers) openCollection(c echo.Context, t *views.Tuner) error {
 	ctx := c.Request().Context()
 	given, err := h.priceList().Read(ctx)
 	if err != nil {
@@ -80,7 +81,7 @@ func (h tunePages) openCollection(c echo.Context, t *views.Tuner) error {
 		return err
 	}
 	pricing := map[string]string{"price_as": priceAs, "cache_marks": t.Plan.CacheMarks, "cache_life": t.Plan.CacheLife}
-	return t.Base.Change(func(name string) (string, bool) { return pricing[name], pricing[name] != "" })
+	return policy.Change(&t.Base, func(name string) (string, bool) { return pricing[name], pricing[name] != "" })
 }
 
 // withResults gives the page what its sweep has found so far.
@@ -96,7 +97,7 @@ func runFreeReplays(c echo.Context, t views.Tuner) error {
 }
 
 // Tune shows a sweep as far as it has been run.
-func (h tunePages) Tune(c echo.Context) error {
+func (h *Handlers) Tune(c echo.Context) error {
 	t, err := h.tuner(c)
 	switch {
 	case errors.Is(err, errEmptyChat) && !fromHTMX(c):
@@ -116,7 +117,7 @@ func (h tunePages) Tune(c echo.Context) error {
 }
 
 // RunSweep streams the rest of a sweep. If that needs more calls to real models than the form confirms, it only says how many.
-func (h tunePages) RunSweep(c echo.Context) error {
+func (h *Handlers) RunSweep(c echo.Context) error {
 	t, err := h.tuner(c)
 	if err != nil {
 		return err
@@ -158,7 +159,7 @@ func showSweep(out *stream, t views.Tuner, mostCalls int) func(collection.Progre
 }
 
 // TuneCSV downloads a sweep's results.
-func (h tunePages) TuneCSV(c echo.Context) error {
+func (h *Handlers) TuneCSV(c echo.Context) error {
 	t, err := h.tuner(c)
 	if err == nil {
 		err = runFreeReplays(c, t)
@@ -170,7 +171,7 @@ func (h tunePages) TuneCSV(c echo.Context) error {
 }
 
 // DeleteCollection removes a collection, and leads to a chat.
-func (h tunePages) DeleteCollection(c echo.Context) error {
+func (h *Handlers) DeleteCollection(c echo.Context) error {
 	h.stopChat(c.Param("id"))
 	if err := h.collections.Delete(c.Request().Context(), c.Param("id")); err != nil {
 		return err

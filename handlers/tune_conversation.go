@@ -12,7 +12,7 @@ import (
 )
 
 // replayed runs the conversation that the path names, under the settings that the plan picks.
-func (h tunePages) replayed(c echo.Context) (v views.Replayed, err error) {
+func (h *Handlers) replayed(c echo.Context) (v views.Replayed, err error) {
 	if v.Tuner, err = h.tuner(c); err != nil {
 		return v, err
 	}
@@ -30,7 +30,7 @@ func (h tunePages) replayed(c echo.Context) (v views.Replayed, err error) {
 }
 
 // Losses opens what one conversation lost, with the prompt of one of those requests.
-func (h tunePages) Losses(c echo.Context) error {
+func (h *Handlers) Losses(c echo.Context) error {
 	v, err := h.replayed(c)
 	if err != nil {
 		return err
@@ -39,7 +39,7 @@ func (h tunePages) Losses(c echo.Context) error {
 }
 
 // OpenLoss leads to the request of the loss that was on show, in the playground.
-func (h tunePages) OpenLoss(c echo.Context) error {
+func (h *Handlers) OpenLoss(c echo.Context) error {
 	v, err := h.replayed(c)
 	if err != nil {
 		return err
@@ -47,7 +47,7 @@ func (h tunePages) OpenLoss(c echo.Context) error {
 	return h.openAsChat(c, v, views.Losses{Replayed: v, Opened: c.FormValue("fact")}.URLIn)
 }
 
-func (h tunePages) miss(c echo.Context) (v views.Miss, err error) {
+func (h *Handlers) miss(c echo.Context) (v views.Miss, err error) {
 	if v.Replayed, err = h.replayed(c); err != nil {
 		return v, err
 	}
@@ -59,7 +59,7 @@ func (h tunePages) miss(c echo.Context) (v views.Miss, err error) {
 }
 
 // Miss opens a request that missed the cache.
-func (h tunePages) Miss(c echo.Context) error {
+func (h *Handlers) Miss(c echo.Context) error {
 	v, err := h.miss(c)
 	if err != nil {
 		return err
@@ -68,7 +68,7 @@ func (h tunePages) Miss(c echo.Context) error {
 }
 
 // OpenMiss leads to that request in the playground.
-func (h tunePages) OpenMiss(c echo.Context) error {
+func (h *Handlers) OpenMiss(c echo.Context) error {
 	v, err := h.miss(c)
 	if err != nil {
 		return err
@@ -78,7 +78,7 @@ func (h tunePages) OpenMiss(c echo.Context) error {
 
 // openAsChat makes a chat of the conversation under the settings of its replay, and leads to an address in it.
 // A conversation that is a chat already takes those settings.
-func (h tunePages) openAsChat(c echo.Context, v views.Replayed, urlIn func(chatID string) string) error {
+func (h *Handlers) openAsChat(c echo.Context, v views.Replayed, urlIn func(chatID string) string) error {
 	ctx := c.Request().Context()
 	if id := v.Conversation.ChatID; id != "" {
 		if _, err := h.chats.Adopt(ctx, id, v.SettingsFor(v.Conversation.Scenario, v.Replay.Result.Settings)); err != nil {

@@ -14,7 +14,7 @@ import (
 )
 
 // Send runs a turn, and streams the reply and then the change of memory.
-func (h turnPages) Send(c echo.Context) error {
+func (h *Handlers) Send(c echo.Context) error {
 	values, err := form(c)
 	if err != nil {
 		return err
@@ -55,11 +55,11 @@ func (s *stream) askOnce(ctx context.Context, c *chat.Chat, messageID, input str
 	progress := &turnProgress{stream: s, reply: views.LiveReply{Input: input, Model: model.Label(c.Settings.Model)}, chat: c}
 	progress.share()
 	defer progress.stopSharing()
-	return s.request.chats.SendOnce(ctx, c.ID, messageID, input, progress)
+	return s.request.chats.Send(ctx, c.ID, messageID, input, progress)
 }
 
 // Stop cancels one of the person's jobs. Its own stream then reports how it ended.
-func (h turnPages) Stop(c echo.Context) error {
+func (h *Handlers) Stop(c echo.Context) error {
 	id := c.Param("job")
 	stoppedHere := h.jobs.stop(id, h.chats.Ref("").Owner)
 	if !stoppedHere && len(id) < 64 {
@@ -71,7 +71,7 @@ func (h turnPages) Stop(c echo.Context) error {
 }
 
 // HasMessage tells a page that missed the end of a turn whether its message was stored.
-func (h turnPages) HasMessage(c echo.Context) error {
+func (h *Handlers) HasMessage(c echo.Context) error {
 	stored, err := h.chats.HasMessage(c.Request().Context(), chatID(c), c.Param("message"))
 	if err != nil {
 		return err
@@ -122,18 +122,18 @@ func (p *turnProgress) Answered(c *chat.Chat) {
 	p.send(views.Announce(c.Last().Reply().Content))
 	// The built-in summariser is done before anyone could see its messages pending.
 	m := c.Memory
-	if m.Unread() > 0 && m.Settings.Summarizer != memory.Builtin {
+	if m.MostUnread() > 0 && m.Settings.Summarizer != memory.Builtin {
 		p.show(c, views.Working("Updating memory with "+m.Settings.Summarizer+"…"))
 	}
 }
 
 // Undo removes the last turn, and hands its message back.
-func (h turnPages) Undo(c echo.Context) error {
+func (h *Handlers) Undo(c echo.Context) error {
 	turn, err := formNumber(c, "turn")
 	if err != nil {
 		return err
 	}
-	undone, input, err := h.ifStill(c, chat.Contents).TakeBack(c.Request().Context(), chatID(c), turn)
+	undone, input, err := h.ifStill(c, chat.Contents).Undo(c.Request().Context(), chatID(c), turn)
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // watching reads the state of the watcher, and the conversations that it has recorded.
-func (h *request) watching() (w views.Watching, err error) {
+func (h *Handlers) watching() (w views.Watching, err error) {
 	if watcher := h.config.Watcher; watcher != nil {
 		w.Upstream, w.Activity = watcher.Upstream(), watcher.Activity()
 	}
@@ -28,7 +28,7 @@ func (h *request) watching() (w views.Watching, err error) {
 
 // Watching says how to point an application here, and lists the watched conversations. An open page polls it with the version
 // that it has seen. If it had no conversation then, it is led to the first.
-func (h watchPages) Watching(c echo.Context) error {
+func (h *Handlers) Watching(c echo.Context) error {
 	w, err := h.watching()
 	if err != nil {
 		return err
@@ -46,7 +46,7 @@ func (h watchPages) Watching(c echo.Context) error {
 }
 
 // WatchStatus answers the poll of a watched chat's page. It has the page drawn again if the chat has changed.
-func (h watchPages) WatchStatus(c echo.Context) error {
+func (h *Handlers) WatchStatus(c echo.Context) error {
 	w, err := h.watching()
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ func (h watchPages) WatchStatus(c echo.Context) error {
 const longestCatchUp = 5 * time.Second
 
 // catchUpWithWatcher lets a program read the conversation of a call that it has just made.
-func (h *request) catchUpWithWatcher(c echo.Context) {
+func (h *Handlers) catchUpWithWatcher(c echo.Context) {
 	if h.config.Watcher != nil {
 		ctx, cancel := context.WithTimeout(c.Request().Context(), longestCatchUp)
 		defer cancel()
@@ -75,7 +75,7 @@ func (h *request) catchUpWithWatcher(c echo.Context) {
 }
 
 // watchStatusOf is the zero value unless the chat is watched. It only logs a failure, so that the page is still drawn.
-func (h *request) watchStatusOf(c *chat.Chat) views.WatchStatus {
+func (h *Handlers) watchStatusOf(c *chat.Chat) views.WatchStatus {
 	if !c.Watched() {
 		return views.WatchStatus{}
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // WhyNot explains which passages on a turn's question were in its prompt, and why the others were not.
-func (h turnPages) WhyNot(c echo.Context) error {
+func (h *Handlers) WhyNot(c echo.Context) error {
 	p, err := h.requestedPlayground(c)
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"memplay/memory/conversation"
 	"memplay/memory/text/prose"
 )
 
@@ -38,8 +39,8 @@ func (s *Settings) CallsPerReply() int {
 	return 1
 }
 
-// Step is a call in which the agent did not answer, and what it was told in return.
-type Step struct {
+// AgentStep is a call in which the agent did not answer, and what it was told in return.
+type AgentStep struct {
 	Output string `json:"output"`
 	// Thought, Action and Input are read from Output. Action is empty if it could not be read.
 	Thought     string `json:"thought,omitempty"`
@@ -52,7 +53,7 @@ type Step struct {
 }
 
 // act carries a step out. Nothing that goes wrong here ends the turn: the agent is told, and goes on.
-func (s *Settings) act(ctx context.Context, searcher Searcher, step Step, last bool) Step {
+func (s *Settings) act(ctx context.Context, searcher Searcher, step AgentStep, last bool) AgentStep {
 	switch {
 	case step.Action == "":
 		step.Observation = `That could not be read. Write either "Action: Search" and "Action Input:", or "Final Answer:".`
@@ -67,7 +68,7 @@ func (s *Settings) act(ctx context.Context, searcher Searcher, step Step, last b
 		if err != nil {
 			step.Observation = "The search failed: " + err.Error() + "."
 		} else if found != "" {
-			step.Observation, _ = s.cut(found, observationLimit, false)
+			step.Observation, _ = s.Shorten(found, observationLimit, false)
 		}
 	}
 	if last {
@@ -80,24 +81,24 @@ func (s *Settings) act(ctx context.Context, searcher Searcher, step Step, last b
 func runAgent(ctx context.Context, roles Roles, p Prompt, progress func(Partial)) (Prompt, response, error) {
 	for {
 		r, err := p.send(ctx, roles.Replier, finalAnswer, progress)
-		if errors.Is(err, errEmptyReply) && len(p.Steps) > 0 {
+		if errors.Is(err, errEmptyReply) && len(p.AgentSteps) > 0 {
 			r.call.Failure, err = "", nil // the steps so far are worth keeping
 		}
 		if err != nil || r.text != "" {
 			return p, r, err
 		}
 		step, _ := readStep(r.raw)
-		ignoresFormat := step.Action == "" && len(p.Steps) > 0 && p.Steps[len(p.Steps)-1].Action == ""
-		if ignoresFormat || len(p.Steps) == maxSteps-1 {
-			r.text = fallbackAnswer(append(slices.Clip(p.Steps), step))
+		ignoresFormat := step.Action == "" && len(p.AgentSteps) > 0 && p.AgentSteps[len(p.AgentSteps)-1].Action == ""
+		if ignoresFormat || len(p.AgentSteps) == maxSteps-1 {
+			r.text = fallbackAnswer(append(slices.Clip(p.AgentSteps), step))
 			return p, r, nil
 		}
 		step.Call = r.call
 		step.Call.Purpose = ForAgent
-		isLastSearch := len(p.Steps) == maxSteps-2
+		isLastSearch := len(p.AgentSteps) == maxSteps-2
 		step = p.Memory.Settings.act(ctx, roles.Searcher, step, isLastSearch)
-		p = p.Memory.prompt(p.Input, p.Recall, append(p.Steps, step))
-		progress(Partial{Steps: p.Steps, Text: func() string { return "" }})
+		p = p.Memory.prompt(p.Input, p.Lookups, append(p.AgentSteps, step))
+		progress(Partial{Steps: p.AgentSteps, Text: func() string { return "" }})
 	}
 }
 
@@ -108,14 +109,14 @@ func finalAnswer(output string) string {
 
 // fallbackAnswer is the reply of an agent that gave no final answer: the first plain text that it wrote after its last action, or
 // else a notice that it was stopped.
-func fallbackAnswer(steps []Step) string {
+func fallbackAnswer(steps []AgentStep) string {
 	answer := fmt.Sprintf("(The agent was stopped after %d steps without an answer.)", len(steps))
 	for _, step := range slices.Backward(steps) {
 		if step.Action != "" {
 			break
 		}
 		text := strings.TrimSpace(finalLabel.ReplaceAllString(thoughtLine.ReplaceAllString(step.Output, ""), ""))
-		if text != "" && text != blankText {
+		if text != "" && text != conversation.BlankText {
 			answer = text
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+
+	"memplay/memory/conversation"
 )
 
 // The patterns are loose because small models write the labels in bold, with numbers, or in another case.
@@ -19,7 +21,7 @@ var (
 
 // readStep returns the final answer if the output gives one before any action. Otherwise the answer is empty.
 // Whatever follows an action is dropped, for the model has made its observation up.
-func readStep(output string) (step Step, answer string) {
+func readStep(output string) (step AgentStep, answer string) {
 	final, action := finalLabel.FindStringIndex(output), actionLines.FindStringSubmatchIndex(output)
 	switch {
 	case final != nil && (action == nil || final[0] < action[0]):
@@ -34,6 +36,6 @@ func readStep(output string) (step Step, answer string) {
 		}
 	}
 	step.Output, _, _ = strings.Cut(output, observationLine)
-	step.Output = cmp.Or(strings.TrimSpace(step.Output), blankText)
+	step.Output = cmp.Or(strings.TrimSpace(step.Output), conversation.BlankText)
 	return step, answer
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"regexp"
 	"strings"
+
+	"memplay/memory/text/jsonvalues"
 )
 
 // stepSchema holds a server with structured output to steps that can be read. It has a yes or no in place of the directive's
@@ -37,7 +39,7 @@ func readStructuredStep(output string) (step structuredStep) {
 		return structuredStep{}
 	}
 	return structuredStep{
-		Thought: unescape(match[1]), NeedsSearch: match[2] == "true", Keywords: unescape(match[3]), Answer: unescape(match[4]),
+		Thought: jsonvalues.Unescape(match[1]), NeedsSearch: match[2] == "true", Keywords: jsonvalues.Unescape(match[3]), Answer: jsonvalues.Unescape(match[4]),
 	}
 }
 

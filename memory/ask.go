@@ -5,83 +5,74 @@ import (
 	"errors"
 	"strings"
 	"time"
+
+	"memplay/memory/conversation"
 )
 
 // Partial is a reply that is under way.
 type Partial struct {
-	Steps []Step
+	Steps []AgentStep
 	// Text gives the answer so far. Picking that out of the output takes time, so it is done only on demand.
 	Text func() string
-}
-
-// PromptFor builds the prompt for input, searching the past if recall is on.
-// Rules that drop messages are applied, but not those that summarise, since that would take a call.
-func (m Memory) PromptFor(ctx context.Context, retriever Retriever, input *Message) Prompt {
-	return m.promptWithoutCalls(input, m.recallFor(ctx, retriever, input))
-}
-
-func (m Memory) promptWithoutCalls(input *Message, recall *Recall) Prompt {
-	if !m.dropsOnInput() {
-		return m.prompt(input, recall, nil)
-	}
-	p := m.checkedWith(input).prompt(input, recall, nil)
-	p.unrecorded = true
-	return p
-}
-
-// dropsOnInput reports whether an input can move the window with no call to a model.
-func (m Memory) dropsOnInput() bool { return m.Strategy().ByRules && !m.Strategy().Summarizes }
-
-// checkedWith applies the rules as if input had arrived. The transcript of the result ends with a copy of it.
-func (m Memory) checkedWith(input *Message) Memory {
-	m.Transcript = m.Transcript.withUnrecorded(input)
-	m, _ = m.checkBeforeRequest()
-	return m
 }
 
 // Ask gets a reply to input and appends the exchange. UpdateMemory then completes the turn.
 // Cancelling ctx keeps the text so far as a stopped reply. On an error the turn holds only its Calls.
 func (m Memory) Ask(ctx context.Context, roles Roles, input string, progress func(Partial)) (Turn, error) {
-	message, now := NewMessage(User, input), m
-	turn := Turn{Before: m, Recall: m.recallFor(ctx, roles.Retriever, message)}
-	var fold *Summary
-	if m.Strategy().ByRules {
-		now, fold = m.prepare(ctx, roles.Summarizer, m.Transcript.withUnrecorded(message))
-	}
-	p, r, summary, err := now.prompt(message, turn.Recall, nil).getReply(ctx, roles, progress)
-	turn.Steps = p.Steps
-	turn.setLastRequest(Request{
-		Preparation: Preparation{State: now.State, Fold: fold}, Parts: p.Parts, FullHistory: p.fullHistory(), Call: r.call,
-	})
+	live := &liveScript{before: m, input: conversation.NewMessage(conversation.User, input), roles: roles, progress: progress}
+	turn, err := Turn{Before: m, Lookups: m.LookUp(ctx, roles, live.input)}.play(ctx, roles, live)
 	if err != nil {
 		return turn, err
 	}
-
-	turn.After = now.advance(m.Transcript.Append(message, NewMessage(Assistant, r.text)), m.WindowStart)
-	turn.Stopped = r.stopped
-	if r.raw != r.text {
-		turn.Raw = r.raw
-	}
-	if m.AsksForSummary() {
-		turn = turn.withInline(summary)
-	}
-	return turn, nil
+	return turn.answered(ctx, roles), nil
 }
 
-// getReply returns the prompt that got the reply, which for an agent has its steps, and any summary that came with it.
-func (p Prompt) getReply(ctx context.Context, roles Roles, progress func(Partial)) (last Prompt, r response, summary string, err error) {
-	switch {
+// liveScript is a turn of one request, which a model answers.
+type liveScript struct {
+	before   Memory
+	input    *conversation.Message
+	roles    Roles
+	progress func(Partial)
+	reply    string
+}
+
+func (s *liveScript) answers() []int { return []int{len(s.before.Transcript) + 1} }
+
+func (s *liveScript) historyAt(int) (conversation.Transcript, *conversation.Message) {
+	if !s.before.ActsBeforeRequests() { // which spares copying the transcript
+		return s.before.Transcript, nil
+	}
+	return withCopyOf(s.input, s.before.Transcript), nil
+}
+
+func (s *liveScript) answer(ctx context.Context, t *Turn, now Memory) error {
+	p, r, err := now.prompt(s.input, t.Lookups, nil).getReply(ctx, s.roles, s.progress)
+	t.LastRequest().complete(p, r.call)
+	t.AgentSteps, t.Stopped, s.reply = p.AgentSteps, r.stopped, r.text
+	if err == nil && r.raw != r.text {
+		t.Raw = r.raw
+	}
+	return err
+}
+
+func (s *liveScript) transcript() conversation.Transcript {
+	return s.before.Transcript.Append(s.input, conversation.NewMessage(conversation.Assistant, s.reply))
+}
+
+// getReply returns the prompt that got the reply, which for an agent has its steps.
+func (p Prompt) getReply(ctx context.Context, roles Roles, progress func(Partial)) (last Prompt, r response, err error) {
+	switch form := p.Plan.Answer; {
 	case p.Memory.Settings.Agent:
 		p, r, err = runAgent(ctx, roles, p, progress)
-	case p.Memory.AsksForSummary():
-		r, err = p.send(ctx, roles.Replier, inlineSoFar, progress)
+	case form != nil:
+		r, err = p.send(ctx, roles.Replier, form.SoFar, progress)
 		if !r.stopped {
-			r.text, summary = readInline(r.raw)
+			r.text = form.Whole(r.raw)
 		}
 	default:
 		r, err = p.send(ctx, roles.Replier, strings.TrimSpace, progress)
 	}
-	return p, r, summary, err
+	return p, r, err
 }
 
 // response is the outcome of one call to the replying model.
@@ -98,7 +89,7 @@ const errEmptyReply = ModelError("the model answered with nothing; try again, or
 func (p Prompt) send(ctx context.Context, model Replier, forUser func(raw string) string, progress func(Partial)) (response, error) {
 	s, started := p.Memory.Settings, time.Now()
 	answer, err := model.Reply(ctx, p, func(text string) {
-		progress(Partial{Steps: p.Steps, Text: func() string { return forUser(p.ownReply(text)) }})
+		progress(Partial{Steps: p.AgentSteps, Text: func() string { return forUser(p.ownReply(text)) }})
 	})
 
 	answered := err == nil || answer.reachedModel()
@@ -128,7 +119,7 @@ func (p Prompt) ownReply(text string) string {
 		text = strings.TrimPrefix(text, "\n"+replyCue)
 	}
 	if s.Agent {
-		text = stepAsLines(strings.TrimSpace(text), len(p.Steps) < maxSteps-1)
+		text = stepAsLines(strings.TrimSpace(text), len(p.AgentSteps) < maxSteps-1)
 	}
 	return strings.TrimSpace(text)
 }

@@ -5,38 +5,18 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"memplay/memory/conversation"
 )
-
-// Usage is the provider's own count for a call, or zero if it gave none.
-// The input includes what was read from the provider's cache and what was written to it, and the output includes the reasoning.
-type Usage struct {
-	InputTokens   int `json:"input_tokens"`
-	OutputTokens  int `json:"output_tokens"`
-	CachedTokens  int `json:"cached_tokens,omitempty"`
-	WrittenTokens int `json:"cache_write_tokens,omitempty"`
-	// LongWrittenTokens are those of WrittenTokens that were written to last an hour, which costs more.
-	LongWrittenTokens int `json:"cache_write_1h_tokens,omitempty"`
-	ReasoningTokens   int `json:"reasoning_tokens,omitempty"`
-}
-
-// Plus is the usage of two calls together.
-func (u Usage) Plus(other Usage) Usage {
-	return Usage{
-		InputTokens: u.InputTokens + other.InputTokens, OutputTokens: u.OutputTokens + other.OutputTokens,
-		CachedTokens: u.CachedTokens + other.CachedTokens, WrittenTokens: u.WrittenTokens + other.WrittenTokens,
-		LongWrittenTokens: u.LongWrittenTokens + other.LongWrittenTokens, ReasoningTokens: u.ReasoningTokens + other.ReasoningTokens,
-	}
-}
 
 // Purpose says what a call was for.
 type Purpose string
 
-// The purposes on a bill.
+// The purposes on a bill. A step that writes may have one of its own.
 const (
 	ForReply     Purpose = "reply"
 	ForAgent     Purpose = "agent" // a step before the reply
 	ForSummary   Purpose = "summary"
-	ForEntities  Purpose = "entities"
 	ForEmbedding Purpose = "embedding"
 	ForTest      Purpose = "test"  // of a model that is being connected
 	ForOther     Purpose = "other" // a recorded application's, such as for a title or by a sub-agent
@@ -51,16 +31,16 @@ const (
 
 // Call is one line of the bill. A call that never reached the model, or that the provider refused, has no tokens.
 type Call struct {
-	Purpose      Purpose       `json:"purpose"`
-	Model        string        `json:"model"`
-	InputTokens  int           `json:"input_tokens"`
-	OutputTokens int           `json:"output_tokens"`
-	Cached       bool          `json:"cached"`
-	Usage        Usage         `json:"usage,omitzero"`
-	Took         time.Duration `json:"nanoseconds,omitempty"`
-	Truncated    bool          `json:"truncated,omitempty"`
-	Filtered     bool          `json:"filtered,omitempty"`
-	Failure      string        `json:"error,omitempty"`
+	Purpose      Purpose            `json:"purpose"`
+	Model        string             `json:"model"`
+	InputTokens  int                `json:"input_tokens"`
+	OutputTokens int                `json:"output_tokens"`
+	Cached       bool               `json:"cached"`
+	Usage        conversation.Usage `json:"usage,omitzero"`
+	Took         time.Duration      `json:"nanoseconds,omitempty"`
+	Truncated    bool               `json:"truncated,omitempty"`
+	Filtered     bool               `json:"filtered,omitempty"`
+	Failure      string             `json:"error,omitempty"`
 	// CutByBudget is true if it was truncated at a budget's limit.
 	CutByBudget bool `json:"cut_by_budget,omitempty"`
 	// OverBudget is true if the failure was for want of budget.
@@ -77,8 +57,8 @@ type Attempt struct {
 	Delivered   bool `json:"delivered,omitempty"`
 	InputTokens int  `json:"input_tokens,omitempty"`
 	// Usage is what the provider reported for an attempt that it answered, but not to the end.
-	Usage   Usage    `json:"usage,omitzero"`
-	Earlier *Attempt `json:"earlier,omitempty"`
+	Usage   conversation.Usage `json:"usage,omitzero"`
+	Earlier *Attempt           `json:"earlier,omitempty"`
 }
 
 // WithInput sets InputTokens on each attempt that reached the provider. delivered says whether the last attempt did.

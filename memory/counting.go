@@ -1,9 +1,13 @@
 package memory
 
 import (
+	"sort"
+	"strings"
 	"unicode/utf8"
 
+	"memplay/memory/conversation"
 	"memplay/memory/text/memo"
+	"memplay/memory/text/prose"
 	"memplay/memory/text/tokens"
 )
 
@@ -26,49 +30,49 @@ const (
 // replyPrimer is what a chat model's server adds to open the reply.
 const replyPrimer = 3
 
-// envelope is what a chat model's server adds around each message.
-func (c Counting) envelope() int {
+// Envelope is what a chat model's server adds around each message.
+func (c Counting) Envelope() int {
 	if c == CountChat0301 {
 		return 5
 	}
 	return 4
 }
 
-// oneMessage is the size of a request that holds only text.
-func (s *Settings) oneMessage(text string) int {
-	return s.Encoding.CountLines(text) + s.Counting.envelope() + replyPrimer
+// OneMessage is the size of a request that holds only text.
+func (s *Settings) OneMessage(text string) int {
+	return s.Encoding.CountLines(text) + s.Counting.Envelope() + replyPrimer
 }
 
 // rule gives the form in which messages are counted, and what each message and the whole window add to that.
-func (c Counting) rule() (f form, perMessage, perWindow int) {
+func (c Counting) rule() (f conversation.Form, perMessage, perWindow int) {
 	switch c {
 	case CountPlain:
-		return labelled, 0, 0
+		return conversation.Labelled, 0, 0
 	case CountEstimate:
-		return estimated, 0, 0
+		return conversation.Estimated, 0, 0
 	case CountContent:
-		return contentOnly, 0, 0
+		return conversation.ContentOnly, 0, 0
 	}
-	return bare, c.envelope(), replyPrimer
+	return conversation.Bare, c.Envelope(), replyPrimer
 }
 
 // Size is what msg adds to a window.
-func (s *Settings) Size(msg *Message) int {
+func (s *Settings) Size(msg *conversation.Message) int {
 	f, perMessage, _ := s.Counting.rule()
-	return msg.count(s.Encoding, f) + perMessage
+	return msg.Count(s.Encoding, f) + perMessage
 }
 
-// sizeOfText is Size for a text that is in no transcript, such as the instructions.
-func (s *Settings) sizeOfText(role Role, text string) int {
+// SizeOfText is Size for a text that is in no transcript, such as the instructions.
+func (s *Settings) SizeOfText(role conversation.Role, text string) int {
 	switch s.Counting {
 	case CountEstimate:
-		return estimateOf(role, charactersIn(text))
+		return conversation.EstimateOf(role, charactersIn(text))
 	case CountContent:
 		return tokens.CL100K.CountLines(text)
 	case CountPlain:
 		return s.Encoding.CountLines(role.Label() + ": " + text)
 	}
-	return s.Encoding.CountLines(text) + s.Counting.envelope()
+	return s.Encoding.CountLines(text) + s.Counting.Envelope()
 }
 
 // charactersIn is remembered, because a limit that covers the instructions measures them before every request.
@@ -81,5 +85,36 @@ func (m Memory) SizeFrom(from int) int {
 		return 0
 	}
 	f, perMessage, perWindow := m.Settings.Counting.rule()
-	return m.Transcript.tokensFrom(from, m.Settings.Encoding, f) + n*perMessage + perWindow
+	return m.Transcript.TokensFrom(from, m.Settings.Encoding, f) + n*perMessage + perWindow
+}
+
+// Shorten cuts text to a number of tokens at a sentence end, or mid-sentence if even the first is too long.
+// An unfinished text loses its last sentence, which the model broke off.
+func (s *Settings) Shorten(text string, limit int, unfinished bool) (kept, dropped string) {
+	if !unfinished && s.Encoding.CountLines(text) <= limit {
+		return text, ""
+	}
+	sentences := prose.Sentences(text)
+	first := func(n int) string { return strings.TrimSpace(strings.Join(sentences[:n], "")) }
+	fitting := sort.Search(len(sentences)-1, func(i int) bool { return s.Encoding.Count(first(i+1)) > limit })
+	kept = first(fitting)
+	if kept == "" {
+		kept = s.Encoding.Truncate(text, limit)
+	}
+	return kept, text[len(kept):]
+}
+
+// CountCall counts a call that an application made as our own calls are counted.
+func (s *Settings) CountCall(purpose Purpose, c conversation.SentCall) Call {
+	call := Call{Purpose: purpose, Model: Watched, OutputTokens: c.Answer.Tokens(s.Encoding)}
+	call.InputTokens = s.Encoding.CountLines(c.Tools) + replyPrimer
+	for _, m := range c.Messages {
+		call.InputTokens += m.Tokens(s.Encoding) + s.Counting.Envelope()
+	}
+	return call
+}
+
+// measure counts messages as a prompt sends them.
+func (s *Settings) measure() conversation.Measure {
+	return conversation.Measure{Encoding: s.Encoding, AsLines: s.Format == FormatText, Envelope: s.Counting.Envelope()}
 }

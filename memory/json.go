@@ -7,18 +7,6 @@ import (
 	"strings"
 )
 
-// ChangeByJSON is Change for a JSON object of settings, which decode reads into s. It checks no ranges.
-func (s *Settings) ChangeByJSON(object []byte, decode func(object []byte, into *Settings) error) error {
-	var values map[string]json.RawMessage
-	_ = json.Unmarshal(object, &values) // decode says what is wrong with it
-	s.imply(func(name string) (text string, named bool) {
-		value, named := values[name]
-		_ = json.Unmarshal(value, &text) // only names of strategies and presets are read
-		return text, named
-	})
-	return decode(object, s)
-}
-
 // DescribeJSON turns an error from encoding/json into an InputError that speaks of JSON, not of Go.
 func DescribeJSON(err error) error {
 	if _, described := errors.AsType[InputError](err); err == nil || described {

@@ -1,5 +1,7 @@
 package memory
 
+import "memplay/memory/conversation"
+
 // Bounds divides a transcript into four ranges, oldest first:
 // forgotten, summarised, pending, and the window.
 type Bounds struct {
@@ -12,23 +14,22 @@ type Bounds struct {
 	ItemsCut int `json:"items_cut,omitempty"`
 }
 
-// State is what a strategy has derived from a transcript.
+// State is what a policy has derived from a transcript, as a request finds it.
 type State struct {
 	Bounds
-	Summary Summary     `json:"summary,omitzero"`
-	sent    *SentPrompt // under AsRecorded
+	Summary Update
+	// Sent is the prompt of a watched application's latest request, which then stands for the plan. It is nil otherwise.
+	Sent *conversation.SentPrompt
 }
 
 // Memory is a conversation at one moment. It is a value: methods return a new one.
 type Memory struct {
-	Settings   *Settings // resolved, shared and never written to
-	Transcript Transcript
+	Policy
+	Transcript conversation.Transcript
 	State
-	Notes *Notes
+	// Histories has one for each step that has written something besides the summary. It is never written to.
+	Histories []*History
 }
-
-// New returns the memory of an empty conversation. The settings must be valid.
-func New(s Settings) Memory { return Memory{Settings: s.resolved()} }
 
 // Place is where a message stands in memory.
 type Place string
@@ -61,7 +62,7 @@ func (b Bounds) PendingCount() int { return b.WindowStart - b.PendingStart }
 func (b Bounds) SummarizedCount() int { return b.PendingStart - b.SummaryStart }
 
 // Window returns the messages of the recent window.
-func (m Memory) Window() []*Message { return m.Transcript[m.WindowStart:] }
+func (m Memory) Window() []*conversation.Message { return m.Transcript[m.WindowStart:] }
 
 // WindowTurns counts the whole turns in the window.
 func (m Memory) WindowTurns() int { return m.Transcript.TurnsFrom(m.WindowStart) }
@@ -72,42 +73,34 @@ func (m Memory) WindowTokens() int { return m.SizeFrom(m.WindowStart) }
 // SummaryTokens is the size of the summary's text.
 func (m Memory) SummaryTokens() int { return m.Settings.Encoding.CountLines(m.Summary.Text) }
 
-// advance takes in t, which ends with the turn after those that m has whole. That turn began with the window at oldStart.
-// It calls no model: under a summarising strategy, what leaves the window becomes pending.
-func (m Memory) advance(t Transcript, oldStart int) Memory {
-	m.Transcript = t
-	switch strategy := m.Strategy(); {
-	case strategy == &recorded:
-	case m.justReset():
-		m.State = State{Bounds: Bounds{SummaryStart: len(t), PendingStart: len(t), WindowStart: len(t)}}
-		m.Notes = nil
-	case strategy.ByRules:
-		m = m.checkAfterTurn()
-	default:
-		m = m.cutAt(strategy.windowStart(m), 0)
+// Place is that of Bounds, except that a watched application may leave out any message, and not only the oldest.
+func (m Memory) Place(index int) Place {
+	if m.Sent == nil || index >= m.Sent.At {
+		return m.Bounds.Place(index)
 	}
-	m.Left = m.WindowStart - oldStart
-	return m
+	return planOf(m.Sent).Place(index)
 }
 
-func (m Memory) turnsSinceReset() int {
+// TurnsSinceReset counts those that memory has had since it was last emptied.
+func (m Memory) TurnsSinceReset() int {
 	if m.Settings.ResetEvery == 0 {
 		return m.Transcript.Turns()
 	}
 	return m.Transcript.Turns() % m.Settings.ResetEvery
 }
 
-// lastReset is the index of the first message after the last reset.
-func (m Memory) lastReset() int { return m.Transcript.startOfLast(m.turnsSinceReset()) }
+// LastReset is the index of the first message after the last reset.
+func (m Memory) LastReset() int { return m.Transcript.StartOfLast(m.TurnsSinceReset()) }
 
-func (m Memory) justReset() bool { return m.Settings.ResetEvery > 0 && m.turnsSinceReset() == 0 }
+// JustReset reports whether the last turn emptied memory.
+func (m Memory) JustReset() bool { return m.Settings.ResetEvery > 0 && m.TurnsSinceReset() == 0 }
 
-// cutAt starts the window at a message, less so many of its items. It never moves the start back.
-func (m Memory) cutAt(start, itemsCut int) Memory {
+// CutAt starts the window at a message, less so many of its items. It never moves the start back.
+func (m Memory) CutAt(start, itemsCut int) Memory {
 	if start > m.WindowStart || start == m.WindowStart && itemsCut > m.ItemsCut {
 		m.WindowStart, m.ItemsCut = start, itemsCut
 	}
-	if !m.Strategy().Summarizes {
+	if !m.Summarizes() {
 		m.SummaryStart, m.PendingStart = m.WindowStart, m.WindowStart
 	}
 	return m

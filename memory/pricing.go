@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"strconv"
 	"time"
-
-	"memplay/memory/text/prose"
 )
 
 // Pricing is the settings that change no prompt, and only what it is taken to cost.
@@ -20,11 +18,12 @@ type Pricing struct {
 	CacheStep  int        `json:"cache_step"`
 }
 
-var defaultPricing = Pricing{CacheMin: 1024, CacheStep: 128}
+// DefaultPricing leaves everything to the recording and the model.
+var DefaultPricing = Pricing{CacheMin: 1024, CacheStep: 128}
 
 // HasOwnCacheSizes reports whether the minimum and the step hold in place of each model's own.
 func (p Pricing) HasOwnCacheSizes() bool {
-	return p.CacheMin != defaultPricing.CacheMin || p.CacheStep != defaultPricing.CacheStep
+	return p.CacheMin != DefaultPricing.CacheMin || p.CacheStep != DefaultPricing.CacheStep
 }
 
 // PricedAs returns the model whose price a call to spec takes.
@@ -68,41 +67,4 @@ type CacheLife string
 func (l CacheLife) Duration() time.Duration {
 	life, _ := time.ParseDuration(string(l)) // only the empty choice fails
 	return life
-}
-
-var pricingFields = []Field{
-	describe("price_as", "Price as", OnPrice, "The listed model whose prices and cache rule stand for the recorded or built-in model's").
-		text(ModelSpec, func(s *Settings) *string { return &s.PriceAs }),
-	cacheMarksField(),
-	oneOf(describe("cache_life", "Cache life", OnPrice,
-		"How long a cached prompt lasts unused; by default as in the recording, else the provider's shortest"),
-		func(s *Settings) *CacheLife { return &s.CacheLife },
-		Choice{Value: "", Label: "Automatic"}, Choice{Value: "5m", Label: "5 minutes"}, Choice{Value: "1h", Label: "1 hour"}),
-	describe("cache_min", "Cache minimum", OnPrice,
-		"The shortest shared prefix, in tokens, that a provider's prompt cache takes; at the defaults, the model's own rule holds").
-		whole(0, 1_000_000, func(s *Settings) *int { return &s.CacheMin }),
-	describe("cache_step", "Cache step", OnPrice, "The steps, in tokens, by which a cached prefix grows beyond the minimum").
-		whole(1, 1_000_000, func(s *Settings) *int { return &s.CacheStep }),
-}
-
-// cacheMarksField is a switch that may also be left unset.
-func cacheMarksField() Field {
-	f := oneOf(describe("cache_marks", "Cache marks", OnPrice,
-		"Whether your application marks its prompts for Claude's cache; by default as in the recording, else on"),
-		func(s *Settings) *CacheMarks { return &s.CacheMarks },
-		Choice{Value: string(MarksAsRecorded), Label: "Automatic"},
-		Choice{Value: string(MarksOn), Label: "On"}, Choice{Value: string(MarksOff), Label: "Off"})
-	f.Control = Switch
-	f.set = func(s *Settings, text string) error {
-		switch on, err := strconv.ParseBool(text); {
-		case text == "":
-			s.CacheMarks = MarksAsRecorded
-		case err != nil:
-			return Invalid("must be true or false, not %q", prose.Excerpt(text, 40))
-		default:
-			s.CacheMarks = CacheMarks(strconv.FormatBool(on))
-		}
-		return nil
-	}
-	return f
 }

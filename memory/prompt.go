@@ -1,198 +1,169 @@
 package memory
 
 import (
-	"cmp"
-	"iter"
+	"context"
+	"slices"
 	"strings"
+
+	"memplay/memory/conversation"
 )
 
-// Stored turns refer to these labels, so changing one rewrites the prompts of past turns.
-const (
-	summaryLabel = "Summary of the conversation so far:\n"
-	quotedLabel  = "Your last message before the ones that follow:\n"
-	schemasLabel = "Tools:\n"
-	// openingText stands before a window that starts with a tool call, which cannot be quoted.
-	openingText = "(The start of this conversation is left out.)"
-	// summaryMessageLabel is as long as LangChain's.
-	summaryMessageLabel = "This summary stands for our earlier messages: \n\n"
-	replyCue            = "AI:"
-	humanLine           = "\nHuman:"
-)
-
-// ChatMessage is a message as a provider receives it.
-type ChatMessage struct {
-	Role    Role   `json:"role"`
-	Content string `json:"content"`
-	ToolData
-}
-
-// Piece is a stretch of a prompt that belongs to one part.
-type Piece struct {
-	Part Part
-	// Opens is the role of the chat message that starts here, or empty if the piece continues one.
-	Opens Role
-	// Within is the stretch of the prompt that a call or a result stands in, such as the window. For other pieces it is Part.
-	Within Part
-	// Text is exactly what is sent, with any label and separator. Calls, which the chat format sends apart, follow it as lines.
-	Text string
-	// Tokens counts Text and Overhead, the tokens that the provider adds for it.
-	Tokens, Overhead int
-	// Message is the message that Text carries, if it carries one.
-	Message *Message
-}
-
-// Prompt is the one value that is counted, drawn and sent.
-// Making one never walks the transcript: its text is built only on demand.
+// Prompt is a plan with the conversation that it is about. It is the one value that is counted, drawn and sent.
+// Its text is built only on demand.
 type Prompt struct {
 	Memory Memory
-	Input  *Message // nil in a preview of the next prompt
-	Recall *Recall  // nil if the past was not searched
-	Notes  []Note   // those that the prompt holds
-	Steps  []Step
-	Parts  Parts
-	// Sections holds what each layer adds, in the order of Layers.
-	Sections []Section
+	Input  *conversation.Message // nil in a preview of the next prompt
+	// Lookups are what the steps found for the input.
+	Lookups    []Update
+	AgentSteps []AgentStep
+	Plan       Plan
+	Parts      Parts
 
-	system []Piece // everything before the messages that are sent as the transcript has them
-	first  int     // index of the first message after system
+	opening []Piece // everything before the plan's stretches
+	// quotedTo is the index after a message that the opening quotes in place of its stretch, or 0.
+	quotedTo int
 	// inputAt is the index of Input. Memory's transcript ends there, unless it holds the turn so far.
 	inputAt int
 	// unrecorded is true if that transcript ends with a copy of Input, which is no message of the conversation.
 	unrecorded bool
-	// clearBefore is the index before which results are cleared.
-	clearBefore int
-	// cutGroup is the window's first call with its results, if some of its items are outside the window.
-	cutGroup []*Message
+	// isFullHistory is true if the plan has every message as it was said, and no other memory.
+	isFullHistory bool
 }
 
 // Preview is the next prompt, as far as it is known without its message.
 func (m Memory) Preview() Prompt { return m.prompt(nil, nil, nil) }
 
-func (m Memory) prompt(input *Message, recall *Recall, steps []Step) Prompt {
-	p := m.uncountedPrompt(input, recall, steps)
+// PromptFor builds the prompt that an input would get. It has what the steps look up, but no call that would write something.
+func (m Memory) PromptFor(ctx context.Context, retriever Retriever, input *conversation.Message) Prompt {
+	return m.promptWithoutCalls(ctx, input, m.LookUp(ctx, Roles{Retriever: retriever}, input))
+}
+
+func (m Memory) promptWithoutCalls(ctx context.Context, input *conversation.Message, lookups []Update) Prompt {
+	now := m.OnInput(ctx, input)
+	p := now.prompt(input, lookups, nil)
+	p.unrecorded = len(now.Transcript) > len(m.Transcript)
+	return p
+}
+
+func (m Memory) prompt(input *conversation.Message, lookups []Update, steps []AgentStep) Prompt {
+	p := m.uncountedPrompt(input, lookups, steps)
 	p.Parts = p.countParts()
 	return p
 }
 
-// opening has the pieces before the window. Those of a recorded prompt are all that it has, so they are made only when they are needed.
-func (p Prompt) opening() []Piece {
-	if sent := p.Memory.Sent(); sent != nil {
-		return p.recordedPieces(sent)
+func (m Memory) uncountedPrompt(input *conversation.Message, lookups []Update, steps []AgentStep) Prompt {
+	first := m.firstPlan()
+	p := Prompt{Memory: m, Input: input, Lookups: lookups, AgentSteps: steps, Plan: first}
+	p.inputAt = m.Transcript.End(m.Transcript.Turns())
+	for _, step := range m.Steps {
+		if step.Shape != nil {
+			p.Plan = step.Shape(p)
+		}
 	}
-	return p.system
-}
-
-func (m Memory) uncountedPrompt(input *Message, recall *Recall, steps []Step) Prompt {
-	p := Prompt{Memory: m, Input: input, Recall: recall, Notes: m.namedNotes(input), Steps: steps}
-	t := m.Transcript
-	p.inputAt = t.End(t.Turns())
-	if sent := m.Sent(); sent != nil {
-		p.clearBefore, p.first = sent.clearedEnd(), sent.At
-		return p
+	if s := p.Plan.StretchOf(p.inputAt); first.IsVerbatim && s != nil && s.Text == nil && m.Transcript[p.inputAt].WithContext != nil {
+		p.Plan = p.Plan.Replacing(p.inputAt, m.Transcript[p.inputAt].WithContext)
 	}
-	p.clearBefore = p.oldResultsEnd()
-	if m.ItemsCut > 0 {
-		p.cutGroup = t.withoutFirstItems(m.WindowStart, t.pastResults(m.WindowStart+1), m.ItemsCut)
-	}
-	p.Sections = p.sections()
-	p.system, p.first = p.openingPieces()
+	p.isFullHistory = p.Plan.Gaps == nil && len(p.Plan.Sections) == len(first.Sections) && slices.Equal(p.Plan.Stretches, first.Stretches)
+	p.opening, p.quotedTo = p.openingPieces()
 	return p
 }
 
-func (p Prompt) countParts() (parts Parts) {
-	for _, pieces := range [][]Piece{p.opening(), p.contextPieces(), p.stepPieces()} {
-		for _, piece := range pieces {
-			*parts.at(piece.Part) += piece.Tokens
-		}
-	}
-	windowStart, end := max(p.first, p.Memory.WindowStart), len(p.Memory.Transcript)
-	p.addRange(&parts, PartPending, p.first, windowStart)
-	p.addRange(&parts, PartWindow, windowStart, p.inputAt)
-	p.addRange(&parts, PartInput, max(windowStart, p.inputAt), min(end, p.inputAt+1))
-	p.addRange(&parts, PartSteps, max(windowStart, p.inputAt+1), end)
-	if p.inputIsApart() {
-		parts.Input = p.tokensOf(p.Input)
-	}
-	parts.Framing = p.framing().Tokens
-	return parts
-}
+// InputIsApart reports whether the prompt has an input that Memory's transcript does not hold. It then follows the plan's stretches.
+func (p Prompt) InputIsApart() bool { return p.Input != nil && p.inputAt == len(p.Memory.Transcript) }
 
-// inputIsApart reports whether the prompt has an input that Memory's transcript does not hold.
-func (p Prompt) inputIsApart() bool { return p.Input != nil && p.inputAt == len(p.Memory.Transcript) }
+// InputAt is the index that the input has in the conversation.
+func (p Prompt) InputAt() int { return p.inputAt }
 
-// HoldsInput reports whether the prompt has the turn's message. Rules can cut even that.
-func (p Prompt) HoldsInput() bool { return p.Input != nil && p.Memory.PendingStart <= p.inputAt }
+// Answer is the index that the answer to the prompt has in the conversation.
+func (p Prompt) Answer() int { return max(len(p.Memory.Transcript), p.inputAt+1) }
 
-// Pieces yields the whole prompt in order. Their tokens add up to Parts.
-func (p Prompt) Pieces() iter.Seq[Piece] {
-	return func(yield func(Piece) bool) {
-		for _, piece := range p.opening() {
-			if !yield(piece.placed()) {
-				return
-			}
-		}
-		for i := p.first; i < len(p.Memory.Transcript); i++ {
-			if !yield(p.pieceOf(i)) {
-				return
-			}
-		}
-		if p.inputIsApart() && !yield(p.messagePiece(PartInput, p.Input).placed()) {
-			return
-		}
-		for _, piece := range append(append(p.contextPieces(), p.stepPieces()...), p.framing()) {
-			if !yield(piece.placed()) {
-				return
-			}
-		}
-	}
-}
-
-func (p Piece) placed() Piece {
-	p.Within = cmp.Or(p.Within, p.Part)
-	return p
+// HoldsInput reports whether the prompt has the turn's message. A step can cut even that.
+func (p Prompt) HoldsInput() bool {
+	return p.InputIsApart() || p.Input != nil && p.Plan.StretchOf(p.inputAt) != nil
 }
 
 // AsSent returns a message of the conversation as the prompt holds it among its own messages: itself, or what stands in for it.
 // It returns nil if the message is not there.
-func (p Prompt) AsSent(index int) *Message {
-	m := p.Memory
-	if index == p.inputAt && p.inputIsApart() && p.Input.isRecorded() {
-		return p.Input
-	}
-	if index < m.PendingStart || index >= len(m.Transcript) || p.unrecorded && index >= p.inputAt {
-		return nil
-	}
-	return p.sentAt(index)
+func (p Prompt) AsSent(index int) *conversation.Message {
+	sent, _ := p.asSent(index)
+	return sent
 }
 
-// sentAt is AsSent for an index that is known to be in the prompt's range.
-func (p Prompt) sentAt(index int) *Message {
-	if sent := p.Memory.Sent(); sent != nil && index < sent.At {
-		return sent.messageAt(p.Memory.Transcript, index)
+func (p Prompt) asSent(index int) (sent *conversation.Message, isCleared bool) {
+	if index == p.inputAt && p.InputIsApart() && p.Input.InTranscript() {
+		return p.Input, false
 	}
-	message := p.Memory.Transcript[index]
-	if i := index - p.Memory.WindowStart; i >= 0 && i < len(p.cutGroup) && p.cutGroup[i] != message {
-		return p.cutGroup[i]
+	stretch := p.Plan.StretchOf(index)
+	if stretch == nil || p.unrecorded && index >= p.inputAt {
+		return nil, false
 	}
-	if message.Role == Tool && index < p.clearBefore {
-		return cmp.Or(p.toolEntryAt(index+1).standIn, message)
+	return p.sentIn(*stretch, index)
+}
+
+func (p Prompt) sentIn(s conversation.Stretch, index int) (sent *conversation.Message, isCleared bool) {
+	if s.Text != nil {
+		return s.Text, s.Text.Role == conversation.Tool
 	}
-	return message
+	return p.Memory.Transcript.Rewritten(index, p.Memory.Settings.measure(), s.Rewrite)
+}
+
+// IsCleared reports whether the prompt holds a tool's result only as something that stands for it.
+func (p Prompt) IsCleared(index int) bool {
+	_, isCleared := p.asSent(index)
+	return isCleared
+}
+
+// FirstSent is the index of the first message that the prompt holds among its own, or else where its input would be.
+func (p Prompt) FirstSent() int {
+	if first, isSent := p.Plan.firstSentFrom(0); isSent {
+		return first
+	}
+	return len(p.Memory.Transcript)
+}
+
+// ClearedEnd is an index from which no result is cleared.
+func (p Prompt) ClearedEnd() int {
+	for _, s := range slices.Backward(p.Plan.Stretches) {
+		if s.Rewrite != nil && s.Rewrite.Clears || !s.IsAdded() && s.Text != nil && s.Text.Role == conversation.Tool {
+			return s.To
+		}
+	}
+	return 0
+}
+
+// Cleared lists the indexes of the results that are cleared, from an index on.
+func (p Prompt) Cleared(from int) (indexes []int) {
+	for i, end := max(from, p.FirstSent()), p.ClearedEnd(); i < end; i++ {
+		if p.IsCleared(i) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// AddedTexts lists what the prompt holds among its messages besides the conversation and the first instructions.
+func (p Prompt) AddedTexts() (texts []string) {
+	for _, s := range p.Plan.Stretches {
+		if s.IsAdded() && !strings.Contains(p.Memory.Settings.Instructions, s.Text.Readable()) {
+			texts = append(texts, s.Text.Readable())
+		}
+	}
+	return texts
 }
 
 // Messages is what the provider receives, beside Tools.
-func (p Prompt) Messages() []ChatMessage {
+func (p Prompt) Messages() []conversation.ChatMessage {
 	if p.isText() {
-		return []ChatMessage{{Role: User, Content: p.Text()}}
+		return []conversation.ChatMessage{{Role: conversation.User, Content: p.Text()}}
 	}
-	var messages []ChatMessage
+	var messages []conversation.ChatMessage
 	for piece := range p.Pieces() {
 		switch {
 		case piece.Part == PartSchemas:
 		case piece.Opens != "" && piece.Message != nil && piece.Message.UsesTools():
 			messages = append(messages, piece.Message.Chat())
 		case piece.Opens != "":
-			messages = append(messages, ChatMessage{Role: piece.Opens, Content: piece.Text})
+			messages = append(messages, conversation.ChatMessage{Role: piece.Opens, Content: piece.Text})
 		case piece.Text != "":
 			messages[len(messages)-1].Content += piece.Text
 		}
@@ -201,15 +172,7 @@ func (p Prompt) Messages() []ChatMessage {
 }
 
 // Tools is the JSON list of schemas that goes beside Messages. It is empty if there is none, or if the text format has it inside.
-func (p Prompt) Tools() string {
-	if p.isText() {
-		return ""
-	}
-	if sent := p.Memory.Sent(); sent != nil {
-		return sent.Tools
-	}
-	return p.Memory.Settings.ToolSchemas
-}
+func (p Prompt) Tools() string { return p.Plan.Tools }
 
 // Text is the prompt as one transcript. In the text format it is exactly what is sent.
 func (p Prompt) Text() string {
@@ -223,14 +186,6 @@ func (p Prompt) Text() string {
 	return b.String()
 }
 
-// withRole is Text, after the name of the role if the piece opens a chat message.
-func (p Piece) withRole() string {
-	if p.Opens == "" {
-		return p.Text
-	}
-	return p.Opens.Label() + ": " + p.Text
-}
-
 // Sampling returns the parameters for the reply.
 func (p Prompt) Sampling() Sampling {
 	s := p.Memory.Settings
@@ -242,35 +197,20 @@ func (p Prompt) Sampling() Sampling {
 		sampling.Stop = append(sampling.Stop, observationLine)
 		sampling.Schema = stepSchema
 	}
-	if p.Memory.AsksForSummary() {
-		sampling.MaxTokens += 2 * s.SummaryLimit
-		sampling.Schema = inlineSchema
+	if form := p.Plan.Answer; form != nil {
+		sampling.MaxTokens += form.MoreTokens
+		sampling.Schema = form.Schema
 	}
 	return sampling
 }
 
 // fullHistory is the size that the prompt would have with every message, and no other memory.
 func (p Prompt) fullHistory() int {
-	if p.isFullHistory() {
+	if p.isFullHistory {
 		return p.Parts.Total()
 	}
-	s := p.Memory.Settings.WithoutLayers()
-	s.Strategy, s.Clear = buffer.Name, ClearOff
-	return Memory{Settings: &s, Transcript: p.Memory.Transcript}.prompt(p.Input, nil, p.Steps).Parts.Total()
-}
-
-func (p Prompt) isFullHistory() bool {
-	m := p.Memory
-	leavesNothingOut := m.PendingStart == 0 && m.ItemsCut == 0 && p.clearBefore == 0 && m.Sent() == nil
-	return leavesNothingOut && p.Sections == nil && m.Summary.Text == "" && !m.AsksForSummary()
+	whole := Memory{Policy: Policy{Settings: p.Memory.Settings}, Transcript: p.Memory.Transcript}
+	return whole.prompt(p.Input, nil, p.AgentSteps).Parts.Total()
 }
 
 func (p Prompt) isText() bool { return p.Memory.Settings.Format == FormatText }
-
-// PartOf is the part that holds a message which is sent whole.
-func (b Bounds) PartOf(index int) Part {
-	if b.Place(index) == Pending {
-		return PartPending
-	}
-	return PartWindow
-}

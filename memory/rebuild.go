@@ -1,6 +1,10 @@
 package memory
 
-import "context"
+import (
+	"context"
+
+	"memplay/memory/conversation"
+)
 
 // Edit is a summary written by hand: a checkpoint that every rebuild passes through.
 type Edit struct {
@@ -23,80 +27,85 @@ func (m Memory) Edited(e Edit) Memory {
 	if m.WindowStart < m.PendingStart {
 		m.WindowStart, m.Left, m.ItemsCut = m.PendingStart, 0, 0
 	}
-	m.Summary = Summary{Previous: e.Replaces, From: m.PendingStart, To: m.PendingStart, Edited: true, WrittenAt: len(m.Transcript)}
-	m.Summary.Text, m.Summary.Dropped = m.Settings.capSummary(e.Text, false)
+	m.Summary = Update{
+		Step: SummaryStep, Previous: e.Replaces, From: m.PendingStart, To: m.PendingStart, Edited: true, WrittenAt: len(m.Transcript),
+	}
+	m.Summary.Text, m.Summary.Dropped = m.Settings.Shorten(e.Text, m.Settings.SummaryLimit, false)
 	return m
 }
 
-// Rebuild takes m, which is empty or an earlier state of t, through the rest of t and through the latest edit.
-// Messages for which the model gives no summary pile up as pending, as they do in a live chat.
-func (m Memory) Rebuild(ctx context.Context, t Transcript, edit *Edit, model Summarizer) Memory {
-	return m.RebuildEach(ctx, t, edit, model, func(*Summary) {})
-}
-
-// RebuildEach is Rebuild, and gives attempted each attempt at a summary.
-func (m Memory) RebuildEach(ctx context.Context, t Transcript, edit *Edit, model Summarizer, attempted func(*Summary)) Memory {
-	return m.replay(t, edit, func(m Memory, resummarize bool) Memory {
-		m, attempt := m.foldPending(ctx, model, resummarize)
-		if attempt != nil {
-			attempted(attempt)
-		}
+// WithEditIfDue applies an edit, which may be nil, if it was made after m's last turn and m has a summary.
+func (m Memory) WithEditIfDue(e *Edit) Memory {
+	if e == nil || e.Turn != m.Transcript.Turns() || !m.Summarizes() {
 		return m
-	})
+	}
+	return m.Edited(*e)
 }
 
-// Backlog lists the calls that would clear what is pending in the steps that a replay takes.
-// Each is the index up to which to Fold.
-func (m Memory) Backlog(edit *Edit) []int {
+// awaits reports whether an edit, which may be nil, is still to come and replaces whatever a call would write now.
+func (m Memory) awaits(e *Edit) bool {
+	return e != nil && m.Transcript.Turns() < e.Turn && m.SummaryStart <= e.From
+}
+
+// Rebuild takes m, which is empty or an earlier state of t, through the rest of t and through the latest edit. Messages for which
+// the model gives no summary pile up as pending, as they do in a live chat. Reread then gives the other steps their histories.
+func (m Memory) Rebuild(ctx context.Context, roles Roles, t conversation.Transcript, edit *Edit) Memory {
+	return m.rebuild(ctx, roles, t, edit, func(int) {})
+}
+
+// rebuild gives due the start of the window wherever a summary call belongs.
+func (m Memory) rebuild(ctx context.Context, roles Roles, t conversation.Transcript, edit *Edit, due func(windowStart int)) Memory {
+	m.Transcript = t[:len(m.Transcript)]
+	for {
+		m = m.WithEditIfDue(edit)
+		mayWrite, allowed := m.Summarizes() && !m.awaits(edit), Roles{}
+		if mayWrite {
+			allowed = roles
+			due(m.WindowStart)
+			m, _ = m.Summarize(ctx, roles, m.WindowStart)
+		}
+		if len(m.Transcript) == len(t) {
+			return m
+		}
+		turn, _ := Turn{Before: m}.play(ctx, allowed, recordedScript{all: t, turn: m.Transcript.Turns() + 1}) // a recording cannot fail
+		for i := 0; mayWrite && i < len(turn.Requests); i++ {
+			due(turn.Requests[i].WindowStart)
+		}
+		m = turn.After
+	}
+}
+
+// SummaryBacklog lists the calls that would clear what is pending in the steps that a replay takes. Each is the index to read up to.
+func (m Memory) SummaryBacklog(edit *Edit) (ends []int) {
 	if m.PendingCount() == 0 {
 		return nil
 	}
-	var stops []int
 	reached := m.PendingStart
-	Memory{Settings: m.Settings}.replay(m.Transcript, edit, func(then Memory, _ bool) Memory {
-		if reached < then.WindowStart && then.WindowStart < m.WindowStart {
-			reached = then.WindowStart
-			stops = append(stops, reached)
+	Memory{Policy: m.Policy}.rebuild(context.Background(), Roles{}, m.Transcript, edit, func(windowStart int) {
+		if reached < windowStart && windowStart < m.WindowStart {
+			reached, ends = windowStart, append(ends, windowStart)
 		}
-		return then
 	})
-	return append(stops, m.WindowStart)
+	return append(ends, m.WindowStart)
 }
 
-// replay advances m through t, and calls summarize wherever a summary call belongs.
-func (m Memory) replay(t Transcript, edit *Edit, summarize func(m Memory, resummarize bool) Memory) Memory {
-	if !m.Strategy().Summarizes {
-		edit = nil
+// Reread gives each step that keeps a history as much of a known one as the transcript still supports,
+// and has it read the rest turn by turn.
+func (m Memory) Reread(ctx context.Context, roles Roles, known []*History) Memory {
+	earlier := Memory{Histories: known}
+	m.Histories = nil
+	for _, step := range m.HistorySteps() {
+		history := earlier.History(step.Name)
+		for history != nil && history.Last.To > len(m.Transcript) {
+			history = history.Earlier
+		}
+		if history != nil && history.Last.To > m.LastReset() {
+			m = m.WithHistory(step.Name, history)
+		}
+		from, _ := m.Unread(step)
+		for turn := m.Transcript.TurnOf(from); turn <= m.Transcript.Turns(); turn++ {
+			m, _ = m.Write(ctx, roles, step, m.Transcript.End(turn))
+		}
 	}
-	// An edit that is still to come replaces whatever a call would write now.
-	summarizeUnlessEdited := func(m Memory, resummarize bool) Memory {
-		if edit != nil && m.Transcript.Turns() < edit.Turn && m.SummaryStart <= edit.From {
-			return m
-		}
-		return summarize(m, resummarize)
-	}
-	m.Transcript = t[:len(m.Transcript)]
-	for {
-		turn := m.Transcript.Turns()
-		if edit != nil && turn == edit.Turn {
-			m = m.Edited(*edit)
-		}
-		m = summarizeUnlessEdited(m, false)
-		if turn == t.Turns() {
-			return m
-		}
-		oldStart := m.WindowStart
-		switch {
-		case m.Strategy().ByRules:
-			for _, index := range t.answersIn(turn + 1) {
-				m.Transcript = t[:index]
-				m = summarizeUnlessEdited(m.checkBeforeRequest())
-			}
-		case m.Settings.IsRecorded():
-			for _, index := range t.answersIn(turn + 1) {
-				m, _ = m.asSent(t, index)
-			}
-		}
-		m = m.advance(t.UpTo(turn+1), oldStart)
-	}
+	return m
 }

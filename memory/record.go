@@ -3,95 +3,64 @@ package memory
 import (
 	"context"
 	"slices"
+
+	"memplay/memory/conversation"
 )
 
-// prepareFor takes m to the request that t[index] answers.
-func (m Memory) prepareFor(ctx context.Context, model Summarizer, t Transcript, index int) (Memory, *Summary) {
-	if m.Settings.Strategy == AsRecorded {
-		return m.asSent(t, index)
+// recordedScript is the next turn of a transcript.
+type recordedScript struct {
+	all  conversation.Transcript
+	turn int
+	// sent is given the prompt of each request. If it is nil, no prompt is built.
+	sent func(Prompt)
+}
+
+func (s recordedScript) answers() []int { return s.all.AnswersIn(s.turn) }
+
+func (s recordedScript) historyAt(index int) (conversation.Transcript, *conversation.Message) {
+	return s.all[:index], s.all[index]
+}
+
+func (s recordedScript) answer(_ context.Context, t *Turn, now Memory) error {
+	if s.sent == nil {
+		return nil
 	}
-	return m.prepare(ctx, model, t[:index])
+	r, p := t.LastRequest(), now.prompt(s.all.Input(s.turn), t.Lookups, nil)
+	s.sent(p)
+	output := s.all[r.Message].Tokens(now.Settings.Encoding)
+	r.complete(p, Call{Purpose: ForReply, Model: Scripted, InputTokens: p.Parts.Total(), OutputTokens: output})
+	return nil
 }
 
-// prepare takes m to the request that answers history, which ends inside the turn after those that m has whole.
-func (m Memory) prepare(ctx context.Context, model Summarizer, history Transcript) (Memory, *Summary) {
-	m = m.withHistory(history)
-	if !m.Strategy().ByRules {
-		return m, nil
-	}
-	m, resummarize := m.checkBeforeRequest()
-	return m.foldPending(ctx, model, resummarize)
+func (s recordedScript) transcript() conversation.Transcript { return s.all.UpTo(s.turn) }
+
+// Record takes the next turn from t, which must extend m's transcript, and bills its requests as if a model had answered them.
+// sent, which may be nil, is given the prompt of each. UpdateMemory then completes the turn.
+func (m Memory) Record(ctx context.Context, roles Roles, t conversation.Transcript, sent func(Prompt)) Turn {
+	return Turn{Before: m, Lookups: m.LookUp(ctx, roles, t[len(m.Transcript)])}.record(ctx, roles, t, sent)
 }
 
-// withUnrecorded returns a copy of t and of input, for the rules to look at. t's own spare capacity may be in use.
-func (t Transcript) withUnrecorded(input *Message) Transcript {
-	return slices.Clip(t).AppendTurn(NewMessage(User, input.Content))
-}
-
-// Record takes the next turn from t, which must extend m's transcript, and bills
-// its requests as if a model had answered them. UpdateMemory then completes the turn.
-func (m Memory) Record(ctx context.Context, roles Roles, t Transcript) Turn {
-	return m.RecordEach(ctx, roles, t, func(Prompt) {})
-}
-
-// RecordEach is Record, and gives sent the prompt of each request.
-func (m Memory) RecordEach(ctx context.Context, roles Roles, t Transcript, sent func(Prompt)) Turn {
-	return m.record(ctx, roles, t, m.recallFor(ctx, roles.Retriever, t[len(m.Transcript)]), sent, nil)
-}
-
-// RecordAgain is Record under AsRecorded, for a turn that has grown. It spares the work on the requests that it had before,
+// RecordAgain is Record for a watched turn that has grown. It spares the work on the requests that it had before,
 // which must be those of m's next turn under the same settings.
-func (m Memory) RecordAgain(ctx context.Context, t Transcript, before []Request) Turn {
-	return m.record(ctx, Roles{}, t, nil, func(Prompt) {}, before)
+func (m Memory) RecordAgain(ctx context.Context, t conversation.Transcript, before []Request) Turn {
+	answers, same := t.AnswersIn(m.Transcript.Turns()+1), 0
+	isUnchanged := func(i int) bool { return before[i].Sent != nil && before[i].Sent == t[answers[i]].Sent }
+	for same < min(len(before), len(answers)-1) && isUnchanged(same) {
+		same++
+	}
+	return Turn{Before: m, Requests: slices.Clone(before[:same])}.record(ctx, Roles{}, t, nil)
 }
 
-// record takes what was recalled for the turn's input, and the requests that are known already. Either may be nil.
-func (m Memory) record(ctx context.Context, roles Roles, t Transcript, recall *Recall, sent func(Prompt), known []Request) Turn {
-	number := m.Transcript.Turns() + 1
-	input, answers := t.Input(number), t.answersIn(number)
-	if len(answers) == 0 {
-		return m.recordUnanswered(recall, t.UpTo(number))
+func (t Turn) record(ctx context.Context, roles Roles, all conversation.Transcript, sent func(Prompt)) Turn {
+	if sent == nil {
+		sent = func(Prompt) {}
 	}
-	turn, now := Turn{Before: m, Recall: recall}, m
-	for i, index := range answers {
-		if i < min(len(known), len(answers)-1) && known[i].sent != nil && known[i].sent == t[index].Sent {
-			turn.EarlierRequests, now.State = append(turn.EarlierRequests, known[i]), known[i].State
-			continue
-		}
-		var fold *Summary
-		now, fold = now.prepareFor(ctx, roles.Summarizer, t, index)
-		p := now.prompt(input, turn.Recall, nil)
-		sent(p)
-		call := Call{Purpose: ForReply, Model: Scripted, InputTokens: p.Parts.Total(), OutputTokens: t[index].count(m.Settings.Encoding, bare)}
-		r := Request{Message: index, Parts: p.Parts, FullHistory: p.fullHistory(), Call: call}
-		r.Preparation = Preparation{State: now.State, Fold: fold}
-		if i < len(answers)-1 {
-			turn.EarlierRequests = append(turn.EarlierRequests, r)
-		} else {
-			turn.setLastRequest(r)
-		}
+	t, _ = t.play(ctx, roles, recordedScript{all: all, turn: t.Before.Transcript.Turns() + 1, sent: sent}) // a recording cannot fail
+	if len(t.Requests) > 0 {
+		return t.answered(ctx, roles)
 	}
-	turn.After = now.advance(t.UpTo(number), m.WindowStart)
-	if m.AsksForSummary() {
-		turn = turn.recordInline(ctx, roles.Summarizer)
-	}
-	return turn
-}
-
-// recordUnanswered takes in t's last turn, which has a prompt but no request.
-func (m Memory) recordUnanswered(recall *Recall, t Transcript) Turn {
-	p := m.promptWithoutCalls(t.Input(t.Turns()), recall)
-	turn := Turn{Before: m, After: m.advance(t, m.WindowStart), Recall: p.Recall, Unanswered: true}
-	turn.setLastRequest(Request{
-		Preparation: Preparation{State: p.Memory.State}, Parts: p.Parts, FullHistory: p.fullHistory(),
-		Call: Call{Purpose: ForReply, Model: Scripted},
-	})
-	return turn
-}
-
-func (t *Turn) setLastRequest(r Request) {
-	t.Parts, t.FullHistory, t.Call = r.Parts, r.FullHistory, r.Call
-	if r.Fold != nil || r.State != t.Before.State {
-		t.Prepared = new(r.Preparation)
-	}
+	p := t.Before.promptWithoutCalls(ctx, t.Input(), t.Lookups)
+	t.Unanswered, t.Requests = true, []Request{{Message: len(t.Before.Transcript) + 1, State: p.Memory.State}}
+	t.LastRequest().complete(p, Call{Purpose: ForReply, Model: Scripted})
+	return t
 }

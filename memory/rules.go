@@ -1,5 +1,7 @@
 package memory
 
+import "memplay/memory/conversation"
+
 // Rules are the general settings from which the presets are made. They shape the strategies trim and trim-summary.
 type Rules struct {
 	Check Check `json:"check"`
@@ -47,44 +49,28 @@ const (
 	CutAtUserOrLast Cut = "user-or-last"
 )
 
-var always = Optional[int]{Value: 0, Set: true}
-
-var defaultRules = Rules{Check: CheckEachRequest, Trigger: always, KeepBy: KeepLimit, Flush: 3000, LimitShare: 100, Cut: CutAfterResults}
-
-var ruleFields = []Field{
-	oneOf(describe("check", "Check", OnWindow, "When the rules look at the window"),
-		func(s *Settings) *Check { return &s.Check },
-		Choice{Value: string(CheckEachRequest), Label: "Before each request"},
-		Choice{Value: string(CheckAfterTurn), Label: "Between turns"},
-		Choice{Value: string(CheckInputAndTurn), Label: "After input and turn"}),
-	optional(describe("trigger", "Trigger", OnWindow, "The size of the window and the summary, in tokens, from which a check cuts"),
-		Whole, 10_000_000, func(s *Settings) *Optional[int] { return &s.Trigger }).whenEmpty("never"),
-	oneOf(describe("keep_by", "Keep by", OnWindow, "What decides how much a cut leaves"),
-		func(s *Settings) *KeepBy { return &s.KeepBy },
-		Choice{Value: string(KeepLimit), Label: "What fits the limit"},
-		Choice{Value: string(KeepFlush), Label: "Flush until it fits"},
-		Choice{Value: string(KeepMessages), Label: "Number of messages"},
-		Choice{Value: string(KeepItems), Label: "Number of items"}),
-	optional(describe("keep", "Keep", OnWindow, "How many messages, or items (texts, calls and results), a cut leaves"),
-		Whole, 100_000, func(s *Settings) *Optional[int] { return &s.Keep }).whenEmpty("all"),
-	describe("flush", "Flush", OnWindow, "The tokens that leave at a time; 0, or more than the limit, is a tenth of the limit").
-		whole(0, 1_000_000, func(s *Settings) *int { return &s.Flush }),
-	describe("limit_share", "Share of limit (%)", OnWindow, "How much of the token limit the window may use").
-		whole(1, 100, func(s *Settings) *int { return &s.LimitShare }),
-	describe("limit_instructions", "Limit covers instructions", OnWindow, "Count the instructions toward the token limit").
-		onOff(func(s *Settings) *bool { return &s.LimitInstructions }),
-	oneOf(describe("cut", "Cut at", OnWindow, "Where a cut may land"),
-		func(s *Settings) *Cut { return &s.Cut },
-		Choice{Value: string(CutAfterResults), Label: "On, past results"},
-		Choice{Value: string(CutAtCall), Label: "Back, to the call"},
-		Choice{Value: string(CutAtUser), Label: "Next user message"},
-		Choice{Value: string(CutAtUserOrLast), Label: "Next user, or last"}),
-	describe("summary_reads", "Summariser reads", OnSummary, "The newest tokens, of what is cut, that the summariser sees; 0 is all").
-		whole(0, 1_000_000, func(s *Settings) *int { return &s.SummaryReads }),
-}
-
 // KeepsByNumber reports whether a cut leaves a number of messages or items. Otherwise it leaves what fits a size.
 func (r Rules) KeepsByNumber() bool { return r.KeepBy == KeepMessages || r.KeepBy == KeepItems }
 
 // NeverCuts reports whether the trigger is missing, or the number to keep is.
 func (r Rules) NeverCuts() bool { return !r.Trigger.Set || r.KeepsByNumber() && !r.Keep.Set }
+
+// ShareOfLimit is the window's share of the limit. It is taken in floating point, as LlamaIndex takes it, so 70% of 700 is 489.
+func (s *Settings) ShareOfLimit() int { return int(float64(s.Limit) * (float64(s.LimitShare) / 100)) }
+
+// WindowLimit is the most that the rules let the window hold, if they keep by size. The instructions can make it negative.
+func (s *Settings) WindowLimit() int {
+	limit := s.ShareOfLimit()
+	if s.LimitInstructions && s.HasInstructions() {
+		limit -= s.SizeOfText(conversation.System, s.Instructions)
+	}
+	return limit
+}
+
+// FlushSize is how many tokens one flush takes off. In place of none, or of more than the limit, it is a tenth of the limit.
+func (s *Settings) FlushSize() int {
+	if s.Flush == 0 || s.Flush > s.Limit {
+		return max(1, s.Limit/10)
+	}
+	return s.Flush
+}

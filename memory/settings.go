@@ -1,7 +1,7 @@
 package memory
 
 import (
-	"encoding/json"
+	"cmp"
 	"strings"
 
 	"memplay/memory/text/tokens"
@@ -28,7 +28,7 @@ const (
 	EvictExchange Evict = "exchange"
 )
 
-// Settings is everything that a user can change about a chat. Fields describes each one.
+// Settings is everything that a user can change about a chat. Package policy describes each one.
 type Settings struct {
 	Strategy     string          `json:"strategy"`
 	Limit        int             `json:"limit"`
@@ -69,57 +69,31 @@ type Settings struct {
 	SummaryTopK        Optional[int]     `json:"summary_top_k"`
 
 	Pricing
+
+	// Own has the settings that only one step reads, which therefore need no field here.
+	Own OwnSettings `json:"-"`
 }
 
-// Layers is the table that prompts, buttons, flags and the lab read. It stands here because each layer has a switch in Settings.
-var Layers = []*Layer{&recallLayer, &notesLayer}
+// AsRecorded names the strategy that sends what a recorded application sent: the prompts that the watcher saw, or the history
+// as a log shows it to have been shortened.
+const AsRecorded = "recorded"
 
-// DefaultSettings returns the settings of a new chat on the built-in model.
-func DefaultSettings() Settings {
-	return Settings{
-		Strategy:      summaryBuffer.Name,
-		Limit:         180,
-		K:             3,
-		SummaryLimit:  256,
-		Evict:         EvictMessage,
-		PruneTo:       100,
-		Format:        FormatChat,
-		Counting:      CountChat,
-		Rules:         defaultRules,
-		Clearing:      defaultClearing,
-		Retrieval:     Fused,
-		NoteLimit:     96,
-		Model:         Builtin,
-		Instructions:  "You are a helpful assistant. Keep your answers short. If the conversation does not tell you something, say so.",
-		MaxReply:      1024,
-		SummaryPrompt: defaultSummaryPrompt,
-		Pricing:       defaultPricing,
-	}
-}
+// IsRecorded reports whether the strategy is AsRecorded.
+func (s Settings) IsRecorded() bool { return s.Strategy == AsRecorded }
 
-// resolved fills in the settings that follow the model when they are empty.
-func (s Settings) resolved() *Settings {
-	s.fillNewerSettings()
-	if s.Strategy == AsRecorded {
-		s = s.Recorded()
-	}
+// MenuChoice is the name of the preset, or else of the strategy.
+func (s Settings) MenuChoice() string { return cmp.Or(s.Preset, s.Strategy) }
+
+// HasInstructions reports whether they are more than white space.
+func (s *Settings) HasInstructions() bool { return strings.TrimSpace(s.Instructions) != "" }
+
+// Resolved fills in the settings that follow the model when they are empty.
+func (s Settings) Resolved() *Settings {
 	if s.Encoding == "" {
 		s.Encoding, _ = s.modelEncoding()
 	}
-	if s.Summarizer == "" {
-		s.Summarizer = s.Model
-	}
+	s.Summarizer = cmp.Or(s.Summarizer, s.Model)
 	return &s
-}
-
-// fillNewerSettings gives defaults to the settings that the first release lacked, in a value that it stored or a program built for it.
-func (s *Settings) fillNewerSettings() {
-	if s.Rules == (Rules{}) {
-		s.Rules = defaultRules
-	}
-	if s.Clearing == (Clearing{}) {
-		s.Clearing = defaultClearing
-	}
 }
 
 // modelEncoding looks up the model's name without its provider and vendor prefixes.
@@ -136,41 +110,3 @@ func (s *Settings) Estimated() bool {
 
 // Embeds reports whether recall, if it is on, uses an embedder.
 func (s *Settings) Embeds() bool { return s.Embedder != "" && s.Retrieval != ByKeywords }
-
-// Sampling holds the parameters of one model call.
-type Sampling struct {
-	MaxTokens   int
-	Temperature Optional[float64]
-	TopP        Optional[float64]
-	TopK        Optional[int]
-	Stop        []string
-	// LowEffort asks a model that reasons to do little of it. It is no part of a cached answer's key.
-	LowEffort bool `json:"-"`
-	// Schema is the JSON schema that a server with structured output holds the answer to, or is empty. Only replies have one.
-	Schema string `json:"-"`
-	// MayCallTools lets the model answer with calls to the request's tools. We never run them.
-	MayCallTools bool `json:"-"`
-}
-
-// Optional is a number that may be left to the provider. In JSON that is null.
-type Optional[T int | float64] struct {
-	Value T
-	Set   bool
-}
-
-// Pointer returns the value, or nil if it is not set.
-func (o Optional[T]) Pointer() *T {
-	if !o.Set {
-		return nil
-	}
-	return &o.Value
-}
-
-// MarshalJSON writes the number or null.
-func (o Optional[T]) MarshalJSON() ([]byte, error) { return json.Marshal(o.Pointer()) }
-
-// UnmarshalJSON reads a number or null.
-func (o *Optional[T]) UnmarshalJSON(data []byte) error {
-	*o = Optional[T]{Set: string(data) != "null"}
-	return json.Unmarshal(data, &o.Value)
-}

@@ -8,6 +8,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 // answerSheet sets a model's answers beside where its prompt held each fact.
@@ -41,12 +42,12 @@ func Answers(s Subject, turn int, answers []lab.Answer) templ.Component {
 	return prepared(func(ctx context.Context) templ.Component { return answersChanged(s.answerSheet(ctx, turn, answers)) })
 }
 
-func (s Subject) callsToAsk(m memory.Memory) int { return m.RealCallsToAsk() * len(s.Facts) }
+func (s Subject) callsToAsk(m memory.Memory) int { return policy.RealCallsToAsk(m) * len(s.Facts) }
 
 func (s Subject) costOfAsking(m memory.Memory) string {
 	calls := s.callsToAsk(m)
 	switch {
-	case m.AsksFreely():
+	case policy.AsksFreely(m):
 		return ""
 	case calls == 0:
 		return "the agent may search"

@@ -5,22 +5,15 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/conversation"
 	"memplay/memory/cost"
+	"memplay/memory/model"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
-var purposeNames = map[memory.Purpose]string{
-	memory.ForReply:     "Reply",
-	memory.ForAgent:     "Agent step",
-	memory.ForSummary:   "Summary",
-	memory.ForEntities:  "Notes",
-	memory.ForEmbedding: "Embedding",
-	memory.ForOther:     "Side call",
-	memory.ForTest:      "Test",
-}
-
 func chargeName(c chat.Charge) string {
-	switch name := purposeNames[c.Purpose]; {
+	switch name := policy.PurposeLabel(c.Purpose); {
 	case c.Stopped() || c.Interrupted:
 		return name + ", stopped"
 	case c.Occasion == chat.Begun:
@@ -39,14 +32,14 @@ func chargeName(c chat.Charge) string {
 }
 
 func providerCount(c memory.Call) string {
-	if c.Usage == (memory.Usage{}) {
+	if c.Usage == (conversation.Usage{}) {
 		return "–"
 	}
 	return number(c.Usage.InputTokens) + " + " + number(c.Usage.OutputTokens)
 }
 
 // usageShares lists the parts of a provider's count that have prices or meanings of their own.
-func usageShares(u memory.Usage) (shares []string) {
+func usageShares(u conversation.Usage) (shares []string) {
 	add := func(tokens int, label string) {
 		if tokens > 0 {
 			shares = append(shares, number(tokens)+" "+label)
@@ -81,7 +74,7 @@ func spendingOn(charges []chat.Charge, prices cost.Prices) spending {
 	for _, charge := range charges {
 		if amount, known := s.costOf(charge); known && amount > 0 {
 			s.paidCalls++
-			if charge.Usage == (memory.Usage{}) {
+			if charge.Usage == (conversation.Usage{}) {
 				s.byOurCount++
 			}
 		}
@@ -144,7 +137,7 @@ func billPage(calls, end int) (from, to int) {
 
 // previewScope says which messages a previewed call takes in.
 func previewScope(m memory.Memory) string {
-	switch to := m.NextFold(); {
+	switch to := m.NextSummaryEnd(); {
 	case to == m.PendingStart:
 		return "No message is waiting to leave the window, so the next summary depends on your next turn. Its lines will go into this request."
 	case m.PendingCount() > 0:
@@ -152,4 +145,10 @@ func previewScope(m memory.Memory) string {
 	default:
 		return "What the summary would become if " + messageRange(m.PendingStart, to) + ", next in line, left the window now."
 	}
+}
+
+// previewPrice is the price tag of the call that would write a summary.
+func (p Playground) previewPrice(c chat.Charge) string {
+	s := p.Chat.Memory.Settings
+	return priceTag(p.Prices, model.OneCall(s.Summarizer, s.OneMessage(c.Request()), s.SummaryLimit))
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
+	"memplay/memory/policy"
 )
 
 // changeBlock is how one part of a prompt differs from the turn before.
@@ -29,7 +31,7 @@ func (p Playground) changeBlocks() (blocks []changeBlock) {
 		before, beforeParts = piecesByPart(previous), previous.Parts
 	}
 	after := piecesByPart(p.prompt())
-	for _, part := range memory.PartOrder {
+	for _, part := range policy.PartOrder {
 		old, now := before[part], after[part]
 		b := changeBlock{part: part, delta: p.request().Parts.Of(part) - beforeParts.Of(part)}
 		switch {
@@ -65,7 +67,7 @@ func textOf(pieces []memory.Piece) string {
 
 func diffMessages(old, now []memory.Piece) (runs []messageChanges) {
 	inOld, inNow := messageSet(old), messageSet(now)
-	note := func(kind change, m *memory.Message) {
+	note := func(kind change, m *conversation.Message) {
 		if m == nil {
 			return // a heading
 		}
@@ -93,8 +95,8 @@ func diffMessages(old, now []memory.Piece) (runs []messageChanges) {
 	return runs
 }
 
-func messageSet(pieces []memory.Piece) map[*memory.Message]bool {
-	set := make(map[*memory.Message]bool, len(pieces))
+func messageSet(pieces []memory.Piece) map[*conversation.Message]bool {
+	set := make(map[*conversation.Message]bool, len(pieces))
 	for _, piece := range pieces {
 		set[piece.Message] = true
 	}

@@ -10,6 +10,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/lab"
+	"memplay/memory/policy"
 )
 
 // chart is laid out in fractions of its box, so that it fills any width without stretching its text.
@@ -150,7 +151,7 @@ func (c chart) centre(b bar) float64 { return b.x + c.slot/2 }
 // stack returns a bar's parts from the bottom up. Here a segment's start and width are vertical.
 func (c chart) stack(b bar) (segments []segment) {
 	below := 0
-	for _, part := range memory.PartOrder {
+	for _, part := range policy.PartOrder {
 		if n := b.parts.Of(part); n > 0 {
 			segments = append(segments, segment{class: partClass(part), start: c.y(below + n), width: c.y(below) - c.y(below+n)})
 			below += n
@@ -161,7 +162,7 @@ func (c chart) stack(b bar) (segments []segment) {
 
 // legend lists the parts that some bar has.
 func (c chart) legend() []memory.Part {
-	return slices.DeleteFunc(slices.Clone(memory.PartOrder), func(part memory.Part) bool {
+	return slices.DeleteFunc(slices.Clone(policy.PartOrder), func(part memory.Part) bool {
 		return part == memory.PartFraming || !slices.ContainsFunc(c.bars, func(b bar) bool { return b.parts.Of(part) > 0 })
 	})
 }

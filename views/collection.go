@@ -8,6 +8,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/lab/collection"
+	"memplay/memory/policy"
 )
 
 // CollectionURL is the address of a collection's page.
@@ -48,7 +49,7 @@ func (t Tuner) shortfalls(r lab.Result) (listed []lab.Shortfall, more int) {
 // checkCommand is what holds a user's CI to a result.
 func (t Tuner) checkCommand(r lab.Result) string {
 	command := "memplay check FILE --all " + lab.Flags(r.Settings)
-	if summarizer := memory.New(r.Settings).Settings.Summarizer; summarizer != memory.Builtin && lab.CallsRealModels(r.Settings) {
+	if summarizer := policy.New(r.Settings).Settings.Summarizer; summarizer != memory.Builtin && lab.CallsRealModels(r.Settings) {
 		command += " --summarizer " + summarizer
 	}
 	if r.Kept < r.Probes {

@@ -12,6 +12,7 @@ import (
 	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 // Comparison is one conversation replayed in several lanes.
@@ -120,7 +121,7 @@ func (l lane) name() string { return strings.ToUpper(l.letter) }
 // explain says what memory did in the turn on show or, in a recording, at its request.
 func (l lane) explain(c Comparison) string {
 	if !l.Settings.IsRecorded() {
-		return l.turnAt(c.Shown()).After.Explain()
+		return policy.Explain(l.turnAt(c.Shown()).After)
 	}
 	return changesOfRequest(l.turnAt, c.Shown(), c.requestNumber()).text()
 }
@@ -189,11 +190,11 @@ func (l lane) extras() string {
 	if l.Settings.IsRecorded() {
 		return "what your application sent, with its own summaries"
 	}
-	words := strings.Split(l.Settings.Label(), " · ")[1:]
-	if l.Settings.Knob() != "" {
+	words := strings.Split(policy.Label(l.Settings), " · ")[1:]
+	if policy.Knob(l.Settings) != nil {
 		words = words[1:]
 	}
-	for _, spec := range memory.New(l.Settings).Models() {
+	for _, spec := range policy.Models(policy.New(l.Settings)) {
 		words = append(words, model.Label(spec))
 	}
 	return strings.Join(words, " · ")
@@ -202,7 +203,7 @@ func (l lane) extras() string {
 // expectedToAsk takes a lane that has not been replayed to send the whole chat.
 func (c Comparison) expectedToAsk() (all model.Expected) {
 	for _, lane := range c.Lanes {
-		m := memory.New(lane.Settings)
+		m := policy.New(lane.Settings)
 		m.Transcript = c.Chat.Memory.Transcript
 		if lane.Replay != nil {
 			m = lane.Replay.Memory
@@ -228,7 +229,7 @@ func (c Comparison) falseEconomy(lanes []lane) string {
 			results = append(results, l.Replay.Result)
 		}
 	}
-	i := slices.IndexFunc(results, func(r lab.Result) bool { return r.Settings.SameMemory(lab.FullHistory(r.Settings)) })
+	i := slices.IndexFunc(results, func(r lab.Result) bool { return policy.SameMemory(r.Settings, policy.FullHistory(r.Settings)) })
 	if i < 0 {
 		return ""
 	}
@@ -247,11 +248,11 @@ func (c Comparison) turnCost(l lane) string {
 // laneGroups has every setting of a lane that its own controls do not.
 func laneGroups(models *model.Catalog, lanes []memory.Settings, i int) []controlGroup {
 	f := settingsForm{settings: lanes[i], models: models, idPrefix: "lane-", namePrefix: LaneLetters[i] + "."}
-	names := "model"
-	for _, layer := range memory.Layers {
-		if layer.Switch.Control == memory.Switch {
-			names += " " + layer.Switch.Name
+	first := controlGroup{title: "Model and layers", controls: []control{f.control(policy.Model)}}
+	for _, field := range policy.InToolbar.Fields() {
+		if field.Control == policy.Switch {
+			first.controls = append(first.controls, f.control(field))
 		}
 	}
-	return append([]controlGroup{f.group("Model and layers", "", names+" agent")}, f.groups()...)
+	return append([]controlGroup{first}, f.groups()...)
 }

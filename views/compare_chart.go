@@ -73,7 +73,7 @@ func (c Comparison) lineChart(subject string, lanes []lane, tokens func(memory.C
 			sum := 0
 			for _, at := range chart.all[from:to] {
 				for _, call := range l.turnAt(at.Turn).CallsAt(at.Request) {
-					sum += tokens(call)
+					sum += tokens(call.Call)
 				}
 			}
 			mean := sum / (to - from)

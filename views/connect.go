@@ -7,12 +7,12 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/chat/connect"
 	"memplay/memory/cost"
 	"memplay/memory/model"
 	"memplay/memory/model/modeltable"
+	"memplay/memory/policy"
 )
 
 // Connection is what the sheet that connects real models is drawn from.
@@ -57,14 +57,14 @@ func (v Connection) localTargets() string {
 	return strings.Join(targets, ", ")
 }
 
-func (v Connection) providerChoices() (choices []memory.Choice) {
+func (v Connection) providerChoices() (choices []policy.Choice) {
 	for _, s := range v.Sources {
 		label := s.Label() + " (" + s.Address() + ")"
 		if !s.LacksKey() {
 			label += ", key optional"
 		}
 		if !s.IsLocal() {
-			choices = append(choices, memory.Choice{Value: s.Name(), Label: label})
+			choices = append(choices, policy.Choice{Value: s.Name(), Label: label})
 		}
 	}
 	return choices
@@ -93,11 +93,11 @@ func listingOutcome(l connect.Listing) string {
 }
 
 // choices lists the models of one kind: those that were found, and then any others that the server offers.
-func (v Connection) choices(embeds bool) (choices []memory.Choice) {
+func (v Connection) choices(embeds bool) (choices []policy.Choice) {
 	for _, l := range v.Listings {
 		for _, m := range l.Models {
 			if m.Embeds == embeds {
-				choices = append(choices, memory.Choice{Value: m.Spec, Label: foundLabel(m)})
+				choices = append(choices, policy.Choice{Value: m.Spec, Label: foundLabel(m)})
 			}
 		}
 	}
@@ -106,8 +106,8 @@ func (v Connection) choices(embeds bool) (choices []memory.Choice) {
 		offered = v.Models.EmbedderSpecs()
 	}
 	for _, spec := range offered {
-		if !slices.ContainsFunc(choices, func(c memory.Choice) bool { return c.Value == spec }) {
-			choices = append(choices, memory.Choice{Value: spec, Label: model.Label(spec)})
+		if !slices.ContainsFunc(choices, func(c policy.Choice) bool { return c.Value == spec }) {
+			choices = append(choices, policy.Choice{Value: spec, Label: model.Label(spec)})
 		}
 	}
 	return choices
@@ -118,7 +118,7 @@ func (v Connection) needsDownload(l connect.Listing) bool {
 	has := func(embeds bool) bool {
 		return slices.ContainsFunc(l.Models, func(m model.Found) bool { return m.Embeds == embeds })
 	}
-	return !has(false) || v.Chat.Memory.Recalls() && !has(true)
+	return !has(false) || policy.Recalls(v.Chat.Memory) && !has(true)
 }
 
 // hasChoice reports whether there is any model to choose but the built-in one.

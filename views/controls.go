@@ -12,6 +12,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 // settingsForm draws some settings as controls.
@@ -43,45 +44,45 @@ func liveControl(verb, url string) templ.Attributes {
 
 // control is one setting as a form shows it.
 type control struct {
-	memory.Field
+	policy.Field
 	id, name, value string
 	live            templ.Attributes
 	unused          bool // by the chosen strategy
 	// ruleChoices follow the choices of the strategy menu, under a heading.
-	ruleChoices []memory.Choice
+	ruleChoices []policy.Choice
 	// seen is the version of a text that is saved to a chat, and is otherwise empty.
 	seen string
 }
 
 func (c control) url() string { return fmt.Sprint(c.live["hx-patch"]) }
 
-func (f settingsForm) control(name string) control {
-	field, _ := memory.FieldNamed(name)
-	c := control{Field: field, id: f.idPrefix + name, name: f.namePrefix + name, value: field.Get(f.settings), live: f.live}
-	if field.Control == memory.ModelSpec {
+func (f settingsForm) control(field *policy.Field) control {
+	name := field.Name
+	c := control{Field: *field, id: f.idPrefix + name, name: f.namePrefix + name, value: field.Get(f.settings), live: f.live}
+	if field.Control == policy.ModelSpec {
 		c.Choices = f.modelChoices(name, c.value)
 	}
-	if field.Control == memory.Text && f.chat != nil {
+	if field.Control == policy.Text && f.chat != nil {
 		c.seen = chat.Setting(field).Version(f.chat)
 	}
-	if name == "strategy" {
+	if field == policy.StrategyField {
 		c.value = f.settings.MenuChoice()
 		c.Choices, c.ruleChoices = strategyMenu()
-		if recorded := memory.StrategyNamed(memory.AsRecorded); f.offersRecorded {
-			c.Choices = slices.Insert(c.Choices, 0, memory.Choice{Value: recorded.Name, Label: recorded.Label})
+		if recorded := policy.StrategyNamed(memory.AsRecorded); f.offersRecorded {
+			c.Choices = slices.Insert(c.Choices, 0, policy.Choice{Value: recorded.Name, Label: recorded.Label})
 		}
 	}
-	c.unused = f.settings.Ignores(name)
+	c.unused = field.IsIgnored(f.settings)
 	return c
 }
 
 // strategyMenu has our own strategies, and apart from them the presets and the strategies that those are made from.
-func strategyMenu() (own, byRules []memory.Choice) {
-	for _, p := range memory.Presets {
-		byRules = append(byRules, memory.Choice{Value: p.Name, Label: p.Label + " (" + p.Version + ")"})
+func strategyMenu() (own, byRules []policy.Choice) {
+	for _, p := range policy.Presets {
+		byRules = append(byRules, policy.Choice{Value: p.Name, Label: p.Label + " (" + p.Version + ")"})
 	}
-	for _, s := range memory.Strategies {
-		if choice := (memory.Choice{Value: s.Name, Label: s.Label}); s.ByRules {
+	for _, s := range policy.Strategies {
+		if choice := (policy.Choice{Value: s.Name, Label: s.Label}); s.ByRules() {
 			byRules = append(byRules, choice)
 		} else {
 			own = append(own, choice)
@@ -90,25 +91,25 @@ func strategyMenu() (own, byRules []memory.Choice) {
 	return own, byRules
 }
 
-func (f settingsForm) modelChoices(setting, chosen string) (choices []memory.Choice) {
+func (f settingsForm) modelChoices(setting, chosen string) (choices []policy.Choice) {
 	specs := f.models.Specs()
 	switch setting {
 	case "summarizer":
-		choices = []memory.Choice{{Label: "The model that replies"}}
+		choices = []policy.Choice{{Label: "The model that replies"}}
 	case "embedder":
-		choices, specs = []memory.Choice{{Label: "None"}}, f.models.EmbedderSpecs()
+		choices, specs = []policy.Choice{{Label: "None"}}, f.models.EmbedderSpecs()
 	}
 	for _, spec := range specs {
-		choices = append(choices, memory.Choice{Value: spec, Label: model.Label(spec)})
+		choices = append(choices, policy.Choice{Value: spec, Label: model.Label(spec)})
 	}
 	if chosen != "" && !slices.Contains(specs, chosen) {
-		choices = append(choices, memory.Choice{Value: chosen, Label: chosen + " (not offered)"})
+		choices = append(choices, policy.Choice{Value: chosen, Label: chosen + " (not offered)"})
 	}
 	return choices
 }
 
 func (c control) step() string {
-	if c.Control == memory.Decimal {
+	if c.Control == policy.Decimal {
 		return "any"
 	}
 	return "1"
@@ -122,15 +123,16 @@ type slider struct {
 
 func (p Playground) slider() (s slider, ok bool) {
 	m := p.Chat.Memory
-	if m.Settings.Knob() == "" {
+	knob := policy.Knob(*m.Settings)
+	if knob == nil {
 		return s, false
 	}
-	s = slider{control: p.form("").control(m.Settings.Knob()), top: 10}
-	needed, _ := strconv.Atoi(s.value) // a setting that is empty needs no room
-	switch s.Name {
-	case "k", "clear_keep":
+	s = slider{control: p.form("").control(knob), top: 10}
+	needed := knob.Number(m.Settings)
+	switch knob.Unit {
+	case policy.Turns:
 		needed = max(needed, m.Transcript.Turns())
-	case "keep":
+	case policy.Messages:
 		needed = max(needed, len(m.Transcript))
 	default:
 		s.top, needed = 500, max(needed, m.SizeFrom(0))
@@ -147,14 +149,14 @@ func (s slider) position() string { return cmp.Or(s.value, strconv.Itoa(s.top)) 
 
 func (p Playground) explanation() string {
 	switch s := p.Chat.Settings; {
-	case s.FollowsPreset():
-		return memory.PresetNamed(s.Preset).Explanation
+	case policy.FollowsPreset(s):
+		return policy.PresetNamed(s.Preset).Explanation
 	case s.Preset != "":
 		return "Varied from the library's policy, under More settings."
 	case s.Clears() && p.Chat.Memory.Transcript.UsesTools():
 		return "Old tool results are cleared from what this strategy would send."
 	}
-	return p.Chat.Memory.Strategy().Explanation
+	return policy.StrategyOf(p.Chat.Memory.Settings).Explanation
 }
 
 // toggle is a layer that can be added to any strategy.
@@ -166,14 +168,14 @@ type toggle struct {
 
 func (p Playground) toggles() (toggles []toggle) {
 	m := p.Chat.Memory
-	for _, layer := range memory.Layers {
+	for _, layer := range policy.Layers {
 		t := toggle{
-			name: layer.Switch.Name, label: layer.Label, help: layer.Explanation,
-			on: layer.On(m), builtIn: layer.BuiltInto(m.Strategy()), next: layer.OnValue,
+			name: layer.Switch.Name, label: layer.Layer.Label, help: layer.Layer.Explanation,
+			on: layer.InUse(m.Settings), builtIn: layer.BuiltInto(m.Settings), next: layer.Layer.OnValue,
 		}
 		if t.on {
-			t.next = layer.Switch.Get(m.Settings.WithoutLayers())
-		} else if layer.Part == memory.PartRecall && p.Chat.LastRecall > 0 {
+			t.next = layer.Switch.Get(policy.WithoutLayers(*m.Settings))
+		} else if layer.Part() == policy.PartRecall && p.Chat.LastRecall > 0 {
 			t.next = strconv.Itoa(p.Chat.LastRecall)
 		}
 		toggles = append(toggles, t)
@@ -189,7 +191,7 @@ func (p Playground) toggles() (toggles []toggle) {
 	if p.Chat.Watched() { // it makes no replies of its own
 		return toggles
 	}
-	agent, _ := memory.FieldNamed("agent")
+	agent := policy.Agent
 	on := m.Settings.Agent
 	return append(toggles, toggle{name: agent.Name, label: agent.Label, help: agent.Help, on: on, next: strconv.FormatBool(!on)})
 }
@@ -199,71 +201,48 @@ type controlGroup struct {
 	controls    []control
 }
 
-func (f settingsForm) group(title, note, names string) controlGroup {
-	g := controlGroup{title: title, note: note}
-	for name := range strings.FieldsSeq(names) {
-		g.controls = append(g.controls, f.control(name))
-	}
-	return g
-}
-
-// groups has every setting that the playground's bars do not.
-func (f settingsForm) groups() []controlGroup {
-	s := memory.New(f.settings).Settings
-	summaryNote := f.ignoredNote(s.Summarizer, "the summary prompt")
-	embedderNote := ""
-	if f.models.EmbedderSpec() == "" {
-		embedderNote = "To match by meaning, connect an embedder or start memplay with --embedder."
-	}
-	const summarySettings = "summarizer summary_limit note_limit summary_temperature summary_top_p summary_top_k summary_prompt"
-	groups := []controlGroup{
-		f.group("Prompt", "", "instructions format encoding counting"),
-		f.group("Window", "", "evict prune_to reset_every"),
-		f.group("Recall", embedderNote, "recall embedder retrieval"),
-		f.group("Summary and notes", summaryNote, summarySettings),
-		f.group("Replies", f.ignoredNote(s.Model), "max_reply temperature top_p top_k"),
-		f.group("Prompt caching", "Only for the estimates of cost on Compare and Tune.", "cache_marks cache_life cache_min cache_step"),
-	}
-	tools := f.group("Tool calls", "", "clear clear_trigger clear_keep clear_by clear_over tool_schemas")
-	if s.Preset != "" || s.ToolSchemas != "" || s.Clears() {
-		groups = slices.Insert(groups, 0, tools)
-	} else {
-		groups = append(groups, tools)
-	}
-	if memory.StrategyNamed(s.Strategy).ByRules {
-		const rules = "check trigger keep_by keep flush limit_share limit_instructions cut summary_reads"
-		groups = slices.Insert(groups, 0, f.group("Rules", presetNote(s), rules))
-	}
-	return append(groups, f.layerGroups(groups)...)
-}
-
-func presetNote(s *memory.Settings) string {
-	preset := memory.PresetNamed(s.Preset)
-	if preset == nil {
-		return ""
-	}
-	return "The preset was checked against " + preset.Library + " " + preset.Version + "."
-}
-
-// layerGroups gives each layer a group for those of its settings that have no place yet. A flag needs none, since it has a button.
-func (f settingsForm) layerGroups(placed []controlGroup) (groups []controlGroup) {
-	for _, layer := range memory.Layers {
-		group := controlGroup{title: layer.Label}
-		for _, field := range append([]memory.Field{layer.Switch}, layer.Options...) {
-			isButton := field.Name == layer.Switch.Name && field.Control == memory.Switch
-			if !isButton && !slices.ContainsFunc(placed, func(g controlGroup) bool { return g.has(field.Name) }) {
-				group.controls = append(group.controls, f.control(field.Name))
-			}
+// groups has every setting that the playground's bars do not. Those that the settings make much of come first.
+func (f settingsForm) groups() (groups []controlGroup) {
+	s := policy.New(f.settings).Settings
+	usesTools, usesRules := s.Preset != "" || s.ToolSchemas != "" || s.Clears(), policy.StrategyOf(s).ByRules()
+	for _, group := range policy.Groups() {
+		drawn := controlGroup{title: string(group), note: f.noteOn(group, s)}
+		for _, field := range group.Fields() {
+			drawn.controls = append(drawn.controls, f.control(field))
 		}
-		if group.controls != nil {
-			groups = append(groups, group)
+		switch {
+		case group == policy.InToolbar, group == policy.RulesGroup && !usesRules:
+		case group == policy.RulesGroup, group == policy.ToolsGroup && usesTools:
+			groups = slices.Insert(groups, 0, drawn)
+		default:
+			groups = append(groups, drawn)
 		}
 	}
 	return groups
 }
 
-func (g controlGroup) has(name string) bool {
-	return slices.ContainsFunc(g.controls, func(c control) bool { return c.Name == name })
+func (f settingsForm) noteOn(group policy.Group, s *memory.Settings) string {
+	switch {
+	case group == policy.RulesGroup:
+		return presetNote(s)
+	case group == policy.RecallGroup && f.models.EmbedderSpec() == "":
+		return "To match by meaning, connect an embedder or start memplay with --embedder."
+	case group == policy.SummaryGroup:
+		return f.ignoredNote(s.Summarizer, "the summary prompt")
+	case group == policy.RepliesGroup:
+		return f.ignoredNote(s.Model)
+	case group == policy.CachingGroup:
+		return "Only for the estimates of cost on Compare and Tune."
+	}
+	return ""
+}
+
+func presetNote(s *memory.Settings) string {
+	preset := policy.PresetNamed(s.Preset)
+	if preset == nil {
+		return ""
+	}
+	return "The preset was checked against " + preset.Library + " " + preset.Version + "."
 }
 
 // ignoredNote says which settings have no effect on a model. The built-in one ignores more.

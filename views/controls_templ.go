@@ -13,7 +13,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"memplay/memory"
+	"memplay/memory/policy"
 )
 
 func toolbar(p Playground) templ.Component {
@@ -69,7 +69,7 @@ func controls(p Playground) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = input(p.form("").control("strategy")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = input(p.form("").control(policy.StrategyField)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -471,7 +471,7 @@ func input(c control) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case c.Control == memory.Switch:
+		case c.Control == policy.Switch:
 			{
 				templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 				templ_7745c5c3_Buffer := templ.GetBuffer()
@@ -518,7 +518,7 @@ func input(c control) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case c.Control == memory.Text:
+		case c.Control == policy.Text:
 			{
 				templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 				templ_7745c5c3_Buffer := templ.GetBuffer()
@@ -661,7 +661,7 @@ func input(c control) templ.Component {
 	})
 }
 
-func options(choices []memory.Choice, chosen string) templ.Component {
+func options(choices []policy.Choice, chosen string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -963,7 +963,7 @@ func fieldsets(groups []controlGroup) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					var templ_7745c5c3_Var45 = []any{"field", templ.KV("wide", c.Control == memory.Text)}
+					var templ_7745c5c3_Var45 = []any{"field", templ.KV("wide", c.Control == policy.Text)}
 					templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var45...)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

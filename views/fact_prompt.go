@@ -9,6 +9,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/lab"
+	"memplay/memory/policy"
 )
 
 // FactAt is one cell of a map, opened.
@@ -103,13 +104,13 @@ func (f FactAt) causeOfLoss(ctx context.Context, where lab.Whereabouts) (text st
 	switch {
 	case before == lab.Lost:
 		return "", nil
-	case len(m.Window()) == 0 && m.Recalls() && m.Summary.Text == "" || before == lab.Whereabouts(memory.PartRecall):
+	case len(m.Window()) == 0 && policy.Recalls(m) && m.Summary.Text == "" || before == lab.Whereabouts(policy.PartRecall):
 		return "The exchanges that scored best for the question filled the recall budget, or none that holds it matched.", nil
-	case before == lab.Whereabouts(memory.PartNotes):
+	case before == lab.Whereabouts(policy.PartNotes):
 		return "The note that held it was rewritten, or neither the window nor the question names its entity any more.", nil
 	case m.Summary.Text == "":
-		return m.Explain(), nil
+		return policy.Explain(m), nil
 	}
-	text = m.Explain() + " The new summary, within its cap of " + count(m.Settings.SummaryLimit, "token") + ", leaves it out:"
+	text = policy.Explain(m) + " The new summary, within its cap of " + count(m.Settings.SummaryLimit, "token") + ", leaves it out:"
 	return text, summaryChanges(m)
 }

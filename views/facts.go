@@ -17,6 +17,7 @@ import (
 	"memplay/memory/cost"
 	"memplay/memory/formats"
 	"memplay/memory/lab"
+	"memplay/memory/policy"
 )
 
 const keptMeans = "“Kept” means that the phrase is in the prompt. It is a match of the text, not a test of the model."
@@ -199,7 +200,7 @@ func whenJudged(f *lab.Fact) string {
 type whereaboutsWording struct{ short, mark, sentence string }
 
 func wordingOf(where lab.Whereabouts) whereaboutsWording {
-	if layer := memory.LayerOf(memory.Part(where)); layer != nil {
+	if layer := policy.LayerOf(memory.Part(where)); layer != nil {
 		mark, _ := utf8.DecodeRuneInString(layer.ShortLabel)
 		return whereaboutsWording{short: strings.ToLower(layer.ShortLabel), mark: string(mark), sentence: "Kept in " + layer.Source + "."}
 	}
@@ -229,8 +230,8 @@ func wordingOf(where lab.Whereabouts) whereaboutsWording {
 // keysOf lists the whereabouts that some cell has.
 func keysOf(grids ...factGrid) (keys []lab.Whereabouts) {
 	all := []lab.Whereabouts{"window", "pending", "summary", "added", lab.Whereabouts(lab.WithProvider)}
-	for _, layer := range memory.Layers {
-		all = append(all, lab.Whereabouts(layer.Part))
+	for _, layer := range policy.Layers {
+		all = append(all, lab.Whereabouts(layer.Part()))
 	}
 	for _, key := range append(all, lab.Gone, lab.Lost, lab.Stale, lab.Unsaid, lab.Unneeded) {
 		inRow := func(r factRow) bool { return slices.Contains(r.Cells, key) }

@@ -7,6 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/policy"
 )
 
 // LaneLetters name the lanes of a comparison. In a query, a.limit is the limit of the first.
@@ -15,8 +16,8 @@ var LaneLetters = []string{"a", "b", "c", "d"}
 // laneBase is what a lane has unless its URL says otherwise. Only the long texts and the choices under Prices
 // follow the chat, so that a URL stays short and yet outlasts a change of the chat's settings.
 func laneBase(c *chat.Chat) memory.Settings {
-	base := memory.DefaultSettings()
-	base.Instructions, base.SummaryPrompt = c.Settings.Instructions, c.Settings.WithoutPreset().SummaryPrompt
+	base := policy.Defaults()
+	base.Instructions, base.SummaryPrompt = c.Settings.Instructions, policy.WithoutPreset(c.Settings).SummaryPrompt
 	base.ToolSchemas, base.PriceAs = c.Settings.ToolSchemas, c.Settings.PriceAs
 	base.CacheMarks, base.CacheLife = c.Settings.CacheMarks, c.Settings.CacheLife
 	return base
@@ -38,11 +39,11 @@ func ParseLanes(query url.Values, c *chat.Chat) (lanes []memory.Settings, err er
 			now := query.Get(letter + "." + name)
 			return now, now != old
 		}
-		if !slices.ContainsFunc(memory.Fields, func(f memory.Field) bool { return query.Has(letter + "." + f.Name) }) {
+		if !slices.ContainsFunc(policy.Fields, func(f *policy.Field) bool { return query.Has(letter + "." + f.Name) }) {
 			continue
 		}
 		settings := laneBase(c)
-		if err := cmp.Or(settings.Change(had), settings.Change(changed)); err != nil {
+		if err := cmp.Or(policy.Change(&settings, had), policy.Change(&settings, changed)); err != nil {
 			return nil, err
 		}
 		lanes = append(lanes, settings)
@@ -54,11 +55,11 @@ func laneQuery(c *chat.Chat, lanes ...memory.Settings) url.Values {
 	query := url.Values{}
 	for i, settings := range lanes {
 		base := laneBase(c)
-		if preset := memory.PresetNamed(settings.Preset); preset != nil {
-			base = base.With(preset)
+		if preset := policy.PresetNamed(settings.Preset); preset != nil {
+			base = policy.WithChoice(policy.WithoutPreset(base), preset.Name)
 			base.Preset = ""
 		}
-		for _, field := range memory.Fields {
+		for _, field := range policy.Fields {
 			// A number for clearing would turn clearing on, unless the query says whether it is.
 			needed := field.Name == "strategy" || field.Name == "clear" && settings.Clearing != base.Clearing
 			if value := field.Get(settings); value != field.Get(base) || needed {
@@ -73,7 +74,7 @@ func laneQuery(c *chat.Chat, lanes ...memory.Settings) url.Values {
 // A recording has what was recorded first, and then its own settings if it has others, or else full history and a token window.
 func WithDefaultLanes(lanes []memory.Settings, c *chat.Chat) []memory.Settings {
 	if len(lanes) == 0 && c.IsRecording() {
-		lanes = []memory.Settings{c.Settings.Recorded(), withOnlyStrategy(c.Settings, "buffer"), c.Settings}
+		lanes = []memory.Settings{policy.Recorded(c.Settings), withOnlyStrategy(c.Settings, "buffer"), c.Settings}
 		if c.Settings.IsRecorded() || c.Settings == lanes[1] {
 			lanes[2] = withOnlyStrategy(c.Settings, "token")
 			lanes[2].Limit = max(c.Settings.Limit, min(1_000_000, c.Memory.SizeFrom(0)/200*100)) // about half of the conversation
@@ -104,7 +105,7 @@ func anotherLane(lanes []memory.Settings) memory.Settings {
 
 // withOnlyStrategy returns s with another strategy and no layers or clearing.
 func withOnlyStrategy(s memory.Settings, strategy string) memory.Settings {
-	s = s.WithChoice(strategy)
+	s = policy.WithChoice(s, strategy)
 	s.Clear = memory.ClearOff
-	return s.WithoutLayers()
+	return policy.WithoutLayers(s)
 }

@@ -5,9 +5,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 func TestALaneComesBackFromItsAddressAndTakesAChoiceOfTheMenu(t *testing.T) {
@@ -17,9 +17,9 @@ func TestALaneComesBackFromItsAddressAndTakesAChoiceOfTheMenu(t *testing.T) {
 		if got, err := ParseLanes(query, c); err != nil || got[0] != lane {
 			t.Fatalf("%s gives %+v, %v", query.Encode(), got, err)
 		}
-		choice := rapid.SampledFrom(memory.Presets).Draw(t, "choice").Name
+		choice := rapid.SampledFrom(policy.Presets).Draw(t, "choice").Name
 		query["a.strategy"] = append([]string{choice}, query["a.strategy"]...)
-		if got, err := ParseLanes(query, c); err != nil || got[0] != lane.WithChoice(choice) {
+		if got, err := ParseLanes(query, c); err != nil || got[0] != policy.WithChoice(lane, choice) {
 			t.Fatalf("%s gives %+v, %v", query.Encode(), got, err)
 		}
 	})

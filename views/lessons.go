@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"memplay/memory"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 	"memplay/memory/workshop/lessons"
 )
 
@@ -60,7 +60,7 @@ func (p Playground) sceneEffects(s lessons.Scene) (items []string) {
 	}
 	after := p.Chat.Settings
 	var changes []string
-	for _, field := range memory.Fields {
+	for _, field := range policy.Fields {
 		text, named := s.Set[field.Name]
 		if !named {
 			continue
@@ -75,9 +75,9 @@ func (p Playground) sceneEffects(s lessons.Scene) (items []string) {
 	if changes != nil {
 		items = append(items, "Sets "+strings.Join(changes, "; "))
 	}
-	m := memory.New(after)
+	m := policy.New(after)
 	turns := s.ScriptedTurns()
-	calls := m.RealCallsPerTurn() * turns
+	calls := model.ExpectedForTurns(m, turns)
 	if s.Play != "" {
 		items = append(items, "Sets the example's instructions and tools")
 	}
@@ -86,10 +86,10 @@ func (p Playground) sceneEffects(s lessons.Scene) (items []string) {
 	}
 	if s.Ask != "" {
 		items = append(items, "Sends “"+strings.TrimSpace(s.Ask)+"”, answered live by "+model.Label(after.Model))
-		calls += m.RealCallsPerTurn() + m.RealCallsToAsk()
+		calls = calls.Plus(model.ExpectedForTurns(m, 1)).Plus(model.ExpectedToAsk(m, 1))
 	}
-	if calls > 0 {
-		items = append(items, "Makes up to "+count(calls, "call")+" to a real model")
+	if calls.Calls > 0 {
+		items = append(items, "Makes up to "+count(calls.Calls, "call")+" to a real model"+priceTag(p.Prices, calls))
 	}
 	return items
 }

@@ -9,8 +9,10 @@ import (
 	"github.com/a-h/templ"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/lab"
 	"memplay/memory/lab/collection"
+	"memplay/memory/policy"
 )
 
 // Replayed is one conversation of a collection, replayed under the settings that the plan picks.
@@ -23,7 +25,7 @@ type Replayed struct {
 
 // openLabel says if opening the conversation changes the settings of a chat.
 func (v Replayed) openLabel() string {
-	if v.Study != nil && !v.Replay.Result.Settings.SameMemory(v.Study.Chat.Settings) {
+	if v.Study != nil && !policy.SameMemory(v.Replay.Result.Settings, v.Study.Chat.Settings) {
 		return "Use these settings, and open it"
 	}
 	return "Open it in the playground"
@@ -76,7 +78,7 @@ type openedLoss struct {
 	style   promptStyle
 	remarks string
 	// source is the last earlier message that held the fact, and recorded the answer to its request. Either may be nil.
-	source, recorded *memory.Message
+	source, recorded *conversation.Message
 	sourceTurn       int
 }
 
@@ -98,7 +100,7 @@ func (loss *openedLoss) findPrompt(ctx context.Context) {
 	if fact.At != 0 {
 		turn := timeline.Turn(fact.Needed.Turn)
 		before, loss.recorded = fact.At, t[fact.At]
-		loss.remarks = strings.Join(turn.Remarks(turn.Request(fact.Needed.Request)), " ")
+		loss.remarks = strings.Join(policy.Remarks(*turn, turn.Request(fact.Needed.Request)), " ")
 	}
 	loss.prompt, loss.style = timeline.JudgedOn(ctx, fact), styleMarkingFact(fact, t)
 	if said := fact.Mentions(before); len(said) > 0 {
@@ -107,11 +109,11 @@ func (loss *openedLoss) findPrompt(ctx context.Context) {
 	}
 }
 
-func sourceName(m *memory.Message) string {
+func sourceName(m *conversation.Message) string {
 	switch m.Role {
-	case memory.User:
+	case conversation.User:
 		return "the user"
-	case memory.Tool:
+	case conversation.Tool:
 		return "a tool's result"
 	}
 	return "the assistant"

@@ -5,10 +5,11 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 type entityCard struct {
-	memory.Entity
+	policy.Entity
 	// sent is the text of the note in the prompt on show, or is empty. A turn rewrites its notes after its prompt has gone.
 	sent string
 }
@@ -19,10 +20,10 @@ const mostEntities = 100
 
 // entityCards lists the entities, those in the prompt on show first.
 func (p Playground) entityCards() (cards []entityCard, inPrompt int) {
-	sent := p.prompt().Notes
-	entities := p.Memory().Notes.Entities()
+	sent := policy.NotesIn(p.prompt())
+	entities := policy.Entities(p.Memory())
 	// The user's note is long and nearly always sent, so it would hide the ones that explain a prompt.
-	if i := slices.IndexFunc(entities, func(e memory.Entity) bool { return e.Name == memory.UserEntity }); i >= 0 {
+	if i := slices.IndexFunc(entities, func(e policy.Entity) bool { return e.Name == policy.UserEntity }); i >= 0 {
 		entities = slices.Concat(entities[:i], entities[i+1:], entities[i:i+1])
 	}
 	for _, e := range entities {
@@ -37,7 +38,7 @@ func (p Playground) entityCards() (cards []entityCard, inPrompt int) {
 }
 
 // noteChanges marks what the turn on show changed in a note.
-func (p Playground) noteChanges(e memory.Entity) []change {
+func (p Playground) noteChanges(e policy.Entity) []change {
 	switch newest := e.Versions[0]; {
 	case newest.Turn != p.turnNumber():
 		return []change{{Type: kept, Text: newest.Text}}
@@ -51,7 +52,7 @@ func (p Playground) noteChanges(e memory.Entity) []change {
 // notesAbsence says why there are no notes.
 func notesAbsence(m memory.Memory) string {
 	switch {
-	case !m.Noted(len(m.Transcript) - 1):
+	case !policy.Noted(m, len(m.Transcript)-1):
 		return "No notes yet. Mention a person, a place or a thing by name."
 	case m.Settings.Summarizer == memory.Builtin:
 		return "The built-in rules found no statement about you, and none with a name. They can miss a name in lower case, " +
@@ -63,11 +64,11 @@ func notesAbsence(m memory.Memory) string {
 
 func (p Playground) notesBacklog() string {
 	m := p.Memory()
-	switch unread := len(m.Transcript) - m.NotedTo(); {
+	switch unread := len(m.Transcript) - policy.NotedTo(m); {
 	case unread == 0:
 		return ""
-	case p.turn().NotesWarning() != "":
-		return p.turn().NotesWarning()
+	case policy.WarningOn(policy.PartNotes, *p.turn()) != "":
+		return policy.WarningOn(policy.PartNotes, *p.turn())
 	default:
 		return "No notes have been taken from the last " + count(unread, "message") + ". The next turn reads them in one call."
 	}

@@ -9,6 +9,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/lab"
+	"memplay/memory/policy"
 )
 
 // Plan is what the user has asked of a sweep. It lives in the page's URL, and whatever is empty has its default.
@@ -24,16 +25,12 @@ type Plan struct {
 
 const allRows = "all"
 
-// texts has each field but the strategies by its name in a query.
+// texts has each field but the grid by its name in a query.
 func (p *Plan) texts() map[string]*string {
-	texts := map[string]*string{
+	return map[string]*string{
 		"target": &p.Target, "rank": &p.Rank, "current": &p.Current, "pick": &p.Pick, "rows": &p.Rows,
 		"price_as": &p.PriceAs, "cache_marks": &p.CacheMarks, "cache_life": &p.CacheLife,
 	}
-	for _, list := range lab.Lists {
-		texts[list.Plural] = list.In(&p.Grid)
-	}
-	return texts
 }
 
 // ParsePlan reads a query or the page's form.
@@ -41,6 +38,9 @@ func ParsePlan(values url.Values) (p Plan) {
 	p.Strategies = strings.Join(values["strategies"], ",")
 	for name, text := range p.texts() {
 		*text = values.Get(name)
+	}
+	for _, f := range slices.Concat(lab.MainLists, lab.OtherLists) {
+		p.Grid = p.With(f, values.Get(lab.ListName(f)))
 	}
 	return p
 }
@@ -50,6 +50,9 @@ func (p Plan) query() string {
 	for name, text := range p.texts() {
 		query.Set(name, *text)
 	}
+	for _, f := range slices.Concat(lab.MainLists, lab.OtherLists) {
+		query.Set(lab.ListName(f), p.List(f))
+	}
 	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" })
 	return strings.TrimSuffix("?"+strings.ReplaceAll(query.Encode(), "%2C", ","), "?")
 }
@@ -57,10 +60,10 @@ func (p Plan) query() string {
 // resultKey tells the settings of one sweep apart.
 func resultKey(s memory.Settings) string {
 	key := fmt.Sprint(s.MenuChoice(), ",", s.Limit, ",", s.K, ",", s.SummaryLimit)
-	usual := memory.DefaultSettings().WithChoice(s.MenuChoice())
+	usual := policy.WithChoice(policy.Defaults(), s.MenuChoice())
 	for _, list := range lab.OtherLists {
-		if value := list.Field().Get(s); value != list.Field().Get(usual) {
-			key += "," + list.Setting + "-" + value
+		if value := list.Get(s); value != list.Get(usual) {
+			key += "," + list.Name + "-" + value
 		}
 	}
 	return key
@@ -94,8 +97,8 @@ type sweepChoice struct{ name, label, explanation string }
 
 // strategies are our own, and the rules of the base if it has any.
 func (t Tuner) strategies() (choices []sweepChoice) {
-	for _, s := range memory.Strategies {
-		if !s.ByRules || s.Name == t.Base.MenuChoice() {
+	for _, s := range policy.Strategies {
+		if !s.ByRules() || s.Name == t.Base.MenuChoice() {
 			choices = append(choices, sweepChoice{name: s.Name, label: s.Label, explanation: s.Explanation})
 		}
 	}
@@ -103,9 +106,9 @@ func (t Tuner) strategies() (choices []sweepChoice) {
 }
 
 func (t Tuner) presets() (choices []sweepChoice) {
-	for _, preset := range memory.Presets {
-		under := t.Base.WithChoice(preset.Name)
-		choices = append(choices, sweepChoice{name: preset.Name, label: under.Title(), explanation: preset.Explanation})
+	for _, preset := range policy.Presets {
+		under := policy.WithChoice(t.Base, preset.Name)
+		choices = append(choices, sweepChoice{name: preset.Name, label: policy.Title(under), explanation: preset.Explanation})
 	}
 	return choices
 }

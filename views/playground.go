@@ -109,7 +109,7 @@ func (p Playground) lessonChangesSettings() bool { return p.Guide != nil && !p.F
 
 // afterTurnNote says when the memory panels are from, if the prompt on show may have had other memory than they do. Otherwise it is empty.
 func (p Playground) afterTurnNote() string {
-	if !p.past() || p.turn().RequestCount() < 2 && p.turn().Prepared == nil {
+	if !p.past() || len(p.turn().Requests) < 2 && p.turn().LastRequest().State == p.turn().Before.State {
 		return ""
 	}
 	return " · " + afterTurn(p.turnNumber())

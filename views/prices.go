@@ -14,6 +14,7 @@ import (
 	"memplay/memory/cost"
 	"memplay/memory/model"
 	"memplay/memory/model/modeltable"
+	"memplay/memory/policy"
 )
 
 // PriceSheet is what the price list is drawn from.
@@ -62,7 +63,7 @@ func (v PriceSheet) rows() (rows []priceRow) {
 
 type choiceGroup struct {
 	label   string
-	choices []memory.Choice
+	choices []policy.Choice
 }
 
 // listedChoices has the chat models of the table that have not been withdrawn: a few to start with, and the rest by provider.
@@ -78,9 +79,9 @@ func listedChoices(chosen string) []choiceGroup {
 			}
 			price, _ := cost.Listed(m.Spec)
 			if slices.Contains(connect.SmallModels, m.Spec) {
-				groups[0].choices = append(groups[0].choices, memory.Choice{Value: m.Spec, Label: m.Spec + " · " + priceLabel(price)})
+				groups[0].choices = append(groups[0].choices, policy.Choice{Value: m.Spec, Label: m.Spec + " · " + priceLabel(price)})
 			} else {
-				group.choices = append(group.choices, memory.Choice{Value: m.Spec, Label: name + " · " + priceLabel(price)})
+				group.choices = append(group.choices, policy.Choice{Value: m.Spec, Label: name + " · " + priceLabel(price)})
 			}
 		}
 		groups = append(groups, group)

@@ -9,6 +9,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/cost"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 func partName(part memory.Part) string { return cost.PartLabel(part) }
@@ -65,7 +66,7 @@ func (p Playground) promptCaption() string {
 	} else if logged := p.loggedInput(); logged > 0 {
 		size = size + " in the file · provider\u00a0" + number(logged)
 	}
-	if p.turn().RequestCount() > 1 {
+	if len(p.turn().MadeRequests()) > 1 {
 		return "turn " + number(p.turnNumber()) + ", request " + number(p.requestNumber()) + " · " + size
 	}
 	return "turn " + number(p.turnNumber()) + " · " + size
@@ -93,8 +94,8 @@ func (p Playground) requestNote() string {
 	switch spec := p.prompt().Memory.Settings.Model; {
 	case p.showsNext():
 		return "Nothing has been sent yet. Your message will end this request."
-	case p.turn().Call.Recorded():
-		return "This reply was " + p.turn().Call.Model + ", so no request was made. This one would have been."
+	case p.turn().LastRequest().Call.Recorded():
+		return "This reply was " + p.turn().LastRequest().Call.Model + ", so no request was made. This one would have been."
 	case spec == memory.Builtin:
 		return "The " + model.Label(spec) + " model needs no request. A real one would be sent this."
 	}
@@ -103,7 +104,7 @@ func (p Playground) requestNote() string {
 
 func partSegments(parts memory.Parts) (segments []segment) {
 	start := 0.0
-	for _, part := range memory.PartOrder {
+	for _, part := range policy.PartOrder {
 		if n := parts.Of(part); n > 0 {
 			width := float64(n) / float64(parts.Total())
 			label := partName(part) + ": " + count(n, "token")
@@ -143,11 +144,11 @@ func blocksOf(prompt memory.Prompt) (blocks []block) {
 	}
 	if prompt.Input == nil {
 		blocks = slices.Insert(blocks, len(blocks)-1, block{part: memory.PartInput})
-		if prompt.Memory.Recalls() {
+		if policy.Recalls(prompt.Memory) {
 			later := func(b block) bool {
-				return slices.Index(memory.PartOrder, b.part) > slices.Index(memory.PartOrder, memory.PartRecall)
+				return slices.Index(policy.PartOrder, b.part) > slices.Index(policy.PartOrder, policy.PartRecall)
 			}
-			blocks = slices.Insert(blocks, slices.IndexFunc(blocks, later), block{part: memory.PartRecall})
+			blocks = slices.Insert(blocks, slices.IndexFunc(blocks, later), block{part: policy.PartRecall})
 		}
 	}
 	return blocks

@@ -8,6 +8,7 @@ import (
 	"github.com/a-h/templ"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/lab"
 )
 
@@ -15,14 +16,14 @@ import (
 type promptStyle struct {
 	chips    bool
 	phrases  *regexp.Regexp
-	messages []*memory.Message
+	messages []*conversation.Message
 	// marksInput is true if the turn's message counts as part of the prompt, as it does for a fact that a request needs.
 	marksInput bool
 	// cacheBreak is the piece to mark as the first that a provider's cache cannot serve, or the zero value.
 	cacheBreak memory.Piece
 }
 
-func styleMarkingFact(f *lab.Fact, t memory.Transcript) (style promptStyle) {
+func styleMarkingFact(f *lab.Fact, t conversation.Transcript) (style promptStyle) {
 	style.marksInput = f.At != 0
 	var patterns []string
 	for _, phrase := range slices.Concat(f.Expect, f.Forbid) {

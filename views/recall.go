@@ -5,24 +5,25 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
 // recall returns the search on show. That is the turn's own, unless the settings have changed since and the next prompt is shown
 // or the turn made no search. It is then the search that the turn's message would make under the new settings.
-func (p Playground) recall() *memory.Recall {
+func (p Playground) recall() *policy.Recall {
 	switch {
 	case p.turn() == nil:
 		return nil
-	case !p.past() && p.Chat.Rebuilt() && (p.showsNext() || p.turn().Recall == nil):
-		return p.Chat.Replayed
+	case !p.past() && p.Chat.Rebuilt() && (p.showsNext() || policy.RecallIn(p.turn().Lookups) == nil):
+		return policy.RecallIn(p.Chat.Lookups)
 	}
-	return p.turn().Recall
+	return policy.RecallIn(p.turn().Lookups)
 }
 
 // recalledWord says whether the search on show was really made for its turn.
 func (p Playground) recalledWord() string {
-	if p.recall() == p.turn().Recall {
+	if p.recall() == policy.RecallIn(p.turn().Lookups) {
 		return "recalled"
 	}
 	return "would be recalled"
@@ -38,7 +39,7 @@ func methodName(method memory.Retrieval, embedder string) string {
 	return "keyword matching (BM25)"
 }
 
-func (p Playground) recallSentence(r *memory.Recall) string {
+func (p Playground) recallSentence(r *policy.Recall) string {
 	if r == nil || r.Searched == 0 {
 		return "Nothing to recall yet. Each new message is compared with the exchanges that have left the prompt."
 	}
@@ -60,7 +61,7 @@ func (p Playground) recallSentence(r *memory.Recall) string {
 	default:
 		text += "the budget has room for " + number(fitted) + " of those that scored."
 	}
-	if r == p.turn().Recall {
+	if r == policy.RecallIn(p.turn().Lookups) {
 		return text
 	}
 	if s.Embeds() && r.Method == memory.ByKeywords {

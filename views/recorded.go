@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/lab/inspection"
 )
 
@@ -12,7 +13,7 @@ import (
 func (p Playground) showsRecorded() bool { return p.Chat.Settings.IsRecorded() }
 
 // Sent is the watched application's prompt that is on show. It is nil if that was not seen, and in any other view.
-func (p Playground) Sent() *memory.SentPrompt {
+func (p Playground) Sent() *conversation.SentPrompt {
 	if !p.showsRecorded() || p.turn() == nil {
 		return nil
 	}
@@ -32,7 +33,7 @@ type requestChanges struct {
 // changedMessages are some that have changed in one way.
 type changedMessages struct {
 	label string
-	all   []*memory.Message
+	all   []*conversation.Message
 }
 
 func (c changedMessages) sentence() string {
@@ -65,10 +66,10 @@ func changesOfRequest(turnAt func(int) *memory.Turn, turn, n int) (c requestChan
 	for _, part := range changes.Parts {
 		c.others = append(c.others, "Changed: "+strings.ToLower(partName(part))+".")
 	}
-	if request.Fold != nil && request.Fold.Call.Model == memory.Imported {
+	if memory.UpdateBy(memory.SummaryStep, request.Updates) != nil && memory.UpdateBy(memory.SummaryStep, request.Updates).Call.Model == memory.Imported {
 		c.others = append(c.others, "The application put a summary in place of its history.")
-	} else if request.Fold != nil {
-		c.others = append(c.others, "The application wrote a new summary, with a call of "+count(request.Fold.Call.Tokens(), "token")+".")
+	} else if memory.UpdateBy(memory.SummaryStep, request.Updates) != nil {
+		c.others = append(c.others, "The application wrote a new summary, with a call of "+count(memory.UpdateBy(memory.SummaryStep, request.Updates).Call.Tokens(), "token")+".")
 	}
 	c.cache, c.cacheBreak = prefixSentence(changes), changes.Break
 	if usage := turnAt(turn).After.Transcript[request.Message].Usage; usage.CachedTokens > 0 {

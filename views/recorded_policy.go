@@ -5,6 +5,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/lab/presetmatch"
+	"memplay/memory/policy"
 )
 
 // policySentence says what the search for a preset found.
@@ -24,12 +25,12 @@ func policySentence(f presetmatch.Finding) string {
 
 // matchLabel leaves out the summary's cap, which is ours and not the application's.
 func matchLabel(m presetmatch.Match) string {
-	label, _, _ := strings.Cut(m.Settings.Label(), " · cap ")
+	label, _, _ := strings.Cut(policy.Label(m.Settings), " · cap ")
 	return label
 }
 
 func matchRange(m presetmatch.Match) string {
-	field, _ := memory.FieldNamed(m.Setting)
+	field := policy.FieldNamed(m.Setting)
 	switch name := "“" + field.Label + "”"; {
 	case m.Low == m.High:
 		return "No other value of " + name + " fits."

@@ -3,7 +3,9 @@ package views
 import (
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/conversation"
 	"memplay/memory/lab"
+	"memplay/memory/policy"
 )
 
 // requestNumber is that of the request on show within its turn, from 1.
@@ -11,7 +13,7 @@ func (p Playground) requestNumber() int { return requestNumberIn(p.turn(), p.Vie
 
 // requestNumberIn takes any number that is out of range for the last request.
 func requestNumberIn(t *memory.Turn, n int) int {
-	if last := max(1, t.RequestCount()); n < 1 || n > last {
+	if last := max(1, len(t.MadeRequests())); n < 1 || n > last {
 		return last
 	}
 	return n
@@ -34,7 +36,7 @@ func requestsOf(c *chat.Chat) (all []lab.Moment) {
 		return nil
 	}
 	for i, t := range c.History {
-		for n := range max(1, t.RequestCount()) {
+		for n := range max(1, len(t.MadeRequests())) {
 			all = append(all, lab.Moment{Turn: i + 1, Request: n + 1})
 		}
 	}
@@ -57,11 +59,11 @@ func (p Playground) turnAt(n int) *memory.Turn { return p.Chat.History[n-1] }
 // newlyCleared counts the results that a turn's request n is the first to clear.
 func newlyCleared(turnAt func(int) *memory.Turn, turn, n int) int {
 	t := turnAt(turn)
-	if t.Request(n).Parts.Cleared == 0 {
+	if t.Request(n).Parts.Of(memory.PartCleared) == 0 {
 		return 0
 	}
 	before, _ := promptBefore(turnAt, turn, n)
-	return t.RequestPrompt(t.Request(n)).NewlyCleared(before)
+	return len(t.RequestPrompt(t.Request(n)).Cleared(before.ClearedEnd()))
 }
 
 // requestRemarks says what is notable about a turn's request n.
@@ -71,17 +73,17 @@ func requestRemarks(turnAt func(int) *memory.Turn, turn, n int) []string {
 		return []string{"This turn has no recorded reply, so no request was made and it costs nothing."}
 	}
 	r := t.Request(n)
-	remarks := t.Remarks(r)
+	remarks := policy.Remarks(*t, r)
 	if cleared := newlyCleared(turnAt, turn, n); cleared > 0 && !t.After.Settings.IsRecorded() { // its own panel says so
 		remarks = append(remarks, "This request clears "+count(cleared, "more tool result")+
 			" than the one before. A provider's cache cannot serve the prompt from there on.")
 	}
-	if r.Parts.Calls+r.Parts.Results+r.Parts.Cleared > 0 {
+	if r.Parts.Of(memory.PartCalls)+r.Parts.Of(memory.PartResults)+r.Parts.Of(memory.PartCleared) > 0 {
 		messages := t.RequestPrompt(r).Messages()
 		if !r.Call.Recorded() && !t.After.Settings.IsRecorded() {
-			messages = memory.UnpairedToolsAsText(messages) // as they were really sent
+			messages = conversation.UnpairedToolsAsText(messages) // as they were really sent
 		}
-		remarks = append(remarks, memory.FindToolFaults(messages).Sentences()...)
+		remarks = append(remarks, conversation.FindToolFaults(messages).Sentences()...)
 	}
 	return remarks
 }

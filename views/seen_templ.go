@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/policy"
 )
 
 // seen is the value of hx-vals for a button that overwrites or removes an aspect of the chat.
@@ -81,7 +81,7 @@ func SummaryConflict(now *chat.Chat) templ.Component {
 }
 
 // SettingConflict shows, under a text setting, the value that a save would replace.
-func SettingConflict(field memory.Field, now *chat.Chat) templ.Component {
+func SettingConflict(field *policy.Field, now *chat.Chat) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

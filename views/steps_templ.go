@@ -16,7 +16,7 @@ import (
 )
 
 // steps shows what an agent did before it answered. Each can be opened once its turn is stored.
-func steps(all []memory.Step, url func(step int) string) templ.Component {
+func steps(all []memory.AgentStep, url func(step int) string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

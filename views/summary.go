@@ -3,6 +3,7 @@ package views
 import (
 	"memplay/memory"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 // summaryChanges marks what the latest version changed. Once a turn has passed without one, nothing is marked.
@@ -17,13 +18,13 @@ func hasSummary(m memory.Memory) bool { return m.Summary.Text != "" || m.Summary
 
 func summaryAbsence(m memory.Memory) string {
 	switch {
-	case !m.Strategy().Summarizes && m.SummaryStart > 0:
+	case !m.Summarizes() && m.SummaryStart > 0:
 		return "This strategy keeps no summary. So far it has forgotten " + count(m.SummaryStart, "message") + "."
-	case !m.Strategy().Summarizes:
+	case !m.Summarizes():
 		return "This strategy keeps no summary."
 	case m.SummaryStart > 0 && m.PendingCount() == 0:
 		return "The last reset emptied the summary. A new one is written when a message leaves the recent window."
-	case m.PendingCount() > 0, m.AsksForSummary():
+	case m.PendingCount() > 0, policy.AsksForSummary(m):
 		return "No summary has been written yet."
 	}
 	return "No summary yet. One is written when the first message leaves the recent window."
@@ -49,8 +50,8 @@ func summaryOrigin(m memory.Memory) string {
 // summaryBacklog says why the summary is behind, as far as the turn on show knows, or is empty.
 func (p Playground) summaryBacklog() string {
 	m := p.Memory()
-	if t := p.turn(); t != nil && t.SummaryWarning() != "" && t.After.State == m.State {
-		return t.SummaryWarning()
+	if t := p.turn(); t != nil && policy.WarningOn(memory.PartSummary, *t) != "" && t.After.State == m.State {
+		return policy.WarningOn(memory.PartSummary, *t)
 	}
 	if m.PendingCount() == 0 {
 		return ""
@@ -62,7 +63,7 @@ func (p Playground) summaryBacklog() string {
 // editInForce returns the hand edit that the present summary descends from, or nil.
 func (p Playground) editInForce() *memory.Edit {
 	edit, m := p.Chat.Edit(), p.Chat.Memory
-	if edit == nil || p.past() || !m.Strategy().Summarizes || m.Transcript.End(edit.Turn) < m.SummaryStart {
+	if edit == nil || p.past() || !m.Summarizes() || m.Transcript.End(edit.Turn) < m.SummaryStart {
 		return nil
 	}
 	return edit

@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/policy"
 )
 
 func summaryPanel(p Playground) templ.Component {
@@ -32,12 +32,12 @@ func summaryPanel(p Playground) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		m := p.Memory()
-		changeable := m.Strategy().Summarizes && p.changeable()
+		changeable := m.Summarizes() && p.changeable()
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"panel-head\"><h2 id=\"summary-heading\">Moving summary</h2>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if m.Strategy().Summarizes {
+		if m.Summarizes() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<span class=\"detail\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -120,7 +120,7 @@ func summaryPanel(p Playground) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if m.SummaryCopies() {
+			if policy.SummaryCopies(m) {
 				templ_7745c5c3_Err = copiedSummaryNotice(p).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -172,7 +172,7 @@ func summaryPanel(p Playground) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if m.Strategy().Summarizes {
+		if m.Summarizes() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<div class=\"detail footnote\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -264,7 +264,7 @@ func summaryPanel(p Playground) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			if changeable && !m.AsksForSummary() {
+			if changeable && !policy.AsksForSummary(m) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "<button id=\"preview-summary\" class=\"link\" hx-get=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -437,7 +437,7 @@ func copiedSummaryNotice(p Playground) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var23 string
-		templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(memory.CopiedSummaryWarning)
+		templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(policy.CopiedSummaryWarning)
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/summary.templ`, Line: 93, Col: 34}
 		}
@@ -449,7 +449,7 @@ func copiedSummaryNotice(p Playground) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if s := p.Chat.Settings; p.changeable() && !s.SummarizesUserOnly() {
+		if s := p.Chat.Settings; p.changeable() && !policy.SummarizesUserOnly(&s) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 38, "<button id=\"use-small-prompt\" class=\"small\" name=\"small_summary_prompt\" value=\"true\" hx-patch=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

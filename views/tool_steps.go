@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/lab"
+	"memplay/memory/policy"
 )
 
 // toolSteps is the requests of a turn that has more than an input and a reply. It is empty for any other turn.
@@ -34,7 +36,7 @@ type toolRequest struct {
 type toolMessage struct {
 	bubble
 	tool  string
-	calls []memory.ToolCall
+	calls []conversation.ToolCall
 }
 
 // mostToolRequests is how many of a turn's requests are listed, around the one on show.
@@ -42,11 +44,11 @@ const mostToolRequests = 60
 
 func (p Playground) toolSteps(t *memory.Turn, places messagePlaces) toolSteps {
 	messages := t.Messages()
-	if t.RequestCount() < 2 && !slices.ContainsFunc(messages, (*memory.Message).UsesTools) {
+	if len(t.MadeRequests()) < 2 && !slices.ContainsFunc(messages, (*conversation.Message).UsesTools) {
 		return toolSteps{}
 	}
 	steps := toolSteps{turn: t.Number(), open: p.past() && t == p.turn()}
-	onShow, total := 0, t.RequestCount()
+	onShow, total := 0, len(t.MadeRequests())
 	if t == p.turn() && !p.showsNext() {
 		onShow = p.requestNumber()
 	}
@@ -75,7 +77,7 @@ func (p Playground) toolSteps(t *memory.Turn, places messagePlaces) toolSteps {
 	return steps
 }
 
-func callsIn(messages []*memory.Message) (n int) {
+func callsIn(messages []*conversation.Message) (n int) {
 	for _, m := range messages {
 		n += len(m.Calls())
 	}
@@ -87,13 +89,13 @@ func (p Playground) requestTags(t *memory.Turn, n int) (tags []string) {
 	if newlyCleared(p.turnAt, t.Number(), n) > 0 {
 		tags = append(tags, "results cleared")
 	}
-	if r.Fold != nil && !r.Fold.Failed() {
+	if memory.UpdateBy(memory.SummaryStep, r.Updates) != nil && !memory.UpdateBy(memory.SummaryStep, r.Updates).Failed() {
 		tags = append(tags, "summarised")
 	}
 	if p.losses.tagAt(r.Message) != "" {
 		tags = append(tags, "lost need")
 	}
-	if len(t.Remarks(r)) > 0 {
+	if len(policy.Remarks(*t, r)) > 0 {
 		tags = append(tags, "has a remark")
 	}
 	return tags
@@ -107,7 +109,7 @@ func toolMessages(t *memory.Turn, r memory.Request, places messagePlaces) (messa
 	if r.Message == t.Request(1).Message {
 		from = len(t.Before.Transcript) + 1
 	}
-	for i := from; i < len(all) && (i <= r.Message || all[i].Role == memory.Tool); i++ {
+	for i := from; i < len(all) && (i <= r.Message || all[i].Role == conversation.Tool); i++ {
 		if isReply && i == r.Message {
 			break
 		}

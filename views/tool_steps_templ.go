@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 	"fmt"
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // folded is the frame of a turn's steps, whether they were recorded or are an agent's.
@@ -364,7 +364,7 @@ func toolStep(m toolMessage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if m.role == memory.Tool {
+		if m.role == conversation.Tool {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<p><b>Result</b> <span class=\"detail\">of ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -5,18 +5,20 @@ import (
 	"strconv"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 const turnsPerPage = 40
 
 type bubble struct {
 	id           string
-	role         memory.Role
+	role         conversation.Role
 	text         string
 	place        memory.Place
 	status       string
-	steps        []memory.Step
+	steps        []memory.AgentStep
 	agent        bool
 	toolSteps    toolSteps // those that follow an input
 	plain        bool      // the user's text is no Markdown, and nor is the built-in model's, which quotes it
@@ -46,9 +48,9 @@ func placeName(m memory.Memory, index int) string {
 	place := m.Place(index)
 	switch {
 	case place != memory.Forgotten:
-	case m.Recallable(index):
+	case policy.Recallable(m, index):
 		return "can be recalled"
-	case m.Noted(index):
+	case policy.Noted(m, index):
 		return "left to the notes"
 	}
 	return placeNames[place]
@@ -76,9 +78,9 @@ func (p Playground) bubbles() (bubbles []bubble) {
 			continue
 		}
 		reply := places.bubble(last)
-		reply.turn, reply.plain, reply.notes = n, turn.Call.Model == memory.Builtin, replyNotes(turn)
+		reply.turn, reply.plain, reply.notes = n, turn.LastRequest().Call.Model == memory.Builtin, replyNotes(turn)
 		reply.lostNeed = p.losses.tagAt(last)
-		reply.steps, reply.agent = turn.Steps, turn.Before.Settings.Agent
+		reply.steps, reply.agent = turn.AgentSteps, turn.Before.Settings.Agent
 		if turn == p.turn() {
 			reply.warning = turn.Notice()
 		}
@@ -119,10 +121,10 @@ func (places messagePlaces) bubble(index int) bubble {
 }
 
 // quotingLayer returns the layer that puts a message into the prompt on show, or nil.
-func (places messagePlaces) quotingLayer(index int) *memory.Layer {
-	for _, section := range places.prompt.Sections {
-		if section.Layer.Part != memory.PartRecall && slices.Contains(section.Messages, index) {
-			return section.Layer
+func (places messagePlaces) quotingLayer(index int) *policy.Layer {
+	for _, section := range places.prompt.Plan.Sections {
+		if section.Part != policy.PartRecall && slices.Contains(section.Quotes, index) {
+			return policy.LayerOf(section.Part)
 		}
 	}
 	return nil
@@ -132,16 +134,16 @@ func replyNotes(t *memory.Turn) []string {
 	if t.Unanswered {
 		return []string{"no request"}
 	}
-	notes := []string{model.Label(t.Call.Model)}
+	notes := []string{model.Label(t.LastRequest().Call.Model)}
 	if t.Stopped {
 		notes = append(notes, "stopped")
 	}
-	if t.Call.CutByBudget {
+	if t.LastRequest().Call.CutByBudget {
 		notes = append(notes, "cut off by the budget")
-	} else if t.Call.Truncated {
+	} else if t.LastRequest().Call.Truncated {
 		notes = append(notes, "cut off at the reply limit")
 	}
-	if t.Call.Filtered {
+	if t.LastRequest().Call.Filtered {
 		notes = append(notes, "cut off by the provider's content filter")
 	}
 	return notes
@@ -170,7 +172,7 @@ func (p Playground) pastWording() string {
 }
 
 // sizeText is what a message adds to the window. It names a library's way of counting, which the prompt's real tokens do not match.
-func sizeText(s *memory.Settings, msg *memory.Message) string {
+func sizeText(s *memory.Settings, msg *conversation.Message) string {
 	switch n := s.Size(msg); s.Counting {
 	case memory.CountEstimate:
 		return count(n, "estimated token")

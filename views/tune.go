@@ -12,6 +12,7 @@ import (
 	"memplay/memory/lab"
 	"memplay/memory/lab/collection"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 const tuneIntro = "A sweep replays a conversation with many strategies and limits, and says which keep its facts for the least money."
@@ -146,7 +147,7 @@ func (o outcome) useLabel() string {
 	if o.isChosen() {
 		return "Use these settings"
 	}
-	return "Set this chat to " + o.shown.Settings.Label()
+	return "Set this chat to " + policy.Label(o.shown.Settings)
 }
 
 func (o outcome) keptLabel() string {
@@ -168,7 +169,7 @@ func (o outcome) costOf(r lab.Result) string { return cost.Money(o.Prices.Cost(r
 func alikeLabels(row lab.Row) string {
 	var labels []string
 	for _, s := range row.Alike[:min(len(row.Alike), lab.UsualRows)] {
-		labels = append(labels, s.Label())
+		labels = append(labels, policy.Label(s))
 	}
 	return strings.Join(labels, "\n")
 }
@@ -186,10 +187,10 @@ func (t Tuner) compareURL(o outcome) string {
 	var lanes []memory.Settings
 	own := t.Study.Chat.Settings
 	if t.Study.Chat.IsRecording() {
-		own = own.Recorded()
+		own = policy.Recorded(own)
 	}
 	for _, s := range []memory.Settings{o.FullHistory.Settings, own, o.shown.Settings} {
-		if !slices.ContainsFunc(lanes, func(other memory.Settings) bool { return other.Label() == s.Label() }) {
+		if !slices.ContainsFunc(lanes, func(other memory.Settings) bool { return policy.Label(other) == policy.Label(s) }) {
 			lanes = append(lanes, s)
 		}
 	}
@@ -197,7 +198,7 @@ func (t Tuner) compareURL(o outcome) string {
 }
 
 func (t Tuner) otherSettingsNote() string {
-	note := "The summariser is " + model.Label(memory.New(t.Base).Settings.Summarizer) + "."
+	note := "The summariser is " + model.Label(policy.New(t.Base).Settings.Summarizer) + "."
 	if t.Study != nil {
 		note = "Every other setting is the chat's. " + note
 		if edit := t.Study.Chat.Edit(); edit != nil {

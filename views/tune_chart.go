@@ -8,6 +8,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/lab"
+	"memplay/memory/policy"
 )
 
 // scatter plots facts kept against what is spent, in fractions of its box.
@@ -97,7 +98,7 @@ func (s scatter) place(o outcome, r lab.Result) point {
 
 func (s *scatter) join(r lab.Result, at point) {
 	like := r.Settings
-	if knob, found := memory.FieldNamed(like.Knob()); found {
+	if knob := policy.Knob(like); knob != nil {
 		_ = knob.Set(&like, "1") // every main setting takes that
 	} else {
 		like.SummaryLimit = 0
@@ -107,7 +108,7 @@ func (s *scatter) join(r lab.Result, at point) {
 		i = len(s.series)
 		s.series = append(s.series, series{like: like})
 	}
-	if choice := (sweepChoice{name: like.MenuChoice(), label: r.Settings.Title()}); !slices.Contains(s.choices, choice) {
+	if choice := (sweepChoice{name: like.MenuChoice(), label: policy.Title(r.Settings)}); !slices.Contains(s.choices, choice) {
 		s.choices = append(s.choices, choice)
 	}
 	s.series[i].points = append(s.series[i].points, at)
@@ -153,14 +154,14 @@ var shapes = []string{
 
 // shapeOf takes the name of a strategy or a preset. A preset's shape is hollow, so it can be one that a strategy has too.
 func shapeOf(choice string) string {
-	if i := slices.Index(memory.Presets, memory.PresetNamed(choice)); i >= 0 {
+	if i := slices.Index(policy.Presets, policy.PresetNamed(choice)); i >= 0 {
 		return shapes[(2+i)%len(shapes)]
 	}
-	return shapes[max(0, slices.Index(memory.Strategies, memory.StrategyNamed(choice)))%len(shapes)]
+	return shapes[max(0, slices.Index(policy.Strategies, policy.StrategyNamed(choice)))%len(shapes)]
 }
 
 func markClass(choice string) string {
-	if memory.PresetNamed(choice) != nil {
+	if policy.PresetNamed(choice) != nil {
 		return "of-preset"
 	}
 	return "strategy-" + choice

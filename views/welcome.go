@@ -1,16 +1,19 @@
 package views
 
-import "memplay/memory"
+import (
+	"memplay/memory"
+	"memplay/memory/model"
+)
 
 // exampleCost says what playing the example would ask of real models, or is empty.
 func (p Playground) exampleCost() string {
 	m, questions := p.Chat.Memory, len(p.Example.Probes)
-	calls := m.RealCallsPerTurn() * (p.Example.Transcript.Turns() + questions)
+	calls := model.ExpectedForTurns(m, p.Example.Transcript.Turns()+questions)
 	if m.Settings.Model != memory.Builtin {
-		calls += questions * m.Settings.CallsPerReply()
+		calls = calls.Plus(model.ExpectedToAsk(m, questions).ScaledTo(questions * m.Settings.CallsPerReply()))
 	}
-	if calls == 0 {
+	if calls.Calls == 0 {
 		return ""
 	}
-	return "It makes up to " + count(calls, "call") + " to a real model."
+	return "It makes up to " + count(calls.Calls, "call") + " to a real model" + priceTag(p.Prices, calls) + "."
 }

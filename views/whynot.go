@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/lab/whynot"
 )
 
 // whyNotVerdict sums a report up by its best passage. It says no more than the match allows.
 func whyNotVerdict(r whynot.Report) string {
 	switch {
-	case len(r.Turn.Steps) > 0 && !slices.ContainsFunc(r.Passages, func(p whynot.Passage) bool { return p.Sure }):
+	case len(r.Turn.AgentSteps) > 0 && !slices.ContainsFunc(r.Passages, func(p whynot.Passage) bool { return p.Sure }):
 		return "No passage of the chat matches well, and the agent searched elsewhere. Its steps, above the reply, show what it found."
 	case len(r.Passages) == 0:
 		return "Word matching found no passage on this in the whole chat. It may never have been said, or it was said in other words."
@@ -21,12 +21,16 @@ func whyNotVerdict(r whynot.Report) string {
 	}
 	best, verdict := r.Passages[0], ""
 	switch {
-	case r.Turn.Call.Recorded() && best.Fate != whynot.SaidLater:
+	case r.Turn.LastRequest().Call.Recorded() && best.Fate != whynot.SaidLater:
 		return recordedVerdict(best)
+	case best.Fate.Kept() && slices.ContainsFunc(r.Passages, isLostCorrection):
+		verdict = "memory kept the first passage below, but did not send a later one that may correct it."
 	case best.Fate.Kept() && best.InReply:
-		verdict = "memory kept the first passage below, and the reply has “" + cmp.Or(best.Answer, best.Sentence) + "” from it. " +
-			"If that is not the answer that you meant, see whether the right one is among the others."
-	case best.Fate.Kept() && (r.Turn.Stopped || r.Turn.Call.Truncated || r.Turn.Call.Filtered):
+		verdict = "memory kept the first passage below, and the reply has “" + cmp.Or(best.Answer, best.Sentence) + "” from it."
+		if len(r.Passages) > 1 {
+			verdict += " If that is not the answer that you meant, see whether the right one is among the others."
+		}
+	case best.Fate.Kept() && (r.Turn.Stopped || r.Turn.LastRequest().Call.Truncated || r.Turn.LastRequest().Call.Filtered):
 		verdict = "memory kept it. The reply was stopped or cut short, perhaps before it came to that."
 	case best.Fate.Kept():
 		verdict = "memory kept it, and the model missed it."
@@ -35,10 +39,12 @@ func whyNotVerdict(r whynot.Report) string {
 		}
 	case best.Fate == whynot.SaidLater:
 		verdict = "it had not been said yet."
+	case best.AnswerInSummary:
+		verdict = "the summary that was sent has “" + best.Answer + "”, in another sentence than yours. Read it below to see whether it says the same."
 	case best.InReply:
 		verdict = "memory did not send it. The reply has “" + best.Answer + "” all the same, from elsewhere or by a guess."
 	case best.Fate == whynot.SummarisedAway:
-		verdict = "a summary took it in, and lacks its words. Read the summary below to see whether it has the fact in other words."
+		verdict = "the summary took it in, and lacks its words. Read it below to see whether it has the fact in other words."
 	default:
 		verdict = "memory did not send it, so the model could not read it."
 	}
@@ -46,6 +52,10 @@ func whyNotVerdict(r whynot.Report) string {
 		return "No passage matches well. If the first one is the answer, then " + verdict
 	}
 	return sentence(verdict)
+}
+
+func isLostCorrection(p whynot.Passage) bool {
+	return p.MayCorrect && !p.Fate.Kept() && p.Fate != whynot.SaidLater
 }
 
 // summaryAsEvidence is the summary that the turn's prompt had, if it took any of the passages in.
@@ -72,6 +82,9 @@ func fateLabel(p whynot.Passage) string {
 	case whynot.AnswerSent:
 		return "Sent in other words"
 	case whynot.SummarisedAway:
+		if p.AnswerInSummary {
+			return "Summarised " + lossMoment(p.Loss)
+		}
 		return "Summarised away " + lossMoment(p.Loss)
 	case whynot.Dropped:
 		return "Dropped " + lossMoment(p.Loss)
@@ -98,7 +111,7 @@ func fateDetail(p whynot.Passage) string {
 	var detail string
 	switch part := "“" + partName(p.Part) + "”"; p.Fate {
 	case whynot.Sent:
-		if p.Speaker == memory.Tool {
+		if p.Speaker == conversation.Tool {
 			return "The prompt had the result that holds it, under " + part + "."
 		}
 		return "The prompt had it word for word, under " + part + "."
@@ -110,6 +123,9 @@ func fateDetail(p whynot.Passage) string {
 		return "It is in a tool's result that was old enough to be cleared, so the prompt had something shorter in its place."
 	case whynot.SummarisedAway:
 		detail = "A summary took its message in, but the one that was sent lacks these words. It may have them in another form."
+		if p.AnswerInSummary {
+			detail = "A summary took its message in. The one that was sent has “" + p.Answer + "”, but none of the other words beside it."
+		}
 	case whynot.Dropped:
 		detail = "Its message was no longer in the window or under a summary."
 	case whynot.NotRecalled:
@@ -138,11 +154,11 @@ func fateClass(p whynot.Passage) string {
 	return "part-lost"
 }
 
-func speakerName(role memory.Role) string {
+func speakerName(role conversation.Role) string {
 	switch role {
-	case memory.User:
+	case conversation.User:
 		return "You"
-	case memory.Tool:
+	case conversation.Tool:
 		return "A tool"
 	}
 	return "The AI"

@@ -1,9 +1,8 @@
 package views
 
 import (
-	"slices"
-
 	"memplay/memory"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -22,15 +21,11 @@ func windowRows(m memory.Memory) (rows []windowRow, more int) {
 	return rows, len(window) - len(rows)
 }
 
-func shapedBy(m memory.Memory, setting string) bool {
-	return slices.Contains(m.Strategy().Settings, setting)
-}
-
 // tokenLimit is the size at which the window is cut, if its size decides that.
 func tokenLimit(m memory.Memory) (limit int, limited bool) {
 	switch s := m.Settings; {
-	case !m.Strategy().ByRules:
-		return s.Limit, shapedBy(m, "limit")
+	case !policy.StrategyOf(m.Settings).ByRules():
+		return s.Limit, policy.Limit.InUse(*m.Settings)
 	case !s.KeepsByNumber():
 		return max(0, s.WindowLimit()), true
 	default:
@@ -43,7 +38,7 @@ func windowCaption(m memory.Memory) string {
 	switch limit, limited := tokenLimit(m); {
 	case limited:
 		size = number(m.WindowTokens()) + " / " + count(limit, "token")
-	case shapedBy(m, "k") && !m.AsksForSummary():
+	case policy.K.InUse(*m.Settings) && !policy.AsksForSummary(m):
 		messages = number(m.WindowTurns()) + " / " + count(m.Settings.K, "exchange")
 	}
 	return size + " · " + messages
@@ -56,7 +51,7 @@ func windowSegments(m memory.Memory) (segments []segment) {
 	switch limit, limited := tokenLimit(m); {
 	case limited:
 		capacity = max(capacity, float64(limit))
-	case shapedBy(m, "k") && !m.AsksForSummary() && len(rows) > 0:
+	case policy.K.InUse(*m.Settings) && !policy.AsksForSummary(m) && len(rows) > 0:
 		capacity *= float64(m.Settings.K) / float64(max(1, m.WindowTurns()))
 	}
 	start := 0.0
@@ -95,15 +90,15 @@ func (p Playground) windowSentence() string {
 	}
 	more += rulesSentence(m) + clearingSentence(m) + countingSentence(m)
 	if p.past() || !p.Chat.Rebuilt() {
-		return m.Explain() + more
+		return policy.Explain(m) + more
 	}
-	return "With the new settings, " + m.Describe() + more
+	return "With the new settings, " + policy.Describe(m) + more
 }
 
 // rulesSentence accounts for a cut that comes sooner than the main setting suggests.
 func rulesSentence(m memory.Memory) string {
 	switch s := m.Settings; {
-	case !m.Strategy().ByRules:
+	case !policy.StrategyOf(m.Settings).ByRules():
 		return ""
 	case s.Trigger.Value > 0 && m.Summary.Text != "":
 		return " The summary counts toward the trigger too."

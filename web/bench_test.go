@@ -18,8 +18,8 @@ import (
 	"time"
 
 	"memplay/handlers"
-	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
@@ -34,14 +34,14 @@ type benchChat struct {
 	path   string
 	store  *sqlite.Store
 	db     string
-	said   memory.Transcript
+	said   conversation.Transcript
 	took   time.Duration // to import
 }
 
 func newBenchChat(b *testing.B, messages int, settings ...string) benchChat {
 	b.Helper()
-	conversation, _ := memtest.LongConversation(rand.Uint64(), messages/2, 0)
-	return importBenchChat(b, &formats.Scenario{Transcript: conversation}, settings...)
+	transcript, _ := memtest.LongConversation(rand.Uint64(), messages/2, 0)
+	return importBenchChat(b, &formats.Scenario{Transcript: transcript}, settings...)
 }
 
 func importBenchChat(b *testing.B, from *formats.Scenario, settings ...string) benchChat {
@@ -111,7 +111,7 @@ func BenchmarkChangeOfLimit(b *testing.B) {
 	}
 }
 
-func langChainSeconds(b *testing.B, python string, said memory.Transcript, limit int) (seconds float64) {
+func langChainSeconds(b *testing.B, python string, said conversation.Transcript, limit int) (seconds float64) {
 	var texts []string
 	for _, m := range said {
 		texts = append(texts, m.Content)
@@ -130,8 +130,8 @@ func langChainSeconds(b *testing.B, python string, said memory.Transcript, limit
 func BenchmarkPageOfManyFacts(b *testing.B) {
 	for _, strategy := range []string{"token", "vector"} {
 		b.Run(strategy, func(b *testing.B) {
-			conversation, probes := memtest.LongConversation(1, 10_000, 2000)
-			c := importBenchChat(b, &formats.Scenario{Transcript: conversation, Probes: probes}, "strategy", strategy)
+			transcript, probes := memtest.LongConversation(1, 10_000, 2000)
+			c := importBenchChat(b, &formats.Scenario{Transcript: transcript, Probes: probes}, "strategy", strategy)
 			for b.Loop() {
 				c.submit(b, "GET", "", "")
 			}

@@ -104,3 +104,28 @@ func TestAskingTheModelUpdatesTheAllowance(t *testing.T) {
 		t.Errorf("%q is not in %s", left, stream)
 	}
 }
+
+func TestAChangedBudgetOutlastsAStaleTabButNotItsWorkshop(t *testing.T) {
+	s := newServer(t)
+	presenter := s.becomeWorkshop(room.Config{Budget: 500, RoomBudget: 9000})
+	wantBudgets := func(want string) {
+		t.Helper()
+		page := presenter.page("/present")
+		if got := page.Find("#budget-each").AttrOr("value", "") + " " + page.Find("#budget-room").AttrOr("value", ""); got != want {
+			t.Errorf("got the budgets %s, want %s", got, want)
+		}
+	}
+	save := func(each, total string) {
+		presenter.submit("PUT", "/budgets", "budget", each, "room_budget", total, "shown_budget", "500", "shown_room_budget", "9000")
+	}
+	save("500", "5000")
+	save("0", "9000")
+	wantBudgets("0 5000")
+	presenter.submit("DELETE", "/present")
+	wantBudgets("500 9000")
+
+	save("0", "0")
+	s.becomeWorkshop(room.Config{Budget: 700})
+	presenter = s.becomeWorkshop(room.Config{Budget: 500, RoomBudget: 9000})
+	wantBudgets("500 9000")
+}

@@ -176,6 +176,19 @@ func TestBrowserALinkToAResultKeepsItSelected(t *testing.T) {
 	b.until(`location.search.includes("pick=")`)
 }
 
+func TestBrowserAPaidSweepKeepsThePickedResult(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	s.create(`"strategy": "buffer", "summarizer": "`+memtest.Writer+`"`, facts...)
+	b := s.open("/chats/c/tune?pick=token,60,3,256&strategies=buffer,token,summary&limits=60")
+	b.sees("#needs-calls", "to real models")
+	b.idle()
+	b.click("#make-calls")
+	b.lacks("#needs-calls")
+	b.idle()
+	b.until(`new URLSearchParams(location.search).get("pick") === "token,60,3,256"`)
+}
+
 func TestParticipantsHaveNoCollections(t *testing.T) {
 	s := newServer(t)
 	presenter := s.becomeWorkshop(room.Config{})

@@ -15,6 +15,7 @@ import (
 	"memplay/memory/memtest"
 	"memplay/memory/memtest/ollamatest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 	"memplay/memory/workshop/room"
 )
 
@@ -279,7 +280,7 @@ func TestBrowserGetsARealModelsSummaryWithNoModelFlags(t *testing.T) {
 	b.sees("#summary", "By "+spec)
 	got := s.session()
 	t.Logf("the summary is %q", got.Memory.Summary)
-	if got.Memory.Summary == "" || !got.Settings.SummarizesUserOnly() || got.Settings.Embedder != os.Getenv("MEMPLAY_TEST_EMBEDDER") {
+	if got.Memory.Summary == "" || !policy.SummarizesUserOnly(&got.Settings) || got.Settings.Embedder != os.Getenv("MEMPLAY_TEST_EMBEDDER") {
 		t.Errorf("got %+v under %+v", got.Memory, got.Settings)
 	}
 }

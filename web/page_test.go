@@ -10,9 +10,9 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
-	"memplay/memory"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 func (s *server) page(path string) *goquery.Document {
@@ -132,7 +132,7 @@ func TestEverySettingHasAControl(t *testing.T) {
 		s.submit("PATCH", "/chats/c/settings", "strategy", strategy)
 		pages = append(pages, s.page("/chats/c"))
 	}
-	for _, field := range memory.Fields {
+	for _, field := range policy.Fields {
 		selector := "[hx-patch][name=" + field.Name + "]"
 		if field.Name == "preset" {
 			selector = "#strategy option[value=llamaindex]"

@@ -8,6 +8,7 @@ import (
 
 	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 func TestTheBuiltInModelIsPricedAsAListedOne(t *testing.T) {
@@ -66,7 +67,7 @@ func TestACopiedSummaryIsPointedOutWithARemedy(t *testing.T) {
 		t.Fatalf("got %+v", s.session().Memory)
 	}
 	s.submit("PATCH", "/chats/c/settings", remedy.AttrOr("name", ""), remedy.AttrOr("value", ""))
-	if got := s.session().Settings; !got.SummarizesUserOnly() {
+	if got := s.session().Settings; !policy.SummarizesUserOnly(&got) {
 		t.Errorf("the prompt is still %q", got.SummaryPrompt)
 	}
 }

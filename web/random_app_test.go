@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // randomApp is an application with some way of remembering, and some calls beside its replies. Its prompts are not in English.
@@ -38,7 +38,7 @@ const (
 
 type appUser struct {
 	name    string
-	said    []memory.ChatMessage
+	said    []conversation.ChatMessage
 	summary string
 	// from is the index of the first message that is sent.
 	from int
@@ -48,9 +48,9 @@ type appUser struct {
 
 type appCall struct {
 	session, model string
-	sent           []memory.ChatMessage
+	sent           []conversation.ChatMessage
 	hasTools       bool
-	answer         memory.ChatMessage
+	answer         conversation.ChatMessage
 	// failsFirst is true if the provider refuses it once, and isUnseen if it is not recorded.
 	failsFirst, isUnseen bool
 }
@@ -87,8 +87,8 @@ func drawApp(t *rapid.T) *randomApp {
 	return a
 }
 
-func say(role memory.Role, text string) memory.ChatMessage {
-	return memory.ChatMessage{Role: role, Content: text}
+func say(role conversation.Role, text string) conversation.ChatMessage {
+	return conversation.ChatMessage{Role: role, Content: text}
 }
 
 // unique returns words that no other text has.
@@ -97,7 +97,7 @@ func (a *randomApp) unique(words string) string {
 	return fmt.Sprintf("%s %d", words, a.count)
 }
 
-func transcriptOf(messages []memory.ChatMessage) string {
+func transcriptOf(messages []conversation.ChatMessage) string {
 	var lines []string
 	for _, m := range messages {
 		lines = append(lines, string(m.Role)+": "+m.Message().Readable())
@@ -110,67 +110,67 @@ func (a *randomApp) takeTurn(u *appUser, isUnseen bool) {
 	if len(u.said) > 0 && rapid.IntRange(0, 3).Draw(a.t, "input") == 0 {
 		input = "Tak"
 	}
-	add := func(model string, answer memory.ChatMessage, sent ...memory.ChatMessage) {
+	add := func(model string, answer conversation.ChatMessage, sent ...conversation.ChatMessage) {
 		call := appCall{model: model, sent: sent, answer: answer, isUnseen: isUnseen, failsFirst: a.retries && rapid.IntRange(0, 5).Draw(a.t, "fails") == 0}
 		if a.isNamed {
 			call.session = u.name
 		}
 		u.due = append(u.due, call)
 	}
-	aside := func(instructions, answer string, sent ...memory.ChatMessage) {
-		add(a.sideModel, say(memory.Assistant, answer), append([]memory.ChatMessage{say(memory.System, instructions)}, sent...)...)
+	aside := func(instructions, answer string, sent ...conversation.ChatMessage) {
+		add(a.sideModel, say(conversation.Assistant, answer), append([]conversation.ChatMessage{say(conversation.System, instructions)}, sent...)...)
 	}
-	isFirst, asked := len(u.said) == 0, say(memory.User, input)
+	isFirst, asked := len(u.said) == 0, say(conversation.User, input)
 	sideCalls := func(now moment) {
 		if a.title == now && isFirst {
-			aside("Nadaj rozmowie nazwę.", a.unique("Paczka"), say(memory.User, "Wiadomość: \""+input+"\"\nNazwa:"))
+			aside("Nadaj rozmowie nazwę.", a.unique("Paczka"), say(conversation.User, "Wiadomość: \""+input+"\"\nNazwa:"))
 		}
 		if a.guard == now {
 			aside("Oceń, czy to bezpieczne.", "SAFE", asked)
 		}
 		if a.checksAnswers && now == afterReply {
-			aside("Sprawdź odpowiedź.", "OK", say(memory.User, u.said[len(u.said)-1].Content))
+			aside("Sprawdź odpowiedź.", "OK", say(conversation.User, u.said[len(u.said)-1].Content))
 		}
 		if a.rewrite == now && !isFirst {
 			aside("Przepisz pytanie.", a.unique("status przesyłki"), append(slices.Clone(u.said[u.from:]), asked)...)
 		}
 		if a.suggests == now {
-			aside("Podpowiadasz pytania.", a.unique("Kiedy dotrze"), append(slices.Clone(u.said[u.from:]), say(memory.User, "Co dalej?"))...)
+			aside("Podpowiadasz pytania.", a.unique("Kiedy dotrze"), append(slices.Clone(u.said[u.from:]), say(conversation.User, "Co dalej?"))...)
 		}
 	}
 
 	if from := a.windowStart(u); from > u.from && a.summarizes {
 		summary := a.unique("Klient pytał o swoje paczki i wszystkie są już w drodze, stan")
-		aside("Streszczasz rozmowy.", summary, say(memory.User, "Dotąd: "+u.summary+"\n"+transcriptOf(u.said[u.from:from])))
+		aside("Streszczasz rozmowy.", summary, say(conversation.User, "Dotąd: "+u.summary+"\n"+transcriptOf(u.said[u.from:from])))
 		u.summary = summary
 	}
 	u.from = a.windowStart(u)
 	sideCalls(beforeReply)
-	reply := func(answer memory.ChatMessage) {
+	reply := func(answer conversation.ChatMessage) {
 		instructions := "Pomagasz klientom sklepu. " + u.summary
 		if a.retrieves {
 			instructions += "\nKontekst: " + a.unique("Regulamin, punkt")
 		}
-		add(replyModel, answer, append([]memory.ChatMessage{say(memory.System, instructions)}, u.said[u.from:]...)...)
+		add(replyModel, answer, append([]conversation.ChatMessage{say(conversation.System, instructions)}, u.said[u.from:]...)...)
 		u.due[len(u.due)-1].hasTools, u.said = a.hasTools, append(u.said, answer)
 	}
 	u.said = append(u.said, asked)
 	if a.hasTools && rapid.Bool().Draw(a.t, "calls a tool") {
 		id := strings.ReplaceAll(a.unique("call_0123456789"), " ", "_")
-		reply(memory.NewCallMessage("", memory.ToolCall{ID: id, Name: "look", Arguments: "{}"}).Chat())
-		u.said = append(u.said, memory.NewResultMessage(id, "look", a.unique("w drodze")).Chat())
+		reply(conversation.NewCallMessage("", conversation.ToolCall{ID: id, Name: "look", Arguments: "{}"}).Chat())
+		u.said = append(u.said, conversation.NewResultMessage(id, "look", a.unique("w drodze")).Chat())
 	}
-	reply(say(memory.Assistant, a.unique("Twoja paczka wyjechała z magazynu i dotrze do punktu")+"."))
+	reply(say(conversation.Assistant, a.unique("Twoja paczka wyjechała z magazynu i dotrze do punktu")+"."))
 	sideCalls(afterReply)
 }
 
 func (a *randomApp) windowStart(u *appUser) int {
 	turns := 0
 	for i, m := range slices.Backward(u.said) {
-		if m.Role == memory.User {
+		if m.Role == conversation.User {
 			turns++
 		}
-		if m.Role == memory.User && turns == a.window {
+		if m.Role == conversation.User && turns == a.window {
 			return i
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/memtest"
 	"memplay/memory/watch"
@@ -23,7 +23,7 @@ type recovered struct {
 	calls         []int
 }
 
-func (r *recovered) addCalls(calls ...memory.ReportedCall) {
+func (r *recovered) addCalls(calls ...conversation.ReportedCall) {
 	for _, call := range calls {
 		if call.Usage.InputTokens > 0 {
 			r.calls = append(r.calls, call.Usage.InputTokens)
@@ -120,7 +120,7 @@ func (s *server) throughTheProxy(app *randomApp) (r recovered) {
 	for _, found := range s.sessions() {
 		r.conversations = append(r.conversations, written(found.Messages))
 		for _, charge := range s.chat(found.ID).Charges() {
-			r.addCalls(memory.ReportedCall{Usage: charge.Usage})
+			r.addCalls(conversation.ReportedCall{Usage: charge.Usage})
 		}
 		s.do("DELETE", "/api/sessions/"+found.ID, "")
 	}

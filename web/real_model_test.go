@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model"
 )
 
@@ -88,7 +89,7 @@ func TestRealModelLosesNoTurnUnderAnyKindOfMemory(t *testing.T) {
 			s.start()
 			got := s.session()
 			t.Logf("summary %q; notes %v", got.Memory.Summary, got.Memory.Entities)
-			if len(got.Messages) != 2*len(inputs) || slices.ContainsFunc(got.Messages, func(m memory.ChatMessage) bool { return m.Content == "" }) {
+			if len(got.Messages) != 2*len(inputs) || slices.ContainsFunc(got.Messages, func(m conversation.ChatMessage) bool { return m.Content == "" }) {
 				t.Errorf("got %q", got.Messages)
 			}
 		})

@@ -19,12 +19,14 @@ import (
 	"memplay/handlers"
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/conversation"
 	"memplay/memory/cost"
 	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
 	"memplay/memory/model/search"
+	"memplay/memory/policy"
 	"memplay/memory/watch"
 	"memplay/memory/workshop/lessons"
 	"memplay/memory/workshop/room"
@@ -78,7 +80,7 @@ func (s *server) start() {
 	config := handlers.Config{
 		SoleServer: true, Prices: s.prices,
 		Chats: chat.NewService(chat.Config{
-			Store: store, Models: s.models, Searcher: search.Corpus{}, Defaults: memory.DefaultSettings(), TTL: s.ttl,
+			Store: store, Models: s.models, Searcher: search.Corpus{}, Defaults: policy.Defaults(), TTL: s.ttl,
 		}),
 	}
 	if s.upstream != "" {
@@ -93,7 +95,7 @@ func (s *server) start() {
 	must(s.t, err)
 	listener := s.listen(ctx)
 	if s.workshop != nil {
-		config.Room, err = room.OpenIn(ctx, store, config.Chats, *s.workshop)
+		config.Room, err = room.Open(ctx, store, config.Chats, *s.workshop)
 		must(s.t, err)
 		_, config.Origins = web.Origins(listener, nil)
 	}
@@ -171,7 +173,7 @@ type session struct {
 	ID           string
 	Title        string
 	Settings     memory.Settings
-	Messages     []memory.ChatMessage
+	Messages     []conversation.ChatMessage
 	Memory       lab.MemoryJSON
 	PendingCalls int `json:"pending_calls"`
 	Warning      string

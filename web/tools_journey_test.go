@@ -9,22 +9,23 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 // parcels has two turns, each of which looks up two parcels, one after the other.
 func parcels() string {
-	messages := []memory.ChatMessage{{Role: memory.System, Content: "You track parcels."}}
+	messages := []conversation.ChatMessage{{Role: conversation.System, Content: "You track parcels."}}
 	for parcel := 1; parcel <= 4; parcel++ {
 		if parcel%2 == 1 {
-			messages = append(messages, memory.ChatMessage{Role: memory.User, Content: "Where are my next two parcels?"})
+			messages = append(messages, conversation.ChatMessage{Role: conversation.User, Content: "Where are my next two parcels?"})
 		}
 		id, result := fmt.Sprint("c", parcel), fmt.Sprintf(`{"depot": "DEPOT%d", "log": %q}`, parcel, strings.Repeat("scanned ", 80))
-		call := memory.NewCallMessage("", memory.ToolCall{ID: id, Name: "track", Arguments: fmt.Sprintf(`{"parcel": %d}`, parcel)})
-		messages = append(messages, call.Chat(), memory.NewResultMessage(id, "track", result).Chat())
+		call := conversation.NewCallMessage("", conversation.ToolCall{ID: id, Name: "track", Arguments: fmt.Sprintf(`{"parcel": %d}`, parcel)})
+		messages = append(messages, call.Chat(), conversation.NewResultMessage(id, "track", result).Chat())
 		if parcel%2 == 0 {
-			messages = append(messages, memory.ChatMessage{Role: memory.Assistant, Content: "Both are on their way."})
+			messages = append(messages, conversation.ChatMessage{Role: conversation.Assistant, Content: "Both are on their way."})
 		}
 	}
 	list, _ := json.Marshal(messages) // strings always encode
@@ -66,7 +67,7 @@ func TestAnImportedConversationWithToolsIsContinuedThroughTheAPI(t *testing.T) {
 	s := newServer(t)
 	var imported struct {
 		ID       string
-		Messages []memory.ChatMessage
+		Messages []conversation.ChatMessage
 	}
 	must(t, json.Unmarshal([]byte(s.do("POST", "/api/import", parcels()).body), &imported))
 	patch := `{"settings": {"clear_keep": 1, "preset": "agents-trimmer", "model": "` + memtest.Talker + `"}}`
@@ -83,9 +84,9 @@ func TestAnImportedConversationWithToolsIsContinuedThroughTheAPI(t *testing.T) {
 	if got := fmt.Sprint(turn.Requests); got != "[{13 [2 4 8 10]}]" || len(imported.Messages) != 12 {
 		t.Errorf("got %s after %d messages", got, len(imported.Messages))
 	}
-	var sent struct{ Messages []memory.ChatMessage }
+	var sent struct{ Messages []conversation.ChatMessage }
 	must(t, json.Unmarshal(s.provider.Requests()[0].Body, &sent))
-	if faults := memory.FindToolFaults(sent.Messages); faults != (memory.ToolFaults{}) || len(sent.Messages[3].Content) != 258 {
+	if faults := conversation.FindToolFaults(sent.Messages); faults != (conversation.ToolFaults{}) || len(sent.Messages[3].Content) != 258 {
 		t.Errorf("%+v in %+v", faults, sent.Messages)
 	}
 }
@@ -95,7 +96,7 @@ func TestEveryRequestOfEveryPresetCanBeDrawn(t *testing.T) {
 	var imported struct{ ID string }
 	must(t, json.Unmarshal([]byte(s.do("POST", "/api/import", parcels()).body), &imported))
 	chat := "/chats/" + imported.ID
-	for _, p := range memory.Presets {
+	for _, p := range policy.Presets {
 		s.submit("PATCH", chat+"/settings", "strategy", p.Name, "limit", "200", "trigger", "200", "keep", "2")
 		paths := []string{"/compare?turn=2&request=2", "/tune", "/calls", "/calls/2", "/turns/2/why", "/export?format=markdown"}
 		for request := range 5 {

@@ -112,7 +112,7 @@ func TestTheVerdictSaysOnlyWhatWasChecked(t *testing.T) {
 		{name: "a statement", inputs: "i live in leeds|my sister lives in lisbon|i live near a park", want: "does not read as a question"},
 		{name: "a search", settings: `"agent": true`, inputs: "whats the capital of japan", want: "the agent searched"},
 		{name: "a cut reply", settings: `"max_reply": 3`, inputs: "my dog is called biscuit|whats my dogs name", want: "cut short"},
-		{name: "one shared word", settings: `"strategy": "summary", "summary_limit": 16`, want: "Read the summary below",
+		{name: "one shared word", settings: `"strategy": "summary", "summary_limit": 16`, want: "to see whether it says the same",
 			inputs: "i live in leeds|my brother Tom flew to Leeds in 2019|where do i live"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

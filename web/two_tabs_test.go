@@ -1,10 +1,14 @@
 package web_test
 
 import (
+	"net/http"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"memplay/memory/memtest"
 )
 
 // twoWindows opens a chat twice. They are side by side, so neither is redrawn by coming to the front.
@@ -152,4 +156,24 @@ func TestBrowserAnOldDraftDoesNotStandInForANewerSummary(t *testing.T) {
 	b.sees("#summary-input", "Miso")
 	b.click(".old-draft")
 	b.sees("#summary-input", "Abandoned.")
+}
+
+func TestNothingDestroysATurnThatEndsWhileItWaits(t *testing.T) {
+	for _, route := range [][2]string{{"POST", "/chats/c/clear"}, {"DELETE", "/chats/c"}} {
+		s := newServer(t)
+		s.create(`"strategy": "buffer", "model": "`+memtest.Talker+`"`, facts[0])
+		page := s.page("/chats/c")
+		seen := page.Find(map[string]string{"POST": "#seen-contents", "DELETE": "#seen-whole"}[route[0]]).AttrOr("value", "")
+		destroyed := make(chan int)
+		s.provider.Script(memtest.Always(func(w http.ResponseWriter, r *http.Request) {
+			go func() { destroyed <- s.submit(route[0], route[1]+"?seen="+seen).StatusCode }()
+			time.Sleep(100 * time.Millisecond) // for it to pass the first check; if it is slower, that check refuses it
+			memtest.Say("Noted.")(w, r)
+		}))
+		s.do("POST", "/api/sessions/c/turns", `{"input": "Said through the API."}`)
+		if status := <-destroyed; status != http.StatusConflict {
+			t.Errorf("%s: got the status %d", route[1], status)
+		}
+		wantText(t, s.page("/chats/c"), "#transcript", "Said through the API.")
+	}
 }

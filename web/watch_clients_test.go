@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/conversation"
 	"memplay/memory/lab/presetmatch"
 	"memplay/memory/memtest"
 	"memplay/memory/memtest/watchtest"
@@ -34,11 +34,11 @@ func (s *server) runClients(program []string, anthropicPath string, names ...str
 	if err != nil {
 		t.Fatalf("%v\n%s", err, &complaints)
 	}
-	var said map[string][]memory.ChatMessage
+	var said map[string][]conversation.ChatMessage
 	must(t, json.Unmarshal(out, &said))
 	sessions, chats := s.sessions(), map[string]*chat.Chat{}
 	// The applications write each call after its text, with no spaces in its arguments.
-	isSame := func(recovered, said memory.ChatMessage) bool {
+	isSame := func(recovered, said conversation.ChatMessage) bool {
 		for _, call := range recovered.Calls() {
 			recovered.Content += " " + call.Name + strings.ReplaceAll(call.Arguments, " ", "")
 		}
@@ -117,7 +117,7 @@ func TestRealClientsOnARealOllama(t *testing.T) {
 		t.Skip("run .ci/watch, which starts Ollama")
 	}
 	c := newWatching(t, "http://"+os.Getenv("OLLAMA_HOST")).runApps("local_model")["local_model"]
-	if first, last := c.History[0], c.Last(); first.Call.Usage.InputTokens == 0 || last.Prompt().Memory.WindowStart != 4 {
-		t.Errorf("the first call used %+v, and the last started at message %d", first.Call.Usage, last.Prompt().Memory.WindowStart)
+	if first, last := c.History[0], c.Last(); first.LastRequest().Call.Usage.InputTokens == 0 || last.Prompt().Memory.WindowStart != 4 {
+		t.Errorf("the first call used %+v, and the last started at message %d", first.LastRequest().Call.Usage, last.Prompt().Memory.WindowStart)
 	}
 }

@@ -26,7 +26,7 @@ func TestAStoredWatchedChatOpensAndGoesOn(t *testing.T) {
 	c := s.onlyChat()
 	var prompts []string
 	for _, turn := range c.History {
-		for _, r := range turn.Requests() {
+		for _, r := range turn.MadeRequests() {
 			prompts = append(prompts, written(turn.RequestPrompt(r).Messages()))
 		}
 	}

@@ -10,10 +10,12 @@ import (
 	"testing"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/lab/presetmatch"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 // watchedSummarizer makes its calls through the watcher.
@@ -22,26 +24,26 @@ type watchedSummarizer struct {
 	calls int
 }
 
-func (w *watchedSummarizer) Summarize(_ context.Context, r memory.SummaryRequest) (memory.Completion, error) {
+func (w *watchedSummarizer) Write(_ context.Context, r memory.WriteRequest) (memory.Completion, error) {
 	w.calls++
 	text := fmt.Sprintf("Version %d of what the customer and the agent have settled so far.", w.calls)
-	w.s.exchange("", r.Messages(), memory.ChatMessage{Role: memory.Assistant, Content: text})
+	w.s.exchange("", r.Messages(), conversation.ChatMessage{Role: conversation.Assistant, Content: text})
 	return memory.Completion{Text: text}, nil
 }
 
 // actOut makes the calls that an application with these settings would make. It returns what those cost by our count.
-func (s *server) actOut(said memory.Transcript, settings memory.Settings) (tokens int) {
-	roles := memory.Roles{Summarizer: &watchedSummarizer{s: s}}
-	var answers []memory.ChatMessage
+func (s *server) actOut(said conversation.Transcript, settings memory.Settings) (tokens int) {
+	roles := memory.Roles{Writer: &watchedSummarizer{s: s}}
+	var answers []conversation.ChatMessage
 	for _, m := range said {
-		if m.Role == memory.Assistant {
+		if m.Role == conversation.Assistant {
 			answers = append(answers, m.Chat())
 		}
 	}
-	for m := memory.New(settings); m.Transcript.Turns() < said.Turns(); {
-		turn := m.RecordEach(s.t.Context(), roles, said, func(p memory.Prompt) {
+	for m := policy.New(settings); m.Transcript.Turns() < said.Turns(); {
+		turn := m.Record(s.t.Context(), roles, said, func(p memory.Prompt) {
 			name := ""
-			if settings.Knob() == "limit" { // these may send an input with no history at all
+			if policy.Knob(settings) == policy.Limit { // these may send an input with no history at all
 				name = "x"
 			}
 			s.exchange(name, p.Messages(), answers[0])
@@ -56,15 +58,15 @@ func (s *server) actOut(said memory.Transcript, settings memory.Settings) (token
 }
 
 // toolConversations are one of our own and, if they are at hand, the recorded ones of an airline's agent. Each ends with an answer.
-func toolConversations(t *testing.T) (all []memory.Transcript) {
-	var own memory.Transcript
+func toolConversations(t *testing.T) (all []conversation.Transcript) {
+	var own conversation.Transcript
 	for n := range 20 {
 		id := fmt.Sprintf("call_%012d", n)
-		own = own.AppendTurn(
-			memory.NewMessage(memory.User, fmt.Sprintf("Where is my order number %d, please?", 7000+n)),
-			memory.NewCallMessage("", memory.ToolCall{ID: id, Name: "find", Arguments: fmt.Sprintf(`{"order":"%d"}`, 7000+n)}),
-			memory.NewResultMessage(id, "find", strings.Repeat(fmt.Sprintf("Parcel %d holds a rose and a spade. ", n), 10+13*n%40)),
-			memory.NewMessage(memory.Assistant, fmt.Sprintf("Order %d is on its way, after order 7000.", 7000+n)),
+		own = own.Append(
+			conversation.NewMessage(conversation.User, fmt.Sprintf("Where is my order number %d, please?", 7000+n)),
+			conversation.NewCallMessage("", conversation.ToolCall{ID: id, Name: "find", Arguments: fmt.Sprintf(`{"order":"%d"}`, 7000+n)}),
+			conversation.NewResultMessage(id, "find", strings.Repeat(fmt.Sprintf("Parcel %d holds a rose and a spade. ", n), 10+13*n%40)),
+			conversation.NewMessage(conversation.Assistant, fmt.Sprintf("Order %d is on its way, after order 7000.", 7000+n)),
 		)
 	}
 	all = append(all, own)
@@ -75,7 +77,7 @@ func toolConversations(t *testing.T) (all []memory.Transcript) {
 			scenario, err := formats.Read(strings.NewReader(line), 0)
 			must(t, err)
 			said := scenario.Transcript
-			for last := said[len(said)-1]; last.Role != memory.Assistant || last.Content == ""; last = said[len(said)-1] {
+			for last := said[len(said)-1]; last.Role != conversation.Assistant || last.Content == ""; last = said[len(said)-1] {
 				said = said.UpTo(said.Turns() - 1)
 			}
 			all = append(all, said)

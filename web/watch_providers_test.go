@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/conversation"
 	"memplay/memory/watch"
 )
 
@@ -88,7 +88,7 @@ func TestAnthropicsCompactionIsTheSummary(t *testing.T) {
 		wantChat(t, c, booking+" | u:I like tea. | a:So do I. | "+cancelled, "reply reply reply")
 		s.wantNoLoss(c)
 		s.pageHas("/chats/"+c.ID, "Left the prompt: 3 messages", "Its summary")
-		if usage := c.Charges()[1].Usage; usage != (memory.Usage{InputTokens: 180500, OutputTokens: 3509}) {
+		if usage := c.Charges()[1].Usage; usage != (conversation.Usage{InputTokens: 180500, OutputTokens: 3509}) {
 			t.Errorf("the call that compacted used %+v", usage)
 		}
 	}

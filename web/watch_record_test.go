@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/lab"
 	"memplay/memory/memtest/watchtest"
 )
@@ -146,7 +146,7 @@ func TestAConversationIsFoundAmongManyThatBeganAndEndAlike(t *testing.T) {
 }
 
 // agentRun gives take each call of an agent that sends all of its history, with all but the last result cleared.
-func agentRun(requests int, take func(sent []memory.ChatMessage, answer memory.ChatMessage)) {
+func agentRun(requests int, take func(sent []conversation.ChatMessage, answer conversation.ChatMessage)) {
 	sent := messagesIn("s:" + strings.Repeat("Follow the rules.\n", 100))
 	for n := range requests {
 		if n%5 == 0 {
@@ -156,7 +156,7 @@ func agentRun(requests int, take func(sent []memory.ChatMessage, answer memory.C
 		answer := messagesIn(fmt.Sprint("c:call_", n))[0]
 		take(sent, answer)
 		for i := range sent {
-			if sent[i].Role == memory.Tool {
+			if sent[i].Role == conversation.Tool {
 				sent[i].Content = "[cleared]"
 			}
 		}
@@ -168,7 +168,7 @@ func TestAWatchedConversationIsStoredOnce(t *testing.T) {
 	t.Parallel()
 	sizeOf := func(requests int) int {
 		s := newDictated(t)
-		agentRun(requests, func(sent []memory.ChatMessage, answer memory.ChatMessage) { s.exchange("", sent, answer) })
+		agentRun(requests, func(sent []conversation.ChatMessage, answer conversation.ChatMessage) { s.exchange("", sent, answer) })
 		return s.onlyChat().Size
 	}
 	if small, large := sizeOf(15), sizeOf(150); large > 10*small {

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
 	"memplay/memory/watch"
 )
@@ -44,11 +44,11 @@ func answerAsDictated(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintf(w, `{"choices": [{"message": %s}]}`, request.Answer)
 }
 
-func dictation(sent []memory.ChatMessage, answer memory.ChatMessage) string {
+func dictation(sent []conversation.ChatMessage, answer conversation.ChatMessage) string {
 	body, _ := json.Marshal(struct {
-		Model    string               `json:"model"`
-		Messages []memory.ChatMessage `json:"messages"`
-		Answer   memory.ChatMessage   `json:"answer"`
+		Model    string                     `json:"model"`
+		Messages []conversation.ChatMessage `json:"messages"`
+		Answer   conversation.ChatMessage   `json:"answer"`
 	}{Model: "gpt-4o", Messages: sent, Answer: answer})
 	return string(body)
 }
@@ -56,7 +56,7 @@ func dictation(sent []memory.ChatMessage, answer memory.ChatMessage) string {
 const completions = "/watch/v1/chat/completions"
 
 // exchange makes one call of an application, in a conversation whose name may be empty.
-func (s *server) exchange(name string, sent []memory.ChatMessage, answer memory.ChatMessage) {
+func (s *server) exchange(name string, sent []conversation.ChatMessage, answer conversation.ChatMessage) {
 	s.t.Helper()
 	if a := s.do("POST", completions, dictation(sent, answer), watch.SessionHeader, name); a.StatusCode != http.StatusOK {
 		s.t.Fatalf("got %d %s", a.StatusCode, a.body)
@@ -71,22 +71,22 @@ func (s *server) play(name, call string) {
 }
 
 // messagesIn also reads a call to a tool as "c:ID", and its result as "t:ID text".
-func messagesIn(text string) (messages []memory.ChatMessage) {
+func messagesIn(text string) (messages []conversation.ChatMessage) {
 	for written := range strings.SplitSeq(text, " | ") {
-		role := map[byte]memory.Role{'s': memory.System, 'u': memory.User, 'a': memory.Assistant}[written[0]]
-		m := memory.NewMessage(role, written[2:])
+		role := map[byte]conversation.Role{'s': conversation.System, 'u': conversation.User, 'a': conversation.Assistant}[written[0]]
+		m := conversation.NewMessage(role, written[2:])
 		switch id, result, _ := strings.Cut(written[2:], " "); written[0] {
 		case 'c':
-			m = memory.NewCallMessage("", memory.ToolCall{ID: id, Name: "look", Arguments: "{}"})
+			m = conversation.NewCallMessage("", conversation.ToolCall{ID: id, Name: "look", Arguments: "{}"})
 		case 't':
-			m = memory.NewResultMessage(id, "look", result)
+			m = conversation.NewResultMessage(id, "look", result)
 		}
 		messages = append(messages, m.Chat())
 	}
 	return messages
 }
 
-func written(messages []memory.ChatMessage) string {
+func written(messages []conversation.ChatMessage) string {
 	var texts []string
 	for _, m := range messages {
 		text := string(m.Role[:1]) + ":" + strings.TrimSpace(m.CallID+" "+m.Content)

@@ -9,13 +9,15 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/formats/recording"
+	"memplay/memory/policy"
 )
 
 // apply is the only way in which a chat's history changes, when it happens and when it is loaded.
 // If known already has an exchange's messages, they are reused with their cached token counts. jsonSize is the encoded size of e.
-func (c *Chat) apply(e entry, known memory.Transcript, jsonSize int) error {
+func (c *Chat) apply(e entry, known conversation.Transcript, jsonSize int) error {
 	oldSummary := c.logged.Summary.Text
 	err := c.applyEvent(e, known)
 	c.logSize += jsonSize
@@ -26,9 +28,9 @@ func (c *Chat) apply(e entry, known memory.Transcript, jsonSize int) error {
 	return err
 }
 
-func (c *Chat) applyEvent(e entry, known memory.Transcript) error {
+func (c *Chat) applyEvent(e entry, known conversation.Transcript) error {
 	if e.Settings != nil {
-		c.logged.Settings = e.Settings
+		c.logged.Policy = policy.For(e.Settings.Settings)
 	}
 	if c.Watched() && e.Watched == nil {
 		c.takeInRecording()
@@ -37,20 +39,25 @@ func (c *Chat) applyEvent(e entry, known memory.Transcript) error {
 	case e.Watched != nil:
 		return c.applyWatched(e.Watched)
 	case e.Exchange != nil && c.logged.Settings != nil:
-		return c.applyExchange(e.Exchange, known)
-	case (e.Fold != nil || e.Noted != nil) && c.Last() != nil:
-		fold, err := e.Fold.applyTo(c.logged)
-		turn := c.Last().WithMemoryUpdate(fold, e.Noted)
-		c.History[len(c.History)-1] = &turn
+		turn, err := e.Exchange.turn(c.logged, known)
+		c.appendTurn(turn)
 		c.logged = turn.After
 		return err
+	case e.Updates != nil && c.Last() != nil:
+		var d decoding
+		turn := c.Last().WithUpdates(d.updates(c.logged, e.Updates)...)
+		c.History[len(c.History)-1], c.logged = &turn, turn.After
+		return d.err
 	case e.Extra != nil && c.logged.Settings != nil:
-		charge, err := e.Extra.charge(c.logged)
-		c.extras = append(c.extras, charge)
-		return err
+		var d decoding
+		update := d.update(latestText(c.logged, e.Extra.Update.Step), e.Extra.Update)
+		c.extras = append(c.extras, UpdateCharge(c.logged, update, e.Extra.Occasion))
+		return d.err
 	case e.Unanswered != nil && c.logged.Settings != nil:
-		charges, err := e.Unanswered.charges(c.logged)
-		c.extras = append(c.extras, charges...)
+		aside := c.logged
+		aside.Transcript = slices.Clip(aside.Transcript) // the next turn takes this one's place
+		turn, err := e.Unanswered.turn(aside, nil)
+		c.extras = append(c.extras, turnCharges(turn, Abandoned)...)
 		return err
 	case e.Abandoned != nil:
 		for _, call := range e.Abandoned {
@@ -85,56 +92,37 @@ func (c *Chat) applyEvent(e entry, known memory.Transcript) error {
 	return nil
 }
 
-func (c *Chat) applyExchange(x *exchange, known memory.Transcript) error {
-	before, beforeErr := x.Before.applyTo(c.logged)
-	t := &memory.Turn{
-		Before: before, Recall: x.Recall, Steps: x.Steps, Parts: x.Parts, FullHistory: x.FullHistory,
-		Call: x.Call, Raw: x.Raw, MessageID: x.MessageID, Stopped: x.Stopped, NoSummary: x.NoSummary, Unanswered: x.NoReply,
-	}
-	atLastRequest, requestsErr := x.restoreRequests(t)
-	after, afterErr := x.After.applyTo(atLastRequest)
-	if x.RawIsInline {
-		t.Raw = inlineOutput(x.Reply, after)
-	}
-	if turn := before.Transcript.Turns() + 1; known.Turns() >= turn {
-		after.Transcript = known.UpTo(turn)
-	} else {
-		after.Transcript = before.Transcript.AppendTurn(x.messages()...)
-	}
-	t.After = after
-	c.appendTurn(t)
-	c.logged = after
-	return errors.Join(beforeErr, requestsErr, afterErr)
-}
-
 func decode(ctx context.Context, r Record) (*Chat, error) {
-	c := newChat(r.Head, memory.DefaultSettings())
+	c := newChat(r.Head, policy.Defaults())
 	for i, data := range r.Log {
 		var e entry
 		err := json.Unmarshal(data, &e)
 		if err == nil {
+			e.upgrade()
 			err = c.apply(e, nil, len(data))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("entry %d of chat %s cannot be read: %w", i+1, r.ID, err)
 		}
 	}
-	now := current{Settings: memory.DefaultSettings()} // defaults for settings added since the chat was stored
+	var now current
 	if err := json.Unmarshal(r.Current, &now); err != nil {
 		return nil, fmt.Errorf("chat %s cannot be read: %w", r.ID, err)
 	}
-	c.Settings, c.named, c.Replayed, c.Unembedded = now.Settings, now.Named, now.Replayed, now.Unembedded
+	now.upgrade()
+	c.Settings, c.named, c.Unembedded = now.Settings.Settings, now.Named, now.Unembedded
 	c.Stamp, c.offline, c.LastRecall, c.answersSize = now.Stamp, now.Offline, now.LastRecall, now.AnswersSize
 	c.begun = now.Begun
 	if now.Watched {
 		c.Recording = cmp.Or(c.Recording, &recording.Recording{})
 		c.takeInRecording()
 	}
-	var err error
-	if c.Memory, err = now.State.applyTo(c.logged); err != nil {
-		return nil, fmt.Errorf("chat %s cannot be read: %w", r.ID, err)
+	var d decoding
+	c.Memory, c.Lookups = d.state(c.logged, &now.State), d.updates(memory.Memory{}, now.Lookups)
+	if d.err != nil {
+		return nil, fmt.Errorf("chat %s cannot be read: %w", r.ID, d.err)
 	}
-	c.Memory.Settings = memory.New(now.Settings).Settings
+	c.Memory.Policy = policy.For(c.Settings)
 	if c.Watched() {
 		c.completeHistory(ctx)
 	}

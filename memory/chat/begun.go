@@ -34,10 +34,14 @@ func (d *draft) end(work int64) {
 	d.begun = slices.DeleteFunc(slices.Clone(d.begun), func(call begunCall) bool { return call.Work == work })
 }
 
-// storeBegun stores one of the draft's own calls and nothing else of the draft, whose next save then removes it.
+// underLock is the work of whoever holds the chat's lock. No LabBill has it.
+const underLock = 0
+
+// storeBegun stores one of the draft's own calls and nothing else of the draft.
+// The draft itself does not get the call, so its next save removes it.
 func (d *draft) storeBegun(ctx context.Context, call memory.Call) error {
-	alone := d.repository.draftOf(d.saved, d.limit)
-	alone.begin(0, call)
+	alone := d.service.draftOf(d.saved, d.limit)
+	alone.begin(underLock, call)
 	saved, err := alone.write(ctx)
 	if err == nil {
 		d.saved, d.Revision = saved, saved.Revision
@@ -47,14 +51,14 @@ func (d *draft) storeBegun(ctx context.Context, call memory.Call) error {
 
 // LabBill puts the calls of one piece of the lab's work on a chat's bill. The chat stays free while they run.
 type LabBill struct {
-	chats *repository
+	chats *Service
 	id    string
 	work  int64
 }
 
 // LabBill returns one for the chat with an id.
-func (s LabAccess) LabBill(id string) LabBill {
-	return LabBill{chats: s.repository, id: id, work: 1 + rand.Int64N(math.MaxInt64)}
+func (s *Service) LabBill(id string) LabBill {
+	return LabBill{chats: s, id: id, work: 1 + rand.Int64N(math.MaxInt64)}
 }
 
 // Begin is for model.Client.BeforeCall.
@@ -75,10 +79,19 @@ func (b LabBill) Add(ctx context.Context, calls ...LabCall) error {
 	_, err := b.chats.change(ctx, b.id, func(d *draft) error {
 		d.end(b.work)
 		d.log(entry{Spent: calls}, nil)
-		if d.PendingCalls() == 0 {
+		return nil
+	})
+	return err
+}
+
+// Finish takes the end of the work, whose calls may be the very ones that the chat is waiting for.
+func (b LabBill) Finish(ctx context.Context) error {
+	ctx = context.WithoutCancel(ctx)
+	_, err := b.chats.change(ctx, b.id, func(d *draft) error {
+		if !d.IsBehind() {
 			return nil
 		}
-		return d.rebuild(ctx, d.client()) // the calls may be the very ones that it is waiting for
+		return d.rebuild(ctx, d.client())
 	})
 	return err
 }

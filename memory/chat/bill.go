@@ -3,12 +3,10 @@ package chat
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"memplay/memory"
 	"memplay/memory/cost"
-	"memplay/memory/model"
-	"memplay/memory/model/recall"
+	"memplay/memory/policy"
 )
 
 // Occasion says why a call was made.
@@ -45,85 +43,48 @@ type Charge struct {
 	Output, Dropped string
 }
 
-// SummaryCharge returns the charge for the call that wrote a version of m's summary.
-func SummaryCharge(m memory.Memory, s *memory.Summary, occasion Occasion) Charge {
-	charge := Charge{Call: s.Call, Occasion: occasion, Turn: m.Transcript.Turns(), Output: s.Text, Dropped: s.Dropped}
-	if !s.Call.Recorded() {
-		charge.Request = func() string { return m.Request(s).Messages()[0].Content }
+// UpdateCharge returns the charge for the call behind one of m's updates.
+func UpdateCharge(m memory.Memory, u memory.Update, occasion Occasion) Charge {
+	charge := Charge{Call: u.Call, Occasion: occasion, Turn: m.Transcript.Turns(), Output: cmp.Or(u.Output, u.Text), Dropped: u.Dropped}
+	if !u.Call.Recorded() {
+		charge.Request = func() string { return policy.RequestText(m, u) }
 	}
 	return charge
 }
 
-func notesCharge(m memory.Memory, u *memory.NoteUpdate, occasion Occasion) Charge {
-	return Charge{
-		Call:     u.Call,
-		Occasion: occasion,
-		Turn:     m.Transcript.Turns(),
-		Output:   u.Output,
-		Request:  func() string { return m.NotesText(u) },
+// turnCharge returns the charge for one of a turn's calls.
+func turnCharge(t *memory.Turn, call memory.TurnCall, occasion Occasion) Charge {
+	if call.Update != nil {
+		return UpdateCharge(t.After, *call.Update, occasion)
 	}
-}
-
-// embeddingCharge takes the query, if the call had one, from m's last turn.
-func embeddingCharge(m memory.Memory, e *memory.Embedding, occasion Occasion) Charge {
-	return Charge{Call: e.Call, Occasion: occasion, Turn: m.Transcript.Turns(), Request: func() string {
-		var texts []string
-		for _, turn := range e.Turns {
-			texts = append(texts, model.EmbeddedText(m.Settings, recall.Document(m.Transcript, turn-1)))
-		}
-		if e.Query {
-			texts = append(texts, model.EmbeddedText(m.Settings, m.Transcript.Input(m.Transcript.Turns()).Content))
-		}
-		return strings.Join(texts, "\n\n———\n\n")
-	}}
+	charge, request := Charge{Call: call.Call, Occasion: occasion, Turn: t.Number(), Output: t.Output(call)}, t.Request(call.Request)
+	if call.AgentStep < len(t.AgentSteps) {
+		charge.Request = func() string { return t.AgentPrompt(call.AgentStep).Text() }
+		return charge
+	}
+	charge.Request = func() string { return t.RequestPrompt(t.Request(call.Request)).Text() }
+	charge.Interrupted = t.Stopped && call.Request == len(t.Requests)
+	if call.Model == memory.Imported {
+		charge.Usage = t.After.Transcript[request.Message].Usage
+	}
+	if len(t.Requests) > 1 {
+		charge.RequestNumber = call.Request
+	}
+	return charge
 }
 
 // StepCharge returns the charge for one of an agent's steps, counted from 0, or for the reply if step is past the last.
-func StepCharge(t *memory.Turn, step int, occasion Occasion) Charge {
-	c := Charge{Call: t.Call, Occasion: occasion, Turn: t.Number(), Output: cmp.Or(t.Raw, t.Reply().Readable()), Interrupted: t.Stopped}
-	if step < len(t.Steps) {
-		c.Call, c.Output, c.Interrupted = t.Steps[step].Call, t.Steps[step].Output, false
+func StepCharge(t *memory.Turn, step int) Charge {
+	call := memory.TurnCall{Call: t.LastRequest().Call, Request: len(t.Requests), AgentStep: step}
+	if step < len(t.AgentSteps) {
+		call.Call = t.AgentSteps[step].Call
 	}
-	c.Request = func() string { return t.StepPrompt(step).Text() }
-	return c
+	return turnCharge(t, call, InTurn)
 }
 
-func requestCharge(t *memory.Turn, r memory.Request, occasion Occasion) Charge {
-	return Charge{
-		Call: r.Call, Occasion: occasion, Turn: t.Number(), Output: t.After.Transcript[r.Message].Readable(),
-		Request: func() string { return t.RequestPrompt(r).Text() },
-	}
-}
-
-// turnCharges is in the order of Turn.Calls.
 func turnCharges(t *memory.Turn, occasion Occasion) (charges []Charge) {
-	if t.Recall != nil && t.Recall.Embedding != nil {
-		charges = append(charges, embeddingCharge(t.After, t.Recall.Embedding, occasion))
-	}
-	requests := t.Requests()
-	for i, r := range requests {
-		if r.Fold.MadeCall() {
-			charges = append(charges, SummaryCharge(t.After, r.Fold, occasion))
-		}
-		if i < len(requests)-1 {
-			charges = append(charges, requestCharge(t, r, occasion))
-		} else {
-			for step := range len(t.Steps) + 1 {
-				charges = append(charges, StepCharge(t, step, occasion))
-			}
-		}
-		if r.Call.Model == memory.Imported {
-			charges[len(charges)-1].Usage = t.After.Transcript[r.Message].Usage
-		}
-		if len(requests) > 1 {
-			charges[len(charges)-1].RequestNumber = i + 1
-		}
-	}
-	if t.Fold.MadeCall() {
-		charges = append(charges, SummaryCharge(t.After, t.Fold, occasion))
-	}
-	if t.Noted != nil {
-		charges = append(charges, notesCharge(t.After, t.Noted, occasion))
+	for _, call := range t.Calls() {
+		charges = append(charges, turnCharge(t, call, occasion))
 	}
 	return charges
 }
@@ -208,15 +169,11 @@ func (totals Totals) with(t *memory.Turn) Totals {
 			totals.Memory += call.Tokens()
 		}
 	}
-	if t.Unanswered {
-		return totals
+	for _, r := range t.MadeRequests() {
+		totals.FullHistory += (len(t.AgentSteps) + 1) * (r.FullHistory - r.Parts.Total())
 	}
-	for _, r := range t.EarlierRequests {
-		totals.FullHistory += r.FullHistory - r.Parts.Total()
-	}
-	totals.FullHistory += (len(t.Steps) + 1) * (t.FullHistory - t.Parts.Total())
-	if t.Before.AsksForSummary() {
-		totals.FullHistory += t.ReplyTokens() - t.Call.OutputTokens
+	if policy.AsksForSummary(t.Before) && !t.Unanswered {
+		totals.FullHistory += t.ReplyTokens() - t.LastRequest().Call.OutputTokens
 	}
 	return totals
 }

@@ -95,10 +95,10 @@ func TestAPreviewSpendsOnlyWhenAllowedAndOnlyOnce(t *testing.T) {
 		s.now(previewed, err)
 	}
 	s.facts(1)
-	if !s.Last().Fold.Call.Cached || len(r.provider.Summaries()) != 1 || len(s.Charges()) != 3+1+1 {
-		t.Errorf("the next turn paid again: %+v", s.Last().Fold)
+	if !memory.UpdateBy(memory.SummaryStep, s.Last().Updates).Call.Cached || len(r.provider.Summaries()) != 1 || len(s.Charges()) != 3+1+1 {
+		t.Errorf("the next turn paid again: %+v", memory.UpdateBy(memory.SummaryStep, s.Last().Updates))
 	}
-	if totals := s.Totals(3); totals.Memory+totals.Other != s.Last().Fold.Call.Tokens() {
+	if totals := s.Totals(3); totals.Memory+totals.Other != memory.UpdateBy(memory.SummaryStep, s.Last().Updates).Call.Tokens() {
 		t.Errorf("the one call is not counted once: %+v", totals)
 	}
 }
@@ -157,7 +157,7 @@ func TestUndoRestoresMemoryWithoutACall(t *testing.T) {
 	if s.Memory.Bounds != before.Memory.Bounds || s.Memory.Summary.Text != "Summary 2." || len(r.provider.Summaries()) != 3 {
 		t.Errorf("got %+v, want %+v", s.Memory.State, before.Memory.State)
 	}
-	if _, err := r.Undo(ctx, s.ID, 5); err == nil {
+	if _, _, err := r.Undo(ctx, s.ID, 5); err == nil {
 		t.Error("a second click undid another turn")
 	}
 	s.send("Something else.")
@@ -199,7 +199,7 @@ func TestClearRemovesEverythingDerived(t *testing.T) {
 		c.Settings.Strategy != "summary" {
 		t.Errorf("got %+v", c)
 	}
-	if s.facts(1).Last().Fold.Call.Cached {
+	if memory.UpdateBy(memory.SummaryStep, s.facts(1).Last().Updates).Call.Cached {
 		t.Error("the cache survived")
 	}
 }

@@ -9,7 +9,8 @@ import (
 	"memplay/memory"
 	"memplay/memory/formats"
 	"memplay/memory/formats/recording"
-	"memplay/memory/model/recall"
+	"memplay/memory/policy"
+	"memplay/memory/policy/recall"
 	"memplay/memory/text/prose"
 )
 
@@ -22,8 +23,8 @@ type Chat struct {
 	Memory memory.Memory
 	// History holds each turn as it happened, whatever the settings are now.
 	History []*memory.Turn
-	// Replayed is what the last message would recall now, if memory has been rebuilt with recall on.
-	Replayed *memory.Recall
+	// Lookups are what the steps would find for the last message now, if memory has been rebuilt since its turn.
+	Lookups []memory.Update
 	// Unembedded is how many exchanges outside the window have no vector yet.
 	Unembedded int
 	// LastRecall is the budget that recall had when it was last turned off, or 0.
@@ -58,7 +59,7 @@ type Chat struct {
 }
 
 func newChat(h Head, s memory.Settings) *Chat {
-	return &Chat{Head: h, Stamp: rand.Int64(), Settings: s, Memory: memory.New(s), index: &recall.Index{}, readers: &sharedIndex{}}
+	return &Chat{Head: h, Stamp: rand.Int64(), Settings: s, Memory: policy.New(s), index: &recall.Index{}, readers: &sharedIndex{}}
 }
 
 func (c *Chat) clone() *Chat {
@@ -120,7 +121,7 @@ func (c *Chat) Edit() *memory.Edit {
 
 // Rebuilt reports whether the settings that shape memory have changed since the last turn.
 func (c *Chat) Rebuilt() bool {
-	return c.Last() != nil && !c.Last().After.Settings.SameMemory(c.Settings)
+	return c.Last() != nil && !policy.SameMemory(*c.Last().After.Settings, c.Settings)
 }
 
 // editsUpTo returns the edits that outlive a return to the given turn. A later edit

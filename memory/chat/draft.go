@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/model"
 )
@@ -14,9 +15,9 @@ import (
 // draft is a chat that is being changed, by whoever holds its lock.
 type draft struct {
 	*Chat
-	repository *repository
-	saved      *Chat
-	limit      sizeLimit
+	service *Service
+	saved   *Chat
+	limit   sizeLimit
 
 	unsaved []json.RawMessage
 	// mustKeep saves the unsaved entries even over the size limit. It is set for a paid call, and for the memory update of a stored
@@ -30,12 +31,12 @@ type draft struct {
 	answers   []formats.Answer
 }
 
-func (s *repository) draftOf(c *Chat, limit sizeLimit) *draft {
-	return &draft{Chat: c.clone(), repository: s, saved: c, limit: limit}
+func (s *Service) draftOf(c *Chat, limit sizeLimit) *draft {
+	return &draft{Chat: c.clone(), service: s, saved: c, limit: limit}
 }
 
 // log applies an entry and queues it for the store.
-func (d *draft) log(e entry, known memory.Transcript) {
+func (d *draft) log(e entry, known conversation.Transcript) {
 	data, err := json.Marshal(e)
 	if err == nil {
 		err = d.apply(e, known, len(data))
@@ -59,7 +60,8 @@ func (d *draft) save(ctx context.Context) (*Chat, error) {
 
 func (d *draft) write(ctx context.Context) (*Chat, error) {
 	now, err := json.Marshal(current{
-		Settings: d.Settings, State: changeFrom(d.logged, d.Memory), Named: d.named, Replayed: d.Replayed,
+		Settings: storedSettings{Settings: d.Settings}, State: changeFrom(d.logged, d.Memory), Named: d.named,
+		Lookups:    logUpdates(memory.Memory{}, d.Lookups),
 		Unembedded: d.Unembedded, Stamp: d.Stamp, Offline: d.offline, LastRecall: d.LastRecall, AnswersSize: d.answersSize,
 		Watched: d.Watched(), Begun: d.begun,
 	})
@@ -77,30 +79,30 @@ func (d *draft) write(ctx context.Context) (*Chat, error) {
 
 	change := Change{Base: d.Revision, Clear: d.clear, CacheFrom: d.cacheFrom, Answers: d.answers}
 	d.Revision = NewRevision()
-	d.Updated = d.repository.now().Round(0)
+	d.Updated = d.service.now().Round(0)
 	d.Turns = len(d.History)
 	if !d.named {
 		d.Title = d.openingWords()
 	}
 	change.Record = Record{Head: d.Head, Current: now, Log: d.unsaved}
-	if err := d.repository.store.Write(context.WithoutCancel(ctx), change); err != nil {
+	if err := d.service.store.Write(context.WithoutCancel(ctx), change); err != nil {
 		return nil, err
 	}
 	saved := d.Chat
-	d.repository.open.Add(saved.Ref(), saved)
-	*d = *d.repository.draftOf(saved, d.limit)
+	d.service.open.Add(saved.Ref(), saved)
+	*d = *d.service.draftOf(saved, d.limit)
 	return saved, nil
 }
 
 func (d *draft) unchanged() bool {
 	return d.Revision != 0 && len(d.unsaved) == 0 && !d.clear && slices.Equal(d.begun, d.saved.begun) &&
 		d.Head == d.saved.Head && d.named == d.saved.named && d.Settings == d.saved.Settings &&
-		d.Unembedded == d.saved.Unembedded && d.Replayed == d.saved.Replayed &&
-		d.Memory.State == d.saved.Memory.State && d.Memory.Notes == d.saved.Memory.Notes
+		d.Unembedded == d.saved.Unembedded && slices.Equal(d.Lookups, d.saved.Lookups) &&
+		d.Memory.State == d.saved.Memory.State && slices.Equal(d.Memory.Histories, d.saved.Memory.Histories)
 }
 
 func (d *draft) client() model.Client {
-	client := d.repository.client(d.Chat)
+	client := d.service.client(d.Chat)
 	client.BeforeCall = d.storeBegun
 	return client
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // RemoveExpired deletes the chats that have been idle too long, unless the store does so itself. They are out of reach even before it runs.
-func (s Manager) RemoveExpired(ctx context.Context) error {
+func (s *Service) RemoveExpired(ctx context.Context) error {
 	heads, err := s.store.Idle(ctx, s.now(), s.ttl)
 	for _, h := range heads {
 		err = errors.Join(err, s.removeIfExpired(ctx, h.Ref()))
@@ -15,7 +15,7 @@ func (s Manager) RemoveExpired(ctx context.Context) error {
 }
 
 // removeIfExpired spares a chat that is in the middle of a change.
-func (s *repository) removeIfExpired(ctx context.Context, ref Ref) error {
+func (s *Service) removeIfExpired(ctx context.Context, ref Ref) error {
 	if head, err := s.store.Head(ctx, ref); err != nil || !s.expired(head) {
 		return unlessMissing(err)
 	}
@@ -46,7 +46,7 @@ func unlessMissing(err error) error {
 	return err
 }
 
-func (s *repository) expired(h Head) bool {
+func (s *Service) expired(h Head) bool {
 	ttl := s.ttl
 	if h.TTL > 0 {
 		ttl = h.TTL
@@ -54,7 +54,7 @@ func (s *repository) expired(h Head) bool {
 	return ttl > 0 && s.now().Sub(h.Updated) >= ttl
 }
 
-func (s *repository) remove(ctx context.Context, ref Ref) error {
+func (s *Service) remove(ctx context.Context, ref Ref) error {
 	s.open.Remove(ref)
 	return s.store.Delete(ctx, ref)
 }

@@ -8,13 +8,14 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/model/search"
+	"memplay/memory/policy"
 )
 
 func TestIdleChatsExpire(t *testing.T) {
 	r := newRig(t)
 	now := time.Now()
 	r.Service = chat.NewService(
-		chat.Config{Store: r.store, Models: r.Models(), Searcher: search.Corpus{}, Defaults: memory.DefaultSettings(), TTL: time.Hour},
+		chat.Config{Store: r.store, Models: r.Models(), Searcher: search.Corpus{}, Defaults: policy.Defaults(), TTL: time.Hour},
 	)
 	r.SetClock(func() time.Time { return now })
 	idle, busy := r.start(t, r.Defaults()).facts(1), r.start(t, r.Defaults())
@@ -25,7 +26,7 @@ func TestIdleChatsExpire(t *testing.T) {
 	now = now.Add(59 * time.Minute)
 	busy.facts(1)
 	now = now.Add(2 * time.Minute)
-	if _, err := r.Send(ctx, idle.ID, "Still there?", chat.Quiet{}); !errors.Is(err, chat.ErrNotFound) {
+	if _, err := r.Send(ctx, idle.ID, "", "Still there?", chat.Quiet{}); !errors.Is(err, chat.ErrNotFound) {
 		t.Errorf("an expired chat took a turn: %v", err)
 	}
 	if listed, _ := r.List(ctx); len(listed) != 2 {
@@ -49,7 +50,7 @@ func TestAChatDoesNotExpireInMidTurn(t *testing.T) {
 	now := time.Now()
 	r.SetClock(func() time.Time { return now })
 	s := (&session{rig: r, t: t}).now(r.Create(ctx, "", time.Minute, r.Defaults()))
-	s.now(r.Send(ctx, s.ID, "Hello", watcher{answered: func(*chat.Chat) {}, replying: func(memory.Partial) {
+	s.now(r.Send(ctx, s.ID, "", "Hello", watcher{answered: func(*chat.Chat) {}, replying: func(memory.Partial) {
 		now = now.Add(time.Hour)
 		if err := r.RemoveExpired(ctx); err != nil {
 			t.Error(err)

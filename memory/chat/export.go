@@ -6,53 +6,54 @@ import (
 	"memplay/memory"
 	"memplay/memory/formats"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 // Export returns what Import needs to make the chat again. That includes
 // the answers of real models from which its present memory is built.
-func (s Manager) Export(ctx context.Context, c *Chat) *formats.Scenario {
+func (s *Service) Export(ctx context.Context, c *Chat) *formats.Scenario {
 	out := &formats.Scenario{Title: c.Title, Transcript: c.Memory.Transcript, Probes: c.Probes, Edit: c.Edit()}
 	if c.Memory.Settings.Summarizer == memory.Builtin || c.Settings.IsRecorded() {
 		return out
 	}
 	client := s.client(c)
 	client.Cache = KeepingAnswers(s.store, out)
-	roles, empty := client.Roles(model.CacheOnly), memory.New(c.Settings)
+	roles, empty := client.Roles(model.CacheOnly), policy.New(c.Settings)
 
 	// The cache may also hold the lab's summaries, which are made turn by turn where the chat may have made one for many turns.
-	m := empty.Rebuild(ctx, out.Transcript, out.Edit, asInHistory(c, roles.Summarizer))
+	m := empty.Rebuild(ctx, memory.Roles{Writer: asInHistory(c, roles.Writer)}, out.Transcript, out.Edit)
 	if m.PendingStart != c.Memory.PendingStart || m.Summary.Text != c.Memory.Summary.Text {
 		out.Answers = nil
-		m = empty.Rebuild(ctx, out.Transcript, out.Edit, roles.Summarizer)
+		m = empty.Rebuild(ctx, roles, out.Transcript, out.Edit)
 	}
-	m.RebuildNotes(ctx, nil, roles.Extractor)
+	m.Reread(ctx, roles, nil)
 	return out
 }
 
 // historicalSummarizer answers only where a chat's own turns made a summary call, and after the last of those.
 type historicalSummarizer struct {
-	memory.Summarizer
+	memory.Writer
 	ends map[int]bool // the indexes up to which those calls reached
 	last int
 }
 
-func asInHistory(c *Chat, summarizer memory.Summarizer) historicalSummarizer {
-	h := historicalSummarizer{Summarizer: summarizer, ends: map[int]bool{}}
+func asInHistory(c *Chat, summarizer memory.Writer) historicalSummarizer {
+	h := historicalSummarizer{Writer: summarizer, ends: map[int]bool{}}
 	for _, t := range c.History {
-		for _, fold := range t.Folds() {
-			if !fold.Failed() && t.After.Settings.SameSummary(c.Settings) {
-				h.ends[fold.To], h.last = true, fold.To
+		for _, u := range t.AllUpdates() {
+			if u.Step == memory.SummaryStep && !u.Failed() && policy.SameSummary(*t.After.Settings, c.Settings) {
+				h.ends[u.To], h.last = true, u.To
 			}
 		}
 	}
 	return h
 }
 
-func (h historicalSummarizer) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.Completion, error) {
+func (h historicalSummarizer) Write(ctx context.Context, r memory.WriteRequest) (memory.Completion, error) {
 	if end := len(r.History); end < h.last && !h.ends[end] {
 		return memory.Completion{}, memory.ErrNotCached
 	}
-	return h.Summarizer.Summarize(ctx, r)
+	return h.Writer.Write(ctx, r)
 }
 
 // KeepingAnswers returns a cache that adds each answer which is read from it to a scenario, so that an import need not pay for it.

@@ -29,7 +29,7 @@ type meaning struct {
 func meaningOf(c *chat.Chat) meaning {
 	m := meaning{Memory: lab.ReportMemory(c.Memory), Totals: c.Totals(len(c.History)), Probes: c.Probes}
 	for _, turn := range c.History {
-		report := lab.ReportTurn(*turn, true)
+		report := lab.ReportTurn(*turn, true, nil)
 		report.Requests, report.Prompt.Tools = nil, nil // the first release did not report them
 		report.Prompt.Messages = nil                    // the text says the same
 		m.Turns = append(m.Turns, report)

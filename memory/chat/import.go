@@ -9,12 +9,13 @@ import (
 	"memplay/memory/formats"
 	"memplay/memory/model"
 	"memplay/memory/model/modeltable"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
 // Import stores a conversation as a new chat, by replaying it. It never calls a real model: what would need one is left pending.
 // The chat is stored whole or not at all. The notices say what of the file the chat lacks.
-func (s Manager) Import(ctx context.Context, from *formats.Scenario) (c *Chat, notices []string, err error) {
+func (s *Service) Import(ctx context.Context, from *formats.Scenario) (c *Chat, notices []string, err error) {
 	settings, swapped := s.withOfferedModels(from.OpeningSettings(s.Defaults()))
 	if err := s.check(settings, s.Defaults()); err != nil {
 		return nil, nil, err
@@ -28,7 +29,7 @@ func (s Manager) Import(ctx context.Context, from *formats.Scenario) (c *Chat, n
 }
 
 // withOfferedModels puts the default in place of each model that this server does not have.
-func (s Manager) withOfferedModels(settings memory.Settings) (_ memory.Settings, notices []string) {
+func (s *Service) withOfferedModels(settings memory.Settings) (_ memory.Settings, notices []string) {
 	for _, role := range []struct {
 		spec     *string
 		fallback string
@@ -71,15 +72,14 @@ func (d *draft) fill(ctx context.Context, from *formats.Scenario) error {
 	d.named = d.Title != ""
 	roles := client.Roles(model.CacheOnly)
 	d.takeEdit(from.Edit)
-	err := d.repository.person.Scheduler.Each(ctx, from.Transcript.Turns(), func(int) error { return d.record(ctx, roles, from) })
+	err := d.service.person.Scheduler.Each(ctx, from.Transcript.Turns(), func(int) error { return d.record(ctx, roles, from) })
 	if err != nil {
 		return err
 	}
 	// An inline summary that is not cached has left its exchanges in the window, where they should be pending.
 	// And after an edit, only a rebuild makes the calls whose answers an export holds.
 	if d.Last() != nil && (d.Last().NoSummary || from.Edit != nil) {
-		rebuilt := memory.New(d.Settings).Rebuild(ctx, d.logged.Transcript, d.Edit(), roles.Summarizer)
-		d.Memory = rebuilt.RebuildNotes(ctx, d.Memory.Notes, roles.Extractor)
+		d.Memory = policy.New(d.Settings).Rebuild(ctx, roles, d.logged.Transcript, d.Edit()).Reread(ctx, roles, d.Memory.Histories)
 	}
 	d.track(from.Probes)
 	return ctx.Err()
@@ -97,7 +97,7 @@ func (a fileAnswers) Cache(_ context.Context, _, key string, value []byte) error
 
 // record replays the next turn of a file.
 func (d *draft) record(ctx context.Context, roles memory.Roles, from *formats.Scenario) error {
-	turn := d.Memory.Record(ctx, roles, from.Transcript)
+	turn := d.Memory.Record(ctx, roles, from.Transcript, nil)
 	turn = asRecordedIn(memory.Imported, turn)
 	d.log(d.exchangeEntry(turn), turn.After.Transcript)
 	turn = turn.UpdateMemory(ctx, roles)
@@ -109,12 +109,11 @@ func (d *draft) record(ctx context.Context, roles memory.Roles, from *formats.Sc
 
 // asRecordedIn names the source of the replies, Imported or Watched, on the calls that stand for them.
 func asRecordedIn(source string, t memory.Turn) memory.Turn {
-	if t.Call.Recorded() {
-		t.Call.Model = source
-	}
-	t.EarlierRequests = slices.Clone(t.EarlierRequests)
-	for i := range t.EarlierRequests {
-		t.EarlierRequests[i].Call.Model = source
+	t.Requests = slices.Clone(t.Requests)
+	for i := range t.Requests {
+		if call := &t.Requests[i].Call; call.Recorded() {
+			call.Model = source
+		}
 	}
 	return t
 }
@@ -125,7 +124,5 @@ func (d *draft) takeEdit(e *memory.Edit) {
 		return
 	}
 	d.log(entry{Edit: e}, nil)
-	if d.Memory.Strategy().Summarizes {
-		d.Memory = d.Memory.Edited(*e)
-	}
+	d.Memory = d.Memory.WithEditIfDue(e)
 }

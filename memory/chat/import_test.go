@@ -60,7 +60,7 @@ func TestAnExportImportsAgainWhole(t *testing.T) {
 	memtest.Check(t, func(t *rapid.T) {
 		s := r.start(t, memtest.AnySettings.Draw(t, "settings"))
 		for _, input := range rapid.SliceOfN(memtest.AnyText, 1, 6).Draw(t, "inputs") {
-			if s.send(input).Memory.Strategy().Summarizes && rapid.IntRange(0, 5).Draw(t, "edit") == 0 {
+			if s.send(input).Memory.Summarizes() && rapid.IntRange(0, 5).Draw(t, "edit") == 0 {
 				s.edit("Mine.")
 			}
 		}
@@ -114,8 +114,8 @@ func (s stopsAfter) Err() error {
 
 func TestAStoppedImportLeavesNoChat(t *testing.T) {
 	r := newRig(t)
-	conversation, _ := memtest.LongConversation(1, 100, 0)
-	_, _, err := r.Import(stopsAfter{ctx, new(50)}, &formats.Scenario{Transcript: conversation})
+	transcript, _ := memtest.LongConversation(1, 100, 0)
+	_, _, err := r.Import(stopsAfter{ctx, new(50)}, &formats.Scenario{Transcript: transcript})
 	if heads, _ := r.List(ctx); !errors.Is(err, context.Canceled) || len(heads) > 0 {
 		t.Errorf("got %v and %v", err, heads)
 	}

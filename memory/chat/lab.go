@@ -5,27 +5,24 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/model"
-	"memplay/memory/model/recall"
+	"memplay/memory/policy/recall"
 )
 
-// LabAccess lets an experiment share a chat's models, cached answers and bill.
-type LabAccess struct{ *repository }
-
 // Client reaches the models with the chat's call cache, and within the person's budget. The caller must give it an index.
-func (s LabAccess) Client(c *Chat) model.Client {
+func (s *Service) Client(c *Chat) model.Client {
 	client := s.client(c)
 	client.Index = nil
 	return client
 }
 
 // Store is where the chats are kept, for work that keeps something else beside them under an owner of its own.
-func (s LabAccess) Store() Store { return s.store }
+func (s *Service) Store() Store { return s.store }
 
 // Scheduler is the person's share of the processor.
-func (s LabAccess) Scheduler() memory.Scheduler { return s.person.Scheduler }
+func (s *Service) Scheduler() memory.Scheduler { return s.person.Scheduler }
 
 // Retriever searches a chat without calling a model. It may be used only under the lock.
-func (s LabAccess) Retriever(c *Chat) (memory.Retriever, sync.Locker) {
+func (s *Service) Retriever(c *Chat) (memory.Retriever, sync.Locker) {
 	client := s.client(c)
 	client.Index = &c.readers.index
 	return client.Roles(model.CacheOnly).Retriever, &c.readers.mu

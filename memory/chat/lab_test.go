@@ -10,6 +10,7 @@ import (
 	"memplay/memory/lab"
 	"memplay/memory/lab/experiment"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 // pendingChat has six turns, and then a paid summary that none of them is in yet.
@@ -19,7 +20,7 @@ func pendingChat(t *testing.T) *session {
 }
 
 func (s *session) configured(name, value string) *session {
-	field, _ := memory.FieldNamed(name)
+	field := policy.FieldNamed(name)
 	return s.now(s.rig.Configure(ctx, s.ID, func(settings *memory.Settings) error { return field.Set(settings, value) }))
 }
 

@@ -10,11 +10,12 @@ import (
 	"memplay/memory/chat"
 	"memplay/memory/memtest"
 	"memplay/memory/model/search"
+	"memplay/memory/policy"
 )
 
 // restart replaces the service, so that nothing is left in memory.
 func (r *rig) restart() {
-	config := chat.Config{Store: r.store, Models: r.Models(), Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()}
+	config := chat.Config{Store: r.store, Models: r.Models(), Searcher: search.Corpus{}, Defaults: policy.Defaults()}
 	r.Service = chat.NewService(config)
 }
 
@@ -28,7 +29,7 @@ func TestEachExchangeIsEmbeddedOnceAndAlone(t *testing.T) {
 	r.restart()
 	s.set("limit", "26").facts(1).undo().fork(4).facts(1)
 	s.send("Name of the feline?")
-	if !strings.Contains(s.Last().Prompt().Text(), "Miso") || s.Last().Recall.Method != memory.Fused {
+	if !strings.Contains(s.Last().Prompt().Text(), "Miso") || policy.RecallIn(s.Last().Lookups).Method != memory.Fused {
 		t.Errorf("a question with no word in common got:\n%s", s.Last().Prompt().Text())
 	}
 	embedded := r.provider.Embedded()
@@ -52,28 +53,28 @@ func TestAFailingEmbedderLosesNoTurn(t *testing.T) {
 	s := r.start(t, withEmbedder()).send("My cat is Miso.")
 	r.provider.Script(memtest.Always(memtest.Refuse(500, "")))
 	turn := s.send("Who is my cat?").Last()
-	if !strings.Contains(turn.Reply().Content, "Miso") || turn.Recall.Method != memory.ByKeywords ||
-		!strings.Contains(turn.Warning(), "fell back on keywords") {
-		t.Errorf("got %q, and the warning %q", turn.Reply().Content, turn.Warning())
+	if !strings.Contains(turn.Reply().Content, "Miso") || policy.RecallIn(turn.Lookups).Method != memory.ByKeywords ||
+		!strings.Contains(policy.Warning(*turn), "fell back on keywords") {
+		t.Errorf("got %q, and the warning %q", turn.Reply().Content, policy.Warning(*turn))
 	}
 	r.provider.Script(nil)
-	if turn := s.facts(1).Last(); turn.Recall.Method != memory.Fused || !slices.Equal(turn.Recall.Embedding.Turns, []int{2, 1}) {
-		t.Errorf("the next turn: %+v", turn.Recall)
+	if turn := s.facts(1).Last(); policy.RecallIn(turn.Lookups).Method != memory.Fused || !slices.Equal(policy.RecallIn(turn.Lookups).Embedding.Turns, []int{2, 1}) {
+		t.Errorf("the next turn: %+v", policy.RecallIn(turn.Lookups))
 	}
 }
 
 func TestALongChatIsEmbeddedInBatchesAndOnlyWhenAsked(t *testing.T) {
 	r := newRig(t)
 	s := r.start(t, withEmbedder("strategy", "token")).facts(200).set("strategy", "vector")
-	if len(r.provider.Requests()) != 0 || s.PendingCalls() != 4 || s.Replayed.Method != memory.ByKeywords {
+	if len(r.provider.Requests()) != 0 || s.PendingCalls() != 4 || policy.RecallIn(s.Lookups).Method != memory.ByKeywords {
 		t.Fatalf("%d calls were made, and %d are pending", len(r.provider.Requests()), s.PendingCalls())
 	}
 	s.facts(1)
-	if len(r.provider.Embedded()) != 64 || s.Last().Recall.Method != memory.ByKeywords || s.PendingCalls() != 3 {
+	if len(r.provider.Embedded()) != 64 || policy.RecallIn(s.Last().Lookups).Method != memory.ByKeywords || s.PendingCalls() != 3 {
 		t.Errorf("a turn embedded %d texts, and left %d calls", len(r.provider.Embedded()), s.PendingCalls())
 	}
 	s.catchUp()
-	if len(r.provider.Requests()) != 4 || len(r.provider.Embedded()) != 201 || s.facts(1).Last().Recall.Method != memory.Fused {
+	if len(r.provider.Requests()) != 4 || len(r.provider.Embedded()) != 201 || policy.RecallIn(s.facts(1).Last().Lookups).Method != memory.Fused {
 		t.Errorf("%d calls embedded %d texts", len(r.provider.Requests()), len(r.provider.Embedded()))
 	}
 }
@@ -86,7 +87,7 @@ func TestClearRemovesVectorsAndEntities(t *testing.T) {
 		t.Errorf("got:\n%s", prompt.Text())
 	}
 	s.now(r.Clear(ctx, s.ID))
-	if s.send("My cat is Miso.").facts(1).Last().Recall.Embedding.Call.Cached {
+	if policy.RecallIn(s.send("My cat is Miso.").facts(1).Last().Lookups).Embedding.Call.Cached {
 		t.Error("the vectors survived")
 	}
 }
@@ -94,23 +95,23 @@ func TestClearRemovesVectorsAndEntities(t *testing.T) {
 func TestNotesFromARealModel(t *testing.T) {
 	r := newRig(t)
 	s := r.start(t, onProvider("strategy", "entity")).facts(2)
-	note := func() string { return s.reloaded().Memory.Notes.Entities()[0].Versions[0].Text }
+	note := func() string { return policy.Entities(s.reloaded().Memory)[0].Versions[0].Text }
 	calls := func() int { return len(r.provider.Of(memtest.Request.IsNotes)) }
 
 	r.provider.Script(memtest.On(memtest.Request.IsNotes, memtest.Say("")))
 	s.facts(1)
-	if note() != "Note 2." || !strings.Contains(s.Last().Warning(), "notes were not updated") || s.PendingCalls() != 1 {
-		t.Errorf("after a failure the note is %q, and the warning %q", note(), s.Last().Warning())
+	if note() != "Note 2." || !strings.Contains(policy.Warning(*s.Last()), "notes were not updated") || s.PendingCalls() != 1 {
+		t.Errorf("after a failure the note is %q, and the warning %q", note(), policy.Warning(*s.Last()))
 	}
 	r.provider.Script(nil)
 	s.send("What about me?")
-	if !strings.Contains(s.Last().Prompt().Text(), "User: Note 2.") || s.Last().Noted.From != 4 ||
+	if !strings.Contains(s.Last().Prompt().Text(), "User: Note 2.") || memory.UpdateBy("notes", s.Last().Updates).From != 4 ||
 		note() != "Note 4." {
-		t.Errorf("the next turn read from %d, and wrote %q", s.Last().Noted.From, note())
+		t.Errorf("the next turn read from %d, and wrote %q", memory.UpdateBy("notes", s.Last().Updates).From, note())
 	}
 
 	s.set("k", "1").set("strategy", "token").set("entities", "true")
-	if note() != "Note 4." || s.fork(2).Memory.Notes.Len() != 2 || calls() != 4 {
+	if note() != "Note 4." || s.fork(2).Memory.History("notes").Len() != 2 || calls() != 4 {
 		t.Errorf("other settings lost the notes, or made %d calls", calls())
 	}
 	s.set("note_limit", "50")
@@ -127,10 +128,10 @@ func TestInlineSummaryTakesOneCallATurn(t *testing.T) {
 	r := newRig(t)
 	s := r.start(t, onProvider("strategy", "inline-summary", "k", "2")).facts(2)
 	s.facts(1)
-	if len(s.Memory.Window()) != 2 || s.reloaded().Last().Warning() == "" || s.Last().Reply().Content != "Reply 3." {
+	if len(s.Memory.Window()) != 2 || policy.Warning(*s.reloaded().Last()) == "" || s.Last().Reply().Content != "Reply 3." {
 		t.Errorf("after a reply in prose: %+v", s.Memory.State)
 	}
-	r.provider.Script(memtest.Always(memtest.Say(memory.InlineReply("Fine.", "All four."))))
+	r.provider.Script(memtest.Always(memtest.Say(policy.InlineReply("Fine.", "All four."))))
 	s.facts(1)
 	if !strings.Contains(s.Last().Prompt().Text(), "Fact 3") || s.Memory.SummarizedCount() != 8 ||
 		len(r.provider.Requests()) != 4+1 {
@@ -153,7 +154,7 @@ func TestTheStepsOfAFailedAgentTurnAreOnTheBill(t *testing.T) {
 		return memtest.Refuse(400, "")
 	})
 	s := r.start(t, onProvider("agent", "true"))
-	if _, err := r.Send(ctx, s.ID, "Capital of Peru?", chat.Quiet{}); err == nil {
+	if _, err := r.Send(ctx, s.ID, "", "Capital of Peru?", chat.Quiet{}); err == nil {
 		t.Fatal("the turn succeeded")
 	}
 	if c := s.reloaded(); len(c.Charges()) != 2 || c.Totals(0).Other == 0 ||
@@ -170,7 +171,7 @@ func TestCatchingUpCountsTheEmbeddingsThatItsSummariesBring(t *testing.T) {
 	}
 	promised := s.set("recall", "50").set("strategy", "summary").PendingCalls()
 	s.catchUp()
-	if promised != 70+2 || s.PendingCalls() != 0 || s.Replayed.Searched != 69 || len(r.provider.Embedded()) != 1 {
+	if promised != 70+2 || s.PendingCalls() != 0 || policy.RecallIn(s.Lookups).Searched != 69 || len(r.provider.Embedded()) != 1 {
 		t.Errorf("%d calls were promised, %d are left, and %d texts were embedded", promised, s.PendingCalls(), len(r.provider.Embedded()))
 	}
 }

@@ -14,11 +14,9 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/formats/recording"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
-
-// Manager creates, copies, lists and removes whole chats.
-type Manager struct{ *repository }
 
 // MaxID is the length of the longest id.
 const MaxID = 128
@@ -28,7 +26,7 @@ var validID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._:@-]{0,127}$`)
 const idRule = "must be 1 to 128 letters, digits or . _ : @ -, and start with a letter or digit"
 
 // Create starts an empty chat. An empty id gets a random one, and a ttl of 0 follows the server's.
-func (s Manager) Create(ctx context.Context, id string, ttl time.Duration, settings memory.Settings) (*Chat, error) {
+func (s *Service) Create(ctx context.Context, id string, ttl time.Duration, settings memory.Settings) (*Chat, error) {
 	if id == "" {
 		id = newID()
 	}
@@ -48,7 +46,7 @@ func (s Manager) Create(ctx context.Context, id string, ttl time.Duration, setti
 }
 
 // CreateOffline starts a chat with a title, whose agent searches only the bundled corpus. Its id must be free.
-func (s Manager) CreateOffline(ctx context.Context, id, title string, settings memory.Settings) (*Chat, error) {
+func (s *Service) CreateOffline(ctx context.Context, id, title string, settings memory.Settings) (*Chat, error) {
 	if err := s.removeIfExpired(ctx, s.Ref(id)); err != nil {
 		return nil, err
 	}
@@ -58,7 +56,7 @@ func (s Manager) CreateOffline(ctx context.Context, id, title string, settings m
 }
 
 // Blank returns the id of a chat with no messages: the one on show if that is empty and has no title, or else a new one.
-func (s Manager) Blank(ctx context.Context, onShow string) (id string, err error) {
+func (s *Service) Blank(ctx context.Context, onShow string) (id string, err error) {
 	busy, err := s.Busy(ctx, onShow)
 	if err != nil {
 		return "", err
@@ -76,14 +74,14 @@ func (s Manager) Blank(ctx context.Context, onShow string) (id string, err error
 func newID() string { return strings.ToLower(rand.Text()[:16]) }
 
 // Fork copies a chat up to and including the given turn, with its present settings. The copy is the person's, whoever owns the source.
-func (s Manager) Fork(ctx context.Context, source *Chat, turn int) (*Chat, error) {
+func (s *Service) Fork(ctx context.Context, source *Chat, turn int) (*Chat, error) {
 	if turn < 1 || turn > len(source.History) {
 		return nil, memory.Invalid("there is no turn %d to fork at; this chat has %s", turn, prose.Count(len(source.History), "turn"))
 	}
 	title := fmt.Sprintf("%s (fork at turn %d)", prose.Excerpt(source.Title, titleLength), turn)
 	head := Head{Owner: s.person.ID, ID: newID(), Title: title, TTL: source.TTL}
 	if source.Watched() {
-		fork := newChat(head, source.Settings.WithoutRecording())
+		fork := newChat(head, policy.WithoutRecording(source.Settings))
 		return s.create(ctx, fork, func(d *draft) error { return d.forkWatched(ctx, source, turn) })
 	}
 	return s.create(ctx, newChat(head, source.Settings), func(d *draft) error { return d.copyFrom(ctx, source, turn) })
@@ -91,12 +89,12 @@ func (s Manager) Fork(ctx context.Context, source *Chat, turn int) (*Chat, error
 
 func (d *draft) copyFrom(ctx context.Context, source *Chat, turn int) error {
 	d.named = true
-	d.Memory.Notes = source.Memory.Notes
+	d.Memory.Histories = source.Memory.Histories
 	d.LastRecall = source.LastRecall
 	d.cacheFrom, d.answersSize = source.Ref(), source.answersSize
 	// The messages are shared with the source, so the fork's next append must copy.
 	shared := slices.Clip(source.Memory.Transcript.UpTo(turn))
-	err := d.repository.person.Scheduler.Each(ctx, turn, func(i int) error {
+	err := d.service.person.Scheduler.Each(ctx, turn, func(i int) error {
 		t := source.History[i]
 		d.log(d.exchangeEntry(*t), shared)
 		d.logMemoryUpdate(*t)
@@ -128,7 +126,7 @@ func (d *draft) copyFrom(ctx context.Context, source *Chat, turn int) error {
 const MaxTitle = 120
 
 // Rename gives a chat a title.
-func (s Manager) Rename(ctx context.Context, id, title string) (*Chat, error) {
+func (s *Service) Rename(ctx context.Context, id, title string) (*Chat, error) {
 	title = strings.Join(strings.Fields(title), " ")
 	if title == "" || utf8.RuneCountInString(title) > MaxTitle || !utf8.ValidString(title) {
 		return nil, memory.Invalid("a title must be 1 to %d characters of text", MaxTitle)
@@ -140,7 +138,7 @@ func (s Manager) Rename(ctx context.Context, id, title string) (*Chat, error) {
 }
 
 // Clear removes a chat's messages and everything derived from them. Its settings stay.
-func (s Manager) Clear(ctx context.Context, id string) (*Chat, error) {
+func (s *Service) Clear(ctx context.Context, id string) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		d.empty(d.Settings)
 		return nil
@@ -148,7 +146,7 @@ func (s Manager) Clear(ctx context.Context, id string) (*Chat, error) {
 }
 
 // StartAgain leaves a chat as CreateOffline makes one. It stays the same chat, so a broadcast of it goes on.
-func (s Manager) StartAgain(ctx context.Context, id, title string, settings memory.Settings) (*Chat, error) {
+func (s *Service) StartAgain(ctx context.Context, id, title string, settings memory.Settings) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		d.empty(settings)
 		d.Title = title
@@ -173,17 +171,25 @@ func (d *draft) empty(settings memory.Settings) {
 }
 
 // Delete removes a chat, once any turn that is running has ended.
-func (s Manager) Delete(ctx context.Context, id string) error {
+func (s *Service) Delete(ctx context.Context, id string) error {
 	unlock, err := s.lock(ctx, id)
 	if err != nil {
 		return err
 	}
 	defer unlock()
+	if s.precondition != nil {
+		if c, unreadable := s.load(ctx, id); unreadable == nil { // one that cannot be read may still be removed
+			err = s.precondition(c)
+		}
+	}
+	if err != nil {
+		return err
+	}
 	return s.remove(ctx, s.Ref(id))
 }
 
 // List returns the chats, the latest change first, and removes those that have expired.
-func (s Manager) List(ctx context.Context) ([]Head, error) {
+func (s *Service) List(ctx context.Context) ([]Head, error) {
 	heads, err := s.store.List(ctx, s.person.ID)
 	for _, h := range heads {
 		// A store with its own expiry cannot find the chats that were written before the TTL was set.
@@ -198,7 +204,7 @@ func (s Manager) List(ctx context.Context) ([]Head, error) {
 }
 
 // DeleteAll removes every chat of the person's, and waits for one that is being made.
-func (s Manager) DeleteAll(ctx context.Context) error {
+func (s *Service) DeleteAll(ctx context.Context) error {
 	unlock, err := s.locks.Acquire(ctx, s.Ref(createLockID))
 	if err != nil {
 		return err

@@ -8,11 +8,8 @@ import (
 	"memplay/memory/formats"
 )
 
-// ProbeTracker keeps the list of a chat's probes.
-type ProbeTracker struct{ *repository }
-
 // Track adds the probes that the chat does not have yet. Any evidence must be in its transcript.
-func (s ProbeTracker) Track(ctx context.Context, id string, probes ...formats.Probe) (*Chat, error) {
+func (s *Service) Track(ctx context.Context, id string, probes ...formats.Probe) (*Chat, error) {
 	for _, p := range probes {
 		if err := p.Check(); err != nil {
 			return nil, err
@@ -40,7 +37,7 @@ func (d *draft) track(probes []formats.Probe) {
 }
 
 // Untrack removes the probes that match.
-func (s ProbeTracker) Untrack(ctx context.Context, id string, matches func(formats.Probe) bool) (*Chat, error) {
+func (s *Service) Untrack(ctx context.Context, id string, matches func(formats.Probe) bool) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		if gone := slices.DeleteFunc(slices.Clone(d.Probes), func(p formats.Probe) bool { return !matches(p) }); len(gone) > 0 {
 			d.log(entry{Untrack: gone}, nil)

@@ -9,10 +9,12 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/conversation"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
 	"memplay/memory/model/builtin"
+	"memplay/memory/policy"
 )
 
 // Whatever is done to a chat, each message is in one place, the prompt agrees, and the store has it all.
@@ -66,7 +68,7 @@ func TestEachMessageIsInExactlyOnePlace(t *testing.T) {
 				}
 			},
 			"edit": func(t *rapid.T) {
-				if !s.Memory.Strategy().Summarizes {
+				if !s.Memory.Summarizes() {
 					t.Skip()
 				}
 				s.edit(rapid.SampledFrom([]string{"", "By hand."}).Draw(t, "text"))
@@ -83,15 +85,15 @@ func checkPlaces(t *rapid.T, m memory.Memory) {
 	if bounds := []int{0, m.SummaryStart, m.PendingStart, m.WindowStart, len(m.Transcript)}; !slices.IsSorted(bounds) {
 		t.Fatalf("the ranges overlap: %v", bounds)
 	}
-	if !m.Strategy().Summarizes && (m.SummaryStart != m.WindowStart || m.Summary.Text != "") {
+	if !m.Summarizes() && (m.SummaryStart != m.WindowStart || m.Summary.Text != "") {
 		t.Fatalf("%s has a summary or pending messages: %+v", m.Settings.Strategy, m.State)
 	}
 	// Rules may check only before a request, so that the reply can take the window over its limit.
-	if slices.Contains(m.Strategy().Settings, "limit") && !m.Strategy().ByRules && m.WindowTokens() > m.Settings.Limit ||
+	if policy.Limit.InUse(*m.Settings) && !policy.StrategyOf(m.Settings).ByRules() && m.WindowTokens() > m.Settings.Limit ||
 		m.SummaryTokens() > m.Settings.SummaryLimit {
 		t.Fatalf("the window has %d tokens and the summary %d", m.WindowTokens(), m.SummaryTokens())
 	}
-	sent := map[*memory.Message][]memory.Part{}
+	sent := map[*conversation.Message][]memory.Part{}
 	for piece := range m.Preview().Pieces() {
 		sent[piece.Message] = append(sent[piece.Message], piece.Part)
 	}
@@ -106,7 +108,7 @@ func checkPlaces(t *rapid.T, m memory.Memory) {
 func checkSame(t *rapid.T, got, want *chat.Chat) {
 	if got.Settings != want.Settings || got.Memory.State != want.Memory.State ||
 		got.Memory.Transcript.Digest() != want.Memory.Transcript.Digest() ||
-		got.Memory.Notes.Digest() != want.Memory.Notes.Digest() || got.PendingCalls() != want.PendingCalls() ||
+		got.Memory.History("notes").Digest() != want.Memory.History("notes").Digest() || got.PendingCalls() != want.PendingCalls() ||
 		!reflect.DeepEqual(got.Edit(), want.Edit()) ||
 		got.Totals(got.Turns) != want.Totals(want.Turns) {
 		t.Fatalf("the store has %+v, the server %+v", got, want)
@@ -117,11 +119,11 @@ func checkSame(t *rapid.T, got, want *chat.Chat) {
 		}
 	}
 	for i, turn := range want.History {
-		if m := turn.Prompt().Memory; turn.Parts.Recall > m.RecallBudget() ||
-			slices.ContainsFunc(turn.Recall.Recalled(), func(i int) bool { return !m.Recallable(i) }) {
-			t.Fatalf("turn %d recalled %v in %d tokens, with %+v", i+1, turn.Recall.Recalled(), turn.Parts.Recall, m.Bounds)
+		if m := turn.Prompt().Memory; turn.LastRequest().Parts.Of(policy.PartRecall) > policy.RecallBudget(m) ||
+			slices.ContainsFunc(policy.RecallIn(turn.Lookups).Recalled(), func(i int) bool { return !policy.Recallable(m, i) }) {
+			t.Fatalf("turn %d recalled %v in %d tokens, with %+v", i+1, policy.RecallIn(turn.Lookups).Recalled(), turn.LastRequest().Parts.Of(policy.PartRecall), m.Bounds)
 		}
-		if a, b := lab.ReportTurn(*got.History[i], true), lab.ReportTurn(*turn, true); !reflect.DeepEqual(a, b) {
+		if a, b := lab.ReportTurn(*got.History[i], true, nil), lab.ReportTurn(*turn, true, nil); !reflect.DeepEqual(a, b) {
 			t.Fatalf("turn %d: the store has %+v, the server %+v", i+1, a, b)
 		}
 	}
@@ -142,7 +144,7 @@ func TestReplayEqualsLiveChat(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i, turn := range live.reloaded().History {
-			want, got := lab.ReportTurn(*turn, true), lab.ReportTurn(replay.Turns[i], true)
+			want, got := lab.ReportTurn(*turn, true, nil), lab.ReportTurn(replay.Turns[i], true, nil)
 			for i := range got.Calls {
 				got.Calls[i].Model = memory.Builtin // a replay's replies are scripted
 			}
@@ -150,7 +152,7 @@ func TestReplayEqualsLiveChat(t *testing.T) {
 				t.Fatalf("turn %d:\nreplay %+v\nlive   %+v", i+1, got, want)
 			}
 		}
-		rebuilt := memory.New(settings).Rebuild(ctx, live.Memory.Transcript, nil, builtin.Model{}).RebuildNotes(ctx, nil, builtin.Model{})
+		rebuilt := policy.New(settings).Rebuild(ctx, memory.Roles{Writer: builtin.Model{}}, live.Memory.Transcript, nil).Reread(ctx, memory.Roles{Writer: builtin.Model{}}, nil)
 		if !reflect.DeepEqual(lab.ReportMemory(rebuilt), lab.ReportMemory(live.Memory)) {
 			t.Fatalf("rebuilt %+v\nlive    %+v", rebuilt.State, live.Memory.State)
 		}

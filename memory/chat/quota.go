@@ -43,7 +43,7 @@ const (
 // reserveSpace works out the limit again from the present size of the person's other chats, and then calls checkSpace. None of those
 // chats can grow until release is called.
 func (d *draft) reserveSpace(ctx context.Context, more int) (release func(), err error) {
-	s := d.repository
+	s := d.service
 	if s.person.Quota == 0 {
 		return func() {}, d.checkSpace(more)
 	}
@@ -60,7 +60,7 @@ func (d *draft) reserveSpace(ctx context.Context, more int) (release func(), err
 }
 
 // sizeLimitFor returns what the person's quota leaves for one of their chats, and how many others they have.
-func (s *repository) sizeLimitFor(ctx context.Context, id string) (limit sizeLimit, others int, err error) {
+func (s *Service) sizeLimitFor(ctx context.Context, id string) (limit sizeLimit, others int, err error) {
 	if s.person.Quota == 0 {
 		return sizeLimit{}, 0, nil
 	}
@@ -77,7 +77,7 @@ func (s *repository) sizeLimitFor(ctx context.Context, id string) (limit sizeLim
 }
 
 // create lets fill work on a draft of a new chat, and stores all of it or none.
-func (s *repository) create(ctx context.Context, c *Chat, fill func(*draft) error) (*Chat, error) {
+func (s *Service) create(ctx context.Context, c *Chat, fill func(*draft) error) (*Chat, error) {
 	// A participant makes one chat at a time, and none once DeleteAll has been run for their removal.
 	if s.person.CheckSeat != nil {
 		unlock, err := s.locks.Acquire(ctx, s.Ref(createLockID))

@@ -12,6 +12,7 @@ import (
 	"memplay/memory/chat"
 	"memplay/memory/memtest"
 	"memplay/memory/model/search"
+	"memplay/memory/policy"
 	"memplay/storage/sqlite"
 )
 
@@ -32,7 +33,7 @@ func newRig(t *testing.T) *rig {
 	}
 	t.Cleanup(func() { r.store.Close() })
 	r.Service = chat.NewService(
-		chat.Config{Store: r.store, Models: r.provider.Catalog(t), Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()},
+		chat.Config{Store: r.store, Models: r.provider.Catalog(t), Searcher: search.Corpus{}, Defaults: policy.Defaults()},
 	)
 	return r
 }
@@ -62,7 +63,7 @@ func (s *session) now(c *chat.Chat, err error) *session {
 
 func (s *session) send(input string) *session {
 	s.t.Helper()
-	return s.now(s.rig.Send(ctx, s.ID, input, chat.Quiet{}))
+	return s.now(s.rig.Send(ctx, s.ID, "", input, chat.Quiet{}))
 }
 
 // facts sends n more messages. With a scripted reply, a turn adds 20 tokens to the window.
@@ -76,13 +77,14 @@ func (s *session) facts(n int) *session {
 
 func (s *session) set(name, value string) *session {
 	s.t.Helper()
-	field, _ := memory.FieldNamed(name)
+	field := policy.FieldNamed(name)
 	return s.now(s.rig.Configure(ctx, s.ID, func(settings *memory.Settings) error { return field.Set(settings, value) }))
 }
 
 func (s *session) undo() *session {
 	s.t.Helper()
-	return s.now(s.rig.Undo(ctx, s.ID, len(s.History)))
+	undone, _, err := s.rig.Undo(ctx, s.ID, len(s.History))
+	return s.now(undone, err)
 }
 
 func (s *session) edit(text string) *session {
@@ -104,7 +106,7 @@ func (s *session) fork(turn int) *session {
 func (s *session) reloaded() *chat.Chat {
 	s.t.Helper()
 	c, err := chat.NewService(
-		chat.Config{Store: s.rig.store, Models: s.rig.Models(), Searcher: search.Corpus{}, Defaults: memory.DefaultSettings()},
+		chat.Config{Store: s.rig.store, Models: s.rig.Models(), Searcher: search.Corpus{}, Defaults: policy.Defaults()},
 	).Get(
 		ctx,
 		s.ID,

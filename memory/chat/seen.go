@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"math"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
+	"memplay/memory/policy"
 )
 
 // Aspect is a part of a chat that a page shows, and that another page may change meanwhile.
@@ -37,7 +38,7 @@ var (
 // MessagesTo is the aspect of the messages up to the end of a turn.
 func MessagesTo(turn int) Aspect {
 	return Aspect{name: "the chat has", content: func(c *Chat) string {
-		var upTo memory.Transcript
+		var upTo conversation.Transcript
 		if last := min(turn, len(c.History)); last > 0 {
 			upTo = c.History[last-1].After.Transcript
 		}
@@ -46,7 +47,7 @@ func MessagesTo(turn int) Aspect {
 }
 
 // Setting is the aspect of one setting.
-func Setting(field memory.Field) Aspect {
+func Setting(field *policy.Field) Aspect {
 	return Aspect{name: "the setting “" + field.Label + "” has", content: func(c *Chat) string { return field.Get(c.Settings) }}
 }
 
@@ -69,9 +70,32 @@ func (a Aspect) Check(c *Chat, seen string) error {
 	return nil
 }
 
-// IfStill returns a service that makes a change only if the aspect passes Check, which it does under the chat's lock.
+// IfStill returns a service that makes its first change only if the aspect passes Check, which it does under the chat's lock.
 func (s *Service) IfStill(a Aspect, seen string) *Service {
-	guarded := *s.repository
-	guarded.precondition = func(c *Chat) error { return a.Check(c, seen) }
-	return serviceOver(guarded)
+	return s.guardedBy(func(c *Chat) error { return a.Check(c, seen) })
+}
+
+// IfStillOnceStopped is IfStill for a chat whose turn has just been stopped, which has added the reply so far.
+func (s *Service) IfStillOnceStopped(a Aspect, seen string) *Service {
+	return s.guardedBy(func(c *Chat) error {
+		err := a.Check(c, seen)
+		if err != nil && c.Last() != nil && c.Last().Stopped {
+			before := c.clone()
+			before.keepTurns(len(c.History) - 1)
+			return a.Check(before, seen)
+		}
+		return err
+	})
+}
+
+func (s *Service) guardedBy(check func(*Chat) error) *Service {
+	guarded := *s
+	guarded.precondition = func(c *Chat) error {
+		err := check(c)
+		if err == nil {
+			guarded.precondition = nil
+		}
+		return err
+	}
+	return &guarded
 }

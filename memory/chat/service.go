@@ -23,30 +23,28 @@ type Config struct {
 	TTL time.Duration
 }
 
-// Service is all that one person can do with their chats. It reads them itself, and has a part for each kind of change.
+// Service is all that one person can do with their chats.
 type Service struct {
-	*repository
-	Manager
-	TurnRunner
-	MemoryEditor
-	ProbeTracker
-	LabAccess
-}
+	store    Store
+	models   *model.Catalog
+	searcher memory.Searcher
+	defaults memory.Settings
+	// chosenModels replace those of defaults for the person who runs the server, once they have connected some.
+	chosenModels *atomic.Pointer[ModelChoice]
+	ttl          time.Duration
+	now          func() time.Time
 
-func serviceOver(r repository) *Service {
-	return &Service{
-		repository:   &r,
-		Manager:      Manager{repository: &r},
-		TurnRunner:   TurnRunner{repository: &r},
-		MemoryEditor: MemoryEditor{repository: &r},
-		ProbeTracker: ProbeTracker{repository: &r},
-		LabAccess:    LabAccess{repository: &r},
-	}
+	person Person
+	// precondition may refuse a change, given the chat as it is then. It may be nil.
+	precondition func(*Chat) error
+	locks        *keylock.Locks[Ref]
+	// open caches decoded chats with their token counts. An entry is used only if its revision matches the store's.
+	open *sizedcache.Cache[Ref, *Chat]
 }
 
 // NewService returns the service of the person who runs the server.
 func NewService(c Config) *Service {
-	return serviceOver(repository{
+	return &Service{
 		store:        c.Store,
 		models:       c.Models,
 		searcher:     c.Searcher,
@@ -57,7 +55,7 @@ func NewService(c Config) *Service {
 		now:   time.Now,
 		locks: &keylock.Locks[Ref]{},
 		open:  sizedcache.New[Ref](openChatsBudget, (*Chat).heapSize),
-	})
+	}
 }
 
 // Person is an owner of chats, with the limits on what they share with others. Only ID is required.
@@ -73,9 +71,9 @@ type Person struct {
 
 // For returns the service of another person, over the same store.
 func (s *Service) For(p Person) *Service {
-	theirs := *s.repository
+	theirs := *s
 	theirs.person = p
-	return serviceOver(theirs)
+	return &theirs
 }
 
 // PersonalDocument returns the named document of the service's person.

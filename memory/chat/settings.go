@@ -6,30 +6,28 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/model/modeltable"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
-// MemoryEditor changes a chat's memory between turns: its settings, its summary, and the calls that it waits for.
-type MemoryEditor struct{ *repository }
-
 // Configure lets patch change a chat's settings, and rebuilds memory if they shape it.
 // It never calls a real model: messages that would need one become pending. If ctx ends first, nothing changes.
-func (s MemoryEditor) Configure(ctx context.Context, id string, patch func(*memory.Settings) error) (*Chat, error) {
+func (s *Service) Configure(ctx context.Context, id string, patch func(*memory.Settings) error) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		old, next := d.Settings, d.Settings
 		if err := patch(&next); err != nil {
 			return err
 		}
-		if memory.New(next).Settings.Summarizer != d.Memory.Settings.Summarizer && next.SummaryPrompt == old.SummaryPrompt {
-			next = next.SuitedToSummarizer()
+		if policy.New(next).Settings.Summarizer != d.Memory.Settings.Summarizer && next.SummaryPrompt == old.SummaryPrompt {
+			next = policy.SuitedToSummarizer(next)
 		}
 		if err := d.setSettings(next); err != nil {
 			return err
 		}
-		if !d.Settings.SameMemory(old) || d.Watched() {
+		if !policy.SameMemory(d.Settings, old) || d.Watched() {
 			return d.rebuild(ctx, d.client())
 		}
-		d.Memory.Settings = memory.New(d.Settings).Settings
+		d.Memory.Policy = policy.For(d.Settings)
 		return nil
 	})
 }
@@ -43,7 +41,7 @@ func (c ModelChoice) applyTo(s memory.Settings) memory.Settings {
 }
 
 // UseModels gives a chat some of the offered models. Until the program stops, the new chats of the person who runs it get them too.
-func (s MemoryEditor) UseModels(ctx context.Context, id string, choice ModelChoice) (*Chat, error) {
+func (s *Service) UseModels(ctx context.Context, id string, choice ModelChoice) (*Chat, error) {
 	changed, err := s.Configure(ctx, id, func(settings *memory.Settings) error {
 		*settings = choice.applyTo(*settings)
 		return nil
@@ -56,12 +54,12 @@ func (s MemoryEditor) UseModels(ctx context.Context, id string, choice ModelChoi
 
 // Adopt gives a chat settings that the lab has tried, and with them the very memory that the lab showed.
 // Unlike Configure, it does not go on from a summary that the chat once had under the same settings.
-func (s MemoryEditor) Adopt(ctx context.Context, id string, settings memory.Settings) (*Chat, error) {
+func (s *Service) Adopt(ctx context.Context, id string, settings memory.Settings) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		if err := d.setSettings(settings); err != nil {
 			return err
 		}
-		if err := d.rebuildFrom(ctx, d.client(), memory.New(settings), nil); err != nil || d.PendingCalls() == 0 {
+		if err := d.rebuildFrom(ctx, d.client(), policy.New(settings), nil); err != nil || !d.IsBehind() {
 			return err
 		}
 		return d.rebuild(ctx, d.client()) // the lab lacks some answers, so the chat's own are the better start
@@ -72,7 +70,7 @@ func (d *draft) setSettings(next memory.Settings) error {
 	if next.IsRecorded() && !d.Settings.IsRecorded() && !d.IsRecording() {
 		return errNoRecording
 	}
-	if err := d.repository.check(next, d.Settings); err != nil {
+	if err := d.service.check(next, d.Settings); err != nil {
 		return err
 	}
 	if d.Settings.Recall > 0 && next.Recall == 0 {
@@ -83,7 +81,7 @@ func (d *draft) setSettings(next memory.Settings) error {
 }
 
 // check lets a chat keep a model that is no longer offered, so that its other settings can still change.
-func (s *repository) check(settings, old memory.Settings) error {
+func (s *Service) check(settings, old memory.Settings) error {
 	if settings.Model != old.Model {
 		if _, err := s.models.Get(settings.Model); err != nil {
 			return err
@@ -102,5 +100,5 @@ func (s *repository) check(settings, old memory.Settings) error {
 		return memory.Invalid("price_as must be a listed model with its provider, such as openai:gpt-6-luna, not %q",
 			prose.Excerpt(settings.PriceAs, 80))
 	}
-	return settings.Validate()
+	return policy.Validate(settings)
 }

@@ -13,6 +13,7 @@ import (
 	"memplay/memory/chat"
 	"memplay/memory/formats"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 // fileSize closes the database.
@@ -42,7 +43,7 @@ func TestTurnsTakeRoomInProportionToTheirNumber(t *testing.T) {
 }
 
 func TestAnImportTakesAtMostTenTimesItsFile(t *testing.T) {
-	conversation, _ := memtest.LongConversation(1, 300, 0)
+	transcript, _ := memtest.LongConversation(1, 300, 0)
 	for _, settings := range [][]string{
 		{"limit", "100", "summary_limit", "20000"},
 		{"strategy", "inline-summary", "summary_limit", "20000"},
@@ -50,7 +51,7 @@ func TestAnImportTakesAtMostTenTimesItsFile(t *testing.T) {
 		{"strategy", "entity", "note_limit", "500", "recall", "2000"},
 	} {
 		var file bytes.Buffer
-		if err := (&formats.Scenario{Transcript: conversation}).WriteJSON(&file, memtest.Settings(settings...)); err != nil {
+		if err := (&formats.Scenario{Transcript: transcript}).WriteJSON(&file, memtest.Settings(settings...)); err != nil {
 			t.Fatal(err)
 		}
 		r, fileSize := newRig(t), file.Len()
@@ -74,18 +75,18 @@ func TestAnImportTakesAtMostTenTimesItsFile(t *testing.T) {
 
 func TestARebuildTakesAtMostTenTimesTheText(t *testing.T) {
 	r := newRig(t)
-	conversation, _ := memtest.LongConversation(1, 300, 0)
-	text, err := json.Marshal(conversation.Messages())
+	transcript, _ := memtest.LongConversation(1, 300, 0)
+	text, err := json.Marshal(transcript.Messages())
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, _, err := r.Import(ctx, &formats.Scenario{Transcript: conversation})
+	c, _, err := r.Import(ctx, &formats.Scenario{Transcript: transcript})
 	s := (&session{rig: r, t: t}).now(c, err)
 	s.now(r.Configure(ctx, c.ID, func(settings *memory.Settings) error {
 		settings.Strategy, settings.NoteLimit = "entity", 500
 		return nil
 	}))
-	if got := s.reloaded().Memory.Notes; got.Digest() != s.Memory.Notes.Digest() {
+	if got := s.reloaded().Memory.History("notes"); got.Digest() != s.Memory.History("notes").Digest() {
 		t.Error("the notes come back changed")
 	}
 	if size := r.fileSize(t); size > 10*len(text) {
@@ -103,7 +104,7 @@ func TestChangesAtOnceShareOneQuota(t *testing.T) {
 	var sending sync.WaitGroup
 	for _, id := range ids {
 		sending.Go(func() {
-			if _, err := r.SendScripted(ctx, id, strings.Repeat("word ", 40_000), "Noted.", chat.Quiet{}); err != nil {
+			if _, err := r.SendScripted(ctx, id, memtest.Transcript(strings.Repeat("word ", 40_000), "Noted.").Messages(), chat.Quiet{}); err != nil {
 				wantLimit(t, "a turn", err, "1 MB")
 			}
 		})
@@ -135,7 +136,7 @@ func TestAQuotaRefusesWhatWouldPassItAndLeavesAWayOut(t *testing.T) {
 		s.send(long)
 	}
 
-	_, err := r.Send(ctx, s.ID, long, chat.Quiet{})
+	_, err := r.Send(ctx, s.ID, "", long, chat.Quiet{})
 	wantLimit(t, "a turn", err, "1 MB")
 	_, err = r.Fork(ctx, s.Chat, 1)
 	wantLimit(t, "a fork", err, "1 MB")
@@ -149,9 +150,9 @@ func TestAQuotaRefusesWhatWouldPassItAndLeavesAWayOut(t *testing.T) {
 
 	s.now(r.Clear(ctx, s.ID)).send(long)
 	for range 199 {
-		r.start(t, memory.DefaultSettings())
+		r.start(t, policy.Defaults())
 	}
-	_, err = r.Create(ctx, "", 0, memory.DefaultSettings())
+	_, err = r.Create(ctx, "", 0, policy.Defaults())
 	wantLimit(t, "another chat", err, "200 chats")
 }
 

@@ -11,32 +11,32 @@ import (
 
 // Preview returns the charge for the call that would write c's next summary. It never calls a real model:
 // if the answer is not cached, the charge has no Output.
-func (s MemoryEditor) Preview(ctx context.Context, c *Chat) (Charge, error) {
+func (s *Service) Preview(ctx context.Context, c *Chat) (Charge, error) {
 	m := c.Memory
-	if !m.Strategy().Summarizes {
+	if !m.Summarizes() {
 		return Charge{}, errNoSummary
 	}
-	_, next := m.Fold(ctx, s.client(c).Roles(model.CacheOnly).Summarizer, m.NextFold())
+	_, next := m.Summarize(ctx, s.client(c).Roles(model.CacheOnly), m.NextSummaryEnd())
 	if next == nil {
-		next = &memory.Summary{Previous: m.Summary.Text, From: m.PendingStart, To: m.NextFold()}
+		next = new(m.NextUpdate(m.Step(memory.SummaryStep), m.NextSummaryEnd()))
 	}
-	return SummaryCharge(m, next, Previewed), nil
+	return UpdateCharge(m, *next, Previewed), nil
 }
 
 // NextSummary makes the call that Preview shows, and leaves memory as it is. The chat stays free while the model writes,
 // so a turn may have overtaken the summary that it returns.
-func (s MemoryEditor) NextSummary(ctx context.Context, id string) (*Chat, *memory.Summary, error) {
+func (s *Service) NextSummary(ctx context.Context, id string) (*Chat, *memory.Update, error) {
 	c, err := s.Get(ctx, id)
 	if err != nil {
 		return nil, nil, err
 	}
 	m := c.Memory
-	if !m.Strategy().Summarizes {
+	if !m.Summarizes() {
 		return nil, nil, errNoSummary
 	}
-	client, bill := s.client(c), LabAccess(s).LabBill(id)
+	client, bill := s.client(c), s.LabBill(id)
 	client.BeforeCall = bill.Begin
-	_, attempt := m.Fold(ctx, client.Roles(model.MayCall).Summarizer, m.NextFold())
+	_, attempt := m.Summarize(ctx, client.Roles(model.MayCall), m.NextSummaryEnd())
 	if attempt == nil {
 		return c, nil, ctx.Err()
 	}
@@ -44,12 +44,12 @@ func (s MemoryEditor) NextSummary(ctx context.Context, id string) (*Chat, *memor
 		d.end(bill.work)
 		now := d.Memory.Transcript
 		if *d.Memory.Settings == *m.Settings && len(now) >= attempt.To && now[:attempt.To].Digest() == m.Transcript[:attempt.To].Digest() {
-			d.logSummary(attempt, Previewed)
+			d.logExtra(attempt, Previewed)
 		} else if attempt.Call.Spent() {
 			// Its request can no longer be built from the chat, so it is billed without one.
 			d.log(entry{Spent: []LabCall{{Call: attempt.Call, Output: attempt.Text}}}, nil)
 		}
-		return d.saveCall(ctx, &attempt.Call)
+		return d.saveCall(ctx, attempt)
 	})
 	return c, attempt, err
 }
@@ -57,7 +57,7 @@ func (s MemoryEditor) NextSummary(ctx context.Context, id string) (*Chat, *memor
 const errNoSummary = memory.InputError("this strategy keeps no summary; choose one that does")
 
 // EditSummary replaces the summary by hand. It must still cover the messages up to the given index.
-func (s MemoryEditor) EditSummary(ctx context.Context, id, text string, covers int) (*Chat, error) {
+func (s *Service) EditSummary(ctx context.Context, id, text string, covers int) (*Chat, error) {
 	if err := memory.CheckText(text); err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func (s MemoryEditor) EditSummary(ctx context.Context, id, text string, covers i
 		switch size := m.Settings.Encoding.Count(text); {
 		case d.Watched():
 			return errWatched
-		case !m.Strategy().Summarizes:
+		case !m.Summarizes():
 			return errNoSummary
 		case covers != m.PendingStart:
 			return memory.InputError("the summary has moved on since you opened it; copy your text and open it again")
@@ -84,7 +84,7 @@ func (s MemoryEditor) EditSummary(ctx context.Context, id, text string, covers i
 }
 
 // DiscardEdits rebuilds memory as if the summary had never been edited.
-func (s MemoryEditor) DiscardEdits(ctx context.Context, id string) (*Chat, error) {
+func (s *Service) DiscardEdits(ctx context.Context, id string) (*Chat, error) {
 	return s.change(ctx, id, func(d *draft) error {
 		d.log(entry{DiscardEdits: true}, nil)
 		return d.rebuild(ctx, d.client())

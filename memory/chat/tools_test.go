@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
@@ -16,9 +17,9 @@ import (
 )
 
 // importWith goes through a file, as a user would.
-func (r *rig) importWith(t *testing.T, conversation memory.Transcript, settings memory.Settings) *session {
+func (r *rig) importWith(t *testing.T, transcript conversation.Transcript, settings memory.Settings) *session {
 	var file bytes.Buffer
-	if err := (&formats.Scenario{Transcript: conversation}).WriteJSON(&file, settings); err != nil {
+	if err := (&formats.Scenario{Transcript: transcript}).WriteJSON(&file, settings); err != nil {
 		t.Fatal(err)
 	}
 	scenario, err := formats.Read(&file, 0)
@@ -32,17 +33,17 @@ func (r *rig) importWith(t *testing.T, conversation memory.Transcript, settings 
 func TestAChatWithToolsIsStoredForkedAndContinuedWhole(t *testing.T) {
 	r := newRig(t)
 	memtest.Check(t, func(rt *rapid.T) {
-		settings, conversation := memtest.AnyToolSettings.Draw(rt, "settings"), memtest.AnyToolConversation.Draw(rt, "conversation")
-		s := r.importWith(t, conversation, settings)
-		if s.Memory.Transcript.Digest() != conversation.Digest() || s.Settings != settings {
+		settings, transcript := memtest.AnyToolSettings.Draw(rt, "settings"), memtest.AnyToolConversation.Draw(rt, "conversation")
+		s := r.importWith(t, transcript, settings)
+		if s.Memory.Transcript.Digest() != transcript.Digest() || s.Settings != settings {
 			rt.Fatalf("the file gave %+v\n%v", s.Settings, s.Memory.Transcript.Messages())
 		}
-		replay, err := lab.NewReplayer(conversation, nil, memtest.Offline()).Replay(ctx, settings, model.MayCall, nil)
+		replay, err := lab.NewReplayer(transcript, nil, memtest.Offline()).Replay(ctx, settings, model.MayCall, nil)
 		if err != nil {
 			rt.Fatal(err)
 		}
 		for i, turn := range s.reloaded().History {
-			got, want := lab.ReportTurn(*turn, true).Requests, lab.ReportTurn(replay.Turns[i], true).Requests
+			got, want := lab.ReportTurn(*turn, true, nil).Requests, lab.ReportTurn(replay.Turns[i], true, nil).Requests
 			if !reflect.DeepEqual(got, want) {
 				rt.Fatalf("turn %d:\nstored %+v\nreplay %+v", i+1, got, want)
 			}
@@ -56,9 +57,9 @@ func TestAChatWithToolsIsStoredForkedAndContinuedWhole(t *testing.T) {
 
 func TestCatchingUpUnderRulesEndsWhereAReplayDoes(t *testing.T) {
 	r := newRig(t)
-	r.provider.Script(memtest.Always(memtest.Say(strings.Repeat("A long summary. ", 12))))
-	conversation, _ := memtest.LongConversation(1, 12, 0)
-	s := r.importWith(t, conversation, memtest.Settings(
+	r.provider.Script(memtest.Always(memtest.Say("A long summary of " + strings.Join(strings.Split("abcdefghijklmnopqrstuvwxyz", ""), ", ") + ".")))
+	transcript, _ := memtest.LongConversation(1, 12, 0)
+	s := r.importWith(t, transcript, memtest.Settings(
 		"summarizer", memtest.Writer, "preset", "langchain-summarize", "trigger", "200", "keep", "2"))
 	promised := s.PendingCalls()
 	s.catchUp()

@@ -5,11 +5,9 @@ import (
 	"errors"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model"
 )
-
-// TurnRunner adds turns to a chat, and takes them back.
-type TurnRunner struct{ *repository }
 
 // Progress receives updates on a running turn. Its methods run on the caller's goroutine.
 type Progress interface {
@@ -28,15 +26,9 @@ func (Quiet) Replying(memory.Partial) {}
 // Answered does nothing.
 func (Quiet) Answered(*Chat) {}
 
-// Send runs one turn. Cancelling ctx stops it and keeps the reply so far, if there is any.
-// A failed memory call is no error: it shows in the turn's Warning.
-func (s TurnRunner) Send(ctx context.Context, id, input string, progress Progress) (*Chat, error) {
-	return s.SendOnce(ctx, id, "", input, progress)
-}
-
-// SendOnce is Send for a message with an id of the sender's choosing, who may send it again if they miss the answer.
-// If a turn has that id already, no other is made.
-func (s TurnRunner) SendOnce(ctx context.Context, id, messageID, input string, progress Progress) (*Chat, error) {
+// Send runs one turn. Cancelling ctx stops it and keeps the reply so far, if there is any. A failed memory call is no error.
+// messageID is empty, or of the sender's choosing, who may send it again if they miss the answer: if a turn has it, no other is made.
+func (s *Service) Send(ctx context.Context, id, messageID, input string, progress Progress) (*Chat, error) {
 	if err := memory.CheckInput(input); err != nil {
 		return nil, err
 	}
@@ -73,26 +65,23 @@ func (s TurnRunner) SendOnce(ctx context.Context, id, messageID, input string, p
 
 // logUnanswered bills the calls of a turn that got no reply, and keeps their prompt.
 func (d *draft) logUnanswered(input string, t memory.Turn) {
-	sent := &exchange{Input: input, Recall: t.Recall, Steps: t.Steps, Before: changeFrom(d.logged, d.Memory), Call: t.Call}
-	sent.logRequests(t)
-	d.log(d.withSettings(d.Memory.Settings, entry{Abandoned: t.Calls(), Unanswered: sent}), nil)
+	e := entry{}
+	e.Unanswered, _ = exchangeOf(d.logged, t, input)
+	for _, call := range t.Calls() {
+		e.Abandoned = append(e.Abandoned, call.Call)
+	}
+	d.log(d.withSettings(d.Memory.Settings, e), nil)
 }
 
 // HasMessage reports whether a turn has the message with the given id. It first waits for any turn that is running.
-func (s TurnRunner) HasMessage(ctx context.Context, id, messageID string) (bool, error) {
+func (s *Service) HasMessage(ctx context.Context, id, messageID string) (bool, error) {
 	c, err := s.GetWhenIdle(ctx, id)
 	return err == nil && c.TurnOf(messageID) != nil, unlessMissing(err)
 }
 
-// SendScripted runs one turn whose reply is given.
-func (s TurnRunner) SendScripted(ctx context.Context, id, input, reply string, progress Progress) (*Chat, error) {
-	turn := []memory.ChatMessage{{Role: memory.User, Content: input}, {Role: memory.Assistant, Content: reply}}
-	return s.SendScriptedTurn(ctx, id, turn, progress)
-}
-
-// SendScriptedTurn runs one turn whose messages are given, from the user's on.
-func (s TurnRunner) SendScriptedTurn(ctx context.Context, id string, turn []memory.ChatMessage, progress Progress) (*Chat, error) {
-	var messages []*memory.Message
+// SendScripted runs one turn whose messages are given, from the user's on.
+func (s *Service) SendScripted(ctx context.Context, id string, turn []conversation.ChatMessage, progress Progress) (*Chat, error) {
+	var messages []*conversation.Message
 	size := 0
 	for _, m := range turn {
 		messages = append(messages, m.Message())
@@ -105,8 +94,8 @@ func (s TurnRunner) SendScriptedTurn(ctx context.Context, id string, turn []memo
 		if err := d.checkSpace(size); err != nil {
 			return err
 		}
-		t := d.Memory.Transcript.AppendTurn(messages...)
-		return d.complete(ctx, d.Memory.Record(ctx, d.client().Roles(model.MayCall), t), progress)
+		t := d.Memory.Transcript.Append(messages...)
+		return d.complete(ctx, d.Memory.Record(ctx, d.client().Roles(model.MayCall), t, nil), progress)
 	})
 }
 
@@ -114,7 +103,7 @@ func (s TurnRunner) SendScriptedTurn(ctx context.Context, id string, turn []memo
 // between the two leaves messages pending and loses nothing.
 func (d *draft) complete(ctx context.Context, turn memory.Turn, progress Progress) error {
 	d.log(d.exchangeEntry(turn), turn.After.Transcript)
-	d.Memory, d.Replayed = turn.After, nil
+	d.Memory, d.Lookups = turn.After, nil
 	answered, err := d.save(ctx)
 	if err != nil {
 		return err
@@ -129,19 +118,13 @@ func (d *draft) complete(ctx context.Context, turn memory.Turn, progress Progres
 }
 
 func (d *draft) logMemoryUpdate(t memory.Turn) {
-	if t.Fold != nil || t.Noted != nil {
-		d.log(entry{Fold: summaryChangeFrom(d.logged, t.Fold), Noted: t.Noted}, nil)
+	if t.Updates != nil {
+		d.log(entry{Updates: logUpdates(d.logged, t.Updates)}, nil)
 	}
 }
 
-// Undo removes the last turn, which must be the given one. Its calls stay on the bill.
-func (s TurnRunner) Undo(ctx context.Context, id string, turn int) (*Chat, error) {
-	c, _, err := s.TakeBack(ctx, id, turn)
-	return c, err
-}
-
-// TakeBack is Undo, and also returns the user's message.
-func (s TurnRunner) TakeBack(ctx context.Context, id string, turn int) (c *Chat, input string, err error) {
+// Undo removes the last turn, which must be the given one, and returns the user's message. Its calls stay on the bill.
+func (s *Service) Undo(ctx context.Context, id string, turn int) (c *Chat, input string, err error) {
 	c, err = s.change(ctx, id, func(d *draft) error {
 		if d.Watched() {
 			return errWatched

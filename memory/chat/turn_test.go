@@ -12,6 +12,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 func TestEachMessageIsSummarisedOnceAndLeavesThePrompt(t *testing.T) {
@@ -49,12 +50,12 @@ func TestAFailedSummaryLosesNothingAndIsRetried(t *testing.T) {
 			r.provider.Script(memtest.OnSummary(failure))
 			s.facts(1)
 			if m := s.reloaded().Memory; m.Summary.Text != "Summary 1." || m.PendingCount() != 2 || len(m.Transcript) != 8 ||
-				s.Last().Warning() == "" {
-				t.Fatalf("after the failure: %+v, warning %q", m.State, s.Last().Warning())
+				policy.Warning(*s.Last()) == "" {
+				t.Fatalf("after the failure: %+v, warning %q", m.State, policy.Warning(*s.Last()))
 			}
 
-			if billed := s.Last().Fold.Call.InputTokens > 0; billed != (name != "429") {
-				t.Errorf("the failed call is billed as %+v", s.Last().Fold.Call)
+			if billed := memory.UpdateBy(memory.SummaryStep, s.Last().Updates).Call.InputTokens > 0; billed != (name != "429") {
+				t.Errorf("the failed call is billed as %+v", memory.UpdateBy(memory.SummaryStep, s.Last().Updates).Call)
 			}
 
 			r.provider.Script(memtest.OnSummary(memtest.Say("Caught up.")))
@@ -68,7 +69,7 @@ func TestAFailedSummaryLosesNothingAndIsRetried(t *testing.T) {
 				!strings.Contains(retries[0].Messages[0].Content, "Fact 3") {
 				t.Errorf("want one call for all that is pending, got %d", len(retries))
 			}
-			if s.Memory.Summary.Text != "Caught up." || s.Memory.PendingCount() != 0 || s.Last().Warning() != "" {
+			if s.Memory.Summary.Text != "Caught up." || s.Memory.PendingCount() != 0 || policy.Warning(*s.Last()) != "" {
 				t.Errorf("after the retry: %+v", s.Memory.State)
 			}
 		})
@@ -80,7 +81,7 @@ func TestAFailedReplyStoresNoTurnButIsOnTheBill(t *testing.T) {
 		r := newRig(t)
 		s := r.start(t, onProvider())
 		r.provider.Script(memtest.Always(failure))
-		_, err := r.Send(ctx, s.ID, "Hello", chat.Quiet{})
+		_, err := r.Send(ctx, s.ID, "", "Hello", chat.Quiet{})
 		if _, ok := errors.AsType[memory.ModelError](err); !ok {
 			t.Fatalf("got %v", err)
 		}
@@ -110,7 +111,7 @@ func TestStopKeepsTheTextSoFarAndSpendsNoMore(t *testing.T) {
 	r.provider.Script(memtest.Always(memtest.Stall("Once upon")))
 	stoppable, stop := context.WithCancel(ctx)
 	defer stop()
-	s.now(r.Send(stoppable, s.ID, "A story, please.", watcher{func(memory.Partial) { stop() }, func(*chat.Chat) {}}))
+	s.now(r.Send(stoppable, s.ID, "", "A story, please.", watcher{func(memory.Partial) { stop() }, func(*chat.Chat) {}}))
 
 	c := s.reloaded()
 	if turn := c.Last(); turn.Reply().Content != "Once upon" || !turn.Stopped || c.Memory.PendingCount() != 2 ||
@@ -128,6 +129,7 @@ func TestTheExchangeIsStoredBeforeItsSummaryIsAskedFor(t *testing.T) {
 		r.Send(
 			ctx,
 			s.ID,
+			"",
 			"Hello",
 			watcher{func(memory.Partial) {}, func(*chat.Chat) { stored, summaries = s.reloaded(), len(r.provider.Summaries()) }},
 		),
@@ -149,7 +151,7 @@ func TestSimultaneousTurnsNeitherInterleaveNorGetLost(t *testing.T) {
 	var tabs sync.WaitGroup
 	for i := range 12 {
 		tabs.Go(func() {
-			if _, err := r.Send(ctx, s.ID, fmt.Sprint("From tab ", i), chat.Quiet{}); err != nil {
+			if _, err := r.Send(ctx, s.ID, "", fmt.Sprint("From tab ", i), chat.Quiet{}); err != nil {
 				t.Error(err)
 			}
 		})
@@ -176,9 +178,9 @@ func TestAProviderThatDropsHistoryIsNoticed(t *testing.T) {
 		r := newRig(t)
 		r.provider.Script(memtest.Always(memtest.Stream(memtest.Delta("Hi"), memtest.Finish("stop"), memtest.Usage(theirs, 1))))
 		s := r.start(t, onProvider("strategy", "buffer")).send(strings.Repeat("word ", 500))
-		if turn := s.reloaded().Last(); turn.Call.Usage.InputTokens != theirs ||
+		if turn := s.reloaded().Last(); turn.LastRequest().Call.Usage.InputTokens != theirs ||
 			strings.Contains(turn.Notice(), "dropped the oldest messages") != want {
-			t.Errorf("with %d against %d: %q", theirs, turn.Call.InputTokens, turn.Notice())
+			t.Errorf("with %d against %d: %q", theirs, turn.LastRequest().Call.InputTokens, turn.Notice())
 		}
 	}
 }

@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/formats/recording"
 	"memplay/memory/model/modeltable"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 	"memplay/memory/text/tokens"
 )
@@ -31,14 +33,14 @@ const errNoRecording = memory.InputError(
 )
 
 // ListWatched returns the heads whose ids are those of watched chats, the latest change first.
-func (s Manager) ListWatched(ctx context.Context) ([]Head, error) {
+func (s *Service) ListWatched(ctx context.Context) ([]Head, error) {
 	heads, err := s.List(ctx)
 	return slices.DeleteFunc(heads, func(h Head) bool { return !strings.HasPrefix(h.ID, WatchedPrefix) }), err
 }
 
 // AddWatched adds a call to a watched chat. A first call creates the chat, with the name as its title unless that is empty.
 // It returns ErrConflict or ErrNotFound if the chat is no longer as it was when the call was placed.
-func (s Manager) AddWatched(ctx context.Context, id, name string, a recording.Addition) (*Chat, error) {
+func (s *Service) AddWatched(ctx context.Context, id, name string, a recording.Addition) (*Chat, error) {
 	add := func(d *draft) error { return d.addWatched(ctx, a) }
 	c, err := s.change(ctx, id, add)
 	if !errors.Is(err, ErrNotFound) || a.Follows > 0 {
@@ -47,9 +49,9 @@ func (s Manager) AddWatched(ctx context.Context, id, name string, a recording.Ad
 	if err := s.removeIfExpired(ctx, s.Ref(id)); err != nil {
 		return nil, err
 	}
-	settings := s.Defaults().Recorded()
+	settings := policy.Recorded(s.Defaults())
 	// Replays are priced as the application's model, which only the built-in model can stand in for.
-	settings.Model, settings.Summarizer = memory.Builtin, memory.New(settings).Settings.Summarizer
+	settings.Model, settings.Summarizer = memory.Builtin, policy.New(settings).Settings.Summarizer
 	c = newChat(Head{Owner: s.person.ID, ID: id, Title: prose.Excerpt(name, MaxTitle-1)}, settings)
 	c.named, c.Recording = name != "", &recording.Recording{}
 	return s.create(ctx, c, add)
@@ -79,7 +81,7 @@ func (d *draft) addWatched(ctx context.Context, a recording.Addition) error {
 }
 
 // firstReplaced is the index after the last answer that two versions of a transcript share.
-func firstReplaced(before, now memory.Transcript) int {
+func firstReplaced(before, now conversation.Transcript) int {
 	end := min(len(before), len(now))
 	for end > 0 && (now[end-1].Sent == nil || now[end-1].Sent != before[end-1].Sent) {
 		end--
@@ -125,7 +127,7 @@ func (c *Chat) takeInRecording() {
 // completeHistory gives History the turns of the recording that it lacks, and all of them anew if the settings have changed.
 // Under AsRecorded, memory is then as the last of them left it.
 func (c *Chat) completeHistory(ctx context.Context) {
-	m := memory.New(c.Settings.Recorded())
+	m := policy.New(policy.Recorded(c.Settings))
 	if last := c.Last(); last != nil && *last.After.Settings == *m.Settings {
 		m = last.After
 	} else {
@@ -133,7 +135,7 @@ func (c *Chat) completeHistory(ctx context.Context) {
 	}
 	var known []memory.Request
 	if old := c.changedTurn; old != nil && *old.After.Settings == *m.Settings {
-		known = old.Requests()
+		known = old.MadeRequests()
 	}
 	c.changedTurn = nil
 	calls := map[int]*recording.Call{}
@@ -148,7 +150,7 @@ func (c *Chat) completeHistory(ctx context.Context) {
 		m = turn.After
 	}
 	if c.Settings.IsRecorded() {
-		c.Memory, c.Replayed = m, nil
+		c.Memory, c.Lookups = m, nil
 	}
 }
 
@@ -158,11 +160,11 @@ func (d *draft) forkWatched(ctx context.Context, source *Chat, turn int) error {
 	t := source.Memory.Transcript
 	saved := t.UpTo(turn).Saved()
 	for n := 1; n <= turn; n++ {
-		var messages []*memory.Message
+		var messages []*conversation.Message
 		for _, m := range saved[t.Start(n):t.End(n)] {
 			messages = append(messages, m.Message())
 		}
-		copied.Transcript = copied.Transcript.AppendTurn(messages...)
+		copied.Transcript = copied.Transcript.Append(messages...)
 	}
 	return d.fill(ctx, copied)
 }

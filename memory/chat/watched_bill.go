@@ -4,17 +4,18 @@ import (
 	"cmp"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats/recording"
 	"memplay/memory/model/modeltable"
 )
 
 // withDetails adds what was seen of the turn's calls, which are given by the index of their answers.
 func withDetails(t memory.Turn, calls map[int]*recording.Call) memory.Turn {
-	for i, r := range t.EarlierRequests {
-		t.EarlierRequests[i].Call = detailed(r.Call, calls[r.Message])
+	for i, r := range t.Requests {
+		t.Requests[i].Call = detailed(r.Call, calls[r.Message])
 	}
 	last := calls[t.LastRequest().Message]
-	t.Call, t.Stopped = detailed(t.Call, last), last != nil && last.Stopped
+	t.Stopped = last != nil && last.Stopped
 	return t
 }
 
@@ -41,13 +42,13 @@ func (c *Chat) watchedCharge(call *recording.Call) Charge {
 		purpose = memory.ForOther
 	}
 	return Charge{
-		Call: detailed(whole.Call(purpose, c.Memory.Settings), call), Occasion: occasion, Turn: c.Recording.Turn(call),
+		Call: detailed(c.Memory.Settings.CountCall(purpose, whole), call), Occasion: occasion, Turn: c.Recording.Turn(call),
 		Interrupted: call.Stopped, Request: whole.Text, Output: whole.Answer.Readable(),
 	}
 }
 
 // WatchedSummaryCharge returns the charge for the call that wrote the summary in one of the application's prompts.
-func (c *Chat) WatchedSummaryCharge(sent *memory.SentPrompt) (charge Charge, found bool) {
+func (c *Chat) WatchedSummaryCharge(sent *conversation.SentPrompt) (charge Charge, found bool) {
 	request := c.Recording.CallOf(sent)
 	if request == nil || request.Summary == 0 {
 		return charge, false

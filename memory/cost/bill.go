@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model/modeltable"
 )
 
@@ -28,7 +29,7 @@ const (
 type Tokens [kinds]int
 
 // TokensOf sorts a provider's count by kind.
-func TokensOf(u memory.Usage) Tokens {
+func TokensOf(u conversation.Usage) Tokens {
 	long := min(u.LongWrittenTokens, u.WrittenTokens)
 	return Tokens{
 		Fresh: max(0, u.InputTokens-u.CachedTokens-u.WrittenTokens), Read: u.CachedTokens,
@@ -123,7 +124,7 @@ func (b *Bill) Add(other Bill) {
 
 // AddCall takes in one attempt at a call, by the provider's count or else by ours.
 func (b *Bill) AddCall(c memory.Call) {
-	usage := cmp.Or(c.Usage, memory.Usage{InputTokens: c.InputTokens, OutputTokens: c.OutputTokens})
+	usage := cmp.Or(c.Usage, conversation.Usage{InputTokens: c.InputTokens, OutputTokens: c.OutputTokens})
 	b.addWhole(c.Model, c.Purpose, TokensOf(usage))
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -142,7 +143,7 @@ var partLabels = map[memory.Part]string{
 
 // PartLabel names a part of a prompt or of a bill.
 func PartLabel(part memory.Part) string {
-	if layer := memory.LayerOf(part); layer != nil {
+	if layer := policy.LayerOf(part); layer != nil {
 		return layer.PartLabel
 	}
 	return partLabels[part]

@@ -11,10 +11,12 @@ import (
 	"pgregory.net/rapid"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 const (
@@ -55,7 +57,7 @@ func TestTheRuleFollowsTheProviderAndTheModel(t *testing.T) {
 		"anthropic:claude-haiku-4-5": "4096 1 5m0s 20 true", "bedrock:global.anthropic.claude-haiku-5-5": "512 1 5m0s 20 true",
 		"claude-of-no-table": "1024 1 5m0s 20 true", "gemini:gemini-2.5-flash-lite": "2048 1 5m0s 0 false", gemini: "4096 1 5m0s 0 false",
 	} {
-		r := cost.RuleOf(spec, memory.DefaultSettings().Pricing)
+		r := cost.RuleOf(spec, policy.Defaults().Pricing)
 		if got := fmt.Sprint(r.Min, r.Step, r.Life, r.Lookback, r.NeedsMarks); got != want {
 			t.Errorf("%s: got %s, want %s", spec, got, want)
 		}
@@ -85,7 +87,7 @@ func eachRequest(t *rapid.T, spec string, visit func(pieces []memory.Piece, text
 	s.PriceAs, s.CacheMin, s.CacheStep, s.Format = spec, 0, 1, memory.FormatChat
 	replayed, _ := replay(t, cost.Recording{Transcript: conversation}, s)
 	for i, turn := range replayed.Turns {
-		for j, request := range turn.Requests() {
+		for j, request := range turn.MadeRequests() {
 			pieces, texts := piecesOf(turn.RequestPrompt(request))
 			visit(pieces, texts, replayed.Costs[i].Requests[j])
 		}
@@ -167,13 +169,13 @@ var nine = time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
 
 // chatAt has a turn at each of some minutes after nine.
 func chatAt(opening string, minutes ...int) cost.Recording {
-	var t memory.Transcript
+	var t conversation.Transcript
 	for _, minute := range minutes {
-		reply := memory.NewMessage(memory.Assistant, "Yes.")
+		reply := conversation.NewMessage(conversation.Assistant, "Yes.")
 		if minute >= 0 {
 			reply.Time = nine.Add(time.Duration(minute) * time.Minute)
 		}
-		t = t.Append(memory.NewMessage(memory.User, fmt.Sprint(opening, " ", len(t))), reply)
+		t = t.Append(conversation.NewMessage(conversation.User, fmt.Sprint(opening, " ", len(t))), reply)
 	}
 	return cost.Recording{Transcript: t, Instructions: longInstructions}
 }

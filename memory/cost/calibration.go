@@ -5,7 +5,9 @@ import (
 	"context"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model/modeltable"
+	"memplay/memory/policy"
 )
 
 // Calibration is what a recording's usage shows about its application and its provider. Every policy inherits it.
@@ -44,10 +46,10 @@ func Calibrate(r Recording, s *memory.Settings, defaultModel string) *Calibratio
 		return c
 	}
 
-	recorded := memory.DefaultSettings().Recorded()
+	recorded := policy.Recorded(policy.Defaults())
 	recorded.Instructions, recorded.ToolSchemas = cmp.Or(r.Instructions, s.Instructions), cmp.Or(r.ToolSchemas, s.ToolSchemas)
 	recorded.Encoding = s.Encoding
-	start := memory.New(recorded)
+	start := policy.New(recorded)
 	samples := c.samples(start)
 	if len(samples) == 0 {
 		return c
@@ -73,7 +75,7 @@ func (c *Calibration) modelOf(logged string) string {
 // eachRequest gives visit the prompts as they were recorded, which takes no call to any model.
 func (c *Calibration) eachRequest(m memory.Memory, visit func(*memory.Prompt)) {
 	for range c.Transcript.Turns() {
-		m = m.RecordEach(context.Background(), memory.Roles{}, c.Transcript, func(p memory.Prompt) { visit(&p) }).After
+		m = m.Record(context.Background(), memory.Roles{}, c.Transcript, func(p memory.Prompt) { visit(&p) }).After
 	}
 }
 
@@ -82,7 +84,7 @@ func (c *Calibration) samples(start memory.Memory) (all []sample) {
 	answersBefore := make([]int, len(c.Transcript)+1)
 	for i, m := range c.Transcript {
 		answersBefore[i+1] = answersBefore[i]
-		if m.Role == memory.Assistant {
+		if m.Role == conversation.Assistant {
 			answersBefore[i+1]++
 		}
 	}

@@ -1,6 +1,9 @@
 package cost
 
-import "memplay/memory"
+import (
+	"memplay/memory"
+	"memplay/memory/conversation"
+)
 
 // observedCache is how a recording's cache behaved.
 type observedCache struct {
@@ -35,9 +38,9 @@ type observation struct {
 }
 
 // observeCache notes what the usage shows by itself.
-func observeCache(t memory.Transcript, rule Rule) observedCache {
+func observeCache(t conversation.Transcript, rule Rule) observedCache {
 	c := observedCache{byAnswer: make([]observation, len(t))}
-	var previous memory.Usage
+	var previous conversation.Usage
 	var forAnHour, anyWritten bool
 	longEnough := 0
 	for i, m := range t {
@@ -55,7 +58,7 @@ func observeCache(t memory.Transcript, rule Rule) observedCache {
 		if u.InputTokens >= rule.Min {
 			longEnough++
 		}
-		if m.Role == memory.Assistant {
+		if m.Role == conversation.Assistant {
 			previous = u
 		}
 	}
@@ -85,7 +88,7 @@ func (c *observedCache) at(answer int) observation {
 }
 
 // learn sets what the simulated cache gave a recorded request beside what the real one did.
-func (c *observedCache) learn(t memory.Transcript, miss Miss, sent, previous sentRequest, simulated int) {
+func (c *observedCache) learn(t conversation.Transcript, miss Miss, sent, previous sentRequest, simulated int) {
 	seen, usage, start := &c.byAnswer[sent.answer], t[sent.answer].Usage, sent.start.tokens
 	switch {
 	case !seen.hasUsage:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/text/tokens"
 )
 
@@ -47,7 +48,7 @@ func (c *counts) unseenAt(answer int, asRecorded bool) int {
 	return c.prefix
 }
 
-func (c *counts) outputOf(answer *memory.Message, enc tokens.Encoding) int {
+func (c *counts) outputOf(answer *conversation.Message, enc tokens.Encoding) int {
 	if answer.Usage.InputTokens > 0 {
 		return answer.Usage.OutputTokens
 	}
@@ -71,7 +72,7 @@ const (
 )
 
 // fitCounts takes the scale from how prompts grew, the prefix from the first request, and perAnswer from what then remains.
-func fitCounts(samples []sample, t memory.Transcript, enc tokens.Encoding) counts {
+func fitCounts(samples []sample, t conversation.Transcript, enc tokens.Encoding) counts {
 	c := counts{scale: scaleOfGrowth(samples), outputScale: 1}
 	// Each request is set against the first that had the same summary, so that the prefix drops out.
 	var firsts []sample

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model/modeltable"
+	"memplay/memory/policy"
 )
 
 // Estimate is what some conversations would cost under one policy.
@@ -38,10 +40,10 @@ type Meter struct {
 	settings    *memory.Settings
 	estimate    Estimate
 	ledger      ledger
-	// whole and cleared have the messages that prompts have held so far.
-	whole, cleared *table
-	providers      map[string]*provider
-	previous       sentRequest
+	// tables have the messages that prompts have held so far, by the key of the rewrite that they were under.
+	tables    map[string]*table
+	providers map[string]*provider
+	previous  sentRequest
 	// learns is true while the meter replays the recording, to note in the calibration how the real cache differed.
 	learns bool
 }
@@ -67,10 +69,7 @@ type sentRequest struct {
 
 // NewMeter takes resolved settings.
 func (c *Calibration) NewMeter(s *memory.Settings) *Meter {
-	m := &Meter{calibration: c, settings: s, providers: map[string]*provider{}, whole: newTable(len(c.Transcript))}
-	if s.Clears() {
-		m.cleared = newTable(len(c.Transcript))
-	}
+	m := &Meter{calibration: c, settings: s, providers: map[string]*provider{}, tables: map[string]*table{}}
 	m.ledger.bill.Add(c.otherCalls)
 	return m
 }
@@ -113,29 +112,33 @@ func (m *Meter) providerOf(answer int) *provider {
 // outlineOf counts a layout as the provider would. prompt gives the messages of its ranges.
 func (m *Meter) outlineOf(l memory.Layout, prompt *memory.Prompt, unseen int) *outline {
 	counts := &m.calibration.counts
-	o := &outline{segments: make([]segment, 0, len(l.Opening)+len(l.Closing)+3), framing: l.Framing}
+	o := &outline{segments: make([]segment, 0, len(l.Runs)+1), framing: l.Framing}
 	if unseen > 0 {
 		o.addBlock(block{Block: memory.Block{Part: Unseen, Tokens: unseen, Hash: 1}})
 	}
-	for _, b := range l.Opening {
-		o.addBlock(counts.of(b))
-	}
-	if l.From < l.ClearedTo {
-		for i := len(m.cleared.blocks); i < l.ClearedTo; i++ {
-			m.cleared.add(counts.of(prompt.BlockAt(i, true)))
+	for _, run := range l.Runs {
+		if run.From == run.To {
+			o.addBlock(counts.of(run.Block))
+			continue
 		}
-		o.addRange(m.cleared, l.From, l.ClearedTo)
-	}
-	if l.ClearedTo < l.To {
-		for i := len(m.whole.blocks); i < l.To; i++ {
-			m.whole.add(counts.of(prompt.BlockAt(i, false)))
+		messages := m.tableUnder(run.Rewrite)
+		for i := len(messages.blocks); i < run.To; i++ {
+			messages.add(counts.of(prompt.BlockAt(i, run.Rewrite)))
 		}
-		o.addRange(m.whole, l.ClearedTo, l.To)
-	}
-	for _, b := range l.Closing {
-		o.addBlock(counts.of(b))
+		o.addRange(messages, run.From, run.To)
 	}
 	return o
+}
+
+func (m *Meter) tableUnder(rewrite *conversation.Rewrite) *table {
+	key := ""
+	if rewrite != nil {
+		key = rewrite.Key
+	}
+	if m.tables[key] == nil {
+		m.tables[key] = newTable(len(m.calibration.Transcript))
+	}
+	return m.tables[key]
 }
 
 // Request bills a prompt with its recorded answer. summaryCall is the bill of any recorded call that wrote a summary for it.
@@ -143,7 +146,7 @@ func (m *Meter) Request(prompt *memory.Prompt) (r *Request, summaryCall Bill) {
 	c, index := m.calibration, prompt.Answer()
 	answer, p := c.Transcript[index], m.providerOf(index)
 	isBilled := !c.repeats(answer.ReportedCall)
-	if layout, made := prompt.RecordedSummaryCall(); made && isBilled {
+	if layout, made := policy.RecordedSummaryCall(prompt); made && isBilled {
 		summaryCall = m.recordedSummary(layout, prompt, p)
 		m.ledger.bill.Add(summaryCall)
 	}
@@ -191,7 +194,7 @@ func (m *Meter) recordedSummary(layout memory.Layout, prompt *memory.Prompt, p *
 func (m *Meter) Call(call memory.Call) (bill Bill) {
 	m.estimate.Prompts += maphash.Comparable(hashSeed, [3]int{m.previous.answer, call.InputTokens, call.OutputTokens})
 	tokens := TokensOf(call.Usage)
-	if call.Usage == (memory.Usage{}) {
+	if call.Usage == (conversation.Usage{}) {
 		tokens = Tokens{Fresh: call.InputTokens, Output: call.OutputTokens}
 		if call.Model == memory.Builtin {
 			call.Model = cmp.Or(m.settings.PriceAs, m.providerOf(m.previous.answer).spec)

@@ -26,7 +26,7 @@ func (p prefix) with(b *block) prefix {
 	return prefix{hash: p.hash*hashBase + b.Hash, blocks: p.blocks + 1, tokens: p.tokens + b.Tokens}
 }
 
-// table has the messages of one conversation in one form, whole or cleared. Its running totals describe any range of them
+// table has the messages of one conversation in one form, such as whole or cleared. Its running totals describe any range of them
 // in constant time, which keeps the work on a request from growing with its prompt.
 type table struct {
 	blocks []block

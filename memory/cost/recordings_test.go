@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/cost"
 	"memplay/memory/model/modeltable"
 )
@@ -63,12 +64,12 @@ func TestTheFirstHalfOfARealLogPredictsItsSecond(t *testing.T) {
 		for _, r := range logs {
 			hidden, answers := map[int]bool{}, 0
 			for i, m := range r.Transcript {
-				if m.Role == memory.Assistant {
+				if m.Role == conversation.Assistant {
 					answers++
 				}
 				if m.Usage.InputTokens > 0 && 2*answers > r.Transcript.Requests() {
 					billed.AddCall(memory.Call{Purpose: memory.ForReply, Model: modeltable.SpecOf(m.Model), Usage: m.Usage})
-					hidden[i], m.Usage = true, memory.Usage{}
+					hidden[i], m.Usage = true, conversation.Usage{}
 				}
 			}
 			_, requests := replay(t, r, settingsFor(r))

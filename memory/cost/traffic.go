@@ -5,17 +5,17 @@ import (
 	"slices"
 	"time"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model/modeltable"
 )
 
 // Recording is one conversation, with all that its bill depends on besides a policy.
 type Recording struct {
-	Transcript memory.Transcript
+	Transcript conversation.Transcript
 	// Instructions and ToolSchemas are those that its application sent, as far as they are known.
 	Instructions, ToolSchemas string
 	// OtherCalls are those that left no message, and that no message lists.
-	OtherCalls []memory.ReportedCall
+	OtherCalls []conversation.ReportedCall
 	// Sources gives each message its index in its file. It is nil if that is the same.
 	Sources []int
 	// Traffic is nil for a conversation by itself. Position is its place there.
@@ -32,7 +32,7 @@ func (r Recording) InFile(index int) int {
 }
 
 // otherCalls lists all that this conversation is billed for.
-func (r Recording) otherCalls() []memory.ReportedCall {
+func (r Recording) otherCalls() []conversation.ReportedCall {
 	calls := slices.Clone(r.OtherCalls)
 	for _, m := range r.Transcript {
 		calls = append(calls, m.OtherCalls...)
@@ -41,7 +41,7 @@ func (r Recording) otherCalls() []memory.ReportedCall {
 }
 
 // repeats reports whether a call is on the bill of another conversation.
-func (r Recording) repeats(call memory.ReportedCall) bool {
+func (r Recording) repeats(call conversation.ReportedCall) bool {
 	if r.Traffic == nil || call.ResponseID == "" {
 		return false
 	}
@@ -52,7 +52,7 @@ func (r Recording) repeats(call memory.ReportedCall) bool {
 // and a call may stand in several of their files. The zero value is empty. It may be read by many at once when nothing is added.
 type Traffic struct {
 	starts map[uint64]*sharedStart
-	owners map[memory.CallKey]owner
+	owners map[conversation.CallKey]owner
 	// Models has the specs of those that made the calls, and logged their names as the files have them.
 	Models, logged []string
 	// HasRecordings is true if any conversation shows what was sent.
@@ -81,7 +81,7 @@ func (r Recording) startKey() uint64 {
 // Add takes in the next conversation.
 func (t *Traffic) Add(r Recording) {
 	if t.starts == nil {
-		t.starts, t.owners = map[uint64]*sharedStart{}, map[memory.CallKey]owner{}
+		t.starts, t.owners = map[uint64]*sharedStart{}, map[conversation.CallKey]owner{}
 	}
 	start := t.starts[r.startKey()]
 	if start == nil {
@@ -89,7 +89,7 @@ func (t *Traffic) Add(r Recording) {
 		t.starts[r.startKey()] = start
 	}
 	for _, m := range r.Transcript {
-		if m.Role == memory.Assistant && !m.Time.IsZero() {
+		if m.Role == conversation.Assistant && !m.Time.IsZero() {
 			at, _ := slices.BinarySearchFunc(start.times, m.Time, time.Time.Compare)
 			start.times = slices.Insert(start.times, at, m.Time)
 		}
@@ -101,7 +101,7 @@ func (t *Traffic) Add(r Recording) {
 	t.HasRecordings = t.HasRecordings || r.Transcript.ShowsWhatWasSent()
 }
 
-func (t *Traffic) addCall(call memory.ReportedCall, claimant owner) {
+func (t *Traffic) addCall(call conversation.ReportedCall, claimant owner) {
 	if call.Model != "" && !slices.Contains(t.logged, call.Model) {
 		t.logged = append(t.logged, call.Model)
 		if spec := modeltable.SpecOf(call.Model); !slices.Contains(t.Models, spec) {

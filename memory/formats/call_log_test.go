@@ -7,15 +7,15 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 )
 
 // loggedCall is a line of a log. Its texts are the system prompt, and then what the user and the model said in turn, up to the answer.
 func loggedCall(members string, texts ...string) string {
-	messages := []memory.ChatMessage{{Role: memory.System, Content: texts[0]}}
+	messages := []conversation.ChatMessage{{Role: conversation.System, Content: texts[0]}}
 	for i, text := range texts[1:] {
-		messages = append(messages, memory.ChatMessage{Role: []memory.Role{memory.User, memory.Assistant}[i%2], Content: text})
+		messages = append(messages, conversation.ChatMessage{Role: []conversation.Role{conversation.User, conversation.Assistant}[i%2], Content: text})
 	}
 	sent, _ := json.Marshal(messages[:len(messages)-1])
 	answer := messages[len(messages)-1].Content
@@ -74,7 +74,7 @@ func TestACallWithNoAnswerStaysOnTheBill(t *testing.T) {
 }
 
 func TestUsageMayHaveBeenSavedAsTextOrWithAPoint(t *testing.T) {
-	want := memory.Usage{InputTokens: 120, OutputTokens: 7}
+	want := conversation.Usage{InputTokens: 120, OutputTokens: 7}
 	if got := formats.ReadUsage([]byte(`{"prompt_tokens": "120", "completion_tokens": 7.0}`)); got != want {
 		t.Errorf("got %+v", got)
 	}

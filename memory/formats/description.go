@@ -3,7 +3,7 @@ package formats
 import (
 	"fmt"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/text/prose"
 )
 
@@ -25,8 +25,8 @@ func (s *Scenario) Description() string {
 	text := Describe(s.Format, s.Transcript.Turns(), s.ToolCalls())
 	var calls, input, output int
 	for _, m := range s.Transcript {
-		for _, call := range append([]memory.ReportedCall{m.ReportedCall, m.SummaryCall()}, m.OtherCalls...) {
-			if call.Usage != (memory.Usage{}) {
+		for _, call := range append([]conversation.ReportedCall{m.ReportedCall, m.SummaryCall()}, m.OtherCalls...) {
+			if call.Usage != (conversation.Usage{}) {
 				calls, input, output = calls+1, input+call.Usage.InputTokens, output+call.Usage.OutputTokens
 			}
 		}

@@ -6,12 +6,14 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
+	"memplay/memory/policy"
 )
 
 // WriteJSON writes a scenario file from which Read gets s back, with these settings.
 func (s *Scenario) WriteJSON(w io.Writer, settings memory.Settings) error {
-	if slices.ContainsFunc(s.Transcript, func(m *memory.Message) bool { return m.Sent != nil }) {
-		settings = settings.WithoutRecording() // a file cannot hold watched prompts whole
+	if slices.ContainsFunc(s.Transcript, func(m *conversation.Message) bool { return m.Sent != nil }) {
+		settings = policy.WithoutRecording(settings) // a file cannot hold watched prompts whole
 	}
 	tools := json.RawMessage(settings.ToolSchemas)
 	settings.ToolSchemas = "" // they stand beside the messages, as in other programs' files
@@ -19,13 +21,13 @@ func (s *Scenario) WriteJSON(w io.Writer, settings memory.Settings) error {
 	out.SetEscapeHTML(false)
 	out.SetIndent("", "  ")
 	return out.Encode(struct {
-		Title    string                `json:"title"`
-		Settings memory.Settings       `json:"settings"`
-		Messages []memory.SavedMessage `json:"messages"`
-		Tools    json.RawMessage       `json:"tools,omitempty"`
-		Probes   []Probe               `json:"probes"`
-		Edit     *memory.Edit          `json:"summary_edit,omitempty"`
-		Answers  []Answer              `json:"answers,omitempty"`
+		Title    string                      `json:"title"`
+		Settings memory.Settings             `json:"settings"`
+		Messages []conversation.SavedMessage `json:"messages"`
+		Tools    json.RawMessage             `json:"tools,omitempty"`
+		Probes   []Probe                     `json:"probes"`
+		Edit     *memory.Edit                `json:"summary_edit,omitempty"`
+		Answers  []Answer                    `json:"answers,omitempty"`
 	}{
 		Title:    s.Title,
 		Settings: settings,

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/text/prose"
 )
 
@@ -28,11 +29,11 @@ func (b *turnBuilder) finish(err error) (*Scenario, error) {
 }
 
 // isEmpty lets blank messages pass only beside settings, so that every chat that was exported opens again.
-func (b *turnBuilder) isEmpty(t memory.Transcript) bool {
+func (b *turnBuilder) isEmpty(t conversation.Transcript) bool {
 	if b.extras.Settings != nil {
 		return len(t) == 0
 	}
-	return !slices.ContainsFunc(t, func(m *memory.Message) bool { return m.UsesTools() || !blank(m.Content) })
+	return !slices.ContainsFunc(t, func(m *conversation.Message) bool { return m.UsesTools() || !blank(m.Content) })
 }
 
 func (b *turnBuilder) emptyError() error {
@@ -46,22 +47,22 @@ func (t tally) String() string { return prose.Count(t.count, t.noun) + t.rest }
 
 func (b *turnBuilder) scenario() *Scenario {
 	s := &Scenario{Format: b.format, Title: b.title, Instructions: b.instructions.String(), started: b.started.day()}
-	if last := b.last(); last != nil && last.role == memory.User {
+	if last := b.last(); last != nil && last.role == conversation.User {
 		b.source, b.time = len(b.places), 0
-		b.open(memory.Assistant)
+		b.open(conversation.Assistant)
 	}
 	b.noteLastCalls()
-	var turn []*memory.Message
+	var turn []*conversation.Message
 	for i, draft := range b.messages {
 		turn = append(turn, draft.message())
 		s.Sources = append(s.Sources, draft.source)
-		if i+1 == len(b.messages) || b.messages[i+1].role == memory.User {
-			s.Transcript = s.Transcript.AppendTurn(turn...)
+		if i+1 == len(b.messages) || b.messages[i+1].role == conversation.User {
+			s.Transcript = s.Transcript.Append(turn...)
 			turn = turn[:0]
 		}
 	}
 	if s.Transcript.UsesTools() {
-		s.Notices = memory.FindToolFaults(s.Transcript.Messages()).Sentences()
+		s.Notices = conversation.FindToolFaults(s.Transcript.Messages()).Sentences()
 	}
 	for _, t := range b.omitted {
 		s.Notices = append(s.Notices, "Skipped "+t.String()+".")
@@ -74,7 +75,7 @@ func (b *turnBuilder) scenario() *Scenario {
 func (b *turnBuilder) noticeOfBlanks() []string {
 	var turn, blanks, firstTurn int
 	for _, d := range b.messages {
-		if d.role == memory.User {
+		if d.role == conversation.User {
 			turn++
 		}
 		if d.isFromFile && d.calls == nil && blank(d.text.String()) {
@@ -87,8 +88,8 @@ func (b *turnBuilder) noticeOfBlanks() []string {
 	return []string{fmt.Sprintf("Found no text in %s, starting in turn %d.", prose.Count(blanks, "message"), firstTurn)}
 }
 
-func (d *draftMessage) message() *memory.Message {
-	m := memory.NewCallMessage(d.text.String(), d.calls...)
+func (d *draftMessage) message() *conversation.Message {
+	m := conversation.NewCallMessage(d.text.String(), d.calls...)
 	m.Role, m.CallID, m.ToolName, m.Logged = d.role, d.answers.ID, d.answers.Name, d.logged
 	return m
 }

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // A log of calls has a record for each request with its answer, as an application writes it by itself.
@@ -29,7 +29,7 @@ func (o object) endsWithAnswer() bool {
 		return false
 	}
 	last, _ := listedMessage(o.messages[len(o.messages)-1].raw) // a fault is reported when the messages are read
-	return last.role == memory.Assistant
+	return last.role == conversation.Assistant
 }
 
 // callRecord has each thing under the names that applications give it.
@@ -74,7 +74,7 @@ func (o object) call() tracedCall {
 		session:  cmp.Or(r.name(), metadata.name()),
 		user:     cmp.Or(r.user(), metadata.user()),
 		time:     cmp.Or(r.StartTime, r.StartedAt, r.Timestamp, r.Time, r.TS, r.CreatedAt, r.Created),
-		reported: memory.ReportedCall{Model: string(r.Model), Usage: memory.Usage(r.Usage)},
+		reported: conversation.ReportedCall{Model: string(r.Model), Usage: conversation.Usage(r.Usage)},
 		input:    firstGiven(r.Request, r.RequestBody, r.Body),
 		output:   firstGiven(r.Completion, r.Response, r.ResponseBody, r.Output),
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 var chatGPT = Format{
@@ -83,20 +83,20 @@ func (r *chatGPTReader) message(raw json.RawMessage) (message, error) {
 	parts := m.Content.parts()
 	if report := m.report(); report != "" && report != r.lastReport {
 		r.lastReport = report
-		return said(memory.Assistant, report), nil
+		return said(conversation.Assistant, report), nil
 	}
 	switch {
 	case m.Content.Type == "thoughts", m.Content.Type == "reasoning_recap", m.Channel == "analysis" && m.Recipient == "all":
 		return skipped(reasoning), nil
 	case m.Content.Type == "user_editable_context", m.Content.Type == "model_editable_context":
 		return skipped(hidden), nil
-	case len(parts) == 0 && m.Author.Role != string(memory.User), r.lastReport != "" && textOf(parts) == r.lastReport:
+	case len(parts) == 0 && m.Author.Role != string(conversation.User), r.lastReport != "" && textOf(parts) == r.lastReport:
 		return message{}, nil
-	case m.Author.Role == string(memory.Assistant) && strings.HasSuffix(m.Recipient, "_textdoc"):
-		return said(memory.Assistant, canvasText(textOf(parts))), nil
-	case m.Author.Role == string(memory.Tool) && !m.Metadata.Hidden && slices.Contains(parts, part{omitted: noText}):
-		return message{role: memory.Assistant, parts: []part{{omitted: noText}}}, nil // the app shows a tool's images as the reply
-	case m.Metadata.Hidden, m.Author.Role == string(memory.Tool), m.Recipient != "" && m.Recipient != "all":
+	case m.Author.Role == string(conversation.Assistant) && strings.HasSuffix(m.Recipient, "_textdoc"):
+		return said(conversation.Assistant, canvasText(textOf(parts))), nil
+	case m.Author.Role == string(conversation.Tool) && !m.Metadata.Hidden && slices.Contains(parts, part{omitted: noText}):
+		return message{role: conversation.Assistant, parts: []part{{omitted: noText}}}, nil // the app shows a tool's images as the reply
+	case m.Metadata.Hidden, m.Author.Role == string(conversation.Tool), m.Recipient != "" && m.Recipient != "all":
 		return skipped(hidden), nil
 	}
 	return spoken("author.role", m.Author.Role, m.withQuoteAndFiles(parts))

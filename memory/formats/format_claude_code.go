@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 var claudeCode = Format{
@@ -90,15 +91,15 @@ func readClaudeCode(records []object, b *turnBuilder) error {
 }
 
 // fuller picks one of two reports of a call. Each line of a reply has the usage as it stood then.
-func fuller(earlier, later memory.ReportedCall) memory.ReportedCall {
-	if later.Usage != (memory.Usage{}) && later.Usage.OutputTokens >= earlier.Usage.OutputTokens {
+func fuller(earlier, later conversation.ReportedCall) conversation.ReportedCall {
+	if later.Usage != (conversation.Usage{}) && later.Usage.OutputTokens >= earlier.Usage.OutputTokens {
 		return later
 	}
 	return earlier
 }
 
 // callsIn lists each call that has an id once.
-func callsIn(lines []*claudeCodeLine) (calls []memory.ReportedCall) {
+func callsIn(lines []*claudeCodeLine) (calls []conversation.ReportedCall) {
 	position := map[string]int{}
 	for _, line := range lines {
 		call := line.read.call
@@ -114,10 +115,10 @@ func callsIn(lines []*claudeCodeLine) (calls []memory.ReportedCall) {
 
 // restoreAnsweredCommands makes an input of each slash command that the model answered. The program handles the others itself.
 func restoreAnsweredCommands(messages []*claudeCodeLine) {
-	var next memory.Role
+	var next conversation.Role
 	for _, line := range slices.Backward(messages) {
-		if line.command != "" && next == memory.Assistant {
-			line.read = said(memory.User, line.command)
+		if line.command != "" && next == conversation.Assistant {
+			line.read = said(conversation.User, line.command)
 		}
 		next = cmp.Or(line.read.role, next)
 	}
@@ -186,7 +187,7 @@ func (l *claudeCodeLine) readMessage() (err error) {
 	_ = json.Unmarshal(l.Attachment, &attachment) // few lines have one
 	switch {
 	case attachment.Type == "queued_command" && attachment.Prompt.parts != nil: // it was typed while the model worked
-		l.isMessage, l.read = true, withoutInjected(message{role: memory.User, parts: attachment.Prompt.parts}, programsText)
+		l.isMessage, l.read = true, withoutInjected(message{role: conversation.User, parts: attachment.Prompt.parts}, programsText)
 		return nil
 	case !l.isMessage:
 		l.read.call = subAgentsCallIn(l.Data)
@@ -205,7 +206,7 @@ func (l *claudeCodeLine) readMessage() (err error) {
 		l.compaction, l.read = textOf(l.read.parts), message{}
 	case l.read.call.Model == programsModel:
 		l.read = skipped(injected)
-	case l.read.role == memory.User:
+	case l.read.role == conversation.User:
 		typed := slashCommand.FindStringSubmatch(textOf(l.read.parts))
 		l.read = withoutInjected(l.read, programsText)
 		if typed != nil && l.read.role == "" {
@@ -221,7 +222,7 @@ func (l *claudeCodeLine) readMessage() (err error) {
 const programsModel = "<synthetic>"
 
 // subAgentsCallIn reads a line that reports a sub-agent's progress. For any other it returns the zero value.
-func subAgentsCallIn(data json.RawMessage) memory.ReportedCall {
+func subAgentsCallIn(data json.RawMessage) conversation.ReportedCall {
 	var progress struct {
 		Message struct {
 			Message struct {
@@ -232,7 +233,7 @@ func subAgentsCallIn(data json.RawMessage) memory.ReportedCall {
 	}
 	_ = json.Unmarshal(data, &progress) // other lines have other data, or none
 	reply := progress.Message.Message
-	return memory.ReportedCall{ResponseID: string(reply.ID), Model: string(reply.Model), Usage: memory.Usage(reply.Usage)}
+	return conversation.ReportedCall{ResponseID: string(reply.ID), Model: string(reply.Model), Usage: conversation.Usage(reply.Usage)}
 }
 
 // withoutInjected leaves out the parts that match, and the whole message if it has no others.

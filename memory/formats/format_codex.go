@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 var codex = Format{
@@ -75,7 +75,7 @@ func readCodex(records []object, b *turnBuilder) error {
 			return record.fault(err)
 		}
 		b.started = cmp.Or(b.started, line.Timestamp)
-		if line.message.role == memory.User {
+		if line.message.role == conversation.User {
 			turnStarts = append(turnStarts, len(lines))
 		}
 		lines = append(lines, line)
@@ -83,7 +83,7 @@ func readCodex(records []object, b *turnBuilder) error {
 			for range min(line.event.Turns, len(turnStarts)) {
 				last := len(turnStarts) - 1
 				for _, usage := range usagesIn(lines[turnStarts[last]:]) {
-					b.addOtherCall(memory.ReportedCall{Usage: usage})
+					b.addOtherCall(conversation.ReportedCall{Usage: usage})
 				}
 				lines, turnStarts = lines[:turnStarts[last]], turnStarts[:last]
 				b.omit(omission{noun: "turn", rest: " that the user undid"})
@@ -99,9 +99,9 @@ func readCodex(records []object, b *turnBuilder) error {
 }
 
 // usagesIn has that of each request once, although Codex may log it again.
-func usagesIn(lines []codexLine) (usages []memory.Usage) {
+func usagesIn(lines []codexLine) (usages []conversation.Usage) {
 	for _, line := range lines {
-		if usage := memory.Usage(line.event.Info.Usage); usage != (memory.Usage{}) {
+		if usage := conversation.Usage(line.event.Info.Usage); usage != (conversation.Usage{}) {
 			usages = append(usages, usage)
 		}
 	}
@@ -128,7 +128,7 @@ func readCodexLine(record object) (line codexLine, err error) {
 		return line, nil
 	}
 	line.message, err = listedMessage(line.Payload)
-	if line.message.role == memory.User {
+	if line.message.role == conversation.User {
 		line.message = withoutInjected(line.message, codexContext)
 	}
 	return line, err
@@ -145,19 +145,19 @@ func (b *turnBuilder) addCodexLine(line codexLine) error {
 	case line.Type == "session_meta" && b.instructions.Len() == 0 && len(b.messages) == 0:
 		return b.instruct([]part{{text: string(cmp.Or(event.BaseInstructions.Text, event.Instructions))}})
 	case event.Type == "token_count":
-		b.noteUsageOfLastRequest(memory.Usage(event.Info.Usage))
+		b.noteUsageOfLastRequest(conversation.Usage(event.Info.Usage))
 	}
 	return nil
 }
 
 // noteUsageOfLastRequest takes a usage that is logged after the answer, and perhaps after its results.
-func (b *turnBuilder) noteUsageOfLastRequest(usage memory.Usage) {
+func (b *turnBuilder) noteUsageOfLastRequest(usage conversation.Usage) {
 	const mostResults = 256 // bounds the search
 	for _, m := range slices.Backward(b.messages[max(0, len(b.messages)-mostResults):]) {
-		if m.role == memory.Assistant {
+		if m.role == conversation.Assistant {
 			m.logged.Usage = cmp.Or(m.logged.Usage, usage)
 		}
-		if m.role != memory.Tool {
+		if m.role != conversation.Tool {
 			return
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 var deepSeek = Format{
@@ -69,11 +69,11 @@ func deepSeekMessage(raw json.RawMessage) (message, error) {
 	}
 	switch {
 	case asked != nil && answered != nil:
-		return message{role: memory.User, parts: append(asked, others...), following: []message{{role: memory.Assistant, parts: answered}}}, err
+		return message{role: conversation.User, parts: append(asked, others...), following: []message{{role: conversation.Assistant, parts: answered}}}, err
 	case asked != nil:
-		return message{role: memory.User, parts: append(asked, others...)}, err
+		return message{role: conversation.User, parts: append(asked, others...)}, err
 	case answered != nil:
-		return message{role: memory.Assistant, parts: append(answered, others...)}, err
+		return message{role: conversation.Assistant, parts: append(answered, others...)}, err
 	}
 	return message{parts: others}, err
 }

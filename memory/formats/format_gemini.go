@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 const geminiName = "Gemini API"
@@ -20,7 +20,7 @@ var gemini = Format{
 }
 
 func readGemini(o object, b *turnBuilder) error {
-	request, err := readLogged(o.raw, memory.User)
+	request, err := readLogged(o.raw, conversation.User)
 	if err != nil {
 		return atLine(o.line, err)
 	}

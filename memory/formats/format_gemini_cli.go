@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 var geminiCLI = Format{
@@ -81,7 +81,7 @@ func geminiCLIMessage(raw json.RawMessage) (message, error) {
 	case "user":
 		// A result is kept with its call, and some versions write it again as the user's.
 		if parts := slices.DeleteFunc(m.Content.parts, isResult); len(parts) > 0 {
-			return message{role: memory.User, parts: parts, time: m.Timestamp}, nil
+			return message{role: conversation.User, parts: parts, time: m.Timestamp}, nil
 		}
 		return message{}, nil
 	case "info", "warning", "error":
@@ -105,6 +105,6 @@ func geminiCLIMessage(raw json.RawMessage) (message, error) {
 		}
 		parts = append(parts, toolResult(string(call.ID), string(call.Name), returned)...)
 	}
-	call := memory.ReportedCall{Model: string(m.Model), Usage: memory.Usage(m.Tokens)}
-	return message{role: memory.Assistant, parts: resultsAfterCalls(parts), time: m.Timestamp, call: call}, nil
+	call := conversation.ReportedCall{Model: string(m.Model), Usage: conversation.Usage(m.Tokens)}
+	return message{role: conversation.Assistant, parts: resultsAfterCalls(parts), time: m.Timestamp, call: call}, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/text/prose"
 )
 
@@ -69,8 +70,8 @@ func readTakeout(records []storedObject, emit readings) error {
 		for end < len(prompts) && prompts[end].time-prompts[end-1].time <= longestPause {
 			end++
 		}
-		conversation := prompts[:end]
-		if err := emit(func(b *turnBuilder) error { return b.addTakeout(conversation, prefix, others) }); err != nil {
+		transcript := prompts[:end]
+		if err := emit(func(b *turnBuilder) error { return b.addTakeout(transcript, prefix, others) }); err != nil {
 			return err
 		}
 		prompts = prompts[end:]
@@ -106,12 +107,12 @@ func (b *turnBuilder) addTakeout(prompts []takeoutPrompt, prefix string, otherRe
 		for _, item := range r.SafeHTMLItem {
 			reply = append(reply, textOfHTML(item.HTML))
 		}
-		if err := b.add(said(memory.User, strings.TrimPrefix(r.Title, prefix)).at(prompt.time)); err != nil {
+		if err := b.add(said(conversation.User, strings.TrimPrefix(r.Title, prefix)).at(prompt.time)); err != nil {
 			return err
 		}
 		if text := joinNonBlank("\n\n", reply...); text == "" {
 			b.omit(omission{noun: "answer", rest: " without text"})
-		} else if err := b.add(said(memory.Assistant, text).at(prompt.time)); err != nil {
+		} else if err := b.add(said(conversation.Assistant, text).at(prompt.time)); err != nil {
 			return err
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 var grok = Format{
@@ -72,7 +72,7 @@ func grokMessage(raw json.RawMessage) (message, error) {
 		parts = append(parts, part{omitted: reasoning})
 	}
 	if strings.HasPrefix(strings.ToLower(entry.Response.Sender), "grok") { // the model's name
-		return message{role: memory.Assistant, parts: parts}, nil
+		return message{role: conversation.Assistant, parts: parts}, nil
 	}
 	return spoken("sender", entry.Response.Sender, parts)
 }

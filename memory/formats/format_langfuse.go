@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 var langfuse = Format{
@@ -61,7 +62,7 @@ func (r langfuseRecord) calls() (calls []tracedCall) {
 	}
 	return []tracedCall{{
 		session: string(cmp.Or(r.SessionID, r.SnakeSession)), time: cmp.Or(r.StartTime, r.Timestamp),
-		reported: memory.ReportedCall{Model: string(cmp.Or(r.Model, r.ProvidedModelName)), Usage: memory.Usage(cmp.Or(r.UsageDetails, r.Usage))},
+		reported: conversation.ReportedCall{Model: string(cmp.Or(r.Model, r.ProvidedModelName)), Usage: conversation.Usage(cmp.Or(r.UsageDetails, r.Usage))},
 		input:    r.Input, output: r.Output,
 	}}
 }

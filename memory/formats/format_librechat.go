@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 var libreChat = Format{
@@ -77,11 +77,11 @@ func (n libreChatNode) message() message {
 	case bool(n.Error):
 		return skipped(injected)
 	case n.IsCreatedByUser:
-		return said(memory.User, cmp.Or(string(n.Text), textOf(parts)))
+		return said(conversation.User, cmp.Or(string(n.Text), textOf(parts)))
 	case slices.ContainsFunc(parts, saysSomething):
-		return message{role: memory.Assistant, parts: resultsAfterCalls(parts)}
+		return message{role: conversation.Assistant, parts: resultsAfterCalls(parts)}
 	}
-	return message{role: memory.Assistant, parts: withoutThinking(string(n.Text))}
+	return message{role: conversation.Assistant, parts: withoutThinking(string(n.Text))}
 }
 
 // libreChatBlock is what LibreChat's parts have besides the usual.

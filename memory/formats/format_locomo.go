@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/text/prose"
 )
 
@@ -49,7 +50,7 @@ func readLoCoMo(o object, b *turnBuilder) error {
 		_ = json.Unmarshal(sample.Conversation[key], &text) // a key that is missing has none
 		return text
 	}
-	roles := map[string]memory.Role{prose.Fold(textUnder("speaker_a")): memory.User, prose.Fold(textUnder("speaker_b")): memory.Assistant}
+	roles := map[string]conversation.Role{prose.Fold(textUnder("speaker_a")): conversation.User, prose.Fold(textUnder("speaker_b")): conversation.Assistant}
 	indexOf := map[string]int{}
 	for _, session := range sessionKeys(sample.Conversation) {
 		var lines []loCoMoLine

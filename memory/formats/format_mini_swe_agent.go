@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 var miniSWEAgent = Format{
@@ -51,8 +51,8 @@ type miniSWEResponse struct {
 	Usage     recordedUsage
 }
 
-func (r miniSWEResponse) call() memory.ReportedCall {
-	return memory.ReportedCall{ResponseID: string(r.ID), Model: string(r.Model), Usage: memory.Usage(r.Usage)}
+func (r miniSWEResponse) call() conversation.ReportedCall {
+	return conversation.ReportedCall{ResponseID: string(r.ID), Model: string(r.Model), Usage: conversation.Usage(r.Usage)}
 }
 
 // newTask opens what a person types in the middle of a run.
@@ -78,18 +78,18 @@ func (r *miniSWEReader) message(raw json.RawMessage) (message, error) {
 	m = m.at(cmp.Or(step.Extra.Response.Created, step.Extra.Timestamp))
 	awaitedOutput, last := r.awaitsOutput, r.builder.last()
 	r.awaitsOutput = false
-	if m.role != memory.Assistant { // an answer that was not in the right form is dropped, and its usage stands beside the complaint
+	if m.role != conversation.Assistant { // an answer that was not in the right form is dropped, and its usage stands beside the complaint
 		r.builder.addOtherCall(step.Extra.Response.call())
 	}
-	switch isOutput := m.role == memory.User && !strings.HasPrefix(textOf(m.parts), newTask); {
-	case m.role == memory.Assistant:
+	switch isOutput := m.role == conversation.User && !strings.HasPrefix(textOf(m.parts), newTask); {
+	case m.role == conversation.Assistant:
 		m = m.answering(step.Extra.Response.call())
 		if !slices.ContainsFunc(m.parts, isCall) {
 			m.parts, r.awaitsOutput = commandAsCall(textOf(m.parts)), true
 		}
 	case isOutput && awaitedOutput:
-		m.role, m.parts = memory.Tool, toolResult("", "", m.parts)
-	case isOutput && last != nil && last.role == memory.Tool:
+		m.role, m.parts = conversation.Tool, toolResult("", "", m.parts)
+	case isOutput && last != nil && last.role == conversation.Tool:
 		last.text.WriteString("\n\n" + textOf(m.parts)) // a complaint of the program's starts no new turn
 		return message{}, err
 	}
@@ -98,8 +98,8 @@ func (r *miniSWEReader) message(raw json.RawMessage) (message, error) {
 
 // responseAsMessage joins the items of an answer of the Responses API.
 func responseAsMessage(raw json.RawMessage) (message, error) {
-	response, err := readLogged(raw, memory.Assistant)
-	m := message{role: memory.Assistant, call: response.call, time: response.time}
+	response, err := readLogged(raw, conversation.Assistant)
+	m := message{role: conversation.Assistant, call: response.call, time: response.time}
 	for _, item := range response.messages {
 		m.parts = append(m.parts, item.parts...)
 	}

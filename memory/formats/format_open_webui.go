@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 var openWebUI = Format{
@@ -75,9 +75,9 @@ func openWebUIMessage(raw json.RawMessage) (message, error) {
 		return message{}, err
 	}
 	read, err := spoken("role", m.Role, m.Content.parts)
-	if read.role == memory.Assistant {
+	if read.role == conversation.Assistant {
 		read.parts = partsOfDetails(textOf(m.Content.parts))
-		read.call = memory.ReportedCall{Model: string(m.Model), Usage: memory.Usage(m.Usage)}
+		read.call = conversation.ReportedCall{Model: string(m.Model), Usage: conversation.Usage(m.Usage)}
 	}
 	// Newer versions have the same as items, and may leave the content empty.
 	if items := partsOfItems(m.Output); slices.ContainsFunc(items, isCall) || !slices.ContainsFunc(read.parts, saysSomething) {

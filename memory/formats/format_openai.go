@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 const openAIName = "OpenAI or Anthropic messages"
@@ -69,7 +69,7 @@ func (b *turnBuilder) addRequest(o object, around requestAndAnswer) error {
 	if sent == nil {
 		return nil
 	}
-	request, err := readLogged(sent, memory.User)
+	request, err := readLogged(sent, conversation.User)
 	if err != nil {
 		return atLine(o.line, fmt.Errorf("the request: %w", err))
 	}
@@ -86,10 +86,10 @@ func (b *turnBuilder) addAnswer(o object, around requestAndAnswer) error {
 	if given == nil && around.Choices != nil {
 		given = slices.Concat([]byte(`{"choices":`), around.Choices, []byte("}"))
 	}
-	if last := b.last(); given == nil || last == nil || last.role == memory.Assistant && last.calls == nil {
+	if last := b.last(); given == nil || last == nil || last.role == conversation.Assistant && last.calls == nil {
 		return nil
 	}
-	answer, unread := readLogged(given, memory.Assistant)
+	answer, unread := readLogged(given, conversation.Assistant)
 	if unread != nil {
 		b.notices = append(b.notices, "Skipped the answer beside the messages: "+unread.Error()+".")
 	}
@@ -97,8 +97,8 @@ func (b *turnBuilder) addAnswer(o object, around requestAndAnswer) error {
 		b.notices = append(b.notices, "Took the text beside the messages for the last reply.")
 	}
 	// If the answer repeats the conversation, all of it is new after as many inputs as there are so far.
-	isInput := func(m message) bool { return m.role == memory.User && !slices.ContainsFunc(m.parts, isResult) }
-	start, repeated := 0, countFunc(b.messages, func(d *draftMessage) bool { return d.role == memory.User })
+	isInput := func(m message) bool { return m.role == conversation.User && !slices.ContainsFunc(m.parts, isResult) }
+	start, repeated := 0, countFunc(b.messages, func(d *draftMessage) bool { return d.role == conversation.User })
 	for i, m := range answer.messages {
 		if isInput(m) && repeated > 0 {
 			start, repeated = i+1, repeated-1
@@ -122,7 +122,7 @@ func (b *turnBuilder) oldestFirst(items []item) []item {
 	}
 	first, _ := listedMessage(items[0].raw) // a fault is reported when the message is added
 	last, _ := listedMessage(items[len(items)-1].raw)
-	opens := func(m message) bool { return m.role == memory.User || m.role == memory.System }
+	opens := func(m message) bool { return m.role == conversation.User || m.role == conversation.System }
 	switch firstTime, lastTime := times[0], times[len(items)-1]; {
 	case firstTime > lastTime, firstTime == lastTime && !opens(first) && opens(last):
 		slices.Reverse(items)

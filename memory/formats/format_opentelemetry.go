@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 const openTelemetryName = "OpenTelemetry GenAI"
@@ -143,7 +144,7 @@ func (a otelAttributes) call(time moment) tracedCall {
 		return n
 	}
 	call.reported.Model = cmp.Or(a.text("gen_ai.response.model"), a.text("gen_ai.request.model"))
-	call.reported.Usage = memory.Usage{
+	call.reported.Usage = conversation.Usage{
 		InputTokens: tokens("input_tokens"), CachedTokens: tokens("cache_read.input_tokens"), WrittenTokens: tokens("cache_creation.input_tokens"),
 		OutputTokens: tokens("output_tokens"), ReasoningTokens: tokens("reasoning.output_tokens"),
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 const shareGPTName = "ShareGPT"
@@ -40,5 +41,5 @@ func readShareGPT(raw json.RawMessage) (message, error) {
 			m.Value.parts[i] = call.part()
 		}
 	}
-	return message{role: memory.Assistant, parts: m.Value.parts}, nil
+	return message{role: conversation.Assistant, parts: m.Value.parts}, nil
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 var sillyTavern = Format{
@@ -53,9 +53,9 @@ func (l sillyTavernLine) message(inGroup bool) message {
 	case bool(l.IsSystem):
 		return skipped(omission{noun: "message", rest: " hidden from the model"})
 	case bool(l.IsUser):
-		return said(memory.User, *l.Mes)
+		return said(conversation.User, *l.Mes)
 	case inGroup:
-		return said(memory.Assistant, string(l.Name)+": "+*l.Mes)
+		return said(conversation.Assistant, string(l.Name)+": "+*l.Mes)
 	}
-	return said(memory.Assistant, *l.Mes)
+	return said(conversation.Assistant, *l.Mes)
 }

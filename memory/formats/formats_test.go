@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 )
 
@@ -212,7 +213,7 @@ func FuzzRead(f *testing.F) {
 		if _, isInput := errors.AsType[memory.InputError](err); err != nil && !isInput {
 			t.Fatalf("%v is not an InputError", err)
 		}
-		if err == nil && (len(s.Transcript) < 2 || s.Transcript[0].Role != memory.User || len(s.Sources) != len(s.Transcript) || s.Format == "") {
+		if err == nil && (len(s.Transcript) < 2 || s.Transcript[0].Role != conversation.User || len(s.Sources) != len(s.Transcript) || s.Format == "") {
 			t.Fatalf("got %+v", s)
 		}
 	})

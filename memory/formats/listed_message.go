@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 type functionCall struct {
@@ -130,14 +131,14 @@ func (m chatMessage) withoutNotes() (message, error) {
 	}
 	speaker, body := cmp.Or(m.Role, langChainSpeaker(m.Type)), m.body()
 	if speaker == "" && m.Parts != nil { // Gemini lets the user's role be left out
-		speaker = string(memory.User)
+		speaker = string(conversation.User)
 	}
 	if strings.EqualFold(speaker, "tool") || strings.EqualFold(speaker, "function") {
 		parts, err := looseContent(body, 1)
 		if !slices.ContainsFunc(parts, isResult) {
 			parts = toolResult(string(cmp.Or(m.ToolCallID, m.Additional.ToolCallID)), m.Name, parts)
 		}
-		return message{role: memory.Tool, parts: parts}, err
+		return message{role: conversation.Tool, parts: parts}, err
 	}
 	var c content
 	if body != nil {
@@ -157,8 +158,8 @@ func (m chatMessage) withoutNotes() (message, error) {
 		err = memory.InputError(`"content" is missing`)
 	}
 	read.endsAtNextInput = m.ClearAt == "next_user_message"
-	if read.role == memory.Assistant {
-		read.parts, read.call.Usage = resultsAfterCalls(read.parts), memory.Usage(cmp.Or(m.Usage, m.LangChainUsage))
+	if read.role == conversation.Assistant {
+		read.parts, read.call.Usage = resultsAfterCalls(read.parts), conversation.Usage(cmp.Or(m.Usage, m.LangChainUsage))
 	}
 	return read, err
 }
@@ -186,13 +187,13 @@ func (m chatMessage) calls(have []part) (parts []part) {
 		parts = append(parts, p)
 	}
 	// A call is known by its id or, if it has none, by all of it.
-	key := func(p part) memory.ToolCall {
+	key := func(p part) conversation.ToolCall {
 		if p.call.ID != "" {
-			return memory.ToolCall{ID: p.call.ID}
+			return conversation.ToolCall{ID: p.call.ID}
 		}
 		return p.call
 	}
-	inContent := map[memory.ToolCall]bool{}
+	inContent := map[conversation.ToolCall]bool{}
 	for _, p := range have {
 		if isCall(p) {
 			inContent[key(p)] = true

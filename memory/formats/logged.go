@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/text/prose"
 )
 
@@ -18,7 +19,7 @@ type logged struct {
 	messages     []message
 	instructions []part
 	tools        json.RawMessage
-	call         memory.ReportedCall
+	call         conversation.ReportedCall
 	time         moment
 	user         string
 	// previousResponse is the id of one whose history the provider puts before the messages.
@@ -37,15 +38,15 @@ var wrapperKeys = []string{
 const deepestWrapping = 6
 
 // readLogged gives a bare text to the speaker.
-func readLogged(value json.RawMessage, speaker memory.Role) (l logged, err error) {
+func readLogged(value json.RawMessage, speaker conversation.Role) (l logged, err error) {
 	err = l.read(value, speaker, 0)
-	if i := len(l.messages) - 1; i >= 0 && speaker == memory.Assistant {
+	if i := len(l.messages) - 1; i >= 0 && speaker == conversation.Assistant {
 		l.messages[i] = l.messages[i].answering(l.call).at(l.time)
 	}
 	return l, err
 }
 
-func (l *logged) read(value json.RawMessage, speaker memory.Role, depth int) error {
+func (l *logged) read(value json.RawMessage, speaker conversation.Role, depth int) error {
 	var (
 		text    string
 		list    []json.RawMessage
@@ -74,7 +75,7 @@ func (l *logged) read(value json.RawMessage, speaker memory.Role, depth int) err
 
 var looksLikeMessages = regexp.MustCompile(`"(?:role|messages|parts|choices|content|input|output|question|query|answer|kwargs)"\s*:`)
 
-func (l *logged) readList(list []json.RawMessage, speaker memory.Role, depth int) error {
+func (l *logged) readList(list []json.RawMessage, speaker conversation.Role, depth int) error {
 	for i, member := range list {
 		if err := l.read(member, speaker, depth+1); err != nil {
 			return fmt.Errorf("[%d]: %w", i, err)
@@ -83,7 +84,7 @@ func (l *logged) readList(list []json.RawMessage, speaker memory.Role, depth int
 	return nil
 }
 
-func (l *logged) readObject(value json.RawMessage, members map[string]json.RawMessage, speaker memory.Role, depth int) error {
+func (l *logged) readObject(value json.RawMessage, members map[string]json.RawMessage, speaker conversation.Role, depth int) error {
 	has := func(key string) bool { return firstGiven(members[key]) != nil }
 	isPart := has("type") && has("text")
 	if isMessage := has("role") || has("from") || has("parts") || has("lc") || has("type") && !isPart && !has("error"); isMessage {
@@ -111,11 +112,11 @@ func (l *logged) readObject(value json.RawMessage, members map[string]json.RawMe
 	}
 	keys := slices.Sorted(maps.Keys(members))
 	switch {
-	case len(keys) == 0, speaker == memory.Assistant && has("error"):
+	case len(keys) == 0, speaker == conversation.Assistant && has("error"):
 		return nil
 	case len(keys) == 1:
 		return l.read(members[keys[0]], speaker, depth+1)
-	case speaker == memory.Assistant: // a structured answer
+	case speaker == conversation.Assistant: // a structured answer
 		l.messages, l.isText = append(l.messages, said(speaker, compactJSON(value))), true
 		return nil
 	}
@@ -144,6 +145,6 @@ func (l *logged) takeSettings(members map[string]json.RawMessage) {
 	var created moment
 	_ = json.Unmarshal(firstGiven(members["model"], members["modelVersion"]), &model)
 	_ = json.Unmarshal(firstGiven(members["created"], members["created_at"]), &created)
-	l.call.Usage, l.call.Model = cmp.Or(l.call.Usage, memory.Usage(usage)), cmp.Or(l.call.Model, string(model))
+	l.call.Usage, l.call.Model = cmp.Or(l.call.Usage, conversation.Usage(usage)), cmp.Or(l.call.Model, string(model))
 	l.time = cmp.Or(l.time, created)
 }

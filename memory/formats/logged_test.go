@@ -7,12 +7,13 @@ import (
 	"testing"
 	"time"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 func TestEveryProgramsUsageIsReadAlike(t *testing.T) {
-	want := memory.Usage{InputTokens: 1000, CachedTokens: 600, WrittenTokens: 300, LongWrittenTokens: 200, OutputTokens: 50}
+	want := conversation.Usage{InputTokens: 1000, CachedTokens: 600, WrittenTokens: 300, LongWrittenTokens: 200, OutputTokens: 50}
 	for program, usage := range map[string]string{
 		"memplay": `{"input_tokens": 1000, "cached_tokens": 600, "cache_write_tokens": 300, "cache_write_1h_tokens": 200, "output_tokens": 50}`,
 		"Anthropic": `{"input_tokens": 100, "cache_read_input_tokens": 600, "cache_creation_input_tokens": 300,
@@ -72,7 +73,7 @@ func TestCallsThatLeftNoMessageKeepTheirUsage(t *testing.T) {
 func TestAnExportedLogKeepsItsTimesUsageAndCompactions(t *testing.T) {
 	log, _ := read(t, memtest.AgentRun{Calls: 6, CompactsAt: 4, CachesForAnHour: true}.ClaudeCodeLog())
 	var file strings.Builder
-	if err := log.WriteJSON(&file, memory.DefaultSettings().Recorded()); err != nil {
+	if err := log.WriteJSON(&file, policy.Recorded(policy.Defaults())); err != nil {
 		t.Fatal(err)
 	}
 	again, _ := read(t, file.String())

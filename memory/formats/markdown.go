@@ -12,6 +12,8 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -23,7 +25,7 @@ var exportByline = regexp.MustCompile(`^[\d,]+ turns?\. Memory: `)
 func (s *Scenario) WriteMarkdown(w io.Writer, m memory.Memory) error {
 	var out strings.Builder
 	title := inline(cmp.Or(s.Title, "Untitled chat"))
-	fmt.Fprintf(&out, "# %s\n\n%s. Memory: %s.\n", title, prose.Count(s.Transcript.Turns(), "turn"), m.Settings.Label())
+	fmt.Fprintf(&out, "# %s\n\n%s. Memory: %s.\n", title, prose.Count(s.Transcript.Turns(), "turn"), policy.Label(*m.Settings))
 	section := func(heading, body string) {
 		if !blank(body) {
 			fmt.Fprintf(&out, "\n## %s\n\n%s\n", heading, body)
@@ -40,7 +42,7 @@ func (s *Scenario) WriteMarkdown(w io.Writer, m memory.Memory) error {
 	section("Summary", quoted(plain(m.Summary.Text)))
 
 	var notes, facts []string
-	for _, e := range m.Notes.Entities() {
+	for _, e := range policy.Entities(m) {
 		notes = append(notes, "- "+inline(e.Name+": "+e.Versions[0].Text))
 	}
 	for _, p := range s.Probes {
@@ -52,11 +54,11 @@ func (s *Scenario) WriteMarkdown(w io.Writer, m memory.Memory) error {
 	return err
 }
 
-func messageBlock(m *memory.Message) string {
+func messageBlock(m *conversation.Message) string {
 	switch m.Role {
-	case memory.User:
+	case conversation.User:
 		return "**User:**\n\n" + quoted(plain(m.Content))
-	case memory.Tool:
+	case conversation.Tool:
 		return "**Result of " + inline(cmp.Or(m.ToolName, "a tool")) + ":**\n\n" + quoted(plain(m.Content))
 	}
 	return "**Assistant:**\n\n" + joinNonBlank("\n\n", quoted(withoutHTML(m.Content)), quoted(plain(m.ToolCalls.String())))

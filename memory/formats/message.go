@@ -9,12 +9,13 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/text/prose"
 )
 
 // message is what every format's messages are read into. One without a role is skipped.
 type message struct {
-	role  memory.Role
+	role  conversation.Role
 	parts []part
 	// continues is true if it belongs to the assistant's message before it, as a call of the Responses API does.
 	continues bool
@@ -23,10 +24,10 @@ type message struct {
 	// time is that of the request, for an assistant's message.
 	time moment
 	// call is what the provider reported of that request. otherCalls and shortening are as in memory.Logged.
-	call       memory.ReportedCall
-	otherCalls []memory.ReportedCall
+	call       conversation.ReportedCall
+	otherCalls []conversation.ReportedCall
 	// shortening has an index in the file's own list.
-	shortening *memory.Shortening
+	shortening *conversation.Shortening
 	// format names the format that its shape belongs to, or is empty if it has the usual one.
 	format string
 	// following are more messages that the same piece of the file holds.
@@ -43,7 +44,7 @@ type part struct {
 	omitted omission
 	// A part with a call has no text. In a result, call has the id and perhaps the name, and text is what the tool returned.
 	kind partKind
-	call memory.ToolCall
+	call conversation.ToolCall
 }
 
 type partKind int
@@ -93,7 +94,7 @@ func unknownKind(noun, kind string) omission {
 	return omission{noun: noun, rest: " of the unknown type " + strconv.Quote(prose.Excerpt(kind, 40)), unknown: true}
 }
 
-func said(role memory.Role, text string) message {
+func said(role conversation.Role, text string) message {
 	return message{role: role, parts: []part{{text: text}}}
 }
 
@@ -104,8 +105,8 @@ func (m message) at(time moment) message {
 }
 
 // answering fills in what an answer lacks of its call.
-func (m message) answering(call memory.ReportedCall) message {
-	m.call = memory.ReportedCall{
+func (m message) answering(call conversation.ReportedCall) message {
+	m.call = conversation.ReportedCall{
 		ResponseID: cmp.Or(m.call.ResponseID, call.ResponseID), Model: cmp.Or(m.call.Model, call.Model), Usage: cmp.Or(m.call.Usage, call.Usage),
 	}
 	return m
@@ -121,7 +122,7 @@ func toolCall(id, name string, arguments json.RawMessage) part {
 	} else if json.Valid([]byte(text)) {
 		text = withoutEscapes(text)
 	}
-	return part{kind: callPart, call: memory.ToolCall{ID: id, Name: name, Arguments: text}}
+	return part{kind: callPart, call: conversation.ToolCall{ID: id, Name: name, Arguments: text}}
 }
 
 // jsonResult is the result of a tool that may return any JSON. A string stands for itself.
@@ -130,7 +131,7 @@ func jsonResult(id, name string, value json.RawMessage) part {
 	if json.Unmarshal(value, &text) != nil {
 		text = compactJSON(value)
 	}
-	return part{kind: resultPart, call: memory.ToolCall{ID: id, Name: name}, text: text}
+	return part{kind: resultPart, call: conversation.ToolCall{ID: id, Name: name}, text: text}
 }
 
 // resultsAfterCalls orders the parts of a message that has each result beside its call. Calls with nothing between them were made
@@ -159,20 +160,20 @@ func toolResult(id, name string, parts []part) (wrapped []part) {
 			wrapped = append(wrapped, p)
 		}
 	}
-	return append(wrapped, part{kind: resultPart, call: memory.ToolCall{ID: id, Name: name}, text: joinNonBlank("\n", texts...)})
+	return append(wrapped, part{kind: resultPart, call: conversation.ToolCall{ID: id, Name: name}, text: joinNonBlank("\n", texts...)})
 }
 
 // spoken makes a message of parts by the name that any format has for its speaker.
 func spoken(key, speaker string, parts []part) (message, error) {
 	switch strings.ToLower(strings.TrimSpace(speaker)) {
 	case "system", "developer":
-		return message{role: memory.System, parts: parts}, nil
+		return message{role: conversation.System, parts: parts}, nil
 	case "user", "human", "you", "me", "customer":
-		return message{role: memory.User, parts: parts}, nil
+		return message{role: conversation.User, parts: parts}, nil
 	case "assistant", "ai", "gpt", "chatgpt", "model", "bot", "bing", "bard", "claude", "gemini", "chatbot", "agent", "grok", "deepseek":
-		return message{role: memory.Assistant, parts: parts}, nil
+		return message{role: conversation.Assistant, parts: parts}, nil
 	case "tool", "function", "observation":
-		return message{role: memory.Tool, parts: toolResult("", "", parts)}, nil
+		return message{role: conversation.Tool, parts: toolResult("", "", parts)}, nil
 	case "":
 		const complaint = `%q is missing; if this is no message but a conversation, it needs "messages": a list of {"role", "content"}`
 		return message{}, memory.Invalid(complaint, key)

@@ -56,7 +56,7 @@ type picker struct {
 }
 
 // offer takes the name of a file in a packed folder, which is otherwise empty.
-func (p *picker) offer(file string, read conversation) error {
+func (p *picker) offer(file string, read lazyScenario) error {
 	if file != "" {
 		read = read.namedAfter(file)
 	}
@@ -83,7 +83,7 @@ func (p *picker) offer(file string, read conversation) error {
 	return nil
 }
 
-func (read conversation) namedAfter(file string) conversation {
+func (read lazyScenario) namedAfter(file string) lazyScenario {
 	return func() (*Scenario, error) {
 		s, err := read()
 		s.NameAfter(file)

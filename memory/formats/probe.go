@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/text/prose"
 )
 
@@ -92,7 +93,7 @@ func (p Probe) InFile(sources []int) Probe {
 var probeKeys = []string{"question", "at", "expect", "evidence", "forbid"}
 
 // parseProbe reads a probe about t. places gives the index in t of each of the file's messages.
-func parseProbe(raw json.RawMessage, t memory.Transcript, places []int) (p Probe, err error) {
+func parseProbe(raw json.RawMessage, t conversation.Transcript, places []int) (p Probe, err error) {
 	var (
 		keys  map[string]json.RawMessage
 		given struct{ At *int } // in a file, 0 may be an assistant's message
@@ -132,7 +133,7 @@ func placeOf(key string, index int, places []int) (int, error) {
 }
 
 // neverSaid lists the forbidden phrases that no message holds. Nearly any prompt passes those, so a misspelling would go unnoticed.
-func neverSaid(probes []Probe, t memory.Transcript) (phrases []string) {
+func neverSaid(probes []Probe, t conversation.Transcript) (phrases []string) {
 	var set prose.PhraseSet
 	for _, p := range probes {
 		for _, phrase := range p.Forbid {

@@ -19,7 +19,7 @@ import (
 // A fault that hides the rest of a file stands for one last conversation. Those that are joined from calls come last,
 // each with the name of the file in which it begins.
 func ReadEach(files []File, limits Limits, visit func(file string, s *Scenario, fault error) error) error {
-	take := func(file string, read conversation) error {
+	take := func(file string, read lazyScenario) error {
 		s, fault := read()
 		return visit(file, s, fault)
 	}
@@ -54,7 +54,7 @@ func (f File) read(out sink) error {
 	defer release()
 
 	take, callsBefore, hasEmitted := out.take, len(out.traces.calls), false
-	out.take = func(file string, read conversation) error {
+	out.take = func(file string, read lazyScenario) error {
 		hasEmitted = true
 		return take(file, read)
 	}

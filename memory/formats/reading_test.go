@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 )
 
@@ -71,10 +72,10 @@ func conversationsIn(t rapid.TB, contents ...string) (all []string) {
 
 // messagesJSON writes a list of messages from pairs such as "user:hi".
 func messagesJSON(pairs ...string) string {
-	var messages []memory.ChatMessage
+	var messages []conversation.ChatMessage
 	for _, pair := range pairs {
 		role, text, _ := strings.Cut(pair, ":")
-		messages = append(messages, memory.ChatMessage{Role: memory.Role(role), Content: text})
+		messages = append(messages, conversation.ChatMessage{Role: conversation.Role(role), Content: text})
 	}
 	written, _ := json.Marshal(messages) // strings always encode
 	return string(written)

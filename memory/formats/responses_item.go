@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // responsesItem has the fields that only items of the Responses API have.
@@ -24,10 +24,10 @@ var providersItem = regexp.MustCompile(`_call(_output)?$|^mcp_|^item_reference$|
 
 // asResponsesItem reads an item that has a type in place of a role. The API keeps gaining types, so one that is unknown is skipped.
 func (m chatMessage) asResponsesItem() (read message, isItem bool, err error) {
-	call := func(p part) message { return message{role: memory.Assistant, parts: []part{p}, continues: true} }
+	call := func(p part) message { return message{role: conversation.Assistant, parts: []part{p}, continues: true} }
 	result := func(output json.RawMessage) (message, bool, error) {
 		parts, err := looseContent(output, 1)
-		return message{role: memory.Tool, parts: toolResult(m.id(), "", parts)}, true, err
+		return message{role: conversation.Tool, parts: toolResult(m.id(), "", parts)}, true, err
 	}
 	switch runsInApplication := m.Execution == "client"; {
 	case m.Type == "function_call":
@@ -43,11 +43,11 @@ func (m chatMessage) asResponsesItem() (read message, isItem bool, err error) {
 		status, _ := json.Marshal(m.Status) // a string always encodes
 		return result(firstGiven(m.Output, status))
 	case m.Type == "tool_search_output" && runsInApplication:
-		return message{role: memory.Tool, parts: []part{jsonResult(m.id(), "", m.Tools)}}, true, nil
+		return message{role: conversation.Tool, parts: []part{jsonResult(m.id(), "", m.Tools)}}, true, nil
 	case m.Type == "computer_call_output":
-		return message{role: memory.Tool, parts: toolResult(m.id(), "", []part{{omitted: noText}})}, true, nil
+		return message{role: conversation.Tool, parts: toolResult(m.id(), "", []part{{omitted: noText}})}, true, nil
 	case m.Type == "compaction" && m.Role == "":
-		return message{role: memory.Assistant, parts: []part{sealedSummary(cmp.Or(string(m.Encrypted), m.id()))}}, true, nil
+		return message{role: conversation.Assistant, parts: []part{sealedSummary(cmp.Or(string(m.Encrypted), m.id()))}}, true, nil
 	case m.Type == "reasoning":
 		return skipped(reasoning), true, nil
 	}

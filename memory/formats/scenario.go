@@ -5,13 +5,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/cost"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -24,7 +25,7 @@ type Scenario struct {
 	Instructions string
 	// ToolSchemas is the file's list of tools as compact JSON, if it has one.
 	ToolSchemas string
-	Transcript  memory.Transcript
+	Transcript  conversation.Transcript
 	// Sources gives each message of Transcript its index in the file's own list.
 	Sources []int
 	Probes  []Probe
@@ -56,14 +57,14 @@ func (s *Scenario) Settings(base memory.Settings) memory.Settings {
 		base.Instructions = s.Instructions
 	}
 	base.ToolSchemas = cmp.Or(s.ToolSchemas, base.ToolSchemas)
-	_ = base.ChangeByJSON(s.settings, decodeSettings) // absent, or checked when the file was read
+	_, _ = policy.ChangeByJSON(&base, s.settings) // absent, or checked when the file was read
 	return base
 }
 
 // OpeningSettings is Settings, except that a log of real requests opens as it was recorded, unless it has settings of its own.
 func (s *Scenario) OpeningSettings(base memory.Settings) memory.Settings {
 	if s.settings == nil && !s.leavesSettings && s.Transcript.ShowsWhatWasSent() {
-		base = base.Recorded()
+		base = policy.Recorded(base)
 	}
 	return s.Settings(base)
 }
@@ -73,8 +74,6 @@ func (s *Scenario) Recorded(base memory.Settings) cost.Recording {
 	own := s.Settings(base)
 	return cost.Recording{Transcript: s.Transcript, Instructions: own.Instructions, ToolSchemas: own.ToolSchemas, Sources: s.Sources}
 }
-
-func decodeSettings(object []byte, into *memory.Settings) error { return json.Unmarshal(object, into) }
 
 // NameAfter gives a scenario that has no title the name of its file, which may be empty.
 func (s *Scenario) NameAfter(file string) {
@@ -172,7 +171,7 @@ func (x extras) addTo(s *Scenario, places []int) error {
 		return memory.InputError("answers is not as an export writes it; remove it to import the messages without it")
 	}
 	s.settings, s.Edit, s.Answers = x.Settings, x.Edit, x.Answers
-	lacksSchemas := x.Tools == nil && s.Transcript.UsesTools() && s.Settings(memory.DefaultSettings()).ToolSchemas == ""
+	lacksSchemas := x.Tools == nil && s.Transcript.UsesTools() && s.Settings(policy.Defaults()).ToolSchemas == ""
 	if lacksSchemas && !s.Transcript.ShowsWhatWasSent() { // or else the usage makes up for them
 		s.Notices = append(s.Notices, `It has tool calls but no "tools", so the bill lacks the schemas that every request carried.`)
 	}
@@ -183,7 +182,7 @@ func (x extras) addTo(s *Scenario, places []int) error {
 func (s *Scenario) withSiblingResults(indexes []int) (all []int) {
 	for _, last := range indexes {
 		first := last
-		for first > 0 && s.Transcript[first-1].Role == memory.Tool && s.Sources[first-1] == s.Sources[last] {
+		for first > 0 && s.Transcript[first-1].Role == conversation.Tool && s.Sources[first-1] == s.Sources[last] {
 			first--
 		}
 		for i := first; i <= last; i++ {
@@ -194,9 +193,9 @@ func (s *Scenario) withSiblingResults(indexes []int) (all []int) {
 }
 
 // fits also refuses an edit that would part a call from its results.
-func fits(e memory.Edit, t memory.Transcript) bool {
+func fits(e memory.Edit, t conversation.Transcript) bool {
 	inRange := 0 <= e.From && e.From <= e.Covers && 0 <= e.Turn && e.Turn <= t.Turns() && e.Covers <= t.End(e.Turn)
-	return inRange && len(e.Text) <= memory.MaxText && (e.Covers == len(t) || t[e.Covers].Role != memory.Tool)
+	return inRange && len(e.Text) <= memory.MaxText && (e.Covers == len(t) || t[e.Covers].Role != conversation.Tool)
 }
 
 func (a Answer) malformed() bool {
@@ -205,17 +204,13 @@ func (a Answer) malformed() bool {
 
 // checkSettings only notes an unknown key, because other programs' files have settings of their own.
 func (s *Scenario) checkSettings(raw json.RawMessage) error {
-	var keys map[string]json.RawMessage
-	settings := memory.DefaultSettings()
-	if err := cmp.Or(decode(raw, &settings), decode(raw, &keys), settings.Validate()); err != nil {
+	settings := policy.Defaults()
+	keys, err := policy.ChangeByJSON(&settings, raw)
+	if err := cmp.Or(err, policy.Validate(settings)); err != nil {
 		return err
 	}
-	maps.DeleteFunc(keys, func(key string, _ json.RawMessage) bool {
-		_, known := memory.FieldNamed(key)
-		return known
-	})
 	if len(keys) > 0 {
-		unknown := strings.Join(slices.Sorted(maps.Keys(keys)), ", ")
+		unknown := strings.Join(keys, ", ")
 		s.Notices = append(s.Notices, "Skipped settings that are unknown here: "+prose.Excerpt(unknown, 200)+".")
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 )
 
@@ -20,7 +21,7 @@ func read(t *testing.T, file string) (*formats.Scenario, []string) {
 	}
 	var texts []string
 	for _, m := range s.Transcript {
-		if m.Role == memory.Tool {
+		if m.Role == conversation.Tool {
 			texts = append(texts, m.ToolName+": "+m.Content)
 		} else {
 			texts = append(texts, m.Readable())

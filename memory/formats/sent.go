@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats/join"
 	"memplay/memory/formats/sizedcache"
 	"memplay/memory/text/prose"
@@ -66,7 +66,7 @@ func requestOf(model string, messages []message, tools json.RawMessage) (join.Ca
 	var b sentBuilder
 	b.call.Model = prose.Excerpt(model, 100)
 	lastInput := len(messages) - 1
-	for lastInput > 0 && messages[lastInput].role != memory.User {
+	for lastInput > 0 && messages[lastInput].role != conversation.User {
 		lastInput--
 	}
 	for i, m := range messages {
@@ -87,18 +87,18 @@ func requestOf(model string, messages []message, tools json.RawMessage) (join.Ca
 
 // Reply is what a model wrote in one call.
 type Reply struct {
-	Message memory.ChatMessage
+	Message conversation.ChatMessage
 	// Summary is the provider's own summary of the request, if it made one.
 	Summary string
 }
 
 // Answer is the message or, if the call only made a summary, that.
-func (r Reply) Answer() (answer memory.ChatMessage, isSummary bool) {
-	r.Message.Role = memory.Assistant
+func (r Reply) Answer() (answer conversation.ChatMessage, isSummary bool) {
+	r.Message.Role = conversation.Assistant
 	if r.Summary == "" || r.Message.Content != "" || r.Message.ToolCalls != nil {
 		return r.Message, false
 	}
-	return memory.ChatMessage{Role: memory.Assistant, Content: r.Summary}, true
+	return conversation.ChatMessage{Role: conversation.Assistant, Content: r.Summary}, true
 }
 
 // ReadReply takes the messages or the items of one answer.
@@ -123,7 +123,7 @@ type sentBuilder struct {
 func (b *sentBuilder) reply() Reply {
 	reply := Reply{Summary: b.call.ProvidersSummary}
 	for _, m := range b.call.Messages {
-		if m.Role == memory.Assistant {
+		if m.Role == conversation.Assistant {
 			reply.Message = m
 		}
 	}
@@ -134,7 +134,7 @@ func (b *sentBuilder) reply() Reply {
 const billingLine = "x-anthropic-billing-header:"
 
 func (b *sentBuilder) add(m message) {
-	if m.role == memory.System && len(m.parts) > 0 && strings.HasPrefix(m.parts[0].text, billingLine) && strings.Contains(b.call.Model, "claude") {
+	if m.role == conversation.System && len(m.parts) > 0 && strings.HasPrefix(m.parts[0].text, billingLine) && strings.Contains(b.call.Model, "claude") {
 		_, rest, _ := strings.Cut(m.parts[0].text, "\n")
 		m.parts = append([]part{{omitted: omission{noun: "billing line", rest: " that Anthropic keeps out of the prompt"}}, {text: rest}}, m.parts[1:]...)
 	}
@@ -145,7 +145,7 @@ func (b *sentBuilder) add(m message) {
 	for _, run := range splitAtResults(m.parts) {
 		if isResult(run[0]) {
 			call := b.calls.answered(run[0].call)
-			b.call.Messages = append(b.call.Messages, memory.NewResultMessage(call.ID, call.Name, b.withinLimit(run[0].text)).Chat())
+			b.call.Messages = append(b.call.Messages, conversation.NewResultMessage(call.ID, call.Name, b.withinLimit(run[0].text)).Chat())
 		} else {
 			b.addRun(m, run)
 		}
@@ -158,12 +158,12 @@ func (b *sentBuilder) add(m message) {
 // addSummary gives it a system message. Of what stands before one that can be read, the provider passes on only the system prompt.
 func (b *sentBuilder) addSummary(p part) {
 	if p.kind == summaryPart {
-		isGone := func(m memory.ChatMessage) bool {
-			return m.Role != memory.System || m.Content == b.call.ProvidersSummary
+		isGone := func(m conversation.ChatMessage) bool {
+			return m.Role != conversation.System || m.Content == b.call.ProvidersSummary
 		}
 		b.call.Messages = slices.DeleteFunc(b.call.Messages, isGone)
 	}
-	b.call.Messages = append(b.call.Messages, memory.ChatMessage{Role: memory.System, Content: p.text})
+	b.call.Messages = append(b.call.Messages, conversation.ChatMessage{Role: conversation.System, Content: p.text})
 	b.call.ProvidersSummary, b.call.HidesHistory = p.text, p.kind == sealedSummaryPart
 }
 
@@ -171,9 +171,9 @@ func (b *sentBuilder) addSummary(p part) {
 func (b *sentBuilder) addRun(m message, run []part) {
 	var (
 		text  string
-		calls []memory.ToolCall
+		calls []conversation.ToolCall
 	)
-	if last := len(b.call.Messages) - 1; m.role == memory.Assistant && last >= 0 && b.call.Messages[last].Role == memory.Assistant {
+	if last := len(b.call.Messages) - 1; m.role == conversation.Assistant && last >= 0 && b.call.Messages[last].Role == conversation.Assistant {
 		text, calls, b.call.Messages = b.call.Messages[last].Content, b.call.Messages[last].Calls(), b.call.Messages[:last]
 	}
 	for _, p := range run {
@@ -182,9 +182,9 @@ func (b *sentBuilder) addRun(m message, run []part) {
 			calls = append(calls, b.calls.made(p.call))
 		}
 	}
-	next := memory.NewCallMessage(b.withinLimit(b.joined(text, run)), calls...)
+	next := conversation.NewCallMessage(b.withinLimit(b.joined(text, run)), calls...)
 	next.Role = m.role
-	isWordlessInput := m.role == memory.User && !slices.ContainsFunc(m.parts, isResult) // such as an image alone
+	isWordlessInput := m.role == conversation.User && !slices.ContainsFunc(m.parts, isResult) // such as an image alone
 	if calls != nil || !blank(next.Content) || isWordlessInput {
 		b.call.Messages = append(b.call.Messages, next.Chat())
 	}
@@ -202,8 +202,8 @@ func (b *sentBuilder) joined(before string, run []part) string {
 }
 
 // ReadUsage reads a provider's count of one call, in any provider's spelling. What cannot be read is 0.
-func ReadUsage(object json.RawMessage) memory.Usage {
+func ReadUsage(object json.RawMessage) conversation.Usage {
 	var usage recordedUsage
 	_ = usage.UnmarshalJSON(object) // it never fails
-	return memory.Usage(usage)
+	return conversation.Usage(usage)
 }

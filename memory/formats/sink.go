@@ -2,13 +2,13 @@ package formats
 
 import "errors"
 
-// conversation is read only if it is asked for, so that a fault in one does not keep the others out of reach.
-type conversation func() (*Scenario, error)
+// lazyScenario is a conversation that is read only if it is asked for, so that a fault in one does not keep the others out of reach.
+type lazyScenario func() (*Scenario, error)
 
 // sink is where the conversations of some files go.
 type sink struct {
 	// take is given each conversation in turn, with the name of its file. Its error ends the reading.
-	take   func(file string, read conversation) error
+	take   func(file string, read lazyScenario) error
 	limits Limits
 	// file is the one that is being read, and hasOtherFiles is true if it is one of several.
 	file          string
@@ -28,7 +28,7 @@ func isStopped(err error) bool {
 }
 
 // readInto runs read with a new sink, and then joins the calls that it has found. It returns take's error, or else that of read.
-func readInto(take func(file string, read conversation) error, limits Limits, read func(sink) error) error {
+func readInto(take func(file string, read lazyScenario) error, limits Limits, read func(sink) error) error {
 	out := sink{take: take, limits: limits, traces: &traces{}}
 	defer out.traces.scratch.close()
 	err := read(out)
@@ -41,7 +41,7 @@ func readInto(take func(file string, read conversation) error, limits Limits, re
 	return err
 }
 
-func (out sink) emit(read conversation) error {
+func (out sink) emit(read lazyScenario) error {
 	if err := out.take(out.file, read); err != nil {
 		return stopped{err}
 	}

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // label is a line that may open a message.
 type label struct {
-	role memory.Role
+	role conversation.Role
 	// word is the speaker as it is spelt, and style how it is written out: as a heading of some level, or with "said".
 	word, style string
 	isHeading   bool
@@ -69,27 +69,27 @@ func labelIn(line string) *label {
 const saidStyle = "said "
 
 // roleOf takes a word that one of the patterns has matched.
-func roleOf(word string) memory.Role {
+func roleOf(word string) conversation.Role {
 	if strings.EqualFold(word, "prompt") {
-		return memory.User
+		return conversation.User
 	}
 	m, _ := spoken("", word, nil) // the words that it does not know all name an assistant
-	return cmp.Or(m.role, memory.Assistant)
+	return cmp.Or(m.role, conversation.Assistant)
 }
 
 // speakersAmong picks the labels that open messages. doubted are those that were spelt otherwise, and were taken for text.
 func speakersAmong(labels []*label) (opening, doubted []*label) {
 	labels = withoutHeaderFields(ofOneKind(labels))
-	for len(labels) > 0 && labels[0].role == memory.System {
+	for len(labels) > 0 && labels[0].role == conversation.System {
 		opening, labels = append(opening, labels[0]), labels[1:]
 	}
-	labels = slices.DeleteFunc(labels, func(l *label) bool { return l.role == memory.System })
+	labels = slices.DeleteFunc(labels, func(l *label) bool { return l.role == conversation.System })
 	if len(labels) == 0 {
 		return opening, nil
 	}
 	usual, margin := usualLabels(labels), labels[0].indent+1 // a stray space is allowed
 	var odd []*label
-	takeOdd := func(next memory.Role) {
+	takeOdd := func(next conversation.Role) {
 		if len(odd) > 0 && standInForUsual(odd, opening[len(opening)-1].role, next, usual) {
 			opening = append(opening, odd...)
 		} else {
@@ -108,7 +108,7 @@ func speakersAmong(labels []*label) (opening, doubted []*label) {
 	if isCareless(usual) {
 		takeOdd("") // either side may have the last word
 	} else {
-		takeOdd(memory.User)
+		takeOdd(conversation.User)
 	}
 	return opening, doubted
 }
@@ -129,9 +129,9 @@ func ofOneKind(labels []*label) []*label {
 
 // withoutHeaderFields leaves out a field's name that comes before the first sure speaker, if its side has such a speaker.
 func withoutHeaderFields(labels []*label) []*label {
-	hasSureSpeaker, firstSure := map[memory.Role]bool{}, 0
+	hasSureSpeaker, firstSure := map[conversation.Role]bool{}, 0
 	for _, l := range labels {
-		if l.role != memory.System && !fieldName.MatchString(l.word) {
+		if l.role != conversation.System && !fieldName.MatchString(l.word) {
 			hasSureSpeaker[l.role], firstSure = true, cmp.Or(firstSure, l.line)
 		}
 	}
@@ -139,17 +139,17 @@ func withoutHeaderFields(labels []*label) []*label {
 }
 
 func bothSpeak(labels []*label) bool {
-	speaks := func(role memory.Role) bool {
+	speaks := func(role conversation.Role) bool {
 		return slices.ContainsFunc(labels, func(l *label) bool { return l.role == role })
 	}
-	return speaks(memory.User) && speaks(memory.Assistant)
+	return speaks(conversation.User) && speaks(conversation.Assistant)
 }
 
 // partners are the words that usually go together.
 var partners = map[string]string{"user": "assistant", "human": "ai", "prompt": "response", "customer": "agent"}
 
 // usualLabels has for the first speaker the first label. For the other it has the commonest, and of two as common the likelier partner.
-func usualLabels(labels []*label) map[memory.Role]*label {
+func usualLabels(labels []*label) map[conversation.Role]*label {
 	first, counts := labels[0], map[string]int{}
 	for _, l := range labels {
 		counts[l.spelling()]++
@@ -167,7 +167,7 @@ func usualLabels(labels []*label) map[memory.Role]*label {
 		}
 		return points
 	}
-	usual := map[memory.Role]*label{first.role: first}
+	usual := map[conversation.Role]*label{first.role: first}
 	for _, l := range labels {
 		if best := usual[l.role]; best == nil || l.role != first.role && score(l) > score(best) {
 			usual[l.role] = l
@@ -179,14 +179,14 @@ func usualLabels(labels []*label) map[memory.Role]*label {
 func isLowerCase(word string) bool { return word == strings.ToLower(word) }
 
 // isCareless reports whether only one side's label is in lower case. Such a file has no spelling that a label could depart from.
-func isCareless(usual map[memory.Role]*label) bool {
-	user, assistant := usual[memory.User], usual[memory.Assistant]
+func isCareless(usual map[conversation.Role]*label) bool {
+	user, assistant := usual[conversation.User], usual[conversation.Assistant]
 	return user != nil && assistant != nil && isLowerCase(user.word) != isLowerCase(assistant.word)
 }
 
 // standInForUsual reports whether the odd labels between two usual ones are speakers, as a careless typist's are. They must take turns,
 // and differ from the usual only in case, or be all that keeps one side from speaking twice, or be in a careless file.
-func standInForUsual(odd []*label, before, after memory.Role, usual map[memory.Role]*label) bool {
+func standInForUsual(odd []*label, before, after conversation.Role, usual map[conversation.Role]*label) bool {
 	onlyInCase, previous := true, before
 	for _, l := range odd {
 		if l.role == previous {

@@ -10,19 +10,20 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // callPairer gives an id to each call that has none, and finds the call of each result.
 type callPairer struct {
 	count int
 	// open holds the latest calls that have no result yet, the oldest first.
-	open []memory.ToolCall
+	open []conversation.ToolCall
 }
 
 // mostOpenCalls bounds the search for a result's call.
 const mostOpenCalls = 256
 
-func (c *callPairer) made(call memory.ToolCall) memory.ToolCall {
+func (c *callPairer) made(call conversation.ToolCall) conversation.ToolCall {
 	c.count++
 	call.ID = cmp.Or(call.ID, "call_"+strconv.Itoa(c.count))
 	c.open = append(c.open[max(0, len(c.open)+1-mostOpenCalls):], call)
@@ -31,7 +32,7 @@ func (c *callPairer) made(call memory.ToolCall) memory.ToolCall {
 
 // answered fills in what a result lacks of its call's id and name. Ids may repeat, so the nearest call with its id is the one.
 // A result with no id answers the oldest open call, of its name if it has one.
-func (c *callPairer) answered(result memory.ToolCall) memory.ToolCall {
+func (c *callPairer) answered(result conversation.ToolCall) conversation.ToolCall {
 	i := -1
 	for j, call := range c.open {
 		byName := result.ID == "" && i < 0 && (result.Name == "" || result.Name == call.Name)
@@ -44,7 +45,7 @@ func (c *callPairer) answered(result memory.ToolCall) memory.ToolCall {
 	}
 	call := c.open[i]
 	c.open = slices.Delete(c.open, i, i+1)
-	return memory.ToolCall{ID: call.ID, Name: cmp.Or(result.Name, call.Name)}
+	return conversation.ToolCall{ID: call.ID, Name: cmp.Or(result.Name, call.Name)}
 }
 
 // readSchemas returns a file's tools as compact JSON, or nothing if it has none. ShareGPT has the list inside a string.
@@ -71,7 +72,7 @@ func readSchemas(raw json.RawMessage) (string, error) {
 }
 
 // schemasInPrompt is readSchemas without the tools whose loading is deferred, unless some messages show them to have been found.
-func (b *turnBuilder) schemasInPrompt(raw json.RawMessage, messages []memory.ChatMessage) (string, error) {
+func (b *turnBuilder) schemasInPrompt(raw json.RawMessage, messages []conversation.ChatMessage) (string, error) {
 	var all []json.RawMessage
 	if !bytes.Contains(raw, []byte(`"defer_loading"`)) || json.Unmarshal(raw, &all) != nil {
 		return readSchemas(raw)
@@ -83,8 +84,8 @@ func (b *turnBuilder) schemasInPrompt(raw json.RawMessage, messages []memory.Cha
 			IsDeferred bool `json:"defer_loading"`
 		}
 		_ = json.Unmarshal(schema, &tool) // a schema of another shape is not deferred
-		namesIt := func(m memory.ChatMessage) bool {
-			return slices.ContainsFunc(m.Calls(), func(c memory.ToolCall) bool { return c.Name == tool.Name }) ||
+		namesIt := func(m conversation.ChatMessage) bool {
+			return slices.ContainsFunc(m.Calls(), func(c conversation.ToolCall) bool { return c.Name == tool.Name }) ||
 				strings.Contains(m.Content, foundTool(tool.Name))
 		}
 		if tool.IsDeferred && !slices.ContainsFunc(messages, namesIt) {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"memplay/memory"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 const parallelResults = `"messages": [
@@ -37,7 +37,7 @@ func TestEscapedCharactersInSchemasAndArgumentsAreWrittenOut(t *testing.T) {
 func TestAFileWithNoInstructionsGetsOursOnlyWithoutToolsOrAPreset(t *testing.T) {
 	withTools, _ := read(t, `{`+parallelResults+`}`)
 	plain, _ := read(t, `[{"role": "user", "content": "Hi."}, {"role": "assistant", "content": "Hello."}]`)
-	ours := memory.DefaultSettings()
+	ours := policy.Defaults()
 	got := []string{
 		withTools.Settings(ours).Instructions, plain.Settings(memtest.Settings("preset", "langchain-trim")).Instructions,
 		plain.Settings(ours).Instructions, withTools.WithoutSettings().Settings(ours).Instructions,

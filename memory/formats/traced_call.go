@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // tracedCall is one call to a model, or one run of an application, that a tracing tool recorded.
@@ -12,7 +12,7 @@ type tracedCall struct {
 	// These are empty if the application named none.
 	session, user string
 	time          moment
-	reported      memory.ReportedCall
+	reported      conversation.ReportedCall
 	// These are as they were logged. Most tools have any instructions and tools inside the input.
 	input, output, instructions, tools json.RawMessage
 }
@@ -78,10 +78,10 @@ func (c *storedCall) read() (input, output logged, err error) {
 			return input, output, err
 		}
 	}
-	if input, err = readLogged(call.input, memory.User); err != nil {
+	if input, err = readLogged(call.input, conversation.User); err != nil {
 		return input, output, c.place.fault(fmt.Errorf("input: %w", err))
 	}
-	if output, err = readLogged(call.output, memory.Assistant); err != nil {
+	if output, err = readLogged(call.output, conversation.Assistant); err != nil {
 		return input, output, c.place.fault(fmt.Errorf("output: %w", err))
 	}
 	var system content

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats/join"
 	"memplay/memory/formats/recording"
 	"memplay/memory/text/prose"
@@ -35,9 +35,9 @@ func (b *turnBuilder) addRecording(r *recording.Recording, log *callLog) error {
 	return nil
 }
 
-func messageFrom(saved memory.SavedMessage) message {
+func messageFrom(saved conversation.SavedMessage) message {
 	m := said(saved.Role, saved.Content)
-	if saved.Role == memory.Tool {
+	if saved.Role == conversation.Tool {
 		m.parts = toolResult(saved.CallID, saved.ToolName, m.parts)
 	}
 	for _, call := range saved.Calls() {
@@ -82,7 +82,7 @@ func (b *turnBuilder) noteWhatIsLeftOut(r *recording.Recording, log *callLog) {
 		const notice = "In %s, the application also cleared, rewrote or added text. As recorded has the messages as they were first said."
 		b.notices = append(b.notices, fmt.Sprintf(notice, prose.Count(rewritten, "request")))
 	}
-	switch unseen := r.Transcript.Requests() - countFunc(r.Transcript, func(m *memory.Message) bool { return m.Sent != nil }); {
+	switch unseen := r.Transcript.Requests() - countFunc(r.Transcript, func(m *conversation.Message) bool { return m.Sent != nil }); {
 	case unseen > 0 && log.hasOverflowed:
 		b.notices = append(b.notices, "The log has over "+prose.Number(join.MostInLog)+" conversations that it does not name, "+
 			"so the start of this one may be counted as another too. A session's id in each record would settle it.")

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats/join"
 )
 
@@ -56,10 +56,10 @@ func (l *callLog) read(stored *storedCall) (join.Call, error) {
 	steps, answer := splitAnswer(input.messages, output.messages)
 	reported := answer[0].answering(output.call).answering(stored.outline.reported).call
 	reported.Usage = cmp.Or(stored.outline.reported.Usage, reported.Usage)
-	sent := slices.Concat([]message{{role: memory.System, parts: input.instructions}}, input.messages, steps)
+	sent := slices.Concat([]message{{role: conversation.System, parts: input.instructions}}, input.messages, steps)
 	call, omitted := requestOf(cmp.Or(reported.Model, input.call.Model), sent, input.tools)
 	if len(call.Messages) == 0 {
-		call.Messages = []memory.ChatMessage{{Role: memory.User}}
+		call.Messages = []conversation.ChatMessage{{Role: conversation.User}}
 	}
 
 	var b sentBuilder
@@ -92,13 +92,13 @@ func splitAnswer(input, output []message) (steps, answer []message) {
 			break
 		}
 	}
-	output = slices.DeleteFunc(output, func(m message) bool { return m.role == memory.System })
+	output = slices.DeleteFunc(output, func(m message) bool { return m.role == conversation.System })
 	start := len(output)
-	for start > 0 && output[start-1].role != memory.User && output[start-1].role != memory.Tool {
+	for start > 0 && output[start-1].role != conversation.User && output[start-1].role != conversation.Tool {
 		start--
 	}
 	if start == len(output) {
-		return output, []message{{role: memory.Assistant}}
+		return output, []message{{role: conversation.Assistant}}
 	}
 	return output[:start], output[start:]
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats/recording"
 )
 
@@ -58,7 +58,7 @@ func (b *turnBuilder) addSession(name string, calls []*storedCall) (firstFault e
 		switch {
 		case fault != nil:
 		case call.Stopped && i < len(calls)-1: // a later call brings its messages again
-			b.addUnanswered(memory.ReportedCall{Model: call.Model, Usage: call.Usage})
+			b.addUnanswered(conversation.ReportedCall{Model: call.Model, Usage: call.Usage})
 		default:
 			fault = log.add(call)
 		}
@@ -75,7 +75,7 @@ func (b *turnBuilder) addSession(name string, calls []*storedCall) (firstFault e
 	return b.addRecording(log.Recording(name), log)
 }
 
-func (b *turnBuilder) addUnanswered(call memory.ReportedCall) {
+func (b *turnBuilder) addUnanswered(call conversation.ReportedCall) {
 	b.omit(omission{noun: "call", rest: " with no answer" + staysOnTheBill})
 	b.addOtherCall(call)
 }
@@ -83,7 +83,7 @@ func (b *turnBuilder) addUnanswered(call memory.ReportedCall) {
 // emitUnnamed takes a call that cannot be read for a conversation that cannot be. Calls with no answer go on the bill
 // of the next conversation that ends, unless no call has one.
 func emitUnnamed(calls []*storedCall, out sink) error {
-	var unanswered []memory.ReportedCall
+	var unanswered []conversation.ReportedCall
 	log, hasAnswers := newCallLog(), slices.ContainsFunc(calls, (*storedCall).hasOutput)
 	emitRecording := func(r *recording.Recording) error {
 		due := unanswered
@@ -106,7 +106,7 @@ func emitUnnamed(calls []*storedCall, out sink) error {
 		switch {
 		case fault != nil:
 		case call.Stopped && hasAnswers:
-			unanswered = append(unanswered, memory.ReportedCall{Model: call.Model, Usage: call.Usage})
+			unanswered = append(unanswered, conversation.ReportedCall{Model: call.Model, Usage: call.Usage})
 		default:
 			fault = log.add(call)
 		}

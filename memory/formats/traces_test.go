@@ -10,8 +10,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 func trace(session string, second int, input, output string) string {
@@ -164,7 +165,7 @@ func TestOpenTelemetrySpans(t *testing.T) {
 }
 
 func TestRecordedUsageIsReadInEachSpellingAndExported(t *testing.T) {
-	want := memory.Usage{InputTokens: 100, OutputTokens: 7, CachedTokens: 60}
+	want := conversation.Usage{InputTokens: 100, OutputTokens: 7, CachedTokens: 60}
 	for _, usage := range []string{
 		`"usage": {"prompt_tokens": 100, "completion_tokens": 7, "prompt_tokens_details": {"cached_tokens": 60}}`,
 		`"usage": {"input_tokens": 100, "output_tokens": 7, "input_tokens_details": {"cached_tokens": 60}}`,
@@ -173,7 +174,7 @@ func TestRecordedUsageIsReadInEachSpellingAndExported(t *testing.T) {
 	} {
 		s, _ := read(t, list(userSaysA, `{"role": "assistant", "content": "b", `+usage+`}`))
 		var exported bytes.Buffer
-		if err := s.WriteJSON(&exported, memory.DefaultSettings()); err != nil {
+		if err := s.WriteJSON(&exported, policy.Defaults()); err != nil {
 			t.Fatal(err)
 		}
 		if again, _ := read(t, exported.String()); s.Transcript[1].Usage != want || again.Transcript[1].Usage != want {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sort"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // messageNotes is what may stand beside a listed message's content, in our own exports and in other programs' files.
@@ -24,7 +24,7 @@ type messageNotes struct {
 // addTo leaves out whatever cannot be read.
 func (n messageNotes) addTo(m message) message {
 	m.time = cmp.Or(n.Time, n.Timestamp, n.CreatedAt, n.SnakeTime)
-	if m.role != memory.Assistant {
+	if m.role != conversation.Assistant {
 		return m
 	}
 	var langChain struct {
@@ -42,12 +42,12 @@ func (n messageNotes) addTo(m message) message {
 
 // compact notes that from the next request on, a summary was sent in place of all the messages so far.
 func (b *turnBuilder) compact(summary string) {
-	b.shortening = &memory.Shortening{From: len(b.messages), Summary: b.withinLimit(summary)}
+	b.shortening = &conversation.Shortening{From: len(b.messages), Summary: b.withinLimit(summary)}
 }
 
 // addOtherCall keeps a call that left no message on the bill, if it has a usage.
-func (b *turnBuilder) addOtherCall(call memory.ReportedCall) {
-	if call.Usage != (memory.Usage{}) {
+func (b *turnBuilder) addOtherCall(call conversation.ReportedCall) {
+	if call.Usage != (conversation.Usage{}) {
 		b.otherCalls = append(b.otherCalls, call)
 	}
 }
@@ -56,14 +56,14 @@ func (b *turnBuilder) addOtherCall(call memory.ReportedCall) {
 func (b *turnBuilder) noteRequest(m message) {
 	answer := &b.last().logged
 	// Two answers in a row make one message, and yet each was paid for.
-	if m.call.Usage != (memory.Usage{}) && m.call.Usage != answer.Usage {
+	if m.call.Usage != (conversation.Usage{}) && m.call.Usage != answer.Usage {
 		b.addOtherCall(answer.ReportedCall)
 		answer.ReportedCall = m.call
 	}
 	answer.Model = cmp.Or(answer.Model, m.call.Model, b.model)
 	b.otherCalls = append(b.otherCalls, m.otherCalls...)
 	if s := m.shortening; s != nil && s.From >= 0 && s.From < len(b.places) {
-		b.shortening = &memory.Shortening{From: b.firstFrom(s.From), Summary: b.withinLimit(s.Summary), Call: s.Call}
+		b.shortening = &conversation.Shortening{From: b.firstFrom(s.From), Summary: b.withinLimit(s.Summary), Call: s.Call}
 	}
 	if b.shortening != nil {
 		answer.Shortening = b.shortening
@@ -81,7 +81,7 @@ func (b *turnBuilder) firstFrom(source int) int {
 // noteLastCalls gives the last answer the other calls that came after it.
 func (b *turnBuilder) noteLastCalls() {
 	for _, m := range slices.Backward(b.messages) {
-		if m.role == memory.Assistant {
+		if m.role == conversation.Assistant {
 			m.logged.OtherCalls = append(m.logged.OtherCalls, b.otherCalls...)
 			return
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // nowhere is the place of a message that is not in the transcript.
@@ -21,8 +22,8 @@ type turnBuilder struct {
 	calls        callPairer
 	time         moment // of the message that is being added
 	// shortening and otherCalls wait for the next answer.
-	shortening *memory.Shortening
-	otherCalls []memory.ReportedCall
+	shortening *conversation.Shortening
+	otherCalls []conversation.ReportedCall
 
 	// The rest is what a format knows besides the messages.
 	format, title string
@@ -38,14 +39,14 @@ type turnBuilder struct {
 
 // draftMessage is a message to which more may be added.
 type draftMessage struct {
-	role  memory.Role
+	role  conversation.Role
 	text  strings.Builder
-	calls []memory.ToolCall
+	calls []conversation.ToolCall
 	// answers is the call of a tool's result.
-	answers memory.ToolCall
+	answers conversation.ToolCall
 	// source is the index in the file of the message that it starts with.
 	source int
-	logged memory.Logged
+	logged conversation.Logged
 	// isFromFile is true for what the file has a speaker say, and false for a result or an added blank.
 	isFromFile bool
 }
@@ -102,10 +103,10 @@ func (b *turnBuilder) addAt(index int, m message) error {
 	if m.format != "" && b.format == openAIName {
 		b.format = m.format
 	}
-	if m.role == memory.System && len(b.messages) > 0 {
+	if m.role == conversation.System && len(b.messages) > 0 {
 		m = skipped(lateSystem)
 	}
-	if m.role == "" || m.role == memory.System {
+	if m.role == "" || m.role == conversation.System {
 		return b.instruct(m.parts)
 	}
 	for _, each := range append([]message{m}, m.following...) {
@@ -143,7 +144,7 @@ func (b *turnBuilder) addParts(m message) error {
 			if err := b.addSaid(m, run); err != nil {
 				return err
 			}
-			m.call.Usage, m.otherCalls, m.shortening = memory.Usage{}, nil, nil // it is of one request, or of all of them together
+			m.call.Usage, m.otherCalls, m.shortening = conversation.Usage{}, nil, nil // it is of one request, or of all of them together
 		default:
 			b.omitAll(run)
 		}
@@ -166,7 +167,7 @@ func splitAtResults(parts []part) (runs [][]part) {
 func (b *turnBuilder) addSaid(m message, parts []part) error {
 	calls := slices.ContainsFunc(parts, isCall)
 	if calls {
-		m.role = memory.Assistant
+		m.role = conversation.Assistant
 	}
 	last := b.last()
 	merges := last != nil && last.role == m.role && (m.continues || !calls && last.calls == nil)
@@ -176,7 +177,7 @@ func (b *turnBuilder) addSaid(m message, parts []part) error {
 		b.shortening.From = min(b.shortening.From, len(b.messages)-1)
 	}
 	last.isFromFile = true
-	if m.role == memory.Assistant {
+	if m.role == conversation.Assistant {
 		b.noteRequest(m)
 	}
 	for _, p := range parts {
@@ -189,7 +190,7 @@ func (b *turnBuilder) addSaid(m message, parts []part) error {
 }
 
 func (b *turnBuilder) addResult(p part) {
-	result := b.open(memory.Tool)
+	result := b.open(conversation.Tool)
 	result.answers = b.calls.answered(p.call)
 	result.text.WriteString(b.withinLimit(p.text))
 }
@@ -210,11 +211,11 @@ func (b *turnBuilder) last() *draftMessage {
 }
 
 // open starts a message, after an empty one of the user's if the conversation would not start with one.
-func (b *turnBuilder) open(role memory.Role) *draftMessage {
-	if len(b.messages) == 0 && role != memory.User {
-		b.open(memory.User)
+func (b *turnBuilder) open(role conversation.Role) *draftMessage {
+	if len(b.messages) == 0 && role != conversation.User {
+		b.open(conversation.User)
 	}
-	b.messages = append(b.messages, &draftMessage{role: role, source: b.source, logged: memory.Logged{Time: b.time.asTime()}})
+	b.messages = append(b.messages, &draftMessage{role: role, source: b.source, logged: conversation.Logged{Time: b.time.asTime()}})
 	return b.last()
 }
 

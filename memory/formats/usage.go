@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // recordedUsage is a provider's count of one request, in any program's spelling. What cannot be read is left out.
-type recordedUsage memory.Usage
+type recordedUsage conversation.Usage
 
 // usageDetails are shares of the input or the output that they stand beside.
 type usageDetails struct {
@@ -100,7 +100,7 @@ func (u *recordedUsage) UnmarshalJSON(data []byte) error {
 	for _, iteration := range r.Iterations {
 		var kind struct{ Type string }
 		if json.Unmarshal(iteration, &kind) == nil && kind.Type == "compaction" {
-			*u = recordedUsage(memory.Usage(*u).Plus(ReadUsage(iteration)))
+			*u = recordedUsage(conversation.Usage(*u).Plus(ReadUsage(iteration)))
 		}
 	}
 	return nil

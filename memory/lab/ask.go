@@ -27,7 +27,7 @@ func (r *Replayer) Ask(ctx context.Context, m memory.Memory, questions []string,
 		if err != nil {
 			return err
 		}
-		answered(i, Answer{Text: turn.Reply().Content, PromptTokens: turn.Parts.Total()})
+		answered(i, Answer{Text: turn.Reply().Content, PromptTokens: turn.LastRequest().Parts.Total()})
 	}
 	return nil
 }

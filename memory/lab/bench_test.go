@@ -7,7 +7,7 @@ import (
 
 	"github.com/pkoukk/tiktoken-go"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
 	"memplay/memory/text/tokens"
@@ -22,32 +22,32 @@ func BenchmarkReplay(b *testing.B) {
 		b.Fatal(err)
 	}
 	seed := uint64(0)
-	talk := func() memory.Transcript {
+	talk := func() conversation.Transcript {
 		seed++
-		conversation, _ := memtest.LongConversation(seed, 1000, 0)
-		return conversation
+		transcript, _ := memtest.LongConversation(seed, 1000, 0)
+		return transcript
 	}
 	for _, text := range []struct {
 		name string
-		next func() memory.Transcript
+		next func() conversation.Transcript
 	}{{"talk", talk}, {"unrepeated", unrepeated}} {
-		each := func(name string, work func(*testing.B, memory.Transcript)) {
+		each := func(name string, work func(*testing.B, conversation.Transcript)) {
 			b.Run(text.name+"/"+name, func(b *testing.B) {
 				for b.Loop() {
 					b.StopTimer()
-					conversation := text.next()
+					transcript := text.next()
 					b.StartTimer()
-					work(b, conversation)
+					work(b, transcript)
 				}
 			})
 		}
-		each("tokenise", func(_ *testing.B, t memory.Transcript) {
+		each("tokenise", func(_ *testing.B, t conversation.Transcript) {
 			for _, m := range t {
 				plain.EncodeOrdinary(m.Content)
 			}
 		})
 		for _, limit := range []string{"200", "2000", "8000"} {
-			each(limit, func(b *testing.B, t memory.Transcript) {
+			each(limit, func(b *testing.B, t conversation.Transcript) {
 				settings := memtest.Settings("strategy", "token", "limit", limit)
 				if _, err := NewReplayer(t, nil, memtest.Offline()).Replay(b.Context(), settings, model.MayCall, nil); err != nil {
 					b.Fatal(err)
@@ -57,7 +57,7 @@ func BenchmarkReplay(b *testing.B) {
 	}
 }
 
-func unrepeated() memory.Transcript {
+func unrepeated() conversation.Transcript {
 	texts := make([]string, 2000)
 	for i := range texts {
 		for range 25 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -54,9 +55,9 @@ func (n passage) causeOfLoss(p memory.Prompt) Cause {
 	switch last := said[len(said)-1]; {
 	case p.IsCleared(last):
 		return Cleared
-	case p.Memory.Recallable(last):
+	case policy.Recallable(p.Memory, last):
 		return NotRecalled
-	case p.Memory.Place(last) == memory.Summarized:
+	case p.Plan.Place(last) == memory.Summarized:
 		return SummarisedAway
 	}
 	return Dropped

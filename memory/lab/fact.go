@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -20,7 +22,7 @@ type Fact struct {
 
 	saidIn              int // the index of the message that completes it
 	required, forbidden []passage
-	question            *memory.Message
+	question            *conversation.Message
 }
 
 // passage is a phrase or a whole message that is looked for in a prompt.
@@ -30,7 +32,7 @@ type passage struct {
 }
 
 // Track finds each probe in t.
-func Track(t memory.Transcript, probes []formats.Probe) []*Fact {
+func Track(t conversation.Transcript, probes []formats.Probe) []*Fact {
 	var phrases []string
 	for _, probe := range probes {
 		phrases = append(append(phrases, probe.Expect...), probe.Forbid...)
@@ -43,14 +45,14 @@ func Track(t memory.Transcript, probes []formats.Probe) []*Fact {
 	return facts
 }
 
-func track(t memory.Transcript, probe formats.Probe, said map[string][]int) *Fact {
+func track(t conversation.Transcript, probe formats.Probe, said map[string][]int) *Fact {
 	f := &Fact{Probe: probe}
 	question := probe.Question
 	if probe.At != 0 {
 		f.Needed.Turn, f.Needed.Request = t.RequestAt(probe.At)
 		question = cmp.Or(question, t.Input(f.Needed.Turn).Content)
 	}
-	f.question = memory.NewMessage(memory.User, question)
+	f.question = conversation.NewMessage(conversation.User, question)
 	for _, phrase := range probe.Expect {
 		f.required = append(f.required, passage{folded: searchable(phrase), messages: said[phrase]})
 	}
@@ -104,7 +106,7 @@ func (f *Fact) judge(p memory.Prompt) (parts []memory.Part, lost Cause) {
 		}
 	}
 	slices.SortFunc(parts, func(a, b memory.Part) int {
-		return slices.Index(memory.PartOrder, a) - slices.Index(memory.PartOrder, b)
+		return slices.Index(policy.PartOrder, a) - slices.Index(policy.PartOrder, b)
 	})
 	return parts, ""
 }
@@ -118,33 +120,33 @@ func (n passage) before(index int) []int {
 // partIn finds the part of p that holds the passage, ignoring labels. It prefers whole messages and the summary to the layers, whose
 // content depends on the question.
 func (n passage) partIn(p memory.Prompt) (part memory.Part, held bool) {
-	m := p.Memory
+	m, first := p.Memory, p.FirstSent()
 	holds := func(text string) bool {
 		return n.folded != "" && text != "" && prose.ContainsPhrase(searchable(text), n.folded)
 	}
 	for _, index := range slices.Backward(n.before(len(m.Transcript) + 1)) { // the prompt's input may be the next message
-		if index < m.PendingStart {
+		if index < first {
 			break
 		}
 		// A result that is cleared to a preview may still hold the phrase.
 		sent := p.AsSent(index)
 		if sent != nil && (sent == p.Input || sent == m.Transcript[index] || holds(sent.Readable())) {
-			return m.PartOf(index), true
+			return p.Plan.Place(index).Part(), true
 		}
 	}
-	if holds(m.Summary.Text) {
+	if holds(p.Plan.Summary) {
 		return memory.PartSummary, true
 	}
-	if slices.ContainsFunc(p.OwnTexts(), holds) {
+	if slices.ContainsFunc(p.AddedTexts(), holds) {
 		return memory.PartAdded, true
 	}
 	saysIt := func(index int) bool {
 		_, found := slices.BinarySearch(n.messages, index)
 		return found
 	}
-	for _, section := range p.Sections {
-		if slices.ContainsFunc(section.Messages, saysIt) || slices.ContainsFunc(section.Lines, holds) {
-			return section.Layer.Part, true
+	for _, section := range slices.Backward(p.Plan.Sections) {
+		if policy.LayerOf(section.Part) != nil && (slices.ContainsFunc(section.Quotes, saysIt) || slices.ContainsFunc(section.Lines, holds)) {
+			return section.Part, true
 		}
 	}
 	return "", false
@@ -154,8 +156,7 @@ func (n passage) partIn(p memory.Prompt) (part memory.Part, held bool) {
 const WithProvider memory.Part = "provider"
 
 func (n passage) mayBeWithProvider(p memory.Prompt) bool {
-	sent := p.Memory.Sent()
-	return sent != nil && sent.HidesHistory && len(n.before(len(p.Memory.Transcript))) > 0
+	return p.Plan.HidesHistory && len(n.before(len(p.Memory.Transcript))) > 0
 }
 
 // AnsweredBy reports whether an answer holds every expected phrase and no forbidden one. Of a fact with neither, that cannot be told.
@@ -195,6 +196,6 @@ func (f *Fact) Result(p memory.Prompt) ProbeResult {
 		Where:        strings.Join(names, "+"),
 		Cause:        lost,
 		PromptTokens: p.Parts.Total(),
-		Warning:      p.Recall.Warning(),
+		Warning:      policy.LookupWarning(p),
 	}
 }

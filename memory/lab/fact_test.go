@@ -10,13 +10,15 @@ import (
 	"pgregory.net/rapid"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 func TestProbes(t *testing.T) {
-	conversation := memtest.Transcript(
+	transcript := memtest.Transcript(
 		"I land in Porto on 14 May.",
 		"Noted.",
 		"Hello again! My code is 77.",
@@ -41,16 +43,16 @@ func TestProbes(t *testing.T) {
 		{"buffer", formats.Probe{Expect: []string{"helpful assistant"}}, ""},
 		{"summary-buffer", formats.Probe{Expect: []string{"conversation so far"}}, ""},
 	} {
-		_, r := replay(t, conversation, memtest.Settings("strategy", tc.strategy, "limit", "20"), tc.probe)
+		_, r := replay(t, transcript, memtest.Settings("strategy", tc.strategy, "limit", "20"), tc.probe)
 		if got := r.Probes[0]; got.Where != tc.where || got.Kept != (tc.where != "") {
 			t.Errorf("%s, %+v: got %+v, want %q", tc.strategy, tc.probe, got, tc.where)
 		}
 	}
 }
 
-func replay(t rapid.TB, conversation memory.Transcript, settings memory.Settings, probes ...formats.Probe) (*Replayer, *Replay) {
+func replay(t rapid.TB, transcript conversation.Transcript, settings memory.Settings, probes ...formats.Probe) (*Replayer, *Replay) {
 	t.Helper()
-	replayer := NewReplayer(conversation, probes, memtest.Offline())
+	replayer := NewReplayer(transcript, probes, memtest.Offline())
 	r, err := replayer.Replay(context.Background(), settings, model.MayCall, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -59,7 +61,7 @@ func replay(t rapid.TB, conversation memory.Transcript, settings memory.Settings
 }
 
 func TestQuestionsLeaveNoTrace(t *testing.T) {
-	replayer, r := replay(t, memtest.Transcript("Hello.", "Hi.", "Bye.", "Bye."), memory.DefaultSettings())
+	replayer, r := replay(t, memtest.Transcript("Hello.", "Hi.", "Bye.", "Bye."), policy.Defaults())
 	var answers []string
 	err := replayer.Ask(
 		t.Context(),
@@ -73,7 +75,7 @@ func TestQuestionsLeaveNoTrace(t *testing.T) {
 }
 
 func TestTheMapShowsWhereEachFactLives(t *testing.T) {
-	conversation := memtest.Transcript("Hello.", "Hi.", "My cat Miso is 3.", "Noted.", "Thanks.", "Sure.", "Thanks.", "Sure.")
+	transcript := memtest.Transcript("Hello.", "Hi.", "My cat Miso is 3.", "Noted.", "Thanks.", "Sure.", "Thanks.", "Sure.")
 	probes := []formats.Probe{
 		{Question: "How old is my cat?", Expect: []string{"Miso"}},
 		{Question: "And the dog?", Expect: []string{"Rex"}},
@@ -84,7 +86,7 @@ func TestTheMapShowsWhereEachFactLives(t *testing.T) {
 		"vector":  "[unsaid recall recall recall] 0",
 		"entity":  "[unsaid window notes notes] 0",
 	} {
-		replayer, r := replay(t, conversation, memtest.Settings("strategy", strategy, "k", "1"), probes...)
+		replayer, r := replay(t, transcript, memtest.Settings("strategy", strategy, "k", "1"), probes...)
 		rows := r.Timeline().Map(t.Context(), replayer.Facts, 10).Rows
 		if got := fmt.Sprint(rows[0].Cells, rows[0].LostAt); got != want || rows[1].Cells[3] != Unsaid {
 			t.Errorf("%s: got %s and %v, want %s", strategy, got, rows[1].Cells, want)
@@ -94,9 +96,9 @@ func TestTheMapShowsWhereEachFactLives(t *testing.T) {
 
 // However few its columns, the map names a turn that did lose the fact, and ends as the probes do.
 func TestASparseMapNamesTheTurnOfLoss(t *testing.T) {
-	conversation, probes := memtest.LongConversation(1, 30, 4)
+	transcript, probes := memtest.LongConversation(1, 30, 4)
 	memtest.Check(t, func(t *rapid.T) {
-		replayer, r := replay(t, conversation, memtest.AnySettings.Draw(t, "settings"), probes...)
+		replayer, r := replay(t, transcript, memtest.AnySettings.Draw(t, "settings"), probes...)
 		full := r.Timeline().Map(t.Context(), replayer.Facts, 30)
 		for i, row := range r.Timeline().Map(t.Context(), replayer.Facts, rapid.IntRange(1, 9).Draw(t, "columns")).Rows {
 			cells, at := full.Rows[i].Cells, row.LostAt
@@ -108,9 +110,9 @@ func TestASparseMapNamesTheTurnOfLoss(t *testing.T) {
 }
 
 func TestAFactMatchesAcrossMarkdown(t *testing.T) {
-	conversation := memtest.Transcript("How much?", "The bank lent **48,000** euros, under `loan-7`.", "And 2*3?", "It is 6.")
+	transcript := memtest.Transcript("How much?", "The bank lent **48,000** euros, under `loan-7`.", "And 2*3?", "It is 6.")
 	for phrase, said := range map[string]int{"48,000 euros": 1, "**48,000** euros": 1, "under loan-7": 1, "2*3": 2, "23": 0} {
-		if f := Track(conversation, []formats.Probe{{Question: "?", Expect: []string{phrase}}})[0]; f.Said != said {
+		if f := Track(transcript, []formats.Probe{{Question: "?", Expect: []string{phrase}}})[0]; f.Said != said {
 			t.Errorf("%q is said in turn %d, want %d", phrase, f.Said, said)
 		}
 	}
@@ -118,9 +120,9 @@ func TestAFactMatchesAcrossMarkdown(t *testing.T) {
 
 func TestFullHistoryLosesNoFactAtAnyRequest(t *testing.T) {
 	memtest.Check(t, func(t *rapid.T) {
-		conversation := memtest.AnyToolConversation.Draw(t, "conversation")
-		probe := formats.Probe{Question: "What was said?", Evidence: []int{rapid.IntRange(0, len(conversation)-1).Draw(t, "message")}}
-		replayer, r := replay(t, conversation, memtest.Settings("strategy", "buffer"), probe)
+		transcript := memtest.AnyToolConversation.Draw(t, "conversation")
+		probe := formats.Probe{Question: "What was said?", Evidence: []int{rapid.IntRange(0, len(transcript)-1).Draw(t, "message")}}
+		replayer, r := replay(t, transcript, memtest.Settings("strategy", "buffer"), probe)
 		cells := r.Timeline().Map(t.Context(), replayer.Facts, 100).Rows[0].Cells
 		if slices.Contains(cells, Lost) || !cells[len(cells)-1].Kept() {
 			t.Fatalf("got %v", cells)
@@ -130,12 +132,12 @@ func TestFullHistoryLosesNoFactAtAnyRequest(t *testing.T) {
 
 func TestAskingMakesNoMoreRealCallsThanAreAnnounced(t *testing.T) {
 	provider, client := memtest.NewProvider(t), memtest.Offline()
-	conversation, _ := memtest.LongConversation(1, 6, 0)
-	m := memory.New(memtest.Settings("preset", "langchain-summarize", "trigger", "50", "keep", "2", "summarizer", memtest.Writer))
-	m.Transcript, client.Catalog, client.Cache = conversation, provider.Catalog(t), noCache{}
-	err := NewReplayer(conversation, nil, client).Ask(t.Context(), m, []string{"Who?"}, func(int, Answer) {})
-	if made := len(provider.Requests()); err != nil || made != 1 || m.RealCallsToAsk() != made || m.AsksFreely() {
-		t.Errorf("%d calls were announced and %d made: %v", m.RealCallsToAsk(), made, err)
+	transcript, _ := memtest.LongConversation(1, 6, 0)
+	m := policy.New(memtest.Settings("preset", "langchain-summarize", "trigger", "50", "keep", "2", "summarizer", memtest.Writer))
+	m.Transcript, client.Catalog, client.Cache = transcript, provider.Catalog(t), noCache{}
+	err := NewReplayer(transcript, nil, client).Ask(t.Context(), m, []string{"Who?"}, func(int, Answer) {})
+	if made := len(provider.Requests()); err != nil || made != 1 || policy.RealCallsToAsk(m) != made || policy.AsksFreely(m) {
+		t.Errorf("%d calls were announced and %d made: %v", policy.RealCallsToAsk(m), made, err)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/cost"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -131,7 +132,7 @@ func FalseEconomy(prices cost.Prices, reference Result, results ...Result) strin
 		if sendsClearlyLess := 100*ours.Total() < 98*theirs.Total(); sendsClearlyLess && ourCost > theirCost && isDueToCache {
 			const description = "%s sends %s fewer tokens than %s and yet costs %s more, " +
 				"because the cache serves %d%% of its input and not %d%%."
-			return fmt.Sprintf(description, r.Settings.Label(), percentChange(float64(theirs.Total()), float64(ours.Total())),
+			return fmt.Sprintf(description, policy.Label(r.Settings), percentChange(float64(theirs.Total()), float64(ours.Total())),
 				NameOf(reference.Settings), percentChange(theirCost, ourCost), ours.ReadPercent(), theirs.ReadPercent())
 		}
 	}
@@ -143,16 +144,16 @@ func NameOf(s memory.Settings) string {
 	switch {
 	case s.IsRecorded():
 		return "what was recorded"
-	case s.SameMemory(FullHistory(s)):
+	case policy.SameMemory(s, policy.FullHistory(s)):
 		return "full history"
 	}
-	return s.Label()
+	return policy.Label(s)
 }
 
 // Caveat returns a warning if the built-in model writes the summary or notes under any of the settings, or else "".
 func Caveat(all ...memory.Settings) string {
 	for _, settings := range all {
-		if memory.New(settings).WrittenByBuiltin() {
+		if policy.WrittenByBuiltin(policy.New(settings)) {
 			return "Summaries and notes here are by the built-in model (rules, no LLM), and do not predict what a real model would keep."
 		}
 	}

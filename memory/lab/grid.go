@@ -3,62 +3,73 @@ package lab
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/policy"
+	"memplay/memory/text/prose"
 )
 
 // Grid is what a sweep tries, as lists with commas or spaces between their values.
 type Grid struct {
 	// Strategies may name presets too.
 	Strategies string
-	// Each strategy takes those of the three that shape it. Limits and Ks also serve a preset's main setting, if that has no list.
-	Limits, Ks, SummaryLimits string
-	// Each of these applies wherever its setting does.
-	PruneTos, Recalls, Triggers, Keeps, Flushes   string
-	Clears, ClearTriggers, ClearKeeps, ClearOvers string
-	// LimitsForEveryKnob has Limits serve even a main setting that is not in tokens.
+	// lists has those of some settings, by name. It is never written to. Each applies wherever its setting does.
+	lists lists
+	// LimitsForEveryKnob has the list of limits serve even a main setting that is not in tokens.
 	LimitsForEveryKnob bool
-	// RecallLimits, unless it is empty, takes the place of Limits for a strategy whose limit is a budget for recall.
-	RecallLimits string
+	// recallLimits, unless it is empty, takes the place of that list for a strategy whose limit is a budget for recall.
+	recallLimits string
 }
 
-// List is one of a grid's lists of values.
-type List struct {
-	// Setting is the name of the setting, and Plural that of the list in a query, and with - for _ as a flag.
-	Setting, Plural string
-	In              func(*Grid) *string
+type lists map[string]string
+
+// MainLists are the settings whose lists get values that suit any conversation. The first two also serve a preset's main setting,
+// if that has no list. Any other setting stays as it is if its list is empty.
+var MainLists = []*policy.Field{policy.Limit, policy.K, policy.SummaryLimit}
+
+// Sweepable lists the settings that a grid can vary. A step's switch comes before its options.
+var Sweepable = slices.DeleteFunc(slices.Clone(policy.Fields), func(f *policy.Field) bool {
+	return f.Control == policy.Text || f.Control == policy.ModelSpec || f == policy.StrategyField || f == policy.PresetField
+})
+
+// OtherLists are the rest of those that have a list of their own on a page.
+var OtherLists = slices.DeleteFunc(slices.Clone(Sweepable), func(f *policy.Field) bool {
+	return slices.Contains(MainLists, f) || f.Plural == "" && f.Try == nil && f.TryWithTools == nil
+})
+
+// ListName is that of a setting's list in a query.
+func ListName(f *policy.Field) string { return cmp.Or(f.Plural, f.Name) }
+
+// List returns that of a setting, as it was typed.
+func (g Grid) List(f *policy.Field) string { return g.lists[f.Name] }
+
+// With returns the grid with another list for a setting.
+func (g Grid) With(f *policy.Field, list string) Grid {
+	changed := lists{}
+	maps.Copy(changed, g.lists)
+	changed[f.Name] = list
+	g.lists = changed
+	return g
 }
 
-// Lists has every setting that can be swept. Clearing is turned on or off before its numbers are varied.
-var Lists = slices.Concat(MainLists, OtherLists)
-
-// MainLists are those that have default values for any conversation.
-var MainLists = []List{
-	{Setting: "limit", Plural: "limits", In: func(g *Grid) *string { return &g.Limits }},
-	{Setting: "k", Plural: "ks", In: func(g *Grid) *string { return &g.Ks }},
-	{Setting: "summary_limit", Plural: "summary_limits", In: func(g *Grid) *string { return &g.SummaryLimits }},
-}
-
-// OtherLists leave their settings as they are if they are empty.
-var OtherLists = []List{
-	{Setting: "prune_to", Plural: "prune_tos", In: func(g *Grid) *string { return &g.PruneTos }},
-	{Setting: "recall", Plural: "recalls", In: func(g *Grid) *string { return &g.Recalls }},
-	{Setting: "trigger", Plural: "triggers", In: func(g *Grid) *string { return &g.Triggers }},
-	{Setting: "keep", Plural: "keeps", In: func(g *Grid) *string { return &g.Keeps }},
-	{Setting: "flush", Plural: "flushes", In: func(g *Grid) *string { return &g.Flushes }},
-	{Setting: "clear", Plural: "clears", In: func(g *Grid) *string { return &g.Clears }},
-	{Setting: "clear_trigger", Plural: "clear_triggers", In: func(g *Grid) *string { return &g.ClearTriggers }},
-	{Setting: "clear_keep", Plural: "clear_keeps", In: func(g *Grid) *string { return &g.ClearKeeps }},
-	{Setting: "clear_over", Plural: "clear_overs", In: func(g *Grid) *string { return &g.ClearOvers }},
-}
-
-// Field describes the list's setting.
-func (l List) Field() memory.Field {
-	field, _ := memory.FieldNamed(l.Setting)
-	return field
+// Varying returns the grid with a list that is written as NAME=a,b.
+func (g Grid) Varying(text string) (Grid, error) {
+	name, list, _ := strings.Cut(text, "=")
+	switch f := policy.FieldNamed(strings.ReplaceAll(strings.ToLower(strings.Trim(name, " -")), "-", "_")); {
+	case f == nil || isEmpty(list):
+		return g, memory.Invalid("a list to vary must be a setting with its values, as in limit=500,2000, not %q", prose.Excerpt(text, 40))
+	case f == policy.StrategyField || f == policy.PresetField:
+		g.Strategies += " " + list
+		return g, nil
+	case !slices.Contains(Sweepable, f):
+		return g, memory.Invalid("%s is a text or a model, so it cannot be varied; run one sweep for each value", f.Name)
+	default:
+		return g.With(f, strings.TrimSpace(g.List(f)+" "+list)), nil
+	}
 }
 
 const mostSettings = 1000
@@ -71,30 +82,35 @@ var (
 	commaAfterDigit = regexp.MustCompile(`\b([1-9]),(\d{3})\b`)
 )
 
-// valuesOf splits the list for a setting, and reads 1,500 or 12,000 in it as one number.
-func valuesOf(setting, list string) []string {
-	list = commaBeforeZero.ReplaceAllString(list, "$1")
-	if !countsThings(setting) && setting != "prune_to" {
-		list = commaAfterDigit.ReplaceAllString(list, "$1$2")
-	}
-	return split(list)
-}
-
 // wholeThousands matches a number such as 64,000, with any comma after it.
 var wholeThousands = regexp.MustCompile(`\b\d+(?:,0\d\d)+\b,?`)
 
 // looksLikeOneNumber matches two values that could as well be one with a comma in it.
 var looksLikeOneNumber = regexp.MustCompile(`\b\d\d,\d{3}\b|(?:^|\s)\d{3},\d{3}(?:$|,?\s)`)
 
+// hasLargeValues reports whether a comma in the setting's list may stand inside a number.
+func hasLargeValues(f *policy.Field) bool {
+	return f.Unit == policy.Tokens || f.Unit == policy.Characters
+}
+
+// valuesOf splits the list for a setting, and reads 1,500 or 12,000 in it as one number.
+func valuesOf(f *policy.Field, list string) []string {
+	list = commaBeforeZero.ReplaceAllString(list, "$1")
+	if hasLargeValues(f) {
+		list = commaAfterDigit.ReplaceAllString(list, "$1$2")
+	}
+	return split(list)
+}
+
 // Ambiguities has a sentence for each list in which a comma was read as a separator, although it may stand inside a number.
 func (g Grid) Ambiguities() (sentences []string) {
-	for _, list := range Lists {
-		typed := wholeThousands.ReplaceAllString(*list.In(&g), " ")
+	for _, f := range Sweepable {
+		typed := wholeThousands.ReplaceAllString(g.List(f), " ")
 		pair := strings.Trim(looksLikeOneNumber.FindString(typed), ", ")
-		if pair != "" && !countsThings(list.Setting) && list.Setting != "prune_to" {
+		if pair != "" && hasLargeValues(f) {
 			first, second, _ := strings.Cut(pair, ",")
 			sentences = append(sentences, fmt.Sprintf("In the list of %s, %s is read as two values, %s and %s. For one number, write %[3]s%[4]s.",
-				strings.ReplaceAll(list.Plural, "_", " "), pair, first, second))
+				strings.ReplaceAll(ListName(f), "_", " "), pair, first, second))
 		}
 	}
 	return sentences
@@ -105,14 +121,14 @@ func (g Grid) Names(strategy string) bool { return slices.Contains(split(g.Strat
 
 // HasOnlyPresets reports whether the grid names presets and no strategy of our own.
 func (g Grid) HasOnlyPresets() bool {
-	isOwn := func(name string) bool { return memory.PresetNamed(name) == nil }
+	isOwn := func(name string) bool { return policy.PresetNamed(name) == nil }
 	return !isEmpty(g.Strategies) && !slices.ContainsFunc(split(g.Strategies), isOwn)
 }
 
 // Settings lists every combination once, each with the rest of base.
 func (g Grid) Settings(base memory.Settings) (all []memory.Settings, err error) {
-	for _, list := range Lists {
-		if _, err := list.vary(base, *list.In(&g)); err != nil {
+	for _, f := range Sweepable {
+		if _, err := vary(base, f, g.List(f)); err != nil {
 			return nil, err
 		}
 	}
@@ -133,27 +149,61 @@ func (g Grid) Settings(base memory.Settings) (all []memory.Settings, err error) 
 	return all, nil
 }
 
+// startingPoints is base with each of the grid's strategies and presets.
+func (g Grid) startingPoints(base memory.Settings) (all []memory.Settings, err error) {
+	for _, name := range split(g.Strategies) {
+		s := policy.WithChoice(base, name)
+		if err := policy.Validate(s); err != nil {
+			return nil, err
+		}
+		if !slices.Contains(all, s) {
+			all = append(all, s)
+		}
+	}
+	return all, nil
+}
+
+const errTooMany = memory.InputError("a sweep may try 1,000 settings; name fewer strategies or values")
+
+// vary returns s with each of the values, or as it is if there are none.
+func vary(s memory.Settings, f *policy.Field, values string) (varied []memory.Settings, err error) {
+	if isEmpty(values) {
+		return []memory.Settings{s}, nil
+	}
+	for _, value := range valuesOf(f, values) {
+		if err := f.Set(&s, value); err != nil {
+			return nil, err
+		}
+		if !slices.Contains(varied, s) {
+			varied = append(varied, s)
+		}
+		if len(varied) > mostSettings {
+			return nil, errTooMany
+		}
+	}
+	return varied, nil
+}
+
 // family is one strategy or preset with each combination of the values that apply to it. Its main setting varies slowest.
 func (g Grid) family(start memory.Settings) (family []memory.Settings, err error) {
-	if start.Preset == "" && isEmpty(g.Clears) && !isEmpty(g.ClearTriggers+g.ClearKeeps+g.ClearOvers) && !start.Clears() {
-		start.Clear = memory.ClearToPlaceholder
+	if start.Preset == "" {
+		start = policy.WithImpliedSwitches(start, func(f *policy.Field) bool { return !isEmpty(g.List(f)) })
 	}
-	if memory.StrategyNamed(start.Strategy).Recalls {
-		g.Limits = cmp.Or(g.RecallLimits, g.Limits)
-	}
-	knob := start.Knob()
-	family = []memory.Settings{start}
-	if i := slices.IndexFunc(Lists, func(l List) bool { return l.Setting == knob }); i >= 0 {
-		if family, err = Lists[i].vary(start, cmp.Or(*Lists[i].In(&g), *g.ListFor(knob))); err != nil {
+	knob, family := policy.Knob(start), []memory.Settings{start}
+	if knob != nil {
+		if family, err = vary(start, knob, g.knobList(start, knob)); err != nil {
 			return nil, err
 		}
 	}
-	for _, list := range Lists {
+	for _, f := range Sweepable {
+		if isEmpty(g.List(f)) || f == knob {
+			continue
+		}
 		var varied []memory.Settings
 		for _, s := range family {
 			variants := []memory.Settings{s}
-			if list.Setting != knob && list.appliesBesideKnob(s) {
-				variants, _ = list.vary(s, *list.In(&g)) // the values have been checked
+			if variesBesideKnob(f, s) {
+				variants, _ = vary(s, f, g.List(f)) // the values have been checked
 			}
 			varied = append(varied, variants...)
 		}
@@ -165,61 +215,29 @@ func (g Grid) family(start memory.Settings) (family []memory.Settings, err error
 	return family, nil
 }
 
-// appliesBesideKnob leaves a preset as its library has it, apart from the numbers that the library lets its user choose.
-func (l List) appliesBesideKnob(s memory.Settings) bool {
+func (g Grid) knobList(s memory.Settings, knob *policy.Field) string {
+	if policy.StrategyOf(&s).Recalls() && g.recallLimits != "" {
+		return g.recallLimits
+	}
+	return cmp.Or(g.List(knob), g.List(g.StandInFor(knob)))
+}
+
+// StandInFor returns the setting whose list serves a main setting that has none of its own:
+// the limit for one that is in tokens, and k for one that counts turns or messages.
+func (g Grid) StandInFor(knob *policy.Field) *policy.Field {
+	if knob.CountsThings() && !g.LimitsForEveryKnob {
+		return policy.K
+	}
+	return policy.Limit
+}
+
+// variesBesideKnob leaves a preset's memory as its library has it, apart from what the library lets its user choose.
+func variesBesideKnob(f *policy.Field, s memory.Settings) bool {
 	switch {
-	case l.Setting == "summary_limit":
-		return memory.StrategyNamed(s.Strategy).Summarizes
-	case l.Setting == "limit" || l.Setting == "k" || s.Ignores(l.Setting):
+	case f == policy.Limit || f == policy.K || !f.InUse(s):
 		return false
 	case s.Preset != "":
-		return l.Setting == "keep" || l.Setting == "flush" || l.Setting == "clear_keep" || l.Setting == "clear_over" && s.ClearOver > 0
+		return f.LibraryOffers(s) || f.Affects&(policy.OnReply|policy.OnPrice) != 0
 	}
 	return true
-}
-
-// startingPoints is base with each of the grid's strategies and presets.
-func (g Grid) startingPoints(base memory.Settings) (all []memory.Settings, err error) {
-	for _, name := range split(g.Strategies) {
-		s := base.WithChoice(name)
-		if err := s.Validate(); err != nil {
-			return nil, err
-		}
-		if !slices.Contains(all, s) {
-			all = append(all, s)
-		}
-	}
-	return all, nil
-}
-
-// ListFor returns the list that holds the values to try for a strategy's main setting:
-// Limits for a setting that is in tokens, and Ks for one that counts turns or messages.
-func (g *Grid) ListFor(knob string) *string {
-	if countsThings(knob) && !g.LimitsForEveryKnob {
-		return &g.Ks
-	}
-	return &g.Limits
-}
-
-func countsThings(setting string) bool { return setting == "k" || strings.HasSuffix(setting, "keep") }
-
-const errTooMany = memory.InputError("a sweep may try 1,000 settings; name fewer strategies or values")
-
-// vary returns s with each of the values, or as it is if there are none.
-func (l List) vary(s memory.Settings, values string) (varied []memory.Settings, err error) {
-	if isEmpty(values) {
-		return []memory.Settings{s}, nil
-	}
-	for _, value := range valuesOf(l.Setting, values) {
-		if err := l.Field().Set(&s, value); err != nil {
-			return nil, err
-		}
-		if !slices.Contains(varied, s) {
-			varied = append(varied, s)
-		}
-		if len(varied) > mostSettings {
-			return nil, errTooMany
-		}
-	}
-	return varied, nil
 }

@@ -7,12 +7,14 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
+	"memplay/memory/policy"
 )
 
 // Suited fills each empty list with values that suit the conversation. A grid that calls a real summariser gets fewer,
-// because each costs calls. If Limits is given, an empty SummaryLimits gets only the cap of base.
-func (g Grid) Suited(t memory.Transcript, base memory.Settings) Grid {
-	m := memory.New(base)
+// because each costs calls. If limits are given, an empty list of summary caps gets only the cap of base.
+func (g Grid) Suited(t conversation.Transcript, base memory.Settings) Grid {
+	m := policy.New(base)
 	m.Transcript = t
 	size := m.SizeFrom(0)
 	if isEmpty(g.Strategies) {
@@ -25,18 +27,17 @@ func (g Grid) Suited(t memory.Transcript, base memory.Settings) Grid {
 		limits, ks = 5, 3
 	case t.UsesTools(): // presets and clearing multiply the settings
 		limits, ks = 7, 5
-	case isEmpty(g.Limits):
+	case isEmpty(g.List(policy.Limit)):
 		caps = summaryCaps(size)
 	}
 	mostTokens, mostThings := g.rangeEnds(m)
 	meanTurn := size / max(1, t.Turns())
-	if isEmpty(g.Limits) && mostTokens > mostRecall {
-		fill(&g.RecallLimits, formatInts(geometricSteps(meanTurn, mostRecall, limits))...)
+	if isEmpty(g.List(policy.Limit)) && mostTokens > mostRecall {
+		g.recallLimits = strings.Join(formatInts(geometricSteps(meanTurn, mostRecall, limits)), ", ")
 	}
-	fill(&g.Limits, formatInts(geometricSteps(meanTurn, min(mostTokens, 200_000), limits))...)
-	fill(&g.Ks, formatInts(geometricSteps(1, min(mostThings, 1000), ks))...)
-	fill(&g.SummaryLimits, formatInts(caps)...)
-	return g
+	g = g.filled(policy.Limit, formatInts(geometricSteps(meanTurn, min(mostTokens, 200_000), limits))...)
+	g = g.filled(policy.K, formatInts(geometricSteps(1, min(mostThings, 1000), ks))...)
+	return g.filled(policy.SummaryLimit, formatInts(caps)...)
 }
 
 // mostRecall ends the budgets for recall that are tried unasked. Recalled text changes with every turn, so a cache seldom holds it,
@@ -45,29 +46,32 @@ const mostRecall = 10_000
 
 func isEmpty(list string) bool { return len(split(list)) == 0 }
 
-func fill(list *string, values ...string) {
-	if isEmpty(*list) {
-		*list = strings.Join(values, ", ")
+func (g Grid) filled(f *policy.Field, values ...string) Grid {
+	if !isEmpty(g.List(f)) || values == nil {
+		return g
 	}
+	return g.With(f, strings.Join(values, ", "))
 }
 
-// withUsualStrategies gives a conversation with tools every preset too, and our own strategies with and without clearing and pruning.
-func (g Grid) withUsualStrategies(t memory.Transcript, base memory.Settings) Grid {
+// withUsualStrategies gives a conversation with tools every preset too, and each setting the values that it asks to be tried with.
+func (g Grid) withUsualStrategies(t conversation.Transcript, base memory.Settings) Grid {
 	var names []string
-	for _, s := range memory.Strategies {
+	for _, s := range policy.Strategies {
 		if !s.Niche {
 			names = append(names, s.Name)
 		}
 	}
-	for _, p := range memory.Presets {
+	for _, p := range policy.Presets {
 		if t.UsesTools() || p.Name == base.Preset {
 			names = append(names, p.Name)
 		}
 	}
-	fill(&g.Strategies, names...)
-	if t.UsesTools() {
-		fill(&g.PruneTos, "100", "50")
-		fill(&g.Clears, string(memory.ClearOff), string(memory.ClearToPlaceholder))
+	g.Strategies = strings.Join(names, ", ")
+	for _, f := range Sweepable {
+		if t.UsesTools() {
+			g = g.filled(f, f.TryWithTools...)
+		}
+		g = g.filled(f, f.Try...)
 	}
 	return g
 }
@@ -77,15 +81,15 @@ func (g Grid) withUsualStrategies(t memory.Transcript, base memory.Settings) Gri
 func (g Grid) rangeEnds(m memory.Memory) (tokens, things int) {
 	tokens, things = m.SizeFrom(0), m.Transcript.Turns()
 	beyond := 2
-	if g.Names("buffer") {
+	if g.Names(policy.FullHistoryName) {
 		beyond = 1
 	}
-	for _, p := range memory.Presets {
+	for _, p := range policy.Presets {
 		if !g.Names(p.Name) {
 			continue
 		}
-		s := m.Settings.WithChoice(p.Name)
-		under := memory.Memory{Settings: &s, Transcript: m.Transcript}
+		s := policy.WithChoice(*m.Settings, p.Name)
+		under := memory.Memory{Policy: memory.Policy{Settings: &s}, Transcript: m.Transcript}
 		instructions := s.ShareOfLimit() - s.WindowLimit()
 		tokens = max(tokens, beyond*(under.SizeFrom(0)+instructions)*100/s.LimitShare)
 		things = beyond * len(m.Transcript)

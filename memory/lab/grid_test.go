@@ -7,28 +7,29 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 func TestEachListAppliesWhereItsSettingDoes(t *testing.T) {
-	for grid, want := range map[Grid][]string{
-		{Strategies: "token window", Limits: "900", Ks: "2", PruneTos: "100,50"}: {
+	for grid, want := range map[*Grid][]string{
+		{Strategies: "token window", lists: lists{"limit": "900", "k": "2", "prune_to": "100,50"}}: {
 			"--strategy token --limit 900", "--strategy token --limit 900 --prune-to 50", "--strategy window --k 2",
 		},
-		{Strategies: "buffer langchain-trim agents-trimmer", Limits: "900", ClearKeeps: "1"}: {
+		{Strategies: "buffer langchain-trim agents-trimmer", lists: lists{"limit": "900", "clear_keep": "1"}}: {
 			"--strategy buffer --clear placeholder --clear-keep 1", "--preset langchain-trim --limit 900", "--preset agents-trimmer --clear-keep 1",
 		},
-		{Strategies: "buffer", Clears: "off preview", ClearTriggers: "0 500"}: {
+		{Strategies: "buffer", lists: lists{"clear": "off preview", "clear_trigger": "0 500"}}: {
 			"--strategy buffer", "--strategy buffer --clear preview", "--strategy buffer --clear preview --clear-trigger 500",
 		},
-		{Strategies: "langchain-summarize agents-session llamaindex", Limits: "8", LimitsForEveryKnob: true, Flushes: "2"}: {
+		{Strategies: "langchain-summarize agents-session llamaindex", lists: lists{"limit": "8", "flush": "2"}, LimitsForEveryKnob: true}: {
 			"--preset langchain-summarize --trigger 8 --summary-limit 256", "--preset agents-session --keep 8",
 			"--preset llamaindex --limit 8 --flush 2",
 		},
-		{Strategies: "langchain-summarize langchain-trim", Limits: "900", Triggers: "700", Keeps: "4"}: {
+		{Strategies: "langchain-summarize langchain-trim", lists: lists{"limit": "900", "trigger": "700", "keep": "4"}}: {
 			"--preset langchain-summarize --trigger 700 --summary-limit 256 --keep 4", "--preset langchain-trim --limit 900",
 		},
 	} {
-		all, err := grid.Settings(memory.DefaultSettings())
+		all, err := grid.Settings(policy.Defaults())
 		var got []string
 		for _, s := range all {
 			got = append(got, Flags(s))
@@ -40,18 +41,18 @@ func TestEachListAppliesWhereItsSettingDoes(t *testing.T) {
 }
 
 func TestSweptSettingsHaveLabelsOfTheirOwnAndAreReadBackFromTheirFlags(t *testing.T) {
-	base := memory.DefaultSettings()
-	grid := Grid{Limits: "500", Ks: "2", Clears: "off placeholder preview", ClearTriggers: "0 90", ClearOvers: "100 500", Recalls: "0 80"}
+	base := policy.Defaults()
+	grid := Grid{lists: lists{"limit": "500", "k": "2", "clear": "off placeholder preview", "clear_trigger": "0 90", "clear_over": "100 500", "recall": "0 80"}}
 	all, err := grid.Suited(booking(), base).Settings(base)
 	if err != nil || !slices.ContainsFunc(all, func(s memory.Settings) bool { return s.Preset != "" }) {
 		t.Fatal(err, len(all))
 	}
 	labels := map[string]bool{}
 	for _, s := range all {
-		if read, err := ParseSettings(Flags(s), base); err != nil || read != s || labels[s.Label()] {
-			t.Errorf("%s, labelled %s, is read as %s: %v", Flags(s), s.Label(), Flags(read), err)
+		if read, err := ParseSettings(Flags(s), base); err != nil || read != s || labels[policy.Label(s)] {
+			t.Errorf("%s, labelled %s, is read as %s: %v", Flags(s), policy.Label(s), Flags(read), err)
 		}
-		labels[s.Label()] = true
+		labels[policy.Label(s)] = true
 	}
 }
 
@@ -68,8 +69,8 @@ func TestCurrentSettingsAreReadAsPeopleTypeThem(t *testing.T) {
 		"token limit=many":                   "many",
 	} {
 		s, err := ParseSettings(text, memtest.Settings("summary_limit", "40"))
-		if err == nil && s.Label() != want || err != nil && !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %s, %v", text, s.Label(), err)
+		if err == nil && policy.Label(s) != want || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %s, %v", text, policy.Label(s), err)
 		}
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"memplay/memory"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 	"memplay/memory/text/tokens"
 )
 
@@ -16,9 +16,9 @@ import (
 func reportGrowth(b *testing.B, messages int, work func(*Replayer) error) {
 	tokens.O200K.Load()
 	timeOf := func(turns int) time.Duration {
-		conversation, probes := memtest.LongConversation(rand.Uint64(), turns, turns/5)
+		transcript, probes := memtest.LongConversation(rand.Uint64(), turns, turns/5)
 		started := time.Now()
-		if err := work(NewReplayer(conversation, probes[:12], memtest.Offline())); err != nil {
+		if err := work(NewReplayer(transcript, probes[:12], memtest.Offline())); err != nil {
 			b.Fatal(err)
 		}
 		return time.Since(started)
@@ -41,7 +41,7 @@ func BenchmarkGrowthOfReplay(b *testing.B) {
 			return err
 		}
 	}
-	for _, strategy := range memory.Strategies {
+	for _, strategy := range policy.Strategies {
 		b.Run(strategy.Name, func(b *testing.B) { reportGrowth(b, 500, replay("strategy", strategy.Name)) })
 	}
 	b.Run("vector-long", func(b *testing.B) { reportGrowth(b, 5000, replay("strategy", "vector")) })

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/cost"
+	"memplay/memory/policy"
 )
 
 // ReplayJSON is the output of replay --json.
@@ -35,12 +37,12 @@ type TurnJSON struct {
 }
 
 type promptJSON struct {
-	Tokens    int                  `json:"tokens"`
-	Parts     memory.Parts         `json:"parts"`
-	Estimated bool                 `json:"estimated,omitempty"`
-	Text      string               `json:"text,omitempty"`
-	Messages  []memory.ChatMessage `json:"messages,omitempty"`
-	Tools     json.RawMessage      `json:"tools,omitempty"`
+	Tokens    int                        `json:"tokens"`
+	Parts     memory.Parts               `json:"parts"`
+	Estimated bool                       `json:"estimated,omitempty"`
+	Text      string                     `json:"text,omitempty"`
+	Messages  []conversation.ChatMessage `json:"messages,omitempty"`
+	Tools     json.RawMessage            `json:"tools,omitempty"`
 }
 
 // MemoryJSON is a state of memory. Its four counts of messages add up to the transcript.
@@ -78,15 +80,15 @@ type stepJSON struct {
 }
 
 type callJSON struct {
-	Purpose      memory.Purpose `json:"purpose"`
-	Model        string         `json:"model"`
-	InputTokens  int            `json:"input_tokens"`
-	OutputTokens int            `json:"output_tokens"`
-	Cached       bool           `json:"cached"`
-	Usage        memory.Usage   `json:"usage,omitzero"`
-	Milliseconds int64          `json:"milliseconds,omitempty"`
-	Error        string         `json:"error,omitempty"`
-	Attempts     int            `json:"attempts,omitempty"`
+	Purpose      memory.Purpose     `json:"purpose"`
+	Model        string             `json:"model"`
+	InputTokens  int                `json:"input_tokens"`
+	OutputTokens int                `json:"output_tokens"`
+	Cached       bool               `json:"cached"`
+	Usage        conversation.Usage `json:"usage,omitzero"`
+	Milliseconds int64              `json:"milliseconds,omitempty"`
+	Error        string             `json:"error,omitempty"`
+	Attempts     int                `json:"attempts,omitempty"`
 }
 
 // JSON reports the replay, with the text of each prompt if that is asked for.
@@ -101,7 +103,7 @@ func (r *Replay) JSON(prices cost.Prices, withPrompts bool) ReplayJSON {
 		}
 	}
 	for i, turn := range r.Turns {
-		out.Turns = append(out.Turns, reportTurn(turn, withPrompts, r.recording.Sources))
+		out.Turns = append(out.Turns, ReportTurn(turn, withPrompts, r.recording.Sources))
 		for j, request := range r.Costs[i].Requests {
 			out.Turns[i].Requests[j].addEstimate(request)
 		}
@@ -109,30 +111,28 @@ func (r *Replay) JSON(prices cost.Prices, withPrompts bool) ReplayJSON {
 	return out
 }
 
-// ReportTurn reports a turn, with the text of its prompt if that is asked for.
-func ReportTurn(t memory.Turn, withPrompt bool) TurnJSON { return reportTurn(t, withPrompt, nil) }
-
-func reportTurn(t memory.Turn, withPrompt bool, sources []int) TurnJSON {
+// ReportTurn reports a turn, with the text of its prompt if that is asked for. sources is nil if its indexes are those of the file.
+func ReportTurn(t memory.Turn, withPrompt bool, sources []int) TurnJSON {
 	out := TurnJSON{
 		Turn: t.Number(), Input: t.Input().Content, Reply: t.After.Transcript.ReplyText(t.Number()),
 		Requests: reportRequests(t, withPrompt, sources), Calls: []callJSON{},
-		Prompt: promptJSON{Tokens: t.Parts.Total(), Parts: t.Parts, Estimated: t.Before.Settings.Estimated()},
-		Memory: ReportMemory(t.After), Warning: t.Warning(), Notice: t.Notice(),
+		Prompt: promptJSON{Tokens: t.LastRequest().Parts.Total(), Parts: t.LastRequest().Parts, Estimated: t.Before.Settings.Estimated()},
+		Memory: ReportMemory(t.After), Warning: policy.Warning(t), Notice: t.Notice(),
 	}
 	if withPrompt {
 		prompt := t.Prompt()
 		out.Prompt.Text, out.Prompt.Messages = prompt.Text(), prompt.Messages()
 		out.Prompt.Tools = json.RawMessage(prompt.Tools())
 	}
-	if r := t.Recall; r != nil {
+	if r := policy.RecallIn(t.Lookups); r != nil {
 		out.Recall = &recallJSON{Method: r.Method, Searched: r.Searched, Candidates: append([]memory.Candidate{}, r.Candidates...)}
 	}
-	for i, step := range t.Steps {
+	for i, step := range t.AgentSteps {
 		out.Steps = append(out.Steps, stepJSON{
 			Thought: step.Thought, Action: step.Action, Input: step.Input, Observation: step.Observation,
 		})
 		if withPrompt {
-			out.Steps[i].Prompt = t.StepPrompt(i).Text()
+			out.Steps[i].Prompt = t.AgentPrompt(i).Text()
 		}
 	}
 	for _, c := range t.LiveCalls() {
@@ -155,13 +155,13 @@ func reportTurn(t memory.Turn, withPrompt bool, sources []int) TurnJSON {
 // ReportMemory reports a state of memory.
 func ReportMemory(m memory.Memory) MemoryJSON {
 	var entities []entityJSON
-	for _, e := range m.Notes.Entities() {
+	for _, e := range policy.Entities(m) {
 		entities = append(entities, entityJSON{Name: e.Name, Note: e.Versions[0].Text, Turn: e.Versions[0].Turn})
 	}
 	return MemoryJSON{
 		Entities:       entities,
 		WindowMessages: len(m.Window()), WindowTokens: m.WindowTokens(),
-		Summary: m.Summary.Text, SummaryTokens: m.SummaryTokens(), SummaryCopies: m.SummaryCopies(),
+		Summary: m.Summary.Text, SummaryTokens: m.SummaryTokens(), SummaryCopies: policy.SummaryCopies(m),
 		SummaryCut:         m.Summary.Dropped != "",
 		SummarizedMessages: m.SummarizedCount(), PendingMessages: m.PendingCount(), ForgottenMessages: m.SummaryStart,
 	}

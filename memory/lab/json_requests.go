@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/cost"
+	"memplay/memory/policy"
 )
 
 // requestJSON is one request of a turn. Its indexes count in the file's own list of messages.
@@ -18,12 +20,12 @@ type requestJSON struct {
 	Parts        memory.Parts `json:"parts"`
 	Remarks      []string     `json:"remarks,omitempty"`
 	// Recorded is the usage that the file has for the request, as its application made it.
-	Recorded memory.Usage `json:"recorded_usage,omitzero"`
+	Recorded conversation.Usage `json:"recorded_usage,omitzero"`
 	// EstimatedInput is the prompt as its provider would count it. It and Cache are there only in a replay.
 	EstimatedInput int        `json:"estimated_input_tokens,omitempty"`
 	Cache          *cacheJSON `json:"cache,omitempty"`
 	// Messages is there only if prompts are asked for.
-	Messages []memory.ChatMessage `json:"messages,omitempty"`
+	Messages []conversation.ChatMessage `json:"messages,omitempty"`
 }
 
 type cacheJSON struct {
@@ -48,14 +50,14 @@ func reportRequests(t memory.Turn, withPrompts bool, sources []int) []requestJSO
 		return sources[index]
 	}
 	reports := []requestJSON{}
-	for _, r := range t.Requests() {
+	for _, r := range t.MadeRequests() {
 		report := requestJSON{
 			Message: inFile(r.Message), PromptTokens: r.Parts.Total(), WindowStart: inFile(r.PendingStart), Cleared: []int{},
-			Summarized: t.SummarizedBefore(r), TextCut: r.ItemsCut > 0, Parts: r.Parts, Remarks: t.Remarks(r),
+			Summarized: t.SummarizedBefore(r), TextCut: r.ItemsCut > 0, Parts: r.Parts, Remarks: policy.Remarks(t, r),
 			Recorded: t.After.Transcript[r.Message].Usage,
 		}
-		if r.Parts.Cleared > 0 {
-			for _, index := range t.RequestPrompt(r).Cleared() {
+		if r.Parts.Of(memory.PartCleared) > 0 {
+			for _, index := range t.RequestPrompt(r).Cleared(0) {
 				report.Cleared = append(report.Cleared, inFile(index))
 			}
 			report.Cleared = slices.Compact(report.Cleared) // one message of a file may hold several results

@@ -4,17 +4,18 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/text/prose"
 )
 
 // Needs derives probes from a recording. A need is a value that the assistant used at some request, and that only an earlier
 // user's message or tool's result could have supplied. So what the settings' instructions or schemas hold is none.
-func Needs(t memory.Transcript, s memory.Settings) (needs []formats.Probe) {
+func Needs(t conversation.Transcript, s memory.Settings) (needs []formats.Probe) {
 	used := make([][]usedValue, len(t))
 	var phrases []string
 	for i, m := range t {
-		if m.Role == memory.Assistant {
+		if m.Role == conversation.Assistant {
 			used[i] = valuesUsedBy(m)
 		}
 		for _, value := range used[i] {
@@ -34,7 +35,7 @@ func Needs(t memory.Transcript, s memory.Settings) (needs []formats.Probe) {
 }
 
 type needFinder struct {
-	transcript memory.Transcript
+	transcript conversation.Transcript
 	said       map[string][]int
 	// alwaysSent is the searchable text of the instructions and the schemas.
 	alwaysSent string
@@ -63,7 +64,9 @@ func (f needFinder) neededAt(index int, values []usedValue) (needed []string) {
 	return needed
 }
 
-func (f needFinder) isSource(index int) bool { return f.transcript[index].Role != memory.Assistant }
+func (f needFinder) isSource(index int) bool {
+	return f.transcript[index].Role != conversation.Assistant
+}
 
 // isSupplied reports whether a user's message or a tool's result before the index holds the text.
 func (f needFinder) isSupplied(index int, text string) bool {
@@ -86,7 +89,7 @@ func (f needFinder) isRepeated(index int, text string) bool {
 
 // ProbesToJudge returns the own probes of a conversation that is studied alone. If it has none, it derives them: the needs and,
 // if there are none of those or no tools, the suggested facts too, since one plain chat has too few needs to go by.
-func ProbesToJudge(t memory.Transcript, own []formats.Probe, s memory.Settings) (probes []formats.Probe, derived bool) {
+func ProbesToJudge(t conversation.Transcript, own []formats.Probe, s memory.Settings) (probes []formats.Probe, derived bool) {
 	if len(own) > 0 {
 		return own, false
 	}

@@ -9,19 +9,21 @@ import (
 	"pgregory.net/rapid"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 // toolTurn is a user's message, one call with its result, and a reply.
-func toolTurn(t memory.Transcript, input, arguments, result, reply string) memory.Transcript {
-	call := memory.ToolCall{ID: fmt.Sprint("c", len(t)), Name: "look", Arguments: arguments}
-	return t.AppendTurn(memory.NewMessage(memory.User, input), memory.NewCallMessage("", call),
-		memory.NewResultMessage(call.ID, call.Name, result), memory.NewMessage(memory.Assistant, reply))
+func toolTurn(t conversation.Transcript, input, arguments, result, reply string) conversation.Transcript {
+	call := conversation.ToolCall{ID: fmt.Sprint("c", len(t)), Name: "look", Arguments: arguments}
+	return t.Append(conversation.NewMessage(conversation.User, input), conversation.NewCallMessage("", call),
+		conversation.NewResultMessage(call.ID, call.Name, result), conversation.NewMessage(conversation.Assistant, reply))
 }
 
-func needsIn(t memory.Transcript, s memory.Settings) (found []string) {
+func needsIn(t conversation.Transcript, s memory.Settings) (found []string) {
 	for _, need := range Needs(t, s) {
 		found = append(found, fmt.Sprint(need.At, " ", need.Expect[0]))
 	}
@@ -42,23 +44,23 @@ func TestACallNeedsWhatOnlyAnEarlierMessageCouldHaveSupplied(t *testing.T) {
 		`{"in the instructions": "SHOP-001", "in a schema": "EXPRESS"}`:    nil,
 		`{"from this turn": "NOW123", "only the assistant's": "OWN-5566"}`: {"5 NOW123"},
 	} {
-		conversation := toolTurn(nil, "i'm ana_771 of SHOP-001, EXPRESS, in EUR", "{}", result, "Call it OWN-5566.")
-		conversation = toolTurn(conversation, "And NOW123, or 4471 for bob_smith?", arguments, "LATER1", "Done.")
+		transcript := toolTurn(nil, "i'm ana_771 of SHOP-001, EXPRESS, in EUR", "{}", result, "Call it OWN-5566.")
+		transcript = toolTurn(transcript, "And NOW123, or 4471 for bob_smith?", arguments, "LATER1", "Done.")
 		s := memtest.Settings("instructions", "You work at SHOP-001.", "tool_schemas", `[{"enum": ["EXPRESS"]}]`)
-		if got := needsIn(conversation, s); !slices.Equal(got, want) {
+		if got := needsIn(transcript, s); !slices.Equal(got, want) {
 			t.Errorf("%s needs %q, want %q", arguments, got, want)
 		}
 	}
 }
 
 func TestAReplyNeedsWhatItRepeatsFromAnEarlierTurn(t *testing.T) {
-	conversation := memtest.Transcript(
+	transcript := memtest.Transcript(
 		"i'm nadia, the bank lent me 48,000 euros and we open on 9 March", "Good luck, Nadia. A loan of 48,000 is usual in Lisbon.",
 		"I like Lisbon and San Francisco. Total price is no object.", "Noted.",
 		"What did I tell you?",
 		"You are **Nadia**, with 48,000 euros. You open on 9 March, in Lisbon. The Total Price: unknown. From: San Francisco",
 	)
-	if got, want := needsIn(conversation, memory.Settings{}), []string{"5 48,000", "5 Nadia", "5 9 March"}; !slices.Equal(got, want) {
+	if got, want := needsIn(transcript, memory.Settings{}), []string{"5 48,000", "5 Nadia", "5 9 March"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -68,13 +70,13 @@ func TestFullHistoryKeepsEveryNeed(t *testing.T) {
 		"Line\n12345"})
 	needs := 0
 	rapid.Check(t, func(t *rapid.T) {
-		var conversation memory.Transcript
+		var transcript conversation.Transcript
 		for range rapid.IntRange(1, 5).Draw(t, "turns") {
 			said := func() string { return "so " + values.Draw(t, "value") + " it is" }
-			conversation = toolTurn(conversation, said(), fmt.Sprintf(`{"v": %q}`, values.Draw(t, "argument")), fmt.Sprintf("[%+q]", said()), said())
+			transcript = toolTurn(transcript, said(), fmt.Sprintf(`{"v": %q}`, values.Draw(t, "argument")), fmt.Sprintf("[%+q]", said()), said())
 		}
-		s := FullHistory(memtest.AnyToolSettings.Draw(t, "settings"))
-		outcome, err := NewReplayer(conversation, Needs(conversation, s), memtest.Offline()).Try(t.Context(), s)
+		s := policy.FullHistory(memtest.AnyToolSettings.Draw(t, "settings"))
+		outcome, err := NewReplayer(transcript, Needs(transcript, s), memtest.Offline()).Try(t.Context(), s)
 		result, probes := outcome.Result, outcome.Probes
 		if needs += result.Probes; err != nil || result.Kept != result.Probes {
 			t.Fatalf("%v: %+v", err, probes)
@@ -85,7 +87,7 @@ func TestFullHistoryKeepsEveryNeed(t *testing.T) {
 	}
 }
 
-func booking() memory.Transcript {
+func booking() conversation.Transcript {
 	t := toolTurn(nil, "Find my booking. We meet at the old mill.", "{}", `{"rows": "`+strings.Repeat("x ", 150)+`", "ref": "QX7712"}`,
 		"Found.")
 	t = toolTurn(t, "Actually we meet at the station.", "{}", "rain", "Take a coat.")
@@ -130,9 +132,9 @@ func TestAProbeIsJudgedAtItsRequestAndALossHasItsCause(t *testing.T) {
 }
 
 func TestKeysAndLabelsAreNotSuggestedAsFacts(t *testing.T) {
-	conversation := toolTurn(nil, "My user ID is mia_li_3668.", "{}", `{"ID": 7, "address1": "975 Sunset Drive", "address2": "Suite 217"}`,
+	transcript := toolTurn(nil, "My user ID is mia_li_3668.", "{}", `{"ID": 7, "address1": "975 Sunset Drive", "address2": "Suite 217"}`,
 		"Please tell me your reservation ID. Your Flight Number: HAT078 leaves on 14 May.")
-	suggested := Suggest(conversation)
+	suggested := Suggest(transcript)
 	for _, probe := range suggested {
 		if phrase := probe.Expect[0]; strings.Contains(phrase, "ID") || strings.Contains(phrase, "address") || strings.Contains(phrase,
 			"Flight") {

@@ -13,15 +13,17 @@ import (
 	"github.com/pkoukk/tiktoken-go"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 	"memplay/memory/text/tokens"
 )
 
 // biting gives each preset numbers at which it cuts or clears in a conversation of a few thousand tokens.
-func biting(base memory.Settings, p *memory.Preset) memory.Settings {
-	s := base.With(p)
+func biting(base memory.Settings, p *policy.Preset) memory.Settings {
+	s := policy.WithChoice(base, p.Name)
 	s.Limit, s.Flush, s.ClearTrigger = 3000, 300, min(s.ClearTrigger, 2000)
 	s.Keep = memory.Optional[int]{Value: 10, Set: true}
 	if !s.Trigger.Set {
@@ -39,7 +41,7 @@ func BenchmarkPreset(b *testing.B) {
 	}
 	tokens.O200K.Load()
 	tokens.CL100K.Load()
-	for _, preset := range memory.Presets {
+	for _, preset := range policy.Presets {
 		b.Run(preset.Name, func(b *testing.B) {
 			var replaying, tokenising time.Duration
 			for b.Loop() {
@@ -49,7 +51,7 @@ func BenchmarkPreset(b *testing.B) {
 						b.Fatal(err)
 					}
 					tokenising += timeTokenising(b, scenario)
-					replaying += timeReplay(b, scenario.Transcript, biting(scenario.Settings(memory.DefaultSettings()), preset))
+					replaying += timeReplay(b, scenario.Transcript, biting(scenario.Settings(policy.Defaults()), preset))
 				}
 			}
 			b.ReportMetric(replaying.Seconds()*1000/float64(b.N), "replay-ms")
@@ -79,7 +81,7 @@ func plainEncoder(b *testing.B) *tiktoken.Tiktoken {
 	return plain
 }
 
-func timeReplay(b *testing.B, t memory.Transcript, s memory.Settings) time.Duration {
+func timeReplay(b *testing.B, t conversation.Transcript, s memory.Settings) time.Duration {
 	started := time.Now()
 	if _, err := NewReplayer(t, nil, memtest.Offline()).Replay(b.Context(), s, model.MayCall, nil); err != nil {
 		b.Fatal(err)
@@ -90,16 +92,16 @@ func timeReplay(b *testing.B, t memory.Transcript, s memory.Settings) time.Durat
 // BenchmarkRequest times the last turns of a conversation with tools, whose counts are known by then, at two lengths.
 func BenchmarkRequest(b *testing.B) {
 	const timedTurns = 10
-	for _, preset := range memory.Presets {
+	for _, preset := range policy.Presets {
 		for _, messages := range []int{100, 10_000} {
 			b.Run(fmt.Sprint(preset.Name, "/", messages), func(b *testing.B) {
 				t, roles := lookUps(messages/4), memtest.Offline().Roles(model.MayCall)
-				start := memory.New(biting(memory.DefaultSettings(), preset))
-				start = start.Rebuild(b.Context(), t.UpTo(t.Turns()-timedTurns), nil, roles.Summarizer)
+				start := policy.New(biting(policy.Defaults(), preset))
+				start = start.Rebuild(b.Context(), roles, t.UpTo(t.Turns()-timedTurns), nil)
 				playLastTurns := func() {
 					m := start
 					for range timedTurns {
-						m = m.Record(b.Context(), roles, t).UpdateMemory(b.Context(), roles).After
+						m = m.Record(b.Context(), roles, t, nil).UpdateMemory(b.Context(), roles).After
 					}
 				}
 				playLastTurns() // which counts the messages before them too
@@ -113,14 +115,14 @@ func BenchmarkRequest(b *testing.B) {
 }
 
 // lookUps has turns of four messages and two requests.
-func lookUps(turns int) (t memory.Transcript) {
+func lookUps(turns int) (t conversation.Transcript) {
 	for turn := range turns {
 		id := fmt.Sprint("call_", turn)
-		t = t.AppendTurn(
-			memory.NewMessage(memory.User, fmt.Sprint("Where is parcel ", turn%50, "?")),
-			memory.NewCallMessage("", memory.ToolCall{ID: id, Name: "track", Arguments: `{"all": true}`}),
-			memory.NewResultMessage(id, "track", strings.Repeat("scanned at the depot ", 60)),
-			memory.NewMessage(memory.Assistant, "It is on its way."),
+		t = t.Append(
+			conversation.NewMessage(conversation.User, fmt.Sprint("Where is parcel ", turn%50, "?")),
+			conversation.NewCallMessage("", conversation.ToolCall{ID: id, Name: "track", Arguments: `{"all": true}`}),
+			conversation.NewResultMessage(id, "track", strings.Repeat("scanned at the depot ", 60)),
+			conversation.NewMessage(conversation.Assistant, "It is on its way."),
 		)
 	}
 	return t

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/text/prose"
 )
@@ -35,7 +36,7 @@ func fillInQuestion(sentence, phrase string) string {
 }
 
 // Selected makes a probe of text that was selected on a page, where Markdown's marks are gone and a word may be cut.
-func Selected(m *memory.Message, selection string) (formats.Probe, error) {
+func Selected(m *conversation.Message, selection string) (formats.Probe, error) {
 	words := prose.Words(selection)
 	if len(words) == 0 || len(words) > 60 {
 		return formats.Probe{}, memory.InputError("select from 1 to 60 words to track")

@@ -8,6 +8,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/cost"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 // Replay is a recorded conversation run through a strategy.
@@ -55,7 +56,8 @@ func (r *Replayer) Replay(
 // Whole reports whether memory got every answer that its last state needs, as a replay from the cache may not.
 func (r *Replay) Whole() bool {
 	unembedded := func(t memory.Turn) bool {
-		return t.Recall != nil && t.Recall.Searched > 0 && t.Recall.Method == memory.ByKeywords
+		r := policy.RecallIn(t.Lookups)
+		return r != nil && r.Searched > 0 && r.Method == memory.ByKeywords
 	}
 	return r.Unfinished() == nil && (!r.Memory.Settings.Embeds() || !slices.ContainsFunc(r.Turns, unembedded))
 }

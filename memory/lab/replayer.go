@@ -11,10 +11,12 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/cost"
 	"memplay/memory/formats"
 	"memplay/memory/model"
-	"memplay/memory/model/recall"
+	"memplay/memory/policy"
+	"memplay/memory/policy/recall"
 	"memplay/memory/text/prose"
 )
 
@@ -32,7 +34,7 @@ type Replayer struct {
 	Scheduler memory.Scheduler
 	Client    model.Client
 
-	notes        *sharedNotes
+	histories    *sharedHistories
 	calibrations *calibrations
 }
 
@@ -43,15 +45,15 @@ type Spend struct {
 }
 
 // NewReplayer returns a replayer that calls models through client. Each run gets an index of its own.
-func NewReplayer(t memory.Transcript, probes []formats.Probe, client model.Client) *Replayer {
+func NewReplayer(t conversation.Transcript, probes []formats.Probe, client model.Client) *Replayer {
 	return &Replayer{
 		Recording: cost.Recording{Transcript: t}, DefaultModel: cost.StandIn, Facts: Track(t, probes),
-		Client: client, notes: &sharedNotes{}, calibrations: &calibrations{known: map[calibrationKey]*cost.Calibration{}},
+		Client: client, histories: &sharedHistories{}, calibrations: &calibrations{known: map[calibrationKey]*cost.Calibration{}},
 	}
 }
 
 // CacheOwner names the cache entries of a replayed file. No chat id can look like it.
-func CacheOwner(t memory.Transcript) string {
+func CacheOwner(t conversation.Transcript) string {
 	digest := t.Digest()
 	return "file/" + hex.EncodeToString(digest[:])
 }
@@ -64,7 +66,7 @@ func (r *Replayer) freshClient() model.Client {
 
 // CallsRealModels reports whether a replay with any of the settings needs a real model, or its cached answers.
 func CallsRealModels(all ...memory.Settings) bool {
-	return slices.ContainsFunc(all, func(s memory.Settings) bool { return memory.New(s).RealCallsPerTurn() > 0 })
+	return slices.ContainsFunc(all, func(s memory.Settings) bool { return policy.RealCallsPerTurn(policy.New(s)) > 0 })
 }
 
 // Forecast is the most calls to real models that replays with all these settings would make.
@@ -81,7 +83,7 @@ func (r *Replayer) Forecast(ctx context.Context, all ...memory.Settings) (model.
 			return model.Expected{}, err
 		}
 		// Under rules, a summary's size decides when the next is made. So with one unknown, any request may need a call.
-		if missing := forecast.Calls - known; missing > 0 && memory.New(settings).SummarySizeMovesWindow() {
+		if missing := forecast.Calls - known; missing > 0 && policy.SummarySizeMovesWindow(policy.New(settings)) {
 			possible += max(0, r.Transcript.Requests()-missing)
 		}
 	}
@@ -118,38 +120,39 @@ func (r *Replayer) play(
 	scheduler memory.Scheduler,
 	each func(memory.Turn, TurnCost) error,
 ) (o Outcome, err error) {
-	o.Memory = r.withEdit(memory.New(settings))
+	o.Memory = policy.New(settings).WithEditIfDue(r.Edit)
 	turns := r.Transcript.Turns()
 	o.Probes = make([]ProbeResult, len(r.Facts))
 	atRequest, atTheEnd := r.factsByMoment()
-	notes := r.notes.takerFor(o.Memory)
+	histories := r.histories.writerFor(o.Memory)
 	calibration := r.calibration(o.Memory.Settings)
 	meter := calibration.NewMeter(o.Memory.Settings)
 	err = scheduler.Each(ctx, turns+len(atTheEnd), func(i int) error {
 		if i >= turns {
 			fact := atTheEnd[i-turns]
 			prompt := o.Memory.PromptFor(ctx, roles.Retriever, r.Facts[fact].question)
-			r.report(memory.Turn{Recall: prompt.Recall})
+			r.report(memory.Turn{Lookups: prompt.Lookups})
 			o.Probes[fact] = r.Facts[fact].Result(prompt)
 			return ctx.Err()
 		}
 		var turnCost TurnCost
-		turn := o.Memory.RecordEach(ctx, roles, r.Transcript, func(p memory.Prompt) {
+		turn := o.Memory.Record(ctx, roles, r.Transcript, func(p memory.Prompt) {
 			request, summaryCall := meter.Request(&p)
 			turnCost.Requests = append(turnCost.Requests, request)
 			turnCost.memoryCalls.Add(summaryCall)
+			o.Result.addRequest(&p)
 			for _, fact := range atRequest[Moment{Turn: i + 1, Request: len(turnCost.Requests)}] {
 				o.Probes[fact] = r.Facts[fact].Result(p)
 			}
 		})
-		turn.After = r.withEdit(turn.After)
-		turn = notes.updateMemory(ctx, roles, turn)
+		turn.After = turn.After.WithEditIfDue(r.Edit)
+		turn = histories.updateMemory(ctx, roles, turn)
 		r.report(turn)
 		turnCost.memoryCalls.Add(o.Result.addTurn(turn, meter))
 		o.Memory = turn.After
 		if i == turns-1 {
-			o.warning = turn.Warning()
-			notes.finish()
+			o.warning = policy.Warning(turn)
+			histories.finish()
 		}
 		return cmp.Or(ctx.Err(), each(turn, turnCost))
 	})
@@ -185,7 +188,7 @@ func (r *Replayer) Try(ctx context.Context, settings memory.Settings) (Outcome, 
 		err = o.Unfinished()
 	}
 	if failure, ok := errors.AsType[memory.ModelError](err); ok {
-		err = memory.ModelError(fmt.Sprintf("%s has no result: %s. Run again to go on from that call", settings.Label(), failure))
+		err = memory.ModelError(fmt.Sprintf("%s has no result: %s. Run again to go on from that call", policy.Label(settings), failure))
 	}
 	return o, err
 }
@@ -203,39 +206,15 @@ func (r *Replayer) factsByMoment() (atRequest map[Moment][]int, atTheEnd []int) 
 	return atRequest, atTheEnd
 }
 
-// withEdit applies the edit if it was made after m's last turn.
-func (r *Replayer) withEdit(m memory.Memory) memory.Memory {
-	if r.Edit == nil || r.Edit.Turn != m.Transcript.Turns() || !m.Strategy().Summarizes {
-		return m
-	}
-	return m.Edited(*r.Edit)
-}
-
 func (r *Replayer) report(t memory.Turn) {
 	if r.Spent == nil {
 		return
 	}
 	for _, call := range t.Calls() {
-		if call.Spent() && call.Purpose != "" {
-			r.Spent(Spend{Call: call, Output: output(t, call)})
+		if call.Spent() {
+			r.Spent(Spend{Call: call.Call, Output: t.Output(call)})
 		}
 	}
-}
-
-func output(t memory.Turn, call memory.Call) string {
-	switch purpose := call.Purpose; {
-	case purpose == memory.ForSummary:
-		folds := t.Folds()
-		fold := folds[slices.IndexFunc(folds, func(s *memory.Summary) bool { return s.Call == call })]
-		return fold.Text + fold.Dropped
-	case purpose == memory.ForEntities:
-		return t.Noted.Output
-	case purpose == memory.ForReply && t.Raw == "" && len(t.After.Transcript) > 0:
-		return t.Reply().Content
-	case purpose == memory.ForReply:
-		return t.Raw
-	}
-	return ""
 }
 
 // Kept counts the facts whose prompts were as they require.
@@ -250,7 +229,7 @@ func (o Outcome) Kept() (kept int) {
 
 // Unfinished reports a model's failure that the rest of the replay did not make good.
 func (o Outcome) Unfinished() error {
-	if pending := o.Memory.Unread(); pending > 0 {
+	if pending := o.Memory.MostUnread(); pending > 0 {
 		return memory.ModelError(
 			"the summariser failed, and left " + prose.Count(pending, "message") + " pending; " +
 				"run again to go on from the first failed call",

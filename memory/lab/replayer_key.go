@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // ReplayerKey is all that the result of a replay depends on besides its settings.
@@ -13,7 +14,7 @@ type ReplayerKey struct {
 	transcript, facts   [sha256.Size]byte
 	edit                memory.Edit
 	// lastSent and otherCalls tell apart two recordings of the same messages.
-	lastSent   *memory.SentPrompt
+	lastSent   *conversation.SentPrompt
 	otherCalls int
 }
 

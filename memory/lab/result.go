@@ -69,25 +69,26 @@ func (c TurnCost) Bill() (bill cost.Bill) {
 	return bill
 }
 
+func (r *Result) addRequest(p *memory.Prompt) {
+	r.PeakPrompt = max(r.PeakPrompt, p.Parts.Total())
+	if !p.HoldsInput() && p.Input.Content != "" {
+		r.WithoutTask++
+	}
+}
+
 // addTurn counts a turn, and bills the calls that are no requests. Attempts that were retried are left out,
 // so that a replay costs the same when its answers come from the call cache.
 func (r *Result) addTurn(t memory.Turn, meter *cost.Meter) (memoryCalls cost.Bill) {
-	for _, request := range t.Requests() {
-		r.PeakPrompt = max(r.PeakPrompt, request.Parts.Total())
-		if request.PendingStart > len(t.Before.Transcript) && t.Input().Content != "" {
-			r.WithoutTask++
-		}
-	}
 	for _, call := range t.LiveCalls() {
 		r.InputTokens += call.InputTokens
 		r.OutputTokens += call.OutputTokens
 		r.Calls++
 		if call.ForMemory() && !call.Recorded() {
-			memoryCalls.Add(meter.Call(call))
+			memoryCalls.Add(meter.Call(call.Call))
 		}
 	}
 	if t.Raw != "" { // the reply brought a summary, which the recorded answer lacks
-		inline := memory.Call{Purpose: memory.ForSummary, Model: memory.Builtin, OutputTokens: t.Call.OutputTokens - t.ReplyTokens()}
+		inline := memory.Call{Purpose: memory.ForSummary, Model: memory.Builtin, OutputTokens: t.LastRequest().Call.OutputTokens - t.ReplyTokens()}
 		memoryCalls.Add(meter.Call(inline))
 	}
 	return memoryCalls

@@ -9,17 +9,18 @@ import (
 	"memplay/memory"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 func TestALongReplayGivesUpTheProcessorAsItGoes(t *testing.T) {
-	conversation, _ := memtest.LongConversation(1, 10, 0)
+	transcript, _ := memtest.LongConversation(1, 10, 0)
 	synctest.Test(t, func(t *testing.T) {
-		replayer, turnsTaken, held := NewReplayer(conversation, nil, memtest.Offline()), 0, false
+		replayer, turnsTaken, held := NewReplayer(transcript, nil, memtest.Offline()), 0, false
 		replayer.Scheduler = func(context.Context) (func(), error) {
 			turnsTaken, held = turnsTaken+1, true
 			return func() { held = false }, nil
 		}
-		r, err := replayer.Replay(t.Context(), memory.DefaultSettings(), model.MayCall, func(memory.Turn) {
+		r, err := replayer.Replay(t.Context(), policy.Defaults(), model.MayCall, func(memory.Turn) {
 			time.Sleep(memory.TimeSlice / 2)
 		})
 		if err != nil || len(r.Turns) != 10 || turnsTaken != 5 || held {

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/text/memo"
 	"memplay/memory/text/prose"
 )
@@ -14,7 +14,7 @@ import (
 // It is remembered, because every fact is looked for in the same messages, summary and notes.
 var searchable = memo.Func(8<<20, func(text string) string { return prose.Fold(withoutEmphasis(withoutEscapes(text))) })
 
-func searchableMessage(m *memory.Message) string {
+func searchableMessage(m *conversation.Message) string {
 	if text := m.Folded(); !strings.ContainsAny(text, "*`~\\") && !strings.Contains(text, "__") {
 		return text
 	}
@@ -32,7 +32,7 @@ func withoutEscapes(text string) string {
 }
 
 // mentions gives each phrase the indexes of the messages that hold it, in order. It reads t once.
-func mentions(t memory.Transcript, phrases []string) map[string][]int {
+func mentions(t conversation.Transcript, phrases []string) map[string][]int {
 	if len(phrases) == 0 {
 		return nil
 	}

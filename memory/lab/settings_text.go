@@ -6,48 +6,57 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
 // Flags returns the command-line flags for those settings of s that a sweep varies.
 func Flags(s memory.Settings) string {
-	text, usual := "--strategy "+s.Strategy, memory.DefaultSettings().WithChoice(s.MenuChoice())
+	text := "--strategy " + s.Strategy
 	if s.Preset != "" {
 		text = "--preset " + s.Preset
 	}
-	add := func(field memory.Field) {
-		text += " --" + strings.ReplaceAll(field.Name, "_", "-") + " " + field.Get(s)
-	}
-	if knob, found := memory.FieldNamed(s.Knob()); found && knob.Get(s) != "" {
-		add(knob)
-	}
-	if memory.StrategyNamed(s.Strategy).Summarizes {
-		summaryLimit, _ := memory.FieldNamed("summary_limit")
-		add(summaryLimit)
-	}
-	for _, list := range OtherLists {
-		if value := list.valueIn(s); list.Setting != s.Knob() && value != "" && value != list.Field().Get(usual) {
-			add(list.Field())
+	for _, f := range Varied(s) {
+		text += " --" + f.Flag()
+		if f.Control == policy.Switch {
+			text += "=" + f.Get(s)
+		} else {
+			text += " " + f.Get(s)
 		}
 	}
 	return text
 }
 
+// Varied lists the main setting and the summary's cap of s, and any other that is in use and shapes memory otherwise than by default.
+func Varied(s memory.Settings) (fields []*policy.Field) {
+	usual, knob := policy.WithChoice(policy.Defaults(), s.MenuChoice()), policy.Knob(s)
+	if knob != nil && knob.Get(s) != "" {
+		fields = append(fields, knob)
+	}
+	for _, f := range Sweepable {
+		isUnusual := f.Get(s) != "" && f.Get(s) != f.Get(usual) && f.ShapesPolicy()
+		if f != knob && f.InUse(s) && (isUnusual || f == policy.SummaryLimit) {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
 // ParseSettings reads settings as a person types them in one line: as flags, or as in "langchain-trim limit=3000".
-// Whatever can be swept and is not named has its default, and the rest is as in base.
+// Whatever has a list of its own in a sweep and is not named has its default, and the rest is as in base.
 func ParseSettings(text string, base memory.Settings) (memory.Settings, error) {
 	words := split(thousandsComma.ReplaceAllString(strings.ToLower(strings.ReplaceAll(text, "=", " ")), "$1$2"))
 	given := map[string]string{}
 	for len(words) > 0 {
 		name := strings.ReplaceAll(strings.TrimLeft(words[0], "-"), "-", "_")
-		field, isSetting := memory.FieldNamed(name)
+		field := policy.FieldNamed(name)
 		switch {
 		case isChoice(words[0]):
 			given["strategy"], words = words[0], words[1:]
-		case !isSetting || field.Control == memory.ModelSpec:
+		case field == nil || field.Control == policy.ModelSpec:
 			const message = "%q is no strategy, preset or setting; write the current settings as in: langchain-trim limit=3000"
 			return base, memory.Invalid(message, prose.Excerpt(words[0], 40))
-		case field.Control == memory.Switch && (len(words) == 1 || !slices.Contains([]string{"true", "false"}, words[1])):
+		case field.Control == policy.Switch && (len(words) == 1 || !slices.Contains([]string{"true", "false"}, words[1])):
 			given[name], words = "true", words[1:]
 		case len(words) == 1:
 			return base, memory.Invalid("in the current settings, %s has no value", name)
@@ -58,11 +67,13 @@ func ParseSettings(text string, base memory.Settings) (memory.Settings, error) {
 	if given["strategy"]+given["preset"] == "" {
 		return base, memory.InputError("the current settings must name a strategy or a preset, as in: langchain-trim limit=3000")
 	}
-	s, usual := FullHistory(base), memory.DefaultSettings()
-	for _, list := range Lists {
-		_ = list.Field().Set(&s, list.Field().Get(usual)) // a default is valid
+	s := policy.FullHistory(base)
+	for _, f := range Sweepable {
+		if f.Plural != "" {
+			_ = f.Set(&s, f.Default) // a default is valid
+		}
 	}
-	err := s.Change(func(name string) (text string, named bool) {
+	err := policy.Change(&s, func(name string) (text string, named bool) {
 		text, named = given[name]
 		return text, named
 	})
@@ -72,5 +83,5 @@ func ParseSettings(text string, base memory.Settings) (memory.Settings, error) {
 var thousandsComma = regexp.MustCompile(`(\d),(\d{3})\b`)
 
 func isChoice(word string) bool {
-	return memory.PresetNamed(word) != nil || memory.StrategyNamed(word) != nil
+	return policy.PresetNamed(word) != nil || policy.StrategyNamed(word) != nil
 }

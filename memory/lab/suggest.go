@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/model/builtin"
 	"memplay/memory/text/prose"
@@ -42,7 +42,7 @@ func byWorth(a, b candidate) int { return cmp.Or(a.tier()-b.tier(), cmp.Compare(
 
 // Suggest picks facts to track, by rule: names, dates, amounts and preferences, spread over the
 // conversation. It prefers a value that is seldom repeated, and passes over one that another of its candidates changes.
-func Suggest(t memory.Transcript) (probes []formats.Probe) {
+func Suggest(t conversation.Transcript) (probes []formats.Probe) {
 	all := candidates(t)
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(a.tier()-b.tier(), a.rank-b.rank, byWorth(a, b)) })
 	var picked []candidate
@@ -63,7 +63,7 @@ func Suggest(t memory.Transcript) (probes []formats.Probe) {
 	slices.SortStableFunc(picked, func(a, b candidate) int { return a.message - b.message })
 	for _, c := range picked {
 		question := fillInQuestion(c.Sentence, c.Phrase)
-		if c.OwnName && t[c.message].Role == memory.User {
+		if c.OwnName && t[c.message].Role == conversation.User {
 			question = "What is my name?"
 		}
 		probes = append(probes, formats.Probe{Question: question, Expect: []string{c.Phrase}})
@@ -81,7 +81,7 @@ func adjacent(sentence, a, b string) bool {
 var notProse = regexp.MustCompile("(?s:```.*?(?:```|$))|(?m:^ *[#|].*)")
 
 // candidates returns the best few of each stretch.
-func candidates(t memory.Transcript) (all []candidate) {
+func candidates(t conversation.Transcript) (all []candidate) {
 	var stretches [mostSuggestions][]candidate
 	var phrases []string
 	for i := range stretches {
@@ -107,13 +107,13 @@ func candidates(t memory.Transcript) (all []candidate) {
 }
 
 // highlightsIn returns the best few from the start of the messages [from, to).
-func highlightsIn(t memory.Transcript, from, to int) (found []candidate) {
+func highlightsIn(t conversation.Transcript, from, to int) (found []candidate) {
 	for i := from; i < min(to, from+messagesRead); i++ {
-		if t[i].Role == memory.Tool { // its keys look like names, and what was used of its values is a need
+		if t[i].Role == conversation.Tool { // its keys look like names, and what was used of its values is a need
 			continue
 		}
 		text := notProse.ReplaceAllString(t[i].Content[:min(len(t[i].Content), bytesRead)], "")
-		for _, h := range builtin.Highlights(memory.NewMessage(t[i].Role, strings.ToValidUTF8(withoutEmphasis(text), ""))) {
+		for _, h := range builtin.Highlights(conversation.NewMessage(t[i].Role, strings.ToValidUTF8(withoutEmphasis(text), ""))) {
 			askable := h.OwnName || len(prose.Keywords(strings.Replace(h.Sentence, h.Phrase, "", 1))) > 0
 			if askable && !isLabel(h) && prose.ContainsPhrase(searchableMessage(t[i]), searchable(h.Phrase)) {
 				found = append(found, candidate{Highlight: h, message: i})

@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/memtest"
 )
@@ -39,9 +39,9 @@ func TestSuggestions(t *testing.T) {
 
 func TestFullHistoryKeepsEverySuggestion(t *testing.T) {
 	memtest.Check(t, func(t *rapid.T) {
-		conversation := memtest.Transcript(rapid.SliceOfN(memtest.AnyText, 2, 30).Draw(t, "texts")...)
-		probes := Suggest(conversation)
-		_, r := replay(t, conversation, memtest.Settings("strategy", "buffer"), probes...)
+		transcript := memtest.Transcript(rapid.SliceOfN(memtest.AnyText, 2, 30).Draw(t, "texts")...)
+		probes := Suggest(transcript)
+		_, r := replay(t, transcript, memtest.Settings("strategy", "buffer"), probes...)
 		for i, p := range probes {
 			if err := p.Check(); err != nil || !r.Probes[i].Kept {
 				t.Fatalf("%+v: %v, %+v", p, err, r.Probes[i])
@@ -51,7 +51,7 @@ func TestFullHistoryKeepsEverySuggestion(t *testing.T) {
 }
 
 func TestASelectionBecomesAPhraseOfItsMessage(t *testing.T) {
-	m := memory.NewMessage(memory.Assistant, "Hello. The **river** cruise\nleaves Porto. It costs 1,200.50 euros. 我住在北京。")
+	m := conversation.NewMessage(conversation.Assistant, "Hello. The **river** cruise\nleaves Porto. It costs 1,200.50 euros. 我住在北京。")
 	for selection, want := range map[string]string{
 		"river cruise": "cruise", "leaves Port": "leaves Porto", "200": "1,200.50", " euros.\n": "euros.", "北京": "北京",
 	} {
@@ -66,9 +66,9 @@ func TestASelectionBecomesAPhraseOfItsMessage(t *testing.T) {
 }
 
 func TestANameInsideAnotherWordHidesNoSuggestion(t *testing.T) {
-	conversation := memtest.Transcript("My name is Tom.", "Noted.", "My brother Tomasz does the accounts.", "Noted.")
+	transcript := memtest.Transcript("My name is Tom.", "Noted.", "My brother Tomasz does the accounts.", "Noted.")
 	var expected []string
-	for _, probe := range Suggest(conversation) {
+	for _, probe := range Suggest(transcript) {
 		expected = append(expected, probe.Expect...)
 	}
 	if !slices.Contains(expected, "Tom") || !slices.Contains(expected, "Tomasz") {

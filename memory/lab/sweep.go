@@ -6,6 +6,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/cost"
+	"memplay/memory/policy"
 )
 
 // Plan is a sweep as a person asks for it, on a page or with flags.
@@ -36,25 +37,18 @@ func (p Plan) Sweep(base memory.Settings, prices cost.Prices, ofRecordings bool)
 	if s.All, err = p.Settings(base); err != nil {
 		return s, err
 	}
-	s.FullHistory = FullHistory(base)
+	s.FullHistory = policy.FullHistory(base)
 	switch {
 	case strings.TrimSpace(p.Current) != "":
 		s.Current, err = ParseSettings(p.Current, base)
 	case p.InUse != nil:
 		s.Current = *p.InUse
 	case ofRecordings:
-		s.Current = base.Recorded()
+		s.Current = policy.Recorded(base)
 	default:
 		s.Current, s.IsCurrentAssumed = s.FullHistory, true
 	}
 	return s, err
-}
-
-// FullHistory is s with every message in every prompt, and no other memory.
-func FullHistory(s memory.Settings) memory.Settings {
-	s = s.WithoutPreset()
-	s.Strategy, s.ResetEvery, s.Clear = "buffer", 0, memory.ClearOff
-	return s.WithoutLayers()
 }
 
 // Needed lists every setting that the sweep needs a result for, once, starting with those that the rest are set against.

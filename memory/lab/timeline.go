@@ -6,14 +6,16 @@ import (
 	"sync"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
+	"memplay/memory/text/prose"
 )
 
 // Timeline is a conversation's memory after each turn, in a replay or as a chat had it.
 type Timeline struct {
-	Transcript memory.Transcript
+	Transcript conversation.Transcript
 	// After counts turns from 1.
 	After func(turn int) memory.Memory
-	// Turn gives a turn with its requests. Without it, a map goes by turns even where there are tools.
+	// Turn gives a turn with its requests.
 	Turn func(turn int) *memory.Turn
 	// Retriever makes no calls, and is used only under Lock.
 	Retriever memory.Retriever
@@ -21,7 +23,7 @@ type Timeline struct {
 }
 
 // PromptFor returns the prompt that a question would be sent with, given m, a state of the timeline's conversation.
-func (t Timeline) PromptFor(ctx context.Context, m memory.Memory, question *memory.Message) memory.Prompt {
+func (t Timeline) PromptFor(ctx context.Context, m memory.Memory, question *conversation.Message) memory.Prompt {
 	return m.PromptFor(ctx, wholeIndex{Timeline: t}, question)
 }
 
@@ -61,7 +63,7 @@ func (w Whereabouts) Kept() bool { return w != Unsaid && w != Lost && w != Stale
 // Locate says where a fact lives in m or, if a request that m has seen needed it, where it lived then.
 // One that is spread over several parts goes by the first.
 func (t Timeline) Locate(ctx context.Context, f *Fact, m memory.Memory) Whereabouts {
-	if f.At != 0 && f.At < len(m.Transcript) && t.Turn != nil {
+	if f.At != 0 && f.At < len(m.Transcript) {
 		return t.LocateAt(ctx, f, f.Needed)
 	}
 	return t.LocateAfter(ctx, f, m)
@@ -130,9 +132,9 @@ func (t Timeline) messagesBefore(at Moment) int {
 
 // Moments lists the end of every turn or, in a conversation with tools, every request and then the end of the last turn.
 func (t Timeline) Moments() (all []Moment) {
-	last, byRequest := t.Transcript.Turns(), t.Turn != nil && t.Transcript.UsesTools()
+	last, byRequest := t.Transcript.Turns(), t.Transcript.UsesTools()
 	for turn := 1; turn <= last; turn++ {
-		for request := 1; byRequest && request <= t.Turn(turn).RequestCount(); request++ {
+		for request := 1; byRequest && request <= len(t.Turn(turn).MadeRequests()); request++ {
 			all = append(all, Moment{Turn: turn, Request: request})
 		}
 		if !byRequest || turn == last {
@@ -140,4 +142,16 @@ func (t Timeline) Moments() (all []Moment) {
 		}
 	}
 	return all
+}
+
+// AnswerTo returns the index of the message that answers a request, which is counted from 1 in its turn.
+func AnswerTo(t conversation.Transcript, turn, number int) (index int, err error) {
+	if turn < 1 || turn > t.Turns() {
+		return 0, memory.Invalid("the turn must be a number from 1 to %d", t.Turns())
+	}
+	answers := t.AnswersIn(turn)
+	if number < 1 || number > len(answers) {
+		return 0, memory.Invalid("turn %d has %s", turn, prose.Count(len(answers), "request"))
+	}
+	return answers[number-1], nil
 }

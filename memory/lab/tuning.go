@@ -7,6 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/cost"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -187,7 +188,7 @@ func (t Tuning) NearMiss() string {
 	choice := t.Verdict.Choice
 	for _, r := range slices.Backward(frontierOf(slices.DeleteFunc(t.Ranked(), hasFault))) {
 		if r.Kept < choice.Kept && 5*r.Kept >= 4*choice.Kept && 2*t.Spend(r) < t.Spend(choice) {
-			return fmt.Sprintf("If %s will do, %s would %s than that.", t.keptOf(r), r.Settings.Label(), t.changeInSpend(choice, r))
+			return fmt.Sprintf("If %s will do, %s would %s than that.", t.keptOf(r), policy.Label(r.Settings), t.changeInSpend(choice, r))
 		}
 	}
 	return ""

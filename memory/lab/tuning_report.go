@@ -9,6 +9,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/cost"
 	"memplay/memory/formats"
+	"memplay/memory/policy"
 )
 
 // TuningJSON is the output of tune --json.
@@ -73,7 +74,7 @@ type ResultJSON struct {
 func (g Goal) Report(r Result) ResultJSON {
 	billed := r.Bill.Tokens()
 	return ResultJSON{
-		Settings: memory.New(r.Settings).Settings, Kept: r.Kept, Probes: r.Probes, Lost: r.Lost, Spread: r.Spread,
+		Settings: policy.New(r.Settings).Settings, Kept: r.Kept, Probes: r.Probes, Lost: r.Lost, Spread: r.Spread,
 		TotalTokens: r.Tokens(), PeakPromptTokens: r.PeakPrompt, Totals: r.Totals,
 		EstimatedInput: billed.Input(), CachedTokens: billed[cost.Read], JSON: g.Prices.Report(r.Estimate),
 		WithoutTask: r.WithoutTask, OverContext: r.OverContext,
@@ -123,7 +124,7 @@ func (t Tuning) WriteCSV(w io.Writer) error {
 	frontier := t.Frontier()
 	for _, result := range t.Results {
 		r := t.Report(result)
-		s, strategy := r.Settings, memory.StrategyNamed(r.Settings.Strategy)
+		s, strategy := r.Settings, policy.StrategyNamed(r.Settings.Strategy)
 		isBest := t.Verdict.Best != nil && t.Verdict.Best.Settings == result.Settings
 		used := func(uses bool, value int) string {
 			if !uses {
@@ -134,9 +135,9 @@ func (t Tuning) WriteCSV(w io.Writer) error {
 		rows = append(rows, slices.Concat(
 			[]string{
 				s.Strategy,
-				used(s.Knob() == "limit", s.Limit),
-				used(strategy.Knob() == "k", s.K),
-				used(strategy.Summarizes, s.SummaryLimit),
+				used(policy.Knob(*s) == policy.Limit, s.Limit),
+				used(strategy.Knob == policy.K, s.K),
+				used(strategy.Summarizes(), s.SummaryLimit),
 			},
 			formatInts([]int{r.Kept, r.Probes, r.TotalTokens, r.PeakPromptTokens, r.InputTokens, r.OutputTokens, r.Calls, r.CachedTokens}),
 			[]string{strconv.FormatFloat(r.Cost, 'f', -1, 64), strconv.FormatBool(result.In(frontier)), strconv.FormatBool(isBest)},
@@ -151,9 +152,9 @@ func (t Tuning) WriteCSV(w io.Writer) error {
 	if slices.ContainsFunc(t.Results, func(r Result) bool { return r.Settings.Preset != "" }) {
 		addColumns(func(r Result) []string { return presetCells(r.Settings) }, "preset", "preset_setting", "preset_value")
 	}
-	for _, list := range OtherLists {
-		if t.varies(list) {
-			addColumns(func(r Result) []string { return []string{list.valueIn(r.Settings)} }, list.Setting)
+	for _, f := range Sweepable {
+		if !slices.Contains(MainLists, f) && t.varies(f) {
+			addColumns(func(r Result) []string { return []string{valueIn(r.Settings, f)} }, f.Name)
 		}
 	}
 	if len(t.Results) > 0 && t.Conversations() > 1 {
@@ -167,12 +168,12 @@ func (t Tuning) WriteCSV(w io.Writer) error {
 	return csv.NewWriter(w).WriteAll(rows)
 }
 
-// varies reports whether two results of one strategy or preset differ in the list's setting.
-func (t Tuning) varies(l List) bool {
+// varies reports whether two results of one strategy or preset differ in a setting.
+func (t Tuning) varies(f *policy.Field) bool {
 	seen := map[string]string{}
 	for _, r := range t.Results {
-		choice, value := r.Settings.MenuChoice(), l.valueIn(r.Settings)
-		if value == "" || r.Settings.Preset != "" && l.Setting == r.Settings.Knob() {
+		choice, value := r.Settings.MenuChoice(), valueIn(r.Settings, f)
+		if value == "" || r.Settings.Preset != "" && f == policy.Knob(r.Settings) {
 			continue
 		}
 		if seen[choice] != "" && seen[choice] != value {
@@ -183,18 +184,18 @@ func (t Tuning) varies(l List) bool {
 	return false
 }
 
-// valueIn is empty if the settings ignore the list's.
-func (l List) valueIn(s memory.Settings) string {
-	if s.Ignores(l.Setting) {
+// valueIn is empty if the setting has no effect.
+func valueIn(s memory.Settings, f *policy.Field) string {
+	if !f.InUse(s) {
 		return ""
 	}
-	return l.Field().Get(s)
+	return f.Get(s)
 }
 
 // presetCells names the preset, and the setting of it that a sweep varies.
 func presetCells(s memory.Settings) []string {
-	knob, varied := memory.FieldNamed(s.Knob())
-	if s.Preset == "" || !varied {
+	knob := policy.Knob(s)
+	if s.Preset == "" || knob == nil {
 		return []string{s.Preset, "", ""}
 	}
 	return []string{s.Preset, knob.Name, knob.Get(s)}

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/text/jsonvalues"
 	"memplay/memory/text/prose"
 )
@@ -20,7 +20,7 @@ type usedValue struct {
 }
 
 // valuesUsedBy has the values of a message's calls, and then those of its text.
-func valuesUsedBy(m *memory.Message) (values []usedValue) {
+func valuesUsedBy(m *conversation.Message) (values []usedValue) {
 	for _, call := range m.Calls() {
 		for _, argument := range jsonvalues.Of(call.Arguments) {
 			value := usedValue{parts: CodesIn(argument.Text)}

@@ -7,6 +7,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/cost"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 // option is what a token window comes to on each of four conversations, which have ten needs each. Full history takes 1,000 tokens.
@@ -76,7 +77,7 @@ func TestAVerdictCanBeActedOn(t *testing.T) {
 			t.Errorf("%s: %q lacks %q", name, tuning.Advice(), tc.says)
 		}
 		if v.Best.Settings != v.Choice.Settings || v.Switch && !tuning.Meets(v.Holdout.Total) {
-			t.Errorf("%s: the best is %s, and the holdout kept %d", name, v.Best.Settings.Label(), v.Holdout.Total.Kept)
+			t.Errorf("%s: the best is %s, and the holdout kept %d", name, policy.Label(v.Best.Settings), v.Holdout.Total.Kept)
 		}
 	}
 }
@@ -85,7 +86,7 @@ func TestAHoldoutThatFailedIsReported(t *testing.T) {
 	tuning := tuningOf(0, option{tokens: 400, lost: [4]int{0, 3, 0, 0}}, option{tokens: 500, lost: [4]int{1, 0, 0, 0}}, option{tokens: 990})
 	tuning.Target = 95
 	if v := tuning.decide(); v.Switch || v.Holdout.Total.Kept != 36 {
-		t.Errorf("the holdout kept %d, and the verdict is %+v", v.Holdout.Total.Kept, v.Choice.Settings.Label())
+		t.Errorf("the holdout kept %d, and the verdict is %+v", v.Holdout.Total.Kept, policy.Label(v.Choice.Settings))
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -22,18 +22,18 @@ func (a Advice) String() string { return a.Do + " " + a.Saves + " " + a.Risks }
 func (t Tuning) Advice() Advice {
 	v, now := t.Verdict, t.Current
 	if v.Switch {
-		return Advice{Do: "Switch to " + v.Choice.Settings.Label() + ".", Saves: t.saving(), Risks: t.risksOfSwitching()}
+		return Advice{Do: "Switch to " + policy.Label(v.Choice.Settings) + ".", Saves: t.saving(), Risks: t.risksOfSwitching()}
 	}
 	keep := "Keep what you have"
 	switch {
 	case t.IsCurrentAssumed:
 		keep += " (taken to be full history)"
 	case !now.Settings.IsRecorded():
-		keep += " (" + now.Settings.Label() + ")"
+		keep += " (" + policy.Label(now.Settings) + ")"
 	}
 	if v.Best != nil && v.Best.Prompts != now.Prompts {
 		return Advice{
-			Do: fmt.Sprintf("%s only if you accept what it loses, and otherwise switch to %s to keep %s.", keep, v.Best.Settings.Label(), t.Aim()),
+			Do: fmt.Sprintf("%s only if you accept what it loses, and otherwise switch to %s to keep %s.", keep, policy.Label(v.Best.Settings), t.Aim()),
 			Saves: fmt.Sprintf("Those settings %s: %s for each 1,000 conversations, against %s%s.",
 				t.changeInSpend(now, *v.Best), t.perThousand(t.Spend(*v.Best)), t.perThousand(t.Spend(now)), t.doubtOfHoldout()),
 			Risks: t.risksOfStaying(),
@@ -95,7 +95,7 @@ func (t Tuning) risksOfSwitching() string {
 	if requests := t.FullHistory.Calls; t.OfNeeds && v.Choice.Probes < requests/10 {
 		text += fmt.Sprintf("; so few needs in %s say little about what else would be lost", prose.Count(requests, "request"))
 	}
-	if memory.New(v.Choice.Settings).WrittenByBuiltin() {
+	if policy.WrittenByBuiltin(policy.New(v.Choice.Settings)) {
 		text += "; a real model's summaries or notes may keep less than the built-in model's"
 	}
 	return text + "."
@@ -111,7 +111,7 @@ func (t Tuning) whyNoSwitch() string {
 	if i := slices.IndexFunc(others, func(r Result) bool { return !hasFault(r) }); i >= 0 && (t.Spend(others[i]) < now || t.Spend(cheapest) >= now) {
 		cheapest = others[i]
 	}
-	subject := fmt.Sprintf("the cheapest other settings that keep %s (%s) ", t.Aim(), cheapest.Settings.Label())
+	subject := fmt.Sprintf("the cheapest other settings that keep %s (%s) ", t.Aim(), policy.Label(cheapest.Settings))
 	change, failed := t.changeInSpend(t.Current, cheapest), t.Verdict.firstHoldout
 	switch {
 	case t.Spend(cheapest) >= now:

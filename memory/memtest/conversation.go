@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 )
 
@@ -37,7 +37,7 @@ var (
 )
 
 // LongConversation makes up turns of about 70 tokens, with some probes whose facts are spread evenly over them.
-func LongConversation(seed uint64, turns, probes int) (t memory.Transcript, facts []formats.Probe) {
+func LongConversation(seed uint64, turns, probes int) (t conversation.Transcript, facts []formats.Probe) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	say := func(lines []string) string {
 		var said []string
@@ -58,7 +58,7 @@ func LongConversation(seed uint64, turns, probes int) (t memory.Transcript, fact
 			input += " The code of locker " + locker + " is " + code + "."
 			facts = append(facts, formats.Probe{Question: "What is the code of locker " + locker + "?", Expect: []string{code}})
 		}
-		t = t.Append(memory.NewMessage(memory.User, input), memory.NewMessage(memory.Assistant, say(aiLines)))
+		t = t.Append(conversation.NewMessage(conversation.User, input), conversation.NewMessage(conversation.Assistant, say(aiLines)))
 	}
 	return t, facts
 }

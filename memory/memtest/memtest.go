@@ -9,9 +9,11 @@ import (
 	"pgregory.net/rapid"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model"
-	"memplay/memory/model/recall"
 	"memplay/memory/model/search"
+	"memplay/memory/policy"
+	"memplay/memory/policy/recall"
 )
 
 // Check runs a property test from a fixed seed, unless -rapid.seed names another.
@@ -26,21 +28,21 @@ func Check(t *testing.T, property func(*rapid.T)) {
 }
 
 // Transcript makes turns of texts, which alternate between the user and the AI.
-func Transcript(texts ...string) (t memory.Transcript) {
+func Transcript(texts ...string) (t conversation.Transcript) {
 	for i := 0; i+1 < len(texts); i += 2 {
-		t = t.Append(memory.NewMessage(memory.User, texts[i]), memory.NewMessage(memory.Assistant, texts[i+1]))
+		t = t.Append(conversation.NewMessage(conversation.User, texts[i]), conversation.NewMessage(conversation.Assistant, texts[i+1]))
 	}
 	return t
 }
 
 // Settings returns the default settings with some changed, given as pairs of name and value.
 func Settings(pairs ...string) memory.Settings {
-	s := memory.DefaultSettings()
+	s := policy.Defaults()
 	for i := 0; i < len(pairs); i += 2 {
-		if _, known := memory.FieldNamed(pairs[i]); !known {
+		if policy.FieldNamed(pairs[i]) == nil {
 			panic("there is no setting " + pairs[i])
 		}
-		if err := s.Change(func(name string) (string, bool) { return pairs[i+1], name == pairs[i] }); err != nil {
+		if err := policy.Change(&s, func(name string) (string, bool) { return pairs[i+1], name == pairs[i] }); err != nil {
 			panic(err)
 		}
 	}
@@ -55,11 +57,11 @@ func Offline() model.Client {
 // Replay runs recorded turns through memory on the built-in model.
 func Replay(s memory.Settings, texts ...string) memory.Memory {
 	ctx := context.Background()
-	m := memory.New(s)
+	m := policy.New(s)
 	t := Transcript(texts...)
 	roles := Offline().Roles(model.MayCall)
 	for range t.Turns() {
-		m = m.Record(ctx, roles, t).UpdateMemory(ctx, roles).After
+		m = m.Record(ctx, roles, t, nil).UpdateMemory(ctx, roles).After
 	}
 	return m
 }
@@ -83,8 +85,8 @@ var AnyText = rapid.OneOf(
 
 // AnySettings generates settings of every strategy, at sizes where a short chat overflows.
 var AnySettings = rapid.Custom(func(t *rapid.T) memory.Settings {
-	s := memory.DefaultSettings()
-	s.Strategy = rapid.SampledFrom(memory.Strategies).Draw(t, "strategy").Name
+	s := policy.Defaults()
+	s.Strategy = rapid.SampledFrom(policy.Strategies).Draw(t, "strategy").Name
 	s.Limit = rapid.IntRange(0, 150).Draw(t, "limit")
 	s.K = rapid.IntRange(0, 4).Draw(t, "k")
 	s.SummaryLimit = rapid.IntRange(4, 80).Draw(t, "summary_limit")
@@ -99,3 +101,11 @@ var AnySettings = rapid.Custom(func(t *rapid.T) memory.Settings {
 	s.Agent = rapid.IntRange(0, 3).Draw(t, "agent") == 0
 	return s
 })
+
+// SummaryRequest asks for the first summary of some texts, which the user and the assistant say in turn.
+func SummaryRequest(s memory.Settings, texts ...string) memory.WriteRequest {
+	m := policy.New(policy.WithChoice(s, "summary"))
+	m.Transcript = Transcript(texts...)
+	step := m.Step(memory.SummaryStep)
+	return m.RequestFor(step, m.NextUpdate(step, len(m.Transcript)))
+}

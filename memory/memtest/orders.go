@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // OrderID is the one need of the conversation that Order writes for a number.
@@ -14,22 +14,22 @@ func OrderID(number int) string { return fmt.Sprintf("ORD-%04d", number) }
 // Order is a conversation as one line of JSON. A tool gives it an id in the first turn, which a call needs after so many turns
 // of small talk. That call is message 6, and 2 more for each of those turns.
 func Order(number, turnsBetween int) string {
-	say := func(role memory.Role, text string) memory.ChatMessage {
-		return memory.ChatMessage{Role: role, Content: text}
+	say := func(role conversation.Role, text string) conversation.ChatMessage {
+		return conversation.ChatMessage{Role: role, Content: text}
 	}
-	call := func(name, arguments string) memory.ChatMessage {
-		return memory.NewCallMessage("", memory.ToolCall{ID: name, Name: name, Arguments: arguments}).Chat()
+	call := func(name, arguments string) conversation.ChatMessage {
+		return conversation.NewCallMessage("", conversation.ToolCall{ID: name, Name: name, Arguments: arguments}).Chat()
 	}
 	order := `{"order": "` + OrderID(number) + `"}`
-	messages := []memory.ChatMessage{
-		say(memory.System, "You look after orders."), say(memory.User, "Find my order."),
-		call("find", "{}"), memory.NewResultMessage("find", "find", order).Chat(), say(memory.Assistant, "I have it."),
+	messages := []conversation.ChatMessage{
+		say(conversation.System, "You look after orders."), say(conversation.User, "Find my order."),
+		call("find", "{}"), conversation.NewResultMessage("find", "find", order).Chat(), say(conversation.Assistant, "I have it."),
 	}
 	for range turnsBetween {
-		messages = append(messages, say(memory.User, strings.Repeat("nice weather ", 20)), say(memory.Assistant, "It is."))
+		messages = append(messages, say(conversation.User, strings.Repeat("nice weather ", 20)), say(conversation.Assistant, "It is."))
 	}
-	messages = append(messages, say(memory.User, "Cancel it."),
-		call("cancel", order), memory.NewResultMessage("cancel", "cancel", "done").Chat(), say(memory.Assistant, "That is done."))
+	messages = append(messages, say(conversation.User, "Cancel it."),
+		call("cancel", order), conversation.NewResultMessage("cancel", "cancel", "done").Chat(), say(conversation.Assistant, "That is done."))
 	list, _ := json.Marshal(messages) // strings always encode
 	return `{"messages": ` + string(list) + `, "tools": [{"type": "function", "function": {"name": "cancel"}}]}`
 }

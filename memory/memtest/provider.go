@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model"
 )
 
@@ -36,7 +36,7 @@ type Provider struct {
 // Request is one call that a Provider received.
 type Request struct {
 	Model    string
-	Messages []memory.ChatMessage
+	Messages []conversation.ChatMessage
 	Input    []string    // of an embeddings request
 	Body     []byte      `json:"-"`
 	Header   http.Header `json:"-"`
@@ -152,16 +152,16 @@ func (p *Provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // wellFormed holds the rules of the strictest chat templates. Calls and their results may stand between the turns' own messages.
-func wellFormed(messages []memory.ChatMessage) bool {
-	if memory.FindToolFaults(messages) != (memory.ToolFaults{}) {
+func wellFormed(messages []conversation.ChatMessage) bool {
+	if conversation.FindToolFaults(messages) != (conversation.ToolFaults{}) {
 		return false
 	}
-	messages = slices.DeleteFunc(slices.Clone(messages), func(m memory.ChatMessage) bool { return m.Message().UsesTools() })
-	if len(messages) > 0 && messages[0].Role == memory.System && messages[0].Content != "" {
+	messages = slices.DeleteFunc(slices.Clone(messages), func(m conversation.ChatMessage) bool { return m.Message().UsesTools() })
+	if len(messages) > 0 && messages[0].Role == conversation.System && messages[0].Content != "" {
 		messages = messages[1:]
 	}
 	for i, m := range messages {
-		if m.Role != []memory.Role{memory.User, memory.Assistant}[i%2] || strings.TrimSpace(m.Content) == "" {
+		if m.Role != []conversation.Role{conversation.User, conversation.Assistant}[i%2] || strings.TrimSpace(m.Content) == "" {
 			return false
 		}
 	}

@@ -15,9 +15,11 @@ import (
 	"pgregory.net/rapid"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
 	"memplay/memory/model/builtin"
+	"memplay/memory/policy"
 )
 
 const claude = "bedrock:us.anthropic.claude-haiku-4-5-20251001-v1:0"
@@ -116,12 +118,12 @@ func TestBedrockAcceptsThePromptOfEveryStrategy(t *testing.T) {
 	memtest.Check(t, func(t *rapid.T) {
 		history := memtest.Transcript(rapid.SliceOfN(memtest.AnyText, 0, 12).Draw(t, "texts")...)
 		// Rules send what their library would, even where a provider refuses it.
-		ours := memtest.AnySettings.Filter(func(s memory.Settings) bool { return !memory.StrategyNamed(s.Strategy).ByRules })
-		mem := memory.New(ours.Draw(t, "settings")).Rebuild(t.Context(), history, nil, builtin.Model{})
+		ours := memtest.AnySettings.Filter(func(s memory.Settings) bool { return !policy.StrategyNamed(s.Strategy).ByRules() })
+		mem := policy.New(ours.Draw(t, "settings")).Rebuild(t.Context(), memory.Roles{Writer: builtin.Model{}}, history, nil)
 		prompt := mem.PromptFor(
 			context.Background(),
 			memtest.Offline().Roles(model.CacheOnly).Retriever,
-			memory.NewMessage(memory.User, "And now?"),
+			conversation.NewMessage(conversation.User, "And now?"),
 		)
 		if _, err := m.Reply(t.Context(), prompt, func(string) {}); err != nil {
 			t.Fatal(err)
@@ -137,8 +139,8 @@ type blankRequest struct{}
 
 func (blankRequest) Sampling() memory.Sampling { return memory.Sampling{Stop: []string{"\n", "END"}} }
 
-func (blankRequest) Messages() []memory.ChatMessage {
-	return []memory.ChatMessage{{Role: memory.System, Content: " \n"}, {Role: memory.User, Content: "hi"}}
+func (blankRequest) Messages() []conversation.ChatMessage {
+	return []conversation.ChatMessage{{Role: conversation.System, Content: " \n"}, {Role: conversation.User, Content: "hi"}}
 }
 
 func TestBedrockIsSentNothingBlank(t *testing.T) {
@@ -160,7 +162,7 @@ func TestBedrockAnswersThatAreRead(t *testing.T) {
 	}{
 		"usage after the stop": {
 			frames(textFrame("Hi"), textFrame(" there"), end, usage),
-			memory.Completion{Text: "Hi there", Usage: memory.Usage{InputTokens: 129, OutputTokens: 2, CachedTokens: 100, WrittenTokens: 20}},
+			memory.Completion{Text: "Hi there", Usage: conversation.Usage{InputTokens: 129, OutputTokens: 2, CachedTokens: 100, WrittenTokens: 20}},
 		},
 		"the token limit":   {frames(textFrame("Hi"), stopFrame("max_tokens")), memory.Completion{Text: "Hi", Truncated: true}},
 		"a guardrail":       {frames(textFrame("Hi"), stopFrame("guardrail_intervened")), memory.Completion{Text: "Hi", Filtered: true}},
@@ -278,3 +280,5 @@ func TestStoppingBedrockKeepsTheTextSoFar(t *testing.T) {
 		t.Errorf("got %q, %v", got.Text, err)
 	}
 }
+
+func (blankRequest) Tools() string { return "" }

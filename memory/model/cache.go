@@ -38,21 +38,26 @@ func (k callKey) hash() string {
 	return hex.EncodeToString(sum[:])
 }
 
-// cached answers a memory call from the cache, or makes it if spending allows.
-func (c *clientRun) cached(
-	ctx context.Context,
-	spec string,
-	purpose memory.Purpose,
-	r Request,
-	mostOutput int,
-	makeKey func() string,
-	call func(Model) (memory.Completion, error),
-) (memory.Completion, error) {
+// keyOf has the transcript's digest in place of the messages, so that a lookup costs the same however many are pending.
+func keyOf(r memory.WriteRequest) string {
+	key := callKey{
+		Model: r.Settings.Summarizer, Purpose: r.Writes.Purpose, Texts: r.Key, Sampling: r.Sampling(),
+		Cap: r.Limit, From: r.From, Skipped: r.Skipped, History: r.History.Digest(),
+	}
+	if key.Texts == nil {
+		key.Texts = []string{r.Text()}
+	}
+	return key.hash()
+}
+
+// Write answers from the cache, or makes the call if spending allows.
+func (c *clientRun) Write(ctx context.Context, r memory.WriteRequest) (memory.Completion, error) {
+	spec, purpose := r.Settings.Summarizer, r.Writes.Purpose
 	model, unavailable := c.model(spec)
 	if spec == memory.Builtin {
-		return call(model)
+		return model.Write(ctx, r)
 	}
-	key := makeKey()
+	key := keyOf(r)
 	release := c.claimIfSpending(ctx, key)
 	defer release()
 	stored, err := c.lookUp(ctx, key)
@@ -67,10 +72,10 @@ func (c *clientRun) cached(
 		// Like a real answer, the placeholder differs from call to call, and so do the keys that build on it.
 		input := inputTokens(r)
 		if c.missed { // the request has a placeholder where it would have an earlier answer
-			input += mostOutput
+			input += r.Limit
 		}
 		c.missed = true
-		c.forecast.add(key, OneCall(spec, input, mostOutput))
+		c.forecast.add(key, OneCall(spec, input, r.Limit))
 		return memory.Completion{Text: key[:12]}, nil
 	case !c.mayCall(ctx):
 		return memory.Completion{}, memory.ErrNotCached
@@ -83,7 +88,7 @@ func (c *clientRun) cached(
 		if err := c.announce(ctx, purpose, spec, func() int { return inputTokens(r) }); err != nil {
 			return err
 		}
-		answer, err = call(model)
+		answer, err = model.Write(ctx, r)
 		if err == nil && strings.TrimSpace(answer.Text) == "" {
 			return errBlank
 		}

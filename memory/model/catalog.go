@@ -10,6 +10,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/model/builtin"
 	"memplay/memory/model/keylock"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -115,7 +116,7 @@ func (c *Catalog) Priceable() []string { return append(c.Specs(), c.EmbedderSpec
 // Missing lists the models that the settings call and that are not offered.
 func (c *Catalog) Missing(s memory.Settings) (specs []string) {
 	offered := c.Priceable()
-	for _, spec := range memory.New(s).Models() {
+	for _, spec := range policy.Models(policy.New(s)) {
 		if !slices.Contains(offered, spec) && !slices.Contains(specs, spec) {
 			specs = append(specs, spec)
 		}

@@ -2,10 +2,9 @@ package model
 
 import (
 	"context"
-	"encoding/hex"
 
 	"memplay/memory"
-	"memplay/memory/model/recall"
+	"memplay/memory/policy/recall"
 )
 
 // Client gives one conversation its models, with their cache and any budget. Each role follows the settings of the request that it gets.
@@ -34,7 +33,7 @@ const (
 	dryRun
 )
 
-// Roles returns the replier, summariser, extractor and retriever that the core calls.
+// Roles returns the replier, writer and retriever that the core calls.
 func (c Client) Roles(spending Spending) memory.Roles {
 	return c.newRun(spending).roles()
 }
@@ -90,7 +89,7 @@ func (c *clientRun) unlessGivenUp(purpose memory.Purpose, call func() error) err
 }
 
 func (c *clientRun) roles() memory.Roles {
-	return memory.Roles{Replier: c, Summarizer: c, Extractor: c, Retriever: c, Searcher: c.Searcher}
+	return memory.Roles{Replier: c, Writer: c, Retriever: c, Searcher: c.Searcher}
 }
 
 func (c *clientRun) Reply(ctx context.Context, p memory.Prompt, progress func(string)) (memory.Completion, error) {
@@ -109,42 +108,4 @@ func (c Client) announce(ctx context.Context, purpose memory.Purpose, spec strin
 		return nil
 	}
 	return c.BeforeCall(ctx, memory.Call{Purpose: purpose, Model: spec, InputTokens: inputTokens()})
-}
-
-// In a key, the transcript's digest stands for the messages, so that a lookup costs the same however many are pending.
-
-func (c *clientRun) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.Completion, error) {
-	s := r.Settings
-	return c.cached(ctx, s.Summarizer, memory.ForSummary, r, s.SummaryLimit,
-		func() string {
-			return callKey{
-				Model:    s.Summarizer,
-				Purpose:  memory.ForSummary,
-				Texts:    []string{s.SummaryPrompt, r.Previous},
-				Sampling: r.Sampling(),
-				Cap:      s.SummaryLimit,
-				From:     r.From,
-				Skipped:  r.Skipped,
-				History:  r.History.Digest(),
-			}.hash()
-		},
-		func(m Model) (memory.Completion, error) { return m.Summarize(ctx, r) })
-}
-
-func (c *clientRun) Extract(ctx context.Context, r memory.NotesRequest) (memory.Completion, error) {
-	s := r.Settings
-	return c.cached(ctx, s.Summarizer, memory.ForEntities, r, s.NoteLimit,
-		func() string {
-			notes := r.Notes.Digest()
-			return callKey{
-				Model:    s.Summarizer,
-				Purpose:  memory.ForEntities,
-				Texts:    []string{hex.EncodeToString(notes[:])},
-				Sampling: r.Sampling(),
-				Cap:      s.NoteLimit,
-				From:     r.From,
-				History:  r.History.Digest(),
-			}.hash()
-		},
-		func(m Model) (memory.Completion, error) { return m.Extract(ctx, r) })
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime/types"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // converseDialect is how one family of models on Bedrock wants a request written.
@@ -41,8 +42,8 @@ type converseRequest struct {
 }
 
 type converseMessage struct {
-	Role    memory.Role `json:"role"`
-	Content []textBlock `json:"content"`
+	Role    conversation.Role `json:"role"`
+	Content []textBlock       `json:"content"`
 }
 
 type textBlock struct {
@@ -61,7 +62,7 @@ func (d converseDialect) body(r Request) []byte { return indented(d.request(r)) 
 func (d converseDialect) request(r Request) converseRequest {
 	out := converseRequest{Messages: []converseMessage{}}
 	for _, m := range messagesWithoutTools(r) {
-		if m.Role != memory.System {
+		if m.Role != conversation.System {
 			out.Messages = append(out.Messages, converseMessage{Role: m.Role, Content: []textBlock{{Text: m.Content}}})
 		} else if !blank(m.Content) {
 			out.System = append(out.System, textBlock{Text: m.Content})

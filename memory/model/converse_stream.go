@@ -11,13 +11,14 @@ import (
 	"github.com/aws/smithy-go"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // converseReply gathers a Converse stream. It is complete only after a stop reason.
 type converseReply struct {
 	text   strings.Builder
 	reason types.StopReason
-	usage  memory.Usage
+	usage  conversation.Usage
 	events int
 }
 
@@ -55,7 +56,7 @@ func (c *converseReply) add(event types.ConverseStreamOutput) {
 		if u := e.Value.Usage; u != nil {
 			// Bedrock counts cached tokens apart from the input, where ours are part of it.
 			cached, written := int(aws.ToInt32(u.CacheReadInputTokens)), int(aws.ToInt32(u.CacheWriteInputTokens))
-			c.usage = memory.Usage{
+			c.usage = conversation.Usage{
 				InputTokens: int(aws.ToInt32(u.InputTokens)) + cached + written, OutputTokens: int(aws.ToInt32(u.OutputTokens)),
 				CachedTokens: cached, WrittenTokens: written,
 			}

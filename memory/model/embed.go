@@ -13,6 +13,7 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/text/prose"
 )
 
@@ -63,17 +64,10 @@ func (c *Catalog) EmbedderSpecs() (specs []string) {
 // EmbedderSpec names the first of them, and is empty if there is none.
 func (c *Catalog) EmbedderSpec() string { return cmp.Or(c.EmbedderSpecs()...) }
 
-// Embed sends all the texts in one request, and returns a vector for each, in order and of one length.
-// If the provider refuses a text as too long, the longer ones are halved.
-func (c *Catalog) Embed(ctx context.Context, spec string, texts []string) ([][]float32, memory.Usage, error) {
-	e, err := c.embedAll(ctx, nil, spec, texts)
-	return e.vectors, e.usage, err
-}
-
 // embedded is the outcome of a call to an embedder.
 type embedded struct {
 	vectors [][]float32
-	usage   memory.Usage
+	usage   conversation.Usage
 	retried *memory.Attempt
 	// delivered is true if the provider had the last request, even if that then failed.
 	delivered bool

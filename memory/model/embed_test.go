@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
 )
@@ -20,7 +21,7 @@ import (
 const embedder = "openai:minilm"
 
 // embedTwo embeds two texts on a scripted server, and also returns the number of attempts.
-func embedTwo(t *testing.T, timeout time.Duration, answer http.HandlerFunc) ([][]float32, memory.Usage, int32, error) {
+func embedTwo(t *testing.T, timeout time.Duration, answer http.HandlerFunc) ([][]float32, conversation.Usage, int32, error) {
 	var attempts atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		attempts.Add(1)
@@ -47,7 +48,7 @@ func embedTwo(t *testing.T, timeout time.Duration, answer http.HandlerFunc) ([][
 func TestVectorsComeInTheOrderOfTheTexts(t *testing.T) {
 	answer := memtest.Stream(`{"data":[{"index":1,"embedding":[3,4]},{"index":0,"embedding":[1,2]}],"usage":{"prompt_tokens":5}}`)
 	got, usage, attempts, err := embedTwo(t, time.Minute, answer)
-	if err != nil || !reflect.DeepEqual(got, [][]float32{{1, 2}, {3, 4}}) || usage != (memory.Usage{InputTokens: 5}) || attempts != 1 {
+	if err != nil || !reflect.DeepEqual(got, [][]float32{{1, 2}, {3, 4}}) || usage != (conversation.Usage{InputTokens: 5}) || attempts != 1 {
 		t.Errorf("got %v, %+v, %v in %d attempts", got, usage, err, attempts)
 	}
 }

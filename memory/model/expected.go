@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/policy"
 )
 
 // Expected is some calls to real models that have not been made yet. Each answer is taken to be as long as it may be.
@@ -56,6 +57,13 @@ func ExpectedToAsk(m memory.Memory, questions int) Expected {
 	if s := m.Settings; s.Model != memory.Builtin {
 		each = OneCall(s.Model, m.Preview().Parts.Total(), s.MaxReply).ScaledTo(s.CallsPerReply())
 	}
-	each.Calls = m.RealCallsToAsk()
+	each.Calls = policy.RealCallsToAsk(m)
 	return each.ScaledTo(each.Calls * questions)
+}
+
+// ExpectedForTurns is for memory's calls in so many turns, each taken to read a full summary and a window like the present one.
+func ExpectedForTurns(m memory.Memory, turns int) Expected {
+	s := m.Settings
+	input := s.Encoding.CountLines(s.SummaryPrompt) + s.SummaryLimit + m.SizeFrom(m.PendingStart)
+	return OneCall(s.Summarizer, input, s.SummaryLimit).ScaledTo(policy.RealCallsPerTurn(m) * turns)
 }

@@ -9,7 +9,7 @@ import (
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
-	"memplay/memory/model/recall"
+	"memplay/memory/policy/recall"
 )
 
 // keyLog is a cache that holds nothing, and lists the keys that are written.

@@ -45,7 +45,7 @@ const envelope = 8
 
 // inputTokens estimates a request for a model whose vocabulary is not known.
 func inputTokens(r Request) int {
-	input := tokens.O200K.CountLines(toolsOf(r))
+	input := tokens.O200K.CountLines(r.Tools())
 	for _, m := range r.Messages() {
 		input += tokens.O200K.CountLines(m.Content+m.ToolCalls.String()) + envelope
 	}
@@ -70,7 +70,11 @@ func (l limited) complete(ctx context.Context, r Request, progress func(string))
 	// The provider's count is what is paid for. Without it, a request that was delivered has had its input read,
 	// and each event of its stream holds a token at the least, even if that is reasoning which is not in the text.
 	used = answer.Usage.InputTokens + answer.Usage.OutputTokens
-	if used == 0 && attempt.delivered() {
+	switch {
+	case used > 0 || !attempt.delivered():
+	case errors.Is(context.Cause(ctx), errFull): // hanging up forgoes the count of any reasoning that was not streamed
+		used = input + allowed
+	default:
 		used = input + min(allowed, max(events, tokens.O200K.Count(answer.Text)))
 	}
 	// Half a reply is worth having, but half a summary must not be cached as the answer.
@@ -95,8 +99,6 @@ type resampled struct {
 	Request
 	sampling memory.Sampling
 }
-
-func (r resampled) Tools() string { return toolsOf(r.Request) }
 
 func (r resampled) Sampling() memory.Sampling { return r.sampling }
 

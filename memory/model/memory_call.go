@@ -3,7 +3,6 @@ package model
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"memplay/memory"
@@ -25,6 +24,8 @@ const (
 	errLooping  = memory.ModelError("the model kept repeating itself")
 	errNoRoom   = memory.ModelError("the model ran out of tokens before it had finished")
 )
+
+var errFull = errors.New("the answer is all that memory has room for")
 
 // callForMemory fails unless the answer is whole. If the model runs out of tokens, it is asked once more with far more of them.
 func (m roles) callForMemory(ctx context.Context, r memoryRequest) (memory.Completion, error) {
@@ -56,8 +57,6 @@ func (m roles) callForMemory(ctx context.Context, r memoryRequest) (memory.Compl
 		return answer, errFiltered
 	case isBrokenOff(answer):
 		return answer, errNoRoom
-	case answer.Truncated && isLooping(answer.Text):
-		return answer, errLooping
 	}
 	return answer, nil
 }
@@ -65,8 +64,8 @@ func (m roles) callForMemory(ctx context.Context, r memoryRequest) (memory.Compl
 // callUntilFull hangs up once the text is a quarter longer than memory has room for. The request's own limit cannot do that,
 // because it must leave room for reasoning.
 func (m roles) callUntilFull(ctx context.Context, r memoryRequest, sampling memory.Sampling) (memory.Completion, error) {
-	callCtx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
+	callCtx, hangUp := context.WithCancelCause(ctx)
+	defer hangUp(nil)
 	const bytesBetweenChecks = 64
 	checked := 0
 	answer, err := m.call(callCtx, resampled{Request: r, sampling: sampling}, func(text string) {
@@ -75,26 +74,13 @@ func (m roles) callUntilFull(ctx context.Context, r memoryRequest, sampling memo
 		}
 		checked = len(text)
 		if r.Fills(text[:len(text)*4/5]) {
-			hangUp()
+			hangUp(errFull)
 		}
 	})
-	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
+	if err != nil && errors.Is(context.Cause(callCtx), errFull) && ctx.Err() == nil {
 		answer.Truncated, answer.Delivered, err = true, false, nil
 	}
 	return answer, err
-}
-
-// isLooping reports whether most of a text's runs of words stand earlier in it too.
-func isLooping(text string) bool {
-	const run = 6
-	words, seen, repeats := strings.Fields(text), map[[run]string]bool{}, 0
-	for i := 0; i+run <= len(words); i++ {
-		if seen[[run]string(words[i:])] {
-			repeats++
-		}
-		seen[[run]string(words[i:])] = true
-	}
-	return repeats > len(seen)
 }
 
 // attemptsAfter joins two lists of attempts, of which the later may be nil.

@@ -14,6 +14,7 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 const ollamaName = "ollama"
@@ -125,7 +126,7 @@ func (m *ollamaModel) complete(ctx context.Context, r Request, progress func(str
 		return readJSONLines(body, func(chunk ollamaChunk) (isLast bool) {
 			reply.text.WriteString(chunk.Message.Content)
 			reply.calls.add(chunk.Message.openAICalls())
-			reply.finish, reply.usage = chunk.DoneReason, memory.Usage{InputTokens: chunk.InputTokens, OutputTokens: chunk.OutputTokens}
+			reply.finish, reply.usage = chunk.DoneReason, conversation.Usage{InputTokens: chunk.InputTokens, OutputTokens: chunk.OutputTokens}
 			text := reply.completion().Text
 			attempt.noteAnswer(text)
 			progress(text)
@@ -170,7 +171,7 @@ func (m *ollamaModel) chatRequest(r Request) ollamaChatRequest {
 	}}
 	messages := messagesWithoutTools(r)
 	if s.MayCallTools {
-		messages, request.Tools = r.Messages(), asOpenAITools(toolsOf(r))
+		messages, request.Tools = r.Messages(), asOpenAITools(r.Tools())
 	}
 	for _, message := range messages {
 		request.Messages = append(request.Messages, asOllamaMessage(message))

@@ -5,15 +5,15 @@ import (
 
 	"github.com/sashabaranov/go-openai"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // ollamaMessage is a message of /api/chat, in either direction.
 type ollamaMessage struct {
-	Role     memory.Role  `json:"role"`
-	Content  string       `json:"content"`
-	Calls    []ollamaCall `json:"tool_calls,omitempty"`
-	ToolName string       `json:"tool_name,omitempty"`
+	Role     conversation.Role `json:"role"`
+	Content  string            `json:"content"`
+	Calls    []ollamaCall      `json:"tool_calls,omitempty"`
+	ToolName string            `json:"tool_name,omitempty"`
 }
 
 // ollamaCall has its arguments as an object, where OpenAI has them as text.
@@ -24,7 +24,7 @@ type ollamaCall struct {
 	} `json:"function"`
 }
 
-func asOllamaMessage(m memory.ChatMessage) ollamaMessage {
+func asOllamaMessage(m conversation.ChatMessage) ollamaMessage {
 	out := ollamaMessage{Role: m.Role, Content: m.Content, ToolName: m.ToolName}
 	for _, made := range m.Calls() {
 		var call ollamaCall

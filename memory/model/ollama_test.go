@@ -10,9 +10,11 @@ import (
 	"time"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
 	"memplay/memory/memtest/ollamatest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 const tiny = "ollama:" + ollamatest.ChatModel
@@ -34,7 +36,7 @@ func catalogAt(t *testing.T, address string, specs ...string) *model.Catalog {
 }
 
 func promptOf(text string, settings ...string) memory.Prompt {
-	return memory.New(memtest.Settings(settings...)).PromptFor(context.Background(), nil, memory.NewMessage(memory.User, text))
+	return policy.New(memtest.Settings(settings...)).PromptFor(context.Background(), nil, conversation.NewMessage(conversation.User, text))
 }
 
 func modelOf(t *testing.T, catalog *model.Catalog, spec string) model.Model {
@@ -56,7 +58,7 @@ func TestOllamaIsSentOnlyTheSamplingThatWasSet(t *testing.T) {
 	catalog := catalogAt(t, ollama.URL, tiny)
 	prompt := promptOf("hi", "top_k", "5", "temperature", "0")
 	answer, err := modelOf(t, catalog, tiny).Reply(t.Context(), prompt, func(string) {})
-	want := memory.Completion{Text: "Hello there.", Usage: memory.Usage{InputTokens: 900, OutputTokens: 5}}
+	want := memory.Completion{Text: "Hello there.", Usage: conversation.Usage{InputTokens: 900, OutputTokens: 5}}
 	if answer != want || err != nil {
 		t.Errorf("got %+v, %v", answer, err)
 	}
@@ -66,8 +68,8 @@ func TestOllamaIsSentOnlyTheSamplingThatWasSet(t *testing.T) {
 		t.Errorf("it was sent %s", sent)
 	}
 
-	request := memory.SummaryRequest{Settings: memory.New(memtest.Settings()).Settings, History: memtest.Transcript("a", "b")}
-	_, err = modelOf(t, catalog, tiny).Summarize(t.Context(), request)
+	request := memtest.SummaryRequest(memtest.Settings(), "a", "b")
+	_, err = modelOf(t, catalog, tiny).Write(t.Context(), request)
 	if sent := ollama.Requests("/api/chat")[1].Body; err != nil || !strings.Contains(sent, `"think": false`) {
 		t.Errorf("a summary was asked for with %s: %v", sent, err)
 	}
@@ -171,12 +173,12 @@ func TestARequestThatIsSentAgainGivesOllamaItsToolsAndReadsItsCalls(t *testing.T
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := memory.New(memtest.Settings("strategy", "buffer", "model", spec, "tool_schemas", `[{"name": "a"}]`))
-	m.Transcript = m.Transcript.AppendTurn(memory.NewMessage(memory.User, "Look."),
-		memory.NewCallMessage("", memory.ToolCall{ID: "c", Name: "a", Arguments: `{"n":0}`}), memory.NewResultMessage("c", "a", "none"))
+	m := policy.New(memtest.Settings("strategy", "buffer", "model", spec, "tool_schemas", `[{"name": "a"}]`))
+	m.Transcript = m.Transcript.Append(conversation.NewMessage(conversation.User, "Look."),
+		conversation.NewCallMessage("", conversation.ToolCall{ID: "c", Name: "a", Arguments: `{"n":0}`}), conversation.NewResultMessage("c", "a", "none"))
 	var keys keyLog
 	client := model.Client{Catalog: catalog, Cache: &keys}
-	answer, err := client.Resend(t.Context(), m.PromptFor(t.Context(), nil, memory.NewMessage(memory.User, "Again.")))
+	answer, err := client.Resend(t.Context(), m.PromptFor(t.Context(), nil, conversation.NewMessage(conversation.User, "Again.")))
 	if got := answer.ToolCalls.String(); err != nil || got != "[calls a({\"n\": 1})]\n[calls b()]" {
 		t.Errorf("got %q, %v", got, err)
 	}

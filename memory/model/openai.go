@@ -52,7 +52,7 @@ func (m *openAIModel) complete(ctx context.Context, req Request, progress func(s
 	case dialect.completionTokens == m.completionTokens && refusesLimitName(attempt.fault):
 		m.limitRenamed.Store(true)
 		attempt.requestChanged = true
-	case toolsOf(req) != "" && way.isRefusedBy(attempt.fault):
+	case req.Tools() != "" && way.isRefusedBy(attempt.fault):
 		m.refusalsOfTools.CompareAndSwap(dialect.toolRefusals, dialect.toolRefusals+1)
 		attempt.requestChanged = true
 	case err == nil && req.Sampling().MayCallTools:

@@ -10,13 +10,15 @@ import (
 	"time"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 func hello(s memory.Settings) memory.Prompt {
 	retriever := memtest.Offline().Roles(model.CacheOnly).Retriever
-	return memory.New(s).PromptFor(context.Background(), retriever, memory.NewMessage(memory.User, "hello <world>"))
+	return policy.New(s).PromptFor(context.Background(), retriever, conversation.NewMessage(conversation.User, "hello <world>"))
 }
 
 func reply(ctx context.Context, t *testing.T, catalog *model.Catalog, progress func(string)) (memory.Completion, error) {
@@ -36,11 +38,11 @@ func TestAnswersThatAreRead(t *testing.T) {
 	}{
 		"usage after the finish": {
 			memtest.Stream(memtest.Delta("Hi"), memtest.Delta(" there"), memtest.Finish("stop"), memtest.Usage(9, 2), memtest.Done),
-			memory.Completion{Text: "Hi there", Usage: memory.Usage{InputTokens: 9, OutputTokens: 2}},
+			memory.Completion{Text: "Hi there", Usage: conversation.Usage{InputTokens: 9, OutputTokens: 2}},
 		},
 		"usage on every chunk": {
 			memtest.Stream(memtest.Usage(9, 1), memtest.Delta("Hi"), memtest.Usage(9, 2), end),
-			memory.Completion{Text: "Hi", Usage: memory.Usage{InputTokens: 9, OutputTokens: 2}},
+			memory.Completion{Text: "Hi", Usage: conversation.Usage{InputTokens: 9, OutputTokens: 2}},
 		},
 		"the token limit": {
 			memtest.Stream(memtest.Delta("Hi"), memtest.Finish("length")), memory.Completion{Text: "Hi", Truncated: true},
@@ -71,13 +73,13 @@ func TestAnswersThatAreRead(t *testing.T) {
 		},
 		"reasoning only in the total": {
 			memtest.Stream(memtest.Delta("Hi"), `data: {"usage":{"prompt_tokens":9,"completion_tokens":1,"total_tokens":909}}`+"\n\n", end),
-			memory.Completion{Text: "Hi", Usage: memory.Usage{InputTokens: 9, OutputTokens: 900, ReasoningTokens: 899}},
+			memory.Completion{Text: "Hi", Usage: conversation.Usage{InputTokens: 9, OutputTokens: 900, ReasoningTokens: 899}},
 		},
 		"reasoning and both uses of the cache": {
 			memtest.Stream(memtest.Delta("Hi"), `data: {"usage":{"prompt_tokens":90,"completion_tokens":8,"total_tokens":98,`+
 				`"prompt_tokens_details":{"cached_tokens":60,"cache_write_tokens":20},`+
 				`"completion_tokens_details":{"reasoning_tokens":7}}}`+"\n\n", end),
-			memory.Completion{Text: "Hi", Usage: memory.Usage{
+			memory.Completion{Text: "Hi", Usage: conversation.Usage{
 				InputTokens: 90, OutputTokens: 8, CachedTokens: 60, WrittenTokens: 20, ReasoningTokens: 7,
 			}},
 		},
@@ -266,7 +268,7 @@ func TestABrokenChunkFailsAndKeepsWhatWasPaidFor(t *testing.T) {
 	usage := `"usage":{"prompt_tokens":9,"completion_tokens":500}`
 	for chunk, want := range map[string]memory.Completion{
 		`{"choices":[{"delta":{"content":"b"},"finish_reason":"error"}],` + usage + `}`: {
-			Text: "ab", Usage: memory.Usage{InputTokens: 9, OutputTokens: 500},
+			Text: "ab", Usage: conversation.Usage{InputTokens: 9, OutputTokens: 500},
 		},
 		`{"choices":[{"delta":{"content":48}}]}`:       {Text: "a"},
 		`{"choices":[],"usage":{"prompt_tokens":9.5}}`: {Text: "a"},
@@ -280,13 +282,13 @@ func TestABrokenChunkFailsAndKeepsWhatWasPaidFor(t *testing.T) {
 }
 
 func TestAConversationWithToolsIsContinuedInAFormThatTheProviderTakes(t *testing.T) {
-	call := func(id string) *memory.Message {
-		return memory.NewCallMessage("", memory.ToolCall{ID: id, Name: "find", Arguments: "{}"})
+	call := func(id string) *conversation.Message {
+		return conversation.NewCallMessage("", conversation.ToolCall{ID: id, Name: "find", Arguments: "{}"})
 	}
-	m := memory.New(memtest.Settings("strategy", "buffer", "tool_schemas", `[{"type":"function","function":{"name":"find"}}]`))
-	result := memory.NewResultMessage("a", "find", "")
-	m.Transcript = m.Transcript.AppendTurn(memory.NewMessage(memory.User, "Go."), call("a"), result, call("b"))
-	prompt := m.PromptFor(t.Context(), nil, memory.NewMessage(memory.User, "Well?"))
+	m := policy.New(memtest.Settings("strategy", "buffer", "tool_schemas", `[{"type":"function","function":{"name":"find"}}]`))
+	result := conversation.NewResultMessage("a", "find", "")
+	m.Transcript = m.Transcript.Append(conversation.NewMessage(conversation.User, "Go."), call("a"), result, call("b"))
+	prompt := m.PromptFor(t.Context(), nil, conversation.NewMessage(conversation.User, "Well?"))
 	catalog, err := model.NewCatalog([]string{"openai:x", "ollama:x"}, model.Config{Getenv: memtest.NewProvider(t).Getenv})
 	if err != nil {
 		t.Fatal(err)

@@ -9,9 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 func TestWhatEachProviderIsSent(t *testing.T) {
@@ -113,9 +114,9 @@ func TestBadSpecsAreRefused(t *testing.T) {
 
 func TestTheRequestKeepsMarkupAndBackslashesAsTyped(t *testing.T) {
 	const typed = `a < b && c > d, \u003c and \\u003e`
-	prompt := memory.New(memory.DefaultSettings()).PromptFor(t.Context(), nil, memory.NewMessage(memory.User, typed))
+	prompt := policy.New(policy.Defaults()).PromptFor(t.Context(), nil, conversation.NewMessage(conversation.User, typed))
 	body := memtest.NewProvider(t).Catalog(t).RequestBody(memtest.Talker, prompt)
-	var sent struct{ Messages []memory.ChatMessage }
+	var sent struct{ Messages []conversation.ChatMessage }
 	err := json.Unmarshal(body, &sent)
 	if err != nil || sent.Messages[1].Content != typed || !bytes.Contains(body, []byte("a < b && c > d")) {
 		t.Errorf("got %s, %v", body, err)
@@ -135,7 +136,7 @@ func TestOnlyMemoryCallsAskAReasoningModelForLowEffort(t *testing.T) {
 		return bytes.Contains(catalog.RequestBody(spec, r), []byte(`"reasoning_effort": "low"`))
 	}
 	for spec, reasons := range specs {
-		if asksForLow(spec, memory.SummaryRequest{Settings: &settings}) != reasons || asksForLow(spec, hello(settings)) {
+		if asksForLow(spec, memtest.SummaryRequest(settings)) != reasons || asksForLow(spec, hello(settings)) {
 			t.Errorf("%s is asked for the wrong effort", spec)
 		}
 	}

@@ -9,8 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/memory"
+	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 // onRealServers runs a test on each way of reaching the servers that .ci/model-server starts.
@@ -69,11 +70,11 @@ func TestRealModelCanBeCancelledAndAskedAgain(t *testing.T) {
 func TestRealModelIsHungUpOnNearTheSummaryCap(t *testing.T) {
 	onRealServers(t, func(t *testing.T, m model.Model) {
 		const limit = 32
-		settings := memory.DefaultSettings()
+		settings := policy.Defaults()
 		settings.SummaryLimit, settings.SummaryPrompt = limit, storyWanted+" {summary}{user_lines}"
 		settings.SummaryTemperature.Set = true
-		s := memory.New(settings).Settings
-		answer, _ := m.Summarize(t.Context(), memory.SummaryRequest{Settings: s}) // it may fail as a loop
+		s := policy.New(settings).Settings
+		answer, _ := m.Write(t.Context(), memtest.SummaryRequest(settings)) // it may fail as a loop
 		if written := s.Encoding.Count(answer.Text); written < limit || written > 3*limit {
 			t.Errorf("it wrote %d tokens under a cap of %d: %s", written, limit, answer.Text)
 		}

@@ -8,11 +8,14 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // Request is anything that can be sent to a chat model.
 type Request interface {
-	Messages() []memory.ChatMessage
+	Messages() []conversation.ChatMessage
+	// Tools is the JSON list of schemas that goes with them, or is empty.
+	Tools() string
 	Sampling() memory.Sampling
 }
 
@@ -50,7 +53,7 @@ type plugin struct {
 
 func (d chatDialect) request(r Request) (request openai.ChatCompletionRequest, extra additions) {
 	request = openai.ChatCompletionRequest{Model: d.model, Stream: true, StreamOptions: &openai.StreamOptions{IncludeUsage: true}}
-	messages, tools, sampling := memory.UnpairedToolsAsText(r.Messages()), toolsOf(r), r.Sampling()
+	messages, tools, sampling := conversation.UnpairedToolsAsText(r.Messages()), r.Tools(), r.Sampling()
 	way := d.wayWithTools(r)
 	if way == asText {
 		messages, tools = messagesWithoutTools(r), ""

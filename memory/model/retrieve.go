@@ -8,15 +8,12 @@ import (
 	"time"
 
 	"memplay/memory"
-	"memplay/memory/model/recall"
+	"memplay/memory/policy"
+	"memplay/memory/policy/recall"
 )
 
-const (
-	// EmbeddingBatch is the most exchanges in one call.
-	EmbeddingBatch = 64
-	// embeddedTokens of a text are embedded. Small embedders take no more, and some refuse the rest.
-	embeddedTokens = 480
-)
+// EmbeddingBatch is the most exchanges in one call.
+const EmbeddingBatch = 64
 
 // Rank makes at most one call, for the query and the newest exchanges that have no vector yet.
 // While any lack one, it goes by keywords.
@@ -25,7 +22,7 @@ func (c *clientRun) Rank(ctx context.Context, q memory.Query) memory.Ranking {
 	c.syncIndex(ctx, q)
 	var vector []float32
 	if q.Settings.Embeds() && q.From < q.To {
-		missing := c.Index.NewestUnembedded(q.From, q.To, EmbeddingBatch+1)
+		missing := c.Index.Unembedded(q.From, q.To, EmbeddingBatch+1)
 		// With more than a batch missing, only a call can help: syncIndex has taken what the cache holds.
 		if lastBatch := len(missing) <= EmbeddingBatch; lastBatch || c.spending != CacheOnly {
 			vector, ranking.Embedding = c.embed(ctx, q, missing, lastBatch)
@@ -45,7 +42,7 @@ func (c Client) SyncIndex(ctx context.Context, q memory.Query) (missing []int) {
 	if !q.Settings.Embeds() {
 		return nil
 	}
-	return c.Index.Unembedded(q.From, q.To)
+	return c.Index.Unembedded(q.From, q.To, q.To-q.From)
 }
 
 func (c Client) syncIndex(ctx context.Context, q memory.Query) {
@@ -57,16 +54,19 @@ func (c Client) syncIndex(ctx context.Context, q memory.Query) {
 	// Older exchanges are restored free of charge. The newest goes on the next turn's bill, cached or not,
 	// so that a replay costs the same on every run.
 	for i := c.Index.Sync(q.History, s.Embedder); i < q.History.Turns()-1; i++ {
-		if vector := c.storedVector(ctx, s.Embedder, EmbeddedText(s, recall.Document(q.History, i))); vector != nil {
+		if vector := c.storedVector(ctx, s.Embedder, recall.EmbeddedText(s, recall.Document(q.History, i))); vector != nil {
 			c.Index.SetVector(i, vector)
 		}
 	}
 }
 
 // EmbedBatch makes one call for the next batch of q's exchanges. It returns nil if it made none.
-func (c Client) EmbedBatch(ctx context.Context, q memory.Query) *memory.Embedding {
+func (c Client) EmbedBatch(ctx context.Context, q memory.Query) *memory.Update {
 	_, call := c.newRun(MayCall).embed(ctx, q, c.SyncIndex(ctx, q), false)
-	return call
+	if call == nil {
+		return nil
+	}
+	return new((&policy.Recall{Ranking: memory.Ranking{Embedding: call}}).Update())
 }
 
 // embedding is one text of a call: an exchange, or the query if turn is 0.
@@ -80,10 +80,10 @@ type embedding struct {
 func (c *clientRun) embed(ctx context.Context, q memory.Query, exchanges []int, withQuery bool) (query []float32, e *memory.Embedding) {
 	var batch []*embedding
 	for _, i := range exchanges[:min(len(exchanges), EmbeddingBatch)] {
-		batch = append(batch, &embedding{turn: i + 1, text: EmbeddedText(q.Settings, recall.Document(q.History, i))})
+		batch = append(batch, &embedding{turn: i + 1, text: recall.EmbeddedText(q.Settings, recall.Document(q.History, i))})
 	}
 	if withQuery {
-		batch = append(batch, &embedding{text: EmbeddedText(q.Settings, q.Text)})
+		batch = append(batch, &embedding{text: recall.EmbeddedText(q.Settings, q.Text)})
 	}
 	e = c.fill(ctx, q.Settings, batch)
 	if e == nil || e.Call.Failure != "" {
@@ -169,15 +169,4 @@ func record(s *memory.Settings, items []*embedding, call memory.Call, delivered 
 	}
 	e.Call = e.Call.WithInput(input, delivered)
 	return e
-}
-
-// EmbeddedText is what an embedder is sent for a text: its start, and never nothing.
-func EmbeddedText(s *memory.Settings, text string) string {
-	if len(text) > embeddedTokens {
-		text = s.Encoding.Truncate(strings.ToValidUTF8(text[:min(len(text), 8*embeddedTokens)], ""), embeddedTokens)
-	}
-	if strings.TrimSpace(text) == "" {
-		return "(empty)"
-	}
-	return text
 }

@@ -9,8 +9,7 @@ import (
 // Model plays every role that the core has for one.
 type Model interface {
 	memory.Replier
-	memory.Summarizer
-	memory.Extractor
+	memory.Writer
 }
 
 // completer is a real model, whatever protocol it speaks.
@@ -29,12 +28,12 @@ func (m roles) Reply(ctx context.Context, p memory.Prompt, progress func(string)
 	return m.call(ctx, p, progress)
 }
 
-func (m roles) Summarize(ctx context.Context, r memory.SummaryRequest) (memory.Completion, error) {
-	return m.callForMemory(ctx, r)
-}
-
-func (m roles) Extract(ctx context.Context, r memory.NotesRequest) (memory.Completion, error) {
-	return m.callForMemory(ctx, r)
+func (m roles) Write(ctx context.Context, r memory.WriteRequest) (memory.Completion, error) {
+	answer, err := m.callForMemory(ctx, r)
+	if err == nil && isLooping(answer.Text) {
+		err = errLooping
+	}
+	return answer, err
 }
 
 func (m roles) call(ctx context.Context, r Request, progress func(string)) (answer memory.Completion, err error) {

@@ -142,8 +142,8 @@ func TestStructuredOutputIsAskedForUntilItIsRefused(t *testing.T) {
 func TestASecondAttemptAsksForNoMoreThanTheModelCanWrite(t *testing.T) {
 	p := memtest.NewProvider(t)
 	p.Script(memtest.Always(memtest.Stream(memtest.Finish("length"))))
-	request := memory.SummaryRequest{Settings: memory.New(memtest.Settings()).Settings, History: memtest.Transcript("a", "b")}
-	_, _ = modelOf(t, catalogAt(t, p.URL, "openai:gpt-4o"), "openai:gpt-4o").Summarize(t.Context(), request)
+	request := memtest.SummaryRequest(memtest.Settings(), "a", "b")
+	_, _ = modelOf(t, catalogAt(t, p.URL, "openai:gpt-4o"), "openai:gpt-4o").Write(t.Context(), request)
 	if second := string(p.Requests()[1].Body); !strings.Contains(second, `tokens": 16384`) {
 		t.Errorf("the second attempt was %s", second)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 var (
@@ -32,7 +33,7 @@ type streamedReply struct {
 	declined strings.Builder
 	calls    streamedCalls
 	finish   openai.FinishReason
-	usage    memory.Usage
+	usage    conversation.Usage
 	chunks   int
 }
 

@@ -5,12 +5,12 @@ import (
 
 	"github.com/sashabaranov/go-openai"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // streamedCalls gathers the tool calls of an answer, whose arguments may come a few characters at a time.
 type streamedCalls struct {
-	calls []memory.ToolCall
+	calls []conversation.ToolCall
 	// byIndex gives the place in calls of the latest call that the provider gave each index.
 	byIndex map[int]int
 	size    int
@@ -30,16 +30,16 @@ func (s *streamedCalls) add(pieces []openai.ToolCall) {
 		if !started || piece.Function.Name != "" {
 			place = len(s.calls)
 			s.byIndex[index] = place
-			s.calls = append(s.calls, memory.ToolCall{ID: piece.ID, Name: piece.Function.Name})
+			s.calls = append(s.calls, conversation.ToolCall{ID: piece.ID, Name: piece.Function.Name})
 		}
 		s.calls[place].Arguments += piece.Function.Arguments
 		s.size += envelope + len(piece.Function.Name) + len(piece.Function.Arguments)
 	}
 }
 
-func (s *streamedCalls) whole() *memory.ToolCalls {
+func (s *streamedCalls) whole() *conversation.ToolCalls {
 	if s.calls == nil {
 		return nil
 	}
-	return new(memory.ToolCalls(slices.Clone(s.calls)))
+	return new(conversation.ToolCalls(slices.Clone(s.calls)))
 }

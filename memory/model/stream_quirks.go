@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"strings"
 
-	"memplay/memory"
-
 	"github.com/sashabaranov/go-openai"
+
+	"memplay/memory/conversation"
 )
 
 // go-openai splits a stream into events and has their type. This file reads what other providers send and it cannot.
@@ -33,9 +33,9 @@ type reportedUsage struct {
 	} `json:"completion_tokens_details"`
 }
 
-func (u reportedUsage) asOurs() memory.Usage {
+func (u reportedUsage) asOurs() conversation.Usage {
 	onlyInTotal := max(0, u.Total-u.Prompt-u.Completion) // which is how Gemini counts its reasoning
-	return memory.Usage{
+	return conversation.Usage{
 		InputTokens: u.Prompt, CachedTokens: u.PromptDetails.Cached, WrittenTokens: u.PromptDetails.Written,
 		OutputTokens: u.Completion + onlyInTotal, ReasoningTokens: max(u.CompletionDetails.Reasoning, onlyInTotal),
 	}

@@ -12,26 +12,19 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
-// toolsOf returns the schemas that go with a request, or nothing.
-func toolsOf(r Request) string {
-	if withTools, ok := r.(interface{ Tools() string }); ok {
-		return withTools.Tools()
-	}
-	return ""
-}
-
 // messagesWithoutTools is for a model that is sent no tools. It has the schemas in the system message, and calls and results as text.
-func messagesWithoutTools(r Request) []memory.ChatMessage {
+func messagesWithoutTools(r Request) []conversation.ChatMessage {
 	messages := r.Messages()
-	if tools := toolsOf(r); tools != "" {
+	if tools := r.Tools(); tools != "" {
 		if r.Sampling().MayCallTools {
-			tools += "\nTo use one of these tools, write a line in this form: " + memory.ToolCall{Name: "NAME", Arguments: "JSON ARGUMENTS"}.String()
+			tools += "\nTo use one of these tools, write a line in this form: " + conversation.ToolCall{Name: "NAME", Arguments: "JSON ARGUMENTS"}.String()
 		}
-		messages = slices.Insert(messages, 0, memory.ChatMessage{Role: memory.System, Content: tools})
+		messages = slices.Insert(messages, 0, conversation.ChatMessage{Role: conversation.System, Content: tools})
 	}
-	return memory.ToolsAsText(messages)
+	return conversation.ToolsAsText(messages)
 }
 
 // wayWithTools is how a request's tools reach a model.
@@ -46,7 +39,7 @@ const (
 
 // wayWithTools keeps the reasoning wherever the model is not to call a tool anyway.
 func (d chatDialect) wayWithTools(r Request) wayWithTools {
-	mayCall, wasRefused := r.Sampling().MayCallTools, d.toolRefusals > 0 && toolsOf(r) != ""
+	mayCall, wasRefused := r.Sampling().MayCallTools, d.toolRefusals > 0 && r.Tools() != ""
 	switch {
 	case !mayCall && (d.toolsAsText || wasRefused), wasRefused && d.toolRefusals > 1:
 		return asText
@@ -81,11 +74,11 @@ func (w wayWithTools) finish(answer memory.Completion) memory.Completion {
 		answer.Caveat = "The model takes tools here only with its reasoning off, so it may do better in your application."
 	case asText:
 		answer.Caveat = "The model takes no tools here, so it was shown them as text. It may do better in your application."
-		var calls []memory.ToolCall
+		var calls []conversation.ToolCall
 		for _, written := range writtenCall.FindAllStringSubmatch(answer.Text, -1) {
-			calls = append(calls, memory.ToolCall{Name: written[1], Arguments: written[2]})
+			calls = append(calls, conversation.ToolCall{Name: written[1], Arguments: written[2]})
 		}
-		answer.Text, answer.ToolCalls = writtenCall.ReplaceAllString(answer.Text, ""), memory.NewCallMessage("", calls...).ToolCalls
+		answer.Text, answer.ToolCalls = writtenCall.ReplaceAllString(answer.Text, ""), conversation.NewCallMessage("", calls...).ToolCalls
 	}
 	return answer
 }
@@ -96,9 +89,9 @@ const (
 	standInSignature = `"extra_content":{"google":{"thought_signature":"skip_thought_signature_validator"}},`
 )
 
-func openAIMessage(m memory.ChatMessage) openai.ChatCompletionMessage {
+func openAIMessage(m conversation.ChatMessage) openai.ChatCompletionMessage {
 	out := openai.ChatCompletionMessage{Role: string(m.Role), Content: m.Content, ToolCallID: m.CallID}
-	if m.Role == memory.Tool {
+	if m.Role == conversation.Tool {
 		out.Content = cmp.Or(m.Content, "(empty)") // go-openai leaves empty content out, which providers refuse
 	}
 	for _, call := range m.Calls() {

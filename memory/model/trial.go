@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/text/prose"
 	"memplay/memory/text/tokens"
 )
@@ -50,8 +51,8 @@ const testText = "Reply with the one word: ready"
 
 type testRequest struct{}
 
-func (testRequest) Messages() []memory.ChatMessage {
-	return []memory.ChatMessage{{Role: memory.User, Content: testText}}
+func (testRequest) Messages() []conversation.ChatMessage {
+	return []conversation.ChatMessage{{Role: conversation.User, Content: testText}}
 }
 
 // Sampling has too few tokens for some models to finish reasoning in. A model that uses them up has still shown that it works.
@@ -78,3 +79,5 @@ func testCall(spec string, started time.Time, answer memory.Completion, err erro
 	}
 	return call.WithInput(tokens.O200K.Count(testText), err == nil || answer.Delivered)
 }
+
+func (testRequest) Tools() string { return "" }

@@ -7,6 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/model/modeltable"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -20,7 +21,7 @@ const (
 // Warnings says which of the settings' models are near their end dates, and whether a prompt is near the replying model's context size.
 // The built-in model counts as the one that it is priced as.
 func (c *Catalog) Warnings(s memory.Settings, promptTokens int, now time.Time) (warnings []string) {
-	for _, spec := range memory.New(s).Models() {
+	for _, spec := range policy.Models(policy.New(s)) {
 		if warning := endWarning(s.PricedAs(spec), now); warning != "" && !slices.Contains(warnings, warning) {
 			warnings = append(warnings, warning)
 		}

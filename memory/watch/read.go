@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats/join"
 	"memplay/memory/text/prose"
 	"memplay/memory/watch/wire"
@@ -50,16 +50,16 @@ func (r *recorder) readRequest(ctx context.Context, call *callCopy) (*request, e
 // itemFinder checks each conversation against the store once, because what has been deleted must not come back from memory.
 func (r *recorder) itemFinder(ctx context.Context) wire.ItemFinder {
 	checked := map[string]bool{}
-	return func(id string) (memory.ChatMessage, bool) {
-		item, conversation := r.conversations.Item(id)
-		if conversation != "" && !checked[conversation] {
-			checked[conversation] = true
-			if _, err := r.refresh(ctx, conversation); err != nil {
+	return func(id string) (conversation.ChatMessage, bool) {
+		item, holder := r.conversations.Item(id)
+		if holder != "" && !checked[holder] {
+			checked[holder] = true
+			if _, err := r.refresh(ctx, holder); err != nil {
 				return item, false
 			}
-			item, conversation = r.conversations.Item(id)
+			item, holder = r.conversations.Item(id)
 		}
-		return item, conversation != ""
+		return item, holder != ""
 	}
 }
 

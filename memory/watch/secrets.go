@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // secrets are the keys that came with a call. No header or query is ever stored, but a message or an error may repeat a key.
@@ -52,10 +52,10 @@ func (s secrets) hideInBody(body []byte) []byte {
 }
 
 // hideInMessage is for an answer that was streamed, where a key may have come in several pieces.
-func (s secrets) hideInMessage(m memory.ChatMessage) memory.ChatMessage {
+func (s secrets) hideInMessage(m conversation.ChatMessage) conversation.ChatMessage {
 	calls := slices.Clone(m.Calls())
 	for i := range calls {
 		calls[i].Arguments = s.hideIn(calls[i].Arguments)
 	}
-	return memory.NewCallMessage(s.hideIn(m.Content), calls...).Chat()
+	return conversation.NewCallMessage(s.hideIn(m.Content), calls...).Chat()
 }

@@ -44,9 +44,11 @@ on("htmx:finally:request", "#plan", (plan, { detail }) => {
   planChanged = false;
 });
 
-// The sweep that a page starts by itself keeps the result that its link has picked.
-let linkedPick = new URLSearchParams(location.search).get("pick");
+// A sweep keeps the result that the address has picked if the page starts it by itself, or a button under the form goes on with it.
+let isFirstSweep = true;
 on("htmx:before:request", "#plan", (_, { detail }) => {
-  if (linkedPick) detail.ctx.request.body.set("pick", linkedPick);
-  linkedPick = null;
+  const pick = new URLSearchParams(location.search).get("pick");
+  const goesOn = detail.ctx.sourceEvent?.submitter?.matches("#make-calls, #go-on");
+  if (pick && (goesOn || (isFirstSweep && detail.ctx.sourceEvent?.type !== "change"))) detail.ctx.request.body.set("pick", pick);
+  isFirstSweep = false;
 });

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 func chatsOn(t *testing.T, path string) (*Store, *chat.Service) {
@@ -19,14 +19,14 @@ func chatsOn(t *testing.T, path string) (*Store, *chat.Service) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { s.Close() })
-	return s, chat.NewService(chat.Config{Store: s, Models: &model.Catalog{}, Defaults: memory.DefaultSettings()})
+	return s, chat.NewService(chat.Config{Store: s, Models: &model.Catalog{}, Defaults: policy.Defaults()})
 }
 
 // send makes the chat "c" if need be, and returns how many turns were answered before the first error.
 func send(t *testing.T, chats *chat.Service, turns int) (answered int, err error) {
 	_, _ = chats.Create(t.Context(), "c", 0, chats.Defaults()) // it may be there
 	for ; answered < turns; answered++ {
-		if _, err := chats.Send(t.Context(), "c", strings.Repeat("Parcel 7 is late. ", 100), chat.Quiet{}); err != nil {
+		if _, err := chats.Send(t.Context(), "c", "", strings.Repeat("Parcel 7 is late. ", 100), chat.Quiet{}); err != nil {
 			return answered, err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 // Download is a model that Ollama can be asked to fetch. Size is what its registry gives.
@@ -73,7 +74,7 @@ func (c *Connector) Suggest(now memory.Settings) chat.ModelChoice {
 		if !c.has(now.Model) {
 			choice.Model = cmp.Or(l.pick(false), choice.Model)
 		}
-		if !c.has(now.Embedder) && (l.Source.IsLocal() || memory.New(now).Recalls()) {
+		if !c.has(now.Embedder) && (l.Source.IsLocal() || policy.Recalls(policy.New(now))) {
 			choice.Embedder = cmp.Or(l.pick(true), choice.Embedder)
 		}
 	}

@@ -8,16 +8,16 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 )
 
 // gardenCentre has long and short results, text beside a call, parallel calls, and turns with no tools.
-func gardenCentre() (t memory.Transcript) {
-	user := func(text string) *memory.Message { return memory.NewMessage(memory.User, text) }
-	say, result := memory.NewCallMessage, memory.NewResultMessage
-	call := func(id, name, arguments string) memory.ToolCall {
-		return memory.ToolCall{ID: id, Name: name, Arguments: arguments}
+func gardenCentre() (t conversation.Transcript) {
+	user := func(text string) *conversation.Message { return conversation.NewMessage(conversation.User, text) }
+	say, result := conversation.NewCallMessage, conversation.NewResultMessage
+	call := func(id, name, arguments string) conversation.ToolCall {
+		return conversation.ToolCall{ID: id, Name: name, Arguments: arguments}
 	}
 	shelf := func(plant string, rows int) (list string) {
 		for i := range rows {
@@ -25,7 +25,7 @@ func gardenCentre() (t memory.Transcript) {
 		}
 		return list
 	}
-	for _, turn := range [][]*memory.Message{
+	for _, turn := range [][]*conversation.Message{
 		{user("Hello, I am Noor. My balcony faces north."), say("Hello Noor. Ferns and hostas like shade.")},
 		{
 			user("Which ferns do you have?"),
@@ -53,19 +53,19 @@ func gardenCentre() (t memory.Transcript) {
 		},
 		{user("Thanks!\nWhich way did I say the balcony faces?"), say("North.")},
 	} {
-		t = t.AppendTurn(turn...)
+		t = t.Append(turn...)
 	}
 	return t
 }
 
 // recorded reads a conversation of airline.jsonl up to its last reply. Its call ids are made unique, as the Agents SDK needs.
-func recorded(t *testing.T, dir string, number int) (instructions string, whole memory.Transcript) {
+func recorded(t *testing.T, dir string, number int) (instructions string, whole conversation.Transcript) {
 	file, err := os.Open(filepath.Join(dir, "airline.jsonl"))
 	must(t, err)
 	defer file.Close()
 	scenario, err := formats.Read(file, number)
 	must(t, err)
-	var turn []*memory.Message
+	var turn []*conversation.Message
 	lastCall := 0
 	for i, original := range scenario.Transcript {
 		m := original.Chat().Message()
@@ -74,13 +74,13 @@ func recorded(t *testing.T, dir string, number int) (instructions string, whole 
 			for j := range calls {
 				calls[j].ID += fmt.Sprint("_", lastCall)
 			}
-			m = memory.NewCallMessage(m.Content, calls...)
-		} else if m.Role == memory.Tool {
+			m = conversation.NewCallMessage(m.Content, calls...)
+		} else if m.Role == conversation.Tool {
 			m.CallID += fmt.Sprint("_", lastCall)
 		}
 		// A last message that has no reply is read with a blank one.
-		if turn = append(turn, m); m.Role == memory.Assistant && !m.UsesTools() && m.Content != "" {
-			whole, turn = whole.AppendTurn(turn...), nil
+		if turn = append(turn, m); m.Role == conversation.Assistant && !m.UsesTools() && m.Content != "" {
+			whole, turn = whole.Append(turn...), nil
 		}
 	}
 	return strings.TrimSpace(scenario.Instructions), whole

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/policy"
 )
 
 // noteDifference notes a setting that the program does not follow. No argument may hold a user's text.
@@ -54,12 +55,12 @@ var cuts = map[memory.Cut]string{
 
 func (d *draft) noteWhatNoLibraryFollows(m memory.Memory) {
 	s := d.s
-	for _, layer := range m.ActiveLayers() {
+	for _, layer := range policy.LayersInUse(m) {
 		names := []string{layer.Switch.Name}
 		for _, option := range layer.Options {
 			names = append(names, option.Name)
 		}
-		d.noteDifference("%s: the %s layer is left out, so it adds nothing to the prompt.", strings.Join(names, ", "), layer.Label)
+		d.noteDifference("%s: the %s layer is left out, so it adds nothing to the prompt.", strings.Join(names, ", "), layer.Layer.Label)
 	}
 	d.differs(s.ResetEvery > 0, "reset_every %d: memory is never emptied. Each call of chat() starts afresh.", s.ResetEvery)
 	d.differs(s.Format == memory.FormatText, "format text: the prompt travels as chat messages.")

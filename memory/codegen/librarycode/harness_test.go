@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
 )
 
@@ -32,9 +33,9 @@ type toolResult struct {
 }
 
 // newJob leaves the program as it is, unless it spells out a provider's address, which becomes that of the scripted model.
-func newJob(t *testing.T, s memory.Settings, conversation memory.Transcript) *job {
+func newJob(t *testing.T, s memory.Settings, transcript conversation.Transcript) *job {
 	program := write(t, s)
-	j := &job{Package: program.Library.Package, Results: []toolResult{}, model: newScriptedModel(conversation)}
+	j := &job{Package: program.Library.Package, Results: []toolResult{}, model: newScriptedModel(transcript)}
 	server := httptest.NewServer(j.model)
 	t.Cleanup(server.Close)
 	j.URL = server.URL + "/v1"
@@ -42,15 +43,15 @@ func newJob(t *testing.T, s memory.Settings, conversation memory.Transcript) *jo
 	if strings.Count(j.Code, `="http`) != strings.Count(j.Code, j.URL) {
 		t.Fatalf("the program would call another server:\n%s", j.Code)
 	}
-	calls := map[string]memory.ToolCall{}
-	for _, m := range conversation {
+	calls := map[string]conversation.ToolCall{}
+	for _, m := range transcript {
 		for _, call := range m.Calls() {
 			calls[call.ID] = call
 		}
 		switch m.Role {
-		case memory.User:
+		case conversation.User:
 			j.Inputs = append(j.Inputs, m.Content)
-		case memory.Tool:
+		case conversation.Tool:
 			j.Results = append(j.Results, toolResult{Tool: calls[m.CallID].Name, Arguments: calls[m.CallID].Arguments, Text: m.Content})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/codegen/pymodel"
+	"memplay/memory/policy"
 )
 
 // summarizing holds the keyword arguments of the summariser's model and of SummarizationMiddleware.
@@ -35,7 +36,7 @@ func (d *draft) summarize() *summarizing {
 	}
 	d.noteDifference("summary_limit %d: nothing cuts a summary that runs longer than it was asked to.", s.SummaryLimit)
 	d.noteDifference("summary_prompt: the messages are filled in as XML, and the old summary is the first of them.")
-	d.differs(s.SummarizesUserOnly(), "summary_prompt: the replies are filled in too, beside the user's lines.")
+	d.differs(policy.SummarizesUserOnly(s), "summary_prompt: the replies are filled in too, beside the user's lines.")
 	d.differs(s.SummaryTopK.Set, "summary_top_k: OpenAI's client does not take it, so it is left to the provider.")
 	d.Live = append(d.Live,
 		"Summaries come sooner. The usage that a provider reports scales the estimate by up to 1.25, and a reported total "+
@@ -45,7 +46,7 @@ func (d *draft) summarize() *summarizing {
 	return &summarizing{
 		Model:     model,
 		Arguments: append(arguments, "trim_tokens_to_summarize="+reads, "summary_prompt=SUMMARY_PROMPT"),
-		Prompt:    summaryPlaces.Replace(s.SummaryTemplate()),
+		Prompt:    summaryPlaces.Replace(policy.SummaryTemplate(s)),
 	}
 }
 

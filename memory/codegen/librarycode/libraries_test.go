@@ -7,7 +7,9 @@ import (
 	"testing"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 // expectation is what a trial wants of the requests.
@@ -27,7 +29,7 @@ type trial struct {
 	name         string
 	want         expectation
 	settings     memory.Settings
-	conversation memory.Transcript
+	conversation conversation.Transcript
 }
 
 // settingsOf reads pairs such as "preset=langchain-trim limit=300".
@@ -79,7 +81,7 @@ func ownTrials() (trials []trial) {
 
 func recordedTrials(t *testing.T, dir string) (trials []trial) {
 	for _, number := range []int{1, 2} {
-		instructions, conversation := recorded(t, dir, number)
+		instructions, transcript := recorded(t, dir, number)
 		for _, text := range []string{
 			"preset=langchain-summarize trigger=1500 keep=6", "preset=langchain-trim limit=3000",
 			"preset=langchain-clear-tools clear_trigger=1000", "preset=agents-session keep=7", "preset=agents-trimmer",
@@ -87,7 +89,7 @@ func recordedTrials(t *testing.T, dir string) (trials []trial) {
 		} {
 			s := settingsOf(text)
 			s.Instructions = instructions
-			trials = append(trials, trial{fmt.Sprint("airline ", number, " ", text), sameAndShortened, s, conversation})
+			trials = append(trials, trial{fmt.Sprint("airline ", number, " ", text), sameAndShortened, s, transcript})
 		}
 	}
 	return trials
@@ -145,7 +147,7 @@ func (c trial) check(t *testing.T, model *scriptedModel) {
 	if full, _ := predict(t.Context(), everything, c.conversation); c.want == sameAndShortened && firstDifference(sent, full) == "" {
 		t.Error("the settings left the full history as it was, so the trial shows nothing")
 	}
-	opening, _, _ := strings.Cut(c.settings.SummaryTemplate(), "{summary}")
+	opening, _, _ := strings.Cut(policy.SummaryTemplate(&c.settings), "{summary}")
 	for _, prompt := range model.summaryPrompts {
 		if !strings.HasPrefix(prompt, opening) {
 			t.Fatalf("the summariser was not given our prompt, but\n%s", prompt)

@@ -1,6 +1,9 @@
 package librarycode
 
-import "memplay/memory"
+import (
+	"memplay/memory"
+	"memplay/memory/policy"
+)
 
 // Library is a Python library, at the version on which its programs are tested.
 type Library struct {
@@ -20,7 +23,7 @@ var (
 )
 
 func libraryOf(preset, name, companions, template string) Library {
-	p := memory.PresetNamed(preset)
+	p := policy.PresetNamed(preset)
 	return Library{Name: name, Package: p.Library, Version: p.Version, Companions: companions, template: template}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/codegen/pymodel"
+	"memplay/memory/policy"
 )
 
 // Program is Python source, with the library that it is written for.
@@ -19,7 +20,7 @@ type Program struct {
 
 // Write returns the program for valid settings.
 func Write(settings memory.Settings) (Program, error) {
-	m := memory.New(settings)
+	m := policy.New(settings)
 	d := newDraft(m.Settings)
 	library := nearest(m.Settings)
 	src := source{draft: d, Library: library}
@@ -51,7 +52,7 @@ type draft struct {
 }
 
 func newDraft(s *memory.Settings) *draft {
-	d := &draft{s: s, Label: s.Label()}
+	d := &draft{s: s, Label: policy.Label(*s)}
 	if strings.TrimSpace(s.Instructions) != "" {
 		d.Instructions = s.Instructions
 	}

@@ -10,6 +10,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 const awkward = "Say \"\"\"{name}\"\"\" {messages} {0} \\N{x} \\\n'); raise SystemExit(3) #\r\u2028\x00 京🎉."
@@ -38,7 +39,7 @@ func header(p Program) (comment string) {
 }
 
 func TestEachPresetGetsItsOwnLibrary(t *testing.T) {
-	for _, preset := range memory.Presets {
+	for _, preset := range policy.Presets {
 		p := write(t, settingsOf("preset="+preset.Name))
 		summarizes := preset.Name == "langchain-summarize" // it states the cap and the prompt
 		if !strings.HasPrefix(preset.Library, p.Library.Package) || strings.Contains(p.Code, "does not follow") != summarizes {
@@ -77,7 +78,7 @@ func TestSettingsThatAreNotFollowedAreNamed(t *testing.T) {
 }
 
 func TestTextStaysInsideItsString(t *testing.T) {
-	for _, preset := range memory.Presets {
+	for _, preset := range policy.Presets {
 		p := write(t, memtest.Settings("preset", preset.Name,
 			"instructions", awkward, "summary_prompt", awkward, "model", "openai:"+awkward, "summarizer", "vertex:"+awkward))
 		if strings.ContainsAny(p.Code, "\r\u2028\x00") || strings.Contains(p.Code, "\n')") || strings.Contains(header(p), "Say") {

@@ -10,20 +10,22 @@ import (
 	"unicode/utf8"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 // predict returns the messages of each request, and the number of summary calls before them.
-func predict(ctx context.Context, s memory.Settings, conversation memory.Transcript) (requests [][]memory.ChatMessage, summaries int) {
+func predict(ctx context.Context, s memory.Settings, transcript conversation.Transcript) (requests [][]conversation.ChatMessage, summaries int) {
 	roles := memtest.Offline().Roles(model.MayCall)
-	roles.Summarizer = fixedSummarizer{}
-	m := memory.New(s)
-	for range conversation.Turns() {
-		turn := m.Record(ctx, roles, conversation).UpdateMemory(ctx, roles)
-		for _, r := range turn.Requests() {
+	roles.Writer = fixedSummarizer{}
+	m := policy.New(s)
+	for range transcript.Turns() {
+		turn := m.Record(ctx, roles, transcript, nil).UpdateMemory(ctx, roles)
+		for _, r := range turn.MadeRequests() {
 			requests = append(requests, turn.RequestPrompt(r).Messages())
-			if r.Fold.MadeCall() {
+			if memory.UpdateBy(memory.SummaryStep, r.Updates).MadeCall() {
 				summaries++
 			}
 		}
@@ -37,7 +39,7 @@ var ownWords = regexp.MustCompile(`^(\[(removed|cleared)\]$|\[(Shortened|Trimmed
 	`(This summary stands|Here is a summary).*\n\n(.*too long.*)?)`)
 
 // spell writes a message so that equal ones are equal as text. Of ownWords only the length counts.
-func spell(m memory.ChatMessage) string {
+func spell(m conversation.ChatMessage) string {
 	text := ownWords.ReplaceAllStringFunc(m.Content, func(words string) string {
 		return fmt.Sprintf("<%d characters>", utf8.RuneCountInString(words))
 	})
@@ -54,7 +56,7 @@ func spell(m memory.ChatMessage) string {
 }
 
 // firstDifference is empty if the requests are the same.
-func firstDifference(sent, predicted [][]memory.ChatMessage) string {
+func firstDifference(sent, predicted [][]conversation.ChatMessage) string {
 	if len(sent) != len(predicted) {
 		return fmt.Sprintf("%d requests were sent, and %d predicted", len(sent), len(predicted))
 	}
@@ -66,7 +68,7 @@ func firstDifference(sent, predicted [][]memory.ChatMessage) string {
 	return ""
 }
 
-func spellAll(messages []memory.ChatMessage) (lines []string) {
+func spellAll(messages []conversation.ChatMessage) (lines []string) {
 	for _, m := range messages {
 		lines = append(lines, spell(m))
 	}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 const (
@@ -16,7 +17,7 @@ const (
 
 type fixedSummarizer struct{}
 
-func (fixedSummarizer) Summarize(context.Context, memory.SummaryRequest) (memory.Completion, error) {
+func (fixedSummarizer) Write(context.Context, memory.WriteRequest) (memory.Completion, error) {
 	return memory.Completion{Text: scriptedSummary}, nil
 }
 
@@ -24,15 +25,15 @@ func (fixedSummarizer) Summarize(context.Context, memory.SummaryRequest) (memory
 // It reports no usage, because usage makes LangChain summarise sooner than we predict.
 type scriptedModel struct {
 	mu             sync.Mutex
-	answers        []memory.ChatMessage
-	requests       [][]memory.ChatMessage
+	answers        []conversation.ChatMessage
+	requests       [][]conversation.ChatMessage
 	summaryPrompts []string
 }
 
-func newScriptedModel(conversation memory.Transcript) *scriptedModel {
-	s := &scriptedModel{answers: []memory.ChatMessage{{Role: memory.Assistant, Content: "Hello."}}}
-	for _, m := range conversation {
-		if m.Role == memory.Assistant {
+func newScriptedModel(transcript conversation.Transcript) *scriptedModel {
+	s := &scriptedModel{answers: []conversation.ChatMessage{{Role: conversation.Assistant, Content: "Hello."}}}
+	for _, m := range transcript {
+		if m.Role == conversation.Assistant {
 			s.answers = append(s.answers, m.Chat())
 		}
 	}
@@ -44,9 +45,9 @@ func (s *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer s.mu.Unlock()
 	var request struct {
 		Model    string
-		Messages []memory.ChatMessage
+		Messages []conversation.ChatMessage
 	}
-	answer := memory.ChatMessage{Role: memory.Assistant, Content: scriptedSummary}
+	answer := conversation.ChatMessage{Role: conversation.Assistant, Content: scriptedSummary}
 	switch err := json.NewDecoder(r.Body).Decode(&request); {
 	case err != nil:
 		http.Error(w, err.Error(), http.StatusBadRequest)

@@ -7,6 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/codegen/pymodel"
+	"memplay/memory/policy"
 	"memplay/memory/text/tokens"
 )
 
@@ -23,7 +24,7 @@ func (p *program) addModels(m memory.Memory) {
 	if p.Text {
 		p.Replier = append(p.Replier, `stop=["\nHuman:"]`)
 	}
-	if p.Summarizes || m.TakesNotes() {
+	if p.Summarizes || policy.TakesNotes(m) {
 		p.Summarizer = slices.Concat(
 			p.endpoint(s.Summarizer, pymodel.StandIn),
 			pymodel.Sampling(s.SummaryTemperature, s.SummaryTopP),
@@ -56,7 +57,7 @@ func counting(s *memory.Settings) []string {
 }
 
 func hasTokenWindow(s *memory.Settings) bool {
-	return slices.Contains(memory.StrategyNamed(s.Strategy).Settings, "evict")
+	return policy.Evict.InUse(*s)
 }
 
 // countsLike names the OpenAI model for which LangChain counts a window most as s does. The name picks a vocabulary,

@@ -9,6 +9,8 @@ import (
 	"text/template"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
+	"memplay/memory/policy"
 )
 
 //go:embed langchain.py.tmpl
@@ -34,14 +36,14 @@ type program struct {
 
 // LangChain returns the program for valid settings.
 // A retriever takes so many exchanges, not so many tokens, so it needs the conversation too.
-func LangChain(settings memory.Settings, t memory.Transcript) (string, error) {
-	m := memory.New(settings)
+func LangChain(settings memory.Settings, t conversation.Transcript) (string, error) {
+	m := policy.New(settings)
 	m.Transcript = t
 	p := &program{
-		Label:      settings.Label(),
+		Label:      policy.Label(settings),
 		Text:       settings.Format == memory.FormatText,
-		Summarizes: m.Strategy().Summarizes,
-		Recalls:    m.Recalls(),
+		Summarizes: m.Summarizes(),
+		Recalls:    policy.Recalls(m),
 	}
 	p.addModels(m)
 	p.addMemories(m)
@@ -80,7 +82,7 @@ func (p *program) addMemories(m memory.Memory) {
 		add("ConversationEntityMemory", "llm=summarizer", fmt.Sprint("k=", max(1, s.K)), shared)
 	}
 	p.History = len(p.Memories) > 0
-	if s.Entities && !m.Strategy().TakesNotes {
+	if s.Entities && !policy.StrategyOf(m.Settings).TakesNotes() {
 		add("ConversationEntityMemory", `llm=summarizer, chat_history_key="recent", input_key="input"`)
 	}
 	if p.Recalls {
@@ -93,7 +95,7 @@ func (p *program) addMemories(m memory.Memory) {
 }
 
 func exchangesInBudget(m memory.Memory) int {
-	return max(1, m.RecallBudget()*m.Transcript.Turns()/max(1, m.SizeFrom(0)))
+	return max(1, policy.RecallBudget(m)*m.Transcript.Turns()/max(1, m.SizeFrom(0)))
 }
 
 var (
@@ -104,11 +106,11 @@ var (
 
 // Go's quoting of valid UTF-8 is Python's too.
 func (p *program) addPrompts(m memory.Memory) {
-	for paragraph := range strings.SplitAfterSeq(summaryBraces.Replace(m.Settings.SummaryTemplate()), "\n\n") {
+	for paragraph := range strings.SplitAfterSeq(summaryBraces.Replace(policy.SummaryTemplate(m.Settings)), "\n\n") {
 		p.SummaryPrompt = append(p.SummaryPrompt, strconv.Quote(paragraph))
 	}
 	system := literal.Replace(m.Settings.Instructions)
-	if m.TakesNotes() {
+	if policy.TakesNotes(m) {
 		system += "\n\nNotes on what has come up:\n{entities}"
 	}
 	if p.Recalls {

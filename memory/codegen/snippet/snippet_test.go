@@ -12,12 +12,14 @@ import (
 	"testing"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
-func write(t *testing.T, settings memory.Settings, conversation memory.Transcript) string {
+func write(t *testing.T, settings memory.Settings, transcript conversation.Transcript) string {
 	t.Helper()
-	code, err := LangChain(settings, conversation)
+	code, err := LangChain(settings, transcript)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -25,7 +27,7 @@ func write(t *testing.T, settings memory.Settings, conversation memory.Transcrip
 }
 
 func TestEachStrategyHasAMemory(t *testing.T) {
-	for _, s := range memory.Strategies {
+	for _, s := range policy.Strategies {
 		if code := write(t, memtest.Settings("strategy", s.Name), nil); strings.Contains(code, "memory=memory") == (s.Name == "none") {
 			t.Errorf("%s:\n%s", s.Name, code)
 		}
@@ -83,14 +85,14 @@ func TestSnippetsRunOnLangChain(t *testing.T) {
 		{"strategy", "summary-buffer", "recall", "100", "entities", "true"}, {"strategy", "entity", "recall", "100", "format", "text"},
 		{"strategy", "token", "model", "openrouter:a/b"},
 	}
-	for _, s := range memory.Strategies {
+	for _, s := range policy.Strategies {
 		cases = append(cases, []string{"strategy", s.Name})
 	}
 	for _, pairs := range cases {
 		t.Run(fmt.Sprintf("%.50q", pairs), func(t *testing.T) {
 			settings := memtest.Settings(append([]string{"limit", "45", "k", "2"}, pairs...)...)
-			var last []memory.ChatMessage
-			server := httptest.NewServer(unstreamed(func(request []memory.ChatMessage) { last = request }))
+			var last []conversation.ChatMessage
+			server := httptest.NewServer(unstreamed(func(request []conversation.ChatMessage) { last = request }))
 			defer server.Close()
 			code := strings.ReplaceAll(write(t, settings, memtest.Transcript(texts...)), "https://openrouter.ai/api", server.URL)
 
@@ -115,7 +117,7 @@ func TestSnippetsRunOnLangChain(t *testing.T) {
 }
 
 // checkLastPrompt wants the instructions, the inputs that our window holds, and others only if they are recalled.
-func checkLastPrompt(t *testing.T, ours memory.Memory, inputs []string, request []memory.ChatMessage) {
+func checkLastPrompt(t *testing.T, ours memory.Memory, inputs []string, request []conversation.ChatMessage) {
 	t.Helper()
 	var sent string
 	for _, m := range request {
@@ -129,17 +131,17 @@ func checkLastPrompt(t *testing.T, ours memory.Memory, inputs []string, request 
 	}
 	window := slices.DeleteFunc([]int{0, 2, 4, 6, 8, 10}, func(i int) bool { return i < ours.WindowStart })
 	lacksWindow := slices.ContainsFunc(window, func(i int) bool { return !slices.Contains(held, i) })
-	if holdsMore := len(held) > len(window); lacksWindow || holdsMore != ours.Recalls() ||
+	if holdsMore := len(held) > len(window); lacksWindow || holdsMore != policy.Recalls(ours) ||
 		!strings.Contains(sent, ours.Settings.Instructions) {
 		t.Errorf("our window has the inputs %v, and LangChain sent %v:\n%s", window, held, sent)
 	}
 }
 
 // unstreamed is an OpenAI-style server that says "Fine." to everything, and reports each request for a reply.
-func unstreamed(replying func([]memory.ChatMessage)) http.HandlerFunc {
+func unstreamed(replying func([]conversation.ChatMessage)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var request struct {
-			Messages []memory.ChatMessage
+			Messages []conversation.ChatMessage
 			Input    json.RawMessage
 			Limit    int `json:"max_completion_tokens"`
 		}

@@ -3,7 +3,7 @@ package join
 import (
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats/recording"
 )
 
@@ -19,10 +19,10 @@ func (r *request) asNew(remark string, considered ...string) Placement {
 
 // asRequest adds what follows the overlap to its conversation, in place of anything that came after it.
 func (r *request) asRequest(o overlap) Placement {
-	if !hasRole(r.sent[len(o.matches):], memory.User) {
+	if !hasRole(r.sent[len(o.matches):], conversation.User) {
 		o = o.keepingContext()
 	}
-	p := r.placementIn(o.conversation)
+	p := r.placementIn(o.tracked)
 	p.Keep, p.Resumes, p.BareInput = o.from+1, o.resumes, o.bareInput
 	if !o.goesOnFromEnd() || o.resumes > 0 {
 		isLike := func(call *recording.Call) bool { return r.setup.isLike(setupOfCall(call)) }
@@ -30,7 +30,7 @@ func (r *request) asRequest(o overlap) Placement {
 		p.ReplacesSideCalls = replaced != nil && !slices.ContainsFunc(replaced, isLike)
 	}
 	w, summaryAt, found := r.summaryAmong(o.possibleSummaries(), func(i int) bool {
-		return r.isOwnText(o, i) || i >= len(o.matches) && i < r.lastSaid() && !hasRole(r.sent[len(o.matches):i+1], memory.Assistant)
+		return r.isOwnText(o, i) || i >= len(o.matches) && i < r.lastSaid() && !hasRole(r.sent[len(o.matches):i+1], conversation.Assistant)
 	})
 	if found {
 		p.Summary = w.call
@@ -52,18 +52,18 @@ func (r *request) providersSummaryAt() int {
 }
 
 // saidOnlyIn lists the messages that came with a side call, after those of the conversation.
-func (c *conversation) saidOnlyIn(call *recording.Call) []memory.ChatMessage {
+func (c *tracked) saidOnlyIn(call *recording.Call) []conversation.ChatMessage {
 	branch := call.Branch()
 	if len(branch) <= len(c.said) {
 		return nil
 	}
-	return memory.Transcript(branch[len(c.said) : len(branch)-1]).Messages()
+	return conversation.Transcript(branch[len(c.said) : len(branch)-1]).Messages()
 }
 
 // asSideCall adds the call to a conversation's bill, and no message to the conversation.
 // If it has an input, it is kept as a turn that a later request may go on from.
 func (r *request) asSideCall(o overlap) Placement {
-	p := r.placementIn(o.conversation)
+	p := r.placementIn(o.tracked)
 	p.Keep, p.Resumes, p.IsSideCall = o.from+1, o.resumes, true
 	o = o.keepingContext()
 	r.addOverlap(&p.Prompt, o, nowhere)
@@ -79,7 +79,7 @@ func (r *request) asSideCall(o overlap) Placement {
 }
 
 // asQuotingCall is asSideCall for one that no request can go on from.
-func (r *request) asQuotingCall(c *conversation) Placement {
+func (r *request) asQuotingCall(c *tracked) Placement {
 	p := r.placementIn(c)
 	p.Keep, p.IsSideCall = len(c.messages), true
 	for _, m := range r.sent {
@@ -89,7 +89,7 @@ func (r *request) asQuotingCall(c *conversation) Placement {
 }
 
 // asRetryIn replaces the answer to a conversation's last request.
-func (r *request) asRetryIn(c *conversation) Placement {
+func (r *request) asRetryIn(c *tracked) Placement {
 	p := r.placementIn(c)
 	p.Keep, p.Summary, p.Remarks = c.end(), c.last.Summary, c.last.Remarks
 	for _, s := range c.last.Sent.Stretches {
@@ -106,7 +106,7 @@ func (r *request) addition() recording.Addition {
 	return recording.Addition{Answer: r.Answer, Prompt: recording.Prompt{Tools: r.Tools}, Details: r.Details}
 }
 
-func (r *request) placementIn(c *conversation) Placement {
+func (r *request) placementIn(c *tracked) Placement {
 	p := Placement{Conversation: c.id, Addition: r.addition(), Considered: []string{c.id}}
 	p.Follows = len(c.Calls)
 	return p
@@ -114,7 +114,7 @@ func (r *request) placementIn(c *conversation) Placement {
 
 // isOwnText reports whether the request's message i is known to be the application's, and not something that was said.
 func (r *request) isOwnText(o overlap, i int) bool {
-	return r.sent[i].Role == memory.System || i < len(o.matches) && o.matches[i].index == nowhere
+	return r.sent[i].Role == conversation.System || i < len(o.matches) && o.matches[i].index == nowhere
 }
 
 // addOverlap adds the messages that the conversation has already. summaryAt is the index of the one that holds the summary.
@@ -135,22 +135,22 @@ func (r *request) addOverlap(p *recording.Prompt, o overlap, summaryAt int) {
 func (r *request) addRest(a *recording.Addition, from, summaryAt int) {
 	for i := from; i < len(r.sent); i++ {
 		m, last := r.sent[i], len(a.Said)-1
-		startsAnswer := m.Role == memory.Assistant && i == r.lastSaid() // the model is to go on from these words
+		startsAnswer := m.Role == conversation.Assistant && i == r.lastSaid() // the model is to go on from these words
 		switch {
-		case m.Role == memory.System || i == summaryAt || startsAnswer:
+		case m.Role == conversation.System || i == summaryAt || startsAnswer:
 			addOwnText(&a.Prompt, m, i == summaryAt)
 			continue
-		case m.Role == memory.User && last >= 0 && a.Said[last].Role == memory.User:
+		case m.Role == conversation.User && last >= 0 && a.Said[last].Role == conversation.User:
 			a.Said[last].Content += "\n\n" + m.Content
-		case m.Role != memory.User && a.Keep+len(a.Said) == 0:
-			a.Said = append(a.Said, memory.ChatMessage{Role: memory.User}, m.ChatMessage)
+		case m.Role != conversation.User && a.Keep+len(a.Said) == 0:
+			a.Said = append(a.Said, conversation.ChatMessage{Role: conversation.User}, m.ChatMessage)
 		default:
 			a.Said = append(a.Said, m.ChatMessage)
 		}
 		addSaid(&a.Prompt, a.Keep+len(a.Said)-1)
 	}
 	if a.Keep+len(a.Said) == 0 {
-		a.Said = append(a.Said, memory.ChatMessage{Role: memory.User})
+		a.Said = append(a.Said, conversation.ChatMessage{Role: conversation.User})
 	}
 }
 
@@ -178,13 +178,13 @@ func addSaid(p *recording.Prompt, index int) {
 }
 
 // nameResults gives new results the names of their tools, which a chained request does not repeat.
-func (o *overlap) nameResults(said []memory.ChatMessage) {
+func (o *overlap) nameResults(said []conversation.ChatMessage) {
 	if o.from == nowhere {
 		return
 	}
 	for _, call := range o.messages[o.from].Calls() {
 		for i, m := range said {
-			if m.Role == memory.Tool && m.CallID == call.ID && m.ToolName == "" {
+			if m.Role == conversation.Tool && m.CallID == call.ID && m.ToolName == "" {
 				said[i].ToolName = call.Name
 			}
 		}

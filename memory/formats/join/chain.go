@@ -3,7 +3,7 @@ package join
 import (
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats/recording"
 )
 
@@ -14,9 +14,9 @@ type History struct {
 	// Conversation is the id of the one that it is from.
 	Conversation string
 	// Instructions and Tools are those of its last request, if that had them apart from the messages.
-	Instructions []memory.ChatMessage
+	Instructions []conversation.ChatMessage
 	Tools        string
-	messages     []memory.ChatMessage
+	messages     []conversation.ChatMessage
 	isPartial    bool
 }
 
@@ -40,9 +40,9 @@ func (cs *Conversations) HistoryOf(conversationID string) History {
 	return History{}
 }
 
-func (c *conversation) historyAt(call *recording.Call) History {
+func (c *tracked) historyAt(call *recording.Call) History {
 	h := History{Conversation: c.id, Tools: call.Sent.Tools, isPartial: call.HidesHistory}
-	h.messages = append(memory.Transcript(c.Whole(call).Messages).Messages(), call.Answer())
+	h.messages = append(conversation.Transcript(c.Whole(call).Messages).Messages(), call.Answer())
 	if call.HasInstructions {
 		h.Instructions, h.messages = h.messages[:1:1], h.messages[1:]
 	}
@@ -66,7 +66,7 @@ func (call Call) After(h History) Call {
 }
 
 // Item returns the piece of an answer that has an id, and the id of its conversation. That is empty if the item was not seen.
-func (cs *Conversations) Item(id string) (item memory.ChatMessage, conversationID string) {
+func (cs *Conversations) Item(id string) (item conversation.ChatMessage, conversationID string) {
 	for _, e := range slices.Backward(cs.byKey[idKey(id)]) {
 		c := e.now
 		for _, call := range slices.Backward(c.Calls) {
@@ -78,14 +78,14 @@ func (cs *Conversations) Item(id string) (item memory.ChatMessage, conversationI
 	return item, ""
 }
 
-func pieceOf(answer memory.ChatMessage, item recording.Item) memory.ChatMessage {
+func pieceOf(answer conversation.ChatMessage, item recording.Item) conversation.ChatMessage {
 	if item.IsText {
-		return memory.ChatMessage{Role: memory.Assistant, Content: answer.Content}
+		return conversation.ChatMessage{Role: conversation.Assistant, Content: answer.Content}
 	}
 	for _, call := range answer.Calls() {
 		if call.ID == item.CallID {
-			return memory.NewCallMessage("", call).Chat()
+			return conversation.NewCallMessage("", call).Chat()
 		}
 	}
-	return memory.ChatMessage{}
+	return conversation.ChatMessage{}
 }

@@ -22,7 +22,7 @@ type Conversations struct {
 
 // entry stands for one conversation through all its changes.
 type entry struct {
-	now *conversation
+	now *tracked
 	// keys has those of every text that it has ever held, and endings, which only its present last messages give it.
 	keys    map[key]bool
 	endings []key
@@ -54,7 +54,7 @@ func (cs *Conversations) Recording(id string) *recording.Recording {
 	return nil
 }
 
-func (cs *Conversations) named(id string) *conversation {
+func (cs *Conversations) named(id string) *tracked {
 	if e, known := cs.byID.Peek(id); known {
 		return e.now
 	}
@@ -113,7 +113,7 @@ func (cs *Conversations) anyHolds(k key) bool { return cs.byKey[k] != nil }
 
 // sharing returns the conversations that hold the rarest of some keys, and the latest ones. The one that changed last comes first.
 // Of a key that many hold, it takes the oldest and the newest.
-func (cs *Conversations) sharing(keys []key) (found []*conversation) {
+func (cs *Conversations) sharing(keys []key) (found []*tracked) {
 	var lists [][]*entry
 	for _, k := range keys {
 		if list := cs.byKey[k]; list != nil {
@@ -134,6 +134,6 @@ func (cs *Conversations) sharing(keys []key) (found []*conversation) {
 		take(lists[i][len(lists[i])-half:])
 	}
 	take(cs.latest)
-	slices.SortFunc(found, func(a, b *conversation) int { return cmp.Compare(b.changed, a.changed) })
+	slices.SortFunc(found, func(a, b *tracked) int { return cmp.Compare(b.changed, a.changed) })
 	return found
 }

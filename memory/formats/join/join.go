@@ -6,15 +6,15 @@ import (
 	"cmp"
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats/recording"
 )
 
 // Call is a request with its answer.
 type Call struct {
-	Messages []memory.ChatMessage
+	Messages []conversation.ChatMessage
 	Tools    string
-	Answer   memory.ChatMessage
+	Answer   conversation.ChatMessage
 	// Conversation is the id of the one that the application named, or is empty.
 	Conversation string
 	// Continues is the id of the conversation whose history the provider put before the request, or is empty.
@@ -61,13 +61,13 @@ func (cs *Conversations) Place(call Call) (Placement, *Move) {
 }
 
 // candidates are the conversation that the application has named, or else those that share most with some keys.
-func (r *request) candidates(keys func() []key) []*conversation {
+func (r *request) candidates(keys func() []key) []*tracked {
 	id := cmp.Or(r.Conversation, r.Continues)
 	if id == "" {
 		return r.known.sharing(keys())
 	}
 	if c := r.known.named(id); c != nil {
-		return []*conversation{c}
+		return []*tracked{c}
 	}
 	return nil
 }

@@ -8,9 +8,11 @@ import (
 	"pgregory.net/rapid"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats/join"
 	"memplay/memory/formats/recording"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 func record(t *rapid.T, log *join.Log, call join.Call) *recording.Recording {
@@ -22,7 +24,7 @@ func record(t *rapid.T, log *join.Log, call join.Call) *recording.Recording {
 	return log.Recording(id)
 }
 
-func texts(messages []memory.ChatMessage) (all []string) {
+func texts(messages []conversation.ChatMessage) (all []string) {
 	for _, m := range messages {
 		all = append(all, fmt.Sprint(m.Role, " ", m.Content, m.Calls()))
 	}
@@ -32,15 +34,15 @@ func texts(messages []memory.ChatMessage) (all []string) {
 // app is one conversation of an application that sends a window, and clears old results.
 type app struct {
 	name string
-	said []memory.ChatMessage
+	said []conversation.ChatMessage
 }
 
-func (a *app) prompt(t *rapid.T) []memory.ChatMessage {
+func (a *app) prompt(t *rapid.T) []conversation.ChatMessage {
 	lastAnswer := len(a.said) - 2
 	start := rapid.IntRange(0, max(0, lastAnswer)).Draw(t, "start")
-	sent := append([]memory.ChatMessage{{Role: memory.System, Content: "Help."}}, a.said[start:]...)
+	sent := append([]conversation.ChatMessage{{Role: conversation.System, Content: "Help."}}, a.said[start:]...)
 	for i := range sent[:len(sent)-1] {
-		if sent[i].Role == memory.Tool && rapid.Bool().Draw(t, "clears") {
+		if sent[i].Role == conversation.Tool && rapid.Bool().Draw(t, "clears") {
 			sent[i].Content = "[cleared]"
 		}
 	}
@@ -53,14 +55,14 @@ func TestWindowsSideBySideAreRecoveredWhole(t *testing.T) {
 		apps := []*app{{}, {}, {name: "named"}}
 		for step := range rapid.IntRange(1, 40).Draw(t, "steps") {
 			a := rapid.SampledFrom(apps).Draw(t, "app")
-			next := memory.NewMessage(memory.User, rapid.SampledFrom([]string{"Yes", "No", "Hello"}).Draw(t, "input"))
+			next := conversation.NewMessage(conversation.User, rapid.SampledFrom([]string{"Yes", "No", "Hello"}).Draw(t, "input"))
 			if n := len(a.said); n > 0 && a.said[n-1].ToolCalls != nil {
-				next = memory.NewResultMessage(a.said[n-1].Calls()[0].ID, "look", fmt.Sprint("result ", step))
+				next = conversation.NewResultMessage(a.said[n-1].Calls()[0].ID, "look", fmt.Sprint("result ", step))
 			}
 			a.said = append(a.said, next.Chat())
-			answer := memory.NewMessage(memory.Assistant, fmt.Sprint("answer ", step, " here"))
+			answer := conversation.NewMessage(conversation.Assistant, fmt.Sprint("answer ", step, " here"))
 			if rapid.Bool().Draw(t, "calls") {
-				answer = memory.NewCallMessage("", memory.ToolCall{ID: fmt.Sprint("call_", step), Name: "look", Arguments: "{}"})
+				answer = conversation.NewCallMessage("", conversation.ToolCall{ID: fmt.Sprint("call_", step), Name: "look", Arguments: "{}"})
 			}
 			call := join.Call{Messages: a.prompt(t), Answer: answer.Chat(), Conversation: a.name}
 			a.said = append(a.said, call.Answer)
@@ -74,14 +76,14 @@ func TestWindowsSideBySideAreRecoveredWhole(t *testing.T) {
 
 // Calls that make no sense may be joined in any way, but each must be kept as it was sent, for good.
 func TestAnyCallIsKeptAsItWasSent(t *testing.T) {
-	anyMessage := rapid.SampledFrom([]memory.ChatMessage{
-		{Role: memory.System, Content: "Help."}, {Role: memory.User, Content: "Hello there"}, {Role: memory.User, Content: "Summarise it"},
-		{Role: memory.User, Content: "Context. Hello there"}, memory.NewResultMessage("1", "look", "found").Chat(),
-		{Role: memory.Assistant, Content: "Good morning"}, {Role: memory.Assistant, Content: "OK"},
-		memory.NewCallMessage("", memory.ToolCall{ID: "1", Name: "look"}).Chat(),
+	anyMessage := rapid.SampledFrom([]conversation.ChatMessage{
+		{Role: conversation.System, Content: "Help."}, {Role: conversation.User, Content: "Hello there"}, {Role: conversation.User, Content: "Summarise it"},
+		{Role: conversation.User, Content: "Context. Hello there"}, conversation.NewResultMessage("1", "look", "found").Chat(),
+		{Role: conversation.Assistant, Content: "Good morning"}, {Role: conversation.Assistant, Content: "OK"},
+		conversation.NewCallMessage("", conversation.ToolCall{ID: "1", Name: "look"}).Chat(),
 	})
-	anyAnswer := anyMessage.Filter(func(m memory.ChatMessage) bool { return m.Role == memory.Assistant })
-	sameRole := func(a, b memory.ChatMessage) bool { return a.Role == b.Role }
+	anyAnswer := anyMessage.Filter(func(m conversation.ChatMessage) bool { return m.Role == conversation.Assistant })
+	sameRole := func(a, b conversation.ChatMessage) bool { return a.Role == b.Role }
 	memtest.Check(t, func(t *rapid.T) {
 		log := join.NewLog()
 		sent := map[string][]string{}
@@ -92,7 +94,7 @@ func TestAnyCallIsKeptAsItWasSent(t *testing.T) {
 			}
 			// Inputs with only system messages between them are joined, so those are left out here.
 			for i := len(call.Messages) - 2; i > 0; i-- {
-				if call.Messages[i].Role == memory.System && sameRole(call.Messages[i-1], call.Messages[i+1]) {
+				if call.Messages[i].Role == conversation.System && sameRole(call.Messages[i-1], call.Messages[i+1]) {
 					call.Messages = slices.Delete(call.Messages, i, i+2)
 				}
 			}
@@ -100,12 +102,12 @@ func TestAnyCallIsKeptAsItWasSent(t *testing.T) {
 			got := record(t, log, call)
 			sent[call.ResponseID] = texts(call.Messages)
 			for _, kept := range got.Calls {
-				if have := texts(memory.Transcript(got.Whole(kept).Messages).Messages()); !slices.Equal(have, sent[kept.ResponseID]) {
+				if have := texts(conversation.Transcript(got.Whole(kept).Messages).Messages()); !slices.Equal(have, sent[kept.ResponseID]) {
 					t.Fatalf("a call sent %q\nand is kept as %q", sent[kept.ResponseID], have)
 				}
 			}
-			for m := memory.New(memory.DefaultSettings().Recorded()); m.Transcript.Turns() < got.Transcript.Turns(); {
-				m = m.Record(t.Context(), memory.Roles{}, got.Transcript).After
+			for m := policy.New(policy.Recorded(policy.Defaults())); m.Transcript.Turns() < got.Transcript.Turns(); {
+				m = m.Record(t.Context(), memory.Roles{}, got.Transcript, nil).After
 			}
 		}
 	})

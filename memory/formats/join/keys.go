@@ -4,7 +4,7 @@ import (
 	"hash/maphash"
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats/recording"
 )
 
@@ -40,9 +40,9 @@ func turnKey(s setup) key {
 func leftBehindKey(input *message) key { return keyFor("left behind", input.key) }
 
 // keysSince lists the keys of what the conversation has gained. old may be nil.
-func (c *conversation) keysSince(old *conversation) (keys []key) {
+func (c *tracked) keysSince(old *tracked) (keys []key) {
 	if old == nil {
-		old = &conversation{Recording: &recording.Recording{}}
+		old = &tracked{Recording: &recording.Recording{}}
 	}
 	for i, m := range c.messages {
 		if i >= len(old.messages) || old.messages[i] != m {
@@ -54,7 +54,7 @@ func (c *conversation) keysSince(old *conversation) (keys []key) {
 	}
 	for _, branch := range c.branches {
 		at := branch.end() - 1
-		if input := branch.messages[at]; at > 0 && at < c.end() && input.Role == memory.User && !c.hasSaid(input, at) {
+		if input := branch.messages[at]; at > 0 && at < c.end() && input.Role == conversation.User && !c.hasSaid(input, at) {
 			keys = append(keys, leftBehindKey(input))
 		}
 	}
@@ -67,11 +67,11 @@ func (c *conversation) keysSince(old *conversation) (keys []key) {
 }
 
 // hasSaid reports whether the conversation has an input, perhaps with some context, from an index on.
-func (c *conversation) hasSaid(input *message, from int) bool {
+func (c *tracked) hasSaid(input *message, from int) bool {
 	return slices.ContainsFunc(c.messages[from:], func(m *message) bool { return m.key == input.key || input.isBareFormOf(m) })
 }
 
-func (c *conversation) keysOf(call *recording.Call) []key {
+func (c *tracked) keysOf(call *recording.Call) []key {
 	keys := []key{idKey(call.Digest), idKey(call.ResponseID)}
 	for _, item := range call.Items {
 		keys = append(keys, idKey(item.ID))
@@ -80,7 +80,7 @@ func (c *conversation) keysOf(call *recording.Call) []key {
 		answer := newMessage(call.Answer())
 		return slices.Concat(keys, answer.keys(), answer.phraseKeys())
 	}
-	before := c.findBefore(call.Sent.At-1, func(m *message) bool { return m.Role == memory.Assistant })
+	before := c.findBefore(call.Sent.At-1, func(m *message) bool { return m.Role == conversation.Assistant })
 	if before >= call.Sent.Start() && c.said[before].Sent != nil {
 		keys = append(keys, turnKey(setupOfCall(c.CallOf(c.said[before].Sent))))
 	}

@@ -6,12 +6,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // message is one of a request or of a conversation.
 type message struct {
-	memory.ChatMessage
+	conversation.ChatMessage
 	key key
 	// These are worked out when they are first needed.
 	knownLetters *string
@@ -23,7 +23,7 @@ type key uint64
 
 var seed = maphash.MakeSeed()
 
-func keyOf(m memory.ChatMessage) key {
+func keyOf(m conversation.ChatMessage) key {
 	var hash maphash.Hash
 	hash.SetSeed(seed)
 	write := func(text string) {
@@ -42,7 +42,7 @@ func keyOf(m memory.ChatMessage) key {
 	return key(hash.Sum64())
 }
 
-func newMessage(m memory.ChatMessage) *message { return &message{ChatMessage: m, key: keyOf(m)} }
+func newMessage(m conversation.ChatMessage) *message { return &message{ChatMessage: m, key: keyOf(m)} }
 
 // letters is the text with only its letters and digits, in lower case, so that it is found however it is quoted.
 func (m *message) letters() string {
@@ -118,5 +118,5 @@ func (m *message) isBareFormOf(input *message) bool {
 	previous, _ := utf8.DecodeLastRuneInString(before)
 	followsContext := before != "" && !unicode.IsLetter(previous) && !unicode.IsDigit(previous)
 	isOwnLine := before == "" && strings.HasPrefix(after, "\n")
-	return m.Role == memory.User && m.Content != "" && m.key != input.key && isInside && (followsContext || isOwnLine)
+	return m.Role == conversation.User && m.Content != "" && m.key != input.key && isInside && (followsContext || isOwnLine)
 }

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats/recording"
 )
 
 // overlap says how the start of a request repeats a conversation.
 type overlap struct {
-	*conversation
+	*tracked
 	// from is the index in the conversation of the answer that the request goes on from, or -1 if it repeats none.
 	from int
 	// matches has an entry for each of the request's messages up to that answer.
@@ -45,7 +45,7 @@ const mostTries = 4
 const mostContradicting = 3
 
 // overlapsWith returns the best overlap with each of the conversations that has one, the best first.
-func (r *request) overlapsWith(candidates []*conversation) (overlaps []overlap) {
+func (r *request) overlapsWith(candidates []*tracked) (overlaps []overlap) {
 	answers := r.answers()
 	for _, c := range candidates {
 		if tried := r.tryAnswers(r.worthTrying(answers, c), c); tried != nil {
@@ -58,7 +58,7 @@ func (r *request) overlapsWith(candidates []*conversation) (overlaps []overlap) 
 }
 
 // worthTrying picks the request's last answers, and the last that the conversation is known to hold. Any number of calls may not have been seen.
-func (r *request) worthTrying(answers []int, c *conversation) (picked []int) {
+func (r *request) worthTrying(answers []int, c *tracked) (picked []int) {
 	held := 0
 	for n, i := range slices.Backward(answers) {
 		isHeld := !slices.ContainsFunc(r.sent[i].keys(), func(k key) bool { return !c.hasHeld[k] })
@@ -73,7 +73,7 @@ func (r *request) worthTrying(answers []int, c *conversation) (picked []int) {
 }
 
 // tryAnswers aligns the request with a conversation at each of some of its answers in turn, until one leaves no doubt.
-func (r *request) tryAnswers(answers []int, c *conversation) (tried []overlap) {
+func (r *request) tryAnswers(answers []int, c *tracked) (tried []overlap) {
 	for _, i := range answers {
 		for _, from := range r.placesOfAnswer(i, c) {
 			o := r.align(c, i, from)
@@ -93,7 +93,7 @@ func (r *request) tryAnswers(answers []int, c *conversation) (tried []overlap) {
 
 // placesOfAnswer lists where a conversation may have the request's message i, the latest first.
 // An answer that was not seen being given proves nothing, since it may be a greeting or an example that every conversation has.
-func (r *request) placesOfAnswer(i int, c *conversation) (places []int) {
+func (r *request) placesOfAnswer(i int, c *tracked) (places []int) {
 	answer, end := r.sent[i], c.end()
 	for j := end; j >= 0 && len(places) < mostTries; j-- {
 		if c.messages[j].key == answer.key && (c.said[j].Sent != nil || r.isCertain()) && !r.isExampleIn(c, i, j) {
@@ -110,7 +110,7 @@ func (r *request) placesOfAnswer(i int, c *conversation) (places []int) {
 
 // isExampleIn reports whether the request's answer i is the same as the conversation's answer j only by chance,
 // since it follows another input, with which it stood in that call's own prompt as an example.
-func (r *request) isExampleIn(c *conversation, i, j int) bool {
+func (r *request) isExampleIn(c *tracked, i, j int) bool {
 	if i == 0 || r.sent[i-1].key == c.messages[j-1].key {
 		return false
 	}
@@ -123,8 +123,8 @@ func (r *request) isExampleIn(c *conversation, i, j int) bool {
 }
 
 // align takes the request's message i for the conversation's message from, and works back from there.
-func (r *request) align(c *conversation, i, from int) overlap {
-	o := overlap{conversation: c, from: from, matches: make([]match, i+1), mayGiveUp: !r.isCertain()}
+func (r *request) align(c *tracked, i, from int) overlap {
+	o := overlap{tracked: c, from: from, matches: make([]match, i+1), mayGiveUp: !r.isCertain()}
 	o.take(i, from, r.sent[i])
 	o.alignBefore(r.sent, i, from)
 	return o
@@ -152,7 +152,7 @@ func (o *overlap) alignBefore(sent []*message, i, j int) {
 			j = found - 1
 		case slices.Contains(o.ownTexts, m.key):
 			o.sameOwnTexts++
-		case m.Role == memory.System || o.holdsSummary(m):
+		case m.Role == conversation.System || o.holdsSummary(m):
 		case o.standsInPlaceOf(sent, i, j):
 			o.unexplained, o.contradicting = o.unexplained+1, o.contradicting+1
 			o.matches[i] = match{index: j}
@@ -178,7 +178,7 @@ func (o *overlap) take(i, j int, m *message) {
 
 // isBareLastInput reports whether m is the conversation's message j without the context that it had in its own turn, which is the last.
 func (o *overlap) isBareLastInput(m *message, j int) bool {
-	return o.messages[j].Role == memory.User && m.isBareFormOf(o.messages[j]) && j == o.inputBefore(o.end()) && o.goesOnFromEnd()
+	return o.messages[j].Role == conversation.User && m.isBareFormOf(o.messages[j]) && j == o.inputBefore(o.end()) && o.goesOnFromEnd()
 }
 
 // keepingContext is for a call that starts no turn, and so may not change the last input.
@@ -198,7 +198,7 @@ func (o *overlap) keepingContext() overlap {
 // find returns the index of the message, up to j, that m is or stands for. Those that it passes over were left out of the request.
 func (o *overlap) find(m *message, j int) int {
 	switch {
-	case j < 0 || m.Role == memory.System:
+	case j < 0 || m.Role == conversation.System:
 		return nowhere
 	case m.key == o.messages[j].key || m.sharesCallWith(o.messages[j]) || o.isBareLastInput(m, j):
 		return j
@@ -221,7 +221,7 @@ func (o *overlap) find(m *message, j int) int {
 // A conversation has one message where a user said several things in a row.
 func (o *overlap) firstOfJoined(sent []*message, i, j int) int {
 	joined := sent[i].ChatMessage
-	for first := i - 1; j >= 0 && first >= 0 && joined.Role == memory.User && sent[first].Role == memory.User; first-- {
+	for first := i - 1; j >= 0 && first >= 0 && joined.Role == conversation.User && sent[first].Role == conversation.User; first-- {
 		joined.Content = sent[first].Content + joined.Content
 		if keyOf(joined) == o.messages[j].key {
 			return first

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // onlyLetters keeps the letters, in lower case, and the digits. It marks the end of each number, so that 1 is not found in 12.
@@ -71,7 +71,7 @@ func (m *message) phraseKeys() []key { return keysOfPhrases(m.phrases()...) }
 
 // outerPhrases has the keys of the first and the last, which are enough to find the message by.
 func (m *message) outerPhrases() []key {
-	if m.Role == memory.Tool { // a call that quotes a result quotes what was said around it too
+	if m.Role == conversation.Tool { // a call that quotes a result quotes what was said around it too
 		return nil
 	}
 	phrases := phrasesAtEnds(m.Content, endsIndexed)

@@ -3,7 +3,7 @@ package join
 import (
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats/recording"
 )
 
@@ -25,7 +25,7 @@ func (r *request) placeByOverlap(overlaps []overlap) Placement {
 		return r.placeByWeakOverlap(best)
 	}
 	isAmbiguous := func(other overlap) bool {
-		return betterFirst(best, other) == 0 && !best.saysTheSameAs(other.conversation)
+		return betterFirst(best, other) == 0 && !best.saysTheSameAs(other.tracked)
 	}
 	switch rival := slices.IndexFunc(overlaps, isAmbiguous); {
 	case best.resumes > 0 && best.hasBeenLeftBehind() && r.Conversation == "":
@@ -60,7 +60,7 @@ func (r *request) isShapedLikeTurn(o overlap) bool {
 	switch {
 	case r.IsCompaction, !r.hasNewInput(o):
 		return false
-	case input.Role == memory.Tool, r.holdsNewSummary(o):
+	case input.Role == conversation.Tool, r.holdsNewSummary(o):
 		return true
 	case len(input.letters()) >= shortestLoneQuote && r.known.anyHolds(leftBehindKey(input)):
 		return false
@@ -77,7 +77,7 @@ func (r *request) isShapedLikeTurn(o overlap) bool {
 // hasNewInput reports whether an input or a tool's result follows the overlap.
 func (r *request) hasNewInput(o overlap) bool {
 	rest := r.sent[len(o.matches):]
-	return hasRole(rest, memory.User) || hasRole(rest, memory.Tool)
+	return hasRole(rest, conversation.User) || hasRole(rest, conversation.Tool)
 }
 
 // holdsNewSummary reports whether the request's own texts have the answer to a call that was made since the overlap's request.
@@ -90,7 +90,7 @@ func (r *request) holdsNewSummary(o overlap) bool {
 func (o *overlap) hasBeenLeftBehind() bool { return len(o.requestsNotIn(o.said)) > 1 }
 
 // requestsNotIn lists the conversation's requests whose answers some messages lack.
-func (c *conversation) requestsNotIn(said []*memory.Message) (calls []*recording.Call) {
+func (c *tracked) requestsNotIn(said []*conversation.Message) (calls []*recording.Call) {
 	for _, call := range c.Calls {
 		if at := call.Sent.At; call.Kind == recording.Request && (at >= len(said) || said[at].Sent != call.Sent) {
 			calls = append(calls, call)
@@ -105,7 +105,7 @@ func (r *request) placeBeforeEnd(o overlap) Placement {
 	later := o.requestsNotIn(o.said[:o.from+1])
 	isLike := func(call *recording.Call) bool { return r.setup.isLike(setupOfCall(call)) }
 	switch {
-	case r.yieldsTo(o.conversation) && !r.holdsNewSummary(o) && slices.ContainsFunc(later, isLike):
+	case r.yieldsTo(o.tracked) && !r.holdsNewSummary(o) && slices.ContainsFunc(later, isLike):
 		return r.asSideCall(o)
 	case r.Conversation != "", o.inputBefore(o.inputBefore(o.end())-1) <= o.from, !slices.ContainsFunc(later, isLike):
 		return r.asRequest(o)
@@ -115,7 +115,7 @@ func (r *request) placeBeforeEnd(o overlap) Placement {
 
 // yieldsTo reports whether a request that could replace a conversation's last answer is more likely to have run beside it:
 // it began before that call did, or it gives a far shorter answer to the same input under other instructions.
-func (r *request) yieldsTo(c *conversation) bool {
+func (r *request) yieldsTo(c *tracked) bool {
 	if c.last.Stopped {
 		return false
 	}
@@ -124,8 +124,8 @@ func (r *request) yieldsTo(c *conversation) bool {
 }
 
 // isFarShorterThan reports whether the request's answer is to another as a label or a title is to a reply.
-func (r *request) isFarShorterThan(answer *memory.Message) bool {
+func (r *request) isFarShorterThan(answer *conversation.Message) bool {
 	return isFarShorter(r.Answer.Message(), answer)
 }
 
-func isFarShorter(a, b *memory.Message) bool { return 3*len(a.Readable()) < len(b.Readable()) }
+func isFarShorter(a, b *conversation.Message) bool { return 3*len(a.Readable()) < len(b.Readable()) }

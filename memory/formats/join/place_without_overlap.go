@@ -3,11 +3,11 @@ package join
 import (
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // placeWithoutOverlap takes a request that repeats no answer of any candidate.
-func (r *request) placeWithoutOverlap(candidates []*conversation) Placement {
+func (r *request) placeWithoutOverlap(candidates []*tracked) Placement {
 	switch summarised := r.summarisedAmong(candidates); {
 	case r.IsCompaction:
 	case len(summarised) == 1:
@@ -30,7 +30,7 @@ func (r *request) placeWithoutOverlap(candidates []*conversation) Placement {
 }
 
 // placeInNamed takes a request with the conversation's own setup for the next turn, unless it has the last input again.
-func (r *request) placeInNamed(c *conversation, isAboutIt bool) Placement {
+func (r *request) placeInNamed(c *tracked, isAboutIt bool) Placement {
 	last, repeatsInput := setupOfCall(c.last), r.sent[r.lastSaid()].key == c.messages[c.end()-1].key
 	isLike := r.setup.isLike(last) || r.known.isKnownForTurns(r.setup) && !c.isUnconfirmed() || r.Continues != ""
 	next, again := r.goingOnFrom(c, c.end()), r.goingOnFrom(c, c.answerBeforeLast())
@@ -55,7 +55,7 @@ func (r *request) placeInNamed(c *conversation, isAboutIt bool) Placement {
 
 // placeBesideFirstCall takes a request that goes with the only one of a conversation. One of the two is the reply, and the other
 // checks, names or rewrites the input. Both stay on the bill, and the next request corrects a wrong choice.
-func (r *request) placeBesideFirstCall(c *conversation) Placement {
+func (r *request) placeBesideFirstCall(c *tracked) Placement {
 	o := r.goingOnFrom(c, nowhere)
 	if !r.isRatherTheReplyThan(c) {
 		return r.asSideCall(o)
@@ -65,7 +65,7 @@ func (r *request) placeBesideFirstCall(c *conversation) Placement {
 	return p
 }
 
-func (r *request) isRatherTheReplyThan(c *conversation) bool {
+func (r *request) isRatherTheReplyThan(c *tracked) bool {
 	first, input, answer := setupOfCall(c.last), c.messages[c.end()-1], c.messages[c.end()]
 	quotesAnswer := len(answer.letters()) >= shortestLoneQuote && r.quotes(answer)
 	switch ours, theirs := r.known.isKnownForTurns(r.setup), r.known.isKnownForTurns(first); {
@@ -78,7 +78,7 @@ func (r *request) isRatherTheReplyThan(c *conversation) bool {
 	}
 	// Of two with answers of a like size, the one that has the input inside a template is about it.
 	ours, theirs := r.Answer.Message(), c.said[c.end()]
-	isLabel := func(m *memory.Message) bool { return len(m.Readable()) < shortestQuote }
+	isLabel := func(m *conversation.Message) bool { return len(m.Readable()) < shortestQuote }
 	ofLikeSize := !isFarShorter(ours, theirs) && !isFarShorter(theirs, ours) && !isLabel(ours) && !isLabel(theirs)
 	if own := r.sent[r.lastSaid()]; (ofLikeSize || r.setup.isLike(first)) && input.quotes(own) != own.quotes(input) {
 		return input.quotes(own)
@@ -88,8 +88,8 @@ func (r *request) isRatherTheReplyThan(c *conversation) bool {
 
 // goingOnFrom returns the overlap of a request that has none of a conversation's answers, and is known to follow the one at an index.
 // It may still have earlier inputs, before its own.
-func (r *request) goingOnFrom(c *conversation, from int) overlap {
-	o := overlap{conversation: c, from: from, matches: make([]match, r.lastSaid())}
+func (r *request) goingOnFrom(c *tracked, from int) overlap {
+	o := overlap{tracked: c, from: from, matches: make([]match, r.lastSaid())}
 	o.alignBefore(r.sent, len(o.matches), from+1)
 	isNew := func(m match) bool { return m.index == nowhere || !m.isExact }
 	for len(o.matches) > 0 && isNew(o.matches[len(o.matches)-1]) {
@@ -99,7 +99,7 @@ func (r *request) goingOnFrom(c *conversation, from int) overlap {
 }
 
 // summarisedAmong returns the conversations whose newest summary the request holds in place of every answer.
-func (r *request) summarisedAmong(candidates []*conversation) (overlaps []overlap) {
+func (r *request) summarisedAmong(candidates []*tracked) (overlaps []overlap) {
 	for _, c := range candidates {
 		fresh := slices.DeleteFunc(slices.Clone(c.summaries), func(w possibleSummary) bool { return !w.isFresh })
 		// A short text in what the user has just said is no evidence.
@@ -114,18 +114,18 @@ func (r *request) summarisedAmong(candidates []*conversation) (overlaps []overla
 	return overlaps
 }
 
-func (r *request) isLikeAuthorOf(c *conversation, w possibleSummary) bool {
+func (r *request) isLikeAuthorOf(c *tracked, w possibleSummary) bool {
 	return !r.setup.isLike(setupOfCall(c.last)) && r.setup.isLike(setupOfCall(c.Calls[w.call-1]))
 }
 
 // holdsRequestedSummaryOf reports whether the request has, before an input of its own, a conversation's last answer
 // and not the input that asked for it. That turn was then a call for a summary.
-func (r *request) holdsRequestedSummaryOf(c *conversation) bool {
+func (r *request) holdsRequestedSummaryOf(c *tracked) bool {
 	input, answer := c.messages[c.end()-1], c.messages[c.end()]
-	if c.Transcript.Turns() < 2 || input.Role != memory.User || !answer.isDistinctive() {
+	if c.Transcript.Turns() < 2 || input.Role != conversation.User || !answer.isDistinctive() {
 		return false
 	}
 	_, at, found := r.summaryAmong([]possibleSummary{c.lastAsSummary()}, r.isText)
 	holdsInput := slices.ContainsFunc(r.texts(), func(m *message) bool { return m.holds(input) })
-	return found && at < r.lastSaid() && r.sent[r.lastSaid()].Role == memory.User && !holdsInput && r.setup.model == c.last.Model
+	return found && at < r.lastSaid() && r.sent[r.lastSaid()].Role == conversation.User && !holdsInput && r.setup.model == c.last.Model
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // mostQuotable is how many of a conversation's latest messages are looked for in a request.
@@ -17,8 +17,8 @@ const shortestLoneQuote = 12
 // subjectAmong returns the conversation that the request is about, as a summariser's is that has the messages as text,
 // or a guard's that has the input. It is nil if there is none, or if that cannot be told.
 // The call then starts a conversation, which may be moved later.
-func (r *request) subjectAmong(candidates []*conversation) *conversation {
-	var best []*conversation
+func (r *request) subjectAmong(candidates []*tracked) *tracked {
+	var best []*tracked
 	most := 1
 	for _, c := range candidates {
 		evidence := r.evidenceFor(c)
@@ -32,7 +32,7 @@ func (r *request) subjectAmong(candidates []*conversation) *conversation {
 	if best == nil {
 		return nil
 	}
-	saysOtherwise := func(c *conversation) bool { return !c.saysTheSameAs(best[0]) }
+	saysOtherwise := func(c *tracked) bool { return !c.saysTheSameAs(best[0]) }
 	if slices.ContainsFunc(best, saysOtherwise) && !r.sharesInputWith(best[0]) {
 		return nil
 	}
@@ -46,7 +46,7 @@ func (r *request) subjectAmong(candidates []*conversation) *conversation {
 }
 
 // evidenceFor is 0 unless the request is about the conversation. It is higher the more of it the request has.
-func (r *request) evidenceFor(c *conversation) int {
+func (r *request) evidenceFor(c *tracked) int {
 	own, input := setupOfCall(c.last), r.sent[r.lastSaid()]
 	switch {
 	case r.isOfOtherUserThan(c), r.isTurnWithoutHistoryOf(c), r.known.isKnownForTurns(r.setup) && !r.setup.isLike(own) && !c.isUnconfirmed():
@@ -69,7 +69,7 @@ func (r *request) evidenceFor(c *conversation) int {
 }
 
 // isTurnWithoutHistoryOf reports whether a named conversation puts what it recalls into a template, and this request does the same.
-func (r *request) isTurnWithoutHistoryOf(c *conversation) bool {
+func (r *request) isTurnWithoutHistoryOf(c *tracked) bool {
 	own := setupOfCall(c.last)
 	ours, theirs := r.sent[r.lastSaid()].letters(), c.lastInput().letters()
 	sharesTemplate := len(ours) >= distinctive && opening(ours) == opening(theirs)
@@ -80,7 +80,7 @@ func (r *request) isTurnWithoutHistoryOf(c *conversation) bool {
 const longestLag = 10 * time.Minute
 
 // sharesInputWith reports whether the request has a conversation's last input, or the reverse, and is another kind of call.
-func (r *request) sharesInputWith(c *conversation) bool {
+func (r *request) sharesInputWith(c *tracked) bool {
 	if r.isOfOtherUserThan(c) || !r.Time.IsZero() && !c.last.Time.IsZero() && r.Time.Sub(c.last.Time).Abs() > longestLag {
 		return false
 	}
@@ -95,14 +95,14 @@ func (r *request) sharesInputWith(c *conversation) bool {
 }
 
 // hasForInputAnAnswerOf reports whether the input is just the text of a recent answer, as that of a call which checks or translates it may be.
-func (r *request) hasForInputAnAnswerOf(c *conversation) bool {
+func (r *request) hasForInputAnAnswerOf(c *tracked) bool {
 	input := r.sent[r.lastSaid()].Content
-	isInput := func(m *message) bool { return m.Role == memory.Assistant && m.Content == input }
+	isInput := func(m *message) bool { return m.Role == conversation.Assistant && m.Content == input }
 	return input != "" && slices.ContainsFunc(c.messages[max(0, len(c.messages)-mostBranches):], isInput)
 }
 
 func anyHasInput(texts []*message, input *message) bool {
-	return input.Role == memory.User && slices.ContainsFunc(texts, func(m *message) bool { return m.hasInputOf(input) })
+	return input.Role == conversation.User && slices.ContainsFunc(texts, func(m *message) bool { return m.hasInputOf(input) })
 }
 
 // quotes is how much of a conversation a request quotes.
@@ -112,7 +112,7 @@ type quotes struct {
 }
 
 // quotesOf passes over tool calls if the request has tools, since it is then the start of an agent that such a call has set to work.
-func (r *request) quotesOf(c *conversation, texts ...*message) (q quotes) {
+func (r *request) quotesOf(c *tracked, texts ...*message) (q quotes) {
 	quotable := append([]*message{c.messages[0]}, c.messages[max(0, len(c.messages)-mostQuotable):]...)
 	for _, w := range c.summaries {
 		quotable = append(quotable, w.answer)
@@ -125,7 +125,7 @@ func (r *request) quotesOf(c *conversation, texts ...*message) (q quotes) {
 		if slices.ContainsFunc(texts, func(m *message) bool { return m.quotes(said) }) {
 			counted[said.key] = true
 			q.letters += min(len(said.letters()), 2*distinctive)
-			q.hasAnswer, q.hasFirstInput = q.hasAnswer || said.Role != memory.User, q.hasFirstInput || said == c.messages[0]
+			q.hasAnswer, q.hasFirstInput = q.hasAnswer || said.Role != conversation.User, q.hasFirstInput || said == c.messages[0]
 		}
 	}
 	return q
@@ -139,5 +139,5 @@ func (r *request) quotes(said *message) bool {
 func (m *message) quotes(said *message) bool {
 	text, quoted := m.letters(), said.letters()
 	at := strings.Index(text, opening(quoted))
-	return len(quoted) >= shortestQuote && (at > 0 || at == 0 && said.Role == memory.Assistant && m.Role != said.Role) && strings.Contains(text, ending(quoted))
+	return len(quoted) >= shortestQuote && (at > 0 || at == 0 && said.Role == conversation.Assistant && m.Role != said.Role) && strings.Contains(text, ending(quoted))
 }

@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // request is a call that is being placed.
@@ -21,7 +21,7 @@ func (cs *Conversations) newRequest(call Call) *request {
 	return &request{Call: call, sent: messagesOf(call.Messages), setup: setupOf(call.Model, call.Tools, call.Messages[0], call.ProvidersSummary), known: cs}
 }
 
-func messagesOf(sent []memory.ChatMessage) []*message {
+func messagesOf(sent []conversation.ChatMessage) []*message {
 	messages := make([]*message, len(sent))
 	for i, m := range sent {
 		messages[i] = newMessage(m)
@@ -30,10 +30,10 @@ func messagesOf(sent []memory.ChatMessage) []*message {
 }
 
 // Digest is the same for a request and its retry.
-func Digest(conversation string, messages []memory.ChatMessage) string {
+func Digest(tracked string, messages []conversation.ChatMessage) string {
 	hash := sha256.New()
 	_ = json.NewEncoder(hash).Encode(messages) // strings always encode
-	hash.Write([]byte(conversation))
+	hash.Write([]byte(tracked))
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }
 
@@ -46,13 +46,13 @@ func UserKey(id string) string {
 }
 
 // isOfOtherUserThan reports whether the application has said that the request is for someone else.
-func (r *request) isOfOtherUserThan(c *conversation) bool {
+func (r *request) isOfOtherUserThan(c *tracked) bool {
 	return !r.isCertain() && r.User != "" && c.last.User != "" && r.User != c.last.User
 }
 
 // isText reports whether the message with an index may hold other messages as text: it is the system's, the first after those, or the last.
 func (r *request) isText(i int) bool {
-	return i == 0 || i == r.lastSaid() || r.sent[i].Role == memory.System || r.sent[i-1].Role == memory.System
+	return i == 0 || i == r.lastSaid() || r.sent[i].Role == conversation.System || r.sent[i-1].Role == conversation.System
 }
 
 func (r *request) texts() (texts []*message) {
@@ -70,7 +70,7 @@ func (r *request) isCertain() bool { return r.Conversation != "" || r.Continues 
 // lastSaid is the index of the last message that is not the system's, or 0 if there is none.
 func (r *request) lastSaid() int {
 	last := len(r.sent) - 1
-	for last > 0 && r.sent[last].Role == memory.System {
+	for last > 0 && r.sent[last].Role == conversation.System {
 		last--
 	}
 	return last
@@ -79,7 +79,7 @@ func (r *request) lastSaid() int {
 // answers lists the indexes of the assistant's messages.
 func (r *request) answers() (indexes []int) {
 	for i, m := range r.sent {
-		if m.Role == memory.Assistant {
+		if m.Role == conversation.Assistant {
 			indexes = append(indexes, i)
 		}
 	}
@@ -87,7 +87,7 @@ func (r *request) answers() (indexes []int) {
 }
 
 // repeatsLastRequestOf reports whether the client gave up on a conversation's last request, and is sending it again.
-func (r *request) repeatsLastRequestOf(c *conversation) bool {
+func (r *request) repeatsLastRequestOf(c *tracked) bool {
 	return c.last.Digest == r.Digest && (r.IsRetry || c.last.Stopped)
 }
 
@@ -103,6 +103,6 @@ func (r *request) summaryAmong(summaries []possibleSummary, mayHold func(index i
 	return possibleSummary{}, 0, false
 }
 
-func hasRole(messages []*message, role memory.Role) bool {
+func hasRole(messages []*message, role conversation.Role) bool {
 	return slices.ContainsFunc(messages, func(m *message) bool { return m.Role == role })
 }

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats/recording"
 )
 
@@ -19,9 +19,9 @@ type setup struct {
 }
 
 // setupOf takes a call's first message, and the summary that it holds, which may be empty.
-func setupOf(model, tools string, first memory.ChatMessage, summary string) setup {
+func setupOf(model, tools string, first conversation.ChatMessage, summary string) setup {
 	s := setup{model: model, hasTools: tools != ""}
-	if first.Role != memory.System || first.Content == summary {
+	if first.Role != conversation.System || first.Content == summary {
 		return s
 	}
 	if phrases := phrasesAtEnds(first.Content, endsIndexed); phrases != nil {
@@ -34,7 +34,7 @@ func setupOf(model, tools string, first memory.ChatMessage, summary string) setu
 }
 
 func setupOfCall(call *recording.Call) setup {
-	var first memory.ChatMessage
+	var first conversation.ChatMessage
 	if s := call.Sent.Stretches; len(s) > 0 && s[0].Text != nil {
 		first = s[0].Text.Chat()
 	}

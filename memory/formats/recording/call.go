@@ -1,6 +1,6 @@
 package recording
 
-import "memplay/memory"
+import "memplay/memory/conversation"
 
 // Kind says what a call is to its conversation. A later request may change it.
 type Kind int
@@ -21,36 +21,36 @@ const (
 type Call struct {
 	Details
 	Kind Kind
-	Sent *memory.SentPrompt
+	Sent *conversation.SentPrompt
 	// Summary is as in Addition.
 	Summary int
 
-	answer *memory.Message
+	answer *conversation.Message
 	// madeAt is how many messages the conversation had just after the call.
 	madeAt int
-	// conversation is what Sent refers to. It is nil for a Request, which refers to the recording's own.
-	conversation []*memory.Message
+	// history is what Sent refers to. It is nil for a Request, which refers to the recording's own.
+	history []*conversation.Message
 }
 
 // Answer is what the model wrote.
-func (c *Call) Answer() memory.ChatMessage { return c.answer.Chat() }
+func (c *Call) Answer() conversation.ChatMessage { return c.answer.Chat() }
 
 // Reported is what the provider said of the call.
-func (c *Call) Reported() memory.ReportedCall {
-	return memory.ReportedCall{Model: c.Model, Usage: c.Usage}
+func (c *Call) Reported() conversation.ReportedCall {
+	return conversation.ReportedCall{Model: c.Model, Usage: c.Usage}
 }
 
 // Branch is the conversation as it would be, had the application gone on from this call. It is nil for a Request,
 // for a call that was followed by others which were replaced with it, and for one that only quotes the conversation.
-func (c *Call) Branch() []*memory.Message {
-	if n := len(c.conversation); n > 0 && c.conversation[n-1].Sent == c.Sent {
-		return c.conversation
+func (c *Call) Branch() []*conversation.Message {
+	if n := len(c.history); n > 0 && c.history[n-1].Sent == c.Sent {
+		return c.history
 	}
 	return nil
 }
 
 // OtherCalls lists those that are neither requests nor known summaries.
-func (r *Recording) OtherCalls() (calls []memory.ReportedCall) {
+func (r *Recording) OtherCalls() (calls []conversation.ReportedCall) {
 	for _, c := range r.Calls {
 		if c.Kind == SideCall || c.Kind == Replaced {
 			calls = append(calls, c.Reported())
@@ -65,17 +65,17 @@ func (r *Recording) Turn(c *Call) int {
 }
 
 // Whole returns a call with every message that it sent.
-func (r *Recording) Whole(c *Call) memory.SentCall {
-	conversation := c.conversation
+func (r *Recording) Whole(c *Call) conversation.SentCall {
+	transcript := c.history
 	if c.Kind == Request {
-		conversation = r.said
+		transcript = r.said
 	}
-	return memory.SentCall{Messages: c.Sent.Messages(conversation), Tools: c.Sent.Tools, Answer: c.answer}
+	return conversation.SentCall{Messages: c.Sent.Messages(transcript), Tools: c.Sent.Tools, Answer: c.answer}
 }
 
 // as returns a copy of the call that is of another kind, and refers to a conversation.
-func (c *Call) as(kind Kind, conversation []*memory.Message) *Call {
+func (c *Call) as(kind Kind, transcript []*conversation.Message) *Call {
 	changed := *c
-	changed.Kind, changed.conversation = kind, conversation
+	changed.Kind, changed.history = kind, transcript
 	return &changed
 }

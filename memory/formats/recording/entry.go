@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/text/textdelta"
 )
 
@@ -21,8 +22,8 @@ type Addition struct {
 	// Keep is how many of the conversation's messages stay. Any after them were taken back, as by an edit.
 	Keep int `json:"keep"`
 	// Said are the messages that the request is the first to bring.
-	Said   []memory.ChatMessage `json:"said,omitempty"`
-	Answer memory.ChatMessage   `json:"answer"`
+	Said   []conversation.ChatMessage `json:"said,omitempty"`
+	Answer conversation.ChatMessage   `json:"answer"`
 	// IsSideCall leaves the conversation as it is. Keep, Said and Answer then make only the call's Branch.
 	IsSideCall bool `json:"side_call,omitempty"`
 	// ReplacesSideCalls is true if the requests that it takes back were no turns at all.
@@ -44,11 +45,11 @@ type BareInput struct {
 // Details is what is known of a call besides its messages.
 type Details struct {
 	// Time is when the request arrived. It is zero in format 3.
-	Time    time.Time       `json:"time,omitzero"`
-	Model   string          `json:"model"`
-	Usage   memory.Usage    `json:"usage,omitzero"`
-	Took    time.Duration   `json:"nanoseconds"`
-	Retried *memory.Attempt `json:"retried,omitempty"`
+	Time    time.Time          `json:"time,omitzero"`
+	Model   string             `json:"model"`
+	Usage   conversation.Usage `json:"usage,omitzero"`
+	Took    time.Duration      `json:"nanoseconds"`
+	Retried *memory.Attempt    `json:"retried,omitempty"`
 	// Stopped is true if the answer broke off, as when the application hangs up.
 	Stopped bool     `json:"stopped,omitempty"`
 	Remarks []string `json:"remarks,omitempty"`
@@ -85,10 +86,10 @@ type Prompt struct {
 
 // Stretch is a memory.Stretch. A text of the application's own has no range.
 type Stretch struct {
-	From         int                 `json:"from,omitempty"`
-	To           int                 `json:"to,omitempty"`
-	Text         *memory.ChatMessage `json:"text,omitempty"`
-	HoldsSummary bool                `json:"holds_summary,omitempty"`
+	From         int                       `json:"from,omitempty"`
+	To           int                       `json:"to,omitempty"`
+	Text         *conversation.ChatMessage `json:"text,omitempty"`
+	HoldsSummary bool                      `json:"holds_summary,omitempty"`
 }
 
 // Entry is an addition as a chat's log stores it. Its prompt is a change to the last one of its kind,

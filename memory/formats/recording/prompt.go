@@ -1,10 +1,10 @@
 package recording
 
-import "memplay/memory"
+import "memplay/memory/conversation"
 
 // sentPrompt shares the texts that the prompt before had too, with their token counts. before may be nil.
-func sentPrompt(p Prompt, before *memory.SentPrompt) *memory.SentPrompt {
-	sent, known := &memory.SentPrompt{Tools: p.Tools}, map[textKey]*memory.Message{}
+func sentPrompt(p Prompt, before *conversation.SentPrompt) *conversation.SentPrompt {
+	sent, known := &conversation.SentPrompt{Tools: p.Tools}, map[textKey]*conversation.Message{}
 	if before != nil {
 		if before.Tools == p.Tools {
 			sent.Tools = before.Tools
@@ -17,7 +17,7 @@ func sentPrompt(p Prompt, before *memory.SentPrompt) *memory.SentPrompt {
 	}
 	end := 0
 	for _, s := range p.Stretches {
-		stretch := memory.Stretch{From: max(end, s.From), To: max(end, s.To), HoldsSummary: s.HoldsSummary}
+		stretch := conversation.Stretch{From: max(end, s.From), To: max(end, s.To), HoldsSummary: s.HoldsSummary}
 		if s.Text != nil {
 			stretch.Text = s.Text.Message()
 			if same := known[keyOf(stretch.Text)]; same != nil {
@@ -30,10 +30,10 @@ func sentPrompt(p Prompt, before *memory.SentPrompt) *memory.SentPrompt {
 }
 
 type textKey struct {
-	role         memory.Role
+	role         conversation.Role
 	text, callID string
 }
 
-func keyOf(m *memory.Message) textKey {
+func keyOf(m *conversation.Message) textKey {
 	return textKey{role: m.Role, text: m.Readable(), callID: m.CallID}
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/text/textdelta"
 )
 
@@ -13,11 +13,11 @@ import (
 // Like a slice that is appended to, the new one may share its arrays with the old, so only the newest may be added to.
 type Recording struct {
 	// Transcript ends with an answer, unless it is empty. Each answer that was seen has its prompt.
-	Transcript memory.Transcript
+	Transcript conversation.Transcript
 	Calls      []*Call
 
 	// said is Transcript with the changes that Arranged has yet to take in. The first unchanged of its messages are Transcript's.
-	said      []*memory.Message
+	said      []*conversation.Message
 	unchanged int
 	// The prompts of requests and of side calls have little in common, so each kind is stored against its own last one.
 	lastRequest, lastSideCall lastPrompt
@@ -26,7 +26,7 @@ type Recording struct {
 
 type lastPrompt struct {
 	lines string
-	sent  *memory.SentPrompt
+	sent  *conversation.SentPrompt
 }
 
 func (r *Recording) lastPromptLike(a Addition) *lastPrompt {
@@ -62,15 +62,15 @@ func (r Recording) With(e *Entry) (*Recording, error) {
 	}
 	call := &Call{Details: e.Details, Kind: SideCall, Sent: sentPrompt(prompt, last.sent), Summary: e.Summary, answer: e.Answer.Message()}
 	call.Sent.At, call.Sent.Remarks, call.Sent.HidesHistory = e.Keep+len(e.Said), e.Remarks, e.HidesHistory
-	call.answer.Sent, call.answer.Logged = call.Sent, memory.Logged{Time: call.Time, ReportedCall: call.Reported()}
+	call.answer.Sent, call.answer.Logged = call.Sent, conversation.Logged{Time: call.Time, ReportedCall: call.Reported()}
 	*last, r.stretches = lastPrompt{lines: lines, sent: call.Sent}, r.stretches+len(prompt.Stretches)
 	switch {
 	case !e.IsSideCall:
 		r.addRequest(call, e.Addition)
 	case e.Said == nil:
-		call.conversation = r.said
+		call.history = r.said
 	default:
-		call.conversation = withExchange(slices.Clip(r.said[:e.Keep]), e.Said, call.answer)
+		call.history = withExchange(slices.Clip(r.said[:e.Keep]), e.Said, call.answer)
 	}
 	call.madeAt, r.Calls = len(r.said), append(r.Calls, call)
 	return &r, nil
@@ -98,7 +98,7 @@ func (r *Recording) resume(a Addition) error {
 }
 
 // replaceMessages gives the conversation other messages. A call is then a Request if its answer is among them, and otherwise is not.
-func (r *Recording) replaceMessages(said []*memory.Message, by Addition) {
+func (r *Recording) replaceMessages(said []*conversation.Message, by Addition) {
 	takenBack := Replaced
 	if by.ReplacesSideCalls {
 		takenBack = SideCall
@@ -125,8 +125,8 @@ func (r *Recording) addRequest(call *Call, a Addition) {
 	}
 	if bare := a.BareInput; bare != nil {
 		said := slices.Clone(r.said)
-		said[bare.Index] = &memory.Message{
-			Role: memory.User, Content: bare.Text, Logged: said[bare.Index].Logged, WithContext: said[bare.Index].Copy(),
+		said[bare.Index] = &conversation.Message{
+			Role: conversation.User, Content: bare.Text, Logged: said[bare.Index].Logged, WithContext: said[bare.Index].Copy(),
 		}
 		r.replaceMessages(said, a)
 	}
@@ -134,19 +134,19 @@ func (r *Recording) addRequest(call *Call, a Addition) {
 	call.Kind, r.said = Request, withExchange(r.said, a.Said, call.answer)
 }
 
-func withExchange(conversation []*memory.Message, said []memory.ChatMessage, answer *memory.Message) []*memory.Message {
+func withExchange(transcript []*conversation.Message, said []conversation.ChatMessage, answer *conversation.Message) []*conversation.Message {
 	for _, m := range said {
 		brought := m.Message()
-		brought.Time, brought.Unseen = answer.Time, m.Role == memory.Assistant
-		conversation = append(conversation, brought)
+		brought.Time, brought.Unseen = answer.Time, m.Role == conversation.Assistant
+		transcript = append(transcript, brought)
 	}
-	return append(conversation, answer)
+	return append(transcript, answer)
 }
 
 // noteSummaryOf gives a new request the summary that it holds, and marks the call that wrote it.
 func (r *Recording) noteSummaryOf(request *Call) {
 	if request.Summary == 0 { // the provider may have written one within a request
-		if i := slices.IndexFunc(request.Sent.Stretches, func(s memory.Stretch) bool { return s.HoldsSummary }); i >= 0 {
+		if i := slices.IndexFunc(request.Sent.Stretches, func(s conversation.Stretch) bool { return s.HoldsSummary }); i >= 0 {
 			request.Sent.Summary = request.Sent.Stretches[i].Text.Content
 		}
 		return
@@ -159,12 +159,12 @@ func (r *Recording) noteSummaryOf(request *Call) {
 	}
 	if author.Kind == SideCall || author.Kind == Replaced {
 		r.Calls = slices.Clone(r.Calls)
-		r.Calls[request.Summary-1] = author.as(Summary, author.conversation)
+		r.Calls[request.Summary-1] = author.as(Summary, author.history)
 	}
 }
 
 // CallOf returns the call that sent a prompt. For nil, which stands for a request that was not seen, it returns nil.
-func (r *Recording) CallOf(sent *memory.SentPrompt) *Call {
+func (r *Recording) CallOf(sent *conversation.SentPrompt) *Call {
 	for _, c := range slices.Backward(r.Calls) {
 		if c.Sent == sent {
 			return c
@@ -190,15 +190,15 @@ func (r Recording) Arranged() (_ *Recording, sameTurns int) {
 	}
 	t := r.Transcript
 	// A message knows its place in its turn, so a turn that changes is made again, of copies.
-	if onlyNewTurns := r.unchanged == len(t) && r.said[r.unchanged].Role == memory.User; !onlyNewTurns {
+	if onlyNewTurns := r.unchanged == len(t) && r.said[r.unchanged].Role == conversation.User; !onlyNewTurns {
 		t = slices.Clip(t.UpTo(t.TurnsBefore(max(0, r.unchanged-1))))
 	}
 	sameTurns = t.Turns()
-	var turn []*memory.Message
+	var turn []*conversation.Message
 	for i := len(t); i < len(r.said); i++ {
 		turn = append(turn, r.said[i].Copy())
-		if i+1 == len(r.said) || r.said[i+1].Role == memory.User {
-			t, turn = t.AppendTurn(turn...), nil
+		if i+1 == len(r.said) || r.said[i+1].Role == conversation.User {
+			t, turn = t.Append(turn...), nil
 		}
 	}
 	r.Transcript, r.said, r.unchanged = t, t, len(t)

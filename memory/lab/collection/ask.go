@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/lab"
 	"memplay/memory/text/prose"
 )
@@ -30,8 +31,8 @@ type Asked struct {
 	// Caveat is empty unless the model had to be asked otherwise than an application would ask it.
 	Caveat string `json:"caveat,omitempty"`
 	// Calls were answered by the model and not by the cache. Usage sums the provider's own counts of them.
-	Calls int          `json:"calls"`
-	Usage memory.Usage `json:"usage"`
+	Calls int                `json:"calls"`
+	Usage conversation.Usage `json:"usage"`
 }
 
 // Miss is a request that the model answered as recorded under full history, and not under the policy.
@@ -98,7 +99,7 @@ func (a *Asked) try(ctx context.Context, t Trial) error {
 	return nil
 }
 
-func (a *Asked) send(ctx context.Context, t Trial, p memory.Prompt) (*memory.Message, error) {
+func (a *Asked) send(ctx context.Context, t Trial, p memory.Prompt) (*conversation.Message, error) {
 	answer, err := t.client.Resend(ctx, p)
 	a.Caveat = cmp.Or(answer.Caveat, a.Caveat)
 	if !answer.Cached && err == nil {

@@ -6,11 +6,11 @@ import (
 	"testing"
 	"time"
 
-	"memplay/memory"
 	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/lab/collection"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 	"memplay/memory/text/tokens"
 )
 
@@ -19,7 +19,7 @@ func timeSweep(b *testing.B, grid lab.Grid, conversation *formats.Scenario) time
 	tokens.O200K.Load()
 	started := time.Now()
 	c := collectionOf(b, conversation)
-	sweep, err := c.Plan(lab.Plan{Grid: grid}, memory.DefaultSettings())
+	sweep, err := c.Plan(lab.Plan{Grid: grid}, policy.Defaults())
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -38,12 +38,10 @@ func talk(turns, facts int) *formats.Scenario {
 
 // BenchmarkSweep tries 100 settings on 300 turns.
 func BenchmarkSweep(b *testing.B) {
-	grid := lab.Grid{
-		Strategies:    "buffer, window, token, summary, summary-buffer, vector, entity",
-		Ks:            "1 2 3 5 10 20 50 100",
-		SummaryLimits: "64 256 1024",
-		Limits:        "50 100 150 200 300 500 700 1000 1500 2000 3000 4000 5000 7000 10000 15000",
-	}
+	grid := lab.Grid{Strategies: "buffer, window, token, summary, summary-buffer, vector, entity"}.
+		With(policy.K, "1 2 3 5 10 20 50 100").
+		With(policy.SummaryLimit, "64 256 1024").
+		With(policy.Limit, "50 100 150 200 300 500 700 1000 1500 2000 3000 4000 5000 7000 10000 15000")
 	for b.Loop() {
 		timeSweep(b, grid, talk(300, 20))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/conversation"
 	"memplay/memory/cost"
 	"memplay/memory/formats"
 	"memplay/memory/lab"
@@ -22,7 +23,7 @@ type Conversation struct {
 	// ChatID is empty unless the conversation is a chat, which then has its cached answers and its bill.
 	ChatID string
 	// OtherCalls are those of a watched chat that left no message.
-	OtherCalls []memory.ReportedCall
+	OtherCalls []conversation.ReportedCall
 	// Fault says why it cannot be read, or is nil.
 	Fault error
 }
@@ -68,11 +69,12 @@ type Collection struct {
 type bill interface {
 	Begin(context.Context, memory.Call) error
 	Add(context.Context, ...chat.LabCall) error
+	Finish(context.Context) error
 }
 
 // SettingsFor returns s with a conversation's instructions and tools, as a replay of that conversation alone would have them.
-func (c *Collection) SettingsFor(conversation *formats.Scenario, s memory.Settings) memory.Settings {
-	own := conversation.Settings(s)
+func (c *Collection) SettingsFor(one *formats.Scenario, s memory.Settings) memory.Settings {
+	own := one.Settings(s)
 	if !c.KeepsInstructions {
 		s.Instructions = own.Instructions
 	}
@@ -84,17 +86,17 @@ func (c *Collection) SettingsFor(conversation *formats.Scenario, s memory.Settin
 
 // Probes returns what a conversation is judged by: its own probes, or else its needs.
 // Only if no conversation has either does each get suggested facts.
-func (c *Collection) Probes(conversation *formats.Scenario, s memory.Settings) []formats.Probe {
+func (c *Collection) Probes(one *formats.Scenario, s memory.Settings) []formats.Probe {
 	switch {
 	case c.Alone && !c.NeedsOnly:
-		probes, _ := lab.ProbesToJudge(conversation.Transcript, conversation.Probes, c.SettingsFor(conversation, s))
+		probes, _ := lab.ProbesToJudge(one.Transcript, one.Probes, c.SettingsFor(one, s))
 		return probes
 	case c.Suggests():
-		return lab.Suggest(conversation.Transcript)
-	case len(conversation.Probes) > 0 && !c.NeedsOnly:
-		return conversation.Probes
+		return lab.Suggest(one.Transcript)
+	case len(one.Probes) > 0 && !c.NeedsOnly:
+		return one.Probes
 	}
-	return lab.Needs(conversation.Transcript, c.SettingsFor(conversation, s))
+	return lab.Needs(one.Transcript, c.SettingsFor(one, s))
 }
 
 // Suggests reports whether every probe is a suggested fact.
@@ -111,18 +113,18 @@ func (c *Collection) OfNeeds() bool {
 // SuggestedNotice is what to say if Suggests is true.
 const SuggestedNotice = "There are no probes and no needs, so facts are suggested from the messages and looked for after the last turn."
 
-func (c *Collection) clientFor(conversation Conversation) model.Client {
+func (c *Collection) clientFor(one Conversation) model.Client {
 	client := c.Client
-	client.Owner = cmp.Or(client.Owner, chat.Ref{ID: conversation.ChatID}.String(), lab.CacheOwner(conversation.Transcript))
+	client.Owner = cmp.Or(client.Owner, chat.Ref{ID: one.ChatID}.String(), lab.CacheOwner(one.Transcript))
 	return client
 }
 
 // replayer holds the conversation at a position with its facts under the settings' instructions.
-func (c *Collection) replayer(conversation Conversation, position int, s memory.Settings) *lab.Replayer {
-	replayer := lab.NewReplayer(conversation.Transcript, c.Probes(conversation.Scenario, s), c.clientFor(conversation))
-	replayer.Recording = conversation.Recorded(memory.Settings{})
-	replayer.Traffic, replayer.Position, replayer.OtherCalls = c.Survey.traffic, position, conversation.OtherCalls
-	replayer.Edit, replayer.Scheduler, replayer.DefaultModel = conversation.Edit, c.Scheduler, c.Prices.DefaultModel()
+func (c *Collection) replayer(one Conversation, position int, s memory.Settings) *lab.Replayer {
+	replayer := lab.NewReplayer(one.Transcript, c.Probes(one.Scenario, s), c.clientFor(one))
+	replayer.Recording = one.Recorded(memory.Settings{})
+	replayer.Traffic, replayer.Position, replayer.OtherCalls = c.Survey.traffic, position, one.OtherCalls
+	replayer.Edit, replayer.Scheduler, replayer.DefaultModel = one.Edit, c.Scheduler, c.Prices.DefaultModel()
 	return replayer
 }
 
@@ -132,12 +134,12 @@ func (c *Collection) Forecast(ctx context.Context, all ...memory.Settings) (call
 		return calls, nil
 	}
 	position := 0
-	err = c.Source.readable(func(conversation Conversation) error {
+	err = c.Source.readable(func(one Conversation) error {
 		var own []memory.Settings
 		for _, s := range all {
-			own = append(own, c.SettingsFor(conversation.Scenario, s))
+			own = append(own, c.SettingsFor(one.Scenario, s))
 		}
-		more, err := c.replayer(conversation, position, all[0]).Forecast(ctx, own...)
+		more, err := c.replayer(one, position, all[0]).Forecast(ctx, own...)
 		position++
 		calls = calls.Plus(more)
 		return err

@@ -43,21 +43,28 @@ func (c *Collection) each(ctx context.Context, all []memory.Settings, progress *
 		j := job{Conversation: conversation, position: readable}
 		readable++
 		workers.Go(func() error {
-			var billErr error
+			var (
+				billErr error
+				paidOn  bill
+			)
 			j.replayer = sync.OnceValue(func() *lab.Replayer {
 				replayer := c.replayer(j.Conversation, j.position, all[0])
 				replayer.Spent = progress.spent
 				if c.billOf != nil {
-					bill := c.billOf(j.Conversation)
-					replayer.Client.BeforeCall = bill.Begin
+					own := c.billOf(j.Conversation)
+					replayer.Client.BeforeCall = own.Begin
 					replayer.Spent = func(call lab.Spend) {
 						progress.spent(call)
-						billErr = cmp.Or(billErr, bill.Add(ctx, chat.LabCall(call)))
+						paidOn = own
+						billErr = cmp.Or(billErr, own.Add(ctx, chat.LabCall(call)))
 					}
 				}
 				return replayer
 			})
 			err := work(ctx, j)
+			if paidOn != nil {
+				billErr = cmp.Or(billErr, paidOn.Finish(ctx))
+			}
 			return c.naming(j, cmp.Or(err, billErr))
 		})
 		return ctx.Err()

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 )
 
@@ -22,14 +23,14 @@ type repeats struct {
 
 // answerKey has the text too, since a mock or a local server may give the same id to two responses.
 type answerKey struct {
-	call memory.CallKey
+	call conversation.CallKey
 	text [sha256.Size]byte
 }
 
 // answerKeysOf has one for each call of a log. It is nil if any answer lacks an id or a usage.
-func answerKeysOf(t memory.Transcript) (keys []answerKey) {
+func answerKeysOf(t conversation.Transcript) (keys []answerKey) {
 	for _, m := range t {
-		if m.Role != memory.Assistant || m.Readable() == "" {
+		if m.Role != conversation.Assistant || m.Readable() == "" {
 			continue
 		}
 		if m.ResponseID == "" || m.Usage.InputTokens == 0 {

@@ -105,6 +105,8 @@ func (b *storedBill) Add(ctx context.Context, calls ...chat.LabCall) error {
 	return b.noteSpent(ctx, correction)
 }
 
+func (*storedBill) Finish(context.Context) error { return nil }
+
 func (s *Stored) noteSpent(ctx context.Context, made Spent) error {
 	ctx = context.WithoutCancel(ctx)
 	s.Spent.add(made)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 )
 
@@ -68,13 +69,13 @@ type Spent struct {
 }
 
 type storedConversation struct {
-	Title        string                  `json:"title,omitempty"`
-	Instructions string                  `json:"instructions,omitempty"`
-	ToolSchemas  string                  `json:"tool_schemas,omitempty"`
-	Turns        [][]memory.SavedMessage `json:"turns"`
-	Sources      []int                   `json:"sources"`
-	Probes       []formats.Probe         `json:"probes,omitempty"`
-	Edit         *memory.Edit            `json:"summary_edit,omitempty"`
+	Title        string                        `json:"title,omitempty"`
+	Instructions string                        `json:"instructions,omitempty"`
+	ToolSchemas  string                        `json:"tool_schemas,omitempty"`
+	Turns        [][]conversation.SavedMessage `json:"turns"`
+	Sources      []int                         `json:"sources"`
+	Probes       []formats.Probe               `json:"probes,omitempty"`
+	Edit         *memory.Edit                  `json:"summary_edit,omitempty"`
 }
 
 func asStored(s *formats.Scenario) *storedConversation {
@@ -83,7 +84,7 @@ func asStored(s *formats.Scenario) *storedConversation {
 		Title: s.Title, Instructions: own.Instructions, ToolSchemas: own.ToolSchemas, Sources: s.Sources, Probes: s.Probes, Edit: s.Edit,
 	}
 	for turn := 1; turn <= s.Transcript.Turns(); turn++ {
-		stored.Turns = append(stored.Turns, memory.Transcript(s.Transcript.Turn(turn)).Saved())
+		stored.Turns = append(stored.Turns, conversation.Transcript(s.Transcript.Turn(turn)).Saved())
 	}
 	return stored
 }
@@ -93,11 +94,11 @@ func (c *storedConversation) scenario() *formats.Scenario {
 		Title: c.Title, Instructions: c.Instructions, ToolSchemas: c.ToolSchemas, Sources: c.Sources, Probes: c.Probes, Edit: c.Edit,
 	}
 	for _, turn := range c.Turns {
-		messages := make([]*memory.Message, len(turn))
+		messages := make([]*conversation.Message, len(turn))
 		for i, m := range turn {
 			messages[i] = m.Message()
 		}
-		s.Transcript = s.Transcript.AppendTurn(messages...)
+		s.Transcript = s.Transcript.Append(messages...)
 	}
 	return s
 }

@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/cost"
 	"memplay/memory/formats"
 	"memplay/memory/lab"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -95,7 +97,7 @@ func (s *Survey) add(c Conversation) {
 	for _, text := range c.Notices {
 		s.note(c.Name, text)
 	}
-	if usual := memory.DefaultSettings(); !c.Settings(usual).SameMemory(usual) {
+	if usual := policy.Defaults(); !policy.SameMemory(c.Settings(usual), usual) {
 		s.note(c.Name, `Its "settings" for memory are not used, because a collection is replayed under one choice for all.`)
 	}
 	if hasProbes := len(c.Probes) > 0; hasProbes || !s.HasNeeds {
@@ -134,14 +136,14 @@ func (s *Survey) list(c Conversation) {
 	}
 }
 
-func setsRangesBetter(t, other memory.Transcript) bool {
+func setsRangesBetter(t, other conversation.Transcript) bool {
 	if t.UsesTools() != other.UsesTools() {
 		return t.UsesTools()
 	}
 	return textSize(t) > textSize(other)
 }
 
-func textSize(t memory.Transcript) (bytes int) {
+func textSize(t conversation.Transcript) (bytes int) {
 	for _, m := range t {
 		bytes += len(m.Content)
 	}

@@ -7,11 +7,11 @@ import (
 	"reflect"
 	"testing"
 
-	"memplay/memory"
 	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/lab/collection"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 func collectionOf(t testing.TB, conversations ...*formats.Scenario) *collection.Collection {
@@ -40,7 +40,7 @@ func TestAStoppedSweepGoesOnWhereItWas(t *testing.T) {
 			all = append(all, &formats.Scenario{Transcript: conversation, Probes: probes})
 		}
 		c := collectionOf(t, all...)
-		sweep, err := c.Plan(lab.Plan{}, memory.DefaultSettings())
+		sweep, err := c.Plan(lab.Plan{}, policy.Defaults())
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -9,8 +9,10 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/lab"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 // Trial is one request, or one question after the last turn, to put to a model under a policy and under full history.
@@ -70,24 +72,24 @@ func byPreference(a, b Trial) int {
 }
 
 func (c *Collection) trialsOf(ctx context.Context, j job, s memory.Settings) (trials []Trial, err error) {
-	policy, err := j.replayer().Replay(ctx, s, model.MayCall, nil)
+	underPolicy, err := j.replayer().Replay(ctx, s, model.MayCall, nil)
 	if err != nil {
 		return nil, err
 	}
-	full, err := j.replayer().Replay(ctx, lab.FullHistory(s), model.MayCall, nil)
-	if err := cmp.Or(err, policy.Unfinished()); err != nil {
+	full, err := j.replayer().Replay(ctx, policy.FullHistory(s), model.MayCall, nil)
+	if err := cmp.Or(err, underPolicy.Unfinished()); err != nil {
 		return nil, err
 	}
 	for _, facts := range byPrompt(j.replayer().Facts) {
 		fact := facts[0]
-		var recorded *memory.Message
+		var recorded *conversation.Message
 		if fact.At != 0 {
 			recorded = j.Transcript[fact.At]
 		}
 		if wanted := answerWanted(recorded, facts); wanted.canBeJudged() {
 			trials = append(trials, Trial{
 				name: j.Name, position: j.position, at: j.placeOf(fact), wanted: wanted, client: c.clientFor(j.Conversation),
-				underPolicy: policy.Timeline().JudgedOn(ctx, fact), underFull: full.Timeline().JudgedOn(ctx, fact),
+				underPolicy: underPolicy.Timeline().JudgedOn(ctx, fact), underFull: full.Timeline().JudgedOn(ctx, fact),
 				draw: sha256.Sum256(fmt.Append(nil, j.Transcript.Digest(), fact.At, fact.Question)),
 			})
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/lab"
 	"memplay/memory/text/jsonvalues"
 	"memplay/memory/text/prose"
@@ -15,7 +16,7 @@ import (
 
 // wantedAnswer is what a model must answer to match the recording.
 type wantedAnswer struct {
-	calls []memory.ToolCall
+	calls []conversation.ToolCall
 	// facts are those that the recorded answer bears out or, for a question, its own.
 	facts []*lab.Fact
 	// question is empty for a request.
@@ -23,7 +24,7 @@ type wantedAnswer struct {
 }
 
 // answerWanted takes the facts of one prompt. recorded is nil for a question.
-func answerWanted(recorded *memory.Message, facts []*lab.Fact) (wanted wantedAnswer) {
+func answerWanted(recorded *conversation.Message, facts []*lab.Fact) (wanted wantedAnswer) {
 	if recorded == nil {
 		wanted.question = facts[0].Question
 	} else {
@@ -40,7 +41,7 @@ func answerWanted(recorded *memory.Message, facts []*lab.Fact) (wanted wantedAns
 }
 
 // textOf is a message's calls or, if it makes none, its text. m may be nil.
-func textOf(m *memory.Message) string {
+func textOf(m *conversation.Message) string {
 	switch {
 	case m == nil:
 		return ""
@@ -55,7 +56,7 @@ func (w wantedAnswer) canBeJudged() bool { return len(w.calls)+len(w.facts) > 0 
 // String words what is wanted.
 func (w wantedAnswer) String() string {
 	if w.calls != nil {
-		return textOf(memory.NewCallMessage("", w.calls...))
+		return textOf(conversation.NewCallMessage("", w.calls...))
 	}
 	var expected []string
 	for _, f := range w.facts {
@@ -65,7 +66,7 @@ func (w wantedAnswer) String() string {
 }
 
 // isMatchedBy reports whether an answer makes the same calls, in any order, and has the facts' phrases.
-func (w wantedAnswer) isMatchedBy(answer *memory.Message) bool {
+func (w wantedAnswer) isMatchedBy(answer *conversation.Message) bool {
 	lacks := func(f *lab.Fact) bool {
 		right, _ := f.AnsweredBy(textOf(answer))
 		return !right
@@ -77,7 +78,7 @@ func (w wantedAnswer) isMatchedBy(answer *memory.Message) bool {
 const mostWordsCompared = 5
 
 // essentialsOf writes calls so that those which mean the same are equal.
-func essentialsOf(calls []memory.ToolCall) (all []string) {
+func essentialsOf(calls []conversation.ToolCall) (all []string) {
 	for _, call := range calls {
 		var arguments []string
 		for _, value := range jsonvalues.Of(call.Arguments) {
@@ -98,10 +99,10 @@ func essentialsOf(calls []memory.ToolCall) (all []string) {
 // callAsText matches a call as ToolCall.String writes it, which is how a model that is sent its tools as text has seen them.
 var callAsText = regexp.MustCompile(`(?s)\[calls ([^\s(]+)\((.*?)\)\]`)
 
-func messageOf(answer memory.Completion) *memory.Message {
-	calls := memory.ToolData{ToolCalls: answer.ToolCalls}.Calls()
+func messageOf(answer memory.Completion) *conversation.Message {
+	calls := conversation.ToolData{ToolCalls: answer.ToolCalls}.Calls()
 	for _, written := range callAsText.FindAllStringSubmatch(answer.Text, -1) {
-		calls = append(calls, memory.ToolCall{Name: written[1], Arguments: written[2]})
+		calls = append(calls, conversation.ToolCall{Name: written[1], Arguments: written[2]})
 	}
-	return memory.NewCallMessage(answer.Text, calls...)
+	return conversation.NewCallMessage(answer.Text, calls...)
 }

@@ -6,6 +6,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/lab"
+	"memplay/memory/policy"
 )
 
 // KeptAnswers returns the paid answers that m's model has given to the probes, as far as the first probe that has none.
@@ -31,7 +32,7 @@ func (e *Experiment) AskProbes(ctx context.Context, m memory.Memory, confirmed i
 	if len(answers) == len(questions) {
 		answers = nil
 	}
-	if (len(questions)-len(answers))*m.RealCallsToAsk() > confirmed {
+	if (len(questions)-len(answers))*policy.RealCallsToAsk(m) > confirmed {
 		return answers, errNotConfirmed
 	}
 	report(answers)
@@ -50,7 +51,7 @@ const errNotConfirmed = memory.InputError(
 
 // answerForFree returns nil if the answer would cost something, and none is kept.
 func (e *Experiment) answerForFree(ctx context.Context, m memory.Memory, question string) (answer *lab.Answer, err error) {
-	if !m.AsksFreely() {
+	if !policy.AsksFreely(m) {
 		return e.answers.get(ctx, m, question)
 	}
 	err = e.ask(ctx, m, []string{question}, func(a lab.Answer) { answer = &a })

@@ -28,8 +28,8 @@ const replaysBudget = 256 << 20
 func replaySize(r *lab.Replay) (size int) {
 	for _, t := range r.Turns {
 		size += 2<<10 + 2*(len(t.Input().Content)+len(t.Reply().Content))
-		if t.Fold != nil {
-			size += len(t.Fold.Text)
+		for _, u := range t.Updates {
+			size += len(u.Text)
 		}
 	}
 	return size

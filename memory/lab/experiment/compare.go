@@ -11,6 +11,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 // Comparison asks for one conversation under several settings, side by side.
@@ -102,7 +103,7 @@ func (e *Experiment) PayForAnswers(ctx context.Context, c Comparison, confirmed 
 	if c.Question == "" {
 		return nil
 	}
-	asksFreely := func(s memory.Settings) bool { return memory.New(s).AsksFreely() }
+	asksFreely := func(s memory.Settings) bool { return policy.AsksFreely(policy.New(s)) }
 	lanes, _, err := e.replayLanes(ctx, slices.DeleteFunc(slices.Clone(c.Lanes), asksFreely))
 	if err != nil {
 		return err
@@ -120,7 +121,7 @@ func (e *Experiment) PayForAnswers(ctx context.Context, c Comparison, confirmed 
 		}
 		if kept == nil {
 			unanswered = append(unanswered, m)
-			calls += m.RealCallsToAsk()
+			calls += policy.RealCallsToAsk(m)
 		}
 	}
 	if calls > confirmed {

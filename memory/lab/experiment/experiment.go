@@ -22,8 +22,8 @@ type Experiment struct {
 	cache    *Cache
 	key      lab.ReplayerKey
 	answers  answerStore
-	// addToBill is nil for a file, which has no bill.
-	addToBill func(context.Context, ...chat.LabCall) error
+	// bill is nil for a file, which has none.
+	bill *chat.LabBill
 }
 
 // OnChat returns an experiment that shares a chat's cached answers and its bill. The chat stays free for turns meanwhile.
@@ -33,7 +33,7 @@ func OnChat(chats *chat.Service, c *chat.Chat, probes []formats.Probe, prices co
 	e := newExperiment(c.Recorded(), probes, c.Edit(), client, prices, cache)
 	e.replayer.Scheduler = chats.Scheduler()
 	e.answers = answerStore{cache: client.Cache, owner: client.Owner}
-	e.addToBill = bill.Add
+	e.bill = &bill
 	return e
 }
 
@@ -97,8 +97,8 @@ func (e *Experiment) perform(ctx context.Context, onProgress func(Progress), pro
 	}
 	var notBilled error
 	e.replayer.Spent = func(call lab.Spend) {
-		if e.addToBill != nil {
-			notBilled = cmp.Or(notBilled, e.addToBill(ctx, chat.LabCall(call)))
+		if e.bill != nil {
+			notBilled = cmp.Or(notBilled, e.bill.Add(ctx, chat.LabCall(call)))
 		}
 		progress.Calls++
 		report()
@@ -110,5 +110,8 @@ func (e *Experiment) perform(ctx context.Context, onProgress func(Progress), pro
 		progress.Done++
 		report()
 	})
+	if e.bill != nil && progress.Calls > 0 {
+		notBilled = cmp.Or(notBilled, e.bill.Finish(ctx))
+	}
 	return errors.Join(err, notBilled)
 }

@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // Changes is how a request differs from the one before.
 type Changes struct {
 	// These are the conversation's messages, as they were said. Cleared has the tools' results that were rewritten.
-	Left, Back, Cleared, Rewritten []*memory.Message
+	Left, Back, Cleared, Rewritten []*conversation.Message
 	// Parts names those of the application's own whose text has changed.
 	Parts []memory.Part
 	// SharedTokens is the size of the start that both have. Break is the piece after that, or the zero value if
@@ -60,7 +61,7 @@ func (c *Changes) compareMessages(before, now memory.Prompt) {
 		case then == nil:
 			c.Back = append(c.Back, said)
 		case sent.Readable() == then.Readable(), sent == said.WithContext:
-		case said.Role == memory.Tool:
+		case said.Role == conversation.Tool:
 			c.Cleared = append(c.Cleared, said)
 		default:
 			c.Rewritten = append(c.Rewritten, said)

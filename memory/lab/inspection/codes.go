@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/lab"
 	"memplay/memory/text/prose"
 )
@@ -18,11 +19,11 @@ const mostCodes = 200
 
 // codesLeftOut lists the ids, amounts and addresses in the users' messages and tools' results that a prompt does not have whole.
 // Those come first whose label has a word of the answer, since a model that lacks an id asks for it by name. Then the newest do.
-func codesLeftOut(t memory.Transcript, prompt memory.Prompt, answer int) (codes []string) {
+func codesLeftOut(t conversation.Transcript, prompt memory.Prompt, answer int) (codes []string) {
 	asked, isAskedFor := prose.Terms(t[answer].Content), map[string]bool{}
 	for i := answer - 1; i >= 0 && len(codes) < mostCodes; i-- {
 		m := t[i]
-		if m.Role == memory.Assistant || i >= prompt.Memory.PendingStart && prompt.AsSent(i) == m {
+		if m.Role == conversation.Assistant || i >= prompt.Memory.PendingStart && prompt.AsSent(i) == m {
 			continue
 		}
 		for _, code := range lab.CodesIn(m.Content) {

@@ -8,11 +8,13 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
+	"memplay/memory/policy"
 )
 
 // observation is what the application did to each request, in the terms that a preset has.
 type observation struct {
-	transcript memory.Transcript
+	transcript conversation.Transcript
 	// requests are by the index of their answers.
 	requests  map[int]request
 	shortened int
@@ -36,9 +38,9 @@ type request struct {
 	newSummary string
 }
 
-func observe(t memory.Transcript) observation {
+func observe(t conversation.Transcript) observation {
 	o := observation{transcript: t, requests: map[int]request{}, clear: memory.ClearOff, fewestKeptBySummary: len(t), resultsSpared: len(t)}
-	var before *memory.SentPrompt
+	var before *conversation.SentPrompt
 	for index, m := range t {
 		if m.Sent == nil {
 			continue
@@ -60,9 +62,9 @@ func observe(t memory.Transcript) observation {
 	return o
 }
 
-func systemTexts(sent *memory.SentPrompt) (texts []string) {
+func systemTexts(sent *conversation.SentPrompt) (texts []string) {
 	for _, s := range sent.Stretches {
-		if s.Text != nil && s.Text.Role == memory.System {
+		if s.Text != nil && s.Text.Role == conversation.System {
 			texts = append(texts, s.Text.Content)
 		}
 	}
@@ -70,16 +72,16 @@ func systemTexts(sent *memory.SentPrompt) (texts []string) {
 }
 
 // firstSaid passes over the empty input of a conversation that the assistant opens.
-func firstSaid(t memory.Transcript) int {
+func firstSaid(t conversation.Transcript) int {
 	if t[0].Content == "" {
 		return 1
 	}
 	return 0
 }
 
-func resultsIn(messages memory.Transcript) (n int) {
+func resultsIn(messages conversation.Transcript) (n int) {
 	for _, m := range messages {
-		if m.Role == memory.Tool {
+		if m.Role == conversation.Tool {
 			n++
 		}
 	}
@@ -87,13 +89,13 @@ func resultsIn(messages memory.Transcript) (n int) {
 }
 
 // isUnbroken reports whether a prompt has every message from its first on, each as it was said unless it is a result or that first.
-func isUnbroken(sent *memory.SentPrompt) bool {
+func isUnbroken(sent *conversation.SentPrompt) bool {
 	next := sent.Start()
 	for _, s := range sent.Stretches {
 		if s.From == s.To {
 			continue
 		}
-		if isRewritten := s.Text != nil && s.Text.Role != memory.Tool; s.From != next || isRewritten && s.From != sent.Start() {
+		if isRewritten := s.Text != nil && s.Text.Role != conversation.Tool; s.From != next || isRewritten && s.From != sent.Start() {
 			return false
 		}
 		next = s.To
@@ -102,7 +104,7 @@ func isUnbroken(sent *memory.SentPrompt) bool {
 }
 
 // read also notes the way of clearing, and anything irregular.
-func (o *observation) read(sent *memory.SentPrompt) request {
+func (o *observation) read(sent *conversation.SentPrompt) request {
 	r := request{start: sent.Start()}
 	if sent.SummaryCall != nil {
 		r.newSummary = sent.Summary
@@ -112,8 +114,8 @@ func (o *observation) read(sent *memory.SentPrompt) request {
 		switch {
 		case s.Text == nil:
 		case s.From == s.To: // the presets send a summary as the user's message, and no other text but the instructions
-			o.isIrregular = o.isIrregular || s.HoldsSummary != (s.Text.Role != memory.System) || s.Text.Role == memory.Assistant
-		case s.Text.Role == memory.Tool:
+			o.isIrregular = o.isIrregular || s.HoldsSummary != (s.Text.Role != conversation.System) || s.Text.Role == conversation.Assistant
+		case s.Text.Role == conversation.Tool:
 			r.cleared, o.clear = append(r.cleared, s.From), wayOfClearing(o.transcript[s.From], s.Text)
 		default:
 			r.startIsCut = true
@@ -122,7 +124,7 @@ func (o *observation) read(sent *memory.SentPrompt) request {
 	return r
 }
 
-func wayOfClearing(result, standIn *memory.Message) memory.ClearTo {
+func wayOfClearing(result, standIn *conversation.Message) memory.ClearTo {
 	const startOfPreview = 20
 	if len(result.Content) > startOfPreview && strings.Contains(standIn.Content, result.Content[:startOfPreview]) {
 		return memory.ClearToPreview
@@ -141,12 +143,11 @@ const (
 
 // compare replays the conversation under the settings, with the application's own summaries, since their size moves the next cut.
 func (o observation) compare(ctx context.Context, s memory.Settings) (v verdict) {
-	field, _ := memory.FieldNamed("summary_limit")
-	s.SummaryLimit, s.SummaryReads = field.Max, 0
-	roles := memory.Roles{Summarizer: &summariser{left: o.summaries}}
+	s.SummaryLimit, s.SummaryReads = policy.SummaryLimit.Max, 0
+	roles := memory.Roles{Writer: &summariser{left: o.summaries}}
 	var cleared clearedResults
-	for m := memory.New(s); v == same && m.Transcript.Turns() < o.transcript.Turns(); {
-		m = m.RecordEach(ctx, roles, o.transcript, func(p memory.Prompt) {
+	for m := policy.New(s); v == same && m.Transcript.Turns() < o.transcript.Turns(); {
+		m = m.Record(ctx, roles, o.transcript, func(p memory.Prompt) {
 			if v == same {
 				v = o.compareRequest(p, cleared.in(p))
 			}
@@ -204,7 +205,7 @@ func count(is bool) int {
 // summariser answers with the application's summaries, in their order. Past the last, any text will do, since the replay then differs.
 type summariser struct{ left []string }
 
-func (s *summariser) Summarize(context.Context, memory.SummaryRequest) (memory.Completion, error) {
+func (s *summariser) Write(context.Context, memory.WriteRequest) (memory.Completion, error) {
 	if len(s.left) == 0 {
 		return memory.Completion{Text: "-"}, nil
 	}

@@ -7,6 +7,8 @@ import (
 	"sort"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
+	"memplay/memory/policy"
 )
 
 // Finding is what can be said of an application's policy.
@@ -29,16 +31,16 @@ type Match struct {
 }
 
 // Find takes a watched conversation, and the settings that have its instructions.
-func Find(ctx context.Context, t memory.Transcript, base memory.Settings) Finding {
+func Find(ctx context.Context, t conversation.Transcript, base memory.Settings) Finding {
 	seen := observe(t)
 	finding := Finding{Requests: len(seen.requests), Shortened: seen.shortened, InstructionsChange: seen.instructionsChange}
 	if seen.shortened == 0 || seen.isIrregular {
 		return finding
 	}
-	base = base.WithoutRecording()
+	base = policy.WithoutRecording(base)
 	for _, s := range searches {
-		start := base.With(memory.PresetNamed(s.preset))
-		if memory.New(start).Strategy().Summarizes != (seen.summaries != nil) || start.Clear != seen.clear {
+		start := policy.WithChoice(policy.WithoutPreset(base), s.preset)
+		if policy.New(start).Summarizes() != (seen.summaries != nil) || start.Clear != seen.clear {
 			continue
 		}
 		for _, candidate := range s.candidates(start, seen) {
@@ -109,7 +111,7 @@ var searches = []search{
 
 // run bisects for the lowest and the highest value that fit, and checks the one that it names.
 func (s search) run(ctx context.Context, settings memory.Settings, seen observation) (m Match, found bool) {
-	field, _ := memory.FieldNamed(s.setting)
+	field := policy.FieldNamed(s.setting)
 	compareAt := func(value int) verdict {
 		s.set(&settings, value)
 		return seen.compare(ctx, settings)

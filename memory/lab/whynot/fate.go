@@ -4,10 +4,12 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
+	"memplay/memory/policy"
 )
 
 // trace fills in the fate of a passage of message. The prompt is that of history's last turn.
-func (p *Passage) trace(history []*memory.Turn, prompt memory.Prompt, message *memory.Message) {
+func (p *Passage) trace(history []*memory.Turn, prompt memory.Prompt, message *conversation.Message) {
 	if p.SaidAt > len(history) {
 		p.Fate = SaidLater
 		return
@@ -28,15 +30,15 @@ func (p *Passage) trace(history []*memory.Turn, prompt memory.Prompt, message *m
 	p.Loss, afterLoss = p.loss(history)
 	p.UnsentNote = p.noteWithAnswer(prompt.Memory)
 	switch {
-	case prompt.Memory.Recallable(p.Message):
+	case policy.Recallable(prompt.Memory, p.Message):
 		p.Fate = NotRecalled
-		p.NoRoom = prompt.Recall != nil &&
-			slices.ContainsFunc(prompt.Recall.Candidates, func(c memory.Candidate) bool { return c.Turn == p.SaidAt })
+		p.NoRoom = policy.RecallIn(prompt.Lookups) != nil &&
+			slices.ContainsFunc(policy.RecallIn(prompt.Lookups).Candidates, func(c memory.Candidate) bool { return c.Turn == p.SaidAt })
 		p.RecalledBefore = slices.ContainsFunc(history, func(t *memory.Turn) bool {
-			return slices.Contains(t.Recall.Recalled(), p.Message)
+			return slices.Contains(policy.RecallIn(t.Lookups).Recalled(), p.Message)
 		})
 	case afterLoss.Place(p.Message) == memory.Summarized:
-		p.Fate = SummarisedAway
+		p.Fate, p.AnswerInSummary = SummarisedAway, p.answerIsIn(prompt.Plan.Summary)
 	default:
 		p.Fate = Dropped
 	}
@@ -44,9 +46,9 @@ func (p *Passage) trace(history []*memory.Turn, prompt memory.Prompt, message *m
 
 // placeIn finds the passage in the prompt. It prefers the message itself, then a quotation, then the answer in other words.
 // The fate is 0 if the prompt has none of them.
-func (p *Passage) placeIn(prompt memory.Prompt, message *memory.Message) (fate Fate, part memory.Part) {
+func (p *Passage) placeIn(prompt memory.Prompt, message *conversation.Message) (fate Fate, part memory.Part) {
 	for piece := range prompt.Pieces() {
-		isWrittenMemory := piece.Part == memory.PartSummary || memory.LayerOf(piece.Part) != nil && piece.Message == nil
+		isWrittenMemory := piece.Part == memory.PartSummary || policy.LayerOf(piece.Part) != nil && piece.Message == nil
 		switch {
 		case piece.Message == message:
 			return Sent, piece.Part
@@ -79,7 +81,7 @@ func (p *Passage) loss(history []*memory.Turn) (Loss, memory.Memory) {
 }
 
 func (p *Passage) noteWithAnswer(m memory.Memory) string {
-	for _, e := range m.Notes.Entities() {
+	for _, e := range policy.Entities(m) {
 		if p.isRetoldIn(e.Name + ": " + e.Versions[0].Text) {
 			return e.Name
 		}

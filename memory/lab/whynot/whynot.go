@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/model/builtin"
 	"memplay/memory/text/prose"
@@ -33,7 +34,7 @@ func (f Fate) Kept() bool { return f == Sent || f == AnswerSent }
 // Passage is a sentence of the conversation, with its fate.
 type Passage struct {
 	builtin.Match
-	Speaker memory.Role
+	Speaker conversation.Role
 	// SaidAt is the turn that has it, or 0 if it stands only in the prompt.
 	SaidAt int
 	Fate   Fate
@@ -46,6 +47,8 @@ type Passage struct {
 	NoRoom, RecalledBefore bool
 	// UnsentNote names an entity whose note has the answer, and was not in the prompt.
 	UnsentNote string
+	// AnswerInSummary is true if the summary that was sent has its answer, but none of its other words beside that.
+	AnswerInSummary bool
 	// InReply is true if the reply has the passage's answer.
 	InReply bool
 }

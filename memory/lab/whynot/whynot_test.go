@@ -10,12 +10,13 @@ import (
 	"memplay/memory/lab/whynot"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
 func play(t rapid.TB, s memory.Settings, inputs ...string) (history []*memory.Turn) {
 	t.Helper()
-	m, roles := memory.New(s), memtest.Offline().Roles(model.MayCall)
+	m, roles := policy.New(s), memtest.Offline().Roles(model.MayCall)
 	for _, input := range inputs {
 		turn, err := m.Ask(context.Background(), roles, input, func(memory.Partial) {})
 		if err != nil {
@@ -67,7 +68,7 @@ func TestEachFateIsNamedWithItsTurn(t *testing.T) {
 }
 
 func TestAFactThatCameLaterIsNotBlamedOnMemory(t *testing.T) {
-	history := play(t, memory.DefaultSettings(), "where do i live", "i live in leeds")
+	history := play(t, policy.Defaults(), "where do i live", "i live in leeds")
 	if got := whynot.Explain(history, 1).Passages; len(got) != 1 || got[0].Fate != whynot.SaidLater {
 		t.Errorf("got %+v", got)
 	}

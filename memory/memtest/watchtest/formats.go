@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // Usage is what every answer reports, in its API's own way.
-var Usage = memory.Usage{InputTokens: 100, OutputTokens: 20, CachedTokens: 64, WrittenTokens: 16, ReasoningTokens: 5}
+var Usage = conversation.Usage{InputTokens: 100, OutputTokens: 20, CachedTokens: 64, WrittenTokens: 16, ReasoningTokens: 5}
 
 // formats are by the end of the path.
 var formats = map[string]struct {

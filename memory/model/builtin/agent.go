@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model/builtin/english"
 	"memplay/memory/text/prose"
 )
 
 // searchRole stands as the speaker of what a search found.
-const searchRole memory.Role = "search"
+const searchRole conversation.Role = "search"
 
 const (
 	noReferent = "I found no name in my prompt for what that refers to, so I cannot search for it."
@@ -37,12 +38,12 @@ func agentStep(p memory.Prompt) string {
 
 	statements := statementsIn(p)
 	text, thought := resolve(asked, statements)
-	if len(p.Steps) > 0 {
-		return answerFromSearch(parseQuestion(text), p.Steps[len(p.Steps)-1].Observation)
+	if len(p.AgentSteps) > 0 {
+		return answerFromSearch(parseQuestion(text), p.AgentSteps[len(p.AgentSteps)-1].Observation)
 	}
 	// Earlier search results are all alike but for a name, so it is safer to search again.
 	told := slices.DeleteFunc(slices.Clone(statements), func(st statement) bool {
-		return st.speaker == searchRole || st.speaker == memory.Assistant && st.part == memory.PartSummary
+		return st.speaker == searchRole || st.speaker == conversation.Assistant && st.part == memory.PartSummary
 	})
 	if !pronoun.MatchString(asked.tidy) && otherSubject(asked) == "" {
 		if known := answer(parseQuestion(asked.tidy), told, p); known != unknown && !strings.HasPrefix(known, unsure) {

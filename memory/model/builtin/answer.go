@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/text/prose"
 )
 
@@ -71,7 +72,7 @@ const mostInOverview = 6
 func overview(statements []statement) string {
 	var told []statement
 	for _, st := range statements {
-		if (st.speaker == memory.User || st.speaker == "") && !st.asks {
+		if (st.speaker == conversation.User || st.speaker == "") && !st.asks {
 			told = addStatement(told, st)
 		}
 	}
@@ -93,7 +94,7 @@ func overview(statements []statement) string {
 func quoteMessage(p memory.Prompt, which string) string {
 	var found *memory.Piece
 	for piece := range p.Pieces() {
-		if m := piece.Message; m != nil && m != p.Input && m.Role == memory.User && (found == nil || which == "newest") {
+		if m := piece.Message; m != nil && m != p.Input && m.Role == conversation.User && (found == nil || which == "newest") {
 			found = &piece
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -66,7 +68,7 @@ var (
 )
 
 // Reply answers each question in the new message, or acknowledges it if it holds none.
-func (m Model) Reply(ctx context.Context, p memory.Prompt, progress func(string)) (answer memory.Completion, err error) {
+func (Model) Reply(_ context.Context, p memory.Prompt, progress func(string)) (answer memory.Completion, err error) {
 	s, write := p.Memory.Settings, reply
 	if s.Agent {
 		write = agentStep
@@ -77,13 +79,22 @@ func (m Model) Reply(ctx context.Context, p memory.Prompt, progress func(string)
 	}
 	answer.Text = s.Encoding.Truncate(text, s.MaxReply)
 	answer.Truncated = answer.Text != text
-	if p.Memory.AsksForSummary() {
-		var summary memory.Completion
-		summary, err = m.Summarize(ctx, p.InlineRequest(answer.Text))
-		answer.Text = memory.InlineReply(answer.Text, summary.Text)
+	if policy.AsksForSummary(p.Memory) {
+		m := p.Memory
+		m.Transcript = slices.Clip(m.Transcript).Append(conversation.NewMessage(conversation.User, p.Input.Content), conversation.NewMessage(conversation.Assistant, answer.Text))
+		step := m.Step(memory.SummaryStep)
+		answer.Text = policy.InlineReply(answer.Text, summarize(m.RequestFor(step, m.NextUpdate(step, len(m.Transcript)))))
 	}
 	progress(answer.Text)
-	return answer, err
+	return answer, nil
+}
+
+// Write has rules for notes on entities. Whatever else it is asked to write, it answers with a summary.
+func (Model) Write(_ context.Context, r memory.WriteRequest) (memory.Completion, error) {
+	if r.Writes.Purpose == policy.ForEntities {
+		return memory.Completion{Text: takeNotes(r)}, nil
+	}
+	return memory.Completion{Text: summarize(r)}, nil
 }
 
 // mostAnswers keeps the reply to a pasted questionnaire short.

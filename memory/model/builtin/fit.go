@@ -3,7 +3,7 @@ package builtin
 import (
 	"slices"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model/builtin/english"
 )
 
@@ -79,12 +79,12 @@ func (q question) hasOnlyLightWords() bool {
 func (q question) mayBeAnsweredBy(st statement) bool {
 	switch {
 	case q.ownName:
-		return st.allTraits().has(givesOwnName) && (st.speaker != memory.Assistant || !st.self)
+		return st.allTraits().has(givesOwnName) && (st.speaker != conversation.Assistant || !st.self)
 	case !q.self:
 		return true
-	case st.speaker == memory.System:
+	case st.speaker == conversation.System:
 		return st.traits.has(hasValue)
-	case st.speaker == memory.Assistant && st.self:
+	case st.speaker == conversation.Assistant && st.self:
 		// What the AI says of itself is not about the user.
 		return slices.ContainsFunc(q.terms, func(t askedTerm) bool { return t.isTopical() && !english.Personal.Has(t.stem) })
 	}
@@ -185,7 +185,7 @@ func (q question) preference(st statement) (bonus float64) {
 	if st.traits.has(givesJob) && q.has(jobStem) {
 		bonus += 0.2 // "I'm a nurse" names the job, which "I walk to work" does not
 	}
-	if st.speaker == memory.Assistant || st.speaker == memory.System {
+	if st.speaker == conversation.Assistant || st.speaker == conversation.System {
 		bonus -= 0.1
 	}
 	return bonus

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/language"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model/builtin/english"
 	"memplay/memory/text/prose"
 )
@@ -65,7 +66,7 @@ func resolve(s *sentence, statements []statement) (question, thought string) {
 func referent(statements []statement) (name, source string) {
 	for _, fromUser := range []bool{true, false} {
 		for _, st := range slices.Backward(statements) {
-			if name := nameIn(st.sentence); name != "" && (st.speaker == memory.User) == fromUser && st.speaker != memory.System {
+			if name := nameIn(st.sentence); name != "" && (st.speaker == conversation.User) == fromUser && st.speaker != conversation.System {
 				return name, ", from " + sourceName(st.part) + ". "
 			}
 		}
@@ -76,7 +77,7 @@ func referent(statements []statement) (name, source string) {
 // repeatFor turns "And Ghana?" into the user's last question, about Ghana.
 func repeatFor(name string, s *sentence, statements []statement) (question, thought string) {
 	for _, st := range slices.Backward(statements) {
-		if st.speaker == memory.User && st.asks && otherSubject(st.sentence) == "" {
+		if st.speaker == conversation.User && st.asks && otherSubject(st.sentence) == "" {
 			old := regexp.MustCompile("(?i)" + cmp.Or(regexp.QuoteMeta(nameIn(st.sentence)), pronoun.String()+`|\??$`))
 			return old.ReplaceAllLiteralString(st.tidy, " of "+name), "This repeats “" + st.text + "”, from " + sourceName(st.part) + ". "
 		}

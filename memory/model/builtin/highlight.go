@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model/builtin/english"
 	"memplay/memory/text/prose"
 )
@@ -26,7 +27,7 @@ type Highlight struct {
 func (h Highlight) Replaces(old Highlight) bool { return h.statement.replaces(old.statement) }
 
 // Highlights returns those of a message's statements.
-func Highlights(m *memory.Message) (found []Highlight) {
+func Highlights(m *conversation.Message) (found []Highlight) {
 	for _, st := range appendMessage(nil, m, memory.PartWindow) {
 		if !st.asks && !st.echo && st.worth() > 0 {
 			found = append(found, st.highlights()...)
@@ -51,10 +52,10 @@ func (st statement) highlights() (found []Highlight) {
 	for _, n := range st.names {
 		name := asWritten(st.text, n.text)
 		// Replies are full of the names of products and terms.
-		add(name, opensSentence(st.text, name) || st.speaker != memory.User && !strings.Contains(name, " "))
+		add(name, opensSentence(st.text, name) || st.speaker != conversation.User && !strings.Contains(name, " "))
 	}
 	add(weekday.FindString(st.text), false)
-	if liked := preference.FindStringSubmatch(st.text); liked != nil && st.speaker == memory.User &&
+	if liked := preference.FindStringSubmatch(st.text); liked != nil && st.speaker == conversation.User &&
 		!prose.IsFunctionWord(strings.ToLower(liked[1])) {
 		add(liked[1], false)
 	}

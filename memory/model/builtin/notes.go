@@ -2,30 +2,31 @@ package builtin
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
 // mostNotes bounds one answer, as its token limit bounds a real model's.
 const mostNotes = 40
 
-// Extract adds each new statement to the note of everything that it names. A name is a run of words that have
+// takeNotes adds each new statement to the note of everything that it names. A name is a run of words that have
 // capitals, or would have from a careful writer. What the user says of themselves goes under memory.UserEntity.
-func (Model) Extract(_ context.Context, r memory.NotesRequest) (memory.Completion, error) {
+func takeNotes(r memory.WriteRequest) string {
 	var statements []statement
-	for _, m := range r.Context() {
-		statements = appendMessage(statements, m, memory.PartNotes)
+	for _, m := range policy.NotesContext(r) {
+		statements = appendMessage(statements, m, policy.PartNotes)
 	}
 	old := len(statements)
-	for _, m := range r.New() {
-		statements = appendMessage(statements, m, memory.PartNotes)
+	for _, m := range r.Read() {
+		statements = appendMessage(statements, m, policy.PartNotes)
 	}
 
-	known := r.Known()
+	known := memory.NotesIn(r.Previous)
 	var names []string
 	about := map[string][]statement{}
 	for _, st := range statements[old:] {
@@ -46,10 +47,10 @@ func (Model) Extract(_ context.Context, r memory.NotesRequest) (memory.Completio
 
 	var notes []memory.Note
 	for _, name := range names {
-		text := withinCap(summaryLinesOf(about[name]), r.Settings.Encoding, r.Settings.NoteLimit)
+		text := withinCap(summaryLinesOf(about[name]), r.Settings.Encoding, r.Limit)
 		notes = append(notes, memory.Note{Name: name, Text: strings.ReplaceAll(text, "\n", " ")})
 	}
-	return memory.Completion{Text: cmp.Or(memory.NoteLines(notes), "NONE")}, nil
+	return cmp.Or(memory.NoteLines(notes), "NONE")
 }
 
 // subjects returns the entities that a statement is about, under the names that they are known by.
@@ -58,8 +59,8 @@ func (st statement) subjects(known []memory.Note) (names []string) {
 		if s == nil {
 			continue
 		}
-		if st.speaker == memory.User && s.firstPerson {
-			names = append(names, memory.UserEntity)
+		if st.speaker == conversation.User && s.firstPerson {
+			names = append(names, policy.UserEntity)
 		}
 		for i, n := range s.names {
 			name := n.text
@@ -73,11 +74,11 @@ func (st statement) subjects(known []memory.Note) (names []string) {
 		}
 		for _, n := range known {
 			// A change also reaches the user's note, if that speaks of the same person or thing.
-			if n.Name == memory.UserEntity && s.traits.has(changes) && len(s.names) > 0 &&
+			if n.Name == policy.UserEntity && s.traits.has(changes) && len(s.names) > 0 &&
 				prose.ContainsPhrase(prose.Fold(n.Text), prose.Fold(s.firstName())) {
 				names = append(names, n.Name)
 			}
-			if n.Name != memory.UserEntity && (s == st.sentence || len(s.names) == 0) &&
+			if n.Name != policy.UserEntity && (s == st.sentence || len(s.names) == 0) &&
 				prose.ContainsPhrase(prose.Fold(s.text), prose.Fold(n.Name)) {
 				names = append(names, n.Name)
 			}
@@ -97,7 +98,7 @@ func (st statement) unattributed() statement {
 
 func knownStatements(known []memory.Note, name string) []statement {
 	if i := slices.IndexFunc(known, func(n memory.Note) bool { return n.Name == name }); i >= 0 {
-		return appendText(nil, known[i].Text, statement{part: memory.PartNotes})
+		return appendText(nil, known[i].Text, statement{part: policy.PartNotes})
 	}
 	return nil
 }
@@ -107,9 +108,9 @@ func appendNotes(statements []statement, notes []memory.Note) []statement {
 	// Notes are not in time order, so those that announce a change are put last.
 	var changed []statement
 	for _, note := range notes {
-		template := statement{part: memory.PartNotes}
-		if note.Name == memory.UserEntity {
-			template.speaker = memory.User
+		template := statement{part: policy.PartNotes}
+		if note.Name == policy.UserEntity {
+			template.speaker = conversation.User
 		}
 		for _, st := range appendText(nil, note.Text, template) {
 			if template.speaker == "" && st.context == nil &&

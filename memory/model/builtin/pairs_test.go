@@ -11,6 +11,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -43,7 +44,7 @@ func (c tally) String() string {
 func measure(t *testing.T, s memory.Settings, pairs []pair) (c tally) {
 	t.Helper()
 	for group := range slices.Chunk(pairs, groupSize) {
-		m, roles := memory.New(s), memtest.Offline().Roles(model.MayCall)
+		m, roles := policy.New(s), memtest.Offline().Roles(model.MayCall)
 		send := func(text string) memory.Turn {
 			m.Transcript = slices.Clip(m.Transcript)
 			turn, err := m.Ask(t.Context(), roles, text, func(memory.Partial) {})

@@ -7,6 +7,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 const (
@@ -17,7 +18,7 @@ const (
 // talk sends each message in turn and returns the last reply.
 func talk(t *testing.T, s memory.Settings, messages ...string) string {
 	t.Helper()
-	m, reply, roles := memory.New(s), "", memtest.Offline().Roles(model.MayCall)
+	m, reply, roles := policy.New(s), "", memtest.Offline().Roles(model.MayCall)
 	for _, message := range messages {
 		turn, err := m.Ask(t.Context(), roles, message, func(memory.Partial) {})
 		if err != nil {
@@ -29,7 +30,7 @@ func talk(t *testing.T, s memory.Settings, messages ...string) string {
 }
 
 func withStrategy(name string) memory.Settings {
-	s := memory.DefaultSettings()
+	s := policy.Defaults()
 	s.Strategy = name
 	return s
 }

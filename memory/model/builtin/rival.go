@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model/builtin/english"
 )
 
@@ -13,21 +14,28 @@ import (
 // the model quotes both.
 
 // rivalOf returns a statement that may answer the question in place of the best, or nil.
+// It prefers one that has a word of the best, and else takes the latest.
 func (q question) rivalOf(best statement, statements []statement) *statement {
 	original := slices.IndexFunc(statements, func(st statement) bool { return st.text == best.text })
 	hasOnlyPronoun := q.hasOnlyPronoun()
 	mayBeMeantInstead := func(st statement) bool {
 		return hasOnlyPronoun && st.subject() != best.subject() && (q.fit(st).score > 0 || wasAskedAbout(st.subject(), statements))
 	}
+	var latest *statement
 	for i, st := range slices.Backward(statements) {
-		if st.text == best.text || st.sentence == best.context || st.asks || st.echo || st.speaker != best.speaker || st.speaker != memory.User {
+		isOther := st.text != best.text && st.sentence != best.context && !st.asks && !st.echo
+		if !isOther || st.speaker != best.speaker || st.speaker != conversation.User {
 			continue
 		}
-		if mayBeMeantInstead(st) || i > original && mayRevise(st, best) {
+		revises := i > original && mayRevise(st, best)
+		if revises && sharesWord(st, best) {
 			return &statements[i]
 		}
+		if latest == nil && (revises || mayBeMeantInstead(st)) {
+			latest = &statements[i]
+		}
 	}
-	return nil
+	return latest
 }
 
 // hasOnlyPronoun reports whether the question is about a "he" or a "she" that it does not name.
@@ -38,7 +46,7 @@ func (q question) hasOnlyPronoun() bool {
 // wasAskedAbout reports whether the user's question before this one has a word.
 func wasAskedAbout(stem string, statements []statement) bool {
 	for _, st := range slices.Backward(statements) {
-		if st.asks && st.speaker == memory.User && st.part != memory.PartInput {
+		if st.asks && st.speaker == conversation.User && st.part != memory.PartInput {
 			return slices.ContainsFunc(st.terms, func(t term) bool { return t.stem == stem })
 		}
 	}
@@ -66,27 +74,57 @@ var (
 		`misremembered|update|these days|nowadays|more like|switched|swapped|renamed|rescheduled|replaced)\b`)
 	showsChange = regexp.MustCompile(`(?i)\b(?:not|no|now|but|so|new|rather|left|quit|gave up|over|moved?|changed?|pushed|put|went|gone|sold|` +
 		`dropped|cancell?ed|postponed|only|really|though|up|down)\b|n't\b`)
+	aside      = regexp.MustCompile(`(?i)^\W*(?:sorry|well|wait|hang on|hm+|erm?)\W+i (?:was|am|have|had|need|must) |\b(?:can'?t|cannot) wait\b`)
 	refersBack = regexp.MustCompile(`(?i)\b(?:it|its|that|him|them)\b`)
 	ownSubject = regexp.MustCompile(`(?i)\b(?:my|our) (\pL+) (?:is|are|was|has)\b|\b(?:my|our) (\pL+)'s\b`)
 )
 
 // mayRevise reports whether a later statement may have changed what an earlier one says.
 func mayRevise(later, earlier statement) bool {
-	isShared := func(t term) bool {
-		isInEarlier := slices.ContainsFunc(earlier.terms, func(said term) bool { return said.stem == t.stem })
-		return isInEarlier && !english.Light.Has(t.stem) && !english.General.Has(t.stem)
+	if saysItCorrects(later, earlier) {
+		return true
 	}
-	if own := ownSubject.FindStringSubmatch(later.tidy); own != nil && !isShared(term{stem: english.Stem(strings.ToLower(own[1] + own[2]))}) &&
-		!takesBack.MatchString(later.tidy) {
+	if own := ownSubject.FindStringSubmatch(later.tidy); own != nil && !earlier.hasWord(english.Stem(strings.ToLower(own[1]+own[2]))) {
 		return false
 	}
-	sharesWord, changes := slices.ContainsFunc(later.terms, isShared), showsChange.MatchString(later.tidy)
-	hasLikeValue := later.traits.has(earlier.traits & (hasNumber | hasDate | hasColour))
-	leansOnEarlier := refersBack.MatchString(later.tidy)
-	replacesValue := slices.ContainsFunc(later.terms, func(t term) bool { return t.value && isShared(t) && t.stem != later.subject() }) &&
-		slices.ContainsFunc(later.terms, func(t term) bool { return t.value && !isShared(t) })
-	isBareValue := len(later.terms) <= 3 && !later.firstPerson
-	return takesBack.MatchString(later.tidy) || takesBack.MatchString(later.text) || replacesValue ||
-		changes && (sharesWord || hasLikeValue && isBareValue || leansOnEarlier && (hasLikeValue || later.traits.has(earlier.traits&hasName))) ||
-		hasLikeValue && sharesWord && leansOnEarlier
+	var (
+		isRelated    = sharesWord(later, earlier)
+		hasLikeValue = later.traits.has(earlier.traits & (hasNumber | hasDate | hasColour))
+		hasLikeName  = later.traits.has(earlier.traits & hasName)
+		leansOnIt    = refersBack.MatchString(later.tidy)
+		isBareValue  = hasLikeValue && len(later.terms) <= 3 && !later.firstPerson
+	)
+	switch {
+	case replacesValue(later, earlier):
+		return true
+	case showsChange.MatchString(later.tidy):
+		return isRelated || isBareValue || leansOnIt && (hasLikeValue || hasLikeName)
+	}
+	return leansOnIt && (hasLikeValue && isRelated || later.traits.has(earlier.traits&hasColour))
+}
+
+// saysItCorrects passes over an apology or a pause that is followed by the speaker's own doings, as in "Sorry, I was making tea".
+func saysItCorrects(later, earlier statement) bool {
+	isMarked := func(text string) bool { return takesBack.MatchString(text) }
+	if !isMarked(later.tidy) && !isMarked(later.text) {
+		return false
+	}
+	isAside := aside.MatchString(later.tidy) && !isMarked(aside.ReplaceAllString(later.tidy, "x"))
+	return !isAside || sharesWord(later, earlier) || later.traits.has(earlier.traits&(hasNumber|hasDate|hasColour))
+}
+
+// replacesValue reports whether a later statement has a value of the earlier one beside a new one, as in "york, not leeds".
+func replacesValue(later, earlier statement) bool {
+	isOld := func(t term) bool { return t.value && earlier.hasWord(t.stem) && t.stem != later.subject() }
+	isNew := func(t term) bool { return t.value && !earlier.hasWord(t.stem) }
+	return slices.ContainsFunc(later.terms, isOld) && slices.ContainsFunc(later.terms, isNew)
+}
+
+func sharesWord(a, b statement) bool {
+	return slices.ContainsFunc(a.terms, func(t term) bool { return b.hasWord(t.stem) })
+}
+
+// hasWord is false for a word that says little.
+func (st statement) hasWord(stem string) bool {
+	return !english.Light.Has(stem) && !english.General.Has(stem) && slices.ContainsFunc(st.terms, func(t term) bool { return t.stem == stem })
 }

@@ -9,6 +9,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -19,7 +20,7 @@ type rivals struct {
 }
 
 func (r rivals) reply(t *testing.T) string {
-	m, roles := memory.New(withStrategy("buffer")), memtest.Offline().Roles(model.MayCall)
+	m, roles := policy.New(withStrategy("buffer")), memtest.Offline().Roles(model.MayCall)
 	for _, text := range append(r.Say, r.Ask) {
 		turn, err := m.Ask(t.Context(), roles, text, func(memory.Partial) {})
 		if err != nil {
@@ -55,17 +56,30 @@ func TestWhereFactsCompeteItIsRightOrNotSure(t *testing.T) {
 	for _, c := range []rivals{
 		{
 			Say: []string{"i live in leeds", "my cat is ill", "i work as a nurse", "actually its york not leeds"},
-			Ask: "where do i live", Expect: "york", Wrong: "live in leeds",
+			Ask: "where do i live", Expect: "york", Wrong: `live in leeds" (from`,
 		},
 		{
 			Say: []string{"Tom is a baker.", "Tom lives in Hull.", "Sarah is a vet.", "Sarah lives in Bath.", "What does Tom do?"},
 			Ask: "Where does he live?", Expect: "Hull", Wrong: "Bath",
 		},
+		{
+			Say: []string{"i live in leeds", "my cat is ill", "actually its york not leeds", "i cant wait for friday"},
+			Ask: "where do i live", Expect: "york", Wrong: "friday",
+		},
+		{Say: []string{"my car is red", "i like tea", "i had it painted blue"}, Ask: "what colour is my car", Expect: "blue", Wrong: "red"},
 		{Say: []string{"My cat is Miso and my dog is Rex"}, Ask: "What is my dog called?", Expect: "Rex", Wrong: "dog is called Miso"},
 	} {
 		got := prose.Fold(c.reply(t))
 		if !strings.Contains(got, prose.Fold(c.Expect)) || !strings.Contains(got, guess) && strings.Contains(got, prose.Fold(c.Wrong)) {
 			t.Errorf("%q: got %s", c.Ask, got)
+		}
+	}
+}
+
+func TestAnAsideIsNoRival(t *testing.T) {
+	for _, aside := range []string{"Sorry, I was making tea.", "I can't wait for Friday."} {
+		if got := (rivals{Say: []string{"My name is Ana.", aside}, Ask: "What is my name?"}).reply(t); strings.Contains(got, guess) {
+			t.Errorf("after %q: %s", aside, got)
 		}
 	}
 }

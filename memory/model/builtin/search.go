@@ -2,11 +2,14 @@ package builtin
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model/builtin/english"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -19,13 +22,15 @@ type Match struct {
 	Answer string
 	// Sure is true if the model would quote the sentence without saying "not sure".
 	Sure bool
+	// MayCorrect is true if it may take back the sentence that fits best, whether or not it matches the question.
+	MayCorrect bool
 
 	score float64
 }
 
 // Search applies the model's word matching to a whole conversation, and returns the matches, the best first.
 // The model itself never does this, since it sees only its prompt. A sentence that was said again counts once, as its latest.
-func Search(t memory.Transcript, text string) (matches []Match) {
+func Search(t conversation.Transcript, text string) (matches []Match) {
 	questions := questionsIn(text)
 	var statements []statement
 	var messageOf []int
@@ -40,15 +45,22 @@ func Search(t memory.Transcript, text string) (matches []Match) {
 	asksNothing := !Asks(text)
 	listed := map[string]bool{}
 	for _, q := range questions {
-		quoted, _ := bestFit(q, statements)
+		quoted, quotedFit := bestFit(q, statements)
+		var rival *statement
+		if quotedFit.sure && !q.hasOnlyPronoun() {
+			rival = q.rivalOf(quoted, statements)
+		}
 		for i, st := range slices.Backward(statements) {
 			how := q.fit(st)
-			if how.score == 0 || st.echo || listed[st.text] || asksNothing && t[messageOf[i]].Content == text {
+			isRival := rival == &statements[i]
+			if how.score == 0 && !isRival || st.echo || listed[st.text] || asksNothing && t[messageOf[i]].Content == text {
 				continue
 			}
-			match := Match{Message: messageOf[i], Sentence: st.text, Answer: q.answerIn(st), Sure: how.sure, score: how.score}
+			match := Match{Message: messageOf[i], Sentence: st.text, Answer: q.answerIn(st), Sure: how.sure, MayCorrect: isRival, score: how.score}
 			if st.sentence == quoted.sentence {
 				match.score += quotedFirst
+			} else if isRival {
+				match.score += quotedFirst / 2
 			}
 			matches = append(matches, match)
 			listed[st.text] = true
@@ -73,7 +85,7 @@ const (
 // SearchBesideMessages returns the part of a prompt, other than a message, that surely answers its question: the instructions,
 // the summary or the notes. The match has no message, and no sentence if there is no such part.
 func SearchBesideMessages(p memory.Prompt) (Match, memory.Part) {
-	written := []memory.Part{memory.PartInstructions, memory.PartSummary, memory.PartNotes}
+	written := []memory.Part{memory.PartInstructions, memory.PartSummary, policy.PartNotes}
 	statements := slices.DeleteFunc(statementsIn(p), func(st statement) bool { return !slices.Contains(written, st.part) })
 	for _, q := range questionsIn(p.Input.Content) {
 		if st, how := bestFit(q, statements); how.sure {
@@ -103,7 +115,7 @@ func questionsIn(text string) (questions []question) {
 const mostMessagesRead = 1000
 
 // worthReading returns the indexes of all the messages or, in a long conversation, of those with the most of the questions' words.
-func worthReading(t memory.Transcript, questions []question) []int {
+func worthReading(t conversation.Transcript, questions []question) []int {
 	indexes, hits := make([]int, len(t)), make([]int, len(t))
 	for i := range t {
 		indexes[i] = i
@@ -126,6 +138,8 @@ func worthReading(t memory.Transcript, questions []question) []int {
 	return slices.Sorted(slices.Values(indexes[:mostMessagesRead]))
 }
 
+var betweenClauses = regexp.MustCompile(` and | but |[,;] `)
+
 // clauseAskedAbout is the part of "My cat is Miso and my dog is Rex" that has most of the question's words.
 func (q question) clauseAskedAbout(st statement) string {
 	asked := func(clause string) (n int) {
@@ -136,7 +150,7 @@ func (q question) clauseAskedAbout(st statement) string {
 		}
 		return n
 	}
-	return slices.MaxFunc(strings.Split(st.text, " and "), func(a, b string) int { return asked(a) - asked(b) })
+	return slices.MaxFunc(betweenClauses.Split(st.text, -1), func(a, b string) int { return asked(a) - asked(b) })
 }
 
 // answerIn picks the words of st that the question lacks: a value of the kind asked for, any value, or else the weightiest word.

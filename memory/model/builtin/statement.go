@@ -7,18 +7,22 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model/builtin/english"
+	"memplay/memory/policy"
 )
 
 // statement is a parsed sentence, which may be a question, with who said it and where it stands in a prompt.
 type statement struct {
 	*sentence
-	speaker memory.Role // empty in text that names none
+	speaker conversation.Role // empty in text that names none
 	part    memory.Part
 	// echo is true if the sentence survives inside one of the model's own answers.
 	echo bool
 	// context is the sentence that this one depends on, if it does.
 	context *sentence
+	// followsOtherMessage is true if that sentence was said in an earlier message.
+	followsOtherMessage bool
 	// role is what the prompt says elsewhere of the person named here, such as that she is a sister.
 	role string
 }
@@ -36,13 +40,13 @@ func statementsIn(p memory.Prompt) (statements []statement) {
 		case piece.Message != nil:
 			statements = appendMessageOrResult(statements, piece.Message, piece.Within)
 		case piece.Part == memory.PartSummary:
-			statements = appendSummary(statements, p.Memory.Summary.Text)
-		case piece.Part == memory.PartNotes:
-			statements = appendNotes(statements, p.Notes)
-		case piece.Part == memory.PartInstructions && p.Memory.Sent() != nil: // an application's may change from request to request
-			statements = appendText(statements, piece.Text, statement{speaker: memory.System, part: piece.Part})
+			statements = appendSummary(statements, p.Plan.Summary)
+		case piece.Part == policy.PartNotes:
+			statements = appendNotes(statements, policy.NotesIn(p))
+		case piece.Part == memory.PartInstructions && p.Plan.IsVerbatim: // an application's may change from request to request
+			statements = appendText(statements, piece.Text, statement{speaker: conversation.System, part: piece.Part})
 		case piece.Part == memory.PartInstructions:
-			statements = appendText(statements, p.Memory.Settings.Instructions, statement{speaker: memory.System, part: piece.Part})
+			statements = appendText(statements, p.Memory.Settings.Instructions, statement{speaker: conversation.System, part: piece.Part})
 		default:
 			statements = appendLayerLines(statements, p, piece.Part)
 		}
@@ -53,12 +57,10 @@ func statementsIn(p memory.Prompt) (statements []statement) {
 
 // appendLayerLines reads what a layer has written into a part of the prompt, if a layer fills that part.
 func appendLayerLines(statements []statement, p memory.Prompt, part memory.Part) []statement {
-	for _, section := range p.Sections {
-		if section.Layer.Part == part {
-			statements = appendText(statements, strings.Join(section.Lines, "\n"), statement{part: part})
-		}
+	if policy.LayerOf(part) == nil {
+		return statements
 	}
-	return statements
+	return appendText(statements, strings.Join(p.Plan.Section(part).Lines, "\n"), statement{part: part})
 }
 
 // addRoles gives each statement about a named person what another says of them.
@@ -78,11 +80,11 @@ func appendSummary(statements []statement, summary string) []statement {
 	for line := range strings.Lines(summary) {
 		template := statement{part: memory.PartSummary}
 		if rest, ok := strings.CutPrefix(line, userLabel); ok {
-			line, template.speaker = rest, memory.User
+			line, template.speaker = rest, conversation.User
 		} else if rest, ok := strings.CutPrefix(line, aiLabel); ok {
-			line, template.speaker = rest, memory.Assistant
+			line, template.speaker = rest, conversation.Assistant
 		} else if rest, ok := strings.CutPrefix(line, toolLabel); ok {
-			line, template.speaker = rest, memory.Tool
+			line, template.speaker = rest, conversation.Tool
 		}
 		statements = appendText(statements, strings.TrimSpace(line), template)
 	}
@@ -93,19 +95,19 @@ func appendSummary(statements []statement, summary string) []statement {
 var quotation = regexp.MustCompile(`^(?:- )?(You said|I said|My prompt says|The search says|A tool returned): “(.*)” \(from [^()]*\)$`)
 
 // appendMessageOrResult reads the values of a tool's result as sentences.
-func appendMessageOrResult(statements []statement, m *memory.Message, part memory.Part) []statement {
-	if m.Role == memory.Tool {
-		return appendText(statements, resultAsSentences(m), statement{speaker: memory.Tool, part: part})
+func appendMessageOrResult(statements []statement, m *conversation.Message, part memory.Part) []statement {
+	if m.Role == conversation.Tool {
+		return appendText(statements, resultAsSentences(m), statement{speaker: conversation.Tool, part: part})
 	}
 	return appendMessage(statements, m, part)
 }
 
 // appendMessage leaves out a tool's result, which is data and not sentences.
-func appendMessage(statements []statement, m *memory.Message, part memory.Part) []statement {
-	if m.Role == memory.Tool {
+func appendMessage(statements []statement, m *conversation.Message, part memory.Part) []statement {
+	if m.Role == conversation.Tool {
 		return statements
 	}
-	if m.Role == memory.User || !strings.Contains(m.Content, "” (from ") {
+	if m.Role == conversation.User || !strings.Contains(m.Content, "” (from ") {
 		return appendText(statements, m.Content, statement{speaker: m.Role, part: part})
 	}
 	for line := range strings.Lines(m.Content) {
@@ -126,15 +128,23 @@ func appendText(statements []statement, text string, template statement) []state
 		st := template
 		st.sentence = s
 		if s.needsContext || len(statements) > start && s.isFragment() {
-			st.context = antecedent(statements, st.speaker)
+			st.context = antecedent(statements, st)
+			isInThisText := slices.ContainsFunc(statements[start:], func(said statement) bool { return said.sentence == st.context })
+			st.followsOtherMessage = st.context != nil && !isInThisText
 		}
 		statements = append(statements, st)
 	}
 	return statements
 }
 
-// antecedent finds the speaker's last statement that stands by itself, if it is near.
-func antecedent(statements []statement, speaker memory.Role) *sentence {
+// antecedent finds the speaker's last statement that stands by itself, if it is near. A correction goes with the one whose value it names.
+func antecedent(statements []statement, of statement) *sentence {
+	speaker := of.speaker
+	for _, st := range slices.Backward(statements[max(0, len(statements)-8):]) {
+		if st.speaker == speaker && !st.asks && st.context == nil && replacesValue(of, st) {
+			return st.sentence
+		}
+	}
 	for _, st := range slices.Backward(statements[max(0, len(statements)-4):]) {
 		if st.speaker == speaker && !st.asks {
 			if st.context != nil {
@@ -209,22 +219,22 @@ func withFullStop(text string) string {
 	return text + "."
 }
 
-func attribution(speaker memory.Role) string {
+func attribution(speaker conversation.Role) string {
 	switch speaker {
-	case memory.User:
+	case conversation.User:
 		return "You said"
-	case memory.Assistant:
+	case conversation.Assistant:
 		return "I said"
 	case searchRole:
 		return "The search says"
-	case memory.Tool:
+	case conversation.Tool:
 		return "A tool returned"
 	}
 	return "My prompt says"
 }
 
-func speakerOf(opening string) memory.Role {
-	for _, speaker := range []memory.Role{memory.User, memory.Assistant, memory.Tool, searchRole} {
+func speakerOf(opening string) conversation.Role {
+	for _, speaker := range []conversation.Role{conversation.User, conversation.Assistant, conversation.Tool, searchRole} {
 		if attribution(speaker) == opening {
 			return speaker
 		}
@@ -243,7 +253,7 @@ var partNames = map[memory.Part]string{
 
 // sourceName completes "from …".
 func sourceName(part memory.Part) string {
-	if layer := memory.LayerOf(part); layer != nil {
+	if layer := policy.LayerOf(part); layer != nil {
 		return layer.Source
 	}
 	return partNames[part]
@@ -255,5 +265,9 @@ func (st statement) cite() string {
 	if st.echo {
 		source = "my earlier answer in " + source
 	}
-	return attribution(st.speaker) + ": “" + st.quote() + "” (from " + source + ")"
+	quoted := st.quote()
+	if st.followsOtherMessage {
+		quoted = st.context.text + "”, and later “" + st.text
+	}
+	return attribution(st.speaker) + ": “" + quoted + "” (from " + source + ")"
 }

@@ -2,23 +2,24 @@ package builtin
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/model/builtin/english"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 	"memplay/memory/text/tokens"
 )
 
-// Summarize keeps the weightiest sentences of the old summary and the new messages
+// summarize keeps the weightiest sentences of the old summary and the new messages
 // that fit the cap, word for word and in their order, each after its speaker. Lines about tools come last.
-func (Model) Summarize(_ context.Context, r memory.SummaryRequest) (memory.Completion, error) {
+func summarize(r memory.WriteRequest) string {
 	said, ofTools := splitSummary(r.Previous)
 	all := appendSummary(make([]statement, 0, strings.Count(said, "\n")+16), said)
 	old := len(all)
-	for _, m := range r.Folded() {
+	for _, m := range r.Read() {
 		all = appendMessage(all, m, memory.PartSummary)
 		for _, line := range toolLines(m) {
 			ofTools = append(slices.DeleteFunc(ofTools, func(old string) bool { return old == line }), line)
@@ -34,11 +35,11 @@ func (Model) Summarize(_ context.Context, r memory.SummaryRequest) (memory.Compl
 	for _, line := range ofTools {
 		lines = append(lines, summaryLine{text: line, worth: toolLineWorth})
 	}
-	text := withinCap(lines, r.Settings.Encoding, r.Settings.SummaryLimit)
+	text := withinCap(lines, r.Settings.Encoding, r.Limit)
 	if text == "" {
-		text = r.Settings.Encoding.Truncate(cmp.Or(r.Previous, smallTalkLine(r.Folded())), r.Settings.SummaryLimit)
+		text = r.Settings.Encoding.Truncate(cmp.Or(r.Previous, smallTalkLine(r.Read())), r.Limit)
 	}
-	return memory.Completion{Text: text}, nil
+	return text
 }
 
 // splitSummary parts the lines about tools from the rest, since they are kept whole and never parsed.
@@ -58,7 +59,7 @@ func splitSummary(summary string) (said string, ofTools []string) {
 }
 
 // smallTalkLine stands in while nothing of substance has been said.
-func smallTalkLine(messages []*memory.Message) string {
+func smallTalkLine(messages []*conversation.Message) string {
 	for _, m := range messages {
 		if text := prose.Excerpt(m.Content, 80); text != "" {
 			return label(m.Role) + text
@@ -67,13 +68,13 @@ func smallTalkLine(messages []*memory.Message) string {
 	return "Nothing was said."
 }
 
-func label(speaker memory.Role) string {
+func label(speaker conversation.Role) string {
 	switch speaker {
-	case memory.User:
+	case conversation.User:
 		return userLabel
-	case memory.Assistant, searchRole:
+	case conversation.Assistant, searchRole:
 		return aiLabel
-	case memory.Tool:
+	case conversation.Tool:
 		return toolLabel
 	}
 	return ""
@@ -96,11 +97,11 @@ func (st statement) worth() float64 {
 		}
 	}
 	switch {
-	case st.speaker == "" && st.part == memory.PartNotes:
+	case st.speaker == "" && st.part == policy.PartNotes:
 		return worth + 1
 	case st.speaker == "" && !st.echo:
 		return worth + 10 // written by hand
-	case st.speaker == memory.User && !st.asks:
+	case st.speaker == conversation.User && !st.asks:
 		return worth + 1
 	case st.traits.has(hasNumber | hasDate | hasName):
 		return worth * 0.3

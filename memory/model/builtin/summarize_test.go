@@ -11,12 +11,13 @@ import (
 	"memplay/memory"
 	"memplay/memory/memtest"
 	"memplay/memory/model/builtin"
+	"memplay/memory/policy"
 )
 
 func summarize(limit int, texts ...string) memory.Memory {
 	s := withStrategy("summary")
 	s.SummaryLimit = limit
-	return memory.New(s).Rebuild(context.Background(), memtest.Transcript(texts...), nil, builtin.Model{})
+	return policy.New(s).Rebuild(context.Background(), memory.Roles{Writer: builtin.Model{}}, memtest.Transcript(texts...), nil)
 }
 
 func TestSummaries(t *testing.T) {
@@ -97,7 +98,7 @@ func TestNotesNameOnlyWhatLooksLikeAName(t *testing.T) {
 		many.String():                                    40,
 	}
 	for text, want := range noteCounts {
-		if got := memtest.Replay(withStrategy("entity"), text, "OK.").Notes.Entities(); len(got) != want {
+		if got := policy.Entities(memtest.Replay(withStrategy("entity"), text, "OK.")); len(got) != want {
 			t.Errorf("%.40q gave %d entities, want %d", text, len(got), want)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/text/memo"
 	"memplay/memory/text/prose"
 )
@@ -45,7 +45,7 @@ func valuesIn(text string) (values []keyedValue) {
 }
 
 // resultAsSentences writes a JSON result as a line for each value, which word matching can read. Other results stay as they are.
-func resultAsSentences(result *memory.Message) string {
+func resultAsSentences(result *conversation.Message) string {
 	var lines []string
 	for _, v := range valuesIn(result.Content) {
 		lines = append(lines, "The "+strings.ReplaceAll(v.key, "_", " ")+" is "+v.value+".")
@@ -60,11 +60,11 @@ func resultAsSentences(result *memory.Message) string {
 const mostIdentifiers = 6
 
 // toolLines gives the lines of a summary for a message: its calls, or the first values of a result that look like identifiers.
-func toolLines(m *memory.Message) (lines []string) {
+func toolLines(m *conversation.Message) (lines []string) {
 	for _, call := range m.Calls() {
 		lines = append(lines, toolLabel+"called "+call.Name+" with "+prose.Excerpt(call.Arguments, 120))
 	}
-	if m.Role != memory.Tool {
+	if m.Role != conversation.Tool {
 		return lines
 	}
 	if found := identifiersIn(m.Content); found != "" {

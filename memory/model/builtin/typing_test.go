@@ -6,6 +6,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/memtest"
+	"memplay/memory/policy"
 )
 
 // Each row is the messages, separated by |, and what the last reply must quote without doubt.
@@ -79,13 +80,13 @@ func TestTakesNotesOnNamesInLowerCase(t *testing.T) {
 	m := memtest.Replay(withStrategy("entity"), "my sister ana lives in lisbon", "Noted.", "tariq is my best friend", "Noted.")
 	for _, name := range []string{"Ana", "Tariq"} {
 		if !hasEntity(m, name) {
-			t.Errorf("no note on %s in %+v", name, m.Notes.Entities())
+			t.Errorf("no note on %s in %+v", name, policy.Entities(m))
 		}
 	}
 }
 
 func hasEntity(m memory.Memory, name string) bool {
-	for _, e := range m.Notes.Entities() {
+	for _, e := range policy.Entities(m) {
 		if e.Name == name {
 			return true
 		}

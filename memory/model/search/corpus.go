@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"memplay/memory/model/recall"
+	"memplay/memory/policy/recall"
 )
 
 //go:embed corpus.txt

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/formats/recording"
 )
@@ -13,8 +14,8 @@ import (
 // Answer is what a provider sent back, as far as it came.
 type Answer struct {
 	// Message has the text and the tool calls of the first choice.
-	Message memory.ChatMessage
-	Usage   memory.Usage
+	Message conversation.ChatMessage
+	Usage   conversation.Usage
 	// Ended is false for a stream that broke off, and for a response that is still running in the background.
 	Ended bool
 	// Failure is the provider's own word on an error, or is empty.
@@ -62,7 +63,7 @@ type wholeAnswer struct {
 }
 
 func (w wholeAnswer) read() (a Answer, err error) {
-	list := append(said(memory.Assistant, w.Content), w.Output...)
+	list := append(said(conversation.Assistant, w.Content), w.Output...)
 	if len(w.Choices) > 0 {
 		list = append(list, w.Choices[0].Message)
 	}
@@ -73,7 +74,7 @@ func (w wholeAnswer) read() (a Answer, err error) {
 	}
 	reply, err := formats.ReadReply(list)
 	if w.Object == "response.compaction" { // its other items are history that is kept
-		reply.Message, a.Items = memory.ChatMessage{}, nil
+		reply.Message, a.Items = conversation.ChatMessage{}, nil
 	}
 	a.Message, a.IsCompaction = reply.Answer()
 	return a, err

@@ -6,7 +6,7 @@ import (
 	"iter"
 	"strings"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // eventsIn yields each server-sent event whose data is the JSON of a T. That leaves out pings, and an event that was cut off.
@@ -34,9 +34,9 @@ type streamedCall struct {
 }
 
 func messageOf(text string, streamed []*streamedCall) json.RawMessage {
-	var calls []memory.ToolCall
+	var calls []conversation.ToolCall
 	for _, c := range streamed {
-		calls = append(calls, memory.ToolCall{ID: c.id, Name: c.name, Arguments: c.arguments.String()})
+		calls = append(calls, conversation.ToolCall{ID: c.id, Name: c.name, Arguments: c.arguments.String()})
 	}
-	return encoded(memory.NewCallMessage(text, calls...).Chat())
+	return encoded(conversation.NewCallMessage(text, calls...).Chat())
 }

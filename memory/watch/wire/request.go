@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/formats/join"
 	"memplay/memory/text/prose"
@@ -21,7 +22,7 @@ type Request struct {
 }
 
 // ItemFinder returns the piece of an earlier answer that has an id. That is the zero value for a piece with no text and no call.
-type ItemFinder func(id string) (item memory.ChatMessage, found bool)
+type ItemFinder func(id string) (item conversation.ChatMessage, found bool)
 
 type requestBody struct {
 	Model                       string
@@ -57,11 +58,11 @@ func ReadRequest(api API, body []byte, reader *formats.SentReader, findItem Item
 	if err := json.Unmarshal(body, &b); err != nil {
 		return r, memory.DescribeJSON(err)
 	}
-	instructions, list, unknownItems := said(memory.System, b.System), b.Messages, 0
+	instructions, list, unknownItems := said(conversation.System, b.System), b.Messages, 0
 	r.PreviousResponse = b.Thread.PreviousMessage
 	if api == Responses || api == Compaction {
 		r.PreviousResponse, r.StoredConversation = b.PreviousResponse, string(b.Conversation)
-		instructions = said(memory.System, b.Instructions)
+		instructions = said(conversation.System, b.Instructions)
 		list, unknownItems = inputItems(b.Input, findItem)
 	}
 	tools := json.RawMessage(cmp.Or(given(b.Tools), given(b.Functions)))
@@ -72,7 +73,7 @@ func ReadRequest(api API, body []byte, reader *formats.SentReader, findItem Item
 		return r, errors.New("it has no message")
 	}
 	r.User = join.UserKey(given(b.User))
-	r.HasInstructions = instructions != nil && len(r.Messages) > 0 && r.Messages[0].Role == memory.System
+	r.HasInstructions = instructions != nil && len(r.Messages) > 0 && r.Messages[0].Role == conversation.System
 	if unknownItems > 0 {
 		r.HidesHistory = true
 		r.remark("It names by id %s that memplay did not see, so that history is missing here.", prose.Count(unknownItems, "stored item"))
@@ -98,7 +99,7 @@ const longestReference = 400
 func inputItems(input json.RawMessage, findItem ItemFinder) (items []json.RawMessage, unknown int) {
 	var list []json.RawMessage
 	if json.Unmarshal(input, &list) != nil {
-		return said(memory.User, input), 0
+		return said(conversation.User, input), 0
 	}
 	for _, raw := range list {
 		var reference struct{ Type, Role, ID string }
@@ -128,14 +129,14 @@ func given(value json.RawMessage) string {
 }
 
 // said returns a list of one message with the content, or nil if there is no content.
-func said(role memory.Role, content json.RawMessage) []json.RawMessage {
+func said(role conversation.Role, content json.RawMessage) []json.RawMessage {
 	if given(content) == "" {
 		return nil
 	}
 	return []json.RawMessage{fmt.Appendf(nil, `{"role":%q,"content":%s}`, role, content)}
 }
 
-func encoded(m memory.ChatMessage) json.RawMessage {
+func encoded(m conversation.ChatMessage) json.RawMessage {
 	data, _ := json.Marshal(m) // strings always encode
 	return data
 }

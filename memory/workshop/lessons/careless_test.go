@@ -46,7 +46,7 @@ func canSolve(t *testing.T, tutor Tutor, l *Lesson) bool {
 		_, err := tutor.Chats.Configure(t.Context(), l.ChatID(), changes.applyTo)
 		must(t, err)
 		for _, input := range l.Challenge.Solution.Say {
-			_, err = tutor.Chats.Send(t.Context(), l.ChatID(), input, chat.Quiet{})
+			_, err = tutor.Chats.Send(t.Context(), l.ChatID(), "", input, chat.Quiet{})
 			must(t, err)
 		}
 		g, _, err := tutor.guideAt(t.Context(), l.ChatID(), len(l.Steps))
@@ -56,7 +56,7 @@ func canSolve(t *testing.T, tutor Tutor, l *Lesson) bool {
 		}
 		for turn := range l.Challenge.Solution.Say {
 			c, _ := tutor.Chats.Get(t.Context(), l.ChatID())
-			_, err = tutor.Chats.Undo(t.Context(), c.ID, c.Turns-turn)
+			_, _, err = tutor.Chats.Undo(t.Context(), c.ID, c.Turns-turn)
 			must(t, err)
 		}
 	}
@@ -75,7 +75,7 @@ func TestAChallengeCanBeMetAfterQuestionsOfOnesOwn(t *testing.T) {
 				id := playTo(t, tutor, l, len(l.Steps))
 				for _, askNow := range []bool{asksFirst, !asksFirst} {
 					for i := 0; askNow && i < len(questions); i++ {
-						_, err := tutor.Chats.Send(t.Context(), id, questions[i], chat.Quiet{})
+						_, err := tutor.Chats.Send(t.Context(), id, "", questions[i], chat.Quiet{})
 						must(t, err)
 					}
 					must(t, tutor.Run(t.Context(), id, len(l.Steps), nil, quietStage{tutor.Chats}))
@@ -152,7 +152,7 @@ func TestAVerdictIsOnTheStepsOwnQuestionThoughTheLearnerChattedOn(t *testing.T) 
 	if err := tutor.Run(ctx, id, 1, nil, lateDeath{stage}); !errors.Is(err, errDied) {
 		t.Fatal(err)
 	}
-	_, err := tutor.Chats.Send(ctx, id, "hello?", chat.Quiet{})
+	_, err := tutor.Chats.Send(ctx, id, "", "hello?", chat.Quiet{})
 	must(t, err)
 	must(t, tutor.Run(ctx, id, 1, nil, stage))
 	if g, c, _ := tutor.guideAt(ctx, id, 1); !g.Outcome.Answer || g.Outcome.OffScript || c.Turns != 5 {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/policy"
 )
 
 // checker gathers a lesson's mistakes.
@@ -92,10 +93,10 @@ func (c *checker) scene(path string, s Scene) {
 
 func (c *checker) changes(path string, changes Changes) {
 	for _, name := range slices.Sorted(maps.Keys(changes)) {
-		switch field, known := memory.FieldNamed(name); {
-		case !known:
+		switch field := policy.FieldNamed(name); {
+		case field == nil:
 			c.note(path+"."+name, fmt.Errorf("there is no setting %q; the names have _ where a flag has -", name))
-		case field.Control == memory.ModelSpec:
+		case field.Control == policy.ModelSpec:
 			const complaint = "a lesson cannot choose a model; it starts on the built-in one, and the learner may change that"
 			c.note(path+"."+name, errors.New(complaint))
 		default:

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -29,8 +30,8 @@ func parseCondition(text string) (condition, error) {
 		return textCondition(m[1], m[2] == "has", prose.Fold(unquoted(m[3])))
 	}
 	if m := aboutSetting.FindStringSubmatch(text); m != nil {
-		field, known := memory.FieldNamed(m[1])
-		if !known {
+		field := policy.FieldNamed(m[1])
+		if field == nil {
 			return nil, fmt.Errorf("there is no setting %q", m[1])
 		}
 		var wanted memory.Settings

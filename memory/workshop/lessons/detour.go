@@ -9,6 +9,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -35,7 +36,7 @@ func (s Scene) changes() Changes {
 
 // scriptAfter takes a number of steps. The lesson's check has reported any setting that cannot be applied.
 func (l *Lesson) scriptAfter(steps int) script {
-	s := script{settings: memory.DefaultSettings()}
+	s := script{settings: policy.Defaults()}
 	_ = l.Settings.applyTo(&s.settings)
 	for _, step := range l.Steps[:steps] {
 		if step.Clear {
@@ -59,7 +60,7 @@ func (s script) detoursIn(c *chat.Chat) (detours []string) {
 	}
 	hasInput := func(t *memory.Turn, scripted scriptedTurn) bool { return t.Input().Content == scripted.input }
 	hadSettings := func(t *memory.Turn, scripted scriptedTurn) bool {
-		return otherSettings(*t.Before.Settings, *memory.New(scripted.settings).Settings) == ""
+		return otherSettings(*t.Before.Settings, *policy.New(scripted.settings).Settings) == ""
 	}
 	switch {
 	case len(c.History) != len(s.turns):
@@ -78,8 +79,8 @@ func (s script) detoursIn(c *chat.Chat) (detours []string) {
 // otherSettings lists the labels of those that differ, apart from the models.
 func otherSettings(ours, scripted memory.Settings) string {
 	var labels []string
-	for _, field := range memory.Fields {
-		if field.Control != memory.ModelSpec && field.Get(ours) != field.Get(scripted) {
+	for _, field := range policy.Fields {
+		if field.Control != policy.ModelSpec && field.Get(ours) != field.Get(scripted) {
 			labels = append(labels, field.Label)
 		}
 	}

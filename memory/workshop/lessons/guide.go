@@ -16,6 +16,8 @@ type Guide struct {
 	Next *Lesson
 	// Goals is set once the challenge has been set up.
 	Goals []GoalState
+	// MustAskAgain is true if the goals go by the last reply, which had other settings than the chat has now.
+	MustAskAgain bool
 	// Detours say how the chat has left the script, before a step that builds on it.
 	Detours []string
 
@@ -40,10 +42,11 @@ func (t Tutor) Guide(ctx context.Context, c *chat.Chat) (*Guide, error) {
 	if n < len(t.Course) {
 		g.Next = t.Course[n]
 	}
-	if !g.AtChallenge() && !g.Outdated && g.Outcome == nil && g.Done == 0 && !g.Steps[g.Step].Clear {
+	if !g.Outdated && g.Outcome == nil && g.Done == 0 && !g.scene(g.Step).Clear {
 		g.Detours = l.scriptAfter(g.Step).detoursIn(c)
 	}
 	if g.AtChallenge() && g.Outcome != nil {
+		g.MustAskAgain = g.Challenge.judgesReply() && c.Rebuilt()
 		for _, goal := range g.Challenge.Goals {
 			at := t.momentOfGoal(ctx, c, g.Challenge, goal)
 			g.Goals = append(g.Goals, GoalState{Label: at.fill(goal.Label), Met: at.allHold(goal.Checks)})
@@ -65,6 +68,14 @@ func (g *Guide) Shown() int { return g.Step - g.Behind }
 
 // Scene is the one on show.
 func (g *Guide) Scene() Scene { return g.scene(g.Shown()) }
+
+// TextHolds reports whether the text of the scene on show describes the chat.
+func (g *Guide) TextHolds() bool {
+	if outcome := g.ShownOutcome(); outcome != nil {
+		return !outcome.OffScript
+	}
+	return g.Behind > 0 || g.Detours == nil
+}
 
 // ShownOutcome is what the step on show came to, or nil.
 func (g *Guide) ShownOutcome() *Outcome { return g.outcomeOf(g.Shown()) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/policy"
 )
 
 // Lesson is one file. docs/lessons.md describes its keys.
@@ -23,11 +24,11 @@ type Lesson struct {
 	source source
 }
 
-// Changes are some settings by their JSON keys, each as text that memory.Field.Set takes.
+// Changes are some settings by their JSON keys, each as text that *policy.Field.Set takes.
 type Changes map[string]string
 
 func (c Changes) applyTo(s *memory.Settings) error {
-	return s.Change(func(name string) (string, bool) {
+	return policy.Change(s, func(name string) (string, bool) {
 		text, named := c[name]
 		return text, named
 	})

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 	"memplay/storage/sqlite"
 )
 
@@ -26,7 +26,7 @@ func newTutor(t *testing.T) Tutor {
 	t.Cleanup(func() { store.Close() })
 	course, err := Ours()
 	must(t, err)
-	return Tutor{course, chat.NewService(chat.Config{Store: store, Models: &model.Catalog{}, Defaults: memory.DefaultSettings()})}
+	return Tutor{course, chat.NewService(chat.Config{Store: store, Models: &model.Catalog{}, Defaults: policy.Defaults()})}
 }
 
 func TestEveryLessonDoesWhatItSays(t *testing.T) {

@@ -6,9 +6,11 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/conversation"
 	"memplay/memory/lab"
 	"memplay/memory/lab/experiment"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 )
 
 // moment is a chat as conditions see it.
@@ -32,7 +34,7 @@ func (at moment) last() memory.Turn {
 func (at moment) prompt() memory.Prompt {
 	switch {
 	case at.asked != "":
-		return experiment.TimelineOf(at.chats, at.chat).PromptFor(at.ctx, at.chat.Memory, memory.NewMessage(memory.User, at.asked))
+		return experiment.TimelineOf(at.chats, at.chat).PromptFor(at.ctx, at.chat.Memory, conversation.NewMessage(conversation.User, at.asked))
 	case at.chat.Last() == nil:
 		return at.chat.Memory.Preview()
 	}
@@ -54,9 +56,9 @@ func inPrompt(parts ...memory.Part) func(moment) []string {
 // places are what "has" and "lacks" look in. The window, its oldest message, the summary and the notes are as they stand now.
 var places = map[string]func(moment) []string{
 	"prompt": inPrompt(append(
-		memory.LayerParts(), memory.PartSummary, memory.PartPending, memory.PartWindow, memory.PartCalls, memory.PartResults, memory.PartCleared,
+		policy.LayerParts(), memory.PartSummary, memory.PartPending, memory.PartWindow, memory.PartCalls, memory.PartResults, memory.PartCleared,
 	)...),
-	"recall": inPrompt(memory.PartRecall),
+	"recall": inPrompt(policy.PartRecall),
 	"window": func(at moment) (texts []string) {
 		for _, m := range at.chat.Memory.Window() {
 			texts = append(texts, m.Content)
@@ -72,7 +74,7 @@ var places = map[string]func(moment) []string{
 	},
 	"summary": func(at moment) []string { return []string{at.chat.Memory.Summary.Text} },
 	"notes": func(at moment) (texts []string) {
-		for _, e := range at.chat.Memory.Notes.Entities() {
+		for _, e := range policy.Entities(at.chat.Memory) {
 			texts = append(texts, e.Name+": "+e.Versions[0].Text)
 		}
 		return texts
@@ -85,7 +87,7 @@ var places = map[string]func(moment) []string{
 		return []string{at.last().Reply().Content}
 	},
 	"search": func(at moment) (texts []string) {
-		for _, step := range at.last().Steps {
+		for _, step := range at.last().AgentSteps {
 			texts = append(texts, step.Input)
 		}
 		return texts
@@ -97,7 +99,7 @@ func overCalls(of func(memory.Call) int) func(moment) int {
 	return func(at moment) (total int) {
 		for _, t := range at.chat.History {
 			for _, call := range t.Calls() {
-				total += of(call)
+				total += of(call.Call)
 			}
 		}
 		return total
@@ -108,7 +110,7 @@ func overCalls(of func(memory.Call) int) func(moment) int {
 func (at moment) replayed(fullHistory bool) lab.Totals {
 	settings := at.chat.Settings
 	if fullHistory {
-		settings = lab.FullHistory(settings)
+		settings = policy.FullHistory(settings)
 	}
 	// The replayer has no scheduler: a lesson's chat is short, and its guide must not wait behind a sweep.
 	replayer := lab.NewReplayer(at.chat.Memory.Transcript, nil, at.chats.Client(at.chat))
@@ -122,11 +124,11 @@ var figures = map[string]func(moment) int{
 	"turns":              func(at moment) int { return len(at.chat.History) },
 	"requests":           func(at moment) int { return at.chat.Memory.Transcript.Requests() },
 	"transcript_tokens":  func(at moment) int { return at.chat.Memory.SizeFrom(0) },
-	"schema_tokens":      func(at moment) int { return at.prompt().Parts.Schemas },
-	"result_tokens":      func(at moment) int { return at.prompt().Parts.Results },
-	"cleared_results":    func(at moment) int { return len(at.prompt().Cleared()) },
+	"schema_tokens":      func(at moment) int { return at.prompt().Parts.Of(memory.PartSchemas) },
+	"result_tokens":      func(at moment) int { return at.prompt().Parts.Of(memory.PartResults) },
+	"cleared_results":    func(at moment) int { return len(at.prompt().Cleared(0)) },
 	"prompt_tokens":      func(at moment) int { return at.prompt().Parts.Total() },
-	"full_prompt_tokens": func(at moment) int { return at.last().FullHistory },
+	"full_prompt_tokens": func(at moment) int { return at.last().LastRequest().FullHistory },
 	"next_tokens":        func(at moment) int { return at.chat.Memory.Preview().Parts.Total() },
 	"window_tokens":      func(at moment) int { return at.chat.Memory.WindowTokens() },
 	"window_messages":    func(at moment) int { return len(at.chat.Memory.Window()) },

@@ -151,7 +151,7 @@ type source struct {
 func (s source) droppedIn(node *yaml.Node) (mistakes error) {
 	isPlainText := node.Kind == yaml.ScalarNode && node.Style == 0 && node.ShortTag() == "!!str"
 	if isPlainText && partOfText.MatchString(node.LineComment) {
-		return memory.Invalid("%s:%d: %q would be lost as a comment; put the whole text in quotes, or a space after the # of a comment",
+		return memory.Invalid("%s:%d: %q would be lost as a comment; put the whole text in quotes, or start a comment with # and a word",
 			s.file, node.Line, prose.Excerpt(node.LineComment, 40))
 	}
 	for _, child := range node.Content {
@@ -163,7 +163,7 @@ func (s source) droppedIn(node *yaml.Node) (mistakes error) {
 	return mistakes
 }
 
-var partOfText = regexp.MustCompile(`^#[^\s#]`)
+var partOfText = regexp.MustCompile(`^#+([^\s#]|\s*\d)`)
 
 // mistake places an error by a path such as "steps.2.claims.0", or as near to it as the file goes.
 func (s source) mistake(path string, err error) error {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 // playTools is the one value of Scene.Play.
@@ -15,7 +15,7 @@ const playTools = "tools"
 type recording struct {
 	// settings are those that its prompts need, whatever the memory.
 	settings Changes
-	turns    [][]memory.ChatMessage
+	turns    [][]conversation.ChatMessage
 }
 
 var toolRecording = sync.OnceValues(func() (recording, error) {
@@ -25,7 +25,7 @@ var toolRecording = sync.OnceValues(func() (recording, error) {
 	}
 	r := recording{settings: Changes{"instructions": s.Instructions, "tool_schemas": s.ToolSchemas}}
 	for turn := range s.Transcript.Turns() {
-		r.turns = append(r.turns, memory.Transcript(s.Transcript.Turn(turn+1)).Messages())
+		r.turns = append(r.turns, conversation.Transcript(s.Transcript.Turn(turn+1)).Messages())
 	}
 	return r, nil
 })
@@ -43,11 +43,11 @@ func (s Scene) recording() recording {
 func (s Scene) ScriptedTurns() int { return len(s.turns()) }
 
 // turns lists the messages of each of those.
-func (s Scene) turns() [][]memory.ChatMessage {
+func (s Scene) turns() [][]conversation.ChatMessage {
 	turns := slices.Clone(s.recording().turns)
 	for _, x := range s.Script {
-		turns = append(turns, []memory.ChatMessage{
-			{Role: memory.User, Content: strings.TrimSpace(x.User)}, {Role: memory.Assistant, Content: strings.TrimSpace(x.AI)},
+		turns = append(turns, []conversation.ChatMessage{
+			{Role: conversation.User, Content: strings.TrimSpace(x.User)}, {Role: conversation.Assistant, Content: strings.TrimSpace(x.AI)},
 		})
 	}
 	return turns

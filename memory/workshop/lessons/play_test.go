@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"memplay/memory"
+	"memplay/memory/conversation"
 )
 
 func TestTheToolExampleHasAFactInItsFirstResultAlone(t *testing.T) {
@@ -16,7 +16,7 @@ func TestTheToolExampleHasAFactInItsFirstResultAlone(t *testing.T) {
 	if len(example.Notices) > 0 || example.Instructions == "" || example.ToolSchemas == "" {
 		t.Errorf("got the notices %q, the instructions %q and the schemas %q", example.Notices, example.Instructions, example.ToolSchemas)
 	}
-	firstResult := slices.IndexFunc(example.Transcript, func(m *memory.Message) bool { return m.Role == memory.Tool })
+	firstResult := slices.IndexFunc(example.Transcript, func(m *conversation.Message) bool { return m.Role == conversation.Tool })
 	for i, m := range example.Transcript {
 		if strings.Contains(m.Readable(), example.Probes[0].Expect[0]) != (i == firstResult) {
 			t.Errorf("message %d is %q", i, m.Readable())

@@ -7,6 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/policy"
 )
 
 // Rehearse plays each lesson on the built-in model, as a learner of its own whose chats it then deletes. It reports, by file and line,
@@ -26,7 +27,7 @@ type quietStage struct{ chats *chat.Service }
 func (quietStage) Played(context.Context, *chat.Chat, int, int) error { return nil }
 
 func (s quietStage) Ask(ctx context.Context, c *chat.Chat, question string) (*chat.Chat, error) {
-	return s.chats.Send(ctx, c.ID, question, chat.Quiet{})
+	return s.chats.Send(ctx, c.ID, "", question, chat.Quiet{})
 }
 
 func (t Tutor) rehearse(ctx context.Context, l *Lesson, check *checker) error {
@@ -59,7 +60,7 @@ func (t Tutor) solve(ctx context.Context, l *Lesson, check *checker) error {
 	c, err = t.Chats.Configure(ctx, c.ID, l.Challenge.Solution.Set.applyTo)
 	for _, input := range l.Challenge.Solution.Say {
 		if err == nil {
-			c, err = t.Chats.Send(ctx, c.ID, input, chat.Quiet{})
+			c, err = t.Chats.Send(ctx, c.ID, "", input, chat.Quiet{})
 		}
 	}
 	if err != nil {
@@ -83,7 +84,7 @@ func (c *checker) claims(path string, at moment, texts []string) {
 }
 
 func (c *checker) onShow(path string, p Panel, m memory.Memory) {
-	absent := p == "recall" && !m.Recalls() || p == "notes" && !m.TakesNotes() || p == "window" && m.Strategy().Recalls ||
-		p == "summary" && !m.Strategy().Summarizes
+	absent := p == "recall" && !policy.Recalls(m) || p == "notes" && !policy.TakesNotes(m) || p == "window" && policy.StrategyOf(m.Settings).Recalls() ||
+		p == "summary" && !m.Summarizes()
 	c.require(!absent, path+".watch", fmt.Sprintf("the settings at this point have no %s to watch", p))
 }

@@ -143,7 +143,8 @@ func (t Tutor) undoStopped(ctx context.Context, c *chat.Chat, question string) (
 	if last := c.Last(); last == nil || !last.Stopped || last.Input().Content != question {
 		return c, nil
 	}
-	return t.Chats.Undo(ctx, c.ID, c.Turns)
+	undone, _, err := t.Chats.Undo(ctx, c.ID, c.Turns)
+	return undone, err
 }
 
 func (t Tutor) actions(s Scene, stage Stage) (all []action) {
@@ -161,7 +162,7 @@ func (t Tutor) actions(s Scene, stage Stage) (all []action) {
 	}
 	for i, turn := range s.turns() {
 		all = append(all, action{turn: i + 1, input: turn[0].Content, do: func(ctx context.Context, c *chat.Chat) (*chat.Chat, error) {
-			return unlessChanged(c).SendScriptedTurn(ctx, c.ID, turn, chat.Quiet{})
+			return unlessChanged(c).SendScripted(ctx, c.ID, turn, chat.Quiet{})
 		}})
 	}
 	if question := strings.TrimSpace(s.Ask); question != "" {

@@ -7,6 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/policy"
 )
 
 // ErrNoLesson is returned for an id or a chat that belongs to no lesson.
@@ -19,7 +20,7 @@ func (t Tutor) Open(ctx context.Context, id string, again bool) (*chat.Chat, err
 	if n == 0 {
 		return nil, ErrNoLesson
 	}
-	l, settings := t.Course[n-1], memory.DefaultSettings()
+	l, settings := t.Course[n-1], policy.Defaults()
 	if err := l.Settings.applyTo(&settings); err != nil {
 		return nil, err
 	}
@@ -31,18 +32,19 @@ func (t Tutor) Open(ctx context.Context, id string, again bool) (*chat.Chat, err
 	case !exists && !errors.Is(err, chat.ErrNotFound):
 		return nil, err
 	}
-	if err := t.move(ctx, l, func(p *Place) { *p = Place{Passed: p.Passed, Script: l.scriptVersion()} }); err != nil {
-		return nil, err
-	}
 	title := fmt.Sprintf("Lesson %d: %s", n, l.Title)
 	if exists {
-		return t.Chats.StartAgain(ctx, c.ID, title, settings)
+		c, err = t.Chats.StartAgain(ctx, c.ID, title, settings)
+	} else {
+		c, err = t.Chats.CreateOffline(ctx, l.ChatID(), title, settings)
 	}
-	c, err = t.Chats.CreateOffline(ctx, l.ChatID(), title, settings)
-	if errors.Is(err, chat.ErrExists) { // another tab was quicker
+	switch {
+	case errors.Is(err, chat.ErrExists): // another tab was quicker
 		return t.Chats.Get(ctx, l.ChatID())
+	case err != nil:
+		return nil, err
 	}
-	return c, err
+	return c, t.move(ctx, l, func(p *Place) { *p = Place{Passed: p.Passed, Script: l.scriptVersion()} })
 }
 
 const (

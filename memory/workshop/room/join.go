@@ -39,13 +39,8 @@ type Arrival struct {
 	Browser string
 }
 
-// Join gives a new participant their token. Wrong codes are limited by client, which is its address.
-func (r *Room) Join(ctx context.Context, client, code, name string) (token string, err error) {
-	return r.Receive(ctx, Arrival{Address: client, Code: code, Name: name})
-}
-
-// Receive returns the token of the arrival's seat, and makes the seat if there is none.
-func (r *Room) Receive(ctx context.Context, a Arrival) (token string, err error) {
+// Join returns the token of the arrival's seat, and makes the seat if there is none.
+func (r *Room) Join(ctx context.Context, a Arrival) (token string, err error) {
 	s, err := r.State(ctx)
 	if err != nil {
 		return "", err

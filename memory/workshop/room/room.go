@@ -52,12 +52,12 @@ type State struct {
 	// View is how the presenter is looking at that chat, in the words of the page's address.
 	View string `json:"view,omitempty"`
 	// Removed lists the seats whose tokens no longer hold. It is one text, with spaces, so that a State can be compared.
-	Removed string         `json:"removed,omitempty"`
-	Changed changedBudgets `json:"budgets,omitzero"`
+	Removed string          `json:"removed,omitempty"`
+	Changed *changedBudgets `json:"budgets,omitempty"`
 }
 
-// OpenIn returns the workshop that the store holds, or starts one. chats is the presenter's service.
-func OpenIn(ctx context.Context, store documents.Store, chats *chat.Service, config Config) (*Room, error) {
+// Open returns the workshop that the store holds, or starts one. chats is the presenter's service.
+func Open(ctx context.Context, store documents.Store, chats *chat.Service, config Config) (*Room, error) {
 	r := &Room{
 		Config:    config,
 		store:     store,
@@ -70,6 +70,9 @@ func OpenIn(ctx context.Context, store documents.Store, chats *chat.Service, con
 	_, err := r.state().Revise(ctx, func(s *State) error {
 		if s.ID == "" {
 			*s = newState(rand.Text())
+		}
+		if s.Changed != nil && s.Changed.Flags != r.flags() {
+			s.Changed = nil
 		}
 		return nil
 	})
@@ -146,9 +149,7 @@ func (r *Room) StartOver(ctx context.Context) error {
 		return err
 	}
 	_, err = r.state().Revise(ctx, func(s *State) error {
-		budgets := s.Changed
 		*s = newState(s.PresenterKey)
-		s.Changed = budgets
 		return nil
 	})
 	if err != nil || len(seats) == 0 {
