@@ -188,6 +188,20 @@ func TestAKeyspaceOfFormat1IsUpgraded(t *testing.T) {
 	}
 }
 
+func TestAKeyspaceOfFormat2Or3GetsTheNewVersion(t *testing.T) {
+	t.Parallel()
+	db := onCassandra(t)
+	c := contract{T: t, one: open(t, db, 0), owner: "old"}
+	c.write(c.change("a", 0, "1"))
+	session, version := admin(t, db), 0
+	must(t, session.Query(`UPDATE memplay_format SET version = 2 WHERE key = 'format'`).Exec()) // which both of them wrote
+
+	c.one = open(t, db, 0)
+	c.other = c.one
+	must(t, session.Query(`SELECT version FROM memplay_format WHERE key = 'format'`).Scan(&version))
+	c.want(fmt.Sprint(c.log("a"), " ", version), "[1] 4")
+}
+
 func TestPasswordTLSAndFormatAreChecked(t *testing.T) {
 	t.Parallel()
 	db := onCassandra(t)

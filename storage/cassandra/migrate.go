@@ -9,15 +9,15 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory"
-
 	gocql "github.com/apache/cassandra-gocql-driver/v2"
+
+	"memplay/memory"
 )
 
 //go:embed schema.cql
 var schema string
 
-const format = 2
+const format = 4
 
 // migrate changes nothing in a keyspace that is up to date, so that a server needs no right to create tables after the first start.
 func migrate(ctx context.Context, session *gocql.Session, keyspace string) error {
@@ -50,7 +50,8 @@ func migrate(ctx context.Context, session *gocql.Session, keyspace string) error
 	return nil
 }
 
-// upgrade takes a keyspace from format 1 to 2. It is safe to repeat.
+// upgrade takes a keyspace from any earlier format. Only format 1 lacks a column, and later ones differ just in their logs.
+// It is safe to repeat.
 // The rows stay as they are, and a chat gets its size at its next change.
 func upgrade(ctx context.Context, session *gocql.Session, keyspace string) error {
 	const findSize = `SELECT column_name FROM system_schema.columns WHERE keyspace_name = ? AND table_name = 'heads' AND column_name = 'size'`
