@@ -122,7 +122,7 @@ func readScenario(path string, conversation int, env Env) (*formats.Scenario, er
 		defer file.Close()
 		name, source = path, file
 	}
-	scenario, err := formats.Read(source, conversation)
+	scenario, err := formats.Read(source, conversation, formats.UsualLimits)
 	if choice, ok := errors.AsType[*formats.Choice](err); ok {
 		printChoice(env.Stderr, choice)
 		return nil, fmt.Errorf("%s: %w, with --conversation N", name, err)

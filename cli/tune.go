@@ -126,7 +126,7 @@ func runSweep(ctx context.Context, s *study, c *collection.Collection, sweep lab
 	// Replays make much garbage and keep little, so collecting it less often saves a fifth of their time.
 	usualPercent := debug.SetGCPercent(250)
 	defer debug.SetGCPercent(usualPercent)
-	var findings collection.Findings
+	var findings collection.FinishedReplays
 	_, err := c.Tune(ctx, sweep, &findings, func(mostCalls int) bool {
 		s.announce(mostCalls)
 		return true

@@ -82,7 +82,7 @@ func (o *planOptions) plan(s *study, c *collection.Collection) (lab.Sweep, error
 		return lab.Sweep{}, err
 	}
 	s.settings = policy.WithoutRecording(s.settings)
-	sweep, err := c.Plan(lab.Plan{Grid: grid, Target: o.target, Rank: o.rank, Current: o.current}, s.settings)
+	sweep, err := c.SweepFor(lab.SweepRequest{Grid: grid, Target: o.target, Rank: o.rank, Current: o.current}, s.settings)
 	if err != nil {
 		return sweep, err
 	}

@@ -180,7 +180,7 @@ func (h *Handlers) importFrom(c echo.Context, file io.Reader, name, conversation
 		return importedFile{}, memory.InputError("conversation must be a whole number, counted from 1")
 	}
 	limits, _ := h.fileLimits()
-	scenario, err := formats.ReadAtMost(file, number, limits)
+	scenario, err := formats.Read(file, number, limits)
 	if err != nil {
 		return importedFile{}, err
 	}

@@ -21,7 +21,7 @@ func (h *Handlers) playground(c *chat.Chat, view views.View) views.Playground {
 		guide = nil // the chat is still shown, without its guide
 		slog.Error("the progress of a lesson could not be read", "error", err)
 	}
-	var policy presetmatch.Finding
+	var policy presetmatch.Report
 	if c.Watched() && c.Settings.IsRecorded() {
 		policy = experiment.PolicyOf(h.ctx, c, h.labCache)
 	}

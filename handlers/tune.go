@@ -39,7 +39,7 @@ func (h *Handlers) tuner(c echo.Context) (t views.Tuner, err error) {
 	if err := open(c, &t); err != nil {
 		return t, err
 	}
-	if t.Sweep, err = t.Stored.Plan(t.Plan.Plan, t.Base); err != nil {
+	if t.Sweep, err = t.Stored.SweepFor(t.Plan.SweepRequest, t.Base); err != nil {
 		return t, err
 	}
 	if t.Study != nil {
@@ -86,13 +86,13 @@ func (h *Handlers) openCollection(c echo.Context, t *views.Tuner) error {
 
 // withResults gives the page what its sweep has found so far.
 func withResults(t views.Tuner) views.Tuner {
-	t.Tuning = t.Findings.Tuning(t.Sweep)
+	t.Tuning = t.FinishedReplays.Tuning(t.Sweep)
 	return t
 }
 
 // runFreeReplays finishes all of a sweep that needs no call to a real model.
 func runFreeReplays(c echo.Context, t views.Tuner) error {
-	_, err := t.Tune(c.Request().Context(), t.Sweep, t.Findings, func(int) bool { return false })
+	_, err := t.Tune(c.Request().Context(), t.Sweep, t.FinishedReplays, func(int) bool { return false })
 	return err
 }
 
@@ -108,7 +108,7 @@ func (h *Handlers) Tune(c echo.Context) error {
 		return render(c, http.StatusOK, views.TunePage(withResults(t)))
 	}
 	// The link to a result may reach a server that did not run the sweep, or no longer remembers it.
-	if picked, found := t.Plan.Picked(t.Sweep); found && slices.Contains(t.Findings.Left(t.Sweep), picked) {
+	if picked, found := t.Plan.Picked(t.Sweep); found && slices.Contains(t.FinishedReplays.Left(t.Sweep), picked) {
 		if err := runFreeReplays(c, t); err != nil {
 			return err
 		}
@@ -124,14 +124,14 @@ func (h *Handlers) RunSweep(c echo.Context) error {
 	}
 	ctx, out, end := h.startJob(c)
 	defer end()
-	if len(t.Findings.Left(t.Sweep)) > 0 && !t.HasNothingToKeep() {
+	if len(t.FinishedReplays.Left(t.Sweep)) > 0 && !t.HasNothingToKeep() {
 		confirmed, _ := strconv.Atoi(c.FormValue("confirm"))
 		if confirmed > 0 { // if the stream is cut, the page must not offer calls that have been made
 			out.send(views.Tuned(withResults(t)))
 		}
 		out.progress("running", "Starting…", 0, 1)
 		t.Report = showSweep(out, t, confirmed)
-		t.ToConfirm, err = t.Tune(ctx, t.Sweep, t.Findings, func(mostCalls int) bool { return mostCalls <= confirmed })
+		t.ToConfirm, err = t.Tune(ctx, t.Sweep, t.FinishedReplays, func(mostCalls int) bool { return mostCalls <= confirmed })
 	}
 	t.Bar = h.bar()
 	out.send(views.Tuned(withResults(t)), h.ended(c, "running", err))
@@ -140,13 +140,13 @@ func (h *Handlers) RunSweep(c echo.Context) error {
 
 // showSweep returns a progress callback that draws the results again whenever there are new ones.
 func showSweep(out *stream, t views.Tuner, mostCalls int) func(collection.Progress) {
-	drawn := len(t.Findings.Left(t.Sweep))
+	drawn := len(t.FinishedReplays.Left(t.Sweep))
 	return func(p collection.Progress) {
 		if !out.due() {
 			return
 		}
 		// A verdict on the first few results would only flicker, so they are drawn just while calls keep the rest waiting.
-		if left := len(t.Findings.Left(t.Sweep)); left != drawn && p.Calls > 0 {
+		if left := len(t.FinishedReplays.Left(t.Sweep)); left != drawn && p.Calls > 0 {
 			drawn = left
 			out.send(views.Tuned(withResults(t)))
 		}
@@ -167,7 +167,7 @@ func (h *Handlers) TuneCSV(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return t.Findings.Tuning(t.Sweep).WriteCSV(download(c, t.Head.Title, "-tune.csv", "text/csv; charset=utf-8"))
+	return t.FinishedReplays.Tuning(t.Sweep).WriteCSV(download(c, t.Head.Title, "-tune.csv", "text/csv; charset=utf-8"))
 }
 
 // DeleteCollection removes a collection, and leads to a chat.

@@ -16,12 +16,17 @@ func DescribeJSON(err error) error {
 	if !ok {
 		return Invalid("the JSON cannot be read: %s", strings.TrimPrefix(err.Error(), "json: "))
 	}
+	return WrongJSONType(mismatch.Field, mismatch.Type, mismatch.Value)
+}
+
+// WrongJSONType is the InputError for a value of one kind at a path, where a Go type was wanted.
+func WrongJSONType(path string, wanted reflect.Type, found string) error {
 	subject, want := "the value", "an object"
-	if mismatch.Field != "" {
+	if path != "" {
 		// The path also has the names of Go's embedded structs.
-		subject = `"` + strings.ToLower(mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:]) + `"`
+		subject = `"` + strings.ToLower(path[strings.LastIndex(path, ".")+1:]) + `"`
 	}
-	switch mismatch.Type.Kind() {
+	switch wanted.Kind() {
 	case reflect.String:
 		want = "text"
 	case reflect.Int:
@@ -33,5 +38,5 @@ func DescribeJSON(err error) error {
 	case reflect.Slice:
 		want = "a list"
 	}
-	return Invalid("%s must be %s, not a JSON %s", subject, want, mismatch.Value)
+	return Invalid("%s must be %s, not a JSON %s", subject, want, found)
 }

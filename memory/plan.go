@@ -30,12 +30,26 @@ type Plan struct {
 // Section is a part of the system message.
 type Section struct {
 	Part Part
-	// Heading opens it. Lines follow, and then the messages with the indexes in Quotes.
+	// Heading opens it. Lines follow, and then the messages of Quotes, which are in time order.
 	Heading string
 	Lines   []string
-	Quotes  []int
+	Quotes  []Span
 	// AsMessage sends it as a user's message after the system message.
 	AsMessage bool
+}
+
+// Span is the messages [From, To).
+type Span struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+}
+
+// QuotesAny reports whether the section quotes a message with one of some indexes, which are in order.
+func (s Section) QuotesAny(indexes ...int) bool {
+	return slices.ContainsFunc(s.Quotes, func(span Span) bool {
+		first, _ := slices.BinarySearch(indexes, span.From)
+		return first < len(indexes) && indexes[first] < span.To
+	})
 }
 
 // Gap is the messages [From, To), which are left out.

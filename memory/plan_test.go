@@ -42,7 +42,7 @@ func TestAPlanKeepsTheTaskAndShortensAResultBeforeItClearsIt(t *testing.T) {
 		for _, run := range p.Layout().Runs {
 			laidOut += run.Block.Tokens
 			for i := run.From; i < run.To; i++ {
-				laidOut += p.BlockAt(i, run.Rewrite).Tokens
+				laidOut += p.BlockAt(i, run).Tokens
 			}
 		}
 		if total := p.Parts.Total(); counted != total || laidOut != total {

@@ -89,7 +89,7 @@ func (p Prompt) AsSent(index int) *conversation.Message {
 	return sent
 }
 
-func (p Prompt) asSent(index int) (sent *conversation.Message, isCleared bool) {
+func (p *Prompt) asSent(index int) (sent *conversation.Message, isCleared bool) {
 	if index == p.inputAt && p.InputIsApart() && p.Input.InTranscript() {
 		return p.Input, false
 	}
@@ -100,7 +100,7 @@ func (p Prompt) asSent(index int) (sent *conversation.Message, isCleared bool) {
 	return p.sentIn(*stretch, index)
 }
 
-func (p Prompt) sentIn(s conversation.Stretch, index int) (sent *conversation.Message, isCleared bool) {
+func (p *Prompt) sentIn(s conversation.Stretch, index int) (sent *conversation.Message, isCleared bool) {
 	if s.Text != nil {
 		return s.Text, s.Text.Role == conversation.Tool
 	}
@@ -205,7 +205,7 @@ func (p Prompt) Sampling() Sampling {
 }
 
 // fullHistory is the size that the prompt would have with every message, and no other memory.
-func (p Prompt) fullHistory() int {
+func (p *Prompt) fullHistory() int {
 	if p.isFullHistory {
 		return p.Parts.Total()
 	}
@@ -213,4 +213,4 @@ func (p Prompt) fullHistory() int {
 	return whole.prompt(p.Input, nil, p.AgentSteps).Parts.Total()
 }
 
-func (p Prompt) isText() bool { return p.Memory.Settings.Format == FormatText }
+func (p *Prompt) isText() bool { return p.Memory.Settings.Format == FormatText }

@@ -7,7 +7,7 @@ import (
 )
 
 // addedPieces takes a text that stands for no message. opening is true for the system messages that start the prompt.
-func (p Prompt) addedPieces(stretch conversation.Stretch, opening bool) (pieces []Piece) {
+func (p *Prompt) addedPieces(stretch conversation.Stretch, opening bool) (pieces []Piece) {
 	whole := p.messagePiece(PartAdded, stretch.Text)
 	summary := p.Plan.Summary
 	before, after, isVerbatim := strings.Cut(whole.Text, summary)
@@ -36,7 +36,7 @@ func (p Prompt) addedPieces(stretch conversation.Stretch, opening bool) (pieces 
 }
 
 // contextPieces has what a watched application added to the turn's input. It is no memory, so any other strategy would send it too.
-func (p Prompt) contextPieces() []Piece {
+func (p *Prompt) contextPieces() []Piece {
 	if p.Input == nil || p.Input.WithContext == nil || p.Plan.IsVerbatim || !p.HoldsInput() {
 		return nil
 	}

@@ -33,17 +33,19 @@ type Layout struct {
 	Framing int
 }
 
-// Run is the conversation's messages [From, To) under a rewrite, which may be nil. If that range is empty, it is one Block.
+// Run is the conversation's messages [From, To) in one form. If that range is empty, it is one Block.
 type Run struct {
 	From, To int
+	// Rewrite may be nil. QuotedIn is empty unless the messages are lines of that part of the system message.
 	Rewrite  *conversation.Rewrite
+	QuotedIn Part
 	Block    Block
 }
 
 // Layout lays the prompt out.
 func (p Prompt) Layout() Layout {
 	l := Layout{Framing: p.Parts.Of(PartFraming), Runs: make([]Run, 0, len(p.opening)+len(p.Plan.Stretches)+1)}
-	p.walk(func(piece Piece) { l.Runs = append(l.Runs, Run{Block: piece.block()}) }, func(s conversation.Stretch) {
+	p.walk(func(piece Piece) { l.Runs = append(l.Runs, piece.run()) }, func(s conversation.Stretch) {
 		l.Runs = append(l.Runs, Run{From: s.From, To: s.To, Rewrite: s.Rewrite})
 	})
 	return l
@@ -61,11 +63,29 @@ func (s *Settings) LayoutOf(call conversation.SentCall) Layout {
 	return l
 }
 
-// BlockAt returns a message of the prompt's transcript as it is sent under a rewrite, which may be nil.
-func (p Prompt) BlockAt(index int, rewrite *conversation.Rewrite) Block {
-	by := p.Memory.Settings.measure()
-	sent, isCleared := p.Memory.Transcript.Rewritten(index, by, rewrite)
+// Form is the same for runs that send a message in the same way.
+func (r Run) Form() string {
+	if r.Rewrite != nil {
+		return r.Rewrite.Key
+	}
+	return string(r.QuotedIn)
+}
+
+// BlockAt returns any message of the prompt's transcript in the form of a run.
+func (p Prompt) BlockAt(index int, form Run) Block {
+	by, t := p.Memory.Settings.measure(), p.Memory.Transcript
+	if form.QuotedIn != "" {
+		return blockOf(t[index], form.QuotedIn, t[index].Count(by.Encoding, conversation.Line))
+	}
+	sent, isCleared := t.Rewritten(index, by, form.Rewrite)
 	return blockOf(sent, partOf(sent, isCleared, PartWindow), by.Of(sent))
+}
+
+func (p Piece) run() Run {
+	if p.isQuotes() {
+		return Run{From: p.quotes.From, To: p.quotes.To, QuotedIn: p.Part}
+	}
+	return Run{Block: p.block()}
 }
 
 func (p Piece) block() Block {

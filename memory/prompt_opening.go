@@ -21,7 +21,7 @@ const (
 // No token spans such a join, so the parts add up to the count of the whole.
 
 // openingPieces returns all that comes before the plan's stretches, and the index after any message that it quotes from them.
-func (p Prompt) openingPieces() (pieces []Piece, quotedTo int) {
+func (p *Prompt) openingPieces() (pieces []Piece, quotedTo int) {
 	s, t := p.Memory.Settings, p.Memory.Transcript
 	// A plain message of the AI's that would come first is quoted instead.
 	first, needsUser := p.needsUserBefore(0)
@@ -49,7 +49,7 @@ func (p Prompt) openingPieces() (pieces []Piece, quotedTo int) {
 }
 
 // needsUserBefore finds the first message that is sent from an index on, and reports whether a strict provider would refuse it as the first.
-func (p Prompt) needsUserBefore(from int) (first int, needsUser bool) {
+func (p *Prompt) needsUserBefore(from int) (first int, needsUser bool) {
 	first, isSent := p.Plan.firstSentFrom(from)
 	return first, isSent && !p.isText() && !p.Memory.AsApplication && !p.Memory.Transcript.StartsTurn(first)
 }
@@ -63,7 +63,7 @@ func (p Place) Part() Part {
 }
 
 // systemPieces returns the system message. It ends with quoted in a part, unless quoted is nil.
-func (p Prompt) systemPieces(quoted *conversation.Message, quotedIn Part) (pieces []Piece) {
+func (p *Prompt) systemPieces(quoted *conversation.Message, quotedIn Part) (pieces []Piece) {
 	size := 2 + len(p.Plan.Sections) // enough for what openingPieces adds too
 	for _, section := range p.Plan.Sections {
 		size += len(section.Quotes)
@@ -71,7 +71,7 @@ func (p Prompt) systemPieces(quoted *conversation.Message, quotedIn Part) (piece
 	pieces = make([]Piece, 0, size)
 	// A piece that does not end with a line break is parted from the next by an empty line.
 	add := func(part Part, text string) {
-		if n := len(pieces); n > 0 && !strings.HasSuffix(pieces[n-1].Text, "\n") {
+		if n := len(pieces); n > 0 && !pieces[n-1].endsLine() {
 			pieces[n-1].Text += "\n\n"
 		}
 		pieces = append(pieces, Piece{Part: part, Text: text})
@@ -81,8 +81,9 @@ func (p Prompt) systemPieces(quoted *conversation.Message, quotedIn Part) (piece
 			continue
 		}
 		add(section.Part, section.writtenText())
-		for _, i := range section.Quotes {
-			pieces = append(pieces, linePiece(section.Part, p.Memory.Transcript[i], p.Memory.Settings))
+		for _, span := range section.Quotes {
+			size := p.Memory.Transcript[:span.To].TokensFrom(span.From, p.Memory.Settings.Encoding, conversation.Line)
+			pieces = append(pieces, Piece{Part: section.Part, Tokens: size, quotes: span})
 		}
 	}
 	if quoted != nil {
@@ -104,16 +105,18 @@ func (s Section) writtenText() string {
 }
 
 // finishSystem opens and closes the system message, and counts its pieces. The last is the heading of quoted, if that is set.
-func (p Prompt) finishSystem(pieces []Piece, quoted *conversation.Message) {
+func (p *Prompt) finishSystem(pieces []Piece, quoted *conversation.Message) {
 	s, first, last := p.Memory.Settings, &pieces[0], &pieces[len(pieces)-1]
 	if p.isText() {
 		first.Text = conversation.System.Label() + ": " + first.Text
-		last.Text = strings.TrimSuffix(last.Text, "\n") + "\n"
+		if !last.endsLine() {
+			last.Text += "\n"
+		}
 	} else {
 		first.Opens, first.Overhead = conversation.System, s.Counting.Envelope()
 	}
 	for i := range pieces {
-		if piece := &pieces[i]; piece.Message == nil {
+		if piece := &pieces[i]; !piece.isQuotes() {
 			piece.Tokens = s.Encoding.CountLines(piece.Text) + piece.Overhead
 		}
 	}

@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"iter"
+	"strings"
 
 	"memplay/memory/conversation"
 )
@@ -20,7 +21,15 @@ type Piece struct {
 	Tokens, Overhead int
 	// Message is the message that Text carries, if it carries one.
 	Message *conversation.Message
+
+	// quotes is set in a piece that stands for the lines of some messages, so that counting many takes no longer than counting one.
+	// Prompt.Pieces yields those lines in its place.
+	quotes Span
 }
+
+func (p Piece) isQuotes() bool { return p.quotes != Span{} }
+
+func (p Piece) endsLine() bool { return p.isQuotes() || strings.HasSuffix(p.Text, "\n") }
 
 // withRole is Text, after the name of the role if the piece opens a chat message.
 func (p Piece) withRole() string {
@@ -38,7 +47,15 @@ func (p Prompt) Pieces() iter.Seq[Piece] {
 			piece.Within = cmp.Or(piece.Within, piece.Part)
 			goesOn = goesOn && yield(piece)
 		}
-		p.walk(give, func(s conversation.Stretch) {
+		giveExpanded := func(piece Piece) {
+			if !piece.isQuotes() {
+				give(piece)
+			}
+			for i := piece.quotes.From; i < piece.quotes.To && goesOn; i++ {
+				give(linePiece(piece.Part, p.Memory.Transcript[i], p.Memory.Settings))
+			}
+		}
+		p.walk(giveExpanded, func(s conversation.Stretch) {
 			for i := s.From; i < s.To && goesOn; i++ {
 				give(p.pieceOf(s, i))
 			}
@@ -48,7 +65,7 @@ func (p Prompt) Pieces() iter.Seq[Piece] {
 }
 
 // walk goes through all but the framing in order. It gives messages each range of the conversation, and piece everything else.
-func (p Prompt) walk(piece func(Piece), messages func(conversation.Stretch)) {
+func (p *Prompt) walk(piece func(Piece), messages func(conversation.Stretch)) {
 	each := func(pieces []Piece) {
 		for _, next := range pieces {
 			piece(next)
@@ -76,7 +93,7 @@ func (p Prompt) walk(piece func(Piece), messages func(conversation.Stretch)) {
 	each(p.agentPieces())
 }
 
-func (p Prompt) countParts() Parts {
+func (p *Prompt) countParts() Parts {
 	parts := make(Parts, 0, 8)
 	p.walk(func(piece Piece) { parts.add(piece.Part, piece.Tokens) }, func(s conversation.Stretch) {
 		for from := s.From; from < s.To; {
@@ -94,7 +111,7 @@ func (p Prompt) countParts() Parts {
 }
 
 // within returns the part in which a stretch's message stands, and the index at which that part ends.
-func (p Prompt) within(s conversation.Stretch, index int) (part Part, end int) {
+func (p *Prompt) within(s conversation.Stretch, index int) (part Part, end int) {
 	switch {
 	case s.Pending:
 		return PartPending, s.To
@@ -107,7 +124,7 @@ func (p Prompt) within(s conversation.Stretch, index int) (part Part, end int) {
 }
 
 // pieceOf is the piece of one of a stretch's messages.
-func (p Prompt) pieceOf(s conversation.Stretch, index int) Piece {
+func (p *Prompt) pieceOf(s conversation.Stretch, index int) Piece {
 	within, _ := p.within(s, index)
 	sent, isCleared := p.sentIn(s, index)
 	piece := p.messagePiece(partOf(sent, isCleared, within), sent)
@@ -128,7 +145,7 @@ func partOf(sent *conversation.Message, isCleared bool, plain Part) Part {
 	return plain
 }
 
-func (p Prompt) messagePiece(part Part, m *conversation.Message) Piece {
+func (p *Prompt) messagePiece(part Part, m *conversation.Message) Piece {
 	s := p.Memory.Settings
 	if p.isText() {
 		return linePiece(part, m, s)
@@ -141,7 +158,7 @@ func linePiece(part Part, m *conversation.Message, s *Settings) Piece {
 }
 
 // agentPieces has the agent's output as its own message, and each observation as the user's.
-func (p Prompt) agentPieces() (pieces []Piece) {
+func (p *Prompt) agentPieces() (pieces []Piece) {
 	s := p.Memory.Settings
 	for _, step := range p.AgentSteps {
 		pieces = append(pieces, Piece{Opens: conversation.Assistant, Text: step.Output}, Piece{Opens: conversation.User, Text: observationLabel + step.Observation})
@@ -161,7 +178,7 @@ func (p Prompt) agentPieces() (pieces []Piece) {
 	return pieces
 }
 
-func (p Prompt) framing() Piece {
+func (p *Prompt) framing() Piece {
 	s := p.Memory.Settings
 	if !p.isText() {
 		return Piece{Part: PartFraming, Tokens: replyPrimer, Overhead: replyPrimer}

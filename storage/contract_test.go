@@ -213,7 +213,7 @@ func (c contract) cache() {
 	c.want(fmt.Sprintf("%v %q %q", c.log("a"), c.cached("a"), c.cached("b")), `[2] "" "\x00\xff"`)
 
 	imported := c.change("c", 0, "1")
-	imported.Answers = []formats.Answer{{Key: "key", Value: json.RawMessage("4")}}
+	imported.Answers = []formats.Answer{{Key: "key", Value: []byte("4")}}
 	c.write(imported)
 	c.want(c.cached("c"), "4")
 	must(c.T, c.one.Delete(c.Context(), c.ref("c")))

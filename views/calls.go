@@ -58,8 +58,8 @@ func providerCountInFull(c memory.Call) string {
 	return providerCount(c)
 }
 
-// spending is a chat's bill at some prices.
-type spending struct {
+// pricedBill is a chat's bill at some prices.
+type pricedBill struct {
 	prices cost.Prices
 	// priced leaves out the models that are unpriced.
 	priced   cost.Bill
@@ -68,9 +68,9 @@ type spending struct {
 	byOurCount, paidCalls int
 }
 
-func spendingOn(charges []chat.Charge, prices cost.Prices) spending {
+func spendingOn(charges []chat.Charge, prices cost.Prices) pricedBill {
 	bill := chat.BillOf(charges)
-	s := spending{prices: prices, unpriced: prices.Unpriced(bill), priced: bill.Where(func(item cost.Item) bool { return prices.Has(item.Model) })}
+	s := pricedBill{prices: prices, unpriced: prices.Unpriced(bill), priced: bill.Where(func(item cost.Item) bool { return prices.Has(item.Model) })}
 	for _, charge := range charges {
 		if amount, known := s.costOf(charge); known && amount > 0 {
 			s.paidCalls++
@@ -82,11 +82,11 @@ func spendingOn(charges []chat.Charge, prices cost.Prices) spending {
 	return s
 }
 
-func (s spending) costOf(c chat.Charge) (amount float64, known bool) {
+func (s pricedBill) costOf(c chat.Charge) (amount float64, known bool) {
 	return s.prices.Cost(chat.BillOf([]chat.Charge{c})), c.Spent() && s.prices.Has(c.Model)
 }
 
-func (s spending) note() string {
+func (s pricedBill) note() string {
 	note := "by the providers' own counts"
 	switch s.byOurCount {
 	case 0:
@@ -101,7 +101,7 @@ func (s spending) note() string {
 	return note + "."
 }
 
-func (s spending) cell(c chat.Charge) string {
+func (s pricedBill) cell(c chat.Charge) string {
 	if amount, known := s.costOf(c); known {
 		return cost.Money(amount)
 	}

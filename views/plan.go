@@ -14,7 +14,7 @@ import (
 
 // Plan is what the user has asked of a sweep. It lives in the page's URL, and whatever is empty has its default.
 type Plan struct {
-	lab.Plan
+	lab.SweepRequest
 	// These three are for a collection, which has no settings of its own to hold them.
 	PriceAs, CacheMarks, CacheLife string
 	// Pick is the key of the result on show in place of the verdict's.
@@ -116,7 +116,7 @@ func (t Tuner) presets() (choices []sweepChoice) {
 // triggers has the sweep start as the page loads, unless it has all of its results.
 func (t Tuner) triggers() string {
 	const always = "submit, change, revised from:document"
-	if len(t.Findings.Left(t.Sweep)) == 0 {
+	if len(t.FinishedReplays.Left(t.Sweep)) == 0 {
 		return always
 	}
 	return "load, " + always

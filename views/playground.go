@@ -40,7 +40,7 @@ type Playground struct {
 	Warnings []string
 	// Watch and Policy are for a watched chat.
 	Watch  WatchStatus
-	Policy presetmatch.Finding
+	Policy presetmatch.Report
 
 	losses recordedLosses
 }

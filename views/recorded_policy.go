@@ -9,7 +9,7 @@ import (
 )
 
 // policySentence says what the search for a preset found.
-func policySentence(f presetmatch.Finding) string {
+func policySentence(f presetmatch.Report) string {
 	requests := "every request (" + number(f.Requests) + " so far)"
 	switch {
 	case f.Shortened == 0:

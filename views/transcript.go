@@ -1,7 +1,6 @@
 package views
 
 import (
-	"slices"
 	"strconv"
 
 	"memplay/memory"
@@ -94,12 +93,12 @@ type messagePlaces struct {
 	memory memory.Memory
 	// prompt is the one on show.
 	prompt         memory.Prompt
-	recalled       []int
+	recalled       memory.Section
 	recalledStatus string
 }
 
 func (p Playground) messagePlaces() messagePlaces {
-	places := messagePlaces{memory: p.Memory(), prompt: p.prompt(), recalled: p.recall().Recalled()}
+	places := messagePlaces{memory: p.Memory(), prompt: p.prompt(), recalled: memory.Section{Quotes: p.recall().Recalled()}}
 	places.recalledStatus = p.recalledWord() + " for turn " + number(p.turnNumber())
 	return places
 }
@@ -110,7 +109,7 @@ func (places messagePlaces) bubble(index int) bubble {
 		id: "message-" + strconv.Itoa(index+1), role: msg.Role, text: msg.Content, place: m.Place(index),
 		status: placeName(m, index), size: sizeText(m.Settings, msg), startsWindow: index == m.WindowStart,
 	}
-	if slices.Contains(places.recalled, index) {
+	if places.recalled.QuotesAny(index) {
 		b.place, b.status = recalledPlace, places.recalledStatus
 	} else if places.prompt.IsCleared(index) {
 		b.place, b.status = clearedPlace, "cleared"
@@ -123,7 +122,7 @@ func (places messagePlaces) bubble(index int) bubble {
 // quotingLayer returns the layer that puts a message into the prompt on show, or nil.
 func (places messagePlaces) quotingLayer(index int) *policy.Layer {
 	for _, section := range places.prompt.Plan.Sections {
-		if section.Part != policy.PartRecall && slices.Contains(section.Quotes, index) {
+		if section.Part != policy.PartRecall && section.QuotesAny(index) {
 			return policy.LayerOf(section.Part)
 		}
 	}

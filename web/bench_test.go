@@ -184,7 +184,7 @@ func BenchmarkGrowthOfCompare(b *testing.B) {
 	for name, callsPerTurn := range map[string]int{"one-turn": 0, "many-turns": 10} {
 		timeOf := func(b *testing.B, calls int) time.Duration {
 			log := memtest.AgentRun{Seed: rand.Uint64(), Calls: calls, CallsPerTurn: callsPerTurn}.ClaudeCodeLog()
-			scenario, err := formats.Read(strings.NewReader(log), 0)
+			scenario, err := formats.Read(strings.NewReader(log), 0, formats.UsualLimits)
 			if err != nil {
 				b.Fatal(err)
 			}

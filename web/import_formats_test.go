@@ -27,7 +27,7 @@ func TestRecordedUsageIsStoredAndExported(t *testing.T) {
 	var imported struct{ ID, Format string }
 	must(t, json.Unmarshal([]byte(s.do("POST", "/api/import", tracedChat).body), &imported))
 	fork := s.submit("POST", "/chats/"+imported.ID+"/fork", "turn", "1").Header.Get("HX-Redirect") // it is made from the stored log
-	exported, err := formats.Read(strings.NewReader(s.do("GET", fork+"/export?format=json", "").body), 0)
+	exported, err := formats.Read(strings.NewReader(s.do("GET", fork+"/export?format=json", "").body), 0, formats.UsualLimits)
 	must(t, err)
 	if usage := exported.Transcript[1].Usage; imported.Format != "Langfuse" || usage.InputTokens != 1200 {
 		t.Errorf("got %+v from %s", usage, imported.Format)

@@ -59,7 +59,7 @@ func TestAnExportWithSeveralSummariesATurnIsImportedAgain(t *testing.T) {
 
 func TestAnImportSaysThatItsBillLacksTheSchemas(t *testing.T) {
 	for file, want := range map[string]bool{parcels(): false, strings.Replace(parcels(), `"tools"`, `"other"`, 1): true} {
-		scenario, err := formats.Read(strings.NewReader(file), 0)
+		scenario, err := formats.Read(strings.NewReader(file), 0, formats.UsualLimits)
 		must(t, err)
 		if got := strings.Contains(strings.Join(scenario.Notices, " "), "lacks the schemas"); got != want {
 			t.Errorf("got %q", scenario.Notices)

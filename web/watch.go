@@ -10,11 +10,13 @@ import (
 	"memplay/handlers"
 	"memplay/memory/model/loopback"
 	"memplay/memory/watch"
+	"memplay/web/proxy"
 )
 
 // forwardTo hands the paths under watch.Prefix to the watcher, which may be nil. It runs before the router and all other middleware,
 // whose headers, limits and compression would change what the application and its provider send each other.
 func (a *access) forwardTo(watcher *watch.Watcher) echo.MiddlewareFunc {
+	forwarder := proxy.New(watcher)
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			r, out := c.Request(), c.Response().Writer
@@ -22,13 +24,13 @@ func (a *access) forwardTo(watcher *watch.Watcher) echo.MiddlewareFunc {
 			case !strings.HasPrefix(r.URL.Path, watch.Prefix+"/"):
 				return next(c)
 			case watcher == nil:
-				watch.Refuse(out, http.StatusNotFound, "memplay is not watching; start it with --watch and your provider's address")
+				proxy.Refuse(out, http.StatusNotFound, "memplay is not watching; start it with --watch and your provider's address")
 			case !loopback.Is((&url.URL{Host: r.Host}).Hostname()):
-				watch.Refuse(out, http.StatusForbidden, "memplay forwards only calls that are addressed to 127.0.0.1 or localhost")
+				proxy.Refuse(out, http.StatusForbidden, "memplay forwards only calls that are addressed to 127.0.0.1 or localhost")
 			case a.isCrossSite(r):
-				watch.Refuse(out, http.StatusForbidden, "memplay forwards no call that a web page of another site makes")
+				proxy.Refuse(out, http.StatusForbidden, "memplay forwards no call that a web page of another site makes")
 			default:
-				watcher.ServeHTTP(out, withoutOwnCookie(r))
+				forwarder.ServeHTTP(out, withoutOwnCookie(r))
 			}
 			return nil
 		}

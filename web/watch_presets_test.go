@@ -74,7 +74,7 @@ func toolConversations(t *testing.T) (all []conversation.Transcript) {
 		data, err := os.ReadFile(filepath.Join(dir, "airline.jsonl"))
 		must(t, err)
 		for line := range strings.Lines(string(data)) {
-			scenario, err := formats.Read(strings.NewReader(line), 0)
+			scenario, err := formats.Read(strings.NewReader(line), 0, formats.UsualLimits)
 			must(t, err)
 			said := scenario.Transcript
 			for last := said[len(said)-1]; last.Role != conversation.Assistant || last.Content == ""; last = said[len(said)-1] {

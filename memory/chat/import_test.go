@@ -26,7 +26,7 @@ func (s *session) throughAFile(into *rig) *session {
 	if err := s.rig.Export(ctx, s.Chat).WriteJSON(&file, s.Settings); err != nil {
 		s.t.Fatal(err)
 	}
-	scenario, err := formats.Read(&file, 0)
+	scenario, err := formats.Read(&file, 0, formats.UsualLimits)
 	if err != nil {
 		s.t.Fatal(err)
 	}
@@ -86,6 +86,7 @@ func TestImportSpendsNothingAndUsesOnlyOfferedModels(t *testing.T) {
 			strings.NewReader(`{"settings": {"strategy": "`+strategy+`", "k": 1, "model": "openai:gone", "summarizer": "openai:writer"},
 			"messages": [{"role": "user", "content": "a"}, {"role": "assistant", "content": "b"}, {"role": "user", "content": "c"}]}`),
 			0,
+			formats.UsualLimits,
 		)
 		if err != nil {
 			t.Fatal(err)

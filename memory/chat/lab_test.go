@@ -40,7 +40,7 @@ func (s *session) wantSameAfterExport() {
 	if err := s.rig.Export(ctx, s.Chat).WriteJSON(&file, s.Settings); err != nil {
 		s.t.Fatal(err)
 	}
-	scenario, err := formats.Read(&file, 0)
+	scenario, err := formats.Read(&file, 0, formats.UsualLimits)
 	if err != nil {
 		s.t.Fatal(err)
 	}

@@ -120,7 +120,7 @@ func checkSame(t *rapid.T, got, want *chat.Chat) {
 	}
 	for i, turn := range want.History {
 		if m := turn.Prompt().Memory; turn.LastRequest().Parts.Of(policy.PartRecall) > policy.RecallBudget(m) ||
-			slices.ContainsFunc(policy.RecallIn(turn.Lookups).Recalled(), func(i int) bool { return !policy.Recallable(m, i) }) {
+			slices.ContainsFunc(policy.RecallIn(turn.Lookups).Recalled(), func(s memory.Span) bool { return !policy.Recallable(m, s.From) || !policy.Recallable(m, s.To-1) }) {
 			t.Fatalf("turn %d recalled %v in %d tokens, with %+v", i+1, policy.RecallIn(turn.Lookups).Recalled(), turn.LastRequest().Parts.Of(policy.PartRecall), m.Bounds)
 		}
 		if a, b := lab.ReportTurn(*got.History[i], true, nil), lab.ReportTurn(*turn, true, nil); !reflect.DeepEqual(a, b) {

@@ -55,7 +55,7 @@ func TestAnImportTakesAtMostTenTimesItsFile(t *testing.T) {
 			t.Fatal(err)
 		}
 		r, fileSize := newRig(t), file.Len()
-		scenario, err := formats.Read(&file, 0)
+		scenario, err := formats.Read(&file, 0, formats.UsualLimits)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -22,7 +22,7 @@ func (r *rig) importWith(t *testing.T, transcript conversation.Transcript, setti
 	if err := (&formats.Scenario{Transcript: transcript}).WriteJSON(&file, settings); err != nil {
 		t.Fatal(err)
 	}
-	scenario, err := formats.Read(&file, 0)
+	scenario, err := formats.Read(&file, 0, formats.UsualLimits)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -22,7 +22,7 @@ func wantCost(t *testing.T, what string, got, want, tolerance float64) {
 
 func recordingOf(t *testing.T, file string) cost.Recording {
 	t.Helper()
-	s, err := formats.Read(strings.NewReader(file), 0)
+	s, err := formats.Read(strings.NewReader(file), 0, formats.UsualLimits)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -40,7 +40,7 @@ type Meter struct {
 	settings    *memory.Settings
 	estimate    Estimate
 	ledger      ledger
-	// tables have the messages that prompts have held so far, by the key of the rewrite that they were under.
+	// tables have the messages that prompts have held so far, by their form.
 	tables    map[string]*table
 	providers map[string]*provider
 	previous  sentRequest
@@ -121,24 +121,17 @@ func (m *Meter) outlineOf(l memory.Layout, prompt *memory.Prompt, unseen int) *o
 			o.addBlock(counts.of(run.Block))
 			continue
 		}
-		messages := m.tableUnder(run.Rewrite)
+		messages := m.tables[run.Form()]
+		if messages == nil {
+			messages = newTable(len(m.calibration.Transcript))
+			m.tables[run.Form()] = messages
+		}
 		for i := len(messages.blocks); i < run.To; i++ {
-			messages.add(counts.of(prompt.BlockAt(i, run.Rewrite)))
+			messages.add(counts.of(prompt.BlockAt(i, run)))
 		}
 		o.addRange(messages, run.From, run.To)
 	}
 	return o
-}
-
-func (m *Meter) tableUnder(rewrite *conversation.Rewrite) *table {
-	key := ""
-	if rewrite != nil {
-		key = rewrite.Key
-	}
-	if m.tables[key] == nil {
-		m.tables[key] = newTable(len(m.calibration.Transcript))
-	}
-	return m.tables[key]
 }
 
 // Request bills a prompt with its recorded answer. summaryCall is the bill of any recorded call that wrote a summary for it.

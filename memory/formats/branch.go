@@ -3,8 +3,9 @@ package formats
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"slices"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 // links place a message in a conversation that branches.

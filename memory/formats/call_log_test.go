@@ -1,11 +1,12 @@
 package formats_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory/conversation"
 	"memplay/memory/formats"
@@ -66,7 +67,7 @@ func TestCallsOfDifferentPeopleStayApart(t *testing.T) {
 func TestACallWithNoAnswerStaysOnTheBill(t *testing.T) {
 	for _, members := range []string{"", `"session_id": "s",`} {
 		first, second := twoCalls(members, members)
-		s, err := formats.Read(strings.NewReader(loggedCall(members, shop, "When?", "")+first+second), 0)
+		s, err := formats.Read(strings.NewReader(loggedCall(members, shop, "When?", "")+first+second), 0, formats.UsualLimits)
 		if err != nil || !strings.Contains(s.Description(), "For 3 requests, the file reports 300 tokens in") {
 			t.Errorf("%q: got %v", members, err)
 		}

@@ -70,7 +70,7 @@ func TestArchivesInArchives(t *testing.T) {
 	// Each is within the limit, but not both.
 	large := zipped(t, "conversations.json", chatGPTExport(chatGPTReply(strings.Repeat("b", 6000))))
 	both := zipped(t, "Conversations_1.zip", large, "Conversations_2.zip", large)
-	if _, err := formats.ReadAtMost(strings.NewReader(both), 0, formats.Limits{File: 10_000, Archive: 10_000, Unpacked: 10_000}); !errors.Is(err, formats.ErrTooLarge) {
+	if _, err := formats.Read(strings.NewReader(both), 0, formats.Limits{File: 10_000, Archive: 10_000, Unpacked: 10_000}); !errors.Is(err, formats.ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -79,7 +79,7 @@ func TestPicturesInAnExportCountTowardsNoLimitOnConversations(t *testing.T) {
 	noise := make([]byte, 50_000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise) // it never fails
 	export := zipped(t, "file-1.png", string(noise), "conversations.json", chatGPTExport(chatGPTReply("b")))
-	got, err := formats.ReadAtMost(strings.NewReader(export), 0, formats.Limits{File: 10_000, Archive: 100_000, Unpacked: 10_000})
+	got, err := formats.Read(strings.NewReader(export), 0, formats.Limits{File: 10_000, Archive: 100_000, Unpacked: 10_000})
 	if err != nil || got.Transcript.Turns() != 1 {
 		t.Errorf("got %v", err)
 	}

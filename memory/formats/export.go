@@ -1,9 +1,10 @@
 package formats
 
 import (
-	"encoding/json"
 	"io"
 	"slices"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory"
 	"memplay/memory/conversation"

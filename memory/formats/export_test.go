@@ -30,7 +30,7 @@ func TestJSONImportsAgainWhole(t *testing.T) {
 		if err := want.WriteJSON(&file, settings); err != nil {
 			t.Fatal(err)
 		}
-		got, err := formats.Read(&file, 0)
+		got, err := formats.Read(&file, 0, formats.UsualLimits)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -3,9 +3,10 @@ package formats
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"regexp"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 const aiSDKName = "Vercel AI SDK"

@@ -1,9 +1,11 @@
 package formats
 
 import (
-	"encoding/json"
 	"regexp"
 	"slices"
+	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory"
 )
@@ -48,7 +50,16 @@ func claudeLinks(it item) (links, error) {
 }
 
 // The flat text has this in place of a block.
-var unsupportedBlock = regexp.MustCompile("(?:```\\s*)?This block is not supported on your current device yet\\.(?:\\s*```)?\\s*")
+const unsupportedNotice = "This block is not supported on your current device yet."
+
+var unsupportedBlock = regexp.MustCompile("(?:```\\s*)?" + regexp.QuoteMeta(unsupportedNotice) + "(?:\\s*```)?\\s*")
+
+func withoutUnsupportedBlocks(text string) string {
+	if !strings.Contains(text, unsupportedNotice) { // which is far quicker than the pattern
+		return text
+	}
+	return unsupportedBlock.ReplaceAllString(text, "")
+}
 
 func claudeMessage(raw json.RawMessage) (message, error) {
 	var m struct {
@@ -65,7 +76,7 @@ func claudeMessage(raw json.RawMessage) (message, error) {
 	}
 	parts := m.Content.parts
 	if !slices.ContainsFunc(parts, func(p part) bool { return p.kind == textPart && !blank(p.text) }) {
-		parts = append(parts, part{text: unsupportedBlock.ReplaceAllString(m.Text, "")})
+		parts = append(parts, part{text: withoutUnsupportedBlocks(m.Text)})
 	}
 	for _, a := range m.Attachments {
 		parts = append(parts, part{text: "[attached " + a.Name + ": " + a.Text + "]", attached: true})

@@ -2,9 +2,10 @@ package formats
 
 import (
 	"cmp"
-	"encoding/json"
 	"regexp"
 	"slices"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory/conversation"
 )

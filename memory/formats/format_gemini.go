@@ -3,9 +3,10 @@ package formats
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"regexp"
 	"slices"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory/conversation"
 )

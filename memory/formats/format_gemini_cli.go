@@ -2,9 +2,10 @@ package formats
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory/conversation"
 )

@@ -2,10 +2,11 @@ package formats
 
 import (
 	"cmp"
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory/conversation"
 )

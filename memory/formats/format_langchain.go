@@ -2,8 +2,9 @@ package formats
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 const langChainName = "LangChain"

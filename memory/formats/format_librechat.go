@@ -2,8 +2,9 @@ package formats
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory/conversation"
 )

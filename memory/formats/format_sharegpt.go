@@ -1,7 +1,7 @@
 package formats
 
 import (
-	"encoding/json"
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory"
 	"memplay/memory/conversation"

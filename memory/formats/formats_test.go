@@ -133,7 +133,7 @@ func TestAFileOfManyConversations(t *testing.T) {
 		"a list":     "[" + good + "," + bad + "," + last + "]",
 		"an export":  zipped(t, "conversations-001.json", last, "user.json", "{}", "conversations-000.json", "["+good+","+bad+"]"),
 	} {
-		_, err := formats.Read(strings.NewReader(file), 0)
+		_, err := formats.Read(strings.NewReader(file), 0, formats.UsualLimits)
 		want := []formats.Listing{
 			{Number: 1, Title: "first", Turns: 1},
 			{Number: 2, Title: "Lost", Problem: "the conversation has no messages"},
@@ -142,7 +142,7 @@ func TestAFileOfManyConversations(t *testing.T) {
 		if choice, ok := errors.AsType[*formats.Choice](err); !ok || choice.Total != 3 || !slices.Equal(choice.Listed, want) {
 			t.Fatalf("%s: got %#v", name, err)
 		}
-		if s, err := formats.Read(strings.NewReader(file), 3); err != nil || s.Transcript[0].Content != "third" {
+		if s, err := formats.Read(strings.NewReader(file), 3, formats.UsualLimits); err != nil || s.Transcript[0].Content != "third" {
 			t.Errorf("%s: got %v, %v", name, s, err)
 		}
 		complaints := map[int]string{
@@ -150,7 +150,7 @@ func TestAFileOfManyConversations(t *testing.T) {
 			4: "there is no conversation 4; the file holds 3",
 		}
 		for n, want := range complaints {
-			if _, err := formats.Read(strings.NewReader(file), n); err == nil || !strings.Contains(err.Error(), want) {
+			if _, err := formats.Read(strings.NewReader(file), n, formats.UsualLimits); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: got %v, want %q", name, err, want)
 			}
 		}
@@ -174,7 +174,7 @@ func TestTooManyMessagesAreRefusedBeforeTheRestIsParsed(t *testing.T) {
 	for _, tc := range [][2]string{
 		{"", m + "\n"}, {"[", m + ","}, {`{"messages":[`, m + ","}, {`[{"mapping":{`, `"a":{},`}, {"", "AI:\n"},
 	} {
-		_, err := formats.Read(strings.NewReader(tc[0]+strings.Repeat(tc[1], 60_000)+"\xff is not UTF-8"), 0)
+		_, err := formats.Read(strings.NewReader(tc[0]+strings.Repeat(tc[1], 60_000)+"\xff is not UTF-8"), 0, formats.UsualLimits)
 		if err == nil || !strings.Contains(err.Error(), "limit of 50,000 messages") {
 			t.Errorf("%q: got %v", tc, err)
 		}
@@ -193,7 +193,7 @@ func TestTooManyBytesAreRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, file := range map[string]io.Reader{"unpacked": &bomb, "without end": &endless{text: strings.Repeat("[],", 1<<20)}} {
-		if _, err := formats.Read(file, 0); !errors.Is(err, formats.ErrTooLarge) {
+		if _, err := formats.Read(file, 0, formats.UsualLimits); !errors.Is(err, formats.ErrTooLarge) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -209,7 +209,7 @@ func FuzzRead(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, file string) {
-		s, err := formats.Read(strings.NewReader(file), 1)
+		s, err := formats.Read(strings.NewReader(file), 1, formats.UsualLimits)
 		if _, isInput := errors.AsType[memory.InputError](err); err != nil && !isInput {
 			t.Fatalf("%v is not an InputError", err)
 		}

@@ -24,8 +24,7 @@ func attributesOf(tag string) func(name string) string {
 }
 
 var (
-	spaces     = regexp.MustCompile(`\s+`)
-	emptyLines = regexp.MustCompile(` *\n(?: *\n)+`)
+	emptyLines = regexp.MustCompile(`\n(?: *\n)+`)
 )
 
 // textOfHTML keeps the words, with a line for each paragraph, item and row.
@@ -41,10 +40,27 @@ func textOfHTML(source string) string {
 		case inside[atom.Pre]:
 			text.WriteString(token.Data)
 		case !inside[atom.Script] && !inside[atom.Style]:
-			text.WriteString(spaces.ReplaceAllString(token.Data, " "))
+			writeWithSingleSpaces(&text, token.Data)
 		}
 	}
-	return strings.TrimSpace(emptyLines.ReplaceAllString(text.String(), "\n\n"))
+	paragraphs := emptyLines.Split(text.String(), -1)
+	for i := range paragraphs {
+		paragraphs[i] = strings.TrimRight(paragraphs[i], " ")
+	}
+	return strings.TrimSpace(strings.Join(paragraphs, "\n\n"))
+}
+
+func writeWithSingleSpaces(out *strings.Builder, text string) {
+	afterSpace := false
+	for _, char := range []byte(text) {
+		isSpace := char == ' ' || char == '\n' || char == '\t' || char == '\r' || char == '\f'
+		if !isSpace {
+			out.WriteByte(char)
+		} else if !afterSpace {
+			out.WriteByte(' ')
+		}
+		afterSpace = isSpace
+	}
 }
 
 func textOfTag(tag html.Token) string {

@@ -1,11 +1,12 @@
 package formats
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory"
 )

@@ -1,11 +1,12 @@
 package formats
 
 import (
-	"encoding/json"
 	"math"
 	"strconv"
 	"strings"
 	"time"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 // moment is a time as Unix seconds, or 0 if a file gives none that can be read. Reading one never fails.

@@ -51,14 +51,9 @@ const (
 )
 
 // Read returns one conversation of a file in any format that the package knows, holding no more than one in memory.
-// They count from 1. With 0 the file must hold only one, or the error is a *Choice.
-// A fault in the file is a memory.InputError that names its place.
-func Read(r io.Reader, conversation int) (*Scenario, error) {
-	return ReadAtMost(r, conversation, UsualLimits)
-}
-
-// ReadAtMost is Read within some limits. A larger file is refused with ErrTooLarge before any of it is parsed.
-func ReadAtMost(r io.Reader, conversation int, limits Limits) (*Scenario, error) {
+// They count from 1. With 0 the file must hold only one, or the error is a *Choice. A fault in the file is a memory.InputError
+// that names its place, and a file over the limits is refused with ErrTooLarge before any of it is parsed.
+func Read(r io.Reader, conversation int, limits Limits) (*Scenario, error) {
 	file, release, err := measure(r, limits)
 	if err != nil {
 		return nil, err

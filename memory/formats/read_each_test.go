@@ -38,11 +38,11 @@ func TestAnUnreadableConversationHidesNoOtherThatCanBeReached(t *testing.T) {
 	}
 
 	broken := lines(good, good[:40], good)
-	_, err := Read(strings.NewReader(broken), 0)
+	_, err := Read(strings.NewReader(broken), 0, UsualLimits)
 	if choice, offered := errors.AsType[*Choice](err); !offered || choice.Total != 3 || choice.Listed[1].Problem == "" {
 		t.Errorf("with no number, got %v", err)
 	}
-	if _, err := Read(strings.NewReader(broken), 3); err != nil {
+	if _, err := Read(strings.NewReader(broken), 3, UsualLimits); err != nil {
 		t.Errorf("the one after the broken line: %v", err)
 	}
 }
@@ -62,7 +62,7 @@ func TestAProbesRequestCountsInTheFilesOwnMessages(t *testing.T) {
 		`{"at": 3, "expects": ["a"]}`:                 `the key "expects" is unknown`,
 		`{"expect": ["a"]}`:                           `"question" is missing`,
 	} {
-		s, err := Read(strings.NewReader(`{"messages": `+messages+`, "probes": [`+probe+`]}`), 0)
+		s, err := Read(strings.NewReader(`{"messages": `+messages+`, "probes": [`+probe+`]}`), 0, UsualLimits)
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = fmt.Sprintf("at %d, and %d in the file", s.Probes[0].At, s.Probes[0].InFile(s.Sources).At) + strings.Join(s.Notices, "")

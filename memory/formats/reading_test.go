@@ -1,13 +1,13 @@
 package formats_test
 
 import (
-	"encoding/json"
 	"errors"
 	"io"
 	"slices"
 	"strings"
 	"testing"
 
+	json "github.com/go-json-experiment/json/v1"
 	"pgregory.net/rapid"
 
 	"memplay/memory"
@@ -42,7 +42,7 @@ func wantReadings(t *testing.T, format string, cases map[string]rightReading) {
 func wantRefusals(t *testing.T, complaints map[string]string) {
 	t.Helper()
 	for file, want := range complaints {
-		_, err := formats.Read(strings.NewReader(file), 0)
+		_, err := formats.Read(strings.NewReader(file), 0, formats.UsualLimits)
 		if _, isInput := errors.AsType[memory.InputError](err); !isInput || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.200q: got %v, want %q", file, err, want)
 		}

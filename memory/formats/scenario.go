@@ -3,11 +3,12 @@ package formats
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory"
 	"memplay/memory/conversation"

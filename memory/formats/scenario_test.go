@@ -15,7 +15,7 @@ import (
 
 func read(t *testing.T, file string) (*formats.Scenario, []string) {
 	t.Helper()
-	s, err := formats.Read(strings.NewReader(file), 0)
+	s, err := formats.Read(strings.NewReader(file), 0, formats.UsualLimits)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -106,7 +106,7 @@ func TestFaultsAreNamedWithTheirPlace(t *testing.T) {
 		{withProbe(`{"question": "q", "evidence": [2]}`), "evidence 2 is out of range; the messages run from 0 to 1"},
 		{withProbe(`{"question": "q", "evidence": [0]}`), "evidence 0 is a system message"},
 	} {
-		_, err := formats.Read(strings.NewReader(tc[0]), 0)
+		_, err := formats.Read(strings.NewReader(tc[0]), 0, formats.UsualLimits)
 		if _, isInput := errors.AsType[memory.InputError](err); !isInput || !strings.Contains(err.Error(), tc[1]) {
 			t.Errorf("%.60q: got %v, want %q", tc[0], err, tc[1])
 		}

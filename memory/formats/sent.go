@@ -2,10 +2,11 @@ package formats
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory/conversation"
 	"memplay/memory/formats/join"

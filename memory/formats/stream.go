@@ -2,12 +2,13 @@ package formats
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
+	"unicode"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory"
 )
@@ -78,9 +79,12 @@ func (s stream) isAtFence() bool {
 	if !s.fenced || !s.More() {
 		return false
 	}
-	var next [1]byte
-	_, _ = s.Buffered().Read(next[:]) // More has seen it
-	return next[0] == '`' || next[0] == '~'
+	unread := bufio.NewReaderSize(s.Buffered(), 16)
+	next := ' '
+	for unicode.IsSpace(next) {
+		next, _, _ = unread.ReadRune() // More has seen one that is no space
+	}
+	return next == '`' || next == '~'
 }
 
 // item is one JSON value that has yet to be read as a message.
@@ -146,20 +150,24 @@ func (s stream) explain(err error) error {
 	if errors.Is(err, errValueTooLarge) {
 		return atLine(s.line(), err)
 	}
-	if _, syntax := errors.AsType[*json.SyntaxError](err); !syntax {
-		return err
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return atLine(s.lines.at(int(syntax.Offset)), describeJSON(err))
 	}
-	// The decoder stands at the start of the value that failed. Its own offset leaves out what Token has read.
-	line := s.line()
-	rest := s.lines.ahead.Bytes()
-	if again, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(rest, new(json.RawMessage))); ok && again.Error() == err.Error() {
-		line += bytes.Count(rest[:max(0, again.Offset-1)], []byte("\n"))
-	}
-	return atLine(line, memory.DescribeJSON(err))
+	return err
 }
 
 const errCutOff = memory.InputError("the JSON ends too soon; the file may be cut off")
 
 func decode[T any](raw json.RawMessage, into *T) error {
-	return memory.DescribeJSON(json.Unmarshal(raw, into))
+	return describeJSON(json.Unmarshal(raw, into))
+}
+
+// This package reads JSON with the engine of encoding/json/v2 under the rules of encoding/json, which is several times as quick on long texts.
+
+// describeJSON is memory.DescribeJSON for that engine's errors.
+func describeJSON(err error) error {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return memory.WrongJSONType(mismatch.Field, mismatch.Type, mismatch.Value)
+	}
+	return memory.DescribeJSON(err)
 }

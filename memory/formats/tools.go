@@ -3,11 +3,12 @@ package formats
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory"
 	"memplay/memory/conversation"

@@ -2,7 +2,8 @@ package formats
 
 import (
 	"cmp"
-	"encoding/json"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory/conversation"
 )

@@ -140,12 +140,8 @@ func (n passage) partIn(p memory.Prompt) (part memory.Part, held bool) {
 	if slices.ContainsFunc(p.AddedTexts(), holds) {
 		return memory.PartAdded, true
 	}
-	saysIt := func(index int) bool {
-		_, found := slices.BinarySearch(n.messages, index)
-		return found
-	}
 	for _, section := range slices.Backward(p.Plan.Sections) {
-		if policy.LayerOf(section.Part) != nil && (slices.ContainsFunc(section.Quotes, saysIt) || slices.ContainsFunc(section.Lines, holds)) {
+		if policy.LayerOf(section.Part) != nil && (section.QuotesAny(n.messages...) || slices.ContainsFunc(section.Lines, holds)) {
 			return section.Part, true
 		}
 	}

@@ -84,7 +84,7 @@ func (g Goal) keptOf(r Result) string {
 	return prose.Number(r.Kept) + " of " + prose.Count(r.Probes, g.Noun())
 }
 
-// Describe gives the figures of a tallied result, in two lines.
+// Describe gives the figures of a summed result, in two lines.
 func (g Goal) Describe(r Result) string {
 	kept := g.keptOf(r) + " kept"
 	if lost := r.Lost.String(); lost != "" {

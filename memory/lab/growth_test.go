@@ -1,13 +1,18 @@
 package lab
 
 import (
+	"context"
+	"fmt"
 	"math/rand/v2"
 	"testing"
 	"time"
 
+	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/memtest"
 	"memplay/memory/model"
 	"memplay/memory/policy"
+	"memplay/memory/policy/recall"
 	"memplay/memory/text/tokens"
 )
 
@@ -48,4 +53,34 @@ func BenchmarkGrowthOfReplay(b *testing.B) {
 	b.Run("largest-k", func(b *testing.B) { reportGrowth(b, 500, replay("strategy", "entity", "k", "1000")) })
 	b.Run("large-summary", func(b *testing.B) { reportGrowth(b, 500, replay("limit", "100", "summary_limit", "20000")) })
 	b.Run("large-recall", func(b *testing.B) { reportGrowth(b, 500, replay("strategy", "vector", "limit", "100000")) })
+}
+
+// embedded ranks by vectors that are made up from the texts, with as many dimensions as a small embedder's.
+type embedded struct{ index recall.Index }
+
+func (e *embedded) Rank(_ context.Context, q memory.Query) memory.Ranking {
+	vectorOf := func(text string) []float32 {
+		random, vector := rand.New(rand.NewPCG(conversation.HashOf(conversation.User, text), 0)), make([]float32, 384)
+		for i := range vector {
+			vector[i] = random.Float32()
+		}
+		return vector
+	}
+	for i := e.index.Sync(q.History, "made up"); i < q.History.Turns(); i++ {
+		e.index.SetVector(i, vectorOf(recall.Document(q.History, i)))
+	}
+	return memory.Ranking{Method: memory.Fused, Candidates: e.index.Rank(q, memory.Fused, vectorOf(q.Text))}
+}
+
+// BenchmarkGrowthOfEmbeddedRecall leaves out the time of the embedder's calls.
+func BenchmarkGrowthOfEmbeddedRecall(b *testing.B) {
+	for _, messages := range []int{500, 2000} {
+		b.Run(fmt.Sprint(messages), func(b *testing.B) {
+			reportGrowth(b, messages, func(r *Replayer) error {
+				ignore := func(memory.Turn, TurnCost) error { return nil }
+				_, err := r.play(b.Context(), memtest.Settings("strategy", "vector"), memory.Roles{Retriever: &embedded{}}, nil, ignore)
+				return err
+			})
+		})
+	}
 }

@@ -46,7 +46,7 @@ func BenchmarkPreset(b *testing.B) {
 			var replaying, tokenising time.Duration
 			for b.Loop() {
 				for line := range bytes.Lines(file) {
-					scenario, err := formats.Read(bytes.NewReader(line), 0)
+					scenario, err := formats.Read(bytes.NewReader(line), 0, formats.UsualLimits)
 					if err != nil {
 						b.Fatal(err)
 					}

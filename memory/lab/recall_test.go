@@ -23,7 +23,7 @@ func TestKeywordRecallOnLoCoMo(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		scenario, err := formats.Read(file, 0)
+		scenario, err := formats.Read(file, 0, formats.UsualLimits)
 		file.Close()
 		if err != nil {
 			t.Fatal(err)

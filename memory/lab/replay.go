@@ -13,7 +13,7 @@ import (
 
 // Replay is a recorded conversation run through a strategy.
 type Replay struct {
-	Outcome
+	ReplayEnd
 	Turns []memory.Turn
 	// Facts are what Probes are the results of.
 	Facts []*Fact
@@ -49,7 +49,7 @@ func (r *Replayer) Replay(
 		return nil
 	}
 	var err error
-	replay.Outcome, err = r.play(ctx, settings, client.Roles(spending), r.schedulerFor(settings, spending), recordTurn)
+	replay.ReplayEnd, err = r.play(ctx, settings, client.Roles(spending), r.schedulerFor(settings, spending), recordTurn)
 	return replay, err
 }
 

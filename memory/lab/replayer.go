@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/chat"
 	"memplay/memory/conversation"
 	"memplay/memory/cost"
 	"memplay/memory/formats"
@@ -29,19 +30,13 @@ type Replayer struct {
 	// Edit is a summary written by hand, which every replay that summarises passes through, as a chat does. It may be nil.
 	Edit *memory.Edit
 	// Spent, which may be nil, is called for each call to a real model. It is never called concurrently.
-	Spent func(Spend)
+	Spent func(chat.LabCall)
 	// Scheduler may be nil.
 	Scheduler memory.Scheduler
 	Client    model.Client
 
 	histories    *sharedHistories
 	calibrations *calibrations
-}
-
-// Spend is a call to a real model, with what it wrote.
-type Spend struct {
-	Call   memory.Call `json:"call"`
-	Output string      `json:"output,omitempty"`
 }
 
 // NewReplayer returns a replayer that calls models through client. Each run gets an index of its own.
@@ -90,8 +85,8 @@ func (r *Replayer) Forecast(ctx context.Context, all ...memory.Settings) (model.
 	return forecast.ScaledTo(forecast.Calls + possible), nil
 }
 
-// Outcome is where a replay ends.
-type Outcome struct {
+// ReplayEnd is where a replay ends.
+type ReplayEnd struct {
 	// Memory is the state after the last turn.
 	Memory memory.Memory
 	Probes []ProbeResult
@@ -119,7 +114,7 @@ func (r *Replayer) play(
 	roles memory.Roles,
 	scheduler memory.Scheduler,
 	each func(memory.Turn, TurnCost) error,
-) (o Outcome, err error) {
+) (o ReplayEnd, err error) {
 	o.Memory = policy.New(settings).WithEditIfDue(r.Edit)
 	turns := r.Transcript.Turns()
 	o.Probes = make([]ProbeResult, len(r.Facts))
@@ -171,7 +166,7 @@ func (r *Replayer) play(
 }
 
 // Try replays with some settings, and keeps only what they come to. It ends at the first failed call, which would change its figures.
-func (r *Replayer) Try(ctx context.Context, settings memory.Settings) (Outcome, error) {
+func (r *Replayer) Try(ctx context.Context, settings memory.Settings) (ReplayEnd, error) {
 	checkCalls := func(t memory.Turn, _ TurnCost) error {
 		for _, call := range t.Calls() {
 			if call.OverBudget {
@@ -212,13 +207,13 @@ func (r *Replayer) report(t memory.Turn) {
 	}
 	for _, call := range t.Calls() {
 		if call.Spent() {
-			r.Spent(Spend{Call: call.Call, Output: t.Output(call)})
+			r.Spent(chat.LabCall{Call: call.Call, Output: t.Output(call)})
 		}
 	}
 }
 
 // Kept counts the facts whose prompts were as they require.
-func (o Outcome) Kept() (kept int) {
+func (o ReplayEnd) Kept() (kept int) {
 	for _, p := range o.Probes {
 		if p.Kept {
 			kept++
@@ -228,7 +223,7 @@ func (o Outcome) Kept() (kept int) {
 }
 
 // Unfinished reports a model's failure that the rest of the replay did not make good.
-func (o Outcome) Unfinished() error {
+func (o ReplayEnd) Unfinished() error {
 	if pending := o.Memory.MostUnread(); pending > 0 {
 		return memory.ModelError(
 			"the summariser failed, and left " + prose.Count(pending, "message") + " pending; " +

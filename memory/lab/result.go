@@ -33,7 +33,7 @@ type Result struct {
 	cost.Estimate
 	// NamesNoModel is true if replies took the default price, because neither the recording nor the settings name their model.
 	NamesNoModel bool
-	// Spread is nil until a tally has summed the conversations.
+	// Spread is nil until a sum has summed the conversations.
 	Spread *Spread
 }
 

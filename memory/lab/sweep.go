@@ -9,8 +9,8 @@ import (
 	"memplay/memory/policy"
 )
 
-// Plan is a sweep as a person asks for it, on a page or with flags.
-type Plan struct {
+// SweepRequest is a sweep as a person asks for it, on a page or with flags.
+type SweepRequest struct {
 	Grid
 	// Target, Rank and Current are as they were typed, and may be empty.
 	Target, Rank, Current string
@@ -30,7 +30,7 @@ type Sweep struct {
 
 // Sweep works out a plan whose empty lists have been filled. base has the settings that are not swept.
 // Unless others were typed, the current settings of recordings are what was recorded.
-func (p Plan) Sweep(base memory.Settings, prices cost.Prices, ofRecordings bool) (s Sweep, err error) {
+func (p SweepRequest) Sweep(base memory.Settings, prices cost.Prices, ofRecordings bool) (s Sweep, err error) {
 	if s.Goal, err = ParseGoal(p.Target, p.Rank, prices); err != nil {
 		return s, err
 	}

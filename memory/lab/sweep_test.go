@@ -19,16 +19,16 @@ import (
 func sweep(t rapid.TB, replayer *Replayer, goal Goal, all ...memory.Settings) Tuning {
 	t.Helper()
 	s := Sweep{All: all, FullHistory: policy.FullHistory(all[0]), Current: policy.FullHistory(all[0]), IsCurrentAssumed: true, Goal: goal}
-	tallies := map[memory.Settings]*Tally{}
+	sums := map[memory.Settings]*ResultSum{}
 	for _, settings := range s.Needed() {
 		outcome, err := replayer.Try(context.Background(), settings)
 		if err != nil {
 			t.Fatal(err)
 		}
-		tallies[settings] = NewTally(settings, 1)
-		tallies[settings].Add(0, outcome)
+		sums[settings] = NewResultSum(settings, 1)
+		sums[settings].Add(0, outcome)
 	}
-	return s.Tuning(tallies)
+	return s.Tuning(sums)
 }
 
 func TestEachResultEqualsAReplayAndTheBestIsTheCheapest(t *testing.T) {

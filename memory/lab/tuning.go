@@ -25,25 +25,25 @@ type Tuning struct {
 	Accuracy cost.Accuracy
 	Verdict  Verdict
 
-	tallies map[memory.Settings]*Tally
+	sums map[memory.Settings]*ResultSum
 }
 
-// Tuning judges the tallies that are complete.
-func (s Sweep) Tuning(tallies map[memory.Settings]*Tally) Tuning {
-	t := Tuning{Goal: s.Goal, tallies: tallies}
-	full := tallies[s.FullHistory]
+// Tuning judges the sums that are complete.
+func (s Sweep) Tuning(sums map[memory.Settings]*ResultSum) Tuning {
+	t := Tuning{Goal: s.Goal, sums: sums}
+	full := sums[s.FullHistory]
 	if full == nil {
 		return t
 	}
-	t.FullHistory, t.Current = full.Result(), cmp.Or(tallies[s.Current], full).Result()
-	t.IsCurrentAssumed = s.IsCurrentAssumed || tallies[s.Current] == nil
+	t.FullHistory, t.Current = full.Result(), cmp.Or(sums[s.Current], full).Result()
+	t.IsCurrentAssumed = s.IsCurrentAssumed || sums[s.Current] == nil
 	t.Accuracy = full.Accuracy(t.Prices)
 	if t.ByMoney && t.Spend(t.FullHistory) == 0 {
 		t.ByMoney, t.IsFree = false, true
 	}
 	for _, settings := range s.All {
-		if tally := tallies[settings]; tally != nil {
-			t.Results = append(t.Results, tally.Result())
+		if sum := sums[settings]; sum != nil {
+			t.Results = append(t.Results, sum.Result())
 		}
 	}
 	if len(t.Results) > 0 {
@@ -59,7 +59,7 @@ const FreeNotice = "The model costs nothing, so this ranks by tokens."
 func (t Tuning) Conversations() int { return t.FullHistory.Spread.Conversations }
 
 // Shortfalls lists the conversations that lost something under one of the results, those that lost most first.
-func (t Tuning) Shortfalls(r Result) []Shortfall { return t.tallies[r.Settings].shortfalls() }
+func (t Tuning) Shortfalls(r Result) []Shortfall { return t.sums[r.Settings].shortfalls() }
 
 // Ranked returns the results, the cheapest first, and of two as cheap the one that keeps more.
 func (t Tuning) Ranked() []Result { return t.rank(t.Results) }

@@ -80,7 +80,7 @@ func (t Tuning) choose(isWorthIt func(current, r Result) bool) (choice *Result, 
 	}
 	var ladders [2][]Result
 	for half := range ladders {
-		ladders[half] = t.ladderOf(t.candidates(func(r Result) Result { return t.tallies[r.Settings].half(half) }, isWorthIt))
+		ladders[half] = t.ladderOf(t.candidates(func(r Result) Result { return t.sums[r.Settings].half(half) }, isWorthIt))
 		if len(ladders[half]) == 0 {
 			return nil, nil, nil
 		}
@@ -131,7 +131,7 @@ func (t Tuning) ladderOf(ranked []Result) (ladder []Result) {
 
 // tokensInAll is what a result's settings send in all the conversations. A half may be too short to tell a limit from a higher one.
 func (t Tuning) tokensInAll(r Result) int {
-	halves := &t.tallies[r.Settings].halves
+	halves := &t.sums[r.Settings].halves
 	return halves[0].Tokens() + halves[1].Tokens()
 }
 
@@ -140,10 +140,10 @@ func (t Tuning) holdoutOf(chosen [2]Result) *Holdout {
 	h := &Holdout{}
 	var scores []score
 	for half, r := range chosen {
-		tally, other := t.tallies[r.Settings], 1-half
-		h.Folds[half] = tally.half(other)
+		sum, other := t.sums[r.Settings], 1-half
+		h.Folds[half] = sum.half(other)
 		h.Total.Add(h.Folds[half])
-		scores = append(scores, tally.scoresOf(other)...)
+		scores = append(scores, sum.scoresOf(other)...)
 	}
 	h.Total.Spread = spreadOf(scores)
 	return h

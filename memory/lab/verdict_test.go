@@ -25,25 +25,25 @@ func billOf(tokens int) cost.Bill {
 func tuningOf(realBill int, options ...option) Tuning {
 	full := memtest.Settings("strategy", "buffer")
 	s := Sweep{FullHistory: full, Current: full, Goal: Goal{Target: 100, ByMoney: true, OfNeeds: true}}
-	tallies := map[memory.Settings]*Tally{}
+	sums := map[memory.Settings]*ResultSum{}
 	for i, o := range append([]option{{tokens: 1000}}, options...) {
 		settings := full
 		if i > 0 {
 			settings.Strategy, settings.Limit = "token", o.tokens
 		}
-		s.All, tallies[settings] = append(s.All, settings), NewTally(settings, len(o.lost))
+		s.All, sums[settings] = append(s.All, settings), NewResultSum(settings, len(o.lost))
 		for position, lost := range o.lost {
-			outcome := Outcome{Result: Result{
+			outcome := ReplayEnd{Result: Result{
 				Kept: 10 - lost, Probes: 10, Totals: Totals{InputTokens: o.tokens}, WithoutTask: o.withoutTask,
 				Estimate: cost.Estimate{Bill: billOf(o.tokens), OverContext: o.overContext, Prompts: uint64(o.tokens)},
 			}}
 			if realBill > 0 {
 				outcome.Audit = &cost.Audit{Reported: billOf(realBill), Estimated: billOf(1000)}
 			}
-			tallies[settings].Add(position, outcome)
+			sums[settings].Add(position, outcome)
 		}
 	}
-	return s.Tuning(tallies)
+	return s.Tuning(sums)
 }
 
 func TestAVerdictCanBeActedOn(t *testing.T) {

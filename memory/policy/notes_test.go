@@ -57,7 +57,7 @@ func TestANoteKeepsItsHistoryAndComesWhenNamed(t *testing.T) {
 func TestAResetEmptiesTheLayers(t *testing.T) {
 	m := memtest.Replay(memtest.Settings("strategy", "vector", "entities", "true", "reset_every", "2"),
 		"Ana lives in Rome.", "Noted.", "Hello.", "Hi.", "Tom lives in Oslo.", "Noted.")
-	if p := ask(m, "Where do Ana and Tom live?"); len(policy.NotesIn(p)) != 1 || !slices.Equal(policy.RecallIn(p.Lookups).Recalled(), []int{4, 5}) {
+	if p := ask(m, "Where do Ana and Tom live?"); len(policy.NotesIn(p)) != 1 || !slices.Equal(indexesIn(policy.RecallIn(p.Lookups).Recalled()), []int{4, 5}) {
 		t.Errorf("got\n%s", p.Text())
 	}
 }

@@ -17,45 +17,7 @@ type Recall struct {
 	// Before is the index of the first message that the prompt holds anyway.
 	Before int `json:"before"`
 	// Spans holds the messages of the turns that fit. It is nil in a conversation without tools, where their numbers are enough.
-	Spans []Span `json:"spans,omitempty"`
-}
-
-// Span is the messages [From, To).
-type Span struct {
-	From int `json:"from"`
-	To   int `json:"to"`
-}
-
-// spans has the messages of each turn that fitted, in time order, less those that the window still holds.
-func (r *Recall) spans() []Span {
-	if r.Spans != nil {
-		return r.Spans
-	}
-	turns := slices.Clone(r.AlsoFitted)
-	for _, c := range r.Candidates {
-		if c.Fits {
-			turns = append(turns, c.Turn)
-		}
-	}
-	slices.Sort(turns)
-	spans := make([]Span, len(turns))
-	for i, turn := range turns {
-		spans[i] = Span{From: 2 * (turn - 1), To: min(2*turn, r.Before)} // without tools, every turn has two messages
-	}
-	return spans
-}
-
-// Recalled returns the indexes of the messages that fitted, in time order. r may be nil.
-func (r *Recall) Recalled() (indexes []int) {
-	if r == nil {
-		return nil
-	}
-	for _, span := range r.spans() {
-		for i := span.From; i < span.To; i++ {
-			indexes = append(indexes, i)
-		}
-	}
-	return indexes
+	Spans []memory.Span `json:"spans,omitempty"`
 }
 
 // Step makes it the details of an update.
@@ -79,6 +41,40 @@ func RecallIn(lookups []memory.Update) *Recall {
 	}
 	return nil
 }
+
+// Recalled returns the messages that fitted, in time order, less those that the window still holds. r may be nil.
+func (r *Recall) Recalled() (spans []memory.Span) {
+	if r == nil {
+		return nil
+	}
+	add := func(next memory.Span) {
+		if last := len(spans) - 1; last >= 0 && spans[last].To == next.From {
+			spans[last].To = next.To
+		} else if next.From < next.To {
+			spans = append(spans, next)
+		}
+	}
+	for _, span := range r.Spans {
+		add(span)
+	}
+	if r.Spans != nil {
+		return spans
+	}
+	turns := slices.Clone(r.AlsoFitted)
+	for _, c := range r.Candidates {
+		if c.Fits {
+			at, _ := slices.BinarySearch(turns, c.Turn)
+			turns = slices.Insert(turns, at, c.Turn)
+		}
+	}
+	for _, turn := range turns {
+		add(memory.Span{From: 2 * (turn - 1), To: min(2*turn, r.Before)}) // without tools, every turn has two messages
+	}
+	return spans
+}
+
+// Holds reports whether the message with an index was recalled. r may be nil.
+func (r *Recall) Holds(index int) bool { return memory.Section{Quotes: r.Recalled()}.QuotesAny(index) }
 
 // Warning says that the embedder failed, or is empty. r may be nil.
 func (r *Recall) Warning() string {

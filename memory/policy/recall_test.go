@@ -43,7 +43,7 @@ func TestRecallNeverRepeatsTheWindow(t *testing.T) {
 		"strategy token limit 20": {0, 1, 12}, // the window opens on the last reply
 	} {
 		s := memtest.Settings(strings.Fields("recall 32 " + settings)...)
-		if got := policy.RecallIn(ask(memtest.Replay(s, errands...), "ferry").Lookups).Recalled(); !slices.Equal(got, want) {
+		if got := indexesIn(policy.RecallIn(ask(memtest.Replay(s, errands...), "ferry").Lookups).Recalled()); !slices.Equal(got, want) {
 			t.Errorf("%s: recalled %v, want %v", settings, got, want)
 		}
 	}
@@ -54,4 +54,13 @@ func TestNothingIsRecalledWithoutAMatch(t *testing.T) {
 		policy.RecallIn(p.Lookups).Searched != 7 {
 		t.Errorf("got\n%s", p.Text())
 	}
+}
+
+func indexesIn(spans []memory.Span) (indexes []int) {
+	for _, span := range spans {
+		for i := span.From; i < span.To; i++ {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
 }

@@ -118,7 +118,7 @@ func fillBudget(ctx context.Context, retriever memory.Retriever, m memory.Memory
 		if c.Fits {
 			tokensLeft -= c.Tokens
 			if m.Transcript.UsesTools() {
-				r.Spans = append(r.Spans, Span{From: from, To: to})
+				r.Spans = append(r.Spans, memory.Span{From: from, To: to})
 			}
 		} else {
 			skipped++
@@ -130,7 +130,7 @@ func fillBudget(ctx context.Context, retriever memory.Retriever, m memory.Memory
 			r.Candidates = append(r.Candidates, c)
 		}
 	}
-	slices.SortFunc(r.Spans, func(a, b Span) int { return a.From - b.From })
+	slices.SortFunc(r.Spans, func(a, b memory.Span) int { return a.From - b.From })
 	slices.Sort(r.AlsoFitted) // one turn's list is then much like the next one's, which compresses well
 	return r
 }

@@ -187,7 +187,7 @@ func TestTheSummariserReadsOnlyTheLastLinesOfAnInputThatOverflows(t *testing.T) 
 func TestRecallSearchesWhatTheRulesDropAsTheInputArrives(t *testing.T) {
 	transcript := memtest.Transcript("My cat is called Miso.", "Noted.", "What is my cat called?", "Miso.")
 	turn := replayTools(memtest.Settings("preset", "langchain-trim", "instructions", "", "limit", "20", "recall", "200"), transcript)[1]
-	if recalled := policy.RecallIn(turn.Lookups).Recalled(); turn.LastRequest().WindowStart != 2 || !slices.Equal(recalled, []int{0, 1}) {
+	if recalled := indexesIn(policy.RecallIn(turn.Lookups).Recalled()); turn.LastRequest().WindowStart != 2 || !slices.Equal(recalled, []int{0, 1}) {
 		t.Errorf("recalled %v beside %+v", recalled, turn.LastRequest().Bounds)
 	}
 }

@@ -25,8 +25,8 @@ const MaxBody = 32 << 20
 
 var errTooLarge = errors.New("it is over the limit of 32 MB")
 
-// callCopy is what is kept of a call while it is forwarded.
-type callCopy struct {
+// Copy is what is kept of a call while it is forwarded.
+type Copy struct {
 	api     wire.API
 	session string
 	// lastOfPath is the id of the response, in a call that fetches one.
@@ -43,22 +43,40 @@ type callCopy struct {
 	started    time.Time
 	took       time.Duration
 
-	// finish hands the copy on. Only its first call does anything.
-	finish func()
+	// Finish hands the copy on. Only its first call does anything.
+	Finish func()
 }
 
-func newCopy(api wire.API, r *http.Request, take func(*callCopy)) *callCopy {
+func newCopy(api wire.API, r *http.Request, take func(*Copy)) *Copy {
 	retries, _ := strconv.Atoi(r.Header.Get("X-Stainless-Retry-Count")) // only the official clients send it
-	c := &callCopy{
+	c := &Copy{
 		api: api, lastOfPath: path.Base(r.URL.Path), session: strings.TrimSpace(r.Header.Get(SessionHeader)), secrets: secretsOf(r),
 		started: time.Now(), retries: max(0, retries), requestEncoding: r.Header.Get("Content-Encoding"),
 	}
 	c.request.data = make([]byte, 0, min(max(0, r.ContentLength), MaxBody))
-	c.finish = sync.OnceFunc(func() {
+	c.Finish = sync.OnceFunc(func() {
 		c.took = time.Since(c.started)
 		take(c)
 	})
 	return c
+}
+
+// CopyRequest returns the request's body as one that is copied as it is read.
+func (c *Copy) CopyRequest(body io.ReadCloser) io.ReadCloser {
+	return &copiedBody{ReadCloser: body, into: &c.request, atEnd: func() {}}
+}
+
+// CopyAnswer does the same for the answer. The copy is handed on before the application has the last bytes,
+// so that its next call cannot overtake this one.
+func (c *Copy) CopyAnswer(answer *http.Response) io.ReadCloser {
+	c.status, c.answerEncoding = answer.StatusCode, answer.Header.Get("Content-Encoding")
+	return &copiedBody{ReadCloser: answer.Body, into: &c.answer, atEnd: c.Finish}
+}
+
+// Fail hands on the copy of a call that got no answer.
+func (c *Copy) Fail(reason string) {
+	c.unanswered = reason
+	c.Finish()
 }
 
 // bodyCopy holds what has been read of a body. The transport may still be reading a request when its answer has ended.
@@ -66,11 +84,6 @@ type bodyCopy struct {
 	mu       sync.Mutex
 	data     []byte
 	tooLarge bool
-}
-
-// reading returns the body as one that is copied as it is read. It calls atEnd before it returns the last bytes.
-func (b *bodyCopy) reading(body io.ReadCloser, atEnd func()) io.ReadCloser {
-	return &copiedBody{ReadCloser: body, into: b, atEnd: atEnd}
 }
 
 type copiedBody struct {
@@ -108,7 +121,7 @@ func (b *bodyCopy) bytes() ([]byte, error) {
 }
 
 // size is what the copy holds in memory.
-func (c *callCopy) size() int {
+func (c *Copy) size() int {
 	request, _ := c.request.bytes() // one that is too large holds nothing
 	answer, _ := c.answer.bytes()
 	return len(request) + len(answer)

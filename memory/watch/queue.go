@@ -23,7 +23,7 @@ type queue struct {
 }
 
 type queued struct {
-	call *callCopy
+	call *Copy
 	size int
 	done chan struct{}
 }
@@ -35,7 +35,7 @@ func newQueue() *queue {
 }
 
 // add never waits, and reports whether there was room.
-func (q *queue) add(call *callCopy) bool {
+func (q *queue) add(call *Copy) bool {
 	next := queued{call: call, size: call.size(), done: make(chan struct{})}
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -48,7 +48,7 @@ func (q *queue) add(call *callCopy) bool {
 }
 
 // each gives every call to take, in order, until the queue is closed and empty.
-func (q *queue) each(take func(*callCopy)) {
+func (q *queue) each(take func(*Copy)) {
 	for next := range q.calls {
 		take(next.call)
 		q.mu.Lock()

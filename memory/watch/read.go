@@ -26,7 +26,7 @@ type request struct {
 	retries int
 }
 
-func (r *recorder) readRequest(ctx context.Context, call *callCopy) (*request, error) {
+func (r *recorder) readRequest(ctx context.Context, call *Copy) (*request, error) {
 	body, err := call.request.decoded(call.requestEncoding)
 	var sent wire.Request
 	if err == nil {
@@ -99,7 +99,7 @@ func (r *request) answeredBy(a wire.Answer) join.Call {
 }
 
 // readAnswer fails unless the model wrote something, or is still at work in the background.
-func (c *callCopy) readAnswer() (a wire.Answer, err error) {
+func (c *Copy) readAnswer() (a wire.Answer, err error) {
 	body, err := c.answer.decoded(c.answerEncoding)
 	switch {
 	case c.status == 0:
@@ -124,4 +124,4 @@ func (c *callCopy) readAnswer() (a wire.Answer, err error) {
 }
 
 // safe returns a provider's words as they may be stored and shown.
-func (c *callCopy) safe(text string) string { return prose.Excerpt(c.secrets.hideIn(text), 200) }
+func (c *Copy) safe(text string) string { return prose.Excerpt(c.secrets.hideIn(text), 200) }

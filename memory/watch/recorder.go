@@ -53,7 +53,7 @@ func (r *recorder) run(ctx context.Context, q *queue) {
 	if err := r.loadStored(ctx); err != nil {
 		slog.Error("the watched conversations could not be read, so calls may start new ones", "error", err)
 	}
-	q.each(func(call *callCopy) {
+	q.each(func(call *Copy) {
 		if err := r.recordSafely(ctx, call); err != nil {
 			r.activity.missed(call.secrets.hideIn(err.Error()))
 		}
@@ -72,7 +72,7 @@ func (r *recorder) loadStored(ctx context.Context) error {
 }
 
 // recordSafely keeps a fault of ours from stopping the program, which the application's calls depend on.
-func (r *recorder) recordSafely(ctx context.Context, call *callCopy) (err error) {
+func (r *recorder) recordSafely(ctx context.Context, call *Copy) (err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			slog.Error("a call could not be recorded", "error", fault, "stack", string(debug.Stack()))
@@ -83,7 +83,7 @@ func (r *recorder) recordSafely(ctx context.Context, call *callCopy) (err error)
 }
 
 // record's error completes "Not recorded, because …".
-func (r *recorder) record(ctx context.Context, call *callCopy) error {
+func (r *recorder) record(ctx context.Context, call *Copy) error {
 	if call.api == wire.ResponseFetch {
 		return r.recordFetched(ctx, call)
 	}
@@ -104,7 +104,7 @@ func (r *recorder) record(ctx context.Context, call *callCopy) error {
 }
 
 // recordFetched does nothing unless the call brings the end of a response that was started in the background.
-func (r *recorder) recordFetched(ctx context.Context, call *callCopy) error {
+func (r *recorder) recordFetched(ctx context.Context, call *Copy) error {
 	answer, failure := call.readAnswer()
 	sent, isAwaited := r.inBackground.Get(call.lastOfPath)
 	if !isAwaited || answer.Background || call.status != http.StatusOK || answer.ID == "" {

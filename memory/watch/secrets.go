@@ -59,3 +59,6 @@ func (s secrets) hideInMessage(m conversation.ChatMessage) conversation.ChatMess
 	}
 	return conversation.NewCallMessage(s.hideIn(m.Content), calls...).Chat()
 }
+
+// WithoutSecrets hides the keys of a request wherever a text has them.
+func WithoutSecrets(text string, r *http.Request) string { return secretsOf(r).hideIn(text) }

@@ -1,17 +1,17 @@
-// Package watch forwards an application's calls to its model provider, and records them as chats.
+// Package watch records an application's calls to its model provider as chats.
 // Forwarding never waits for recording: it keeps a copy of each call, and one goroutine reads and stores the copies in order.
 package watch
 
 import (
 	"context"
 	"net/http"
-	"net/http/httputil"
 	"net/url"
 	"regexp"
 	"strings"
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/watch/wire"
 )
 
 // Prefix starts the paths that are forwarded.
@@ -20,10 +20,9 @@ const Prefix = "/watch"
 // SessionHeader is where an application may name its conversation. It is not forwarded.
 const SessionHeader = "X-Memplay-Session"
 
-// Watcher is an http.Handler for the paths under Prefix.
+// Watcher records the calls that a proxy forwards.
 type Watcher struct {
 	upstream *url.URL
-	proxy    *httputil.ReverseProxy
 	queue    *queue
 	activity activityLog
 	stopped  chan struct{}
@@ -57,7 +56,6 @@ func BaseURLs(origin, upstream string) (forOpenAI, forAnthropic string) {
 // Start returns a watcher that is recording. Close stops it.
 func Start(upstream *url.URL, chats *chat.Service) *Watcher {
 	w := &Watcher{upstream: upstream, queue: newQueue(), stopped: make(chan struct{})}
-	w.proxy = w.newProxy()
 	go func() {
 		defer close(w.stopped)
 		newRecorder(chats, &w.activity).run(context.Background(), w.queue)
@@ -67,6 +65,29 @@ func Start(upstream *url.URL, chats *chat.Service) *Watcher {
 
 // Upstream is the address that calls are forwarded to. It has no slash at its end.
 func (w *Watcher) Upstream() string { return w.upstream.String() }
+
+// UpstreamURL is that address parsed. It must not be written to.
+func (w *Watcher) UpstreamURL() *url.URL { return w.upstream }
+
+// Begin takes a call that is about to be forwarded, and returns its copy. If calls of its kind are not recorded, it only notes it.
+func (w *Watcher) Begin(r *http.Request) *Copy {
+	api := wire.APIOf(r.Method, r.URL.Path)
+	if api == 0 || r.Header.Get("Upgrade") != "" {
+		w.activity.passed(r, WithoutSecrets(strings.TrimPrefix(r.URL.Path, Prefix), r))
+		return nil
+	}
+	w.activity.began()
+	return newCopy(api, r, w.take)
+}
+
+// take queues the copy of a call that has ended.
+func (w *Watcher) take(call *Copy) {
+	hadRoom := w.queue.add(call)
+	if !hadRoom {
+		w.activity.missed("calls came faster than they could be stored")
+		w.activity.ended()
+	}
+}
 
 // Activity says what the watcher has seen since it started.
 func (w *Watcher) Activity() Activity { return w.activity.snapshot() }
@@ -78,5 +99,4 @@ func (w *Watcher) CatchUp(ctx context.Context) { w.queue.wait(ctx) }
 func (w *Watcher) Close() {
 	w.queue.close()
 	<-w.stopped
-	w.proxy.Transport.(*http.Transport).CloseIdleConnections()
 }

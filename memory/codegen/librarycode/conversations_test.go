@@ -63,7 +63,7 @@ func recorded(t *testing.T, dir string, number int) (instructions string, whole 
 	file, err := os.Open(filepath.Join(dir, "airline.jsonl"))
 	must(t, err)
 	defer file.Close()
-	scenario, err := formats.Read(file, number)
+	scenario, err := formats.Read(file, number, formats.UsualLimits)
 	must(t, err)
 	var turn []*conversation.Message
 	lastCall := 0

@@ -19,15 +19,15 @@ func timeSweep(b *testing.B, grid lab.Grid, conversation *formats.Scenario) time
 	tokens.O200K.Load()
 	started := time.Now()
 	c := collectionOf(b, conversation)
-	sweep, err := c.Plan(lab.Plan{Grid: grid}, policy.Defaults())
+	sweep, err := c.SweepFor(lab.SweepRequest{Grid: grid}, policy.Defaults())
 	if err != nil {
 		b.Fatal(err)
 	}
-	var findings collection.Findings
-	if _, err := c.Tune(b.Context(), sweep, &findings, nil); err != nil {
+	var finished collection.FinishedReplays
+	if _, err := c.Tune(b.Context(), sweep, &finished, nil); err != nil {
 		b.Fatal(err)
 	}
-	findings.Tuning(sweep).Advice()
+	finished.Tuning(sweep).Advice()
 	return time.Since(started)
 }
 
@@ -51,7 +51,7 @@ func BenchmarkSweep(b *testing.B) {
 func BenchmarkGrowthOfTune(b *testing.B) {
 	run := func(calls, callsPerTurn int) *formats.Scenario {
 		log := memtest.AgentRun{Seed: rand.Uint64(), Calls: calls, CallsPerTurn: callsPerTurn}.ClaudeCodeLog()
-		s, err := formats.Read(strings.NewReader(log), 0)
+		s, err := formats.Read(strings.NewReader(log), 0, formats.UsualLimits)
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -77,9 +77,9 @@ type Condition struct {
 	Inconclusive bool `json:"inconclusive,omitempty"`
 }
 
-// Check is a judgement held to some limits.
+// Check is a result held to some limits.
 type Check struct {
-	Judgement
+	ResultWithLosses
 	Limits     Limits
 	Survey     Survey
 	Conditions []Condition
@@ -87,9 +87,9 @@ type Check struct {
 	Asked *Asked
 }
 
-// Check holds a judgement of the collection, and any answers, to the limits.
-func (c *Collection) Check(j Judgement, asked *Asked, limits Limits) Check {
-	check := Check{Judgement: j, Limits: limits, Survey: c.Survey, Asked: asked}
+// Check holds a result of the collection, and any answers, to the limits.
+func (c *Collection) Check(j ResultWithLosses, asked *Asked, limits Limits) Check {
+	check := Check{ResultWithLosses: j, Limits: limits, Survey: c.Survey, Asked: asked}
 	require := func(name string, met bool, finding string) {
 		check.Conditions = append(check.Conditions, Condition{Name: name, Met: met, Finding: finding})
 	}

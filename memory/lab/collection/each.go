@@ -53,10 +53,10 @@ func (c *Collection) each(ctx context.Context, all []memory.Settings, progress *
 				if c.billOf != nil {
 					own := c.billOf(j.Conversation)
 					replayer.Client.BeforeCall = own.Begin
-					replayer.Spent = func(call lab.Spend) {
+					replayer.Spent = func(call chat.LabCall) {
 						progress.spent(call)
 						paidOn = own
-						billErr = cmp.Or(billErr, own.Add(ctx, chat.LabCall(call)))
+						billErr = cmp.Or(billErr, own.Add(ctx, call))
 					}
 				}
 				return replayer

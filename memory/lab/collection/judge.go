@@ -56,8 +56,8 @@ func placeName(conversation string, at *int, question string) string {
 
 func quoted(text string) string { return "“" + prose.Excerpt(text, 80) + "”" }
 
-// Judgement is what one choice of settings does to every conversation.
-type Judgement struct {
+// ResultWithLosses is what one choice of settings does to every conversation.
+type ResultWithLosses struct {
 	lab.Result
 	Accuracy cost.Accuracy
 	// Losses has those of each conversation, by position.
@@ -65,18 +65,18 @@ type Judgement struct {
 }
 
 // Judge replays every conversation with the settings.
-func (c *Collection) Judge(ctx context.Context, s memory.Settings) (Judgement, error) {
-	tally, lost := lab.NewTally(s, len(c.Survey.Listed)), make([][]Loss, len(c.Survey.Listed))
+func (c *Collection) Judge(ctx context.Context, s memory.Settings) (ResultWithLosses, error) {
+	sum, lost := lab.NewResultSum(s, len(c.Survey.Listed)), make([][]Loss, len(c.Survey.Listed))
 	progress := c.startProgress(1, 0)
 	err := c.each(ctx, []memory.Settings{s}, progress, func(ctx context.Context, j job) error {
 		outcome, err := j.replayer().Try(ctx, c.SettingsFor(j.Scenario, s))
 		if err == nil {
 			lost[j.position] = j.losses(outcome.Probes)
-			progress.finish(func() { tally.Add(j.position, outcome) })
+			progress.finish(func() { sum.Add(j.position, outcome) })
 		}
 		return err
 	})
-	return Judgement{Result: tally.Result(), Accuracy: tally.Accuracy(c.Prices), Losses: lost}, err
+	return ResultWithLosses{Result: sum.Result(), Accuracy: sum.Accuracy(c.Prices), Losses: lost}, err
 }
 
 func (j job) losses(results []lab.ProbeResult) (lost []Loss) {

@@ -28,20 +28,20 @@ type Library struct {
 	// These only save time. traffic and watched are by id.
 	traffic  *lru.Cache[string, *cost.Traffic]
 	watched  *lru.Cache[string, *Stored]
-	findings *lru.Cache[findingsKey, *Findings]
-	// A workshop has many chats, and the findings on each are small.
-	chatFindings *lru.Cache[lab.ReplayerKey, *Findings]
+	finished *lru.Cache[finishedKey, *FinishedReplays]
+	// A workshop has many chats, and the finished replays on each are small.
+	finishedOnChats *lru.Cache[lab.ReplayerKey, *FinishedReplays]
 }
 
-// findingsKey is all that the findings on a collection depend on.
-type findingsKey struct {
+// finishedKey is all that the finished replays on a collection depend on.
+type finishedKey struct {
 	traffic      *cost.Traffic
 	defaultModel string
 }
 
-// findingsIn returns those with a key, which are empty at first.
-func findingsIn[K comparable](cache *lru.Cache[K, *Findings], key K) *Findings {
-	fresh := &Findings{}
+// finishedIn returns those with a key, which are empty at first.
+func finishedIn[K comparable](cache *lru.Cache[K, *FinishedReplays], key K) *FinishedReplays {
+	fresh := &FinishedReplays{}
 	if known, found := cache.Get(key); found {
 		return known
 	}
@@ -57,8 +57,8 @@ func NewLibrary(chats *chat.Service) *Library {
 	l := &Library{chats: chats}
 	l.traffic, _ = lru.New[string, *cost.Traffic](8) // fails only on a size below 1
 	l.watched, _ = lru.New[string, *Stored](2)
-	l.findings, _ = lru.New[findingsKey, *Findings](8)
-	l.chatFindings, _ = lru.New[lab.ReplayerKey, *Findings](256)
+	l.finished, _ = lru.New[finishedKey, *FinishedReplays](8)
+	l.finishedOnChats, _ = lru.New[lab.ReplayerKey, *FinishedReplays](256)
 	return l
 }
 
@@ -131,8 +131,8 @@ func (l *Library) List(ctx context.Context) ([]chat.Head, error) {
 // Delete removes a collection with its cached answers.
 func (l *Library) Delete(ctx context.Context, id string) error {
 	if traffic, known := l.traffic.Peek(id); known {
-		l.findings.Remove(findingsKey{traffic: traffic, defaultModel: cost.StandIn})
-		l.findings.Remove(findingsKey{traffic: traffic, defaultModel: memory.Builtin})
+		l.finished.Remove(finishedKey{traffic: traffic, defaultModel: cost.StandIn})
+		l.finished.Remove(finishedKey{traffic: traffic, defaultModel: memory.Builtin})
 	}
 	l.traffic.Remove(id)
 	return asOurs(l.chats.Store().Delete(ctx, chat.Ref{Owner: owner, ID: id}))
@@ -155,7 +155,7 @@ func (l *Library) Open(ctx context.Context, id string, prices cost.Prices) (*Sto
 	if err != nil {
 		return nil, err
 	}
-	s.Prices, s.Findings = prices, findingsIn(l.findings, findingsKey{traffic: s.Survey.traffic, defaultModel: prices.DefaultModel()})
+	s.Prices, s.FinishedReplays = prices, finishedIn(l.finished, finishedKey{traffic: s.Survey.traffic, defaultModel: prices.DefaultModel()})
 	return s, nil
 }
 

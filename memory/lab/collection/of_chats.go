@@ -9,9 +9,9 @@ import (
 )
 
 // OfChat returns a collection of one chat, which must have a turn. It is judged by the given probes, and shares the chat's
-// cached answers and its bill. The findings are those of any earlier sweep with the same key.
+// cached answers and its bill. The finished replays are those of any earlier sweep with the same key.
 func (l *Library) OfChat(owner *chat.Service, c *chat.Chat, probes []formats.Probe, prices cost.Prices, key lab.ReplayerKey) *Stored {
-	s := &Stored{Head: c.Head, Findings: findingsIn(l.chatFindings, key), library: l}
+	s := &Stored{Head: c.Head, FinishedReplays: finishedIn(l.finishedOnChats, key), library: l}
 	s.chats = []Conversation{conversationOf(c, c.Title, probes)}
 	s.Survey.list(s.chats[0])
 	s.Survey.HasProbes, s.KeepsInstructions, s.KeepsSchemas, s.Prices = true, true, true, prices

@@ -3,7 +3,7 @@ package collection
 import (
 	"sync"
 
-	"memplay/memory/lab"
+	"memplay/memory/chat"
 	"memplay/memory/text/prose"
 )
 
@@ -40,7 +40,7 @@ func (c *Collection) startProgress(settings, done int) *sharedProgress {
 	return p
 }
 
-func (p *sharedProgress) spent(lab.Spend) {
+func (p *sharedProgress) spent(chat.LabCall) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.now.Calls++

@@ -14,10 +14,10 @@ import (
 // Stored is a collection from a Library.
 type Stored struct {
 	Collection
-	Head     chat.Head
-	Findings *Findings
+	Head            chat.Head
+	FinishedReplays *FinishedReplays
 	// Spent sums the calls to real models that its sweeps have made.
-	Spent Spent
+	Spent CallTotals
 
 	library *Library
 	// It has a log or, if it is made of chats, those and the settings of the latest.
@@ -50,7 +50,7 @@ func (s *Stored) readSummary() error {
 	return err
 }
 
-func (s *Spent) add(more Spent) {
+func (s *CallTotals) add(more CallTotals) {
 	s.Calls += more.Calls
 	s.Tokens += more.Tokens
 }
@@ -87,27 +87,27 @@ func (s *Stored) conversations(visit func(Conversation) error) error {
 type storedBill struct {
 	*Stored
 	// begun is what has been noted of the calls that have not been added.
-	begun Spent
+	begun CallTotals
 }
 
 func (b *storedBill) Begin(ctx context.Context, call memory.Call) error {
-	begun := Spent{Calls: 1, Tokens: call.Tokens()}
+	begun := CallTotals{Calls: 1, Tokens: call.Tokens()}
 	b.begun.add(begun)
 	return b.noteSpent(ctx, begun)
 }
 
 func (b *storedBill) Add(ctx context.Context, calls ...chat.LabCall) error {
-	correction := Spent{Calls: len(calls) - b.begun.Calls, Tokens: -b.begun.Tokens}
+	correction := CallTotals{Calls: len(calls) - b.begun.Calls, Tokens: -b.begun.Tokens}
 	for _, ended := range calls {
 		correction.Tokens += ended.Call.Tokens()
 	}
-	b.begun = Spent{}
+	b.begun = CallTotals{}
 	return b.noteSpent(ctx, correction)
 }
 
 func (*storedBill) Finish(context.Context) error { return nil }
 
-func (s *Stored) noteSpent(ctx context.Context, made Spent) error {
+func (s *Stored) noteSpent(ctx context.Context, made CallTotals) error {
 	ctx = context.WithoutCancel(ctx)
 	s.Spent.add(made)
 	note, _ := json.Marshal(entry{Spent: &made}) // numbers always encode

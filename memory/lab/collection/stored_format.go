@@ -15,7 +15,7 @@ import (
 type entry struct {
 	Survey       *Survey             `json:"survey,omitempty"`
 	Conversation *storedConversation `json:"conversation,omitempty"`
-	Spent        *Spent              `json:"spent,omitempty"`
+	Spent        *CallTotals         `json:"spent,omitempty"`
 }
 
 // piece is a part of the JSON of an entry that is too large for one write to Cassandra.
@@ -62,8 +62,8 @@ func wholeEntries(log []json.RawMessage) (entries []json.RawMessage, err error) 
 	return entries, nil
 }
 
-// Spent is some calls to real models, with their tokens by our count.
-type Spent struct {
+// CallTotals is some calls to real models, with their tokens by our count.
+type CallTotals struct {
 	Calls  int `json:"calls"`
 	Tokens int `json:"tokens"`
 }

@@ -15,8 +15,8 @@ import (
 	"memplay/memory/model"
 )
 
-// Plan works out a sweep of the collection, with ranges that suit it in place of the plan's empty lists.
-func (c *Collection) Plan(plan lab.Plan, base memory.Settings) (lab.Sweep, error) {
+// SweepFor works out a sweep of the collection, with ranges that suit it in place of the plan's empty lists.
+func (c *Collection) SweepFor(plan lab.SweepRequest, base memory.Settings) (lab.Sweep, error) {
 	plan.Grid = c.Suited(plan.Grid, base)
 	sweep, err := plan.Sweep(base, c.Prices, c.Survey.Traffic().HasRecordings)
 	sweep.Goal.OfNeeds = c.OfNeeds()
@@ -26,15 +26,15 @@ func (c *Collection) Plan(plan lab.Plan, base memory.Settings) (lab.Sweep, error
 // Confirm is asked before calls to real models are made, and is told how many there are at most.
 type Confirm func(mostCalls int) bool
 
-// Tune runs the replays of a sweep that the findings lack, those that need no real model first.
+// Tune runs the replays of a sweep that the finished replays lack, those that need no real model first.
 // If their calls are not confirmed, the others are left, and it returns those calls.
-// What was finished stays in the findings however it ends.
-func (c *Collection) Tune(ctx context.Context, sweep lab.Sweep, findings *Findings, confirm Confirm) (toConfirm model.Expected, err error) {
+// What was finished stays in the finished replays however it ends.
+func (c *Collection) Tune(ctx context.Context, sweep lab.Sweep, finished *FinishedReplays, confirm Confirm) (toConfirm model.Expected, err error) {
 	isPaid := func(s memory.Settings) bool { return lab.CallsRealModels(s) }
-	if err := c.try(ctx, slices.DeleteFunc(findings.Left(sweep), isPaid), findings); err != nil {
+	if err := c.try(ctx, slices.DeleteFunc(finished.Left(sweep), isPaid), finished); err != nil {
 		return toConfirm, err
 	}
-	paid := slices.DeleteFunc(findings.Left(sweep), func(s memory.Settings) bool { return !isPaid(s) })
+	paid := slices.DeleteFunc(finished.Left(sweep), func(s memory.Settings) bool { return !isPaid(s) })
 	expected, err := c.Forecast(ctx, paid...)
 	if err != nil {
 		return toConfirm, err
@@ -42,23 +42,23 @@ func (c *Collection) Tune(ctx context.Context, sweep lab.Sweep, findings *Findin
 	if expected.Calls > 0 && !confirm(expected.Calls) {
 		return expected, nil
 	}
-	return toConfirm, c.try(ctx, paid, findings)
+	return toConfirm, c.try(ctx, paid, finished)
 }
 
 // try replays every conversation with each of the settings. A replay whose model fails is left for the next time,
 // and the error then describes the first that did.
-func (c *Collection) try(ctx context.Context, all []memory.Settings, findings *Findings) error {
+func (c *Collection) try(ctx context.Context, all []memory.Settings, finished *FinishedReplays) error {
 	if len(all) == 0 {
 		return nil
 	}
-	tallies, done := findings.open(all, len(c.Survey.Listed))
+	sums, done := finished.open(all, len(c.Survey.Listed))
 	progress := c.startProgress(len(all), done)
 	var failures modelFailures
 	err := c.each(ctx, all, progress, func(ctx context.Context, j job) error {
 		workers, ctx := errgroup.WithContext(ctx)
 		workers.SetLimit(max(1, workersFor(all)/len(c.Survey.Listed))) // few conversations would leave cores idle
 		for i, s := range all {
-			if findings.has(tallies[i], j.position) {
+			if finished.has(sums[i], j.position) {
 				continue
 			}
 			workers.Go(func() error {
@@ -66,7 +66,7 @@ func (c *Collection) try(ctx context.Context, all []memory.Settings, findings *F
 				if err != nil {
 					return failures.note(err, c.naming(j, err))
 				}
-				progress.finish(func() { findings.add(tallies[i], j.position, outcome) })
+				progress.finish(func() { finished.add(sums[i], j.position, outcome) })
 				return nil
 			})
 		}

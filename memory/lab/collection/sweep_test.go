@@ -40,11 +40,11 @@ func TestAStoppedSweepGoesOnWhereItWas(t *testing.T) {
 			all = append(all, &formats.Scenario{Transcript: conversation, Probes: probes})
 		}
 		c := collectionOf(t, all...)
-		sweep, err := c.Plan(lab.Plan{}, policy.Defaults())
+		sweep, err := c.SweepFor(lab.SweepRequest{}, policy.Defaults())
 		if err != nil {
 			t.Fatal(err)
 		}
-		var resumed, inOneGo collection.Findings
+		var resumed, inOneGo collection.FinishedReplays
 		var reports []collection.Progress
 		ctx, stop := context.WithCancel(t.Context())
 		c.Report = func(p collection.Progress) {

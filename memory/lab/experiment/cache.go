@@ -12,12 +12,12 @@ import (
 // Cache remembers recent results, so that another turn, target or price does not repeat the work. Losing it costs only time.
 type Cache struct {
 	replays  *sizedcache.Cache[replayKey, *lab.Replay]
-	policies *lru.Cache[policyKey, presetmatch.Finding]
+	policies *lru.Cache[policyKey, presetmatch.Report]
 }
 
 // NewCache returns an empty cache, which any number of experiments may share.
 func NewCache() *Cache {
-	policies, _ := lru.New[policyKey, presetmatch.Finding](16) // fails only on a size below 1
+	policies, _ := lru.New[policyKey, presetmatch.Report](16) // fails only on a size below 1
 	return &Cache{policies: policies, replays: sizedcache.New[replayKey](replaysBudget, replaySize)}
 }
 

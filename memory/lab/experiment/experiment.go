@@ -96,9 +96,9 @@ func (e *Experiment) perform(ctx context.Context, onProgress func(Progress), pro
 		}
 	}
 	var notBilled error
-	e.replayer.Spent = func(call lab.Spend) {
+	e.replayer.Spent = func(call chat.LabCall) {
 		if e.bill != nil {
-			notBilled = cmp.Or(notBilled, e.bill.Add(ctx, chat.LabCall(call)))
+			notBilled = cmp.Or(notBilled, e.bill.Add(ctx, call))
 		}
 		progress.Calls++
 		report()

@@ -14,7 +14,7 @@ type policyKey struct {
 }
 
 // PolicyOf looks for the presets that reproduce a watched chat.
-func PolicyOf(ctx context.Context, c *chat.Chat, cache *Cache) presetmatch.Finding {
+func PolicyOf(ctx context.Context, c *chat.Chat, cache *Cache) presetmatch.Report {
 	key := policyKey{chat: c.Ref(), revision: c.Revision}
 	finding, known := cache.policies.Get(key)
 	if !known {

@@ -11,8 +11,8 @@ import (
 	"memplay/memory/policy"
 )
 
-// Finding is what can be said of an application's policy.
-type Finding struct {
+// Report is what can be said of an application's policy.
+type Report struct {
 	// Requests counts those that were seen, and Shortened those that left out or changed a message.
 	Requests, Shortened int
 	// Matches is empty if none is shortened, since every preset then fits with a high enough number.
@@ -31,9 +31,9 @@ type Match struct {
 }
 
 // Find takes a watched conversation, and the settings that have its instructions.
-func Find(ctx context.Context, t conversation.Transcript, base memory.Settings) Finding {
+func Find(ctx context.Context, t conversation.Transcript, base memory.Settings) Report {
 	seen := observe(t)
-	finding := Finding{Requests: len(seen.requests), Shortened: seen.shortened, InstructionsChange: seen.instructionsChange}
+	finding := Report{Requests: len(seen.requests), Shortened: seen.shortened, InstructionsChange: seen.instructionsChange}
 	if seen.shortened == 0 || seen.isIrregular {
 		return finding
 	}

@@ -35,7 +35,7 @@ func (p *Passage) trace(history []*memory.Turn, prompt memory.Prompt, message *c
 		p.NoRoom = policy.RecallIn(prompt.Lookups) != nil &&
 			slices.ContainsFunc(policy.RecallIn(prompt.Lookups).Candidates, func(c memory.Candidate) bool { return c.Turn == p.SaidAt })
 		p.RecalledBefore = slices.ContainsFunc(history, func(t *memory.Turn) bool {
-			return slices.Contains(policy.RecallIn(t.Lookups).Recalled(), p.Message)
+			return policy.RecallIn(t.Lookups).Holds(p.Message)
 		})
 	case afterLoss.Place(p.Message) == memory.Summarized:
 		p.Fate, p.AnswerInSummary = SummarisedAway, p.answerIsIn(prompt.Plan.Summary)

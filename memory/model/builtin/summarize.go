@@ -170,7 +170,12 @@ func withinCap(entries []summaryLine, enc tokens.Encoding, limit int) string {
 		order[i] = i
 		rank[i] = e.worth * (1 + 0.3*float64(i)/float64(len(entries))) / float64(len(e.text)+80)
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank[b], rank[a]) })
+	slices.SortFunc(order, func(a, b int) int {
+		if rank[a] == rank[b] {
+			return a - b
+		}
+		return cmp.Compare(rank[b], rank[a])
+	})
 
 	chosen, tokensLeft := make([]bool, len(entries)), limit
 	for _, i := range order {

@@ -16,9 +16,11 @@ type Index struct {
 
 	embedder string
 	vectors  [][]float32 // nil where there is none yet
+	sketches sketches
 
 	// The scores of the latest search, whose space the next one uses again.
 	keywords, own, spread sparse
+	cosines               []float64
 }
 
 // Sync brings the index in line with t, and returns how many exchanges it already had.
@@ -31,6 +33,7 @@ func (x *Index) Sync(t conversation.Transcript, embedder string) (had int) {
 	x.words.Truncate(had)
 	x.digests = x.digests[:had]
 	x.vectors = x.vectors[:had]
+	x.sketches.truncate(had)
 	for i := had; i < t.Turns(); i++ {
 		x.words.Add(Document(t, i))
 		x.digests = append(x.digests, t.UpTo(i+1).Digest())
@@ -39,6 +42,7 @@ func (x *Index) Sync(t conversation.Transcript, embedder string) (had int) {
 	if x.embedder != embedder {
 		x.embedder, had = embedder, 0
 		clear(x.vectors)
+		x.sketches.truncate(0)
 	}
 	return had
 }
@@ -55,7 +59,7 @@ func Document(t conversation.Transcript, i int) string {
 // SetVector stores the embedding of an exchange.
 func (x *Index) SetVector(i int, vector []float32) { x.vectors[i] = unit(vector) }
 
-// Unembedded is the first n of Unembedded.
+// Unembedded returns at most n of the exchanges [from, to) that have no vector, the newest first.
 func (x *Index) Unembedded(from, to, n int) (missing []int) {
 	for i := to - 1; i >= from && len(missing) < n; i-- {
 		if x.vectors[i] == nil {

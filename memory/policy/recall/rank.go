@@ -35,17 +35,8 @@ func (x *Index) Rank(q memory.Query, method memory.Retrieval, vector []float32) 
 	for _, i := range x.keywords.places {
 		x.own.add(i, (1-share)*x.keywords.values[i]/best)
 	}
-	var similarity []float64
 	if share > 0 {
-		similarity = x.similarities(vector, q.From, q.To)
-		// Cosines have no natural zero, so theirs is the lowest, if that is not the only one.
-		low, high := slices.Min(similarity), slices.Max(similarity)
-		if low == high {
-			low = high - 1
-		}
-		for i := range similarity {
-			x.own.add(i, share*(similarity[i]-low)/(high-low))
-		}
+		x.addSimilarities(unit(vector), q, share)
 	}
 
 	x.addNeighbours()
@@ -53,21 +44,31 @@ func (x *Index) Rank(q memory.Query, method memory.Retrieval, vector []float32) 
 	ranked = make([]memory.Candidate, 0, len(places))
 	for _, i := range places {
 		c := memory.Candidate{Turn: q.From + i + 1, Score: x.spread.values[i], Keywords: x.keywords.values[i]}
-		if similarity != nil {
-			c.Similarity = similarity[i]
+		if share > 0 {
+			c.Similarity = x.cosines[i]
 		}
 		ranked = append(ranked, c)
 	}
 	return ranked
 }
 
-func (x *Index) similarities(vector []float32, from, to int) []float64 {
-	vector = unit(vector)
-	cosines := make([]float64, to-from)
-	for i := range cosines {
-		cosines[i] = dot(vector, x.vectors[from+i])
+// addSimilarities gives x.own a share of each exchange's cosine with a vector of length 1.
+func (x *Index) addSimilarities(vector []float32, q memory.Query, share float64) {
+	places := x.worthComparing(vector, q)
+	x.cosines = slices.Grow(x.cosines[:0], q.To-q.From)[:q.To-q.From]
+	clear(x.cosines)
+	// Cosines have no natural zero, so theirs is the lowest, if that is not the only one.
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, i := range places {
+		x.cosines[i] = dot(vector, x.vectors[q.From+i])
+		low, high = min(low, x.cosines[i]), max(high, x.cosines[i])
 	}
-	return cosines
+	if low == high {
+		low = high - 1
+	}
+	for _, i := range places {
+		x.own.add(i, share*(x.cosines[i]-low)/(high-low))
+	}
 }
 
 // addNeighbours fills x.spread from x.own.
@@ -103,9 +104,12 @@ func dot(a, b []float32) float64 {
 	if len(a) != len(b) {
 		return 0
 	}
-	var sum float32
-	for i := range a {
-		sum += a[i] * b[i]
+	var sum0, sum1, sum2, sum3 float32 // the processor adds to these side by side
+	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
+		sum0, sum1, sum2, sum3 = sum0+a[0]*b[0], sum1+a[1]*b[1], sum2+a[2]*b[2], sum3+a[3]*b[3]
 	}
-	return float64(sum)
+	for i := range a {
+		sum0 += a[i] * b[i]
+	}
+	return float64(sum0 + sum1 + sum2 + sum3)
 }

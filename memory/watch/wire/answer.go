@@ -3,7 +3,8 @@ package wire
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory"
 	"memplay/memory/conversation"

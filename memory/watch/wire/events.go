@@ -2,9 +2,10 @@ package wire
 
 import (
 	"bytes"
-	"encoding/json"
 	"iter"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"memplay/memory/conversation"
 )

@@ -3,8 +3,9 @@ package wire
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 type chatChunk struct {

@@ -2,9 +2,10 @@ package wire
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 type messagesEvent struct {

@@ -2,8 +2,9 @@ package wire
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 type responsesEvent struct {

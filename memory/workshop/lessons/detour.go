@@ -88,7 +88,7 @@ func otherSettings(ours, scripted memory.Settings) string {
 }
 
 // explain gives a step that has just run its own explanation if that can be relied on, and otherwise only figures from the chat.
-func (l *Lesson) explain(step int, at moment, o *Outcome) {
+func (l *Lesson) explain(step int, at moment, o *StepResult) {
 	o.Detours = l.scriptAfter(step + 1).detoursIn(at.chat)
 	if o.Detours == nil && !at.allHold(l.Steps[step].Claims) {
 		o.Detours = []string{"The model did not answer or summarise as the script expects."}

@@ -13,7 +13,7 @@ import (
 
 func TestOffTheScriptNoLessonExplainsAndEachCanGoBack(t *testing.T) {
 	tutor, ctx, random := newTutor(t), t.Context(), rand.New(rand.NewPCG(1, 2))
-	outcomeOf := func(l *Lesson, step int) *Outcome {
+	outcomeOf := func(l *Lesson, step int) *StepResult {
 		must(t, tutor.Run(ctx, l.ChatID(), step, nil, quietStage{tutor.Chats}))
 		g, _, err := tutor.guideAt(ctx, l.ChatID(), step)
 		must(t, err)

@@ -78,9 +78,9 @@ func (g *Guide) TextHolds() bool {
 }
 
 // ShownOutcome is what the step on show came to, or nil.
-func (g *Guide) ShownOutcome() *Outcome { return g.outcomeOf(g.Shown()) }
+func (g *Guide) ShownOutcome() *StepResult { return g.outcomeOf(g.Shown()) }
 
-func (g *Guide) outcomeOf(step int) *Outcome {
+func (g *Guide) outcomeOf(step int) *StepResult {
 	for place := &g.Place; place != nil; place = place.Earlier {
 		if place.Step == step {
 			return place.Outcome

@@ -47,7 +47,7 @@ type Place struct {
 	// From is how many turns the chat had when the step began.
 	From int `json:"from,omitempty"`
 	// Outcome is nil until the step has run.
-	Outcome *Outcome `json:"outcome,omitempty"`
+	Outcome *StepResult `json:"outcome,omitempty"`
 	// Passed stays set if they take the lesson again.
 	Passed bool `json:"passed,omitempty"`
 	Hidden bool `json:"hidden,omitempty"`
@@ -73,8 +73,8 @@ func (p Place) next() Place {
 	return Place{Step: p.Step + 1, Passed: p.Passed, Earlier: ended, Script: p.Script}
 }
 
-// Outcome is what a step came to, as it was then.
-type Outcome struct {
+// StepResult is what a step came to, as it was then.
+type StepResult struct {
 	// Guess is nil if they made none.
 	Guess  *bool `json:"guess,omitempty"`
 	Answer bool  `json:"answer"`

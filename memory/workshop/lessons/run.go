@@ -37,7 +37,7 @@ func (t Tutor) Run(ctx context.Context, chatID string, step int, guess *bool, st
 	if c, err = t.carryOut(ctx, g, c, len(before.History), stage); err != nil {
 		return err
 	}
-	outcome := &Outcome{Guess: guess}
+	outcome := &StepResult{Guess: guess}
 	if !g.AtChallenge() {
 		at := moment{ctx: context.WithoutCancel(ctx), chats: t.Chats, chat: c, before: before}
 		s := g.Steps[step]

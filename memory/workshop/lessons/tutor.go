@@ -89,7 +89,7 @@ func (t Tutor) Advance(ctx context.Context, chatID string, step int) (*chat.Chat
 	case !g.Solved():
 		return nil, memory.InputError("not every goal is met yet")
 	}
-	outcome := &Outcome{Finished: true, Text: moment{ctx: ctx, chats: t.Chats, chat: c, before: c}.fill(g.Challenge.Then)}
+	outcome := &StepResult{Finished: true, Text: moment{ctx: ctx, chats: t.Chats, chat: c, before: c}.fill(g.Challenge.Then)}
 	return c, t.move(ctx, g.Lesson, func(p *Place) { p.Passed, p.Outcome = true, outcome })
 }
 

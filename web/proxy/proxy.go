@@ -1,8 +1,8 @@
-package watch
+// Package proxy forwards an application's calls to its model provider unchanged, and lets a watcher copy them on the way.
+package proxy
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"log"
@@ -11,21 +11,32 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory/watch/wire"
+	json "github.com/go-json-experiment/json/v1"
+
+	"memplay/memory/watch"
 )
 
-func (w *Watcher) newProxy() *httputil.ReverseProxy {
+// Proxy is an http.Handler for the paths under watch.Prefix.
+type Proxy struct {
+	watcher *watch.Watcher
+	reverse *httputil.ReverseProxy
+}
+
+// New returns one that forwards to the watcher's upstream.
+func New(watcher *watch.Watcher) *Proxy {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.DisableCompression = true // otherwise it would ask for gzip in the application's name, and unpack the answer
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 256, 256
-	return &httputil.ReverseProxy{
-		Rewrite: w.rewrite, Transport: transport, FlushInterval: -1, ModifyResponse: copyAnswer, ErrorHandler: w.answerUnreachable,
+	p := &Proxy{watcher: watcher}
+	p.reverse = &httputil.ReverseProxy{
+		Rewrite: p.rewrite, Transport: transport, FlushInterval: -1, ModifyResponse: copyAnswer, ErrorHandler: p.answerUnreachable,
 		ErrorLog: log.New(io.Discard, "", 0), // a broken answer is reported on the page
 	}
+	return p
 }
 
-// ServeHTTP forwards a call whose path is under Prefix.
-func (w *Watcher) ServeHTTP(out http.ResponseWriter, r *http.Request) {
+// ServeHTTP forwards a call.
+func (p *Proxy) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 	if slices.Contains(strings.FieldsFunc(r.URL.Path, func(c rune) bool { return c == '/' || c == '\\' }), "..") {
 		Refuse(out, http.StatusBadRequest, "a path with .. in it is not forwarded")
 		return
@@ -36,35 +47,20 @@ func (w *Watcher) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 	defer r.Body.Close()
 	out.Header()["Content-Type"] = nil // so that none is guessed for an answer that has none
 
-	api := wire.APIOf(r.Method, r.URL.Path)
-	if api == 0 || r.Header.Get("Upgrade") != "" {
-		w.activity.passed(r, secretsOf(r).hideIn(strings.TrimPrefix(r.URL.Path, Prefix)))
-		w.proxy.ServeHTTP(out, r)
-		return
+	if call := p.watcher.Begin(r); call != nil {
+		defer call.Finish()
+		r = r.WithContext(context.WithValue(r.Context(), copyKey{}, call))
+		r.Body = call.CopyRequest(r.Body)
 	}
-	w.activity.began()
-	call := newCopy(api, r, w.take)
-	defer call.finish()
-	r = r.WithContext(context.WithValue(r.Context(), copyKey{}, call))
-	r.Body = call.request.reading(r.Body, func() {})
-	w.proxy.ServeHTTP(out, r)
-}
-
-// take queues the copy of a call that has ended.
-func (w *Watcher) take(call *callCopy) {
-	hadRoom := w.queue.add(call)
-	if !hadRoom {
-		w.activity.missed("calls came faster than they could be stored")
-		w.activity.ended()
-	}
+	p.reverse.ServeHTTP(out, r)
 }
 
 // copyKey finds a call's copy in its context.
 type copyKey struct{}
 
-func (w *Watcher) rewrite(r *httputil.ProxyRequest) {
-	r.Out.URL.Path, r.Out.URL.RawPath = strings.TrimPrefix(r.In.URL.Path, Prefix), strings.TrimPrefix(r.In.URL.RawPath, Prefix)
-	r.SetURL(w.upstream)
+func (p *Proxy) rewrite(r *httputil.ProxyRequest) {
+	r.Out.URL.Path, r.Out.URL.RawPath = strings.TrimPrefix(r.In.URL.Path, watch.Prefix), strings.TrimPrefix(r.In.URL.RawPath, watch.Prefix)
+	r.SetURL(p.watcher.UpstreamURL())
 	// The proxy has tidied the query and removed these headers, which are the application's own.
 	r.Out.URL.RawQuery = r.In.URL.RawQuery
 	for _, name := range []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"} {
@@ -72,27 +68,24 @@ func (w *Watcher) rewrite(r *httputil.ProxyRequest) {
 			r.Out.Header[name] = values
 		}
 	}
-	r.Out.Header.Del(SessionHeader)
+	r.Out.Header.Del(watch.SessionHeader)
 }
 
 func copyAnswer(answer *http.Response) error {
-	call, isCopied := answer.Request.Context().Value(copyKey{}).(*callCopy)
+	call, isCopied := answer.Request.Context().Value(copyKey{}).(*watch.Copy)
 	if isCopied {
-		call.status, call.answerEncoding = answer.StatusCode, answer.Header.Get("Content-Encoding")
-		// The copy is queued before the application has the last bytes, so that its next call cannot overtake this one.
-		answer.Body = call.answer.reading(answer.Body, call.finish)
+		answer.Body = call.CopyAnswer(answer)
 	}
 	return nil
 }
 
-func (w *Watcher) answerUnreachable(out http.ResponseWriter, r *http.Request, err error) {
-	failure := "memplay got no answer from " + w.upstream.Host + ": " + secretsOf(r).hideIn(err.Error())
+func (p *Proxy) answerUnreachable(out http.ResponseWriter, r *http.Request, err error) {
+	failure := "memplay got no answer from " + p.watcher.UpstreamURL().Host + ": " + watch.WithoutSecrets(err.Error(), r)
 	if errors.Is(err, context.Canceled) {
 		failure = "the application hung up before the answer began"
 	}
-	if call, isCopied := r.Context().Value(copyKey{}).(*callCopy); isCopied {
-		call.unanswered = failure
-		call.finish()
+	if call, isCopied := r.Context().Value(copyKey{}).(*watch.Copy); isCopied {
+		call.Fail(failure)
 	}
 	Refuse(out, http.StatusBadGateway, failure)
 }

@@ -7,8 +7,8 @@ import (
 	"memplay/memory/cost"
 )
 
-// Tally gathers what one choice of settings comes to on each of some conversations. Once it is complete it never changes.
-type Tally struct {
+// ResultSum gathers what one choice of settings comes to on each of some conversations. Once it is complete it never changes.
+type ResultSum struct {
 	settings memory.Settings
 	// halves are the sums of the conversations at even positions, and of those at odd ones.
 	halves [2]Result
@@ -25,19 +25,19 @@ type score struct {
 	audit        *cost.Audit
 }
 
-// NewTally returns one for so many conversations.
-func NewTally(settings memory.Settings, conversations int) *Tally {
-	return &Tally{settings: settings, scores: make([]score, conversations), missing: conversations}
+// NewResultSum returns one for so many conversations.
+func NewResultSum(settings memory.Settings, conversations int) *ResultSum {
+	return &ResultSum{settings: settings, scores: make([]score, conversations), missing: conversations}
 }
 
 // Has reports whether the conversation at a position is in.
-func (t *Tally) Has(position int) bool { return t.scores[position].isIn }
+func (t *ResultSum) Has(position int) bool { return t.scores[position].isIn }
 
 // Missing counts the conversations that are not in.
-func (t *Tally) Missing() int { return t.missing }
+func (t *ResultSum) Missing() int { return t.missing }
 
 // Add takes in the replay of the conversation at a position, unless that is in already.
-func (t *Tally) Add(position int, o Outcome) {
+func (t *ResultSum) Add(position int, o ReplayEnd) {
 	if t.Has(position) {
 		return
 	}
@@ -48,7 +48,7 @@ func (t *Tally) Add(position int, o Outcome) {
 }
 
 // Result sums all conversations.
-func (t *Tally) Result() Result {
+func (t *ResultSum) Result() Result {
 	sum := Result{Settings: t.settings, Spread: spreadOf(t.scores)}
 	sum.Add(t.halves[0])
 	sum.Add(t.halves[1])
@@ -56,7 +56,7 @@ func (t *Tally) Result() Result {
 }
 
 // Accuracy sets the real bill of the conversations beside our estimate of what was recorded.
-func (t *Tally) Accuracy(prices cost.Prices) cost.Accuracy {
+func (t *ResultSum) Accuracy(prices cost.Prices) cost.Accuracy {
 	audits := make([]*cost.Audit, len(t.scores))
 	for i, s := range t.scores {
 		audits[i] = s.audit
@@ -64,13 +64,13 @@ func (t *Tally) Accuracy(prices cost.Prices) cost.Accuracy {
 	return prices.Accuracy(audits...)
 }
 
-func (t *Tally) half(which int) Result {
+func (t *ResultSum) half(which int) Result {
 	r := t.halves[which]
 	r.Settings, r.Spread = t.settings, spreadOf(t.scoresOf(which))
 	return r
 }
 
-func (t *Tally) scoresOf(half int) (scores []score) {
+func (t *ResultSum) scoresOf(half int) (scores []score) {
 	for position := half; position < len(t.scores); position += 2 {
 		scores = append(scores, t.scores[position])
 	}
@@ -117,7 +117,7 @@ func percentile(sorted []int, percent int) int {
 // Shortfall is a conversation that lost something.
 type Shortfall struct{ Position, Lost int }
 
-func (t *Tally) shortfalls() (all []Shortfall) {
+func (t *ResultSum) shortfalls() (all []Shortfall) {
 	for position, s := range t.scores {
 		if s.lost > 0 {
 			all = append(all, Shortfall{Position: position, Lost: int(s.lost)})
