@@ -336,7 +336,7 @@ func factMap(id string, s Subject, g factGrid) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				var templ_7745c5c3_Var19 = []any{"fact-status", "part-" + string(row.Outcome)}
+				var templ_7745c5c3_Var19 = []any{"fact-status", "part-" + string(row.Counted)}
 				templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var19...)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

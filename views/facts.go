@@ -119,7 +119,7 @@ type factRow struct {
 
 // lossMark is the turn of loss for a narrow map, or empty if the fact is not lost.
 func (r factRow) lossMark() string {
-	if r.Outcome == lab.Stale {
+	if r.Counted == lab.Stale {
 		return r.status
 	}
 	if r.LostAt == 0 {
@@ -164,7 +164,7 @@ func (s Subject) grid(ctx context.Context, columns, selected int) factGrid {
 		if rebuilt {
 			row = s.withPresent(ctx, row)
 		}
-		r := factRow{FactRow: row, status: wordingOf(row.Outcome).short}
+		r := factRow{FactRow: row, status: wordingOf(row.Counted).short}
 		r.link = cmp.Or(row.Needed, lab.Moment{Turn: row.LostAt, Request: row.LostAtRequest})
 		if row.LostAt > 0 {
 			r.status = "lost at turn " + number(row.LostAt)
@@ -180,8 +180,8 @@ func (s Subject) withPresent(ctx context.Context, row lab.FactRow) lab.FactRow {
 		row.Cells = append(row.Cells, lab.Unneeded)
 		return row
 	}
-	row.Outcome, row.LostAt, row.LostAtRequest = s.Timeline.Locate(ctx, row.Fact, s.Now), 0, 0
-	row.Cells = append(row.Cells, row.Outcome)
+	row.Counted, row.LostAt, row.LostAtRequest = s.Timeline.Locate(ctx, row.Fact, s.Now), 0, 0
+	row.Cells = append(row.Cells, row.Counted)
 	return row
 }
 
@@ -266,7 +266,7 @@ func (g factGrid) firstLoss() string {
 			first = &g.rows[i]
 		}
 	}
-	stale := slices.IndexFunc(g.rows, func(r factRow) bool { return r.Outcome == lab.Stale })
+	stale := slices.IndexFunc(g.rows, func(r factRow) bool { return r.Counted == lab.Stale })
 	switch {
 	case first == nil && stale >= 0:
 		return "A prompt still holds the forbidden “" + excerpt(strings.Join(g.rows[stale].Forbid, "” or “"), 60) + "”."

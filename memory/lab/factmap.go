@@ -19,8 +19,8 @@ type FactMap struct {
 type FactRow struct {
 	*Fact
 	Cells []Whereabouts
-	// ReplayEnd is where it is when it counts: at the request that needs it, or else at the end.
-	ReplayEnd Whereabouts
+	// Counted is where it is when it counts: at the request that needs it, or else at the end.
+	Counted Whereabouts
 	// LostAt is the turn of that request or the one that lost it for good, or 0 if the outcome is no loss.
 	// It misses a fact that comes back and is lost again between two columns.
 	LostAt int
@@ -40,20 +40,20 @@ func (t Timeline) Map(ctx context.Context, facts []*Fact, columns int) (m FactMa
 	for _, f := range facts {
 		row := FactRow{Fact: f}
 		for _, at := range m.Moments {
-			row.ReplayEnd = t.LocateAt(ctx, f, at)
-			row.Cells = append(row.Cells, row.ReplayEnd)
+			row.Counted = t.LocateAt(ctx, f, at)
+			row.Cells = append(row.Cells, row.Counted)
 		}
 		var lost Moment
 		switch {
 		case f.At != 0 && t.Turn != nil:
-			row.ReplayEnd = t.LocateAt(ctx, f, f.Needed)
+			row.Counted = t.LocateAt(ctx, f, f.Needed)
 			// The first column that is not before the request shows the outcome, even if the request has no column of its own.
-			row.Cells[slices.IndexFunc(m.Moments, func(at Moment) bool { return t.messagesBefore(at) >= f.At })] = row.ReplayEnd
+			row.Cells[slices.IndexFunc(m.Moments, func(at Moment) bool { return t.messagesBefore(at) >= f.At })] = row.Counted
 			lost = f.Needed
-		case row.ReplayEnd == Lost:
+		case row.Counted == Lost:
 			lost = all[t.lostAt(ctx, row, all, picked)]
 		}
-		if row.ReplayEnd == Lost {
+		if row.Counted == Lost {
 			row.LostAt, row.LostAtRequest = lost.Turn, lost.Request
 		}
 		m.Rows = append(m.Rows, row)

@@ -124,7 +124,7 @@ func TestAProbeIsJudgedAtItsRequestAndALossHasItsCause(t *testing.T) {
 			t.Errorf("%+v under %q: got %+v, %v", tc.probe, tc.settings, got, err)
 		}
 		for _, columns := range []int{1, 20} {
-			if row := replay.Timeline().Map(t.Context(), replayer.Facts, columns).Rows[1]; row.ReplayEnd.Kept() != (tc.want == "") {
+			if row := replay.Timeline().Map(t.Context(), replayer.Facts, columns).Rows[1]; row.Counted.Kept() != (tc.want == "") {
 				t.Errorf("%+v under %q: a map of %d columns has %+v", tc.probe, tc.settings, columns, row)
 			}
 		}
