@@ -1,7 +1,8 @@
 # Sourced with a name and pip requirements. It sets MEMPLAY_TEST_PYTHON to a Python that has them, and needs Python 3.10 or later.
-home=${MEMPLAY_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/memplay-ci}/$1
+cache=${MEMPLAY_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/memplay-ci}
+home=$cache/$1
 [ -x "$home/bin/pip" ] || python3 -m venv "$home"
-"$home/bin/pip" install -q --disable-pip-version-check "${@:2}"
+"$home/bin/pip" install -q --no-compile --disable-pip-version-check "${@:2}"
 export MEMPLAY_TEST_PYTHON=$home/bin/python
 
 # tiktoken would download its vocabularies. It finds them in a cache by the SHA-1 of their address, and we embed the same files.

@@ -1,3 +1,5 @@
+//go:build cluster
+
 package cli_test
 
 import (
@@ -15,7 +17,7 @@ func TestAWorkshopOutlastsOneOfThreeNodes(t *testing.T) {
 	nodes := os.Getenv("MEMPLAY_TEST_CASSANDRA_NODES")
 	pid, err := strconv.Atoi(os.Getenv("MEMPLAY_TEST_CASSANDRA_FIRST_PID"))
 	if nodes == "" || err != nil {
-		t.Skip("this needs three Cassandra nodes; run .ci/cassandra-cluster, which starts them")
+		t.Fatal("this needs three Cassandra nodes; run .ci/cassandra-cluster, which starts them")
 	}
 	firstNode, err := os.FindProcess(pid)
 	if err != nil {

@@ -22,9 +22,9 @@ import (
 // writeTraffic writes so many conversations, as variants of the recorded airline ones. Each variant has ids and sentences of its own,
 // so that little of what is remembered about one text serves another.
 func writeTraffic(b *testing.B, conversations int) (path string) {
-	recorded, err := os.ReadFile(filepath.Join(os.Getenv("MEMPLAY_TEST_POLICIES"), "airline.jsonl"))
+	recorded, err := os.ReadFile(filepath.Join(os.Getenv("MEMPLAY_TEST_DATA"), "airline.jsonl"))
 	if err != nil {
-		b.Skip("set MEMPLAY_TEST_POLICIES to a folder with airline.jsonl")
+		b.Skip("set MEMPLAY_TEST_DATA to a folder with airline.jsonl")
 	}
 	lines := bytes.Split(bytes.TrimSpace(recorded), []byte("\n"))
 	path = filepath.Join(b.TempDir(), "traffic.jsonl")
@@ -124,9 +124,9 @@ func BenchmarkTuneAgainstLangChain(b *testing.B) {
 }
 
 func BenchmarkTuneAgentLogs(b *testing.B) {
-	folder := os.Getenv("MEMPLAY_TEST_POLICIES")
+	folder := os.Getenv("MEMPLAY_TEST_DATA")
 	if folder == "" {
-		b.Skip("set MEMPLAY_TEST_POLICIES to a folder with claude-code")
+		b.Skip("set MEMPLAY_TEST_DATA to a folder with claude-code")
 	}
 	for b.Loop() {
 		_, ended := timeTune(b, filepath.Join(folder, "claude-code"))

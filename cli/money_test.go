@@ -80,9 +80,9 @@ func TestAFileWithNoSystemMessageIsNotBilledForOurs(t *testing.T) {
 }
 
 func TestNoDefaultVerdictOnRealTrafficIsDearerThanWhatWasRun(t *testing.T) {
-	folder := os.Getenv("MEMPLAY_TEST_POLICIES")
+	folder := os.Getenv("MEMPLAY_TEST_DATA")
 	if folder == "" {
-		t.Skip("set MEMPLAY_TEST_POLICIES to a folder with airline.jsonl, claude-code and mini-swe-agent")
+		t.Skip("set MEMPLAY_TEST_DATA to a folder with airline.jsonl, claude-code and mini-swe-agent")
 	}
 	for _, pattern := range []string{"airline.jsonl", "claude-code/*.jsonl", "mini-swe-agent/*.json"} {
 		files, _ := filepath.Glob(filepath.Join(folder, pattern)) // the pattern is valid
@@ -101,7 +101,7 @@ func TestTheVerdictWeighsWhatIsLostAndWhatIsPaid(t *testing.T) {
 		"--strategies buffer --cache-life 1h":                               "takes a cache life of 1h",
 		"--strategies buffer --price-as gpt-4o --price openai:gpt-4o=1,1,1": "with your own prices",
 	} {
-		if r := run(t, noVariables, "", append([]string{"tune", "../docs/shop.jsonl", "--all"}, strings.Fields(flags)...)...); !strings.Contains(r.stdout, want) {
+		if r := run(t, noVariables, "", append([]string{"tune", "../docs/examples/shop.jsonl", "--all"}, strings.Fields(flags)...)...); !strings.Contains(r.stdout, want) {
 			t.Errorf("%s: got %+v", flags, r)
 		}
 	}

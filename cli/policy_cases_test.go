@@ -66,9 +66,9 @@ func (r replayedRequests) all() (requests []recordedRequest) {
 }
 
 func readPolicyCases(t *testing.T) (c policyCases) {
-	dir := os.Getenv("MEMPLAY_TEST_POLICIES")
+	dir := os.Getenv("MEMPLAY_TEST_DATA")
 	if dir == "" {
-		t.Skip("set MEMPLAY_TEST_POLICIES to a folder with airline.jsonl and policy-cases.json")
+		t.Skip("set MEMPLAY_TEST_DATA to a folder with airline.jsonl and policy-cases.json")
 	}
 	cases, err := os.ReadFile(filepath.Join(dir, "policy-cases.json"))
 	must(t, err)

@@ -74,7 +74,7 @@ func TestAnOwnPriceWinsOverTheModelThatAReplayIsPricedAs(t *testing.T) {
 }
 
 func TestMoneyNeedsNoSetUpAndBadNamesAreRefused(t *testing.T) {
-	const file = "../docs/bakery.txt"
+	const file = "../docs/examples/bakery.txt"
 	tuned := run(t, noVariables, "", "tune", file, "--strategies", "buffer", "--rank", "money", "--price-as", "gpt-4o")
 	if tuned.code != 0 || !strings.Contains(tuned.stdout, "$0.0") || !strings.Contains(tuned.stderr, "withdrawn") ||
 		!strings.Contains(tuned.stdout, "leaves out a model's reasoning") {

@@ -18,7 +18,7 @@ import (
 	"memplay/storage/sqlite"
 )
 
-const bakery = "../docs/bakery.txt"
+const bakery = "../docs/examples/bakery.txt"
 
 func (r result) tuning(t *testing.T) (out lab.TuningJSON) {
 	t.Helper()

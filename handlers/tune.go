@@ -39,7 +39,7 @@ func (h *Handlers) tuner(c echo.Context) (t views.Tuner, err error) {
 	if err := open(c, &t); err != nil {
 		return t, err
 	}
-	if t.Sweep, err = t.Stored.SweepFor(t.Plan.SweepRequest, t.Base); err != nil {
+	if t.Sweep, err = t.SweepFor(t.Plan.SweepRequest, t.Base); err != nil {
 		return t, err
 	}
 	if t.Study != nil {

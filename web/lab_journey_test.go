@@ -12,7 +12,7 @@ import (
 	"memplay/memory/memtest"
 )
 
-const bakery = "../docs/bakery.txt"
+const bakery = "../docs/examples/bakery.txt"
 
 func TestBrowserImportTrackLoseTuneApply(t *testing.T) {
 	t.Parallel()

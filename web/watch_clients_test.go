@@ -59,7 +59,7 @@ func (s *server) runClients(program []string, anthropicPath string, names ...str
 
 func needPython(t *testing.T) {
 	if os.Getenv("MEMPLAY_TEST_PYTHON") == "" {
-		t.Skip("run .ci/watch, which sets MEMPLAY_TEST_PYTHON to a Python that has the clients")
+		t.Skip("run under .ci/libraries")
 	}
 }
 
@@ -94,7 +94,7 @@ func TestRealClientsSideBySide(t *testing.T) {
 func TestRealClientsInJavaScript(t *testing.T) {
 	folder := os.Getenv("MEMPLAY_TEST_CLIENTS")
 	if folder == "" {
-		t.Skip("run .ci/watch, which sets MEMPLAY_TEST_CLIENTS to a folder with Node.js and the clients")
+		t.Skip("run under .ci/libraries")
 	}
 	upstream := watchtest.Start(t)
 	program := []string{folder + "/node/bin/node", folder + "/watched_apps.js"}
@@ -114,7 +114,7 @@ func TestRealClientsInJavaScript(t *testing.T) {
 func TestRealClientsOnARealOllama(t *testing.T) {
 	needPython(t)
 	if os.Getenv("MEMPLAY_TEST_MODEL") == "" {
-		t.Skip("run .ci/watch, which starts Ollama")
+		t.Skip("run under .ci/model-server")
 	}
 	c := newWatching(t, "http://"+os.Getenv("OLLAMA_HOST")).runApps("local_model")["local_model"]
 	if first, last := c.History[0], c.Last(); first.LastRequest().Call.Usage.InputTokens == 0 || last.Prompt().Memory.WindowStart != 4 {

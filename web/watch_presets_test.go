@@ -70,7 +70,7 @@ func toolConversations(t *testing.T) (all []conversation.Transcript) {
 		)
 	}
 	all = append(all, own)
-	if dir := os.Getenv("MEMPLAY_TEST_POLICIES"); dir != "" {
+	if dir := os.Getenv("MEMPLAY_TEST_DATA"); dir != "" {
 		data, err := os.ReadFile(filepath.Join(dir, "airline.jsonl"))
 		must(t, err)
 		for line := range strings.Lines(string(data)) {

@@ -310,7 +310,10 @@ func TestOnlyItsOwnerStopsAJob(t *testing.T) {
 		memtest.Say("upon a time.")(w, r)
 	}))
 	stream := ana.stream("/chats/c/turns", "input=Go")
-	ben.submit("POST", regexp.MustCompile(`/jobs/\w+/stop`).FindString(stream.Until("Once")))
+	stop := regexp.MustCompile(`/jobs/\w+/stop`).FindString(stream.Until("Once"))
+	if a := ben.submit("POST", stop); a.StatusCode != http.StatusNoContent {
+		t.Fatalf("POST %q answered %s", stop, a.Status)
+	}
 	close(goOn)
 	stream.Until("upon a time.")
 }

@@ -1,6 +1,8 @@
 package chat
 
 import (
+	"slices"
+
 	"memplay/memory"
 	"memplay/memory/policy"
 )
@@ -56,7 +58,8 @@ func (x *exchange) upgrade() {
 	x.Before.upgrade()
 	x.After.upgrade()
 	x.Lookups = asLookups(x.Recall)
-	x.Requests = append(x.Earlier, loggedRequest{olderRequest: x.olderRequest, Parts: x.Parts, FullHistory: x.FullHistory, Call: x.Call})
+	last := loggedRequest{olderRequest: x.olderRequest, Parts: x.Parts, FullHistory: x.FullHistory, Call: x.Call}
+	x.Requests = slices.Concat(x.Earlier, []loggedRequest{last})
 	for i := range x.Requests {
 		x.Requests[i].upgrade()
 	}

@@ -14,9 +14,9 @@ import (
 
 // eachRealSet runs a test on each folder of real agent logs.
 func eachRealSet(t *testing.T, test func(t *testing.T, logs []cost.Recording)) {
-	folder := os.Getenv("MEMPLAY_TEST_POLICIES")
+	folder := os.Getenv("MEMPLAY_TEST_DATA")
 	if folder == "" {
-		t.Skip("set MEMPLAY_TEST_POLICIES to a folder with claude-code and mini-swe-agent")
+		t.Skip("set MEMPLAY_TEST_DATA to a folder with claude-code and mini-swe-agent")
 	}
 	for _, set := range []string{"claude-code", "mini-swe-agent"} {
 		t.Run(set, func(t *testing.T) {

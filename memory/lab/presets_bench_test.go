@@ -35,9 +35,9 @@ func biting(base memory.Settings, p *policy.Preset) memory.Settings {
 // BenchmarkPreset sets a replay of the recorded conversations against one pass of tiktoken-go over their text. Counts are
 // remembered by word, so only the first replay in a process is fair: run one preset at a time, with -benchtime 1x.
 func BenchmarkPreset(b *testing.B) {
-	file, err := os.ReadFile(filepath.Join(os.Getenv("MEMPLAY_TEST_POLICIES"), "airline.jsonl"))
+	file, err := os.ReadFile(filepath.Join(os.Getenv("MEMPLAY_TEST_DATA"), "airline.jsonl"))
 	if err != nil {
-		b.Skip("set MEMPLAY_TEST_POLICIES to a folder with airline.jsonl")
+		b.Skip("set MEMPLAY_TEST_DATA to a folder with airline.jsonl")
 	}
 	tokens.O200K.Load()
 	tokens.CL100K.Load()

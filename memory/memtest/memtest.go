@@ -2,8 +2,10 @@
 package memtest
 
 import (
+	"cmp"
 	"context"
 	"flag"
+	"os"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -16,11 +18,11 @@ import (
 	"memplay/memory/policy/recall"
 )
 
-// Check runs a property test from a fixed seed, unless -rapid.seed names another.
+// Check runs a property test from a fixed seed, unless -rapid.seed or MEMPLAY_TEST_SEED names another.
 func Check(t *testing.T, property func(*rapid.T)) {
 	t.Helper()
 	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		if err := seed.Set("1"); err != nil {
+		if err := seed.Set(cmp.Or(os.Getenv("MEMPLAY_TEST_SEED"), "1")); err != nil {
 			t.Fatal(err)
 		}
 	}

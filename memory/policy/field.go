@@ -138,8 +138,6 @@ func (f *Field) Flag() string { return strings.ReplaceAll(f.Name, "_", "-") }
 // CountsThings reports whether it counts turns or messages, of which there are far fewer than tokens.
 func (f *Field) CountsThings() bool { return f.Unit == Turns || f.Unit == Messages }
 
-func (f *Field) copy(to, from *memory.Settings) { _ = f.set(to, f.get(from)) } // what was got is valid
-
 func (f *Field) isOn(s *memory.Settings) bool { return f.get(s) != f.offValue() }
 
 func (f *Field) turnOff(s *memory.Settings) { _ = f.set(s, f.offValue()) } // every switch takes that

@@ -43,7 +43,7 @@ func FuzzModelOutput(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, output string) {
 		if !utf8.ValidString(output) {
-			t.Skip("a provider's JSON decodes to valid text")
+			return // a provider's JSON decodes to valid text
 		}
 		for _, kind := range kinds {
 			roles := memtest.Offline().Roles(model.MayCall)

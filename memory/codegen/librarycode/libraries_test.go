@@ -98,10 +98,10 @@ func recordedTrials(t *testing.T, dir string) (trials []trial) {
 func TestProgramsSendWhatWePredict(t *testing.T) {
 	interpreter := os.Getenv("MEMPLAY_TEST_PYTHON")
 	if interpreter == "" {
-		t.Skip("run .ci/libraries, which sets MEMPLAY_TEST_PYTHON to a Python that has the libraries")
+		t.Skip("run under .ci/libraries")
 	}
 	trials := ownTrials()
-	if dir := os.Getenv("MEMPLAY_TEST_POLICIES"); dir != "" {
+	if dir := os.Getenv("MEMPLAY_TEST_DATA"); dir != "" {
 		trials = append(trials, recordedTrials(t, dir)...)
 	}
 	jobs := make([]*job, len(trials))

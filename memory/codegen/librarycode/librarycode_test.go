@@ -104,13 +104,11 @@ func TestAnySettingsGiveShortLines(t *testing.T) {
 }
 
 func TestWeNameTheVersionsThatAreTested(t *testing.T) {
-	for script, libraries := range map[string][]Library{"libraries": {langChain, agentsSDK, llamaIndex}, "langchain": {Classic}} {
-		pins, err := os.ReadFile("../../../.ci/" + script)
-		must(t, err)
-		for _, l := range libraries {
-			if !strings.Contains(string(pins), l.Package+"=="+l.Version) || !strings.Contains(string(pins), l.Companions) {
-				t.Errorf(".ci/%s does not install %+v", script, l)
-			}
+	pins, err := os.ReadFile("../../../.ci/libraries")
+	must(t, err)
+	for _, l := range []Library{langChain, agentsSDK, llamaIndex, Classic} {
+		if !strings.Contains(string(pins), l.Package+"=="+l.Version) || !strings.Contains(string(pins), l.Companions) {
+			t.Errorf(".ci/libraries does not install %+v", l)
 		}
 	}
 }

@@ -71,7 +71,7 @@ for line in json.load(sys.stdin):
 func TestSnippetsRunOnLangChain(t *testing.T) {
 	interpreter := os.Getenv("MEMPLAY_TEST_PYTHON")
 	if interpreter == "" {
-		t.Skip("run .ci/langchain, which sets MEMPLAY_TEST_PYTHON to a Python that has LangChain")
+		t.Skip("run under .ci/libraries")
 	}
 	var inputs, texts []string
 	for i := range 7 {
