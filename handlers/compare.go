@@ -15,6 +15,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/lab/experiment"
+	"memplay/memory/lab/inspection"
 	"memplay/views"
 )
 
@@ -32,8 +33,8 @@ func (h *Handlers) comparison(c echo.Context, query url.Values) (views.Compariso
 	}
 	v.Request = requestIn(study.Chat, v.Shown(), query.Get("request"))
 	lanes, err := views.ParseLanes(query, study.Chat)
-	for _, settings := range views.WithDefaultLanes(lanes, study.Chat) {
-		v.Lanes = append(v.Lanes, views.Lane{Settings: settings})
+	for i, settings := range views.WithDefaultLanes(lanes, study.Chat) {
+		v.Lanes = append(v.Lanes, views.Lane{Lane: experiment.Lane{Settings: settings}, Index: i})
 	}
 	return v, e, cmp.Or(err, memory.CheckText(v.Question))
 }
@@ -42,11 +43,17 @@ func askedFor(v views.Comparison) experiment.Comparison {
 	return experiment.Comparison{Lanes: v.Settings(), Question: v.Question, Turn: v.Shown()}
 }
 
+const factColumnsOfAllLanes = 72
+
 // fillLanes gives the page's lanes the results that cost nothing.
 func fillLanes(ctx context.Context, v *views.Comparison, e *experiment.Experiment) error {
 	lanes, toConfirm, err := e.Compare(ctx, askedFor(*v))
 	for i, lane := range lanes {
-		v.Lanes[i] = views.Lane(lane)
+		v.Lanes[i].Lane = lane
+		if lane.Replay != nil {
+			subject := inspection.Subject{Chat: v.Chat, Lane: &lane.Settings, Facts: v.Facts, Timeline: lane.Replay.Timeline(), Now: lane.Replay.Memory}
+			v.Lanes[i].Facts = subject.Grid(ctx, factColumnsOfAllLanes/len(lanes), v.Turn)
+		}
 	}
 	v.ToConfirm = toConfirm
 	return err

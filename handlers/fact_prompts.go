@@ -13,11 +13,12 @@ import (
 	"memplay/memory/chat"
 	"memplay/memory/lab"
 	"memplay/memory/lab/experiment"
+	"memplay/memory/lab/inspection"
 	"memplay/views"
 )
 
 // subject is the lane in the query, replayed from the cache, or else the chat's own memory.
-func (h *Handlers) subject(c echo.Context) (s views.Subject, e *experiment.Experiment, err error) {
+func (h *Handlers) subject(c echo.Context) (s inspection.Subject, e *experiment.Experiment, err error) {
 	study, e, err := h.study(c)
 	if err != nil {
 		return s, nil, err
@@ -55,7 +56,7 @@ func requestIn(c *chat.Chat, turn int, text string) int {
 }
 
 // subjectOrBroadcast is like subject, but gives a follower the presenter's chat.
-func (h *Handlers) subjectOrBroadcast(c echo.Context) (s views.Subject, err error) {
+func (h *Handlers) subjectOrBroadcast(c echo.Context) (s inspection.Subject, err error) {
 	if !h.follows(c) {
 		s, _, err = h.subject(c)
 		return s, err
@@ -64,7 +65,7 @@ func (h *Handlers) subjectOrBroadcast(c echo.Context) (s views.Subject, err erro
 	if err != nil {
 		return s, err
 	}
-	return p.Subject(), nil
+	return inspection.OwnSubject(p.Chat, p.Timeline), nil
 }
 
 // FactPrompt opens a cell of a map of facts.
@@ -79,43 +80,50 @@ func (h *Handlers) FactPrompt(c echo.Context) error {
 	if i < 0 {
 		return memory.InputError("that fact is no longer tracked; reload the page")
 	}
-	at := views.FactAt{Subject: s, Fact: s.Facts[i], Turn: turnIn(s.Chat, turn)}
+	at := lab.Moment{Turn: turnIn(s.Chat, turn)}
 	at.Request = requestIn(s.Chat, at.Turn, request)
-	return render(c, http.StatusOK, views.FactPrompt(at))
+	return render(c, http.StatusOK, views.FactPrompt(s.Cell(c.Request().Context(), s.Facts[i], at)))
+}
+
+// questions has those of the subject's facts that can be asked, after the turn that the query names.
+func (h *Handlers) questions(c echo.Context) (views.Answers, *experiment.Experiment, error) {
+	s, e, err := h.subject(c)
+	if err != nil {
+		return views.Answers{}, nil, err
+	}
+	s.Facts = lab.AskedAtTheEnd(s.Facts)
+	turn := turnIn(s.Chat, c.QueryParam("turn"))
+	return views.Answers{Subject: s, Turn: turn, Where: s.Locate(c.Request().Context(), turn)}, e, nil
 }
 
 // Questions offers to put the facts' questions to the model.
 func (h *Handlers) Questions(c echo.Context) error {
-	s, e, err := h.subject(c)
+	v, e, err := h.questions(c)
 	if err != nil {
 		return err
 	}
-	s.Facts = lab.AskedAtTheEnd(s.Facts)
-	turn := turnIn(s.Chat, c.QueryParam("turn"))
-	answers, err := e.KeptAnswers(c.Request().Context(), s.At(turn))
-	if err != nil {
+	if v.Given, err = e.KeptAnswers(c.Request().Context(), v.At(v.Turn)); err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.QuestionsAndAnswers(s, turn, answers))
+	return render(c, http.StatusOK, views.Questions(v))
 }
 
 // Answer puts the facts' questions to the model, and streams the answers.
 func (h *Handlers) Answer(c echo.Context) error {
-	s, e, err := h.subject(c)
+	v, e, err := h.questions(c)
 	if err != nil {
 		return err
 	}
-	s.Facts = lab.AskedAtTheEnd(s.Facts)
 	ctx, out, end := h.startJob(c)
 	defer end()
 
-	turn := turnIn(s.Chat, c.QueryParam("turn"))
-	answers, err := e.AskProbes(ctx, s.At(turn), announcedCalls(c), func(answers []lab.Answer) {
+	v.Given, err = e.AskProbes(ctx, v.At(v.Turn), announcedCalls(c), func(soFar []lab.Answer) {
 		if out.due() {
-			out.send(views.Answers(s, turn, answers))
-			out.progress("asking", fmt.Sprintf("%d of %d answered", len(answers), len(s.Facts)), len(answers), len(s.Facts))
+			v.Given = soFar
+			out.send(views.AnswersChanged(v))
+			out.progress("asking", fmt.Sprintf("%d of %d answered", len(soFar), len(v.Facts)), len(soFar), len(v.Facts))
 		}
 	})
-	out.send(views.Answers(s, turn, answers), h.ended(c, "asking", err))
+	out.send(views.AnswersChanged(v), h.ended(c, "asking", err))
 	return nil
 }

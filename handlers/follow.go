@@ -75,10 +75,10 @@ func (h follower) followerPage(b broadcast, view views.View) (views.Playground, 
 	shown := *b.chat
 	shown.ID = views.Broadcast
 	guide, err := h.presentersTutor().Guide(h.ctx, b.chat)
-	return views.Playground{
+	return inspected(h.ctx, views.Playground{
 		Chat: &shown, Models: h.chats.Models(), View: view, Timeline: experiment.TimelineOf(h.config.Chats, b.chat),
 		Guide: guide, Following: true, Presenting: b.presenting,
-	}, err
+	}), err
 }
 
 // followed is the broadcast in the view that the request names.

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"context"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"memplay/memory/chat"
 	"memplay/memory/lab/experiment"
+	"memplay/memory/lab/inspection"
 	"memplay/memory/lab/presetmatch"
 	"memplay/views"
 )
@@ -44,6 +46,21 @@ func (h *Handlers) playground(c *chat.Chat, view views.View) views.Playground {
 		if p.Prices, err = h.priceList().Read(h.ctx); err != nil {
 			slog.Error("the prices could not be read", "error", err)
 		}
+	}
+	return inspected(h.ctx, p)
+}
+
+// factColumns is how many fit in the playground's panel of facts.
+const factColumns = 20
+
+// inspected adds where the chat's facts are, and what an application's prompts lacked.
+func inspected(ctx context.Context, p views.Playground) views.Playground {
+	if len(p.Chat.Probes) > 0 {
+		subject := inspection.OwnSubject(p.Chat, p.Timeline)
+		p.Facts, p.FactsKept = subject.Grid(ctx, factColumns, p.View.Turn), subject.Kept(ctx, p.View.Turn)
+	}
+	if firstTurn, at, isRecorded := p.RecordedOnShow(); isRecorded {
+		p.Losses = inspection.LossesUpTo(p.Chat, firstTurn, at)
 	}
 	return p
 }

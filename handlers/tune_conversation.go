@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"memplay/memory"
+	"memplay/memory/lab/inspection"
 	"memplay/views"
 )
 
@@ -29,13 +30,17 @@ func (h *Handlers) replayed(c echo.Context) (v views.Replayed, err error) {
 	return v, err
 }
 
+func lossesOf(c echo.Context, v views.Replayed) views.Losses {
+	return views.Losses{Replayed: v, Losses: inspection.LossesOf(c.Request().Context(), v.Replay, c.FormValue("fact"))}
+}
+
 // Losses opens what one conversation lost, with the prompt of one of those requests.
 func (h *Handlers) Losses(c echo.Context) error {
 	v, err := h.replayed(c)
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.LossSheet(views.Losses{Replayed: v, Opened: c.FormValue("fact")}))
+	return render(c, http.StatusOK, views.LossSheet(lossesOf(c, v)))
 }
 
 // OpenLoss leads to the request of the loss that was on show, in the playground.
@@ -44,7 +49,7 @@ func (h *Handlers) OpenLoss(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.openAsChat(c, v, views.Losses{Replayed: v, Opened: c.FormValue("fact")}.URLIn)
+	return h.openAsChat(c, v, lossesOf(c, v).URLIn)
 }
 
 func (h *Handlers) miss(c echo.Context) (v views.Miss, err error) {

@@ -1,50 +1,32 @@
 package views
 
 import (
-	"context"
-
-	"github.com/a-h/templ"
-
 	"memplay/memory"
 	"memplay/memory/lab"
+	"memplay/memory/lab/inspection"
 	"memplay/memory/model"
 	"memplay/memory/policy"
 )
 
-// answerSheet sets a model's answers beside where its prompt held each fact.
-type answerSheet struct {
-	Subject
-	turn int
-	// where has an entry for each fact, and answers for the first so many.
-	where   []lab.Whereabouts
-	answers []lab.Answer
+// Answers sets a model's answers after a turn beside where its prompt held each fact.
+type Answers struct {
+	inspection.Subject
+	Turn int
+	// Where has an entry for each fact, and Given for the first so many.
+	Where []lab.Whereabouts
+	Given []lab.Answer
 }
 
-func (s Subject) answerSheet(ctx context.Context, turn int, answers []lab.Answer) answerSheet {
-	return answerSheet{Subject: s, turn: turn, where: s.locateAll(ctx, s.At(turn)), answers: answers}
-}
-
-func (s answerSheet) buttonLabel() string {
-	if len(s.answers) > 0 && len(s.answers) == len(s.Facts) {
+func (s Answers) buttonLabel() string {
+	if len(s.Given) > 0 && len(s.Given) == len(s.Facts) {
 		return "Ask " + count(len(s.Facts), "question") + " again"
 	}
 	return "Ask " + count(len(s.Facts), "question")
 }
 
-// QuestionsAndAnswers offers to have the model answer each fact's question after a turn, and shows the answers so far.
-// It starts at once if that costs nothing.
-func QuestionsAndAnswers(s Subject, turn int, answers []lab.Answer) templ.Component {
-	return prepared(func(ctx context.Context) templ.Component { return questionsSheet(s.answerSheet(ctx, turn, answers)) })
-}
+func (s Answers) callsToAsk(m memory.Memory) int { return policy.RealCallsToAsk(m) * len(s.Facts) }
 
-// Answers shows the first so many answers.
-func Answers(s Subject, turn int, answers []lab.Answer) templ.Component {
-	return prepared(func(ctx context.Context) templ.Component { return answersChanged(s.answerSheet(ctx, turn, answers)) })
-}
-
-func (s Subject) callsToAsk(m memory.Memory) int { return policy.RealCallsToAsk(m) * len(s.Facts) }
-
-func (s Subject) costOfAsking(m memory.Memory) string {
+func (s Answers) costOfAsking(m memory.Memory) string {
 	calls := s.callsToAsk(m)
 	switch {
 	case policy.AsksFreely(m):

@@ -6,6 +6,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/conversation"
+	"memplay/memory/lab/inspection"
 	"memplay/memory/policy"
 )
 
@@ -27,7 +28,7 @@ type messageChanges struct {
 func (p Playground) changeBlocks() (blocks []changeBlock) {
 	var before map[memory.Part][]memory.Piece
 	var beforeParts memory.Parts
-	if previous, found := promptBefore(p.turnAt, p.turnNumber(), p.requestNumber()); found {
+	if previous, found := inspection.PromptBefore(p.turnAt, p.turnNumber(), p.requestNumber()); found {
 		before, beforeParts = piecesByPart(previous), previous.Parts
 	}
 	after := piecesByPart(p.prompt())

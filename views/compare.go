@@ -1,16 +1,15 @@
 package views
 
 import (
-	"context"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/a-h/templ"
-
 	"memplay/memory"
 	"memplay/memory/cost"
 	"memplay/memory/lab"
+	"memplay/memory/lab/experiment"
+	"memplay/memory/lab/inspection"
 	"memplay/memory/model"
 	"memplay/memory/policy"
 )
@@ -31,27 +30,8 @@ type Comparison struct {
 
 const compareIntro = "Each lane replays one conversation with its own settings, and shows where its facts are lost."
 
-// ComparePage is the whole page.
-func ComparePage(c Comparison) templ.Component {
-	return prepared(func(ctx context.Context) templ.Component { return comparePage(c, c.lanes(ctx)) })
-}
-
-// Compared brings an open page up to date.
-func Compared(c Comparison) templ.Component {
-	return prepared(func(ctx context.Context) templ.Component { return compared(c, c.lanes(ctx)) })
-}
-
 func (c Comparison) title() string {
 	return "Compare: " + title(c.Chat.Head)
-}
-
-// Lane is one set of settings.
-type Lane struct {
-	Settings memory.Settings
-	// Replay is nil if it cannot be had without calls.
-	Replay *lab.Replay
-	// Answer is nil if the question has not been put.
-	Answer *lab.Answer
 }
 
 // Settings returns the settings of each lane.
@@ -95,7 +75,7 @@ func (c Comparison) requestNumber() int {
 	return requestNumberIn(c.Chat.History[c.Shown()-1], c.Request)
 }
 
-func (l lane) turnAt(n int) *memory.Turn { return &l.Replay.Turns[n-1] }
+func (l Lane) turnAt(n int) *memory.Turn { return &l.Replay.Turns[n-1] }
 
 func (c Comparison) turnURL(turn int) string { return c.link("", c.Settings(), turn) }
 
@@ -107,32 +87,34 @@ func (c Comparison) withoutLaneURL(i int) string {
 	return c.link("", slices.Delete(c.Settings(), i, i+1), c.Turn)
 }
 
-// lane is a Lane with what is worked out for the page.
-type lane struct {
-	Lane
-	index   int
-	letter  string
-	subject Subject
-	grid    factGrid
+// Lane is one set of settings, with what came of them.
+type Lane struct {
+	experiment.Lane
+	// Index is its place on the page, from 0.
+	Index int
+	// Facts is empty unless there is a replay.
+	Facts inspection.Grid
 }
 
-func (l lane) name() string { return strings.ToUpper(l.letter) }
+func (l Lane) letter() string { return LaneLetters[l.Index] }
+
+func (l Lane) name() string { return strings.ToUpper(l.letter()) }
 
 // explain says what memory did in the turn on show or, in a recording, at its request.
-func (l lane) explain(c Comparison) string {
+func (l Lane) explain(c Comparison) string {
 	if !l.Settings.IsRecorded() {
 		return policy.Explain(l.turnAt(c.Shown()).After)
 	}
 	return changesOfRequest(l.turnAt, c.Shown(), c.requestNumber()).text()
 }
 
-func (l lane) billDetail() string {
+func (l Lane) billDetail() string {
 	r := l.Replay.Result
 	return number(r.InputTokens) + " in and " + number(r.OutputTokens) + " out, in " + count(r.Calls, "call")
 }
 
 // tokensLabel says if the conversation holds only a part of what was sent.
-func (c Comparison) tokensLabel(l lane) string {
+func (c Comparison) tokensLabel(l Lane) string {
 	if l.Replay.Audit != nil && !c.Chat.Watched() {
 		return "tokens in the file, all calls"
 	}
@@ -140,53 +122,41 @@ func (c Comparison) tokensLabel(l lane) string {
 }
 
 // isFree reports whether no lane costs anything, as on a model of the person's own.
-func (c Comparison) isFree(lanes []lane) bool {
-	return !slices.ContainsFunc(lanes, func(l lane) bool { return l.Replay != nil && c.Prices.Cost(l.Replay.Result.Bill) > 0 })
+func (c Comparison) isFree() bool {
+	return !slices.ContainsFunc(c.Lanes, func(l Lane) bool { return l.Replay != nil && c.Prices.Cost(l.Replay.Result.Bill) > 0 })
 }
 
 // costNotes are those of the first lane that has a result.
-func (c Comparison) costNotes(lanes []lane) string {
-	i := slices.IndexFunc(lanes, func(l lane) bool { return l.Replay != nil })
-	if i < 0 || c.isFree(lanes) {
+func (c Comparison) costNotes() string {
+	i := slices.IndexFunc(c.Lanes, func(l Lane) bool { return l.Replay != nil })
+	if i < 0 || c.isFree() {
 		return ""
 	}
-	replay := lanes[i].Replay
+	replay := c.Lanes[i].Replay
 	return strings.Join(lab.CostNotes(replay.Result, c.Prices, c.Prices.Accuracy(replay.Audit)), " ")
 }
 
-func (c Comparison) lanes(ctx context.Context) (lanes []lane) {
-	for i, each := range c.Lanes {
-		l := lane{Lane: each, index: i, letter: LaneLetters[i], subject: Subject{Chat: c.Chat, Lane: &each.Settings, Facts: c.Facts}}
-		if l.Replay != nil {
-			l.subject.Timeline, l.subject.Now = l.Replay.Timeline(), l.Replay.Memory
-			l.grid = l.subject.grid(ctx, 72/len(c.Lanes), c.Turn)
-		}
-		lanes = append(lanes, l)
-	}
-	return lanes
-}
-
-func laneKeys(lanes []lane) []lab.Whereabouts {
-	var grids []factGrid
-	for _, l := range lanes {
-		grids = append(grids, l.grid)
+func (c Comparison) laneKeys() []lab.Whereabouts {
+	var grids []inspection.Grid
+	for _, l := range c.Lanes {
+		grids = append(grids, l.Facts)
 	}
 	return keysOf(grids...)
 }
 
-func (c Comparison) form(l lane) settingsForm {
+func (c Comparison) form(l Lane) settingsForm {
 	return settingsForm{
 		settings:       l.Settings,
 		models:         c.Models,
-		idPrefix:       l.letter + "-",
-		namePrefix:     l.letter + ".",
+		idPrefix:       l.letter() + "-",
+		namePrefix:     l.letter() + ".",
 		live:           liveControl("hx-get", c.url()),
 		offersRecorded: c.Chat.IsRecording(),
 	}
 }
 
-// extras is what a lane's label says beyond its two controls, and its model.
-func (l lane) extras() string {
+// extras is what a Lane's label says beyond its two controls, and its model.
+func (l Lane) extras() string {
 	if l.Settings.IsRecorded() {
 		return "what your application sent, with its own summaries"
 	}
@@ -200,7 +170,7 @@ func (l lane) extras() string {
 	return strings.Join(words, " · ")
 }
 
-// expectedToAsk takes a lane that has not been replayed to send the whole chat.
+// expectedToAsk takes a Lane that has not been replayed to send the whole chat.
 func (c Comparison) expectedToAsk() (all model.Expected) {
 	for _, lane := range c.Lanes {
 		m := policy.New(lane.Settings)
@@ -222,9 +192,9 @@ func (c Comparison) askCost() string {
 }
 
 // falseEconomy sets the lanes against that of full history, if there is one.
-func (c Comparison) falseEconomy(lanes []lane) string {
+func (c Comparison) falseEconomy() string {
 	var results []lab.Result
-	for _, l := range lanes {
+	for _, l := range c.Lanes {
 		if l.Replay != nil {
 			results = append(results, l.Replay.Result)
 		}
@@ -237,7 +207,7 @@ func (c Comparison) falseEconomy(lanes []lane) string {
 }
 
 // turnCost is the price of one turn, or is empty if that is free.
-func (c Comparison) turnCost(l lane) string {
+func (c Comparison) turnCost(l Lane) string {
 	bill := l.Replay.Costs[c.Shown()-1].Bill()
 	if c.Prices.Cost(bill) == 0 {
 		return ""
@@ -245,7 +215,7 @@ func (c Comparison) turnCost(l lane) string {
 	return "est. " + cost.Money(c.Prices.Cost(bill)) + ", with " + count(bill.Tokens()[cost.Read], "token") + " cached"
 }
 
-// laneGroups has every setting of a lane that its own controls do not.
+// laneGroups has every setting of a Lane that its own controls do not.
 func laneGroups(models *model.Catalog, lanes []memory.Settings, i int) []controlGroup {
 	f := settingsForm{settings: lanes[i], models: models, idPrefix: "lane-", namePrefix: LaneLetters[i] + "."}
 	first := controlGroup{title: "Model and layers", controls: []control{f.control(policy.Model)}}

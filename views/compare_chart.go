@@ -21,7 +21,7 @@ type lineChart struct {
 }
 
 type laneLine struct {
-	lane
+	Lane
 	points []point
 	// labelY keeps the letters at the ends of the lines apart.
 	labelY float64
@@ -37,10 +37,10 @@ const (
 
 // lineCharts draws what each turn, or with tools each request, took in and gave out, over all its calls.
 // In a long conversation, a point is the mean of those since the one before.
-func (c Comparison) lineCharts(lanes []lane) []lineChart {
+func (c Comparison) lineCharts() []lineChart {
 	return []lineChart{
-		c.lineChart("Input tokens", lanes, func(call memory.Call) int { return call.InputTokens }),
-		c.lineChart("Output tokens", lanes, func(call memory.Call) int { return call.OutputTokens }),
+		c.lineChart("Input tokens", func(call memory.Call) int { return call.InputTokens }),
+		c.lineChart("Output tokens", func(call memory.Call) int { return call.OutputTokens }),
 	}
 }
 
@@ -62,13 +62,13 @@ func (c Comparison) emptyLineChart(subject string) lineChart {
 	return chart
 }
 
-func (c Comparison) lineChart(subject string, lanes []lane, tokens func(memory.Call) int) lineChart {
+func (c Comparison) lineChart(subject string, tokens func(memory.Call) int) lineChart {
 	chart := c.emptyLineChart(subject)
-	for _, l := range lanes {
+	for _, l := range c.Lanes {
 		if l.Replay == nil {
 			continue
 		}
-		line, from := laneLine{lane: l}, 0
+		line, from := laneLine{Lane: l}, 0
 		for _, to := range chart.picked {
 			sum := 0
 			for _, at := range chart.all[from:to] {

@@ -1,17 +1,12 @@
 package views
 
 import (
-	"context"
 	"fmt"
-	"slices"
-	"strings"
 
-	"github.com/a-h/templ"
-
-	"memplay/memory"
 	"memplay/memory/conversation"
 	"memplay/memory/lab"
 	"memplay/memory/lab/collection"
+	"memplay/memory/lab/inspection"
 	"memplay/memory/policy"
 )
 
@@ -34,31 +29,12 @@ func (v Replayed) openLabel() string {
 // Losses is what such a conversation lost.
 type Losses struct {
 	Replayed
-	// Opened is the key of the lost fact whose prompt is on show. Any other text stands for the first.
-	Opened string
-}
-
-type lostFact struct {
-	*lab.Fact
-	cause lab.Cause
-}
-
-// lost lists the facts that were not kept, and which of them is open. That is the zero value if there are none.
-func (v Losses) lost() (all []lostFact, open lostFact) {
-	for i, result := range v.Replay.Probes {
-		if !result.Kept {
-			all = append(all, lostFact{Fact: v.Replay.Facts[i], cause: result.Cause})
-		}
-	}
-	if len(all) > 0 {
-		open = all[max(0, slices.IndexFunc(all, func(f lostFact) bool { return f.Key() == v.Opened }))]
-	}
-	return all, open
+	inspection.Losses
 }
 
 // URLIn leads to the open fact's prompt in a chat that was made of the conversation.
 func (v Losses) URLIn(chatID string) string {
-	_, open := v.lost()
+	open := v.Open
 	if open.Fact == nil || open.At == 0 {
 		return NextPromptURL(chatID)
 	}
@@ -67,46 +43,6 @@ func (v Losses) URLIn(chatID string) string {
 
 func (v Losses) url() string {
 	return fmt.Sprint(v.path(), "/conversations/", v.Position+1, v.Plan.query())
-}
-
-// openedLoss is Losses with what is worked out for its sheet.
-type openedLoss struct {
-	Losses
-	all     []lostFact
-	open    lostFact
-	prompt  memory.Prompt
-	style   promptStyle
-	remarks string
-	// source is the last earlier message that held the fact, and recorded the answer to its request. Either may be nil.
-	source, recorded *conversation.Message
-	sourceTurn       int
-}
-
-// LossSheet lists what the conversation lost, and shows the prompt that lacked one of those.
-func LossSheet(v Losses) templ.Component {
-	return prepared(func(ctx context.Context) templ.Component {
-		loss := openedLoss{Losses: v}
-		loss.all, loss.open = v.lost()
-		if loss.open.Fact != nil {
-			loss.findPrompt(ctx)
-		}
-		return lossSheet(loss)
-	})
-}
-
-func (loss *openedLoss) findPrompt(ctx context.Context) {
-	fact, timeline, t := loss.open.Fact, loss.Replay.Timeline(), loss.Conversation.Transcript
-	before := len(t)
-	if fact.At != 0 {
-		turn := timeline.Turn(fact.Needed.Turn)
-		before, loss.recorded = fact.At, t[fact.At]
-		loss.remarks = strings.Join(policy.Remarks(*turn, turn.Request(fact.Needed.Request)), " ")
-	}
-	loss.prompt, loss.style = timeline.JudgedOn(ctx, fact), styleMarkingFact(fact, t)
-	if said := fact.Mentions(before); len(said) > 0 {
-		last := said[len(said)-1]
-		loss.source, loss.sourceTurn = t[last], t.TurnOf(last)
-	}
 }
 
 func sourceName(m *conversation.Message) string {

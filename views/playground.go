@@ -1,15 +1,12 @@
 package views
 
 import (
-	"context"
-
-	"github.com/a-h/templ"
-
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/cost"
 	"memplay/memory/formats"
 	"memplay/memory/lab"
+	"memplay/memory/lab/inspection"
 	"memplay/memory/lab/presetmatch"
 	"memplay/memory/model"
 	"memplay/memory/workshop/lessons"
@@ -42,17 +39,11 @@ type Playground struct {
 	Watch  WatchStatus
 	Policy presetmatch.Report
 
-	losses recordedLosses
-}
-
-// Page is the whole playground.
-func Page(p Playground) templ.Component {
-	return prepared(func(ctx context.Context) templ.Component { return page(p.withLosses(), p.trackedFacts(ctx)) })
-}
-
-// Panels brings an open page up to date. It leaves the message box alone.
-func Panels(p Playground) templ.Component {
-	return prepared(func(ctx context.Context) templ.Component { return panels(p.withLosses(), p.trackedFacts(ctx)) })
+	// Facts maps the tracked facts, if there are any. FactsKept is how many of them the memory on show holds.
+	Facts     inspection.Grid
+	FactsKept int
+	// Losses are those of the prompts that an application sent, if those are on show.
+	Losses inspection.RecordedLosses
 }
 
 // past reports whether a turn is being shown as it was then.
@@ -121,4 +112,20 @@ func (p Playground) memoryInBrief() string {
 		return "the summary of " + count(m.SummarizedCount(), "message")
 	}
 	return "what memory holds"
+}
+
+// whenPast names the turn on show, unless that is the present.
+func (p Playground) whenPast() string {
+	if !p.past() {
+		return ""
+	}
+	return " " + afterTurn(p.turnNumber())
+}
+
+// RecordedOnShow returns the first turn that the page lists and the request on show, if that is one that an application made.
+func (p Playground) RecordedOnShow() (firstTurn int, at lab.Moment, isRecorded bool) {
+	if !p.showsRecorded() || p.turn() == nil {
+		return 0, at, false
+	}
+	return p.hiddenTurns() + 1, lab.Moment{Turn: p.turnNumber(), Request: p.requestNumber()}, true
 }

@@ -54,7 +54,7 @@ func (c requestChanges) text() string {
 func changesOfRequest(turnAt func(int) *memory.Turn, turn, n int) (c requestChanges) {
 	request := turnAt(turn).Request(n)
 	now := turnAt(turn).RequestPrompt(request)
-	before, found := promptBefore(turnAt, turn, n)
+	before, found := inspection.PromptBefore(turnAt, turn, n)
 	if !found || isUnseen(turnAt(turn), before) || isUnseen(turnAt(turn), now) {
 		return c
 	}
@@ -66,10 +66,12 @@ func changesOfRequest(turnAt func(int) *memory.Turn, turn, n int) (c requestChan
 	for _, part := range changes.Parts {
 		c.others = append(c.others, "Changed: "+strings.ToLower(partName(part))+".")
 	}
-	if memory.UpdateBy(memory.SummaryStep, request.Updates) != nil && memory.UpdateBy(memory.SummaryStep, request.Updates).Call.Model == memory.Imported {
+	switch summary := memory.UpdateBy(memory.SummaryStep, request.Updates); {
+	case summary == nil:
+	case summary.Call.Model == memory.Imported:
 		c.others = append(c.others, "The application put a summary in place of its history.")
-	} else if memory.UpdateBy(memory.SummaryStep, request.Updates) != nil {
-		c.others = append(c.others, "The application wrote a new summary, with a call of "+count(memory.UpdateBy(memory.SummaryStep, request.Updates).Call.Tokens(), "token")+".")
+	default:
+		c.others = append(c.others, "The application wrote a new summary, with a call of "+count(summary.Call.Tokens(), "token")+".")
 	}
 	c.cache, c.cacheBreak = prefixSentence(changes), changes.Break
 	if usage := turnAt(turn).After.Transcript[request.Message].Usage; usage.CachedTokens > 0 {
@@ -109,3 +111,14 @@ func (p Playground) noChanges(c requestChanges) string {
 	}
 	return "No message left the prompt, and none was rewritten."
 }
+
+// lostNeedTag marks an answer that used a value which its prompt lacked. It is empty for any other.
+func (p Playground) lostNeedTag(answer int) string {
+	if values := p.Losses.WhenNeeded[answer]; values != nil {
+		return "lost need: " + excerpt(strings.Join(values, ", "), 60)
+	}
+	return ""
+}
+
+// mostLostValues keeps the panel short.
+const mostLostValues = 12

@@ -248,7 +248,7 @@ func requestChangesPanel(p Playground, c requestChanges) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = lostValues("lost-needs", "The answer used these, and its prompt lacked them:", p.losses.whenNeeded[p.request().Message]).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = lostValues("lost-needs", "The answer used these, and its prompt lacked them:", p.Losses.WhenNeeded[p.request().Message]).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -383,7 +383,7 @@ func requestChangesPanel(p Playground, c requestChanges) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = lostValues("lost-values", "Said before, and no longer in the prompt:", p.losses.onShow).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = lostValues("lost-values", "Said before, and no longer in the prompt:", p.Losses.Missing).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

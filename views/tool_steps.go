@@ -7,6 +7,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/conversation"
 	"memplay/memory/lab"
+	"memplay/memory/lab/inspection"
 	"memplay/memory/policy"
 )
 
@@ -86,13 +87,13 @@ func callsIn(messages []*conversation.Message) (n int) {
 
 func (p Playground) requestTags(t *memory.Turn, n int) (tags []string) {
 	r := t.Request(n)
-	if newlyCleared(p.turnAt, t.Number(), n) > 0 {
+	if inspection.NewlyCleared(p.turnAt, t.Number(), n) > 0 {
 		tags = append(tags, "results cleared")
 	}
 	if memory.UpdateBy(memory.SummaryStep, r.Updates) != nil && !memory.UpdateBy(memory.SummaryStep, r.Updates).Failed() {
 		tags = append(tags, "summarised")
 	}
-	if p.losses.tagAt(r.Message) != "" {
+	if p.lostNeedTag(r.Message) != "" {
 		tags = append(tags, "lost need")
 	}
 	if len(policy.Remarks(*t, r)) > 0 {

@@ -78,7 +78,7 @@ func (p Playground) bubbles() (bubbles []bubble) {
 		}
 		reply := places.bubble(last)
 		reply.turn, reply.plain, reply.notes = n, turn.LastRequest().Call.Model == memory.Builtin, replyNotes(turn)
-		reply.lostNeed = p.losses.tagAt(last)
+		reply.lostNeed = p.lostNeedTag(last)
 		reply.steps, reply.agent = turn.AgentSteps, turn.Before.Settings.Agent
 		if turn == p.turn() {
 			reply.warning = turn.Notice()

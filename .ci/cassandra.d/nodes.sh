@@ -8,7 +8,7 @@ if [ ! -f "$lib/complete" ]; then
 fi
 
 home=$(mktemp -d)
-trap 'kill -9 $(cat "$home"/*/pid) 2>/dev/null || true; rm -rf "$home"' EXIT
+trap 'kill -9 $(cat "$home"/*/pid 2>/dev/null) 2>/dev/null || true; rm -rf "$home"' EXIT
 
 opens=()
 for package in java.base/{java.io,java.lang,java.lang.module,java.lang.reflect,java.net,java.nio,java.util,java.util.concurrent,java.util.concurrent.atomic} \

@@ -1,4 +1,5 @@
-// Package inspection works out what one request of a watched application did to its conversation.
+// Package inspection works out what the pages show of a chat or a replay: where its facts are, why one was lost,
+// and how a request differs from the one before.
 package inspection
 
 import (

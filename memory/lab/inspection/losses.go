@@ -60,3 +60,21 @@ func (v Values) MissingFrom(prompt memory.Prompt, answer int) (missing []string)
 	}
 	return missing
 }
+
+// RecordedLosses are the values that an application's prompts have lacked.
+type RecordedLosses struct {
+	// WhenNeeded has, by the index of an answer, the values that it used and that its prompt did not hold.
+	WhenNeeded map[int][]string
+	// Missing are the other needs and facts that had been said, and that one prompt does not hold.
+	Missing []string
+}
+
+// LossesUpTo finds those from a turn up to a request, whose prompt is the one for Missing.
+func LossesUpTo(c *chat.Chat, firstTurn int, at lab.Moment) RecordedLosses {
+	values, turn := ValuesOf(c), c.History[at.Turn-1]
+	request := turn.Request(at.Request)
+	whenNeeded := values.LostWhenNeeded(firstTurn, at.Turn)
+	wasNeeded := func(value string) bool { return slices.Contains(whenNeeded[request.Message], value) }
+	missing := values.MissingFrom(turn.RequestPrompt(request), request.Message)
+	return RecordedLosses{WhenNeeded: whenNeeded, Missing: slices.DeleteFunc(missing, wasNeeded)}
+}
