@@ -70,7 +70,9 @@ linters:
           files: ["${base-path}/views/**", "!$test"]
           list-mode: lax
           allow: [memplay/memory, memplay/static, memplay/views]
-          deny: [{pkg: memplay, desc: imports point inward}]
+          deny:
+            - {pkg: memplay, desc: imports point inward}
+            - {pkg: context, desc: a view draws values that its handler has worked out}
         handlers:
           files: ["${base-path}/handlers/**", "!$test"]
           list-mode: lax

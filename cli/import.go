@@ -8,7 +8,7 @@ import (
 	"memplay/memory/formats"
 	"memplay/memory/lab/collection"
 	"memplay/memory/text/prose"
-	"memplay/views"
+	"memplay/views/ui"
 )
 
 var importHelp = help{
@@ -62,7 +62,7 @@ func importChat(ctx context.Context, s *study) (err error) {
 		fmt.Fprintln(s.env.Stderr, s.scenario.Description())
 	}
 	fmt.Fprintf(s.env.Stderr, "Imported %s. It is now the first chat that memplay shows.\n", prose.Count(c.Turns, "turn"))
-	_, err = fmt.Fprintln(s.env.Stdout, views.ChatURL(c.ID))
+	_, err = fmt.Fprintln(s.env.Stdout, ui.ChatURL(c.ID))
 	return err
 }
 
@@ -81,6 +81,6 @@ func importCollection(ctx context.Context, s *study) error {
 	printSkipped(s, survey)
 	printNotices(s, survey)
 	fmt.Fprintf(s.env.Stderr, "Imported %s as a collection.\n", prose.Count(len(survey.Listed), "conversation"))
-	_, err = fmt.Fprintln(s.env.Stdout, views.CollectionURL(id))
+	_, err = fmt.Fprintln(s.env.Stdout, ui.CollectionURL(id))
 	return err
 }

@@ -14,7 +14,7 @@ import (
 	"memplay/memory/chat/documents"
 	"memplay/memory/text/prose"
 	"memplay/memory/workshop/room"
-	"memplay/views"
+	"memplay/views/workshop"
 )
 
 type workshopOptions struct {
@@ -78,11 +78,11 @@ func (o *workshopOptions) openRoom(
 	if err != nil {
 		return nil, "", err
 	}
-	fmt.Fprintf(out, "\nParticipants join at %s\n", views.JoinURL(app.Origins[0], state.Code))
+	fmt.Fprintf(out, "\nParticipants join at %s\n", workshop.JoinURL(app.Origins[0], state.Code))
 	for _, origin := range app.Origins[1:] {
-		fmt.Fprintf(out, "  or, on another network, at %s\n", views.JoinURL(origin, state.Code))
+		fmt.Fprintf(out, "  or, on another network, at %s\n", workshop.JoinURL(origin, state.Code))
 	}
-	if warning := views.OnlyThisMachine(app.Origins[0]); warning != "" {
+	if warning := workshop.OnlyThisMachine(app.Origins[0]); warning != "" {
 		fmt.Fprintln(out, "  "+warning)
 	}
 	if strings.HasPrefix(app.Origins[0], "https://") {

@@ -9,7 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"memplay/memory/chat"
-	"memplay/views"
+	"memplay/views/playground"
 )
 
 // Bill lists a chat's model calls.
@@ -22,7 +22,7 @@ func (h *Handlers) Bill(c echo.Context) error {
 		return err
 	}
 	end, _ := strconv.Atoi(c.QueryParam("end")) // without it, the latest calls
-	return render(c, http.StatusOK, views.Bill(p, end))
+	return render(c, http.StatusOK, playground.Bill(p, end))
 }
 
 // Call opens one call of the bill.
@@ -36,14 +36,14 @@ func (h *Handlers) Call(c echo.Context) error {
 	if err != nil || n < 1 || n > len(bill) {
 		return echo.ErrNotFound
 	}
-	return render(c, http.StatusOK, views.BilledCall(p, bill[n-1], n))
+	return render(c, http.StatusOK, playground.BilledCall(p, bill[n-1], n))
 }
 
 // CatchUp makes the calls that memory waits for, and streams its progress.
 func (h *Handlers) CatchUp(c echo.Context) error {
 	return h.runJob(c, viewOfPresent(c), "catch-up", func(ctx context.Context, s *stream) error {
 		_, err := h.chats.CatchUp(ctx, chatID(c), func(now *chat.Chat, done, total int) {
-			s.show(now, views.Working(fmt.Sprintf("Catching up: call %d of %d…", done+1, total)))
+			s.show(now, playground.Working(fmt.Sprintf("Catching up: call %d of %d…", done+1, total)))
 		})
 		return err
 	})
@@ -62,5 +62,5 @@ func (h *Handlers) Step(c echo.Context) error {
 	if turn < 1 || turn > len(current.History) || step < 1 || step > len(current.History[turn-1].AgentSteps)+1 {
 		return echo.ErrNotFound
 	}
-	return render(c, http.StatusOK, views.StepCall(chat.StepCharge(current.History[turn-1], step-1), step))
+	return render(c, http.StatusOK, playground.StepCall(chat.StepCharge(current.History[turn-1], step-1), step))
 }

@@ -7,7 +7,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"memplay/memory/chat"
-	"memplay/views"
+	"memplay/views/playground"
+	"memplay/views/sheets"
+	"memplay/views/ui"
 )
 
 // Home leads to a page of the chat that changed last, or of a new one.
@@ -30,7 +32,7 @@ func (h *Handlers) Home(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return redirect(c, views.ChatURL(latest.ID)+string(views.ParseSection(c.Path())))
+	return redirect(c, ui.ChatURL(latest.ID)+string(ui.ParseSection(c.Path())))
 }
 
 // latest is the zero Head if the person has no chat.
@@ -48,7 +50,7 @@ func (h *Handlers) NewChat(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return redirect(c, views.ChatURL(id))
+	return redirect(c, ui.ChatURL(id))
 }
 
 // Playground shows a chat: the whole page, or the panels of one that is open.
@@ -64,9 +66,9 @@ func (h *Handlers) Playground(c echo.Context) error {
 		h.shareView(p.Chat.ID, p.View)
 	}
 	if fromHTMX(c) {
-		return render(c, http.StatusOK, views.SettingsChanged(p))
+		return render(c, http.StatusOK, playground.SettingsChanged(p))
 	}
-	return render(c, http.StatusOK, views.Page(p))
+	return render(c, http.StatusOK, playground.Page(p))
 }
 
 // Prompt returns the whole of the prompt on show, as text.
@@ -96,7 +98,7 @@ func (h *Handlers) Menu(c echo.Context) error {
 			return err
 		}
 	}
-	return render(c, http.StatusOK, views.ChatsMenu(open, all, collections, views.ParseSection(c.QueryParam("from"))))
+	return render(c, http.StatusOK, sheets.ChatsMenu(open, all, collections, ui.ParseSection(c.QueryParam("from"))))
 }
 
 // Rename gives a chat a title.
@@ -130,7 +132,7 @@ func (h *Handlers) Fork(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return redirect(c, views.ChatURL(fork.ID))
+	return redirect(c, ui.ChatURL(fork.ID))
 }
 
 // Clear empties a chat.
@@ -142,7 +144,7 @@ func (h *Handlers) Clear(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.update(c, cleared, views.Working(""))
+	return h.update(c, cleared, playground.Working(""))
 }
 
 // Delete removes a chat and leads to another.

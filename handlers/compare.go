@@ -16,37 +16,39 @@ import (
 	"memplay/memory/chat"
 	"memplay/memory/lab/experiment"
 	"memplay/memory/lab/inspection"
-	"memplay/views"
+	"memplay/views/compare"
+	"memplay/views/facts"
+	"memplay/views/ui"
 )
 
 // comparison reads lanes, a turn and a question. It replays nothing.
-func (h *Handlers) comparison(c echo.Context, query url.Values) (views.Comparison, *experiment.Experiment, error) {
+func (h *Handlers) comparison(c echo.Context, query url.Values) (compare.Comparison, *experiment.Experiment, error) {
 	study, e, err := h.study(c)
 	if err != nil {
-		return views.Comparison{}, nil, err
+		return compare.Comparison{}, nil, err
 	}
-	v := views.Comparison{
+	v := compare.Comparison{
 		Study:    study,
 		Models:   h.chats.Models(),
 		Turn:     turnIn(study.Chat, query.Get("turn")),
 		Question: strings.TrimSpace(query.Get("q")),
 	}
 	v.Request = requestIn(study.Chat, v.Shown(), query.Get("request"))
-	lanes, err := views.ParseLanes(query, study.Chat)
-	for i, settings := range views.WithDefaultLanes(lanes, study.Chat) {
-		v.Lanes = append(v.Lanes, views.Lane{Lane: experiment.Lane{Settings: settings}, Index: i})
+	lanes, err := facts.ParseLanes(query, study.Chat)
+	for i, settings := range compare.WithDefaultLanes(lanes, study.Chat) {
+		v.Lanes = append(v.Lanes, compare.Lane{Lane: experiment.Lane{Settings: settings}, Index: i})
 	}
 	return v, e, cmp.Or(err, memory.CheckText(v.Question))
 }
 
-func askedFor(v views.Comparison) experiment.Comparison {
+func askedFor(v compare.Comparison) experiment.Comparison {
 	return experiment.Comparison{Lanes: v.Settings(), Question: v.Question, Turn: v.Shown()}
 }
 
 const factColumnsOfAllLanes = 72
 
 // fillLanes gives the page's lanes the results that cost nothing.
-func fillLanes(ctx context.Context, v *views.Comparison, e *experiment.Experiment) error {
+func fillLanes(ctx context.Context, v *compare.Comparison, e *experiment.Experiment) error {
 	lanes, toConfirm, err := e.Compare(ctx, askedFor(*v))
 	for i, lane := range lanes {
 		v.Lanes[i].Lane = lane
@@ -74,22 +76,22 @@ func (h *Handlers) Compare(c echo.Context) error {
 	}
 	switch {
 	case !fromHTMX(c):
-		return render(c, http.StatusOK, views.ComparePage(v))
+		return render(c, http.StatusOK, compare.Page(v))
 	case v.Chat.Last() == nil:
 		return redirect(c, c.Request().URL.Path)
 	case c.Request().Method == http.MethodPost:
-		return render(c, http.StatusOK, views.CloseSheet(), views.Compared(v))
+		return render(c, http.StatusOK, ui.CloseSheet(), compare.Changed(v))
 	}
-	return render(c, http.StatusOK, views.Compared(v))
+	return render(c, http.StatusOK, compare.Changed(v))
 }
 
 // chosenLane returns a comparison, and the index of the lane that the request names.
-func (h *Handlers) chosenLane(c echo.Context) (v views.Comparison, lane int, err error) {
+func (h *Handlers) chosenLane(c echo.Context) (v compare.Comparison, lane int, err error) {
 	values, err := form(c)
 	if err == nil {
 		v, _, err = h.comparison(c, values)
 	}
-	lane = slices.Index(views.LaneLetters[:len(v.Lanes)], values.Get("lane"))
+	lane = slices.Index(facts.LaneLetters[:len(v.Lanes)], values.Get("lane"))
 	if err == nil && lane < 0 {
 		err = echo.ErrNotFound
 	}
@@ -102,7 +104,7 @@ func (h *Handlers) LaneSettings(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.LaneSettings(v, lane))
+	return render(c, http.StatusOK, compare.LaneSettings(v, lane))
 }
 
 // UseLane makes a lane's settings the chat's, and leads to its playground.
@@ -115,7 +117,7 @@ func (h *Handlers) UseLane(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return redirect(c, views.NextPromptURL(v.Chat.ID))
+	return redirect(c, ui.NextPromptURL(v.Chat.ID))
 }
 
 // RunLanes makes the calls that the page has announced:
@@ -151,7 +153,7 @@ func (h *Handlers) RunLanes(c echo.Context) error {
 	// A stop cancels the job's context and not the request's, so the results that were paid for are still shown.
 	err = cmp.Or(fillLanes(c.Request().Context(), &v, e), err)
 	v.Bar = h.bar()
-	out.send(views.Compared(v), h.ended(c, "running", err))
+	out.send(compare.Changed(v), h.ended(c, "running", err))
 	return nil
 }
 

@@ -8,15 +8,17 @@ import (
 
 	"memplay/memory/chat"
 	"memplay/memory/model"
-	"memplay/views"
+	"memplay/views/playground"
+	"memplay/views/sheets"
+	"memplay/views/ui"
 )
 
-func (h *Handlers) connection(c echo.Context) (views.Connection, error) {
+func (h *Handlers) connection(c echo.Context) (sheets.Connection, error) {
 	current, err := h.chat(c)
 	if err != nil {
-		return views.Connection{}, err
+		return sheets.Connection{}, err
 	}
-	v := views.Connection{
+	v := sheets.Connection{
 		Chat: current, Models: h.chats.Models(), InWorkshop: h.config.Room != nil, ForEmbedder: c.QueryParam("for") == "embedder",
 		Sources: h.connector.Sources(), Listings: h.connector.Listings(), Choice: h.connector.Suggest(current.Settings),
 	}
@@ -32,7 +34,7 @@ func (h *Handlers) ConnectForm(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.ConnectSheet(v))
+	return render(c, http.StatusOK, sheets.ConnectSheet(v))
 }
 
 // ListLocalModels looks for model servers on this machine.
@@ -44,7 +46,7 @@ func (h *Handlers) ListLocalModels(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.ModelsListed(v))
+	return render(c, http.StatusOK, sheets.ModelsListed(v))
 }
 
 // ListHostedModels asks a provider for its models, with the key in the form.
@@ -52,13 +54,13 @@ func (h *Handlers) ListHostedModels(c echo.Context) error {
 	// A key in the query is not read, because addresses end up in logs and histories.
 	err := h.connector.ListHosted(c.Request().Context(), c.FormValue("provider"), c.Request().PostFormValue("key"))
 	if err != nil {
-		return render(c, http.StatusOK, views.Ended("hosted-failure", failureMessage(err)))
+		return render(c, http.StatusOK, ui.Ended("hosted-failure", failureMessage(err)))
 	}
 	v, err := h.connection(c)
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.ModelsListed(v), views.Ended("hosted-failure", ""))
+	return render(c, http.StatusOK, sheets.ModelsListed(v), ui.Ended("hosted-failure", ""))
 }
 
 // PullModel streams a download into Ollama.
@@ -66,19 +68,19 @@ func (h *Handlers) PullModel(c echo.Context) error {
 	name := c.FormValue("name")
 	ctx, out, end := h.startJob(c)
 	defer end()
-	out.send(views.Pulling(out.job, name, model.PullProgress{}))
+	out.send(sheets.Pulling(out.job, name, model.PullProgress{}))
 	download, pullErr := h.connector.Pull(ctx, name, func(p model.PullProgress) {
 		if p.Total > 0 && out.due() {
-			out.send(views.Pulling(out.job, name, p))
+			out.send(sheets.Pulling(out.job, name, p))
 		}
 	})
 	v, err := h.connection(c)
 	v.Choice = download.ChosenIn(v.Choice)
 	if err := cmp.Or(pullErr, err); err != nil {
-		out.send(views.Ended("pulling", failureMessage(err)))
+		out.send(ui.Ended("pulling", failureMessage(err)))
 		return nil
 	}
-	out.send(views.ModelsListed(v), views.Ended("pulling", ""))
+	out.send(sheets.ModelsListed(v), ui.Ended("pulling", ""))
 	return nil
 }
 
@@ -95,9 +97,9 @@ func (h *Handlers) UseModels(c echo.Context) error {
 	})
 	changed, getErr := h.chats.Get(h.ctx, chatID(c))
 	if err := cmp.Or(err, getErr); err != nil {
-		out.send(views.Ended("testing", failureMessage(err)))
+		out.send(ui.Ended("testing", failureMessage(err)))
 		return nil
 	}
-	out.send(views.SettingsChanged(h.showAndShare(changed, viewOfPresent(c))), views.Working(""), views.Connected(calls))
+	out.send(playground.SettingsChanged(h.showAndShare(changed, viewOfPresent(c))), playground.Working(""), sheets.Connected(calls))
 	return nil
 }

@@ -16,7 +16,7 @@ import (
 	"memplay/memory/model"
 	"memplay/memory/workshop/lessons"
 	"memplay/memory/workshop/room"
-	"memplay/views"
+	"memplay/views/ui"
 )
 
 var statuses = []struct {
@@ -99,9 +99,9 @@ func Error(err error, c echo.Context) {
 			c.Response().Header().Set("HX-Trigger", "revised")
 			message += "; it now shows the chat as it is"
 		}
-		err = render(c, status, views.Toast(message))
+		err = render(c, status, ui.Toast(message))
 	default:
-		err = render(c, status, views.ErrorPage(http.StatusText(status), message))
+		err = render(c, status, ui.ErrorPage(http.StatusText(status), message))
 	}
 	if err != nil {
 		slog.Debug("an error could not be sent", "error", err)

@@ -10,7 +10,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/conversation"
-	"memplay/views"
+	"memplay/views/playground"
 )
 
 // examplePause gives a newcomer time to read each turn.
@@ -37,7 +37,7 @@ func (h *Handlers) PlayExample(c echo.Context) error {
 			if err != nil || turn == total-1 {
 				return err
 			}
-			s.show(played, views.Working(fmt.Sprintf("Playing the example: turn %d of %d", turn+1, total)))
+			s.show(played, playground.Working(fmt.Sprintf("Playing the example: turn %d of %d", turn+1, total)))
 			if err := pause(ctx, examplePause); err != nil {
 				return err
 			}

@@ -15,7 +15,8 @@ import (
 	"memplay/memory/codegen/snippet"
 	"memplay/memory/policy"
 	"memplay/memory/text/prose"
-	"memplay/views"
+	"memplay/views/facts"
+	"memplay/views/sheets"
 )
 
 // Export downloads a chat as JSON that imports again, or as Markdown.
@@ -53,7 +54,7 @@ func (h *Handlers) Code(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	lanes, err := views.ParseLanes(c.QueryParams(), current)
+	lanes, err := facts.ParseLanes(c.QueryParams(), current)
 	if err != nil {
 		return err
 	}
@@ -64,13 +65,13 @@ func (h *Handlers) Code(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		return showCode(c, program.Code, views.CurrentCode(program, url))
+		return showCode(c, program.Code, sheets.CurrentCode(program, url))
 	case "classic":
 		code, err := snippet.LangChain(settings, current.Memory.Transcript)
 		if err != nil {
 			return err
 		}
-		return showCode(c, code, views.Code(code, url))
+		return showCode(c, code, sheets.Code(code, url))
 	}
 	return memory.InputError("style must be current or classic")
 }

@@ -14,7 +14,7 @@ import (
 	"memplay/memory/lab"
 	"memplay/memory/lab/experiment"
 	"memplay/memory/lab/inspection"
-	"memplay/views"
+	"memplay/views/facts"
 )
 
 // subject is the lane in the query, replayed from the cache, or else the chat's own memory.
@@ -24,7 +24,7 @@ func (h *Handlers) subject(c echo.Context) (s inspection.Subject, e *experiment.
 		return s, nil, err
 	}
 	s.Chat, s.Facts, s.Prices = study.Chat, study.Facts, study.Prices
-	lanes, err := views.ParseLanes(c.QueryParams(), s.Chat)
+	lanes, err := facts.ParseLanes(c.QueryParams(), s.Chat)
 	if err != nil {
 		return s, nil, err
 	}
@@ -82,18 +82,18 @@ func (h *Handlers) FactPrompt(c echo.Context) error {
 	}
 	at := lab.Moment{Turn: turnIn(s.Chat, turn)}
 	at.Request = requestIn(s.Chat, at.Turn, request)
-	return render(c, http.StatusOK, views.FactPrompt(s.Cell(c.Request().Context(), s.Facts[i], at)))
+	return render(c, http.StatusOK, facts.CellSheet(s.Cell(c.Request().Context(), s.Facts[i], at)))
 }
 
 // questions has those of the subject's facts that can be asked, after the turn that the query names.
-func (h *Handlers) questions(c echo.Context) (views.Answers, *experiment.Experiment, error) {
+func (h *Handlers) questions(c echo.Context) (facts.Answers, *experiment.Experiment, error) {
 	s, e, err := h.subject(c)
 	if err != nil {
-		return views.Answers{}, nil, err
+		return facts.Answers{}, nil, err
 	}
 	s.Facts = lab.AskedAtTheEnd(s.Facts)
 	turn := turnIn(s.Chat, c.QueryParam("turn"))
-	return views.Answers{Subject: s, Turn: turn, Where: s.Locate(c.Request().Context(), turn)}, e, nil
+	return facts.Answers{Subject: s, Turn: turn, Where: s.Locate(c.Request().Context(), turn)}, e, nil
 }
 
 // Questions offers to put the facts' questions to the model.
@@ -105,7 +105,7 @@ func (h *Handlers) Questions(c echo.Context) error {
 	if v.Given, err = e.KeptAnswers(c.Request().Context(), v.At(v.Turn)); err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Questions(v))
+	return render(c, http.StatusOK, facts.Questions(v))
 }
 
 // Answer puts the facts' questions to the model, and streams the answers.
@@ -120,10 +120,10 @@ func (h *Handlers) Answer(c echo.Context) error {
 	v.Given, err = e.AskProbes(ctx, v.At(v.Turn), announcedCalls(c), func(soFar []lab.Answer) {
 		if out.due() {
 			v.Given = soFar
-			out.send(views.AnswersChanged(v))
+			out.send(facts.AnswersChanged(v))
 			out.progress("asking", fmt.Sprintf("%d of %d answered", len(soFar), len(v.Facts)), len(soFar), len(v.Facts))
 		}
 	})
-	out.send(views.AnswersChanged(v), h.ended(c, "asking", err))
+	out.send(facts.AnswersChanged(v), h.ended(c, "asking", err))
 	return nil
 }

@@ -17,7 +17,8 @@ import (
 	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/text/prose"
-	"memplay/views"
+	"memplay/views/facts"
+	"memplay/views/ui"
 )
 
 // Facts opens the list of tracked facts.
@@ -26,7 +27,7 @@ func (h *Handlers) Facts(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.FactList(current, suggestions(current), true))
+	return render(c, http.StatusOK, facts.List(current, suggestions(current), true))
 }
 
 // suggestions returns the facts and the needs that the chat could track, without those that are tracked already.
@@ -57,7 +58,7 @@ func (h *Handlers) Selection(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.SelectedFact(current, probe))
+	return render(c, http.StatusOK, facts.Selected(current, probe))
 }
 
 // Track adds a typed fact, a suggested one, or all that are suggested.
@@ -85,9 +86,9 @@ func (h *Handlers) Track(c echo.Context) error {
 		return err
 	}
 	if values.Has("close") {
-		return revised(c, views.CloseSheet())
+		return revised(c, ui.CloseSheet())
 	}
-	return revised(c, views.FactList(current, suggestions(current), !values.Has("suggested")))
+	return revised(c, facts.List(current, suggestions(current), !values.Has("suggested")))
 }
 
 // typedProbe reads the form of a fact, which names a request by its turn and its number there.
@@ -121,7 +122,7 @@ func (h *Handlers) Untrack(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return revised(c, views.FactList(current, suggestions(current), false))
+	return revised(c, facts.List(current, suggestions(current), false))
 }
 
 // revised answers a change that is made in a sheet, and has whichever page is under it draw itself again.

@@ -18,7 +18,9 @@ import (
 	"memplay/memory/lab/experiment"
 	"memplay/memory/workshop/lessons"
 	"memplay/memory/workshop/room"
-	"memplay/views"
+	"memplay/views/playground"
+	"memplay/views/ui"
+	"memplay/views/workshop"
 )
 
 // follower shows the presenter's chat to whoever sent the request.
@@ -33,9 +35,9 @@ func (h follower) presentersTutor() lessons.Tutor {
 // broadcast is what the presenter is showing at one moment.
 type broadcast struct {
 	chat       *chat.Chat
-	presenting views.Presenting
+	presenting playground.Presenting
 	// reply is the zero value unless one is being written.
-	reply views.LiveReply
+	reply playground.LiveReply
 }
 
 func (h follower) readBroadcast(ctx context.Context) (b broadcast, err error) {
@@ -46,20 +48,20 @@ func (h follower) readBroadcast(ctx context.Context) (b broadcast, err error) {
 	place, placeErr := h.presentersTutor().PlaceIn(ctx, b.chat.ID)
 	reply, replying := h.presenterReplies.get(b.chat)
 	stage := fmt.Sprint(place.Step, place.Behind, place.Hidden, place.Outcome != nil, place.Finished(), replying)
-	b.presenting = views.Presenting{View: views.DecodeView(state.View), Stage: stage}
+	b.presenting = playground.Presenting{View: ui.DecodeView(state.View), Stage: stage}
 	b.reply = reply
 	return b, cmp.Or(stateErr, placeErr)
 }
 
 // viewFor is the follower's own view, until the presenter turns to another.
-func (b broadcast) viewFor(c echo.Context) views.View {
+func (b broadcast) viewFor(c echo.Context) ui.View {
 	query := c.QueryParams()
 	arrives := !fromHTMX(c) && len(query) == 0
 	presenterTurned := query.Has("led") && query.Get("led") != b.presenting.View.Encode()
 	if arrives || presenterTurned {
 		return b.presenting.View
 	}
-	return views.ParseView(query)
+	return ui.ParseView(query)
 }
 
 // shownAlready reports whether the query of a page's poll names the broadcast as it is.
@@ -70,24 +72,24 @@ func (b broadcast) shownAlready(query url.Values) bool {
 }
 
 // followerPage is the presenter's chat, read-only, and under the broadcast's id so that its links stay there.
-func (h follower) followerPage(b broadcast, view views.View) (views.Playground, error) {
+func (h follower) followerPage(b broadcast, view ui.View) (playground.Playground, error) {
 	b.chat = h.asShown(h.config.Chats, b.chat)
 	shown := *b.chat
-	shown.ID = views.Broadcast
+	shown.ID = ui.Broadcast
 	guide, err := h.presentersTutor().Guide(h.ctx, b.chat)
-	return inspected(h.ctx, views.Playground{
+	return inspected(h.ctx, playground.Playground{
 		Chat: &shown, Models: h.chats.Models(), View: view, Timeline: experiment.TimelineOf(h.config.Chats, b.chat),
 		Guide: guide, Following: true, Presenting: b.presenting,
 	}), err
 }
 
 // followed is the broadcast in the view that the request names.
-func (h follower) followed(c echo.Context) (views.Playground, error) {
+func (h follower) followed(c echo.Context) (playground.Playground, error) {
 	b, err := h.readBroadcast(c.Request().Context())
 	if err != nil {
-		return views.Playground{}, err
+		return playground.Playground{}, err
 	}
-	return h.followerPage(b, views.ParseView(c.QueryParams()))
+	return h.followerPage(b, ui.ParseView(c.QueryParams()))
 }
 
 // follow shows the broadcast. An open page polls it, and says what it has already seen. Polling
@@ -95,47 +97,47 @@ func (h follower) followed(c echo.Context) (views.Playground, error) {
 func (h follower) follow(c echo.Context) error {
 	b, err := h.readBroadcast(c.Request().Context())
 	noBroadcast := errors.Is(err, room.ErrNoBroadcast)
-	pageIsWaiting := c.QueryParam("seen") == views.NothingSeen
+	pageIsWaiting := c.QueryParam("seen") == ui.NothingSeen
 	switch {
 	case err != nil && !noBroadcast:
 		return err
 	case !fromHTMX(c) && noBroadcast:
-		return render(c, http.StatusOK, views.OffAirPage(h.bar()))
+		return render(c, http.StatusOK, workshop.OffAirPage(h.bar()))
 	case !fromHTMX(c):
 		p, err := h.followerPage(b, b.viewFor(c))
 		if err != nil {
 			return err
 		}
 		p.Bar = h.bar()
-		return render(c, http.StatusOK, views.Page(p))
+		return render(c, http.StatusOK, playground.Page(p))
 	case noBroadcast != pageIsWaiting: // the broadcast has started or ended since the page was loaded
-		return redirect(c, views.ChatURL(views.Broadcast))
+		return redirect(c, ui.ChatURL(ui.Broadcast))
 	case noBroadcast, b.shownAlready(c.QueryParams()) && b.reply.Input == "":
 		return c.NoContent(http.StatusNoContent)
 	case b.shownAlready(c.QueryParams()):
-		return render(c, http.StatusOK, views.ReplyFollowed(b.reply))
+		return render(c, http.StatusOK, playground.ReplyFollowed(b.reply))
 	}
 	panels, err := h.followerPanels(b, b.viewFor(c))
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, templ.Raw(panels), views.ReplyFollowed(b.reply))
+	return render(c, http.StatusOK, templ.Raw(panels), playground.ReplyFollowed(b.reply))
 }
 
 type panelsKey struct {
 	revision   int64
-	view       views.View
-	presenting views.Presenting
+	view       ui.View
+	presenting playground.Presenting
 }
 
 // followerPanels draws each change once, because the whole room asks for it.
-func (h follower) followerPanels(b broadcast, view views.View) (template.HTML, error) {
+func (h follower) followerPanels(b broadcast, view ui.View) (template.HTML, error) {
 	draw := sync.OnceValues(func() (template.HTML, error) {
 		p, err := h.followerPage(b, view)
 		if err != nil {
 			return "", err
 		}
-		return templ.ToGoHTML(h.ctx, views.Panels(p))
+		return templ.ToGoHTML(h.ctx, playground.Panels(p))
 	})
 	key := panelsKey{revision: b.chat.Revision, view: view, presenting: b.presenting}
 	if drawn, known, _ := h.drawnPanels.PeekOrAdd(key, draw); known {

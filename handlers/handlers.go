@@ -13,7 +13,7 @@ import (
 	"memplay/memory/chat/prices"
 	"memplay/memory/workshop/lessons"
 	"memplay/memory/workshop/room"
-	"memplay/views"
+	"memplay/views/ui"
 )
 
 // Handlers serves one request of one person, and has a method for each route.
@@ -47,7 +47,7 @@ func (h *Handlers) tutor() lessons.Tutor {
 }
 
 // bar returns what the top bar shows of a workshop. It only logs a failure to read that, so that the page is still drawn.
-func (h *Handlers) bar() (bar views.Bar) {
+func (h *Handlers) bar() (bar ui.Bar) {
 	var err error
 	switch {
 	case h.seat == nil:
@@ -57,13 +57,13 @@ func (h *Handlers) bar() (bar views.Bar) {
 		if watched, err = h.config.Room.Watched(h.ctx); err == nil {
 			bar.Broadcast = watched.ID
 		}
-		bar.Role = views.Presenter
+		bar.Role = ui.Presenter
 	case h.seat.Capped():
 		var ledger room.Ledger
 		ledger, err = h.seat.Ledger(h.ctx)
-		bar = views.Bar{Role: views.Participant, Seat: h.seat.ID, Allowance: new(h.seat.Allowance(ledger))}
+		bar = ui.Bar{Role: ui.Participant, Seat: h.seat.ID, Allowance: new(h.seat.Allowance(ledger))}
 	default:
-		bar = views.Bar{Role: views.Participant, Seat: h.seat.ID}
+		bar = ui.Bar{Role: ui.Participant, Seat: h.seat.ID}
 	}
 	if err != nil && !errors.Is(err, room.ErrNoBroadcast) {
 		slog.Error("the room could not be read", "error", err)

@@ -17,7 +17,8 @@ import (
 	"memplay/memory/formats"
 	"memplay/memory/lab/collection"
 	"memplay/memory/workshop/lessons"
-	"memplay/views"
+	"memplay/views/sheets"
+	"memplay/views/ui"
 )
 
 // A workshop's participants share one machine, so their imports have lower limits.
@@ -62,7 +63,7 @@ func (h *Handlers) receive(c echo.Context, formOverhead int64, read func() error
 
 // ImportForm opens the form.
 func (h *Handlers) ImportForm(c echo.Context) error {
-	return render(c, http.StatusOK, views.ImportForm(h.isParticipant()))
+	return render(c, http.StatusOK, sheets.ImportForm(h.isParticipant()))
 }
 
 // Import makes a chat or a collection of an uploaded file or of pasted text. An error is shown in the form, which keeps its contents.
@@ -84,7 +85,7 @@ func (h *Handlers) Import(c echo.Context) error {
 		defer file.Close()
 		conversation := c.FormValue("conversation")
 		isPackedFolder := conversation == "" && !h.isParticipant() && formats.IsPackedFolder(file)
-		if len(files) > 1 || conversation == views.AllConversations || isPackedFolder {
+		if len(files) > 1 || conversation == sheets.AllConversations || isPackedFolder {
 			collectionID, err = h.importCollection(c, files)
 		} else {
 			imported, err = h.importFrom(c, file, strings.TrimPrefix(files[0].Name, pastedText), conversation)
@@ -92,10 +93,10 @@ func (h *Handlers) Import(c echo.Context) error {
 		return err
 	})
 	if choice, ok := errors.AsType[*formats.Choice](err); ok {
-		return render(c, http.StatusOK, views.ImportChoice(choice, !h.isParticipant()))
+		return render(c, http.StatusOK, sheets.ImportChoice(choice, !h.isParticipant()))
 	}
 	if err == nil && collectionID != "" {
-		return redirect(c, views.CollectionURL(collectionID))
+		return redirect(c, ui.CollectionURL(collectionID))
 	}
 	return renderImport(c, imported, err)
 }
@@ -133,9 +134,9 @@ func (h *Handlers) importScenario(c echo.Context, scenario *formats.Scenario) (i
 func renderImport(c echo.Context, imported importedFile, err error) error {
 	if err != nil {
 		status, message := describe(err)
-		return render(c, status, views.ImportFailed(message))
+		return render(c, status, sheets.ImportFailed(message))
 	}
-	return render(c, http.StatusOK, views.Imported(imported.chat, imported.scenario.Description(), imported.notices))
+	return render(c, http.StatusOK, sheets.Imported(imported.chat, imported.scenario.Description(), imported.notices))
 }
 
 const pastedText = "Pasted text"

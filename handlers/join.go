@@ -10,7 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"memplay/memory/workshop/room"
-	"memplay/views"
+	"memplay/views/workshop"
 )
 
 // JoinForm asks for the code, which the link may bring. Whoever has joined already goes straight in.
@@ -26,7 +26,7 @@ func (a *App) JoinForm(c echo.Context) error {
 	}
 	arrival := room.Arrival{Code: c.QueryParam("code"), Browser: cmp.Or(browserOf(c), rand.Text())}
 	a.setCookie(c, browserCookie, arrival.Browser)
-	return render(c, http.StatusOK, views.JoinPage(arrival, why))
+	return render(c, http.StatusOK, workshop.JoinPage(arrival, why))
 }
 
 // browserCookie identifies a browser even after its seat is gone.
@@ -55,7 +55,7 @@ func (a *App) Join(c echo.Context) error {
 	token, err := a.config.Room.Join(c.Request().Context(), arrival)
 	if err != nil {
 		status, message := describe(err)
-		return render(c, status, views.JoinPage(arrival, message))
+		return render(c, status, workshop.JoinPage(arrival, message))
 	}
 	a.setCookie(c, CookieName, token)
 	a.setCookie(c, browserCookie, arrival.Browser)

@@ -11,7 +11,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"memplay/memory/chat"
-	"memplay/views"
+	"memplay/views/playground"
+	"memplay/views/ui"
+	"memplay/views/workshop"
 )
 
 // Lessons lists the course, with how far the person has come.
@@ -20,7 +22,7 @@ func (h *Handlers) Lessons(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.LessonsPage(h.bar(), h.config.Course, progress))
+	return render(c, http.StatusOK, workshop.LessonsPage(h.bar(), h.config.Course, progress))
 }
 
 // OpenLesson leads to the chat of a lesson, which "again" starts afresh.
@@ -35,7 +37,7 @@ func (h *Handlers) OpenLesson(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return redirect(c, views.ChatURL(opened.ID))
+	return redirect(c, ui.ChatURL(opened.ID))
 }
 
 // RunStep streams a step of a lesson. The form may bring the learner's guess.
@@ -49,11 +51,11 @@ func (h *Handlers) RunStep(c echo.Context) error {
 		guess = &yes
 	}
 	// The page ends on the prompt that the step's text is about: the one that was sent or, if the step ran no turn, the next one.
-	view := views.View{Tab: views.TabSent}
+	view := ui.View{Tab: ui.TabSent}
 	return h.runJob(c, view, "", func(ctx context.Context, s *stream) error {
 		err := h.tutor().Run(ctx, chatID(c), step, guess, stepStream{stream: s})
 		if now, _ := h.chats.Get(h.ctx, chatID(c)); now != nil && now.Rebuilt() {
-			s.view.Tab = views.TabNext
+			s.view.Tab = ui.TabNext
 		}
 		return err
 	})
@@ -69,7 +71,7 @@ const (
 )
 
 func (s stepStream) Played(ctx context.Context, c *chat.Chat, turn, turns int) error {
-	s.show(c, views.Working(fmt.Sprintf("Playing the script: turn %d of %d", turn, turns)))
+	s.show(c, playground.Working(fmt.Sprintf("Playing the script: turn %d of %d", turn, turns)))
 	return pause(ctx, min(turnPause, longestScript/time.Duration(turns)))
 }
 
@@ -103,7 +105,7 @@ func (h *Handlers) ReturnToScript(c echo.Context) error {
 	if _, err := h.tutor().ReturnToScript(h.ctx, chatID(c), step); err != nil {
 		return err
 	}
-	return redirect(c, views.ChatURL(chatID(c)))
+	return redirect(c, ui.ChatURL(chatID(c)))
 }
 
 // RereadStep shows an earlier step. The field "behind" says how many steps before the one that the learner has reached.

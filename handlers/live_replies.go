@@ -4,13 +4,13 @@ import (
 	"sync"
 
 	"memplay/memory/chat"
-	"memplay/views"
+	"memplay/views/playground"
 )
 
 // liveReplies holds the replies that are being written. They are never stored, so only this server knows of them.
 type liveReplies struct {
 	mu      sync.Mutex
-	replies map[turnKey]views.LiveReply
+	replies map[turnKey]playground.LiveReply
 }
 
 // turnKey names the turn that comes next in a chat. Once that is stored, the chat has another key.
@@ -21,11 +21,11 @@ type turnKey struct {
 
 func nextTurnOf(c *chat.Chat) turnKey { return turnKey{stamp: c.Stamp, after: c.Turns} }
 
-func (l *liveReplies) set(c *chat.Chat, reply views.LiveReply) {
+func (l *liveReplies) set(c *chat.Chat, reply playground.LiveReply) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.replies == nil {
-		l.replies = map[turnKey]views.LiveReply{}
+		l.replies = map[turnKey]playground.LiveReply{}
 	}
 	l.replies[nextTurnOf(c)] = reply
 }
@@ -36,7 +36,7 @@ func (l *liveReplies) remove(c *chat.Chat) {
 	delete(l.replies, nextTurnOf(c))
 }
 
-func (l *liveReplies) get(c *chat.Chat) (reply views.LiveReply, underWay bool) {
+func (l *liveReplies) get(c *chat.Chat) (reply playground.LiveReply, underWay bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	reply, underWay = l.replies[nextTurnOf(c)]

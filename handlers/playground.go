@@ -14,10 +14,11 @@ import (
 	"memplay/memory/lab/experiment"
 	"memplay/memory/lab/inspection"
 	"memplay/memory/lab/presetmatch"
-	"memplay/views"
+	"memplay/views/playground"
+	"memplay/views/ui"
 )
 
-func (h *Handlers) playground(c *chat.Chat, view views.View) views.Playground {
+func (h *Handlers) playground(c *chat.Chat, view ui.View) playground.Playground {
 	guide, err := h.tutor().Guide(h.ctx, c)
 	if err != nil {
 		guide = nil // the chat is still shown, without its guide
@@ -28,7 +29,7 @@ func (h *Handlers) playground(c *chat.Chat, view views.View) views.Playground {
 		policy = experiment.PolicyOf(h.ctx, c, h.labCache)
 	}
 	c = h.asShown(h.chats, c)
-	p := views.Playground{
+	p := playground.Playground{
 		Watch:      h.watchStatusOf(c),
 		Policy:     policy,
 		Chat:       c,
@@ -54,7 +55,7 @@ func (h *Handlers) playground(c *chat.Chat, view views.View) views.Playground {
 const factColumns = 20
 
 // inspected adds where the chat's facts are, and what an application's prompts lacked.
-func inspected(ctx context.Context, p views.Playground) views.Playground {
+func inspected(ctx context.Context, p playground.Playground) playground.Playground {
 	if len(p.Chat.Probes) > 0 {
 		subject := inspection.OwnSubject(p.Chat, p.Timeline)
 		p.Facts, p.FactsKept = subject.Grid(ctx, factColumns, p.View.Turn), subject.Kept(ctx, p.View.Turn)
@@ -75,13 +76,13 @@ func (h *Handlers) asShown(owner *chat.Service, c *chat.Chat) *chat.Chat {
 }
 
 // showAndShare returns the playground in a view. If the chat is being broadcast, it also turns the followers to that view.
-func (h *Handlers) showAndShare(c *chat.Chat, view views.View) views.Playground {
+func (h *Handlers) showAndShare(c *chat.Chat, view ui.View) playground.Playground {
 	h.shareView(c.ID, view)
 	return h.playground(c, view)
 }
 
 // requestedPlayground is the playground that a GET's own URL names: one of the person's chats, or the broadcast.
-func (h *Handlers) requestedPlayground(c echo.Context) (views.Playground, error) {
+func (h *Handlers) requestedPlayground(c echo.Context) (playground.Playground, error) {
 	if h.follows(c) {
 		return h.follower().followed(c)
 	}
@@ -89,28 +90,28 @@ func (h *Handlers) requestedPlayground(c echo.Context) (views.Playground, error)
 }
 
 // ownPlayground is requestedPlayground for what followers may not see, such as the bill, which has the turns that were undone.
-func (h *Handlers) ownPlayground(c echo.Context) (views.Playground, error) {
+func (h *Handlers) ownPlayground(c echo.Context) (playground.Playground, error) {
 	busy, err := h.chats.Busy(h.ctx, chatID(c)) // asked first, so that a turn that ends now is not missed
 	if err != nil {
-		return views.Playground{}, err
+		return playground.Playground{}, err
 	}
 	found, err := h.chat(c)
 	if err != nil {
-		return views.Playground{}, err
+		return playground.Playground{}, err
 	}
-	p := h.playground(found, views.ParseView(c.QueryParams()))
+	p := h.playground(found, ui.ParseView(c.QueryParams()))
 	p.Busy = busy && !found.Watched() // a watched chat's page polls already
 	return p, nil
 }
 
 // viewOfPage is the view of the page that sent a request.
-func viewOfPage(c echo.Context) views.View {
+func viewOfPage(c echo.Context) ui.View {
 	_, rawQuery, _ := strings.Cut(c.Request().Header.Get("HX-Current-URL"), "?")
-	return views.DecodeView(rawQuery)
+	return ui.DecodeView(rawQuery)
 }
 
 // viewOfPresent is like viewOfPage, but at the present even if the page shows a past turn.
-func viewOfPresent(c echo.Context) views.View {
+func viewOfPresent(c echo.Context) ui.View {
 	view := viewOfPage(c)
 	view.Turn, view.Request = 0, 0
 	return view
@@ -118,15 +119,15 @@ func viewOfPresent(c echo.Context) views.View {
 
 // update answers a change with the panels, and whatever else should follow.
 func (h *Handlers) update(c echo.Context, changed *chat.Chat, also ...templ.Component) error {
-	return render(c, http.StatusOK, append(also, views.Panels(h.showAndShare(changed, viewOfPresent(c))))...)
+	return render(c, http.StatusOK, append(also, playground.Panels(h.showAndShare(changed, viewOfPresent(c))))...)
 }
 
 // follows reports whether the request is for the broadcast.
 // No chat can have the broadcast's id, so a request to change it finds nothing.
-func (h *Handlers) follows(c echo.Context) bool { return h.seat != nil && chatID(c) == views.Broadcast }
+func (h *Handlers) follows(c echo.Context) bool { return h.seat != nil && chatID(c) == ui.Broadcast }
 
 // shareView has followers turn to the view, if the chat is the one that they are watching.
-func (h *Handlers) shareView(chatID string, view views.View) {
+func (h *Handlers) shareView(chatID string, view ui.View) {
 	if !h.isPresenter() {
 		return
 	}

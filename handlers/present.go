@@ -11,7 +11,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/workshop/lessons"
 	"memplay/memory/workshop/room"
-	"memplay/views"
+	"memplay/views/workshop"
 )
 
 // Present shows the room: how to join it, what it is watching, and who is in it. An open page gets only its panels.
@@ -21,13 +21,13 @@ func (h *Handlers) Present(c echo.Context) error {
 		return err
 	}
 	if fromHTMX(c) {
-		return render(c, http.StatusOK, views.RosterChanged(v))
+		return render(c, http.StatusOK, workshop.RosterChanged(v))
 	}
-	return render(c, http.StatusOK, views.RoomPage(v))
+	return render(c, http.StatusOK, workshop.RoomPage(v))
 }
 
-func (h *Handlers) roomView() (v views.Room, err error) {
-	v = views.Room{Bar: h.bar(), Budgets: h.seat.Budgets, Origins: h.config.Origins, Course: h.config.Course}
+func (h *Handlers) roomView() (v workshop.Room, err error) {
+	v = workshop.Room{Bar: h.bar(), Budgets: h.seat.Budgets, Origins: h.config.Origins, Course: h.config.Course}
 	state, err := h.config.Room.State(h.ctx)
 	if err != nil {
 		return v, err
@@ -43,7 +43,7 @@ func (h *Handlers) roomView() (v views.Room, err error) {
 
 	seats, err := h.config.Room.Seats(h.ctx)
 	for _, seat := range seats {
-		row := views.Attendee{Seat: seat.ID, Name: seat.Name, Spent: ledger[seat.ID]}
+		row := workshop.Attendee{Seat: seat.ID, Name: seat.Name, Spent: ledger[seat.ID]}
 		if row.Chats, err = seat.Chats().List(h.ctx); err != nil {
 			return v, err
 		}

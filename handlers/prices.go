@@ -14,12 +14,13 @@ import (
 	"memplay/memory/chat/prices"
 	"memplay/memory/cost"
 	"memplay/memory/policy"
-	"memplay/views"
+	"memplay/views/sheets"
+	"memplay/views/ui"
 )
 
 // priceSheet has a row for each model on offer, and for those that the chat or the collection of a form or a query names.
-func (h *Handlers) priceSheet(ctx context.Context, values url.Values) (v views.PriceSheet, err error) {
-	v = views.PriceSheet{
+func (h *Handlers) priceSheet(ctx context.Context, values url.Values) (v sheets.PriceSheet, err error) {
+	v = sheets.PriceSheet{
 		Specs: h.chats.Models().Priceable(), Chat: values.Get("chat"), Collection: values.Get("collection"), Settings: policy.Defaults(),
 	}
 	if v.Given, err = h.priceList().Read(ctx); err != nil {
@@ -54,12 +55,12 @@ func (h *Handlers) Prices(c echo.Context) error {
 		return err
 	}
 	if !query.Has("price_as") {
-		return render(c, http.StatusOK, views.PricesOf(v))
+		return render(c, http.StatusOK, sheets.PricesOf(v))
 	}
 	if v.Settings.PriceAs, err = prices.ParseListed(query.Get("price_as")); err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.PricingChosen(v))
+	return render(c, http.StatusOK, sheets.PricingChosen(v))
 }
 
 // SetPrices saves the price list, and how the chat that the form names is priced.
@@ -96,7 +97,7 @@ func (h *Handlers) SetPrices(c echo.Context) error {
 			return err
 		}
 	}
-	return revised(c, views.CloseSheet())
+	return revised(c, ui.CloseSheet())
 }
 
 // editedPrices reads the rows that were changed or emptied, of listed models and of the given others.

@@ -10,7 +10,7 @@ import (
 
 	"memplay/memory/chat"
 	"memplay/memory/lab/experiment"
-	"memplay/views"
+	"memplay/views/ui"
 )
 
 // A form's field "seen" holds the version of what it would overwrite. The header "Seen" gives the page the version to send next.
@@ -36,7 +36,7 @@ func (h *Handlers) offerToOverwrite(c echo.Context, err error, aspect chat.Aspec
 		return err
 	}
 	c.Response().Header().Set(seenHeader, aspect.Version(now))
-	return render(c, http.StatusConflict, conflict(now), views.Toast(stale.Error()+"; your text is kept"))
+	return render(c, http.StatusConflict, conflict(now), ui.Toast(stale.Error()+"; your text is kept"))
 }
 
 // announcedCalls is the most calls that the request's page said it would take. A script that names no number is not held to one.

@@ -11,7 +11,8 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/policy"
-	"memplay/views"
+	"memplay/views/playground"
+	"memplay/views/ui"
 )
 
 // Configure changes the settings that the form names. The field restore names one to put back to its default,
@@ -38,7 +39,7 @@ func (h *Handlers) Configure(c echo.Context) error {
 	})
 	switch {
 	case err != nil && hasText && !values.Has("restore"):
-		return h.offerToOverwrite(c, err, chat.Setting(text), func(now *chat.Chat) templ.Component { return views.SettingConflict(text, now) })
+		return h.offerToOverwrite(c, err, chat.Setting(text), func(now *chat.Chat) templ.Component { return playground.SettingConflict(text, now) })
 	case err != nil:
 		return err
 	case values.Has("reload"):
@@ -51,7 +52,7 @@ func (h *Handlers) Configure(c echo.Context) error {
 	if shown := viewOfPage(c); changed.Watched() || changed.ShowsReplayed(cmp.Or(shown.Turn, changed.Turns)) {
 		view = shown // the request on show follows the settings, so the user stays with it
 	}
-	return render(c, http.StatusOK, views.SettingsChanged(h.showAndShare(changed, view)))
+	return render(c, http.StatusOK, playground.SettingsChanged(h.showAndShare(changed, view)))
 }
 
 // textSettingIn returns the text setting that a form changes or restores.
@@ -65,8 +66,8 @@ func textSettingIn(values url.Values) (field *policy.Field, found bool) {
 }
 
 // viewOfNextPrompt turns the page to the next prompt, because what was sent cannot show a change of memory.
-func viewOfNextPrompt(c echo.Context) views.View {
+func viewOfNextPrompt(c echo.Context) ui.View {
 	view := viewOfPresent(c)
-	view.Tab = views.TabNext
+	view.Tab = ui.TabNext
 	return view
 }

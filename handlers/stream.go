@@ -15,7 +15,8 @@ import (
 	"memplay/memory/chat"
 	"memplay/memory/model"
 	"memplay/memory/workshop/room"
-	"memplay/views"
+	"memplay/views/playground"
+	"memplay/views/ui"
 )
 
 // stream sends a job's updates to the page as server-sent events.
@@ -24,7 +25,7 @@ type stream struct {
 	request    *Handlers
 	response   *echo.Response
 	job        string
-	view       views.View // of the playground, if that is the page
+	view       ui.View // of the playground, if that is the page
 	lastUpdate time.Time
 }
 
@@ -42,21 +43,21 @@ func (h *Handlers) startJob(c echo.Context) (ctx context.Context, s *stream, end
 		s.signal("ended")
 		done()
 	}
-	showQueue := func(ahead int) { s.send(views.Queued(ahead)) }
+	showQueue := func(ahead int) { s.send(ui.Queued(ahead)) }
 	return room.WithWaiting(ctx, showQueue), s, end
 }
 
 // runJob streams work on the playground. If it fails, the page offers to submit retryForm again.
-func (h *Handlers) runJob(c echo.Context, view views.View, retryForm string, work func(context.Context, *stream) error) error {
+func (h *Handlers) runJob(c echo.Context, view ui.View, retryForm string, work func(context.Context, *stream) error) error {
 	ctx, s, end := h.startJob(c)
 	defer end()
 	s.view = view
-	s.send(views.Started(s.job))
-	outcome := views.Working("")
+	s.send(playground.Started(s.job))
+	outcome := playground.Working("")
 	err := work(ctx, s)
 	if message := failureMessage(err); message != "" {
 		_, outOfBudget := errors.AsType[model.BudgetError](err)
-		outcome = views.Failed(message, retryForm, outOfBudget, chatID(c))
+		outcome = playground.Failed(message, retryForm, outOfBudget, chatID(c))
 	}
 	s.showLatest(chatID(c), outcome)
 	return nil
@@ -81,11 +82,11 @@ func failureMessage(err error) (message string) {
 
 // ended returns what replaces a job's progress once it is over. If a budget ran out, that says what still works.
 func (h *Handlers) ended(c echo.Context, slot string, err error) templ.Component {
-	allowance := views.AllowanceChanged(h.bar())
+	allowance := ui.AllowanceChanged(h.bar())
 	if refusal, spent := errors.AsType[model.BudgetError](err); spent {
-		return templ.Join(views.OutOfBudget(slot, refusal.Error(), chatID(c)), allowance)
+		return templ.Join(playground.OutOfBudget(slot, refusal.Error(), chatID(c)), allowance)
 	}
-	return templ.Join(views.Ended(slot, failureMessage(err)), allowance)
+	return templ.Join(ui.Ended(slot, failureMessage(err)), allowance)
 }
 
 // due reports whether progressInterval has passed since the last update, and if so starts the next interval.
@@ -101,12 +102,12 @@ func (s *stream) due() bool {
 const progressInterval = 200 * time.Millisecond
 
 func (s *stream) progress(slot, text string, done, total int) {
-	s.send(views.Progressing(slot, views.Progress{Job: s.job, Text: text, Done: done, Total: total}))
+	s.send(ui.Progressing(slot, ui.Progress{Job: s.job, Text: text, Done: done, Total: total}))
 }
 
 // show brings the panels up to date.
 func (s *stream) show(c *chat.Chat, also ...templ.Component) {
-	s.send(append(also, views.Panels(s.request.showAndShare(c, s.view)))...)
+	s.send(append(also, playground.Panels(s.request.showAndShare(c, s.view)))...)
 }
 
 // An event's data ends at either kind of line break.

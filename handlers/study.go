@@ -5,11 +5,11 @@ import (
 
 	"memplay/memory/lab"
 	"memplay/memory/lab/experiment"
-	"memplay/views"
+	"memplay/views/facts"
 )
 
 // study reads what Compare, Tune and the facts share. It uses the chat's probes or, if it has none, derived ones.
-func (h *Handlers) study(c echo.Context) (s views.Study, e *experiment.Experiment, err error) {
+func (h *Handlers) study(c echo.Context) (s facts.Study, e *experiment.Experiment, err error) {
 	if s.Chat, err = h.chat(c); err != nil {
 		return s, nil, err
 	}

@@ -7,7 +7,8 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
-	"memplay/views"
+	"memplay/views/playground"
+	"memplay/views/ui"
 )
 
 // SummaryEditor opens the summary for editing.
@@ -16,7 +17,7 @@ func (h *Handlers) SummaryEditor(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.SummaryEditor(p))
+	return render(c, http.StatusOK, playground.SummaryEditor(p))
 }
 
 // EditSummary saves a summary written by hand.
@@ -31,9 +32,9 @@ func (h *Handlers) EditSummary(c echo.Context) error {
 	}
 	edited, err := h.ifStill(c, chat.Summary).EditSummary(c.Request().Context(), chatID(c), values.Get("text"), covers)
 	if err != nil {
-		return h.offerToOverwrite(c, err, chat.Summary, views.SummaryConflict)
+		return h.offerToOverwrite(c, err, chat.Summary, playground.SummaryConflict)
 	}
-	return render(c, http.StatusOK, views.CloseSheet(), views.Panels(h.showAndShare(edited, viewOfNextPrompt(c))))
+	return render(c, http.StatusOK, ui.CloseSheet(), playground.Panels(h.showAndShare(edited, viewOfNextPrompt(c))))
 }
 
 // DiscardEdits rebuilds the summary without the edits made by hand.
@@ -54,7 +55,7 @@ func (h *Handlers) SummaryCall(c echo.Context) error {
 	m := p.Memory()
 	if sent := p.Sent(); sent != nil {
 		if charge, found := p.Chat.WatchedSummaryCharge(sent); found {
-			return render(c, http.StatusOK, views.SummaryCall(charge))
+			return render(c, http.StatusOK, playground.SummaryCall(charge))
 		}
 	}
 	if !m.Summary.MadeCall() || m.Settings.IsRecorded() {
@@ -64,7 +65,7 @@ func (h *Handlers) SummaryCall(c echo.Context) error {
 	if m.Summary.Inline {
 		charge = chat.StepCharge(p.Chat.History[m.Transcript.TurnsBefore(m.Summary.To)-1], 0)
 	}
-	return render(c, http.StatusOK, views.SummaryCall(charge))
+	return render(c, http.StatusOK, playground.SummaryCall(charge))
 }
 
 // PreviewSummary shows the next summary, as far as that costs nothing.
@@ -78,7 +79,7 @@ func (h *Handlers) PreviewSummary(c echo.Context) error {
 		return err
 	}
 	p := h.showAndShare(current, viewOfPresent(c))
-	return render(c, http.StatusOK, views.SummaryPreview(p, preview), views.Panels(p))
+	return render(c, http.StatusOK, playground.SummaryPreview(p, preview), playground.Panels(p))
 }
 
 // WritePreview has a real model write the next summary, as a job that can be stopped, and shows it.
@@ -93,6 +94,6 @@ func (h *Handlers) WritePreview(c echo.Context) error {
 		out.showLatest(chatID(c), h.ended(c, "previewing", err))
 		return nil
 	}
-	out.show(current, views.PreviewWritten(written))
+	out.show(current, playground.PreviewWritten(written))
 	return nil
 }

@@ -16,14 +16,14 @@ import (
 	"memplay/memory/lab"
 	"memplay/memory/lab/collection"
 	"memplay/memory/policy"
-	"memplay/views"
+	"memplay/views/tune"
 )
 
 // A sweep of a collection takes every core, and its size is outside any participant's quota.
 var errNoCollections = echo.NewHTTPError(http.StatusForbidden, "in a workshop, collections are for the presenter; import one conversation")
 
 // tuner reads a plan for the chat or the collection that the path names. It refuses a chat that has no turns with errEmptyChat.
-func (h *Handlers) tuner(c echo.Context) (t views.Tuner, err error) {
+func (h *Handlers) tuner(c echo.Context) (t tune.Tuner, err error) {
 	values, err := form(c)
 	if err != nil {
 		return t, err
@@ -31,7 +31,7 @@ func (h *Handlers) tuner(c echo.Context) (t views.Tuner, err error) {
 	if values.Has("ticked") && !values.Has("strategies") {
 		return t, memory.InputError("tick at least one strategy")
 	}
-	t.Plan, t.Bar = views.ParsePlan(values), h.bar()
+	t.Plan, t.Bar = tune.ParseQuery(values), h.bar()
 	open := h.openChat
 	if strings.HasPrefix(c.Path(), "/collections/") {
 		open = h.openCollection
@@ -48,7 +48,7 @@ func (h *Handlers) tuner(c echo.Context) (t views.Tuner, err error) {
 	return t, nil
 }
 
-func (h *Handlers) openChat(c echo.Context, t *views.Tuner) error {
+func (h *Handlers) openChat(c echo.Context, t *tune.Tuner) error {
 	study, e, err := h.study(c)
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ func (h *Handlers) openChat(c echo.Context, t *views.Tuner) error {
 	return nil
 }
 
-func (h *Handlers) openCollection(c echo.Context, t *views.Tuner) error {
+func (h *Handlers) openCollection(c echo.Context, t *tune.Tuner) error {
 	ctx := c.Request().Context()
 	given, err := h.priceList().Read(ctx)
 	if err != nil {
@@ -85,13 +85,13 @@ func (h *Handlers) openCollection(c echo.Context, t *views.Tuner) error {
 }
 
 // withResults gives the page what its sweep has found so far.
-func withResults(t views.Tuner) views.Tuner {
+func withResults(t tune.Tuner) tune.Tuner {
 	t.Tuning = t.FinishedReplays.Tuning(t.Sweep)
 	return t
 }
 
 // runFreeReplays finishes all of a sweep that needs no call to a real model.
-func runFreeReplays(c echo.Context, t views.Tuner) error {
+func runFreeReplays(c echo.Context, t tune.Tuner) error {
 	_, err := t.Tune(c.Request().Context(), t.Sweep, t.FinishedReplays, func(int) bool { return false })
 	return err
 }
@@ -101,11 +101,11 @@ func (h *Handlers) Tune(c echo.Context) error {
 	t, err := h.tuner(c)
 	switch {
 	case errors.Is(err, errEmptyChat) && !fromHTMX(c):
-		return render(c, http.StatusOK, views.TunePage(t))
+		return render(c, http.StatusOK, tune.Page(t))
 	case err != nil:
 		return err
 	case !fromHTMX(c):
-		return render(c, http.StatusOK, views.TunePage(withResults(t)))
+		return render(c, http.StatusOK, tune.Page(withResults(t)))
 	}
 	// The link to a result may reach a server that did not run the sweep, or no longer remembers it.
 	if picked, found := t.Plan.Picked(t.Sweep); found && slices.Contains(t.FinishedReplays.Left(t.Sweep), picked) {
@@ -113,7 +113,7 @@ func (h *Handlers) Tune(c echo.Context) error {
 			return err
 		}
 	}
-	return render(c, http.StatusOK, views.Tuned(withResults(t)))
+	return render(c, http.StatusOK, tune.Changed(withResults(t)))
 }
 
 // RunSweep streams the rest of a sweep. If that needs more calls to real models than the form confirms, it only says how many.
@@ -127,19 +127,19 @@ func (h *Handlers) RunSweep(c echo.Context) error {
 	if len(t.FinishedReplays.Left(t.Sweep)) > 0 && !t.HasNothingToKeep() {
 		confirmed, _ := strconv.Atoi(c.FormValue("confirm"))
 		if confirmed > 0 { // if the stream is cut, the page must not offer calls that have been made
-			out.send(views.Tuned(withResults(t)))
+			out.send(tune.Changed(withResults(t)))
 		}
 		out.progress("running", "Starting…", 0, 1)
 		t.Report = showSweep(out, t, confirmed)
 		t.ToConfirm, err = t.Tune(ctx, t.Sweep, t.FinishedReplays, func(mostCalls int) bool { return mostCalls <= confirmed })
 	}
 	t.Bar = h.bar()
-	out.send(views.Tuned(withResults(t)), h.ended(c, "running", err))
+	out.send(tune.Changed(withResults(t)), h.ended(c, "running", err))
 	return nil
 }
 
 // showSweep returns a progress callback that draws the results again whenever there are new ones.
-func showSweep(out *stream, t views.Tuner, mostCalls int) func(collection.Progress) {
+func showSweep(out *stream, t tune.Tuner, mostCalls int) func(collection.Progress) {
 	drawn := len(t.FinishedReplays.Left(t.Sweep))
 	return func(p collection.Progress) {
 		if !out.due() {
@@ -148,7 +148,7 @@ func showSweep(out *stream, t views.Tuner, mostCalls int) func(collection.Progre
 		// A verdict on the first few results would only flicker, so they are drawn just while calls keep the rest waiting.
 		if left := len(t.FinishedReplays.Left(t.Sweep)); left != drawn && p.Calls > 0 {
 			drawn = left
-			out.send(views.Tuned(withResults(t)))
+			out.send(tune.Changed(withResults(t)))
 		}
 		if mostCalls > 0 {
 			out.progress("running", fmt.Sprintf("%s · call %d of up to %d", p, p.Calls, mostCalls), p.Calls, mostCalls)

@@ -9,11 +9,11 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/lab/inspection"
-	"memplay/views"
+	"memplay/views/tune"
 )
 
 // replayed runs the conversation that the path names, under the settings that the plan picks.
-func (h *Handlers) replayed(c echo.Context) (v views.Replayed, err error) {
+func (h *Handlers) replayed(c echo.Context) (v tune.Replayed, err error) {
 	if v.Tuner, err = h.tuner(c); err != nil {
 		return v, err
 	}
@@ -30,8 +30,8 @@ func (h *Handlers) replayed(c echo.Context) (v views.Replayed, err error) {
 	return v, err
 }
 
-func lossesOf(c echo.Context, v views.Replayed) views.Losses {
-	return views.Losses{Replayed: v, Losses: inspection.LossesOf(c.Request().Context(), v.Replay, c.FormValue("fact"))}
+func lossesOf(c echo.Context, v tune.Replayed) tune.Losses {
+	return tune.Losses{Replayed: v, Losses: inspection.LossesOf(c.Request().Context(), v.Replay, c.FormValue("fact"))}
 }
 
 // Losses opens what one conversation lost, with the prompt of one of those requests.
@@ -40,7 +40,7 @@ func (h *Handlers) Losses(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.LossSheet(lossesOf(c, v)))
+	return render(c, http.StatusOK, tune.LossSheet(lossesOf(c, v)))
 }
 
 // OpenLoss leads to the request of the loss that was on show, in the playground.
@@ -52,7 +52,7 @@ func (h *Handlers) OpenLoss(c echo.Context) error {
 	return h.openAsChat(c, v, lossesOf(c, v).URLIn)
 }
 
-func (h *Handlers) miss(c echo.Context) (v views.Miss, err error) {
+func (h *Handlers) miss(c echo.Context) (v tune.Miss, err error) {
 	if v.Replayed, err = h.replayed(c); err != nil {
 		return v, err
 	}
@@ -69,7 +69,7 @@ func (h *Handlers) Miss(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.MissSheet(v))
+	return render(c, http.StatusOK, tune.MissSheet(v))
 }
 
 // OpenMiss leads to that request in the playground.
@@ -83,7 +83,7 @@ func (h *Handlers) OpenMiss(c echo.Context) error {
 
 // openAsChat makes a chat of the conversation under the settings of its replay, and leads to an address in it.
 // A conversation that is a chat already takes those settings.
-func (h *Handlers) openAsChat(c echo.Context, v views.Replayed, urlIn func(chatID string) string) error {
+func (h *Handlers) openAsChat(c echo.Context, v tune.Replayed, urlIn func(chatID string) string) error {
 	ctx := c.Request().Context()
 	if id := v.Conversation.ChatID; id != "" {
 		if _, err := h.chats.Adopt(ctx, id, v.SettingsFor(v.Conversation.Scenario, v.Replay.Result.Settings)); err != nil {

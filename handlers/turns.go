@@ -10,7 +10,8 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/model"
-	"memplay/views"
+	"memplay/views/playground"
+	"memplay/views/ui"
 )
 
 // Send runs a turn, and streams the reply and then the change of memory.
@@ -38,10 +39,10 @@ func (h *Handlers) Send(c echo.Context) error {
 }
 
 // viewOfSentPrompt turns the page from the next prompt to the one that is being sent.
-func viewOfSentPrompt(c echo.Context) views.View {
+func viewOfSentPrompt(c echo.Context) ui.View {
 	view := viewOfPresent(c)
-	if view.Tab == views.TabNext {
-		view.Tab = views.TabSent
+	if view.Tab == ui.TabNext {
+		view.Tab = ui.TabSent
 	}
 	return view
 }
@@ -51,8 +52,8 @@ func (s *stream) ask(ctx context.Context, c *chat.Chat, input string) (*chat.Cha
 }
 
 func (s *stream) askOnce(ctx context.Context, c *chat.Chat, messageID, input string) (*chat.Chat, error) {
-	s.send(views.Asked(input, model.Label(c.Settings.Model)))
-	progress := &turnProgress{stream: s, reply: views.LiveReply{Input: input, Model: model.Label(c.Settings.Model)}, chat: c}
+	s.send(playground.Asked(input, model.Label(c.Settings.Model)))
+	progress := &turnProgress{stream: s, reply: playground.LiveReply{Input: input, Model: model.Label(c.Settings.Model)}, chat: c}
 	progress.share()
 	defer progress.stopSharing()
 	return s.request.chats.Send(ctx, c.ID, messageID, input, progress)
@@ -85,7 +86,7 @@ func (h *Handlers) HasMessage(c echo.Context) error {
 type turnProgress struct {
 	*stream
 	chat  *chat.Chat // as it was before the turn
-	reply views.LiveReply
+	reply playground.LiveReply
 }
 
 // share lets followers see the reply, should the chat be broadcast.
@@ -110,7 +111,7 @@ func (p *turnProgress) Replying(partial memory.Partial) {
 		return
 	}
 	if text := partial.Text(); stepped || text != "" {
-		p.send(views.Replying(partial.Steps, text))
+		p.send(playground.Replying(partial.Steps, text))
 		p.lastUpdate = time.Now()
 		p.reply.Steps, p.reply.Text = partial.Steps, text
 		p.share()
@@ -119,11 +120,11 @@ func (p *turnProgress) Replying(partial memory.Partial) {
 
 func (p *turnProgress) Answered(c *chat.Chat) {
 	p.signal("saved")
-	p.send(views.Announce(c.Last().Reply().Content))
+	p.send(playground.Announce(c.Last().Reply().Content))
 	// The built-in summariser is done before anyone could see its messages pending.
 	m := c.Memory
 	if m.MostUnread() > 0 && m.Settings.Summarizer != memory.Builtin {
-		p.show(c, views.Working("Updating memory with "+m.Settings.Summarizer+"…"))
+		p.show(c, playground.Working("Updating memory with "+m.Settings.Summarizer+"…"))
 	}
 }
 
@@ -137,5 +138,5 @@ func (h *Handlers) Undo(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.update(c, undone, views.TakenBack(input))
+	return h.update(c, undone, playground.TakenBack(input))
 }

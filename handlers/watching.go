@@ -12,11 +12,12 @@ import (
 
 	"memplay/memory/chat"
 	"memplay/memory/lab/collection"
-	"memplay/views"
+	"memplay/views/ui"
+	"memplay/views/watching"
 )
 
 // watching reads the state of the watcher, and the conversations that it has recorded.
-func (h *Handlers) watching() (w views.Watching, err error) {
+func (h *Handlers) watching() (w watching.Watching, err error) {
 	if watcher := h.config.Watcher; watcher != nil {
 		w.Upstream, w.Activity = watcher.Upstream(), watcher.Activity()
 	}
@@ -36,13 +37,13 @@ func (h *Handlers) Watching(c echo.Context) error {
 	w.Origin, w.Bar = "http://"+c.Request().Host, h.bar()
 	switch {
 	case !fromHTMX(c):
-		return render(c, http.StatusOK, views.WatchingPage(w))
+		return render(c, http.StatusOK, watching.Page(w))
 	case c.QueryParam("seen") == w.Version:
 		return c.NoContent(http.StatusNoContent)
 	case c.QueryParams().Has("empty") && len(w.Conversations) > 0:
-		return redirect(c, views.ChatURL(w.Conversations[0].ID))
+		return redirect(c, ui.ChatURL(w.Conversations[0].ID))
 	}
-	return render(c, http.StatusOK, views.WatchingChanged(w))
+	return render(c, http.StatusOK, watching.Changed(w))
 }
 
 // WatchStatus answers the poll of a watched chat's page. It has the page drawn again if the chat has changed.
@@ -57,7 +58,7 @@ func (h *Handlers) WatchStatus(c echo.Context) error {
 	case status.IsBehind():
 		c.Response().Header().Set("HX-Trigger", "revised")
 	case c.QueryParam("seen") != w.Version:
-		return render(c, http.StatusOK, views.WatchStatusChanged(status))
+		return render(c, http.StatusOK, watching.StatusChanged(status))
 	}
 	return c.NoContent(http.StatusNoContent)
 }
@@ -75,9 +76,9 @@ func (h *Handlers) catchUpWithWatcher(c echo.Context) {
 }
 
 // watchStatusOf is the zero value unless the chat is watched. It only logs a failure, so that the page is still drawn.
-func (h *Handlers) watchStatusOf(c *chat.Chat) views.WatchStatus {
+func (h *Handlers) watchStatusOf(c *chat.Chat) watching.Status {
 	if !c.Watched() {
-		return views.WatchStatus{}
+		return watching.Status{}
 	}
 	w, err := h.watching()
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/lab/whynot"
-	"memplay/views"
+	"memplay/views/playground"
 )
 
 // WhyNot explains which passages on a turn's question were in its prompt, and why the others were not.
@@ -20,5 +20,5 @@ func (h *Handlers) WhyNot(c echo.Context) error {
 	if turn == 0 {
 		return memory.InputError("that turn is gone; reload to see the chat as it is now")
 	}
-	return render(c, http.StatusOK, views.WhyNot(p, whynot.Explain(p.Chat.History, turn)))
+	return render(c, http.StatusOK, playground.WhyNot(p, whynot.Explain(p.Chat.History, turn)))
 }

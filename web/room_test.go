@@ -12,7 +12,7 @@ import (
 	"memplay/memory/formats"
 	"memplay/memory/memtest"
 	"memplay/memory/workshop/room"
-	"memplay/views"
+	"memplay/views/ui"
 )
 
 // browser keeps cookies, and reaches the router from an address of its choosing.
@@ -163,7 +163,7 @@ func TestFollowersTurnToWhatThePresenterChoseAndNotToALateRedraw(t *testing.T) {
 	ana := s.as(s.browserAt("192.0.2.7").join())
 	follows := func(panel string) {
 		t.Helper()
-		if ana.page("/chats/"+views.Broadcast).Find(panel).Length() == 0 {
+		if ana.page("/chats/"+ui.Broadcast).Find(panel).Length() == 0 {
 			t.Errorf("the follower is not shown %s", panel)
 		}
 	}

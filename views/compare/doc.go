@@ -1,0 +1,2 @@
+// Package compare draws one conversation under several settings, side by side.
+package compare

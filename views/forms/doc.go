@@ -1,0 +1,2 @@
+// Package forms draws settings as controls.
+package forms

@@ -1,0 +1,2 @@
+// Package playground draws a chat with its prompt and memory.
+package playground

@@ -1,0 +1,2 @@
+// Package tune draws a sweep and its verdict.
+package tune
