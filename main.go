@@ -3,6 +3,7 @@ package main
 
 //go:generate go tool templ fmt -log-level error views
 //go:generate go tool templ generate -log-level error
+//go:generate go run ./memory/policy/reference docs/reference/settings.md
 
 import (
 	"os"

@@ -35,6 +35,9 @@ func printGroups(out io.Writer, all *pflag.FlagSet, groups []flagGroup) {
 		for name := range strings.FieldsSeq(group.flags) {
 			flag := *all.Lookup(name)
 			flag.Value = plainValue{Value: flag.Value}
+			if flag.DefValue == "[]" || strings.Contains(flag.Usage, "(default:") {
+				flag.DefValue = ""
+			}
 			shown.AddFlag(&flag)
 		}
 		fmt.Fprintf(out, "\n%s:\n%s", group.title, shown.FlagUsagesWrapped(helpWidth))

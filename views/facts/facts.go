@@ -21,6 +21,7 @@ import (
 	"memplay/views/ui"
 )
 
+// KeptMeans explains the word wherever facts are counted.
 const KeptMeans = "“Kept” means that the phrase is in the prompt. It is a match of the text, not a test of the model."
 
 // SubjectURL leads to something of a chat or a lane. extra has pairs of name and value for the query.

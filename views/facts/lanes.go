@@ -52,6 +52,7 @@ func ParseLanes(query url.Values, c *chat.Chat) (lanes []memory.Settings, err er
 	return lanes, nil
 }
 
+// LaneQuery writes lanes as ParseLanes reads them.
 func LaneQuery(c *chat.Chat, lanes ...memory.Settings) url.Values {
 	query := url.Values{}
 	for i, settings := range lanes {

@@ -27,6 +27,7 @@ type Form struct {
 	OffersRecorded bool
 }
 
+// LiveControl has a control send its value to a URL as it changes.
 func LiveControl(verb, url string) templ.Attributes {
 	return templ.Attributes{"data-setting": true, verb: url, "hx-sync": "this:queue last"}
 }
@@ -45,6 +46,7 @@ type Control struct {
 
 func (c Control) url() string { return fmt.Sprint(c.live["hx-patch"]) }
 
+// Control returns that of one setting.
 func (f Form) Control(field *policy.Field) Control {
 	name := field.Name
 	c := Control{Field: *field, ID: f.IDPrefix + name, name: f.NamePrefix + name, Value: field.Get(f.Settings), live: f.Live}
@@ -104,6 +106,7 @@ func (c Control) step() string {
 	return "1"
 }
 
+// Group is some controls under a title.
 type Group struct {
 	Title, note string
 	Controls    []Control

@@ -13,10 +13,13 @@ import (
 	"memplay/views/ui"
 )
 
+// PartName is the label of a part of a prompt.
 func PartName(part memory.Part) string { return cost.PartLabel(part) }
 
+// PartClass gives an element the colour of a part.
 func PartClass(part memory.Part) string { return "part-" + string(part) }
 
+// PartSegments are the shares of a prompt, for a meter.
 func PartSegments(parts memory.Parts) (segments []ui.Segment) {
 	start := 0.0
 	for _, part := range policy.PartOrder {
@@ -38,6 +41,7 @@ type block struct {
 	skipped    int
 }
 
+// PiecesAtEachEnd is how many are drawn at the start and at the end of a long part.
 const PiecesAtEachEnd = 30
 
 func blocksOf(prompt memory.Prompt) (blocks []block) {
@@ -104,6 +108,7 @@ func foldedSummary(piece memory.Piece) string {
 	return ""
 }
 
+// MethodName says how recall ranked the exchanges.
 func MethodName(method memory.Retrieval, embedder string) string {
 	switch method {
 	case memory.Fused:

@@ -30,6 +30,7 @@ func (c changedMessages) Sentence() string {
 	return c.label + ": " + prose.Count(len(c.All), "message") + "."
 }
 
+// Text is all of it in sentences.
 func (c RequestChanges) Text() string {
 	var sentences []string
 	for _, changed := range c.Messages {
@@ -38,6 +39,7 @@ func (c RequestChanges) Text() string {
 	return strings.Join(slices.Concat(sentences, c.Others, []string{c.Cache}), " ")
 }
 
+// ChangesOfRequest sets a turn's request n against the one before. turnAt gives a turn by its number.
 func ChangesOfRequest(turnAt func(int) *memory.Turn, turn, n int) (c RequestChanges) {
 	request := turnAt(turn).Request(n)
 	now := turnAt(turn).RequestPrompt(request)

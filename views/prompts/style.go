@@ -25,6 +25,7 @@ type Style struct {
 	CacheBreak memory.Piece
 }
 
+// StyleMarkingFact marks the fact's phrases and evidence.
 func StyleMarkingFact(f *lab.Fact, t conversation.Transcript) (style Style) {
 	style.marksInput = f.At != 0
 	var patterns []string

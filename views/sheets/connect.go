@@ -29,6 +29,7 @@ type Connection struct {
 	ForEmbedder bool
 }
 
+// ForEmbedder is the query that opens the sheet for an embedder.
 const ForEmbedder = "?for=embedder"
 
 func (v Connection) path(rest string) string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 )
 
+// Point is a place in a chart.
 type Point struct{ X, Y float64 }
 
 // SampleTurns picks every so many turns back from the last, and the selected one.

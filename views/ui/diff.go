@@ -10,8 +10,10 @@ import (
 	"memplay/memory/text/prose"
 )
 
+// Change is some text that was kept, added or removed.
 type Change = diffmatchpatch.Diff
 
+// The types of a change.
 const (
 	Removed = diffmatchpatch.DiffDelete
 	Kept    = diffmatchpatch.DiffEqual

@@ -63,6 +63,7 @@ var markdownHTML = memo.Func(1<<20, func(source string) string {
 	return html.String()
 })
 
+// Markdown draws a reply, with any HTML in it as text.
 func Markdown(source string) templ.Component { return templ.Raw(markdownHTML(source)) }
 
 // outsideWords keeps marks that belong to the text, as in ab*cd*ef, 2**8, __init__ and ~5, from opening a span.

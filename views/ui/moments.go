@@ -7,6 +7,7 @@ import (
 	"memplay/memory/text/prose"
 )
 
+// AfterTurn names the end of a turn, or the present for 0.
 func AfterTurn(turn int) string {
 	if turn == 0 {
 		return "now"
@@ -35,6 +36,7 @@ func RequestsOf(c *chat.Chat) (all []lab.Moment) {
 	return all
 }
 
+// MomentName names a request, or the end of a turn.
 func MomentName(at lab.Moment) string {
 	if at.Request == 0 {
 		return AfterTurn(at.Turn)

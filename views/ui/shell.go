@@ -92,6 +92,8 @@ func ParseSection(text string) Section {
 	return InPlayground
 }
 
+// Of is the address of a chat's page.
 func (s Section) Of(h chat.Head) string { return ChatURL(h.ID) + string(s) }
 
+// Title is never empty.
 func Title(h chat.Head) string { return cmp.Or(h.Title, "Untitled chat") }

@@ -14,6 +14,7 @@ import (
 	"memplay/memory/text/prose"
 )
 
+// TokensInAndOut gives the size of a call.
 func TokensInAndOut(c memory.Call) string {
 	return prose.Number(c.InputTokens) + " in + " + prose.Number(c.OutputTokens) + " out"
 }
@@ -30,6 +31,7 @@ func PriceTag(prices cost.Prices, calls model.Expected) string {
 	return ", for an estimated " + cost.Money(amount)
 }
 
+// Signed writes a difference with its sign.
 func Signed(n int) string {
 	switch {
 	case n > 0:
@@ -57,6 +59,7 @@ func MessageRange(from, to int) string {
 	return "messages " + prose.Number(from+1) + "–" + prose.Number(to)
 }
 
+// Duration writes a time to the precision that a person cares about.
 func Duration(d time.Duration) string {
 	if d < time.Millisecond {
 		return "under 1 ms"

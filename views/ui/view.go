@@ -12,6 +12,7 @@ import (
 // CollectionURL is the address of a collection's page.
 func CollectionURL(id string) string { return "/collections/" + url.PathEscape(id) }
 
+// PricesURL leads to the sheet of prices for a chat.
 func PricesURL(c *chat.Chat) string { return "/prices?chat=" + url.QueryEscape(c.ID) }
 
 // Tab is a way of looking at the prompt.
@@ -26,11 +27,13 @@ const (
 	TabJSON    Tab = "json"
 )
 
+// TabLabel is a tab with the text on it.
 type TabLabel struct {
 	Tab   Tab
 	Label string
 }
 
+// Tabs are in the order in which they are drawn.
 var Tabs = []TabLabel{
 	{Tab: TabSent, Label: "Sent"},
 	{Tab: TabNext, Label: "Next"},
@@ -68,6 +71,7 @@ func ParseView(query url.Values) View {
 	return v
 }
 
+// Values is the view as a query.
 func (v View) Values() url.Values {
 	query := url.Values{}
 	if v.Turn > 0 {
@@ -94,6 +98,7 @@ func DecodeView(rawQuery string) View {
 	return ParseView(query)
 }
 
+// Query is the view as the end of a URL, which may be empty.
 func (v View) Query() string { return strings.TrimSuffix("?"+v.Encode(), "?") }
 
 // ChatURL is the address of a chat's page.

@@ -37,4 +37,5 @@ func upNext(course lessons.Course, progress lessons.Progress) *lessons.Lesson {
 	return nil
 }
 
+// LessonURL starts a lesson, or goes on with it.
 func LessonURL(l *lessons.Lesson) string { return "/lessons/" + l.ID }
