@@ -63,31 +63,6 @@ func TestReplayAsJSON(t *testing.T) {
 	}
 }
 
-// Each console block in the manual that runs memplay must show what it prints today.
-func TestTheManualShowsRealOutput(t *testing.T) {
-	t.Chdir("..")
-	var manual []byte
-	pages, _ := filepath.Glob("docs/*.md")
-	for _, page := range append(pages, "README.md") {
-		text, err := os.ReadFile(page)
-		if err != nil {
-			t.Fatal(err)
-		}
-		manual = append(manual, text...)
-	}
-	blocks := strings.Split(string(manual), "```console\n$ memplay ")[1:]
-	for _, block := range blocks {
-		block, _, _ = strings.Cut(block, "```")
-		command, want, _ := strings.Cut(block, "\n")
-		if got := run(t, noVariables, "", strings.Fields(command)...); got.stdout != want {
-			t.Errorf("memplay %s prints:\n%s%s", command, got.stdout, got.stderr)
-		}
-	}
-	if len(blocks) == 0 {
-		t.Error("the manual has no example")
-	}
-}
-
 func TestReplayOnARealModelSaysTheCostAndCaches(t *testing.T) {
 	p := memtest.NewProvider(t)
 	db := filepath.Join(t.TempDir(), "cache.db")

@@ -20,9 +20,9 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// buildWithTheManualsStep builds memplay with the code of docs/adding.md, which is one file and one line.
+// buildWithTheManualsStep builds memplay with the code of docs/contributing.md, which is one file and one line.
 func buildWithTheManualsStep(t *testing.T) (program string) {
-	manual, err := os.ReadFile("../docs/adding.md")
+	manual, err := os.ReadFile("../docs/contributing.md")
 	must(t, err)
 	blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(string(manual), -1)
 	step, line := blocks[0][1], blocks[1][1]

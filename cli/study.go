@@ -25,7 +25,7 @@ import (
 )
 
 const fileUsage = `FILE is a conversation as a chat app, a tracing tool, a library or a spreadsheet saves it, or text with User: and
-Assistant: labels. docs/files.md lists the formats. - is standard input.
+Assistant: labels. docs/import.md lists the formats. - is standard input.
 `
 
 // study holds the flags, the models and any one conversation of a command that takes files.

@@ -13,8 +13,8 @@ func TestTheManualHasTheTableOfFormats(t *testing.T) {
 	for _, f := range formats.Documented() {
 		table += "| " + f.Name + " | " + f.Source + " | " + f.Kept + " |\n"
 	}
-	manual, err := os.ReadFile("../../docs/files.md")
+	manual, err := os.ReadFile("../../docs/import.md")
 	if err != nil || !strings.Contains(string(manual), "\n\n"+table+"\n") {
-		t.Errorf("%v: docs/files.md should have this table:\n%s", err, table)
+		t.Errorf("%v: docs/import.md should have this table:\n%s", err, table)
 	}
 }

@@ -1,4 +1,4 @@
-// Package cassandra keeps chats in Apache Cassandra, for several servers to share. docs/cassandra.md explains its tables.
+// Package cassandra keeps chats in Apache Cassandra, for several servers to share. schema.cql explains its tables.
 package cassandra
 
 import (

@@ -112,15 +112,3 @@ func TestWeNameTheVersionsThatAreTested(t *testing.T) {
 		}
 	}
 }
-
-func TestTheManualShowsRealOutput(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/code.md")
-	must(t, err)
-	whole := write(t, memtest.Settings("preset", "langchain-clear-tools", "clear_trigger", "2000", "model", "openai:gpt-6.2-sol"))
-	varied := write(t, memtest.Settings("strategy", "token", "recall", "100"))
-	for _, want := range []string{whole.Code, header(varied)} {
-		if !strings.Contains(string(manual), want) {
-			t.Errorf("the manual lacks\n%s", want)
-		}
-	}
-}

@@ -10,7 +10,7 @@ import (
 	"memplay/memory/policy"
 )
 
-// Lesson is one file. docs/lessons.md describes its keys.
+// Lesson is one file. docs/workshop.md describes its keys.
 type Lesson struct {
 	// ID is the file's name, less its number and its extension.
 	ID        string `yaml:"-"`

@@ -7,10 +7,10 @@ import (
 	"testing"
 )
 
-// manualsLesson is the example in docs/lessons.md.
+// manualsLesson is the example in docs/workshop.md.
 func manualsLesson(t *testing.T) string {
 	t.Helper()
-	manual, err := os.ReadFile("../../../docs/lessons.md")
+	manual, err := os.ReadFile("../../../docs/workshop.md")
 	must(t, err)
 	_, lesson, _ := strings.Cut(string(manual), "```yaml\n")
 	lesson, _, _ = strings.Cut(lesson, "```")
