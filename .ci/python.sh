@@ -3,6 +3,7 @@ cache=${MEMPLAY_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/memplay-ci}
 home=$cache/$1
 [ -x "$home/bin/pip" ] || python3 -m venv "$home"
 "$home/bin/pip" install -q --no-compile --disable-pip-version-check "${@:2}"
+unset PYTHONDONTWRITEBYTECODE # only what is imported gets compiled, and only once
 export MEMPLAY_TEST_PYTHON=$home/bin/python
 
 # tiktoken would download its vocabularies. It finds them in a cache by the SHA-1 of their address, and we embed the same files.

@@ -3,6 +3,7 @@ package web_test
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -26,27 +27,47 @@ type tab struct {
 	longWait time.Duration
 }
 
-func chromiumPath(t *testing.T) string {
+var (
+	errNoChromium = errors.New("no Chromium was found; install it, or name it in MEMPLAY_TEST_CHROMIUM")
+	stopChromium  = func() {}
+)
+
+// chromium starts the one browser that all tests share.
+var chromium = sync.OnceValues(func() (context.Context, error) {
 	for _, name := range []string{os.Getenv("MEMPLAY_TEST_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
+		path, err := exec.LookPath(name)
+		if err != nil {
+			continue
 		}
+		options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
+			chromedp.ExecPath(path), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+			chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		})
+		allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+		stopChromium = stop
+		browser, _ := chromedp.NewContext(allocator) // it ends with its allocator
+		return browser, chromedp.Do(browser)
 	}
-	t.Skip("Chromium was not found; install it, or name it in MEMPLAY_TEST_CHROMIUM")
-	return ""
+	return nil, errNoChromium
+})
+
+func TestMain(m *testing.M) {
+	defer func() { stopChromium() }()
+	m.Run()
 }
 
+// open shows a page with cookies and storage of its own.
 func (s *server) open(path string) *tab {
 	t := s.t
 	t.Helper()
-	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(chromiumPath(t)), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-	})
-	ctx, cancelTimeout := context.WithTimeout(context.Background(), 10*time.Minute)
-	ctx, cancelBrowser := chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(func() { cancelBrowser(); cancelTimeout() })
-	return openTab(ctx, t, "http://"+s.addr+path)
+	browser, err := chromium()
+	if errors.Is(err, errNoChromium) {
+		t.Skip(err)
+	}
+	must(t, err)
+	ctx, cancel := context.WithTimeout(browser, 10*time.Minute)
+	t.Cleanup(cancel)
+	return openTab(ctx, t, "http://"+s.addr+path, chromedp.WithNewBrowserContext())
 }
 
 // secondTab opens the page that b shows, in the same browser.
@@ -55,9 +76,9 @@ func (b *tab) secondTab() *tab {
 	return openTab(b.ctx, b.t, eval[string](b, "location.href"))
 }
 
-func openTab(browser context.Context, t *testing.T, url string) *tab {
+func openTab(browser context.Context, t *testing.T, url string, options ...chromedp.ContextOption) *tab {
 	t.Helper()
-	ctx, closeTab := chromedp.NewContext(browser)
+	ctx, closeTab := chromedp.NewContext(browser, options...)
 	var listening sync.WaitGroup
 	console := chromedp.Console(ctx)
 	listening.Go(func() {

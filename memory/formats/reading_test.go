@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	json "github.com/go-json-experiment/json/v1"
 	"pgregory.net/rapid"
@@ -89,3 +90,11 @@ func quoted(text string) string {
 func lines(each ...string) string { return strings.Join(each, "\n") + "\n" }
 
 func list(members ...string) string { return "[" + strings.Join(members, ",\n") + "]" }
+
+func TestAFailureToReadIsNotCalledBadJSON(t *testing.T) {
+	broken := errors.New("the disk has gone")
+	file := io.MultiReader(strings.NewReader(`[{"role": "user", "content": "`+strings.Repeat("a", 100_000)), iotest.ErrReader(broken))
+	if _, err := formats.Read(file, 0, formats.UsualLimits); !errors.Is(err, broken) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -44,13 +44,16 @@ type valueReader struct {
 	read     int64
 	// decoded is the offset at which the decoder's unfinished value starts.
 	decoded func() int64
+	// failure is why the last read failed. The decoder reports that as a syntax error, without its type.
+	failure error
 }
 
 // Read fills the decoder's buffer, which then doubles. After short reads it would scan a run of white space again each time.
 func (r *valueReader) Read(p []byte) (n int, err error) {
 	bytesLeft := r.maxValue - (r.read - r.decoded())
 	if bytesLeft <= 0 {
-		return 0, errValueTooLarge
+		r.failure = errValueTooLarge
+		return 0, r.failure
 	}
 	p = p[:min(int64(len(p)), bytesLeft)]
 	for n < len(p) && err == nil {
@@ -59,6 +62,9 @@ func (r *valueReader) Read(p []byte) (n int, err error) {
 		n += more
 	}
 	r.read += int64(n)
+	if !errors.Is(err, io.EOF) {
+		r.failure = err
+	}
 	return n, err
 }
 
@@ -147,13 +153,16 @@ func (s stream) explain(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return atLine(s.lines.last(), errCutOff)
 	}
-	if errors.Is(err, errValueTooLarge) {
-		return atLine(s.line(), err)
+	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
+	switch {
+	case !isSyntax:
+		return err
+	case errors.Is(s.source.failure, errValueTooLarge):
+		return atLine(s.line(), errValueTooLarge)
+	case s.source.failure != nil:
+		return s.source.failure
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return atLine(s.lines.at(int(syntax.Offset)), describeJSON(err))
-	}
-	return err
+	return atLine(s.lines.at(int(syntax.Offset)), describeJSON(err))
 }
 
 const errCutOff = memory.InputError("the JSON ends too soon; the file may be cut off")

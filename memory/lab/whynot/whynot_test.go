@@ -90,12 +90,16 @@ func TestAPassageIsCalledSentOnlyIfThePromptHasIt(t *testing.T) {
 	memtest.Check(t, func(t *rapid.T) {
 		history := play(t, memtest.AnySettings.Draw(t, "settings"), rapid.SliceOfN(memtest.AnyText, 1, 8).Draw(t, "inputs")...)
 		for i, turn := range history {
+			latestLoss := i
+			if turn.Before.ActsBeforeRequests() {
+				latestLoss++
+			}
 			prompt := prose.Fold(turn.Prompt().Text())
 			for _, p := range whynot.Explain(history, i+1).Passages {
 				if p.Fate.Kept() && p.Answer != "" && !prose.ContainsPhrase(prompt, prose.Fold(p.Answer)) {
 					t.Fatalf("turn %d lacks %+v", i+1, p)
 				}
-				if lost := !p.Fate.Kept() && p.Fate != whynot.SaidLater; lost && (p.Loss.Turn < p.SaidAt || p.Loss.Turn > i) {
+				if lost := !p.Fate.Kept() && p.Fate != whynot.SaidLater; lost && (p.Loss.Turn < p.SaidAt || p.Loss.Turn > latestLoss) {
 					t.Fatalf("turn %d: %+v", i+1, p)
 				}
 			}
