@@ -11,6 +11,7 @@ import (
 
 	"memplay/memory/lab/collection"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 )
 
 var orderID = regexp.MustCompile(`ORD-\d+`)
@@ -37,9 +38,11 @@ func TestAskBlamesMemoryOnlyForWhatFullHistoryGetsRight(t *testing.T) {
 	}
 	db := t.TempDir() + "/db"
 	r, asked := check(db, "--target", "50")
-	if asked.Both != 2 || asked.OnlyFullHistory != 1 || asked.Neither != 1 || asked.Misses[0].Answer != "Which order?" || r.code != 0 {
-		t.Errorf("got %+v", r)
-	}
+	verify.Equal(t, asked.Both, 2)
+	verify.Equal(t, asked.OnlyFullHistory, 1)
+	verify.Equal(t, asked.Neither, 1)
+	verify.Equal(t, asked.Misses[0].Answer, "Which order?")
+	verify.Equal(t, r.code, 0)
 	// The policy leaves two prompts as they are, so each of those takes one call.
 	sent := provider.Requests()
 	if !strings.Contains(r.stderr, "takes 6 calls") || len(sent) != 6 || asked.Calls != 6 {

@@ -13,6 +13,7 @@ import (
 
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/storage/storagetest"
 )
 
@@ -111,10 +112,10 @@ func TestTwoServersAtOnceTakeTurns(t *testing.T) {
 	}
 	sending.Wait()
 	got := c.chat(0)
-	if len(got.Messages) != 24 || got.Messages[23].Content != "Reply 12." || got.Memory.SummarizedMessages != 22 ||
-		len(c.provider.Summaries()) != 11 {
-		t.Errorf("after %d summaries: %+v", len(c.provider.Summaries()), got)
-	}
+	verify.Equal(t, len(got.Messages), 24)
+	verify.Equal(t, got.Messages[23].Content, "Reply 12.")
+	verify.Equal(t, got.Memory.SummarizedMessages, 22)
+	verify.Equal(t, len(c.provider.Summaries()), 11)
 }
 
 func TestAWorkshopNeedsNoStickyRouting(t *testing.T) {

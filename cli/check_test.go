@@ -12,6 +12,7 @@ import (
 	"memplay/cli"
 	"memplay/memory/lab/collection"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 )
 
 func writeFile(t *testing.T, path, content string) {
@@ -43,9 +44,14 @@ func TestCheckNamesEachLossAndHoldsToItsLimits(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 	report := decoded[collection.CheckJSON](t, checkWindow(t, 2, "orders.jsonl", "--json"))
-	if report.Passed || report.Kept != 3 || report.Probes != 4 || report.Settings.K != 2 || *report.Lost[0].At != 12 || report.Whole != 3 {
-		t.Errorf("got %+v", report)
+	if report.Passed {
+		t.Fatalf("got %+v", report)
 	}
+	verify.Equal(t, report.Kept, 3)
+	verify.Equal(t, report.Probes, 4)
+	verify.Equal(t, report.Settings.K, 2)
+	verify.Equal(t, *report.Lost[0].At, 12)
+	verify.Equal(t, report.Whole, 3)
 	replayed := 0
 	for n := 1; n <= 4; n++ {
 		r := run(t, noVariables, "", "replay", "orders.jsonl", "--conversation", fmt.Sprint(n), "--strategy", "window", "--k", "2", "--json")
@@ -121,8 +127,10 @@ func TestAnUnreadableConversationIsSkippedAndFailsOnlyACheck(t *testing.T) {
 	for target, want := range map[string]junit{"50": {Tests: 6, Failures: 1, Errors: 1}, "100": {Tests: 6, Failures: 3, Errors: 1}} {
 		r := checkWindow(t, 2, "chats", "./chats/a.jsonl", "--json", "--target", target, "--junit", "out/junit.xml")
 		report := decoded[collection.CheckJSON](t, r)
-		if r.code != 1 || report.Passed || report.Conversations != 3 || !strings.Contains(r.stderr, "Skipped chats/a.jsonl#2: line 2") {
-			t.Errorf("got %+v", r)
+		verify.Equal(t, r.code, 1)
+		verify.Equal(t, report.Conversations, 3)
+		if report.Passed || !strings.Contains(r.stderr, "Skipped chats/a.jsonl#2: line 2") {
+			t.Fatalf("got %+v", r)
 		}
 		var got junit
 		written, err := os.ReadFile("out/junit.xml")

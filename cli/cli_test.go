@@ -13,6 +13,7 @@ import (
 	"memplay/cli"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 )
 
 const example = "../memory/workshop/lessons/example.json"
@@ -46,10 +47,10 @@ func TestReplayAsJSON(t *testing.T) {
 	r := run(t, noVariables, file, "replay", "--json", "-", "--ask", "--prompts")
 	out := r.replay(t)
 	turn := out.Turns[0]
-	if r.code != 0 || r.stderr != "" || turn.Prompt.Text != "System: Be brief.\nHuman: I land in Porto on 14 May." ||
-		turn.Memory.WindowTokens != 23 {
-		t.Errorf("got %+v", r)
-	}
+	verify.Equal(t, r.code, 0)
+	verify.Equal(t, r.stderr, "")
+	verify.Equal(t, turn.Prompt.Text, "System: Be brief.\nHuman: I land in Porto on 14 May.")
+	verify.Equal(t, turn.Memory.WindowTokens, 23)
 	if want := (lab.Totals{InputTokens: 7 + 13 + 3, OutputTokens: 3, Calls: 1}); out.Totals != want {
 		t.Errorf("totals %+v, want %+v", out.Totals, want)
 	}
@@ -88,9 +89,11 @@ func TestReplayOnARealModelSaysTheCostAndCaches(t *testing.T) {
 	if !strings.HasPrefix(first.stderr, "Making up to 8 calls to real models") || calls != 5+8 {
 		t.Errorf("after %d calls: %s", calls, first.stderr)
 	}
-	if len(p.Requests()) != calls || second.stderr != "" || !second.replay(t).Turns[7].Calls[1].Cached ||
-		second.replay(t).Totals != first.replay(t).Totals {
-		t.Errorf("the second run made %d calls: %s", len(p.Requests())-calls, second.stderr)
+	verify.Equal(t, len(p.Requests()), calls)
+	verify.Equal(t, second.stderr, "")
+	verify.Equal(t, second.replay(t).Totals, first.replay(t).Totals)
+	if !second.replay(t).Turns[7].Calls[1].Cached {
+		t.Fatalf("the second run made %d calls: %s", len(p.Requests())-calls, second.stderr)
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"memplay/memory/conversation"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 )
 
 // TestMain lets the test binary stand in for memplay, so that there is a process to kill.
@@ -117,10 +118,12 @@ func TestAnsweredTurnsSurviveAKill(t *testing.T) {
 	provider.Script(nil)
 	restarted := startServer(t, provider, db)
 	got := restarted.do(t, "GET", "/c", "")
-	if m := got.Memory; len(got.Messages) != 6 || m.Summary != "Summary 1." || m.PendingMessages != 2 || got.Settings.Limit != 30 ||
-		got.Settings.Evict != memory.EvictExchange {
-		t.Errorf("after the kill: %+v", got)
-	}
+	m := got.Memory
+	verify.Equal(t, len(got.Messages), 6)
+	verify.Equal(t, m.Summary, "Summary 1.")
+	verify.Equal(t, m.PendingMessages, 2)
+	verify.Equal(t, got.Settings.Limit, 30)
+	verify.Equal(t, got.Settings.Evict, memory.EvictExchange)
 	if bill := restarted.page(t, "/chats/c/calls"); strings.Count(bill, "Summary, no answer recorded") != 1 {
 		t.Errorf("the bill should have the one call that the kill cut off:\n%s", bill)
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/policy"
 )
 
@@ -48,8 +49,10 @@ func TestALastTurnWithNoReplyHasAPromptAndCostsNothing(t *testing.T) {
 		}
 		must(t, json.Unmarshal([]byte(r.stdout), &report))
 		last, billed := report.Turns[2], len(report.Turns[0].Calls)+len(report.Turns[1].Calls)
-		if r.code != 0 || last.Prompt.Tokens == 0 || len(last.Calls)+len(last.Requests) > 0 || report.Totals.Calls != billed {
-			t.Errorf("%s: %s%s", strategy.Name, r.stdout, r.stderr)
+		verify.Equal(t, r.code, 0)
+		verify.Equal(t, report.Totals.Calls, billed)
+		if last.Prompt.Tokens == 0 || len(last.Calls)+len(last.Requests) > 0 {
+			t.Fatalf("%s: %s%s", strategy.Name, r.stdout, r.stderr)
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"memplay/memory/lab"
 	"memplay/memory/lab/collection"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/policy"
 )
 
@@ -30,15 +31,20 @@ func TestASweepOfSeveralConversationsSumsTheirOwnAndHoldsHalfOut(t *testing.T) {
 	}
 	slices.Sort(tokens)
 	got, want := report.Results[1], lab.Spread{Conversations: 5, Whole: 4, P50: tokens[2], P95: tokens[4]}
-	if got.Kept != 4 || got.Probes != 5 || got.TotalTokens != total || *got.Spread != want || got.Lost.Of(lab.Dropped) != 1 ||
-		cost.Money(got.Cost) != cost.Money(money) {
-		t.Errorf("got %+v with %+v, want %d tokens for %g with %+v", got, got.Spread, total, money, want)
-	}
+	verify.Equal(t, got.Kept, 4)
+	verify.Equal(t, got.Probes, 5)
+	verify.Equal(t, got.TotalTokens, total)
+	verify.Equal(t, *got.Spread, want)
+	verify.Equal(t, got.Lost.Of(lab.Dropped), 1)
+	verify.Equal(t, cost.Money(got.Cost), cost.Money(money))
 
 	// The odd conversations are content with k = 2, which loses the second conversation's need, so they take the next safer choice.
 	holdout := report.Holdout
-	if report.Best.Settings.K != 4 || holdout.Folds[0].Settings.K != 4 || holdout.Kept != 5 || !holdout.MeetsTarget {
-		t.Errorf("the holdout is %+v", holdout)
+	verify.Equal(t, report.Best.Settings.K, 4)
+	verify.Equal(t, holdout.Folds[0].Settings.K, 4)
+	verify.Equal(t, holdout.Kept, 5)
+	if !holdout.MeetsTarget {
+		t.Fatalf("the holdout is %+v", holdout)
 	}
 	if report.Current.Kept != 3 || report.Recommendation.Switch || !strings.Contains(report.Verdict, "only if you accept what it loses") {
 		t.Errorf("the verdict is %q", report.Verdict)

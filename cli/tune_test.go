@@ -14,6 +14,7 @@ import (
 	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/policy"
 	"memplay/storage/sqlite"
 )
@@ -31,8 +32,11 @@ func (r result) tuning(t *testing.T) (out lab.TuningJSON) {
 func TestEachTunedResultEqualsItsReplay(t *testing.T) {
 	r := run(t, noVariables, "", "tune", example, "--strategies", "token,summary-buffer", "--limits", "60,400", "--format", "text", "--json")
 	out := r.tuning(t)
-	if r.code != 0 || len(out.Results) != 4 || out.Best.Settings.Strategy != "token" || out.Best.Settings.Limit != 400 ||
-		!strings.Contains(r.stderr, "do not predict") {
+	verify.Equal(t, r.code, 0)
+	verify.Equal(t, len(out.Results), 4)
+	verify.Equal(t, out.Best.Settings.Strategy, "token")
+	verify.Equal(t, out.Best.Settings.Limit, 400)
+	if !strings.Contains(r.stderr, "do not predict") {
 		t.Fatalf("got %+v", r)
 	}
 	for _, got := range out.Results {
@@ -47,9 +51,10 @@ func TestEachTunedResultEqualsItsReplay(t *testing.T) {
 		for _, turn := range replay.Turns {
 			peak = max(peak, turn.Prompt.Tokens)
 		}
-		if *got.Settings != *replay.Settings || got.TotalTokens != replay.Totals.Tokens() || got.Kept != kept || got.PeakPromptTokens != peak {
-			t.Errorf("got %+v, and its replay keeps %d for %+v", got, kept, replay.Totals)
-		}
+		verify.Equal(t, *got.Settings, *replay.Settings)
+		verify.Equal(t, got.TotalTokens, replay.Totals.Tokens())
+		verify.Equal(t, got.Kept, kept)
+		verify.Equal(t, got.PeakPromptTokens, peak)
 	}
 }
 
@@ -144,8 +149,10 @@ func TestAFailingModelEndsTheSweep(t *testing.T) {
 	p := memtest.NewProvider(t)
 	p.Script(memtest.Always(memtest.Refuse(http.StatusUnauthorized, "")))
 	r := run(t, p.Getenv, "", "tune", example, "--json", "--model", memtest.Writer, "--db", filepath.Join(t.TempDir(), "cache.db"))
-	if r.code != 1 || !strings.Contains(r.stderr, "OPENAI_API_KEY") || len(p.Requests()) != 3 || len(r.tuning(t).Results) == 0 {
-		t.Errorf("after %d calls: %d %s", len(p.Requests()), r.code, r.stderr)
+	verify.Equal(t, r.code, 1)
+	verify.Equal(t, len(p.Requests()), 3)
+	if !strings.Contains(r.stderr, "OPENAI_API_KEY") || len(r.tuning(t).Results) == 0 {
+		t.Fatalf("after %d calls: %d %s", len(p.Requests()), r.code, r.stderr)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 )
 
 var workshopLinks = regexp.MustCompile(
@@ -23,8 +24,12 @@ func TestAWorkshopPrintsItsLinksAndKeepsThem(t *testing.T) {
 	_ = first.Process.Kill() // it has served its purpose, however it ends
 	second := startServer(t, provider, db, "--workshop")
 	before, after := workshopLinks.FindStringSubmatch(first.greeting), workshopLinks.FindStringSubmatch(second.greeting)
-	if before == nil || after == nil || before[1] != after[1] || before[2] != after[2] ||
-		!strings.Contains(first.greeting, "5,000 tokens for each participant") {
+	if before == nil || after == nil {
+		t.Fatalf("it printed\n%s\nand then\n%s", first.greeting, second.greeting)
+	}
+	verify.Equal(t, before[1], after[1])
+	verify.Equal(t, before[2], after[2])
+	if !strings.Contains(first.greeting, "5,000 tokens for each participant") {
 		t.Fatalf("it printed\n%s\nand then\n%s", first.greeting, second.greeting)
 	}
 	if _, err := second.post(t.Context(), http.DefaultClient, "", "/api/join", `{"code": "`+after[1]+`"}`); err != nil {

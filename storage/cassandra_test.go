@@ -15,6 +15,7 @@ import (
 	gocql "github.com/apache/cassandra-gocql-driver/v2"
 
 	"memplay/memory/chat"
+	"memplay/memory/memtest/verify"
 	"memplay/storage"
 	"memplay/storage/storagetest"
 )
@@ -61,7 +62,10 @@ func TestAChatExpiresWholeAndNeverWhileInUse(t *testing.T) {
 		rewrites[written] = true
 	}
 	heads, err := store.List(t.Context(), "ana")
-	if len(c.log("a")) != writes || c.cached("a") != "kept" || len(heads) != 1 || err != nil || len(rewrites) > 5 {
+	verify.Equal(t, len(c.log("a")), writes)
+	verify.Equal(t, c.cached("a"), "kept")
+	verify.Equal(t, len(heads), 1)
+	if err != nil || len(rewrites) > 5 {
 		t.Fatalf("after %d writes and %d rewrites: %v, listed %v, %v", writes, len(rewrites), c.log("a"), heads, err)
 	}
 

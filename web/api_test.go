@@ -9,29 +9,39 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 )
 
 func TestASessionFromStartToEnd(t *testing.T) {
 	s := newServer(t)
 	s.create(`"limit": 40, "temperature": 0`, facts...)
 	turn := s.turn("What is my name?")
-	if turn.Turn != 6 || !strings.Contains(turn.Reply, "Ines.” (from the summary)") || !strings.Contains(turn.Prompt.Text, "Ines") ||
-		turn.Prompt.Tokens != turn.Prompt.Parts.Total() || turn.Calls[0].InputTokens != turn.Prompt.Tokens {
-		t.Errorf("got %+v", turn)
+	verify.Equal(t, turn.Turn, 6)
+	verify.Equal(t, turn.Prompt.Tokens, turn.Prompt.Parts.Total())
+	verify.Equal(t, turn.Calls[0].InputTokens, turn.Prompt.Tokens)
+	if !strings.Contains(turn.Reply, "Ines.” (from the summary)") || !strings.Contains(turn.Prompt.Text, "Ines") {
+		t.Fatalf("got %+v", turn)
 	}
 
 	before := s.session()
 	s.stop()
 	s.start()
-	if after := s.session(); !reflect.DeepEqual(after, before) || !reflect.DeepEqual(after.Memory, turn.Memory) || len(after.Messages) != 12 ||
-		!after.Settings.Temperature.Set {
-		t.Errorf("after a restart: %+v\nbefore: %+v", after, before)
+	after := s.session()
+	verify.Equal(t, after, before)
+	verify.Equal(t, after.Memory, turn.Memory)
+	verify.Equal(t, len(after.Messages), 12)
+	if !after.Settings.Temperature.Set {
+		t.Fatalf("after a restart: %+v\nbefore: %+v", after, before)
 	}
 
 	patched := call[session](s, http.StatusOK, "PATCH", "/api/sessions/c", `{"settings": {"strategy": "window", "k": 1, "temperature": null}}`)
-	if m := patched.Memory; m.WindowMessages != 2 || m.ForgottenMessages != 10 || m.Summary != "" || patched.Settings.Limit != 40 ||
-		patched.Settings.Temperature.Set {
-		t.Errorf("after a change: %+v", patched)
+	m := patched.Memory
+	verify.Equal(t, m.WindowMessages, 2)
+	verify.Equal(t, m.ForgottenMessages, 10)
+	verify.Equal(t, m.Summary, "")
+	verify.Equal(t, patched.Settings.Limit, 40)
+	if patched.Settings.Temperature.Set {
+		t.Fatalf("after a change: %+v", patched)
 	}
 	deleted := s.do("DELETE", "/api/sessions/c", "")
 	gone := s.do("GET", "/api/sessions/c", "")

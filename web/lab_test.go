@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 )
 
 func TestImportAndExportThroughTheAPI(t *testing.T) {
@@ -68,9 +69,12 @@ func TestTheCSVHasEveryResult(t *testing.T) {
 	s.create("", facts...)
 	s.submit("PUT", "/prices", "model", "builtin", "input", "1000000", "cached", "", "output", "1000000")
 	rows, err := csv.NewReader(strings.NewReader(s.do("GET", "/chats/c/tune/csv?strategies=buffer,window&ks=1,2", "").body)).ReadAll()
-	if err != nil || len(rows) != 4 || fmt.Sprint(rows[2][:4]) != "[window  1 ]" || rows[1][6] != rows[1][12] {
-		t.Errorf("got %q, %v", rows, err)
+	if err != nil {
+		t.Fatalf("got %q, %v", rows, err)
 	}
+	verify.Equal(t, len(rows), 4)
+	verify.Equal(t, fmt.Sprint(rows[2][:4]), "[window  1 ]")
+	verify.Equal(t, rows[1][6], rows[1][12])
 }
 
 func TestTheLabShowsTextAsText(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 
 	"memplay/memory/formats"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/workshop/room"
 	"memplay/views/ui"
 )
@@ -94,9 +95,10 @@ func TestOneBrowserHasOneSeatAndOneBudget(t *testing.T) {
 	clear(ana.cookies)
 	ana.send("POST", "/join", "code=blue42&browser="+url.QueryEscape(secret))
 	overAPI := call[struct{ Token string }](first, http.StatusOK, "POST", "/api/join", `{"code": "blue42"}`).Token
-	if again != first.token || ana.cookies["memplay"].Value != first.token || overAPI != first.token || len(s.seats()) != 1 {
-		t.Fatalf("the seats are %+v", s.seats())
-	}
+	verify.Equal(t, again, first.token)
+	verify.Equal(t, ana.cookies["memplay"].Value, first.token)
+	verify.Equal(t, overAPI, first.token)
+	verify.Equal(t, len(s.seats()), 1)
 
 	removal := "/seats/" + s.seats()[0].ID
 	if a := s.join("Ben").submit("DELETE", removal); a.StatusCode != http.StatusForbidden {

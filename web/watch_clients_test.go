@@ -13,6 +13,7 @@ import (
 	"memplay/memory/conversation"
 	"memplay/memory/lab/presetmatch"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/memtest/watchtest"
 )
 
@@ -85,8 +86,10 @@ func TestRealClientsSideBySide(t *testing.T) {
 		value  int
 	}{"langchain_agent": {"langchain-summarize", 250}, "messages": {"langchain-clear-tools", 0}} {
 		found := presetmatch.Find(t.Context(), chats[name].Memory.Transcript, chats[name].Settings).Matches
-		if len(found) != 1 || found[0].Settings.Preset != want.preset || want.value < found[0].Low || want.value > found[0].High {
-			t.Errorf("%s is reproduced by %+v, want %+v", name, found, want)
+		verify.Equal(t, len(found), 1)
+		verify.Equal(t, found[0].Settings.Preset, want.preset)
+		if want.value < found[0].Low || want.value > found[0].High {
+			t.Fatalf("%s is reproduced by %+v, want %+v", name, found, want)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 )
 
 func TestALowerLimitActsAtOnceOnExistingMessages(t *testing.T) {
@@ -77,10 +78,13 @@ func TestCatchingUpCanBeCancelled(t *testing.T) {
 			stop()
 		}
 	})
-	if c := s.reloaded(); !errors.Is(err, context.Canceled) || len(r.provider.Summaries()) != 2 || c.Memory.Summary.Text != "Summary 2." ||
-		c.PendingCalls() != 3 {
-		t.Errorf("got %v and %+v", err, c.Memory.State)
+	c := s.reloaded()
+	if !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v and %+v", err, c.Memory.State)
 	}
+	verify.Equal(t, len(r.provider.Summaries()), 2)
+	verify.Equal(t, c.Memory.Summary.Text, "Summary 2.")
+	verify.Equal(t, c.PendingCalls(), 3)
 }
 
 func TestAPreviewSpendsOnlyWhenAllowedAndOnlyOnce(t *testing.T) {
@@ -195,9 +199,13 @@ func TestClearRemovesEverythingDerived(t *testing.T) {
 	s := r.start(t, onProvider("strategy", "summary")).facts(1).edit("By hand.")
 	s.now(r.Clear(ctx, s.ID))
 	c := s.reloaded()
-	if len(c.Memory.Transcript) != 0 || c.Memory.State != (memory.State{}) || c.Edit() != nil || len(c.Charges()) != 0 || c.Title != "" ||
-		c.Settings.Strategy != "summary" {
-		t.Errorf("got %+v", c)
+	verify.Equal(t, len(c.Memory.Transcript), 0)
+	verify.Equal(t, c.Memory.State, memory.State{})
+	verify.Equal(t, len(c.Charges()), 0)
+	verify.Equal(t, c.Title, "")
+	verify.Equal(t, c.Settings.Strategy, "summary")
+	if c.Edit() != nil {
+		t.Fatalf("got %+v", c)
 	}
 	if memory.UpdateBy(memory.SummaryStep, s.facts(1).Last().Updates).Call.Cached {
 		t.Error("the cache survived")

@@ -17,6 +17,7 @@ import (
 	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 )
 
 // throughAFile exports the session and imports it into a rig.
@@ -92,8 +93,14 @@ func TestImportSpendsNothingAndUsesOnlyOfferedModels(t *testing.T) {
 			t.Fatal(err)
 		}
 		c, notices, err := r.Import(ctx, scenario)
-		if err != nil || len(notices) != 1 || c.Settings.Model != memory.Builtin || c.Memory.PendingCount() != 4 || c.PendingCalls() != 2 ||
-			len(r.provider.Requests()) > 0 {
+		if err != nil {
+			t.Fatalf("%s: got %+v, %q, %v", strategy, c, notices, err)
+		}
+		verify.Equal(t, len(notices), 1)
+		verify.Equal(t, c.Settings.Model, memory.Builtin)
+		verify.Equal(t, c.Memory.PendingCount(), 4)
+		verify.Equal(t, c.PendingCalls(), 2)
+		if len(r.provider.Requests()) > 0 {
 			t.Fatalf("%s: got %+v, %q, %v", strategy, c, notices, err)
 		}
 	}

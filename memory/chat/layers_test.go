@@ -9,6 +9,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/model/search"
 	"memplay/memory/policy"
 )
@@ -171,7 +172,8 @@ func TestCatchingUpCountsTheEmbeddingsThatItsSummariesBring(t *testing.T) {
 	}
 	promised := s.set("recall", "50").set("strategy", "summary").PendingCalls()
 	s.catchUp()
-	if promised != 70+2 || s.PendingCalls() != 0 || policy.RecallIn(s.Lookups).Searched != 69 || len(r.provider.Embedded()) != 1 {
-		t.Errorf("%d calls were promised, %d are left, and %d texts were embedded", promised, s.PendingCalls(), len(r.provider.Embedded()))
-	}
+	verify.Equal(t, promised, 70+2)
+	verify.Equal(t, s.PendingCalls(), 0)
+	verify.Equal(t, policy.RecallIn(s.Lookups).Searched, 69)
+	verify.Equal(t, len(r.provider.Embedded()), 1)
 }

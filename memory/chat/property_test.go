@@ -12,6 +12,7 @@ import (
 	"memplay/memory/conversation"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/model"
 	"memplay/memory/model/builtin"
 	"memplay/memory/policy"
@@ -106,13 +107,13 @@ func checkPlaces(t *rapid.T, m memory.Memory) {
 }
 
 func checkSame(t *rapid.T, got, want *chat.Chat) {
-	if got.Settings != want.Settings || got.Memory.State != want.Memory.State ||
-		got.Memory.Transcript.Digest() != want.Memory.Transcript.Digest() ||
-		got.Memory.History("notes").Digest() != want.Memory.History("notes").Digest() || got.PendingCalls() != want.PendingCalls() ||
-		!reflect.DeepEqual(got.Edit(), want.Edit()) ||
-		got.Totals(got.Turns) != want.Totals(want.Turns) {
-		t.Fatalf("the store has %+v, the server %+v", got, want)
-	}
+	verify.Equal(t, got.Settings, want.Settings)
+	verify.Equal(t, got.Memory.State, want.Memory.State)
+	verify.Equal(t, got.Memory.Transcript.Digest(), want.Memory.Transcript.Digest())
+	verify.Equal(t, got.Memory.History("notes").Digest(), want.Memory.History("notes").Digest())
+	verify.Equal(t, got.PendingCalls(), want.PendingCalls())
+	verify.Equal(t, got.Edit(), want.Edit())
+	verify.Equal(t, got.Totals(got.Turns), want.Totals(want.Turns))
 	for _, charge := range got.Charges() {
 		if charge.Request != nil && charge.Request() == "" && charge.InputTokens > 3 { // rules can leave a prompt only its framing
 			t.Fatalf("a call cannot be opened: %+v", charge)

@@ -13,6 +13,7 @@ import (
 	"memplay/memory/formats"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/model"
 )
 
@@ -65,9 +66,11 @@ func TestCatchingUpUnderRulesEndsWhereAReplayDoes(t *testing.T) {
 	s.catchUp()
 	made := len(r.provider.Requests())
 	replay := s.replayInLab()
-	if made < 2 || made > promised || len(r.provider.Requests()) != made || len(s.reloaded().Charges()) != 12+made {
-		t.Errorf("%d calls were promised, %d made and %d in all; the bill has %d", promised, made, len(r.provider.Requests()), len(s.Charges()))
+	if made < 2 || made > promised {
+		t.Fatalf("%d calls were promised, %d made and %d in all; the bill has %d", promised, made, len(r.provider.Requests()), len(s.Charges()))
 	}
+	verify.Equal(t, len(r.provider.Requests()), made)
+	verify.Equal(t, len(s.reloaded().Charges()), 12+made)
 	if s.PendingCalls() != 0 || s.Memory.Bounds != replay.Memory.Bounds {
 		t.Errorf("the chat has %+v and the replay %+v", s.Memory.Bounds, replay.Memory.Bounds)
 	}

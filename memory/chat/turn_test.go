@@ -12,6 +12,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/policy"
 )
 
@@ -49,8 +50,11 @@ func TestAFailedSummaryLosesNothingAndIsRetried(t *testing.T) {
 			s := r.start(t, onProvider()).facts(3)
 			r.provider.Script(memtest.OnSummary(failure))
 			s.facts(1)
-			if m := s.reloaded().Memory; m.Summary.Text != "Summary 1." || m.PendingCount() != 2 || len(m.Transcript) != 8 ||
-				policy.Warning(*s.Last()) == "" {
+			m := s.reloaded().Memory
+			verify.Equal(t, m.Summary.Text, "Summary 1.")
+			verify.Equal(t, m.PendingCount(), 2)
+			verify.Equal(t, len(m.Transcript), 8)
+			if policy.Warning(*s.Last()) == "" {
 				t.Fatalf("after the failure: %+v, warning %q", m.State, policy.Warning(*s.Last()))
 			}
 
@@ -114,9 +118,12 @@ func TestStopKeepsTheTextSoFarAndSpendsNoMore(t *testing.T) {
 	s.now(r.Send(stoppable, s.ID, "", "A story, please.", watcher{func(memory.Partial) { stop() }, func(*chat.Chat) {}}))
 
 	c := s.reloaded()
-	if turn := c.Last(); turn.Reply().Content != "Once upon" || !turn.Stopped || c.Memory.PendingCount() != 2 ||
-		len(r.provider.Requests()) != 1 {
-		t.Errorf("got %+v after %d requests", turn, len(r.provider.Requests()))
+	turn := c.Last()
+	verify.Equal(t, turn.Reply().Content, "Once upon")
+	verify.Equal(t, c.Memory.PendingCount(), 2)
+	verify.Equal(t, len(r.provider.Requests()), 1)
+	if !turn.Stopped {
+		t.Fatalf("got %+v after %d requests", turn, len(r.provider.Requests()))
 	}
 }
 

@@ -2,8 +2,6 @@ package formats_test
 
 import (
 	"bytes"
-	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +13,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/formats"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 )
 
 func TestJSONImportsAgainWhole(t *testing.T) {
@@ -34,12 +33,11 @@ func TestJSONImportsAgainWhole(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got.Title != want.Title || !slices.Equal(got.Transcript.Messages(), want.Transcript.Messages()) ||
-			!reflect.DeepEqual(got.Probes, want.Probes) ||
-			*got.Edit != *want.Edit ||
-			got.Settings(memtest.Settings("temperature", "1", "k", "9")) != settings {
-			t.Fatalf("got %+v", got)
-		}
+		verify.Equal(t, got.Title, want.Title)
+		verify.Equal(t, got.Transcript.Messages(), want.Transcript.Messages())
+		verify.Equal(t, got.Probes, want.Probes)
+		verify.Equal(t, *got.Edit, *want.Edit)
+		verify.Equal(t, got.Settings(memtest.Settings("temperature", "1", "k", "9")), settings)
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/conversation"
 	"memplay/memory/formats"
+	"memplay/memory/memtest/verify"
 )
 
 func sample(t testing.TB, name string) string {
@@ -55,9 +56,11 @@ func TestEachFormat(t *testing.T) {
 			"zipped":       zipped(t, "chat/"+tc.file, clean, "__MACOSX/._"+tc.file, "x"),
 		} {
 			s, texts := read(t, file)
-			if !slices.Equal(texts, tc.texts) || s.Title != tc.title || s.Instructions != tc.instructions ||
-				!slices.EqualFunc(s.Notices, tc.notices, strings.Contains) {
-				t.Errorf("%s, %s: got %q\n%+v", tc.file, how, texts, s)
+			verify.Equal(t, texts, tc.texts)
+			verify.Equal(t, s.Title, tc.title)
+			verify.Equal(t, s.Instructions, tc.instructions)
+			if !slices.EqualFunc(s.Notices, tc.notices, strings.Contains) {
+				t.Fatalf("%s, %s: got %q\n%+v", tc.file, how, texts, s)
 			}
 		}
 	}

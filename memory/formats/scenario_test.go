@@ -11,6 +11,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/conversation"
 	"memplay/memory/formats"
+	"memplay/memory/memtest/verify"
 )
 
 func read(t *testing.T, file string) (*formats.Scenario, []string) {
@@ -47,9 +48,10 @@ func TestMessagesBecomeTurns(t *testing.T) {
 	if !slices.Equal(texts, want) {
 		t.Errorf("got %q\nwant %q", texts, want)
 	}
-	if s.Title != "Sums" || s.Instructions != "Be brief." || !slices.Equal(s.Probes[0].Evidence, []int{2, 4, 6}) || len(s.Notices) != 3 {
-		t.Errorf("got %+v", s)
-	}
+	verify.Equal(t, s.Title, "Sums")
+	verify.Equal(t, s.Instructions, "Be brief.")
+	verify.Equal(t, s.Probes[0].Evidence, []int{2, 4, 6})
+	verify.Equal(t, len(s.Notices), 3)
 }
 
 func TestAFileAsPeopleSaveIt(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/model"
 	"memplay/memory/policy"
 )
@@ -136,8 +137,14 @@ func TestAskingMakesNoMoreRealCallsThanAreAnnounced(t *testing.T) {
 	m := policy.New(memtest.Settings("preset", "langchain-summarize", "trigger", "50", "keep", "2", "summarizer", memtest.Writer))
 	m.Transcript, client.Catalog, client.Cache = transcript, provider.Catalog(t), noCache{}
 	err := NewReplayer(transcript, nil, client).Ask(t.Context(), m, []string{"Who?"}, func(int, Answer) {})
-	if made := len(provider.Requests()); err != nil || made != 1 || policy.RealCallsToAsk(m) != made || policy.AsksFreely(m) {
-		t.Errorf("%d calls were announced and %d made: %v", policy.RealCallsToAsk(m), made, err)
+	made := len(provider.Requests())
+	if err != nil {
+		t.Fatalf("%d calls were announced and %d made: %v", policy.RealCallsToAsk(m), made, err)
+	}
+	verify.Equal(t, made, 1)
+	verify.Equal(t, policy.RealCallsToAsk(m), made)
+	if policy.AsksFreely(m) {
+		t.Fatalf("%d calls were announced and %d made: %v", policy.RealCallsToAsk(m), made, err)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/model"
 	"memplay/memory/policy"
 )
@@ -120,8 +121,14 @@ func TestAProbeIsJudgedAtItsRequestAndALossHasItsCause(t *testing.T) {
 		probes := []formats.Probe{{Question: "What?", Expect: []string{"zebra"}}, tc.probe, {At: 1, Expect: []string{"booking"}}}
 		replayer := NewReplayer(booking(), probes, memtest.Offline())
 		replay, err := replayer.Replay(t.Context(), memtest.Settings(tc.settings...), model.MayCall, nil)
-		if got := replay.Probes; err != nil || got[1].Cause != tc.want || got[1].Kept != (tc.want == "") || got[0].Kept || !got[2].Kept {
-			t.Errorf("%+v under %q: got %+v, %v", tc.probe, tc.settings, got, err)
+		got := replay.Probes
+		if err != nil {
+			t.Fatalf("%+v under %q: got %+v, %v", tc.probe, tc.settings, got, err)
+		}
+		verify.Equal(t, got[1].Cause, tc.want)
+		verify.Equal(t, got[1].Kept, tc.want == "")
+		if got[0].Kept || !got[2].Kept {
+			t.Fatalf("%+v under %q: got %+v, %v", tc.probe, tc.settings, got, err)
 		}
 		for _, columns := range []int{1, 20} {
 			if row := replay.Timeline().Map(t.Context(), replayer.Facts, columns).Rows[1]; row.Counted.Kept() != (tc.want == "") {

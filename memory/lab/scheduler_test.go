@@ -8,6 +8,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/model"
 	"memplay/memory/policy"
 )
@@ -23,8 +24,13 @@ func TestALongReplayGivesUpTheProcessorAsItGoes(t *testing.T) {
 		r, err := replayer.Replay(t.Context(), policy.Defaults(), model.MayCall, func(memory.Turn) {
 			time.Sleep(memory.TimeSlice / 2)
 		})
-		if err != nil || len(r.Turns) != 10 || turnsTaken != 5 || held {
-			t.Errorf("%d turns at the processor, %v", turnsTaken, err)
+		if err != nil {
+			t.Fatalf("%d turns at the processor, %v", turnsTaken, err)
+		}
+		verify.Equal(t, len(r.Turns), 10)
+		verify.Equal(t, turnsTaken, 5)
+		if held {
+			t.Fatalf("%d turns at the processor, %v", turnsTaken, err)
 		}
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"reflect"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -15,6 +14,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/conversation"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/model"
 )
 
@@ -48,9 +48,12 @@ func embedTwo(t *testing.T, timeout time.Duration, answer http.HandlerFunc) ([][
 func TestVectorsComeInTheOrderOfTheTexts(t *testing.T) {
 	answer := memtest.Stream(`{"data":[{"index":1,"embedding":[3,4]},{"index":0,"embedding":[1,2]}],"usage":{"prompt_tokens":5}}`)
 	got, usage, attempts, err := embedTwo(t, time.Minute, answer)
-	if err != nil || !reflect.DeepEqual(got, [][]float32{{1, 2}, {3, 4}}) || usage != (conversation.Usage{InputTokens: 5}) || attempts != 1 {
-		t.Errorf("got %v, %+v, %v in %d attempts", got, usage, err, attempts)
+	if err != nil {
+		t.Fatalf("got %v, %+v, %v in %d attempts", got, usage, err, attempts)
 	}
+	verify.Equal(t, got, [][]float32{{1, 2}, {3, 4}})
+	verify.Equal(t, usage, conversation.Usage{InputTokens: 5})
+	verify.Equal(t, attempts, 1)
 }
 
 func TestEmbeddingFailuresSayWhatToCheck(t *testing.T) {
@@ -132,8 +135,11 @@ func TestATextThatIsTooLongIsHalved(t *testing.T) {
 		),
 	)
 	vectors, _, err := p.Catalog(t).Embed(t.Context(), memtest.Embedder, []string{"short", strings.Repeat("京", 100)})
-	if sent := p.Requests(); err != nil || len(vectors) != 2 || len(sent) != 3 ||
-		!slices.Equal(sent[2].Input, []string{"short", strings.Repeat("京", 25)}) {
-		t.Errorf("got %v after %q", err, p.Embedded())
+	sent := p.Requests()
+	if err != nil {
+		t.Fatalf("got %v after %q", err, p.Embedded())
 	}
+	verify.Equal(t, len(vectors), 2)
+	verify.Equal(t, len(sent), 3)
+	verify.Equal(t, sent[2].Input, []string{"short", strings.Repeat("京", 25)})
 }

@@ -13,6 +13,7 @@ import (
 	"memplay/memory/conversation"
 	"memplay/memory/memtest"
 	"memplay/memory/memtest/ollamatest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/model"
 	"memplay/memory/policy"
 )
@@ -88,9 +89,10 @@ func TestOllamasContextGrowsToFitThePromptAndNoFurtherThanTheModelCan(t *testing
 		}
 	}
 	warnings := catalog.Warnings(memtest.Settings("model", tiny), 30000, time.Now())
-	if len(ollama.Requests("/api/show")) != 1 || len(warnings) != 1 || !strings.Contains(warnings[0], "over the 20,000") ||
-		!strings.Contains(warnings[0], "silently drops") {
-		t.Errorf("got %q", warnings)
+	verify.Equal(t, len(ollama.Requests("/api/show")), 1)
+	verify.Equal(t, len(warnings), 1)
+	if !strings.Contains(warnings[0], "over the 20,000") || !strings.Contains(warnings[0], "silently drops") {
+		t.Fatalf("got %q", warnings)
 	}
 }
 

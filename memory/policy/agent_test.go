@@ -9,6 +9,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/model"
 	"memplay/memory/policy"
 )
@@ -125,10 +126,15 @@ func TestStructuredStepsAreReadAndOnlyTheirAnswerIsStreamed(t *testing.T) {
 			t.Errorf("streamed %q", streamed)
 		}
 	})
-	if err != nil || turn.Reply().Content != answer || streamed != answer ||
-		len(turn.AgentSteps) != 1 || turn.AgentSteps[0].Input != "Japan currency" ||
-		!strings.Contains(turn.Prompt().Text(), "Action: Search\nAction Input: Japan currency") {
-		t.Errorf("got %+v, %v", turn.AgentSteps, err)
+	if err != nil {
+		t.Fatalf("got %+v, %v", turn.AgentSteps, err)
+	}
+	verify.Equal(t, turn.Reply().Content, answer)
+	verify.Equal(t, streamed, answer)
+	verify.Equal(t, len(turn.AgentSteps), 1)
+	verify.Equal(t, turn.AgentSteps[0].Input, "Japan currency")
+	if !strings.Contains(turn.Prompt().Text(), "Action: Search\nAction Input: Japan currency") {
+		t.Fatalf("got %+v, %v", turn.AgentSteps, err)
 	}
 }
 

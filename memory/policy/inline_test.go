@@ -2,12 +2,12 @@ package policy_test
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"testing"
 
 	"memplay/memory"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/model"
 	"memplay/memory/policy"
 )
@@ -98,9 +98,10 @@ func TestAReplayedInlineTurnIsOneCombinedCall(t *testing.T) {
 		m, calls = turn.After, append(calls, len(turn.Calls()))
 	}
 	output := m.Settings.Encoding.Count(policy.InlineReply("Good.", m.Summary.Text))
-	if !slices.Equal(calls, []int{1, 2, 1}) || turn.LastRequest().Call.OutputTokens != output || turn.LastRequest().Call.InputTokens != turn.LastRequest().Parts.Total() ||
-		turn.LastRequest().Parts.Of(memory.PartInline) == 0 ||
-		!strings.Contains(m.Summary.Text, "tea") {
-		t.Errorf("calls by turn %v; the last is %+v, and the summary %q", calls, turn.LastRequest().Call, m.Summary.Text)
+	verify.Equal(t, calls, []int{1, 2, 1})
+	verify.Equal(t, turn.LastRequest().Call.OutputTokens, output)
+	verify.Equal(t, turn.LastRequest().Call.InputTokens, turn.LastRequest().Parts.Total())
+	if turn.LastRequest().Parts.Of(memory.PartInline) == 0 || !strings.Contains(m.Summary.Text, "tea") {
+		t.Fatalf("calls by turn %v; the last is %+v, and the summary %q", calls, turn.LastRequest().Call, m.Summary.Text)
 	}
 }

@@ -2,13 +2,13 @@ package policy_test
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"testing"
 
 	"memplay/memory"
 	"memplay/memory/conversation"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/policy"
 )
 
@@ -110,9 +110,12 @@ func TestATextReplyEndsWhereTheModelWritesForTheHuman(t *testing.T) {
 			"Capital?\nAI: no",
 			func(so memory.Partial) { streamed = append(streamed, so.Text()) },
 		)
-		if err != nil || turn.Reply().Content != want || !slices.Equal(streamed, []string{want}) || len(turn.After.Transcript) != 2 {
-			t.Errorf("%s: streamed %q, then %v", format, streamed, err)
+		if err != nil {
+			t.Fatalf("%s: streamed %q, then %v", format, streamed, err)
 		}
+		verify.Equal(t, turn.Reply().Content, want)
+		verify.Equal(t, streamed, []string{want})
+		verify.Equal(t, len(turn.After.Transcript), 2)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/lab/whynot"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/model"
 	"memplay/memory/policy"
 	"memplay/memory/text/prose"
@@ -56,10 +57,11 @@ func TestEachFateIsNamedWithItsTurn(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			report := whynot.Explain(play(t, tc.settings, inputs...), len(inputs))
 			got := report.Passages[0]
-			if got.Sentence != inputs[0] || got.SaidAt != 1 || got.Fate != tc.fate ||
-				got.Loss.Turn != tc.lostAt || got.InReply != tc.fate.Kept() {
-				t.Errorf("got %+v", got)
-			}
+			verify.Equal(t, got.Sentence, inputs[0])
+			verify.Equal(t, got.SaidAt, 1)
+			verify.Equal(t, got.Fate, tc.fate)
+			verify.Equal(t, got.Loss.Turn, tc.lostAt)
+			verify.Equal(t, got.InReply, tc.fate.Kept())
 			if probe := report.Probe(got); probe.Question != "whats my locker code" || probe.Expected() != "7731" {
 				t.Errorf("it would track %+v", probe)
 			}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"memplay/memory/chat"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/model"
 	"memplay/memory/policy"
 	"memplay/storage/sqlite"
@@ -66,9 +67,13 @@ func TestAGuessIsJudgedByWhatHappensAndLeavingTheScriptIsSaid(t *testing.T) {
 		must(t, tutor.Run(ctx, c.ID, 1, new(true), stage))
 		g, c, err := tutor.guideAt(ctx, c.ID, 1)
 		must(t, err)
-		if o := g.Outcome; !*o.Guess || o.Answer != leaves || o.OffScript != leaves || c.Turns != 2 {
-			t.Errorf("leaving is %v: got %+v after %d turns", leaves, o, c.Turns)
+		o := g.Outcome
+		if !*o.Guess {
+			t.Fatalf("leaving is %v: got %+v after %d turns", leaves, o, c.Turns)
 		}
+		verify.Equal(t, o.Answer, leaves)
+		verify.Equal(t, o.OffScript, leaves)
+		verify.Equal(t, c.Turns, 2)
 	}
 }
 

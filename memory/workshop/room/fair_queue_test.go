@@ -7,6 +7,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"memplay/memory/memtest/verify"
 )
 
 func TestOnePersonsBacklogHoldsUpAnotherByOneTurn(t *testing.T) {
@@ -31,9 +33,10 @@ func TestOnePersonsBacklogHoldsUpAnotherByOneTurn(t *testing.T) {
 			order += <-served
 		}
 		time.Sleep(time.Second)
-		if order != "abcabaa" || len(told["c"]) != 2 || told["c"][0] != 1 || told["c"][1] != 0 {
-			t.Errorf("served %s, and c was told %v", order, told["c"])
-		}
+		verify.Equal(t, order, "abcabaa")
+		verify.Equal(t, len(told["c"]), 2)
+		verify.Equal(t, told["c"][0], 1)
+		verify.Equal(t, told["c"][1], 0)
 	})
 }
 
