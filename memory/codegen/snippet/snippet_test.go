@@ -1,6 +1,7 @@
 package snippet
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -59,14 +60,28 @@ func TestTextStaysInsideItsString(t *testing.T) {
 	}
 }
 
-// converse goes on from a snippet: it forgets the greeting, and says what it is given on standard input.
+// converse runs each snippet in one process, since importing LangChain takes seconds. It then has the snippet's chain
+// forget the greeting, and says the inputs.
 const converse = `
-import json, sys
-if chain.memory:
-    chain.memory.clear()
-for line in json.load(sys.stdin):
-    chain.predict(input=line)
+import json, os, sys
+for job in json.load(sys.stdin):
+    print(job["Name"], file=sys.stderr)
+    os.environ["OPENAI_BASE_URL"] = job["URL"]
+    names = {"__name__": "__main__"}
+    exec(job["Code"], names)
+    chain = names["chain"]
+    if chain.memory:
+        chain.memory.clear()
+    for line in job["Inputs"]:
+        chain.predict(input=line)
 `
+
+type snippetJob struct {
+	Name, Code, URL string
+	Inputs          []string
+	settings        memory.Settings
+	lastRequest     []conversation.ChatMessage
+}
 
 func TestSnippetsRunOnLangChain(t *testing.T) {
 	interpreter := os.Getenv("MEMPLAY_TEST_PYTHON")
@@ -88,30 +103,28 @@ func TestSnippetsRunOnLangChain(t *testing.T) {
 	for _, s := range policy.Strategies {
 		cases = append(cases, []string{"strategy", s.Name})
 	}
+	var jobs []*snippetJob
 	for _, pairs := range cases {
-		t.Run(fmt.Sprintf("%.50q", pairs), func(t *testing.T) {
-			settings := memtest.Settings(append([]string{"limit", "45", "k", "2"}, pairs...)...)
-			var last []conversation.ChatMessage
-			server := httptest.NewServer(unstreamed(func(request []conversation.ChatMessage) { last = request }))
-			defer server.Close()
-			code := strings.ReplaceAll(write(t, settings, memtest.Transcript(texts...)), "https://openrouter.ai/api", server.URL)
+		job := &snippetJob{Name: fmt.Sprintf("%.50q", pairs), Inputs: inputs}
+		job.settings = memtest.Settings(append([]string{"limit", "45", "k", "2"}, pairs...)...)
+		server := httptest.NewServer(unstreamed(func(request []conversation.ChatMessage) { job.lastRequest = request }))
+		t.Cleanup(server.Close)
+		job.URL = server.URL + "/v1"
+		job.Code = strings.ReplaceAll(write(t, job.settings, memtest.Transcript(texts...)), "https://openrouter.ai/api", server.URL)
+		jobs = append(jobs, job)
+	}
 
-			stdin, _ := json.Marshal(inputs)
-			run := exec.CommandContext(t.Context(), interpreter, "-c", code+converse)
-			run.Env = append(
-				os.Environ(),
-				"OPENAI_BASE_URL="+server.URL+"/v1",
-				"OPENAI_API_KEY="+memtest.Key,
-				"OPENROUTER_API_KEY="+memtest.Key,
-				"NO_PROXY=127.0.0.1",
-			)
-			run.Stdin = strings.NewReader(string(stdin))
-			var complaints strings.Builder // always some, because LangChain deprecates these classes
-			run.Stderr = &complaints
-			if out, err := run.Output(); err != nil || string(out) != "Fine.\n" {
-				t.Fatalf("%v\n%s%s\n%s", err, out, &complaints, code)
-			}
-			checkLastPrompt(t, memtest.Replay(settings, texts[:len(texts)-2]...), inputs, last)
+	stdin, _ := json.Marshal(jobs) // texts always encode
+	run := exec.CommandContext(t.Context(), interpreter, "-c", converse)
+	run.Env = append(os.Environ(), "OPENAI_API_KEY="+memtest.Key, "OPENROUTER_API_KEY="+memtest.Key, "NO_PROXY=127.0.0.1")
+	var complaints strings.Builder // always some, because LangChain deprecates these classes
+	run.Stdin, run.Stderr = bytes.NewReader(stdin), &complaints
+	if out, err := run.Output(); err != nil || string(out) != strings.Repeat("Fine.\n", len(jobs)) {
+		t.Fatalf("%v\n%s%s", err, out, &complaints)
+	}
+	for _, job := range jobs {
+		t.Run(job.Name, func(t *testing.T) {
+			checkLastPrompt(t, memtest.Replay(job.settings, texts[:len(texts)-2]...), inputs, job.lastRequest)
 		})
 	}
 }
