@@ -7,6 +7,10 @@ linters:
   disable: [govet] # .ci/run runs go vet itself
   exclusions:
     presets: [std-error-handling]
+    generated: disable # so that depguard sees what templates import
+    rules:
+      - path: _templ\.go$
+        linters: [errcheck, gocritic, ineffassign, misspell, revive, staticcheck, unconvert, unparam, unused]
   settings:
     depguard:
       # Each rule lists the packages of ours that a folder may import. A name that ends in $ has no subpackages.
@@ -24,7 +28,7 @@ linters:
         policy:
           files: ["${base-path}/memory/policy/**", "!$test"]
           list-mode: lax
-          allow: [memplay/memory$, memplay/memory/conversation, memplay/memory/text, memplay/memory/policy]
+          allow: [memplay/memory$, memplay/memory/conversation, memplay/memory/text, memplay/memory/policy, memplay/memory/model/modeltable]
           deny: [{pkg: memplay, desc: imports point inward}]
         model:
           files: ["${base-path}/memory/model/**", "${base-path}/memory/codegen/**", "!$test"]

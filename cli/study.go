@@ -20,6 +20,7 @@ import (
 	"memplay/memory/lab"
 	"memplay/memory/lab/experiment"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 	"memplay/storage"
 )
@@ -82,7 +83,7 @@ func (s *study) suitToOne() error {
 // suitTo takes in what the conversations are known to be, once they have been read.
 func (s *study) suitTo(traffic *cost.Traffic) error {
 	if others := slices.DeleteFunc(s.shapingFlags(), func(flag string) bool { return flag == "--strategy" }); s.settings.IsRecorded() && len(others) > 0 {
-		return memory.Invalid("%s cannot change what was recorded; name another strategy, such as --strategy buffer", others[0])
+		return memory.Invalid("%s cannot change what was recorded; name another strategy, such as --strategy recorded-cuts or buffer", others[0])
 	}
 	if s.settings.IsRecorded() && !traffic.HasRecordings {
 		fmt.Fprintln(s.env.Stderr, "Nothing here shows what was sent, so what was recorded is taken to be full history.")
@@ -97,7 +98,9 @@ func (s *study) readOne() (err error) {
 		return err
 	}
 	fromFile := s.scenario.OpeningSettings(s.settings)
-	if s.shapingFlags() != nil {
+	if fromFile.IsRecorded() && s.shapesOnlyResults() {
+		fromFile.Strategy = policy.RecordedCutsName
+	} else if s.shapingFlags() != nil {
 		fromFile = s.scenario.Settings(s.settings)
 	}
 	fromFile.Model, fromFile.Summarizer, fromFile.Embedder = s.settings.Model, s.settings.Summarizer, s.settings.Embedder
@@ -204,4 +207,12 @@ func printJSON[T any](w io.Writer, report T) error {
 	out.SetEscapeHTML(false)
 	out.SetIndent("", "  ")
 	return out.Encode(report)
+}
+
+// shapesOnlyResults reports whether some flags shape memory, and all of those are about tools' results. They can then go with a log's own compaction.
+func (s *study) shapesOnlyResults() bool {
+	isOther := func(flag string) bool {
+		return !slices.ContainsFunc(policy.ToolsGroup.Fields(), func(f *policy.Field) bool { return flag == "--"+f.Flag() })
+	}
+	return s.shapingFlags() != nil && !slices.ContainsFunc(s.shapingFlags(), isOther)
 }

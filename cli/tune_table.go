@@ -22,10 +22,17 @@ func printTuning(w io.Writer, t tuned, mostRows int) error {
 	}
 	fmt.Fprintf(&out, "%s, %s, %s\n\n", heading, prose.Count(t.FullHistory.Probes, t.Noun()), prose.Count(len(t.Results), "setting"))
 
+	for _, tip := range t.Tips() {
+		fmt.Fprintf(&out, "First, with no change to what is kept: %s\n\n", tip.Text)
+	}
 	advice := t.Advice()
 	printLines(&out, advice.Do, advice.Saves, advice.Risks)
 	if t.Verdict.Switch {
 		fmt.Fprintf(&out, "As flags: %s\n", lab.Flags(t.Verdict.Choice.Settings))
+	}
+	printContributions(&out, t.Tuning)
+	if own := t.ProgramAdvice(); own != nil {
+		fmt.Fprintf(&out, "\n%s\n", strings.Join(append([]string{own.Text}, own.Lines...), "\n  "))
 	}
 	out.WriteString("\n")
 	if t.IsFree {
@@ -76,5 +83,14 @@ func printRows(out *strings.Builder, t lab.Tuning, most int) {
 	_ = table.Flush() // writing to a strings.Builder cannot fail
 	if len(rows) < all {
 		fmt.Fprintf(out, "These are %d of %s; --rows 0 prints them all.\n", len(rows), prose.Count(all, "row"))
+	}
+}
+
+func printContributions(out *strings.Builder, t lab.Tuning) {
+	for i, c := range t.Contributions() {
+		if i == 0 {
+			fmt.Fprintf(out, "\nWhat each part contributes. %s\n", lab.ContributionsCaveat)
+		}
+		fmt.Fprintf(out, "%8s  %s (%s)\n", c.Change(), c.Part, c.Losses(t.Noun()))
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/policy"
 	"memplay/views/playground"
 	"memplay/views/ui"
 )
@@ -58,7 +59,7 @@ func (h *Handlers) SummaryCall(c echo.Context) error {
 			return render(c, http.StatusOK, playground.SummaryCall(charge))
 		}
 	}
-	if !m.Summary.MadeCall() || m.Settings.IsRecorded() {
+	if !m.Summary.MadeCall() || policy.FollowsRecordedCuts(m.Settings) {
 		return memory.InputError("no call wrote this summary; reload to see the chat as it is now")
 	}
 	charge := chat.UpdateCharge(m, m.Summary, chat.InTurn)

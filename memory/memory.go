@@ -12,6 +12,8 @@ type Bounds struct {
 	Left int `json:"left"`
 	// ItemsCut is how many items of the window's first message are outside the window: its text, and then some of its calls.
 	ItemsCut int `json:"items_cut,omitempty"`
+	// ClearedTo is the index before which results stay cleared, if they are cleared in batches.
+	ClearedTo int `json:"cleared_to,omitempty"`
 }
 
 // State is what a policy has derived from a transcript, as a request finds it.

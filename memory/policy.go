@@ -1,5 +1,5 @@
 // Package memory is the engine: it takes a conversation through a policy's steps, and turns the plan that they make into a prompt.
-// It knows the window and the summary, and no other kind of memory by name. Package policy has the steps.
+// Package policy has the steps.
 package memory
 
 import (
@@ -26,7 +26,7 @@ type Step struct {
 	// LookUp finds something for a new input, which every prompt of the turn then has among its Lookups. It may return nil.
 	LookUp func(ctx context.Context, roles Roles, m Memory, input *conversation.Message) *Update
 	// BeforeRequest moves memory on, and returns any update that it made. m's transcript ends with the turn so far.
-	// answer is the recorded one, or nil.
+	// answer is the recorded one, or nil. Only the State is carried on, so it may write the summary but no other History.
 	BeforeRequest func(ctx context.Context, roles Roles, m Memory, answer *conversation.Message) (Memory, *Update)
 	// Shape returns the prompt's plan, changed. Past prompts are built again with it, so it must always give the same for the same.
 	Shape func(Prompt) Plan

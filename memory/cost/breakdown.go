@@ -38,18 +38,10 @@ const mostTools = 5
 // Breakdown divides an estimate in each way.
 func (ps Prices) Breakdown(e Estimate) Breakdown {
 	b := Breakdown{Total: ps.Cost(e.Bill), Floor: ps.Cost(e.Bill.Floor()), Misses: ps.dearestFirst(e.Misses)}
-	tools := ps.ByTool(e.Bill)
-	for i := range tools {
-		tools[i].Key = "" // a tool's name is the user's text
-	}
-	if len(tools) > mostTools+1 {
-		rest := Share{Label: prose.Count(len(tools)-mostTools, "other tool")}
-		for _, tool := range tools[mostTools:] {
-			rest.Amount += tool.Amount
-		}
-		tools = append(tools[:mostTools], rest)
-	}
-	for _, split := range []Split{{"By kind", ps.ByKind(e.Bill)}, {"By part", ps.ByPart(e.Bill)}, {"By tool", tools}} {
+	for _, split := range []Split{
+		{"By kind", ps.ByKind(e.Bill)}, {"By part", ps.ByPart(e.Bill)},
+		{"By tool", firstTools(ps.ByTool(e.Bill), memory.PartResults)}, {"Schemas", firstTools(ps.BySchema(e), memory.PartSchemas)},
+	} {
 		split.Shares = slices.DeleteFunc(split.Shares, func(s Share) bool { return s.Amount == 0 })
 		if len(split.Shares) > 0 {
 			b.Splits = append(b.Splits, split)
@@ -114,8 +106,27 @@ func (ps Prices) split(b Bill, keyOf func(Item) string) (shares []Share) {
 	for key, bill := range bills {
 		shares = append(shares, Share{Key: key, Label: key, Amount: ps.Cost(bill)})
 	}
+	return dearestFirst(shares)
+}
+
+func dearestFirst(shares []Share) []Share {
 	slices.SortFunc(shares, func(a, b Share) int { return cmp.Or(cmp.Compare(b.Amount, a.Amount), cmp.Compare(a.Key, b.Key)) })
 	return shares
+}
+
+// firstTools sums all but the first few. Each gets the key of a part, since a tool's name is the user's text.
+func firstTools(tools []Share, part memory.Part) []Share {
+	if len(tools) > mostTools+1 {
+		rest := Share{Label: prose.Count(len(tools)-mostTools, "other tool")}
+		for _, tool := range tools[mostTools:] {
+			rest.Amount += tool.Amount
+		}
+		tools = append(tools[:mostTools], rest)
+	}
+	for i := range tools {
+		tools[i].Key = string(part)
+	}
+	return tools
 }
 
 var partLabels = map[memory.Part]string{

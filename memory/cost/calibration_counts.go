@@ -38,7 +38,7 @@ func (c *counts) of(b memory.Block) block {
 	return counted
 }
 
-// unseenAt is the prefix of the request for an answer. Any policy but the recorded one keeps the prefix that the conversation began with.
+// unseenAt is the prefix of the request for an answer. A policy that does not compact as recorded keeps the prefix that the conversation began with.
 func (c *counts) unseenAt(answer int, asRecorded bool) int {
 	for _, p := range slices.Backward(c.afterCompaction) {
 		if asRecorded && p.answer <= answer {

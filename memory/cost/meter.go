@@ -16,6 +16,10 @@ import (
 type Estimate struct {
 	Bill   Bill
 	Misses Misses
+	// StartChanges are those of the misses that came of a change in the instructions or the schemas.
+	StartChanges MissGroup
+	// schemas has each tool's share of what was sent as schemas.
+	schemas schemaSizes
 	// PeakInput is the largest request, as the provider would count it. OverContext counts those that its model could not read.
 	PeakInput, OverContext int
 	// Prompts is the same for two estimates of one conversation if they sent the same requests and made the same other calls.
@@ -28,6 +32,8 @@ type Estimate struct {
 func (e *Estimate) Add(other Estimate) {
 	e.Bill.Add(other.Bill)
 	e.Misses.add(other.Misses)
+	e.StartChanges.add(other.StartChanges)
+	e.schemas.add(other.schemas, 1)
 	e.PeakInput = max(e.PeakInput, other.PeakInput)
 	e.OverContext += other.OverContext
 	e.Prompts += other.Prompts
@@ -44,6 +50,8 @@ type Meter struct {
 	tables    map[string]*table
 	providers map[string]*provider
 	previous  sentRequest
+	// requestsByTools counts them by their JSON list of schemas.
+	requestsByTools map[string]int
 	// learns is true while the meter replays the recording, to note in the calibration how the real cache differed.
 	learns bool
 }
@@ -69,14 +77,20 @@ type sentRequest struct {
 
 // NewMeter takes resolved settings.
 func (c *Calibration) NewMeter(s *memory.Settings) *Meter {
-	m := &Meter{calibration: c, settings: s, providers: map[string]*provider{}, tables: map[string]*table{}}
+	m := &Meter{calibration: c, settings: s, providers: map[string]*provider{}, tables: map[string]*table{}, requestsByTools: map[string]int{}}
 	m.ledger.bill.Add(c.otherCalls)
+	if s.CacheLife != "" { // it is sent with each request
+		m.estimate.Prompts = maphash.Comparable(hashSeed, s.CacheLife)
+	}
 	return m
 }
 
 // Estimate is the whole bill so far.
 func (m *Meter) Estimate() Estimate {
-	m.estimate.Bill = m.ledger.settled()
+	m.estimate.Bill, m.estimate.schemas = m.ledger.settled(), nil
+	for tools, requests := range m.requestsByTools {
+		m.estimate.schemas.add(sizesOfSchemas(tools), requests)
+	}
 	for _, p := range m.providers {
 		m.estimate.AssumesMarks = m.estimate.AssumesMarks || p.NeedsMarks && m.settings.CacheMarks == memory.MarksAsRecorded && !p.isAsRecorded
 	}
@@ -141,10 +155,12 @@ func (m *Meter) Request(prompt *memory.Prompt) (r *Request, summaryCall Bill) {
 	isBilled := !c.repeats(answer.ReportedCall)
 	if layout, made := policy.RecordedSummaryCall(prompt); made && isBilled {
 		summaryCall = m.recordedSummary(layout, prompt, p)
-		m.ledger.bill.Add(summaryCall)
+	} else if summary := &prompt.Memory.Summary; summary.WrittenAt == index && summary.MadeCall() && policy.ContinuesConversation(m.settings) {
+		summaryCall = m.compaction(prompt, p)
 	}
+	m.ledger.bill.Add(summaryCall)
 
-	o := m.outlineOf(prompt.Layout(), prompt, c.counts.unseenAt(index, m.settings.IsRecorded()))
+	o := m.outlineOf(prompt.Layout(), prompt, c.counts.unseenAt(index, policy.FollowsRecordedCuts(m.settings)))
 	sent := sentRequest{outline: o, provider: p, answer: index, time: cmp.Or(answer.Time, m.previous.time)}
 	r = &Request{Conversation: c.Position, Answer: index, InFile: c.InFile(index)}
 	r.Tariff = Tariff{Model: p.spec, IsLong: p.row.IsLong(o.tokens())}
@@ -164,6 +180,10 @@ func (m *Meter) Request(prompt *memory.Prompt) (r *Request, summaryCall Bill) {
 	if isBilled {
 		m.ledger.addRequest(o, r.Tariff, r.Tokens)
 		m.estimate.Misses.note(r)
+		m.requestsByTools[prompt.Plan.Tools]++
+		if part := cmp.Or(r.Before.Part, r.After.Part); r.HasChange() && (part == memory.PartInstructions || part == memory.PartSchemas) {
+			m.estimate.StartChanges.note(r)
+		}
 	}
 	return r, summaryCall
 }
@@ -182,10 +202,30 @@ func (m *Meter) recordedSummary(layout memory.Layout, prompt *memory.Prompt, p *
 	return bill
 }
 
+// compaction bills the call that wrote a prompt's summary as the request before it, with the messages since and one that asks for the summary.
+func (m *Meter) compaction(prompt *memory.Prompt, p *provider) (bill Bill) {
+	c, s, index := m.calibration, m.settings, prompt.Answer()
+	tokens := Tokens{Fresh: c.counts.scaled(s.OneMessage(policy.CompactionPrompt(s))), Output: c.counts.scaled(prompt.Memory.SummaryTokens())}
+	for i := m.previous.answer; i < index; i++ {
+		tokens[Fresh] += c.counts.scaled(s.Size(cmp.Or(prompt.AsSent(i), c.Transcript[i])))
+	}
+	if before := m.previous; before.outline != nil {
+		if !p.isOff && before.provider == p && !before.hasPassed(cmp.Or(c.Transcript[index].Time, before.time)) {
+			tokens[Read] = p.readable(before.whole.tokens)
+		}
+		tokens[Fresh] += before.whole.tokens - tokens[Read]
+	}
+	bill.addWhole(p.spec, memory.ForSummary, tokens)
+	return bill
+}
+
 // Call bills one that memory made for a summary, for notes or for embeddings, and returns its bill. Such a call has a prompt of its own,
 // so it reads nothing from the cache, and an application is not taken to mark it.
 func (m *Meter) Call(call memory.Call) (bill Bill) {
 	m.estimate.Prompts += maphash.Comparable(hashSeed, [3]int{m.previous.answer, call.InputTokens, call.OutputTokens})
+	if call.Purpose == memory.ForSummary && policy.ContinuesConversation(m.settings) {
+		return nil // it was billed with its request
+	}
 	tokens := TokensOf(call.Usage)
 	if call.Usage == (conversation.Usage{}) {
 		tokens = Tokens{Fresh: call.InputTokens, Output: call.OutputTokens}
@@ -199,6 +239,25 @@ func (m *Meter) Call(call memory.Call) (bill Bill) {
 	}
 	bill.addWhole(call.Model, call.Purpose, tokens)
 	m.ledger.bill.Add(bill)
+	return bill
+}
+
+// Refetch bills one more request after r, the latest, in which the assistant has the messages with some indexes sent again.
+// It reads r's prompt, repeats the calls that brought any results, and stores those messages. It is on no bill of the meter's.
+func (m *Meter) Refetch(r *Request, sources ...int) (bill Bill) {
+	c, enc := m.calibration, m.settings.Encoding
+	tokens := Tokens{Fresh: r.Tokens.Input()}
+	if p := m.previous.provider; !p.isOff {
+		tokens[Read] = p.readable(tokens[Fresh])
+		tokens[Fresh] -= tokens[Read]
+	}
+	for _, source := range sources {
+		tokens[r.MissedAs] += c.counts.scaled(c.Transcript[source].Tokens(enc))
+		if call := c.Transcript.BackToCall(source); call < source {
+			tokens[Output] += c.counts.scaled(c.Transcript[call].Tokens(enc))
+		}
+	}
+	bill.addWhole(r.Model, memory.ForReply, tokens)
 	return bill
 }
 

@@ -138,14 +138,17 @@ func (m *Misses) note(r *Request) {
 	if r.Miss == "" && r.Missed < negligible {
 		return
 	}
-	group := m.of(cmp.Or(r.Miss, Unexplained))
-	group.Waste.Add(r.Waste())
+	m.of(cmp.Or(r.Miss, Unexplained)).note(r)
+}
+
+func (g *MissGroup) note(r *Request) {
+	g.Waste.Add(r.Waste())
 	if r.Miss == "" {
-		group.Partial++
+		g.Partial++
 		return
 	}
-	group.Requests++
-	group.list(r)
+	g.Requests++
+	g.list(r)
 }
 
 func (g *MissGroup) list(r *Request) {
@@ -159,13 +162,16 @@ func (g *MissGroup) list(r *Request) {
 
 func (m *Misses) add(other Misses) {
 	for _, more := range other {
-		group := m.of(more.Cause)
-		group.Requests += more.Requests
-		group.Partial += more.Partial
-		group.Waste.Add(more.Waste)
-		for _, r := range more.Largest {
-			group.list(r)
-		}
+		m.of(more.Cause).add(more)
+	}
+}
+
+func (g *MissGroup) add(more MissGroup) {
+	g.Requests += more.Requests
+	g.Partial += more.Partial
+	g.Waste.Add(more.Waste)
+	for _, r := range more.Largest {
+		g.list(r)
 	}
 }
 

@@ -28,7 +28,7 @@ func (p Price) of(t Tokens) float64 {
 	amount := float64(t[Fresh])*p.Input + float64(t[Read])*p.Cached + float64(t[Written])*cmp.Or(p.Written, p.Input) +
 		float64(t[Output])*p.Output
 	if t[WrittenLong] != 0 {
-		amount += float64(t[WrittenLong]) * p.Input * cmp.Or(ruleOf(p.Model).longWritePrice, claudeRule.longWritePrice)
+		amount += float64(t[WrittenLong]) * p.Input * cmp.Or(ruleOf(p.Model).longWritePrice, rules[modeltable.ClaudeCache].longWritePrice)
 	}
 	return amount
 }
@@ -46,7 +46,7 @@ func listedFor(t Tariff) (price Price, listed bool) {
 }
 
 // StandIn is the listed model whose price is used where none is known. Its cache is of the kind that most new models have.
-const StandIn = "openai:gpt-6-sol"
+const StandIn = modeltable.StandIn
 
 // Prices are those that a person has given, which win over the listed ones. Of two for one model, the later counts.
 type Prices []Price

@@ -29,34 +29,25 @@ type Rule struct {
 	longWritePrice float64
 }
 
-// The lookback and the long life of OpenAI's newer models are from its client library and a third party. Gemini names no life.
-var (
-	claudeRule = Rule{
-		provider: "anthropic", Min: 1024, Step: 1, Life: 5 * time.Minute, Lookback: 20, NeedsMarks: true, countsWrites: true, longWritePrice: 2,
-	}
-	newOpenAIRule = Rule{provider: "openai", Min: 1024, Step: 1, Life: 30 * time.Minute, Lookback: 20, countsWrites: true, longWritePrice: 2.5}
-	oldOpenAIRule = Rule{provider: "openai", Min: 1024, Step: 128, Life: 24 * time.Hour}
-	geminiRule    = Rule{provider: "google", Min: 4096, Step: 1, Life: 5 * time.Minute}
-)
+// The lookback and the long life of OpenAI's newer models are from its client library and a third party.
+var rules = map[modeltable.CacheKind]Rule{
+	modeltable.ClaudeCache:      {provider: "anthropic", Min: 1024, Step: 1, Lookback: 20, NeedsMarks: true, countsWrites: true, longWritePrice: 2},
+	modeltable.NewerOpenAICache: {provider: "openai", Min: 1024, Step: 1, Lookback: 20, countsWrites: true, longWritePrice: 2.5},
+	modeltable.OlderOpenAICache: {provider: "openai", Min: 1024, Step: 128},
+	modeltable.GeminiCache:      {provider: "google", Min: 4096, Step: 1},
+}
 
-// ruleOf gives a model that it does not know the rule of OpenAI's older ones.
-func ruleOf(spec string) (r Rule) {
+func ruleOf(spec string) Rule {
 	row, listed := modeltable.Of(spec)
-	switch name := strings.ToLower(spec); {
-	case strings.Contains(name, "claude") || strings.HasPrefix(name, "anthropic:") || strings.HasPrefix(name, "bedrock:"):
-		r = claudeRule
-	case strings.Contains(name, "gemini-2.5"):
-		r = geminiRule
+	kind := modeltable.CacheKindOf(spec)
+	r := rules[kind]
+	switch {
+	case strings.Contains(strings.ToLower(spec), "gemini-2.5"):
 		r.Min = 2048
-	case strings.Contains(name, "gemini"):
-		r = geminiRule
-	case row.Rates.Written > 0:
-		r = newOpenAIRule
-	default:
-		r = oldOpenAIRule
+	case kind == modeltable.OlderOpenAICache:
 		r.countsWrites = !listed // a person may give it a price for writes
 	}
-	r.Min = cmp.Or(row.CacheMin, r.Min)
+	r.Min, r.Life = cmp.Or(row.CacheMin, r.Min), kind.Life()
 	return r
 }
 

@@ -24,7 +24,7 @@ type message struct {
 	endsAtNextInput bool
 	// time is that of the request, for an assistant's message.
 	time moment
-	// call is what the provider reported of that request. otherCalls and shortening are as in memory.Logged.
+	// call is what the provider reported of that request. otherCalls and shortening are as in conversation.Logged.
 	call       conversation.ReportedCall
 	otherCalls []conversation.ReportedCall
 	// shortening has an index in the file's own list.

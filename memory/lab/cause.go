@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
@@ -13,10 +14,11 @@ import (
 // Cause says why a prompt failed a probe.
 type Cause string
 
-// The first four are what memory did to the last message that held a phrase.
+// The first five are what memory did to the last message that held a phrase.
 const (
 	Dropped        Cause = "dropped"
 	Cleared        Cause = "cleared"
+	Shortened      Cause = "shortened"
 	SummarisedAway Cause = "summarised away"
 	NotRecalled    Cause = "not recalled"
 	// NeverSaid is for a phrase that no earlier message holds, so that no policy can keep it.
@@ -25,7 +27,7 @@ const (
 	Forbidden Cause = "forbidden"
 )
 
-var causes = [...]Cause{Dropped, Cleared, SummarisedAway, NotRecalled, NeverSaid, Forbidden}
+var causes = [...]Cause{Dropped, Cleared, Shortened, SummarisedAway, NotRecalled, NeverSaid, Forbidden}
 
 // Explanation is the cause as a sentence.
 func (c Cause) Explanation() string {
@@ -34,6 +36,8 @@ func (c Cause) Explanation() string {
 		return "Every message that held it had left the window."
 	case Cleared:
 		return "The tool's result that held it had been cleared."
+	case Shortened:
+		return "The tool's result that held it had been shortened, and that part was left out."
 	case SummarisedAway:
 		return "The message that held it had gone into the summary, which leaves it out."
 	case NotRecalled:
@@ -55,6 +59,8 @@ func (n passage) causeOfLoss(p memory.Prompt) Cause {
 	switch last := said[len(said)-1]; {
 	case p.IsCleared(last):
 		return Cleared
+	case p.AsSent(last) != nil && p.AsSent(last).Role == conversation.Tool:
+		return Shortened
 	case policy.Recallable(p.Memory, last):
 		return NotRecalled
 	case p.Plan.Place(last) == memory.Summarized:

@@ -7,6 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/conversation"
+	"memplay/memory/cost"
 	"memplay/memory/formats"
 	"memplay/memory/policy"
 	"memplay/memory/text/prose"
@@ -77,6 +78,9 @@ func (f *Fact) Label() string {
 	if len(f.Expect)+len(f.Forbid) == 0 && f.Question != "" {
 		return f.Question
 	}
+	if len(f.Expect) > 3 {
+		return f.Expect[0] + " and " + prose.Count(len(f.Expect)-1, "more line")
+	}
 	return f.Expected()
 }
 
@@ -109,6 +113,17 @@ func (f *Fact) judge(p memory.Prompt) (parts []memory.Part, lost Cause) {
 		return slices.Index(policy.PartOrder, a) - slices.Index(policy.PartOrder, b)
 	})
 	return parts, ""
+}
+
+// lostFrom returns the last message that held something which the fact requires and p lacks, or false if there is none.
+func (f *Fact) lostFrom(p memory.Prompt) (index int, found bool) {
+	for _, required := range f.required {
+		said := required.before(len(p.Memory.Transcript))
+		if _, held := required.partIn(p); !held && len(said) > 0 {
+			return said[len(said)-1], true
+		}
+	}
+	return 0, false
 }
 
 // before returns the messages that hold the passage and come before an index.
@@ -177,6 +192,8 @@ type ProbeResult struct {
 	Warning      string `json:"warning,omitempty"`
 	// At is the probe's, for reports, and is nil for a question after the last turn.
 	At *int `json:"at,omitempty"`
+	// Refetch is what it would take to fetch a lost need again. It is nil for anything else.
+	Refetch cost.Bill `json:"-"`
 }
 
 // Result judges the fact on a prompt.

@@ -19,7 +19,9 @@ type Goal struct {
 	Target float64
 	// ByMoney ranks by cost in place of tokens.
 	ByMoney bool
-	Prices  cost.Prices
+	// IsFree is true if it ranks by tokens only because nothing has a cost.
+	IsFree bool
+	Prices cost.Prices
 	// OfNeeds is true if every fact is a need, and is to be called so.
 	OfNeeds bool
 }
@@ -61,6 +63,14 @@ func (g Goal) Spend(r Result) float64 {
 		return g.Prices.Cost(r.Bill)
 	}
 	return float64(r.Tokens())
+}
+
+// SpendWithRefetch adds what it would take to fetch the lost needs again.
+func (g Goal) SpendWithRefetch(r Result) float64 {
+	if g.ByMoney {
+		return g.Spend(r) + g.Prices.Cost(r.Refetch)
+	}
+	return g.Spend(r)
 }
 
 // Tokens is a result's total as it stands beside Spend: the tokens on its bill, or our own count if that is what is ranked by.

@@ -15,7 +15,7 @@ import (
 
 // Grid is what a sweep tries, as lists with commas or spaces between their values.
 type Grid struct {
-	// Strategies may name presets too.
+	// Strategies may name presets too, and SearchName.
 	Strategies string
 	// lists has those of some settings, by name. It is never written to. Each applies wherever its setting does.
 	lists lists
@@ -23,6 +23,9 @@ type Grid struct {
 	LimitsForEveryKnob bool
 	// recallLimits, unless it is empty, takes the place of that list for a strategy whose limit is a budget for recall.
 	recallLimits string
+	// capsAreOurs is true if the user gave no list of summary caps, so that a strategy with a cap of its own keeps that.
+	capsAreOurs bool
+	workload    workload
 }
 
 type lists map[string]string
@@ -152,6 +155,9 @@ func (g Grid) Settings(base memory.Settings) (all []memory.Settings, err error) 
 // startingPoints is base with each of the grid's strategies and presets.
 func (g Grid) startingPoints(base memory.Settings) (all []memory.Settings, err error) {
 	for _, name := range split(g.Strategies) {
+		if name == SearchName {
+			continue
+		}
 		s := policy.WithChoice(base, name)
 		if err := policy.Validate(s); err != nil {
 			return nil, err
@@ -190,6 +196,9 @@ func (g Grid) family(start memory.Settings) (family []memory.Settings, err error
 		start = policy.WithImpliedSwitches(start, func(f *policy.Field) bool { return !isEmpty(g.List(f)) })
 	}
 	knob, family := policy.Knob(start), []memory.Settings{start}
+	if start.Strategy == policy.CompactName && g.capsAreOurs {
+		g = g.With(policy.SummaryLimit, "")
+	}
 	if knob != nil {
 		if family, err = vary(start, knob, g.knobList(start, knob)); err != nil {
 			return nil, err

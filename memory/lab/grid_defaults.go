@@ -17,6 +17,7 @@ func (g Grid) Suited(t conversation.Transcript, base memory.Settings) Grid {
 	m := policy.New(base)
 	m.Transcript = t
 	size := m.SizeFrom(0)
+	g.workload, g.capsAreOurs = workloadOf(t, base), isEmpty(g.List(policy.SummaryLimit))
 	if isEmpty(g.Strategies) {
 		g = g.withUsualStrategies(t, base)
 	}
@@ -31,7 +32,7 @@ func (g Grid) Suited(t conversation.Transcript, base memory.Settings) Grid {
 		caps = summaryCaps(size)
 	}
 	mostTokens, mostThings := g.rangeEnds(m)
-	meanTurn := size / max(1, t.Turns())
+	meanTurn := size / max(1, t.Turns(), t.Requests()/10) // an agent's whole run may be one turn
 	if isEmpty(g.List(policy.Limit)) && mostTokens > mostRecall {
 		g.recallLimits = strings.Join(formatInts(geometricSteps(meanTurn, mostRecall, limits)), ", ")
 	}
@@ -53,7 +54,7 @@ func (g Grid) filled(f *policy.Field, values ...string) Grid {
 	return g.With(f, strings.Join(values, ", "))
 }
 
-// withUsualStrategies gives a conversation with tools every preset too, and each setting the values that it asks to be tried with.
+// withUsualStrategies gives a conversation with tools every preset and the search too, and each setting the values that it asks to be tried with.
 func (g Grid) withUsualStrategies(t conversation.Transcript, base memory.Settings) Grid {
 	var names []string
 	for _, s := range policy.Strategies {
@@ -65,6 +66,9 @@ func (g Grid) withUsualStrategies(t conversation.Transcript, base memory.Setting
 		if t.UsesTools() || p.Name == base.Preset {
 			names = append(names, p.Name)
 		}
+	}
+	if t.UsesTools() {
+		names = append(names, SearchName)
 	}
 	g.Strategies = strings.Join(names, ", ")
 	for _, f := range Sweepable {

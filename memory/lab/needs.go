@@ -2,6 +2,7 @@ package lab
 
 import (
 	"slices"
+	"strings"
 
 	"memplay/memory"
 	"memplay/memory/conversation"
@@ -9,30 +10,43 @@ import (
 	"memplay/memory/text/prose"
 )
 
-// Needs derives probes from a recording. A need is a value that the assistant used at some request, and that only an earlier
-// user's message or tool's result could have supplied. So what the settings' instructions or schemas hold is none.
+// Needs derives probes from a recording. A need is something that a request relied on, and that only an earlier message could have
+// supplied: a value that the assistant used, the lines that an edit quotes, or the task of a turn that calls tools.
+// So what the settings' instructions or schemas hold is none.
 func Needs(t conversation.Transcript, s memory.Settings) (needs []formats.Probe) {
-	used := make([][]usedValue, len(t))
+	used, quoted := make([][]usedValue, len(t)), make([][]quote, len(t))
 	var phrases []string
 	for i, m := range t {
 		if m.Role == conversation.Assistant {
-			used[i] = valuesUsedBy(m)
+			used[i], quoted[i] = valuesUsedBy(m), quotesIn(m)
 		}
 		for _, value := range used[i] {
-			phrases = append(append(phrases, value.text), value.parts...)
+			phrases = append(phrases, value.texts()...)
+		}
+		for _, q := range quoted[i] {
+			phrases = append(phrases, q.lines...)
 		}
 	}
 	finder := needFinder{transcript: t, said: mentions(t, phrases), alwaysSent: searchable(s.Instructions) + " " + searchable(s.ToolSchemas)}
-	for i, values := range used {
+	for i := range t {
 		if s := t[i].Shortening; s != nil && s.Summary != "" {
 			finder.sentFrom, finder.summary = s.From, searchable(s.Summary)
 		}
-		for _, text := range finder.neededAt(i, values) {
+		for _, text := range finder.neededAt(i, used[i]) {
 			needs = append(needs, formats.Probe{At: i, Expect: []string{text}})
+		}
+		for _, lines := range finder.copiedAt(i, quoted[i]) {
+			needs = append(needs, formats.Probe{At: i, Expect: lines})
+		}
+		if task, isNeeded := finder.taskAt(i); isNeeded {
+			needs = append(needs, formats.Probe{At: i, Question: TaskLabel, Evidence: []int{task}})
 		}
 	}
 	return needs
 }
+
+// TaskLabel stands for the question of a need that is the task.
+const TaskLabel = "The task"
 
 type needFinder struct {
 	transcript conversation.Transcript
@@ -47,21 +61,54 @@ type needFinder struct {
 // neededAt returns those of a message's values that are needs, each once.
 func (f needFinder) neededAt(index int, values []usedValue) (needed []string) {
 	taken := map[string]bool{}
-	for _, value := range values {
-		candidates := value.parts
-		if f.isSupplied(index, value.text) {
-			candidates = []string{value.text}
-		}
-		for _, text := range candidates {
-			folded := searchable(text)
-			isNeed := f.isSupplied(index, text) && f.wasSent(index, text) && (!value.inReply || f.isRepeated(index, text))
-			if isNeed && !taken[folded] && !prose.ContainsPhrase(f.alwaysSent, folded) {
-				needed = append(needed, text)
-				taken[folded] = true
-			}
+	for _, value := range f.supplied(index, values) {
+		folded := searchable(value.text)
+		isNeed := f.wasSent(index, value.text) && (!value.inReply || f.isRepeated(index, value.text))
+		if isNeed && !taken[folded] && !prose.ContainsPhrase(f.alwaysSent, folded) {
+			needed = append(needed, value.text)
+			taken[folded] = true
 		}
 	}
 	return needed
+}
+
+// supplied returns each value that is supplied, and of any other the parts that are.
+func (f needFinder) supplied(index int, values []usedValue) (found []usedValue) {
+	for _, value := range values {
+		if f.isSupplied(index, value.text) {
+			found = append(found, value)
+		} else {
+			found = append(found, f.supplied(index, value.parts)...)
+		}
+	}
+	return found
+}
+
+// copiedAt returns the lines that each of a message's quotes took from earlier ones. An agent edits what it wrote itself too.
+// A quote that adds no line to the one before is left out, since the new text of an edit repeats much of the old.
+func (f needFinder) copiedAt(index int, quotes []quote) (copies [][]string) {
+	var before []string
+	wasSaid := func(line string) bool {
+		isSaid := len(passage{messages: f.said[line]}.before(index)) > 0
+		return isSaid && f.wasSent(index, line) && !prose.ContainsPhrase(f.alwaysSent, searchable(line))
+	}
+	for _, q := range quotes {
+		lines := q.copied(wasSaid)
+		if slices.ContainsFunc(lines, func(line string) bool { return !slices.Contains(before, line) }) {
+			copies, before = append(copies, lines), lines
+		}
+	}
+	return copies
+}
+
+// taskAt returns the index of the message that opened a turn with tool calls, if the turn's last request is the one for an index.
+// One need stands for all its requests, because a task that has gone does not come back.
+func (f needFinder) taskAt(index int) (task int, isNeeded bool) {
+	t := f.transcript
+	turn := t.TurnOf(index)
+	task = t.Start(turn)
+	isLastOfSeveral := t[index] == t.Reply(turn) && index > task+1
+	return task, isLastOfSeveral && task >= f.sentFrom && strings.TrimSpace(t[task].Content) != ""
 }
 
 func (f needFinder) isSource(index int) bool {

@@ -136,9 +136,9 @@ func (r *Replayer) play(
 			turnCost.Requests = append(turnCost.Requests, request)
 			turnCost.memoryCalls.Add(summaryCall)
 			o.Result.addRequest(&p)
-			for _, fact := range atRequest[Moment{Turn: i + 1, Request: len(turnCost.Requests)}] {
-				o.Probes[fact] = r.Facts[fact].Result(p)
-			}
+			o.judge(r.Facts, atRequest[Moment{Turn: i + 1, Request: len(turnCost.Requests)}], p, func(sources ...int) cost.Bill {
+				return meter.Refetch(request, sources...)
+			})
 		})
 		turn.After = turn.After.WithEditIfDue(r.Edit)
 		turn = histories.updateMemory(ctx, roles, turn)
@@ -163,6 +163,23 @@ func (r *Replayer) play(
 		}
 	}
 	return o, err
+}
+
+// judge notes whether a request's prompt holds the facts with some indexes. refetch bills one more request for some messages.
+func (o *ReplayEnd) judge(facts []*Fact, due []int, p memory.Prompt, refetch func(sources ...int) cost.Bill) {
+	var sources []int
+	for _, i := range due {
+		o.Probes[i] = facts[i].Result(p)
+		if o.Probes[i].Kept {
+			continue
+		}
+		if source, found := facts[i].lostFrom(p); found {
+			o.Probes[i].Refetch, sources = refetch(source), append(sources, source)
+		}
+	}
+	if sources != nil {
+		o.Result.Refetch.Add(refetch(slices.Compact(slices.Sorted(slices.Values(sources)))...))
+	}
 }
 
 // Try replays with some settings, and keeps only what they come to. It ends at the first failed call, which would change its figures.

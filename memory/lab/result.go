@@ -6,6 +6,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/cost"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -25,6 +26,8 @@ type Result struct {
 	Settings     memory.Settings
 	Kept, Probes int
 	Lost         Losses
+	// Refetch is what it would take to fetch the lost needs again. It is no part of the estimate.
+	Refetch cost.Bill
 	Totals
 	// PeakPrompt is the size of the largest prompt for a reply, by our count.
 	PeakPrompt int
@@ -44,6 +47,7 @@ func (r *Result) Add(other Result) {
 	for i, n := range other.Lost {
 		r.Lost[i] += n
 	}
+	r.Refetch.Add(other.Refetch)
 	r.InputTokens += other.InputTokens
 	r.OutputTokens += other.OutputTokens
 	r.Calls += other.Calls
@@ -71,7 +75,7 @@ func (c TurnCost) Bill() (bill cost.Bill) {
 
 func (r *Result) addRequest(p *memory.Prompt) {
 	r.PeakPrompt = max(r.PeakPrompt, p.Parts.Total())
-	if !p.HoldsInput() && p.Input.Content != "" {
+	if !p.HoldsInput() && p.Input.Content != "" && p.Memory.Settings.Strategy != policy.RecordedCutsName { // those cuts did run
 		r.WithoutTask++
 	}
 }

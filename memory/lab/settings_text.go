@@ -21,7 +21,7 @@ func Flags(s memory.Settings) string {
 		if f.Control == policy.Switch {
 			text += "=" + f.Get(s)
 		} else {
-			text += " " + f.Get(s)
+			text += " " + strings.Join(split(f.Get(s)), ",")
 		}
 	}
 	return text
@@ -33,8 +33,8 @@ func Varied(s memory.Settings) (fields []*policy.Field) {
 	if knob != nil && knob.Get(s) != "" {
 		fields = append(fields, knob)
 	}
-	for _, f := range Sweepable {
-		isUnusual := f.Get(s) != "" && f.Get(s) != f.Get(usual) && f.ShapesPolicy()
+	for _, f := range append(slices.Clip(Sweepable), policy.ClearSpare) {
+		isUnusual := f.Get(s) != "" && f.Get(s) != f.Get(usual) && (f.ShapesPolicy() || f == policy.CacheLife)
 		if f != knob && f.InUse(s) && (isUnusual || f == policy.SummaryLimit) {
 			fields = append(fields, f)
 		}

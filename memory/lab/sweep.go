@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,10 @@ type SweepRequest struct {
 	Target, Rank, Current string
 	// InUse, which may be nil, is known to be what the user runs, and stands for an empty Current.
 	InUse *memory.Settings
+	// Program is nil unless the conversations are the logs of one.
+	Program *Program
+	// HasCuts is true if they show compactions, which a search then starts from.
+	HasCuts bool
 }
 
 // Sweep is some settings to try, and what to look for among them.
@@ -26,6 +31,24 @@ type Sweep struct {
 	// IsCurrentAssumed is true if Current is full history only because nothing shows what the user runs.
 	IsCurrentAssumed bool
 	Goal             Goal
+	// Program is nil unless the conversations are the logs of one.
+	Program *Program
+
+	// grid is the start of All, which the searches add to.
+	grid                    []memory.Settings
+	search, searchOfProgram search
+	reach, ofProgram        reach
+	// repricings are the current settings with another use of the cache. withoutParts are the verdict's choice with one part taken out.
+	// Both need results, and neither can be the verdict.
+	repricings   []memory.Settings
+	withoutParts []part
+}
+
+// reach is the settings that a search has come to.
+type reach struct {
+	all []memory.Settings
+	// closedTo has, for each half of the conversations, those that only the other half's results have led to.
+	closedTo [2]map[memory.Settings]bool
 }
 
 // Sweep works out a plan whose empty lists have been filled. base has the settings that are not swept.
@@ -37,7 +60,7 @@ func (p SweepRequest) Sweep(base memory.Settings, prices cost.Prices, ofRecordin
 	if s.All, err = p.Settings(base); err != nil {
 		return s, err
 	}
-	s.FullHistory = policy.FullHistory(base)
+	s.grid, s.FullHistory, s.Program = s.All, policy.FullHistory(base), p.Program
 	switch {
 	case strings.TrimSpace(p.Current) != "":
 		s.Current, err = ParseSettings(p.Current, base)
@@ -48,12 +71,88 @@ func (p SweepRequest) Sweep(base memory.Settings, prices cost.Prices, ofRecordin
 	default:
 		s.Current, s.IsCurrentAssumed = s.FullHistory, true
 	}
+	if p.Names(SearchName) {
+		start := s.FullHistory
+		if p.HasCuts {
+			start.Strategy = policy.RecordedCutsName
+		}
+		s.search = search{start: start, axes: p.workload.axes(p.Grid, start)}
+		if p.Program != nil {
+			s.searchOfProgram = search{start: start, axes: p.Program.axes(p.workload, p.Grid, start)}
+		}
+	}
+	s.repricings = p.workload.repricings(s.Current)
 	return s, err
+}
+
+// Grown returns the sweep with all the settings that its searches reach, given the sums that are complete.
+func (s Sweep) Grown(sums map[memory.Settings]*ResultSum) Sweep {
+	if full := sums[s.FullHistory]; full != nil && s.Goal.ByMoney && s.Goal.Spend(full.Result()) == 0 {
+		s.Goal.ByMoney, s.Goal.IsFree = false, true
+	}
+	s.reach, s.ofProgram = s.search.reach(s.Goal, sums, s.grid), s.searchOfProgram.reach(s.Goal, sums, s.repricings)
+	if s.searchOfProgram.axes == nil {
+		s.ofProgram = reach{}
+	}
+	s.All, s.withoutParts = s.reach.all, nil
+	if !slices.ContainsFunc(s.All, func(settings memory.Settings) bool { return sums[settings] == nil }) {
+		if v := s.tuning(sums).Verdict; v.Switch {
+			s.withoutParts = partsOf(v.Choice.Settings, cmp.Or(s.search.start, s.FullHistory))
+		}
+	}
+	return s
+}
+
+// reach runs the search on all the conversations and on each half, so that a half's choice owes nothing to the half that scores it.
+// given are open to both.
+func (s search) reach(goal Goal, sums map[memory.Settings]*ResultSum, given []memory.Settings) reach {
+	if s.axes == nil {
+		return reach{all: given}
+	}
+	on := func(part func(*ResultSum) Result) []memory.Settings {
+		return walk{search: s, goal: goal, resultOf: func(settings memory.Settings) (r Result, isKnown bool) {
+			if sum := sums[settings]; sum != nil {
+				return part(sum), true
+			}
+			return r, false
+		}}.run()
+	}
+	r := reach{all: distinct(given, on((*ResultSum).Result))}
+	if start := sums[s.start]; start == nil || len(start.scores) == 1 {
+		return r
+	}
+	var halves [2][]memory.Settings
+	for half := range halves {
+		halves[half] = on(func(sum *ResultSum) Result { return sum.half(half) })
+	}
+	r.all = distinct(r.all, halves[0], halves[1])
+	for half, own := range halves {
+		r.closedTo[half] = map[memory.Settings]bool{}
+		for _, settings := range r.all {
+			r.closedTo[half][settings] = true
+		}
+		for _, settings := range slices.Concat(given, own) {
+			delete(r.closedTo[half], settings)
+		}
+	}
+	return r
+}
+
+// distinct joins some lists, and keeps the first of any that are equal.
+func distinct(lists ...[]memory.Settings) []memory.Settings {
+	seen := map[memory.Settings]bool{}
+	return slices.DeleteFunc(slices.Concat(lists...), func(s memory.Settings) bool {
+		isRepeat := seen[s]
+		seen[s] = true
+		return isRepeat
+	})
 }
 
 // Needed lists every setting that the sweep needs a result for, once, starting with those that the rest are set against.
 func (s Sweep) Needed() []memory.Settings {
-	references := slices.Compact([]memory.Settings{s.FullHistory, s.Current})
-	isReference := func(settings memory.Settings) bool { return slices.Contains(references, settings) }
-	return slices.Concat(references, slices.DeleteFunc(slices.Clone(s.All), isReference))
+	needed := slices.Concat([]memory.Settings{s.FullHistory, s.Current}, s.All, s.repricings, s.ofProgram.all)
+	for _, p := range s.withoutParts {
+		needed = append(needed, p.without)
+	}
+	return distinct(needed)
 }

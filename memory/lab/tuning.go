@@ -20,17 +20,20 @@ type Tuning struct {
 	// Current is the result of what the user runs today. Until that is in, full history stands for it.
 	Current          Result
 	IsCurrentAssumed bool
-	// IsFree is true if it ranks by tokens because nothing has a cost.
-	IsFree   bool
-	Accuracy cost.Accuracy
-	Verdict  Verdict
+	Accuracy         cost.Accuracy
+	Verdict          Verdict
 
-	sums map[memory.Settings]*ResultSum
+	sums  map[memory.Settings]*ResultSum
+	sweep Sweep
+	// reach is that of the search behind Results.
+	reach reach
 }
 
 // Tuning judges the sums that are complete.
-func (s Sweep) Tuning(sums map[memory.Settings]*ResultSum) Tuning {
-	t := Tuning{Goal: s.Goal, sums: sums}
+func (s Sweep) Tuning(sums map[memory.Settings]*ResultSum) Tuning { return s.Grown(sums).tuning(sums) }
+
+func (s Sweep) tuning(sums map[memory.Settings]*ResultSum) Tuning {
+	t := Tuning{Goal: s.Goal, sums: sums, sweep: s, reach: s.reach}
 	full := sums[s.FullHistory]
 	if full == nil {
 		return t
@@ -38,9 +41,6 @@ func (s Sweep) Tuning(sums map[memory.Settings]*ResultSum) Tuning {
 	t.FullHistory, t.Current = full.Result(), cmp.Or(sums[s.Current], full).Result()
 	t.IsCurrentAssumed = s.IsCurrentAssumed || sums[s.Current] == nil
 	t.Accuracy = full.Accuracy(t.Prices)
-	if t.ByMoney && t.Spend(t.FullHistory) == 0 {
-		t.ByMoney, t.IsFree = false, true
-	}
 	for _, settings := range s.All {
 		if sum := sums[settings]; sum != nil {
 			t.Results = append(t.Results, sum.Result())
@@ -64,11 +64,13 @@ func (t Tuning) Shortfalls(r Result) []Shortfall { return t.sums[r.Settings].sho
 // Ranked returns the results, the cheapest first, and of two as cheap the one that keeps more.
 func (t Tuning) Ranked() []Result { return t.rank(t.Results) }
 
-func (g Goal) rank(results []Result) []Result {
+func (g Goal) rank(results []Result) []Result { return rankBy(g.Spend, results) }
+
+func rankBy(spend func(Result) float64, results []Result) []Result {
 	spends := make([]float64, len(results))
 	order := make([]int, len(results))
 	for i, r := range results {
-		spends[i], order[i] = g.Spend(r), i
+		spends[i], order[i] = spend(r), i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(spends[a], spends[b]), results[b].Kept-results[a].Kept) })
 	ranked := make([]Result, len(results))

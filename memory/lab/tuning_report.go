@@ -34,8 +34,12 @@ type RecommendationJSON struct {
 	Switch bool   `json:"switch"`
 	Flags  string `json:"flags"`
 	Advice
-	Saving float64 `json:"saving_per_1000"`
-	Margin float64 `json:"margin"`
+	Saving float64        `json:"saving_per_1000"`
+	Margin float64        `json:"margin"`
+	Tips   []Tip          `json:"tips,omitempty"`
+	Parts  []Contribution `json:"parts,omitempty"`
+	// Program is for the logs of a program that has only settings.
+	Program *ProgramAdvice `json:"program,omitempty"`
 }
 
 // HoldoutJSON sums its folds.
@@ -61,6 +65,7 @@ type ResultJSON struct {
 	EstimatedInput int `json:"estimated_input_tokens"`
 	CachedTokens   int `json:"estimated_cached_tokens"`
 	cost.JSON
+	RefetchCost float64 `json:"refetch_cost"`
 	// WithoutTask and OverContext count the requests that keep the settings from being recommended.
 	WithoutTask int  `json:"requests_without_task"`
 	OverContext int  `json:"requests_over_context"`
@@ -77,7 +82,7 @@ func (g Goal) Report(r Result) ResultJSON {
 		Settings: policy.New(r.Settings).Settings, Kept: r.Kept, Probes: r.Probes, Lost: r.Lost, Spread: r.Spread,
 		TotalTokens: r.Tokens(), PeakPromptTokens: r.PeakPrompt, Totals: r.Totals,
 		EstimatedInput: billed.Input(), CachedTokens: billed[cost.Read], JSON: g.Prices.Report(r.Estimate),
-		WithoutTask: r.WithoutTask, OverContext: r.OverContext,
+		WithoutTask: r.WithoutTask, OverContext: r.OverContext, RefetchCost: g.Prices.Cost(r.Refetch),
 	}
 }
 
@@ -95,6 +100,7 @@ func (t Tuning) JSON() TuningJSON {
 		FullHistory: report(t.FullHistory), Current: report(t.Current), Caveat: ReplayCaveat,
 		Recommendation: RecommendationJSON{
 			Switch: v.Switch, Flags: Flags(v.Choice.Settings), Advice: advice, Saving: t.SavingPerThousand(), Margin: v.Margin,
+			Tips: t.Tips(), Parts: t.Contributions(), Program: t.ProgramAdvice(),
 		},
 	}
 	if t.ByMoney {

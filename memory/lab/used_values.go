@@ -2,6 +2,7 @@ package lab
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,24 +15,62 @@ import (
 // usedValue is something in an assistant's message that it may have taken from the conversation.
 type usedValue struct {
 	text string
-	// parts are the codes inside a longer argument, which count if nobody said the whole.
-	parts   []string
+	// parts are inside a longer argument or path, and count if nobody said the whole.
+	parts   []usedValue
 	inReply bool
 }
 
 // valuesUsedBy has the values of a message's calls, and then those of its text.
 func valuesUsedBy(m *conversation.Message) (values []usedValue) {
-	for _, call := range m.Calls() {
-		for _, argument := range jsonvalues.Of(call.Arguments) {
-			value := usedValue{parts: CodesIn(argument.Text)}
-			if isSpecific(argument.Text) {
-				value.text = argument.Text
-			}
-			values = append(values, value)
+	for _, argument := range argumentsOf(m) {
+		if isOldText(argument) {
+			continue // quotesIn has it
 		}
+		value := usedValue{parts: namedIn(argument.Text)}
+		if isSpecific(argument.Text) {
+			value.text = argument.Text
+		}
+		values = append(values, value)
 	}
 	for _, text := range append(CodesIn(m.Content), namesIn(m.Content)...) {
 		values = append(values, usedValue{text: text, inReply: true})
+	}
+	return values
+}
+
+func argumentsOf(m *conversation.Message) (arguments []jsonvalues.Value) {
+	for _, call := range m.Calls() {
+		arguments = append(arguments, jsonvalues.Of(call.Arguments)...)
+	}
+	return arguments
+}
+
+// texts has its own, and those of all its parts.
+func (v usedValue) texts() []string {
+	texts := []string{v.text}
+	for _, part := range v.parts {
+		texts = append(texts, part.texts()...)
+	}
+	return texts
+}
+
+var (
+	// pathLike matches a file's name with any folders before it.
+	pathLike = regexp.MustCompile(`(?:[\w.~-]*/)*([\w-]{2,}(?:\.[\w-]+)*\.[A-Za-z][A-Za-z0-9]{0,4})\b|[\w.~-]*(?:/[\w.-]+){2,}`)
+	// symbolLike matches a name in a program that is made of several words.
+	symbolLike = regexp.MustCompile(`\b\w*(?:[A-Za-z]_[A-Za-z]|[a-z][A-Z])\w*`)
+)
+
+// namedIn finds the codes in an argument, and the paths and symbols in its first line. Later lines are text that the call writes.
+func namedIn(argument string) (values []usedValue) {
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(argument), "\n")
+	for _, path := range pathLike.FindAllStringSubmatch(firstLine, -1) {
+		values = append(values, usedValue{text: path[0], parts: []usedValue{{text: path[1]}}})
+	}
+	rest := pathLike.ReplaceAllString(firstLine, " ")
+	symbols := slices.DeleteFunc(symbolLike.FindAllString(rest, -1), func(symbol string) bool { return len(symbol) < shortestSymbol })
+	for _, text := range append(CodesIn(argument), symbols...) {
+		values = append(values, usedValue{text: text})
 	}
 	return values
 }
@@ -41,6 +80,7 @@ const (
 	// shortestArgumentCode is shorter, because a call uses a number as it is, and a reply may have it by chance.
 	shortestArgumentCode = 4
 	shortestName         = 3
+	shortestSymbol       = 6
 )
 
 // isSpecific tells an argument that could not be guessed, such as an id, an address or a name, from a word such as "economy".

@@ -38,7 +38,7 @@ func (t Tuning) decide() Verdict {
 	if t.ByMoney {
 		v.Margin = max(leastMargin, t.Accuracy.Error)
 	}
-	saves := func(current, r Result) bool { return t.Spend(r) < (1-v.Margin)*t.Spend(current) }
+	saves := func(current, r Result) bool { return t.SpendWithRefetch(r) < (1-v.Margin)*t.SpendWithRefetch(current) }
 	choice, holdout, first := t.choose(saves)
 	v.Holdout, v.firstHoldout = holdout, first
 	switch {
@@ -67,7 +67,7 @@ func (t Tuning) decide() Verdict {
 }
 
 // choose returns the cheapest result that meets the target, is worth a switch, and can be expected to be so on new conversations.
-// For that, each half makes its own choice and is scored on the other. While that fails, both take their next safer choice,
+// For that, each half makes its own choice and is scored on the other. While that fails, a half at fault takes its next safer choice,
 // and the final one is no less safe than theirs. The choice is nil if there is none, and so then is its holdout.
 // firstFailed is the holdout of the halves' cheapest choices, if that failed.
 func (t Tuning) choose(isWorthIt func(current, r Result) bool) (choice *Result, holdout, firstFailed *Holdout) {
@@ -80,18 +80,17 @@ func (t Tuning) choose(isWorthIt func(current, r Result) bool) (choice *Result, 
 	}
 	var ladders [2][]Result
 	for half := range ladders {
-		ladders[half] = t.ladderOf(t.candidates(func(r Result) Result { return t.sums[r.Settings].half(half) }, isWorthIt))
+		onHalf := t.candidates(func(r Result) Result { return t.sums[r.Settings].half(half) }, isWorthIt)
+		ladders[half] = t.ladderOf(slices.DeleteFunc(onHalf, func(r Result) bool { return t.reach.closedTo[half][r.Settings] }))
 		if len(ladders[half]) == 0 {
 			return nil, nil, nil
 		}
 	}
-	for rung := range max(len(ladders[0]), len(ladders[1])) {
-		chosen := [2]Result{ladders[0][min(rung, len(ladders[0])-1)], ladders[1][min(rung, len(ladders[1])-1)]}
+	for isLeft := true; isLeft; isLeft = t.stepToSafer(&ladders, holdout, isWorthIt) {
+		chosen := [2]Result{ladders[0][0], ladders[1][0]}
 		holdout = t.holdoutOf(chosen)
 		if !t.Meets(holdout.Total) || !isWorthIt(t.Current, holdout.Total) {
-			if firstFailed == nil {
-				firstFailed = holdout
-			}
+			firstFailed = cmp.Or(firstFailed, holdout)
 			continue
 		}
 		leastTokens := 0
@@ -105,6 +104,25 @@ func (t Tuning) choose(isWorthIt func(current, r Result) bool) (choice *Result, 
 	return nil, nil, firstFailed
 }
 
+// stepToSafer takes the first choice off each ladder whose fold fails in the way that the holdout does, or off both if neither does.
+// It returns false if none of them has another.
+func (t Tuning) stepToSafer(ladders *[2][]Result, h *Holdout, isWorthIt func(current, r Result) bool) (hasStepped bool) {
+	var fails [2]bool
+	for half, fold := range h.Folds {
+		fails[half] = !t.Meets(fold)
+		if t.Meets(h.Total) {
+			fails[half] = !isWorthIt(t.sums[t.Current.Settings].half(1-half), fold)
+		}
+		fails[half] = fails[half] && len(ladders[half]) > 1
+	}
+	for half, ladder := range ladders {
+		if len(ladder) > 1 && (fails[half] || !fails[1-half]) {
+			ladders[half], hasStepped = ladder[1:], true
+		}
+	}
+	return hasStepped
+}
+
 func onAll(r Result) Result { return r }
 
 // candidates are the results that have no fault and that, on some part of the conversations, meet the target and are worth a switch.
@@ -116,7 +134,7 @@ func (t Tuning) candidates(onPart func(Result) Result, isWorthIt func(current, r
 			found = append(found, r)
 		}
 	}
-	return t.rank(found)
+	return rankBy(t.SpendWithRefetch, found)
 }
 
 // ladderOf takes ranked results. It starts with the cheapest, and each next is the cheapest that sends more and keeps no less.

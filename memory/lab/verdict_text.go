@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"memplay/memory/cost"
 	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
@@ -80,6 +81,7 @@ func (t Tuning) risksOfSwitching() string {
 	v := t.Verdict
 	text := "It keeps " + t.keptOf(v.Choice)
 	switch {
+	case v.Holdout == nil && v.Choice.Prompts == t.FullHistory.Prompts:
 	case v.Holdout == nil:
 		text += ", but it was chosen on this one conversation and may lose some in others"
 	case v.firstHoldout != nil && !t.Meets(v.firstHoldout.Total):
@@ -87,6 +89,12 @@ func (t Tuning) risksOfSwitching() string {
 			prose.Number(v.firstHoldout.Total.Kept), prose.Number(v.Holdout.Total.Kept))
 	default:
 		text += ", and choices made on half of the conversations kept " + prose.Number(v.Holdout.Total.Kept) + " on the other half"
+	}
+	if refetch := t.RefetchNote(v.Choice); refetch != "" {
+		text += "; " + refetch
+	}
+	if policy.Results.Get(v.Choice.Settings) == policy.ResultsTable {
+		text += "; a table holds every value, but is untested on your model until --ask has tried it"
 	}
 	if now, then := t.Prices.Cost(t.Current.Bill), t.Prices.Cost(v.Choice.Bill); then > now { // it was ranked by tokens
 		text += "; in money it costs " + percentChange(now, then) + " more"
@@ -99,6 +107,19 @@ func (t Tuning) risksOfSwitching() string {
 		text += "; a real model's summaries or notes may keep less than the built-in model's"
 	}
 	return text + "."
+}
+
+// RefetchNote is a clause on what a result's losses would cost to make good, or is empty if it has none.
+func (t Tuning) RefetchNote(r Result) string {
+	now, refetch := t.Prices.Cost(t.Current.Bill), t.Prices.Cost(r.Refetch)
+	if refetch == 0 {
+		return ""
+	}
+	left := "which leaves no saving"
+	if then := t.Prices.Cost(r.Bill) + refetch; then < now {
+		left = "which leaves a saving of " + percentChange(now, then)
+	}
+	return fmt.Sprintf("fetching the lost ones again would cost about %s for each 1,000 conversations, %s", cost.Money(1000*refetch/float64(t.Conversations())), left)
 }
 
 // whyNoSwitch says what is wrong with the cheapest result that meets the target.
@@ -120,6 +141,8 @@ func (t Tuning) whyNoSwitch() string {
 		return subject + cheapest.Fault()
 	case t.Spend(cheapest) >= (1-t.Verdict.Margin)*now:
 		return subject + change + ", which is within our error of " + t.margin()
+	case t.SpendWithRefetch(cheapest) >= (1-t.Verdict.Margin)*t.SpendWithRefetch(t.Current):
+		return subject + change + ", but " + t.RefetchNote(cheapest)
 	case failed != nil && !t.Meets(failed.Total):
 		return subject + change + ", but the cheapest choices on half of the conversations kept only " + t.keptOf(failed.Total) +
 			" on the other half, and safer ones saved too little"

@@ -75,12 +75,12 @@ func SummarySizeMovesWindow(m memory.Memory) bool {
 func RequestText(m memory.Memory, u memory.Update) string {
 	switch step := StepNamed(u.Step); {
 	case step == nil:
-		return ""
 	case step.Writes != nil:
 		return m.RequestFor(&step.Step, u).Text()
-	default:
+	case step.LookedUp != nil:
 		return step.LookedUp(m, u)
 	}
+	return ""
 }
 
 var purposeLabels = map[memory.Purpose]string{

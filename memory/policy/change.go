@@ -67,9 +67,10 @@ func imply(s *memory.Settings, given Given) {
 
 // WithImpliedSwitches turns on each step that an option implies, if one of those is given and its switch is not.
 func WithImpliedSwitches(s memory.Settings, isGiven func(*Field) bool) memory.Settings {
+	implies := func(f *Field) bool { return isGiven(f) && !f.impliesNoSwitch }
 	for _, step := range Steps {
 		on := step.Switch
-		if on != nil && on.impliedValue != "" && !on.isOn(&s) && !isGiven(on) && slices.ContainsFunc(step.Options, isGiven) {
+		if on != nil && on.impliedValue != "" && !on.isOn(&s) && !isGiven(on) && slices.ContainsFunc(step.Options, implies) {
 			_ = on.set(&s, on.impliedValue) // that is one of its choices
 		}
 	}
@@ -86,15 +87,29 @@ func WithChoice(s memory.Settings, name string) memory.Settings {
 	case name == memory.AsRecorded:
 		return Recorded(s)
 	}
-	s = WithoutPreset(s)
+	return withStrategy(WithoutPreset(s), name)
+}
+
+// withStrategy takes back what the old strategy started from, and sets what the new one starts from. Its name may be wrong.
+func withStrategy(s memory.Settings, name string) memory.Settings {
+	if old := StrategyOf(&s); old != nil {
+		for f := range old.startsFrom {
+			_ = f.set(&s, f.Default) // a default is valid
+		}
+	}
 	s.Strategy = name
+	if chosen := StrategyOf(&s); chosen != nil {
+		for f, value := range chosen.startsFrom {
+			_ = f.set(&s, value) // so are these
+		}
+	}
 	return s
 }
 
 // FullHistory is s with every message in every prompt, and no other memory.
 func FullHistory(s memory.Settings) memory.Settings {
-	s = WithoutPreset(s)
-	s.Strategy, s.ResetEvery = FullHistoryName, 0
+	s = withStrategy(WithoutPreset(s), FullHistoryName)
+	s.ResetEvery = 0
 	for _, step := range Steps {
 		if step.Switch != nil {
 			step.Switch.turnOff(&s)

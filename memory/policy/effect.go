@@ -25,6 +25,9 @@ const (
 
 // sameIn reports whether two resolved settings agree in every field that has any of the effects.
 func sameIn(effects Effect, a, b *memory.Settings) bool {
+	if effects&OnWindow != 0 {
+		effects |= alsoOnWindow(a) | alsoOnWindow(b)
+	}
 	for _, f := range Fields {
 		if f.Affects&effects != 0 && !f.equal(a, b) {
 			return false
@@ -56,4 +59,16 @@ func SameHistory(name string, a, b memory.Policy) bool {
 // ShapesPolicy reports whether the setting bears on what memory keeps. The way of counting and the models do not.
 func (f *Field) ShapesPolicy() bool {
 	return f.Affects&onMemory != 0 && f.Control != ModelSpec && f.Name != "encoding" && f.Name != "counting"
+}
+
+// alsoOnWindow has the effects that reach the state too under some settings: the size of results decides when to compact or clear,
+// and the cache's life when a request is cold.
+func alsoOnWindow(s *memory.Settings) (effects Effect) {
+	if s.ClearsInBatches() || s.Strategy == CompactName {
+		effects = OnResults
+	}
+	if s.Clears() && s.ClearWhen == memory.ClearCold {
+		effects |= OnPrice
+	}
+	return effects
 }

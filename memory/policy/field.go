@@ -63,6 +63,7 @@ type Field struct {
 	Min, Max int
 	Choices  []Choice
 	Optional bool // it may be empty
+	IsShort  bool // a text that fits on one line
 	// WhenEmpty says what an optional setting means when it is empty. Without it, the value is left to the provider.
 	WhenEmpty string
 	Unit      Unit
@@ -83,6 +84,8 @@ type Field struct {
 	inLabel, emptyInLabel string
 	// impliedValue is what a switch is set to if it is off, and one of its step's options is given.
 	impliedValue string
+	// impliesNoSwitch keeps an option from doing that.
+	impliesNoSwitch bool
 	// libraryOffers reports whether the library behind a preset, whose settings it gets, lets its user choose this one. It may be nil.
 	libraryOffers func(preset *memory.Settings) bool
 

@@ -34,19 +34,34 @@ func whole(f Field, at func(*memory.Settings) *int) *Field {
 	return storedAt(f, at, strconv.Itoa, f.parseWhole)
 }
 
-// ownWhole is a whole number, which Field.Number reads.
-func ownWhole(f Field) *Field {
-	f.Control, f.Default = Whole, cmp.Or(f.Default, "0")
-	f.get = func(s *memory.Settings) string { return s.Own.Get(f.Name) }
-	f.equal = func(a, b *memory.Settings) bool { return f.get(a) == f.get(b) }
+// own takes the functions that write a value as JSON, having checked it, and read it again.
+func own(f Field, toJSON func(text string) (string, error), fromJSON func(string) string) *Field {
+	f.get = func(s *memory.Settings) string { return fromJSON(s.Own.Get(f.Name)) }
+	f.equal = func(a, b *memory.Settings) bool { return a.Own.Get(f.Name) == b.Own.Get(f.Name) }
 	f.set = func(s *memory.Settings, text string) error {
-		n, err := f.parseWhole(text)
+		value, err := toJSON(text)
 		if err == nil {
-			s.Own = s.Own.With(f.Name, strconv.Itoa(n))
+			s.Own = s.Own.With(f.Name, value)
 		}
 		return err
 	}
 	return &f
+}
+
+// ownWhole is a whole number, which Field.Number reads.
+func ownWhole(f Field) *Field {
+	f.Control, f.Default = Whole, cmp.Or(f.Default, "0")
+	return own(f, func(text string) (string, error) {
+		n, err := f.parseWhole(text)
+		return strconv.Itoa(n), err
+	}, asText[string])
+}
+
+// ownOneOf is one of the field's choices, which are plain words.
+func ownOneOf(f Field) *Field {
+	f.Control, f.Default = OneOf, cmp.Or(f.Default, f.Choices[0].Value)
+	toJSON := func(text string) (string, error) { return `"` + text + `"`, f.checkChoice(text) }
+	return own(f, toJSON, func(value string) string { return strings.Trim(value, `"`) })
 }
 
 // optional takes a field that says whether it is Whole or Decimal.

@@ -121,7 +121,7 @@ func Knob(s memory.Settings) *Field {
 	case FollowsPreset(s):
 		return PresetNamed(s.Preset).Knob
 	case strategy.ByRules() && s.KeepsByNumber():
-		return keep
+		return Keep
 	default:
 		return strategy.Knob
 	}

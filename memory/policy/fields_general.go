@@ -12,7 +12,7 @@ import (
 
 // These settings belong to no one step.
 
-// StrategyField takes AsRecorded too, which no menu offers unless the conversation is a recording.
+// StrategyField takes StrategiesOfRecordings too, which no menu offers unless the conversation is a recording.
 var StrategyField = func() *Field {
 	f := Field{
 		Name: "strategy", Label: "Strategy", Help: "What the next prompt holds",
@@ -22,7 +22,7 @@ var StrategyField = func() *Field {
 		f.Choices = append(f.Choices, Choice{Value: s.Name, Label: s.Label})
 	}
 	return storedAt(f, func(s *memory.Settings) *string { return &s.Strategy }, asText[string], func(text string) (string, error) {
-		if text == memory.AsRecorded {
+		if text == memory.AsRecorded || text == RecordedCutsName {
 			return text, nil
 		}
 		return text, f.checkChoice(text)

@@ -11,7 +11,7 @@ import (
 // Label names valid settings by what shapes their memory, as in "Token window · 2,000".
 func Label(s memory.Settings) string {
 	words, knob := []string{Title(s)}, Knob(s)
-	if knob != nil && knob != clearKeep { // the step's own words have that
+	if knob != nil && knob != ClearKeep { // the step's own words have that
 		words = append(words, knob.words(&s))
 	}
 	for _, step := range stepsInUse(&s) {
@@ -22,6 +22,7 @@ func Label(s memory.Settings) string {
 		}
 	}
 	words = append(words, onlyIf(s.ResetEvery > 0, "reset every "+prose.Number(s.ResetEvery)), onlyIf(s.Agent, "agent"))
+	words = append(words, onlyIf(s.CacheLife != "", string(s.CacheLife)+" cache"))
 	return strings.Join(withoutEmpty(words), " · ")
 }
 
@@ -43,7 +44,7 @@ func isImpliedByPreset(word string, s memory.Settings) bool {
 	if p == nil {
 		return false
 	}
-	return word == toPreview && FollowsPreset(s) || word == clearOver.words(&s) && s.ClearOver == p.clearing.ClearOver
+	return word == toPreview && FollowsPreset(s) || word == ClearOver.words(&s) && s.ClearOver == p.clearing.ClearOver
 }
 
 // Title is the label of the preset, or else of the strategy.

@@ -10,7 +10,7 @@ import (
 // Preset is a row of general settings that reproduces the memory policy of a library.
 type Preset struct {
 	Name, Label, Explanation string
-	// Library and Version name the Python package that it was checked against.
+	// Library and Version name the Python package that it was checked against. They are empty if it follows a provider's description.
 	Library, Version string
 	// Knob is the setting to reach for first.
 	Knob *Field
@@ -46,19 +46,25 @@ var Presets = []*Preset{
 		Name: "langchain-clear-tools", Label: "LangChain: clear tools", Library: "langchain", Version: "1.7.1", Knob: clearTrigger,
 		Explanation: "Above the trigger, replaces all but the last tool results with a placeholder.",
 		strategy:    "buffer", counting: memory.CountEstimate,
-		clearing: memory.Clearing{Clear: memory.ClearToPlaceholder, ClearTrigger: 100_000, ClearKeep: 3, ClearBy: memory.ClearByResults},
+		clearing: memory.Clearing{Clear: memory.ClearToPlaceholder, ClearTrigger: 100_000, ClearKeep: 3, ClearBy: memory.ClearByResults, ClearWhen: memory.ClearAlways},
 	},
 	{
-		Name: "agents-session", Label: "OpenAI Agents: session limit", Library: "openai-agents", Version: "0.28.0", Knob: keep,
+		Name: anthropicPreset, Label: "Anthropic: clear tool uses", Knob: clearTrigger,
+		Explanation: "Above the trigger, the API replaces all but the last tool results with a placeholder.",
+		strategy:    "buffer", counting: memory.CountChat,
+		clearing: memory.Clearing{Clear: memory.ClearToPlaceholder, ClearTrigger: 100_000, ClearKeep: 3, ClearBy: memory.ClearByResults, ClearWhen: memory.ClearAlways},
+	},
+	{
+		Name: "agents-session", Label: "OpenAI Agents: session limit", Library: "openai-agents", Version: "0.28.0", Knob: Keep,
 		Explanation: "Loads the last items (texts, calls and results) at the start of each turn.",
 		strategy:    "trim", counting: memory.CountChat,
 		rules: memory.Rules{Check: memory.CheckAfterTurn, Trigger: always, KeepBy: memory.KeepItems, Cut: memory.CutAfterResults, LimitShare: 100},
 	},
 	{
-		Name: "agents-trimmer", Label: "OpenAI Agents: trimmer", Library: "openai-agents", Version: "0.28.0", Knob: clearKeep,
+		Name: "agents-trimmer", Label: "OpenAI Agents: trimmer", Library: "openai-agents", Version: "0.28.0", Knob: ClearKeep,
 		Explanation: "Shortens long tool results to a preview, except in the last turns.",
 		strategy:    "buffer", counting: memory.CountChat,
-		clearing: memory.Clearing{Clear: memory.ClearToPreview, ClearKeep: 2, ClearBy: memory.ClearByTurns, ClearOver: 500},
+		clearing: memory.Clearing{Clear: memory.ClearToPreview, ClearKeep: 2, ClearBy: memory.ClearByTurns, ClearOver: 500, ClearWhen: memory.ClearAlways},
 	},
 	{
 		Name: "llamaindex", Label: "LlamaIndex: memory", Library: "llama-index-core", Version: "0.14.26", Knob: Limit,
@@ -67,6 +73,10 @@ var Presets = []*Preset{
 		rules: memory.Rules{Check: memory.CheckInputAndTurn, Trigger: always, KeepBy: memory.KeepFlush, Flush: 3000, Cut: memory.CutAtUserOrLast, LimitShare: 70},
 	},
 }
+
+const anthropicPreset = "anthropic-clear-tools"
+
+func isAnthropics(row *memory.Settings) bool { return row.Preset == anthropicPreset }
 
 // PresetNamed looks a preset up, and returns nil if there is none.
 func PresetNamed(name string) *Preset {
@@ -99,8 +109,8 @@ func WithoutPreset(s memory.Settings) memory.Settings {
 
 // withPreset returns s with the preset's row in place of any other's. A summary prompt that the user wrote stays.
 func withPreset(s memory.Settings, p *Preset) memory.Settings {
-	s = WithoutPreset(s)
-	s.Preset, s.Strategy, s.Counting = p.Name, p.strategy, p.counting
+	s = withStrategy(WithoutPreset(s), p.strategy)
+	s.Preset, s.Counting = p.Name, p.counting
 	s.Rules, s.Clearing, s.Limit = cmp.Or(p.rules, defaultRules), cmp.Or(p.clearing, defaultClearing), cmp.Or(p.limit, s.Limit)
 	if p.summaryPrompt != "" && (s.SummaryPrompt == defaultSummaryPrompt || s.SummaryPrompt == smallSummaryPrompt) {
 		s.SummaryPrompt = p.summaryPrompt

@@ -17,7 +17,8 @@ var Trigger = optional(Field{
 	Plural: "triggers", inLabel: "trigger ", emptyInLabel: "no trigger",
 }, func(s *memory.Settings) *memory.Optional[int] { return &s.Trigger })
 
-var keep = optional(Field{
+// Keep is how much a cut leaves.
+var Keep = optional(Field{
 	Name: "keep", Label: "Keep", Help: "How many messages, or items (texts, calls and results), a cut leaves",
 	Control: Whole, Max: 100_000, WhenEmpty: "all", Unit: Messages, Group: RulesGroup, Affects: OnWindow,
 	Plural: "keeps", inLabel: "keep ", emptyInLabel: "keep all", libraryOffers: whenever,
@@ -44,7 +45,7 @@ var ruleFields = []*Field{
 			{Value: string(memory.KeepItems), Label: "Number of items"},
 		},
 	}, func(s *memory.Settings) *memory.KeepBy { return &s.KeepBy }),
-	keep,
+	Keep,
 	whole(Field{
 		Name: "flush", Label: "Flush", Help: "The tokens that leave at a time; 0, or more than the limit, is a tenth of the limit",
 		Default: "3000", Max: 1_000_000, Unit: Tokens, Group: RulesGroup, Affects: OnWindow, Plural: "flushes", libraryOffers: whenever,

@@ -18,19 +18,24 @@ var clearing = Step{
 	Switch: Clear,
 	Options: []*Field{
 		clearTrigger,
-		clearKeep,
+		ClearKeep,
 		oneOf(Field{
 			Name: "clear_by", Label: "Spare by", Help: "Whether that number counts results or turns", Group: ToolsGroup, Affects: OnResults,
 			Choices: []Choice{{Value: string(memory.ClearByResults), Label: "Results"}, {Value: string(memory.ClearByTurns), Label: "Turns"}},
 		}, func(s *memory.Settings) *memory.ClearBy { return &s.ClearBy }),
-		clearOver,
+		ClearOver,
+		ClearBatch,
+		ClearWhen,
+		ClearSpare,
 	},
 	Words: func(s *memory.Settings) []string {
 		return []string{
 			"clears all but the last " + prose.Count(s.ClearKeep, strings.TrimSuffix(string(s.ClearBy), "s")),
 			onlyIf(s.Clear == memory.ClearToPreview, toPreview),
 			onlyIf(s.ClearTrigger > 0, clearTrigger.words(s)),
-			onlyIf(s.ClearOver > 0, clearOver.words(s)),
+			onlyIf(s.ClearOver > 0, ClearOver.words(s)),
+			batchWords(s),
+			sparedWords(s),
 		}
 	},
 	Remarks: func(t memory.Turn, r memory.Request) []string { return []string{clearingRemark(t.RequestPrompt(r))} },
@@ -38,7 +43,7 @@ var clearing = Step{
 
 const toPreview = "to a preview"
 
-var defaultClearing = memory.Clearing{Clear: memory.ClearOff, ClearKeep: 3, ClearBy: memory.ClearByResults}
+var defaultClearing = memory.Clearing{Clear: memory.ClearOff, ClearKeep: 3, ClearBy: memory.ClearByResults, ClearWhen: memory.ClearAlways}
 
 // Clear turns clearing on. So does a value for any other of its settings.
 var Clear = oneOf(Field{
@@ -48,7 +53,7 @@ var Clear = oneOf(Field{
 		{Value: string(memory.ClearToPlaceholder), Label: "To a placeholder"},
 		{Value: string(memory.ClearToPreview), Label: "To a preview"},
 	},
-	Plural: "clears", TryWithTools: []string{string(memory.ClearOff), string(memory.ClearToPlaceholder)}, impliedValue: string(memory.ClearToPlaceholder),
+	Plural: "clears", impliedValue: string(memory.ClearToPlaceholder),
 }, func(s *memory.Settings) *memory.ClearTo { return &s.Clear })
 
 var clearTrigger = whole(Field{
@@ -56,20 +61,32 @@ var clearTrigger = whole(Field{
 	Max: 10_000_000, Unit: Tokens, Group: ToolsGroup, Affects: OnResults, Plural: "clear_triggers", inLabel: "clear above ",
 }, func(s *memory.Settings) *int { return &s.ClearTrigger })
 
-var clearKeep = whole(Field{
+// ClearKeep is how many of the newest results, or turns, are never cleared.
+var ClearKeep = whole(Field{
 	Name: "clear_keep", Label: "Spare the last", Help: "How many of the newest results, or turns, are never cleared",
 	Default: "3", Max: 100_000, Unit: Turns, Group: ToolsGroup, Affects: OnResults, Plural: "clear_keeps", libraryOffers: whenever,
 }, func(s *memory.Settings) *int { return &s.ClearKeep })
 
-var clearOver = whole(Field{
+// ClearOver spares short results.
+var ClearOver = whole(Field{
 	Name: "clear_over", Label: "Only if longer than", Help: "The characters that a result must be over to be cleared; 0 is any",
 	Max: memory.MaxText, Unit: Characters, Group: ToolsGroup, Affects: OnResults, Plural: "clear_overs", inLabel: "only if longer than ",
 	libraryOffers: func(row *memory.Settings) bool { return row.ClearOver > 0 },
 }, func(s *memory.Settings) *int { return &s.ClearOver })
 
+// ClearSpare serves the cap too, so giving it turns neither on.
+var ClearSpare = text(Field{
+	Name: "clear_spare", Label: "Spare these tools", Help: "The tools whose results are never cleared or capped, with commas between them",
+	Control: Text, IsShort: true, Group: ToolsGroup, Affects: OnResults, impliesNoSwitch: true, libraryOffers: isAnthropics,
+}, func(s *memory.Settings) *string { return &s.ClearSpare })
+
+func sparedWords(s *memory.Settings) string {
+	return onlyIf(len(s.SparedTools()) > 0, "spares "+prose.Excerpt(s.ClearSpare, 40))
+}
+
 // The prompts of stored turns are rebuilt with these texts. Each is as long as that of the library whose preset uses it.
 const (
-	placeholder       = "[removed]"
+	Placeholder       = "[removed]"
 	previewCharacters = 200
 )
 
@@ -80,22 +97,29 @@ func preview(result *conversation.Message, characters int) string {
 }
 
 func clearOldResults(p memory.Prompt) memory.Plan {
-	end, to, over := oldResultsEnd(p), p.Memory.Settings.Clear, p.Memory.Settings.ClearOver
+	end := p.Memory.ClearedTo
+	if !p.Memory.Settings.ClearsInBatches() {
+		end = oldResultsEnd(p)
+	}
 	if end == 0 {
 		return p.Plan
 	}
+	return p.Plan.Rewriting(0, end, clearingRule(p.Memory.Settings.Clearing))
+}
+
+func clearingRule(c memory.Clearing) *conversation.Rewrite {
 	standIn := func(result *conversation.Message) (text string, applies bool) {
 		characters := utf8.RuneCountInString(result.Content)
 		switch {
-		case over > 0 && characters <= over:
+		case c.ClearOver > 0 && characters <= c.ClearOver, c.Spares(result.ToolName):
 			return "", false
-		case to == memory.ClearToPreview:
+		case c.Clear == memory.ClearToPreview:
 			text = preview(result, characters)
 			return text, utf8.RuneCountInString(text) < characters
 		}
-		return placeholder, true
+		return Placeholder, true
 	}
-	return p.Plan.Rewriting(0, end, &conversation.Rewrite{Key: string(to) + strconv.Itoa(over), Apply: standIn, Clears: true})
+	return &conversation.Rewrite{Key: string(c.Clear) + strconv.Itoa(c.ClearOver) + " " + c.ClearSpare, Apply: standIn, Clears: true}
 }
 
 // oldResultsEnd is the index before which the prompt's results are old enough to be cleared.

@@ -34,6 +34,26 @@ var asRecorded = Step{
 	},
 }
 
+// recordedCuts follows only the compactions of a log, so that other steps can act on what those leave.
+var recordedCuts = Step{
+	Step: memory.Step{
+		Name: RecordedCutsName,
+		BeforeRequest: func(_ context.Context, _ memory.Roles, m memory.Memory, answer *conversation.Message) (memory.Memory, *memory.Update) {
+			if answer == nil {
+				return m, nil
+			}
+			return shortenedBy(m, answer.Shortening)
+		},
+		Shape: func(p memory.Prompt) memory.Plan { return withSummary(p, "") },
+	},
+	Reason: func(memory.Memory) string { return "The application chose when to compact" },
+}
+
+// FollowsRecordedCuts reports whether the settings' summaries are those that an application wrote.
+func FollowsRecordedCuts(s *memory.Settings) bool {
+	return s.IsRecorded() || s.Strategy == RecordedCutsName
+}
+
 // asSent takes m to the request for an answer, and returns the summary that is new in it, or nil.
 // A watched request that was not seen is taken to have held every message.
 func asSent(m memory.Memory, answer *conversation.Message) (memory.Memory, *memory.Update) {
@@ -68,7 +88,7 @@ func shortenedBy(m memory.Memory, s *conversation.Shortening) (memory.Memory, *m
 		return m, nil
 	}
 	start, old := m.Transcript.PastResults(min(max(0, s.From), len(m.Transcript))), m.Summary
-	m.Bounds = memory.Bounds{SummaryStart: start, PendingStart: start, WindowStart: start}
+	m.Bounds = memory.Bounds{SummaryStart: start, PendingStart: start, WindowStart: start, ClearedTo: m.ClearedTo}
 	if s.Summary+old.Text != "" {
 		m.SummaryStart = 0
 	}
@@ -89,14 +109,14 @@ func shortenedBy(m memory.Memory, s *conversation.Shortening) (memory.Memory, *m
 // but an agent asks for the summary at the end of the history that it is to replace.
 func historyReplacedBy(m memory.Memory, s memory.Update) memory.Prompt {
 	m.Transcript = m.Transcript[:s.To]
-	m.State = memory.State{Bounds: memory.Bounds{PendingStart: s.From, WindowStart: s.From}, Summary: memory.Update{Text: s.Previous}}
+	m.State = memory.State{Bounds: memory.Bounds{PendingStart: s.From, WindowStart: s.From, ClearedTo: m.ClearedTo}, Summary: memory.Update{Text: s.Previous}}
 	return m.Preview()
 }
 
 // RecordedSummaryCall lays out the call with which a recorded application wrote the summary that is new in a prompt.
 func RecordedSummaryCall(p *memory.Prompt) (call memory.Layout, made bool) {
 	switch m := &p.Memory; {
-	case !m.Settings.IsRecorded() || !m.Summary.MadeCall() || m.Summary.WrittenAt != p.Answer():
+	case !FollowsRecordedCuts(m.Settings) || !m.Summary.MadeCall() || m.Summary.WrittenAt != p.Answer():
 		return call, false
 	case m.Sent == nil:
 		return historyReplacedBy(*m, m.Summary).Layout(), true

@@ -16,7 +16,7 @@ var rules = Step{
 	Words: func(s *memory.Settings) []string {
 		isTriggered := s.Preset != "" && s.Trigger != always && s.KeepsByNumber()
 		return []string{
-			onlyIf(isTriggered && s.Keep.Set, keep.words(s)),
+			onlyIf(isTriggered && s.Keep.Set, Keep.words(s)),
 			onlyIf(s.Trigger != always, Trigger.words(s)),
 			onlyIf(s.KeepBy == memory.KeepFlush, "flush "+prose.Number(s.FlushSize())),
 		}

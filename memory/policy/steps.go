@@ -13,6 +13,8 @@ type Step struct {
 	memory.Step
 	// Switch is the setting that adds the step to any strategy. It is off at 0, false or "off".
 	Switch *Field
+	// IsNeeded puts it to use under settings that belong to another step.
+	IsNeeded func(*memory.Settings) bool
 	// Options are its other settings.
 	Options []*Field
 	// Layer is set if the step has a button, and a section of the system message.
@@ -22,7 +24,7 @@ type Step struct {
 	Model func(*memory.Settings) string
 	// LookedUp is the text of that call.
 	LookedUp func(memory.Memory, memory.Update) string
-	// NewDetails returns an empty value into which the details of an update can be read.
+	// NewDetails returns an empty value into which the details of an update can be read. A step whose updates have details must have it.
 	NewDetails func() memory.Details
 
 	// Words name its settings in a label, as in "cap 256". The main setting of a strategy and the switch of a layer need none.
@@ -38,13 +40,18 @@ type Step struct {
 // Steps is the table of them all, in the order in which they act.
 var Steps = []*Step{
 	&asRecorded,
+	&recordedCuts,
 	&noWindow,
 	&lastExchanges,
 	&tokenWindow,
 	&inlineSummary,
 	&rules,
 	&summary,
+	&resultForm,
+	&resultCap,
+	&clearBatches,
 	&clearing,
+	&compaction,
 	&recallStep,
 	&notes,
 }
@@ -59,7 +66,7 @@ func StepNamed(name string) *Step {
 
 // InUse reports whether the step's switch is on, or the strategy has it built in.
 func (step *Step) InUse(s *memory.Settings) bool {
-	return step.Switch != nil && step.Switch.isOn(s) || step.BuiltInto(s)
+	return step.Switch != nil && step.Switch.isOn(s) || step.IsNeeded != nil && step.IsNeeded(s) || step.BuiltInto(s)
 }
 
 // BuiltInto reports whether the settings' strategy has the step, whatever its switch says.

@@ -16,6 +16,8 @@ type Strategy struct {
 
 	steps         []*Step
 	asApplication bool
+	// startsFrom has values that suit it better than the defaults, and that choosing it sets.
+	startsFrom map[*Field]string
 }
 
 // FullHistoryName is that of the strategy which sends everything.
@@ -60,6 +62,11 @@ var Strategies = []*Strategy{
 		Explanation: "Keeps the last k exchanges, and notes on the people and things named.",
 	},
 	{
+		Name: CompactName, Label: "Compact", steps: []*Step{&compaction, &summary}, Knob: Trigger, Niche: true, asApplication: true,
+		Explanation: "Above the trigger, even inside a turn, a summary replaces all but the task and the newest messages.",
+		startsFrom:  map[*Field]string{Trigger: "100000", Keep: "6", SummaryLimit: "2000"},
+	},
+	{
 		Name: "trim", Label: "Trim by rules", steps: []*Step{&rules}, Knob: Limit, Niche: true, asApplication: true,
 		Explanation: "Drops old messages by rules that you set, even in the middle of a turn.",
 	},
@@ -69,19 +76,27 @@ var Strategies = []*Strategy{
 	},
 }
 
-// recorded means nothing for a conversation that is no recording, so it is not among Strategies.
-var recorded = Strategy{
-	Name: memory.AsRecorded, Label: "As recorded", steps: []*Step{&asRecorded}, asApplication: true,
-	Explanation: "Shows the prompts that your application really sent. Choose another strategy to see what that would have sent.",
+// RecordedCutsName is that of the strategy which cuts where a log shows that its application did.
+const RecordedCutsName = "recorded-cuts"
+
+// StrategiesOfRecordings mean nothing for any other conversation, so they are not among Strategies.
+var StrategiesOfRecordings = []*Strategy{
+	{
+		Name: memory.AsRecorded, Label: "As recorded", steps: []*Step{&asRecorded}, asApplication: true,
+		Explanation: "Shows the prompts that your application really sent. Choose another strategy to see what that would have sent.",
+	},
+	{
+		Name: RecordedCutsName, Label: "Your own compaction", steps: []*Step{&recordedCuts}, asApplication: true,
+		Explanation: "Compacts where the log shows that your application did, and lets you shorten or clear results besides.",
+	},
 }
+
+var allStrategies = slices.Concat(Strategies, StrategiesOfRecordings)
 
 // StrategyNamed looks a strategy up, and returns nil if there is none.
 func StrategyNamed(name string) *Strategy {
-	if name == memory.AsRecorded {
-		return &recorded
-	}
-	if i := slices.IndexFunc(Strategies, func(s *Strategy) bool { return s.Name == name }); i >= 0 {
-		return Strategies[i]
+	if i := slices.IndexFunc(allStrategies, func(s *Strategy) bool { return s.Name == name }); i >= 0 {
+		return allStrategies[i]
 	}
 	return nil
 }

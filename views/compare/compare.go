@@ -160,7 +160,7 @@ func (c Comparison) form(l Lane) forms.Form {
 	}
 }
 
-// extras is what a Lane's label says beyond its two controls, and its model.
+// extras is what a lane's label says beyond its two controls, and its model.
 func (l Lane) extras() string {
 	if l.Settings.IsRecorded() {
 		return "what your application sent, with its own summaries"
@@ -175,7 +175,7 @@ func (l Lane) extras() string {
 	return strings.Join(words, " · ")
 }
 
-// expectedToAsk takes a Lane that has not been replayed to send the whole chat.
+// expectedToAsk takes a lane that has not been replayed to send the whole chat.
 func (c Comparison) expectedToAsk() (all model.Expected) {
 	for _, lane := range c.Lanes {
 		m := policy.New(lane.Settings)
@@ -220,7 +220,7 @@ func (c Comparison) turnCost(l Lane) string {
 	return "est. " + cost.Money(c.Prices.Cost(bill)) + ", with " + prose.Count(bill.Tokens()[cost.Read], "token") + " cached"
 }
 
-// laneGroups has every setting of a Lane that its own controls do not.
+// laneGroups has every setting of a lane that its own controls do not.
 func laneGroups(models *model.Catalog, lanes []memory.Settings, i int) []forms.Group {
 	f := forms.Form{Settings: lanes[i], Models: models, IDPrefix: "lane-", NamePrefix: facts.LaneLetters[i] + "."}
 	first := forms.Group{Title: "Model and layers", Controls: []forms.Control{f.Control(policy.Model)}}

@@ -12,7 +12,7 @@ import (
 	"memplay/views/workshop"
 )
 
-// shownProgressLabel is the progressLabel of the step that the guide shows.
+// shownProgressLabel is the workshop.ProgressLabel of the step that the guide shows.
 func shownProgressLabel(g *lessons.Guide) string {
 	if g.Behind > 0 {
 		return workshop.ProgressLabel(g.Lesson, lessons.Place{Step: g.Shown()})

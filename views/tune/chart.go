@@ -141,7 +141,7 @@ func (s *scatter) addTicks(money bool) {
 	}
 }
 
-// shapes tell strategies apart without their colours. They are in the order of memory.Strategies, and wrap around.
+// shapes tell strategies apart without their colours. They are in the order of policy.Strategies, and wrap around.
 var shapes = []string{
 	"M-5-1.5h10v3h-10z",
 	"M0-7 1.9-2.4 6.7-2.2 3 1 4.1 5.7 0 3.1-4.1 5.7-3 1-6.7-2.2-1.9-2.4z",

@@ -7,17 +7,8 @@ import (
 	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/text/prose"
-	"memplay/views/prompts"
 	"memplay/views/ui"
 )
-
-// shareClass gives a share the colour of its part or its kind. A tool has that of results.
-func shareClass(share cost.Share) string {
-	if share.Key == "" {
-		return prompts.PartClass(memory.PartResults)
-	}
-	return prompts.PartClass(memory.Part(share.Key))
-}
 
 // missName says where a request is.
 func (t Tuner) missName(r *cost.Request) string {

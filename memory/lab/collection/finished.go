@@ -16,8 +16,8 @@ type FinishedReplays struct {
 	sums map[memory.Settings]*lab.ResultSum
 }
 
-// mostSums is twice the largest sweep. Past it, the earlier sweeps are forgotten.
-const mostSums = 2000
+// mostSums is over twice the largest sweep with its search. Past it, all are forgotten.
+const mostSums = 5000
 
 // open returns a sum for each of the settings, which has what was found before, and the number of replays that they have.
 func (f *FinishedReplays) open(all []memory.Settings, conversations int) (sums []*lab.ResultSum, done int) {
@@ -27,7 +27,7 @@ func (f *FinishedReplays) open(all []memory.Settings, conversations int) (sums [
 		f.sums = map[memory.Settings]*lab.ResultSum{}
 	}
 	if len(f.sums) > mostSums {
-		maps.DeleteFunc(f.sums, func(s memory.Settings, _ *lab.ResultSum) bool { return !slices.Contains(all, s) })
+		clear(f.sums)
 	}
 	for _, s := range all {
 		if f.sums[s] == nil {
@@ -62,8 +62,11 @@ func (f *FinishedReplays) complete() map[memory.Settings]*lab.ResultSum {
 // Left lists the settings that a sweep needs and that are not complete.
 func (f *FinishedReplays) Left(sweep lab.Sweep) []memory.Settings {
 	complete := f.complete()
-	return slices.DeleteFunc(sweep.Needed(), func(s memory.Settings) bool { return complete[s] != nil })
+	return slices.DeleteFunc(sweep.Grown(complete).Needed(), func(s memory.Settings) bool { return complete[s] != nil })
 }
+
+// Grown returns a sweep with the settings that its search has reached.
+func (f *FinishedReplays) Grown(sweep lab.Sweep) lab.Sweep { return sweep.Grown(f.complete()) }
 
 // Tuning judges a sweep as far as it has come.
 func (f *FinishedReplays) Tuning(sweep lab.Sweep) lab.Tuning { return sweep.Tuning(f.complete()) }

@@ -31,6 +31,8 @@ type Survey struct {
 	// HasProbes and HasNeeds are true if any conversation does.
 	HasProbes bool `json:"has_probes"`
 	HasNeeds  bool `json:"has_needs"`
+	// HasCuts is true if any log shows that its application compacted or trimmed the history.
+	HasCuts bool `json:"has_cuts,omitempty"`
 	// NeedsPassedOver counts the needs of the conversations that have probes of their own.
 	NeedsPassedOver int `json:"needs_passed_over"`
 	// Longest is the position of the longest conversation with tools or, if none has any, of the longest.
@@ -129,6 +131,7 @@ func (s *Survey) list(c Conversation) {
 	}
 	s.Listed = append(s.Listed, Listed{Name: c.Name, Title: c.ShortTitle()})
 	s.Requests += c.Transcript.Requests()
+	s.HasCuts = s.HasCuts || slices.ContainsFunc(c.Transcript, func(m *conversation.Message) bool { return m.Shortening != nil })
 	s.Turns += c.Transcript.Turns()
 	s.ToolCalls += c.ToolCalls()
 	if !slices.Contains(s.Formats, c.Format) {

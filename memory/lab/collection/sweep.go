@@ -17,7 +17,7 @@ import (
 
 // SweepFor works out a sweep of the collection, with ranges that suit it in place of the plan's empty lists.
 func (c *Collection) SweepFor(plan lab.SweepRequest, base memory.Settings) (lab.Sweep, error) {
-	plan.Grid = c.Suited(plan.Grid, base)
+	plan.Grid, plan.Program, plan.HasCuts = c.Suited(plan.Grid, base), lab.ProgramOf(c.Survey.Formats), c.Survey.HasCuts
 	sweep, err := plan.Sweep(base, c.Prices, c.Survey.Traffic().HasRecordings)
 	sweep.Goal.OfNeeds = c.OfNeeds()
 	return sweep, err
@@ -30,27 +30,28 @@ type Confirm func(mostCalls int) bool
 // If their calls are not confirmed, the others are left, and it returns those calls.
 // What was finished stays in the finished replays however it ends.
 func (c *Collection) Tune(ctx context.Context, sweep lab.Sweep, finished *FinishedReplays, confirm Confirm) (toConfirm model.Expected, err error) {
-	isPaid := func(s memory.Settings) bool { return lab.CallsRealModels(s) }
-	if err := c.try(ctx, slices.DeleteFunc(finished.Left(sweep), isPaid), finished); err != nil {
-		return toConfirm, err
+	for left := finished.Left(sweep); len(left) > 0; left = finished.Left(sweep) { // each round of results may lead to more settings
+		batch := slices.DeleteFunc(slices.Clone(left), func(s memory.Settings) bool { return lab.CallsRealModels(s) })
+		if len(batch) == 0 {
+			expected, err := c.Forecast(ctx, left...)
+			if err != nil {
+				return toConfirm, err
+			}
+			if expected.Calls > 0 && !confirm(expected.Calls) {
+				return expected, nil
+			}
+			batch = left
+		}
+		if err := c.try(ctx, batch, finished); err != nil {
+			return toConfirm, err
+		}
 	}
-	paid := slices.DeleteFunc(finished.Left(sweep), func(s memory.Settings) bool { return !isPaid(s) })
-	expected, err := c.Forecast(ctx, paid...)
-	if err != nil {
-		return toConfirm, err
-	}
-	if expected.Calls > 0 && !confirm(expected.Calls) {
-		return expected, nil
-	}
-	return toConfirm, c.try(ctx, paid, finished)
+	return toConfirm, nil
 }
 
 // try replays every conversation with each of the settings. A replay whose model fails is left for the next time,
 // and the error then describes the first that did.
 func (c *Collection) try(ctx context.Context, all []memory.Settings, finished *FinishedReplays) error {
-	if len(all) == 0 {
-		return nil
-	}
 	sums, done := finished.open(all, len(c.Survey.Listed))
 	progress := c.startProgress(len(all), done)
 	var failures modelFailures

@@ -15,7 +15,7 @@ import (
 const mostNotes = 40
 
 // takeNotes adds each new statement to the note of everything that it names. A name is a run of words that have
-// capitals, or would have from a careful writer. What the user says of themselves goes under memory.UserEntity.
+// capitals, or would have from a careful writer. What the user says of themselves goes under policy.UserEntity.
 func takeNotes(r memory.WriteRequest) string {
 	var statements []statement
 	for _, m := range policy.NotesContext(r) {

@@ -21,6 +21,7 @@ type vocabulary struct {
 	tokens []string           // by rank
 	// These remember their results.
 	countWord, countLine, countLongText func(string) int
+	tokenStarts                         func(string) []int32
 }
 
 var vocabularies [len(Encodings)]vocabulary
@@ -33,6 +34,7 @@ func (e Encoding) vocabulary() *vocabulary {
 		}
 		v.countWord, v.countLine = memo.Func(8<<20, v.count), memo.Func(8<<20, e.Count)
 		v.countLongText = memo.Func(2<<20, v.countByLines)
+		v.tokenStarts = memo.Func(32<<20, e.tokenStarts)
 	})
 	return v
 }
