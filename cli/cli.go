@@ -30,6 +30,7 @@ Usage:
   memplay replay FILE [flags]     run a recorded conversation through a strategy
   memplay tune FILE... [flags]    find the cheapest settings that keep what conversations need
   memplay check FILE... [flags]   fail if some settings lose too much of that, for use in CI
+  memplay code [flags]            print settings as code for your application
   memplay import FILE... [flags]  store a conversation as a chat, or several as a collection, to study on the page
   memplay backup FILE [flags]     copy the database, also while a server is running
   memplay help COMMAND|settings   show a command's flags, or those that all of them share
@@ -68,6 +69,8 @@ func dispatch(ctx context.Context, args []string, env Env) error {
 		return check(ctx, args, env)
 	case "import":
 		return importFile(ctx, args, env)
+	case "code":
+		return code(args, env)
 	case "backup":
 		return backup(ctx, args, env)
 	case "version", "--version":

@@ -91,6 +91,8 @@ func (o *collectionOptions) openCollection(ctx context.Context, command string, 
 	}
 	if !isOne && s.shapingFlags() == nil && c.Survey.Traffic().HasRecordings {
 		s.settings = policy.Recorded(s.settings)
+	} else if !isOne && s.shapesOnlyResults() && c.Survey.Traffic().HasRecordings {
+		s.settings.Strategy = policy.RecordedCutsName
 	}
 	if err := s.suitTo(c.Survey.Traffic()); err != nil {
 		return nil, err

@@ -209,3 +209,11 @@ func (f *flags) openStore(ctx context.Context, ttl time.Duration) (store storage
 func (f *flags) service(store chat.Store, client model.Client, ttl time.Duration) *chat.Service {
 	return chat.NewService(chat.Config{Store: store, Models: client.Catalog, Searcher: client.Searcher, Defaults: f.settings, TTL: ttl})
 }
+
+// shapesOnlyResults reports whether some flags shape memory, and all of those are about tools' results. They can then go with a log's own compaction.
+func (f *flags) shapesOnlyResults() bool {
+	isOther := func(flag string) bool {
+		return !slices.ContainsFunc(policy.ToolsGroup.Fields(), func(field *policy.Field) bool { return flag == "--"+field.Flag() })
+	}
+	return f.shapingFlags() != nil && !slices.ContainsFunc(f.shapingFlags(), isOther)
+}

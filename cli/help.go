@@ -66,7 +66,7 @@ func printSettingsHelp(env Env) {
 		}
 		groups = append(groups, flagGroup{title: string(group), flags: names})
 	}
-	fmt.Fprintln(env.Stdout, "serve, replay, tune, check and import take all of these flags. To turn a switch off, write it as in --entities=false.")
+	fmt.Fprintln(env.Stdout, "serve, replay, tune, check, code and import take all of these flags. To turn a switch off, write it as in --entities=false.")
 	printGroups(env.Stdout, f.FlagSet, append(groups, modelFlags, flagGroup{title: "Lists for tune", flags: strings.Join(lists, " ")}))
 	const variables = "\nThese flags can also come from variables such as MEMPLAY_MODEL:\n  %s\nSo can these of serve:\n  %s\n"
 	fmt.Fprintf(env.Stdout, variables, strings.Join(f.variables, ", "), strings.Join(serveVariables, ", "))

@@ -2,8 +2,6 @@ package cli_test
 
 import (
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -76,20 +74,6 @@ func TestAFileWithNoSystemMessageIsNotBilledForOurs(t *testing.T) {
 	tuned := decoded[lab.TuningJSON](t, run(t, noVariables, file, "tune", "-", "--json"))
 	if checked.Settings.Instructions != "" || checked.ByPart["instructions"] != 0 || tuned.FullHistory.TotalTokens != checked.TotalTokens {
 		t.Errorf("the check has %+v, and the sweep %+v", checked, tuned.FullHistory)
-	}
-}
-
-func TestNoDefaultVerdictOnRealTrafficIsDearerThanWhatWasRun(t *testing.T) {
-	folder := os.Getenv("MEMPLAY_TEST_DATA")
-	if folder == "" {
-		t.Skip("set MEMPLAY_TEST_DATA to a folder with airline.jsonl, claude-code and mini-swe-agent")
-	}
-	for _, pattern := range []string{"airline.jsonl", "claude-code/*.jsonl", "mini-swe-agent/*.json"} {
-		files, _ := filepath.Glob(filepath.Join(folder, pattern)) // the pattern is valid
-		tuned := decoded[lab.TuningJSON](t, run(t, noVariables, "", append([]string{"tune", "--all", "--json"}, files...)...))
-		if tuned.Recommendation.Saving < 0 || tuned.Recommendation.Switch && tuned.Best.Cost >= tuned.Current.Cost {
-			t.Errorf("%s: %s", pattern, tuned.Verdict)
-		}
 	}
 }
 

@@ -21,6 +21,9 @@ func releasedReplay(db, strategy string) []string {
 
 func TestAReplayHoldsAllThatTheFirstReleasePrinted(t *testing.T) {
 	for _, strategy := range policy.Strategies {
+		if strategy.Name == policy.CompactName { // it came later
+			continue
+		}
 		if strategy.ByRules() {
 			continue // the first release had none
 		}

@@ -208,11 +208,3 @@ func printJSON[T any](w io.Writer, report T) error {
 	out.SetIndent("", "  ")
 	return out.Encode(report)
 }
-
-// shapesOnlyResults reports whether some flags shape memory, and all of those are about tools' results. They can then go with a log's own compaction.
-func (s *study) shapesOnlyResults() bool {
-	isOther := func(flag string) bool {
-		return !slices.ContainsFunc(policy.ToolsGroup.Fields(), func(f *policy.Field) bool { return flag == "--"+f.Flag() })
-	}
-	return s.shapingFlags() != nil && !slices.ContainsFunc(s.shapingFlags(), isOther)
-}

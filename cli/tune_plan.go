@@ -26,8 +26,9 @@ type planOptions struct {
 
 func (o *planOptions) define(f *pflag.FlagSet) {
 	const (
-		strategiesHelp = "The strategies to try, as a `LIST` with commas (default: all but none, inline-summary, trim and trim-summary)"
-		presetsHelp    = "The `LIST` of presets to try. Without --strategies it is all that is tried, and --limits is for each one's " +
+		strategiesHelp = "The strategies to try, as a `LIST` with commas (default: all but none, inline-summary, compact, trim and trim-summary). " +
+			"The name search stands for a search of the policies for tool results, which is on if there are tool calls"
+		presetsHelp = "The `LIST` of presets to try. Without --strategies it is all that is tried, and --limits is for each one's " +
 			"main setting (default: all, if there are tool calls and no strategy is named)"
 	)
 	f.StringVar(&o.strategies, "strategies", "", strategiesHelp)
@@ -67,7 +68,7 @@ func (o *planOptions) namedGrid(s *study) (grid lab.Grid, err error) {
 	}
 	grid.Strategies = strings.Join(append([]string{grid.Strategies}, presets...), " ")
 	grid.LimitsForEveryKnob = grid.List(policy.Limit) != "" && grid.List(policy.K) == "" && grid.HasOnlyPresets()
-	for _, field := range slices.Concat(lab.MainLists, lab.OtherLists) {
+	for _, field := range slices.Concat(lab.MainLists, lab.OtherLists, []*policy.Field{policy.Results, policy.ResultCap, policy.ClearBatch, policy.ClearWhen}) {
 		if s.Changed(field.Flag()) {
 			grid = grid.With(field, cmp.Or(grid.List(field), field.Get(s.typed)))
 		}

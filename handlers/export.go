@@ -3,20 +3,13 @@ package handlers
 import (
 	"cmp"
 	"mime"
-	"net/http"
 	"strings"
 	"unicode"
 
-	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"memplay/memory"
-	"memplay/memory/codegen/librarycode"
-	"memplay/memory/codegen/snippet"
-	"memplay/memory/policy"
 	"memplay/memory/text/prose"
-	"memplay/views/facts"
-	"memplay/views/sheets"
 )
 
 // Export downloads a chat as JSON that imports again, or as Markdown.
@@ -45,40 +38,4 @@ func download(c echo.Context, title, suffix, mediaType string) *echo.Response {
 	header.Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": cmp.Or(name, "chat") + suffix}))
 	header.Set(echo.HeaderContentType, mediaType)
 	return c.Response()
-}
-
-// Code shows the settings of the lane in the query, or else the chat's, as a program for a library of today, or with
-// style=classic for LangChain's classic classes. Outside htmx it is plain text.
-func (h *Handlers) Code(c echo.Context) error {
-	current, err := h.chat(c)
-	if err != nil {
-		return err
-	}
-	lanes, err := facts.ParseLanes(c.QueryParams(), current)
-	if err != nil {
-		return err
-	}
-	settings, url := policy.WithoutRecording(append(lanes, current.Settings)[0]), c.Request().URL.RequestURI()
-	switch c.QueryParam("style") {
-	case "", "current":
-		program, err := librarycode.Write(settings)
-		if err != nil {
-			return err
-		}
-		return showCode(c, program.Code, sheets.CurrentCode(program, url))
-	case "classic":
-		code, err := snippet.LangChain(settings, current.Memory.Transcript)
-		if err != nil {
-			return err
-		}
-		return showCode(c, code, sheets.Code(code, url))
-	}
-	return memory.InputError("style must be current or classic")
-}
-
-func showCode(c echo.Context, code string, sheet templ.Component) error {
-	if !fromHTMX(c) {
-		return c.String(http.StatusOK, code)
-	}
-	return render(c, http.StatusOK, sheet)
 }

@@ -15,6 +15,7 @@ import (
 	"memplay/memory/lab/experiment"
 	"memplay/memory/lab/inspection"
 	"memplay/views/facts"
+	"memplay/views/prompts"
 )
 
 // subject is the lane in the query, replayed from the cache, or else the chat's own memory.
@@ -126,4 +127,20 @@ func (h *Handlers) Answer(c echo.Context) error {
 	})
 	out.send(facts.AnswersChanged(v), h.ended(c, "asking", err))
 	return nil
+}
+
+// Result opens a shortened result beside its original.
+func (h *Handlers) Result(c echo.Context) error {
+	s, err := h.subjectOrBroadcast(c)
+	if err != nil {
+		return err
+	}
+	at := lab.Moment{Turn: turnIn(s.Chat, c.QueryParam("turn"))}
+	at.Request = requestIn(s.Chat, at.Turn, c.QueryParam("request"))
+	index, _ := strconv.Atoi(c.QueryParam("message")) // anything else is 0, the first input
+	result, err := s.ResultAt(at, index)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, prompts.ResultSheet(result))
 }

@@ -25,7 +25,8 @@ func (h *Handlers) playground(c *chat.Chat, view ui.View) playground.Playground 
 		slog.Error("the progress of a lesson could not be read", "error", err)
 	}
 	var policy presetmatch.Report
-	if c.Watched() && c.Settings.IsRecorded() {
+	isAsWatched := c.Watched() && c.Settings.IsRecorded()
+	if isAsWatched {
 		policy = experiment.PolicyOf(h.ctx, c, h.labCache)
 	}
 	c = h.asShown(h.chats, c)
@@ -46,6 +47,11 @@ func (h *Handlers) playground(c *chat.Chat, view ui.View) playground.Playground 
 		p.Backlog = h.chats.ExpectedCatchUp(h.ctx, c)
 		if p.Prices, err = h.priceList().Read(h.ctx); err != nil {
 			slog.Error("the prices could not be read", "error", err)
+		}
+	}
+	if at := p.RequestOnShow(); at.Request > 0 && c.Memory.Transcript.UsesTools() && !isAsWatched { // which shows the real usage
+		if p.CacheUse, err = experiment.CacheUse(h.ctx, h.chats, c, at, h.labCache); err != nil {
+			slog.Error("a request's use of the cache could not be estimated", "error", err)
 		}
 	}
 	return inspected(h.ctx, p)

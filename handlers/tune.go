@@ -45,6 +45,7 @@ func (h *Handlers) tuner(c echo.Context) (t tune.Tuner, err error) {
 	if t.Study != nil {
 		t.Sweep.Goal.OfNeeds = t.Study.Suggested && len(lab.AskedAtTheEnd(t.Study.Facts)) == 0
 	}
+	t.Sweep = t.FinishedReplays.Grown(t.Sweep)
 	return t, nil
 }
 
@@ -86,6 +87,7 @@ func (h *Handlers) openCollection(c echo.Context, t *tune.Tuner) error {
 
 // withResults gives the page what its sweep has found so far.
 func withResults(t tune.Tuner) tune.Tuner {
+	t.Sweep = t.FinishedReplays.Grown(t.Sweep)
 	t.Tuning = t.FinishedReplays.Tuning(t.Sweep)
 	return t
 }
@@ -108,7 +110,7 @@ func (h *Handlers) Tune(c echo.Context) error {
 		return render(c, http.StatusOK, tune.Page(withResults(t)))
 	}
 	// The link to a result may reach a server that did not run the sweep, or no longer remembers it.
-	if picked, found := t.Plan.Picked(t.Sweep); found && slices.Contains(t.FinishedReplays.Left(t.Sweep), picked) {
+	if picked, found := t.Plan.Picked(t.Sweep); !found && t.Plan.Pick != "" || slices.Contains(t.FinishedReplays.Left(t.Sweep), picked) {
 		if err := runFreeReplays(c, t); err != nil {
 			return err
 		}

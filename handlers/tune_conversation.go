@@ -12,14 +12,23 @@ import (
 	"memplay/views/tune"
 )
 
+// picked returns a sweep, and the settings in it that the query picks.
+func (h *Handlers) picked(c echo.Context) (t tune.Tuner, s memory.Settings, err error) {
+	if t, err = h.tuner(c); err != nil {
+		return t, s, err
+	}
+	s, found := t.Plan.Picked(t.Sweep)
+	if !found {
+		return t, s, memory.InputError("those settings are not in this sweep; reload the page")
+	}
+	return t, s, nil
+}
+
 // replayed runs the conversation that the path names, under the settings that the plan picks.
 func (h *Handlers) replayed(c echo.Context) (v tune.Replayed, err error) {
-	if v.Tuner, err = h.tuner(c); err != nil {
+	var settings memory.Settings
+	if v.Tuner, settings, err = h.picked(c); err != nil {
 		return v, err
-	}
-	settings, picked := v.Plan.Picked(v.Sweep)
-	if !picked {
-		return v, memory.InputError("those settings are not in this sweep; reload the page")
 	}
 	number, _ := strconv.Atoi(c.Param("conversation")) // anything else is 0, which no conversation has
 	v.Position = number - 1

@@ -44,18 +44,8 @@ const (
 	Forgotten  Place = "forgotten"
 )
 
-// Place locates the message with the given index.
-func (b Bounds) Place(index int) Place {
-	switch {
-	case index >= b.WindowStart:
-		return InWindow
-	case index >= b.PendingStart:
-		return Pending
-	case index >= b.SummaryStart:
-		return Summarized
-	}
-	return Forgotten
-}
+// IsSent reports whether a message in that place is sent word for word.
+func (p Place) IsSent() bool { return p == InWindow || p == Pending }
 
 // PendingCount is the number of messages that await a summary call.
 func (b Bounds) PendingCount() int { return b.WindowStart - b.PendingStart }
@@ -75,13 +65,8 @@ func (m Memory) WindowTokens() int { return m.SizeFrom(m.WindowStart) }
 // SummaryTokens is the size of the summary's text.
 func (m Memory) SummaryTokens() int { return m.Settings.Encoding.CountLines(m.Summary.Text) }
 
-// Place is that of Bounds, except that a watched application may leave out any message, and not only the oldest.
-func (m Memory) Place(index int) Place {
-	if m.Sent == nil || index >= m.Sent.At {
-		return m.Bounds.Place(index)
-	}
-	return planOf(m.Sent).Place(index)
-}
+// Place says where the message with an index stands in the next prompt.
+func (m Memory) Place(index int) Place { return m.planned(nil, nil, nil).Plan.Place(index) }
 
 // TurnsSinceReset counts those that memory has had since it was last emptied.
 func (m Memory) TurnsSinceReset() int {

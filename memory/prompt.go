@@ -52,6 +52,13 @@ func (m Memory) prompt(input *conversation.Message, lookups []Update, steps []Ag
 }
 
 func (m Memory) uncountedPrompt(input *conversation.Message, lookups []Update, steps []AgentStep) Prompt {
+	p := m.planned(input, lookups, steps)
+	p.opening, p.quotedTo = p.openingPieces()
+	return p
+}
+
+// planned has each step shape the plan.
+func (m Memory) planned(input *conversation.Message, lookups []Update, steps []AgentStep) Prompt {
 	first := m.firstPlan()
 	p := Prompt{Memory: m, Input: input, Lookups: lookups, AgentSteps: steps, Plan: first}
 	p.inputAt = m.Transcript.End(m.Transcript.Turns())
@@ -64,7 +71,6 @@ func (m Memory) uncountedPrompt(input *conversation.Message, lookups []Update, s
 		p.Plan = p.Plan.Replacing(p.inputAt, m.Transcript[p.inputAt].WithContext)
 	}
 	p.isFullHistory = p.Plan.Gaps == nil && len(p.Plan.Sections) == len(first.Sections) && slices.Equal(p.Plan.Stretches, first.Stretches)
-	p.opening, p.quotedTo = p.openingPieces()
 	return p
 }
 

@@ -21,6 +21,8 @@ type Piece struct {
 	Tokens, Overhead int
 	// Message is the message that Text carries, if it carries one.
 	Message *conversation.Message
+	// ShortenedFrom is the index of the result that Message stands for, if it is not that result as it was said. Otherwise it is 0.
+	ShortenedFrom int
 
 	// quotes is set in a piece that stands for the lines of some messages, so that counting many takes no longer than counting one.
 	// Prompt.Pieces yields those lines in its place.
@@ -129,6 +131,9 @@ func (p *Prompt) pieceOf(s conversation.Stretch, index int) Piece {
 	sent, isCleared := p.sentIn(s, index)
 	piece := p.messagePiece(partOf(sent, isCleared, within), sent)
 	piece.Within = within
+	if sent.Role == conversation.Tool && sent != p.Memory.Transcript[index] {
+		piece.ShortenedFrom = index
+	}
 	return piece
 }
 

@@ -62,6 +62,7 @@ var personal = []route{
 	{http.MethodPost, "/chats/:id/facts", (*person).Track},
 	{http.MethodDelete, "/chats/:id/facts", (*person).Untrack},
 	{http.MethodGet, "/chats/:id/facts/selection", (*person).Selection},
+	{http.MethodGet, "/chats/:id/result", (*person).Result},
 	{http.MethodGet, "/chats/:id/facts/prompt", (*person).FactPrompt},
 	{http.MethodGet, "/chats/:id/facts/answers", (*person).Questions},
 	{http.MethodPost, "/chats/:id/facts/answers", (*person).Answer},
@@ -98,6 +99,7 @@ var personal = []route{
 var tuning = []route{
 	{http.MethodGet, "", (*person).Tune},
 	{http.MethodPost, "", (*person).RunSweep},
+	{http.MethodGet, "/code", (*person).ResultCode},
 	{http.MethodGet, "/csv", (*person).TuneCSV},
 	{http.MethodGet, "/conversations/:conversation", (*person).Losses},
 	{http.MethodPost, "/conversations/:conversation", (*person).OpenLoss},

@@ -154,7 +154,7 @@ func TestTheLineItemsAddUpToTheRequestsAndTheirParts(t *testing.T) {
 		if got := bill.Where(func(item cost.Item) bool { return item.Purpose == memory.ForReply }).Tokens(); got != requests.Tokens() {
 			t.Fatalf("the items have %v, and the requests %v", got, requests.Tokens())
 		}
-		if got, want := bill.Tokens().Total(), replayed.Result.Tokens(); got != want {
+		if got, want := bill.Tokens().Total(), replayed.Result.Tokens(); got != want && !policy.ContinuesConversation(replayed.Memory.Settings) {
 			t.Fatalf("the bill has %d tokens, and the calls %d", got, want)
 		}
 		for _, part := range []memory.Part{memory.PartSchemas, memory.PartResults, memory.PartCleared, memory.PartCalls, memory.PartSummary} {

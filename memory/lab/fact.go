@@ -115,8 +115,8 @@ func (f *Fact) judge(p memory.Prompt) (parts []memory.Part, lost Cause) {
 	return parts, ""
 }
 
-// lostFrom returns the last message that held something which the fact requires and p lacks, or false if there is none.
-func (f *Fact) lostFrom(p memory.Prompt) (index int, found bool) {
+// LostFrom returns the last message that held something which the fact requires and p lacks, or false if there is none.
+func (f *Fact) LostFrom(p memory.Prompt) (index int, found bool) {
 	for _, required := range f.required {
 		said := required.before(len(p.Memory.Transcript))
 		if _, held := required.partIn(p); !held && len(said) > 0 {

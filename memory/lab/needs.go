@@ -11,7 +11,7 @@ import (
 )
 
 // Needs derives probes from a recording. A need is something that a request relied on, and that only an earlier message could have
-// supplied: a value that the assistant used, the lines that an edit quotes, or the task of a turn that calls tools.
+// supplied: a value that the assistant used, the lines that an edit quotes, or the task of a run of calls.
 // So what the settings' instructions or schemas hold is none.
 func Needs(t conversation.Transcript, s memory.Settings) (needs []formats.Probe) {
 	used, quoted := make([][]usedValue, len(t)), make([][]quote, len(t))
@@ -101,14 +101,15 @@ func (f needFinder) copiedAt(index int, quotes []quote) (copies [][]string) {
 	return copies
 }
 
-// taskAt returns the index of the message that opened a turn with tool calls, if the turn's last request is the one for an index.
+// taskAt returns the index of the message that opened an agent's run of calls, if the turn's last request is the one for an index.
 // One need stands for all its requests, because a task that has gone does not come back.
 func (f needFinder) taskAt(index int) (task int, isNeeded bool) {
+	const shortestRun = 3 // requests. A need for every small turn would only water the others down.
 	t := f.transcript
 	turn := t.TurnOf(index)
 	task = t.Start(turn)
-	isLastOfSeveral := t[index] == t.Reply(turn) && index > task+1
-	return task, isLastOfSeveral && task >= f.sentFrom && strings.TrimSpace(t[task].Content) != ""
+	isLastOfMany := t[index] == t.Reply(turn) && len(t.AnswersIn(turn)) >= shortestRun
+	return task, isLastOfMany && task >= f.sentFrom && strings.TrimSpace(t[task].Content) != ""
 }
 
 func (f needFinder) isSource(index int) bool {

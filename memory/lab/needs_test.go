@@ -10,6 +10,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/conversation"
+	"memplay/memory/cost"
 	"memplay/memory/formats"
 	"memplay/memory/memtest"
 	"memplay/memory/memtest/verify"
@@ -26,7 +27,7 @@ func toolTurn(t conversation.Transcript, input, arguments, result, reply string)
 
 func needsIn(t conversation.Transcript, s memory.Settings) (found []string) {
 	for _, need := range Needs(t, s) {
-		found = append(found, fmt.Sprint(need.At, " ", need.Expect[0]))
+		found = append(found, fmt.Sprint(need.At, " ", need.Expected()))
 	}
 	return found
 }
@@ -151,4 +152,49 @@ func TestKeysAndLabelsAreNotSuggestedAsFacts(t *testing.T) {
 	if len(suggested) == 0 {
 		t.Error("nothing is suggested")
 	}
+}
+
+func TestACodingAgentNeedsWhatItQuotesAndNames(t *testing.T) {
+	const file = "  1→func parseOrder(text string) error {\n  2→\tif text == \"\" {\n  3→\t\treturn errEmptyOrder\n  4→\t}\nshop/orders.go"
+	const lines = `5 func parseOrder(text string) error {, if text == "" {, return errEmptyOrder`
+	for arguments, want := range map[string][]string{
+		`{"old_string": "\t\treturn errEmptyOrder\n\t}", "new_string": "\t\treturn nil\n\t}"}`:                                   {"5 return errEmptyOrder"},
+		`{"patch": "@@\n func parseOrder(text string) error {\n \tif text == \"\" {\n-\t\treturn errEmptyOrder\n+\t\tpanic(1)"}`: {lines},
+		`{"content": "package other\nif text == \"\" {\nsomething new\nand more of it"}`:                                         nil,
+		`{"command": "grep -n parseOrder shop/orders.go notes.txt"}`:                                                             {"5 shop/orders.go", "5 parseOrder"},
+		`{"file_path": "/home/me/shop/orders.go"}`:                                                                               {"5 orders.go"},
+	} {
+		transcript := toolTurn(toolTurn(nil, "Look.", "{}", file, "Seen."), "Go on.", arguments, "ok", "Done.")
+		if got := needsIn(transcript, policy.Defaults()); !slices.Equal(got, want) {
+			t.Errorf("%s needs %q, want %q", arguments, got, want)
+		}
+	}
+}
+
+func TestALostNeedOfAnAgentHasItsCauseAndItsPrice(t *testing.T) {
+	log := memtest.AgentLog(1, 3)
+	replayer := NewReplayer(log, Needs(log, policy.Defaults()), memtest.Offline())
+	for settings, want := range map[string]Losses{
+		"strategy buffer":                {},
+		"strategy buffer results table":  {},
+		"strategy buffer result_cap 600": lossesOf(Shortened, 3),
+	} {
+		end, err := replayer.Try(t.Context(), memtest.Settings(strings.Fields(settings)...))
+		if err != nil {
+			t.Fatal(err)
+		}
+		verify.Equal(t, end.Result.Lost, want)
+		verify.Equal(t, cost.Prices{}.Cost(end.Result.Refetch) > 0, want != Losses{})
+	}
+	end, _ := replayer.Try(t.Context(), memtest.Settings("strategy", "trim", "limit", "1500"))
+	if !slices.ContainsFunc(end.Probes, func(p ProbeResult) bool { return p.Question == TaskLabel && p.Cause == Dropped }) {
+		t.Error("the task was dropped, and that is no loss")
+	}
+}
+
+func lossesOf(cause Cause, n int) (l Losses) {
+	for range n {
+		l.Count(cause)
+	}
+	return l
 }

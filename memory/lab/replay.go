@@ -76,3 +76,11 @@ func (r *Replay) Timeline() Timeline { return r.timeline }
 
 // InFile returns a message's index in the file that it came from.
 func (r *Replay) InFile(index int) int { return r.recording.InFile(index) }
+
+// CostAt is the estimate of one request, or nil if there is no such request.
+func (r *Replay) CostAt(at Moment) *cost.Request {
+	if at.Turn < 1 || at.Turn > len(r.Costs) || at.Request < 1 || at.Request > len(r.Costs[at.Turn-1].Requests) {
+		return nil
+	}
+	return r.Costs[at.Turn-1].Requests[at.Request-1]
+}

@@ -173,7 +173,7 @@ func (o *ReplayEnd) judge(facts []*Fact, due []int, p memory.Prompt, refetch fun
 		if o.Probes[i].Kept {
 			continue
 		}
-		if source, found := facts[i].lostFrom(p); found {
+		if source, found := facts[i].LostFrom(p); found {
 			o.Probes[i].Refetch, sources = refetch(source), append(sources, source)
 		}
 	}

@@ -26,13 +26,9 @@ type workload struct {
 
 func workloadOf(t conversation.Transcript, base memory.Settings) (w workload) {
 	s, byTool := base.Resolved(), map[string]int{}
-	spec := s.PricedAs(s.Model)
 	for _, m := range t {
 		size := m.Tokens(s.Encoding)
 		w.size, w.hasTimes = w.size+size, w.hasTimes || !m.Time.IsZero()
-		if spec == memory.Builtin && m.Model != "" {
-			spec = modeltable.SpecOf(m.Model)
-		}
 		if m.Role == conversation.Tool {
 			w.results, w.largestResult = w.results+size, max(w.largestResult, size)
 			byTool[m.ToolName] += size
@@ -40,7 +36,7 @@ func workloadOf(t conversation.Transcript, base memory.Settings) (w workload) {
 	}
 	maps.DeleteFunc(byTool, func(name string, _ int) bool { return !plainName.MatchString(name) })
 	w.tools = slices.SortedFunc(maps.Keys(byTool), func(a, b string) int { return cmp.Or(byTool[b]-byTool[a], strings.Compare(a, b)) })
-	w.isClaude = modeltable.CacheKindOf(spec) == modeltable.ClaudeCache
+	w.isClaude = modeltable.CacheKindOf(policy.ModelOf(s, t)) == modeltable.ClaudeCache
 	return w
 }
 

@@ -38,7 +38,9 @@ func (t Tuning) decide() Verdict {
 	if t.ByMoney {
 		v.Margin = max(leastMargin, t.Accuracy.Error)
 	}
-	saves := func(current, r Result) bool { return t.SpendWithRefetch(r) < (1-v.Margin)*t.SpendWithRefetch(current) }
+	saves := func(current, r Result) bool {
+		return t.Spend(r) < (1-v.Margin)*t.Spend(current) && t.SpendWithRefetch(r) < (1-v.Margin)*t.SpendWithRefetch(current)
+	}
 	choice, holdout, first := t.choose(saves)
 	v.Holdout, v.firstHoldout = holdout, first
 	switch {

@@ -100,6 +100,9 @@ var AnySettings = rapid.Custom(func(t *rapid.T) memory.Settings {
 	s.Instructions = rapid.SampledFrom([]string{s.Instructions, "", "Be brief"}).Draw(t, "instructions")
 	s.Recall = rapid.SampledFrom([]int{0, 0, 60}).Draw(t, "recall")
 	s.Entities = rapid.IntRange(0, 2).Draw(t, "entities") == 0
+	if s.Strategy == policy.CompactName {
+		s.Trigger.Value, s.Keep = s.Limit, memory.Optional[int]{Value: s.K, Set: true}
+	}
 	s.Agent = rapid.IntRange(0, 3).Draw(t, "agent") == 0
 	return s
 })

@@ -15,9 +15,9 @@ func TestOurTextsAreAsLongAsTheLibraries(t *testing.T) {
 	prompt := strings.NewReplacer("{summary}", "", "{new_lines}", "").Replace(SummaryTemplate(&s))
 	result := conversation.NewResultMessage("1", "find", strings.Repeat("é", 1000))
 	for name, length := range map[string]struct{ got, want int }{
-		"the summary's label":     {got: len(summaryMessageLabel), want: 48},
+		"the summary's label":     {got: len(SummaryMessageLabel), want: 48},
 		"the apology":             {got: len(tooLongText), want: 48},
-		"the placeholder":         {got: len(placeholder), want: 9},
+		"the placeholder":         {got: len(Placeholder), want: 9},
 		"a preview":               {got: utf8.RuneCountInString(preview(result, 1000)), want: 250 + len("find") + len("1000")},
 		"the summariser's prompt": {got: tokens.O200K.Count(prompt), want: 488},
 	} {

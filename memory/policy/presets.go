@@ -49,7 +49,7 @@ var Presets = []*Preset{
 		clearing: memory.Clearing{Clear: memory.ClearToPlaceholder, ClearTrigger: 100_000, ClearKeep: 3, ClearBy: memory.ClearByResults, ClearWhen: memory.ClearAlways},
 	},
 	{
-		Name: anthropicPreset, Label: "Anthropic: clear tool uses", Knob: clearTrigger,
+		Name: AnthropicPreset, Label: "Anthropic: clear tool uses", Knob: clearTrigger,
 		Explanation: "Above the trigger, the API replaces all but the last tool results with a placeholder.",
 		strategy:    "buffer", counting: memory.CountChat,
 		clearing: memory.Clearing{Clear: memory.ClearToPlaceholder, ClearTrigger: 100_000, ClearKeep: 3, ClearBy: memory.ClearByResults, ClearWhen: memory.ClearAlways},
@@ -74,9 +74,10 @@ var Presets = []*Preset{
 	},
 }
 
-const anthropicPreset = "anthropic-clear-tools"
+// AnthropicPreset follows the description of Anthropic's clear_tool_uses.
+const AnthropicPreset = "anthropic-clear-tools"
 
-func isAnthropics(row *memory.Settings) bool { return row.Preset == anthropicPreset }
+func isAnthropics(row *memory.Settings) bool { return row.Preset == AnthropicPreset }
 
 // PresetNamed looks a preset up, and returns nil if there is none.
 func PresetNamed(name string) *Preset {

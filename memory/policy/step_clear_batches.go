@@ -68,7 +68,9 @@ func isCold(m memory.Memory, answer *conversation.Message) bool {
 	answer = cmp.Or(answer, t[len(t)-1])
 	for i, before := range slices.Backward(t) {
 		if before.Role == conversation.Assistant {
-			return !before.Time.IsZero() && answer.Time.Sub(before.Time) > CacheLifeAfter(m.Settings, t[:i+1])
+			const shortestLife = 5 * time.Minute // which spares working the life out for most requests
+			pause := answer.Time.Sub(before.Time)
+			return !before.Time.IsZero() && pause > shortestLife && pause > CacheLifeAfter(m.Settings, t[:i+1])
 		}
 	}
 	return false
@@ -80,22 +82,25 @@ func CacheLifeAfter(s *memory.Settings, t conversation.Transcript) time.Duration
 	if s.CacheLife != "" {
 		return s.CacheLife.Duration()
 	}
-	spec := s.PricedAs(s.Model)
 	for _, m := range slices.Backward(t) {
-		if m.Role != conversation.Assistant {
-			continue
-		}
-		if spec == memory.Builtin && m.Model != "" {
-			spec = modeltable.SpecOf(m.Model)
-		}
 		if u := m.Usage; 2*u.LongWrittenTokens > u.WrittenTokens {
 			return time.Hour
-		} else if u.WrittenTokens > 0 || u.CachedTokens == 0 { // a request that only read renews whatever life the entry had
+		} else if u.WrittenTokens > 0 || m.Role == conversation.Assistant && u.CachedTokens == 0 { // a read renews whatever life the entry had
 			break
 		}
 	}
-	if spec == memory.Builtin {
-		spec = modeltable.StandIn
+	return modeltable.CacheKindOf(ModelOf(s, t)).Life()
+}
+
+// ModelOf is the one as which a conversation's latest request is priced.
+func ModelOf(s *memory.Settings, t conversation.Transcript) string {
+	if spec := s.PricedAs(s.Model); spec != memory.Builtin {
+		return spec
 	}
-	return modeltable.CacheKindOf(spec).Life()
+	for _, m := range slices.Backward(t) {
+		if m.Model != "" {
+			return modeltable.SpecOf(m.Model)
+		}
+	}
+	return modeltable.StandIn
 }

@@ -25,23 +25,28 @@ var resultCap = Step{
 	},
 }
 
-// The prompts of stored turns are rebuilt with this line. It takes at most CapLineTokens.
+// The prompts of stored turns are rebuilt with this line. It takes at most capLineTokens.
 const (
-	CapLine       = "\n[... %d tokens left out ...]\n"
-	CapLineTokens = 14
+	capLine       = "\n[... %d tokens left out ...]\n"
+	capLineTokens = 14
 )
+
+// CapSizes returns the most tokens that a result may have and stay whole, and how many a longer one keeps at each end.
+func CapSizes(s *memory.Settings) (limit, each int) {
+	limit = max(ResultCap.Number(s), capLineTokens)
+	return limit, (limit - capLineTokens) / 2
+}
 
 func capResults(p memory.Prompt) memory.Plan {
 	s := p.Memory.Settings
-	limit := ResultCap.Number(s)
-	each := max(0, limit-CapLineTokens) / 2
+	limit, each := CapSizes(s)
 	shorten := func(result *conversation.Message) (string, bool) {
 		size := result.Tokens(s.Encoding)
-		if size <= max(limit, CapLineTokens) || s.Spares(result.ToolName) {
+		if size <= limit || s.Spares(result.ToolName) {
 			return "", false
 		}
 		head, tail := s.Encoding.Ends(result.Content, each)
-		return head + fmt.Sprintf(CapLine, size-2*each) + tail, true
+		return head + fmt.Sprintf(capLine, size-2*each) + tail, true
 	}
 	return rewritingAll(p, &conversation.Rewrite{Key: "cap " + strconv.Itoa(limit) + " " + s.ClearSpare, Apply: shorten})
 }

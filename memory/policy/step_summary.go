@@ -12,7 +12,7 @@ import (
 var summary = Step{
 	Step: memory.Step{
 		Name:  memory.SummaryStep,
-		Shape: func(p memory.Prompt) memory.Plan { return withSummary(p, summaryMessageLabel) },
+		Shape: func(p memory.Prompt) memory.Plan { return withSummary(p, SummaryMessageLabel) },
 		Writes: &memory.Writes{
 			Purpose:  memory.ForSummary,
 			Limit:    func(s *memory.Settings) int { return s.SummaryLimit },
@@ -44,8 +44,8 @@ var SummaryLimit = whole(Field{
 // Stored turns refer to these texts, so changing one rewrites the prompts of past turns.
 const (
 	summaryLabel = "Summary of the conversation so far:\n"
-	// summaryMessageLabel is as long as LangChain's.
-	summaryMessageLabel = "This summary stands for our earlier messages: \n\n"
+	// SummaryMessageLabel is as long as LangChain's.
+	SummaryMessageLabel = "This summary stands for our earlier messages: \n\n"
 	// tooLongText is the summary when the summariser may read none of the messages. It is as long as LangChain's too.
 	tooLongText = "(The earlier messages were too long to condense)"
 )
@@ -68,5 +68,5 @@ func sizeOfSummary(s *memory.Settings, text string) int {
 	if text == "" {
 		return 0
 	}
-	return s.SizeOfText(conversation.User, summaryMessageLabel+text)
+	return s.SizeOfText(conversation.User, SummaryMessageLabel+text)
 }

@@ -62,8 +62,8 @@ func TestEachRequestIsBilledForWhatItsPromptHolds(t *testing.T) {
 						t.Fatalf("%s has %d tokens and is billed %d:\n%s", part, byPart[part], r.Parts.Of(part), p.Text())
 					}
 				}
-				if ours := !policy.StrategyOf(p.Memory.Settings).ByRules(); ours && r.PendingStart > len(turn.Before.Transcript) {
-					t.Fatalf("%s cut into the current turn", s.Strategy)
+				if ours := !policy.StrategyOf(p.Memory.Settings).ByRules(); ours && !p.HoldsInput() {
+					t.Fatalf("%s dropped the task", s.Strategy)
 				}
 			}
 		}

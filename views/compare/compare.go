@@ -231,3 +231,15 @@ func laneGroups(models *model.Catalog, lanes []memory.Settings, i int) []forms.G
 	}
 	return append([]forms.Group{first}, f.Groups()...)
 }
+
+func (c Comparison) moment() lab.Moment {
+	return lab.Moment{Turn: c.Shown(), Request: c.requestNumber()}
+}
+
+// cacheUse is nil if the request on show was never made, or if the model is free.
+func (c Comparison) cacheUse(l Lane) *cost.Request {
+	if c.isFree() {
+		return nil
+	}
+	return l.Replay.CostAt(c.moment())
+}

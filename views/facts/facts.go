@@ -173,3 +173,8 @@ func judgedPromptName(at lab.Moment) string {
 	}
 	return "The prompt, were its question the next message"
 }
+
+// ResultURL is for prompts.Style, in the prompt of a request or, with none, in the one that follows the turn.
+func ResultURL(s inspection.Subject, at lab.Moment) string {
+	return SubjectURL(s, "/result", "turn", strconv.Itoa(at.Turn), "request", strconv.Itoa(at.Request)) + "&message="
+}

@@ -59,8 +59,10 @@ func (f Form) Control(field *policy.Field) Control {
 	if field == policy.StrategyField {
 		c.Value = f.Settings.MenuChoice()
 		c.Choices, c.ruleChoices = strategyMenu()
-		if recorded := policy.StrategyNamed(memory.AsRecorded); f.OffersRecorded {
-			c.Choices = slices.Insert(c.Choices, 0, policy.Choice{Value: recorded.Name, Label: recorded.Label})
+		for _, s := range slices.Backward(policy.StrategiesOfRecordings) {
+			if f.OffersRecorded || s.Name == c.Value {
+				c.Choices = slices.Insert(c.Choices, 0, policy.Choice{Value: s.Name, Label: s.Label})
+			}
 		}
 	}
 	c.unused = field.IsIgnored(f.Settings)
@@ -70,7 +72,7 @@ func (f Form) Control(field *policy.Field) Control {
 // strategyMenu has our own strategies, and apart from them the presets and the strategies that those are made from.
 func strategyMenu() (own, byRules []policy.Choice) {
 	for _, p := range policy.Presets {
-		byRules = append(byRules, policy.Choice{Value: p.Name, Label: p.Label + " (" + p.Version + ")"})
+		byRules = append(byRules, policy.Choice{Value: p.Name, Label: strings.TrimSuffix(p.Label+" ("+p.Version+")", " ()")})
 	}
 	for _, s := range policy.Strategies {
 		if choice := (policy.Choice{Value: s.Name, Label: s.Label}); s.ByRules() {
@@ -115,7 +117,7 @@ type Group struct {
 // Groups has every setting that the playground's bars do not. Those that the settings make much of come first.
 func (f Form) Groups() (groups []Group) {
 	s := policy.New(f.Settings).Settings
-	usesTools, usesRules := s.Preset != "" || s.ToolSchemas != "" || s.Clears(), policy.StrategyOf(s).ByRules()
+	usesTools, usesRules := s.Preset != "" || s.ToolSchemas != "" || s.Clears() || f.Chat != nil && f.Chat.Memory.Transcript.UsesTools(), policy.Trigger.InUse(*s)
 	for _, group := range policy.Groups() {
 		drawn := Group{Title: string(group), note: f.noteOn(group, s)}
 		for _, field := range group.Fields() {
@@ -153,6 +155,9 @@ func presetNote(s *memory.Settings) string {
 	if preset == nil {
 		return ""
 	}
+	if preset.Library == "" {
+		return "The preset follows the provider's description, and could not be checked against its API."
+	}
 	return "The preset was checked against " + preset.Library + " " + preset.Version + "."
 }
 
@@ -166,4 +171,11 @@ func (f Form) ignoredNote(spec string, alsoByBuiltin ...string) string {
 		return ""
 	}
 	return "No effect on " + model.Label(spec) + ": " + strings.Join(ignored, ", ") + "."
+}
+
+func (c Control) rows() int {
+	if c.IsShort {
+		return 1
+	}
+	return 5
 }

@@ -11,6 +11,8 @@ import (
 	"memplay/memory/model"
 	"memplay/memory/text/prose"
 	"memplay/memory/workshop/lessons"
+	"memplay/views/facts"
+	"memplay/views/prompts"
 	"memplay/views/ui"
 	"memplay/views/watching"
 )
@@ -45,6 +47,8 @@ type Playground struct {
 	// Facts maps the tracked facts, if there are any. FactsKept is how many of them the memory on show holds.
 	Facts     inspection.Grid
 	FactsKept int
+	// CacheUse is nil unless the chat calls tools, and the request on show has an estimate.
+	CacheUse *cost.Request
 	// Losses are those of the prompts that an application sent, if those are on show.
 	Losses inspection.RecordedLosses
 }
@@ -125,10 +129,25 @@ func (p Playground) whenPast() string {
 	return " " + ui.AfterTurn(p.turnNumber())
 }
 
+// RequestOnShow is the one whose prompt the page has. If that is the next prompt, its Request is 0.
+func (p Playground) RequestOnShow() lab.Moment {
+	if p.showsNext() {
+		return lab.Moment{Turn: p.View.Turn}
+	}
+	return lab.Moment{Turn: p.turnNumber(), Request: p.requestNumber()}
+}
+
 // RecordedOnShow returns the first turn that the page lists and the request on show, if that is one that an application made.
 func (p Playground) RecordedOnShow() (firstTurn int, at lab.Moment, isRecorded bool) {
 	if !p.showsRecorded() || p.turn() == nil {
 		return 0, at, false
 	}
 	return p.hiddenTurns() + 1, lab.Moment{Turn: p.turnNumber(), Request: p.requestNumber()}, true
+}
+
+func (p Playground) promptStyle() prompts.Style {
+	return prompts.Style{
+		Chips: p.tab() == ui.TabTokens, CacheBreak: p.changesOfRequest().CacheBreak,
+		ResultURL: facts.ResultURL(inspection.Subject{Chat: p.Chat}, p.RequestOnShow()),
+	}
 }

@@ -86,6 +86,9 @@ func toolPieceLabel(piece memory.Piece) string {
 	case memory.PartCleared:
 		return "cleared result of " + name + " · " + prose.Number(piece.Tokens)
 	case memory.PartResults:
+		if piece.ShortenedFrom > 0 {
+			return "shortened result of " + name + " · " + prose.Number(piece.Tokens)
+		}
 		return "result of " + name + " · " + prose.Number(piece.Tokens)
 	}
 	return prose.Count(len(piece.Message.Calls()), "call") + " · " + prose.Number(piece.Tokens)

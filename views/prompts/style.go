@@ -23,6 +23,8 @@ type Style struct {
 	marksInput bool
 	// CacheBreak is the piece to mark as the first that a provider's cache cannot serve, or the zero value.
 	CacheBreak memory.Piece
+	// ResultURL, unless it is empty, opens a shortened result beside its original once an index is added to it.
+	ResultURL string
 }
 
 // StyleMarkingFact marks the fact's phrases and evidence.

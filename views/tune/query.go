@@ -61,9 +61,9 @@ func (p Query) query() string {
 func resultKey(s memory.Settings) string {
 	key := fmt.Sprint(s.MenuChoice(), ",", s.Limit, ",", s.K, ",", s.SummaryLimit)
 	usual := policy.WithChoice(policy.Defaults(), s.MenuChoice())
-	for _, list := range lab.OtherLists {
-		if value := list.Get(s); value != list.Get(usual) {
-			key += "," + list.Name + "-" + value
+	for _, f := range policy.Fields {
+		if value := f.Get(s); value != f.Get(usual) && f.ShapesPolicy() && !slices.Contains(lab.MainLists, f) && (f.Control != policy.Text || f.IsShort) {
+			key += "," + f.Name + "-" + value
 		}
 	}
 	return key
@@ -101,6 +101,10 @@ func (t Tuner) strategies() (choices []sweepChoice) {
 		if !s.ByRules() || s.Name == t.Base.MenuChoice() {
 			choices = append(choices, sweepChoice{name: s.Name, label: s.Label, explanation: s.Explanation})
 		}
+	}
+	if t.Survey.ToolCalls > 0 {
+		const explanation = "Shrinks, caps, clears and compacts tools' results, alone and together, and refines around the cheapest."
+		choices = append(choices, sweepChoice{name: lab.SearchName, label: "Search for a combination", explanation: explanation})
 	}
 	return choices
 }

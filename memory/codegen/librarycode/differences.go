@@ -2,10 +2,8 @@ package librarycode
 
 import (
 	"fmt"
-	"strings"
 
 	"memplay/memory"
-	"memplay/memory/policy"
 )
 
 // noteDifference notes a setting that the program does not follow. No argument may hold a user's text.
@@ -53,16 +51,8 @@ var cuts = map[memory.Cut]string{
 	memory.CutAtUserOrLast: "moves on to the next user message, or else back to the last one",
 }
 
-func (d *draft) noteWhatNoLibraryFollows(m memory.Memory) {
+func (d *draft) noteWhatNoLibraryFollows() {
 	s := d.s
-	for _, layer := range policy.LayersInUse(m) {
-		names := []string{layer.Switch.Name}
-		for _, option := range layer.Options {
-			names = append(names, option.Name)
-		}
-		d.noteDifference("%s: the %s layer is left out, so it adds nothing to the prompt.", strings.Join(names, ", "), layer.Layer.Label)
-	}
-	d.differs(s.ResetEvery > 0, "reset_every %d: memory is never emptied. Each call of chat() starts afresh.", s.ResetEvery)
 	d.differs(s.Format == memory.FormatText, "format text: the prompt travels as chat messages.")
 	d.differs(s.Agent, "agent: there is no search tool, and no text that teaches its steps. Pass your own tools to chat().")
 	d.differs(s.ToolSchemas != "", "tool_schemas: a schema is not a function. Pass the tools themselves to chat().")

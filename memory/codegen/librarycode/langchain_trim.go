@@ -16,7 +16,6 @@ type trimming struct {
 func (d *draft) tokenWindow() *trimming {
 	s := d.s
 	d.differs(s.Evict == memory.EvictMessage, "evict message: whole exchanges leave the window, so that it starts with the user's message.")
-	d.differs(s.PruneTo < 100, "prune_to %d: the window shrinks only as far as the limit.", s.PruneTo)
 	return &trimming{Limit: s.Limit, SparesTurn: true, StartsOnUser: true}
 }
 

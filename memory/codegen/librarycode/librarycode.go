@@ -4,6 +4,7 @@ package librarycode
 
 import (
 	"embed"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -16,9 +17,16 @@ import (
 type Program struct {
 	Library Library
 	Code    string
+	// differences each start with the name of a setting.
+	differences []string
 }
 
-// Write returns the program for valid settings.
+// DepartsFrom reports whether the program does not follow a setting.
+func (p Program) DepartsFrom(f *policy.Field) bool {
+	return slices.ContainsFunc(p.differences, func(text string) bool { return strings.HasPrefix(text, f.Name+" ") })
+}
+
+// Write returns the program for valid settings. It leaves out pruning, resets, layers and all that only the package function has.
 func Write(settings memory.Settings) (Program, error) {
 	m := policy.New(settings)
 	d := newDraft(m.Settings)
@@ -32,11 +40,11 @@ func Write(settings memory.Settings) (Program, error) {
 	default:
 		src.LangChain = d.forLangChain()
 	}
-	d.noteWhatNoLibraryFollows(m)
+	d.noteWhatNoLibraryFollows()
 
 	var code strings.Builder
 	err := templates.ExecuteTemplate(&code, library.template, src)
-	return Program{Library: library, Code: code.String()}, err
+	return Program{Library: library, Code: code.String(), differences: d.Differences}, err
 }
 
 // draft is what the programs for all libraries share. Whatever a user wrote goes into them as a quoted string, never as a comment.

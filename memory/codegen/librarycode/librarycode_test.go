@@ -40,6 +40,9 @@ func header(p Program) (comment string) {
 
 func TestEachPresetGetsItsOwnLibrary(t *testing.T) {
 	for _, preset := range policy.Presets {
+		if preset.Library == "" {
+			continue
+		}
 		p := write(t, settingsOf("preset="+preset.Name))
 		summarizes := preset.Name == "langchain-summarize" // it states the cap and the prompt
 		if !strings.HasPrefix(preset.Library, p.Library.Package) || strings.Contains(p.Code, "does not follow") != summarizes {
@@ -50,9 +53,9 @@ func TestEachPresetGetsItsOwnLibrary(t *testing.T) {
 
 func TestSettingsThatAreNotFollowedAreNamed(t *testing.T) {
 	for base, changes := range map[string]string{
-		"strategy=buffer": "recall=100 entities=true agent=true reset_every=4 format=text top_k=5 model=bedrock:x tool_schemas=[] " +
+		"strategy=buffer": "agent=true format=text top_k=5 model=bedrock:x tool_schemas=[] " +
 			"strategy=vector strategy=summary strategy=inline-summary strategy=summary-buffer",
-		"strategy=token evict=exchange counting=estimate": "evict=message prune_to=50 counting=chat",
+		"strategy=token evict=exchange counting=estimate": "evict=message counting=chat",
 		"preset=langchain-summarize trigger=500": "keep=0 keep_by=items keep_by=flush check=turn cut=user summary_top_k=3 " +
 			"summarizer=builtin clear_trigger=5",
 		"preset=langchain-trim":        "trigger=900 cut=call cut=user-or-last check=input-and-turn clear=preview",

@@ -21,7 +21,6 @@ func gaps(m memory.Memory) (lines []string) {
 		{strategy.Summarizes() && policy.SummarizesUserOnly(s), "summary_prompt: the replies are filled in too, beside the user's lines."},
 		{hasTokenWindow(s) && s.Limit < 3, fmt.Sprintf("limit %d: below 3, LangChain raises IndexError.", s.Limit)},
 		{hasTokenWindow(s) && s.Evict != memory.EvictMessage, "evict exchange: single messages leave the window."},
-		{hasTokenWindow(s) && s.PruneTo < 100, fmt.Sprintf("prune_to %d: the window shrinks only as far as the limit.", s.PruneTo)},
 		{hasTokenWindow(s) && !countsAlike, fmt.Sprintf(
 			"counting %s with %s: each message counts as its content + 4, in the nearest vocabulary.", s.Counting, s.Encoding)},
 		{policy.Recalls(m), fmt.Sprintf(
@@ -32,8 +31,6 @@ func gaps(m memory.Memory) (lines []string) {
 			"note_limit %d: notes have no cap. They take LangChain's own prompts, and a call for each entity.", s.NoteLimit)},
 		{strategy.TakesNotes() && s.K == 0, "k 0: LangChain would send everything, so k is 1."},
 		{strategy.ByRules(), "the rules: the window is cut after each turn, to the token limit."},
-		{s.Clears(), "clear: these classes know nothing of tool results."},
-		{s.ResetEvery > 0, fmt.Sprintf("reset_every %d: call memory.clear() yourself.", s.ResetEvery)},
 		{s.TopK.Set || s.SummaryTopK.Set, "top_k: ChatOpenAI does not take it."},
 		{s.Agent, "agent: the chain replies in one call, with no search."},
 	} {

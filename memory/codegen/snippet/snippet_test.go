@@ -29,7 +29,7 @@ func write(t *testing.T, settings memory.Settings, transcript conversation.Trans
 
 func TestEachStrategyHasAMemory(t *testing.T) {
 	for _, s := range policy.Strategies {
-		if code := write(t, memtest.Settings("strategy", s.Name), nil); strings.Contains(code, "memory=memory") == (s.Name == "none") {
+		if code := write(t, memtest.Settings("strategy", s.Name), nil); strings.Contains(code, "memory=memory") == (s.Name == "none" || s.Name == policy.CompactName) {
 			t.Errorf("%s:\n%s", s.Name, code)
 		}
 	}
@@ -41,7 +41,7 @@ func TestSettingsWithNoEquivalentAreStated(t *testing.T) {
 		t.Errorf("got\n%s", code)
 	}
 	for _, pair := range [][]string{
-		{"evict", "exchange"}, {"prune_to", "50"}, {"reset_every", "4"}, {"counting", "plain"},
+		{"evict", "exchange"}, {"counting", "plain"},
 		{"top_k", "5"}, {"agent", "true"}, {"model", "bedrock:x"}, {"strategy", "inline-summary"},
 	} {
 		if code := write(t, memtest.Settings(append(plain, pair...)...), nil); !strings.Contains(code, "\n# - "+pair[0]) {
@@ -101,7 +101,9 @@ func TestSnippetsRunOnLangChain(t *testing.T) {
 		{"strategy", "token", "model", "openrouter:a/b"},
 	}
 	for _, s := range policy.Strategies {
-		cases = append(cases, []string{"strategy", s.Name})
+		if s.Name != policy.CompactName { // only a function can express that
+			cases = append(cases, []string{"strategy", s.Name})
+		}
 	}
 	var jobs []*snippetJob
 	for _, pairs := range cases {

@@ -9,6 +9,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"memplay/memory"
+	"memplay/memory/chat"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/model"
 	"memplay/memory/policy"
@@ -133,4 +135,14 @@ func (e *Experiment) PayForAnswers(ctx context.Context, c Comparison, confirmed 
 		}
 		return failure
 	})
+}
+
+// CacheUse estimates how a provider's cache would bill one request of a chat. It returns nil if a replay under the chat's present settings
+// sends another prompt there than the chat did.
+func CacheUse(ctx context.Context, chats *chat.Service, c *chat.Chat, at lab.Moment, cache *Cache) (*cost.Request, error) {
+	replay, err := OnChat(chats, c, nil, nil, cache).ReplayFromCache(ctx, c.Settings)
+	if err != nil || !slices.Equal(replay.Turns[at.Turn-1].Request(at.Request).Parts, c.History[at.Turn-1].Request(at.Request).Parts) {
+		return nil, err
+	}
+	return replay.CostAt(at), nil
 }

@@ -27,8 +27,8 @@ func (e *Experiment) Replay(ctx context.Context, s memory.Settings, report func(
 	return replay, err
 }
 
-// A replay of up to quickTurns is not cached: it is quick to run again, and would evict the slow ones.
-const quickTurns = 100
+// A replay of up to quickRequests is not cached: it is quick to run again, and would evict the slow ones.
+const quickRequests = 100
 
 // ReplayFromCache runs every turn without calling a real model. What would need one stays pending.
 func (e *Experiment) ReplayFromCache(ctx context.Context, s memory.Settings) (*lab.Replay, error) {
@@ -38,7 +38,7 @@ func (e *Experiment) ReplayFromCache(ctx context.Context, s memory.Settings) (*l
 	}
 	replay, err := e.replayer.Replay(ctx, s, model.CacheOnly, nil)
 	// A replay that uses a real model is not kept, because later calls may fill its gaps.
-	if err == nil && !lab.CallsRealModels(s) && e.replayer.Transcript.Turns() > quickTurns {
+	if err == nil && !lab.CallsRealModels(s) && e.replayer.Transcript.Requests() > quickRequests {
 		e.cache.replays.Add(key, replay)
 	}
 	return replay, err

@@ -23,7 +23,7 @@ func codesLeftOut(t conversation.Transcript, prompt memory.Prompt, answer int) (
 	asked, isAskedFor := prose.Terms(t[answer].Content), map[string]bool{}
 	for i := answer - 1; i >= 0 && len(codes) < mostCodes; i-- {
 		m := t[i]
-		if m.Role == conversation.Assistant || i >= prompt.Memory.PendingStart && prompt.AsSent(i) == m {
+		if m.Role == conversation.Assistant || prompt.AsSent(i) == m {
 			continue
 		}
 		for _, code := range lab.CodesIn(m.Content) {

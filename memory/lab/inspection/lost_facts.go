@@ -7,6 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/conversation"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/policy"
 )
@@ -28,13 +29,15 @@ type Losses struct {
 type LostFact struct {
 	*lab.Fact
 	Cause lab.Cause
+	// Refetch is what it would take to fetch it again, or nil.
+	Refetch cost.Bill
 }
 
 // LossesOf opens the lost fact with a key, or else the first.
 func LossesOf(ctx context.Context, replay *lab.Replay, key string) (l Losses) {
 	for i, result := range replay.Probes {
 		if !result.Kept {
-			l.All = append(l.All, LostFact{Fact: replay.Facts[i], Cause: result.Cause})
+			l.All = append(l.All, LostFact{Fact: replay.Facts[i], Cause: result.Cause, Refetch: result.Refetch})
 		}
 	}
 	if len(l.All) == 0 {
@@ -50,8 +53,11 @@ func LossesOf(ctx context.Context, replay *lab.Replay, key string) (l Losses) {
 		l.Remarks = strings.Join(policy.Remarks(*turn, turn.Request(fact.Needed.Request)), " ")
 	}
 	l.Prompt = timeline.JudgedOn(ctx, fact)
+	last, found := fact.LostFrom(l.Prompt)
 	if said := fact.Mentions(before); len(said) > 0 {
-		last := said[len(said)-1]
+		if !found {
+			last = said[len(said)-1]
+		}
 		l.Source, l.SourceTurn = t[last], t.TurnOf(last)
 	}
 	return l

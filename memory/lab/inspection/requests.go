@@ -3,8 +3,10 @@ package inspection
 import (
 	"memplay/memory"
 	"memplay/memory/conversation"
+	"memplay/memory/lab"
 	"memplay/memory/policy"
 	"memplay/memory/text/prose"
+	"memplay/memory/text/tokens"
 )
 
 // PromptBefore is the prompt of the request before a turn's request n. turnAt gives a turn by its number.
@@ -48,4 +50,23 @@ func Remarks(turnAt func(int) *memory.Turn, turn, n int) []string {
 		remarks = append(remarks, conversation.FindToolFaults(messages).Sentences()...)
 	}
 	return remarks
+}
+
+// ShortenedResult is a tool's result, and what one request sent in its place.
+type ShortenedResult struct {
+	Original, Sent *conversation.Message
+	Encoding       tokens.Encoding
+}
+
+// ResultAt finds the result with an index in a request's prompt or, at the end of a turn, in the next prompt.
+func (s Subject) ResultAt(at lab.Moment, index int) (ShortenedResult, error) {
+	prompt := s.At(at.Turn).Preview()
+	if at.Request > 0 {
+		turn := s.Timeline.Turn(at.Turn)
+		prompt = turn.RequestPrompt(turn.Request(at.Request))
+	}
+	if index < 0 || index >= len(prompt.Memory.Transcript) || prompt.AsSent(index) == nil {
+		return ShortenedResult{}, memory.InputError("that prompt has no such result; reload the page")
+	}
+	return ShortenedResult{Original: prompt.Memory.Transcript[index], Sent: prompt.AsSent(index), Encoding: prompt.Memory.Settings.Encoding}, nil
 }

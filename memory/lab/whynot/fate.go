@@ -64,7 +64,7 @@ func (p *Passage) placeIn(prompt memory.Prompt, message *conversation.Message) (
 
 // loss walks back to the last state of memory that held the passage. It also returns the state after that one.
 func (p *Passage) loss(history []*memory.Turn) (Loss, memory.Memory) {
-	holds := func(m memory.Memory) bool { return p.Message >= m.PendingStart || p.isRetoldIn(m.Summary.Text) }
+	holds := func(m memory.Memory) bool { return m.Place(p.Message).IsSent() || p.isRetoldIn(m.Summary.Text) }
 	// Rules cut as a request is made, which may be within the last turn.
 	if last := history[len(history)-1]; p.SaidAt == len(history) || holds(last.Before) {
 		return Loss{Turn: len(history)}, last.Prompt().Memory

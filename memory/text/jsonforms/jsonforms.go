@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Compact removes the spaces from a JSON object or list. It returns any other text as it is.
@@ -103,7 +104,7 @@ func listOrTable(items []value) string {
 	if !areAlike {
 		return plain
 	}
-	if table := "{" + tableKey + ":" + list(items[0].keys) + `,"rows":` + list(rows) + "}"; len(table) < len(plain) {
+	if table := "{" + tableKey + ":" + list(items[0].keys) + `,"rows":` + list(rows) + "}"; utf8.RuneCountInString(table) < utf8.RuneCountInString(plain) {
 		return table
 	}
 	return plain

@@ -30,10 +30,10 @@ func loadAndRehearse(t *testing.T, tutor Tutor, name, file string) (Course, erro
 
 func TestATeachersLessonJoinsTheCourse(t *testing.T) {
 	tutor, lesson := newTutor(t), manualsLesson(t)
-	for name, number := range map[string]int{"1 Fenêtre courte.yml": 12, "窗口.yaml": 12, "03-summary.yaml": 5} {
+	for name, number := range map[string]int{"1 Fenêtre courte.yml": 13, "窗口.yaml": 13, "03-summary.yaml": 5} {
 		theirs, err := loadAndRehearse(t, tutor, name, "\ufeff"+strings.ReplaceAll(lesson, "\n", "\r\n"))
 		must(t, err)
-		if all := tutor.Course.With(theirs); all[number-1].Title != "A short window" || len(all) != max(11, number) {
+		if all := tutor.Course.With(theirs); all[number-1].Title != "A short window" || len(all) != max(12, number) {
 			t.Errorf("%s is not lesson %d of %d", name, number, len(all))
 		}
 	}

@@ -2,11 +2,13 @@ package lessons
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/conversation"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/lab/experiment"
 	"memplay/memory/model"
@@ -107,7 +109,7 @@ func overCalls(of func(memory.Call) int) func(moment) int {
 }
 
 // replayed adds up the chat's messages from turn 1, under its settings or with full history. It calls no real model.
-func (at moment) replayed(fullHistory bool) lab.Totals {
+func (at moment) replayed(fullHistory bool) lab.Result {
 	settings := at.chat.Settings
 	if fullHistory {
 		settings = policy.FullHistory(settings)
@@ -117,7 +119,7 @@ func (at moment) replayed(fullHistory bool) lab.Totals {
 	replayer.Edit = at.chat.Edit()
 	// The error is ignored: it means that the request has ended, so nobody will read the result.
 	replay, _ := replayer.Replay(at.ctx, settings, model.CacheOnly, nil)
-	return replay.Result.Totals
+	return replay.Result
 }
 
 var figures = map[string]func(moment) int{
@@ -141,4 +143,10 @@ var figures = map[string]func(moment) int{
 	"full_input_tokens":  func(at moment) int { return at.replayed(true).InputTokens },
 	"full_output_tokens": func(at moment) int { return at.replayed(true).OutputTokens },
 	"full_tokens":        func(at moment) int { return at.replayed(true).Tokens() },
+	"replay_cost":        func(at moment) int { return dollarsForMany(at.replayed(false)) },
+	"full_cost":          func(at moment) int { return dollarsForMany(at.replayed(true)) },
+	"cached_percent":     func(at moment) int { return at.replayed(false).Bill.Tokens().ReadPercent() },
 }
+
+// dollarsForMany is the estimated cost of 100,000 such chats at listed prices, which is a whole number that tells small savings apart.
+func dollarsForMany(r lab.Result) int { return int(math.Round(100_000 * cost.Prices{}.Cost(r.Bill))) }
