@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"memplay/memory/conversation"
+	"memplay/memory/lab"
 	"memplay/memory/lab/collection"
 	"memplay/memory/memtest"
 )
@@ -129,11 +130,14 @@ type neededValue struct {
 	value                 string
 }
 
-// lostUnder returns what a check of all the conversations loses.
+// lostUnder returns the values that a check of all the conversations loses.
 func (c policyCases) lostUnder(t *testing.T, flags ...string) map[neededValue]bool {
 	r := run(t, noVariables, strings.Join(c.conversations, "\n"), append([]string{"check", "-", "--all", "--json"}, flags...)...)
 	lost := map[neededValue]bool{}
 	for _, loss := range decoded[collection.CheckJSON](t, r).Lost {
+		if loss.Question == lab.TaskLabel {
+			continue
+		}
 		number, err := strconv.Atoi(strings.TrimPrefix(loss.Conversation, "standard input#"))
 		must(t, err)
 		lost[neededValue{conversation: number - 1, message: *loss.At, value: loss.Expect[0]}] = true

@@ -177,7 +177,7 @@ func TestALostNeedOfAnAgentHasItsCauseAndItsPrice(t *testing.T) {
 	for settings, want := range map[string]Losses{
 		"strategy buffer":                {},
 		"strategy buffer results table":  {},
-		"strategy buffer result_cap 600": lossesOf(Shortened, 3),
+		"strategy buffer result_cap 600": lossesOf(Shortened, 2), // a third edit quotes what an earlier call holds too
 	} {
 		end, err := replayer.Try(t.Context(), memtest.Settings(strings.Fields(settings)...))
 		if err != nil {

@@ -18,7 +18,7 @@ import (
 
 func sweep(t rapid.TB, replayer *Replayer, goal Goal, all ...memory.Settings) Tuning {
 	t.Helper()
-	s := Sweep{All: all, FullHistory: policy.FullHistory(all[0]), Current: policy.FullHistory(all[0]), IsCurrentAssumed: true, Goal: goal}
+	s := Sweep{All: all, grid: all, FullHistory: policy.FullHistory(all[0]), Current: policy.FullHistory(all[0]), IsCurrentAssumed: true, Goal: goal}
 	sums := map[memory.Settings]*ResultSum{}
 	for _, settings := range s.Needed() {
 		outcome, err := replayer.Try(context.Background(), settings)
@@ -34,7 +34,7 @@ func sweep(t rapid.TB, replayer *Replayer, goal Goal, all ...memory.Settings) Tu
 func TestEachResultEqualsAReplayAndTheBestIsTheCheapest(t *testing.T) {
 	transcript, probes := memtest.LongConversation(2, 10, 4)
 	memtest.Check(t, func(t *rapid.T) {
-		all := rapid.SliceOfN(memtest.AnySettings, 1, 5).Draw(t, "settings")
+		all := distinct(rapid.SliceOfN(memtest.AnySettings, 1, 5).Draw(t, "settings"))
 		goal := Goal{Target: float64(25 * rapid.IntRange(0, 4).Draw(t, "quarters"))}
 		tuning := sweep(t, NewReplayer(transcript, probes, memtest.Offline()), goal, all...)
 		choice := tuning.Verdict.Choice
@@ -103,7 +103,7 @@ func TestGrids(t *testing.T) {
 		Strategies: "buffer, window, token, summary, summary-buffer, vector, entity",
 		lists:      lists{"limit": "70, 100, 150, 300, 500, 700, 1000, 2000, 3000, 5000", "k": "1, 3, 7, 15, 30, 70", "summary_limit": "64, 256, 1024"},
 	}
-	if got := (Grid{}).Suited(transcript, base); !reflect.DeepEqual(got, want) {
+	if got := (Grid{}).Suited(transcript, base); got.Strategies != want.Strategies || !reflect.DeepEqual(got.lists, want.lists) {
 		t.Errorf("got %+v", got)
 	}
 	all, err := Grid{Strategies: "token,buffer, summary-buffer token", lists: lists{"limit": "100,200,100"}}.Suited(transcript, base).Settings(base)

@@ -100,10 +100,21 @@ func (t Tuning) choose(isWorthIt func(current, r Result) bool) (choice *Result, 
 			leastTokens = max(t.tokensInAll(chosen[0]), t.tokensInAll(chosen[1]))
 		}
 		if i := slices.IndexFunc(candidates, func(r Result) bool { return r.Tokens() >= leastTokens }); i >= 0 {
-			return &candidates[i], holdout, firstFailed
+			return unbeaten(candidates[:i+1]), holdout, firstFailed
 		}
 	}
 	return nil, nil, firstFailed
+}
+
+// unbeaten returns the last of some ranked results, unless a cheaper one keeps more. Then it returns the one that keeps most.
+func unbeaten(ranked []Result) *Result {
+	best := &ranked[len(ranked)-1]
+	for i, r := range ranked {
+		if r.Kept > best.Kept {
+			best = &ranked[i]
+		}
+	}
+	return best
 }
 
 // stepToSafer takes the first choice off each ladder whose fold fails in the way that the holdout does, or off both if neither does.

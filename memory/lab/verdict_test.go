@@ -7,6 +7,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/cost"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/policy"
 )
 
@@ -31,7 +32,7 @@ func tuningOf(realBill int, options ...option) Tuning {
 		if i > 0 {
 			settings.Strategy, settings.Limit = "token", o.tokens
 		}
-		s.All, sums[settings] = append(s.All, settings), NewResultSum(settings, len(o.lost))
+		s.grid, sums[settings] = append(s.grid, settings), NewResultSum(settings, len(o.lost))
 		for position, lost := range o.lost {
 			outcome := ReplayEnd{Result: Result{
 				Kept: 10 - lost, Probes: 10, Totals: Totals{InputTokens: o.tokens}, WithoutTask: o.withoutTask,
@@ -64,7 +65,7 @@ func TestAVerdictCanBeActedOn(t *testing.T) {
 		"the next without fault": {options: []option{{tokens: 500, withoutTask: 1}, {tokens: 700}}, limit: 700},
 		"lucky on one half, so safer": {
 			options: []option{{tokens: 400, lost: [4]int{0, 3, 0, 0}}, {tokens: 500}, {tokens: 700}},
-			limit:   700, says: "the cheapest choices kept only 37 on conversations that they were not chosen on",
+			limit:   500, says: "the cheapest choices kept only 37 on conversations that they were not chosen on",
 		},
 		"lucky, with nothing safer": {options: []option{{tokens: 400, lost: [4]int{0, 3, 0, 0}}}, says: "nothing that sends other prompts keeps"},
 	} {
@@ -108,4 +109,10 @@ func TestRowsFoldWhatSendsTheSameAndKeepWhatMatters(t *testing.T) {
 	if rows, _ := tuning.Rows(0); len(rows) != all {
 		t.Errorf("all the rows are %d", len(rows))
 	}
+}
+
+func TestASaferChoiceGivesWayToACheaperOneThatKeepsMore(t *testing.T) {
+	verify.Equal(t, unbeaten([]Result{{Kept: 8}, {Kept: 10}, {Kept: 9}}).Kept, 10)
+	alike := []Result{{Kept: 10}, {Kept: 10}}
+	verify.Equal(t, unbeaten(alike) == &alike[1], true)
 }
