@@ -98,6 +98,7 @@ func (f *flags) parse(args []string) error {
 		return memory.Invalid("%v; see --help", err)
 	}
 	f.typed = f.settings
+	f.settings.Strategy = policy.Defaults().Strategy // so that choosing another sets what it starts from
 	return cmp.Or(f.applyTyped(&f.settings), f.readVariables())
 }
 

@@ -88,3 +88,35 @@ func TestCodePrintsAFunctionOrNamesWhatItCannotExpress(t *testing.T) {
 	verify.Equal(t, r.code, 2)
 	verify.Equal(t, strings.Contains(r.stderr, "--prune-to 50"), true)
 }
+
+func TestAClockInTheInstructionsIsNamedWithWhatItCosts(t *testing.T) {
+	var log strings.Builder
+	history := `{"role": "user", "content": "Hello."}`
+	for i := range 6 {
+		instructions := fmt.Sprintf("It is 09:0%d. %s", i, strings.Repeat("Follow the rules of the shop. ", 400))
+		reply := fmt.Sprintf(`{"role": "assistant", "content": "Here is answer number %d."}`, i)
+		fmt.Fprintf(&log, `{"request": {"model": "gpt-4o", "messages": [{"role": "system", "content": %q}, %s]}, "response": {"choices": [{"message": %s}]}}`+"\n",
+			instructions, history, reply)
+		history += fmt.Sprintf(`, %s, {"role": "user", "content": "Tell me of item %d."}`, reply, i)
+	}
+	tips := decoded[lab.TuningJSON](t, run(t, noVariables, log.String(), "tune", "-", "--json")).Recommendation.Tips
+	if len(tips) != 1 || !strings.Contains(tips[0].Text, "It changed in 5 requests") || !strings.Contains(tips[0].Text, "09:0") {
+		t.Errorf("got %+v", tips)
+	}
+	cached := func(flags ...string) float64 {
+		replayed := run(t, noVariables, log.String(), append([]string{"replay", "-", "--json", "--strategy", "buffer"}, flags...)...)
+		return decoded[struct {
+			Kinds struct{ Read float64 } `json:"cost_by_kind"`
+		}](t, replayed).Kinds.Read
+	}
+	verify.Equal(t, cached(), 0)
+	verify.Equal(t, cached("--instructions", strings.Repeat("Follow the rules of the shop. ", 400)) > 0, true)
+}
+
+func TestCompactStartsFromItsOwnValuesUnderAFlag(t *testing.T) {
+	args := []string{"replay", codingAgent, "--conversation", "1", "--json", "--strategy", "compact", "--trigger", "5000"}
+	replayed := decoded[lab.ReplayJSON](t, run(t, noVariables, "", args...))
+	verify.Equal(t, replayed.Settings.Keep.Value, 6)
+	verify.Equal(t, replayed.Settings.SummaryLimit, 2000)
+	verify.Equal(t, replayed.Turns[len(replayed.Turns)-1].Memory.SummaryTokens > 0, true)
+}

@@ -1,6 +1,9 @@
 package memory
 
-import "memplay/memory/conversation"
+import (
+	"memplay/memory/conversation"
+	"memplay/memory/text/tokens"
+)
 
 // Block is a piece of a prompt, reduced to what a provider's cache and a bill need of it.
 type Block struct {
@@ -55,7 +58,7 @@ func (p Prompt) Layout() Layout {
 func (s *Settings) LayoutOf(call conversation.SentCall) Layout {
 	l := Layout{Framing: replyPrimer}
 	if call.Tools != "" {
-		l.Runs = append(l.Runs, Run{Block: Piece{Part: PartSchemas, Text: call.Tools, Tokens: s.Encoding.CountLines(call.Tools)}.block()})
+		l.Runs = append(l.Runs, Run{Block: TextBlock(PartSchemas, call.Tools, s.Encoding)})
 	}
 	for _, m := range call.Messages {
 		l.Runs = append(l.Runs, Run{Block: blockOf(m, PartAdded, s.measure().Of(m))})
@@ -93,6 +96,11 @@ func (p Piece) block() Block {
 		return blockOf(p.Message, p.Part, p.Tokens)
 	}
 	return Block{Part: p.Part, Tokens: p.Tokens, Hash: conversation.HashOf(p.Opens, p.Text), Items: 1, text: p.Text}
+}
+
+// TextBlock is one that is no message.
+func TextBlock(part Part, text string, encoding tokens.Encoding) Block {
+	return Piece{Part: part, Text: text, Tokens: encoding.CountLines(text)}.block()
 }
 
 func blockOf(m *conversation.Message, part Part, tokens int) Block {

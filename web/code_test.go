@@ -32,7 +32,7 @@ func TestCodeSwitchesStyleAndKeepsTheLane(t *testing.T) {
 		url = sheet.Find(want.next).AttrOr("hx-get", "")
 	}
 	a := s.do("GET", "/chats/c/code?style=new", "")
-	if a.StatusCode != http.StatusBadRequest || !strings.Contains(a.body, "must be current or classic") {
+	if a.StatusCode != http.StatusBadRequest || !strings.Contains(a.body, "must be one of current, ") {
 		t.Errorf("got %d %s", a.StatusCode, a.body)
 	}
 }

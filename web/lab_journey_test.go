@@ -49,7 +49,7 @@ func TestBrowserImportTrackLoseTuneApply(t *testing.T) {
 	b.sees("#best", "Recall by similarity · 70")
 	b.sees("#caveat", "do not predict")
 	b.click("#result-code")
-	b.until(`document.querySelector("#code")?.innerText.includes("import create_agent")`)
+	b.sees("#code-refusal", "cannot express --strategy vector")
 	b.click("#code-classic")
 	b.until(`document.querySelector("#code")?.innerText.includes("VectorStoreRetrieverMemory")`)
 	b.closeSheet()

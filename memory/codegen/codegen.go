@@ -2,6 +2,7 @@
 package codegen
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ import (
 // Style is one kind of code.
 type Style struct {
 	Name, Label string
+	// caveat follows its name when it is suggested, if it only comes near what it can express.
+	caveat string
 	// lacks lists the settings in use that it would have to leave out.
 	lacks func(memory.Settings) []*policy.Field
 	write func(memory.Settings, conversation.Transcript) (Program, error)
@@ -33,7 +36,7 @@ var Styles = []*Style{
 	asFunction(function.Python, "Python", function.Anthropic, "Anthropic"),
 	asFunction(function.TypeScript, "TypeScript", function.OpenAI, "OpenAI"),
 	asFunction(function.TypeScript, "TypeScript", function.Anthropic, "Anthropic"),
-	{Name: "classic", Label: "Classic LangChain", lacks: lackedByClassic, write: forClassic},
+	{Name: "classic", Label: "Classic LangChain", caveat: "has something like it, which will not cost the same", lacks: lackedByClassic, write: forClassic},
 }
 
 // StyleNames lists them with commas.
@@ -75,7 +78,7 @@ func (style *Style) Write(s memory.Settings, t conversation.Transcript) (Program
 	}
 	advice := "change that, or write it yourself"
 	if i := slices.IndexFunc(Styles, func(other *Style) bool { return len(other.lacks(s)) == 0 }); i >= 0 && s.ResetEvery == 0 {
-		advice = "the style " + Styles[i].Name + " can"
+		advice = "the style " + Styles[i].Name + " " + cmp.Or(Styles[i].caveat, "can")
 	}
 	return Program{}, memory.Invalid("this style of code cannot express %s, and without that it would send other prompts; %s", prose.List(lacked), advice)
 }

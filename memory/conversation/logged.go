@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -13,6 +14,8 @@ type Logged struct {
 	ReportedCall
 	// Shortening is set if the application changed how much of its history it sent, from this request on.
 	Shortening *Shortening `json:"shortening,omitempty"`
+	// SetupChange is nil if it had the conversation's instructions and tools.
+	SetupChange *SetupChange `json:"setup_change,omitempty"`
 	// OtherCalls were made at about this point and left no message, as those of sub-agents and of abandoned branches do.
 	OtherCalls []ReportedCall `json:"other_calls,omitempty"`
 }
@@ -59,7 +62,7 @@ func (m *Message) SummaryCall() ReportedCall {
 
 // IsZero reports whether nothing was noted.
 func (l Logged) IsZero() bool {
-	return l.Time.IsZero() && l.ReportedCall == ReportedCall{} && l.Shortening == nil && l.OtherCalls == nil
+	return l.Time.IsZero() && l.ReportedCall == ReportedCall{} && l.Shortening == nil && l.SetupChange == nil && l.OtherCalls == nil
 }
 
 // ShowsWhatWasSent reports whether the conversation is a recording of real requests, and not just of what was said.
@@ -67,14 +70,19 @@ func (t Transcript) ShowsWhatWasSent() bool {
 	return slices.ContainsFunc(t, func(m *Message) bool { return m.Sent != nil || m.Shortening != nil || m.Usage.InputTokens > 0 })
 }
 
-// Saved returns the messages as a file holds them. Of a watched prompt that is where its history started, and any new summary.
+// Saved returns the messages as a file holds them. Of a watched prompt that is where its history started, any new summary,
+// and any change of setup.
 func (t Transcript) Saved() []SavedMessage {
 	saved, before := make([]SavedMessage, len(t)), &SentPrompt{}
+	var first *SentPrompt
 	for i, m := range t {
 		saved[i] = SavedMessage{ChatMessage: m.Chat(), Logged: m.Logged}
-		switch sent := m.Sent; {
-		case sent == nil:
+		if m.Sent == nil {
 			continue
+		}
+		first = cmp.Or(first, m.Sent)
+		saved[i].SetupChange = m.setupChange(first)
+		switch sent := m.Sent; {
 		case sent.SummaryCall != nil, sent.Summary != before.Summary:
 			saved[i].Shortening = &Shortening{From: sent.Start(), Summary: sent.Summary, Call: m.SummaryCall()}
 		case sent.Start() != before.Start():

@@ -15,6 +15,7 @@ import (
 	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 	"memplay/memory/model"
 	"memplay/memory/policy"
 )
@@ -257,4 +258,12 @@ func TestMoney(t *testing.T) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
+}
+
+func TestACompactionIsBilledAsARealCallThatReadsTheCache(t *testing.T) {
+	s := fullHistory("anthropic:claude-sonnet-4-6", "strategy", "compact", "trigger", "8000", "keep", "4", "summary_limit", "500")
+	replayed, _ := replay(t, cost.Recording{Transcript: memtest.AgentLog(1, 2)}, s)
+	tokens := replayed.Result.Bill.Where(func(item cost.Item) bool { return item.Purpose == memory.ForSummary }).Tokens()
+	verify.Equal(t, tokens[cost.Output], replayed.Memory.SummaryTokens())
+	verify.Equal(t, tokens[cost.Read] > 4000, true)
 }

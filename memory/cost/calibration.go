@@ -25,6 +25,9 @@ type Calibration struct {
 	specs      map[string]string
 	otherCalls Bill
 	start      *sharedStart
+	// setups has those of the requests that had their own. instructionTokens is the size of the conversation's instructions.
+	setups            map[int]setupBlocks
+	instructionTokens int
 }
 
 // Calibrate takes from the settings the encoding of our own counts, and any instructions and tools that the recording lacks,
@@ -37,6 +40,8 @@ func Calibrate(r Recording, s *memory.Settings, defaultModel string) *Calibratio
 			c.specs[""] = cmp.Or(c.specs[""], c.specs[m.Model])
 		}
 	}
+	encoding := s.Resolved().Encoding
+	c.setups, c.instructionTokens = setupBlocksOf(r, encoding), encoding.CountLines(r.Instructions)
 	c.NamesModel = len(c.specs) > 0
 	c.specs[""] = cmp.Or(c.specs[""], defaultModel)
 	for _, call := range r.otherCalls() {

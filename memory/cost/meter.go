@@ -160,7 +160,7 @@ func (m *Meter) Request(prompt *memory.Prompt) (r *Request, summaryCall Bill) {
 	}
 	m.ledger.bill.Add(summaryCall)
 
-	o := m.outlineOf(prompt.Layout(), prompt, c.counts.unseenAt(index, policy.FollowsRecordedCuts(m.settings)))
+	o := m.outlineOf(m.layoutOf(prompt), prompt, c.counts.unseenAt(index, policy.FollowsRecordedCuts(m.settings)))
 	sent := sentRequest{outline: o, provider: p, answer: index, time: cmp.Or(answer.Time, m.previous.time)}
 	r = &Request{Conversation: c.Position, Answer: index, InFile: c.InFile(index)}
 	r.Tariff = Tariff{Model: p.spec, IsLong: p.row.IsLong(o.tokens())}

@@ -28,7 +28,8 @@ type message struct {
 	call       conversation.ReportedCall
 	otherCalls []conversation.ReportedCall
 	// shortening has an index in the file's own list.
-	shortening *conversation.Shortening
+	shortening  *conversation.Shortening
+	setupChange *conversation.SetupChange
 	// format names the format that its shape belongs to, or is empty if it has the usual one.
 	format string
 	// following are more messages that the same piece of the file holds.

@@ -43,7 +43,7 @@ func messageFrom(saved conversation.SavedMessage) message {
 	for _, call := range saved.Calls() {
 		m.parts = append(m.parts, part{kind: callPart, call: call})
 	}
-	m.call, m.shortening = saved.ReportedCall, saved.Shortening
+	m.call, m.shortening, m.setupChange = saved.ReportedCall, saved.Shortening, saved.SetupChange
 	if !saved.Time.IsZero() {
 		m.time = moment(float64(saved.Time.UnixMilli()) / 1000)
 	}
@@ -65,7 +65,7 @@ func (b *turnBuilder) noteWhatIsLeftOut(r *recording.Recording, log *callLog) {
 		case recording.Request:
 			b.noteRequestOfLog(call, notes)
 			if call.Sent.Summary == "" && call.Sent.Instructions() != "" && call.Sent.Instructions() != first.Sent.Instructions() {
-				b.omit(omission{noun: "later version", rest: " of the system prompt"})
+				b.omit(omission{noun: "later version", rest: " of the system prompt (their effect on the cache stays on the bill)"})
 			}
 			if !call.Sent.IsWindow() {
 				rewritten++

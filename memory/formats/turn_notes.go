@@ -17,9 +17,10 @@ type messageNotes struct {
 	Model                      looseText
 	ResponseID                 looseText `json:"response_id"`
 	// These may hold anything in another program's file.
-	LangChain  json.RawMessage `json:"response_metadata"`
-	Shortening json.RawMessage
-	OtherCalls json.RawMessage `json:"other_calls"`
+	LangChain   json.RawMessage `json:"response_metadata"`
+	Shortening  json.RawMessage
+	OtherCalls  json.RawMessage `json:"other_calls"`
+	SetupChange json.RawMessage `json:"setup_change"`
 }
 
 // addTo leaves out whatever cannot be read.
@@ -34,6 +35,7 @@ func (n messageNotes) addTo(m message) message {
 	}
 	_ = json.Unmarshal(n.LangChain, &langChain)
 	_ = json.Unmarshal(n.OtherCalls, &m.otherCalls)
+	_ = json.Unmarshal(n.SetupChange, &m.setupChange)
 	if err := json.Unmarshal(n.Shortening, &m.shortening); err != nil {
 		m.shortening = nil
 	}
@@ -62,6 +64,7 @@ func (b *turnBuilder) noteRequest(m message) {
 		answer.ReportedCall = m.call
 	}
 	answer.Model = cmp.Or(answer.Model, m.call.Model, b.model)
+	answer.SetupChange = cmp.Or(answer.SetupChange, m.setupChange)
 	b.otherCalls = append(b.otherCalls, m.otherCalls...)
 	if s := m.shortening; s != nil && s.From >= 0 && s.From < len(b.places) {
 		b.shortening = &conversation.Shortening{From: b.firstFrom(s.From), Summary: b.withinLimit(s.Summary), Call: s.Call}

@@ -51,7 +51,7 @@ func (t Tuning) Tips() (tips []Tip) {
 		}
 	}
 	if changes := t.Current.StartChanges; changes.Requests > 0 {
-		const advice = "Keep the start of your prompts the same. It changed in %s, as a clock in the instructions or tools in another order make it do. %s"
+		const advice = "Keep the start of your prompts the same. It changed in %s, as it does with a clock in the instructions or tools in another order. %s"
 		add(fmt.Sprintf(advice, prose.Count(changes.Requests, "request"), changes.Largest[0].Explanation()), "saves up to", t.Prices.Cost(changes.Waste))
 	}
 	slices.SortStableFunc(tips, func(a, b Tip) int { return cmp.Compare(b.Saving, a.Saving) })
