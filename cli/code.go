@@ -19,7 +19,7 @@ Prints settings as code for your application. It refuses a setting that the code
 `,
 	examples: [2]string{
 		`memplay code --strategy buffer --results table --style typescript-openai`,
-		`memplay code --strategy buffer --clear-when cold --result-cap 8000 --style python-anthropic`,
+		`memplay code --strategy buffer --clear-when cold --cache-life 5m --style python-anthropic`,
 	},
 	groups: []flagGroup{{title: "Output", flags: "style"}},
 }
@@ -36,8 +36,8 @@ func code(args []string, env Env) error {
 		return memory.Invalid("code takes only flags, not %q", f.Arg(0))
 	}
 	settings := policy.WithoutRecording(f.settings)
-	if f.shapesOnlyResults() {
-		settings.Strategy = policy.FullHistoryName
+	if settings.Clears() && settings.ClearWhen == memory.ClearCold && settings.CacheLife == "" && f.priceAs == "" && len(f.models) == 0 {
+		return memory.InputError("--clear-when cold must know how long the cache lasts; add --cache-life for Claude, or name your model with --price-as")
 	}
 	// No model is called, so none needs a key.
 	if len(f.models) > 0 {

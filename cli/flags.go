@@ -99,6 +99,9 @@ func (f *flags) parse(args []string) error {
 	}
 	f.typed = f.settings
 	f.settings.Strategy = policy.Defaults().Strategy // so that choosing another sets what it starts from
+	if f.shapesOnlyResults() && slices.ContainsFunc(policy.ForAgents, func(field *policy.Field) bool { return f.Changed(field.Flag()) }) {
+		f.settings.Strategy = policy.FullHistoryName
+	}
 	return cmp.Or(f.applyTyped(&f.settings), f.readVariables())
 }
 
@@ -121,15 +124,16 @@ func (f *flags) shapingFlags() (names []string) {
 }
 
 // warnOfIgnoredSettings names the flags that do nothing under the preset, since its library may use their names for other things.
+// If the flags are not lists for a sweep, it does so under a strategy too.
 func (f *flags) warnOfIgnoredSettings() {
-	preset := policy.PresetNamed(f.settings.Preset)
-	if preset == nil {
-		return
-	}
-	main := preset.Knob
+	preset, isSweep := policy.PresetNamed(f.settings.Preset), f.Lookup("vary") != nil
 	for _, field := range policy.Fields {
-		if f.Changed(field.Flag()) && field.IsIgnored(f.settings) {
-			fmt.Fprintf(f.env.Stderr, "--%s has no effect with %s, whose main setting is --%s.\n", field.Flag(), preset.Name, main.Flag())
+		switch {
+		case !f.Changed(field.Flag()):
+		case preset != nil && field.IsIgnored(f.settings):
+			fmt.Fprintf(f.env.Stderr, "--%s has no effect with %s, whose main setting is --%s.\n", field.Flag(), preset.Name, preset.Knob.Flag())
+		case preset == nil && !isSweep && field.ShapesPolicy() && field != policy.PresetField && !field.InUse(f.settings):
+			fmt.Fprintf(f.env.Stderr, "--%s has no effect with %s.\n", field.Flag(), policy.Label(f.settings))
 		}
 	}
 }

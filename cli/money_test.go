@@ -81,7 +81,7 @@ func TestTheVerdictWeighsWhatIsLostAndWhatIsPaid(t *testing.T) {
 	for flags, want := range map[string]string{
 		"--strategies buffer --current token,limit=300":                     "Switch to Full history.",
 		"--strategies buffer --current none":                                "only if you accept what it loses",
-		"--presets agents-trimmer --clear-keeps 3 --rank tokens":            "in money it costs 24% more",
+		"--presets agents-trimmer --clear-keeps 3 --rank tokens":            "In money it costs 24% more",
 		"--strategies buffer --cache-life 1h":                               "takes a cache life of 1h",
 		"--strategies buffer --price-as gpt-4o --price openai:gpt-4o=1,1,1": "with your own prices",
 	} {

@@ -88,6 +88,14 @@ func (s *study) suitTo(traffic *cost.Traffic) error {
 	if s.settings.IsRecorded() && !traffic.HasRecordings {
 		fmt.Fprintln(s.env.Stderr, "Nothing here shows what was sent, so what was recorded is taken to be full history.")
 	}
+	for _, tool := range s.settings.SparedTools() {
+		if !traffic.Tools[tool] {
+			fmt.Fprintf(s.env.Stderr, "--clear-spare names %q, and no conversation calls such a tool.\n", tool)
+		}
+	}
+	if s.settings.Clears() && s.settings.ClearWhen == memory.ClearCold && !traffic.HasTimes {
+		fmt.Fprintln(s.env.Stderr, "No message has a time, so no request is cold. These figures do not show what --clear-when cold would do in real use.")
+	}
 	return s.priceRecordedModels(traffic.Models)
 }
 

@@ -68,8 +68,8 @@ func (o *planOptions) namedGrid(s *study) (grid lab.Grid, err error) {
 	}
 	grid.Strategies = strings.Join(append([]string{grid.Strategies}, presets...), " ")
 	grid.LimitsForEveryKnob = grid.List(policy.Limit) != "" && grid.List(policy.K) == "" && grid.HasOnlyPresets()
-	for _, field := range slices.Concat(lab.MainLists, lab.OtherLists, []*policy.Field{policy.Results, policy.ResultCap, policy.ClearBatch, policy.ClearWhen}) {
-		if s.Changed(field.Flag()) {
+	for _, field := range slices.Concat(lab.MainLists, lab.OtherLists, policy.ForAgents) {
+		if s.Changed(field.Flag()) && slices.Contains(lab.Sweepable, field) {
 			grid = grid.With(field, cmp.Or(grid.List(field), field.Get(s.typed)))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"mime"
 	"mime/multipart"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -150,6 +151,10 @@ func uploadsIn(c echo.Context) (files []formats.File, err error) {
 	case err != nil && !errors.Is(err, http.ErrNotMultipart):
 		return nil, echo.NewHTTPError(http.StatusBadRequest, "the upload cannot be read; try again").WithInternal(err)
 	case err == nil && len(form.File["file"]) > 0:
+		// The order decides the halves of a holdout, so it is that of the command line, and not the browser's.
+		slices.SortStableFunc(form.File["file"], func(a, b *multipart.FileHeader) int {
+			return slices.Compare(strings.Split(pathOf(a), "/"), strings.Split(pathOf(b), "/"))
+		})
 		for _, upload := range form.File["file"] {
 			file := formats.File{Name: pathOf(upload), Open: func() (io.ReadCloser, error) { return upload.Open() }}
 			if _, within, isInFolder := strings.Cut(file.Name, "/"); isInFolder {

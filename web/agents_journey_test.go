@@ -33,7 +33,7 @@ func TestBrowserGoesFromAgentLogsToTheVerdictALossAndCode(t *testing.T) {
 	b.idle()
 	b.click("#what-to-try > summary")
 	b.fill("#target", "97"+kb.Enter)
-	b.sees("#risks", "fetching the lost ones again would cost")
+	b.sees("#risks", "Fetching the lost ones again would cost")
 	b.idle()
 	b.sees("#parts", "when the cache is cold")
 	b.audit("the verdict on an agent's logs")

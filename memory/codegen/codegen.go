@@ -55,7 +55,7 @@ func Choose(name string, s memory.Settings, t conversation.Transcript) (*Style, 
 		name = "current"
 		if wantsFunction := len(lackedByLibraries(s)) > 0 || s.Preset == policy.AnthropicPreset; wantsFunction && len(function.Lacks(s)) == 0 {
 			name = "python-openai"
-			if s.Preset == policy.AnthropicPreset || modeltable.CacheKindOf(policy.ModelOf(&s, t)) == modeltable.ClaudeCache {
+			if s.Preset == policy.AnthropicPreset || s.CacheLife != "" || modeltable.CacheKindOf(policy.ModelOf(&s, t)) == modeltable.ClaudeCache {
 				name = "python-anthropic"
 			}
 		}
@@ -116,7 +116,7 @@ func changedFromDefault(s memory.Settings, fields ...*policy.Field) []*policy.Fi
 
 // lackedByAllLibraries are the policies that only a function of one's own can have, and pruning, which none has.
 func lackedByAllLibraries(s memory.Settings) []*policy.Field {
-	fields := changedFromDefault(s, policy.FieldNamed("prune_to"), policy.Results, policy.ResultCap, policy.ClearBatch, policy.ClearWhen, policy.ClearSpare)
+	fields := changedFromDefault(s, append([]*policy.Field{policy.FieldNamed("prune_to")}, policy.ForAgents...)...)
 	if s.Strategy == policy.CompactName || s.Strategy == policy.RecordedCutsName {
 		fields = append(fields, policy.StrategyField)
 	}

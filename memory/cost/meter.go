@@ -210,7 +210,7 @@ func (m *Meter) compaction(prompt *memory.Prompt, p *provider) (bill Bill) {
 		tokens[Fresh] += c.counts.scaled(s.Size(cmp.Or(prompt.AsSent(i), c.Transcript[i])))
 	}
 	if before := m.previous; before.outline != nil {
-		if !p.isOff && before.provider == p && !before.hasPassed(cmp.Or(c.Transcript[index].Time, before.time)) {
+		if _, hasOwnSetup := c.setups[index]; !p.isOff && !hasOwnSetup && before.provider == p && !before.hasPassed(cmp.Or(c.Transcript[index].Time, before.time)) {
 			tokens[Read] = p.readable(before.whole.tokens)
 		}
 		tokens[Fresh] += before.whole.tokens - tokens[Read]

@@ -3,6 +3,7 @@ package cost
 import (
 	"hash/maphash"
 	"slices"
+	"strings"
 	"time"
 
 	"memplay/memory/conversation"
@@ -57,6 +58,9 @@ type Traffic struct {
 	Models, logged []string
 	// HasRecordings is true if any conversation shows what was sent.
 	HasRecordings bool
+	// HasTimes is true if any request has one. Tools has the names of those that were called, in lower case.
+	HasTimes bool
+	Tools    map[string]bool
 }
 
 // sharedStart is the use of one set of tools and instructions.
@@ -82,6 +86,7 @@ func (r Recording) startKey() uint64 {
 func (t *Traffic) Add(r Recording) {
 	if t.starts == nil {
 		t.starts, t.owners = map[uint64]*sharedStart{}, map[conversation.CallKey]owner{}
+		t.Tools = map[string]bool{}
 	}
 	start := t.starts[r.startKey()]
 	if start == nil {
@@ -92,6 +97,10 @@ func (t *Traffic) Add(r Recording) {
 		if m.Role == conversation.Assistant && !m.Time.IsZero() {
 			at, _ := slices.BinarySearchFunc(start.times, m.Time, time.Time.Compare)
 			start.times = slices.Insert(start.times, at, m.Time)
+			t.HasTimes = true
+		}
+		for _, call := range m.Calls() {
+			t.Tools[strings.ToLower(call.Name)] = true
 		}
 		t.addCall(m.ReportedCall, owner{position: r.Position, hasAnswer: true})
 		for _, call := range m.OtherCalls {

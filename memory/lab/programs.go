@@ -15,6 +15,8 @@ import (
 type Program struct {
 	// Name is that of its logs' format, and Where says where its settings go.
 	Name, Where string
+	// changes says what those can change.
+	changes string
 	// smallestWindow is the lowest size, by the provider's count, at which it can be told to compact.
 	smallestWindow int
 	// window writes the line for that size. Of the other two, either is nil if the program has no such setting.
@@ -29,7 +31,7 @@ const charactersPerToken = 4
 // programs has their settings as they document them. Claude Code caps each tool in another way, so none of those is tried.
 var programs = []*Program{
 	{
-		Name: "Claude Code", Where: "your shell", smallestWindow: 100_000,
+		Name: "Claude Code", Where: "your shell", changes: "when it compacts and how long its cache lasts", smallestWindow: 100_000,
 		window: func(tokens, _ int) string { return fmt.Sprint("export CLAUDE_CODE_AUTO_COMPACT_WINDOW=", tokens) },
 		cacheLife: func(life memory.CacheLife) string {
 			if life.Duration() == time.Hour {
@@ -39,12 +41,12 @@ var programs = []*Program{
 		},
 	},
 	{
-		Name: "Codex", Where: "~/.codex/config.toml",
+		Name: "Codex", Where: "~/.codex/config.toml", changes: "when it compacts and how it caps results",
 		window:    func(tokens, _ int) string { return fmt.Sprint("model_auto_compact_token_limit = ", tokens) },
 		resultCap: func(tokens int) string { return fmt.Sprint("tool_output_token_limit = ", tokens) },
 	},
 	{
-		Name: "Gemini CLI", Where: "~/.gemini/settings.json",
+		Name: "Gemini CLI", Where: "~/.gemini/settings.json", changes: "when it compacts and how it caps results",
 		window: func(tokens, context int) string {
 			return fmt.Sprintf(`"model": {"compressionThreshold": %.2f}`, max(0.01, float64(tokens)/float64(cmp.Or(context, 1<<20))))
 		},
@@ -67,6 +69,7 @@ func (p *Program) axes(w workload, g Grid, start memory.Settings) (axes []axis) 
 		axes = append(axes, w.compactions(g, start), numbers(g, policy.Trigger))
 	}
 	if p.resultCap != nil {
+		w.tools = nil // none can be spared
 		axes = append(axes, w.caps(g))
 	}
 	return axes
@@ -117,12 +120,14 @@ func (t Tuning) ProgramAdvice() *ProgramAdvice {
 	}
 	advice := &ProgramAdvice{Program: p.Name, Lines: []string{}}
 	if own.Verdict = own.decide(); !own.Verdict.Switch {
-		advice.Text = fmt.Sprintf("%s cannot run a policy of yours. None of its own settings that we tried reliably keeps %s for less.", p.Name, t.Aim())
+		const text = "%s cannot run a policy of yours. We tried what its own settings can change, which is %s, and none reliably keeps %s for less."
+		advice.Text = fmt.Sprintf(text, p.Name, p.changes, t.Aim())
 		return advice
 	}
 	choice := own.Verdict.Choice
 	advice.Lines = p.lines(choice)
-	advice.Text = fmt.Sprintf("%s cannot run a policy of yours. The best of its own settings would %s by our estimate, and keep %s. Set in %s:",
-		p.Name, t.changeInSpend(t.Current, choice), t.keptOf(choice), p.Where)
+	const text = "%s cannot run a policy of yours. The best of its own settings would %s and keep %s. " +
+		"That is our simulation, which has not been tried against the program. Set in %s:"
+	advice.Text = fmt.Sprintf(text, p.Name, t.changeInSpend(t.Current, choice), t.keptOf(choice), p.Where)
 	return advice
 }

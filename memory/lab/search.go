@@ -1,6 +1,8 @@
 package lab
 
 import (
+	"strconv"
+
 	"memplay/memory"
 	"memplay/memory/policy"
 )
@@ -69,7 +71,23 @@ func (w walk) run() []memory.Settings {
 			break
 		}
 	}
+	if !w.isWaiting {
+		w.trySafer(best.Settings)
+	}
 	return w.reached
+}
+
+// trySafer gives the holdout something to fall back on: the same policies, sparing more with each step.
+func (w *walk) trySafer(s memory.Settings) {
+	for _, factor := range []int{2, 3, 5, 10} {
+		var safer choice
+		for _, f := range []*policy.Field{policy.ClearKeep, policy.ResultCap, policy.Trigger} {
+			if f.InUse(s) && f.Number(&s) > 0 {
+				safer = append(safer, setting{f, strconv.Itoa(min(factor*max(3, f.Number(&s)), f.Max))})
+			}
+		}
+		w.try(w.with(s, safer))
+	}
 }
 
 func (w *walk) try(s memory.Settings) Result {
@@ -89,13 +107,24 @@ func (w *walk) tryEach(choices []choice, from Result) (winner choice, best Resul
 	return winner, best
 }
 
-// leastGain is the share that a change must save to be worth one more setting.
+// leastGain is the share that one more policy must save to be worth having.
 const leastGain = 0.005
+
+// spendToChooseBy prefers the simpler of two results that cost about the same.
+func (g Goal) spendToChooseBy(r Result) float64 {
+	spend := g.SpendWithRefetch(r)
+	for _, step := range policy.Steps {
+		if g.ByMoney && step.InUse(&r.Settings) {
+			spend *= 1 + leastGain
+		}
+	}
+	return spend
+}
 
 // better returns the old result, unless the other meets the target and has fewer requests at fault, or as many and spends clearly less.
 func (g Goal) better(old, other Result) Result {
 	fewerFaults := old.WithoutTask + old.OverContext - other.WithoutTask - other.OverContext
-	if g.Meets(other) && (fewerFaults > 0 || fewerFaults == 0 && g.SpendWithRefetch(other) < (1-leastGain)*g.SpendWithRefetch(old)) {
+	if g.Meets(other) && (fewerFaults > 0 || fewerFaults == 0 && g.spendToChooseBy(other) < (1-leastGain/2)*g.spendToChooseBy(old)) {
 		return other
 	}
 	return old

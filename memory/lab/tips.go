@@ -46,7 +46,7 @@ func (t Tuning) Tips() (tips []Tip) {
 		}
 	}
 	for _, s := range t.sweep.repricings {
-		if sum := t.sums[s]; sum != nil {
+		if sum := t.sums[s]; sum != nil && sum.Result().Kept >= t.Current.Kept { // the life decides when the cache is cold
 			add(repricingAdvice(t.Current.Settings, s), "saves", now-t.Prices.Cost(sum.Result().Bill))
 		}
 	}
@@ -55,6 +55,9 @@ func (t Tuning) Tips() (tips []Tip) {
 		add(fmt.Sprintf(advice, prose.Count(changes.Requests, "request"), changes.Largest[0].Explanation()), "saves up to", t.Prices.Cost(changes.Waste))
 	}
 	slices.SortStableFunc(tips, func(a, b Tip) int { return cmp.Compare(b.Saving, a.Saving) })
+	if len(tips) > 0 && t.Verdict.Switch {
+		tips[len(tips)-1].Text += " The saving below overlaps with this, so tune again once you have done it."
+	}
 	return tips
 }
 

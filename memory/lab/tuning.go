@@ -185,11 +185,13 @@ func (t Tuning) Unjudged() string {
 	return ""
 }
 
-// NearMiss names what keeps nearly as much as the verdict's choice for under half its spend, or is empty.
+// NearMiss names what keeps nearly as much as the verdict's choice for under half its spend, or all but 1% of it for clearly less. It may be empty.
 func (t Tuning) NearMiss() string {
 	choice := t.Verdict.Choice
 	for _, r := range slices.Backward(frontierOf(slices.DeleteFunc(t.Ranked(), hasFault))) {
-		if r.Kept < choice.Kept && 5*r.Kept >= 4*choice.Kept && 2*t.Spend(r) < t.Spend(choice) {
+		isMuchCheaper := 5*r.Kept >= 4*choice.Kept && 2*t.Spend(r) < t.Spend(choice)
+		isNearlyWhole := t.Target == 100 && 100*r.Kept >= 99*choice.Kept && t.SpendWithRefetch(r) < 0.95*t.SpendWithRefetch(choice)
+		if r.Kept < choice.Kept && (isMuchCheaper || isNearlyWhole) {
 			return fmt.Sprintf("If %s will do, %s would %s than that.", t.keptOf(r), policy.Label(r.Settings), t.changeInSpend(choice, r))
 		}
 	}

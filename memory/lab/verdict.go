@@ -3,6 +3,10 @@ package lab
 import (
 	"cmp"
 	"slices"
+	"strconv"
+
+	"memplay/memory"
+	"memplay/memory/policy"
 )
 
 // Verdict is what a sweep tells its user to do.
@@ -95,26 +99,23 @@ func (t Tuning) choose(isWorthIt func(current, r Result) bool) (choice *Result, 
 			firstFailed = cmp.Or(firstFailed, holdout)
 			continue
 		}
-		leastTokens := 0
-		if firstFailed != nil {
-			leastTokens = max(t.tokensInAll(chosen[0]), t.tokensInAll(chosen[1]))
+		if firstFailed == nil {
+			return &candidates[0], holdout, nil
 		}
-		if i := slices.IndexFunc(candidates, func(r Result) bool { return r.Tokens() >= leastTokens }); i >= 0 {
-			return unbeaten(candidates[:i+1]), holdout, firstFailed
+		if i := slices.IndexFunc(candidates, func(r Result) bool { return t.isAsSafeAs(r, chosen) }); i >= 0 {
+			return &candidates[i], holdout, firstFailed
 		}
 	}
 	return nil, nil, firstFailed
 }
 
-// unbeaten returns the last of some ranked results, unless a cheaper one keeps more. Then it returns the one that keeps most.
-func unbeaten(ranked []Result) *Result {
-	best := &ranked[len(ranked)-1]
-	for i, r := range ranked {
-		if r.Kept > best.Kept {
-			best = &ranked[i]
-		}
+// isAsSafeAs compares a result with the halves' choices, as those were on their own halves. If they lost some needs there, it is held
+// to as few. If they lost none, needs cannot tell safe from lucky, so it must send as much as either does.
+func (t Tuning) isAsSafeAs(r Result, chosen [2]Result) bool {
+	if kept := chosen[0].Kept + chosen[1].Kept; kept < r.Probes {
+		return r.Kept >= kept
 	}
-	return best
+	return r.Tokens() >= max(t.tokensInAll(chosen[0]), t.tokensInAll(chosen[1]))
 }
 
 // stepToSafer takes the first choice off each ladder whose fold fails in the way that the holdout does, or off both if neither does.
@@ -147,17 +148,29 @@ func (t Tuning) candidates(onPart func(Result) Result, isWorthIt func(current, r
 			found = append(found, r)
 		}
 	}
-	return rankBy(t.SpendWithRefetch, found)
+	return rankBy(t.spendToChooseBy, found)
 }
 
 // ladderOf takes ranked results. It starts with the cheapest, and each next is the cheapest that sends more and keeps no less.
+// Those that differ from the first only in their numbers come before any other, since a small step is less likely to be luck.
 func (t Tuning) ladderOf(ranked []Result) (ladder []Result) {
-	for _, r := range ranked {
+	isOtherKind := func(r Result) bool { return withoutNumbers(r.Settings) != withoutNumbers(ranked[0].Settings) }
+	for _, r := range slices.Concat(slices.DeleteFunc(slices.Clone(ranked), isOtherKind), ranked) {
 		if last := len(ladder) - 1; last < 0 || t.tokensInAll(r) > t.tokensInAll(ladder[last]) && r.Kept >= ladder[last].Kept {
 			ladder = append(ladder, r)
 		}
 	}
 	return ladder
+}
+
+// withoutNumbers keeps of each only whether it is 0.
+func withoutNumbers(s memory.Settings) memory.Settings {
+	for _, f := range Sweepable {
+		if f.Control == policy.Whole && f.Get(s) != "" && f.Number(&s) > 0 {
+			_ = f.Set(&s, strconv.Itoa(f.Max)) // that is in its range
+		}
+	}
+	return s
 }
 
 // tokensInAll is what a result's settings send in all the conversations. A half may be too short to tell a limit from a higher one.

@@ -7,7 +7,6 @@ import (
 	"memplay/memory"
 	"memplay/memory/cost"
 	"memplay/memory/memtest"
-	"memplay/memory/memtest/verify"
 	"memplay/memory/policy"
 )
 
@@ -65,7 +64,7 @@ func TestAVerdictCanBeActedOn(t *testing.T) {
 		"the next without fault": {options: []option{{tokens: 500, withoutTask: 1}, {tokens: 700}}, limit: 700},
 		"lucky on one half, so safer": {
 			options: []option{{tokens: 400, lost: [4]int{0, 3, 0, 0}}, {tokens: 500}, {tokens: 700}},
-			limit:   500, says: "the cheapest choices kept only 37 on conversations that they were not chosen on",
+			limit:   500, says: "not chosen on, the cheapest choices kept only 37",
 		},
 		"lucky, with nothing safer": {options: []option{{tokens: 400, lost: [4]int{0, 3, 0, 0}}}, says: "nothing that sends other prompts keeps"},
 	} {
@@ -109,10 +108,4 @@ func TestRowsFoldWhatSendsTheSameAndKeepWhatMatters(t *testing.T) {
 	if rows, _ := tuning.Rows(0); len(rows) != all {
 		t.Errorf("all the rows are %d", len(rows))
 	}
-}
-
-func TestASaferChoiceGivesWayToACheaperOneThatKeepsMore(t *testing.T) {
-	verify.Equal(t, unbeaten([]Result{{Kept: 8}, {Kept: 10}, {Kept: 9}}).Kept, 10)
-	alike := []Result{{Kept: 10}, {Kept: 10}}
-	verify.Equal(t, unbeaten(alike) == &alike[1], true)
 }

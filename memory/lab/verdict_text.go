@@ -10,7 +10,7 @@ import (
 	"memplay/memory/text/prose"
 )
 
-// Advice is a verdict in three sentences.
+// Advice is a verdict in words.
 type Advice struct {
 	Do    string `json:"do"`
 	Saves string `json:"saves"`
@@ -85,26 +85,26 @@ func (t Tuning) risksOfSwitching() string {
 	case v.Holdout == nil:
 		text += ", but it was chosen on this one conversation and may lose some in others"
 	case v.firstHoldout != nil && !t.Meets(v.firstHoldout.Total):
-		text += fmt.Sprintf("; the cheapest choices kept only %s on conversations that they were not chosen on, and safer ones like this kept %s",
+		text += fmt.Sprintf(". On conversations that they were not chosen on, the cheapest choices kept only %s, and safer ones like this kept %s",
 			prose.Number(v.firstHoldout.Total.Kept), prose.Number(v.Holdout.Total.Kept))
 	default:
 		text += ", and choices made on half of the conversations kept " + prose.Number(v.Holdout.Total.Kept) + " on the other half"
 	}
 	if refetch := t.RefetchNote(v.Choice); refetch != "" {
-		text += "; " + refetch
+		text += ". " + strings.ToUpper(refetch[:1]) + refetch[1:]
 	}
 	if policy.Results.Get(v.Choice.Settings) == policy.ResultsTable {
-		text += "; a table holds every value, but is untested on your model until --ask has tried it"
+		text += ". A table holds every value, but is untested on your model until --ask has tried it"
 	}
 	if now, then := t.Prices.Cost(t.Current.Bill), t.Prices.Cost(v.Choice.Bill); then > now { // it was ranked by tokens
-		text += "; in money it costs " + percentChange(now, then) + " more"
+		text += ". In money it costs " + percentChange(now, then) + " more"
 	}
 	// An agent that works on free text takes much from its history that is no id or name.
 	if requests := t.FullHistory.Calls; t.OfNeeds && v.Choice.Probes < requests/10 {
-		text += fmt.Sprintf("; so few needs in %s say little about what else would be lost", prose.Count(requests, "request"))
+		text += fmt.Sprintf(". So few needs in %s say little about what else would be lost", prose.Count(requests, "request"))
 	}
 	if policy.WrittenByBuiltin(policy.New(v.Choice.Settings)) {
-		text += "; a real model's summaries or notes may keep less than the built-in model's"
+		text += ". A real model's summaries or notes may keep less than the built-in model's"
 	}
 	return text + "."
 }

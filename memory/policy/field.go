@@ -160,6 +160,9 @@ func (f *Field) words(s *memory.Settings) string {
 	if f.get(s) == "" {
 		return f.emptyInLabel
 	}
+	if f.Unit == Characters {
+		return f.inLabel + prose.Count(f.Number(s), "character")
+	}
 	return f.inLabel + prose.Number(f.Number(s))
 }
 

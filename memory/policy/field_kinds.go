@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,7 +95,12 @@ func onOff(f Field, at func(*memory.Settings) *bool) *Field {
 
 func asText[T ~string](value T) string { return string(value) }
 
+var inThousands = regexp.MustCompile(`^\d{1,3}(,\d{3})+$`)
+
 func (f Field) parseWhole(text string) (int, error) {
+	if inThousands.MatchString(text) {
+		text = strings.ReplaceAll(text, ",", "")
+	}
 	n, err := f.parseNumber(text)
 	return int(n), err
 }

@@ -37,13 +37,19 @@ func compactIfDue(ctx context.Context, roles memory.Roles, m memory.Memory, _ *c
 }
 
 // keepTask sends the message that opened the turn of the latest compaction. It stays in later turns, so that their prompts start alike.
+// If it came beside a tool's result, as a reminder does, the message that began that run of calls is sent too.
 func keepTask(p memory.Prompt) memory.Plan {
 	m := p.Memory
 	if m.Summary.Text == "" || m.Summary.Edited {
 		return p.Plan
 	}
-	task := m.Transcript.Start(m.Transcript.TurnOf(m.Summary.WrittenAt - 1))
-	return p.Plan.Keeping(task, min(task+1, m.PendingStart))
+	t := m.Transcript
+	input := t.Start(t.TurnOf(m.Summary.WrittenAt - 1))
+	task := input
+	for task > 0 && t[task-1].Role == conversation.Tool {
+		task = t.Start(t.TurnOf(task - 1))
+	}
+	return p.Plan.Keeping(task, min(task+1, m.PendingStart)).Keeping(input, min(input+1, m.PendingStart))
 }
 
 // ContinuesConversation reports whether an application would ask for its summaries at the end of the conversation itself,

@@ -50,3 +50,6 @@ func capResults(p memory.Prompt) memory.Plan {
 	}
 	return rewritingAll(p, &conversation.Rewrite{Key: "cap " + strconv.Itoa(limit) + " " + s.ClearSpare, Apply: shorten})
 }
+
+// ForAgents are the settings for results that respect the provider's cache. They are meant to go with full history.
+var ForAgents = []*Field{Results, ResultCap, ClearBatch, ClearWhen, ClearSpare}

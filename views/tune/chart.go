@@ -17,9 +17,11 @@ import (
 // Spending has a logarithmic scale, because it spans orders of magnitude.
 type scatter struct {
 	low, high float64
-	ticks     []tick
-	dots      []dot
-	baseline  float64 // where full history stands
+	// isStretched gives the top few percent most of the height, because with many facts the choice lies there.
+	isStretched bool
+	ticks       []tick
+	dots        []dot
+	baseline    float64 // where full history stands
 	// current is where the user's own settings stand, or nil if those are only taken to be full history.
 	current *ui.Point
 	// series join the results that differ only in their limit or k, and steps follow the frontier.
@@ -51,7 +53,21 @@ const (
 	scatterMargin = 0.04
 )
 
-func scatterY(share float64) float64 { return scatterBottom - (scatterBottom-scatterTop)*share }
+func (s scatter) y(share float64) float64 {
+	lost := 1 - share
+	if s.isStretched {
+		lost = math.Cbrt(lost)
+	}
+	return scatterTop + (scatterBottom-scatterTop)*lost
+}
+
+// shares are those that get a line and a label.
+func (s scatter) shares() []float64 {
+	if s.isStretched {
+		return []float64{0, 0.5, 0.9, 0.99, 1}
+	}
+	return []float64{0, 0.5, 1}
+}
 
 func (s scatter) x(spend float64) float64 {
 	return scatterMargin + (1-2*scatterMargin)*math.Log(max(spend, s.low)/s.low)/math.Log(s.high/s.low)
@@ -59,6 +75,7 @@ func (s scatter) x(spend float64) float64 {
 
 func (o overview) scatter() (s scatter) {
 	ranked := o.Ranked()
+	s.isStretched = o.FullHistory.Probes >= 100
 	for _, r := range ranked {
 		s.low = cmp.Or(s.low, o.Spend(r))
 		s.high = o.Spend(r)
@@ -95,7 +112,7 @@ func (o overview) scatter() (s scatter) {
 }
 
 func (s scatter) place(o overview, r lab.Result) ui.Point {
-	return ui.Point{X: s.x(o.Spend(r)), Y: scatterY(float64(r.Kept) / float64(r.Probes))}
+	return ui.Point{X: s.x(o.Spend(r)), Y: s.y(float64(r.Kept) / float64(r.Probes))}
 }
 
 func (s *scatter) join(r lab.Result, at ui.Point) {
@@ -159,7 +176,7 @@ func shapeOf(choice string) string {
 	if i := slices.Index(policy.Presets, policy.PresetNamed(choice)); i >= 0 {
 		return shapes[(2+i)%len(shapes)]
 	}
-	return shapes[max(0, slices.Index(policy.Strategies, policy.StrategyNamed(choice)))%len(shapes)]
+	return shapes[slices.Index(slices.Concat(policy.Strategies, policy.StrategiesOfRecordings), policy.StrategyNamed(choice))%len(shapes)]
 }
 
 func markClass(choice string) string {

@@ -19,7 +19,11 @@ func (p Progress) String() string {
 	if p.Conversations == 1 {
 		return prose.Number(p.Done) + " of " + prose.Count(p.Total, "setting") + " tried"
 	}
-	return prose.Number(p.Done*p.Conversations/max(1, p.Total)) + " of " + prose.Count(p.Conversations, "conversation") + " replayed"
+	text := prose.Number(p.Done*p.Conversations/max(1, p.Total)) + " of " + prose.Count(p.Conversations, "conversation") + " replayed"
+	if settings := p.Total / max(1, p.Conversations); settings > 1 { // a search has several rounds
+		text += " with " + prose.Count(settings, "setting")
+	}
+	return text
 }
 
 // sharedProgress is the progress of several workers.

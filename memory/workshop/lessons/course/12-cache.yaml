@@ -10,7 +10,7 @@ steps:
     predict: {question: "Will most of what it sends be read from the cache?", yes_if: cached_percent > 50}
     play: tools
     then: >
-      Full history only ever adds to its prompt, so {cached_percent}% of the {input_tokens} tokens are read from the cache. The green bar
+      Full history only ever adds to its prompt, so {cached_percent}% of the {input_tokens} tokens that it sends are read from the cache. The green bar
       above the prompt shows that for one request. At listed prices, 100,000 such chats would cost an estimated ${replay_cost}.
     claims: [cached_percent > 50]
   - text: This step plays the same turns again, and **clears** each tool's result as soon as its turn is over. That halves the tokens.
@@ -20,7 +20,7 @@ steps:
     set: {strategy: buffer, results: as-is, result_cap: 0, clear: placeholder, clear_keep: 1, clear_by: turns}
     play: tools
     then: >
-      It sent {input_tokens} tokens in place of {full_input_tokens}, and the bill rose from ${full_cost} to ${replay_cost}.
+      Its prompts had {input_tokens} tokens in place of {full_input_tokens}, and the bill rose from ${full_cost} to ${replay_cost}.
       Each clearing changes the prompt near its start, and these prompts are now mostly under the smallest size that the provider caches.
       So {cached_percent}% is read from the cache, and the rest is paid for in full.
     claims: [input_tokens < 0.6 * full_input_tokens, replay_cost > full_cost, cached_percent < 20]
