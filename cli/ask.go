@@ -20,7 +20,7 @@ type askOptions struct {
 }
 
 func (o *askOptions) define(f *pflag.FlagSet, settings string) {
-	f.BoolVar(&o.ask, "ask", false, "Send requests to --model again, under "+settings+" and under full history, and compare the answers")
+	f.BoolVar(&o.ask, "ask", false, "Send requests to --model again, under "+settings+" and as they were recorded, and compare the answers")
 	f.IntVar(&o.sample, "sample", 50, "With --ask, send at most `N` requests; 0 is all")
 }
 
@@ -68,7 +68,7 @@ func printAsked(out *strings.Builder, asked *collection.Asked) {
 	if asked == nil {
 		return
 	}
-	fmt.Fprintf(out, "\n%s\n", asked.Sentences())
+	fmt.Fprintf(out, "\n%s\n", strings.Join(asked.Sentences(), "\n"))
 	for _, miss := range asked.Misses {
 		fmt.Fprintln(out, miss)
 	}

@@ -39,7 +39,7 @@ func TestAskBlamesMemoryOnlyForWhatFullHistoryGetsRight(t *testing.T) {
 	db := t.TempDir() + "/db"
 	r, asked := check(db, "--target", "50")
 	verify.Equal(t, asked.Both, 2)
-	verify.Equal(t, asked.OnlyFullHistory, 1)
+	verify.Equal(t, asked.OnlyControl, 1)
 	verify.Equal(t, asked.Neither, 1)
 	verify.Equal(t, asked.Misses[0].Answer, "Which order?")
 	verify.Equal(t, r.code, 0)
@@ -96,7 +96,7 @@ func TestRealModelIsAskedARecordedRequestAgain(t *testing.T) {
 		"--temperature", "0", "--max-reply", "200")
 	asked := decoded[collection.CheckJSON](t, r).Asked
 	t.Logf("%+v", asked)
-	if asked.Calls != 2 || asked.Usage.InputTokens == 0 || asked.OnlyFullHistory+asked.Neither != 1 {
+	if asked.Calls != 2 || asked.Usage.InputTokens == 0 || asked.OnlyControl+asked.Neither != 1 {
 		t.Errorf("got %+v", r)
 	}
 }

@@ -1,27 +1,18 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/spf13/pflag"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"memplay/memory"
 	"memplay/memory/lab"
 	"memplay/memory/lab/collection"
 	"memplay/memory/policy"
-	"memplay/memory/text/prose"
 )
 
 var checkHelp = help{
@@ -32,71 +23,14 @@ The exit code is 0 if every condition is met, 1 if one is not or a conversation 
 `,
 	examples: [2]string{
 		`memplay check logs/ --preset langchain-trim --limit 4000`,
-		`memplay check logs/ --strategy token --limit 4000 --baseline baseline.json --junit report.xml`,
+		`memplay check logs/ --memory-command "python3 trim.py" --baseline baseline.json --junit report.xml`,
 	},
 	groups: []flagGroup{
 		{title: "Conversations", flags: "all conversation needs"},
-		{title: "Memory", flags: "strategy preset limit"},
-		{title: "Conditions", flags: "target max-tokens baseline tolerance ask sample"},
-		{title: "Output", flags: "json junit"},
+		{title: "Memory", flags: "strategy preset limit memory-command"},
+		{title: "Conditions", flags: "target max-tokens max-cost baseline rates tolerance ask sample"},
+		{title: "Output", flags: "json junit save-baseline report report-values"},
 	},
-}
-
-type checkOptions struct {
-	collectionOptions
-	askOptions
-	target, maxTokens, tolerance string
-	baseline, junit              string
-	json                         bool
-}
-
-func (o *checkOptions) define(f *pflag.FlagSet) {
-	o.collectionOptions.define(f)
-	f.StringVar(&o.target, "target", "100", "The `PERCENT` of probes to keep")
-	f.StringVar(&o.maxTokens, "max-tokens", "", "The most tokens, `N`, that all conversations may take together")
-	f.StringVar(&o.baseline, "baseline", "", "Also fail on any loss that this `FILE`, from an earlier check --json, lacks")
-	f.StringVar(&o.tolerance, "tolerance", "5", "The `PERCENT` by which the total may be above the baseline's")
-	f.StringVar(&o.junit, "junit", "", "Write a JUnit report to `FILE`")
-	f.BoolVar(&o.json, "json", false, "Print JSON instead of text")
-	o.askOptions.define(f, "these settings")
-}
-
-func (o *checkOptions) limits() (limits collection.Limits, err error) {
-	if limits.Goal, err = lab.ParseGoal(o.target, "", nil); err != nil {
-		return limits, err
-	}
-	if limits.Target > 0 && limits.Target < 1 { // it would let nearly anything pass
-		return limits, memory.Invalid("--target is a percentage; write %.4g, not %g", 100*limits.Target, limits.Target)
-	}
-	limits.Tolerance, err = strconv.ParseFloat(strings.TrimSuffix(o.tolerance, "%"), 64)
-	if inRange := limits.Tolerance >= 0; err != nil || !inRange {
-		return limits, memory.Invalid("--tolerance must be a percentage of 0 or more, not %q", prose.Excerpt(o.tolerance, 40))
-	}
-	if o.maxTokens != "" {
-		ceiling, err := strconv.Atoi(strings.ReplaceAll(o.maxTokens, ",", ""))
-		if err != nil || ceiling < 0 {
-			return limits, memory.Invalid("--max-tokens must be a whole number, not %q", prose.Excerpt(o.maxTokens, 40))
-		}
-		limits.MaxTokens = memory.Optional[int]{Value: ceiling, Set: true}
-	}
-	if o.baseline != "" {
-		if limits.Baseline, err = readBaseline(o.baseline); err != nil {
-			return limits, memory.Invalid("--baseline %s: %v", o.baseline, err)
-		}
-	}
-	return limits, nil
-}
-
-// readBaseline allows for UTF-16, in which PowerShell saves a command's output.
-func readBaseline(path string) (*collection.Baseline, error) {
-	text, err := os.ReadFile(path)
-	if err == nil {
-		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return collection.ParseBaseline(text)
 }
 
 func check(ctx context.Context, args []string, env Env) error {
@@ -107,13 +41,21 @@ func check(ctx context.Context, args []string, env Env) error {
 	}
 	defer s.close()
 	limits, err := o.limits()
-	if err := cmp.Or(err, o.validateAsk(s)); err != nil {
+	if err := cmp.Or(err, o.validateAsk(s), o.validateReport()); err != nil {
 		return err
 	}
-	o.baselinePath = o.baseline
+	o.ownFiles = []string{o.baseline, o.saveBaseline}
+	o.isOfRealTraffic = o.saveBaseline != "" || limits.Baseline.WasSaved()
 	c, err := o.openCollection(ctx, "check", s)
 	if err != nil {
 		return err
+	}
+	if limits.ByRates && len(c.Survey.Listed) < collection.LeastForRates {
+		return memory.InputError("--rates needs two or more conversations, and can tell little with fewer than dozens")
+	}
+	if limits.Baseline.WasSaved() {
+		s.prices = append(s.prices, limits.Baseline.Prices...)
+		c.Prices = s.prices
 	}
 	if err := s.prepare(ctx, c, s.settings); err != nil {
 		return err
@@ -129,7 +71,7 @@ func check(ctx context.Context, args []string, env Env) error {
 	if err != nil {
 		return err
 	}
-	if judgement.Probes == 0 && !limits.MaxTokens.Set {
+	if judgement.Probes == 0 && !limits.MaxTokens.Set && !limits.MaxCost.Set && !o.isOfRealTraffic && judgement.WithoutTask == 0 {
 		return errNothingToKeep
 	}
 	asked, err := o.runAsk(ctx, s, c, s.settings)
@@ -145,25 +87,31 @@ func check(ctx context.Context, args []string, env Env) error {
 	}
 	s.printCaveat(s.settings)
 	s.warnAboutModels(s.settings, result.PeakInput)
-	junitErr := o.writeJUnit(result)
-	return cmp.Or(err, junitErr, failureOf(result))
+	return cmp.Or(err, o.writeFiles(ctx, env, c, result), failureOf(result))
+}
+
+func (o *checkOptions) writeFiles(ctx context.Context, env Env, c *collection.Collection, result collection.Check) error {
+	return errors.Join(
+		writeFile(o.junit, result.WriteJUnit),
+		writeFile(o.saveBaseline, func(w io.Writer) error { return printJSON(w, result.Baseline()) }),
+		o.writeReport(ctx, func(showsValues bool) (collection.Report, error) { return c.ReportOnCheck(ctx, result, showsValues) }),
+		addToJobSummary(env.Getenv("GITHUB_STEP_SUMMARY"), result),
+	)
+}
+
+// addToJobSummary does nothing outside GitHub Actions, where the path is empty.
+func addToJobSummary(path string, result collection.Check) error {
+	if path == "" {
+		return nil
+	}
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
+	if err != nil {
+		return err
+	}
+	return errors.Join(result.WriteSummary(file), file.Close())
 }
 
 const errNothingToKeep = memory.InputError(`there are no "probes", and no need or fact could be derived from the messages; add some`)
-
-func (o *checkOptions) writeJUnit(result collection.Check) error {
-	if o.junit == "" {
-		return nil
-	}
-	var report bytes.Buffer
-	if err := result.WriteJUnit(&report); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(o.junit), 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(o.junit, report.Bytes(), 0o644)
-}
 
 func failureOf(result collection.Check) error {
 	var findings []string
@@ -181,8 +129,13 @@ func failureOf(result collection.Check) error {
 // printCheck writes each loss in a line, and then the figures and the conditions.
 func printCheck(w io.Writer, c collection.Check) error {
 	var out strings.Builder
-	for _, loss := range slices.Concat(c.Losses...) {
-		fmt.Fprintln(&out, loss)
+	for position, losses := range c.Losses {
+		for _, loss := range losses {
+			fmt.Fprintln(&out, loss)
+		}
+		if faults := c.FaultsIn(position); len(faults) > 0 { // the rest mostly follow from the first
+			fmt.Fprintln(&out, faults[0])
+		}
 	}
 	if out.Len() > 0 {
 		out.WriteString("\n")
@@ -193,13 +146,7 @@ func printCheck(w io.Writer, c collection.Check) error {
 	printAsked(&out, c.Asked)
 	out.WriteString("\n")
 	for _, condition := range c.Conditions {
-		mark := "ok  "
-		if !condition.Met {
-			mark = "FAIL"
-		} else if condition.Inconclusive {
-			mark = "?   "
-		}
-		fmt.Fprintf(&out, "%s  %s\n", mark, condition.Finding)
+		fmt.Fprintf(&out, "%-4s  %s\n", condition.Mark(), condition.Finding)
 	}
 	_, err := io.WriteString(w, strings.Map(printable, out.String()))
 	return err

@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/pflag"
 
@@ -39,6 +40,7 @@ Usage:
 
 // Run runs one command and returns the exit code: 1 for a failure, 2 for bad usage or input.
 func Run(ctx context.Context, args []string, env Env) int {
+	env.Stderr = &lockedWriter{to: env.Stderr}
 	err := dispatch(ctx, args, env)
 	if err == nil || errors.Is(err, pflag.ErrHelp) {
 		return 0
@@ -91,4 +93,16 @@ func version() string {
 		return info.Main.Version
 	}
 	return "(devel)"
+}
+
+// lockedWriter lets the processes of a memory command write beside our own lines.
+type lockedWriter struct {
+	mu sync.Mutex
+	to io.Writer
+}
+
+func (w *lockedWriter) Write(text []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.to.Write(text)
 }

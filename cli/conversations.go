@@ -22,8 +22,10 @@ import (
 // collectionOptions are the flags of a command that takes any number of conversations.
 type collectionOptions struct {
 	all, needs bool
-	// baselinePath is the path of a report, which may lie in one of the folders and is no conversation.
-	baselinePath string
+	// ownFiles are the paths of reports, which may lie in one of the folders and are no conversations.
+	ownFiles []string
+	// isOfRealTraffic is true if conversations are taken as they were recorded unless a flag says otherwise, even if they have no usage.
+	isOfRealTraffic bool
 }
 
 func (o *collectionOptions) defineAll(f *pflag.FlagSet) {
@@ -89,7 +91,7 @@ func (o *collectionOptions) openCollection(ctx context.Context, command string, 
 	if len(c.Survey.Listed) == 0 {
 		return nil, memory.InputError("no conversation could be read")
 	}
-	if !isOne && s.shapingFlags() == nil && c.Survey.Traffic().HasRecordings {
+	if !isOne && s.shapingFlags() == nil && (c.Survey.Traffic().HasRecordings || o.isOfRealTraffic) {
 		s.settings = policy.Recorded(s.settings)
 	} else if !isOne && s.shapesOnlyResults() && c.Survey.Traffic().HasRecordings {
 		s.settings.Strategy = policy.RecordedCutsName
@@ -121,8 +123,10 @@ func readAlone(s *study) (collection.Source, error) {
 func (o *collectionOptions) readMany(s *study) (collection.Source, error) {
 	files, err := collection.FilesAt(s.Args(), s.env.Stdin)
 	var reports []os.FileInfo
-	if baseline, err := os.Stat(o.baselinePath); err == nil {
-		reports = append(reports, baseline)
+	for _, path := range o.ownFiles {
+		if report, err := os.Stat(path); err == nil {
+			reports = append(reports, report)
+		}
 	}
 	if stdout, isFile := s.env.Stdout.(*os.File); isFile { // the shell may have made it in one of the folders
 		if output, err := stdout.Stat(); err == nil {

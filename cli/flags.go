@@ -13,6 +13,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
+	"memplay/memory/command"
 	"memplay/memory/cost"
 	"memplay/memory/model"
 	"memplay/memory/model/search"
@@ -37,6 +38,9 @@ type flags struct {
 	priceList    []string
 	priceAs      string
 	providerURLs []string
+	commandLine  string
+	// command is nil unless client has found a --memory-command. closeCommand ends it.
+	command *command.Runner
 	// These are set by client. offered has the specs of its models, and pricedByName those that --price names.
 	prices                cost.Prices
 	offered, pricedByName []string
@@ -60,7 +64,9 @@ func newFlags(env Env, h help, own func(*pflag.FlagSet), ownVariables ...string)
 	f.StringVar(&f.search, "search", "corpus", "Where the agent searches: `NAME` is one of "+search.Names)
 	const providerURLHelp = "Reach a provider at another address, as `PROVIDER=URL`. Repeatable; it wins over the provider's variable"
 	f.StringArrayVar(&f.providerURLs, "provider-url", nil, providerURLHelp)
-	f.DurationVar(&f.timeout, "timeout", 2*time.Minute, "How long a model may stay silent")
+	const commandHelp = "Offer your own program as the strategy command. `COMMAND` reads and writes a line of JSON for each request"
+	f.StringVar(&f.commandLine, "memory-command", "", commandHelp)
+	f.DurationVar(&f.timeout, "timeout", 2*time.Minute, "How long a model or the memory command may stay silent")
 	const priceHelp = "What a million tokens cost, as `[SPEC=]INPUT,CACHED,OUTPUT[,WRITE]`; without SPEC, on the model that replies. " +
 		"Repeatable (default: the listed price)"
 	f.StringArrayVar(&f.priceList, "price", nil, priceHelp)
@@ -126,7 +132,7 @@ func (f *flags) shapingFlags() (names []string) {
 // warnOfIgnoredSettings names the flags that do nothing under the preset, since its library may use their names for other things.
 // If the flags are not lists for a sweep, it does so under a strategy too.
 func (f *flags) warnOfIgnoredSettings() {
-	preset, isSweep := policy.PresetNamed(f.settings.Preset), f.Lookup("vary") != nil
+	preset, isSweep := policy.PresetNamed(f.settings.Preset), f.isSweep()
 	for _, field := range policy.Fields {
 		switch {
 		case !f.Changed(field.Flag()):
@@ -161,7 +167,8 @@ func (f *flags) readVariables() error {
 }
 
 // client sets up the named models and the search, and makes the first model the default.
-func (f *flags) client() (client model.Client, err error) {
+// workers is the most processes of a memory command.
+func (f *flags) client(workers int) (client model.Client, err error) {
 	if f.timeout <= 0 {
 		return client, memory.InputError("--timeout must be above zero")
 	}
@@ -180,7 +187,17 @@ func (f *flags) client() (client model.Client, err error) {
 	if err != nil {
 		return client, err
 	}
-	client.Catalog, err = model.NewCatalog(specs, model.Config{Getenv: getenv, Timeout: f.timeout, Embedder: f.embedder})
+	config := model.Config{Getenv: getenv, Timeout: f.timeout, Embedder: f.embedder}
+	if f.Changed("memory-command") {
+		f.command, err = command.New(command.Config{Line: f.commandLine, Workers: workers, Timeout: f.timeout, Stderr: f.env.Stderr})
+		if err != nil {
+			return client, err
+		}
+		config.Command = f.command
+	} else if f.settings.IsCommand() {
+		return client, model.ErrNoCommand
+	}
+	client.Catalog, err = model.NewCatalog(specs, config)
 	if err != nil {
 		return client, err
 	}
@@ -222,3 +239,12 @@ func (f *flags) shapesOnlyResults() bool {
 	}
 	return f.shapingFlags() != nil && !slices.ContainsFunc(f.shapingFlags(), isOther)
 }
+
+func (f *flags) closeCommand() {
+	if f.command != nil {
+		f.command.Close()
+	}
+}
+
+// isSweep reports whether the flags of settings are lists to try.
+func (f *flags) isSweep() bool { return f.Lookup("vary") != nil }

@@ -100,7 +100,7 @@ func TestAClockInTheInstructionsIsNamedWithWhatItCosts(t *testing.T) {
 		history += fmt.Sprintf(`, %s, {"role": "user", "content": "Tell me of item %d."}`, reply, i)
 	}
 	tips := decoded[lab.TuningJSON](t, run(t, noVariables, log.String(), "tune", "-", "--json")).Recommendation.Tips
-	if len(tips) != 1 || !strings.Contains(tips[0].Text, "It changed in 5 requests") || !strings.Contains(tips[0].Text, "09:0") {
+	if len(tips) != 1 || !strings.Contains(tips[0].Text, "It changed in 5 requests") || !strings.Contains(tips[0].Example, "09:0") {
 		t.Errorf("got %+v", tips)
 	}
 	cached := func(flags ...string) float64 {

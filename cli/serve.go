@@ -33,7 +33,7 @@ var serveHelp = help{
 		`memplay --workshop --addr :8080`,
 	},
 	groups: []flagGroup{
-		{title: "Server", flags: "addr db ttl no-open public-url lessons watch model"},
+		{title: "Server", flags: "addr db ttl no-open public-url lessons watch model memory-command"},
 		{title: "Workshop", flags: "workshop join-code budget room-budget storage parallel"},
 	},
 }
@@ -91,10 +91,11 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 	if err := cmp.Or(err, watchErr, o.workshopOptions.check(f.FlagSet)); err != nil {
 		return err
 	}
-	client, err := f.client()
+	client, err := f.client(1) // one process sees every turn of a chat, so it may keep a state
 	if err != nil {
 		return err
 	}
+	defer f.closeCommand()
 	if err := f.priceRecordedModels(nil); err != nil {
 		return err
 	}

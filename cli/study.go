@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +19,7 @@ import (
 	"memplay/memory/cost"
 	"memplay/memory/formats"
 	"memplay/memory/lab"
+	"memplay/memory/lab/collection"
 	"memplay/memory/lab/experiment"
 	"memplay/memory/model"
 	"memplay/memory/policy"
@@ -54,7 +56,12 @@ func parseStudy(h help, own func(*pflag.FlagSet), args []string, env Env) (s *st
 	if s.Changed("conversation") && s.conversation < 1 {
 		return nil, memory.InputError("--conversation counts from 1")
 	}
-	s.client, err = s.flags.client()
+	if s.Changed("memory-command") && !s.isSweep() && !s.Changed("strategy") && !s.Changed("preset") {
+		_ = s.Set("strategy", memory.AsCommand) // that is one of its values
+		s.typed.Strategy = memory.AsCommand
+		s.settings = policy.WithChoice(policy.FullHistory(s.settings), memory.AsCommand)
+	}
+	s.client, err = s.flags.client(runtime.GOMAXPROCS(0))
 	return s, err
 }
 
@@ -82,8 +89,8 @@ func (s *study) suitToOne() error {
 
 // suitTo takes in what the conversations are known to be, once they have been read.
 func (s *study) suitTo(traffic *cost.Traffic) error {
-	if others := slices.DeleteFunc(s.shapingFlags(), func(flag string) bool { return flag == "--strategy" }); s.settings.IsRecorded() && len(others) > 0 {
-		return memory.Invalid("%s cannot change what was recorded; name another strategy, such as --strategy recorded-cuts or buffer", others[0])
+	if others := slices.DeleteFunc(s.shapingFlags(), func(flag string) bool { return flag == "--strategy" }); s.settings.IsVerbatim() && len(others) > 0 {
+		return memory.Invalid("%s cannot change %s; name another strategy, such as --strategy recorded-cuts or buffer", others[0], lab.NameOf(s.settings))
 	}
 	if s.settings.IsRecorded() && !traffic.HasRecordings {
 		fmt.Fprintln(s.env.Stderr, "Nothing here shows what was sent, so what was recorded is taken to be full history.")
@@ -105,6 +112,7 @@ func (s *study) readOne() (err error) {
 	if s.scenario, err = readScenario(s.Arg(0), s.conversation, s.env); err != nil {
 		return err
 	}
+	s.client.Name = collection.NameOf(s.Arg(0), s.conversation)
 	fromFile := s.scenario.OpeningSettings(s.settings)
 	if fromFile.IsRecorded() && s.shapesOnlyResults() {
 		fromFile.Strategy = policy.RecordedCutsName
@@ -205,6 +213,7 @@ func (s *study) warnAboutModels(settings memory.Settings, peakPrompt int) {
 }
 
 func (s *study) close() {
+	s.closeCommand()
 	if s.store != nil {
 		_ = s.store.Close() // the results have been printed, and only cached answers could be lost
 	}

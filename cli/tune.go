@@ -28,8 +28,8 @@ The exit code is 1 if nothing meets the target.
 	groups: []flagGroup{
 		{title: "Conversations", flags: "all conversation needs"},
 		{title: "What to try", flags: "strategies presets vary"},
-		{title: "What to look for", flags: "target rank current price-as ask sample"},
-		{title: "Output", flags: "rows json csv"},
+		{title: "What to look for", flags: "target rank current memory-command price-as ask sample"},
+		{title: "Output", flags: "rows json csv report report-values"},
 	},
 }
 
@@ -37,6 +37,7 @@ type tuneOptions struct {
 	collectionOptions
 	planOptions
 	askOptions
+	reportOptions
 	json, csv bool
 	rows      int
 }
@@ -47,6 +48,7 @@ func (o *tuneOptions) define(f *pflag.FlagSet) {
 	f.IntVar(&o.rows, "rows", lab.UsualRows, "Print at most `N` rows in the table; 0 is all")
 	f.BoolVar(&o.json, "json", false, "Print JSON instead of a table")
 	f.BoolVar(&o.csv, "csv", false, "Print CSV instead of a table")
+	o.reportOptions.define(f)
 	o.askOptions.define(f, "the best settings")
 }
 
@@ -57,7 +59,7 @@ func (o *tuneOptions) validate(s *study) error {
 	case o.rows < 0:
 		return memory.InputError("--rows must be 0 or more")
 	}
-	return o.validateAsk(s)
+	return cmp.Or(o.validateAsk(s), o.validateReport())
 }
 
 // tuned is a sweep that has been run.
@@ -110,6 +112,13 @@ func tune(ctx context.Context, args []string, env Env) error {
 		t.asked, stopped = o.runAsk(ctx, s, c, t.settingsToAsk())
 	}
 	err = cmp.Or(stopped, o.print(env, t))
+	if err == nil {
+		err = o.writeReport(ctx, func(showsValues bool) (collection.Report, error) {
+			report, err := c.ReportOnSweep(ctx, t.Tuning, showsValues)
+			report.Asked = t.asked
+			return report, err
+		})
+	}
 	s.printCaveat(sweep.All...)
 	if best := t.Verdict.Best; best != nil {
 		s.warnAboutModels(best.Settings, best.PeakInput)

@@ -42,7 +42,7 @@ func (o *planOptions) define(f *pflag.FlagSet) {
 	}
 	f.StringVar(&o.target, "target", "100", "The `PERCENT` of probes to keep")
 	f.StringVar(&o.rank, "rank", "money", "The `MEASURE` of cheapness: money or tokens. A model that is free ranks by tokens")
-	const currentHelp = "The `SETTINGS` that you run today, such as \"langchain-trim limit=3000\" (default: as recorded, else full history)"
+	const currentHelp = "The `SETTINGS` that you run today, such as \"langchain-trim limit=3000\" (default: the memory command, else as recorded, else full history)"
 	f.StringVar(&o.current, "current", "", currentHelp)
 }
 
@@ -82,7 +82,9 @@ func (o *planOptions) plan(s *study, c *collection.Collection) (lab.Sweep, error
 	if err != nil {
 		return lab.Sweep{}, err
 	}
-	s.settings = policy.WithoutRecording(s.settings)
+	if s.settings.IsVerbatim() {
+		s.settings = policy.FullHistory(s.settings)
+	}
 	sweep, err := c.SweepFor(lab.SweepRequest{Grid: grid, Target: o.target, Rank: o.rank, Current: o.current}, s.settings)
 	if err != nil {
 		return sweep, err

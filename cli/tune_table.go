@@ -23,7 +23,7 @@ func printTuning(w io.Writer, t tuned, mostRows int) error {
 	fmt.Fprintf(&out, "%s, %s, %s\n\n", heading, prose.Count(t.FullHistory.Probes, t.Noun()), prose.Count(len(t.Results), "setting"))
 
 	for _, tip := range t.Tips() {
-		fmt.Fprintf(&out, "First, with nothing lost: %s\n\n", tip.Text)
+		fmt.Fprintf(&out, "First, with nothing lost: %s\n\n", strings.TrimSpace(tip.Text+" "+tip.Example))
 	}
 	advice := t.Advice()
 	printLines(&out, advice.Do, advice.Saves, advice.Risks)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -170,6 +171,26 @@ func (h *Handlers) TuneCSV(c echo.Context) error {
 		return err
 	}
 	return t.FinishedReplays.Tuning(t.Sweep).WriteCSV(download(c, t.Head.Title, "-tune.csv", "text/csv; charset=utf-8"))
+}
+
+// TuneReport downloads a sweep's verdict as one file, with no text of any conversation.
+func (h *Handlers) TuneReport(c echo.Context) error {
+	t, err := h.tuner(c)
+	if err == nil {
+		err = runFreeReplays(c, t)
+	}
+	if err != nil {
+		return err
+	}
+	tuning := t.FinishedReplays.Tuning(t.Sweep)
+	if len(tuning.Results) == 0 {
+		return memory.InputError("no settings have been tried yet, so there is nothing to report")
+	}
+	report, err := t.ReportOnSweep(c.Request().Context(), tuning, false)
+	if err != nil {
+		return err
+	}
+	return tune.Report(report, time.Now()).Render(c.Request().Context(), download(c, "memplay", "-report.html", echo.MIMETextHTMLCharsetUTF8))
 }
 
 // DeleteCollection removes a collection, and leads to a chat.

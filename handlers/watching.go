@@ -12,6 +12,7 @@ import (
 
 	"memplay/memory/chat"
 	"memplay/memory/lab/collection"
+	"memplay/memory/lab/experiment"
 	"memplay/views/ui"
 	"memplay/views/watching"
 )
@@ -37,13 +38,35 @@ func (h *Handlers) Watching(c echo.Context) error {
 	w.Origin, w.Bar = "http://"+c.Request().Host, h.bar()
 	switch {
 	case !fromHTMX(c):
-		return render(c, http.StatusOK, watching.Page(w))
 	case c.QueryParam("seen") == w.Version:
 		return c.NoContent(http.StatusNoContent)
 	case c.QueryParams().Has("empty") && len(w.Conversations) > 0:
 		return redirect(c, ui.ChatURL(w.Conversations[0].ID))
 	}
+	if w.Prices, err = h.priceList().Read(h.ctx); err != nil {
+		return err
+	}
+	if w.Bills, err = experiment.RecordedBills(h.ctx, h.chats, w.Listed(), w.Prices, h.labCache); err != nil {
+		return err
+	}
+	if !fromHTMX(c) {
+		return render(c, http.StatusOK, watching.Page(w))
+	}
 	return render(c, http.StatusOK, watching.Changed(w))
+}
+
+// ExportWatched downloads every watched conversation, each on a line.
+func (h *Handlers) ExportWatched(c echo.Context) error {
+	h.catchUpWithWatcher(c)
+	w, err := h.watching()
+	if err != nil {
+		return err
+	}
+	all, err := h.collections.Open(c.Request().Context(), w.CollectionID, nil)
+	if err != nil {
+		return err
+	}
+	return all.WriteWatched(download(c, "watched", ".jsonl", "application/jsonl"))
 }
 
 // WatchStatus answers the poll of a watched chat's page. It has the page drawn again if the chat has changed.

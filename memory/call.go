@@ -18,8 +18,9 @@ const (
 	ForAgent     Purpose = "agent" // a step before the reply
 	ForSummary   Purpose = "summary"
 	ForEmbedding Purpose = "embedding"
-	ForTest      Purpose = "test"  // of a model that is being connected
-	ForOther     Purpose = "other" // a recorded application's, such as for a title or by a sub-agent
+	ForCommand   Purpose = "command" // one that the user's own memory says that it made
+	ForTest      Purpose = "test"    // of a model that is being connected
+	ForOther     Purpose = "other"   // a recorded application's, such as for a title or by a sub-agent
 )
 
 // These are the values of Call.Model for a reply that came from a file or a recording.
@@ -129,9 +130,9 @@ func (c Call) Recorded() bool {
 	return c.Model == Scripted || c.Model == Imported || c.Model == Watched
 }
 
-// Spent reports whether a real model was asked.
+// Spent reports whether we asked a real model.
 func (c Call) Spent() bool {
-	return c.Model != Builtin && !c.Recorded() && !c.Cached && c.Failure != string(ErrGaveUp)
+	return c.Model != Builtin && c.Purpose != ForCommand && !c.Recorded() && !c.Cached && c.Failure != string(ErrGaveUp)
 }
 
 // Tokens is input and output together, by our count.

@@ -70,7 +70,7 @@ func (m Memory) beforeRequest(ctx context.Context, roles Roles, answer *conversa
 			updates = appendUnlessNil(updates, made)
 		}
 	}
-	return m, updates
+	return m, append(updates, m.callsBehind()...)
 }
 
 // OnInput is memory as an input would find it, as far as that is known with no call and no recorded answer.

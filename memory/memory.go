@@ -20,7 +20,7 @@ type Bounds struct {
 type State struct {
 	Bounds
 	Summary Update
-	// Sent is the prompt of a watched application's latest request, which then stands for the plan. It is nil otherwise.
+	// Sent is the latest prompt of a watched application or a command, which then stands for the plan. It is nil otherwise.
 	Sent *conversation.SentPrompt
 }
 
@@ -31,6 +31,8 @@ type Memory struct {
 	State
 	// Histories has one for each step that has written something besides the summary. It is never written to.
 	Histories []*History
+	// Prepared is nil unless the strategy is a command.
+	Prepared Prepared
 }
 
 // Place is where a message stands in memory.

@@ -83,9 +83,17 @@ func (p Prompt) InputAt() int { return p.inputAt }
 // Answer is the index that the answer to the prompt has in the conversation.
 func (p Prompt) Answer() int { return max(len(p.Memory.Transcript), p.inputAt+1) }
 
-// HoldsInput reports whether the prompt has the turn's message. A step can cut even that.
+// HoldsInput reports whether the prompt has the turn's message word for word, alone or inside another. A step can cut even that.
 func (p Prompt) HoldsInput() bool {
-	return p.InputIsApart() || p.Input != nil && p.Plan.StretchOf(p.inputAt) != nil
+	if p.Input == nil || p.InputIsApart() {
+		return p.Input != nil
+	}
+	if s := p.Plan.StretchOf(p.inputAt); s != nil && s.Text == nil {
+		return true
+	}
+	return slices.ContainsFunc(p.Plan.Stretches, func(s conversation.Stretch) bool {
+		return s.Text != nil && s.Text.Role != conversation.Tool && strings.Contains(s.Text.Content, strings.TrimSpace(p.Input.Content))
+	})
 }
 
 // AsSent returns a message of the conversation as the prompt holds it among its own messages: itself, or what stands in for it.
@@ -147,14 +155,28 @@ func (p Prompt) Cleared(from int) (indexes []int) {
 	return indexes
 }
 
-// AddedTexts lists what the prompt holds among its messages besides the conversation and the first instructions.
+// AddedTexts lists what the prompt holds among its messages besides the conversation as it was said, and the first instructions.
 func (p Prompt) AddedTexts() (texts []string) {
 	for _, s := range p.Plan.Stretches {
-		if s.IsAdded() && !strings.Contains(p.Memory.Settings.Instructions, s.Text.Readable()) {
+		if s.Text != nil && !strings.Contains(p.Memory.Settings.Instructions, s.Text.Readable()) {
 			texts = append(texts, s.Text.Readable())
 		}
 	}
 	return texts
+}
+
+// MessagesAtCuts lists the prompt's messages, less those in the middle of a long stretch, where no call can have been parted from its results.
+func (p Prompt) MessagesAtCuts() (messages []conversation.ChatMessage) {
+	t := p.Memory.Transcript
+	for _, s := range p.Plan.Stretches {
+		if s.Text != nil {
+			messages = append(messages, s.Text.Chat())
+			continue
+		}
+		opening := min(t.PastResults(s.From+1), s.To)
+		messages = slices.Concat(messages, t[s.From:opening].Messages(), t[max(opening, t.BackToCall(s.To-1)):s.To].Messages())
+	}
+	return messages
 }
 
 // Messages is what the provider receives, beside Tools.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"memplay/memory/conversation"
 	"memplay/memory/text/tokens"
 )
 
@@ -80,6 +81,20 @@ const AsRecorded = "recorded"
 
 // IsRecorded reports whether the strategy is AsRecorded.
 func (s Settings) IsRecorded() bool { return s.Strategy == AsRecorded }
+
+// AsCommand names the strategy that sends what the user's own Command answers.
+const AsCommand = "command"
+
+// IsCommand reports whether the strategy is AsCommand.
+func (s Settings) IsCommand() bool { return s.Strategy == AsCommand }
+
+// IsVerbatim reports whether the prompts are the user's own, to which no step of ours may add.
+func (s Settings) IsVerbatim() bool { return s.IsRecorded() || s.IsCommand() }
+
+// Setup is the instructions and the tools.
+func (s Settings) Setup() conversation.Setup {
+	return conversation.Setup{Instructions: s.Instructions, Tools: s.ToolSchemas}
+}
 
 // MenuChoice is the name of the preset, or else of the strategy.
 func (s Settings) MenuChoice() string { return cmp.Or(s.Preset, s.Strategy) }

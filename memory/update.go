@@ -51,7 +51,7 @@ func UpdateBy(step string, updates []Update) *Update {
 // With returns memory with what a step has written. A failed update changes nothing.
 func (m Memory) With(u Update) Memory {
 	switch {
-	case u.Failed():
+	case u.Failed(), u.Step == AsCommand:
 	case u.Step == SummaryStep:
 		m.Summary, m.PendingStart = u, u.To
 	default:

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"encoding/hex"
 	"io/fs"
+	"strings"
 	"sync"
 )
 
@@ -24,6 +25,17 @@ func Stylesheets() (urls []string) {
 		urls = append(urls, URL(name))
 	}
 	return urls
+}
+
+// Styles is the text of all those files, for a document that must stand alone.
+func Styles() string {
+	var all strings.Builder
+	names, _ := fs.Glob(Files, "css/*.css") // the pattern is valid
+	for _, name := range names {
+		text, _ := Files.ReadFile(name) // it is embedded
+		all.Write(text)
+	}
+	return all.String()
 }
 
 var version = sync.OnceValue(func() string {

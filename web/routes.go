@@ -83,6 +83,7 @@ var personal = []route{
 	{http.MethodPost, "/chats/:id/guide/hide", (*person).HideGuide},
 
 	{http.MethodGet, "/watching", (*person).Watching},
+	{http.MethodGet, "/watching/export", (*person).ExportWatched},
 	{http.MethodGet, "/watching/status", (*person).WatchStatus},
 
 	{http.MethodGet, "/api/sessions", (*person).ListSessions},
@@ -100,6 +101,7 @@ var tuning = []route{
 	{http.MethodGet, "", (*person).Tune},
 	{http.MethodPost, "", (*person).RunSweep},
 	{http.MethodGet, "/code", (*person).ResultCode},
+	{http.MethodGet, "/report", (*person).TuneReport},
 	{http.MethodGet, "/csv", (*person).TuneCSV},
 	{http.MethodGet, "/conversations/:conversation", (*person).Losses},
 	{http.MethodPost, "/conversations/:conversation", (*person).OpenLoss},

@@ -139,6 +139,7 @@ func (s *Service) client(c *Chat) model.Client {
 		Cache:    s.store,
 		Limiter:  s.person.Limiter,
 		Owner:    c.Ref().String(),
+		Name:     c.ID,
 		Index:    c.index,
 		Searcher: s.searcher,
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/formats/recording"
 	"memplay/memory/policy"
 	"memplay/memory/text/textdelta"
 )
@@ -15,6 +16,8 @@ type stateChange struct {
 	memory.Bounds
 	Summary   *loggedUpdate   `json:"summary,omitempty"`
 	Histories []historyChange `json:"histories,omitempty"`
+	// Sent is nil unless the state has a command's prompt. A watched one is in its recording.
+	Sent textdelta.Delta `json:"sent,omitempty"`
 	olderState
 }
 
@@ -29,6 +32,9 @@ func changeFrom(old, m memory.Memory) stateChange {
 	c := stateChange{Bounds: m.Bounds}
 	if m.Summary != old.Summary {
 		c.Summary = new(logUpdate(old.Summary.Text, m.Summary))
+	}
+	if m.Sent != nil && m.Settings.IsCommand() {
+		c.Sent = recording.ChangeOfPrompt(old.Sent, m.Sent)
 	}
 	for _, history := range m.Histories {
 		change := historyChange{Step: history.Last.Step}
@@ -90,7 +96,12 @@ func (d *decoding) state(m memory.Memory, c *stateChange) memory.Memory {
 		return m
 	}
 	old := m
-	m.Bounds, m.Histories = c.Bounds, nil
+	m.Bounds, m.Histories, m.Sent = c.Bounds, nil, nil
+	if c.Sent != nil {
+		var err error
+		m.Sent, err = recording.ChangedPrompt(old.Sent, c.Sent)
+		d.err = cmp.Or(d.err, err)
+	}
 	if c.Summary != nil {
 		m.Summary = d.update(old.Summary.Text, *c.Summary)
 	}

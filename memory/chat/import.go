@@ -7,6 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/formats"
+	"memplay/memory/formats/recording"
 	"memplay/memory/model"
 	"memplay/memory/model/modeltable"
 	"memplay/memory/policy"
@@ -21,7 +22,11 @@ func (s *Service) Import(ctx context.Context, from *formats.Scenario) (c *Chat, 
 		return nil, nil, err
 	}
 	empty := newChat(Head{Owner: s.person.ID, ID: newID()}, settings)
-	c, err = s.create(ctx, empty, func(d *draft) error { return d.fill(ctx, from) })
+	fill := (*draft).fill
+	if from.Watched != nil {
+		empty.ID, empty.Recording, fill = WatchedPrefix+empty.ID, &recording.Recording{}, (*draft).fillWatched
+	}
+	c, err = s.create(ctx, empty, func(d *draft) error { return fill(d, ctx, from) })
 	if err != nil {
 		return nil, nil, err
 	}
@@ -44,6 +49,10 @@ func (s *Service) withOfferedModels(settings memory.Settings) (_ memory.Settings
 			notices = append(notices, fmt.Sprintf(notice, prose.Excerpt(*role.spec, 80)))
 			*role.spec = role.fallback
 		}
+	}
+	if settings.IsCommand() && !s.models.OffersCommand() {
+		settings = policy.FullHistory(settings)
+		notices = append(notices, "The file was made with a memory command, and none is named here, so it opens with full history.")
 	}
 	if _, listed := modeltable.Of(settings.PriceAs); settings.PriceAs != "" && !listed {
 		const notice = "The file is priced as %q, which is not in the table of models, so that is left out."
@@ -72,7 +81,11 @@ func (d *draft) fill(ctx context.Context, from *formats.Scenario) error {
 	d.named = d.Title != ""
 	roles := client.Roles(model.CacheOnly)
 	d.takeEdit(from.Edit)
-	err := d.service.person.Scheduler.Each(ctx, from.Transcript.Turns(), func(int) error { return d.record(ctx, roles, from) })
+	var err error
+	if d.Memory, err = client.Prepare(ctx, d.Memory, d.Memory.RecordedRequests(from.Transcript, nil)); err != nil {
+		return err
+	}
+	err = d.service.person.Scheduler.Each(ctx, from.Transcript.Turns(), func(int) error { return d.record(ctx, roles, from) })
 	if err != nil {
 		return err
 	}

@@ -38,6 +38,10 @@ func (d *draft) rebuildFrom(ctx context.Context, client model.Client, start memo
 	if d.Watched() && d.Settings.IsRecorded() {
 		return nil
 	}
+	start, err := client.Prepare(ctx, start, start.RecordedRequests(d.logged.Transcript, nil))
+	if err != nil {
+		return err
+	}
 	roles := client.Roles(model.CacheOnly)
 	roles.Writer = scheduledWriter{Writer: roles.Writer, scheduler: d.service.person.Scheduler}
 	d.Memory = start.Rebuild(ctx, roles, d.logged.Transcript, d.Edit()).Reread(ctx, roles, histories)

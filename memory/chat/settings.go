@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"memplay/memory"
+	"memplay/memory/model"
 	"memplay/memory/model/modeltable"
 	"memplay/memory/policy"
 	"memplay/memory/text/prose"
@@ -82,6 +83,9 @@ func (d *draft) setSettings(next memory.Settings) error {
 
 // check lets a chat keep a model that is no longer offered, so that its other settings can still change.
 func (s *Service) check(settings, old memory.Settings) error {
+	if settings.IsCommand() && !old.IsCommand() && !s.models.OffersCommand() {
+		return model.ErrNoCommand
+	}
 	if settings.Model != old.Model {
 		if _, err := s.models.Get(settings.Model); err != nil {
 			return err

@@ -52,7 +52,11 @@ func (s *Service) Send(ctx context.Context, id, messageID, input string, progres
 		if err := d.checkSpace(len(input)); err != nil {
 			return err
 		}
-		turn, err := d.Memory.Ask(ctx, d.client().Roles(model.MayCall), input, progress.Replying)
+		prepared, err := d.client().Prepare(ctx, d.Memory, d.Memory.NextRequest(d.Memory.Transcript, input, s.now()))
+		if err != nil {
+			return err
+		}
+		turn, err := prepared.Ask(ctx, d.client().Roles(model.MayCall), input, progress.Replying)
 		if err != nil {
 			d.logUnanswered(input, turn)
 			_, saveErr := d.save(ctx)
@@ -95,7 +99,11 @@ func (s *Service) SendScripted(ctx context.Context, id string, turn []conversati
 			return err
 		}
 		t := d.Memory.Transcript.Append(messages...)
-		return d.complete(ctx, d.Memory.Record(ctx, d.client().Roles(model.MayCall), t, nil), progress)
+		prepared, err := d.client().Prepare(ctx, d.Memory, d.Memory.RecordedRequests(t, nil))
+		if err != nil {
+			return err
+		}
+		return d.complete(ctx, prepared.Record(ctx, d.client().Roles(model.MayCall), t, nil), progress)
 	})
 }
 

@@ -80,6 +80,22 @@ func (d *draft) addWatched(ctx context.Context, a recording.Addition) error {
 	return d.rebuild(ctx, d.client())
 }
 
+// fillWatched gives a new chat the calls of an exported one.
+func (d *draft) fillWatched(ctx context.Context, from *formats.Scenario) error {
+	d.Title, d.named = prose.Excerpt(from.Title, MaxTitle-1), from.Title != ""
+	for _, e := range from.Watched.Entries {
+		d.log(entry{Watched: e}, nil)
+	}
+	if err := cmp.Or(d.logErr, d.checkSpace(0)); err != nil {
+		return err
+	}
+	d.takeInRecording()
+	d.Settings = suitedTo(d.Settings, d.Recording.FirstRequest())
+	d.Settings.ToolSchemas = from.ToolSchemas
+	d.track(from.Probes)
+	return d.rebuild(ctx, d.client())
+}
+
 // firstReplaced is the index after the last answer that two versions of a transcript share.
 func firstReplaced(before, now conversation.Transcript) int {
 	end := min(len(before), len(now))

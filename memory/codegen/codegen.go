@@ -69,6 +69,9 @@ func Choose(name string, s memory.Settings, t conversation.Transcript) (*Style, 
 
 // Write refuses settings that the style would have to leave out, since the code would then not cost what was measured.
 func (style *Style) Write(s memory.Settings, t conversation.Transcript) (Program, error) {
+	if s.IsCommand() {
+		return Program{}, memory.InputError("the memory command is your own code already; choose another strategy")
+	}
 	var lacked []string
 	for _, f := range slices.Concat(style.lacks(s), changedFromDefault(s, policy.FieldNamed("reset_every"))) {
 		lacked = append(lacked, "--"+f.Flag()+" "+prose.Excerpt(f.Get(s), 40))

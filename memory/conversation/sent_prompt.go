@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// SentPrompt is the prompt of one request as a watched application sent it. It is never written to.
+// SentPrompt is the prompt of one request as a watched application sent it, or as a command would. It is never written to.
 type SentPrompt struct {
 	// At is how many messages the conversation had by then, and so the index of the answer.
 	At        int
@@ -20,6 +20,11 @@ type SentPrompt struct {
 	Remarks []string
 	// HidesHistory is true if the model also read history that the provider holds, so that nothing can be said to be lost.
 	HidesHistory bool
+
+	// Only a command gives these. Marks has, for each message that is marked for the cache, how many follow it. It is nil if that is not said.
+	Marks []int
+	// Calls were made to prepare the prompt. Their models are specs.
+	Calls []ReportedCall
 }
 
 // SentCall is a call that an application made, whole.

@@ -20,8 +20,8 @@ func FindToolFaults(messages []ChatMessage) (f ToolFaults) {
 	seen := map[string]bool{}
 	for _, group := range toolGroups(messages) {
 		calls, results := unpaired(group)
-		f.CallsWithoutResult += calls
-		f.ResultsWithoutCall += results
+		f.CallsWithoutResult += len(calls)
+		f.ResultsWithoutCall += len(results)
 		for _, call := range group[0].Calls() {
 			if seen[call.ID] {
 				f.RepeatedIDs++
@@ -48,19 +48,31 @@ func toolGroups(messages []ChatMessage) (groups [][]ChatMessage) {
 	return groups
 }
 
-func unpaired(group []ChatMessage) (calls, results int) {
-	open := slices.Clone(group[0].Calls())
+// UnpairedIDs lists those of the calls and the results that lack their other half.
+func UnpairedIDs(messages []ChatMessage) (ids []string) {
+	for _, group := range toolGroups(messages) {
+		calls, results := unpaired(group)
+		ids = append(append(ids, calls...), results...)
+	}
+	return ids
+}
+
+// unpaired returns ids.
+func unpaired(group []ChatMessage) (calls, results []string) {
+	for _, call := range group[0].Calls() {
+		calls = append(calls, call.ID)
+	}
 	for _, m := range group {
 		if m.Role != Tool {
 			continue
 		}
-		if i := slices.IndexFunc(open, func(c ToolCall) bool { return c.ID == m.CallID }); i >= 0 {
-			open = slices.Delete(open, i, i+1)
+		if i := slices.Index(calls, m.CallID); i >= 0 {
+			calls = slices.Delete(calls, i, i+1)
 		} else {
-			results++
+			results = append(results, m.CallID)
 		}
 	}
-	return len(open), results
+	return calls, results
 }
 
 // Sentences has one for each kind of fault that there is.

@@ -20,7 +20,7 @@ func ToolsAsText(messages []ChatMessage) (plain []ChatMessage) {
 // UnpairedToolsAsText is ToolsAsText for just those calls and results that a provider would refuse for want of their other half.
 func UnpairedToolsAsText(messages []ChatMessage) (mended []ChatMessage) {
 	for _, group := range toolGroups(messages) {
-		if calls, results := unpaired(group); calls+results > 0 {
+		if calls, results := unpaired(group); len(calls)+len(results) > 0 {
 			group = ToolsAsText(group)
 		}
 		mended = append(mended, group...)

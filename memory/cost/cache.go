@@ -52,18 +52,17 @@ func (c *promptCache) findWritten(o *outline, now time.Time) prefix {
 		e, isWritten := c.written[p.hash]
 		return isWritten && !e.hasPassed(now)
 	}
-	for blocks, passed := o.whole.blocks, 0; blocks > o.start.blocks && passed < c.Lookback; blocks-- {
-		if p := o.first(blocks); holds(p) {
-			return p
+	for _, mark := range o.marks {
+		for blocks, passed := mark, 0; blocks > 0 && passed < c.Lookback; blocks-- {
+			if p := o.first(blocks); holds(p) {
+				return p
+			}
+			if c.NeedsMarks {
+				passed += o.at(blocks - 1).Items
+			} else {
+				passed++
+			}
 		}
-		if c.NeedsMarks {
-			passed += o.at(blocks - 1).Items
-		} else {
-			passed++
-		}
-	}
-	if holds(o.start) {
-		return o.start
 	}
 	return prefix{}
 }
@@ -89,8 +88,8 @@ func (c *promptCache) findShared(o *outline, now time.Time) prefix {
 // store keeps a prompt, and renews the entry that it read.
 func (c *promptCache) store(o *outline, read prefix, until expiry) {
 	if c.Lookback > 0 {
-		for _, p := range []prefix{o.start, read, o.whole} {
-			if p.tokens >= c.Min {
+		for _, blocks := range append([]int{read.blocks}, o.marks...) {
+			if p := o.first(blocks); p.tokens >= c.Min {
 				c.written[p.hash] = until
 			}
 		}

@@ -63,6 +63,8 @@ type provider struct {
 	spec string
 	// isOff is true if the application uses no cache.
 	isOff bool
+	// hasOwnMarks is true if a command has said where it marks its prompts.
+	hasOwnMarks bool
 	// isAsRecorded is true if the recording's own requests went to a cache of this kind.
 	isAsRecorded bool
 }
@@ -92,7 +94,8 @@ func (m *Meter) Estimate() Estimate {
 		m.estimate.schemas.add(sizesOfSchemas(tools), requests)
 	}
 	for _, p := range m.providers {
-		m.estimate.AssumesMarks = m.estimate.AssumesMarks || p.NeedsMarks && m.settings.CacheMarks == memory.MarksAsRecorded && !p.isAsRecorded
+		isKnown := m.settings.CacheMarks != memory.MarksAsRecorded || p.isAsRecorded || p.hasOwnMarks
+		m.estimate.AssumesMarks = m.estimate.AssumesMarks || p.NeedsMarks && !isKnown
 	}
 	return m.estimate
 }
@@ -145,6 +148,11 @@ func (m *Meter) outlineOf(l memory.Layout, prompt *memory.Prompt, unseen int) *o
 		}
 		o.addRange(messages, run.From, run.To)
 	}
+	var marks []int
+	if sent := prompt.Memory.Sent; sent != nil && m.providerOf(prompt.Answer()).NeedsMarks {
+		marks = sent.Marks
+	}
+	o.mark(marks)
 	return o
 }
 
@@ -165,6 +173,9 @@ func (m *Meter) Request(prompt *memory.Prompt) (r *Request, summaryCall Bill) {
 	r = &Request{Conversation: c.Position, Answer: index, InFile: c.InFile(index)}
 	r.Tariff = Tariff{Model: p.spec, IsLong: p.row.IsLong(o.tokens())}
 	r.Tokens[Output] = c.counts.outputOf(answer, m.settings.Encoding)
+	if isSaid := p.NeedsMarks && prompt.Memory.Sent != nil && prompt.Memory.Sent.Marks != nil; isSaid {
+		p.isOff, p.hasOwnMarks = len(o.marks) == 0, true
+	}
 	if p.isOff {
 		r.Tokens[Fresh] = o.tokens()
 	} else {
@@ -176,6 +187,7 @@ func (m *Meter) Request(prompt *memory.Prompt) (r *Request, summaryCall Bill) {
 	m.estimate.Prompts += maphash.Comparable(hashSeed, [2]uint64{o.whole.hash, uint64(index)})
 	if context := p.row.Context; context > 0 && o.tokens() > max(context, c.counts.peak) {
 		m.estimate.OverContext++
+		r.OverContext = true
 	}
 	if isBilled {
 		m.ledger.addRequest(o, r.Tariff, r.Tokens)

@@ -2,6 +2,7 @@ package cost
 
 import (
 	"cmp"
+	"slices"
 	"time"
 )
 
@@ -34,7 +35,9 @@ func (m *Meter) useCache(r *Request, sent sentRequest) expiry {
 	default:
 		r.MissedAs = Written
 	}
-	r.Tokens[Read], r.Tokens[r.MissedAs] = read, o.tokens()-read
+	unmarked := o.tokens() - max(read, o.marked())
+	r.Tokens[Read], r.Tokens[r.MissedAs] = read, o.tokens()-read-unmarked
+	r.Tokens[Fresh] += unmarked
 	if r.Miss == "" {
 		r.Missed = expected - read
 	} else {
@@ -67,7 +70,7 @@ func (m *Meter) lifeOf(p *provider, seen observation) (life time.Duration, isLon
 func (m *Meter) find(sent sentRequest, seen observation) (found prefix, hasExpired bool) {
 	previous, o := m.previous, sent.outline
 	hasExpired = previous.hasPassed(sent.time)
-	outlived := seen.readPrevious && sent.provider == previous.provider && (!hasExpired || m.settings.CacheLife == "")
+	outlived := seen.readPrevious && !sent.provider.hasOwnMarks && sent.provider == previous.provider && (!hasExpired || m.settings.CacheLife == "")
 	switch {
 	case outlived && o.startsLike(previous.outline, previous.whole.blocks):
 		return o.first(previous.whole.blocks), false
@@ -105,7 +108,7 @@ func (m *Meter) explain(r *Request, sent sentRequest, found prefix, hasExpired b
 // startFromOthers is how much of the prompt's fixed start other conversations have left in the cache.
 func (m *Meter) startFromOthers(sent sentRequest, seen observation, life time.Duration) int {
 	c := m.calibration
-	if !seen.hasUsage && c.start.isCached(c.Position, sent.time, life) {
+	if !seen.hasUsage && slices.Contains(sent.marks, sent.start.blocks) && c.start.isCached(c.Position, sent.time, life) {
 		return sent.start.tokens
 	}
 	return 0

@@ -51,6 +51,8 @@ type Request struct {
 	MissedAs Kind
 	// Idle is the time since the request before, or 0 if that is not known.
 	Idle time.Duration
+	// OverContext is true if its model could not read so much.
+	OverContext bool
 	// Before and After are the first blocks that differ, if the miss is Changed and any do.
 	Before, After memory.Block
 }
@@ -76,7 +78,7 @@ func (r *Request) Explanation() string {
 	case r.Miss == "":
 		return ""
 	case !r.HasChange():
-		return "It went to another model, or added more messages at once than the provider looks back over."
+		return "It went to another model, or no cache mark was near enough to the end of the request before."
 	}
 	before, after := r.FirstChange(50)
 	part := strings.ToLower(PartLabel(billedPart(cmp.Or(r.Before.Part, r.After.Part))))

@@ -73,9 +73,29 @@ type outline struct {
 	// whole leaves out the framing.
 	whole   prefix
 	framing int
+	// marks has the number of blocks up to each one that is marked for the cache, the highest first.
+	marks []int
 }
 
 func (o *outline) tokens() int { return o.whole.tokens + o.framing }
+
+// mark takes the number of blocks that follow each mark, the fewest first. nil stands for the usual two, on the end and on the start.
+func (o *outline) mark(following []int) {
+	if following == nil {
+		o.marks = []int{o.whole.blocks, o.start.blocks}
+	}
+	for _, n := range following {
+		o.marks = append(o.marks, max(0, o.whole.blocks-n))
+	}
+}
+
+// marked is the tokens up to the last mark. A provider stores no more.
+func (o *outline) marked() int {
+	if o.marks[0] == o.whole.blocks {
+		return o.tokens()
+	}
+	return o.first(o.marks[0]).tokens
+}
 
 func (o *outline) addBlock(b block) {
 	isFixed := b.Part == Unseen || b.Part == memory.PartSchemas || b.Part == memory.PartInstructions

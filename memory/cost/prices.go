@@ -21,6 +21,9 @@ type Price struct {
 	Output float64 `json:"output"`
 	// Written is for input that is written to the provider's cache. If it is 0, that costs as much as other input.
 	Written float64 `json:"written,omitempty"`
+	// IsPinned is true if it was saved with a baseline. Only such a price may be for long prompts alone.
+	IsPinned bool `json:"pinned,omitempty"`
+	IsLong   bool `json:"long,omitempty"`
 }
 
 // of is in millionths of a dollar.
@@ -54,7 +57,7 @@ type Prices []Price
 // Given returns the price that the person has given for a model.
 func (ps Prices) Given(spec string) (Price, bool) {
 	for _, p := range slices.Backward(ps) {
-		if p.Model == spec {
+		if p.Model == spec && !p.IsLong {
 			return p, true
 		}
 	}
@@ -63,6 +66,9 @@ func (ps Prices) Given(spec string) (Price, bool) {
 
 // known is free for a model on the person's own machine.
 func (ps Prices) known(t Tariff) (price Price, isKnown bool) {
+	if i := slices.IndexFunc(ps, func(p Price) bool { return p.Model == t.Model && p.IsLong }); i >= 0 && t.IsLong {
+		return ps[i], true
+	}
 	if price, isGiven := ps.Given(t.Model); isGiven {
 		return price, true
 	}
@@ -93,6 +99,21 @@ func (ps Prices) priceOf(t Tariff) Price {
 		price, _ = ps.known(Tariff{Model: StandIn})
 	}
 	return price
+}
+
+// Pinned returns the present prices of some models, in a form that no later table can change.
+func (ps Prices) Pinned(specs []string) (pinned Prices) {
+	for _, spec := range specs {
+		usual, long := ps.priceOf(Tariff{Model: spec}), ps.priceOf(Tariff{Model: spec, IsLong: true})
+		hasLong := long != usual && long.Input > 0
+		usual.Model, usual.IsPinned = spec, true
+		pinned = append(pinned, usual)
+		if hasLong {
+			long.Model, long.IsPinned, long.IsLong = spec, true, true
+			pinned = append(pinned, long)
+		}
+	}
+	return pinned
 }
 
 // Expected is the dollars that some calls would cost with no cache. It is not known if any of their models has no price.

@@ -3,6 +3,8 @@ package cost
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
+	"slices"
 
 	"memplay/memory"
 	"memplay/memory/text/memo"
@@ -36,6 +38,9 @@ var sizesOfSchemas = memo.Func(1<<20, func(list string) schemaSizes {
 	}
 	return sizes
 })
+
+// ToolNames lists the tools of a JSON list of schemas, which may be empty.
+func ToolNames(schemas string) []string { return slices.Sorted(maps.Keys(sizesOfSchemas(schemas))) }
 
 // BySchema shares the cost of the schemas among the tools, the dearest first.
 func (ps Prices) BySchema(e Estimate) (shares []Share) {

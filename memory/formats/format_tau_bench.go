@@ -9,7 +9,7 @@ import (
 var tauBench = Format{
 	Name:   "tau-bench",
 	Source: "A file of its results or `historical_trajectories`",
-	Kept:   "Each run's `traj`. The user's script is left out, and the tools' schemas are not in the file",
+	Kept:   "Each run's `traj`, and its `reward` as `solved`. The user's script is left out, and the tools' schemas are not in the file",
 	holds:  func(o object) bool { return o.has("traj") }, read: single(readTauBench),
 }
 

@@ -13,6 +13,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/conversation"
 	"memplay/memory/cost"
+	"memplay/memory/formats/recording"
 	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
@@ -33,6 +34,10 @@ type Scenario struct {
 	// Edit and Answers come from an exported chat: its summary as written by hand, and what real models wrote for its memory.
 	Edit    *memory.Edit
 	Answers []Answer
+	// Solved is nil unless the file says whether the task was.
+	Solved *bool
+	// Watched is nil unless every call of the conversation is known. Transcript is then its transcript.
+	Watched *recording.Recording
 	// Notices say, each in a sentence, what in the file was left out or looks wrong.
 	Notices []string
 
@@ -73,7 +78,11 @@ func (s *Scenario) OpeningSettings(base memory.Settings) memory.Settings {
 // Recorded is the conversation as a replay bills it. base supplies the instructions and tools that the file lacks.
 func (s *Scenario) Recorded(base memory.Settings) cost.Recording {
 	own := s.Settings(base)
-	return cost.Recording{Transcript: s.Transcript, Instructions: own.Instructions, ToolSchemas: own.ToolSchemas, Sources: s.Sources}
+	r := cost.Recording{Transcript: s.Transcript, Instructions: own.Instructions, ToolSchemas: own.ToolSchemas, Sources: s.Sources}
+	if s.Watched != nil {
+		r.OtherCalls = s.Watched.OtherCalls()
+	}
+	return r
 }
 
 // NameAfter gives a scenario that has no title the name of its file, which may be empty.
@@ -114,6 +123,10 @@ type extras struct {
 	Answers   []Answer          `json:"answers"`
 	Tools     json.RawMessage   `json:"tools"`
 	Functions json.RawMessage   `json:"functions"` // the older name
+	// Other programs may use these names for anything.
+	Solved  json.RawMessage `json:"solved"`
+	Reward  json.RawMessage `json:"reward"`
+	Watched json.RawMessage `json:"watched_calls"`
 }
 
 // takeHead reads what may stand beside the messages in a scenario, and in the files that the first release read.
@@ -133,8 +146,25 @@ func (b *turnBuilder) takeHead(o object) error {
 	return b.instruct(head.System.parts)
 }
 
+// solved takes a reward as tau-bench gives it, which is 1 for a task that was solved.
+func (x extras) solved() *bool {
+	var solved *bool
+	var reward *float64
+	if err := json.Unmarshal(x.Solved, &solved); err == nil && solved != nil {
+		return solved
+	}
+	if err := json.Unmarshal(x.Reward, &reward); err == nil && reward != nil {
+		return new(*reward >= 0.999)
+	}
+	return nil
+}
+
 // addTo checks each extra. places gives the index in s of each of the file's messages.
 func (x extras) addTo(s *Scenario, places []int) error {
+	s.Solved = x.solved()
+	if x.Watched != nil {
+		places = s.takeWatched(x.Watched, places)
+	}
 	if len(x.Probes) > MaxProbes {
 		return memory.LimitError("the file is over the limit of 2,000 probes (tracked facts); remove some")
 	}
@@ -154,7 +184,7 @@ func (x extras) addTo(s *Scenario, places []int) error {
 		x.Tools = x.Functions
 	}
 	// The first release read a file whatever these held, so a fault in them refuses nothing.
-	if schemas, err := readSchemas(x.Tools); err == nil {
+	if schemas, err := ReadSchemas(x.Tools); err == nil {
 		s.ToolSchemas = schemas
 	} else {
 		s.Notices = append(s.Notices, `Skipped "tools", so no prompt counts them: `+err.Error()+".")

@@ -53,6 +53,17 @@ func (r *SentReader) ReadRequest(model string, list []json.RawMessage, tools jso
 	return call, nil
 }
 
+// ReadMessage reads one message of a request, in any provider's shape. It makes several of one that holds results, and none of an empty one.
+func ReadMessage(raw json.RawMessage) ([]conversation.ChatMessage, error) {
+	m, err := listedMessage(raw)
+	if err != nil {
+		return nil, err
+	}
+	var b sentBuilder
+	b.add(m)
+	return b.call.Messages, nil
+}
+
 // sizeOf estimates the bytes that a message takes in memory.
 func sizeOf(parts []part) int {
 	size := 400

@@ -49,8 +49,8 @@ func (c *callPairer) answered(result conversation.ToolCall) conversation.ToolCal
 	return conversation.ToolCall{ID: call.ID, Name: cmp.Or(result.Name, call.Name)}
 }
 
-// readSchemas returns a file's tools as compact JSON, or nothing if it has none. ShareGPT has the list inside a string.
-func readSchemas(raw json.RawMessage) (string, error) {
+// ReadSchemas returns a file's tools as compact JSON, or nothing if it has none. ShareGPT has the list inside a string.
+func ReadSchemas(raw json.RawMessage) (string, error) {
 	var text string
 	if json.Unmarshal(raw, &text) != nil {
 		text = string(raw)
@@ -72,11 +72,11 @@ func readSchemas(raw json.RawMessage) (string, error) {
 	return schemas, nil
 }
 
-// schemasInPrompt is readSchemas without the tools whose loading is deferred, unless some messages show them to have been found.
+// schemasInPrompt is ReadSchemas without the tools whose loading is deferred, unless some messages show them to have been found.
 func (b *turnBuilder) schemasInPrompt(raw json.RawMessage, messages []conversation.ChatMessage) (string, error) {
 	var all []json.RawMessage
 	if !bytes.Contains(raw, []byte(`"defer_loading"`)) || json.Unmarshal(raw, &all) != nil {
-		return readSchemas(raw)
+		return ReadSchemas(raw)
 	}
 	var loaded [][]byte
 	for _, schema := range all {
@@ -95,7 +95,7 @@ func (b *turnBuilder) schemasInPrompt(raw json.RawMessage, messages []conversati
 			loaded = append(loaded, schema)
 		}
 	}
-	return readSchemas(slices.Concat([]byte("["), bytes.Join(loaded, []byte(",")), []byte("]")))
+	return ReadSchemas(slices.Concat([]byte("["), bytes.Join(loaded, []byte(",")), []byte("]")))
 }
 
 // foundTool is the text of a search's reference to a deferred tool.

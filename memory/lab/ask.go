@@ -3,6 +3,7 @@ package lab
 import (
 	"context"
 	"slices"
+	"time"
 
 	"memplay/memory"
 	"memplay/memory/model"
@@ -19,7 +20,11 @@ func (r *Replayer) Ask(ctx context.Context, m memory.Memory, questions []string,
 	roles := r.freshClient().Roles(model.MayCall)
 	m.Transcript = slices.Clip(m.Transcript) // or the answer would take the place of the next recorded turn
 	for i, question := range questions {
-		turn, err := m.Ask(ctx, roles, question, func(memory.Partial) {})
+		prepared, err := r.Client.Prepare(ctx, m, m.NextRequest(m.Transcript, question, time.Time{}))
+		if err != nil {
+			return err
+		}
+		turn, err := prepared.Ask(ctx, roles, question, func(memory.Partial) {})
 		r.report(turn)
 		if err == nil {
 			err = ctx.Err()

@@ -154,6 +154,8 @@ func NameOf(s memory.Settings) string {
 	switch {
 	case s.IsRecorded():
 		return "what was recorded"
+	case s.IsCommand():
+		return "your command"
 	case policy.SameMemory(s, policy.FullHistory(s)):
 		return "full history"
 	}

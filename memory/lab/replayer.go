@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"slices"
+	"time"
 
 	"memplay/memory"
 	"memplay/memory/chat"
@@ -119,6 +120,9 @@ func (r *Replayer) play(
 	turns := r.Transcript.Turns()
 	o.Probes = make([]ProbeResult, len(r.Facts))
 	atRequest, atTheEnd := r.factsByMoment()
+	if o.Memory, err = r.prepared(ctx, o.Memory); err != nil {
+		return o, err
+	}
 	histories := r.histories.writerFor(o.Memory)
 	calibration := r.calibration(o.Memory.Settings)
 	meter := calibration.NewMeter(o.Memory.Settings)
@@ -165,6 +169,15 @@ func (r *Replayer) play(
 	return o, err
 }
 
+// prepared has any command answer every request, and then each question that comes after the last turn.
+func (r *Replayer) prepared(ctx context.Context, m memory.Memory) (memory.Memory, error) {
+	requests := m.RecordedRequests(r.Transcript, r.InFile)
+	for _, question := range r.Questions() {
+		requests = append(requests, m.NextRequest(r.Transcript, question, time.Time{})...)
+	}
+	return r.Client.Prepare(ctx, m, requests)
+}
+
 // judge notes whether a request's prompt holds the facts with some indexes. refetch bills one more request for some messages.
 func (o *ReplayEnd) judge(facts []*Fact, due []int, p memory.Prompt, refetch func(sources ...int) cost.Bill) {
 	var sources []int
@@ -184,7 +197,12 @@ func (o *ReplayEnd) judge(facts []*Fact, due []int, p memory.Prompt, refetch fun
 
 // Try replays with some settings, and keeps only what they come to. It ends at the first failed call, which would change its figures.
 func (r *Replayer) Try(ctx context.Context, settings memory.Settings) (ReplayEnd, error) {
-	checkCalls := func(t memory.Turn, _ TurnCost) error {
+	return r.try(ctx, settings, func(memory.Turn, TurnCost) {})
+}
+
+func (r *Replayer) try(ctx context.Context, settings memory.Settings, each func(memory.Turn, TurnCost)) (ReplayEnd, error) {
+	checkCalls := func(t memory.Turn, billed TurnCost) error {
+		each(t, billed)
 		for _, call := range t.Calls() {
 			if call.OverBudget {
 				return model.BudgetError(call.Failure)
@@ -227,6 +245,16 @@ func (r *Replayer) report(t memory.Turn) {
 			r.Spent(chat.LabCall{Call: call.Call, Output: t.Output(call)})
 		}
 	}
+}
+
+// RealBill is by the recorded usage if the settings are what was recorded and there is any. Otherwise it is the estimate.
+func (o ReplayEnd) RealBill() (bill cost.Bill, isByUsage bool) {
+	if o.Audit == nil || !o.Result.Settings.IsRecorded() {
+		return o.Result.Bill, false
+	}
+	bill.Add(o.Audit.Reported)
+	bill.Add(o.Audit.Unreported)
+	return bill, true
 }
 
 // Kept counts the facts whose prompts were as they require.

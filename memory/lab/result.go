@@ -129,7 +129,9 @@ func PriceNotes(r Result, prices cost.Prices) []string {
 		_, given := prices.Given(spec)
 		return given
 	}
-	if slices.ContainsFunc(r.Bill.Models(), isGiven) {
+	if slices.ContainsFunc(prices, func(p cost.Price) bool { return p.IsPinned }) {
+		note += ", with the baseline's prices"
+	} else if slices.ContainsFunc(r.Bill.Models(), isGiven) {
 		note += ", with your own prices"
 	}
 	switch unpriced := prices.Unpriced(r.Bill); {

@@ -21,6 +21,8 @@ type SweepRequest struct {
 	Program *Program
 	// HasCuts is true if they show compactions, which a search then starts from.
 	HasCuts bool
+	// HasCommand is true if the user has named their own memory, which then stands for an empty Current.
+	HasCommand bool
 }
 
 // Sweep is some settings to try, and what to look for among them.
@@ -64,6 +66,8 @@ func (p SweepRequest) Sweep(base memory.Settings, prices cost.Prices, ofRecordin
 	switch {
 	case strings.TrimSpace(p.Current) != "":
 		s.Current, err = ParseSettings(p.Current, base)
+	case p.HasCommand:
+		s.Current = policy.WithChoice(base, memory.AsCommand)
 	case p.InUse != nil:
 		s.Current = *p.InUse
 	case ofRecordings:
@@ -83,6 +87,16 @@ func (p SweepRequest) Sweep(base memory.Settings, prices cost.Prices, ofRecordin
 	}
 	s.repricings = p.workload.repricings(s.Current)
 	return s, err
+}
+
+// SweepOfOne sets some settings beside full history and, for recordings, what was recorded.
+func SweepOfOne(s memory.Settings, goal Goal, ofRecordings bool) Sweep {
+	sweep := Sweep{FullHistory: policy.FullHistory(s), Current: policy.FullHistory(s), IsCurrentAssumed: !ofRecordings, Goal: goal}
+	if ofRecordings {
+		sweep.Current = policy.Recorded(s)
+	}
+	sweep.grid = distinct([]memory.Settings{s, sweep.FullHistory})
+	return sweep
 }
 
 // Grown returns the sweep with all the settings that its searches reach, given the sums that are complete.

@@ -54,7 +54,7 @@ func (t Tuning) decide() Verdict {
 	case !slices.ContainsFunc(t.Results, t.Meets):
 	case t.Meets(t.Current) && !hasFault(t.Current):
 		v.Best = &t.Current
-		if i := slices.IndexFunc(t.Results, func(r Result) bool { return r.Prompts == t.Current.Prompts }); i >= 0 && !t.Current.Settings.IsRecorded() {
+		if i := slices.IndexFunc(t.Results, func(r Result) bool { return r.Prompts == t.Current.Prompts }); i >= 0 && !t.Current.Settings.IsVerbatim() {
 			v.Best = &t.Results[i]
 		}
 	default:

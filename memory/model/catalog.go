@@ -44,6 +44,8 @@ type Config struct {
 	Timeout time.Duration
 	// Embedder is the spec of the model that embeds. Empty or builtin means none.
 	Embedder string
+	// Command is nil unless a flag has named one.
+	Command memory.Command
 
 	// pastedKey wins over the environment's. It is set only while the one provider that it is meant for is reached.
 	pastedKey string

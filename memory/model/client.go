@@ -18,7 +18,9 @@ type Client struct {
 	// the bill. If it fails, the call is not made.
 	BeforeCall func(context.Context, memory.Call) error
 	// Owner is the chat or file that the cache entries belong to.
-	Owner    string
+	Owner string
+	// Name is what a command is told that the conversation is called.
+	Name     string
 	Index    *recall.Index
 	Searcher memory.Searcher
 }

@@ -89,6 +89,7 @@ var purposeLabels = map[memory.Purpose]string{
 	memory.ForSummary:   "Summary",
 	memory.ForEmbedding: "Embedding",
 	memory.ForOther:     "Side call",
+	memory.ForCommand:   "Your command's",
 	memory.ForTest:      "Test",
 }
 

@@ -24,8 +24,8 @@ func Change(s *memory.Settings, given Given) error {
 			return err
 		}
 	}
-	if s.IsRecorded() {
-		*s = Recorded(*s)
+	if s.IsVerbatim() {
+		*s = verbatim(*s, s.Strategy)
 	}
 	return nil
 }
@@ -84,8 +84,8 @@ func WithChoice(s memory.Settings, name string) memory.Settings {
 		return s
 	case preset != nil:
 		return withPreset(s, preset)
-	case name == memory.AsRecorded:
-		return Recorded(s)
+	case name == memory.AsRecorded, name == memory.AsCommand:
+		return verbatim(s, name)
 	}
 	return withStrategy(WithoutPreset(s), name)
 }
@@ -119,9 +119,11 @@ func FullHistory(s memory.Settings) memory.Settings {
 }
 
 // Recorded returns s with the strategy AsRecorded, and with nothing that would change a prompt.
-func Recorded(s memory.Settings) memory.Settings {
+func Recorded(s memory.Settings) memory.Settings { return verbatim(s, memory.AsRecorded) }
+
+func verbatim(s memory.Settings, strategy string) memory.Settings {
 	s = FullHistory(s)
-	s.Strategy, s.Format, s.Agent = memory.AsRecorded, memory.FormatChat, false
+	s.Strategy, s.Format, s.Agent = strategy, memory.FormatChat, false
 	return s
 }
 

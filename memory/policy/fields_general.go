@@ -3,6 +3,7 @@ package policy
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"memplay/memory"
@@ -12,7 +13,7 @@ import (
 
 // These settings belong to no one step.
 
-// StrategyField takes StrategiesOfRecordings too, which no menu offers unless the conversation is a recording.
+// StrategyField takes AllStrategies, and has as its choices only those that are always on offer.
 var StrategyField = func() *Field {
 	f := Field{
 		Name: "strategy", Label: "Strategy", Help: "What the next prompt holds",
@@ -22,7 +23,7 @@ var StrategyField = func() *Field {
 		f.Choices = append(f.Choices, Choice{Value: s.Name, Label: s.Label})
 	}
 	return storedAt(f, func(s *memory.Settings) *string { return &s.Strategy }, asText[string], func(text string) (string, error) {
-		if text == memory.AsRecorded || text == RecordedCutsName {
+		if slices.Contains([]string{memory.AsRecorded, RecordedCutsName, memory.AsCommand}, text) {
 			return text, nil
 		}
 		return text, f.checkChoice(text)

@@ -41,6 +41,7 @@ type Step struct {
 var Steps = []*Step{
 	&asRecorded,
 	&recordedCuts,
+	&asCommand,
 	&noWindow,
 	&lastExchanges,
 	&tokenWindow,
@@ -109,8 +110,8 @@ func For(s memory.Settings) memory.Policy {
 }
 
 func resolved(s memory.Settings) *memory.Settings {
-	if s.IsRecorded() {
-		s = Recorded(s)
+	if s.IsVerbatim() {
+		s = verbatim(s, s.Strategy)
 	}
 	return s.Resolved()
 }

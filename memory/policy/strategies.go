@@ -91,12 +91,13 @@ var StrategiesOfRecordings = []*Strategy{
 	},
 }
 
-var allStrategies = slices.Concat(Strategies, StrategiesOfRecordings)
+// AllStrategies has those that are not always on offer too.
+var AllStrategies = slices.Concat(Strategies, StrategiesOfRecordings, []*Strategy{CommandStrategy})
 
 // StrategyNamed looks a strategy up, and returns nil if there is none.
 func StrategyNamed(name string) *Strategy {
-	if i := slices.IndexFunc(allStrategies, func(s *Strategy) bool { return s.Name == name }); i >= 0 {
-		return allStrategies[i]
+	if i := slices.IndexFunc(AllStrategies, func(s *Strategy) bool { return s.Name == name }); i >= 0 {
+		return AllStrategies[i]
 	}
 	return nil
 }

@@ -59,6 +59,9 @@ func (f Form) Control(field *policy.Field) Control {
 	if field == policy.StrategyField {
 		c.Value = f.Settings.MenuChoice()
 		c.Choices, c.ruleChoices = strategyMenu()
+		if own := policy.CommandStrategy; f.Models.OffersCommand() || own.Name == c.Value {
+			c.Choices = slices.Insert(c.Choices, 0, policy.Choice{Value: own.Name, Label: own.Label})
+		}
 		for _, s := range slices.Backward(policy.StrategiesOfRecordings) {
 			if f.OffersRecorded || s.Name == c.Value {
 				c.Choices = slices.Insert(c.Choices, 0, policy.Choice{Value: s.Name, Label: s.Label})

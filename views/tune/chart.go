@@ -176,7 +176,7 @@ func shapeOf(choice string) string {
 	if i := slices.Index(policy.Presets, policy.PresetNamed(choice)); i >= 0 {
 		return shapes[(2+i)%len(shapes)]
 	}
-	return shapes[slices.Index(slices.Concat(policy.Strategies, policy.StrategiesOfRecordings), policy.StrategyNamed(choice))%len(shapes)]
+	return shapes[slices.Index(policy.AllStrategies, policy.StrategyNamed(choice))%len(shapes)]
 }
 
 func markClass(choice string) string {

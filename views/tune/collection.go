@@ -46,6 +46,9 @@ func (t Tuner) shortfalls(r lab.Result) (listed []lab.Shortfall, more int) {
 // checkCommand is what holds a user's CI to a result.
 func (t Tuner) checkCommand(r lab.Result) string {
 	command := "memplay check FILE --all " + lab.Flags(r.Settings)
+	if r.Settings.IsCommand() {
+		command = "memplay check FILE --all --memory-command COMMAND"
+	}
 	if summarizer := policy.New(r.Settings).Settings.Summarizer; summarizer != memory.Builtin && lab.CallsRealModels(r.Settings) {
 		command += " --summarizer " + summarizer
 	}

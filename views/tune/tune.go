@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/a-h/templ"
+
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/cost"
@@ -59,14 +61,18 @@ func (t Tuner) path() string {
 	return ui.CollectionURL(t.Head.ID)
 }
 
-func (t Tuner) csvURL() string {
+func (t Tuner) downloadURL(rest string) string {
 	t.Plan.Pick = ""
-	return t.path() + "/csv" + t.Plan.query()
+	return t.path() + rest + t.Plan.query()
 }
 
 func (t Tuner) pickURL(rest string, r lab.Result) string {
 	t.Plan.Pick = keyIn(t.Sweep, r.Settings)
 	return t.path() + rest + t.Plan.query()
+}
+
+func (t Tuner) picking(r lab.Result) templ.Attributes {
+	return templ.Attributes{"hx-get": t.pickURL("", r)}
 }
 
 func (t Tuner) allRowsURL() string {

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"memplay/memory/chat"
+	"memplay/memory/cost"
+	"memplay/memory/lab/experiment"
 	"memplay/memory/watch"
 	"memplay/views/ui"
 )
@@ -24,6 +26,9 @@ type Watching struct {
 	Conversations []chat.Head
 	CollectionID  string
 	TTL           time.Duration
+	// Bills has those of the listed conversations by their ids. Only the Watch page needs them.
+	Bills  map[string]experiment.RecordedBill
+	Prices cost.Prices
 	// Version changes whenever a page would.
 	Version string
 }
@@ -46,6 +51,19 @@ func (w Watching) pollURL() string {
 
 // mostListed keeps the page small. The chats menu has them all.
 const mostListed = 50
+
+// Listed returns the conversations that the page lists.
+func (w Watching) Listed() []chat.Head {
+	return w.Conversations[:min(len(w.Conversations), mostListed)]
+}
+
+// costOf marks an estimate as one.
+func (w Watching) costOf(bill experiment.RecordedBill) string {
+	if bill.IsByUsage && len(w.Prices.Unpriced(bill.Bill)) == 0 {
+		return cost.Money(w.Prices.Cost(bill.Bill))
+	}
+	return "est. " + cost.Money(w.Prices.Cost(bill.Bill))
+}
 
 // setupLine is what points one kind of client at the watcher.
 type setupLine struct{ id, clients, text string }

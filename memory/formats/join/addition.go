@@ -92,13 +92,7 @@ func (r *request) asQuotingCall(c *tracked) Placement {
 func (r *request) asRetryIn(c *tracked) Placement {
 	p := r.placementIn(c)
 	p.Keep, p.Summary, p.Remarks = c.end(), c.last.Summary, c.last.Remarks
-	for _, s := range c.last.Sent.Stretches {
-		stretch := recording.Stretch{From: s.From, To: s.To, HoldsSummary: s.HoldsSummary}
-		if s.Text != nil {
-			stretch.Text = new(s.Text.Chat())
-		}
-		p.Prompt.Stretches = append(p.Prompt.Stretches, stretch)
-	}
+	p.Prompt.Stretches = recording.StretchesOf(c.last.Sent)
 	return p
 }
 

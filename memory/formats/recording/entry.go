@@ -82,6 +82,10 @@ type Item struct {
 type Prompt struct {
 	Stretches []Stretch `json:"stretches"`
 	Tools     string    `json:"tools,omitempty"`
+	// Only a command's prompt has these, which are as in conversation.SentPrompt.
+	At    int                         `json:"at,omitempty"`
+	Marks []int                       `json:"marks,omitzero"`
+	Calls []conversation.ReportedCall `json:"calls,omitempty"`
 }
 
 // Stretch is a memory.Stretch. A text of the application's own has no range.

@@ -1,10 +1,13 @@
 package recording
 
-import "memplay/memory/conversation"
+import (
+	"memplay/memory/conversation"
+	"memplay/memory/text/textdelta"
+)
 
 // sentPrompt shares the texts that the prompt before had too, with their token counts. before may be nil.
 func sentPrompt(p Prompt, before *conversation.SentPrompt) *conversation.SentPrompt {
-	sent, known := &conversation.SentPrompt{Tools: p.Tools}, map[textKey]*conversation.Message{}
+	sent, known := &conversation.SentPrompt{Tools: p.Tools, At: p.At, Marks: p.Marks, Calls: p.Calls}, map[textKey]*conversation.Message{}
 	if before != nil {
 		if before.Tools == p.Tools {
 			sent.Tools = before.Tools
@@ -36,4 +39,39 @@ type textKey struct {
 
 func keyOf(m *conversation.Message) textKey {
 	return textKey{role: m.Role, text: m.Readable(), callID: m.CallID}
+}
+
+// StretchesOf gives those of a prompt the form in which they are stored.
+func StretchesOf(sent *conversation.SentPrompt) (stretches []Stretch) {
+	for _, s := range sent.Stretches {
+		stretch := Stretch{From: s.From, To: s.To, HoldsSummary: s.HoldsSummary}
+		if s.Text != nil {
+			stretch.Text = new(s.Text.Chat())
+		}
+		stretches = append(stretches, stretch)
+	}
+	return stretches
+}
+
+// linesOf takes nil too.
+func linesOf(sent *conversation.SentPrompt) string {
+	if sent == nil {
+		return ""
+	}
+	return Prompt{Stretches: StretchesOf(sent), Tools: sent.Tools, At: sent.At, Marks: sent.Marks, Calls: sent.Calls}.asLines()
+}
+
+// ChangeOfPrompt writes a command's prompt as a change to the one before, which may be nil.
+func ChangeOfPrompt(before, sent *conversation.SentPrompt) textdelta.Delta {
+	return textdelta.Make(linesOf(before), linesOf(sent))
+}
+
+// ChangedPrompt undoes ChangeOfPrompt.
+func ChangedPrompt(before *conversation.SentPrompt, change textdelta.Delta) (*conversation.SentPrompt, error) {
+	lines, err := change.Apply(linesOf(before))
+	if err != nil {
+		return nil, err
+	}
+	p, err := promptFromLines(lines)
+	return sentPrompt(p, before), err
 }

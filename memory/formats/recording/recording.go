@@ -15,6 +15,8 @@ type Recording struct {
 	// Transcript ends with an answer, unless it is empty. Each answer that was seen has its prompt.
 	Transcript conversation.Transcript
 	Calls      []*Call
+	// Entries are what it was made from.
+	Entries []*Entry
 
 	// said is Transcript with the changes that Arranged has yet to take in. The first unchanged of its messages are Transcript's.
 	said      []*conversation.Message
@@ -38,7 +40,9 @@ func (r *Recording) lastPromptLike(a Addition) *lastPrompt {
 
 // EntryFor returns what to store for an addition.
 func (r *Recording) EntryFor(a Addition) *Entry {
-	return &Entry{Addition: a, PromptDelta: textdelta.Make(r.lastPromptLike(a).lines, a.Prompt.asLines())}
+	e := &Entry{Addition: a, PromptDelta: textdelta.Make(r.lastPromptLike(a).lines, a.Prompt.asLines())}
+	e.Prompt = Prompt{} // which would keep each request's texts alive
+	return e
 }
 
 var errMisfit = errors.New("a recorded call does not fit its conversation")
@@ -72,15 +76,15 @@ func (r Recording) With(e *Entry) (*Recording, error) {
 	default:
 		call.history = withExchange(slices.Clip(r.said[:e.Keep]), e.Said, call.answer)
 	}
-	call.madeAt, r.Calls = len(r.said), append(r.Calls, call)
+	call.madeAt, r.Calls, r.Entries = len(r.said), append(r.Calls, call), append(r.Entries, e)
 	return &r, nil
 }
 
 // HeapSize estimates the bytes that the prompts take in memory, which is far more than they take in the log if results are cleared.
-func (r *Recording) HeapSize() int { return 500*len(r.Calls) + 48*r.stretches }
+func (r *Recording) HeapSize() int { return 1000*len(r.Calls) + 48*r.stretches }
 
 func (r *Recording) fits(e *Entry, p Prompt) bool {
-	overshoots := func(s Stretch) bool { return s.To > e.Keep+len(e.Said) }
+	overshoots := func(s Stretch) bool { return s.To > e.Keep+len(e.Said) || s.From > s.To }
 	return e.Follows == len(r.Calls) && e.Keep <= len(r.said) && e.Summary <= len(r.Calls) &&
 		(e.BareInput == nil || e.BareInput.Index < e.Keep) && !slices.ContainsFunc(p.Stretches, overshoots)
 }

@@ -5,26 +5,37 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"math"
+	"slices"
 
 	"memplay/memory"
 	"memplay/memory/conversation"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/text/prose"
 )
 
-// Asked is how a model's answers under a policy and under full history compare with the recording.
+// Asked is how a model's answers under some settings compare with the recording, beside those of a control,
+// which is sent what was recorded.
 type Asked struct {
 	Model string `json:"model"`
+	// ControlModels answered the control.
+	ControlModels []string `json:"control_models"`
 	// Requests were put to it, of Possible.
 	Requests int `json:"requests"`
 	Possible int `json:"possible"`
-	// These four count the requests by where the answer matched. What misses under full history too is the model's own noise.
-	Both            int `json:"both"`
-	OnlyFullHistory int `json:"only_full_history"`
-	OnlyPolicy      int `json:"only_policy"`
-	Neither         int `json:"neither"`
-	// Misses are the requests that OnlyFullHistory counts.
+	// These four count the requests by where the answer matched. What misses in the control too is the model's own noise.
+	Both        int `json:"both"`
+	OnlyControl int `json:"only_full_history"`
+	OnlyPolicy  int `json:"only_policy"`
+	Neither     int `json:"neither"`
+	// Change is that of the share which matched, from the control to the settings. Interval holds it with a confidence of 95%.
+	Change   float64    `json:"change"`
+	Interval [2]float64 `json:"interval"`
+	// Cost and ControlCost are the estimates for all the conversations, in dollars.
+	Cost        float64 `json:"estimated_cost"`
+	ControlCost float64 `json:"control_cost"`
+	// Misses are the requests that OnlyControl counts.
 	Misses []Miss `json:"misses"`
 	// Failures say why the other requests have no verdict.
 	Failures []string `json:"failures"`
@@ -35,7 +46,7 @@ type Asked struct {
 	Usage conversation.Usage `json:"usage"`
 }
 
-// Miss is a request that the model answered as recorded under full history, and not under the policy.
+// Miss is a request that the model answered as recorded in the control, and not under the settings.
 type Miss struct {
 	Conversation string `json:"conversation"`
 	At           *int   `json:"at"`
@@ -46,7 +57,7 @@ type Miss struct {
 
 // String names the miss in one line.
 func (m Miss) String() string {
-	return fmt.Sprintf("%s got %s, and only with full history %s",
+	return fmt.Sprintf("%s got %s, and only in the control %s",
 		placeName(m.Conversation, m.At, m.Question), quoted(m.Answer), prose.Excerpt(m.Wanted, 80))
 }
 
@@ -56,8 +67,12 @@ const mostFailuresInARow = 3
 // Ask makes the trials, and calls progress after each. No tool is run. Answers stay cached if it fails or is stopped.
 func (s Sample) Ask(ctx context.Context, spec string, progress func(done int)) (*Asked, error) {
 	asked := &Asked{Model: spec, Requests: len(s.Trials), Possible: s.Possible, Misses: []Miss{}, Failures: []string{}}
+	asked.Cost, asked.ControlCost = s.prices.Cost(s.bill), s.prices.Cost(s.controlBill)
 	failuresInARow := 0
 	for i, trial := range s.Trials {
+		if spec := trial.control.Memory.Settings.Model; !slices.Contains(asked.ControlModels, spec) {
+			asked.ControlModels = append(asked.ControlModels, spec)
+		}
 		err := asked.try(ctx, trial)
 		_, modelFailed := errors.AsType[memory.ModelError](err)
 		switch {
@@ -71,11 +86,12 @@ func (s Sample) Ask(ctx context.Context, spec string, progress func(done int)) (
 		}
 		progress(i + 1)
 	}
+	asked.estimateChange()
 	return asked, nil
 }
 
 func (a *Asked) try(ctx context.Context, t Trial) error {
-	underFull, err := a.send(ctx, t, t.underFull)
+	control, err := a.send(ctx, t, t.control)
 	if err != nil {
 		return err
 	}
@@ -83,11 +99,11 @@ func (a *Asked) try(ctx context.Context, t Trial) error {
 	if err != nil {
 		return err
 	}
-	switch fullMatches, policyMatches := t.wanted.isMatchedBy(underFull), t.wanted.isMatchedBy(underPolicy); {
-	case fullMatches && policyMatches:
+	switch controlMatches, policyMatches := t.wanted.isMatchedBy(control), t.wanted.isMatchedBy(underPolicy); {
+	case controlMatches && policyMatches:
 		a.Both++
-	case fullMatches:
-		a.OnlyFullHistory++
+	case controlMatches:
+		a.OnlyControl++
 		a.Misses = append(a.Misses, Miss{
 			Conversation: t.name, At: t.at, Question: t.wanted.question, Wanted: t.wanted.String(), Answer: textOf(underPolicy),
 		})
@@ -110,35 +126,65 @@ func (a *Asked) send(ctx context.Context, t Trial, p memory.Prompt) (*conversati
 	return messageOf(answer), err
 }
 
-// condition requires that every trial was made, and that the policy's matches are the target's share of full history's.
+func (a *Asked) answered() int { return a.Requests - len(a.Failures) }
+
+// estimateChange uses Agresti and Min's interval for paired outcomes, which stays sound for few requests.
+func (a *Asked) estimateChange() {
+	const z = 1.96
+	n, gained, differing := float64(a.answered()), float64(a.OnlyPolicy-a.OnlyControl), float64(a.OnlyPolicy+a.OnlyControl)
+	middle, margin := gained/(n+2), z*math.Sqrt(differing+1-gained*gained/(n+2))/(n+2)
+	a.Change = gained / max(1, n)
+	a.Interval = [2]float64{max(-1, min(a.Change, middle-margin)), min(1, max(a.Change, middle+margin))}
+}
+
+// canTell is false if the control itself matched under a quarter of the requests. The model then does not stand for the recorded one.
+func (a *Asked) canTell() bool {
+	matches := a.Both + a.OnlyControl
+	return matches > 0 && 4*matches >= a.answered()
+}
+
+// condition requires that every trial was made, and that the settings' matches are the target's share of the control's.
 func (a *Asked) condition(goal lab.Goal) Condition {
-	matches := lab.Result{Kept: a.Both + a.OnlyPolicy, Probes: a.Both + a.OnlyFullHistory}
-	c := Condition{Name: "ask", Met: len(a.Failures) == 0 && goal.Meets(matches), Finding: a.finding()}
-	if matches.Probes == 0 {
-		c.Inconclusive = c.Met
-	} else {
+	matches := lab.Result{Kept: a.Both + a.OnlyPolicy, Probes: a.Both + a.OnlyControl}
+	c := Condition{Name: "ask", Met: a.canTell() && len(a.Failures) == 0 && goal.Meets(matches), Inconclusive: !a.canTell(), Finding: a.finding()}
+	if a.canTell() {
 		c.Finding += fmt.Sprintf(", and the target is %g%% of that", goal.Target)
 	}
 	return c
 }
 
 func (a *Asked) finding() string {
-	text := fmt.Sprintf("%s matched the recording in %d of %s under these settings, and in %d under full history",
-		a.Model, a.Both+a.OnlyPolicy, prose.Count(a.Requests, "request"), a.Both+a.OnlyFullHistory)
+	text := fmt.Sprintf("%s matched the recording in %d of %s under these settings, and the control in %d",
+		a.Model, a.Both+a.OnlyPolicy, prose.Count(a.Requests, "request"), a.Both+a.OnlyControl)
 	if failed := len(a.Failures); failed > 0 {
 		text += fmt.Sprintf("; %d failed", failed)
 	}
-	if a.Both+a.OnlyFullHistory == 0 {
-		text += ", so its answers say nothing about memory"
+	if !a.canTell() {
+		text += ", which is too few to tell anything"
 	}
 	return text
 }
 
-// Sentences describe what was found, and what it does not show.
-func (a *Asked) Sentences() string {
+// Sentences describe what was found, and what it does not show. They hold no text of any conversation.
+func (a *Asked) Sentences() (sentences []string) {
 	if a.Requests == 0 {
-		return "No request has an answer that could be compared with the recording, so none was sent."
+		return []string{"No request has an answer that could be compared with the recording, so none was sent."}
 	}
-	const counts = "%s.\nOnly with full history: %d. Only with these settings: %d. With neither: %d, which memory is not blamed for.\n%s"
-	return strings.TrimSpace(fmt.Sprintf(counts, a.finding(), a.OnlyFullHistory, a.OnlyPolicy, a.Neither, a.Caveat))
+	sentences = []string{
+		a.finding() + ".",
+		"The control was sent the recorded prompts, instructions and tools, on " + prose.List(a.ControlModels) + ".",
+		fmt.Sprintf("Only the control matched: %d. Only these settings: %d. Neither: %d, which the change is not blamed for.", a.OnlyControl, a.OnlyPolicy, a.Neither),
+	}
+	if a.canTell() {
+		const change = "The share that matches changes by %+.0f points (95%% interval %+.0f to %+.0f). A larger --sample narrows that."
+		sentences = append(sentences, fmt.Sprintf(change, 100*a.Change, 100*a.Interval[0], 100*a.Interval[1]))
+	}
+	if a.ControlCost > 0 {
+		const saving = "On all the conversations, these settings cost an estimated %s against the control's %s, a change of %+.0f%%."
+		sentences = append(sentences, fmt.Sprintf(saving, cost.Money(a.Cost), cost.Money(a.ControlCost), 100*(a.Cost/a.ControlCost-1)))
+	}
+	if a.Caveat != "" {
+		sentences = append(sentences, a.Caveat)
+	}
+	return sentences
 }

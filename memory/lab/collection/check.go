@@ -1,7 +1,6 @@
 package collection
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -17,55 +16,13 @@ type Limits struct {
 	lab.Goal
 	// MaxTokens is the ceiling of the total, if it is set.
 	MaxTokens memory.Optional[int]
-	// Baseline is an earlier check, or nil. The total may be Tolerance percent above that one's.
+	// MaxCost is that of the estimate, in dollars.
+	MaxCost memory.Optional[float64]
+	// Baseline is an earlier check, or nil. Tokens and money may be Tolerance percent above that one's.
 	Baseline  *Baseline
 	Tolerance float64
-}
-
-// Baseline is what a later check needs of a CheckJSON.
-type Baseline struct {
-	TotalTokens *int    `json:"total_tokens"`
-	Lost        *[]Loss `json:"lost"`
-	// Conversations is 0 if the file does not say.
-	Conversations int `json:"conversations"`
-}
-
-// ParseBaseline reads the output of check --json.
-func ParseBaseline(text []byte) (*Baseline, error) {
-	var b Baseline
-	if err := memory.DescribeJSON(json.Unmarshal(text, &b)); err != nil {
-		return nil, err
-	}
-	if b.TotalTokens == nil || b.Lost == nil {
-		return nil, memory.InputError(`it lacks "total_tokens" or "lost", so it is not the output of memplay check --json`)
-	}
-	return &b, nil
-}
-
-// keys name a loss by its conversation's content and by its name, so that it is known again if either has stayed.
-func (l Loss) keys() [2]string {
-	at, _ := json.Marshal(l.At) // a number or null
-	probe := fmt.Sprintf(" %s %q %q %d %q", at, l.Question, l.Expect, l.Evidence, l.Forbid)
-	return [2]string{l.Digest + probe, l.Conversation + probe}
-}
-
-// markNew sets New on the losses that the baseline lacks, and counts them.
-func (b *Baseline) markNew(lost [][]Loss) (marked int) {
-	known := map[string]bool{}
-	for _, loss := range *b.Lost {
-		for _, key := range loss.keys() {
-			known[key] = true
-		}
-	}
-	for _, losses := range lost {
-		for i, loss := range losses {
-			if keys := loss.keys(); !known[keys[0]] && !known[keys[1]] {
-				losses[i].New = true
-				marked++
-			}
-		}
-	}
-	return marked
+	// ByRates is true if the baseline is of other conversations.
+	ByRates bool
 }
 
 // Condition is one thing that a check requires.
@@ -73,8 +30,19 @@ type Condition struct {
 	Name    string `json:"name"`
 	Met     bool   `json:"met"`
 	Finding string `json:"finding"`
-	// Inconclusive is true if it is met only because nothing could be tested.
+	// Inconclusive is true if it could not be tested.
 	Inconclusive bool `json:"inconclusive,omitempty"`
+}
+
+// Mark is a word for how it came out.
+func (c Condition) Mark() string {
+	switch {
+	case !c.Met:
+		return "FAIL"
+	case c.Inconclusive:
+		return "?"
+	}
+	return "ok"
 }
 
 // Check is a result held to some limits.
@@ -85,42 +53,76 @@ type Check struct {
 	Conditions []Condition
 	// Asked is nil unless requests were sent again.
 	Asked *Asked
+	// Rates is nil unless the limits are by rates.
+	Rates []Rate
 }
 
 // Check holds a result of the collection, and any answers, to the limits.
 func (c *Collection) Check(j ResultWithLosses, asked *Asked, limits Limits) Check {
 	check := Check{ResultWithLosses: j, Limits: limits, Survey: c.Survey, Asked: asked}
-	require := func(name string, met bool, finding string) {
-		check.Conditions = append(check.Conditions, Condition{Name: name, Met: met, Finding: finding})
-	}
-	require("target", limits.Meets(j.Result), fmt.Sprintf("%s of %s kept, and the target is %s",
+	check.require("target", limits.Meets(j.Result), fmt.Sprintf("%s of %s kept, and the target is %s",
 		prose.Number(j.Kept), prose.Count(j.Probes, limits.Noun()), limits.Aim()))
-	total := prose.Count(j.Tokens(), "token")
+	check.requireNoFaults()
 	if ceiling := limits.MaxTokens; ceiling.Set {
-		require("max-tokens", j.Tokens() <= ceiling.Value, total+", and the ceiling is "+prose.Number(ceiling.Value))
+		check.require("max-tokens", j.Tokens() <= ceiling.Value, prose.Count(j.Tokens(), "token")+", and the ceiling is "+prose.Number(ceiling.Value))
 	}
-	if baseline := limits.Baseline; baseline != nil {
-		newlyLost := baseline.markNew(j.Losses)
-		require("baseline-losses", newlyLost == 0, prose.Count(newlyLost, limits.Noun())+" newly lost since the baseline")
-		if now := j.Spread.Conversations; now < baseline.Conversations { // or the missing ones' tokens would hide a rise
-			require("baseline-conversations", false, fmt.Sprintf("%s, and the baseline has %s; if you have removed some, save it again",
-				prose.Count(now, "conversation"), prose.Number(baseline.Conversations)))
-		}
-		require("baseline-tokens", float64(100*j.Tokens()) <= (100+limits.Tolerance)*float64(*baseline.TotalTokens),
-			fmt.Sprintf("%s, and the baseline has %s with a tolerance of %g%%", total, prose.Number(*baseline.TotalTokens), limits.Tolerance))
+	if ceiling, total := limits.MaxCost, limits.Prices.Cost(j.Bill); ceiling.Set {
+		check.require("max-cost", total <= ceiling.Value, "an estimated "+cost.Money(total)+", and the ceiling is "+cost.Money(ceiling.Value))
+	}
+	switch {
+	case limits.ByRates:
+		check.holdToRates()
+	case limits.Baseline != nil:
+		check.holdToBaseline()
 	}
 	if asked != nil {
 		check.Conditions = append(check.Conditions, asked.condition(limits.Goal))
 	}
 	if skipped := len(c.Survey.Skipped); skipped > 0 {
-		require("readable", false, prose.Count(skipped, "conversation")+" could not be read")
+		check.require("readable", false, prose.Count(skipped, "conversation")+" could not be read")
 	}
 	return check
+}
+
+func (c *Check) require(name string, met bool, finding string) {
+	c.Conditions = append(c.Conditions, Condition{Name: name, Met: met, Finding: finding})
+}
+
+// requireNoFaults adds a condition for each kind of fault that there is, which names its first request.
+func (c *Check) requireNoFaults() {
+	all := slices.Concat(c.Faults...)
+	for _, kind := range []lab.FaultKind{lab.Unpaired, lab.ToolMissing, lab.TaskLost, lab.OverContext} {
+		faults := slices.DeleteFunc(slices.Clone(all), func(f Fault) bool { return f.Kind != kind })
+		if len(faults) == 1 {
+			c.require(string(kind), false, faults[0].String())
+		} else if len(faults) > 1 {
+			c.require(string(kind), false, faults[0].String()+" (and "+prose.Number(len(faults)-1)+" more like it)")
+		}
+	}
+	if slices.ContainsFunc(all, isOfInstructions) && c.Asked == nil {
+		const finding = "the instructions differ from the recording's, and needs cannot judge that; --ask can"
+		c.Conditions = append(c.Conditions, Condition{Name: "instructions", Met: true, Inconclusive: true, Finding: finding})
+	}
+}
+
+func isOfInstructions(f Fault) bool { return f.Kind == lab.OtherInstructions }
+
+// FaultsIn lists those that fail the conversation at a position.
+func (r ResultWithLosses) FaultsIn(position int) []Fault {
+	return slices.DeleteFunc(slices.Clone(r.Faults[position]), isOfInstructions)
 }
 
 // Passed reports whether every condition is met.
 func (c Check) Passed() bool {
 	return !slices.ContainsFunc(c.Conditions, func(condition Condition) bool { return !condition.Met })
+}
+
+// Outcome is "passed" or "failed".
+func (c Check) Outcome() string {
+	if c.Passed() {
+		return "passed"
+	}
+	return "failed"
 }
 
 // CheckJSON is the output of check --json.
@@ -135,6 +137,8 @@ type CheckJSON struct {
 	*lab.Spread
 	Conditions []Condition `json:"conditions"`
 	Lost       []Loss      `json:"lost"`
+	Faults     []Fault     `json:"faults"`
+	Rates      []Rate      `json:"rates,omitempty"`
 	Skipped    []Skipped   `json:"skipped"`
 	Asked      *Asked      `json:"ask,omitempty"`
 	Caveat     string      `json:"caveat"`
@@ -147,6 +151,7 @@ func (c Check) JSON() CheckJSON {
 		Passed: c.Passed(), Settings: r.Settings, Kept: r.Kept, Probes: r.Probes, TotalTokens: r.TotalTokens, Spread: r.Spread,
 		JSON: r.JSON, Recorded: c.Accuracy.JSON(),
 		Conditions: c.Conditions, Lost: append([]Loss{}, slices.Concat(c.Losses...)...), Skipped: append([]Skipped{}, c.Survey.Skipped...),
+		Faults: slices.DeleteFunc(append([]Fault{}, slices.Concat(c.Faults...)...), isOfInstructions), Rates: c.Rates,
 		Asked: c.Asked, Caveat: lab.ReplayCaveat,
 	}
 }

@@ -8,7 +8,6 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/chat"
-	"memplay/memory/conversation"
 	"memplay/memory/cost"
 	"memplay/memory/formats"
 	"memplay/memory/lab"
@@ -22,8 +21,6 @@ type Conversation struct {
 	*formats.Scenario
 	// ChatID is empty unless the conversation is a chat, which then has its cached answers and its bill.
 	ChatID string
-	// OtherCalls are those of a watched chat that left no message.
-	OtherCalls []conversation.ReportedCall
 	// Fault says why it cannot be read, or is nil.
 	Fault error
 }
@@ -115,6 +112,7 @@ const SuggestedNotice = "There are no probes and no needs, so facts are suggeste
 
 func (c *Collection) clientFor(one Conversation) model.Client {
 	client := c.Client
+	client.Name = cmp.Or(one.ChatID, one.Name)
 	client.Owner = cmp.Or(client.Owner, chat.Ref{ID: one.ChatID}.String(), lab.CacheOwner(one.Transcript))
 	return client
 }
@@ -123,7 +121,7 @@ func (c *Collection) clientFor(one Conversation) model.Client {
 func (c *Collection) replayer(one Conversation, position int, s memory.Settings) *lab.Replayer {
 	replayer := lab.NewReplayer(one.Transcript, c.Probes(one.Scenario, s), c.clientFor(one))
 	replayer.Recording = one.Recorded(memory.Settings{})
-	replayer.Traffic, replayer.Position, replayer.OtherCalls = c.Survey.traffic, position, one.OtherCalls
+	replayer.Traffic, replayer.Position = c.Survey.traffic, position
 	replayer.Edit, replayer.Scheduler, replayer.DefaultModel = one.Edit, c.Scheduler, c.Prices.DefaultModel()
 	return replayer
 }

@@ -3,6 +3,7 @@ package collection
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"sync"
@@ -77,7 +78,7 @@ func (c *Collection) each(ctx context.Context, all []memory.Settings, progress *
 
 // naming says which of several conversations an error is about. err may be nil.
 func (c *Collection) naming(j job, err error) error {
-	if err == nil || len(c.Survey.Listed) == 1 {
+	if _, isNamed := errors.AsType[memory.CommandError](err); err == nil || isNamed || len(c.Survey.Listed) == 1 {
 		return err
 	}
 	return fmt.Errorf("%s: %w", j.Name, err)

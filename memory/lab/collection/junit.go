@@ -50,7 +50,7 @@ func (s *junitSuite) add(c junitCase) {
 	}
 }
 
-// WriteJUnit writes a test case for each condition and each conversation. A conversation fails only if its losses fail the check,
+// WriteJUnit writes a test case for each condition and each conversation. A conversation fails only if its faults or losses fail the check,
 // so that the report is green whenever the exit code is.
 func (c Check) WriteJUnit(w io.Writer) error {
 	suite := junitSuite{junitCounts: junitCounts{Name: "memplay check"}}
@@ -68,9 +68,15 @@ func (c Check) WriteJUnit(w io.Writer) error {
 		for _, loss := range lost {
 			lines = append(lines, loss.String())
 		}
+		faults := c.FaultsIn(position)
+		for _, fault := range faults {
+			lines = append(lines, fault.String())
+		}
 		test := junitCase{Class: "memplay.conversations", Name: c.Survey.Listed[position].Name, Output: strings.Join(lines, "\n")}
 		if i := slices.IndexFunc(lost, func(l Loss) bool { return l.New || !c.Limits.Meets(c.Result) }); i >= 0 {
 			test.Failure, test.Output = &junitProblem{Message: lines[i], Details: test.Output}, ""
+		} else if len(faults) > 0 {
+			test.Failure, test.Output = &junitProblem{Message: faults[0].String(), Details: test.Output}, ""
 		}
 		suite.add(test)
 	}

@@ -31,10 +31,10 @@ func conversationOf(c *chat.Chat, name string, probes []formats.Probe) Conversat
 	recorded := c.Recorded()
 	s := &formats.Scenario{
 		Title: c.Title, Instructions: recorded.Instructions, ToolSchemas: recorded.ToolSchemas,
-		Transcript: recorded.Transcript, Probes: probes, Edit: c.Edit(),
+		Transcript: recorded.Transcript, Probes: probes, Edit: c.Edit(), Watched: c.Recording,
 	}
 	for i := range s.Transcript {
 		s.Sources = append(s.Sources, i)
 	}
-	return Conversation{Name: name, Scenario: s, ChatID: c.ID, OtherCalls: recorded.OtherCalls}
+	return Conversation{Name: name, Scenario: s, ChatID: c.ID}
 }

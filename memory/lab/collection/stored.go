@@ -67,7 +67,8 @@ func (s *Stored) At(position int) (Conversation, error) {
 	if err != nil {
 		return Conversation{}, err
 	}
-	return Conversation{Name: s.Survey.Listed[position].Name, Scenario: e.Conversation.scenario()}, nil
+	scenario, err := e.Conversation.scenario()
+	return Conversation{Name: s.Survey.Listed[position].Name, Scenario: scenario}, err
 }
 
 func (s *Stored) conversations(visit func(Conversation) error) error {

@@ -7,6 +7,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/conversation"
 	"memplay/memory/formats"
+	"memplay/memory/formats/recording"
 )
 
 // A collection is stored as a chat is, as a head and a log. The JSON of these types is part of the stored format.
@@ -76,6 +77,8 @@ type storedConversation struct {
 	Sources      []int                         `json:"sources"`
 	Probes       []formats.Probe               `json:"probes,omitempty"`
 	Edit         *memory.Edit                  `json:"summary_edit,omitempty"`
+	// Watched takes the place of Turns if every call is known.
+	Watched []*recording.Entry `json:"watched,omitempty"`
 }
 
 func asStored(s *formats.Scenario) *storedConversation {
@@ -83,14 +86,18 @@ func asStored(s *formats.Scenario) *storedConversation {
 	stored := &storedConversation{
 		Title: s.Title, Instructions: own.Instructions, ToolSchemas: own.ToolSchemas, Sources: s.Sources, Probes: s.Probes, Edit: s.Edit,
 	}
+	if s.Watched != nil {
+		stored.Watched = s.Watched.Entries
+		return stored
+	}
 	for turn := 1; turn <= s.Transcript.Turns(); turn++ {
 		stored.Turns = append(stored.Turns, conversation.Transcript(s.Transcript.Turn(turn)).Saved())
 	}
 	return stored
 }
 
-func (c *storedConversation) scenario() *formats.Scenario {
-	s := &formats.Scenario{
+func (c *storedConversation) scenario() (s *formats.Scenario, err error) {
+	s = &formats.Scenario{
 		Title: c.Title, Instructions: c.Instructions, ToolSchemas: c.ToolSchemas, Sources: c.Sources, Probes: c.Probes, Edit: c.Edit,
 	}
 	for _, turn := range c.Turns {
@@ -100,5 +107,11 @@ func (c *storedConversation) scenario() *formats.Scenario {
 		}
 		s.Transcript = s.Transcript.Append(messages...)
 	}
-	return s
+	if c.Watched != nil {
+		if s.Watched, err = recording.Of(c.Watched); err != nil {
+			return nil, err
+		}
+		s.Transcript = s.Watched.Transcript
+	}
+	return s, nil
 }

@@ -18,6 +18,7 @@ import (
 // SweepFor works out a sweep of the collection, with ranges that suit it in place of the plan's empty lists.
 func (c *Collection) SweepFor(plan lab.SweepRequest, base memory.Settings) (lab.Sweep, error) {
 	plan.Grid, plan.Program, plan.HasCuts = c.Suited(plan.Grid, base), lab.ProgramOf(c.Survey.Formats), c.Survey.HasCuts
+	plan.HasCommand = c.Client.Catalog.OffersCommand()
 	sweep, err := plan.Sweep(base, c.Prices, c.Survey.Traffic().HasRecordings)
 	sweep.Goal.OfNeeds = c.OfNeeds()
 	return sweep, err

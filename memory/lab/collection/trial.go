@@ -7,15 +7,17 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
 	"memplay/memory"
 	"memplay/memory/conversation"
+	"memplay/memory/cost"
 	"memplay/memory/lab"
 	"memplay/memory/model"
-	"memplay/memory/policy"
+	"memplay/memory/model/modeltable"
 )
 
-// Trial is one request, or one question after the last turn, to put to a model under a policy and under full history.
+// Trial is one request, or one question after the last turn, to put to a model under some settings and as it was recorded.
 type Trial struct {
 	name     string
 	position int
@@ -23,24 +25,28 @@ type Trial struct {
 	at     *int
 	wanted wantedAnswer
 	client model.Client
-	// underPolicy and underFull are the two prompts.
-	underPolicy, underFull memory.Prompt
+	// underPolicy and control are the two prompts.
+	underPolicy, control memory.Prompt
 	// draw orders trials for a sample. It depends on nothing but the request, so that a second run finds its answers cached.
 	draw [sha256.Size]byte
 }
 
 // promptsDiffer goes by size, which spares building the text of every prompt. Whatever memory leaves out or adds changes it.
-func (t Trial) promptsDiffer() bool { return t.underPolicy.Parts.Total() != t.underFull.Parts.Total() }
+func (t Trial) promptsDiffer() bool { return t.underPolicy.Parts.Total() != t.control.Parts.Total() }
 
 // Sample is the trials that will be made, of so many that could be.
 type Sample struct {
 	Trials   []Trial
 	Possible int
+	// bill and controlBill are the estimates of all the conversations, under the settings and as recorded.
+	bill, controlBill cost.Bill
+	prices            cost.Prices
 }
 
 // Sample picks at most size trials, or with 0 all, among the requests and questions that have probes.
 // It prefers those whose prompt the settings change, since no other can show a fault of memory.
 func (c *Collection) Sample(ctx context.Context, s memory.Settings, size int) (sample Sample, err error) {
+	sample.prices = c.Prices
 	take := func(trials []Trial) {
 		sample.Possible += len(trials)
 		sample.Trials = append(sample.Trials, trials...)
@@ -51,12 +57,22 @@ func (c *Collection) Sample(ctx context.Context, s memory.Settings, size int) (s
 	}
 	progress := c.startProgress(1, 0)
 	err = c.each(ctx, []memory.Settings{s}, progress, func(ctx context.Context, j job) error {
-		trials, err := c.trialsOf(ctx, j, c.SettingsFor(j.Scenario, s))
-		progress.finish(func() { take(trials) })
+		own := c.SettingsFor(j.Scenario, s)
+		control := c.controlFor(j.Conversation, own)
+		trials, err := c.trialsOf(ctx, j, own, control)
+		if err != nil {
+			return err
+		}
+		bill, controlBill, err := j.billsOf(ctx, own, control)
+		progress.finish(func() {
+			take(trials)
+			sample.bill.Add(bill)
+			sample.controlBill.Add(controlBill)
+		})
 		return err
 	})
 	slices.SortStableFunc(sample.Trials, func(a, b Trial) int {
-		return cmp.Or(a.position-b.position, len(a.underFull.Memory.Transcript)-len(b.underFull.Memory.Transcript))
+		return cmp.Or(a.position-b.position, len(a.control.Memory.Transcript)-len(b.control.Memory.Transcript))
 	})
 	return sample, err
 }
@@ -71,12 +87,44 @@ func byPreference(a, b Trial) int {
 	return 1
 }
 
-func (c *Collection) trialsOf(ctx context.Context, j job, s memory.Settings) (trials []Trial, err error) {
+// controlFor is what was recorded, with the recorded model if that is on offer. s supplies what the file lacks.
+func (c *Collection) controlFor(one Conversation, s memory.Settings) memory.Settings {
+	control := one.asRecorded(s)
+	control.Instructions, control.ToolSchemas = cmp.Or(control.Instructions, s.Instructions), cmp.Or(control.ToolSchemas, s.ToolSchemas)
+	for _, m := range one.Transcript {
+		isItsModel := func(spec string) bool {
+			return spec == modeltable.SpecOf(m.Model) || strings.HasSuffix(spec, ":"+m.Model)
+		}
+		if offered := c.Client.Catalog.Specs(); m.Model != "" && slices.ContainsFunc(offered, isItsModel) {
+			control.Model = offered[slices.IndexFunc(offered, isItsModel)]
+			break
+		}
+	}
+	return control
+}
+
+// billsOf prices each side as its own model if the two differ. Otherwise that model only stands in for the recorded one.
+func (j job) billsOf(ctx context.Context, s, control memory.Settings) (bill, controlBill cost.Bill, err error) {
+	if s.Model != control.Model {
+		s, control = pricedAsItsModel(s), pricedAsItsModel(control)
+	}
+	end, err := j.replayer().Try(ctx, s)
+	controlEnd, controlErr := j.replayer().Try(ctx, control)
+	return end.Result.Bill, controlEnd.Result.Bill, cmp.Or(err, controlErr)
+}
+
+func pricedAsItsModel(s memory.Settings) memory.Settings {
+	s = *s.Resolved()
+	s.Model, s.PriceAs = memory.Builtin, s.Model
+	return s
+}
+
+func (c *Collection) trialsOf(ctx context.Context, j job, s, control memory.Settings) (trials []Trial, err error) {
 	underPolicy, err := j.replayer().Replay(ctx, s, model.MayCall, nil)
 	if err != nil {
 		return nil, err
 	}
-	full, err := j.replayer().Replay(ctx, policy.FullHistory(s), model.MayCall, nil)
+	underControl, err := j.replayer().Replay(ctx, control, model.MayCall, nil)
 	if err := cmp.Or(err, underPolicy.Unfinished()); err != nil {
 		return nil, err
 	}
@@ -89,7 +137,7 @@ func (c *Collection) trialsOf(ctx context.Context, j job, s memory.Settings) (tr
 		if wanted := answerWanted(recorded, facts); wanted.canBeJudged() {
 			trials = append(trials, Trial{
 				name: j.Name, position: j.position, at: j.placeOf(fact), wanted: wanted, client: c.clientFor(j.Conversation),
-				underPolicy: underPolicy.Timeline().JudgedOn(ctx, fact), underFull: full.Timeline().JudgedOn(ctx, fact),
+				underPolicy: underPolicy.Timeline().JudgedOn(ctx, fact), control: underControl.Timeline().JudgedOn(ctx, fact),
 				draw: sha256.Sum256(fmt.Append(nil, j.Transcript.Digest(), fact.At, fact.Question)),
 			})
 		}
@@ -115,7 +163,7 @@ func byPrompt(facts []*lab.Fact) (groups [][]*lab.Fact) {
 func (s Sample) Forecast(ctx context.Context) (calls, inputTokens int, err error) {
 	counted := map[[2]string]bool{}
 	for _, t := range s.Trials {
-		for _, p := range []memory.Prompt{t.underPolicy, t.underFull} {
+		for _, p := range []memory.Prompt{t.underPolicy, t.control} {
 			cached, err := t.client.Resent(ctx, p)
 			if err != nil {
 				return 0, 0, err

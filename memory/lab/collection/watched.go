@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"io"
 	"slices"
 	"strings"
 
@@ -78,4 +79,9 @@ func (s *Stored) BaseFrom(defaults memory.Settings) memory.Settings {
 		defaults.CacheMarks, defaults.CacheLife = latest.CacheMarks, latest.CacheLife
 	}
 	return defaults
+}
+
+// WriteWatched writes a line for each conversation of the watched ones' collection.
+func (s *Stored) WriteWatched(w io.Writer) error {
+	return s.conversations(func(c Conversation) error { return c.WriteWatched(w) })
 }

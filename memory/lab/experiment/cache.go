@@ -13,12 +13,14 @@ import (
 type Cache struct {
 	replays  *sizedcache.Cache[replayKey, *lab.Replay]
 	policies *lru.Cache[policyKey, presetmatch.Report]
+	bills    *lru.Cache[billKey, RecordedBill]
 }
 
 // NewCache returns an empty cache, which any number of experiments may share.
 func NewCache() *Cache {
 	policies, _ := lru.New[policyKey, presetmatch.Report](16) // fails only on a size below 1
-	return &Cache{policies: policies, replays: sizedcache.New[replayKey](replaysBudget, replaySize)}
+	bills, _ := lru.New[billKey, RecordedBill](500)
+	return &Cache{bills: bills, policies: policies, replays: sizedcache.New[replayKey](replaysBudget, replaySize)}
 }
 
 // replaysBudget is in bytes, by the estimate of replaySize.

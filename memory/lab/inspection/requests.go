@@ -38,7 +38,7 @@ func Remarks(turnAt func(int) *memory.Turn, turn, n int) []string {
 	}
 	r := t.Request(n)
 	remarks := policy.Remarks(*t, r)
-	if cleared := NewlyCleared(turnAt, turn, n); cleared > 0 && !t.After.Settings.IsRecorded() { // its own panel says so
+	if cleared := NewlyCleared(turnAt, turn, n); cleared > 0 && !t.After.Settings.IsVerbatim() { // its own panel says so
 		remarks = append(remarks, "This request clears "+prose.Count(cleared, "more tool result")+
 			" than the one before. A provider's cache cannot serve the prompt from there on.")
 	}

@@ -1,0 +1,139 @@
+package command
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strings"
+	"time"
+
+	"memplay/memory/text/prose"
+)
+
+// process is one run of the program.
+type process struct {
+	stdin io.WriteCloser
+	// lines has what it prints. It is closed when the process has ended, and ending then says how.
+	lines  chan []byte
+	ending error
+	stop   context.CancelFunc
+	stderr lastBytes
+}
+
+// longestLine is the most that an answer may take.
+const longestLine = 64 << 20
+
+// start runs the program until it ends or the context does.
+func start(ctx context.Context, words []string, stderr io.Writer) (*process, error) {
+	p := &process{lines: make(chan []byte, 1)}
+	ctx, p.stop = context.WithCancel(ctx)
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
+	printed, stdout := io.Pipe()
+	cmd.Stdout, cmd.Stderr = stdout, io.MultiWriter(&p.stderr, stderr)
+	cmd.WaitDelay = 200 * time.Millisecond // a process that it has started may hold its output open
+	killAll := inOwnGroup(cmd)
+	var err error
+	if p.stdin, err = cmd.StdinPipe(); err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		p.stop()
+		return nil, err
+	}
+	ended := make(chan error, 1)
+	go func() {
+		err := cmd.Wait()
+		killAll()
+		ended <- err
+		stdout.Close()
+	}()
+	go func() {
+		defer close(p.lines)
+		tooLong := p.readLines(ctx, printed)
+		p.stop()
+		printed.Close()
+		switch err := <-ended; {
+		case tooLong:
+			p.ending = fmt.Errorf("printed a line of over %d MB", longestLine>>20)
+		case err != nil:
+			p.ending = fmt.Errorf("ended with %w", err)
+		default:
+			p.ending = errors.New("ended without an answer; it must go on reading lines until its input ends")
+		}
+	}()
+	return p, nil
+}
+
+func (p *process) readLines(ctx context.Context, printed io.Reader) (tooLong bool) {
+	scanner := bufio.NewScanner(printed)
+	scanner.Buffer(nil, longestLine)
+	for scanner.Scan() && ctx.Err() == nil {
+		select {
+		case p.lines <- bytes.Clone(scanner.Bytes()):
+		case <-ctx.Done():
+		}
+	}
+	return errors.Is(scanner.Err(), bufio.ErrTooLong)
+}
+
+// exchange writes a line and returns the answer. Its errors complete "the memory command…".
+func (p *process) exchange(ctx context.Context, line []byte, timeout time.Duration) ([]byte, error) {
+	select {
+	case stray, isRunning := <-p.lines:
+		if isRunning {
+			return nil, fmt.Errorf("printed %q when no answer was due; %s", prose.Excerpt(string(stray), 80), useStderr)
+		}
+		return nil, p.ending
+	default:
+	}
+	go p.stdin.Write(line) //nolint:errcheck // a program that does not read it either ends or stays silent
+	select {
+	case answer, isRunning := <-p.lines:
+		if !isRunning {
+			return nil, p.ending
+		}
+		return answer, nil
+	case <-time.After(timeout):
+		return nil, fmt.Errorf("gave no answer in %s; flush its output after each line, or raise --timeout", timeout)
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+const useStderr = "print anything but answers to stderr"
+
+// kill returns when the process has ended.
+func (p *process) kill() {
+	p.stop()
+	p.finish()
+}
+
+// finish ends its input, and waits for it to end.
+func (p *process) finish() {
+	_ = p.stdin.Close() // it may have ended already
+	for range p.lines { //nolint:revive // what it still prints answers nothing
+	}
+}
+
+// endOfStderr continues a sentence about a process that has ended.
+func (p *process) endOfStderr() string {
+	text := strings.TrimSpace(strings.ToValidUTF8(string(p.stderr), ""))
+	if text == "" {
+		return ""
+	}
+	return ". Its stderr ends with:\n" + text
+}
+
+// lastBytes keeps the end of what is written to it.
+type lastBytes []byte
+
+func (b *lastBytes) Write(more []byte) (int, error) {
+	const kept = 1500
+	*b = append(*b, more...)
+	*b = (*b)[max(0, len(*b)-kept):]
+	return len(more), nil
+}
