@@ -65,6 +65,9 @@ func describe(err error) (status int, message string) {
 	if failure, ok := errors.AsType[memory.ModelError](err); ok {
 		return http.StatusBadGateway, failure.Error()
 	}
+	if failure, ok := errors.AsType[memory.CommandError](err); ok {
+		return http.StatusBadGateway, failure.Error()
+	}
 	if errors.Is(err, echo.ErrNotFound) {
 		return http.StatusNotFound, "there is nothing at this address"
 	}

@@ -43,10 +43,12 @@ func (m Memory) RecordedRequests(t conversation.Transcript, inFile func(int) int
 		return nil
 	}
 	setups := t.Setups(m.Settings.Setup())
-	for i, answer := range t {
-		if answer.Role != conversation.Assistant {
-			continue
-		}
+	var answers []int
+	for turn := range t.Turns() {
+		answers = append(answers, t.AnswersIn(turn+1)...)
+	}
+	for _, i := range answers {
+		answer := t[i]
 		r := CommandRequest{Setup: cmp.Or(setups[i], m.Settings.Setup()), History: t[:i], InFile: i, Model: answer.Model, Time: answer.Time}
 		if inFile != nil {
 			r.InFile = inFile(i)

@@ -96,19 +96,26 @@ func (g Goal) keptOf(r Result) string {
 
 // Describe gives the figures of a summed result, in two lines.
 func (g Goal) Describe(r Result) string {
+	spent := prose.Count(r.Tokens(), "token") + " in all"
+	if spread := r.Spread; spread.Conversations > 1 {
+		spent += fmt.Sprintf(", with a median of %s a conversation and a p95 of %s", prose.Number(spread.P50), prose.Number(spread.P95))
+	}
+	return g.DescribeKept(r) + "\n" + spent + "."
+}
+
+// DescribeKept is the first of those sentences.
+func (g Goal) DescribeKept(r Result) string {
 	kept := g.keptOf(r) + " kept"
 	if lost := r.Lost.String(); lost != "" {
 		kept += " (" + lost + ")"
 	}
-	spent := prose.Count(r.Tokens(), "token") + " in all"
 	if spread := r.Spread; spread.Conversations > 1 {
 		kept += fmt.Sprintf(", and %s of %s conversations lost nothing", prose.Number(spread.Whole), prose.Number(spread.Conversations))
 		if spread.Unjudged > 0 {
 			kept += " (" + prose.Number(spread.Unjudged) + " had nothing to lose)"
 		}
-		spent += fmt.Sprintf(", with a median of %s a conversation and a p95 of %s", prose.Number(spread.P50), prose.Number(spread.P95))
 	}
-	return kept + ".\n" + spent + "."
+	return kept + "."
 }
 
 // percentChange is how far to is from from, as in "7%". It is rounded to the nearest, except that nothing is ever 100% less.

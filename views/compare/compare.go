@@ -107,7 +107,7 @@ func (l Lane) name() string { return strings.ToUpper(l.letter()) }
 
 // explain says what memory did in the turn on show or, in a recording, at its request.
 func (l Lane) explain(c Comparison) string {
-	if !l.Settings.IsRecorded() {
+	if !l.Settings.IsVerbatim() {
 		return policy.Explain(l.turnAt(c.Shown()).After)
 	}
 	return prompts.ChangesOfRequest(l.turnAt, c.Shown(), c.requestNumber()).Text()

@@ -252,7 +252,7 @@ func controls(p Playground) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if !p.showsRecorded() {
+		if !p.Chat.Settings.IsVerbatim() {
 			templ_7745c5c3_Err = additions(p).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -139,7 +139,7 @@ func (p Playground) RequestOnShow() lab.Moment {
 
 // RecordedOnShow returns the first turn that the page lists and the request on show, if that is one that an application made.
 func (p Playground) RecordedOnShow() (firstTurn int, at lab.Moment, isRecorded bool) {
-	if !p.showsRecorded() || p.turn() == nil {
+	if !p.showsUsersOwn() {
 		return 0, at, false
 	}
 	return p.hiddenTurns() + 1, lab.Moment{Turn: p.turnNumber(), Request: p.requestNumber()}, true

@@ -609,7 +609,7 @@ func side(p Playground) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if p.showsRecorded() {
+		if p.showsRecorded() || p.showsUsersOwn() {
 			templ_7745c5c3_Err = recordedSide(p).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -18,6 +18,9 @@ func (p Playground) tabs() []ui.TabLabel {
 }
 
 func (p Playground) offers(tab ui.Tab) bool {
+	if p.Chat.Settings.IsCommand() && p.turn() != nil { // only the command knows its next prompt
+		return tab != ui.TabNext
+	}
 	return !p.showsRecorded() || !p.Chat.Watched() || tab != ui.TabNext && tab != ui.TabJSON
 }
 

@@ -11,6 +11,11 @@ import (
 // showsRecorded reports whether the prompts on show are those that an application sent.
 func (p Playground) showsRecorded() bool { return p.Chat.Settings.IsRecorded() }
 
+// showsUsersOwn reports whether the turn on show has a prompt that the user's application or command made.
+func (p Playground) showsUsersOwn() bool {
+	return p.turn() != nil && (p.showsRecorded() || p.Chat.Settings.IsCommand() && p.request().Sent != nil)
+}
+
 // Sent is the watched application's prompt that is on show. It is nil if that was not seen, and in any other view.
 func (p Playground) Sent() *conversation.SentPrompt {
 	if !p.showsRecorded() || p.turn() == nil {
@@ -23,7 +28,7 @@ func (p Playground) Sent() *conversation.SentPrompt {
 const mostChangedRows = 4
 
 func (p Playground) changesOfRequest() prompts.RequestChanges {
-	if !p.showsRecorded() || p.turn() == nil {
+	if !p.showsUsersOwn() {
 		return prompts.RequestChanges{}
 	}
 	return prompts.ChangesOfRequest(p.turnAt, p.turnNumber(), p.requestNumber())

@@ -277,7 +277,7 @@ func chatHead(p Playground) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if p.showsRecorded() {
+			if p.showsUsersOwn() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "as it was sent")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
