@@ -45,6 +45,11 @@ linters:
           list-mode: lax
           allow: [memplay/memory$, memplay/memory/conversation, memplay/memory/text, memplay/memory/policy, memplay/memory/model, memplay/memory/cost, memplay/memory/formats]
           deny: [{pkg: memplay, desc: imports point inward}]
+        command:
+          files: ["${base-path}/memory/command/**", "!$test"]
+          list-mode: lax
+          allow: [memplay/memory$, memplay/memory/conversation, memplay/memory/text, memplay/memory/model/modeltable, memplay/memory/formats]
+          deny: [{pkg: memplay, desc: imports point inward}]
         chat:
           files: ["${base-path}/memory/chat/**", "!$test"]
           list-mode: lax

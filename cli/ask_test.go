@@ -28,7 +28,7 @@ func cancelsWhatItSees(r memtest.Request) http.HandlerFunc {
 	}
 }
 
-func TestAskBlamesMemoryOnlyForWhatFullHistoryGetsRight(t *testing.T) {
+func TestAskBlamesMemoryOnlyForWhatTheControlGetsRight(t *testing.T) {
 	provider := memtest.NewProvider(t)
 	provider.Script(cancelsWhatItSees)
 	check := func(db string, flags ...string) (result, *collection.Asked) {
@@ -70,7 +70,7 @@ func TestAskGivesNoVerdictOnAnAnswerThatIsNotWhole(t *testing.T) {
 		t.Errorf("it made %d calls in all: %+v", len(provider.Requests()), r)
 	}
 	provider.Script(nil)
-	if r := run(t, provider.Getenv, memtest.Orders(0), args...); r.code != 0 || !strings.Contains(r.stdout, "\n?     "+memtest.Talker) {
+	if r := run(t, provider.Getenv, memtest.Orders(0), args...); r.code != 1 || !strings.Contains(r.stdout, "too few to tell") {
 		t.Errorf("with a model that never matches: %+v", r)
 	}
 }
@@ -151,5 +151,32 @@ func TestAskFindsAWayToGiveAModelItsTools(t *testing.T) {
 				t.Errorf("%s, with %s answers: got %+v", name, answers, asked)
 			}
 		}
+	}
+}
+
+func TestAskSetsANewPromptAndModelAgainstTheRecordedOnes(t *testing.T) {
+	provider := memtest.NewProvider(t)
+	provider.Script(func(r memtest.Request) http.HandlerFunc {
+		if bytes.Contains(r.Body, []byte("Be helpful.")) || bytes.Contains(r.Body, []byte("gpt-4.1-nano")) && bytes.Contains(r.Body, []byte("ORD-0001")) {
+			return memtest.Say("Sorry.")
+		}
+		return cancelsWhatItSees(r)
+	})
+	file := strings.ReplaceAll(memtest.Orders(0, 0, 0), `{"role":"assistant"`, `{"model":"gpt-4.1","role":"assistant"`)
+	check := func(flags ...string) (int, *collection.Asked) {
+		r := run(t, provider.Getenv, file, append([]string{"check", "-", "--all", "--json", "--ask", "--db", t.TempDir() + "/db"}, flags...)...)
+		return r.code, decoded[collection.CheckJSON](t, r).Asked
+	}
+	code, asked := check("--model", "openai:gpt-4.1", "--instructions", "Be helpful.")
+	verify.Equal(t, code, 1)
+	verify.Equal(t, asked.OnlyControl, 3)
+
+	code, asked = check("--model", "openai:gpt-4.1-nano", "--model", "openai:gpt-4.1", "--target", "60")
+	verify.Equal(t, code, 0)
+	verify.Equal(t, asked.ControlModels, []string{"openai:gpt-4.1"})
+	verify.Equal(t, [2]int{asked.Both, asked.OnlyControl}, [2]int{2, 1})
+	wantSameCost(t, "the smaller model, at a twentieth of the price", 20*asked.Cost, asked.ControlCost)
+	if low, high := asked.Interval[0], asked.Interval[1]; low >= asked.Change || high <= 0 {
+		t.Errorf("one miss in three may be chance, but the interval is %v", asked.Interval)
 	}
 }

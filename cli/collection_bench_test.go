@@ -129,7 +129,7 @@ func BenchmarkTuneAgentLogs(b *testing.B) {
 		b.Skip("set MEMPLAY_TEST_DATA to a folder with claude-code")
 	}
 	for b.Loop() {
-		_, ended := timeTune(b, filepath.Join(folder, "claude-code"))
+		_, ended := timeTune(b, filepath.Join(folder, "claude-code"), "--target", "100")
 		b.ReportMetric(float64(ended.SysUsage().(*syscall.Rusage).Maxrss)/1024, "peak-MB")
 	}
 }

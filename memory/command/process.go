@@ -68,16 +68,21 @@ func start(ctx context.Context, words []string, stderr io.Writer) (*process, err
 	return p, nil
 }
 
+// readLines uses no bufio.Scanner, which searches a long line again after every read.
 func (p *process) readLines(ctx context.Context, printed io.Reader) (tooLong bool) {
-	scanner := bufio.NewScanner(printed)
-	scanner.Buffer(nil, longestLine)
-	for scanner.Scan() && ctx.Err() == nil {
+	limited := &io.LimitedReader{R: printed}
+	for reader := bufio.NewReader(limited); ctx.Err() == nil; {
+		limited.N = longestLine
+		line, err := reader.ReadBytes('\n')
+		if err != nil && (limited.N == 0 || len(line) == 0) {
+			return limited.N == 0
+		}
 		select {
-		case p.lines <- bytes.Clone(scanner.Bytes()):
+		case p.lines <- bytes.TrimSpace(line):
 		case <-ctx.Done():
 		}
 	}
-	return errors.Is(scanner.Err(), bufio.ErrTooLong)
+	return false
 }
 
 // exchange writes a line and returns the answer. Its errors complete "the memory command…".

@@ -21,6 +21,9 @@ const (
 // Warnings says which of the settings' models are near their end dates, and whether a prompt is near the replying model's context size.
 // The built-in model counts as the one that it is priced as.
 func (c *Catalog) Warnings(s memory.Settings, promptTokens int, now time.Time) (warnings []string) {
+	if s.IsCommand() && !c.OffersCommand() {
+		warnings = append(warnings, "This chat used a memory command, and none is running. Start memplay with --memory-command, or choose another strategy.")
+	}
 	for _, spec := range policy.Models(policy.New(s)) {
 		if warning := endWarning(s.PricedAs(spec), now); warning != "" && !slices.Contains(warnings, warning) {
 			warnings = append(warnings, warning)

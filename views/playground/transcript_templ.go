@@ -466,7 +466,7 @@ func transcriptOf(p Playground) templ.Component {
 				}
 			}
 		}
-		if p.changeable() && !p.showsRecorded() {
+		if p.changeable() && !p.Chat.Settings.IsRecorded() {
 			templ_7745c5c3_Err = modelWarnings(p).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

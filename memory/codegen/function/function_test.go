@@ -1,15 +1,19 @@
 package function
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"memplay/memory/command"
+	"memplay/memory/text/jsonforms"
 
 	"memplay/memory"
 	"memplay/memory/conversation"
@@ -20,50 +24,29 @@ import (
 	"memplay/memory/policy"
 )
 
-// job is one function on one conversation, as the programs in testdata take it.
-type job struct {
-	Code, System                 string
+// usage tells the commands in testdata how to call a function.
+type usage struct {
 	API                          API
 	HasState, Compacts, WhenCold bool
-	Messages                     json.RawMessage
-	Requests                     []request
-	Summaries                    []string
-
-	name string
-	want [][]conversation.ChatMessage
+	// Summaries are what the summariser answers, and Seconds the times of the requests.
+	Summaries []string
+	Seconds   []int64
 }
 
-// request is made at a time in seconds, after so many of the messages.
-type request struct{ Messages, Time int }
-
-func newJob(t *testing.T, s memory.Settings, said conversation.Transcript, language Language, api API) job {
-	code, err := Write(s, said, language, api)
-	must(t, err)
+// predict returns what the engine sends for each request.
+func predict(t *testing.T, s memory.Settings, said conversation.Transcript) (prompts [][]conversation.ChatMessage, u usage) {
 	m := policy.New(s)
 	parts := source{Settings: m.Settings}
-	j := job{
-		Code: code, System: s.Instructions, API: api, HasState: parts.HasState(), Compacts: parts.Compacts(), WhenCold: parts.WhenCold(),
-		Summaries: []string{}, name: policy.Label(s) + " for " + string(api),
-	}
-	all := append([]conversation.ChatMessage{{Role: conversation.System, Content: s.Instructions}}, said.Messages()...)
-	j.Messages, err = json.Marshal(all)
-	if api == Anthropic {
-		j.Messages, err = json.Marshal(inAnthropicShape(all))
-	}
-	must(t, err)
+	u = usage{HasState: parts.HasState(), Compacts: parts.Compacts(), WhenCold: parts.WhenCold()}
 	for range said.Turns() {
 		m = m.Record(t.Context(), memtest.Offline().Roles(model.MayCall), said, func(p memory.Prompt) {
-			r := request{Messages: 1 + p.Answer(), Time: int(said[p.Answer()].Time.Unix())}
-			if api == Anthropic {
-				r.Messages = len(inAnthropicShape(all[:r.Messages]))
-			}
 			if p.Memory.Summary.WrittenAt == p.Answer() {
-				j.Summaries = append(j.Summaries, p.Memory.Summary.Text)
+				u.Summaries = append(u.Summaries, p.Memory.Summary.Text)
 			}
-			j.Requests, j.want = append(j.Requests, r), append(j.want, p.Messages())
+			u.Seconds, prompts = append(u.Seconds, said[p.Answer()].Time.Unix()), append(prompts, p.Messages())
 		}).After
 	}
-	return j
+	return prompts, u
 }
 
 // policies each change the made-up agent's prompts, apart from the first.
@@ -95,60 +78,114 @@ func realConversations(t *testing.T) (all []conversation.Transcript) {
 	return all
 }
 
-func runnerOf(t *testing.T, language Language) *exec.Cmd {
+// functions runs those of one language, as one memory command.
+type functions struct {
+	*command.Runner
+	language Language
+	folder   string
+	count    int
+}
+
+func startFunctions(t *testing.T, language Language) *functions {
 	python, clients := os.Getenv("MEMPLAY_TEST_PYTHON"), os.Getenv("MEMPLAY_TEST_CLIENTS")
 	if python == "" || clients == "" {
 		t.Skip("run under .ci/libraries")
 	}
-	if language == Python {
-		return exec.CommandContext(t.Context(), python, "testdata/run.py")
+	line := python + " testdata/command.py"
+	if language == TypeScript {
+		line = clients + "/node/bin/node --no-warnings --experimental-strip-types testdata/command.mjs"
 	}
-	folder := t.TempDir()
-	must(t, os.CopyFS(folder, os.DirFS("testdata")))
-	must(t, os.Symlink(filepath.Join(clients, "node_modules"), filepath.Join(folder, "node_modules")))
-	return exec.CommandContext(t.Context(), filepath.Join(clients, "node/bin/node"), "--experimental-strip-types", filepath.Join(folder, "run.mjs"))
+	runner, err := command.New(command.Config{Line: line, Workers: 1, Timeout: time.Minute, Stderr: os.Stderr})
+	must(t, err)
+	t.Cleanup(runner.Close)
+	f := &functions{Runner: runner, language: language, folder: t.TempDir()}
+	must(t, os.Symlink(filepath.Join(clients, "node_modules"), filepath.Join(f.folder, "node_modules")))
+	return f
+}
+
+// check exports the settings, and wants the function to send what the engine does.
+func (f *functions) check(t *testing.T, s memory.Settings, said conversation.Transcript, api API) {
+	code, err := Write(s, said, f.language, api)
+	must(t, err)
+	want, u := predict(t, s, said)
+	u.API = api
+	usageText, err := json.Marshal(u)
+	must(t, err)
+	f.count++
+	path := filepath.Join(f.folder, fmt.Sprint(f.count, map[Language]string{Python: ".py", TypeScript: ".mts"}[f.language]))
+	must(t, errors.Join(os.WriteFile(path, []byte(code), 0o644), os.WriteFile(path+".json", usageText, 0o644)))
+
+	s.Strategy = memory.AsCommand
+	prompts, err := f.Prompts(t.Context(), "", path, policy.New(s).RecordedRequests(said, nil))
+	must(t, err)
+	verify.Equal(t, len(prompts), len(want))
+	for i, sent := range prompts {
+		got, wantMarks := conversation.Transcript(sent.Messages(said)).Messages(), []int{}
+		if api == Anthropic {
+			wantMarks = []int{0, len(got) - 1} // the last message, and the system prompt
+		}
+		verify.Equal(t, asFor(api, got), asFor(api, want[i]))
+		verify.Equal(t, sent.Marks, wantMarks)
+	}
+}
+
+// asFor allows for Anthropic's shape, in which arguments are parsed and written again, and the user's messages in a row are one.
+func asFor(api API, messages []conversation.ChatMessage) (spelt []conversation.ChatMessage) {
+	if api != Anthropic {
+		return messages
+	}
+	for _, m := range messages {
+		if last := len(spelt) - 1; m.Role == conversation.User && spelt[last].Role == conversation.User {
+			spelt[last].Content += "\n" + m.Content
+			continue
+		}
+		if calls := slices.Clone(m.Calls()); len(calls) > 0 {
+			for i := range calls {
+				calls[i].Arguments = jsonforms.Compact(calls[i].Arguments)
+			}
+			m = conversation.NewCallMessage(m.Content, calls...).Chat()
+		}
+		spelt = append(spelt, m)
+	}
+	return spelt
 }
 
 func TestFunctionsSendWhatWePredict(t *testing.T) {
+	madeUp, recorded := memtest.AgentLog(1, 4), realConversations(t)
 	for _, language := range []Language{Python, TypeScript} {
 		t.Run(string(language), func(t *testing.T) {
-			run, madeUp := runnerOf(t, language), memtest.AgentLog(1, 4)
-			var jobs []job
+			f := startFunctions(t, language)
 			for i, text := range policies {
-				s := memtest.Settings(strings.Fields("strategy buffer " + text)...)
-				for _, api := range []API{OpenAI, Anthropic} {
-					jobs = append(jobs, newJob(t, s, madeUp, language, api))
-				}
-				if i > 0 && reflect.DeepEqual(jobs[len(jobs)-1].want, jobs[0].want) {
-					t.Errorf("%s changes no prompt, and so tests nothing", text)
-				}
-				if recorded := realConversations(t); len(recorded) > 0 && i%2 == 0 {
-					jobs = append(jobs, newJob(t, s, recorded[i%len(recorded)], language, OpenAI))
-				}
-			}
-			stdin, err := json.Marshal(jobs)
-			must(t, err)
-			var complaints strings.Builder
-			run.Stdin, run.Stderr = bytes.NewReader(stdin), &complaints
-			stdout, err := run.Output()
-			var sent [][]json.RawMessage
-			if err := cmp.Or(err, json.Unmarshal(stdout, &sent)); err != nil {
-				t.Fatalf("%v\n%s", err, &complaints)
-			}
-			for i, j := range jobs {
-				t.Run(j.name, func(t *testing.T) { j.check(t, sent[i]) })
+				t.Run(text, func(t *testing.T) {
+					s := settingsOf(text)
+					f.check(t, s, madeUp, OpenAI)
+					f.check(t, s, madeUp, Anthropic)
+					if len(recorded) > 0 && i%2 == 0 {
+						f.check(t, s, recorded[i%len(recorded)], OpenAI)
+					}
+				})
 			}
 		})
 	}
 }
 
-func (j job) check(t *testing.T, sent []json.RawMessage) {
-	verify.Equal(t, len(sent), len(j.want))
-	for i, want := range j.want {
-		if j.API == Anthropic {
-			checkAnthropicRequest(t, sent[i], want)
-		} else {
-			checkOpenAIRequest(t, sent[i], want)
+func TestEachPolicyOfTheseTestsChangesAPrompt(t *testing.T) {
+	madeUp := memtest.AgentLog(1, 4)
+	whole, _ := predict(t, settingsOf(policies[0]), madeUp)
+	for _, text := range policies[1:] {
+		if prompts, _ := predict(t, settingsOf(text), madeUp); reflect.DeepEqual(prompts, whole) {
+			t.Errorf("%s changes no prompt, and so tests nothing", text)
 		}
+	}
+}
+
+func settingsOf(text string) memory.Settings {
+	return memtest.Settings(strings.Fields("strategy buffer " + text)...)
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }

@@ -99,7 +99,8 @@ func (m measure) on(all []Figures) (e estimate, isKnown bool) {
 	e.value, e.n = tops/bottoms, float64(len(all))
 	for _, f := range all { // the usual first-order variance of a ratio
 		top, bottom := m.of(f)
-		e.variance += math.Pow((top-e.value*bottom)/bottoms, 2) * e.n / (e.n - 1)
+		residual := (top - e.value*bottom) / bottoms
+		e.variance += residual * residual * e.n / (e.n - 1)
 	}
 	if m.needsOutcome && m.isShare { // Agresti and Caffo's, which is not 0 when every task went the same way
 		p := (tops + 1) / (e.n + 2)
