@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -55,6 +56,9 @@ func (o askOptions) runAsk(ctx context.Context, s *study, c *collection.Collecti
 	}
 	fmt.Fprintf(s.env.Stderr, "Sending %d of %s to %s again. With what is cached, that takes %s and about %s in.\n",
 		len(sample.Trials), prose.Count(sample.Possible, "request"), settings.Model, prose.Count(calls, "call"), prose.Count(tokens, "token"))
+	if others := slices.DeleteFunc(s.client.Catalog.Specs(), isBuiltin); len(others) > 1 && !sample.HasOtherControlModel() {
+		fmt.Fprintf(s.env.Stderr, "No recorded answer names another model that is on offer, so the control goes to %s too.\n", settings.Model)
+	}
 	fmt.Fprintln(s.env.Stderr, "No tool is run. Ctrl+C stops; finished calls stay cached.")
 	return sample.Ask(ctx, settings.Model, func(done int) {
 		if calls > 0 && done%10 == 0 {
@@ -76,3 +80,5 @@ func printAsked(out *strings.Builder, asked *collection.Asked) {
 		fmt.Fprintln(out, failure)
 	}
 }
+
+func isBuiltin(spec string) bool { return spec == memory.Builtin }

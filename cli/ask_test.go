@@ -171,6 +171,11 @@ func TestAskSetsANewPromptAndModelAgainstTheRecordedOnes(t *testing.T) {
 	verify.Equal(t, code, 1)
 	verify.Equal(t, asked.OnlyControl, 3)
 
+	twice := file + strings.ReplaceAll(file, "ORD-000", "ORD-010")
+	r := run(t, provider.Getenv, twice, "check", "-", "--all", "--ask", "--db", t.TempDir()+"/db", "--model", "openai:gpt-4.1",
+		"--instructions", "Be helpful.", "--target", "0")
+	wantPhrases(t, r.stdout, []string{"FAIL  openai:gpt-4.1 matched the recording in 0 of 6"}, nil)
+
 	code, asked = check("--model", "openai:gpt-4.1-nano", "--model", "openai:gpt-4.1", "--target", "60")
 	verify.Equal(t, code, 0)
 	verify.Equal(t, asked.ControlModels, []string{"openai:gpt-4.1"})

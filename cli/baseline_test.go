@@ -28,6 +28,9 @@ func TestASavedBaselineHoldsNoValueAndPinsItsPrices(t *testing.T) {
 	wantPhrases(t, check(1, "--baseline", "baseline.json").stdout, []string{"“ORD-0002”: dropped (new)"}, []string{"“ORD-0003”: dropped (new)"})
 	wantPhrases(t, check(9, "--baseline", "baseline.json").stdout, []string{"FAIL  an estimated"}, nil)
 
+	for range 2 {
+		verify.Equal(t, check(1, "--baseline", "baseline.json", "--save-baseline", "baseline.json").code, 1)
+	}
 	for share, code := range map[float64]int{1.01: 0, 0.99: 1} {
 		verify.Equal(t, check(2, "--baseline", "baseline.json", "--max-cost", fmt.Sprint(share*saved.Cost)).code, code)
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"memplay/memory"
@@ -33,19 +34,23 @@ The exit code is 0 if every condition is met, 1 if one is not or a conversation 
 	},
 }
 
-func check(ctx context.Context, args []string, env Env) error {
+func check(ctx context.Context, args []string, env Env) (err error) {
 	var o checkOptions
 	s, err := parseStudy(checkHelp, o.define, args, env)
 	if err != nil {
 		return err
 	}
-	defer s.close()
+	defer s.close(ctx, &err)
 	limits, err := o.limits()
 	if err := cmp.Or(err, o.validateAsk(s), o.validateReport()); err != nil {
 		return err
 	}
+	if err := removeAll(o.junit, o.report); err != nil { // a run that breaks off must not leave an earlier one's results
+		return err
+	}
 	o.ownFiles = []string{o.baseline, o.saveBaseline}
-	o.isOfRealTraffic = o.saveBaseline != "" || limits.Baseline.WasSaved()
+	guardsCost := o.saveBaseline != "" || limits.Baseline.WasSaved()
+	o.defaultsToRecorded = guardsCost
 	c, err := o.openCollection(ctx, "check", s)
 	if err != nil {
 		return err
@@ -54,6 +59,9 @@ func check(ctx context.Context, args []string, env Env) error {
 		return memory.InputError("--rates needs two or more conversations, and can tell little with fewer than dozens")
 	}
 	if limits.Baseline.WasSaved() {
+		if s.Changed("price") {
+			fmt.Fprintln(env.Stderr, "The baseline's prices hold for the models that it has, whatever --price says. To change them, save it again.")
+		}
 		s.prices = append(s.prices, limits.Baseline.Prices...)
 		c.Prices = s.prices
 	}
@@ -71,7 +79,7 @@ func check(ctx context.Context, args []string, env Env) error {
 	if err != nil {
 		return err
 	}
-	if judgement.Probes == 0 && !limits.MaxTokens.Set && !limits.MaxCost.Set && !o.isOfRealTraffic && judgement.WithoutTask == 0 {
+	if judgement.Probes == 0 && !limits.MaxTokens.Set && !limits.MaxCost.Set && !guardsCost && judgement.WithoutTask == 0 {
 		return errNothingToKeep
 	}
 	asked, err := o.runAsk(ctx, s, c, s.settings)
@@ -91,12 +99,26 @@ func check(ctx context.Context, args []string, env Env) error {
 }
 
 func (o *checkOptions) writeFiles(ctx context.Context, env Env, c *collection.Collection, result collection.Check) error {
+	if o.baseline != "" && filepath.Clean(o.baseline) == filepath.Clean(o.saveBaseline) && !result.Passed() {
+		fmt.Fprintln(env.Stderr, "The baseline stays as it was, since the check failed. To accept the change, save it without --baseline.")
+		o.saveBaseline = ""
+	}
 	return errors.Join(
 		writeFile(o.junit, result.WriteJUnit),
 		writeFile(o.saveBaseline, func(w io.Writer) error { return printJSON(w, result.Baseline()) }),
 		o.writeReport(ctx, func(showsValues bool) (collection.Report, error) { return c.ReportOnCheck(ctx, result, showsValues) }),
 		addToJobSummary(env.Getenv("GITHUB_STEP_SUMMARY"), result),
 	)
+}
+
+// removeAll skips a path that is empty, missing or no plain file.
+func removeAll(paths ...string) (err error) {
+	for _, path := range paths {
+		if info, missing := os.Lstat(path); missing == nil && info.Mode().IsRegular() {
+			err = errors.Join(err, os.Remove(path))
+		}
+	}
+	return err
 }
 
 // addToJobSummary does nothing outside GitHub Actions, where the path is empty.

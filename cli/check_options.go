@@ -29,7 +29,8 @@ func (o *checkOptions) define(f *pflag.FlagSet) {
 	f.StringVar(&o.target, "target", "100", "The `PERCENT` of probes to keep")
 	f.StringVar(&o.maxTokens, "max-tokens", "", "The most tokens, `N`, that all conversations may take together")
 	f.StringVar(&o.maxCost, "max-cost", "", "The most `DOLLARS` that they may cost together")
-	f.StringVar(&o.saveBaseline, "save-baseline", "", "Write a baseline to `FILE`, with figures, prices and digests, and no text or value")
+	f.StringVar(&o.saveBaseline, "save-baseline", "", "Write a baseline to `FILE`, with figures, prices and digests, and no text or value. "+
+		"With such a baseline and no flag for memory, several conversations are taken as recorded")
 	f.StringVar(&o.baseline, "baseline", "", "Also fail on any loss that the baseline in this `FILE` lacks, or on a higher bill")
 	f.BoolVar(&o.rates, "rates", false, "The baseline is of other conversations, so compare figures for each conversation")
 	f.StringVar(&o.tolerance, "tolerance", "5", "The `PERCENT` by which a figure may be worse than the baseline's")

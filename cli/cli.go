@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/spf13/pflag"
 
@@ -44,6 +45,9 @@ func Run(ctx context.Context, args []string, env Env) int {
 	err := dispatch(ctx, args, env)
 	if err == nil || errors.Is(err, pflag.ErrHelp) {
 		return 0
+	}
+	if errors.Is(err, syscall.EPIPE) { // the reader has had enough, as head has
+		return 1
 	}
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("stopped")

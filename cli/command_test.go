@@ -50,6 +50,10 @@ func TestCheckFailsOnAPromptThatIsBrokenWhateverItKeeps(t *testing.T) {
 			t.Errorf("%s: got %+v", script, r)
 		}
 	}
+	quotesTheTask := strings.Replace(memtest.Order(1, 0), "You look after orders.", "Act on: Cancel it.", 1)
+	dropsTheTask := edits(`s/,\{"role":"user","content":"Cancel it."\}//`)
+	wantPhrases(t, run(t, noVariables, quotesTheTask, "check", "-", "--memory-command", dropsTheTask).stdout, []string{"lacks the task"}, nil)
+
 	tooLong := strings.Replace(memtest.Order(1, 0), "I have it.", strings.Repeat("word ", 9000), 1)
 	tooLong = strings.ReplaceAll(tooLong, `{"role":"assistant"`, `{"model":"gpt-4","role":"assistant"`)
 	r := run(t, noVariables, tooLong, "check", "-", "--price-as", "openai:gpt-4", "--strategy", "buffer")
@@ -77,6 +81,7 @@ func TestAFaultOfACommandNamesTheRequestAndQuotesItsStderr(t *testing.T) {
 		wantPhrases(t, message, []string{"the request for message 4", want, "last words"}, nil)
 		verify.Equal(t, r.code, 1)
 	}
+	wantPhrases(t, checkCommand(t, shell(`cat; echo '{"messages": []}'`)).stderr, []string{"more lines than it was sent"}, nil)
 	verify.Equal(t, checkCommand(t, "no-such-program").code, 2)
 }
 
@@ -113,6 +118,8 @@ func TestOnlyAFlagNamesACommand(t *testing.T) {
 func TestTuneTakesACommandAsThePointToBeat(t *testing.T) {
 	r := run(t, noVariables, memtest.Orders(0, 2, 1), "tune", "-", "--all", "--json", "--memory-command", "cat")
 	verify.Equal(t, r.tuning(t).Current.Settings.Strategy, "command")
+	r = run(t, noVariables, memtest.Orders(0, 2, 1), "tune", "-", "--all", "--memory-command", edits(`s/"name": ?"cancel"\}/"name":"other"}/`))
+	wantPhrases(t, r.stdout, []string{"leave out a tool that is called"}, []string{"Keep what you have"})
 }
 
 // The command and its child each hold a pipe open, whose end therefore shows that both have gone.

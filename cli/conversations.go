@@ -24,8 +24,8 @@ type collectionOptions struct {
 	all, needs bool
 	// ownFiles are the paths of reports, which may lie in one of the folders and are no conversations.
 	ownFiles []string
-	// isOfRealTraffic is true if conversations are taken as they were recorded unless a flag says otherwise, even if they have no usage.
-	isOfRealTraffic bool
+	// defaultsToRecorded is true if conversations are taken as they were recorded unless a flag says otherwise, even if they have no usage.
+	defaultsToRecorded bool
 }
 
 func (o *collectionOptions) defineAll(f *pflag.FlagSet) {
@@ -91,7 +91,7 @@ func (o *collectionOptions) openCollection(ctx context.Context, command string, 
 	if len(c.Survey.Listed) == 0 {
 		return nil, memory.InputError("no conversation could be read")
 	}
-	if !isOne && s.shapingFlags() == nil && (c.Survey.Traffic().HasRecordings || o.isOfRealTraffic) {
+	if !isOne && s.shapingFlags() == nil && (c.Survey.Traffic().HasRecordings || o.defaultsToRecorded) {
 		s.settings = policy.Recorded(s.settings)
 	} else if !isOne && s.shapesOnlyResults() && c.Survey.Traffic().HasRecordings {
 		s.settings.Strategy = policy.RecordedCutsName

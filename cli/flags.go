@@ -240,9 +240,10 @@ func (f *flags) shapesOnlyResults() bool {
 	return f.shapingFlags() != nil && !slices.ContainsFunc(f.shapingFlags(), isOther)
 }
 
-func (f *flags) closeCommand() {
+// closeCommand adds any fault that only then comes to light to err.
+func (f *flags) closeCommand(ctx context.Context, err *error) {
 	if f.command != nil {
-		f.command.Close()
+		*err = errors.Join(*err, f.command.Close(ctx))
 	}
 }
 

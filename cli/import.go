@@ -26,13 +26,13 @@ several files, or with --all one file of several conversations, become a collect
 	},
 }
 
-func importFile(ctx context.Context, args []string, env Env) error {
+func importFile(ctx context.Context, args []string, env Env) (err error) {
 	var options collectionOptions
 	s, err := parseStudy(importHelp, options.defineAll, args, env)
 	if err != nil {
 		return err
 	}
-	defer s.close()
+	defer s.close(ctx, &err)
 	isOne, err := options.namesOne("import", s)
 	if err != nil {
 		return err

@@ -38,13 +38,13 @@ func (o *replayOptions) define(f *pflag.FlagSet) {
 	f.BoolVar(&o.ask, "ask", false, "Have the model answer the probes")
 }
 
-func replay(ctx context.Context, args []string, env Env) error {
+func replay(ctx context.Context, args []string, env Env) (err error) {
 	var o replayOptions
 	s, err := newStudy("replay", replayHelp, o.define, args, env)
 	if err != nil {
 		return err
 	}
-	defer s.close()
+	defer s.close(ctx, &err)
 	if err := s.openCacheFor(ctx, s.settings); err != nil {
 		return err
 	}

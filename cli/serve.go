@@ -95,7 +95,7 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 	if err != nil {
 		return err
 	}
-	defer f.closeCommand()
+	defer f.closeCommand(ctx, &err)
 	if err := f.priceRecordedModels(nil); err != nil {
 		return err
 	}

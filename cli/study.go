@@ -61,6 +61,9 @@ func parseStudy(h help, own func(*pflag.FlagSet), args []string, env Env) (s *st
 		s.typed.Strategy = memory.AsCommand
 		s.settings = policy.WithChoice(policy.FullHistory(s.settings), memory.AsCommand)
 	}
+	if s.Changed("memory-command") && !s.isSweep() && !s.settings.IsCommand() {
+		fmt.Fprintln(env.Stderr, "--memory-command is NOT run, because --strategy or --preset names other memory. Remove that flag to use your command.")
+	}
 	s.client, err = s.flags.client(runtime.GOMAXPROCS(0))
 	return s, err
 }
@@ -212,8 +215,8 @@ func (s *study) warnAboutModels(settings memory.Settings, peakPrompt int) {
 	}
 }
 
-func (s *study) close() {
-	s.closeCommand()
+func (s *study) close(ctx context.Context, err *error) {
+	s.closeCommand(ctx, err)
 	if s.store != nil {
 		_ = s.store.Close() // the results have been printed, and only cached answers could be lost
 	}

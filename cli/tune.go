@@ -72,13 +72,13 @@ type tuned struct {
 	asked   *collection.Asked
 }
 
-func tune(ctx context.Context, args []string, env Env) error {
+func tune(ctx context.Context, args []string, env Env) (err error) {
 	var o tuneOptions
 	s, err := parseStudy(tuneHelp, o.define, args, env)
 	if err != nil {
 		return err
 	}
-	defer s.close()
+	defer s.close(ctx, &err)
 	if err := o.validate(s); err != nil {
 		return err
 	}

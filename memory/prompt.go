@@ -92,7 +92,14 @@ func (p Prompt) HoldsInput() bool {
 		return true
 	}
 	return slices.ContainsFunc(p.Plan.Stretches, func(s conversation.Stretch) bool {
-		return s.Text != nil && s.Text.Role != conversation.Tool && strings.Contains(s.Text.Content, strings.TrimSpace(p.Input.Content))
+		if s.Text == nil || s.Text.Role == conversation.Tool || !s.IsAdded() && s.From != p.inputAt {
+			return false
+		}
+		text := s.Text.Content
+		if s.Text.Role == conversation.System { // they may well hold a word such as "yes"
+			text = strings.Replace(text, strings.TrimSpace(p.Memory.Settings.Instructions), "", 1)
+		}
+		return strings.Contains(text, strings.TrimSpace(p.Input.Content))
 	})
 }
 

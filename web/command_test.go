@@ -3,6 +3,7 @@
 package web_test
 
 import (
+	"context"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -25,7 +26,7 @@ func (s *server) offerCommand() (requests func() int) {
 	done`)
 	runner, err := command.New(command.Config{Line: "sh " + script + " " + log, Workers: 1, Timeout: time.Minute, Stderr: os.Stderr})
 	must(s.t, err)
-	s.t.Cleanup(runner.Close)
+	s.t.Cleanup(func() { must(s.t, runner.Close(context.Background())) })
 	s.models, err = model.NewCatalog(nil, model.Config{Getenv: func(string) string { return "" }, Command: runner})
 	must(s.t, err)
 	s.stop()

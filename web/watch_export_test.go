@@ -47,6 +47,16 @@ func TestWatchedConversationsImportAsTheyWereExported(t *testing.T) {
 
 	line, _, _ := strings.Cut(exported, "\n")
 	messages, _, _ := strings.Cut(line, `"watched_calls"`)
+	for _, prompt := range []string{
+		`{"stretches": [{}]}`, `{"stretches": [{"to": 1}, {"to": 1}]}`, `{"stretches": [{"to": 1, "holds_summary": true}]}`,
+		`{"stretches": [{"to": 1}], "marks": [-5]}`, `{"stretches": [{"from": -1, "to": 9}]}`,
+	} {
+		const said, answer = `{"role": "user", "content": "Hi"}`, `{"role": "assistant", "content": "Hello"}`
+		file := fmt.Sprintf(`{"messages": [%s, %s], "watched_calls": [{"said": [%[1]s], "answer": %[2]s, "model": "claude-sonnet-4-6",
+			"prompt_delta": [{"new": %q}]}]}`, said, answer, prompt)
+		id := call[session](elsewhere, http.StatusCreated, "POST", "/api/import", file).ID
+		wantText(t, elsewhere.page("/chats/"+id+"/compare"), "#lanes", "Full history")
+	}
 	for _, calls := range []string{`7`, `[null]`, `[{}]`, `[]`} {
 		imported := call[session](elsewhere, http.StatusCreated, "POST", "/api/import", messages+`"watched_calls": `+calls+`}`)
 		verify.Equal(t, len(imported.Messages), 6)

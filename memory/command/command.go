@@ -144,14 +144,20 @@ func (r *Runner) ask(ctx context.Context, p *process, lines *translator, request
 	return nil, nil, memory.CommandError(fmt.Sprintf(fault, lines.name, request.InFile, err, p.endOfStderr()))
 }
 
-// Close lets idle programs finish, and then ends all processes and any that they have started.
-func (r *Runner) Close() {
+// Close ends all processes, and any that they have started. Unless ctx has ended, it first lets them finish.
+// It fails if one has printed more lines than it was sent, since its answers may then have been taken for those to later requests.
+func (r *Runner) Close(ctx context.Context) (err error) {
 	const grace = 500 * time.Millisecond
-	defer r.stop()
-	defer time.AfterFunc(grace, r.stop).Stop()
+	ctx, cancel := context.WithTimeout(ctx, grace)
+	defer cancel()
+	context.AfterFunc(ctx, r.stop)
 	for range r.config.Workers {
 		if p := <-r.idle; p != nil {
-			p.finish()
+			if surplus := p.finish(); surplus != nil {
+				const fault = "the memory command printed more lines than it was sent, such as %q, so no result above can be trusted; %s"
+				err = memory.CommandError(fmt.Sprintf(fault, prose.Excerpt(string(surplus), 80), useStderr))
+			}
 		}
 	}
+	return err
 }

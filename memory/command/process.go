@@ -114,14 +114,18 @@ const useStderr = "print anything but answers to stderr"
 // kill returns when the process has ended.
 func (p *process) kill() {
 	p.stop()
-	p.finish()
+	_ = p.finish() // its fault is known already
 }
 
-// finish ends its input, and waits for it to end.
-func (p *process) finish() {
+// finish ends its input, and waits for it to end. It returns the first line that no request has taken, or nil.
+func (p *process) finish() (surplus []byte) {
 	_ = p.stdin.Close() // it may have ended already
-	for range p.lines { //nolint:revive // what it still prints answers nothing
+	for line := range p.lines {
+		if surplus == nil {
+			surplus = line
+		}
 	}
+	return surplus
 }
 
 // endOfStderr continues a sentence about a process that has ended.

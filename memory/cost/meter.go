@@ -173,10 +173,11 @@ func (m *Meter) Request(prompt *memory.Prompt) (r *Request, summaryCall Bill) {
 	r = &Request{Conversation: c.Position, Answer: index, InFile: c.InFile(index)}
 	r.Tariff = Tariff{Model: p.spec, IsLong: p.row.IsLong(o.tokens())}
 	r.Tokens[Output] = c.counts.outputOf(answer, m.settings.Encoding)
+	isOff := p.isOff
 	if isSaid := p.NeedsMarks && prompt.Memory.Sent != nil && prompt.Memory.Sent.Marks != nil; isSaid {
-		p.isOff, p.hasOwnMarks = len(o.marks) == 0, true
+		isOff, p.hasOwnMarks = len(o.marks) == 0, true
 	}
-	if p.isOff {
+	if isOff {
 		r.Tokens[Fresh] = o.tokens()
 	} else {
 		sent.expiry = m.useCache(r, sent)

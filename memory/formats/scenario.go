@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	json "github.com/go-json-experiment/json/v1"
@@ -146,15 +147,13 @@ func (b *turnBuilder) takeHead(o object) error {
 	return b.instruct(head.System.parts)
 }
 
-// solved takes a reward as tau-bench gives it, which is 1 for a task that was solved.
+// solved takes true or false, also as text or as 1 and 0, or else a reward as tau-bench gives it, which is 1 for a task that was solved.
 func (x extras) solved() *bool {
-	var solved *bool
-	var reward *float64
-	if err := json.Unmarshal(x.Solved, &solved); err == nil && solved != nil {
-		return solved
+	if solved, err := strconv.ParseBool(strings.Trim(string(x.Solved), `"`)); err == nil {
+		return &solved
 	}
-	if err := json.Unmarshal(x.Reward, &reward); err == nil && reward != nil {
-		return new(*reward >= 0.999)
+	if reward, err := strconv.ParseFloat(string(x.Reward), 64); err == nil {
+		return new(reward >= 0.999)
 	}
 	return nil
 }

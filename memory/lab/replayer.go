@@ -197,7 +197,16 @@ func (o *ReplayEnd) judge(facts []*Fact, due []int, p memory.Prompt, refetch fun
 
 // Try replays with some settings, and keeps only what they come to. It ends at the first failed call, which would change its figures.
 func (r *Replayer) Try(ctx context.Context, settings memory.Settings) (ReplayEnd, error) {
-	return r.try(ctx, settings, func(memory.Turn, TurnCost) {})
+	if !settings.IsCommand() {
+		return r.try(ctx, settings, func(memory.Turn, TurnCost) {})
+	}
+	end, faults, err := r.TryWithFaults(ctx, settings, policy.Recorded(settings))
+	for _, fault := range faults {
+		if fault.Kind == Unpaired || fault.Kind == ToolMissing {
+			end.Result.Malformed++
+		}
+	}
+	return end, err
 }
 
 func (r *Replayer) try(ctx context.Context, settings memory.Settings, each func(memory.Turn, TurnCost)) (ReplayEnd, error) {

@@ -33,6 +33,8 @@ type Result struct {
 	PeakPrompt int
 	// WithoutTask counts the requests that did not hold the user's message of their turn word for word.
 	WithoutTask int
+	// Malformed counts the unpaired calls and missing tools in a command's requests. Our own steps make neither.
+	Malformed int
 	cost.Estimate
 	// NamesNoModel is true if replies took the default price, because neither the recording nor the settings name their model.
 	NamesNoModel bool
@@ -53,6 +55,7 @@ func (r *Result) Add(other Result) {
 	r.Calls += other.Calls
 	r.PeakPrompt = max(r.PeakPrompt, other.PeakPrompt)
 	r.WithoutTask += other.WithoutTask
+	r.Malformed += other.Malformed
 	r.NamesNoModel = r.NamesNoModel || other.NamesNoModel
 	r.Estimate.Add(other.Estimate)
 }
@@ -105,6 +108,8 @@ func (r Result) Fault() string {
 	case r.Settings.IsRecorded():
 	case r.WithoutTask > 0:
 		return "drop the task, which is the user's own message, from " + prose.Count(r.WithoutTask, "request")
+	case r.Malformed > 0:
+		return "part a tool call from its result, or leave out a tool that is called, " + prose.Count(r.Malformed, "time")
 	case r.OverContext > 0:
 		return "pass the model's context window in " + prose.Count(r.OverContext, "request")
 	}
@@ -118,6 +123,8 @@ func (r Result) ShortFault() string {
 		return ""
 	case r.WithoutTask > 0:
 		return "drops the task"
+	case r.Malformed > 0:
+		return "breaks tool calls"
 	}
 	return "too long for the model"
 }

@@ -81,7 +81,13 @@ func rankBy(spend func(Result) float64, results []Result) []Result {
 }
 
 // Frontier returns the results that keep more than any cheaper one does, the cheapest first.
-func (t Tuning) Frontier() []Result { return frontierOf(t.Ranked()) }
+// The user's own command competes too, although no sweep lists it.
+func (t Tuning) Frontier() []Result {
+	if t.Current.Settings.IsCommand() {
+		t.Results = append(slices.Clip(t.Results), t.Current)
+	}
+	return frontierOf(t.Ranked())
+}
 
 func frontierOf(ranked []Result) (frontier []Result) {
 	for _, r := range ranked {

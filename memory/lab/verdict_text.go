@@ -33,8 +33,12 @@ func (t Tuning) Advice() Advice {
 		keep += " (" + policy.Label(now.Settings) + ")"
 	}
 	if v.Best != nil && v.Best.Prompts != now.Prompts {
+		do := fmt.Sprintf("%s only if you accept what it loses, and otherwise switch to %s to keep %s.", keep, policy.Label(v.Best.Settings), t.Aim())
+		if now.Malformed > 0 {
+			do = "Mend your command, or switch to " + policy.Label(v.Best.Settings) + "."
+		}
 		return Advice{
-			Do: fmt.Sprintf("%s only if you accept what it loses, and otherwise switch to %s to keep %s.", keep, policy.Label(v.Best.Settings), t.Aim()),
+			Do: do,
 			Saves: fmt.Sprintf("Those settings %s: %s for each 1,000 conversations, against %s%s.",
 				t.changeInSpend(now, *v.Best), t.perThousand(t.Spend(*v.Best)), t.perThousand(t.Spend(now)), t.doubtOfHoldout()),
 			Risks: t.risksOfStaying(),

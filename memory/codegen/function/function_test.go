@@ -1,6 +1,7 @@
 package function
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -97,7 +98,7 @@ func startFunctions(t *testing.T, language Language) *functions {
 	}
 	runner, err := command.New(command.Config{Line: line, Workers: 1, Timeout: time.Minute, Stderr: os.Stderr})
 	must(t, err)
-	t.Cleanup(runner.Close)
+	t.Cleanup(func() { must(t, runner.Close(context.Background())) })
 	f := &functions{Runner: runner, language: language, folder: t.TempDir()}
 	must(t, os.Symlink(filepath.Join(clients, "node_modules"), filepath.Join(f.folder, "node_modules")))
 	return f

@@ -27,7 +27,9 @@ func sentPrompt(p Prompt, before *conversation.SentPrompt) *conversation.SentPro
 				stretch.Text = same
 			}
 		}
-		sent.Stretches, end = append(sent.Stretches, stretch), stretch.To
+		if stretch.Text != nil || stretch.From < stretch.To {
+			sent.Stretches, end = append(sent.Stretches, stretch), stretch.To
+		}
 	}
 	return sent
 }

@@ -84,9 +84,12 @@ func (r Recording) With(e *Entry) (*Recording, error) {
 func (r *Recording) HeapSize() int { return 1000*len(r.Calls) + 48*r.stretches }
 
 func (r *Recording) fits(e *Entry, p Prompt) bool {
-	overshoots := func(s Stretch) bool { return s.To > e.Keep+len(e.Said) || s.From > s.To }
-	return e.Follows == len(r.Calls) && e.Keep <= len(r.said) && e.Summary <= len(r.Calls) &&
-		(e.BareInput == nil || e.BareInput.Index < e.Keep) && !slices.ContainsFunc(p.Stretches, overshoots)
+	isImpossible := func(s Stretch) bool {
+		return s.To > e.Keep+len(e.Said) || s.From > s.To || s.HoldsSummary && s.Text == nil
+	}
+	isOfCommand := p.Marks != nil || p.Calls != nil
+	return !isOfCommand && e.Follows == len(r.Calls) && e.Keep <= len(r.said) && e.Summary <= len(r.Calls) &&
+		(e.BareInput == nil || e.BareInput.Index < e.Keep) && !slices.ContainsFunc(p.Stretches, isImpossible)
 }
 
 // resume makes the conversation the branch that a call goes on from, if it names one.

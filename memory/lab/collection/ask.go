@@ -147,7 +147,12 @@ func (a *Asked) canTell() bool {
 func (a *Asked) condition(goal lab.Goal) Condition {
 	matches := lab.Result{Kept: a.Both + a.OnlyPolicy, Probes: a.Both + a.OnlyControl}
 	c := Condition{Name: "ask", Met: a.canTell() && len(a.Failures) == 0 && goal.Meets(matches), Inconclusive: !a.canTell(), Finding: a.finding()}
-	if a.canTell() {
+	switch {
+	case !a.canTell():
+	case goal.Target == 0: // that accepts the losses of a baseline, and not any answer whatever
+		c.Met = c.Met && a.Interval[1] >= 0
+		c.Finding += ", and the difference must be within chance"
+	default:
 		c.Finding += fmt.Sprintf(", and the target is %g%% of that", goal.Target)
 	}
 	return c
@@ -180,8 +185,12 @@ func (a *Asked) Sentences() (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf(change, 100*a.Change, 100*a.Interval[0], 100*a.Interval[1]))
 	}
 	if a.ControlCost > 0 {
-		const saving = "On all the conversations, these settings cost an estimated %s against the control's %s, a change of %+.0f%%."
-		sentences = append(sentences, fmt.Sprintf(saving, cost.Money(a.Cost), cost.Money(a.ControlCost), 100*(a.Cost/a.ControlCost-1)))
+		const saving = "On all the conversations%s, these settings cost an estimated %s against the control's %s, a change of %+.0f%%."
+		priced := ""
+		if !slices.Equal(a.ControlModels, []string{a.Model}) {
+			priced = ", with each side priced as its own model (the other figures are all for the recorded one)"
+		}
+		sentences = append(sentences, fmt.Sprintf(saving, priced, cost.Money(a.Cost), cost.Money(a.ControlCost), 100*(a.Cost/a.ControlCost-1)))
 	}
 	if a.Caveat != "" {
 		sentences = append(sentences, a.Caveat)

@@ -47,10 +47,14 @@ func (l Loss) String() string {
 	if l.Cause == lab.Forbidden {
 		outcome = "still holds " + quoted(strings.Join(l.Forbid, "” or “")) + ": forbidden"
 	}
+	return placeName(l.Conversation, l.At, l.Question) + " " + outcome + l.markIfNew()
+}
+
+func (l Loss) markIfNew() string {
 	if l.New {
-		outcome += " (new)"
+		return " (new)"
 	}
-	return placeName(l.Conversation, l.At, l.Question) + " " + outcome
+	return ""
 }
 
 // Masked names the loss with no text of its conversation, which it calls by the given name.
@@ -61,13 +65,13 @@ func (l Loss) Masked(name string) string {
 	}
 	switch {
 	case l.Cause == lab.Forbidden:
-		return place + " still holds a value: forbidden"
+		return place + " still holds a value: forbidden" + l.markIfNew()
 	case l.Question == lab.TaskLabel:
 		what = "the task"
 	case len(l.Expect) > 1:
 		what = prose.Count(len(l.Expect), "line")
 	}
-	return place + " lacks " + what + ": " + string(l.Cause)
+	return place + " lacks " + what + ": " + string(l.Cause) + l.markIfNew()
 }
 
 // Fault is one of a request that the recording did not have.

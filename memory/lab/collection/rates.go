@@ -176,4 +176,9 @@ func (c *Check) holdToRates() {
 	for _, r := range c.Rates {
 		c.require("rate-"+r.Name, !r.IsWorse(c.Limits.Tolerance) || r.measure.servesCost && hasCostFallen, r.finding())
 	}
+	saysOutcome := func(f Figures) bool { return f.Solved != nil }
+	if slices.ContainsFunc(c.Limits.Baseline.Each, saysOutcome) && !slices.ContainsFunc(c.Figures, saysOutcome) {
+		const finding = `the baseline has a success rate, and none of these conversations says whether it was "solved"`
+		c.Conditions = append(c.Conditions, Condition{Name: "rate-success_rate", Met: true, Inconclusive: true, Finding: finding})
+	}
 }

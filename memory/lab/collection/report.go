@@ -15,7 +15,7 @@ type Report struct {
 	// Chosen is the result of the settings that were checked, or that the verdict names.
 	Chosen lab.Result
 	Survey Survey
-	// Losses and Faults have a line for each of Chosen's.
+	// Losses and Faults have a line for each of Chosen's. Losses that a baseline lacks come first, and lines that are alike are one.
 	Losses, Faults []string
 	// Asked is nil unless requests were sent again.
 	Asked *Asked
@@ -43,16 +43,21 @@ func (c *Collection) ReportOnCheck(ctx context.Context, check Check, showsValues
 
 func (c *Collection) report(t lab.Tuning, chosen ResultWithLosses, showsValues bool) Report {
 	r := Report{Tuning: t, Chosen: chosen.Result, Survey: c.Survey, ShowsValues: showsValues}
+	var newlyLost, lost []string
 	for position, listed := range c.Survey.Listed {
 		name := listed.Name
 		if c.billOf != nil && !showsValues { // a stored one may be named after its first message
 			name = fmt.Sprint("Conversation ", position+1)
 		}
 		for _, loss := range chosen.Losses[position] {
+			line := loss.Masked(name)
 			if showsValues {
-				r.Losses = append(r.Losses, loss.String())
+				line = loss.String()
+			}
+			if loss.New {
+				newlyLost = append(newlyLost, line)
 			} else {
-				r.Losses = append(r.Losses, loss.Masked(name))
+				lost = append(lost, line)
 			}
 		}
 		for _, fault := range chosen.FaultsIn(position) {
@@ -60,5 +65,20 @@ func (c *Collection) report(t lab.Tuning, chosen ResultWithLosses, showsValues b
 			r.Faults = append(r.Faults, fault.String())
 		}
 	}
+	r.Losses = withRunsCounted(append(newlyLost, lost...))
 	return r
+}
+
+func withRunsCounted(lines []string) (counted []string) {
+	for len(lines) > 0 {
+		line, times := lines[0], 1
+		for times < len(lines) && lines[times] == line {
+			times++
+		}
+		if times > 1 {
+			line += fmt.Sprintf(", %d times", times)
+		}
+		counted, lines = append(counted, line), lines[times:]
+	}
+	return counted
 }

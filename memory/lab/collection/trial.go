@@ -43,6 +43,11 @@ type Sample struct {
 	prices            cost.Prices
 }
 
+// HasOtherControlModel reports whether any control goes to another model than its trial.
+func (s Sample) HasOtherControlModel() bool {
+	return slices.ContainsFunc(s.Trials, func(t Trial) bool { return t.control.Memory.Settings.Model != t.underPolicy.Memory.Settings.Model })
+}
+
 // Sample picks at most size trials, or with 0 all, among the requests and questions that have probes.
 // It prefers those whose prompt the settings change, since no other can show a fault of memory.
 func (c *Collection) Sample(ctx context.Context, s memory.Settings, size int) (sample Sample, err error) {
