@@ -27,7 +27,7 @@ The exit code is 0 if every condition is met, 1 if one is not or a conversation 
 		`memplay check logs/ --memory-command "python3 trim.py" --baseline baseline.json --junit report.xml`,
 	},
 	groups: []flagGroup{
-		{title: "Conversations", flags: "all conversation needs"},
+		{title: "Conversations", flags: "all conversation as-person needs"},
 		{title: "Memory", flags: "strategy preset limit memory-command"},
 		{title: "Conditions", flags: "target max-tokens max-cost baseline rates tolerance ask sample"},
 		{title: "Output", flags: "json junit save-baseline report report-values"},

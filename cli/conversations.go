@@ -43,8 +43,11 @@ func (o *collectionOptions) namesOne(command string, s *study) (bool, error) {
 		return false, memory.Invalid("%s takes files or folders, or - for standard input; see memplay %[1]s --help", command)
 	}
 	info, statErr := os.Stat(s.Arg(0))
-	isFolder := statErr == nil && info.IsDir() || s.conversation == 0 && isPackedFolder(s.Arg(0))
+	isFolder := statErr == nil && info.IsDir() || s.conversation == 0 && !s.asPerson && isPackedFolder(s.Arg(0))
 	isOne := s.NArg() == 1 && !o.all && !isFolder
+	if s.asPerson && !isOne {
+		return false, memory.InputError("--as-person takes one file or .zip, so it does not go with --all, a folder or other files")
+	}
 	if s.conversation > 0 && !isOne {
 		return false, memory.InputError("--conversation takes one conversation of one file, so it does not go with --all or with other files")
 	}

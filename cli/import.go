@@ -22,7 +22,7 @@ several files, or with --all one file of several conversations, become a collect
 		`memplay import logs/`,
 	},
 	groups: []flagGroup{
-		{title: "Flags", flags: "all conversation db"},
+		{title: "Flags", flags: "all conversation as-person db"},
 	},
 }
 

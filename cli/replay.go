@@ -25,7 +25,7 @@ Runs a conversation through a strategy. It keeps the recorded replies and runs o
 		`memplay replay agent.jsonl --preset agents-trimmer --json`,
 	},
 	groups: []flagGroup{
-		{title: "Conversation and memory", flags: "conversation strategy preset limit memory-command"},
+		{title: "Conversation and memory", flags: "conversation as-person strategy preset limit memory-command"},
 		{title: "Output", flags: "json prompts ask"},
 	},
 }

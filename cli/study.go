@@ -36,6 +36,8 @@ type study struct {
 	*flags
 	// conversation is the number that --conversation gives, or 0.
 	conversation int
+	// asPerson is true if a file's conversations are one person's chats.
+	asPerson bool
 	// scenario is nil until readOne has been called.
 	scenario *formats.Scenario
 	client   model.Client
@@ -49,6 +51,7 @@ func parseStudy(h help, own func(*pflag.FlagSet), args []string, env Env) (s *st
 	s.flags = newFlags(env, h, func(f *pflag.FlagSet) {
 		own(f)
 		f.IntVar(&s.conversation, "conversation", 0, "Take conversation `N`, counted from 1, of a file that holds several")
+		f.BoolVar(&s.asPerson, "as-person", false, "Take a file's conversations, or LoCoMo's sessions, as the chats of one person")
 	})
 	if err := s.parse(args); err != nil {
 		return nil, err
@@ -112,8 +115,16 @@ func (s *study) suitTo(traffic *cost.Traffic) error {
 // readOne reads the conversation that the arguments name. A setting comes from its flag, or else from the file;
 // models come from flags alone.
 func (s *study) readOne() (err error) {
-	if s.scenario, err = readScenario(s.Arg(0), s.conversation, s.env); err != nil {
+	read := formats.Read
+	if s.asPerson {
+		read = formats.ReadPerson
+	}
+	if s.scenario, err = readScenario(read, s.Arg(0), s.conversation, s.env); err != nil {
 		return err
+	}
+	if s.Changed("past-chats") && policy.PastChatsLimit.Number(&s.typed) > 0 && !s.scenario.Transcript.HasChats() {
+		fmt.Fprintln(s.env.Stderr, "The file is one chat. For --past-chats to have something to search, its questions are asked in a new one.")
+		s.scenario = s.scenario.WithLastChatEnded()
 	}
 	s.client.Name = collection.NameOf(s.Arg(0), s.conversation)
 	fromFile := s.scenario.OpeningSettings(s.settings)
@@ -134,7 +145,7 @@ func (s *study) readOne() (err error) {
 	return nil
 }
 
-func readScenario(path string, conversation int, env Env) (*formats.Scenario, error) {
+func readScenario(read func(io.Reader, int, formats.Limits) (*formats.Scenario, error), path string, conversation int, env Env) (*formats.Scenario, error) {
 	name, source := "standard input", env.Stdin
 	if path != "-" {
 		file, err := os.Open(path)
@@ -144,7 +155,7 @@ func readScenario(path string, conversation int, env Env) (*formats.Scenario, er
 		defer file.Close()
 		name, source = path, file
 	}
-	scenario, err := formats.Read(source, conversation, formats.UsualLimits)
+	scenario, err := read(source, conversation, formats.UsualLimits)
 	if choice, ok := errors.AsType[*formats.Choice](err); ok {
 		printChoice(env.Stderr, choice)
 		return nil, fmt.Errorf("%s: %w, with --conversation N", name, err)

@@ -26,7 +26,7 @@ The exit code is 1 if nothing meets the target.
 		`memplay tune chat.json --strategies token,summary-buffer --vary limit=500,2000`,
 	},
 	groups: []flagGroup{
-		{title: "Conversations", flags: "all conversation needs"},
+		{title: "Conversations", flags: "all conversation as-person needs"},
 		{title: "What to try", flags: "strategies presets vary"},
 		{title: "What to look for", flags: "target rank current memory-command price-as ask sample"},
 		{title: "Output", flags: "rows json csv report report-values"},

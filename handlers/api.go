@@ -43,7 +43,7 @@ func sessionOf(c *chat.Chat) sessionJSON {
 		Title:        c.Title,
 		Settings:     settings,
 		Messages:     c.Memory.Transcript.Messages(),
-		Memory:       lab.ReportMemory(c.Memory),
+		Memory:       lab.ReportMemory(c.Memory).WithSaved(c.Memory, nil),
 		PendingCalls: c.PendingCalls(),
 		Probes:       c.Probes,
 		Watched:      c.Watched(),

@@ -85,11 +85,15 @@ func (h *Handlers) Import(c echo.Context) error {
 		}
 		defer file.Close()
 		conversation := c.FormValue("conversation")
-		isPackedFolder := conversation == "" && !h.isParticipant() && formats.IsPackedFolder(file)
+		isOfPerson := c.FormValue("as_person") != ""
+		if isOfPerson && (len(files) > 1 || conversation == sheets.AllConversations) {
+			return memory.InputError("one person's chats come in one file or .zip, and make no collection; untick that box, or choose one file")
+		}
+		isPackedFolder := conversation == "" && !isOfPerson && !h.isParticipant() && formats.IsPackedFolder(file)
 		if len(files) > 1 || conversation == sheets.AllConversations || isPackedFolder {
 			collectionID, err = h.importCollection(c, files)
 		} else {
-			imported, err = h.importFrom(c, file, strings.TrimPrefix(files[0].Name, pastedText), conversation)
+			imported, err = h.importFrom(c, file, strings.TrimPrefix(files[0].Name, pastedText), conversation, isOfPerson)
 		}
 		return err
 	})
@@ -180,13 +184,17 @@ func pathOf(upload *multipart.FileHeader) string {
 	return cmp.Or(parameters["filename"], upload.Filename)
 }
 
-func (h *Handlers) importFrom(c echo.Context, file io.Reader, name, conversation string) (importedFile, error) {
+func (h *Handlers) importFrom(c echo.Context, file io.Reader, name, conversation string, isOfPerson bool) (importedFile, error) {
+	read := formats.Read
+	if isOfPerson {
+		read = formats.ReadPerson
+	}
 	number, err := strconv.Atoi(conversation)
 	if conversation != "" && (err != nil || number < 1) {
 		return importedFile{}, memory.InputError("conversation must be a whole number, counted from 1")
 	}
 	limits, _ := h.fileLimits()
-	scenario, err := formats.Read(file, number, limits)
+	scenario, err := read(file, number, limits)
 	if err != nil {
 		return importedFile{}, err
 	}
@@ -209,7 +217,7 @@ type importJSON struct {
 func (h *Handlers) ImportSession(c echo.Context) error {
 	var imported importedFile
 	err := h.receive(c, 0, func() (err error) {
-		imported, err = h.importFrom(c, c.Request().Body, "", c.QueryParam("conversation"))
+		imported, err = h.importFrom(c, c.Request().Body, "", c.QueryParam("conversation"), c.QueryParam("as_person") == "true")
 		return err
 	})
 	if choice, ok := errors.AsType[*formats.Choice](err); ok {

@@ -90,9 +90,8 @@ func withCopyOf(input *conversation.Message, t conversation.Transcript) conversa
 }
 
 func (m Memory) afterTurn() Memory {
-	if end := len(m.Transcript); m.JustReset() {
-		m.State, m.Histories = State{Bounds: Bounds{SummaryStart: end, PendingStart: end, WindowStart: end}}, nil
-		return m
+	if m.JustReset() {
+		return m.emptied()
 	}
 	for _, step := range m.Steps {
 		if step.AfterTurn != nil {

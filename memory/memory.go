@@ -1,6 +1,10 @@
 package memory
 
-import "memplay/memory/conversation"
+import (
+	"slices"
+
+	"memplay/memory/conversation"
+)
 
 // Bounds divides a transcript into four ranges, oldest first:
 // forgotten, summarised, pending, and the window.
@@ -70,19 +74,50 @@ func (m Memory) SummaryTokens() int { return m.Settings.Encoding.CountLines(m.Su
 // Place says where the message with an index stands in the next prompt.
 func (m Memory) Place(index int) Place { return m.planned(nil, nil, nil).Plan.Place(index) }
 
-// TurnsSinceReset counts those that memory has had since it was last emptied.
+// TurnsSinceReset counts those that memory has had since it was last emptied, by a reset or by the start of a chat.
 func (m Memory) TurnsSinceReset() int {
+	turns := m.Transcript.Turns() - m.Transcript.TurnsBefore(m.Transcript.ChatStart())
 	if m.Settings.ResetEvery == 0 {
-		return m.Transcript.Turns()
+		return turns
 	}
-	return m.Transcript.Turns() % m.Settings.ResetEvery
+	return turns % m.Settings.ResetEvery
 }
 
 // LastReset is the index of the first message after the last reset.
 func (m Memory) LastReset() int { return m.Transcript.StartOfLast(m.TurnsSinceReset()) }
 
 // JustReset reports whether the last turn emptied memory.
-func (m Memory) JustReset() bool { return m.Settings.ResetEvery > 0 && m.TurnsSinceReset() == 0 }
+func (m Memory) JustReset() bool {
+	return m.Transcript.InEmptyChat() || m.Settings.ResetEvery > 0 && m.TurnsSinceReset() == 0
+}
+
+// WithTranscript takes one that differs from m's only in what has happened since the last turn.
+func (m Memory) WithTranscript(t conversation.Transcript) Memory {
+	m.Transcript = t
+	if t.InEmptyChat() {
+		return m.emptied()
+	}
+	return m
+}
+
+// emptied keeps only the histories that last.
+func (m Memory) emptied() Memory {
+	end := len(m.Transcript)
+	m.State = State{Bounds: Bounds{SummaryStart: end, PendingStart: end, WindowStart: end}}
+	m.Histories = slices.DeleteFunc(slices.Clone(m.Histories), func(h *History) bool {
+		step := m.Step(h.Last.Step)
+		return step == nil || !step.Writes.Lasts
+	})
+	return m
+}
+
+// readsFrom is the index of the first message that a step's history may be about.
+func (m Memory) readsFrom(step *Step) int {
+	if step.Writes.Lasts {
+		return 0
+	}
+	return m.LastReset()
+}
 
 // CutAt starts the window at a message, less so many of its items. It never moves the start back.
 func (m Memory) CutAt(start, itemsCut int) Memory {

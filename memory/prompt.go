@@ -239,12 +239,13 @@ func (p Prompt) Sampling() Sampling {
 	return sampling
 }
 
-// fullHistory is the size that the prompt would have with every message, and no other memory.
+// fullHistory is the size that the prompt would have with every message of its chat, and no other memory.
 func (p *Prompt) fullHistory() int {
 	if p.isFullHistory {
 		return p.Parts.Total()
 	}
 	whole := Memory{Policy: Policy{Settings: p.Memory.Settings}, Transcript: p.Memory.Transcript}
+	whole = whole.CutAt(whole.Transcript.ChatStart(), 0)
 	return whole.prompt(p.Input, nil, p.AgentSteps).Parts.Total()
 }
 

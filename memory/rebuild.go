@@ -55,7 +55,7 @@ func (m Memory) Rebuild(ctx context.Context, roles Roles, t conversation.Transcr
 
 // rebuild gives due the start of the window wherever a summary call belongs.
 func (m Memory) rebuild(ctx context.Context, roles Roles, t conversation.Transcript, edit *Edit, due func(windowStart int)) Memory {
-	m.Transcript = t[:len(m.Transcript)]
+	m = m.WithTranscript(t[:max(len(m.Transcript), t.ChatStart())]) // no window or summary outlasts its chat
 	for {
 		m = m.WithEditIfDue(edit)
 		mayWrite, allowed := m.Summarizes() && !m.awaits(edit), Roles{}
@@ -99,7 +99,7 @@ func (m Memory) Reread(ctx context.Context, roles Roles, known []*History) Memor
 		for history != nil && history.Last.To > len(m.Transcript) {
 			history = history.Earlier
 		}
-		if history != nil && history.Last.To > m.LastReset() {
+		if history != nil && history.Last.To > m.readsFrom(step) {
 			m = m.WithHistory(step.Name, history)
 		}
 		from, _ := m.Unread(step)

@@ -18,6 +18,8 @@ type Query struct {
 	Text     string
 	History  conversation.Transcript
 	From, To int
+	// OfMessages has From and To count messages. They are then ranked by keywords alone, and a Candidate's Turn is a message's index.
+	OfMessages bool
 	// Most is how many of the best are wanted, or 0 for all.
 	Most int
 }

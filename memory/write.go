@@ -18,6 +18,12 @@ type Writes struct {
 	// Prompt is what a real model is sent.
 	Prompt func(WriteRequest) string
 
+	// Lasts keeps its history through resets, and from one of a person's chats to the next.
+	Lasts bool
+	// MostTurns, unless it is 0, bounds what one call reads.
+	MostTurns int
+	// Check refuses a real model's answer that cannot be used, which is then a failed call and is not cached.
+	Check func(r WriteRequest, answer string) error
 	// Previous picks what the model is given of earlier updates, if that is not the text of the last.
 	Previous func(m Memory, next Update) string
 	// Adjust changes the usual request.
@@ -108,14 +114,18 @@ func (m Memory) Unread(step *Step) (from, to int) {
 	if history := m.History(step.Name); history != nil {
 		return history.Last.To, len(m.Transcript)
 	}
-	return m.LastReset(), len(m.Transcript)
+	return m.readsFrom(step), len(m.Transcript)
 }
 
 // Write makes one call in which a step reads up to an index. It returns the attempt, or nil if there was nothing to read or no call
 // was allowed. A failed attempt leaves memory as it was, so the same messages are read again next time.
 func (m Memory) Write(ctx context.Context, roles Roles, step *Step, to int) (Memory, *Update) {
-	if from, _ := m.Unread(step); to <= from {
+	from, _ := m.Unread(step)
+	if to <= from {
 		return m, nil
+	}
+	if most := step.Writes.MostTurns; most > 0 {
+		to = min(to, m.Transcript.End(m.Transcript.TurnsBefore(from)+most))
 	}
 	return m.WriteAgain(ctx, roles, step, to)
 }

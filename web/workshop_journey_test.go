@@ -175,5 +175,5 @@ func TestBrowserALessonFromStartToChallenge(t *testing.T) {
 	b.sees("#guide h2", "Tokens, not turns")
 	b.fitsAPhone()
 	b.follow("#to-lessons", ".lesson-cards")
-	b.sees("#course-progress", "1 of 12")
+	b.sees("#course-progress", "1 of 16")
 }

@@ -67,6 +67,12 @@ func (c *Chat) applyEvent(e entry, known conversation.Transcript) error {
 		for _, spend := range e.Spent {
 			c.extras = append(c.extras, Charge{Call: spend.Call, Occasion: InLab, Turn: c.logged.Transcript.Turns(), Output: spend.Output})
 		}
+	case e.Erased != nil:
+		for _, call := range e.Erased {
+			c.extras = append(c.extras, Charge{Call: call, Occasion: Erased, Turn: len(c.History)})
+		}
+	case e.Afterwards != nil && c.Last() != nil:
+		c.logged.Transcript = c.logged.Transcript.WithAfterwards(*e.Afterwards)
 	case e.Track != nil:
 		c.Probes = slices.Concat(c.Probes, e.Track)
 	case e.Untrack != nil:

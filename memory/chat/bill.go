@@ -20,6 +20,8 @@ const (
 	CaughtUp  Occasion = "rebuild"
 	Previewed Occasion = "preview"
 	InLab     Occasion = "lab"
+	// Erased is for a call from before something was forgotten or deleted. Its texts have gone.
+	Erased Occasion = "erased"
 	// Begun is for a call whose outcome is not known.
 	Begun Occasion = "begun"
 	// Replaced is for a watched application's request whose answer it went on without.

@@ -3,6 +3,8 @@ package chat
 import (
 	"slices"
 
+	"memplay/memory/conversation"
+
 	"memplay/memory"
 	"memplay/memory/formats"
 	"memplay/memory/formats/recording"
@@ -28,6 +30,10 @@ type entry struct {
 	Untrack      []formats.Probe  `json:"untrack,omitempty"`
 	Spent        []LabCall        `json:"spent,omitempty"`   // by comparisons, sweeps and questions
 	Watched      *recording.Entry `json:"watched,omitempty"` // a call of a watched application
+	// Afterwards replaces the record of what has happened since the last turn.
+	Afterwards *conversation.Afterwards `json:"afterwards,omitempty"`
+	// Erased are calls whose texts have been removed.
+	Erased []memory.Call `json:"erased,omitempty"`
 	olderEntry
 }
 

@@ -95,9 +95,10 @@ func (d *draft) copyFrom(ctx context.Context, source *Chat, turn int) error {
 	// The messages are shared with the source, so the fork's next append must copy.
 	shared := slices.Clip(source.Memory.Transcript.UpTo(turn))
 	err := d.service.person.Scheduler.Each(ctx, turn, func(i int) error {
-		t := source.History[i]
-		d.log(d.exchangeEntry(*t), shared)
-		d.logMemoryUpdate(*t)
+		t := *source.History[i]
+		t.After.Transcript = shared.UpTo(i + 1) // which has what happened after the turn too
+		d.log(d.exchangeEntry(t), shared)
+		d.logMemoryUpdate(t)
 		if t.Number() == min(source.editsSince, turn) {
 			d.log(entry{DiscardEdits: true}, nil)
 		}

@@ -68,6 +68,12 @@ func TestEachMessageIsInExactlyOnePlace(t *testing.T) {
 					s = s.fork(rapid.IntRange(1, len(s.History)).Draw(t, "turn"))
 				}
 			},
+			"across chats": func(t *rapid.T) {
+				if len(s.History) == 0 {
+					t.Skip()
+				}
+				s.changeAcrossChats(t)
+			},
 			"edit": func(t *rapid.T) {
 				if !s.Memory.Summarizes() {
 					t.Skip()
@@ -80,6 +86,29 @@ func TestEachMessageIsInExactlyOnePlace(t *testing.T) {
 			},
 		})
 	})
+}
+
+// changeAcrossChats may call no model, and may take nothing off the bill.
+func (s *session) changeAcrossChats(t *rapid.T) {
+	r, calls, bill := s.rig, len(s.rig.provider.Requests()), chat.BillOf(s.Charges()).Tokens()
+	switch rapid.IntRange(0, 4).Draw(t, "change") {
+	case 0:
+		s.now(r.Forget(ctx, s.ID, "rome"))
+		if places, _ := s.PlacesOf("Rome"); places != nil {
+			t.Fatalf("it survives in %+v", places)
+		}
+	case 1:
+		transcript := s.Memory.Transcript
+		s.now(r.DeleteChat(ctx, s.ID, transcript.ChatOf(rapid.IntRange(0, len(transcript)-1).Draw(t, "message")).Number))
+	case 2:
+		if all := policy.Memories(s.Memory); all.Count() > 0 && all.Get(0).IsStored() {
+			s.now(r.CorrectMemory(ctx, s.ID, all.Get(0).Text, rapid.SampledFrom([]string{"", "I like Rome."}).Draw(t, "text")))
+		}
+	default:
+		s.now(r.StartLaterChat(ctx, s.ID, 3))
+	}
+	verify.Equal(t, len(r.provider.Requests()), calls)
+	verify.Equal(t, chat.BillOf(s.Charges()).Tokens(), bill)
 }
 
 func checkPlaces(t *rapid.T, m memory.Memory) {
@@ -109,7 +138,8 @@ func checkPlaces(t *rapid.T, m memory.Memory) {
 func checkSame(t *rapid.T, got, want *chat.Chat) {
 	verify.Equal(t, got.Settings, want.Settings)
 	verify.Equal(t, got.Memory.State, want.Memory.State)
-	verify.Equal(t, got.Memory.Transcript.Digest(), want.Memory.Transcript.Digest())
+	verify.Equal(t, got.Memory.Transcript.WholeDigest(), want.Memory.Transcript.WholeDigest())
+	verify.Equal(t, lab.MemoryJSON{}.WithSaved(got.Memory, nil), lab.MemoryJSON{}.WithSaved(want.Memory, nil))
 	verify.Equal(t, got.Memory.History("notes").Digest(), want.Memory.History("notes").Digest())
 	verify.Equal(t, got.PendingCalls(), want.PendingCalls())
 	verify.Equal(t, got.Edit(), want.Edit())
@@ -124,6 +154,13 @@ func checkSame(t *rapid.T, got, want *chat.Chat) {
 			slices.ContainsFunc(policy.RecallIn(turn.Lookups).Recalled(), func(s memory.Span) bool { return !policy.Recallable(m, s.From) || !policy.Recallable(m, s.To-1) }) {
 			t.Fatalf("turn %d recalled %v in %d tokens, with %+v", i+1, policy.RecallIn(turn.Lookups).Recalled(), turn.LastRequest().Parts.Of(policy.PartRecall), m.Bounds)
 		}
+		for part, limit := range map[memory.Part]*policy.Field{
+			policy.PartSaved: policy.SavedLimit, policy.PartProfile: policy.ProfileLimit, policy.PartPastChats: policy.PastChatsLimit,
+		} {
+			if size := turn.LastRequest().Parts.Of(part); size > limit.Number(turn.Before.Settings) {
+				t.Fatalf("turn %d has %d tokens of %s:\n%s", i+1, size, part, turn.Prompt().Text())
+			}
+		}
 		if a, b := lab.ReportTurn(*got.History[i], true, nil), lab.ReportTurn(*turn, true, nil); !reflect.DeepEqual(a, b) {
 			t.Fatalf("turn %d: the store has %+v, the server %+v", i+1, a, b)
 		}
@@ -136,16 +173,21 @@ func TestReplayEqualsLiveChat(t *testing.T) {
 		settings := memtest.AnySettings.Draw(t, "settings")
 		settings.Agent = false // a replay keeps the recorded reply, so it takes no steps
 		live := r.start(t, settings)
-		var texts []string
-		for _, input := range rapid.SliceOfN(memtest.AnyText, 1, 12).Draw(t, "inputs") {
-			texts = append(texts, input, live.send(input).Last().Reply().Content)
+		for i, input := range rapid.SliceOfN(memtest.AnyText, 1, 12).Draw(t, "inputs") {
+			if i > 0 && rapid.IntRange(0, 4).Draw(t, "later") == 0 {
+				live.now(r.StartLaterChat(ctx, live.ID, 1))
+			}
+			live.send(input)
 		}
-		replay, err := lab.NewReplayer(memtest.Transcript(texts...), nil, memtest.Offline()).Replay(ctx, settings, model.MayCall, nil)
+		replay, err := lab.NewReplayer(live.reloaded().Memory.Transcript, nil, memtest.Offline()).Replay(ctx, settings, model.MayCall, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for i, turn := range live.reloaded().History {
 			want, got := lab.ReportTurn(*turn, true, nil), lab.ReportTurn(replay.Turns[i], true, nil)
+			if replay.Turns[i].After.Transcript.InEmptyChat() { // a replay knows that the chat ends there, and spares its last summary
+				got.Memory, got.Calls, got.Warning = want.Memory, want.Calls, want.Warning
+			}
 			for i := range got.Calls {
 				got.Calls[i].Model = memory.Builtin // a replay's replies are scripted
 			}

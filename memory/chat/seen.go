@@ -20,10 +20,12 @@ type Aspect struct {
 // The aspects that a change can overwrite or remove whole.
 var (
 	Messages = MessagesTo(math.MaxInt)
-	// Contents is all that people have put into a chat: its messages, the summaries that they wrote and the facts that they track.
+	// Contents is all that people have put into a chat: its messages, the summaries and memories that they wrote and the facts that they track.
 	Contents = Aspect{
-		name:    "the chat has",
-		content: func(c *Chat) string { return fmt.Sprintf("%s %#v %#v", Messages.content(c), c.edits, c.Probes) },
+		name: "the chat has",
+		content: func(c *Chat) string {
+			return fmt.Sprintf("%s %#v %#v %s", Messages.content(c), c.edits, c.Probes, afterwardsOf(c))
+		},
 	}
 	// Whole is Contents and Settings.
 	Whole   = Aspect{name: "the chat has", content: func(c *Chat) string { return Contents.content(c) + Settings.content(c) }}
@@ -98,4 +100,13 @@ func (s *Service) guardedBy(check func(*Chat) error) *Service {
 		return err
 	}
 	return &guarded
+}
+
+// afterwardsOf is the same before and after a turn that adds nothing else, as IfStillOnceStopped needs.
+func afterwardsOf(c *Chat) string {
+	t, corrections := c.Memory.Transcript, 0
+	for _, index := range t.CorrectedAt() {
+		corrections += len(t[index].Corrections)
+	}
+	return fmt.Sprint(t.ChatNumber(), corrections)
 }

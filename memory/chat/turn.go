@@ -3,6 +3,7 @@ package chat
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"memplay/memory"
 	"memplay/memory/conversation"
@@ -110,6 +111,7 @@ func (s *Service) SendScripted(ctx context.Context, id string, turn []conversati
 // complete commits the exchange before it updates memory, so that a crash
 // between the two leaves messages pending and loses nothing.
 func (d *draft) complete(ctx context.Context, turn memory.Turn, progress Progress) error {
+	turn.Input().Time = d.now()
 	d.log(d.exchangeEntry(turn), turn.After.Transcript)
 	d.Memory, d.Lookups = turn.After, nil
 	answered, err := d.save(ctx)
@@ -132,6 +134,7 @@ func (d *draft) logMemoryUpdate(t memory.Turn) {
 }
 
 // Undo removes the last turn, which must be the given one, and returns the user's message. Its calls stay on the bill.
+// If a new chat has been started since, it takes back only that.
 func (s *Service) Undo(ctx context.Context, id string, turn int) (c *Chat, input string, err error) {
 	c, err = s.change(ctx, id, func(d *draft) error {
 		if d.Watched() {
@@ -140,8 +143,18 @@ func (s *Service) Undo(ctx context.Context, id string, turn int) (c *Chat, input
 		if turn != len(d.History) || turn == 0 {
 			return memory.Invalid("turn %d is not the last turn, so nothing was undone; reload to see the chat as it is now", turn)
 		}
-		input = d.Last().Input().Content
-		d.log(entry{Undo: true}, nil)
+		since := d.logged.Transcript.Afterwards()
+		if since.NextChat == nil {
+			input = d.Last().Input().Content
+			d.log(entry{Undo: true}, nil)
+			before := d.logged.Transcript.Afterwards()
+			before.Corrections = slices.Concat(before.Corrections, since.Corrections) // they may be of earlier memories
+			if since.Corrections != nil && d.Last() != nil {
+				d.log(entry{Afterwards: &before}, nil)
+			}
+		} else {
+			d.log(entry{Afterwards: &conversation.Afterwards{Corrections: since.Corrections}}, nil)
+		}
 		return d.rebuild(ctx, d.client())
 	})
 	return c, input, err

@@ -7,7 +7,7 @@ import (
 )
 
 // Logged is what a file or the watcher noted of a message besides its content. Its JSON is part of the stored format.
-// All but the time is about the request that an assistant's message answered.
+// All but the time and Afterwards is about the request that an assistant's message answered.
 type Logged struct {
 	// Time is zero if it is not known. An assistant's message has that of its request.
 	Time time.Time `json:"time,omitzero"`
@@ -18,6 +18,7 @@ type Logged struct {
 	SetupChange *SetupChange `json:"setup_change,omitempty"`
 	// OtherCalls were made at about this point and left no message, as those of sub-agents and of abandoned branches do.
 	OtherCalls []ReportedCall `json:"other_calls,omitempty"`
+	Afterwards
 }
 
 // ReportedCall is what a provider told an application of one call. Any of it may be missing.
@@ -62,7 +63,7 @@ func (m *Message) SummaryCall() ReportedCall {
 
 // IsZero reports whether nothing was noted.
 func (l Logged) IsZero() bool {
-	return l.Time.IsZero() && l.ReportedCall == ReportedCall{} && l.Shortening == nil && l.SetupChange == nil && l.OtherCalls == nil
+	return l.Time.IsZero() && l.ReportedCall == ReportedCall{} && l.Shortening == nil && l.SetupChange == nil && l.OtherCalls == nil && l.isZero()
 }
 
 // ShowsWhatWasSent reports whether the conversation is a recording of real requests, and not just of what was said.

@@ -52,6 +52,7 @@ type Message struct {
 
 	// These are set as it joins a transcript.
 	place        turnPlace
+	inChats      chatPlace
 	afterToolUse int // the index after the last message so far that uses tools
 	results      int // tools' results up to and including this one
 	toolSizes    atomic.Pointer[toolSizesEntry]

@@ -17,7 +17,7 @@ func (t Transcript) Append(messages ...*Message) Transcript {
 	turn, start := t.Turns()+1, len(t)
 	for i, m := range messages {
 		m.place = placeInTurn(turn, start, i, len(messages))
-		m.digest = m.digestAfter(t.Digest())
+		m.digest, m.inChats = m.digestAfter(t.WholeDigest()), t.chatPlace().with(m, len(t)+1)
 		m.blanks, m.results, m.afterToolUse = t.blanks(len(t)), t.ResultsBefore(len(t)), t.LastToolUseBefore(len(t))+1
 		if m.isBlank() {
 			m.blanks++
@@ -62,7 +62,17 @@ func (t Transcript) Messages() []ChatMessage {
 	return messages
 }
 
-// Digest identifies the transcript's content in constant time.
+// WholeDigest is Digest with what has happened since the last turn.
+func (t Transcript) WholeDigest() [sha256.Size]byte {
+	a := t.Afterwards()
+	if a.isZero() {
+		return t.Digest()
+	}
+	return sha256.Sum256(fmt.Appendf(nil, "%x %t %q", t.Digest(), a.NextChat != nil, a.Corrections))
+}
+
+// Digest identifies the transcript's content in constant time. It leaves out what has happened since the last turn,
+// so that the answers which were cached for that turn still serve.
 func (t Transcript) Digest() (digest [sha256.Size]byte) {
 	if len(t) > 0 {
 		digest = t[len(t)-1].digest

@@ -170,6 +170,9 @@ func (m *Meter) Request(prompt *memory.Prompt) (r *Request, summaryCall Bill) {
 
 	o := m.outlineOf(m.layoutOf(prompt), prompt, c.counts.unseenAt(index, policy.FollowsRecordedCuts(m.settings)))
 	sent := sentRequest{outline: o, provider: p, answer: index, time: cmp.Or(answer.Time, m.previous.time)}
+	if c.Transcript.HasChats() { // often only the chats have times, and no cache lasts from one to the next
+		sent.time = cmp.Or(c.Transcript.TimeOf(index), sent.time)
+	}
 	r = &Request{Conversation: c.Position, Answer: index, InFile: c.InFile(index)}
 	r.Tariff = Tariff{Model: p.spec, IsLong: p.row.IsLong(o.tokens())}
 	r.Tokens[Output] = c.counts.outputOf(answer, m.settings.Encoding)

@@ -18,13 +18,18 @@ func (s *Scenario) WriteJSON(w io.Writer, settings memory.Settings) error {
 	}
 	tools := json.RawMessage(settings.ToolSchemas)
 	settings.ToolSchemas = "" // they stand beside the messages, as in other programs' files
+	messages, chats := s.Transcript.Saved(), []savedChat(nil)
+	if s.Transcript.HasChats() {
+		messages, chats = nil, savedChats(s.Transcript)
+	}
 	out := json.NewEncoder(w)
 	out.SetEscapeHTML(false)
 	out.SetIndent("", "  ")
 	return out.Encode(struct {
 		Title    string                      `json:"title"`
 		Settings memory.Settings             `json:"settings"`
-		Messages []conversation.SavedMessage `json:"messages"`
+		Messages []conversation.SavedMessage `json:"messages,omitzero"`
+		Chats    []savedChat                 `json:"chats,omitzero"`
 		Tools    json.RawMessage             `json:"tools,omitempty"`
 		Probes   []Probe                     `json:"probes"`
 		Edit     *memory.Edit                `json:"summary_edit,omitempty"`
@@ -32,7 +37,8 @@ func (s *Scenario) WriteJSON(w io.Writer, settings memory.Settings) error {
 	}{
 		Title:    s.Title,
 		Settings: settings,
-		Messages: s.Transcript.Saved(),
+		Messages: messages,
+		Chats:    chats,
 		Tools:    tools,
 		Probes:   append([]Probe{}, s.Probes...),
 		Edit:     s.Edit,

@@ -46,11 +46,8 @@ func (b *turnBuilder) emptyError() error {
 func (t tally) String() string { return prose.Count(t.count, t.noun) + t.rest }
 
 func (b *turnBuilder) scenario() *Scenario {
-	s := &Scenario{Format: b.format, Title: b.title, Instructions: b.instructions.String(), started: b.started.day()}
-	if last := b.last(); last != nil && last.role == conversation.User {
-		b.source, b.time = len(b.places), 0
-		b.open(conversation.Assistant)
-	}
+	s := &Scenario{Format: b.format, Title: b.title, Instructions: b.instructions.String(), started: b.started}
+	b.answerLastInput()
 	b.noteLastCalls()
 	var turn []*conversation.Message
 	for i, draft := range b.messages {

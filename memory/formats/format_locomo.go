@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	json "github.com/go-json-experiment/json/v1"
 
@@ -59,6 +60,12 @@ func readLoCoMo(o object, b *turnBuilder) error {
 			return atLine(o.line, fmt.Errorf("%s: %w", session, err))
 		}
 		date := textUnder(session + "_date_time")
+		if when, err := time.Parse("3:04 pm on 2 January, 2006", date); b.isOfPerson && err == nil {
+			b.startChat(moment(when.Unix()))
+			date = ""
+		} else if b.isOfPerson {
+			b.startChat(0)
+		}
 		for _, line := range lines {
 			role, known := roles[prose.Fold(line.Speaker)]
 			if !known {

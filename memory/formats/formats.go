@@ -25,7 +25,7 @@ type Format struct {
 
 // Formats is the table that the reader, its errors, the page and the manual go by. The first that recognises a file reads it.
 var Formats = []Format{
-	deepSeek, chatGPT, claude, claudeManifest, geminiTakeout, grok, openWebUI, libreChat, lmStudio, sillyTavern,
+	person, deepSeek, chatGPT, claude, claudeManifest, geminiTakeout, grok, openWebUI, libreChat, lmStudio, sillyTavern,
 	claudeCode, codex, geminiCLI, miniSWEAgent, langfuse, openTelemetry, tauBench, loCoMo, gemini, llamaIndex, aiSDK, langChain, shareGPT,
 	openAI, spreadsheet, labelledText,
 }
@@ -114,7 +114,7 @@ func (f Format) emitLog(records []storedObject, out sink) error {
 func (f Format) into(out sink) readings {
 	return func(read reading) error {
 		return out.emit(func() (*Scenario, error) {
-			b := turnBuilder{format: f.Name}
+			b := turnBuilder{format: f.Name, isOfPerson: out.isOfPerson}
 			return b.finish(read(&b))
 		})
 	}

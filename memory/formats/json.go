@@ -58,6 +58,9 @@ type list struct {
 	// calls are those of a log that has a request and its answer in each record.
 	calls     []*storedCall
 	firstCall object
+	// chats are those of one person, with so many messages in all.
+	chats        []object
+	chatMessages int
 }
 
 // deepestList leaves room for a list of exports that each hold a list of conversations, whose messages are in a list too.
@@ -101,6 +104,13 @@ func (l *list) addObject(opening json.Token) error {
 	}
 	if o.isContainer {
 		l.emitted++
+		return nil
+	}
+	if l.name == chatsKey && l.emitted == 0 && o.isChatOfPerson() {
+		l.chats, l.chatMessages = append(l.chats, o), l.chatMessages+max(1, len(o.messages))
+		if l.chatMessages > maxMessages {
+			return atLine(o.line, errTooLong)
+		}
 		return nil
 	}
 	if o.listKey == apiListKey && logFormatOf(o.records) != nil {

@@ -30,6 +30,7 @@ type message struct {
 	// shortening has an index in the file's own list.
 	shortening  *conversation.Shortening
 	setupChange *conversation.SetupChange
+	corrections []conversation.Correction
 	// format names the format that its shape belongs to, or is empty if it has the usual one.
 	format string
 	// following are more messages that the same piece of the file holds.

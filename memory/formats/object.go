@@ -20,6 +20,8 @@ type object struct {
 	records  []storedObject
 	// isContainer is true if the list was one of conversations, which have been emitted.
 	isContainer bool
+	// chats are one person's, if the list was of those.
+	chats []object
 }
 
 // The keys of the lists that may be too long to read as one value.
@@ -34,7 +36,7 @@ const (
 var (
 	messageKeys = []string{openAIKey, chatGPTKey, claudeKey}
 	// mixedKeys may hold messages, records or whole conversations.
-	mixedKeys = []string{shareGPTKey, apiListKey, "chats", "simulations"}
+	mixedKeys = []string{shareGPTKey, apiListKey, chatsKey, "simulations"}
 )
 
 // answersKey holds all that real models wrote for an exported chat.
@@ -154,6 +156,9 @@ func (o *object) readMixed(key string, members *list) error {
 	opening, err := members.Token()
 	if err == nil {
 		err = members.addAll(opening)
+	}
+	if o.chats = members.chats; err == nil && o.chats != nil && members.emitted+len(members.loose) > 0 {
+		return atLine(o.line, memory.InputError(`every one of a person's "chats" must have "messages", and a "time" if it has anything else`))
 	}
 	if err == nil && members.emitted > 0 {
 		o.isContainer = true

@@ -95,7 +95,7 @@ func (read lazyScenario) namedAfter(file string) lazyScenario {
 }
 
 func listing(number int, s *Scenario, fault error) Listing {
-	l := Listing{Number: number, Title: s.ShortTitle(), Turns: s.Transcript.Turns(), Date: s.started}
+	l := Listing{Number: number, Title: s.ShortTitle(), Turns: s.Transcript.Turns(), Date: s.started.day()}
 	if fault != nil {
 		l.Problem = fault.Error()
 	}

@@ -129,13 +129,13 @@ func hasConversationsByLine(file *io.SectionReader) bool {
 		}
 		opening = cmp.Or(opening, line[0])
 		var (
-			object struct{ Messages, Conversations, Request, Response json.RawMessage }
+			object struct{ Messages, Conversations, Chats, Request, Response json.RawMessage }
 			list   []struct{}
 		)
 		isObject := line[0] == '{' && opening != '[' && json.Unmarshal(line, &object) == nil
 		isList := line[0] == '[' && opening != '{' && json.Unmarshal(line, &list) == nil
 		isCall := object.Request != nil && object.Response != nil
-		if isObject && (object.Messages != nil || object.Conversations != nil || isCall) || isList && len(list) > 1 {
+		if isObject && (object.Messages != nil || object.Conversations != nil || object.Chats != nil || isCall) || isList && len(list) > 1 {
 			return true
 		}
 		sampled++

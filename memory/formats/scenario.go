@@ -43,7 +43,7 @@ type Scenario struct {
 	Notices []string
 
 	settings json.RawMessage // checked
-	started  string
+	started  moment
 	// leavesSettings is true if Settings must change nothing.
 	leavesSettings bool
 }
@@ -196,8 +196,8 @@ func (x extras) addTo(s *Scenario, places []int) error {
 	if x.Edit != nil && !fits(*x.Edit, s.Transcript) {
 		return memory.InputError("summary_edit does not fit the messages; remove it to import them without it")
 	}
-	// A summary may come before each request, and another with the notes after each turn.
-	if len(x.Answers) > s.Transcript.Requests()+2*s.Transcript.Turns() || slices.ContainsFunc(x.Answers, Answer.malformed) {
+	// A summary may come before each request, and another with the notes and the memories after each turn.
+	if len(x.Answers) > s.Transcript.Requests()+3*s.Transcript.Turns() || slices.ContainsFunc(x.Answers, Answer.malformed) {
 		return memory.InputError("answers is not as an export writes it; remove it to import the messages without it")
 	}
 	s.settings, s.Edit, s.Answers = x.Settings, x.Edit, x.Answers

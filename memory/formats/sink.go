@@ -15,6 +15,8 @@ type sink struct {
 	hasOtherFiles bool
 	// isInPackedFolder keeps an archive under another name from being unpacked in its turn.
 	isInPackedFolder bool
+	// isOfPerson is as in turnBuilder.
+	isOfPerson bool
 	// traces has the calls of every log so far. They are joined at the end, since a conversation may go on in another file.
 	traces *traces
 }

@@ -21,11 +21,13 @@ type messageNotes struct {
 	Shortening  json.RawMessage
 	OtherCalls  json.RawMessage `json:"other_calls"`
 	SetupChange json.RawMessage `json:"setup_change"`
+	Corrections json.RawMessage
 }
 
 // addTo leaves out whatever cannot be read.
 func (n messageNotes) addTo(m message) message {
 	m.time = cmp.Or(n.Time, n.Timestamp, n.CreatedAt, n.SnakeTime)
+	_ = json.Unmarshal(n.Corrections, &m.corrections)
 	if m.role != conversation.Assistant {
 		return m
 	}

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,12 @@ type turnBuilder struct {
 	// shortening and otherCalls wait for the next answer.
 	shortening *conversation.Shortening
 	otherCalls []conversation.ReportedCall
+
+	// chatStart is the index in messages of the present chat's first, which gets chatTime if it has no time of its own.
+	chatStart int
+	chatTime  moment
+	// isOfPerson is true if sessions are to be read as one person's chats.
+	isOfPerson bool
 
 	// The rest is what a format knows besides the messages.
 	format, title string
@@ -118,6 +125,9 @@ func (b *turnBuilder) addAt(index int, m message) error {
 		b.understood++
 	}
 	b.places[index] = len(b.messages) - 1
+	if last := b.last(); last != nil && last.role != conversation.User {
+		last.logged.Corrections = append(last.logged.Corrections, m.corrections...)
+	}
 	if len(b.messages) > maxMessages+1 {
 		return errTooLong
 	}
@@ -170,7 +180,7 @@ func (b *turnBuilder) addSaid(m message, parts []part) error {
 		m.role = conversation.Assistant
 	}
 	last := b.last()
-	merges := last != nil && last.role == m.role && (m.continues || !calls && last.calls == nil)
+	merges := len(b.messages) > b.chatStart && last.role == m.role && (m.continues || !calls && last.calls == nil)
 	if !merges {
 		last = b.open(m.role)
 	} else if b.shortening != nil {
@@ -210,12 +220,16 @@ func (b *turnBuilder) last() *draftMessage {
 	return b.messages[len(b.messages)-1]
 }
 
-// open starts a message, after an empty one of the user's if the conversation would not start with one.
+// open starts a message, after an empty one of the user's if the chat would not start with one.
 func (b *turnBuilder) open(role conversation.Role) *draftMessage {
-	if len(b.messages) == 0 && role != conversation.User {
+	if len(b.messages) == b.chatStart && role != conversation.User {
 		b.open(conversation.User)
 	}
-	b.messages = append(b.messages, &draftMessage{role: role, source: b.source, logged: conversation.Logged{Time: b.time.asTime()}})
+	when := b.time
+	if len(b.messages) == b.chatStart {
+		when = cmp.Or(when, b.chatTime)
+	}
+	b.messages = append(b.messages, &draftMessage{role: role, source: b.source, logged: conversation.Logged{Time: when.asTime()}})
 	return b.last()
 }
 

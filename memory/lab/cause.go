@@ -27,7 +27,11 @@ const (
 	Forbidden Cause = "forbidden"
 )
 
-var causes = [...]Cause{Dropped, Cleared, Shortened, SummarisedAway, NotRecalled, NeverSaid, Forbidden}
+var causes = [...]Cause{
+	Dropped, Cleared, Shortened, SummarisedAway, NotRecalled, NeverSaid, Forbidden,
+	Cause(policy.InEarlierChat), Cause(policy.NeverSaved), Cause(policy.Overwritten), Cause(policy.Closed), Cause(policy.Deleted),
+	Cause(policy.NotFound), Cause(policy.Outranked), Cause(policy.OverBudget),
+}
 
 // Explanation is the cause as a sentence.
 func (c Cause) Explanation() string {
@@ -47,7 +51,7 @@ func (c Cause) Explanation() string {
 	case Forbidden:
 		return "The prompt still holds a phrase that is forbidden."
 	}
-	return ""
+	return policy.Miss(c).Explanation()
 }
 
 // causeOfLoss takes a prompt that lacks the passage.
@@ -56,7 +60,10 @@ func (n passage) causeOfLoss(p memory.Prompt) Cause {
 	if len(said) == 0 {
 		return NeverSaid
 	}
-	switch last := said[len(said)-1]; {
+	last := said[len(said)-1]
+	switch miss := n.missAcrossChats(p, said); {
+	case miss != "":
+		return Cause(miss)
 	case p.IsCleared(last):
 		return Cleared
 	case p.AsSent(last) != nil && p.AsSent(last).Role == conversation.Tool:
@@ -67,6 +74,17 @@ func (n passage) causeOfLoss(p memory.Prompt) Cause {
 		return SummarisedAway
 	}
 	return Dropped
+}
+
+// missAcrossChats goes by the user's last mention if there is one, since a reply that repeats it is never saved.
+func (n passage) missAcrossChats(p memory.Prompt, said []int) policy.Miss {
+	source := said[len(said)-1]
+	for _, index := range said {
+		if p.Memory.Transcript[index].Role == conversation.User {
+			source = index
+		}
+	}
+	return policy.WhyNotSent(p, source, func(text string) bool { return prose.ContainsPhrase(searchable(text), n.folded) })
 }
 
 // Losses counts the probes that were lost, by cause.

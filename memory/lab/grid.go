@@ -41,7 +41,7 @@ var Sweepable = slices.DeleteFunc(slices.Clone(policy.Fields), func(f *policy.Fi
 
 // OtherLists are the rest of those that have a list of their own on a page.
 var OtherLists = slices.DeleteFunc(slices.Clone(Sweepable), func(f *policy.Field) bool {
-	return slices.Contains(MainLists, f) || f.Plural == "" && f.Try == nil && f.TryWithTools == nil
+	return slices.Contains(MainLists, f) || f.Plural == "" && f.Try == nil && f.TryWithTools == nil && f.TryWithChats == nil
 })
 
 // ListName is that of a setting's list in a query.

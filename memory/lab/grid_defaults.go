@@ -56,6 +56,13 @@ func (g Grid) filled(f *policy.Field, values ...string) Grid {
 
 // withUsualStrategies gives a conversation with tools every preset and the search too, and each setting the values that it asks to be tried with.
 func (g Grid) withUsualStrategies(t conversation.Transcript, base memory.Settings) Grid {
+	if t.HasChats() { // what is forgotten between chats, no strategy can keep
+		g.Strategies = policy.FullHistoryName
+		for _, f := range Sweepable {
+			g = g.filled(f, f.TryWithChats...)
+		}
+		return g
+	}
 	var names []string
 	for _, s := range policy.Strategies {
 		if !s.Niche {

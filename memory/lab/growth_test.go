@@ -84,3 +84,32 @@ func BenchmarkGrowthOfEmbeddedRecall(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkGrowthOfChats replays a person's 100 and 1,000 chats of five turns each, and times a turn after the longer.
+func BenchmarkGrowthOfChats(b *testing.B) {
+	const turnsEach = 5
+	for name, settings := range map[string][]string{
+		"past-chats": {"past_chats", "2000"}, "saved": {"saved", "dated"}, "all": {"past_chats", "2000", "saved", "dated", "profile", "300"},
+	} {
+		b.Run(name, func(b *testing.B) {
+			var lastTurn time.Duration
+			reportGrowth(b, 100*2*turnsEach, func(r *Replayer) error {
+				var chats conversation.Transcript
+				for turn := 1; turn <= r.Transcript.Turns(); turn++ {
+					messages := conversation.Copies(r.Transcript.Turn(turn))
+					if turn%turnsEach == 0 {
+						messages[1].NextChat = &conversation.NextChat{Time: time.Unix(0, 0).AddDate(50, 0, turn/turnsEach)}
+					}
+					chats = chats.Append(messages...)
+				}
+				r.Transcript = chats
+				previous := time.Now()
+				_, err := r.Replay(b.Context(), memtest.Settings(append(settings, "strategy", "buffer")...), model.MayCall, func(memory.Turn) {
+					lastTurn, previous = time.Since(previous), time.Now()
+				})
+				return err
+			})
+			b.ReportMetric(lastTurn.Seconds()*1000, "last-turn-ms")
+		})
+	}
+}

@@ -2,6 +2,8 @@ package lab
 
 import (
 	"encoding/json"
+	"slices"
+	"time"
 
 	"memplay/memory"
 	"memplay/memory/conversation"
@@ -57,6 +59,43 @@ type MemoryJSON struct {
 	PendingMessages    int          `json:"pending_messages"`
 	ForgottenMessages  int          `json:"forgotten_messages"`
 	Entities           []entityJSON `json:"entities,omitempty"`
+	// Chat counts a person's chats from 1, and is 0 until there is a second.
+	Chat int `json:"chat,omitempty"`
+	// Saved is only in a session, and in the last turn of a replay.
+	Saved []savedJSON `json:"saved,omitempty"`
+}
+
+// savedJSON is a saved memory. Message and ChangedBy are the indexes of messages.
+type savedJSON struct {
+	Subject   string            `json:"subject"`
+	Attribute string            `json:"attribute"`
+	Text      string            `json:"text"`
+	Speaker   conversation.Role `json:"speaker"`
+	Message   int               `json:"message"`
+	SaidOn    time.Time         `json:"said_on,omitzero"`
+	ChangedBy int               `json:"changed_by,omitempty"`
+	Until     time.Time         `json:"until,omitzero"`
+	Edited    bool              `json:"edited,omitempty"`
+}
+
+// WithSaved adds the memories that m's policy holds, the oldest first. inFile gives a message's index in its file, and may be nil.
+func (j MemoryJSON) WithSaved(m memory.Memory, inFile func(int) int) MemoryJSON {
+	if inFile == nil {
+		inFile = func(index int) int { return index }
+	}
+	all := policy.Memories(m)
+	for one := range policy.HeldMemories(m) {
+		out := savedJSON{
+			Subject: one.Subject, Attribute: one.Attribute, Text: one.Dated(), Speaker: one.Speaker, Message: inFile(one.Source),
+			SaidOn: one.SaidOn, Edited: one.IsEdited,
+		}
+		if one.IsEnded {
+			out.ChangedBy, out.Until = inFile(all.Get(one.EndedBy).Source), one.Until
+		}
+		j.Saved = append(j.Saved, out)
+	}
+	slices.Reverse(j.Saved)
+	return j
 }
 
 type entityJSON struct {
@@ -106,6 +145,9 @@ func (r *Replay) JSON(prices cost.Prices, withPrompts bool) ReplayJSON {
 		out.Turns = append(out.Turns, ReportTurn(turn, withPrompts, r.recording.Sources))
 		for j, request := range r.Costs[i].Requests {
 			out.Turns[i].Requests[j].addEstimate(request)
+		}
+		if i == len(r.Turns)-1 {
+			out.Turns[i].Memory = out.Turns[i].Memory.WithSaved(r.Memory, r.InFile)
 		}
 	}
 	return out
@@ -158,8 +200,12 @@ func ReportMemory(m memory.Memory) MemoryJSON {
 	for _, e := range policy.Entities(m) {
 		entities = append(entities, entityJSON{Name: e.Name, Note: e.Versions[0].Text, Turn: e.Versions[0].Turn})
 	}
+	chat := 0
+	if m.Transcript.HasChats() {
+		chat = m.Transcript.ChatNumber()
+	}
 	return MemoryJSON{
-		Entities:       entities,
+		Entities: entities, Chat: chat,
 		WindowMessages: len(m.Window()), WindowTokens: m.WindowTokens(),
 		Summary: m.Summary.Text, SummaryTokens: m.SummaryTokens(), SummaryCopies: policy.SummaryCopies(m),
 		SummaryCut:         m.Summary.Dropped != "",

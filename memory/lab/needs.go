@@ -32,6 +32,9 @@ func Needs(t conversation.Transcript, s memory.Settings) (needs []formats.Probe)
 		if s := t[i].Shortening; s != nil && s.Summary != "" {
 			finder.sentFrom, finder.summary = s.From, searchable(s.Summary)
 		}
+		if i > 0 && t[i-1].NextChat != nil {
+			finder.sentFrom, finder.summary = i, ""
+		}
 		for _, text := range finder.neededAt(i, used[i]) {
 			needs = append(needs, formats.Probe{At: i, Expect: []string{text}})
 		}
@@ -53,7 +56,7 @@ type needFinder struct {
 	said       map[string][]int
 	// alwaysSent is the searchable text of the instructions and the schemas.
 	alwaysSent string
-	// sentFrom and summary are those of a log's latest compaction. The summary is searchable text.
+	// sentFrom and summary are those of a log's latest compaction, or of the start of a chat. The summary is searchable text.
 	sentFrom int
 	summary  string
 }

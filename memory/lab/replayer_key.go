@@ -3,6 +3,7 @@ package lab
 import (
 	"crypto/sha256"
 	"io"
+	"time"
 
 	"memplay/memory"
 	"memplay/memory/conversation"
@@ -13,6 +14,7 @@ type ReplayerKey struct {
 	owner, defaultModel string
 	transcript, facts   [sha256.Size]byte
 	edit                memory.Edit
+	latest              time.Time
 	// lastSent and otherCalls tell apart two recordings of the same messages.
 	lastSent   *conversation.SentPrompt
 	otherCalls int
@@ -25,8 +27,8 @@ func (r *Replayer) Key() ReplayerKey {
 		_, _ = io.WriteString(facts, f.Key()) // a hash takes every write
 	}
 	key := ReplayerKey{
-		owner: r.Client.Owner, defaultModel: r.DefaultModel, otherCalls: len(r.OtherCalls),
-		transcript: r.Transcript.Digest(), facts: [sha256.Size]byte(facts.Sum(nil)),
+		owner: r.Client.Owner, defaultModel: r.DefaultModel, otherCalls: len(r.OtherCalls), latest: r.Transcript.LatestTime(),
+		transcript: r.Transcript.WholeDigest(), facts: [sha256.Size]byte(facts.Sum(nil)),
 	}
 	if r.Edit != nil {
 		key.edit = *r.Edit

@@ -58,6 +58,8 @@ func (w *historyWriter) updateMemory(ctx context.Context, roles memory.Roles, t 
 	}
 	t = t.UpdateMemory(ctx, roles)
 	t.Updates = append(t.Updates, known...)
+	position := func(u memory.Update) int { return slices.Index(t.After.Steps, t.After.Step(u.Step)) }
+	slices.SortFunc(t.Updates, func(a, b memory.Update) int { return position(a) - position(b) }) // as if all had been written here
 	if w.shared != nil {
 		w.byTurn = append(w.byTurn, slices.DeleteFunc(slices.Clone(t.Updates), func(u memory.Update) bool { return u.Step == memory.SummaryStep }))
 	}

@@ -76,6 +76,8 @@ var AnyText = rapid.OneOf(
 			"My name is Sam.",
 			"What is my name?",
 			"Ana lives in Rome.",
+			"I live in Rome.",
+			"I moved to Oslo.",
 			"What is the capital of Peru?",
 			"我叫小明，住在北京",
 			"use {summary} or {{.X}} or %s",
@@ -100,6 +102,13 @@ var AnySettings = rapid.Custom(func(t *rapid.T) memory.Settings {
 	s.Instructions = rapid.SampledFrom([]string{s.Instructions, "", "Be brief"}).Draw(t, "instructions")
 	s.Recall = rapid.SampledFrom([]int{0, 0, 60}).Draw(t, "recall")
 	s.Entities = rapid.IntRange(0, 2).Draw(t, "entities") == 0
+	for _, f := range []*policy.Field{policy.SavedPolicy, policy.SavedLimit, policy.ProfileLimit, policy.PastChatsLimit} {
+		values := []string{"0", "0", "0", "30", "90"}
+		if f == policy.SavedPolicy {
+			values = append([]string{"off", "off"}, f.TryWithChats...)
+		}
+		_ = f.Set(&s, rapid.SampledFrom(values).Draw(t, f.Name)) // each is valid
+	}
 	if s.Strategy == policy.CompactName {
 		s.Trigger.Value, s.Keep = s.Limit, memory.Optional[int]{Value: s.K, Set: true}
 	}

@@ -1,11 +1,13 @@
 package memtest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -48,6 +50,9 @@ func (r Request) IsSummary() bool { return r.endsWith("Updated summary:") }
 
 // IsNotes reports whether the request asks for entity notes.
 func (r Request) IsNotes() bool { return r.endsWith("Updated notes:") }
+
+// IsSaving reports whether the request asks for memories.
+func (r Request) IsSaving() bool { return r.endsWith("Facts:") }
 
 func (r Request) endsWith(cue string) bool {
 	return len(r.Messages) > 0 && strings.HasSuffix(r.Messages[0].Content, cue)
@@ -119,7 +124,9 @@ func (p *Provider) Of(kind func(Request) bool) []Request {
 func (p *Provider) Summaries() []Request { return p.Of(Request.IsSummary) }
 
 // IsReply reports whether the request is no memory call.
-func (r Request) IsReply() bool { return !r.IsSummary() && !r.IsNotes() && !r.IsEmbedding() }
+func (r Request) IsReply() bool {
+	return !r.IsSummary() && !r.IsNotes() && !r.IsSaving() && !r.IsEmbedding()
+}
 
 func (p *Provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body) // a short body fails to parse
@@ -144,6 +151,8 @@ func (p *Provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		embed(request.Input)(w, r)
 	case request.IsSummary():
 		Say(fmt.Sprintf("Summary %d.", len(p.Summaries())))(w, r)
+	case request.IsSaving():
+		savesEachMessage(request)(w, r)
 	case request.IsNotes():
 		Say(fmt.Sprintf("User: Note %d.", len(p.Of(Request.IsNotes))))(w, r)
 	default:
@@ -166,4 +175,14 @@ func wellFormed(messages []conversation.ChatMessage) bool {
 		}
 	}
 	return len(messages)%2 == 1
+}
+
+// savesEachMessage proposes each new message, word for word, as a fact.
+func savesEachMessage(r Request) http.HandlerFunc {
+	_, said, _ := strings.Cut(r.Messages[0].Content, "New messages:\n\"\"\"\n")
+	var lines []string
+	for _, dated := range regexp.MustCompile(`(?m)^\(\w+ \d+ \w+ \d+\) (.*)$`).FindAllStringSubmatch(said, -1) {
+		lines = append(lines, "user | other | new | "+dated[1]+"\n")
+	}
+	return Say(cmp.Or(strings.Join(lines, ""), "NONE"))
 }

@@ -61,6 +61,12 @@ func (c *clientRun) Write(ctx context.Context, r memory.WriteRequest) (memory.Co
 	release := c.claimIfSpending(ctx, key)
 	defer release()
 	stored, err := c.lookUp(ctx, key)
+	if stored == nil && c.Known != nil {
+		if text, isKnown := c.Known(r); isKnown {
+			stored, _ = json.Marshal(memory.Completion{Text: text}) // a string always encodes
+			c.keep(ctx, key, stored)
+		}
+	}
 	switch {
 	case err != nil:
 		return memory.Completion{}, err

@@ -17,6 +17,8 @@ type Client struct {
 	// BeforeCall, which may be nil, is told of each call to a real model before it is sent, so that a kill cannot keep the call off
 	// the bill. If it fails, the call is not made.
 	BeforeCall func(context.Context, memory.Call) error
+	// Known, which may be nil, gives the answer to a request that is not cached, if it has one. That is then cached.
+	Known func(memory.WriteRequest) (answer string, isKnown bool)
 	// Owner is the chat or file that the cache entries belong to.
 	Owner string
 	// Name is what a command is told that the conversation is called.

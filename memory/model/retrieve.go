@@ -19,6 +19,10 @@ const EmbeddingBatch = 64
 // While any lack one, it goes by keywords.
 func (c *clientRun) Rank(ctx context.Context, q memory.Query) memory.Ranking {
 	ranking := memory.Ranking{Method: memory.ByKeywords}
+	if q.OfMessages {
+		ranking.Candidates = c.Index.RankMessages(q)
+		return ranking
+	}
 	c.syncIndex(ctx, q)
 	var vector []float32
 	if q.Settings.Embeds() && q.From < q.To {

@@ -33,6 +33,9 @@ func (m roles) Write(ctx context.Context, r memory.WriteRequest) (memory.Complet
 	if err == nil && isLooping(answer.Text) {
 		err = errLooping
 	}
+	if err == nil && r.Writes.Check != nil {
+		err = r.Writes.Check(r, answer.Text)
+	}
 	return answer, err
 }
 

@@ -90,6 +90,7 @@ var purposeLabels = map[memory.Purpose]string{
 	memory.ForEmbedding: "Embedding",
 	memory.ForOther:     "Side call",
 	memory.ForCommand:   "Your command's",
+	ForSaving:           "Saving",
 	memory.ForTest:      "Test",
 }
 

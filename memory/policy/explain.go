@@ -14,6 +14,9 @@ func Explain(m memory.Memory) string {
 	if len(m.Transcript) == 0 {
 		return "Nothing has been said yet, so the window is empty."
 	}
+	if m.Transcript.InEmptyChat() {
+		return "A new chat starts with an empty window, whatever the strategy."
+	}
 	if m.JustReset() {
 		interval := prose.Count(m.Settings.ResetEvery, "turn")
 		return fmt.Sprintf("Memory is reset after every %s, so everything up to here was forgotten.", interval)

@@ -78,7 +78,8 @@ type Field struct {
 	// Plural names the flag and the query parameter for a list of its values, if it has them.
 	Plural string
 	// Try has the values that a sweep tries unasked, and TryWithTools those for a conversation that calls tools.
-	Try, TryWithTools []string
+	// TryWithChats are those for a person's chats.
+	Try, TryWithTools, TryWithChats []string
 
 	// inLabel stands before its number in a label, and emptyInLabel in place of none.
 	inLabel, emptyInLabel string

@@ -49,7 +49,7 @@ func FieldNamed(name string) *Field {
 
 // Groups lists every group once.
 func Groups() []Group {
-	groups := []Group{InToolbar, PromptGroup, WindowGroup, RecallGroup, SummaryGroup, RepliesGroup, CachingGroup, ToolsGroup, RulesGroup}
+	groups := []Group{InToolbar, PromptGroup, WindowGroup, RecallGroup, SummaryGroup, AcrossGroup, RepliesGroup, CachingGroup, ToolsGroup, RulesGroup}
 	for _, f := range Fields {
 		if !slices.Contains(groups, f.Group) {
 			groups = append(groups, f.Group)

@@ -14,6 +14,8 @@ type Layer struct {
 	PartLabel, ShortLabel string
 	// Source names the layer in a sentence such as "It was found in the entity notes".
 	Source string
+	// IsAcrossChats puts its button among those for a person's chats. IsStable puts its section before the summary.
+	IsAcrossChats, IsStable bool
 }
 
 // Layers lists the steps that have one.
@@ -45,8 +47,10 @@ func LayerParts() (parts []memory.Part) {
 
 // PartOrder lists the parts as they stand in a prompt. Calls and results stand among the other messages.
 var PartOrder = slices.Concat(
-	[]memory.Part{memory.PartSchemas, memory.PartInstructions, memory.PartTools, memory.PartInline, memory.PartSummary},
-	LayerParts(),
+	[]memory.Part{memory.PartSchemas, memory.PartInstructions, memory.PartTools, memory.PartInline},
+	slices.DeleteFunc(LayerParts(), func(part memory.Part) bool { return !LayerOf(part).IsStable }),
+	[]memory.Part{memory.PartSummary},
+	slices.DeleteFunc(LayerParts(), func(part memory.Part) bool { return LayerOf(part).IsStable }),
 	[]memory.Part{memory.PartAdded, memory.PartPending, memory.PartWindow, memory.PartCalls, memory.PartResults, memory.PartCleared},
 	[]memory.Part{memory.PartInput, memory.PartSteps, memory.PartFraming},
 )

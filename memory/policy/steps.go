@@ -35,6 +35,8 @@ type Step struct {
 	Remarks func(memory.Turn, memory.Request) []string
 	// Warning says what it could not do in a turn, or is empty.
 	Warning func(memory.Turn) string
+	// WhyNotSent is the layer's share of the function of that name.
+	WhyNotSent func(p memory.Prompt, index int, holds func(string) bool) Miss
 }
 
 // Steps is the table of them all, in the order in which they act.
@@ -53,8 +55,12 @@ var Steps = []*Step{
 	&clearBatches,
 	&clearing,
 	&compaction,
+	&saving,
 	&recallStep,
+	&pastChats,
 	&notes,
+	&savedStep,
+	&profile,
 }
 
 // StepNamed looks a step up, and returns nil if there is none.
@@ -94,18 +100,23 @@ func stepsInUse(s *memory.Settings) (steps []*Step) {
 // New returns the memory of an empty conversation. The settings must be valid.
 func New(s memory.Settings) memory.Memory { return memory.Memory{Policy: For(s)} }
 
-// For compiles some settings. The layers act last, and in the reverse of the table's order, so that recall,
+// For compiles some settings. A stable layer acts first. The others act last, and in the reverse of the table's order, so that recall,
 // which changes with every message, spoils as little as possible of a prefix that a provider could cache.
 func For(s memory.Settings) memory.Policy {
 	p := memory.Policy{Settings: resolved(s)}
 	p.AsApplication = StrategyOf(p.Settings).asApplication
-	firstLayer := 0
+	var stable, changing []*memory.Step
 	for _, step := range stepsInUse(p.Settings) {
-		p.Steps = slices.Insert(p.Steps, firstLayer, &step.Step)
-		if step.Layer == nil {
-			firstLayer++
+		switch {
+		case step.Layer == nil:
+			p.Steps = append(p.Steps, &step.Step)
+		case step.Layer.IsStable:
+			stable = slices.Insert(stable, 0, &step.Step)
+		default:
+			changing = slices.Insert(changing, 0, &step.Step)
 		}
 	}
+	p.Steps = slices.Concat(stable, p.Steps, changing)
 	return p
 }
 

@@ -10,7 +10,11 @@ import (
 
 // WithDefaultLanes sets a chat's own settings beside full history and a token window, or fills a lone lane up to two.
 // A recording has what was recorded first, and then its own settings if it has others, or else full history and a token window.
+// A person's chats have the three policies for a changed fact.
 func WithDefaultLanes(lanes []memory.Settings, c *chat.Chat) []memory.Settings {
+	if len(lanes) == 0 && c.Memory.Transcript.HasChats() {
+		lanes = lanesOfPerson(c.Settings)
+	}
 	if len(lanes) == 0 && c.IsRecording() {
 		lanes = []memory.Settings{policy.Recorded(c.Settings), withOnlyStrategy(c.Settings, "buffer"), c.Settings}
 		if c.Settings.IsRecorded() || c.Settings == lanes[1] {
@@ -46,4 +50,17 @@ func withOnlyStrategy(s memory.Settings, strategy string) memory.Settings {
 	s = policy.WithChoice(s, strategy)
 	s.Clear = memory.ClearOff
 	return policy.WithoutLayers(s)
+}
+
+// lanesOfPerson keep each chat whole, so that only the policies differ. The chat's own settings come first, unless they are among the three.
+func lanesOfPerson(own memory.Settings) (lanes []memory.Settings) {
+	for _, name := range []string{policy.KeepBoth, policy.Overwrite, policy.Dated} {
+		lane := policy.FullHistory(own)
+		_ = policy.SavedPolicy.Set(&lane, name) // that is one of its choices
+		lanes = append(lanes, lane)
+	}
+	if !slices.Contains(lanes, own) {
+		lanes = slices.Insert(lanes, 0, own)
+	}
+	return lanes
 }

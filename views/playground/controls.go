@@ -69,9 +69,13 @@ type toggle struct {
 	next              string // the value that a click sends
 }
 
-func (p Playground) toggles() (toggles []toggle) {
+// layerToggles has those of the layers across chats, or those of the others.
+func (p Playground) layerToggles(acrossChats bool) (toggles []toggle) {
 	m := p.Chat.Memory
 	for _, layer := range policy.Layers {
+		if layer.Layer.IsAcrossChats != acrossChats {
+			continue
+		}
 		t := toggle{
 			name: layer.Switch.Name, label: layer.Layer.Label, help: layer.Layer.Explanation,
 			on: layer.InUse(m.Settings), builtIn: layer.BuiltInto(m.Settings), next: layer.Layer.OnValue,
@@ -83,6 +87,12 @@ func (p Playground) toggles() (toggles []toggle) {
 		}
 		toggles = append(toggles, t)
 	}
+	return toggles
+}
+
+// toggles are those of the toolbar.
+func (p Playground) toggles() []toggle {
+	m, toggles := p.Chat.Memory, p.layerToggles(false)
 	if m.Transcript.UsesTools() {
 		clearing := toggle{name: "clear", label: "Clear results", help: "Replace old tool results with a placeholder", on: m.Settings.Clears()}
 		clearing.next = string(memory.ClearToPlaceholder)

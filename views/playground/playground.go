@@ -9,6 +9,7 @@ import (
 	"memplay/memory/lab/inspection"
 	"memplay/memory/lab/presetmatch"
 	"memplay/memory/model"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 	"memplay/memory/workshop/lessons"
 	"memplay/views/facts"
@@ -115,6 +116,9 @@ func (p Playground) afterTurnNote() string {
 
 // memoryInBrief names the first of the panels that show memory, for a screen on which they stand below the chat.
 func (p Playground) memoryInBrief() string {
+	if p.showsAcross() {
+		return "memory across chats"
+	}
 	if m := p.Memory(); m.SummarizedCount() > 0 {
 		return "the summary of " + prose.Count(m.SummarizedCount(), "message")
 	}
@@ -150,4 +154,13 @@ func (p Playground) promptStyle() prompts.Style {
 		Chips: p.tab() == ui.TabTokens, CacheBreak: p.changesOfRequest().CacheBreak,
 		ResultURL: facts.ResultURL(inspection.Subject{Chat: p.Chat}, p.RequestOnShow()),
 	}
+}
+
+// showsSummary leaves an empty one out if the room is better spent on memory across chats.
+func (p Playground) showsSummary() bool {
+	m := p.Memory()
+	if p.showsAcross() {
+		return m.Summarizes() && (hasSummary(m) || m.PendingCount() > 0)
+	}
+	return m.Summarizes() || !policy.Recalls(m) && !policy.TakesNotes(m)
 }

@@ -27,7 +27,8 @@ type bubble struct {
 	lostNeed     string
 	turn         int
 	startsWindow bool
-	warning      string // about the turn that this reply ends
+	opens        conversation.Chat // the one that an input starts, if it is one of several
+	warning      string            // about the turn that this reply ends
 }
 
 // recalledPlace only colours a message. In memory it is summarised or forgotten.
@@ -48,6 +49,8 @@ func placeName(m memory.Memory, index int) string {
 	place := m.Place(index)
 	switch {
 	case place != memory.Forgotten:
+	case index < m.Transcript.ChatStart():
+		return "in an earlier chat"
 	case policy.Recallable(m, index):
 		return "can be recalled"
 	case policy.Noted(m, index):
@@ -73,6 +76,7 @@ func (p Playground) bubbles() (bubbles []bubble) {
 		turn, first, last := p.turnAt(n), m.Transcript.Start(n), m.Transcript.End(n)-1
 		input := places.bubble(first)
 		input.turn, input.plain, input.toolSteps = n, true, p.toolSteps(turn, places)
+		input.opens = p.chatStartingAt(n)
 		bubbles = append(bubbles, input)
 		if m.Transcript[last].UsesTools() {
 			continue
@@ -150,6 +154,9 @@ func replyNotes(t *memory.Turn) []string {
 }
 
 func (p Playground) undoQuestion() string {
+	if p.Chat.Memory.Transcript.InEmptyChat() {
+		return "Go back to the chat before this one?"
+	}
 	question := "Remove the last message and its reply?"
 	if edit := p.Chat.Edit(); edit != nil && edit.Covers > len(p.Chat.Last().Before.Transcript) {
 		question += " Your edit of the summary covers them, so it goes too."

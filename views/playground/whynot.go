@@ -26,6 +26,8 @@ func whyNotVerdict(r whynot.Report) string {
 	switch {
 	case r.Turn.LastRequest().Call.Recorded() && best.Fate != whynot.SaidLater:
 		return recordedVerdict(best)
+	case best.Stale != "":
+		verdict = "memory sent the first passage below, but a stale value too: “" + best.Stale + "”."
 	case best.Fate.Kept() && slices.ContainsFunc(r.Passages, isLostCorrection):
 		verdict = "memory kept the first passage below, but did not send a later one that may correct it."
 	case best.Fate.Kept() && best.InReply:
@@ -46,6 +48,8 @@ func whyNotVerdict(r whynot.Report) string {
 		verdict = "the summary that was sent has “" + best.Answer + "”, in another sentence than yours. Read it below to see whether it says the same."
 	case best.InReply:
 		verdict = "memory did not send it. The reply has “" + best.Answer + "” all the same, from elsewhere or by a guess."
+	case best.Fate == whynot.NotRemembered:
+		verdict = "memory did not send it. The cause: " + string(best.Miss) + "."
 	case best.Fate == whynot.SummarisedAway:
 		verdict = "the summary took it in, and lacks its words. Read it below to see whether it has the fact in other words."
 	default:
@@ -95,6 +99,8 @@ func fateLabel(p whynot.Passage) string {
 		return "Said later"
 	case whynot.Cleared:
 		return "Cleared"
+	case whynot.NotRemembered:
+		return strings.TrimSuffix(ui.Sentence(string(p.Miss)), ".")
 	}
 	if p.RecalledBefore {
 		return "Not recalled this time"
@@ -120,6 +126,8 @@ func fateDetail(p whynot.Passage) string {
 		return "The prompt had it word for word, under " + part + "."
 	case whynot.AnswerSent:
 		return "The prompt had “" + p.Answer + "” under " + part + ", though not this sentence."
+	case whynot.NotRemembered:
+		return p.Miss.Explanation()
 	case whynot.SaidLater:
 		return "It came after this reply."
 	case whynot.Cleared:

@@ -27,16 +27,22 @@ type Style struct {
 	ResultURL string
 }
 
-// StyleMarkingFact marks the fact's phrases and evidence.
-func StyleMarkingFact(f *lab.Fact, t conversation.Transcript) (style Style) {
-	style.marksInput = f.At != 0
+// StyleMarking marks some phrases.
+func StyleMarking(phrases ...string) (style Style) {
 	var patterns []string
-	for _, phrase := range slices.Concat(f.Expect, f.Forbid) {
+	for _, phrase := range phrases {
 		patterns = append(patterns, strings.Join(strings.Fields(regexp.QuoteMeta(phrase)), `[\s*_~\x60]+`))
 	}
 	if patterns != nil {
 		style.phrases, _ = regexp.Compile(`(?i)` + strings.Join(patterns, "|")) // a phrase that is too long goes unmarked
 	}
+	return style
+}
+
+// StyleMarkingFact marks the fact's phrases and evidence.
+func StyleMarkingFact(f *lab.Fact, t conversation.Transcript) Style {
+	style := StyleMarking(slices.Concat(f.Expect, f.Forbid)...)
+	style.marksInput = f.At != 0
 	for _, index := range f.Evidence {
 		style.messages = append(style.messages, t[index])
 	}

@@ -55,7 +55,7 @@ func (s answerStore) keep(ctx context.Context, m memory.Memory, question string,
 // It leaves out the settings that have their default, so that a new setting changes no key, and those that only set a price.
 func answerKey(m memory.Memory, question string) string {
 	hash, defaults := sha256.New(), policy.Defaults()
-	fmt.Fprintf(hash, "answer %x %x %q %q", m.Transcript.Digest(), digestOf(m.Histories), m.Summary.Text, question)
+	fmt.Fprintf(hash, "answer %x %x %q %q", m.Transcript.WholeDigest(), digestOf(m.Histories), m.Summary.Text, question)
 	fmt.Fprintf(hash, " %d %d", m.PendingStart, m.WindowStart)
 	for _, field := range policy.Fields {
 		if value := field.Get(*m.Settings); value != field.Get(defaults) && field.Affects != policy.OnPrice {

@@ -16,6 +16,12 @@ func (p *Passage) trace(history []*memory.Turn, prompt memory.Prompt, message *c
 	}
 	p.Fate, p.Part = p.placeIn(prompt, message)
 	if p.Fate.Kept() {
+		all := policy.Memories(prompt.Memory)
+		for _, old := range policy.StaleIn(prompt) {
+			if all.Get(old.EndedBy).Source == p.Message {
+				p.Stale = old.Text
+			}
+		}
 		return
 	}
 
@@ -29,7 +35,9 @@ func (p *Passage) trace(history []*memory.Turn, prompt memory.Prompt, message *c
 	var afterLoss memory.Memory
 	p.Loss, afterLoss = p.loss(history)
 	p.UnsentNote = p.noteWithAnswer(prompt.Memory)
-	switch {
+	switch miss := policy.WhyNotSent(prompt, p.Message, p.answerIsIn); {
+	case miss != "":
+		p.Fate, p.Miss = NotRemembered, miss
 	case policy.Recallable(prompt.Memory, p.Message):
 		p.Fate = NotRecalled
 		p.NoRoom = policy.RecallIn(prompt.Lookups) != nil &&

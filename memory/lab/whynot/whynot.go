@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"memplay/memory/policy"
+
 	"memplay/memory"
 	"memplay/memory/conversation"
 	"memplay/memory/formats"
@@ -25,7 +27,8 @@ const (
 	Dropped
 	NotRecalled
 	SaidLater
-	Cleared // it is in a tool's result, which the prompt had as a placeholder or a preview
+	Cleared       // it is in a tool's result, which the prompt had as a placeholder or a preview
+	NotRemembered // it is in an earlier chat, or only a layer across chats could have sent it
 )
 
 // Kept reports whether the prompt had the passage or its answer.
@@ -49,6 +52,10 @@ type Passage struct {
 	UnsentNote string
 	// AnswerInSummary is true if the summary that was sent has its answer, but none of its other words beside that.
 	AnswerInSummary bool
+	// Miss says why it was NotRemembered.
+	Miss policy.Miss
+	// Stale is an older memory that this passage changed, and that the prompt had too, with no sign of that.
+	Stale string
 	// InReply is true if the reply has the passage's answer.
 	InReply bool
 }

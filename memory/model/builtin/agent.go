@@ -7,7 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/conversation"
-	"memplay/memory/model/builtin/english"
+	"memplay/memory/text/english"
 	"memplay/memory/text/prose"
 )
 

@@ -89,10 +89,13 @@ func (Model) Reply(_ context.Context, p memory.Prompt, progress func(string)) (a
 	return answer, nil
 }
 
-// Write has rules for notes on entities. Whatever else it is asked to write, it answers with a summary.
+// Write has rules for notes on entities and for memories. Whatever else it is asked to write, it answers with a summary.
 func (Model) Write(_ context.Context, r memory.WriteRequest) (memory.Completion, error) {
-	if r.Writes.Purpose == policy.ForEntities {
+	switch r.Writes.Purpose {
+	case policy.ForEntities:
 		return memory.Completion{Text: takeNotes(r)}, nil
+	case policy.ForSaving:
+		return memory.Completion{Text: proposeMemories(r)}, nil
 	}
 	return memory.Completion{Text: summarize(r)}, nil
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"memplay/memory/conversation"
-	"memplay/memory/model/builtin/english"
+	"memplay/memory/text/english"
 )
 
 // fit is how well a statement answers a question. The zero value is no answer at all.

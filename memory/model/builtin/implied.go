@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory/model/builtin/english"
+	"memplay/memory/text/english"
 )
 
 // People give these without saying the word: "I'm 34", "my wife is Anna", "she's a welder", "I'm from Ohio".

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory/model/builtin/english"
+	"memplay/memory/text/english"
 )
 
 // question is what one question asks for.

@@ -7,7 +7,7 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/conversation"
-	"memplay/memory/model/builtin/english"
+	"memplay/memory/text/english"
 )
 
 // Word matching cannot tell what a correction corrects, or whom "he" means. So where a second statement may be the answer,

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"memplay/memory/model/builtin/english"
+	"memplay/memory/text/english"
 )
 
 // sentence is what the rules can tell about one sentence. It is shared and never written to.

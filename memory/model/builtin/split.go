@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"memplay/memory/model/builtin/english"
+	"memplay/memory/text/english"
 	"memplay/memory/text/memo"
 	"memplay/memory/text/prose"
 )

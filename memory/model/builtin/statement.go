@@ -8,8 +8,8 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/conversation"
-	"memplay/memory/model/builtin/english"
 	"memplay/memory/policy"
+	"memplay/memory/text/english"
 )
 
 // statement is a parsed sentence, which may be a question, with who said it and where it stands in a prompt.
@@ -60,8 +60,20 @@ func appendLayerLines(statements []statement, p memory.Prompt, part memory.Part)
 	if policy.LayerOf(part) == nil {
 		return statements
 	}
-	return appendText(statements, strings.Join(p.Plan.Section(part).Lines, "\n"), statement{part: part})
+	lines := p.Plan.Section(part).Lines
+	if !policy.LayerOf(part).IsAcrossChats {
+		return appendText(statements, strings.Join(lines, "\n"), statement{part: part})
+	}
+	for _, line := range lines {
+		if quote := usersWords.FindStringSubmatch(line); quote != nil {
+			statements = append(statements, appendText(nil, quote[1], statement{speaker: conversation.User, part: part})...)
+		}
+	}
+	return statements
 }
+
+// usersWords finds them in a line of a layer across chats. Its other lines are headings.
+var usersWords = regexp.MustCompile(`“(.*)”$`)
 
 // addRoles gives each statement about a named person what another says of them.
 func addRoles(statements []statement) {

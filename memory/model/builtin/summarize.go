@@ -7,8 +7,8 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/conversation"
-	"memplay/memory/model/builtin/english"
 	"memplay/memory/policy"
+	"memplay/memory/text/english"
 	"memplay/memory/text/prose"
 	"memplay/memory/text/tokens"
 )

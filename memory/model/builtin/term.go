@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"memplay/memory/model/builtin/english"
+	"memplay/memory/text/english"
 	"memplay/memory/text/prose"
 )
 

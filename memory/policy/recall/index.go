@@ -14,6 +14,9 @@ type Index struct {
 	words   Keywords
 	digests [][sha256.Size]byte // of the transcript up to each exchange
 
+	// messages serves the search of past chats.
+	messages messageIndex
+
 	embedder string
 	vectors  [][]float32 // nil where there is none yet
 	sketches sketches

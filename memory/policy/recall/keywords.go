@@ -27,11 +27,13 @@ const (
 var termsOf = memo.Func(12<<20, func(text string) []string { return slices.Sorted(slices.Values(prose.Terms(text))) })
 
 // Add indexes the next document.
-func (k *Keywords) Add(text string) {
+func (k *Keywords) Add(text string) { k.addTerms(termsOf(text)) }
+
+func (k *Keywords) addTerms(terms []string) {
 	if k.postings == nil {
 		k.postings = map[string][]posting{}
 	}
-	document, terms := int32(len(k.totals)), termsOf(text)
+	document := int32(len(k.totals))
 	for _, term := range terms {
 		list := k.postings[term]
 		if n := len(list); n > 0 && list[n-1].document == document {
@@ -79,10 +81,24 @@ func (k *Keywords) Scores(query string, from, to int) []float64 {
 
 // addScores numbers the scores from the document from.
 func (k *Keywords) addScores(scores *sparse, query string, from, to int) {
-	lists, rarest := k.postingsOf(query, from, to)
+	var words []Word
+	for _, term := range slices.Compact(slices.Clone(termsOf(query))) {
+		words = append(words, Word{Stem: term, Weight: 1})
+	}
+	k.addScoresOf(scores, words, from, to)
+}
+
+// Word is one of a query's, with how much it counts.
+type Word struct {
+	Stem   string
+	Weight float64
+}
+
+func (k *Keywords) addScoresOf(scores *sparse, words []Word, from, to int) {
+	lists, rarest := k.postingsOf(words, from, to)
 	documents, terms := to-from, k.termsBefore(to)-k.termsBefore(from)
-	for _, list := range lists {
-		rarity := math.Log(1 + (float64(documents-len(list))+0.5)/(float64(len(list))+0.5))
+	for i, list := range lists {
+		rarity := words[i].Weight * math.Log(1+(float64(documents-len(list))+0.5)/(float64(len(list))+0.5))
 		older := max(0, len(list)-commonAbove)
 		for _, counted := range [][]posting{alsoIn(list[:older], rarest), list[older:]} {
 			for _, p := range counted {
@@ -95,16 +111,13 @@ func (k *Keywords) addScores(scores *sparse, query string, from, to int) {
 	}
 }
 
-// postingsOf returns a list for each of the query's words that the documents [from, to) hold, and the shortest of them if it is not common.
-func (k *Keywords) postingsOf(query string, from, to int) (lists [][]posting, rarest []posting) {
-	for _, term := range slices.Compact(slices.Clone(termsOf(query))) {
-		list := k.postings[term]
+// postingsOf returns a list for each word within the documents [from, to), and the shortest of them that is neither empty nor common.
+func (k *Keywords) postingsOf(words []Word, from, to int) (lists [][]posting, rarest []posting) {
+	for _, word := range words {
+		list := k.postings[word.Stem]
 		list = list[firstFrom(list, from):firstFrom(list, to)]
-		if len(list) == 0 {
-			continue
-		}
 		lists = append(lists, list)
-		if len(list) <= commonAbove && (rarest == nil || len(list) < len(rarest)) {
+		if len(list) > 0 && len(list) <= commonAbove && (rarest == nil || len(list) < len(rarest)) {
 			rarest = list
 		}
 	}
@@ -123,4 +136,15 @@ func alsoIn(list, few []posting) (shared []posting) {
 		}
 	}
 	return shared
+}
+
+// AddStems indexes the next document by the stems that WordsFor looks for.
+func (k *Keywords) AddStems(text string) { k.addTerms(StemsOf(text)) }
+
+// Best returns up to n of the first so many documents, the best first. It changes nothing, so several may call it at once.
+func (k *Keywords) Best(words []Word, documents, n int) []int {
+	var scores sparse
+	scores.reset(documents)
+	k.addScoresOf(&scores, words, 0, documents)
+	return scores.best(n)
 }

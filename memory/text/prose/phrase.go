@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -72,4 +73,22 @@ func inWord(r rune) bool {
 		return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 	}
 	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !unspaced(r) && !unicode.Is(unicode.Hangul, r)
+}
+
+// PhraseReplacer returns a function that puts a text in place of a phrase wherever that stands as whole words, whatever its case or spacing.
+func PhraseReplacer(phrase, with string) func(text string) string {
+	words := strings.Fields(regexp.QuoteMeta(straightQuotes.Replace(phrase)))
+	pattern := regexp.MustCompile("(?i)" + strings.ReplaceAll(strings.Join(words, `\s+`), "'", "['’‘]"))
+	return func(text string) string {
+		var replaced strings.Builder
+		from := 0
+		for _, at := range pattern.FindAllStringIndex(text, -1) {
+			isAfterEscape := at[0] >= 2 && text[at[0]-2] == '\\' // as in JSON
+			if (isAfterEscape || isBoundary(text, at[0])) && isBoundary(text, at[1]) {
+				replaced.WriteString(text[from:at[0]] + with)
+				from = at[1]
+			}
+		}
+		return replaced.String() + text[from:]
+	}
 }

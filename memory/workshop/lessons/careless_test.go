@@ -42,6 +42,10 @@ func nearSolutions(solution Changes) []Changes {
 
 func canSolve(t *testing.T, tutor Tutor, l *Lesson) bool {
 	t.Helper()
+	for _, phrase := range l.Challenge.Solution.Forget {
+		_, err := tutor.Chats.Forget(t.Context(), l.ChatID(), phrase)
+		must(t, err)
+	}
 	for _, changes := range nearSolutions(l.Challenge.Solution.Set) {
 		_, err := tutor.Chats.Configure(t.Context(), l.ChatID(), changes.applyTo)
 		must(t, err)

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"memplay/memory/chat"
+
 	"memplay/memory"
 	"memplay/memory/policy"
 )
@@ -55,8 +57,8 @@ func (l *Lesson) check() error {
 	c.require(len(ch.Goals) > 0, "challenge", "a lesson needs a challenge with goals")
 	if len(ch.Goals) > 0 {
 		c.scene("challenge", ch.Scene)
-		hasSolution := len(ch.Solution.Set)+len(ch.Solution.Say) > 0
-		c.require(hasSolution, "challenge.solution", "a challenge needs a solution: what to set, or what to say")
+		hasSolution := len(ch.Solution.Set)+len(ch.Solution.Say)+len(ch.Solution.Forget) > 0
+		c.require(hasSolution, "challenge.solution", "a challenge needs a solution: what to set, say or forget")
 	}
 	for i, goal := range ch.Goals {
 		path := fmt.Sprint("challenge.goals.", i)
@@ -79,6 +81,7 @@ func (c *checker) scene(path string, s Scene) {
 	}
 	c.require(s.Watch.Label() != "", path+".watch", `"watch" must be one of `+strings.Join(names, ", "))
 	c.changes(path+".set", s.Set)
+	c.require(s.Later >= 0 && s.Later <= chat.MostDaysLater, path+".later", `"later" must be a number of days from 1 to 3,650`)
 	if s.Play != "" {
 		c.require(s.Play == playTools, path+".play", `"play" must be `+playTools+", the example with tool calls")
 		_, err := toolRecording()

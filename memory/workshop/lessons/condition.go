@@ -50,7 +50,7 @@ func parseCondition(text string) (condition, error) {
 	return nil, fmt.Errorf(`%q is not a condition such as "summary has 14 May", "strategy is token" or "prompt_tokens < 200"`, text)
 }
 
-var aboutReply = regexp.MustCompile(`^\s*(?:reply|prompt|recall|input|search)\s+(?:has|lacks)\s`)
+var aboutReply = regexp.MustCompile(`^\s*(?:reply|prompt|recall|profile|past_chats|input|search)\s+(?:has|lacks)\s`)
 
 // judgesReply reports whether any goal looks at the last reply or at the prompt that it had.
 func (c Challenge) judgesReply() bool {

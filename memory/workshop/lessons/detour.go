@@ -19,11 +19,14 @@ import (
 type script struct {
 	settings memory.Settings
 	turns    []scriptedTurn
+	// chatsEnded counts the person's chats before the present one.
+	chatsEnded int
 }
 
 type scriptedTurn struct {
-	input    string
-	settings memory.Settings
+	input      string
+	chatsEnded int
+	settings   memory.Settings
 }
 
 // changes are all the settings that the scene sets.
@@ -40,14 +43,17 @@ func (l *Lesson) scriptAfter(steps int) script {
 	_ = l.Settings.applyTo(&s.settings)
 	for _, step := range l.Steps[:steps] {
 		if step.Clear {
-			s.turns = nil
+			s.turns, s.chatsEnded = nil, 0
 		}
 		_ = step.changes().applyTo(&s.settings)
 		for _, turn := range step.turns() {
-			s.turns = append(s.turns, scriptedTurn{input: turn[0].Content, settings: s.settings})
+			s.turns = append(s.turns, scriptedTurn{input: turn[0].Content, settings: s.settings, chatsEnded: s.chatsEnded})
+		}
+		if last := len(s.turns) - 1; step.Later != 0 && last >= 0 {
+			s.chatsEnded = s.turns[last].chatsEnded + 1
 		}
 		if question := strings.TrimSpace(step.Ask); question != "" {
-			s.turns = append(s.turns, scriptedTurn{input: question, settings: s.settings})
+			s.turns = append(s.turns, scriptedTurn{input: question, settings: s.settings, chatsEnded: s.chatsEnded})
 		}
 	}
 	return s
@@ -62,16 +68,24 @@ func (s script) detoursIn(c *chat.Chat) (detours []string) {
 	hadSettings := func(t *memory.Turn, scripted scriptedTurn) bool {
 		return otherSettings(*t.Before.Settings, *policy.New(scripted.settings).Settings) == ""
 	}
+	isInItsChat := func(t *memory.Turn, scripted scriptedTurn) bool {
+		return t.Before.Transcript.ChatNumber() == scripted.chatsEnded+1
+	}
 	switch {
 	case len(c.History) != len(s.turns):
 		detours = append(detours, fmt.Sprintf("The chat has %s, and the script has %d.", prose.Count(len(c.History), "turn"), len(s.turns)))
 	case !slices.EqualFunc(c.History, s.turns, hasInput):
 		detours = append(detours, "The chat has other messages than the script.")
+	case !slices.EqualFunc(c.History, s.turns, isInItsChat), c.Memory.Transcript.ChatNumber() != s.chatsEnded+1:
+		detours = append(detours, "A later chat starts at another point than in the script.")
 	case detours == nil && !slices.EqualFunc(c.History, s.turns, hadSettings):
 		detours = append(detours, "An earlier turn ran under other settings than the lesson's.")
 	}
 	if c.Edit() != nil {
 		detours = append(detours, "The summary has been edited by hand.")
+	}
+	if c.Memory.Transcript.CorrectedAt() != nil {
+		detours = append(detours, "A saved memory has been edited or deleted by hand.")
 	}
 	return detours
 }

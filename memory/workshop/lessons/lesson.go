@@ -44,6 +44,8 @@ type Scene struct {
 	// Play is empty, or "tools" for the turns of ToolExample. Its instructions and schemas are set too, unless Set has others.
 	Play   string
 	Script []Exchange
+	// Later, unless it is 0, starts the person's next chat so many days later.
+	Later int
 	// Ask is sent to the chat's model, which answers from the real prompt.
 	Ask string
 }
@@ -91,6 +93,8 @@ type Goal struct {
 type Solution struct {
 	Set Changes
 	Say []string
+	// Forget are phrases to remove everywhere.
+	Forget []string
 }
 
 // Panel names a part of the playground.
@@ -102,7 +106,7 @@ var panels = []struct {
 	Label string
 }{
 	{"chat", "Chat"}, {"prompt", "Formatted prompt"}, {"window", "Recent window"}, {"summary", "Moving summary"}, {"recall", "Recall"},
-	{"notes", "Entity notes"}, {"chart", "Prompt tokens"}, {"toolbar", "Strategy and its settings"},
+	{"notes", "Entity notes"}, {"across", "Across chats"}, {"chart", "Prompt tokens"}, {"toolbar", "Strategy and its settings"},
 }
 
 // Label is empty for a panel that does not exist.
@@ -132,6 +136,9 @@ func (l *Lesson) scriptVersion() string {
 		// Stored progress holds the versions of lessons that play nothing, so nothing may be added to those.
 		if s.Play != "" {
 			done = fmt.Appendf(done, "%q\n", s.Play)
+		}
+		if s.Later != 0 {
+			done = fmt.Appendln(done, s.Later)
 		}
 	}
 	sum := sha256.Sum256(done)

@@ -45,7 +45,7 @@ func TestEveryLessonDoesWhatItSays(t *testing.T) {
 			t.Errorf("%s has %d predictions in %d minutes, and the hint %q", l.ID, predictions, l.Minutes, l.Challenge.Hint)
 		}
 	}
-	if len(tutor.Course) != 12 {
+	if len(tutor.Course) != 16 {
 		t.Errorf("there are %d lessons", len(tutor.Course))
 	}
 }

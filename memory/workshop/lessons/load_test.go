@@ -30,10 +30,10 @@ func loadAndRehearse(t *testing.T, tutor Tutor, name, file string) (Course, erro
 
 func TestATeachersLessonJoinsTheCourse(t *testing.T) {
 	tutor, lesson := newTutor(t), manualsLesson(t)
-	for name, number := range map[string]int{"1 Fenêtre courte.yml": 13, "窗口.yaml": 13, "03-summary.yaml": 5} {
+	for name, number := range map[string]int{"1 Fenêtre courte.yml": 17, "窗口.yaml": 17, "03-summary.yaml": 5} {
 		theirs, err := loadAndRehearse(t, tutor, name, "\ufeff"+strings.ReplaceAll(lesson, "\n", "\r\n"))
 		must(t, err)
-		if all := tutor.Course.With(theirs); all[number-1].Title != "A short window" || len(all) != max(12, number) {
+		if all := tutor.Course.With(theirs); all[number-1].Title != "A short window" || len(all) != max(16, number) {
 			t.Errorf("%s is not lesson %d of %d", name, number, len(all))
 		}
 	}
@@ -69,7 +69,7 @@ func TestAMistakeIsReportedByFileAndLine(t *testing.T) {
 		{"    ask: What", "    play: films\n    ask: What", `a.yaml:12: "play" must be tools`},
 		{"watch: window", "watch: door", `a.yaml:7: "watch" must be one of chat`},
 		{"watch: window", "watch: notes", "a.yaml:7: the settings at this point have no notes"},
-		{"yes_if: reply has", "yes_if: answer has", `a.yaml:8: "answer" must be one of input, notes`},
+		{"yes_if: reply has", "yes_if: answer has", `a.yaml:8: "answer" must be one of input, messages`},
 		{`, ai: "A fine town."`, "", `a.yaml:11: a scripted turn needs "user" and "ai"`},
 		{"{prompt_tokens}", "{tokens}", `a.yaml:13: there is no figure "tokens"`},
 		{"reply lacks Miso]", "it forgets]", `a.yaml:14: "it forgets" is not a condition`},

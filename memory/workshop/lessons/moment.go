@@ -81,6 +81,20 @@ var places = map[string]func(moment) []string{
 		}
 		return texts
 	},
+	"profile":    inPrompt(policy.PartProfile),
+	"past_chats": inPrompt(policy.PartPastChats),
+	"saved": func(at moment) (texts []string) {
+		for one := range policy.HeldMemories(at.chat.Memory) {
+			texts = append(texts, one.Dated())
+		}
+		return texts
+	},
+	"messages": func(at moment) (texts []string) {
+		for _, m := range at.chat.Memory.Transcript {
+			texts = append(texts, m.Content)
+		}
+		return texts
+	},
 	"input": inPrompt(memory.PartInput),
 	"reply": func(at moment) []string {
 		if at.chat.Last() == nil {

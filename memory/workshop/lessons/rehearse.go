@@ -58,6 +58,11 @@ func (t Tutor) solve(ctx context.Context, l *Lesson, check *checker) error {
 	check.require(!g.Solved(), "challenge.goals", "the goals are met before the learner has done anything")
 	check.onShow("challenge", l.Challenge.Watch, c.Memory)
 	c, err = t.Chats.Configure(ctx, c.ID, l.Challenge.Solution.Set.applyTo)
+	for _, phrase := range l.Challenge.Solution.Forget {
+		if err == nil {
+			c, err = t.Chats.Forget(ctx, c.ID, phrase)
+		}
+	}
 	for _, input := range l.Challenge.Solution.Say {
 		if err == nil {
 			c, err = t.Chats.Send(ctx, c.ID, "", input, chat.Quiet{})
@@ -85,6 +90,6 @@ func (c *checker) claims(path string, at moment, texts []string) {
 
 func (c *checker) onShow(path string, p Panel, m memory.Memory) {
 	absent := p == "recall" && !policy.Recalls(m) || p == "notes" && !policy.TakesNotes(m) || p == "window" && policy.StrategyOf(m.Settings).Recalls() ||
-		p == "summary" && !m.Summarizes()
+		p == "summary" && !m.Summarizes() || p == "across" && !m.Transcript.HasChats() && !policy.RemembersAcrossChats(m)
 	c.require(!absent, path+".watch", fmt.Sprintf("the settings at this point have no %s to watch", p))
 }

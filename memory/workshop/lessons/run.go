@@ -165,6 +165,11 @@ func (t Tutor) actions(s Scene, stage Stage) (all []action) {
 			return unlessChanged(c).SendScripted(ctx, c.ID, turn, chat.Quiet{})
 		}})
 	}
+	if s.Later != 0 {
+		all = append(all, action{do: func(ctx context.Context, c *chat.Chat) (*chat.Chat, error) {
+			return unlessChanged(c).StartLaterChat(ctx, c.ID, s.Later)
+		}})
+	}
 	if question := strings.TrimSpace(s.Ask); question != "" {
 		all = append(all, action{input: question, do: func(ctx context.Context, c *chat.Chat) (*chat.Chat, error) {
 			answered, err := stage.Ask(ctx, c, question)

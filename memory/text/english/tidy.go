@@ -124,3 +124,15 @@ func PhraseAt(list []string) (word string, length int) {
 	}
 	return "", 0
 }
+
+// Spelt returns a text's words in lower case and in their usual spelling, with the one word that stands for each phrase after it.
+func Spelt(text string) string {
+	list, _ := readWords(text)
+	spelt := slices.Clone(list)
+	for i := range list {
+		if word, length := PhraseAt(list[i:]); length > 0 {
+			spelt = append(spelt, word)
+		}
+	}
+	return strings.Join(spelt, " ")
+}

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"memplay/memory/memtest"
-	"memplay/memory/model/builtin/english"
+	"memplay/memory/text/english"
 )
 
 func TestAsks(t *testing.T) {

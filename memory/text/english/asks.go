@@ -132,3 +132,8 @@ func DropsSubject(sentence string) bool {
 	isVerb := pastVerb.Has(first) || len(first) > 4 && (strings.HasSuffix(first, "ed") || strings.HasSuffix(first, "ing"))
 	return isVerb && !Auxiliary.Has(list.at(1)) && (first == "been" || !endsAsStatement.MatchString(sentence))
 }
+
+var aboutThePast = regexp.MustCompile(`\b(?:did|was|were|used to|before|previous(?:ly)?|former|(?:my|our|the) (?:old|last|first)|original(?:ly)?|ago|still|ever)\b`)
+
+// LooksBack reports whether a question may be about how things were, and not only about how they are.
+func LooksBack(question string) bool { return aboutThePast.MatchString(Spelt(question)) }

@@ -1,0 +1,90 @@
+package builtin
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"memplay/memory/policy/saved"
+	"memplay/memory/text/english"
+	"memplay/memory/text/prose"
+)
+
+// attributeRule recognises one. If it hasOneValue, any other value changes it, with no word that says so.
+type attributeRule struct {
+	name        string
+	hasOneValue bool
+	fits        func(claim) bool
+}
+
+// attributes are tried in order.
+var attributes = []attributeRule{
+	{saved.Instruction, false, says(`^(?:(?:please|also|and|oh|btw) )*(?:(?:always|never|don't|do not|stop) (?:\w+ )?(?:answer|repl|respond|us(?:e|ing)|writ|giv|` +
+		`call|say|mention|suggest|recommend|include|explain|add|start|end)|(?:answer|reply|respond|talk|speak) (?:to me |only )?in\b)|\bfrom now on\b.*\b(?:you|` +
+		`answer|reply|use|write|give)|\b(?:answers|replies|responses)\b.*\b(?:short|brief|simple|concise)|\b(?:short|brief|concise) (?:answers|replies)|\bbullet points`)},
+	{"name", true, func(c claim) bool {
+		return c.traits.has(givesOwnName) && (len(c.terms) <= 3 || c.traits.has(givesName))
+	}},
+	{"home", true, func(c claim) bool { return c.namesPlaceAfter(livesIn) || strings.Contains(c.spelt, " resident") }},
+	{"employer", true, func(c claim) bool {
+		isJobOrChange := c.traits.has(givesJob) || c.hasKind("job") || c.isOwnSentence() && strings.HasSuffix(c.spelt, " now")
+		return namesEmployer.MatchString(c.spelt) || c.namesPlaceAfter(worksAt) || isJobOrChange && c.namesPlaceAfter(at)
+	}},
+	{"job", true, func(c claim) bool { return c.traits.has(givesJob) }},
+	{"age", true, func(c claim) bool { return c.traits.has(givesAge) }},
+	{"medication", false, func(c claim) bool { return c.hasKind("medication") || takesMedicine.MatchString(c.spelt) }},
+	{"health", false, func(c claim) bool { return c.hasKind("condition") || c.hasKind("allergic") }},
+	{"diet", false, says(`\b(?:vegetarian|vegan|pescatarian|keto|halal|kosher|gluten|lactose|teetotal|avoid)\b`)},
+	{"car", false, func(c claim) bool { return c.hasKind("car") && !drivesSomewhere.MatchString(c.spelt) }},
+	{"phone", false, func(c claim) bool { return c.hasKind("phone") && !strings.Contains(c.spelt, "mobile") }},
+	{"computer", false, func(c claim) bool { return c.hasKind("computer") }},
+}
+
+var (
+	livesIn = regexp.MustCompile(`\b(?:(?:lives?|living|based|settled|settling|ended up|renting|here|home is|(?:flat|house|place|studio|apartment|` +
+		`bungalow|cottage|condo))(?: \w+){0,2} (?:in|near|at|outside)|(?:moved?|moving|relocat\w+|emigrated)(?: \w+){0,4} (?:to|in)|(?:i'm|we're)(?: now)? (?:in|out of))\b`)
+	worksAt = regexp.MustCompile(`\b(?:works?|working|worked|job|shifts?|employed|(?:start|began|begin|join)\w*|first (?:day|week|month)|` +
+		`manager|boss|role|position|offer)(?: \w+)? (?:at|for|with)\b|\bjoined\b|\bi'm(?: now)? at\b`)
+	namesEmployer   = regexp.MustCompile(`\b(?:works?|working|job) (?:at|for) (?:the |a )?\w{4,}(?: now)?$`)
+	drivesSomewhere = regexp.MustCompile(`\bdriv\w+ (?:to|up|down|on|home|test|lessons?|licence)\b`)
+	at              = regexp.MustCompile(`\bat\b`)
+	takesMedicine   = regexp.MustCompile(`\b(?:(?:has|put|switched|started|moved) me (?:on|onto|to)|prescribed|\d+ ?mg)\b`)
+)
+
+func says(pattern string) func(claim) bool {
+	words := regexp.MustCompile(pattern)
+	return func(c claim) bool { return words.MatchString(c.spelt) }
+}
+
+func (c claim) hasKind(of string) bool {
+	return slices.ContainsFunc(c.terms, func(t term) bool { return english.IsKind(t.stem, of) })
+}
+
+// namesPlaceAfter reports whether some words are followed by what may be the name of a place.
+func (c claim) namesPlaceAfter(words *regexp.Regexp) bool {
+	for _, found := range words.FindAllStringIndex(c.spelt, -1) {
+		rest := prose.Keywords(c.spelt[found[1]:])
+		if len(rest) > 0 && "["+rest[0]+"]" == saved.Removed {
+			return true
+		}
+		if len(rest) == 0 || date.MatchString(rest[0]) || english.IsPerson(english.Stem(rest[0])) || strings.ContainsAny(rest[0], "0123456789") {
+			continue
+		}
+		stem := english.Stem(rest[0])
+		if !english.IsListed(stem) || slices.ContainsFunc(c.terms, func(t term) bool { return t.stem == stem && t.isName }) {
+			return true
+		}
+	}
+	return false
+}
+
+// topic stands for an attribute that the table lacks.
+func (c claim) topic() string {
+	for _, word := range prose.Keywords(c.spelt) {
+		if stem := english.Stem(word); english.IsListed(stem) && !english.Light.Has(stem) && !english.SmallTalk.Has(stem) {
+			return word
+		}
+	}
+	return cmp.Or(append(prose.Keywords(c.spelt), "other")...)
+}

@@ -1,0 +1,175 @@
+package builtin
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"memplay/memory/policy/saved"
+	"memplay/memory/text/english"
+	"memplay/memory/text/memo"
+)
+
+// claim is a part of a message that says one thing worth saving.
+type claim struct {
+	*sentence
+	// spelt is its words in lower case and in their usual spelling.
+	spelt string
+	// attribute is empty if none of the table's fits.
+	attribute string
+	// slot and about are what slotIn and topics give.
+	slot  string
+	about []term
+}
+
+// claimOf is cached, because each message is compared with the same known facts again.
+var claimOf = memo.Func(4<<20, func(text string) claim {
+	c := claim{sentence: analyseCached(text), spelt: english.Spelt(text)}
+	if i := slices.IndexFunc(attributes, func(a attributeRule) bool { return a.fits(c) }); i >= 0 {
+		c.attribute = attributes[i].name
+	}
+	c.slot, c.about = slotIn(c.spelt), c.topics()
+	return c
+})
+
+var (
+	// A new clause starts at a pause, or at a conjunction before a subject or a verb of its own.
+	clauseBreak = regexp.MustCompile(`(?i)(?:[,;:] | [-–—] )(?:(?:and|but|so) )?| (?:and|but|so|because|cos|as) ` +
+		`(i|i['’]?m|i['’]?ve|my|we|we['’]?ve|our|now|work|live|have|got|am|can['’]?t)\b`)
+	sharesSubject = regexp.MustCompile(`(?i)^,? and (?:i|my \w+(?: \w+)?) (?:are|were|both|broke|split)\b`)
+	pointsBack    = regexp.MustCompile(`\b(?:it|them|there|he|she|he's|she's|mine)\b`)
+	requests      = regexp.MustCompile(`^(?:(?:ok|also|now|and|so|please|just|cool|perfect) )*(?:write|draft|give|gimme|make|help|tell|explain|quiz|suggest|` +
+		`recommend|translate|show|find|list|rewrite|tighten|add|scale|convert|redo|adjust|plan|remind|need|any|best|good|cheap\w*|ideas?|do|try)\b`)
+	asksOfMemory = regexp.MustCompile(`^(?:\w+ )?(?:wh\S+|how (?:old|many|much)|remind me|tell me|do you|did i)\b.{0,25}\b(?:my|our|i|we)\b`)
+	ownThing     = regexp.MustCompile(`\b(?:my|our) \w`)
+)
+
+// claimsIn splits a message into clauses, so that one fact can change without the others, and keeps those that seem to last.
+// A clause that makes no sense alone stays with the one before.
+func claimsIn(message string) (claims []claim) {
+	var before claim
+	wasKept := false
+	for _, s := range sentencesOf(message) {
+		for i, text := range clausesIn(s.text) {
+			c := claimOf(text)
+			switch {
+			case c.smallTalk && c.attribute != saved.Instruction:
+				continue
+			case wasKept && c.goesOnFrom(before, i > 0):
+				c = c.after(before)
+				claims[len(claims)-1] = c
+			case !wasKept && before.sentence != nil && c.lasts() && c.leansOn(before):
+				c, wasKept = c.after(before), true
+				claims = append(claims, c)
+			default:
+				if wasKept = c.lasts(); wasKept {
+					claims = append(claims, c)
+				}
+			}
+			before = c
+		}
+	}
+	return claims
+}
+
+func clausesIn(text string) (clauses []string) {
+	from := 0
+	for _, at := range clauseBreak.FindAllStringSubmatchIndex(text, -1) {
+		if sharesSubject.MatchString(text[at[0]:]) {
+			continue
+		}
+		if at[0] > from {
+			clauses = append(clauses, text[from:at[0]])
+		}
+		if from = at[1]; at[2] >= 0 {
+			from = at[2]
+		}
+	}
+	return append(clauses, text[from:])
+}
+
+func (c claim) isRequest() bool { return c.asks || requests.MatchString(c.spelt) }
+
+// longestClaim is in bytes, and bounds only those that are joined.
+const longestClaim = 160
+
+func (c claim) after(before claim) claim {
+	if strings.ContainsAny(lastRunes(before.text, 1), ".!?") {
+		return claimOf(before.text + " " + c.text)
+	}
+	return claimOf(before.text + ", " + c.text)
+}
+
+// goesOnFrom reports whether the clause only adds to one that is kept, having no subject or topic of its own.
+func (c claim) goesOnFrom(before claim, inSameSentence bool) bool {
+	if c.isRequest() || len(before.text)+len(c.text) > longestClaim || ownThing.MatchString(c.spelt) || c.attribute != "" && c.attribute != "age" && len(c.terms) > 1 {
+		return false
+	}
+	isFragment := len(c.terms) <= 2 && c.traits.has(hasDate|hasNumber) || inSameSentence && (c.person() == "" || before.isRequest()) && len(c.terms) <= 5
+	return !c.firstPerson && (c.needsContext || isFragment)
+}
+
+// leansOn reports whether the clause needs one that is not worth keeping by itself, as "we play on Wednesdays" needs "a warm-up for netball".
+func (c claim) leansOn(before claim) bool {
+	return len(before.text)+len(c.text) <= longestClaim && c.attribute != saved.Instruction && !c.traits.has(givesOwnName) &&
+		(pointsBack.MatchString(c.spelt) || c.attribute == "" && len(c.terms) <= 3)
+}
+
+// lasts reports whether the clause says something of the speaker's life.
+func (c claim) lasts() bool {
+	topics := slices.DeleteFunc(slices.Clone(c.terms), func(t term) bool {
+		return english.Light.Has(t.stem) || english.SmallTalk.Has(t.stem) || english.IsKind(t.stem, "feeling")
+	})
+	isParticular := slices.ContainsFunc(c.terms, term.isParticular) || c.traits.has(hasDate)
+	switch {
+	case c.attribute == saved.Instruction, c.attribute == "name", strings.Contains(c.text, saved.Removed) && !c.isRequest():
+		return true
+	case len(topics) == 0 && c.slot == "", c.asks && asksOfMemory.MatchString(c.spelt):
+		return false
+	case c.isRequest(): // it may mention a fact in passing
+		return (ownThing.MatchString(c.spelt) || c.person() != "" || c.firstPerson && c.traits.has(changes)) && isParticular || c.attribute == "health"
+	case c.attribute != "", c.slot != "" && isParticular, c.firstPerson && !strings.HasSuffix(c.spelt, " it"):
+		return true
+	}
+	return len(c.terms) > 1 && (c.person() != "" || isParticular && len(c.terms) > 2 || c.traits.has(prefers)) || isParticular && c.tellsOfChange()
+}
+
+// isParticular is true for a value, and for a word so rare that it may well be a name.
+func (t term) isParticular() bool { return t.value || !english.IsKnown(t.stem) }
+
+// person is the first one that the clause speaks of, such as a sister, or is empty.
+func (c claim) person() string {
+	for word := range strings.FieldsSeq(c.spelt) {
+		if word = strings.TrimSuffix(word, "'s"); english.IsPerson(english.Stem(word)) && !english.IsKind(english.Stem(word), "job") {
+			return word
+		}
+	}
+	return ""
+}
+
+// subject is whom most of the clause is about.
+func (c claim) subject() string {
+	if len(c.terms) == 0 || !c.terms[len(c.terms)-1].ofOther || c.self && c.isOwnSentence() {
+		return saved.User
+	}
+	if person := c.person(); person != "" {
+		if stem := english.Stem(person); !strings.HasPrefix(person, stem[:len(stem)-1]) { // "mum" and "mom" are one
+			return stem
+		}
+		return person
+	}
+	if len(c.names) > 0 && strings.HasPrefix(c.tidy, c.firstName()) && !c.firstPerson && isPersonsName(c.firstName()) {
+		return strings.ToLower(c.firstName())
+	}
+	if heOrShe.MatchString(c.text) {
+		return "someone"
+	}
+	return saved.User
+}
+
+func (c claim) isOwnSentence() bool {
+	first, _, _ := strings.Cut(c.spelt, " ")
+	return english.Speaker.Has(first)
+}
+
+func isPersonsName(name string) bool { return english.IsName(strings.ToLower(name)) }
