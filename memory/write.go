@@ -20,7 +20,7 @@ type Writes struct {
 
 	// Lasts keeps its history through resets, and from one of a person's chats to the next.
 	Lasts bool
-	// MostTurns, unless it is 0, bounds what one call reads.
+	// MostTurns, unless it is 0, bounds what one call reads. It then also keeps to one chat, so that deleting a chat takes all that was written of it.
 	MostTurns int
 	// Check refuses a real model's answer that cannot be used, which is then a failed call and is not cached.
 	Check func(r WriteRequest, answer string) error
@@ -125,7 +125,7 @@ func (m Memory) Write(ctx context.Context, roles Roles, step *Step, to int) (Mem
 		return m, nil
 	}
 	if most := step.Writes.MostTurns; most > 0 {
-		to = min(to, m.Transcript.End(m.Transcript.TurnsBefore(from)+most))
+		to = min(to, m.Transcript.End(m.Transcript.TurnsBefore(from)+most), m.Transcript.ChatOf(from).To)
 	}
 	return m.WriteAgain(ctx, roles, step, to)
 }

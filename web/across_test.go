@@ -110,12 +110,27 @@ func TestUndoAndDeletingAChatRetractWhatCameFromThem(t *testing.T) {
 	verify.Equal(t, s.session().Memory.Chat, 3)
 }
 
-func TestForgettingANewValueDoesNotBringTheOldOneBack(t *testing.T) {
+func TestWhyFollowsEditsFailuresAndStaleValues(t *testing.T) {
 	s := newServer(t)
-	s.create(`"saved": "overwrite"`, "I live in Leeds.")
-	s.later("I moved to York.")
-	s.submit("POST", "/chats/c/forget", "phrase", "york")
-	verify.Equal(t, s.saved(), nil)
+	s.create(`"saved": "add"`, "hi im Ines, i live in leeds and i work at tesco")
+	s.later("where do i work")
+	wantIn(t, s.page("/chats/c/turns/2/why").Text(), []string{"Track “tesco”"}, "Track “Ines”")
+	s.later("i moved to york")
+	s.later("where do i live")
+	verify.Equal(t, s.page("/chats/c/turns/4/why").Find(`[name=forbid]`).AttrOr("value", ""), "leeds")
+
+	s = newServer(t)
+	s.create(`"saved": "dated"`, "i live in leeds")
+	s.submit("PUT", "/chats/c/memories", "old", "i live in leeds", "text", "i live in hull")
+	s.later("where do i live")
+	wantIn(t, s.page("/chats/c/turns/2/why").Text(), []string{"the reply has “hull”"})
+	wantIn(t, s.page("/chats/c/export?format=markdown").Text(), []string{"# Chat 2 · ", "- i live in hull"})
+
+	s = newServer(t)
+	s.proposes("Sorry?")
+	s.create(savedByProvider, "i like kayaks")
+	s.later("do i like kayaks")
+	wantIn(t, s.page("/chats/c/turns/2/why").Text(), []string{"not read yet", "Catch up"})
 }
 
 func TestWhyItDidNotKnowNamesTheCause(t *testing.T) {

@@ -32,7 +32,7 @@ func TestBrowserGoesFromAgentLogsToTheVerdictALossAndCode(t *testing.T) {
 	b.sees("#best", "Switch to")
 	b.idle()
 	b.click("#what-to-try > summary")
-	b.fill("#target", "97"+kb.Enter)
+	b.fill("#target", "88"+kb.Enter)
 	b.sees("#risks", "Fetching the lost ones again would cost")
 	b.idle()
 	b.sees("#parts", "when the cache is cold")

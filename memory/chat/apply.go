@@ -68,8 +68,8 @@ func (c *Chat) applyEvent(e entry, known conversation.Transcript) error {
 			c.extras = append(c.extras, Charge{Call: spend.Call, Occasion: InLab, Turn: c.logged.Transcript.Turns(), Output: spend.Output})
 		}
 	case e.Erased != nil:
-		for _, call := range e.Erased {
-			c.extras = append(c.extras, Charge{Call: call, Occasion: Erased, Turn: len(c.History)})
+		for _, erased := range e.Erased {
+			c.extras = append(c.extras, Charge{Call: erased.Call, Occasion: Erased, Turn: erased.Turn})
 		}
 	case e.Afterwards != nil && c.Last() != nil:
 		c.logged.Transcript = c.logged.Transcript.WithAfterwards(*e.Afterwards)

@@ -2,15 +2,15 @@ package chat
 
 import (
 	"context"
+	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
-	"memplay/memory/policy/saved"
-
-	"memplay/memory/conversation"
-
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/policy"
+	"memplay/memory/policy/saved"
 	"memplay/memory/text/prose"
 )
 
@@ -37,7 +37,25 @@ func replacerFor(phrase string) (func(string) string, error) {
 	if prose.ContainsPhrase(saved.Removed, prose.Fold(phrase)) {
 		return nil, memory.InputError(saved.Removed + " only marks where something was")
 	}
-	return prose.PhraseReplacer(phrase, saved.Removed), nil
+	return keepingJSON(prose.PhraseReplacer(phrase, saved.Removed)), nil
+}
+
+var jsonValue = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[\w.+-]+`)
+
+// keepingJSON has reword leave JSON valid, as a provider demands of a call's arguments. A number that it changes becomes a string.
+func keepingJSON(reword func(string) string) func(string) string {
+	return func(text string) string {
+		reworded := reword(text)
+		if reworded == text || json.Valid([]byte(reworded)) || !json.Valid([]byte(text)) || !strings.ContainsAny(text, "{[") {
+			return reworded
+		}
+		return jsonValue.ReplaceAllStringFunc(text, func(value string) string {
+			if inner := strings.TrimSuffix(strings.TrimPrefix(value, `"`), `"`); reword(inner) != inner {
+				return `"` + reword(inner) + `"`
+			}
+			return value
+		})
+	}
 }
 
 // PlacesOf lists where a chat holds a phrase, as whole words in any case.
@@ -67,10 +85,8 @@ func (c *Chat) lookInMemory(look func(place string, texts ...string)) {
 	for _, message := range m.Transcript {
 		look("Messages", message.Readable())
 	}
-	for one := range policy.Memories(m).Latest() {
-		if one.IsCurrent() {
-			look("Saved memories", one.Text)
-		}
+	for one := range policy.Memories(m).Current() {
+		look("Saved memories", one.Text)
 	}
 	for one := range policy.Memories(m).Latest() {
 		if !one.IsCurrent() {
@@ -83,6 +99,7 @@ func (c *Chat) lookInMemory(look func(place string, texts ...string)) {
 		look("Entity notes", e.Name+": "+e.Versions[0].Text)
 	}
 	look("The instructions", c.Settings.Instructions, c.Settings.SummaryPrompt)
+	look("The tools' schemas", c.Settings.ToolSchemas)
 }
 
 // lookInRecords goes through what is only kept to be shown.

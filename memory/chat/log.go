@@ -33,7 +33,7 @@ type entry struct {
 	// Afterwards replaces the record of what has happened since the last turn.
 	Afterwards *conversation.Afterwards `json:"afterwards,omitempty"`
 	// Erased are calls whose texts have been removed.
-	Erased []memory.Call `json:"erased,omitempty"`
+	Erased []erasedCall `json:"erased,omitempty"`
 	olderEntry
 }
 
@@ -108,4 +108,9 @@ func (c *Chat) withSettings(s *memory.Settings, e entry) entry {
 		e.Settings = &storedSettings{Settings: *s}
 	}
 	return e
+}
+
+type erasedCall struct {
+	memory.Call
+	Turn int `json:"turn"`
 }

@@ -76,8 +76,12 @@ func (s *Service) changeAfterwards(ctx context.Context, id string, edit func(*dr
 		if err := edit(d, &since); err != nil {
 			return err
 		}
-		d.log(entry{Afterwards: &since}, nil)
-		d.Memory = d.Memory.WithTranscript(d.logged.Transcript)
+		d.noteAfterwards(since)
 		return nil
 	})
+}
+
+func (d *draft) noteAfterwards(since conversation.Afterwards) {
+	d.log(entry{Afterwards: &since}, nil)
+	d.Memory = d.Memory.WithTranscript(d.logged.Transcript)
 }

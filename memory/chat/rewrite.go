@@ -5,11 +5,14 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"memplay/memory"
 	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/model"
+	"memplay/memory/policy"
+	"memplay/memory/policy/saved"
 )
 
 // rewriting is a change to what was said. A log only grows, so the change replaces the whole of it, and the call cache too.
@@ -38,7 +41,8 @@ func (s *Service) rewrite(ctx context.Context, id string, plan func(*Chat) (rewr
 		if err := d.playAgain(ctx, old, r, client); err != nil {
 			return err
 		}
-		if erased := r.callsToErase(old); erased != nil {
+		d.deleteRevived(old, r)
+		if erased := r.callsToErase(old, d.Chat); erased != nil {
 			d.log(entry{Erased: erased}, nil)
 		}
 		d.track(r.probes(old.Probes))
@@ -56,7 +60,7 @@ func (s *Service) rewrite(ctx context.Context, id string, plan func(*Chat) (rewr
 func (d *draft) playAgain(ctx context.Context, old *Chat, r rewriting, client model.Client) error {
 	all, roles := r.transcript(old.Memory.Transcript), client.Roles(model.CacheOnly)
 	use := func(s memory.Settings) error {
-		s.Instructions, s.SummaryPrompt = r.reword(s.Instructions), r.reword(s.SummaryPrompt)
+		s.Instructions, s.SummaryPrompt, s.ToolSchemas = r.reword(s.Instructions), r.reword(s.SummaryPrompt), r.reword(s.ToolSchemas)
 		if s == d.Settings {
 			return nil
 		}
@@ -81,6 +85,11 @@ func (d *draft) playAgain(ctx context.Context, old *Chat, r rewriting, client mo
 		}
 		d.log(d.exchangeEntry(turn), turn.After.Transcript)
 		turn = turn.UpdateMemory(ctx, roles)
+		for i, u := range turn.Updates {
+			if paid := memory.UpdateBy(u.Step, was.Updates); u.Call.Cached && paid != nil && !paid.Failed() {
+				turn.Updates[i].Call = paid.Call
+			}
+		}
 		d.logMemoryUpdate(turn)
 		d.Memory = turn.After
 		for _, e := range old.edits {
@@ -97,6 +106,24 @@ func (d *draft) playAgain(ctx context.Context, old *Chat, r rewriting, client mo
 	return d.rebuild(ctx, client) // a real model's answer may cover several turns
 }
 
+// deleteRevived deletes each memory that is current again only because the message that changed it has lost its words.
+func (d *draft) deleteRevived(old *Chat, r rewriting) {
+	if r.gone.To > 0 || policy.SavedPolicy.Get(d.Settings) == policy.KeepBoth {
+		return
+	}
+	since, before := d.logged.Transcript.Afterwards(), policy.Memories(old.Memory)
+	var deletions []conversation.Correction
+	for one := range policy.Memories(d.Memory).Current() {
+		if slices.ContainsFunc(before.From(one.Source), func(was saved.Memory) bool { return was.IsEnded && was.Text == one.Text }) {
+			deletions = append(deletions, conversation.Correction{Old: one.Text})
+		}
+	}
+	if deletions != nil {
+		since.Corrections = slices.Concat(since.Corrections, deletions)
+		d.noteAfterwards(since)
+	}
+}
+
 func (r rewriting) drops(index int) bool { return r.gone.From <= index && index < r.gone.To }
 
 // newIndex is where a message that stays will stand.
@@ -108,6 +135,7 @@ func (r rewriting) newIndex(index int) int {
 }
 
 func (r rewriting) transcript(old conversation.Transcript) (t conversation.Transcript) {
+	corrections := saved.CorrectionsWithout(old, r.gone.From, r.gone.To)
 	for turn := 1; turn <= old.Turns(); turn++ {
 		start, end := old.Start(turn), old.End(turn)
 		if r.drops(start) {
@@ -120,28 +148,24 @@ func (r rewriting) transcript(old conversation.Transcript) (t conversation.Trans
 		if start == r.gone.To { // it may become the first, whose time no other message notes
 			messages[0].Time = old.TimeOf(start)
 		}
-		if last := messages[len(messages)-1]; end == r.gone.From {
+		last := messages[len(messages)-1]
+		last.Corrections = r.corrections(corrections[end-1])
+		if end == r.gone.From {
 			last.NextChat = cmp.Or(old[r.gone.To-1].NextChat, last.NextChat)
-			last.Corrections = append(last.Corrections, r.correctionsOfEarlier(old)...)
+			for index := r.gone.From; index < r.gone.To; index++ {
+				last.Corrections = append(last.Corrections, corrections[index]...)
+			}
 		}
 		t = t.Append(messages...)
 	}
 	return t
 }
 
-// correctionsOfEarlier are those that were made during the chat that goes. Any that quote its own messages go with it.
-func (r rewriting) correctionsOfEarlier(old conversation.Transcript) (kept []conversation.Correction) {
-	gone := old[r.gone.From:r.gone.To]
-	for _, m := range gone {
-		for _, c := range m.Corrections {
-			if !slices.ContainsFunc(gone, func(said *conversation.Message) bool {
-				return said.Role == conversation.User && strings.Contains(said.Content, c.Old)
-			}) {
-				kept = append(kept, c)
-			}
-		}
+func (r rewriting) corrections(old []conversation.Correction) (reworded []conversation.Correction) {
+	for _, c := range old {
+		reworded = append(reworded, conversation.Correction{Old: r.reword(c.Old), New: r.reword(c.New)})
 	}
-	return kept
+	return reworded
 }
 
 func (r rewriting) message(old *conversation.Message) *conversation.Message {
@@ -152,14 +176,6 @@ func (r rewriting) message(old *conversation.Message) *conversation.Message {
 	m := conversation.NewCallMessage(r.reword(old.Content), calls...)
 	m.Role, m.CallID, m.ToolName, m.Logged = old.Role, old.CallID, old.ToolName, old.Logged
 	m.Corrections, m.SetupChange = nil, nil // the second is a change to the instructions as they were
-	for _, c := range old.Corrections {
-		if r.reword(c.Old) == c.Old { // or else its memory goes anyway
-			if r.reword(c.New) != c.New {
-				c.New = ""
-			}
-			m.Corrections = append(m.Corrections, c)
-		}
-	}
 	if s := old.Shortening; s != nil {
 		m.Shortening = &conversation.Shortening{From: r.newIndex(s.From), Summary: r.reword(s.Summary), Call: s.Call}
 	}
@@ -176,7 +192,7 @@ func (r rewriting) answersIn(c *Chat) func(memory.WriteRequest) (string, bool) {
 	answers := map[reading]string{}
 	note := func(u memory.Update) {
 		if u.MadeCall() && !u.Failed() && !r.drops(u.From) {
-			answers[reading{purpose: u.Call.Purpose, model: u.Call.Model, from: r.newIndex(u.From), to: r.newIndex(u.To)}] = u.Written()
+			answers[reading{purpose: u.Call.Purpose, model: u.Call.Model, from: r.newIndex(u.From), to: r.newIndex(u.To)}] = policy.RewordedAnswer(u, r.reword)
 		}
 	}
 	seen := map[*memory.History]bool{}
@@ -198,16 +214,32 @@ func (r rewriting) answersIn(c *Chat) func(memory.WriteRequest) (string, bool) {
 	noteAll(c.Memory)
 	return func(w memory.WriteRequest) (string, bool) {
 		answer, isKnown := answers[reading{purpose: w.Writes.Purpose, model: w.Settings.Summarizer, from: w.From, to: len(w.History)}]
-		return r.reword(answer), isKnown
+		return answer, isKnown
 	}
 }
 
-// callsToErase are those that were paid for, apart from the replies that stay.
-func (r rewriting) callsToErase(c *Chat) (calls []memory.Call) {
-	for _, charge := range append(c.conversationCharges(), c.extras...) {
-		stays := charge.Occasion == InTurn && charge.Purpose == memory.ForReply && !r.drops(c.Memory.Transcript.Start(charge.Turn))
-		if charge.Spent() && !stays {
-			calls = append(calls, charge.Call)
+// callsToErase are those that were paid for in the old chat, and that no turn of the new one has.
+func (r rewriting) callsToErase(old, rewritten *Chat) (calls []erasedCall) {
+	type identity struct {
+		purpose memory.Purpose
+		took    time.Duration
+		tokens  int
+	}
+	identify := func(c Charge) identity { return identity{purpose: c.Purpose, took: c.Took, tokens: c.Tokens()} }
+	kept, t := map[identity]int{}, old.Memory.Transcript
+	for _, charge := range rewritten.conversationCharges() {
+		if charge.Spent() {
+			kept[identify(charge)]++
+		}
+	}
+	for _, charge := range append(old.conversationCharges(), old.extras...) {
+		switch {
+		case !charge.Spent():
+		case kept[identify(charge)] > 0:
+			kept[identify(charge)]--
+		default:
+			end := r.newIndex(t.End(min(charge.Turn, t.Turns())))
+			calls = append(calls, erasedCall{Call: charge.Call, Turn: rewritten.Memory.Transcript.TurnsBefore(end)})
 		}
 	}
 	return calls

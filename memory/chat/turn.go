@@ -8,6 +8,7 @@ import (
 	"memplay/memory"
 	"memplay/memory/conversation"
 	"memplay/memory/model"
+	"memplay/memory/policy/saved"
 )
 
 // Progress receives updates on a running turn. Its methods run on the caller's goroutine.
@@ -146,10 +147,12 @@ func (s *Service) Undo(ctx context.Context, id string, turn int) (c *Chat, input
 		since := d.logged.Transcript.Afterwards()
 		if since.NextChat == nil {
 			input = d.Last().Input().Content
+			t := d.logged.Transcript
+			ofEarlier := saved.CorrectionsWithout(t, t.Start(turn), len(t))[len(t)-1]
 			d.log(entry{Undo: true}, nil)
 			before := d.logged.Transcript.Afterwards()
-			before.Corrections = slices.Concat(before.Corrections, since.Corrections) // they may be of earlier memories
-			if since.Corrections != nil && d.Last() != nil {
+			before.Corrections = slices.Concat(before.Corrections, ofEarlier)
+			if ofEarlier != nil && d.Last() != nil {
 				d.log(entry{Afterwards: &before}, nil)
 			}
 		} else {

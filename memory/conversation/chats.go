@@ -2,6 +2,7 @@ package conversation
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 )
@@ -78,6 +79,22 @@ func (t Transcript) ChatOf(index int) Chat {
 	last, _ := slices.BinarySearchFunc(t, c.Number, func(m *Message, ended int) int { return m.inChats.chatsEnded - ended })
 	c.To = min(last+1, len(t))
 	return c
+}
+
+// ChatOpenedBy returns the one whose first turn has a number. It is the zero value for any other turn, and if there is only one chat.
+func (t Transcript) ChatOpenedBy(turn int) (c Chat) {
+	if start := t.Start(turn); t.HasChats() && t[:start].ChatStart() == start {
+		return t.ChatOf(start)
+	}
+	return c
+}
+
+// Title has its number and its day.
+func (c Chat) Title() string {
+	if c.Time.IsZero() {
+		return fmt.Sprint("Chat ", c.Number)
+	}
+	return fmt.Sprint("Chat ", c.Number, " · ", c.Time.Format("Mon 2 Jan 2006"))
 }
 
 // Chats lists them all. The last is the present one.

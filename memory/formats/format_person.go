@@ -2,8 +2,10 @@ package formats
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"memplay/memory"
@@ -26,6 +28,9 @@ func (o object) isChatOfPerson() bool {
 }
 
 func readPerson(o object, b *turnBuilder) error {
+	if len(o.messages) > 0 {
+		return atLine(o.line, memory.InputError(`the file has both "chats" and "messages"; make those messages a chat of their own`))
+	}
 	if err := b.takeHead(o); err != nil {
 		return err
 	}
@@ -39,6 +44,11 @@ func readPerson(o object, b *turnBuilder) error {
 		head.Time, head.Open = 0, false
 		if err := decodeInto(chat.item, &head); err != nil {
 			return err
+		}
+		var written struct{ Time json.RawMessage }
+		_ = json.Unmarshal(chat.raw, &written) // it has just been decoded
+		if head.Time == 0 && strings.Trim(string(written.Time), `"`) != "" && string(written.Time) != "null" {
+			return atLine(chat.line, memory.Invalid(`chats[%d]: its "time" must be like "2026-03-02" or "2026-03-02T09:00:00Z"`, i))
 		}
 		if head.Time > 0 && head.Time < before {
 			return atLine(chat.line, memory.Invalid("chats[%d] is earlier than the one before it; put the oldest first", i))

@@ -16,7 +16,7 @@ type moment float64
 const latestMoment = 1e11
 
 // timeLayouts are ISO 8601's, with each spelling of the zone. A space may stand for the T.
-var timeLayouts = []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05", "2006-01-02T15:04"}
+var timeLayouts = []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly}
 
 // UnmarshalJSON takes a date in text, a number of seconds or of any thousandth of them, or MongoDB's wrapping of either.
 func (m *moment) UnmarshalJSON(data []byte) error {

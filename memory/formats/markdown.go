@@ -37,17 +37,24 @@ func (s *Scenario) WriteMarkdown(w io.Writer, m memory.Memory) error {
 		for _, m := range s.Transcript.Turn(turn) {
 			blocks = append(blocks, messageBlock(m))
 		}
+		if c := s.Transcript.ChatOpenedBy(turn); c.Number > 0 {
+			fmt.Fprintf(&out, "\n# %s\n", c.Title())
+		}
 		section(fmt.Sprint("Turn ", turn), strings.Join(blocks, "\n\n"))
 	}
 	section("Summary", quoted(plain(m.Summary.Text)))
 
-	var notes, facts []string
+	var memories, notes, facts []string
+	for one := range policy.Memories(m).Current() {
+		memories = append(memories, "- "+inline(one.Dated()))
+	}
 	for _, e := range policy.Entities(m) {
 		notes = append(notes, "- "+inline(e.Name+": "+e.Versions[0].Text))
 	}
 	for _, p := range s.Probes {
 		facts = append(facts, "- "+inline(cmp.Or(p.Question, fmt.Sprint("Before message ", p.At+1))+" → "+p.Expected()))
 	}
+	section("Saved memories", strings.Join(memories, "\n"))
 	section("Entity notes", strings.Join(notes, "\n"))
 	section("Tracked facts", strings.Join(facts, "\n"))
 	_, err := io.WriteString(w, out.String())

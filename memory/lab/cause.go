@@ -30,7 +30,7 @@ const (
 var causes = [...]Cause{
 	Dropped, Cleared, Shortened, SummarisedAway, NotRecalled, NeverSaid, Forbidden,
 	Cause(policy.InEarlierChat), Cause(policy.NeverSaved), Cause(policy.Overwritten), Cause(policy.Closed), Cause(policy.Deleted),
-	Cause(policy.NotFound), Cause(policy.Outranked), Cause(policy.OverBudget),
+	Cause(policy.NotFound), Cause(policy.Outranked), Cause(policy.OverBudget), Cause(policy.NotRead),
 }
 
 // Explanation is the cause as a sentence.

@@ -175,6 +175,8 @@ func (t Tuning) whyNotEvenFullHistory() string {
 		return ""
 	case full.Lost.Of(Forbidden) > 0:
 		return " (not even full history meets it, since it holds what is forbidden too)"
+	case full.Lost.Of(Cause(policy.InEarlierChat)) > 0:
+		return " (not even full history meets it, since it sends nothing of earlier chats)"
 	}
 	return " (not even full history meets it, since no message holds what the others expect)"
 }

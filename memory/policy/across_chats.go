@@ -112,6 +112,7 @@ type Miss string
 const (
 	InEarlierChat Miss = "in an earlier chat"
 	NeverSaved    Miss = "never saved"
+	NotRead       Miss = "not read yet"
 	Overwritten   Miss = "overwritten"
 	Closed        Miss = "closed"
 	Deleted       Miss = "deleted"
@@ -125,6 +126,7 @@ func (m Miss) Explanation() string {
 	return map[Miss]string{
 		InEarlierChat: "It was said in an earlier chat, and no memory across chats is on.",
 		NeverSaved:    "No memory with these words was saved from that message.",
+		NotRead:       "It has not been read for memories: the call failed, or saving was turned on later. Catch up reads it.",
 		Overwritten:   "It was saved, and a later memory has overwritten it.",
 		Closed: "It was saved, and a later memory has closed it, so it is sent only for a question about the past. " +
 			"If it still holds, it was wrongly closed.",
@@ -147,7 +149,7 @@ func WhyNotSent(p memory.Prompt, index int, holds func(text string) bool) Miss {
 	// What has become of a memory says the most, and that a layer never had it the least.
 	candidates := []Miss{Deleted, Closed, Overwritten, Outranked, OverBudget}
 	if index < p.Memory.Transcript.ChatStart() {
-		candidates, misses = append(candidates, NeverSaved, NotFound, InEarlierChat), append(misses, InEarlierChat)
+		candidates, misses = append(candidates, NotRead, NeverSaved, NotFound, InEarlierChat), append(misses, InEarlierChat)
 	}
 	for _, miss := range candidates {
 		if slices.Contains(misses, miss) {
@@ -159,6 +161,9 @@ func WhyNotSent(p memory.Prompt, index int, holds func(text string) bool) Miss {
 
 // memoryOf finds the memory that holds something which a message said. If there is none to send, it says why.
 func memoryOf(m memory.Memory, index int, holds func(string) bool) (saved.Memory, Miss) {
+	if index >= SavedTo(m) {
+		return saved.Memory{}, NotRead
+	}
 	all := Memories(m)
 	for _, one := range all.From(index) {
 		for one.IsRepeated {

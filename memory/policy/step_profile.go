@@ -59,7 +59,7 @@ func profileOf(m memory.Memory) (numbers []int) {
 			if space.isFull() {
 				break
 			}
-			if fits := one.IsCurrent() && space.takeLine(quoted(one), headingInProfile(one)); fits {
+			if fits := space.takeLine(quoted(one), headingInProfile(one)); fits {
 				numbers = append(numbers, one.Number)
 			}
 		}

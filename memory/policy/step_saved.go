@@ -78,7 +78,11 @@ func pickMemories(_ context.Context, _ memory.Roles, m memory.Memory, input *con
 	for _, one := range all.Matching(input.Content, fewestWeighed) {
 		offer(one, policy == KeepBoth || looksBack)
 	}
-	for one := range all.Latest() {
+	latest := all.Current()
+	if policy == KeepBoth {
+		latest = all.Latest()
+	}
+	for one := range latest {
 		if space.isFull() {
 			break
 		}

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -179,18 +180,41 @@ func sourceOf(r memory.WriteRequest, text string) (source, most int) {
 	return source, most
 }
 
-// groundedProposals gives each its source. One that shares no word with a message was made up, or copied from the prompt.
+// groundedProposals gives each its source. One that shares no word with a message was made up,
+// and one that is saved already was copied from the prompt, unless a message has most of its words.
 func groundedProposals(r memory.WriteRequest, answer string, unfinished bool) string {
 	if unfinished {
 		answer = answer[:strings.LastIndex(answer, "\n")+1]
 	}
 	var grounded []saved.Proposal
 	for _, p := range proposalsIn(r, answer) {
-		if source, shared := sourceOf(r, p.Text); shared > 0 {
+		source, shared := sourceOf(r, p.Text)
+		isCopied := strings.Contains(r.Previous, p.Text) && 2*shared <= saved.SharedWords(p.Text, p.Text)
+		if shared > 0 && !isCopied {
 			p.Source = source
 			grounded = append(grounded, p)
 		}
 	}
 	slices.SortStableFunc(grounded, func(a, b saved.Proposal) int { return a.Source - b.Source })
 	return saved.Stored(grounded)
+}
+
+// RewordedAnswer is what a model could have answered in an update, had its messages been reworded. Of a call for memories
+// it has only what was saved, and in the same form, since the rest may quote any earlier chat.
+func RewordedAnswer(u memory.Update, reword func(string) string) string {
+	if u.Step != savingName {
+		return reword(u.Written())
+	}
+	var lines strings.Builder
+	for _, p := range saved.ParseStored(u.Text) {
+		p.Text = reword(p.Text)
+		if p.Subject != saved.User {
+			p.Subject = reword(p.Subject)
+		}
+		if !p.IsInstruction() && !slices.Contains(saved.CoreAttributes, p.Attribute) {
+			p.Attribute = reword(p.Attribute)
+		}
+		lines.WriteString(p.Line())
+	}
+	return cmp.Or(lines.String(), "NONE")
 }

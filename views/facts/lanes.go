@@ -60,6 +60,8 @@ func LaneQuery(c *chat.Chat, lanes ...memory.Settings) url.Values {
 		if preset := policy.PresetNamed(settings.Preset); preset != nil {
 			base = policy.WithChoice(policy.WithoutPreset(base), preset.Name)
 			base.Preset = ""
+		} else {
+			base = policy.WithChoice(base, settings.Strategy)
 		}
 		for _, field := range policy.Fields {
 			// A number for clearing would turn clearing on, unless the query says whether it is.

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"memplay/views/prompts"
-
 	"memplay/memory"
 	"memplay/memory/chat"
 	"memplay/memory/conversation"
@@ -15,6 +13,7 @@ import (
 	"memplay/memory/policy/saved"
 	"memplay/memory/text/english"
 	"memplay/memory/text/prose"
+	"memplay/views/prompts"
 )
 
 // showsAcross reports whether the page has the panel of memory across chats.
@@ -143,27 +142,11 @@ func (p Playground) acrossNote(cards, found int) string {
 
 func (p Playground) savingBacklog() string {
 	m := p.Memory()
-	unread := len(m.Transcript) - policy.SavedTo(m)
+	unread := m.Transcript.Turns() - m.Transcript.TurnsBefore(policy.SavedTo(m))
 	if unread == 0 {
 		return ""
 	}
-	return cmp.Or(policy.SavingWarning(*p.turn()), "The last "+prose.Count(unread, "message")+" have not been read for memories yet.")
-}
-
-// chatStartingAt returns the heading of the chat that a turn opens. It is the zero value for any other turn, and if there is only one chat.
-func (p Playground) chatStartingAt(turn int) (c conversation.Chat) {
-	t := p.Memory().Transcript
-	if start := t.Start(turn); t.HasChats() && t[:start].ChatStart() == start {
-		return t.ChatOf(start)
-	}
-	return c
-}
-
-func chatTitle(c conversation.Chat) string {
-	if c.Time.IsZero() {
-		return fmt.Sprint("Chat ", c.Number)
-	}
-	return fmt.Sprint("Chat ", c.Number, " · ", c.Time.Format("Mon "+english.DayLayout))
+	return cmp.Or(policy.SavingWarning(*p.turn()), "Still to be read for memories: "+prose.Count(unread, "message")+" of yours.")
 }
 
 // offersLaterChat leaves a lesson to start its own.

@@ -76,7 +76,7 @@ func (p Playground) bubbles() (bubbles []bubble) {
 		turn, first, last := p.turnAt(n), m.Transcript.Start(n), m.Transcript.End(n)-1
 		input := places.bubble(first)
 		input.turn, input.plain, input.toolSteps = n, true, p.toolSteps(turn, places)
-		input.opens = p.chatStartingAt(n)
+		input.opens = p.Memory().Transcript.ChatOpenedBy(n)
 		bubbles = append(bubbles, input)
 		if m.Transcript[last].UsesTools() {
 			continue

@@ -470,7 +470,7 @@ func transcriptOf(p Playground) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if m := p.Memory(); m.Transcript.InEmptyChat() {
-				templ_7745c5c3_Err = chatHeading(p, p.chatStartingAt(p.turnNumber()+1)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = chatHeading(p, p.Memory().Transcript.ChatOpenedBy(p.turnNumber()+1)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -7,12 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory/policy"
-
 	"memplay/memory"
 	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/model/builtin"
+	"memplay/memory/policy"
 	"memplay/memory/text/prose"
 )
 
@@ -101,8 +100,8 @@ func Explain(history []*memory.Turn, number int) Report {
 		report.Passages = append(report.Passages, p)
 	}
 
-	// Instructions, or a summary that was written by hand, may have an answer that no message gave.
-	wasSaid := slices.ContainsFunc(report.Passages, func(p Passage) bool { return p.Sure && p.Fate != SaidLater })
+	// Instructions, or a summary or memory that was written by hand, may have an answer that no message gave.
+	wasSaid := slices.ContainsFunc(report.Passages, func(p Passage) bool { return p.Sure && p.Fate != SaidLater && p.Miss != policy.Deleted })
 	if match, part := builtin.SearchBesideMessages(prompt); !wasSaid && match.Sure {
 		p := Passage{Match: match, Fate: Sent, Part: part}
 		p.InReply = p.answerIsIn(turn.Reply().Content)
@@ -118,10 +117,16 @@ func sureFirst(m builtin.Match) int {
 	return 1
 }
 
-// Probe is the fact that follows a passage through memory.
+// Probe is the fact that follows a passage through memory. It forbids any stale value that was sent beside it.
 func (r Report) Probe(p Passage) formats.Probe {
 	const longestQuestion = 300
-	return formats.Probe{Question: prose.Excerpt(r.Turn.Input().Content, longestQuestion), Expect: []string{cmp.Or(p.Answer, p.words())}}
+	probe := formats.Probe{Question: prose.Excerpt(r.Turn.Input().Content, longestQuestion), Expect: []string{cmp.Or(p.Answer, p.words())}}
+	for _, old := range r.Passages {
+		if p.Stale != "" && old.Answer != "" && old.answerIsIn(p.Stale) && !old.answerIsIn(p.Sentence) {
+			probe.Forbid = []string{old.Answer}
+		}
+	}
+	return probe
 }
 
 // words is the sentence without the mark that ends it, which a note may add.

@@ -83,9 +83,9 @@ const (
 )
 
 // SearchBesideMessages returns the part of a prompt, other than a message, that surely answers its question: the instructions,
-// the summary or the notes. The match has no message, and no sentence if there is no such part.
+// the summary, the notes or a saved memory. The match has no message, and no sentence if there is no such part.
 func SearchBesideMessages(p memory.Prompt) (Match, memory.Part) {
-	written := []memory.Part{memory.PartInstructions, memory.PartSummary, policy.PartNotes}
+	written := []memory.Part{memory.PartInstructions, memory.PartSummary, policy.PartNotes, policy.PartSaved, policy.PartProfile}
 	statements := slices.DeleteFunc(statementsIn(p), func(st statement) bool { return !slices.Contains(written, st.part) })
 	for _, q := range questionsIn(p.Input.Content) {
 		if st, how := bestFit(q, statements); how.sure {
@@ -178,12 +178,22 @@ func (q question) answerIn(st statement) string {
 		}
 		return q.value.has(hasDate) && isDate || q.value.has(hasNumber) && !isName || (q.ownName || q.value.has(hasName)) && isName
 	}
-	if i := slices.IndexFunc(values, ofKindAsked); i >= 0 || len(values) > 0 {
-		return values[max(i, 0)]
+	if i := slices.IndexFunc(values, ofKindAsked); i >= 0 {
+		return values[i]
 	}
+	switch word := q.newWordIn(clause, isNew); {
+	case len(values) == 0:
+		return cmp.Or(word, q.newWordIn(st.text, isNew))
+	case word != "" && !strings.Contains(clause, values[0]):
+		return word
+	}
+	return values[0]
+}
 
+// newWordIn picks the word of a text that is most likely to be the answer.
+func (q question) newWordIn(text string, isNew func(string) bool) string {
 	best, bestRank := "", 0
-	for _, word := range prose.Keywords(st.text) {
+	for _, word := range prose.Keywords(text) {
 		lower := strings.ToLower(word)
 		stem, rank := english.Stem(lower), 3
 		switch {

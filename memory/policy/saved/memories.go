@@ -149,19 +149,44 @@ func (m Memories) Matching(text string, most int) (found []Memory) {
 	return found
 }
 
-// ByImportance has a list for each degree of it, the highest first. Each yields its newest memory first.
+// Current yields those that are, the newest first.
+func (m Memories) Current() iter.Seq[Memory] {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.currentAmong(m.all)
+}
+
+// ByImportance is Current with a list for each degree of importance, the highest first.
 func (m Memories) ByImportance() (lists []iter.Seq[Memory]) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	for _, numbers := range m.byImportance {
-		end, _ := slices.BinarySearch(numbers, m.count)
-		lists = append(lists, func(yield func(Memory) bool) {
-			for i := end - 1; i >= 0 && yield(m.Get(numbers[i])); {
-				i--
-			}
-		})
+		lists = append(lists, m.currentAmong(numbers))
 	}
 	return lists
+}
+
+func (m Memories) currentAmong(numbers []int) iter.Seq[Memory] {
+	return func(yield func(Memory) bool) {
+		end, _ := slices.BinarySearch(numbers, m.count)
+		for i := m.lastOpen(numbers[:end]); i >= 0; i = m.lastOpen(numbers[:i]) {
+			if one := m.Get(numbers[i]); one.IsCurrent() && !yield(one) {
+				return
+			}
+		}
+	}
+}
+
+// lastOpen finds the last of some numbers whose memory may be current, or returns -1. It is far quicker than Get, and most may have ended.
+func (m Memories) lastOpen(numbers []int) int {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	for i, n := range slices.Backward(numbers) {
+		if end := m.entries[n].endedBy; end == 0 || end >= m.count || m.corrected[n].text != "" {
+			return i
+		}
+	}
+	return -1
 }
 
 // Removed stands where a phrase was that the user has had forgotten. A memory that holds it counts as deleted,

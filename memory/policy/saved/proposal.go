@@ -71,7 +71,8 @@ func Stored(proposals []Proposal) string {
 	return lines.String()
 }
 
-func parseStored(text string) (proposals []Proposal) {
+// ParseStored reads what Stored wrote.
+func ParseStored(text string) (proposals []Proposal) {
 	for line := range strings.Lines(text) {
 		if fields := strings.SplitN(strings.TrimSuffix(line, "\n"), separator, 5); len(fields) == 5 {
 			source, _ := strconv.Atoi(fields[0]) // Stored wrote it

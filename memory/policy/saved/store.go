@@ -17,6 +17,7 @@ type store struct {
 	entries []entry
 	words   recall.Keywords
 	// These have the numbers of entries, in order.
+	all          []int
 	byKey        map[key][]int
 	byText       map[string][]int
 	byImportance [importances][]int
@@ -65,7 +66,7 @@ func versionAt(h *memory.History) version {
 	}
 	defer v.mu.Unlock()
 	for _, next := range slices.Backward(unread) {
-		for _, p := range parseStored(next.Last.Text) {
+		for _, p := range ParseStored(next.Last.Text) {
 			v.add(p)
 		}
 		v.updates, v.count = v.updates+1, len(v.entries)
@@ -81,7 +82,7 @@ func (s *store) add(p Proposal) {
 	} else if old, isFound := s.changedBy(p); isFound {
 		s.entries[old].endedBy = number
 	}
-	s.entries = append(s.entries, entry{Proposal: p})
+	s.entries, s.all = append(s.entries, entry{Proposal: p}), append(s.all, number)
 	s.words.AddStems(p.Subject + " " + p.Attribute + " " + p.Text)
 	s.byKey[p.key()], s.byText[text] = append(s.byKey[p.key()], number), append(s.byText[text], number)
 	s.byImportance[p.importance()] = append(s.byImportance[p.importance()], number)

@@ -1,9 +1,11 @@
 package prose
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
@@ -75,10 +77,17 @@ func inWord(r rune) bool {
 	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !unspaced(r) && !unicode.Is(unicode.Hangul, r)
 }
 
-// PhraseReplacer returns a function that puts a text in place of a phrase wherever that stands as whole words, whatever its case or spacing.
+// PhraseReplacer returns a function that puts a text in place of a phrase wherever that stands as whole words,
+// whatever its case, spacing or Unicode form, and with or without the escapes of JSON.
 func PhraseReplacer(phrase, with string) func(text string) string {
-	words := strings.Fields(regexp.QuoteMeta(straightQuotes.Replace(phrase)))
-	pattern := regexp.MustCompile("(?i)" + strings.ReplaceAll(strings.Join(words, `\s+`), "'", "['’‘]"))
+	words := strings.Fields(straightQuotes.Replace(norm.NFC.String(phrase)))
+	for i, word := range words {
+		words[i] = ""
+		for _, r := range word {
+			words[i] += spellingsOf(r)
+		}
+	}
+	pattern := regexp.MustCompile("(?i)" + strings.Join(words, `(?:[\s\pZ]|\\[nrt]|\\u00a0)+`))
 	return func(text string) string {
 		var replaced strings.Builder
 		from := 0
@@ -91,4 +100,19 @@ func PhraseReplacer(phrase, with string) func(text string) string {
 		}
 		return replaced.String() + text[from:]
 	}
+}
+
+// spellingsOf is a pattern for one character.
+func spellingsOf(r rune) string {
+	forms := []string{string(r), norm.NFD.String(string(r)), strings.ToUpper(string(r)), strings.ToLower(string(r))}
+	forms = append(forms, map[rune][]string{'\'': {"’", "‘"}, '"': {"“", "”", `\"`}}[r]...)
+	var patterns []string
+	for _, form := range forms {
+		escaped := ""
+		for _, unit := range utf16.Encode([]rune(form)) {
+			escaped += fmt.Sprintf(`\\u%04x`, unit)
+		}
+		patterns = append(patterns, regexp.QuoteMeta(form), escaped)
+	}
+	return "(?:" + strings.Join(patterns, "|") + ")"
 }
