@@ -47,18 +47,6 @@ func wantIn(t *testing.T, text string, has []string, lacks ...string) {
 	}
 }
 
-// proposes has the scripted model answer each call for memories with the next of some texts.
-func (s *server) proposes(answers ...string) {
-	s.provider.Script(func(r memtest.Request) http.HandlerFunc {
-		if !r.IsSaving() {
-			return nil
-		}
-		answer := answers[0]
-		answers = answers[min(1, len(answers)-1):]
-		return memtest.Say(answer)
-	})
-}
-
 const savedByProvider = `"strategy": "buffer", "saved": "dated", "summarizer": "openai:writer"`
 
 func TestAfterAMoveOnlyTheNewTownIsCurrentAndTheOldCanStillBeAskedFor(t *testing.T) {
@@ -77,7 +65,7 @@ func TestTwoPetsCoexist(t *testing.T) {
 	verify.Equal(t, len(s.saved()), 3)
 
 	s = newServer(t)
-	s.proposes("user | pet | new | Has a cat, Miso.", "user | pet | new | Has a dog, Rex.",
+	s.provider.Proposes("user | pet | new | Has a cat, Miso.", "user | pet | new | Has a dog, Rex.",
 		"user | pet | changed | The cat Miso has died.", "sister | pet | changed | Her pet is a newt.")
 	s.create(savedByProvider, "my cat Miso", "my dog Rex", "Miso died", "my sister's newt")
 	verify.Equal(t, s.saved(), []string{
@@ -113,7 +101,7 @@ func TestOnlyWhatTheUserWroteIsReadForMemories(t *testing.T) {
 	verify.Equal(t, len(held), 1) // the reply has quoted it, and it is not saved again
 	verify.Equal(t, held[0].Speaker, "user")
 
-	s.proposes("user | hobby | new | Keeps bees.\nuser | home | new | Lives on Mars.")
+	s.provider.Proposes("user | hobby | new | Keeps bees.\nuser | home | new | Lives on Mars.")
 	id = call[session](s, http.StatusCreated, "POST", "/api/import", fmt.Sprintf(file, memtest.Writer)).ID
 	held = call[session](s, http.StatusOK, "PATCH", "/api/sessions/"+id, `{"confirm": true}`).Memory.Saved
 	wantIn(t, string(s.provider.Requests()[0].Body), []string{"bees"}, "latex", "Atlantis", "jazz")
@@ -179,7 +167,7 @@ func TestStableMemoryComesFirstInThePrompt(t *testing.T) {
 
 func TestAFailedCallIsNotNothingToSave(t *testing.T) {
 	s := newServer(t)
-	s.proposes("NONE", "Sorry, I cannot help with that.", "user | home | new | Lives in Ghent.")
+	s.provider.Proposes("NONE", "Sorry, I cannot help with that.", "user | home | new | Lives in Ghent.")
 	s.create(savedByProvider)
 	verify.Equal(t, s.turn("Hello").Warning, "")
 	failed := s.turn("I live in Ghent.")

@@ -127,7 +127,7 @@ func TestWhyFollowsEditsFailuresAndStaleValues(t *testing.T) {
 	wantIn(t, s.page("/chats/c/export?format=markdown").Text(), []string{"# Chat 2 · ", "- i live in hull"})
 
 	s = newServer(t)
-	s.proposes("Sorry?")
+	s.provider.Proposes("Sorry?")
 	s.create(savedByProvider, "i like kayaks")
 	s.later("do i like kayaks")
 	wantIn(t, s.page("/chats/c/turns/2/why").Text(), []string{"not read yet", "Catch up"})

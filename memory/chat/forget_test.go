@@ -3,7 +3,6 @@ package chat_test
 import (
 	"bytes"
 	"encoding/json"
-	"net/http"
 	"strings"
 	"testing"
 
@@ -38,21 +37,9 @@ func (s *session) exportHas(text string) bool {
 	return strings.Contains(file.String(), text)
 }
 
-// proposes has the scripted model answer each call for memories with the next of some texts.
-func (r *rig) proposes(answers ...string) {
-	r.provider.Script(func(request memtest.Request) http.HandlerFunc {
-		if !request.IsSaving() {
-			return nil
-		}
-		answer := answers[0]
-		answers = answers[min(1, len(answers)-1):]
-		return memtest.Say(answer)
-	})
-}
-
 func TestADeletedChatIsInNoLaterAnswerOfAModel(t *testing.T) {
 	r := newRig(t)
-	r.proposes("user | home | new | Lives in Quito.", "user | home | new | Lives in Quito.\nuser | hobby | new | Keeps bees.", "NONE")
+	r.provider.Proposes("user | home | new | Lives in Quito.", "user | home | new | Lives in Quito.\nuser | hobby | new | Keeps bees.", "NONE")
 	s := r.start(t, memtest.Settings("strategy", "buffer", "summarizer", memtest.Writer)).send("I live in Quito.").later()
 	s.set("saved", "dated").send("I live to keep bees.").send("Hello.").deleteChat(1)
 	verify.Equal(t, s.currentMemories(), []string{"Keeps bees."})
@@ -84,7 +71,7 @@ func TestForgettingAChangeRevivesNothing(t *testing.T) {
 		verify.Equal(t, len(s.forget(phrase).currentMemories()), 0)
 	}
 	r := newRig(t)
-	r.proposes("user | home | new | Lives in Leeds.", "user | home | changed | Lives in York.")
+	r.provider.Proposes("user | home | new | Lives in Leeds.", "user | home | changed | Lives in York.")
 	s := r.start(t, memtest.Settings("strategy", "buffer", "saved", "dated", "summarizer", memtest.Writer)).send("Leeds").send("York")
 	paid := s.Totals(2)
 	verify.Equal(t, s.forget("changed").currentMemories(), []string{"Lives in York."})

@@ -252,11 +252,7 @@ func (r rewriting) probes(old []formats.Probe) (kept []formats.Probe) {
 		if r.reword(text) != text || p.At != 0 && r.drops(p.At) || slices.ContainsFunc(p.Evidence, r.drops) {
 			continue
 		}
-		p.At, p.Evidence = r.newIndex(p.At), slices.Clone(p.Evidence)
-		for i, index := range p.Evidence {
-			p.Evidence[i] = r.newIndex(index)
-		}
-		kept = append(kept, p)
+		kept = append(kept, p.Renumbered(r.newIndex))
 	}
 	return kept
 }

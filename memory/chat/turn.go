@@ -144,21 +144,25 @@ func (s *Service) Undo(ctx context.Context, id string, turn int) (c *Chat, input
 		if turn != len(d.History) || turn == 0 {
 			return memory.Invalid("turn %d is not the last turn, so nothing was undone; reload to see the chat as it is now", turn)
 		}
-		since := d.logged.Transcript.Afterwards()
-		if since.NextChat == nil {
-			input = d.Last().Input().Content
-			t := d.logged.Transcript
-			ofEarlier := saved.CorrectionsWithout(t, t.Start(turn), len(t))[len(t)-1]
-			d.log(entry{Undo: true}, nil)
-			before := d.logged.Transcript.Afterwards()
-			before.Corrections = slices.Concat(before.Corrections, ofEarlier)
-			if ofEarlier != nil && d.Last() != nil {
-				d.log(entry{Afterwards: &before}, nil)
-			}
-		} else {
+		if since := d.logged.Transcript.Afterwards(); since.NextChat != nil {
 			d.log(entry{Afterwards: &conversation.Afterwards{Corrections: since.Corrections}}, nil)
+		} else {
+			input = d.Last().Input().Content
+			d.undoLastTurn()
 		}
 		return d.rebuild(ctx, d.client())
 	})
 	return c, input, err
+}
+
+// undoLastTurn keeps any corrections of earlier memories that were made after it.
+func (d *draft) undoLastTurn() {
+	t := d.logged.Transcript
+	ofEarlier := saved.CorrectionsWithout(t, t.StartOfLast(1), len(t))[len(t)-1]
+	d.log(entry{Undo: true}, nil)
+	if ofEarlier != nil && d.Last() != nil {
+		since := d.logged.Transcript.Afterwards()
+		since.Corrections = slices.Concat(since.Corrections, ofEarlier)
+		d.log(entry{Afterwards: &since}, nil)
+	}
 }

@@ -107,8 +107,7 @@ func (p *picker) result() (*Scenario, error) {
 	case total == 0:
 		return nil, errNoConversation()
 	case p.wanted < 0 || p.wanted > total:
-		return nil, memory.Invalid("there is no conversation %d; the file holds %s, counted from 1",
-			p.wanted, prose.Count(total, "conversation"))
+		return nil, errNoSuchConversation(p.wanted, total)
 	case p.wanted == 0 && total-p.shells-len(p.unread) > 1:
 		return nil, &p.choice
 	case p.fault != nil:
@@ -118,4 +117,8 @@ func (p *picker) result() (*Scenario, error) {
 	}
 	p.picked.Notices = append(p.picked.Notices, p.unread...)
 	return p.picked, nil
+}
+
+func errNoSuchConversation(wanted, held int) error {
+	return memory.Invalid("there is no conversation %d; the file holds %s, counted from 1", wanted, prose.Count(held, "conversation"))
 }

@@ -81,12 +81,17 @@ func (p Probe) Key() string {
 
 // InFile returns the probe with the indexes of a file, given each message's index there.
 func (p Probe) InFile(sources []int) Probe {
+	return p.Renumbered(func(index int) int { return sources[index] })
+}
+
+// Renumbered returns the probe for a transcript in which its messages stand elsewhere.
+func (p Probe) Renumbered(newIndex func(int) int) Probe {
 	if p.At != 0 {
-		p.At = sources[p.At]
+		p.At = newIndex(p.At)
 	}
 	p.Evidence = slices.Clone(p.Evidence)
 	for i, index := range p.Evidence {
-		p.Evidence[i] = sources[index]
+		p.Evidence[i] = newIndex(index)
 	}
 	return p
 }

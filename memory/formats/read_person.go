@@ -37,7 +37,7 @@ func ReadPerson(r io.Reader, conversation int, limits Limits) (*Scenario, error)
 	case g.seen == 0:
 		return nil, errNoConversation()
 	case len(g.chats) == 0 && conversation > g.seen:
-		return nil, memory.Invalid("there is no conversation %d; the file holds %s, counted from 1", conversation, prose.Count(g.seen, "conversation"))
+		return nil, errNoSuchConversation(conversation, g.seen)
 	case len(g.chats) == 0:
 		return nil, ErrEmpty
 	}
@@ -121,20 +121,8 @@ func (s *Scenario) addChat(chat *Scenario, next *conversation.NextChat) {
 		s.Transcript = s.Transcript.Append(messages...)
 	}
 	for _, probe := range chat.Probes {
-		s.Probes = append(s.Probes, probe.Moved(start))
+		s.Probes = append(s.Probes, probe.Renumbered(func(index int) int { return start + index }))
 	}
-}
-
-// Moved returns the probe for a transcript in which its messages stand so many places later.
-func (p Probe) Moved(by int) Probe {
-	if p.At != 0 {
-		p.At += by
-	}
-	p.Evidence = slices.Clone(p.Evidence)
-	for i := range p.Evidence {
-		p.Evidence[i] += by
-	}
-	return p
 }
 
 // WithLastChatEnded returns a copy after whose last turn a new chat has begun.

@@ -28,11 +28,13 @@ func (w workload) repricings(current memory.Settings) (all []memory.Settings) {
 	marked := current
 	marked.CacheMarks = memory.MarksOn
 	all = append(all, marked)
+	if !w.hasTimes {
+		return all
+	}
 	for _, life := range []memory.CacheLife{"5m", "1h"} {
-		if other := current; w.hasTimes {
-			other.CacheLife = life
-			all = append(all, other)
-		}
+		other := current
+		other.CacheLife = life
+		all = append(all, other)
 	}
 	return all
 }

@@ -177,6 +177,18 @@ func wellFormed(messages []conversation.ChatMessage) bool {
 	return len(messages)%2 == 1
 }
 
+// Proposes has the model answer each call for memories with the next of some texts, and then with the last again.
+func (p *Provider) Proposes(answers ...string) {
+	p.Script(func(r Request) http.HandlerFunc {
+		if !r.IsSaving() {
+			return nil
+		}
+		answer := answers[0]
+		answers = answers[min(1, len(answers)-1):]
+		return Say(answer)
+	})
+}
+
 // savesEachMessage proposes each new message, word for word, as a fact.
 func savesEachMessage(r Request) http.HandlerFunc {
 	_, said, _ := strings.Cut(r.Messages[0].Content, "New messages:\n\"\"\"\n")

@@ -96,12 +96,14 @@ func byPreference(a, b Trial) int {
 func (c *Collection) controlFor(one Conversation, s memory.Settings) memory.Settings {
 	control := one.asRecorded(s)
 	control.Instructions, control.ToolSchemas = cmp.Or(control.Instructions, s.Instructions), cmp.Or(control.ToolSchemas, s.ToolSchemas)
+	offered := c.Client.Catalog.Specs()
 	for _, m := range one.Transcript {
-		isItsModel := func(spec string) bool {
-			return spec == modeltable.SpecOf(m.Model) || strings.HasSuffix(spec, ":"+m.Model)
+		if m.Model == "" {
+			continue
 		}
-		if offered := c.Client.Catalog.Specs(); m.Model != "" && slices.ContainsFunc(offered, isItsModel) {
-			control.Model = offered[slices.IndexFunc(offered, isItsModel)]
+		recorded := modeltable.SpecOf(m.Model)
+		if i := slices.IndexFunc(offered, func(spec string) bool { return spec == recorded || strings.HasSuffix(spec, ":"+m.Model) }); i >= 0 {
+			control.Model = offered[i]
 			break
 		}
 	}
