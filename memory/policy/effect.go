@@ -9,7 +9,7 @@ import (
 // Effect is a set of things that a setting can change.
 type Effect uint
 
-// A change of any but the last two rebuilds memory.
+// A change of any in onMemory rebuilds it.
 const (
 	// OnWindow is about the state that a request finds: the window's bounds and the summary.
 	OnWindow Effect = 1 << iota
@@ -17,6 +17,8 @@ const (
 	OnWriting
 	OnLayers
 	OnResults
+	// OnSizes is about how many tokens the same messages take in a prompt.
+	OnSizes
 	OnReply
 	OnPrice
 
@@ -61,11 +63,11 @@ func (f *Field) ShapesPolicy() bool {
 	return f.Affects&onMemory != 0 && f.Control != ModelSpec && f.Name != "encoding" && f.Name != "counting"
 }
 
-// alsoOnWindow has the effects that reach the state too under some settings: the size of results decides when to compact or clear,
+// alsoOnWindow has the effects that reach the state too under some settings: the size of what is sent decides when to compact or clear,
 // and the cache's life when a request is cold.
 func alsoOnWindow(s *memory.Settings) (effects Effect) {
 	if s.ClearsInBatches() || s.Strategy == CompactName {
-		effects = OnResults
+		effects = OnResults | OnSizes
 	}
 	if s.Clears() && s.ClearWhen == memory.ClearCold {
 		effects |= OnPrice

@@ -42,7 +42,7 @@ var promptFields = []*Field{
 		Max: 10_000, Unit: Turns, Group: WindowGroup, Affects: OnWindow | OnWriting,
 	}, func(s *memory.Settings) *int { return &s.ResetEvery }),
 	oneOf(Field{
-		Name: "format", Label: "Prompt format", Help: "How the prompt travels to the model", Group: PromptGroup, Affects: OnReply,
+		Name: "format", Label: "Prompt format", Help: "How the prompt travels to the model", Group: PromptGroup, Affects: OnReply | OnSizes,
 		Choices: []Choice{{Value: string(memory.FormatChat), Label: "Chat messages"}, {Value: string(memory.FormatText), Label: "One text transcript"}},
 	}, func(s *memory.Settings) *memory.Format { return &s.Format }),
 	oneOf(Field{
@@ -76,7 +76,7 @@ var Agent = onOff(Field{
 
 // Model is the one that replies.
 var Model = text(Field{
-	Name: "model", Label: "Model", Help: "The model that replies", Control: ModelSpec, Default: memory.Builtin, Group: InToolbar, Affects: OnReply,
+	Name: "model", Label: "Model", Help: "The model that replies", Control: ModelSpec, Default: memory.Builtin, Group: InToolbar, Affects: OnReply | OnPrice,
 }, func(s *memory.Settings) *string { return &s.Model })
 
 var modelFields = []*Field{
