@@ -32,6 +32,11 @@ func TestAQuestionToAPersonIsAskedInANewChat(t *testing.T) {
 	wantPhrases(t, backwards.stderr, []string{"chats[1] is earlier"}, nil)
 }
 
+func TestARunWithoutCallsNamesNoPrice(t *testing.T) {
+	out := run(t, noVariables, `[{"role": "user", "content": "Hi"}]`, "replay", "-").stdout
+	wantPhrases(t, out, []string{"in 0 calls"}, []string{"Priced as"})
+}
+
 func TestTheSessionsOfLoCoMoAreOnePersonsChats(t *testing.T) {
 	const file = `[{"conversation": {"speaker_a": "Ana", "speaker_b": "Ben",
 		"session_1_date_time": "1:56 pm on 8 May, 2023", "session_1": [{"speaker": "Ana", "dia_id": "D1:1", "text": "I ran a race."}],
@@ -49,10 +54,14 @@ func TestHowWellTheBuiltInRulesRememberPeople(t *testing.T) {
 		return decoded[collection.CheckJSON](t, run(t, noVariables, file, append([]string{"check", "-", "--all", "--json"}, flags...)...)).Kept
 	}
 	asked := regexp.MustCompile(`, "forbid": \[.*?\]`).ReplaceAllString(people, "")
-	for flags, floor := range map[string]int{"--saved dated": 111, "--profile 150": 99, "--past-chats 300": 95} {
+	for flags, floor := range map[string]int{"--saved dated": 171, "--profile 150": 126, "--past-chats 300": 153} {
 		if got := kept(asked, strings.Fields(flags)...); got < floor {
 			t.Errorf("%s keeps %d of the facts, and did keep %d", flags, got, floor)
 		}
+	}
+	changed := regexp.MustCompile(`\{"question": "[^"]*", "expect": \[[^\]]*\]\}(?:, )?`).ReplaceAllString(people, "")
+	if got := kept(strings.ReplaceAll(changed, "}, ]", "}]"), "--saved", "overwrite"); got < 22 || got > 48 {
+		t.Errorf("overwrite follows %d of the 48 changes, and did follow 22", got)
 	}
 }
 

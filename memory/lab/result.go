@@ -131,7 +131,11 @@ func (r Result) ShortFault() string {
 
 // PriceNotes say whose prices a result's cost takes, and what it would be if something that is assumed were not so.
 func PriceNotes(r Result, prices cost.Prices) []string {
-	note := "Priced as " + prose.List(prices.PricedAs(r.Bill))
+	models := prices.PricedAs(r.Bill)
+	if len(models) == 0 { // no call was made
+		return nil
+	}
+	note := "Priced as " + prose.List(models)
 	isGiven := func(spec string) bool {
 		_, given := prices.Given(spec)
 		return given

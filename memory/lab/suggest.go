@@ -42,8 +42,16 @@ func byWorth(a, b candidate) int { return cmp.Or(a.tier()-b.tier(), cmp.Compare(
 
 // Suggest picks facts to track, by rule: names, dates, amounts and preferences, spread over the
 // conversation. It prefers a value that is seldom repeated, and passes over one that another of its candidates changes.
+// For a person with several chats, it starts with the values that have changed, and forbids the old ones.
 func Suggest(t conversation.Transcript) (probes []formats.Probe) {
-	all := candidates(t)
+	if t.HasChats() {
+		probes = changedFacts(t)
+	}
+	all := slices.DeleteFunc(candidates(t), func(c candidate) bool {
+		return slices.ContainsFunc(probes, func(p formats.Probe) bool {
+			return prose.ContainsPhrase(prose.Fold(c.Phrase), p.Expect[0]) || prose.ContainsPhrase(prose.Fold(c.Phrase), p.Forbid[0])
+		})
+	})
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(a.tier()-b.tier(), a.rank-b.rank, byWorth(a, b)) })
 	var picked []candidate
 	for _, c := range all {
@@ -68,6 +76,30 @@ func Suggest(t conversation.Transcript) (probes []formats.Probe) {
 		}
 		probes = append(probes, formats.Probe{Question: question, Expect: []string{c.Phrase}})
 	}
+	return probes
+}
+
+// changedFacts returns probes for the latest few changes. It leaves out one whose old value the user mentions again,
+// or whose new value changes in turn.
+func changedFacts(t conversation.Transcript) (probes []formats.Probe) {
+	const most, shortest = 4, 3 // a shorter number turns up by chance
+	t = t[max(0, len(t)-mostSuggestions*messagesRead):]
+	changes := builtin.ChangedValues(t)
+	for i, c := range slices.Backward(changes) {
+		sentence := strings.ToLower(c.Sentence)
+		changesAgain := func(later builtin.ChangedValue) bool { return later.Old == c.New }
+		mentionsOld := func(m *conversation.Message) bool {
+			return m.Role == conversation.User && prose.ContainsPhrase(searchableMessage(m), c.Old)
+		}
+		isAskable := min(len(c.New), len(c.Old)) >= shortest && prose.ContainsPhrase(sentence, c.New) && !prose.ContainsPhrase(sentence, c.Old)
+		if isAskable && !slices.ContainsFunc(changes[i+1:], changesAgain) && !slices.ContainsFunc(t[c.Message+1:], mentionsOld) {
+			probes = append(probes, formats.Probe{Question: fillInQuestion(sentence, c.New), Expect: []string{c.New}, Forbid: []string{c.Old}})
+		}
+		if len(probes) == most {
+			break
+		}
+	}
+	slices.Reverse(probes)
 	return probes
 }
 

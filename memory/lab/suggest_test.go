@@ -9,6 +9,7 @@ import (
 	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/memtest"
+	"memplay/memory/memtest/verify"
 )
 
 func TestSuggestions(t *testing.T) {
@@ -35,6 +36,17 @@ func TestSuggestions(t *testing.T) {
 	if got := Suggest(memtest.Transcript("我叫小明，住在北京", "你好")); len(got) != 1 {
 		t.Errorf("got %v", got)
 	}
+}
+
+func TestAPersonsChangedFactIsSuggestedWithItsOldValueForbidden(t *testing.T) {
+	transcript := memtest.Transcript("I live in Leeds.", "OK", "My rent is 950.", "OK", "I moved to Hull.", "OK", "I moved to York.", "OK",
+		"My rent went up to 1050.", "OK", "Was 950 cheap?", "Yes.")
+	forbidding := func() []formats.Probe {
+		return slices.DeleteFunc(Suggest(transcript), func(p formats.Probe) bool { return p.Forbid == nil })
+	}
+	verify.Equal(t, len(forbidding()), 0)
+	transcript = transcript.WithAfterwards(conversation.Afterwards{NextChat: &conversation.NextChat{}})
+	verify.Equal(t, forbidding(), []formats.Probe{{Question: "i moved to ___?", Expect: []string{"york"}, Forbid: []string{"hull"}}})
 }
 
 func TestFullHistoryKeepsEverySuggestion(t *testing.T) {

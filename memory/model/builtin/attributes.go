@@ -11,45 +11,62 @@ import (
 	"memplay/memory/text/prose"
 )
 
-// attributeRule recognises one. If it hasOneValue, any other value changes it, with no word that says so.
+// attributeRule recognises one.
 type attributeRule struct {
-	name        string
-	hasOneValue bool
-	fits        func(claim) bool
+	name  string
+	count valueCount
+	fits  func(claim) bool
 }
 
+// valueCount says what a second value of an attribute means.
+type valueCount int
+
+const (
+	hasOneValue   valueCount = iota // it takes the first one's place, with no word that says so
+	isReplaceable                   // it does so if the user tells of a change
+	hasManyValues
+)
+
 // attributes are tried in order.
-var attributes = []attributeRule{
-	{saved.Instruction, false, says(`^(?:(?:please|also|and|oh|btw) )*(?:(?:always|never|don't|do not|stop) (?:\w+ )?(?:answer|repl|respond|us(?:e|ing)|writ|giv|` +
+var attributes = []*attributeRule{
+	{saved.Instruction, isReplaceable, says(`^(?:(?:please|also|and|oh|btw) )*(?:(?:always|never|don't|do not|stop) (?:\w+ )?(?:answer|repl|respond|us(?:e|ing)|writ|giv|` +
 		`call|say|mention|suggest|recommend|include|explain|add|start|end)|(?:answer|reply|respond|talk|speak) (?:to me |only )?in\b)|\bfrom now on\b.*\b(?:you|` +
 		`answer|reply|use|write|give)|\b(?:answers|replies|responses)\b.*\b(?:short|brief|simple|concise)|\b(?:short|brief|concise) (?:answers|replies)|\bbullet points`)},
-	{"name", true, func(c claim) bool {
+	{"name", hasOneValue, func(c claim) bool {
 		return c.traits.has(givesOwnName) && (len(c.terms) <= 3 || c.traits.has(givesName))
 	}},
-	{"home", true, func(c claim) bool { return c.namesPlaceAfter(livesIn) || strings.Contains(c.spelt, " resident") }},
-	{"employer", true, func(c claim) bool {
-		isJobOrChange := c.traits.has(givesJob) || c.hasKind("job") || c.isOwnSentence() && strings.HasSuffix(c.spelt, " now")
-		return namesEmployer.MatchString(c.spelt) || c.namesPlaceAfter(worksAt) || isJobOrChange && c.namesPlaceAfter(at)
+	{"home", hasOneValue, func(c claim) bool {
+		return c.namesPlaceAfter(livesIn) || !c.isRequest && strings.Contains(c.spelt, " resident")
 	}},
-	{"job", true, func(c claim) bool { return c.traits.has(givesJob) }},
-	{"age", true, func(c claim) bool { return c.traits.has(givesAge) }},
-	{"medication", false, func(c claim) bool { return c.hasKind("medication") || takesMedicine.MatchString(c.spelt) }},
-	{"health", false, func(c claim) bool { return c.hasKind("condition") || c.hasKind("allergic") }},
-	{"diet", false, says(`\b(?:vegetarian|vegan|pescatarian|keto|halal|kosher|gluten|lactose|teetotal|avoid)\b`)},
-	{"car", false, func(c claim) bool { return c.hasKind("car") && !drivesSomewhere.MatchString(c.spelt) }},
-	{"phone", false, func(c claim) bool { return c.hasKind("phone") && !strings.Contains(c.spelt, "mobile") }},
-	{"computer", false, func(c claim) bool { return c.hasKind("computer") }},
+	{"employer", hasOneValue, func(c claim) bool {
+		isJob, isOwnChange := c.traits.has(givesJob) || c.hasKind("job"), c.isOwnSentence() && strings.HasSuffix(c.spelt, " now")
+		return namesEmployer.MatchString(c.spelt) || c.namesPlaceAfter(worksAt) || isJob && c.namesPlaceAfter(atOrWith) || isOwnChange && c.namesPlaceAfter(at)
+	}},
+	{"job", hasOneValue, func(c claim) bool { return c.traits.has(givesJob) && c.hasKind("job") }},
+	{"job", isReplaceable, func(c claim) bool { return c.traits.has(givesJob) }}, // "I am a big reader" has the form of one
+	{"age", hasOneValue, func(c claim) bool { return c.traits.has(givesAge) }},
+	{"medication", isReplaceable, func(c claim) bool { return c.hasKind("medication") || takesMedicine.MatchString(c.spelt) }},
+	{"health", hasManyValues, func(c claim) bool { return c.hasKind("condition") || c.hasKind("allergic") }},
+	{"diet", isReplaceable, says(`\b(?:vegetarian|vegan|pescatarian|keto|paleo|mediterranean|halal|kosher|gluten|lactose|teetotal)\b`)},
+	{"car", isReplaceable, func(c claim) bool { return c.hasKind("car") && !drivesSomewhere.MatchString(c.spelt) }},
+	{"network", isReplaceable, func(c claim) bool { return c.hasKind("network") }},
+	{"bank", isReplaceable, func(c claim) bool { return c.hasKind("bank") }},
+	{"phone", isReplaceable, func(c claim) bool { return c.hasKind("phone") && !strings.Contains(c.spelt, "mobile") }},
+	{"computer", isReplaceable, func(c claim) bool { return c.hasKind("computer") }},
 }
 
 var (
-	livesIn = regexp.MustCompile(`\b(?:(?:lives?|living|based|settled|settling|ended up|renting|here|home is|(?:flat|house|place|studio|apartment|` +
-		`bungalow|cottage|condo))(?: \w+){0,2} (?:in|near|at|outside)|(?:moved?|moving|relocat\w+|emigrated)(?: \w+){0,4} (?:to|in)|(?:i'm|we're)(?: now)? (?:in|out of))\b`)
+	livesIn = regexp.MustCompile(`\b(?:(?:lives?|living|based|settled|settling|ended up|renting|i stay|home is|(?:my|our|a|the|new) (?:\w+ )?(?:flat|house|place|studio|` +
+		`apartment|bungalow|cottage|condo|unit|townhouse|room)s?)(?: \w+){0,2} (?:in|into|near|at|outside)|` +
+		`(?:moved?|moving|relocat\w+|emigrated|shifted)(?: (?:house|home|back|in|out|up|down|over|from \w+(?: \w+)?|with \w+(?: \w+)?))* (?:to|in|into)|` +
+		`(?:i'm|we're)(?: now| still)? (?:in|out of))\b`)
 	worksAt = regexp.MustCompile(`\b(?:works?|working|worked|job|shifts?|employed|(?:start|began|begin|join)\w*|first (?:day|week|month)|` +
-		`manager|boss|role|position|offer)(?: \w+)? (?:at|for|with)\b|\bjoined\b|\bi'm(?: now)? at\b`)
+		`manager|boss|role|position|offer|lead|assistant)(?: \w+)? (?:at|for|with)\b|\b(?:joined|transferred to|drive for)\b|\bi'm(?: now)? at\b`)
 	namesEmployer   = regexp.MustCompile(`\b(?:works?|working|job) (?:at|for) (?:the |a )?\w{4,}(?: now)?$`)
-	drivesSomewhere = regexp.MustCompile(`\bdriv\w+ (?:to|up|down|on|home|test|lessons?|licence)\b`)
+	drivesSomewhere = regexp.MustCompile(`\bdriv\w+ (?:to|for|up|down|on|home|test|lessons?|licence)\b`)
 	at              = regexp.MustCompile(`\bat\b`)
-	takesMedicine   = regexp.MustCompile(`\b(?:(?:has|put|switched|started|moved) me (?:on|onto|to)|prescribed|\d+ ?mg)\b`)
+	atOrWith        = regexp.MustCompile(`\b(?:at|with)\b`)
+	takesMedicine   = regexp.MustCompile(`\b(?:(?:has|have|put|started) me on|switched me (?:onto|to)|prescribed|\d+ ?mg)\b`)
 )
 
 func says(pattern string) func(claim) bool {

@@ -6,171 +6,149 @@ import (
 	"strings"
 
 	"memplay/memory/policy/saved"
-	"memplay/memory/text/english"
-	"memplay/memory/text/prose"
 )
 
-// These match a claim's words in their usual spelling.
-var (
-	saysChange = regexp.MustCompile(`\b(?:now|instead|chang\w+|moved?|moving|switch\w+|swapp\w+|pushed|brought forward|rescheduled|postponed|delayed|` +
-		`extension|extended|bumped|raised|increased|dropped|lowered|upped|(?:gone|went|put \w+ \w+) (?:up|down)|(?:up|down) to|actually|updated?|` +
-		`these days|replac\w+|upgrad\w+|traded|ended up|after all|stretched|as of|not (?:\w+ ){1,3}until)\b`)
-	saysEnd = regexp.MustCompile(
-		`\b(?:no (?:longer|more)|any ?more|cancel\w*|fell through|scrapped|ditched|gave up|given up|quit|stopped|left|sold|broke up|split up|died)\b`)
-	saysNewThing = regexp.MustCompile(`\b(?:new|got|bought|picked up|collected|getting|i drive)\b`)
-	// What is additional, only possible, long past or for a few days changes nothing.
-	leavesFacts = regexp.MustCompile(`\b(?:another|other \w+ is|second|as well|too$|also (?:have|got|own|like|love)|` +
-		`thinking (?:of|about)|might|maybe|want to|hoping|considering|if (?:i|we)|used to|grew up|when i was|` +
-		`for (?:the|a|a few|two) (?:weekend|weeks?|days?|nights?|summer)|right now|today|tonight|this week(?:end)?|on holiday|visiting)\b`)
-	namesItsSubject = regexp.MustCompile(`^(?:the|my|our) `)
-	anyPlace        = regexp.MustCompile(`\b(?:in|at|to|with)\b`)
-	// namedSlot finds the X of "my X is…", "my new X", "new X" and "changed my X".
-	namedSlot = regexp.MustCompile(`^(?:\w+ )?(?:(?:my|our|the) (?:new |current )?((?:\w+ ){0,2}?\w+)(?:'s)? (?:is|are|changed|has changed)|` +
-		`(?:my |our )?new (\w+)|(?:changed|switched|updated) (?:my|our|the) ((?:\w+ )?\w+) to)\b`)
-)
+// change is the guess that a claim makes a known fact untrue.
+type change struct {
+	now, was claim
+	fact     saved.Proposal
+	// message has all that was said with the claim.
+	message []claim
+	points  int
+}
 
-// changes returns the index of the known fact that the claim makes untrue, or -1. message has all that was said with it.
-func (c claim) changes(known []saved.Proposal, message []claim) (best int) {
-	isSaid := slices.ContainsFunc(message, claim.tellsOfChange)
-	if c.isRequest() && !c.tellsOfChange() || leavesFacts.MatchString(c.spelt) {
-		return -1
+// enoughPoints is high, because a true fact that is closed costs more than a stale one that stays.
+const enoughPoints = 13
+
+// signs count for or against a change. Their points were fitted to testdata/people-tuning.jsonl.
+var signs = []struct {
+	points int
+	shows  func(change) bool
+}{
+	// The user says that something has changed.
+	{3, change.isAnnounced},
+	{3, func(c change) bool { return c.now.words.ofChange }},
+	{2, func(c change) bool { return c.now.words.ofNews }},
+	{3, func(c change) bool { return slices.ContainsFunc(c.message, c.was.isEndedBy) }},
+
+	// Both are about the same thing.
+	{enoughPoints, change.fillsSameSlot},
+	{8, func(c change) bool { return c.sharesAttribute(hasOneValue) || c.sharesAttribute(isReplaceable) }},
+	{2, func(c change) bool { return slices.ContainsFunc(c.message, c.was.sharesTopic) }},
+	{4, func(c change) bool { return slices.ContainsFunc(c.message, c.was.isOnRelatedTopic) }},
+	{3, func(c change) bool { return slices.ContainsFunc(c.message, c.was.sharesName) }},
+	{3, func(c change) bool { return c.was.sharesWordOrItsStart(c.now) }},
+
+	// Each has a value that could take the place of the other's.
+	{10, rivals(bothAre(calendarDay, dayOfWeek))},
+	{7, rivals(bothAre(timeOfDay))},
+	{7, rivals(areNear)},
+	{5, rivals(countTheSame)},
+	{1, rivals(areNames)},
+	{3, rivals(bothAre(placeName, personName))},
+	{4, rivals(bothAre(firmName))},
+	{4, rivals(areAlternatives)},
+
+	// They are about different things.
+	{-3, rivals(countDifferentThings)},
+	{-3, change.hasFigureWithoutRival},
+	{-2, func(c change) bool { return !c.was.isEndedBy(c.now) && !c.hasRivals(areOfOneKind) }},
+	{-2, func(c change) bool { return c.now.person != "" && !c.was.sharesTopic(c.now) }},
+	{-1, func(c change) bool { return c.now.subject != c.fact.Subject }},
+}
+
+// score is 0 for what cannot be a change.
+func (c change) score() (sum int) {
+	if !c.isPossible() {
+		return 0
 	}
-	best, most := -1, 0.0
-	for i, fact := range known {
-		if likelihood := c.likelihoodOfChanging(fact, isSaid); likelihood > 0 && likelihood >= most {
-			best, most = i, likelihood
+	for _, sign := range signs {
+		if sign.shows(c) {
+			sum += sign.points
 		}
 	}
-	return best
+	return sum
 }
 
-func (c claim) tellsOfChange() bool {
-	return saysChange.MatchString(c.spelt) || saysEnd.MatchString(c.spelt)
-}
-
-// likelihoodOfChanging is 0 unless the claim ends a fact or gives it another value. isSaid is true if its message tells of any change.
-func (c claim) likelihoodOfChanging(fact saved.Proposal, isSaid bool) float64 {
-	const sure, guess = 10, 0.1
-	old, subject := claimOf(fact.Text), c.subject()
-	isSameKey := subject == fact.Subject && c.attribute == fact.Attribute
-	isOfAnother := subject != fact.Subject && (slices.Contains(saved.CoreAttributes, fact.Attribute) || subject != saved.User && fact.Subject != saved.User)
+// isPossible wants the two to have something in common, and a word that tells of a change, unless there can be only one value.
+func (c change) isPossible() bool {
 	switch {
-	case !isSaid && !isSameKey && c.slot == "", isOfAnother:
-		return 0
-	case saysEnd.MatchString(c.spelt) && c.closenessTo(old) > 0:
-		return 1 + c.closenessTo(old)
-	case !c.hasValueUnlike(old):
-		return 0
-	case isSameKey && c.replacesAny(isSaid), c.fillsSameSlot(old):
-		return sure
-	case !isSaid, c.hasOneValue() && c.attribute != "age", old.hasOneValue() && !c.hasSameKindOfValue(old):
-		return 0
-	case c.closenessTo(old) > 0 && (c.tellsOfChange() || c.hasSameKindOfValue(old)):
-		return c.closenessTo(old)
-	case namesItsSubject.MatchString(c.spelt):
-		return 0
-	case c.isOnSameTopic(old) && (c.hasSameKindOfValue(old) || c.tellsOfChange() && c.namesPlaceAfter(anyPlace) && old.namesPlaceAfter(anyPlace)):
-		return 2 * guess
-	case slices.ContainsFunc(rareValues, func(v *regexp.Regexp) bool { return v.MatchString(c.text) && v.MatchString(old.text) }) && c.tellsOfChange():
-		return guess
+	case c.now.words.leaveFacts, c.now.isRequest && !c.now.announces(), c.isOfSomeoneElse(), c.isOfSomethingElse():
+		return false
+	case c.was.isEndedBy(c.now):
+		return true
 	}
-	return 0
+	isAlike := c.hasRivals(areOfOneKind) || c.sharesAttribute(isReplaceable) || c.now.tellsOfChange() && c.was.sharesTopic(c.now)
+	return c.now.hasValueUnlike(c.was) && (c.isAnnounced() && isAlike || c.sharesAttribute(hasOneValue) || c.fillsSameSlot())
 }
 
-const month = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b`
+func (c change) isAnnounced() bool { return slices.ContainsFunc(c.message, claim.announces) }
 
-// A person has few days and sums saved, so a new one that names no subject most likely replaces one of those.
-var rareValues = []*regexp.Regexp{
-	regexp.MustCompile(`(?i)\d(?:st|nd|rd|th)?(?: of)? ` + month + `|` + month + ` \d`),
-	regexp.MustCompile(`[$£€]\d|\dk\b|\d (?:quid|pounds|dollars|bucks|euros)`),
+var namesItsSubject = regexp.MustCompile(`^(?:the|my|our) `)
+
+func (c change) isOfSomeoneElse() bool {
+	switch c.now.subject {
+	case c.fact.Subject:
+		return false
+	case saved.User:
+		return c.sharesAttribute(hasOneValue) || c.now.self && !c.was.sharesTopic(c.now)
+	}
+	return c.sharesAttribute(hasOneValue) || namesItsSubject.MatchString(c.now.spelt) && !strings.Contains(c.was.spelt, c.now.person)
 }
 
-func (c claim) isOnSameTopic(other claim) bool {
-	return slices.ContainsFunc(other.about, func(theirs term) bool {
-		return slices.ContainsFunc(c.about, func(ours term) bool { return english.RelativesOf(theirs.stem)[ours.stem] >= english.SameTopic })
-	})
+// isOfSomethingElse is true for "the meeting moved to 9 June" after "my birthday is 3 May".
+func (c change) isOfSomethingElse() bool {
+	return c.was.slot != "" && c.was.slot != c.now.slot && namesItsSubject.MatchString(c.now.spelt) && !c.was.isOnRelatedTopic(c.now)
 }
 
-func (c claim) hasOneValue() bool {
-	return slices.ContainsFunc(attributes, func(a attributeRule) bool { return a.name == c.attribute && a.hasOneValue })
-}
-
-// replacesAny reports whether the claim takes the place of any other with its subject and attribute.
-func (c claim) replacesAny(isChangeSaid bool) bool {
-	switch c.attribute {
-	case "job": // "I am a big reader" has the form of one
-		return isChangeSaid || c.hasKind("job")
-	case "car", "phone", "computer":
-		return isChangeSaid || saysNewThing.MatchString(c.spelt)
-	case "medication":
-		return isChangeSaid
-	}
-	return c.hasOneValue()
-}
-
-// slotIn returns the stems of what a text gives a value to, as "locker code", or is empty. A pet or a relative is none, since there can be several.
-func slotIn(spelt string) string {
-	found := namedSlot.FindStringSubmatch(spelt)
-	if found == nil {
-		return ""
-	}
-	stems := prose.Terms(strings.Join(found[1:], " "))
-	isOneOfSeveral := func(stem string) bool {
-		return !english.IsKind(stem, "partner") && (english.IsKind(stem, "family") || english.IsKind(stem, "pet") || english.IsKind(stem, "friend"))
-	}
-	if len(stems) == 0 || isOneOfSeveral(english.Stem(stems[len(stems)-1])) {
-		return ""
-	}
-	return strings.Join(stems, " ")
+func (c change) sharesAttribute(with valueCount) bool {
+	return slices.ContainsFunc(c.now.attributes, func(a *attributeRule) bool { return a.count == with && slices.Contains(c.was.attributes, a) })
 }
 
 // fillsSameSlot wants values on both sides, since "my car is dirty" does not change "my car is a Ford".
-func (c claim) fillsSameSlot(old claim) bool {
+func (c change) fillsSameSlot() bool {
 	hasValue := func(c claim) bool {
 		return slices.ContainsFunc(c.terms, term.isParticular) || c.traits.has(hasDate|prefers)
 	}
-	return c.slot != "" && c.slot == old.slot && (hasValue(c) && hasValue(old) || c.tellsOfChange() || saysNewThing.MatchString(c.spelt))
+	return c.now.slot != "" && c.now.slot == c.was.slot && (hasValue(c.now) && hasValue(c.was) || c.now.announces())
 }
 
-// onlyEnds reports whether the claim says that a fact is over, or has changed, without saying what holds now.
-func (c claim) onlyEnds(old claim) bool { return c.tellsOfChange() && !c.hasValueUnlike(old) }
-
-// hasValueUnlike reports whether the claim has a word of substance that the other lacks.
-func (c claim) hasValueUnlike(other claim) bool {
-	return strings.Contains(c.text, saved.Removed) || slices.ContainsFunc(c.terms, func(t term) bool {
-		isShared := slices.ContainsFunc(other.terms, func(theirs term) bool { return theirs.stem == t.stem })
-		return !isShared && !isWordOfChange(t.stem) && (t.isParticular() || !english.Light.Has(t.stem) && !english.Personal.Has(t.stem))
-	})
-}
-
-var wordsOfChange = prose.Terms("change move switch swap push reschedule postpone delay extension extend bump raise increase drop update replace " +
-	"upgrade trade cancel scrap ditch quit stop sell breakup")
-
-func isWordOfChange(stem string) bool {
-	return slices.ContainsFunc(wordsOfChange, func(word string) bool { return english.Stem(word) == stem })
-}
-
-// topics are the words that say what the claim is about, and not what it says of that.
-func (c claim) topics() []term {
-	return slices.DeleteFunc(slices.Clone(c.terms), func(t term) bool {
-		isVague := english.Light.Has(t.stem) || english.SmallTalk.Has(t.stem) || english.General.Has(t.stem) || english.IsKind(t.stem, "opinion")
-		return t.value && !t.isName || isVague || isWordOfChange(t.stem) || date.MatchString(t.stem)
-	})
-}
-
-// closenessTo counts the topics of another claim that this one has too, in any words.
-func (c claim) closenessTo(other claim) (shared float64) {
-	for _, theirs := range other.about {
-		if slices.ContainsFunc(c.about, func(ours term) bool {
-			return max(english.RelativesOf(theirs.stem)[ours.stem], english.RelativesOf(ours.stem)[theirs.stem]) >= english.SameOrKind
-		}) {
-			shared++
+// rivalPair finds a value of each claim that the other lacks, such that the two fit.
+func (c change) rivalPair(fit func(a, b value) bool) (now, was value, isFound bool) {
+	for _, now := range c.now.values {
+		for _, was := range c.was.values {
+			if fit(now, was) && !c.was.has(now) && !c.now.has(was) {
+				return now, was, true
+			}
 		}
 	}
-	return shared
+	return now, was, false
 }
 
-func (c claim) hasSameKindOfValue(other claim) bool {
-	both, either := c.traits&other.traits, c.traits|other.traits
-	return both.has(hasDate|hasColour) || both.has(hasNumber) && !either.has(hasDate)
+func (c change) hasRivals(fit func(a, b value) bool) bool {
+	_, _, isFound := c.rivalPair(fit)
+	return isFound
+}
+
+func rivals(fit func(a, b value) bool) func(change) bool {
+	return func(c change) bool { return c.hasRivals(fit) }
+}
+
+func (c change) hasFigureWithoutRival() bool {
+	return slices.ContainsFunc(c.now.values, value.isFigure) && !c.hasRivals(areLikeFigures)
+}
+
+// onlyEnds reports whether the claim says that the fact is over, without saying what holds now.
+func (c change) onlyEnds() bool {
+	return !c.now.hasValueUnlike(c.was) || c.was.isEndedBy(c.now) && c.was.sharesName(c.now) && !c.hasRivals(areNames)
+}
+
+// changedValues returns the pair that is most likely to be the new value and the old.
+func (c change) changedValues() (now, was value, isFound bool) {
+	for _, fit := range []func(a, b value) bool{bothAre(calendarDay, dayOfWeek, timeOfDay), areNear, bothAre(placeName, firmName, personName), areAlternatives} {
+		if now, was, isFound = c.rivalPair(fit); isFound {
+			break
+		}
+	}
+	return now, was, isFound
 }

@@ -49,6 +49,10 @@ func TestAChangeReplacesTheOldValue(t *testing.T) {
 		{"my dentist is dr patel", "my dentist is dr wong now", "patel"},
 		{"my goal is 70kg", "new goal is 68kg", "70kg"},
 		{"always answer in french", "from now on answer in german", "french"},
+		{"swimming is on thursdays", "he went up a group so lessons are mondays now", "thursdays"},
+		{"we invited 120 guests", "we cut the list down to 75", "120"},
+		{"im on vodafone", "went over to ee", "vodafone"},
+		{"its a 2013 corsa", "corsa went for scrap, picked up a yaris yesterday", "corsa"},
 		{"my locker code is 4817", "my locker code is 9922", "4817"},
 	} {
 		if !isStillHeld(tc[0], "Hello", tc[2]) || isStillHeld(tc[0], tc[1], tc[2]) {
@@ -74,6 +78,12 @@ func TestWhatOnlyLooksLikeAChangeReplacesNothing(t *testing.T) {
 		{"i live in leeds", "thinking of moving to york", "leeds"},
 		{"i drive a ford", "my wife got a new honda", "ford"},
 		{"i live in leeds", "i used to live in hull", "leeds"},
+		{"my son lives in seattle", "my son will be in london for a fortnight", "seattle"},
+		{"im an illustrator", "hes just qualified as a pharmacist", "illustrator"},
+		{"my cat is called biscuit", "weve also got a kitten now called mabel", "biscuit"},
+		{"my exam is on 3 may", "my dentist appointment is on 9 june", "3 may"},
+		{"i take sertraline", "i take ibuprofen for my knee", "sertraline"},
+		{"always answer in french", "keep your answers short", "french"},
 		{"i play piano", "i started playing guitar", "piano"},
 	} {
 		if !isStillHeld(tc[0], tc[1], tc[2]) {

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,63 +11,71 @@ import (
 	"memplay/memory/text/memo"
 )
 
-// claim is a part of a message that says one thing worth saving.
+// claim is a part of a message that says one thing.
 type claim struct {
 	*sentence
 	// spelt is its words in lower case and in their usual spelling.
 	spelt string
-	// attribute is empty if none of the table's fits.
-	attribute string
+	// attributes are those of the table that fit, and attribute is the first one's name, or is empty.
+	attributes []*attributeRule
+	attribute  string
+	// subject is whom most of it is about. person is the first one that it speaks of, such as a sister, or is empty.
+	subject, person string
 	// slot and about are what slotIn and topics give.
-	slot  string
-	about []term
+	slot   string
+	about  []term
+	values []value
+	words  changeWords
+
+	isRequest bool
+	// isKept is true if it is worth saving even though it changes nothing.
+	isKept bool
 }
 
 // claimOf is cached, because each message is compared with the same known facts again.
 var claimOf = memo.Func(4<<20, func(text string) claim {
-	c := claim{sentence: analyseCached(text), spelt: english.Spelt(text)}
-	if i := slices.IndexFunc(attributes, func(a attributeRule) bool { return a.fits(c) }); i >= 0 {
-		c.attribute = attributes[i].name
+	c := claim{sentence: analyseCached(text), spelt: weAre.ReplaceAllString(english.Spelt(text), "${1}we're ")}
+	c.isRequest = c.asks || requests.MatchString(c.spelt)
+	for _, a := range attributes {
+		if a.fits(c) {
+			c.attribute, c.attributes = cmp.Or(c.attribute, a.name), append(c.attributes, a)
+		}
 	}
-	c.slot, c.about = slotIn(c.spelt), c.topics()
+	c.slot, c.words, c.person = slotIn(c.spelt), changeWordsIn(c.spelt), personIn(c.spelt)
+	c.about, c.values, c.subject = c.topics(), c.replaceableValues(), c.whoseItIs()
 	return c
 })
 
 var (
 	// A new clause starts at a pause, or at a conjunction before a subject or a verb of its own.
 	clauseBreak = regexp.MustCompile(`(?i)(?:[,;:] | [-–—] )(?:(?:and|but|so) )?| (?:and|but|so|because|cos|as) ` +
-		`(i|i['’]?m|i['’]?ve|my|we|we['’]?ve|our|now|work|live|have|got|am|can['’]?t)\b`)
+		`(i|i['’]?m|i['’]?ve|my|we|we['’]?ve|our|dr|the \w+ \w+ \w+|now|work|live|have|got|am|can['’]?t)\b`)
 	sharesSubject = regexp.MustCompile(`(?i)^,? and (?:i|my \w+(?: \w+)?) (?:are|were|both|broke|split)\b`)
 	pointsBack    = regexp.MustCompile(`\b(?:it|them|there|he|she|he's|she's|mine)\b`)
 	requests      = regexp.MustCompile(`^(?:(?:ok|also|now|and|so|please|just|cool|perfect) )*(?:write|draft|give|gimme|make|help|tell|explain|quiz|suggest|` +
 		`recommend|translate|show|find|list|rewrite|tighten|add|scale|convert|redo|adjust|plan|remind|need|any|best|good|cheap\w*|ideas?|do|try)\b`)
-	asksOfMemory = regexp.MustCompile(`^(?:\w+ )?(?:wh\S+|how (?:old|many|much)|remind me|tell me|do you|did i)\b.{0,25}\b(?:my|our|i|we)\b`)
-	ownThing     = regexp.MustCompile(`\b(?:my|our) \w`)
+	asksOfMemory  = regexp.MustCompile(`^(?:\w+ )?(?:wh\S+|how (?:old|many|much)|remind me|tell me|do you|did i)\b.{0,25}\b(?:my|our|i|we)\b`)
+	asksForAdvice = regexp.MustCompile(`^(?:\w+ ){1,4}(?:can|could|should|shall|to) `)
+	ownThing      = regexp.MustCompile(`\b(?:(?:my|our) \w|(?:mines?|ours)\b)`)
+	// weAre finds "we're" without its apostrophe.
+	weAre = regexp.MustCompile(`(^|\b(?:and|so|but|now) )were `)
 )
 
-// claimsIn splits a message into clauses, so that one fact can change without the others, and keeps those that seem to last.
+// claimsIn splits a message into clauses, so that one fact can change without the others, and marks those that seem to last.
 // A clause that makes no sense alone stays with the one before.
 func claimsIn(message string) (claims []claim) {
-	var before claim
-	wasKept := false
 	for _, s := range sentencesOf(message) {
 		for i, text := range clausesIn(s.text) {
-			c := claimOf(text)
+			c, last := claimOf(text), len(claims)-1
 			switch {
 			case c.smallTalk && c.attribute != saved.Instruction:
-				continue
-			case wasKept && c.goesOnFrom(before, i > 0):
-				c = c.after(before)
-				claims[len(claims)-1] = c
-			case !wasKept && before.sentence != nil && c.lasts() && c.leansOn(before):
-				c, wasKept = c.after(before), true
-				claims = append(claims, c)
+			case last >= 0 && c.belongsWith(claims[last], i > 0):
+				claims[last] = c.after(claims[last])
+				claims[last].isKept = true
 			default:
-				if wasKept = c.lasts(); wasKept {
-					claims = append(claims, c)
-				}
+				c.isKept = c.lasts()
+				claims = append(claims, c)
 			}
-			before = c
 		}
 	}
 	return claims
@@ -88,8 +97,6 @@ func clausesIn(text string) (clauses []string) {
 	return append(clauses, text[from:])
 }
 
-func (c claim) isRequest() bool { return c.asks || requests.MatchString(c.spelt) }
-
 // longestClaim is in bytes, and bounds only those that are joined.
 const longestClaim = 160
 
@@ -100,13 +107,21 @@ func (c claim) after(before claim) claim {
 	return claimOf(before.text + ", " + c.text)
 }
 
+func (c claim) belongsWith(before claim, inSameSentence bool) bool {
+	if before.isKept {
+		return c.goesOnFrom(before, inSameSentence)
+	}
+	return c.lasts() && c.leansOn(before)
+}
+
 // goesOnFrom reports whether the clause only adds to one that is kept, having no subject or topic of its own.
 func (c claim) goesOnFrom(before claim, inSameSentence bool) bool {
-	if c.isRequest() || len(before.text)+len(c.text) > longestClaim || ownThing.MatchString(c.spelt) || c.attribute != "" && c.attribute != "age" && len(c.terms) > 1 {
+	if c.isRequest || len(before.text)+len(c.text) > longestClaim || ownThing.MatchString(c.spelt) || c.attribute != "" && c.attribute != "age" && len(c.terms) > 1 {
 		return false
 	}
-	isFragment := len(c.terms) <= 2 && c.traits.has(hasDate|hasNumber) || inSameSentence && (c.person() == "" || before.isRequest()) && len(c.terms) <= 5
-	return !c.firstPerson && (c.needsContext || isFragment)
+	isFragment := len(c.terms) <= 2 && c.traits.has(hasDate|hasNumber) || inSameSentence && (c.person == "" || before.isRequest) && len(c.terms) <= 5
+	canChangeAlone := len(c.terms) > 2 && slices.ContainsFunc(c.values, value.isFigure) && slices.ContainsFunc(before.values, value.isParticular)
+	return !c.firstPerson && (c.needsContext || isFragment && !canChangeAlone)
 }
 
 // leansOn reports whether the clause needs one that is not worth keeping by itself, as "we play on Wednesdays" needs "a warm-up for netball".
@@ -122,24 +137,23 @@ func (c claim) lasts() bool {
 	})
 	isParticular := slices.ContainsFunc(c.terms, term.isParticular) || c.traits.has(hasDate)
 	switch {
-	case c.attribute == saved.Instruction, c.attribute == "name", strings.Contains(c.text, saved.Removed) && !c.isRequest():
+	case c.attribute == saved.Instruction, c.attribute == "name", strings.Contains(c.text, saved.Removed) && !c.isRequest:
 		return true
-	case len(topics) == 0 && c.slot == "", c.asks && asksOfMemory.MatchString(c.spelt):
+	case len(topics) == 0 && c.slot == "", c.asks && asksOfMemory.MatchString(c.spelt) && !asksForAdvice.MatchString(c.spelt):
 		return false
-	case c.isRequest(): // it may mention a fact in passing
-		return (ownThing.MatchString(c.spelt) || c.person() != "" || c.firstPerson && c.traits.has(changes)) && isParticular || c.attribute == "health"
-	case c.attribute != "", c.slot != "" && isParticular, c.firstPerson && !strings.HasSuffix(c.spelt, " it"):
+	case c.isRequest: // it may mention a fact in passing
+		return (ownThing.MatchString(c.spelt) || c.person != "" || c.firstPerson && c.traits.has(changes)) && isParticular || c.attribute == "health" || c.attribute == "medication"
+	case c.attribute != "", c.slot != "" && isParticular, c.firstPerson && (isParticular || !strings.HasSuffix(c.spelt, " it")):
 		return true
 	}
-	return len(c.terms) > 1 && (c.person() != "" || isParticular && len(c.terms) > 2 || c.traits.has(prefers)) || isParticular && c.tellsOfChange()
+	return len(c.terms) > 1 && (c.person != "" || isParticular || c.traits.has(prefers)) || isParticular && c.tellsOfChange()
 }
 
 // isParticular is true for a value, and for a word so rare that it may well be a name.
 func (t term) isParticular() bool { return t.value || !english.IsKnown(t.stem) }
 
-// person is the first one that the clause speaks of, such as a sister, or is empty.
-func (c claim) person() string {
-	for word := range strings.FieldsSeq(c.spelt) {
+func personIn(spelt string) string {
+	for word := range strings.FieldsSeq(spelt) {
 		if word = strings.TrimSuffix(word, "'s"); english.IsPerson(english.Stem(word)) && !english.IsKind(english.Stem(word), "job") {
 			return word
 		}
@@ -147,12 +161,11 @@ func (c claim) person() string {
 	return ""
 }
 
-// subject is whom most of the clause is about.
-func (c claim) subject() string {
+func (c claim) whoseItIs() string {
 	if len(c.terms) == 0 || !c.terms[len(c.terms)-1].ofOther || c.self && c.isOwnSentence() {
 		return saved.User
 	}
-	if person := c.person(); person != "" {
+	if person := c.person; person != "" {
 		if stem := english.Stem(person); !strings.HasPrefix(person, stem[:len(stem)-1]) { // "mum" and "mom" are one
 			return stem
 		}
@@ -161,7 +174,7 @@ func (c claim) subject() string {
 	if len(c.names) > 0 && strings.HasPrefix(c.tidy, c.firstName()) && !c.firstPerson && isPersonsName(c.firstName()) {
 		return strings.ToLower(c.firstName())
 	}
-	if heOrShe.MatchString(c.text) {
+	if heOrShe.MatchString(c.spelt) {
 		return "someone"
 	}
 	return saved.User

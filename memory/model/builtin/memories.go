@@ -7,32 +7,108 @@ import (
 	"strings"
 
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/policy"
 	"memplay/memory/policy/saved"
 )
 
 // proposeMemories answers as a real model is asked to, in the user's own words.
 func proposeMemories(r memory.WriteRequest) string {
-	known := saved.ParseLines(r.Previous)
+	known := knownFacts(saved.ParseLines(r.Previous))
 	var lines []string
 	for _, index := range policy.UsersMessages(r) {
-		claims := claimsIn(r.History[index].Content)
-		claims = claims[:min(len(claims), mostNotes)]
-		for i := 0; i < len(claims); i++ {
-			c := claims[i]
-			p := saved.Proposal{Subject: c.subject(), Attribute: cmp.Or(c.attribute, c.topic()), Text: c.text}
-			if old := c.changes(known, claims); old >= 0 {
-				if i+1 < len(claims) && c.onlyEnds(claimOf(known[old].Text)) { // as in "gave up Spanish, learning Italian now"
-					i++
-				}
-				text := claims[i].withoutValuesOf(claimOf(known[old].Text))
-				p = saved.Proposal{Subject: known[old].Subject, Attribute: known[old].Attribute, Changes: true, Text: text}
-				known = slices.Delete(known, old, old+1)
-			}
+		proposals, _ := known.read(r.History[index].Content)
+		for _, p := range proposals {
 			lines = append(lines, p.Line())
 		}
 	}
 	return cmp.Or(strings.Join(lines, ""), "NONE")
+}
+
+// knownFacts are those that a message may change, the oldest first.
+type knownFacts []saved.Proposal
+
+// read returns what is to be saved of a message and what that changes, and brings the facts up to date.
+func (known *knownFacts) read(text string) (proposals []saved.Proposal, changes []change) {
+	const mostKnown = 32
+	message := claimsIn(text)
+	message = message[:min(len(message), mostNotes)]
+	changes = known.changedBy(message)
+	for _, c := range message {
+		i := slices.IndexFunc(changes, func(found change) bool { return found.now.text == c.text })
+		switch {
+		case i >= 0:
+			old := changes[i].fact
+			*known = slices.DeleteFunc(*known, func(p saved.Proposal) bool { return p == old })
+			proposals = append(proposals, saved.Proposal{Subject: old.Subject, Attribute: old.Attribute, Changes: true, Text: c.withoutValuesOf(changes[i].was)})
+		case c.isKept && !slices.ContainsFunc(changes, c.onlyRecalls):
+			proposals = append(proposals, saved.Proposal{Subject: c.subject, Attribute: cmp.Or(c.attribute, c.topic()), Text: c.text})
+		}
+	}
+	*known = append((*known)[max(0, len(*known)-mostKnown):], proposals...)
+	return proposals, changes
+}
+
+// changedBy pairs claims with the facts that they make untrue, and takes each claim and each fact once. The surest comes first,
+// and any other must give a new value.
+func (known knownFacts) changedBy(message []claim) (changes []change) {
+	for _, c := range known.likelyChanges(message) {
+		isTaken := slices.ContainsFunc(changes, func(taken change) bool { return taken.fact == c.fact || taken.now.text == c.now.text })
+		if changes == nil || !isTaken && c.hasRivals(areOfOneKind) {
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+// likelyChanges are in order of their points, and then of how recent the fact is.
+func (known knownFacts) likelyChanges(message []claim) (likely []change) {
+	for _, fact := range slices.Backward(known) {
+		for i, now := range message {
+			c := change{now: now, was: claimOf(fact.Text), fact: fact, message: message}
+			if c.points = c.score(); c.points < enoughPoints {
+				continue
+			}
+			if i+1 < len(message) && message[i+1].isKept && c.onlyEnds() { // as in "gave up Spanish, learning Italian now"
+				c.now = message[i+1]
+			}
+			likely = append(likely, c)
+		}
+	}
+	slices.SortStableFunc(likely, func(a, b change) int { return b.points - a.points })
+	return likely
+}
+
+// onlyRecalls reports whether the claim is about what has just been changed, as "the Corsa went for scrap" is beside "I drive a Yaris now".
+func (c claim) onlyRecalls(changed change) bool {
+	return changed.was.isEndedBy(c) || slices.ContainsFunc(changed.was.values, func(old value) bool {
+		hasAlternative := slices.ContainsFunc(changed.now.values, func(now value) bool { return areAlternatives(now, old) })
+		return c.has(old) && !changed.now.has(old) && (old.isParticular() || hasAlternative)
+	})
+}
+
+// ChangedValue is one that the user has replaced with another. Both are as they were typed, but in lower case.
+type ChangedValue struct {
+	// Message is the index of the one whose Sentence gives the new value.
+	Message            int
+	Sentence, New, Old string
+}
+
+// ChangedValues returns the changes in the user's messages whose old and new values the rules can point to, in order.
+func ChangedValues(t conversation.Transcript) (found []ChangedValue) {
+	var known knownFacts
+	for index, m := range t {
+		if m.Role != conversation.User {
+			continue
+		}
+		_, changes := known.read(m.Content)
+		for _, c := range changes {
+			if now, was, isFound := c.changedValues(); isFound {
+				found = append(found, ChangedValue{Message: index, Sentence: c.now.withoutValuesOf(c.was), New: now.typed, Old: was.typed})
+			}
+		}
+	}
+	return found
 }
 
 // formerValue finds the words with which a change names what it replaces.

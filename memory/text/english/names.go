@@ -64,6 +64,9 @@ func IsName(word string) bool {
 	return len(word) > 2 && mayName(word) && !IsListed(Stem(word)) && usageOf(word) == capitalised
 }
 
+// IsGivenName reports whether the table lists a word in lower case as a given name.
+func IsGivenName(word string) bool { return givenName.Has(word) || mayBeName.Has(word) }
+
 func mayName(word string) bool {
 	const longest = 24
 	notLetter := func(r rune) bool { return !unicode.IsLetter(r) }
@@ -73,8 +76,8 @@ func mayName(word string) bool {
 
 var inflected = regexp.MustCompile(`..(?:ed|ing|ly|ish|ous|less|ful|ic|ist|[^aeiou]s)$`)
 
-// passesForName is a looser test than IsName, for a position where a name is likely, as after "my sister".
-func passesForName(word string) bool {
+// PassesForName is a looser test than IsName, for a position where a name is likely, as after "my sister".
+func PassesForName(word string) bool {
 	if mayBeName.Has(word) && !Auxiliary.Has(word) {
 		return true
 	}
@@ -109,16 +112,16 @@ func isNameAt(sentence wordList, i int) bool {
 	switch {
 	case IsName(word):
 		return true
-	case (passesForName(word) || sentence.at(i+3) == "name" && mayName(word)) && IntroducesSelf(sentence, i):
+	case (PassesForName(word) || sentence.at(i+3) == "name" && mayName(word)) && IntroducesSelf(sentence, i):
 		return true
 	case Naming.Has(before) && !subject.Has(twoBefore) || before == "called" && twoBefore == "i'm",
 		before == "is" && twoBefore == "name", before == "names" && twoBefore == "my", before == "me" && Stem(twoBefore) == "call":
 		return mayName(word) || mayBeName.Has(word)
 	case isPerson(before), before == "is" && isPerson(twoBefore),
 		before == "and" && twoBefore == "me", before == "mr", before == "mrs", before == "dr":
-		return passesForName(word)
+		return PassesForName(word)
 	case before == "in", before == "from", before == "to" && Stem(twoBefore) == "move":
-		return mayName(word) && usageOf(word) == unknownWord && passesForName(word)
+		return mayName(word) && usageOf(word) == unknownWord && PassesForName(word)
 	}
-	return i == 0 && sentence.at(1) == "is" && passesForName(word)
+	return i == 0 && sentence.at(1) == "is" && PassesForName(word)
 }

@@ -34,10 +34,8 @@ var RelativesOf = memo.Func(256<<10, func(stem string) Relatives {
 			found[other] = SameTopic
 		}
 	}
-	for broader, kinds := range t.kinds {
-		if kinds[stem] {
-			found[broader] = SameTopic
-		}
+	for broader := range t.broader[stem] {
+		found[broader] = SameTopic
 	}
 	for kind := range t.withSynonyms(t.kindsOf(synonyms)) {
 		found[kind] = SameOrKind
@@ -121,6 +119,17 @@ func oneEditApart(a, b string) bool {
 		return len(a) > 0 && a[1:] == b[1:] || swapped
 	case 1:
 		return a == b[1:]
+	}
+	return false
+}
+
+// AreAlternatives reports whether two different stems are kinds of one thing, as "keto" and "vegan" are.
+func AreAlternatives(a, b string) bool {
+	t := words()
+	for broader := range t.broader[a] {
+		if t.broader[b][broader] {
+			return max(RelativesOf(a)[b], RelativesOf(b)[a]) < SameOrKind
+		}
 	}
 	return false
 }

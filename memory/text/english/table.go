@@ -25,14 +25,14 @@ type table struct {
 	weights   map[Weight]set
 
 	// The keys and members of these are stems.
-	same, kinds, topics map[string]set
-	listed              set
+	same, kinds, broader, topics map[string]set
+	listed                       set
 }
 
 var words = sync.OnceValue(func() *table {
 	t := &table{
 		spellings: map[string]string{}, phrases: map[string]string{}, classes: map[Class]set{}, weights: map[Weight]set{},
-		same: map[string]set{}, kinds: map[string]set{}, topics: map[string]set{}, listed: set{},
+		same: map[string]set{}, kinds: map[string]set{}, broader: map[string]set{}, topics: map[string]set{}, listed: set{},
 	}
 	section := ""
 	for line := range strings.Lines(strings.ReplaceAll(tableText, "\n  ", " ")) {
@@ -68,6 +68,7 @@ func (t *table) add(section, line string) {
 		t.weights[Weight(head)] = t.stems(rest)
 	case "[kinds]":
 		link(t.kinds, t.stems(head), t.stems(rest))
+		link(t.broader, t.stems(rest), t.stems(head))
 	case "[same]":
 		link(t.same, t.stems(line), t.stems(line))
 	case "[topics]":
