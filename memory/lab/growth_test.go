@@ -47,7 +47,11 @@ func BenchmarkGrowthOfReplay(b *testing.B) {
 		}
 	}
 	for _, strategy := range policy.Strategies {
-		b.Run(strategy.Name, func(b *testing.B) { reportGrowth(b, 500, replay("strategy", strategy.Name)) })
+		settings := []string{"strategy", strategy.Name}
+		if strategy.Name == policy.CompactName { // the short conversation would never reach its usual trigger
+			settings = append(settings, "trigger", "1000", "summary_limit", "256")
+		}
+		b.Run(strategy.Name, func(b *testing.B) { reportGrowth(b, 500, replay(settings...)) })
 	}
 	b.Run("vector-long", func(b *testing.B) { reportGrowth(b, 5000, replay("strategy", "vector")) })
 	b.Run("largest-k", func(b *testing.B) { reportGrowth(b, 500, replay("strategy", "entity", "k", "1000")) })
