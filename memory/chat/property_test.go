@@ -145,7 +145,11 @@ func checkSame(t *rapid.T, got, want *chat.Chat) {
 	verify.Equal(t, got.Edit(), want.Edit())
 	verify.Equal(t, got.Totals(got.Turns), want.Totals(want.Turns))
 	for _, charge := range got.Charges() {
-		if charge.Request != nil && charge.Request() == "" && charge.InputTokens > 3 { // rules can leave a prompt only its framing
+		size := charge.InputTokens
+		if charge.Purpose == memory.ForReply && charge.Request != nil && charge.Turn <= len(got.History) {
+			size = min(size, got.History[charge.Turn-1].LastRequest().Parts.Total()) // what it quoted of a deleted chat has gone
+		}
+		if charge.Request != nil && charge.Request() == "" && size > 3 { // rules can leave a prompt only its framing
 			t.Fatalf("a call cannot be opened: %+v", charge)
 		}
 	}
