@@ -136,6 +136,7 @@ func TestBadUsageExitsWithTwo(t *testing.T) {
 		"--workshop --join-code -":                      "--join-code must have",
 		"--ttl -1h":                                     "--ttl cannot be negative",
 		"--ttl soon":                                    "--ttl",
+		"--new-link":                                    "--new-link needs --public-url",
 		"--public-url play.test":                        "--public-url must be",
 		"--addr 127.0.0.1:0 --db mysql://h/db":          "--db must be the path",
 	} {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -10,10 +9,12 @@ import (
 	"memplay/memory/chat/documents"
 )
 
-// announceSecretLink prints the link that opens a server behind a proxy. Its key is made once, and kept in the store.
-func announceSecretLink(ctx context.Context, out io.Writer, store documents.Store, origin string) (key, link string, err error) {
+// announceSecretLink prints the link that opens a server behind a proxy. Its key is kept in the store until a new one is asked for.
+func announceSecretLink(ctx context.Context, out io.Writer, store documents.Store, origin string, wantsNew bool) (key, link string, err error) {
 	key, err = documents.Doc[string]{Store: store, Key: "owner-key"}.Revise(ctx, func(key *string) error {
-		*key = cmp.Or(*key, rand.Text())
+		if *key == "" || wantsNew {
+			*key = rand.Text()
+		}
 		return nil
 	})
 	if err != nil {

@@ -33,7 +33,7 @@ var serveHelp = help{
 		`memplay --workshop --addr :8080`,
 	},
 	groups: []flagGroup{
-		{title: "Server", flags: "addr db ttl no-open public-url lessons watch model memory-command"},
+		{title: "Server", flags: "addr db ttl no-open public-url new-link lessons watch model memory-command"},
 		{title: "Workshop", flags: "workshop join-code budget room-budget storage parallel"},
 	},
 }
@@ -47,7 +47,7 @@ var serveVariables = []string{
 type serveOptions struct {
 	addr, publicURL string
 	ttl             time.Duration
-	noOpen          bool
+	noOpen, newLink bool
 	lessons         string
 	watch           string
 	workshopOptions
@@ -58,6 +58,7 @@ func (o *serveOptions) define(f *pflag.FlagSet) {
 	f.DurationVar(&o.ttl, "ttl", 0, "Remove chats that have not changed for this long, such as 1h (default: never)")
 	f.BoolVar(&o.noOpen, "no-open", false, "Do not open a browser")
 	f.StringVar(&o.publicURL, "public-url", "", "The `URL` that a proxy in front of memplay presents")
+	f.BoolVar(&o.newLink, "new-link", false, "Replace the secret link of --public-url, and shut out all who have the old one")
 	f.StringVar(&o.lessons, "lessons", "", "Offer the lessons in `DIR` after the built-in ones")
 	f.StringVar(&o.watch, "watch", "", "Forward an application's calls from /watch to the provider at `URL`, and record them")
 	o.workshopOptions.define(f)
@@ -70,6 +71,8 @@ func (o *serveOptions) check(args []string) (*url.URL, error) {
 		return nil, memory.Invalid("unexpected argument %q; a command comes before its flags", args[0])
 	case o.ttl < 0:
 		return nil, memory.InputError("--ttl cannot be negative")
+	case o.newLink && (o.publicURL == "" || o.workshop):
+		return nil, memory.InputError("--new-link needs --public-url, and is not for a workshop")
 	case o.publicURL == "":
 		return nil, nil
 	}
@@ -135,7 +138,7 @@ func serve(ctx context.Context, args []string, env Env) (err error) {
 		o.defaultBudgets(f.FlagSet)
 		config.Room, address, err = o.openRoom(ctx, env.Stdout, store, config, address)
 	case publicURL != nil:
-		config.OwnerKey, address, err = announceSecretLink(ctx, env.Stdout, store, origins[0])
+		config.OwnerKey, address, err = announceSecretLink(ctx, env.Stdout, store, origins[0], o.newLink)
 	}
 	if err != nil {
 		return err

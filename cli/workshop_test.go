@@ -54,7 +54,7 @@ func TestAWorkshopOnAPaidModelHasBudgetsUnlessTheyAreLifted(t *testing.T) {
 func TestBehindAProxyOnlyTheSecretLinkOpensTheServer(t *testing.T) {
 	provider, db := memtest.NewProvider(t), filepath.Join(t.TempDir(), "chats.db")
 	first := startServer(t, provider, db, "--public-url", "https://play.test")
-	_ = first.Process.Kill() // its key must outlast it
+	_, _ = first.Process.Kill(), first.Wait() // its key must outlast it
 	server := startServer(t, provider, db, "--public-url", "https://play.test")
 	key := regexp.MustCompile(`https://play\.test/enter/(\w{20,})`).FindStringSubmatch(first.greeting)[1]
 	for _, path := range []string{"/", "/api/sessions", "/enter/wrong"} {
@@ -69,6 +69,14 @@ func TestBehindAProxyOnlyTheSecretLinkOpensTheServer(t *testing.T) {
 	jar, _ := cookiejar.New(nil)
 	_, err = server.send(t.Context(), &http.Client{Jar: jar}, "", http.MethodGet, "/enter/"+key, "")
 	must(t, err)
+
+	_, _ = server.Process.Kill(), server.Wait()
+	renewed := startServer(t, provider, db, "--public-url", "https://play.test", "--new-link")
+	for token, client := range map[string]*http.Client{key: http.DefaultClient, "": {Jar: jar}} {
+		if _, err := renewed.send(t.Context(), client, token, http.MethodGet, "/api/sessions", ""); !strings.Contains(fmt.Sprint(err), "401") {
+			t.Errorf("after --new-link, with the token %q: got %v", token, err)
+		}
+	}
 }
 
 func TestAMistakeInALessonStopsTheStart(t *testing.T) {
