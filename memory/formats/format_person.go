@@ -21,6 +21,8 @@ var person = Format{
 
 const chatsKey = "chats"
 
+const errUnfitChat = memory.InputError(`every one of a person's "chats" must have "messages", and a "time" if it has anything else`)
+
 // isChatOfPerson tells a member of a person's list from a conversation that another program keeps under the same key.
 func (o object) isChatOfPerson() bool {
 	isOthers := func(key string) bool { return key != "time" && key != "open" }

@@ -18,8 +18,8 @@ type object struct {
 	listKey  string
 	messages []item
 	records  []storedObject
-	// isContainer is true if the list was one of conversations, which have been emitted.
-	isContainer bool
+	// isContainer is true if the list was one of conversations, which have been emitted. hasSeparateChats is true if its key was a person's.
+	isContainer, hasSeparateChats bool
 	// chats are one person's, if the list was of those.
 	chats []object
 }
@@ -121,6 +121,9 @@ func (s stream) object(opening json.Token, inner func(key string) *list) (o obje
 		return err
 	})
 	o.raw = append(o.raw, '}')
+	if err == nil && o.hasSeparateChats && o.has("probes") { // they would belong to none of them
+		return o, atLine(o.line, errUnfitChat)
+	}
 	return o, err
 }
 
@@ -158,10 +161,10 @@ func (o *object) readMixed(key string, members *list) error {
 		err = members.addAll(opening)
 	}
 	if o.chats = members.chats; err == nil && o.chats != nil && members.emitted+len(members.loose) > 0 {
-		return atLine(o.line, memory.InputError(`every one of a person's "chats" must have "messages", and a "time" if it has anything else`))
+		return atLine(o.line, errUnfitChat)
 	}
 	if err == nil && members.emitted > 0 {
-		o.isContainer = true
+		o.isContainer, o.hasSeparateChats = true, o.hasSeparateChats || key == chatsKey
 		return members.end()
 	}
 	if len(members.loose) > 0 || o.listKey == "" {

@@ -1,6 +1,7 @@
 package formats_test
 
 import (
+	"io"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +24,16 @@ func TestAPersonsFileLosesNothingWithoutAWord(t *testing.T) {
 	for cause, parts := range map[string][2]string{`its "time" must be`: {"yesterday", ""}, `both "chats" and`: {"2026-03-02", ", " + messages}} {
 		if _, err := readChat(parts[0], parts[1]); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("want an error with %s, got %v", cause, err)
+		}
+	}
+}
+
+func TestProbesBesideChatsOfAnotherFormAreNotDropped(t *testing.T) {
+	const chat = `{"date": "2026-03-02", "messages": [{"role": "user", "content": "Hi"}]}`
+	const file = "{\n" + `"chats": [` + chat + `, ` + chat + `], "probes": [{"question": "What?", "expect": ["Hi"]}]}`
+	for _, read := range []func(io.Reader, int, formats.Limits) (*formats.Scenario, error){formats.Read, formats.ReadPerson} {
+		if _, err := read(strings.NewReader(file), 0, formats.UsualLimits); err == nil || !strings.Contains(err.Error(), `and a "time"`) {
+			t.Errorf("got %v", err)
 		}
 	}
 }
