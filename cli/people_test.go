@@ -60,8 +60,8 @@ func TestHowWellTheBuiltInRulesRememberPeople(t *testing.T) {
 		}
 	}
 	changed := regexp.MustCompile(`\{"question": "[^"]*", "expect": \[[^\]]*\]\}(?:, )?`).ReplaceAllString(people, "")
-	if got := kept(strings.ReplaceAll(changed, "}, ]", "}]"), "--saved", "overwrite"); got < 22 || got > 48 {
-		t.Errorf("overwrite follows %d of the 48 changes, and did follow 22", got)
+	if got := kept(strings.ReplaceAll(changed, "}, ]", "}]"), "--saved", "overwrite"); got < 24 || got > 48 {
+		t.Errorf("overwrite follows %d of the 48 changes, and did follow 24", got)
 	}
 }
 

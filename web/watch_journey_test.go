@@ -34,7 +34,7 @@ func TestBrowserWatchesAnApplication(t *testing.T) {
 	b.follow("#to-compare", "#lanes")
 	b.sees("#a-strategy", "recorded")
 	b.sees("#a-loss", "ZX9041")
-	b.sees("#b-loss", "Nothing that was said is lost")
+	b.sees("#b-loss", "None of these is lost")
 	b.choose("#b-strategy", "none")
 	b.sees("#b-loss", "ZX9041")
 	s.play("", "u:Cancel it. | a:I have cancelled ZX9041. | u:Thanks. | a:You are welcome.")

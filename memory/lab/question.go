@@ -25,14 +25,14 @@ func withoutEmphasis(markdown string) string { return marksOrCode.ReplaceAllStri
 
 // fillInQuestion asks for a phrase by leaving it out of its sentence.
 func fillInQuestion(sentence, phrase string) string {
-	before, after, _ := strings.Cut(sentence, phrase)
+	before, after, _ := strings.Cut(prose.PhraseReplacer(phrase, "___")(sentence), "___")
 	if words := strings.SplitAfter(before, " "); len(words) > wordsAround+1 {
 		before = "…" + strings.Join(words[len(words)-wordsAround-1:], "")
 	}
 	if words := strings.Split(after, " "); len(words) > wordsAround+1 {
 		after = strings.Join(words[:wordsAround+1], " ") + "…"
 	}
-	return strings.TrimRight(strings.TrimSpace(strings.ReplaceAll(before+"___"+after, phrase, "___")), ".!?,;:。！？") + "?"
+	return strings.TrimRight(strings.TrimSpace(before+"___"+after), ".!?,;:。！？") + "?"
 }
 
 // Selected makes a probe of text that was selected on a page, where Markdown's marks are gone and a word may be cut.

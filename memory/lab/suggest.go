@@ -44,27 +44,21 @@ func byWorth(a, b candidate) int { return cmp.Or(a.tier()-b.tier(), cmp.Compare(
 // conversation. It prefers a value that is seldom repeated, and passes over one that another of its candidates changes.
 // For a person with several chats, it starts with the values that have changed, and forbids the old ones.
 func Suggest(t conversation.Transcript) (probes []formats.Probe) {
-	if t.HasChats() {
-		probes = changedFacts(t)
-	}
-	all := slices.DeleteFunc(candidates(t), func(c candidate) bool {
-		return slices.ContainsFunc(probes, func(p formats.Probe) bool {
-			return prose.ContainsPhrase(prose.Fold(c.Phrase), p.Expect[0]) || prose.ContainsPhrase(prose.Fold(c.Phrase), p.Forbid[0])
-		})
-	})
+	changed := changedValuesOf(t)
+	probes = probesOfChanges(changed)
+	all := candidates(t)
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(a.tier()-b.tier(), a.rank-b.rank, byWorth(a, b)) })
 	var picked []candidate
 	for _, c := range all {
-		if len(picked) == mostSuggestions || c.tier() > 0 && len(picked) >= fewestSuggestions {
+		if len(picked)+len(probes) == mostSuggestions || c.tier() > 0 && len(picked) >= fewestSuggestions {
 			break
 		}
 		overlaps := func(p candidate) bool {
-			a, b := prose.Fold(p.Phrase), prose.Fold(c.Phrase)
-			sameValue := prose.ContainsPhrase(a, b) || prose.ContainsPhrase(b, a)
-			return sameValue || p.Sentence == c.Sentence && (c.tier() > 0 || adjacent(c.Sentence, p.Phrase, c.Phrase))
+			return isSameValue(p.Phrase, c.Phrase) || p.Sentence == c.Sentence && (c.tier() > 0 || adjacent(c.Sentence, p.Phrase, c.Phrase))
 		}
 		changes := func(later candidate) bool { return later.message > c.message && later.Replaces(c.Highlight) }
-		if !slices.ContainsFunc(picked, overlaps) && !slices.ContainsFunc(all, changes) {
+		isPartOf := func(v builtin.ChangedValue) bool { return isSameValue(c.Phrase, v.New) || isSameValue(c.Phrase, v.Old) }
+		if !slices.ContainsFunc(picked, overlaps) && !slices.ContainsFunc(all, changes) && !slices.ContainsFunc(changed, isPartOf) {
 			picked = append(picked, c)
 		}
 	}
@@ -79,28 +73,35 @@ func Suggest(t conversation.Transcript) (probes []formats.Probe) {
 	return probes
 }
 
-// changedFacts returns probes for the latest few changes. It leaves out one whose old value the user mentions again,
-// or whose new value changes in turn.
-func changedFacts(t conversation.Transcript) (probes []formats.Probe) {
-	const most, shortest = 4, 3 // a shorter number turns up by chance
-	t = t[max(0, len(t)-mostSuggestions*messagesRead):]
-	changes := builtin.ChangedValues(t)
-	for i, c := range slices.Backward(changes) {
-		sentence := strings.ToLower(c.Sentence)
-		changesAgain := func(later builtin.ChangedValue) bool { return later.Old == c.New }
-		mentionsOld := func(m *conversation.Message) bool {
-			return m.Role == conversation.User && prose.ContainsPhrase(searchableMessage(m), c.Old)
-		}
-		isAskable := min(len(c.New), len(c.Old)) >= shortest && prose.ContainsPhrase(sentence, c.New) && !prose.ContainsPhrase(sentence, c.Old)
-		if isAskable && !slices.ContainsFunc(changes[i+1:], changesAgain) && !slices.ContainsFunc(t[c.Message+1:], mentionsOld) {
-			probes = append(probes, formats.Probe{Question: fillInQuestion(sentence, c.New), Expect: []string{c.New}, Forbid: []string{c.Old}})
-		}
-		if len(probes) == most {
-			break
+func hasPhrase(text, phrase string) bool {
+	return prose.ContainsPhrase(prose.Fold(text), prose.Fold(phrase))
+}
+
+func isSameValue(a, b string) bool { return hasPhrase(a, b) || hasPhrase(b, a) }
+
+// changedValuesOf reads the latest messages of a person, and nothing of an ordinary chat.
+func changedValuesOf(t conversation.Transcript) []builtin.ChangedValue {
+	if !t.HasChats() {
+		return nil
+	}
+	var said []string
+	for _, m := range t[max(0, len(t)-mostSuggestions*messagesRead):] {
+		if m.Role == conversation.User {
+			said = append(said, openingProse(m))
 		}
 	}
-	slices.Reverse(probes)
-	return probes
+	return builtin.ChangedValues(said)
+}
+
+// probesOfChanges takes the latest few that are settled.
+func probesOfChanges(changed []builtin.ChangedValue) (probes []formats.Probe) {
+	const most, shortest = 4, 3 // a shorter number turns up by chance
+	for _, v := range changed {
+		if v.IsSettled && min(len(v.New), len(v.Old)) >= shortest && hasPhrase(v.Sentence, v.New) {
+			probes = append(probes, formats.Probe{Question: fillInQuestion(v.Sentence, v.New), Expect: []string{v.New}, Forbid: []string{v.Old}})
+		}
+	}
+	return probes[max(0, len(probes)-most):]
 }
 
 // adjacent reports whether two phrases are halves of one value, as in "14 May, 2027".
@@ -111,6 +112,11 @@ func adjacent(sentence, a, b string) bool {
 
 // Code, headings and tables hold no sentences.
 var notProse = regexp.MustCompile("(?s:```.*?(?:```|$))|(?m:^ *[#|].*)")
+
+func openingProse(m *conversation.Message) string {
+	text := notProse.ReplaceAllString(m.Content[:min(len(m.Content), bytesRead)], "")
+	return strings.ToValidUTF8(withoutEmphasis(text), "")
+}
 
 // candidates returns the best few of each stretch.
 func candidates(t conversation.Transcript) (all []candidate) {
@@ -144,8 +150,7 @@ func highlightsIn(t conversation.Transcript, from, to int) (found []candidate) {
 		if t[i].Role == conversation.Tool { // its keys look like names, and what was used of its values is a need
 			continue
 		}
-		text := notProse.ReplaceAllString(t[i].Content[:min(len(t[i].Content), bytesRead)], "")
-		for _, h := range builtin.Highlights(conversation.NewMessage(t[i].Role, strings.ToValidUTF8(withoutEmphasis(text), ""))) {
+		for _, h := range builtin.Highlights(conversation.NewMessage(t[i].Role, openingProse(t[i]))) {
 			askable := h.OwnName || len(prose.Keywords(strings.Replace(h.Sentence, h.Phrase, "", 1))) > 0
 			if askable && !isLabel(h) && prose.ContainsPhrase(searchableMessage(t[i]), searchable(h.Phrase)) {
 				found = append(found, candidate{Highlight: h, message: i})

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -9,7 +10,6 @@ import (
 	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/memtest"
-	"memplay/memory/memtest/verify"
 )
 
 func TestSuggestions(t *testing.T) {
@@ -39,14 +39,27 @@ func TestSuggestions(t *testing.T) {
 }
 
 func TestAPersonsChangedFactIsSuggestedWithItsOldValueForbidden(t *testing.T) {
-	transcript := memtest.Transcript("I live in Leeds.", "OK", "My rent is 950.", "OK", "I moved to Hull.", "OK", "I moved to York.", "OK",
-		"My rent went up to 1050.", "OK", "Was 950 cheap?", "Yes.")
-	forbidding := func() []formats.Probe {
-		return slices.DeleteFunc(Suggest(transcript), func(p formats.Probe) bool { return p.Forbid == nil })
+	for said, want := range map[string]string{
+		"I live in Ely. | I moved to Hull. | I moved to York, in Yorkshire.":    "York not Hull, Yorkshire",
+		"My rent is 950. | My rent went up to 1050. | My rent went up to 1200.": "1200 not 1050",
+		"I live in New York. | I moved to San Diego.":                           "San Diego not New York",
+		"I live in Gießen. | I moved to York.":                                  "York not Gießen",
+		"My exam is in June. | My exam moved to May 20th.":                      "May 20th not June",
+		"My sister lives in Leeds. | I live in Leeds. | I moved to York.":       "",
+		"I live in Leeds. | I moved to York. | I no longer live in York.":       "",
+		"My exam is on 14 June. | Actually my exam is on June 14th.":            "14th",
+	} {
+		var texts, got []string
+		for text := range strings.SplitSeq(said, " | ") {
+			texts = append(texts, text, "OK")
+		}
+		for _, p := range Suggest(memtest.Transcript(texts...).WithAfterwards(conversation.Afterwards{NextChat: &conversation.NextChat{}})) {
+			got = append(got, strings.Join(slices.Concat(p.Expect, p.Forbid), " not "))
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%s: got %q", said, got)
+		}
 	}
-	verify.Equal(t, len(forbidding()), 0)
-	transcript = transcript.WithAfterwards(conversation.Afterwards{NextChat: &conversation.NextChat{}})
-	verify.Equal(t, forbidding(), []formats.Probe{{Question: "i moved to ___?", Expect: []string{"york"}, Forbid: []string{"hull"}}})
 }
 
 func TestFullHistoryKeepsEverySuggestion(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 // Effect is a set of things that a setting can change.
 type Effect uint
 
-// A change of any in onMemory rebuilds it.
+// Memory is rebuilt when a setting changes that has an effect in onMemory, or one that alsoOnWindow names.
 const (
 	// OnWindow is about the state that a request finds: the window's bounds and the summary.
 	OnWindow Effect = 1 << iota
@@ -20,6 +20,7 @@ const (
 	// OnSizes is about how many tokens the same messages take in a prompt.
 	OnSizes
 	OnReply
+	// OnPrice includes how long a cache lasts, which also depends on the model.
 	OnPrice
 
 	onMemory = OnWindow | OnWriting | OnLayers | OnResults
@@ -39,7 +40,7 @@ func sameIn(effects Effect, a, b *memory.Settings) bool {
 	return effects&OnWindow == 0 || !a.LimitInstructions || a.Instructions == b.Instructions
 }
 
-// SameMemory reports whether two settings differ only in how replies are made and priced.
+// SameMemory reports whether two settings keep the same things of any conversation.
 func SameMemory(a, b memory.Settings) bool { return sameIn(onMemory, resolved(a), resolved(b)) }
 
 // SameSummary reports whether two settings give the same window and summary, whatever their layers.

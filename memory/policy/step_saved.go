@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"strings"
 
 	"memplay/memory"
 	"memplay/memory/conversation"
@@ -54,7 +55,8 @@ var savedStep = Step{
 	},
 	NewDetails: newPicked(savedName),
 	Words: func(s *memory.Settings) []string {
-		return []string{"saved (" + SavedPolicy.get(s) + ") " + prose.Number(SavedLimit.Number(s))}
+		chosen := SavedPolicy.Choices[slices.IndexFunc(SavedPolicy.Choices, func(c Choice) bool { return c.Value == SavedPolicy.get(s) })]
+		return []string{"saved (" + strings.ToLower(chosen.Label) + ") " + prose.Number(SavedLimit.Number(s))}
 	},
 	WhyNotSent: whyNotAmongSaved,
 }

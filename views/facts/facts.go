@@ -143,12 +143,10 @@ func FirstLoss(g inspection.Grid) string {
 	switch {
 	case first == nil && stale >= 0:
 		return "A prompt still holds the forbidden “" + prose.Excerpt(strings.Join(g.Rows[stale].Forbid, "” or “"), 60) + "”."
-	case first == nil && g.Hidden > 0:
-		return "None of these is lost."
-	case first == nil && !slices.ContainsFunc(g.Rows, func(r lab.FactRow) bool { return r.At == 0 }):
+	case first == nil && g.Hidden == 0 && !slices.ContainsFunc(g.Rows, func(r lab.FactRow) bool { return r.At == 0 }):
 		return "Each of these was in the prompt when it was needed."
 	case first == nil:
-		return "Nothing that was said is lost."
+		return "None of these is lost."
 	}
 	if first.At != 0 {
 		return fmt.Sprintf("First missing when it was needed: “%s” %s.", prose.Excerpt(first.Label(), 40), ui.MomentName(decidingMoment(*first)))

@@ -11,7 +11,7 @@ import (
 	"memplay/memory/text/prose"
 )
 
-// attributeRule recognises one.
+// attributeRule recognises an attribute of a person, such as their home.
 type attributeRule struct {
 	name  string
 	count valueCount
@@ -36,10 +36,11 @@ var attributes = []*attributeRule{
 		return c.traits.has(givesOwnName) && (len(c.terms) <= 3 || c.traits.has(givesName))
 	}},
 	{"home", hasOneValue, func(c claim) bool {
-		return c.namesPlaceAfter(livesIn) || !c.isRequest && strings.Contains(c.spelt, " resident")
+		isOfAnEvent := c.isOfThing && !c.hasKind("home")
+		return c.namesPlaceAfter(livesIn) && !isOfAnEvent || !c.isRequest && strings.Contains(c.spelt, " resident")
 	}},
 	{"employer", hasOneValue, func(c claim) bool {
-		isJob, isOwnChange := c.traits.has(givesJob) || c.hasKind("job"), c.isOwnSentence() && strings.HasSuffix(c.spelt, " now")
+		isJob, isOwnChange := c.traits.has(givesJob) || c.hasKind("job"), strings.HasPrefix(c.spelt, "i'm ") && strings.HasSuffix(c.spelt, " now")
 		return namesEmployer.MatchString(c.spelt) || c.namesPlaceAfter(worksAt) || isJob && c.namesPlaceAfter(atOrWith) || isOwnChange && c.namesPlaceAfter(at)
 	}},
 	{"job", hasOneValue, func(c claim) bool { return c.traits.has(givesJob) && c.hasKind("job") }},

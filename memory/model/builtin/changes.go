@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +13,8 @@ type change struct {
 	fact     saved.Proposal
 	// message has all that was said with the claim.
 	message []claim
-	points  int
+	// points are those of the claim that told of the change, which may be the one before now.
+	points int
 }
 
 // enoughPoints is high, because a true fact that is closed costs more than a stale one that stays.
@@ -27,9 +27,9 @@ var signs = []struct {
 }{
 	// The user says that something has changed.
 	{3, change.isAnnounced},
-	{3, func(c change) bool { return c.now.words.ofChange }},
-	{2, func(c change) bool { return c.now.words.ofNews }},
-	{3, func(c change) bool { return slices.ContainsFunc(c.message, c.was.isEndedBy) }},
+	{3, func(c change) bool { return c.now.cues.ofChange }},
+	{2, func(c change) bool { return c.now.cues.ofNews }},
+	{5, func(c change) bool { return slices.ContainsFunc(c.message, c.was.isEndedBy) }},
 
 	// Both are about the same thing.
 	{enoughPoints, change.fillsSameSlot},
@@ -38,6 +38,8 @@ var signs = []struct {
 	{4, func(c change) bool { return slices.ContainsFunc(c.message, c.was.isOnRelatedTopic) }},
 	{3, func(c change) bool { return slices.ContainsFunc(c.message, c.was.sharesName) }},
 	{3, func(c change) bool { return c.was.sharesWordOrItsStart(c.now) }},
+	{2, func(c change) bool { return c.now.tellsOfChange() && c.was.sharesTopic(c.now) }},
+	{2, change.endsItsAttribute},
 
 	// Each has a value that could take the place of the other's.
 	{10, rivals(bothAre(calendarDay, dayOfWeek))},
@@ -51,10 +53,10 @@ var signs = []struct {
 
 	// They are about different things.
 	{-3, rivals(countDifferentThings)},
-	{-3, change.hasFigureWithoutRival},
-	{-2, func(c change) bool { return !c.was.isEndedBy(c.now) && !c.hasRivals(areOfOneKind) }},
+	{-1, change.hasFigureWithoutRival},
+	{-2, change.offersNothingInItsPlace},
 	{-2, func(c change) bool { return c.now.person != "" && !c.was.sharesTopic(c.now) }},
-	{-1, func(c change) bool { return c.now.subject != c.fact.Subject }},
+	{-3, func(c change) bool { return c.now.subject != c.fact.Subject }},
 }
 
 // score is 0 for what cannot be a change.
@@ -73,7 +75,9 @@ func (c change) score() (sum int) {
 // isPossible wants the two to have something in common, and a word that tells of a change, unless there can be only one value.
 func (c change) isPossible() bool {
 	switch {
-	case c.now.words.leaveFacts, c.now.isRequest && !c.now.announces(), c.isOfSomeoneElse(), c.isOfSomethingElse():
+	case c.now.cues.ofNoChange, c.now.asksToRecall(), c.now.isRequest && !c.now.announces(), c.isOfSomeoneElse(), c.isOfSomethingElse():
+		return false
+	case c.was.hasKind("allergic") && !c.now.hasKind("allergic"): // too much depends on it for a guess
 		return false
 	case c.was.isEndedBy(c.now):
 		return true
@@ -83,8 +87,6 @@ func (c change) isPossible() bool {
 }
 
 func (c change) isAnnounced() bool { return slices.ContainsFunc(c.message, claim.announces) }
-
-var namesItsSubject = regexp.MustCompile(`^(?:the|my|our) `)
 
 func (c change) isOfSomeoneElse() bool {
 	switch c.now.subject {
@@ -96,9 +98,13 @@ func (c change) isOfSomeoneElse() bool {
 	return c.sharesAttribute(hasOneValue) || namesItsSubject.MatchString(c.now.spelt) && !strings.Contains(c.was.spelt, c.now.person)
 }
 
-// isOfSomethingElse is true for "the meeting moved to 9 June" after "my birthday is 3 May".
+// isOfSomethingElse is true for "choir moved to Thursdays" or "I started choir on Thursdays" after "yoga is on Tuesdays".
 func (c change) isOfSomethingElse() bool {
-	return c.was.slot != "" && c.was.slot != c.now.slot && namesItsSubject.MatchString(c.now.spelt) && !c.was.isOnRelatedTopic(c.now)
+	isLinked := c.was.sharesWordOrItsStart(c.now) || slices.ContainsFunc(c.message, c.was.isOnRelatedTopic) ||
+		c.sharesAttribute(hasOneValue) || c.sharesAttribute(isReplaceable) || c.fillsSameSlot() || c.hasRivals(areAlternatives) || c.hasRivals(countTheSame)
+	bothNameOne := c.now.isOfThing && (c.was.isOfThing || c.was.attribute != "")
+	hasOwnTopic := bringsUpSomething.MatchString(c.now.spelt) || slices.ContainsFunc(c.now.about, func(t term) bool { return !t.isParticular() })
+	return !isLinked && (bothNameOne || hasOwnTopic && !c.now.tellsOfChange())
 }
 
 func (c change) sharesAttribute(with valueCount) bool {
@@ -113,7 +119,7 @@ func (c change) fillsSameSlot() bool {
 	return c.now.slot != "" && c.now.slot == c.was.slot && (hasValue(c.now) && hasValue(c.was) || c.now.announces())
 }
 
-// rivalPair finds a value of each claim that the other lacks, such that the two fit.
+// rivalPair finds two values, one of which could take the place of the other: they fit, and each is in only one of the claims.
 func (c change) rivalPair(fit func(a, b value) bool) (now, was value, isFound bool) {
 	for _, now := range c.now.values {
 		for _, was := range c.was.values {
@@ -134,6 +140,15 @@ func rivals(fit func(a, b value) bool) func(change) bool {
 	return func(c change) bool { return c.hasRivals(fit) }
 }
 
+// endsItsAttribute is true for "I quit my job" after "I work at Tesco".
+func (c change) endsItsAttribute() bool {
+	return c.was.attribute != "" && c.now.cues.ofEnd && c.now.hasKind(c.was.attribute)
+}
+
+func (c change) offersNothingInItsPlace() bool {
+	return !c.was.isEndedBy(c.now) && !c.hasRivals(areOfOneKind) && !c.sharesAttribute(hasOneValue)
+}
+
 func (c change) hasFigureWithoutRival() bool {
 	return slices.ContainsFunc(c.now.values, value.isFigure) && !c.hasRivals(areLikeFigures)
 }
@@ -143,8 +158,8 @@ func (c change) onlyEnds() bool {
 	return !c.now.hasValueUnlike(c.was) || c.was.isEndedBy(c.now) && c.was.sharesName(c.now) && !c.hasRivals(areNames)
 }
 
-// changedValues returns the pair that is most likely to be the new value and the old.
-func (c change) changedValues() (now, was value, isFound bool) {
+// newAndOld returns the pair that is most likely to be the new value and the old.
+func (c change) newAndOld() (now, was value, isFound bool) {
 	for _, fit := range []func(a, b value) bool{bothAre(calendarDay, dayOfWeek, timeOfDay), areNear, bothAre(placeName, firmName, personName), areAlternatives} {
 		if now, was, isFound = c.rivalPair(fit); isFound {
 			break

@@ -53,6 +53,16 @@ func TestAChangeReplacesTheOldValue(t *testing.T) {
 		{"we invited 120 guests", "we cut the list down to 75", "120"},
 		{"im on vodafone", "went over to ee", "vodafone"},
 		{"its a 2013 corsa", "corsa went for scrap, picked up a yaris yesterday", "corsa"},
+		{"im a nurse", "im a teacher now", "nurse"},
+		{"i live in leeds", "sorry i meant york not leeds", "leeds"},
+		{"my budget is 500", "make that 700", "500"},
+		{"i work at tesco", "i dont work at tesco anymore", "i work at"},
+		{"i work at tesco", "i left tesco", "i work at"},
+		{"i work at tesco", "i quit my job", "tesco"},
+		{"i smoke", "i dont smoke anymore", "i smoke"},
+		{"i love sushi", "i dont like sushi anymore", "love"},
+		{"i drink coffee every morning", "i quit coffee", "morning"},
+		{"yoga is on tuesdays", "yoga moved to thursdays", "tuesdays"},
 		{"my locker code is 4817", "my locker code is 9922", "4817"},
 	} {
 		if !isStillHeld(tc[0], "Hello", tc[2]) || isStillHeld(tc[0], tc[1], tc[2]) {
@@ -84,10 +94,33 @@ func TestWhatOnlyLooksLikeAChangeReplacesNothing(t *testing.T) {
 		{"my exam is on 3 may", "my dentist appointment is on 9 june", "3 may"},
 		{"i take sertraline", "i take ibuprofen for my knee", "sertraline"},
 		{"always answer in french", "keep your answers short", "french"},
+		{"i drive a fiesta", "what car do i drive?", "fiesta"},
+		{"yoga is on tuesdays", "choir moved to thursdays", "tuesdays"},
+		{"i live in leeds", "the meeting moved to london", "leeds"},
+		{"i live in leeds", "i nearly moved to york but didnt", "leeds"},
+		{"i live in leeds", "i havent moved to york", "leeds"},
+		{"i drive a fiesta", "im driving a rental golf this week", "fiesta"},
+		{"our wedding is on 14 june", "i got a new job starting 2 august", "14 june"},
+		{"my exam is on 3 may", "i just booked the dentist for 9 june", "3 may"},
+		{"i get paid on fridays", "i started yoga on mondays", "fridays"},
+		{"i play football on tuesdays", "actually i have a meeting on friday", "tuesdays"},
+		{"im vegetarian and allergic to nuts", "im not vegetarian anymore", "nuts"},
+		{"i have a dog called rex and a cat called milo", "rex died", "milo"},
+		{"i work at tesco", "im driving to aldi now", "tesco"},
 		{"i play piano", "i started playing guitar", "piano"},
 	} {
 		if !isStillHeld(tc[0], tc[1], tc[2]) {
 			t.Errorf("%q has replaced %q", tc[1], tc[0])
+		}
+	}
+}
+
+func TestAChangeOfOneThingIsNoRivalToAnAnswerAboutAnother(t *testing.T) {
+	told := []string{"my name is priya", "i live in leeds", "rent is 800", "rent went up to 900", "my friend dave moved to hull"}
+	for question, want := range map[string]string{"whats my name": "priya", "where do i live": "leeds"} {
+		got := talk(t, memtest.Settings("strategy", "none", "saved", "dated"), append(told, question)...)
+		if !strings.Contains(got, want) || strings.Contains(got, guess) {
+			t.Errorf("%s: got %s", question, got)
 		}
 	}
 }

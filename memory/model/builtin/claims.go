@@ -11,7 +11,7 @@ import (
 	"memplay/memory/text/memo"
 )
 
-// claim is a part of a message that says one thing.
+// claim is a part of a message that says one thing. Its slices are shared, and never written to.
 type claim struct {
 	*sentence
 	// spelt is its words in lower case and in their usual spelling.
@@ -25,9 +25,11 @@ type claim struct {
 	slot   string
 	about  []term
 	values []value
-	words  changeWords
+	cues   changeCues
 
 	isRequest bool
+	// isOfThing is true if its subject is a thing or an event.
+	isOfThing bool
 	// isKept is true if it is worth saving even though it changes nothing.
 	isKept bool
 }
@@ -35,13 +37,13 @@ type claim struct {
 // claimOf is cached, because each message is compared with the same known facts again.
 var claimOf = memo.Func(4<<20, func(text string) claim {
 	c := claim{sentence: analyseCached(text), spelt: weAre.ReplaceAllString(english.Spelt(text), "${1}we're ")}
-	c.isRequest = c.asks || requests.MatchString(c.spelt)
+	c.isRequest, c.isOfThing = c.asks || requests.MatchString(c.spelt), startsWithThing(c.spelt)
 	for _, a := range attributes {
 		if a.fits(c) {
 			c.attribute, c.attributes = cmp.Or(c.attribute, a.name), append(c.attributes, a)
 		}
 	}
-	c.slot, c.words, c.person = slotIn(c.spelt), changeWordsIn(c.spelt), personIn(c.spelt)
+	c.slot, c.cues, c.person = slotIn(c.spelt), cuesIn(c.spelt), personIn(c.spelt)
 	c.about, c.values, c.subject = c.topics(), c.replaceableValues(), c.whoseItIs()
 	return c
 })
@@ -49,7 +51,7 @@ var claimOf = memo.Func(4<<20, func(text string) claim {
 var (
 	// A new clause starts at a pause, or at a conjunction before a subject or a verb of its own.
 	clauseBreak = regexp.MustCompile(`(?i)(?:[,;:] | [-–—] )(?:(?:and|but|so) )?| (?:and|but|so|because|cos|as) ` +
-		`(i|i['’]?m|i['’]?ve|my|we|we['’]?ve|our|dr|the \w+ \w+ \w+|now|work|live|have|got|am|can['’]?t)\b`)
+		`(i|i['’]?m|i['’]?ve|my|we|we['’]?ve|our|dr|the \w+ \w+ \w+|an? \w+ (?:called|named)|allergic|now|work|live|have|got|am|can['’]?t)\b`)
 	sharesSubject = regexp.MustCompile(`(?i)^,? and (?:i|my \w+(?: \w+)?) (?:are|were|both|broke|split)\b`)
 	pointsBack    = regexp.MustCompile(`\b(?:it|them|there|he|she|he's|she's|mine)\b`)
 	requests      = regexp.MustCompile(`^(?:(?:ok|also|now|and|so|please|just|cool|perfect) )*(?:write|draft|give|gimme|make|help|tell|explain|quiz|suggest|` +
@@ -57,6 +59,7 @@ var (
 	asksOfMemory  = regexp.MustCompile(`^(?:\w+ )?(?:wh\S+|how (?:old|many|much)|remind me|tell me|do you|did i)\b.{0,25}\b(?:my|our|i|we)\b`)
 	asksForAdvice = regexp.MustCompile(`^(?:\w+ ){1,4}(?:can|could|should|shall|to) `)
 	ownThing      = regexp.MustCompile(`\b(?:(?:my|our) \w|(?:mines?|ours)\b)`)
+	ofTheMoment   = regexp.MustCompile(`\b(?:brb|nvm|my bad|(?:hang|hold) on|off to bed|you're|you are|ignore that|never ?mind)\b`)
 	// weAre finds "we're" without its apostrophe.
 	weAre = regexp.MustCompile(`(^|\b(?:and|so|but|now) )were `)
 )
@@ -68,6 +71,8 @@ func claimsIn(message string) (claims []claim) {
 		for i, text := range clausesIn(s.text) {
 			c, last := claimOf(text), len(claims)-1
 			switch {
+			case len(claims) == mostNotes:
+				return claims
 			case c.smallTalk && c.attribute != saved.Instruction:
 			case last >= 0 && c.belongsWith(claims[last], i > 0):
 				claims[last] = c.after(claims[last])
@@ -120,7 +125,7 @@ func (c claim) goesOnFrom(before claim, inSameSentence bool) bool {
 		return false
 	}
 	isFragment := len(c.terms) <= 2 && c.traits.has(hasDate|hasNumber) || inSameSentence && (c.person == "" || before.isRequest) && len(c.terms) <= 5
-	canChangeAlone := len(c.terms) > 2 && slices.ContainsFunc(c.values, value.isFigure) && slices.ContainsFunc(before.values, value.isParticular)
+	canChangeAlone := len(c.terms) > 2 && slices.ContainsFunc(c.values, value.isFigure) && slices.ContainsFunc(before.values, value.isFigureOrName)
 	return !c.firstPerson && (c.needsContext || isFragment && !canChangeAlone)
 }
 
@@ -139,7 +144,7 @@ func (c claim) lasts() bool {
 	switch {
 	case c.attribute == saved.Instruction, c.attribute == "name", strings.Contains(c.text, saved.Removed) && !c.isRequest:
 		return true
-	case len(topics) == 0 && c.slot == "", c.asks && asksOfMemory.MatchString(c.spelt) && !asksForAdvice.MatchString(c.spelt):
+	case len(topics) == 0 && c.slot == "", c.asksToRecall(), ofTheMoment.MatchString(c.spelt) && !c.traits.has(hasValue):
 		return false
 	case c.isRequest: // it may mention a fact in passing
 		return (ownThing.MatchString(c.spelt) || c.person != "" || c.firstPerson && c.traits.has(changes)) && isParticular || c.attribute == "health" || c.attribute == "medication"
@@ -147,6 +152,10 @@ func (c claim) lasts() bool {
 		return true
 	}
 	return len(c.terms) > 1 && (c.person != "" || isParticular || c.traits.has(prefers)) || isParticular && c.tellsOfChange()
+}
+
+func (c claim) asksToRecall() bool {
+	return c.asks && asksOfMemory.MatchString(c.spelt) && !asksForAdvice.MatchString(c.spelt)
 }
 
 // isParticular is true for a value, and for a word so rare that it may well be a name.

@@ -26,7 +26,7 @@ func anyPair(ours, theirs []term, fit func(a, b string) bool) bool {
 	})
 }
 
-// sharesTopic accepts it in any words.
+// sharesTopic also accepts a synonym, or a kind of the topic.
 func (c claim) sharesTopic(other claim) bool {
 	return anyPair(c.about, other.about, func(a, b string) bool {
 		return max(english.RelativesOf(a)[b], english.RelativesOf(b)[a]) >= english.SameOrKind
@@ -55,7 +55,9 @@ func (c claim) has(v value) bool {
 	return slices.ContainsFunc(c.values, func(own value) bool { return own.key == v.key })
 }
 
-func (c claim) isEndedBy(other claim) bool { return other.words.ofEnd && c.sharesTopic(other) }
+func (c claim) isEndedBy(other claim) bool {
+	return other.cues.ofEnd && !other.asks && c.sharesTopic(other)
+}
 
 // hasValueUnlike reports whether the claim has a word of substance that the other lacks.
 func (c claim) hasValueUnlike(other claim) bool {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"memplay/memory"
-	"memplay/memory/conversation"
 	"memplay/memory/policy"
 	"memplay/memory/policy/saved"
+	"memplay/memory/text/prose"
 )
 
 // proposeMemories answers as a real model is asked to, in the user's own words.
@@ -30,9 +30,8 @@ type knownFacts []saved.Proposal
 
 // read returns what is to be saved of a message and what that changes, and brings the facts up to date.
 func (known *knownFacts) read(text string) (proposals []saved.Proposal, changes []change) {
-	const mostKnown = 32
+	const mostKnown = 64
 	message := claimsIn(text)
-	message = message[:min(len(message), mostNotes)]
 	changes = known.changedBy(message)
 	for _, c := range message {
 		i := slices.IndexFunc(changes, func(found change) bool { return found.now.text == c.text })
@@ -50,11 +49,11 @@ func (known *knownFacts) read(text string) (proposals []saved.Proposal, changes 
 }
 
 // changedBy pairs claims with the facts that they make untrue, and takes each claim and each fact once. The surest comes first,
-// and any other must give a new value.
+// and any other must give a new value or name the old one.
 func (known knownFacts) changedBy(message []claim) (changes []change) {
 	for _, c := range known.likelyChanges(message) {
 		isTaken := slices.ContainsFunc(changes, func(taken change) bool { return taken.fact == c.fact || taken.now.text == c.now.text })
-		if changes == nil || !isTaken && c.hasRivals(areOfOneKind) {
+		if changes == nil || !isTaken && (c.hasRivals(areOfOneKind) || c.was.isEndedBy(c.now) && c.was.sharesName(c.now)) {
 			changes = append(changes, c)
 		}
 	}
@@ -69,7 +68,7 @@ func (known knownFacts) likelyChanges(message []claim) (likely []change) {
 			if c.points = c.score(); c.points < enoughPoints {
 				continue
 			}
-			if i+1 < len(message) && message[i+1].isKept && c.onlyEnds() { // as in "gave up Spanish, learning Italian now"
+			if i+1 < len(message) && c.onlyEnds() && message[i+1].mayFollowEndOf(c.was) { // as in "gave up Spanish, learning Italian now"
 				c.now = message[i+1]
 			}
 			likely = append(likely, c)
@@ -79,34 +78,45 @@ func (known knownFacts) likelyChanges(message []claim) (likely []change) {
 	return likely
 }
 
+// mayFollowEndOf reports whether the claim can say what holds in place of a fact that has just been ended.
+func (c claim) mayFollowEndOf(old claim) bool {
+	isOfItsOwn := c.slot != "" || c.isOfThing || c.subject != saved.User && c.subject != old.subject || c.attribute != "" && c.attribute != old.attribute
+	return c.isKept && (!isOfItsOwn || old.isOnRelatedTopic(c))
+}
+
 // onlyRecalls reports whether the claim is about what has just been changed, as "the Corsa went for scrap" is beside "I drive a Yaris now".
 func (c claim) onlyRecalls(changed change) bool {
 	return changed.was.isEndedBy(c) || slices.ContainsFunc(changed.was.values, func(old value) bool {
 		hasAlternative := slices.ContainsFunc(changed.now.values, func(now value) bool { return areAlternatives(now, old) })
-		return c.has(old) && !changed.now.has(old) && (old.isParticular() || hasAlternative)
+		return c.has(old) && !changed.now.has(old) && (old.isFigureOrName() || hasAlternative)
 	})
 }
 
-// ChangedValue is one that the user has replaced with another. Both are as they were typed, but in lower case.
+// ChangedValue is one that the user has replaced with another. Both are as they were typed.
 type ChangedValue struct {
-	// Message is the index of the one whose Sentence gives the new value.
-	Message            int
+	// Sentence gives the new value.
 	Sentence, New, Old string
+	// IsSettled is true if the new value still holds at the end, and no fact that holds has the old one.
+	IsSettled bool
 }
 
-// ChangedValues returns the changes in the user's messages whose old and new values the rules can point to, in order.
-func ChangedValues(t conversation.Transcript) (found []ChangedValue) {
+// ChangedValues returns the changes in a user's messages whose old and new values the rules can point to, in order.
+func ChangedValues(messages []string) (found []ChangedValue) {
 	var known knownFacts
-	for index, m := range t {
-		if m.Role != conversation.User {
-			continue
-		}
-		_, changes := known.read(m.Content)
+	for _, text := range messages {
+		_, changes := known.read(text)
 		for _, c := range changes {
-			if now, was, isFound := c.changedValues(); isFound {
-				found = append(found, ChangedValue{Message: index, Sentence: c.now.withoutValuesOf(c.was), New: now.typed, Old: was.typed})
+			now, was, _ := c.newAndOld()
+			v := ChangedValue{Sentence: c.now.withoutValuesOf(c.was), New: asWritten(c.now.text, now.typed), Old: asWritten(c.was.text, was.typed)}
+			if v.New != "" && v.Old != "" {
+				found = append(found, v)
 			}
 		}
+	}
+	for i, v := range found {
+		isCurrent := func(p saved.Proposal) bool { return p.Text == v.Sentence }
+		hasOld := func(p saved.Proposal) bool { return prose.ContainsPhrase(prose.Fold(p.Text), prose.Fold(v.Old)) }
+		found[i].IsSettled = slices.ContainsFunc(known, isCurrent) && !slices.ContainsFunc(known, hasOld)
 	}
 	return found
 }

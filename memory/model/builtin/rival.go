@@ -7,6 +7,8 @@ import (
 
 	"memplay/memory"
 	"memplay/memory/conversation"
+	"memplay/memory/policy"
+	"memplay/memory/policy/saved"
 	"memplay/memory/text/english"
 )
 
@@ -81,6 +83,13 @@ var (
 
 // mayRevise reports whether a later statement may have changed what an earlier one says.
 func mayRevise(later, earlier statement) bool {
+	now, was := claimOf(later.text), claimOf(earlier.text)
+	if layer := policy.LayerOf(later.part); layer != nil && layer.IsAcrossChats && !later.needsContext { // its neighbours may be from other chats
+		return change{now: now, was: was, fact: saved.Proposal{Subject: was.subject}, message: []claim{now}}.score() >= enoughPoints
+	}
+	if now.isOfThing && !was.isOnRelatedTopic(now) && !sharesWord(later, earlier) && !later.traits.has(earlier.traits&hasValue) {
+		return false
+	}
 	if saysItCorrects(later, earlier) {
 		return true
 	}

@@ -34,11 +34,13 @@ const (
 	listedWord // the table of words may know its alternatives
 )
 
-func (v value) isName() bool { return v.kind >= placeName && v.kind <= otherName }
+func (v value) isName() bool { return v.isFigureOrName() && !v.isFigure() }
 
-func (v value) isFigure() bool { return v.kind <= amount }
+func (v value) isFigure() bool {
+	return v.kind == calendarDay || v.kind == dayOfWeek || v.kind == timeOfDay || v.kind == amount
+}
 
-func (v value) isParticular() bool { return v.kind != listedWord }
+func (v value) isFigureOrName() bool { return v.kind != listedWord }
 
 func bothAre(kinds ...valueKind) func(a, b value) bool {
 	return func(a, b value) bool { return a.kind == b.kind && slices.Contains(kinds, a.kind) }
@@ -76,7 +78,7 @@ var valueForms = []struct {
 	form *regexp.Regexp
 }{
 	{calendarDay, regexp.MustCompile(`\b(?:\d\d?(?:st|nd|rd|th)?(?: of)? (?:may|` + month + `)|(?:may|` + month + `) (?:the )?\d\d?(?:st|nd|rd|th)?|` +
-		month + `|(?:in|to|until) may(?: \d\d?)?|the \d\d?(?:st|nd|rd|th))\b`)},
+		month + `|(?:in|to|until) may(?: \d\d?(?:st|nd|rd|th)?)?|the \d\d?(?:st|nd|rd|th))\b`)},
 	{dayOfWeek, regexp.MustCompile(`\b(?:mon|tues|wednes|thurs|fri|satur|sun)days?`)},
 	{timeOfDay, regexp.MustCompile(`\b(?:\d\d?:\d\d(?: ?[ap]m)?|\d\d?(?:\.\d\d)? ?[ap]m)\b`)},
 }
@@ -93,7 +95,7 @@ func (s *sentence) replaceableValues() (values []value) {
 	rest := whenItChanged.ReplaceAllString(strings.ToLower(s.tidy), ";")
 	for _, f := range valueForms {
 		for _, found := range f.form.FindAllString(rest, -1) {
-			values = append(values, value{kind: f.kind, typed: found, key: strings.TrimSuffix(found, "s")})
+			values = append(values, value{kind: f.kind, typed: beforeMay.ReplaceAllString(found, ""), key: keyOfTime(found)})
 		}
 		rest = f.form.ReplaceAllString(rest, ";")
 	}
@@ -107,18 +109,43 @@ func (s *sentence) replaceableValues() (values []value) {
 		switch {
 		case at < 0 || strings.ContainsAny(word[:1], "0123456789") || english.NumberWord.Has(word) || date.MatchString(word):
 		case english.IsListed(stem) && !s.terms[at].isName:
-			if !isVague(stem) && !english.Personal.Has(stem) && !english.IsPerson(stem) {
+			if !isVague(stem) && !english.Personal.Has(stem) && (!english.IsPerson(stem) || english.IsKind(stem, "job")) {
 				values = append(values, value{kind: listedWord, typed: word, key: stem})
 			}
 		case s.terms[at].value || english.PassesForName(word):
-			values = append(values, value{kind: kindOfName(words[:i], word), typed: word, key: stem})
+			values = append(values, value{kind: kindOfName(words[:i], word), typed: s.wholeName(word), key: stem})
 		}
 	}
 	return values
 }
 
+// wholeName gives "new york" for "york", if it was written as one name.
+func (s *sentence) wholeName(word string) string {
+	for _, n := range s.names {
+		if name := strings.ToLower(n.text); slices.Contains(strings.Fields(name), word) {
+			return name
+		}
+	}
+	return word
+}
+
+var (
+	beforeMay   = regexp.MustCompile(`^(?:in|to|until) `)
+	partsOfTime = regexp.MustCompile(`\d+|[ap]m\b|\b(?:may|` + month + `|\w+day)`)
+)
+
+// keyOfTime is the same for "14 June" and "Jun 14th".
+func keyOfTime(typed string) string {
+	parts := partsOfTime.FindAllString(typed, -1)
+	for i, part := range parts {
+		parts[i] = part[:min(len(part), 3)]
+	}
+	slices.Sort(parts)
+	return strings.Join(parts, " ")
+}
+
 func amountOf(currency, number, suffix, next string) value {
-	v := value{kind: amount, typed: number + suffix, key: number, size: float64(slices.Index(smallNumbers, number))}
+	v := value{kind: amount, typed: number + suffix, size: float64(slices.Index(smallNumbers, number))}
 	if size, err := strconv.ParseFloat(strings.ReplaceAll(number, ",", ""), 64); err == nil {
 		v.size = size
 	}
@@ -132,6 +159,7 @@ func amountOf(currency, number, suffix, next string) value {
 	case !prose.IsFunctionWord(next):
 		v.unit = english.Stem(next)
 	}
+	v.key = strconv.FormatFloat(v.size, 'f', -1, 64)
 	return v
 }
 
