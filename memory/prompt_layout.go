@@ -78,7 +78,11 @@ func (r Run) Form() string {
 func (p Prompt) BlockAt(index int, form Run) Block {
 	by, t := p.Memory.Settings.measure(), p.Memory.Transcript
 	if form.QuotedIn != "" {
-		return blockOf(t[index], form.QuotedIn, t[index].Count(by.Encoding, conversation.Line))
+		quoted := blockOf(t[index], form.QuotedIn, t[index].Count(by.Encoding, conversation.Line))
+		if !p.isText() { // a cache tells a line of the system message from a message of its own
+			quoted.Hash = ^quoted.Hash
+		}
+		return quoted
 	}
 	sent, isCleared := t.Rewritten(index, by, form.Rewrite)
 	return blockOf(sent, partOf(sent, isCleared, PartWindow), by.Of(sent))

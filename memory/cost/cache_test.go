@@ -119,6 +119,14 @@ func TestOnlyAPrefixThatWasWrittenIsReadBack(t *testing.T) {
 	})
 }
 
+func TestARecalledLineIsNotTheMessageThatItQuotes(t *testing.T) {
+	s := memtest.Settings("strategy", "vector", "limit", "200", "price_as", newOpenAI, "cache_min", "0", "cache_step", "1")
+	_, requests := replay(t, cost.Recording{Transcript: memtest.Transcript("Kayaks!", "OK", "Kayaks!", "OK", "Kayaks!", "OK")}, s)
+	if second, third := requests[1].Tokens[cost.Read], requests[2].Tokens[cost.Read]; third != second {
+		t.Errorf("%d tokens were read, where only the %d of the instructions were written", third, second)
+	}
+}
+
 func TestAnySharedStartIsReadBackWhereNothingNeedsWriting(t *testing.T) {
 	memtest.Check(t, func(t *rapid.T) {
 		var earlier [][]string
