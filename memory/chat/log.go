@@ -3,9 +3,8 @@ package chat
 import (
 	"slices"
 
-	"memplay/memory/conversation"
-
 	"memplay/memory"
+	"memplay/memory/conversation"
 	"memplay/memory/formats"
 	"memplay/memory/formats/recording"
 	"memplay/memory/policy"

@@ -73,11 +73,7 @@ func Suggest(t conversation.Transcript) (probes []formats.Probe) {
 	return probes
 }
 
-func hasPhrase(text, phrase string) bool {
-	return prose.ContainsPhrase(prose.Fold(text), prose.Fold(phrase))
-}
-
-func isSameValue(a, b string) bool { return hasPhrase(a, b) || hasPhrase(b, a) }
+func isSameValue(a, b string) bool { return prose.HasPhrase(a, b) || prose.HasPhrase(b, a) }
 
 // changedValuesOf reads the latest messages of a person, and nothing of an ordinary chat.
 func changedValuesOf(t conversation.Transcript) []builtin.ChangedValue {
@@ -97,7 +93,7 @@ func changedValuesOf(t conversation.Transcript) []builtin.ChangedValue {
 func probesOfChanges(changed []builtin.ChangedValue) (probes []formats.Probe) {
 	const most, shortest = 4, 3 // a shorter number turns up by chance
 	for _, v := range changed {
-		if v.IsSettled && min(len(v.New), len(v.Old)) >= shortest && hasPhrase(v.Sentence, v.New) {
+		if v.IsSettled && min(len(v.New), len(v.Old)) >= shortest && prose.HasPhrase(v.Sentence, v.New) {
 			probes = append(probes, formats.Probe{Question: fillInQuestion(v.Sentence, v.New), Expect: []string{v.New}, Forbid: []string{v.Old}})
 		}
 	}

@@ -64,13 +64,8 @@ type room struct {
 	refusals int
 }
 
-// roomFor allows for the layer's heading, and for the envelope of the system message if the layer may have to open that.
 func roomFor(s *memory.Settings, limit int, heading string) *room {
-	limit -= s.Encoding.CountLines(heading)
-	if !s.HasInstructions() {
-		limit -= s.Counting.Envelope()
-	}
-	return &room{settings: s, left: limit, headings: map[string]bool{"": true}}
+	return &room{settings: s, left: tokensUnder(s, heading, limit), headings: map[string]bool{"": true}}
 }
 
 // take reports whether some tokens fit, with a heading that may be empty or shared with others. If so, it takes the room for them.

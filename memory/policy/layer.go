@@ -62,3 +62,12 @@ func WithoutLayers(s memory.Settings) memory.Settings {
 	}
 	return s
 }
+
+// tokensUnder is what a layer's budget leaves after its heading. That may have to open the system message, which costs no more than an envelope.
+func tokensUnder(s *memory.Settings, heading string, budget int) int {
+	budget -= s.Encoding.CountLines(heading)
+	if !s.HasInstructions() {
+		budget -= s.Counting.Envelope()
+	}
+	return budget
+}

@@ -104,11 +104,7 @@ func recallFor(ctx context.Context, roles memory.Roles, m memory.Memory, input *
 func fillBudget(ctx context.Context, retriever memory.Retriever, m memory.Memory, q memory.Query) *Recall {
 	q.Most = exchangesToWeigh(m)
 	r := &Recall{Ranking: retriever.Rank(ctx, q), Searched: max(0, q.To-q.From), Budget: RecallBudget(m), Before: m.PendingStart}
-	// The heading may have to open the system message, which costs no more than an envelope.
-	tokensLeft, skipped := r.Budget-m.Settings.Encoding.CountLines(recallLabel), 0
-	if !m.Settings.HasInstructions() {
-		tokensLeft -= m.Settings.Counting.Envelope()
-	}
+	tokensLeft, skipped := tokensUnder(m.Settings, recallLabel, r.Budget), 0
 	ranked := r.Candidates
 	r.Candidates = nil
 	for _, c := range ranked {

@@ -55,8 +55,7 @@ var savedStep = Step{
 	},
 	NewDetails: newPicked(savedName),
 	Words: func(s *memory.Settings) []string {
-		chosen := SavedPolicy.Choices[slices.IndexFunc(SavedPolicy.Choices, func(c Choice) bool { return c.Value == SavedPolicy.get(s) })]
-		return []string{"saved (" + strings.ToLower(chosen.Label) + ") " + prose.Number(SavedLimit.Number(s))}
+		return []string{"saved (" + strings.ToLower(SavedPolicy.Describe(*s)) + ") " + prose.Number(SavedLimit.Number(s))}
 	},
 	WhyNotSent: whyNotAmongSaved,
 }

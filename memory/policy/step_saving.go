@@ -7,11 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory/text/english"
-
 	"memplay/memory"
 	"memplay/memory/conversation"
 	"memplay/memory/policy/saved"
+	"memplay/memory/text/english"
 )
 
 // ForSaving is the purpose of the calls that propose memories.

@@ -133,11 +133,11 @@ func (r Report) Probe(p Passage) formats.Probe {
 func (p Passage) words() string { return strings.TrimRight(p.Sentence, ".!。！") }
 
 func (p Passage) isIn(text string) bool {
-	return prose.ContainsPhrase(prose.Fold(text), prose.Fold(p.words()))
+	return prose.HasPhrase(text, p.words())
 }
 
 func (p Passage) answerIsIn(text string) bool {
-	return p.Answer != "" && prose.ContainsPhrase(prose.Fold(text), prose.Fold(p.Answer)) || p.isIn(text)
+	return p.Answer != "" && prose.HasPhrase(text, p.Answer) || p.isIn(text)
 }
 
 // isRetoldIn reports whether one sentence of text has the passage's answer and, if the passage has other words of substance, one of those.

@@ -33,7 +33,7 @@ var signs = []struct {
 
 	// Both are about the same thing.
 	{enoughPoints, change.fillsSameSlot},
-	{8, func(c change) bool { return c.sharesAttribute(hasOneValue) || c.sharesAttribute(isReplaceable) }},
+	{8, change.sharesChangeableAttribute},
 	{2, func(c change) bool { return slices.ContainsFunc(c.message, c.was.sharesTopic) }},
 	{4, func(c change) bool { return slices.ContainsFunc(c.message, c.was.isOnRelatedTopic) }},
 	{3, func(c change) bool { return slices.ContainsFunc(c.message, c.was.sharesName) }},
@@ -101,7 +101,7 @@ func (c change) isOfSomeoneElse() bool {
 // isOfSomethingElse is true for "choir moved to Thursdays" or "I started choir on Thursdays" after "yoga is on Tuesdays".
 func (c change) isOfSomethingElse() bool {
 	isLinked := c.was.sharesWordOrItsStart(c.now) || slices.ContainsFunc(c.message, c.was.isOnRelatedTopic) ||
-		c.sharesAttribute(hasOneValue) || c.sharesAttribute(isReplaceable) || c.fillsSameSlot() || c.hasRivals(areAlternatives) || c.hasRivals(countTheSame)
+		c.sharesChangeableAttribute() || c.fillsSameSlot() || c.hasRivals(areAlternatives) || c.hasRivals(countTheSame)
 	bothNameOne := c.now.isOfThing && (c.was.isOfThing || c.was.attribute != "")
 	hasOwnTopic := bringsUpSomething.MatchString(c.now.spelt) || slices.ContainsFunc(c.now.about, func(t term) bool { return !t.isParticular() })
 	return !isLinked && (bothNameOne || hasOwnTopic && !c.now.tellsOfChange())
@@ -109,6 +109,10 @@ func (c change) isOfSomethingElse() bool {
 
 func (c change) sharesAttribute(with valueCount) bool {
 	return slices.ContainsFunc(c.now.attributes, func(a *attributeRule) bool { return a.count == with && slices.Contains(c.was.attributes, a) })
+}
+
+func (c change) sharesChangeableAttribute() bool {
+	return c.sharesAttribute(hasOneValue) || c.sharesAttribute(isReplaceable)
 }
 
 // fillsSameSlot wants values on both sides, since "my car is dirty" does not change "my car is a Ford".
@@ -158,12 +162,12 @@ func (c change) onlyEnds() bool {
 	return !c.now.hasValueUnlike(c.was) || c.was.isEndedBy(c.now) && c.was.sharesName(c.now) && !c.hasRivals(areNames)
 }
 
-// newAndOld returns the pair that is most likely to be the new value and the old.
-func (c change) newAndOld() (now, was value, isFound bool) {
+// newAndOld returns the pair that is most likely to be the new value and the old, or zero values.
+func (c change) newAndOld() (now, was value) {
 	for _, fit := range []func(a, b value) bool{bothAre(calendarDay, dayOfWeek, timeOfDay), areNear, bothAre(placeName, firmName, personName), areAlternatives} {
-		if now, was, isFound = c.rivalPair(fit); isFound {
-			break
+		if now, was, isFound := c.rivalPair(fit); isFound {
+			return now, was
 		}
 	}
-	return now, was, isFound
+	return value{}, value{}
 }

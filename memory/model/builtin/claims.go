@@ -174,13 +174,13 @@ func (c claim) whoseItIs() string {
 	if len(c.terms) == 0 || !c.terms[len(c.terms)-1].ofOther || c.self && c.isOwnSentence() {
 		return saved.User
 	}
-	if person := c.person; person != "" {
-		if stem := english.Stem(person); !strings.HasPrefix(person, stem[:len(stem)-1]) { // "mum" and "mom" are one
+	if c.person != "" {
+		if stem := english.Stem(c.person); !strings.HasPrefix(c.person, stem[:len(stem)-1]) { // "mum" and "mom" are one
 			return stem
 		}
-		return person
+		return c.person
 	}
-	if len(c.names) > 0 && strings.HasPrefix(c.tidy, c.firstName()) && !c.firstPerson && isPersonsName(c.firstName()) {
+	if len(c.names) > 0 && strings.HasPrefix(c.tidy, c.firstName()) && !c.firstPerson && english.IsName(strings.ToLower(c.firstName())) {
 		return strings.ToLower(c.firstName())
 	}
 	if heOrShe.MatchString(c.spelt) {
@@ -193,5 +193,3 @@ func (c claim) isOwnSentence() bool {
 	first, _, _ := strings.Cut(c.spelt, " ")
 	return english.Speaker.Has(first)
 }
-
-func isPersonsName(name string) bool { return english.IsName(strings.ToLower(name)) }

@@ -106,7 +106,7 @@ func ChangedValues(messages []string) (found []ChangedValue) {
 	for _, text := range messages {
 		_, changes := known.read(text)
 		for _, c := range changes {
-			now, was, _ := c.newAndOld()
+			now, was := c.newAndOld()
 			v := ChangedValue{Sentence: c.now.withoutValuesOf(c.was), New: asWritten(c.now.text, now.typed), Old: asWritten(c.was.text, was.typed)}
 			if v.New != "" && v.Old != "" {
 				found = append(found, v)
@@ -115,7 +115,7 @@ func ChangedValues(messages []string) (found []ChangedValue) {
 	}
 	for i, v := range found {
 		isCurrent := func(p saved.Proposal) bool { return p.Text == v.Sentence }
-		hasOld := func(p saved.Proposal) bool { return prose.ContainsPhrase(prose.Fold(p.Text), prose.Fold(v.Old)) }
+		hasOld := func(p saved.Proposal) bool { return prose.HasPhrase(p.Text, v.Old) }
 		found[i].IsSettled = slices.ContainsFunc(known, isCurrent) && !slices.ContainsFunc(known, hasOld)
 	}
 	return found

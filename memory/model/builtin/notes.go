@@ -75,11 +75,11 @@ func (st statement) subjects(known []memory.Note) (names []string) {
 		for _, n := range known {
 			// A change also reaches the user's note, if that speaks of the same person or thing.
 			if n.Name == policy.UserEntity && s.traits.has(changes) && len(s.names) > 0 &&
-				prose.ContainsPhrase(prose.Fold(n.Text), prose.Fold(s.firstName())) {
+				prose.HasPhrase(n.Text, s.firstName()) {
 				names = append(names, n.Name)
 			}
 			if n.Name != policy.UserEntity && (s == st.sentence || len(s.names) == 0) &&
-				prose.ContainsPhrase(prose.Fold(s.text), prose.Fold(n.Name)) {
+				prose.HasPhrase(s.text, n.Name) {
 				names = append(names, n.Name)
 			}
 		}

@@ -83,13 +83,23 @@ var (
 
 // mayRevise reports whether a later statement may have changed what an earlier one says.
 func mayRevise(later, earlier statement) bool {
-	now, was := claimOf(later.text), claimOf(earlier.text)
 	if layer := policy.LayerOf(later.part); layer != nil && layer.IsAcrossChats && !later.needsContext { // its neighbours may be from other chats
+		now, was := claimOf(later.text), claimOf(earlier.text)
 		return change{now: now, was: was, fact: saved.Proposal{Subject: was.subject}, message: []claim{now}}.score() >= enoughPoints
 	}
-	if now.isOfThing && !was.isOnRelatedTopic(now) && !sharesWord(later, earlier) && !later.traits.has(earlier.traits&hasValue) {
+	return soundsLikeRevision(later, earlier) && !isAboutAnotherThing(later, earlier)
+}
+
+// isAboutAnotherThing is true for "rent went up to 900" after "my name is Priya". It is slow, so ask it last.
+func isAboutAnotherThing(later, earlier statement) bool {
+	if sharesWord(later, earlier) || later.traits.has(earlier.traits&hasValue) {
 		return false
 	}
+	now := claimOf(later.text)
+	return now.isOfThing && !claimOf(earlier.text).isOnRelatedTopic(now)
+}
+
+func soundsLikeRevision(later, earlier statement) bool {
 	if saysItCorrects(later, earlier) {
 		return true
 	}

@@ -156,8 +156,8 @@ func (q question) clauseAskedAbout(st statement) string {
 // answerIn picks the words of st that the question lacks: a value of the kind asked for, any value, or else the weightiest word.
 func (q question) answerIn(st statement) string {
 	isNew := func(phrase string) bool {
-		isWhole := phrase != "" && prose.ContainsPhrase(prose.Fold(st.text), prose.Fold(phrase)) // a pattern may end inside a word
-		return isWhole && !prose.ContainsPhrase(prose.Fold(q.text), prose.Fold(phrase))
+		isWhole := phrase != "" && prose.HasPhrase(st.text, phrase) // a pattern may end inside a word
+		return isWhole && !prose.HasPhrase(q.text, phrase)
 	}
 	var values []string
 	for _, h := range st.highlights() {

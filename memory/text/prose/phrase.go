@@ -47,6 +47,9 @@ func ContainsPhrase(text, phrase string) bool {
 	return false
 }
 
+// HasPhrase is ContainsPhrase for texts that have not been folded.
+func HasPhrase(text, phrase string) bool { return ContainsPhrase(Fold(text), Fold(phrase)) }
+
 func isBoundary(text string, at int) bool {
 	before, _ := utf8.DecodeLastRuneInString(text[:at])
 	after, _ := utf8.DecodeRuneInString(text[at:])

@@ -10,9 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"memplay/memory/chat"
-
 	"memplay/memory"
+	"memplay/memory/chat"
 	"memplay/memory/policy"
 )
 
